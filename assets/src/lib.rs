@@ -1,0 +1,11 @@
+//! The sample level and the profiles that are built into Parapet, as text.
+
+/// The profiles that ship, by name. The first is the default.
+pub const PROFILES: [(&str, &str); 3] = [
+    ("default", include_str!("../profiles/default.toml")),
+    ("parkour", include_str!("../profiles/parkour.toml")),
+    ("tactical", include_str!("../profiles/tactical.toml")),
+];
+
+/// The level that the editor opens when it is given none.
+pub const SAMPLE_LEVEL: &str = include_str!("../levels/sample.level.toml");

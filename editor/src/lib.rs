@@ -1,0 +1,3 @@
+//! x
+mod cli;
+pub use cli::run;

@@ -1,0 +1,165 @@
+//! Classifies one wall, and cuts its facets into tints.
+
+use glam::Vec3;
+use parapet_runtime::level::Tag;
+use parapet_runtime::rules::Rules;
+use parapet_runtime::rules::bulk::{Polygon, Site, Span, Spans};
+use parapet_runtime::world::Bounds;
+
+use crate::sweep::{Band, Column, Trapezoid, sweep};
+use crate::walls::Wall;
+use crate::{Class, Tint, Totals, long_runs, overlaps};
+
+/// Columns are read at least this often, in body radii. What blocks the body does so for twice that.
+const READ_EVERY: f32 = 1.2;
+/// The floor below a run or a ledge is looked for this often, in metres.
+const FLOOR_EVERY: f32 = 1.0;
+/// Bands lower than this, in metres, are rounding errors.
+const HAIRLINE: f32 = 0.002;
+
+/// The tints of a wall, relative to `origin`, and their totals.
+pub(crate) fn wall(rules: Rules, origin: Vec3, wall: &Wall) -> (Vec<Tint>, Totals) {
+    let regions = regions(rules, wall);
+    let reached = |outline: &Polygon| {
+        let (along, heights) = (outline.span(|corner| corner.x), outline.span(|corner| corner.y));
+        regions.iter().any(|(region, _)| region.along.touches(along) && region.heights().touches(heights))
+    };
+    let facets = overlaps::removed(wall.facets.iter().filter(|facet| reached(&facet.outline)));
+    let mut painter = Painter { rules, origin, wall, facets, tints: Vec::new(), totals: Totals::default() };
+    for (region, heights) in regions {
+        let parts = if matches!(region.left.class, Class::Cover(_)) {
+            1.0
+        } else {
+            (region.along.length() / FLOOR_EVERY).ceil()
+        };
+        let border = |index: u32| region.along.low + region.along.length() * index as f32 / parts;
+        (0..parts as u32)
+            .for_each(|index| painter.paint(region.part(Span::new(border(index), border(index + 1))), heights));
+    }
+    (painter.tints, painter.totals)
+}
+
+/// Where the wall has each class: trapezoids, each limited to some heights.
+fn regions(rules: Rules, wall: &Wall) -> Vec<(Trapezoid, Span)> {
+    let profile = rules.profile;
+    let site = Site::new(rules, wall.plane, wall.tags, wall.along, wall.heights);
+    let stations = stations(rules, &site, wall.along);
+    let column = |bands: &mut dyn Iterator<Item = (Class, Span, f32)>| {
+        let bands = bands.map(|(class, heights, waist)| Band { class, heights: heights.within(wall.heights), waist });
+        let mut column: Column = bands.filter(|band| band.heights.length() > HAIRLINE).collect();
+        column.sort_by(|a, b| a.heights.low.total_cmp(&b.heights.low));
+        column
+    };
+    let cover = |along: f32| {
+        let mut free = Spans::from_iter([Span::ALL]);
+        column(
+            &mut site
+                .cover_bands(along)
+                .into_iter()
+                .filter_map(|band| Some((band.class.ok()?, band.heights)))
+                .flat_map(|(class, heights)| {
+                    let own: Vec<Span> = free.iter().map(|span| span.within(heights)).collect();
+                    free = free.without(heights);
+                    own.into_iter().map(move |span| (Class::Cover(class), span, heights.low + profile.body.step_height))
+                }),
+        )
+    };
+    let ledges = |along: f32| {
+        let bands = site.ledge_bands(along).into_iter().filter(|band| band.climb.is_ok());
+        column(&mut bands.map(|band| (Class::Ledge, band.heights, band.heights.middle())))
+    };
+    let run_room = |along: f32| column(&mut site.run_room(along).iter().map(|heights| (Class::WallRun, heights, 0.0)));
+    let layer = |enabled: bool, read: &dyn Fn(f32) -> Column| if enabled { sweep(&stations, read) } else { Vec::new() };
+    let whole = [layer(profile.cover.enabled, &cover), layer(profile.ledge.enabled, &ledges)].concat();
+    let mut regions = long_runs::keep(&site, &layer(profile.wall_run.enabled, &run_room), profile.wall_run.min_length);
+    regions.extend(whole.into_iter().map(|region| (region, Span::ALL)));
+    regions
+}
+
+/// The places at which columns are read: regularly, and to each side of where the wall's outline may change.
+fn stations(rules: Rules, site: &Site, along: Span) -> Vec<f32> {
+    let cells = (along.length() / rules.profile.wall.slit).ceil().max(1.0) as usize;
+    let cell = along.length() / cells as f32;
+    let regular = ((READ_EVERY * rules.profile.body.radius / cell) as usize).max(1);
+    let mut read: Vec<bool> = (0..=cells).map(|index| index % regular == 0 || index == cells).collect();
+    for landmark in site.landmarks().filter(|landmark| along.grown(-HAIRLINE).contains(*landmark)) {
+        let index = (((landmark - along.low) / cell) as usize).min(cells - 1);
+        read[index..=index + 1].fill(true);
+    }
+    (0..=cells).filter(|index| read[*index]).map(|index| along.low + cell * index as f32).collect()
+}
+
+struct Painter<'a> {
+    rules: Rules<'a>,
+    origin: Vec3,
+    wall: &'a Wall,
+    facets: Vec<(Bounds, Vec3, Polygon)>,
+    tints: Vec<Tint>,
+    totals: Totals,
+}
+
+impl Painter<'_> {
+    fn paint(&mut self, region: Trapezoid, heights: Span) {
+        let (class, plane, tags) = (region.left.class, self.wall.plane, self.wall.tags);
+        let barred = match class {
+            Class::Cover(_) => tags.has(Tag::NoCover),
+            Class::Ledge => tags.has(Tag::NoClimb),
+            _ => tags.has(Tag::NoWallRun),
+        };
+        // In an opt-in level most walls are not for running, and hatching them all would say nothing.
+        if class == Class::WallRun && !barred && self.rules.bar_to_running(tags).is_some() {
+            return;
+        }
+        let floors = (!matches!(class, Class::Cover(_)))
+            .then(|| [region.along.low, region.along.high].map(|along| self.floor_below(&region, along)));
+        let above_floor = |corner: &Vec3| match floors {
+            Some([Some(left), Some(right)]) => {
+                corner.y - left - (right - left) * (corner.x - region.along.low) / region.along.length()
+            }
+            Some([Some(floor), None] | [None, Some(floor)]) => corner.y - floor,
+            Some([None, None]) => f32::INFINITY,
+            None => 0.0,
+        };
+        let (slit, heights) = (self.rules.profile.wall.slit, heights.within(region.heights().grown(HAIRLINE)));
+        let (mut area, mut length) = (0.0, Spans::default());
+        let near = |bounds: &Bounds| {
+            region.along.touches(Span::new(bounds.min.x, bounds.max.x))
+                && heights.touches(Span::new(bounds.min.y, bounds.max.y))
+        };
+        for (_, normal, facet) in self.facets.iter().filter(|(bounds, ..)| near(bounds)) {
+            let mut outline = facet.clone();
+            region.clip(&mut outline);
+            outline.clip_to(heights, |corner| corner.y);
+            if outline.area() < HAIRLINE * HAIRLINE {
+                continue;
+            }
+            let waist =
+                outline.span_within(Span::around(0.0, slit / 2.0), |at| at.y - region.at(at.x).waist, |at| at.x);
+            if !barred && (class == Class::WallRun || !waist.is_empty()) && self.is_in_view(outline.center()) {
+                area += outline.area();
+                length.add(waist, slit);
+            }
+            let above_floor = outline.0.iter().map(above_floor).collect();
+            let in_tile = |point: Vec3| plane.turn_to_world(point) + (plane.origin - self.origin);
+            outline.0.iter_mut().for_each(|corner| *corner = in_tile(*corner));
+            self.tints.push(Tint { class, barred, normal: plane.turn_to_world(*normal), outline, above_floor });
+        }
+        self.totals.add(class, if class == Class::WallRun { area } else { length.iter().map(Span::length).sum() });
+    }
+
+    /// The height of whatever is under the body when it is beside the bottom of a region.
+    fn floor_below(&self, region: &Trapezoid, along: f32) -> Option<f32> {
+        let (plane, height) = (self.wall.plane, region.at(along).heights.low);
+        let beside = plane.to_world(plane.in_front(along, height, self.rules.profile.body.radius));
+        self.rules.world.ray(beside, Vec3::NEG_Y, f32::MAX).map(|hit| height - hit.distance)
+    }
+
+    /// Whether a point is the foremost layer of its wall. One that is hidden behind trim is not counted twice.
+    fn is_in_view(&self, point: Vec3) -> bool {
+        let plane = self.wall.plane;
+        self.rules
+            .world
+            .ray(plane.to_world(point + Vec3::Z * 0.01), plane.out, self.rules.profile.wall.set_back)
+            .is_none()
+    }
+}

@@ -1,0 +1,127 @@
+//! Squares of the ground plan, each with everything above and below it.
+
+use std::collections::BTreeSet;
+
+use glam::Vec3;
+use parapet_runtime::level::Tag;
+use parapet_runtime::rules::Rules;
+use parapet_runtime::rules::bulk::{FLATTEST_FACET, Polygon, Span};
+use parapet_runtime::world::{Bounds, Triangle, World};
+use rayon::prelude::*;
+
+use crate::walls::{self, Facet};
+use crate::{Class, Tint, Totals, paint};
+
+/// A tile's side, in metres.
+const SIZE: f32 = 8.0;
+/// Tiles are shifted off the grid by this many metres, so that no modelled wall lies on a border.
+const SHIFT: f32 = 0.34375;
+/// More changed regions than this are handled as one.
+const MAX_REGIONS: usize = 64;
+
+/// Which tile.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct TileKey(i32, i32);
+
+/// The tints of one tile.
+#[derive(Debug, Default, PartialEq)]
+pub struct Tile {
+    tints: Vec<Tint>,
+    pub(crate) totals: Totals,
+}
+
+fn index(coordinate: f32) -> i32 {
+    ((coordinate - SHIFT) / SIZE).round() as i32
+}
+
+fn middle(index: i32) -> f32 {
+    index as f32 * SIZE + SHIFT
+}
+
+impl TileKey {
+    pub(crate) fn at(point: Vec3) -> Self {
+        Self(index(point.x), index(point.z))
+    }
+
+    /// The point that the tile's tints are relative to: its middle, at height 0.
+    pub fn origin(self) -> Vec3 {
+        Vec3::new(middle(self.0), 0.0, middle(self.1))
+    }
+
+    /// The tile's box, between the heights of `extent`.
+    pub(crate) fn column(self, extent: Bounds) -> Bounds {
+        let line = Bounds { min: self.origin().with_y(extent.min.y), max: self.origin().with_y(extent.max.y) };
+        line.grown(Vec3::new(SIZE / 2.0, 0.0, SIZE / 2.0))
+    }
+}
+
+/// The regions, or one around them all if there are many.
+pub(crate) fn merged(regions: impl Iterator<Item = Bounds>) -> Vec<Bounds> {
+    let regions: Vec<Bounds> = regions.filter(|region| !region.is_empty()).collect();
+    if regions.len() > MAX_REGIONS { vec![regions.into_iter().fold(Bounds::EMPTY, Bounds::union)] } else { regions }
+}
+
+fn is_steep(triangle: &Triangle) -> bool {
+    triangle.normal.y.abs() <= FLATTEST_FACET
+}
+
+/// Adds the tiles that hold something tintable within `region`, so that empty extent costs nothing.
+pub(crate) fn find_occupied(world: &World, region: Bounds, keys: &mut BTreeSet<TileKey>) {
+    let mut last = None;
+    world.for_each_triangle(Vec3::ZERO, region, |triangle| {
+        if !is_steep(&triangle) && !triangle.tags.has(Tag::Grapple) {
+            return;
+        }
+        let outline = Polygon::new(&triangle.corners);
+        let across = outline.span(|corner| corner.x).within(Span::new(region.min.x, region.max.x));
+        for x in index(across.low)..=index(across.high) {
+            let along = outline.span_within(Span::around(middle(x), SIZE / 2.0), |corner| corner.x, |corner| corner.z);
+            let along = along.within(Span::new(region.min.z, region.max.z));
+            for key in (index(along.low)..=index(along.high)).map(|z| TileKey(x, z)) {
+                if last.replace(key) != Some(key) {
+                    keys.insert(key);
+                }
+            }
+        }
+    });
+}
+
+impl Tile {
+    /// The tints, in no special order.
+    pub fn tints(&self) -> &[Tint] {
+        &self.tints
+    }
+
+    pub(crate) fn survey(rules: Rules, key: TileKey, extent: Bounds) -> Self {
+        let (origin, mut tile, mut facets) = (key.origin(), Self::default(), Vec::new());
+        let column = key.column(extent);
+        rules.world.for_each_triangle(origin, column.moved(-origin), |triangle| {
+            let holds_hook = rules.profile.grapple.enabled && triangle.tags.has(Tag::Grapple);
+            for side in triangle.sides().filter(|side| holds_hook || is_steep(side)) {
+                let mut outline = Polygon::new(&side.corners);
+                outline.clip_to(Span::around(0.0, SIZE / 2.0), |corner| corner.x);
+                outline.clip_to(Span::around(0.0, SIZE / 2.0), |corner| corner.z);
+                if holds_hook && !outline.is_empty() {
+                    let (outline, above_floor) = (outline.clone(), outline.0.iter().map(|_| 0.0).collect());
+                    tile.tints.push(Tint {
+                        class: Class::Grapple,
+                        barred: false,
+                        normal: side.normal,
+                        outline,
+                        above_floor,
+                    });
+                }
+                if is_steep(&side) {
+                    facets.extend(Facet::new(outline, side.normal, side.tags));
+                }
+            }
+        });
+        let painted: Vec<_> =
+            walls::group(rules, origin, facets).par_iter().map(|wall| paint::wall(rules, origin, wall)).collect();
+        for (tints, totals) in painted {
+            tile.tints.extend(tints);
+            tile.totals = tile.totals.plus(totals);
+        }
+        tile
+    }
+}

@@ -1,0 +1,118 @@
+//! Typed arrays out of buffers: interleaved, quantized and sparse, with every bound checked.
+
+use gltf::json::Index;
+use gltf::json::accessor::{Accessor, ComponentType};
+use gltf::json::buffer::View;
+use gltf::json::validation::{Checked, USize64};
+
+use super::{Source, item};
+
+/// The most elements in an accessor that has no data of its own to bound it.
+const MAX_ZEROED_ELEMENTS: u64 = 1 << 22;
+
+impl Source<'_> {
+    /// The bytes of a buffer view.
+    pub(super) fn view_bytes(&self, index: Index<View>) -> Result<&[u8], String> {
+        let view = item(&self.root.buffer_views, index, "buffer view")?;
+        item(&self.root.buffers, view.buffer, "buffer")?;
+        let start = view.byte_offset.map_or(0, |offset| offset.0);
+        slice(&self.buffers[view.buffer.value()], start, view.byte_length.0)
+            .ok_or_else(|| format!("buffer view {index} reaches past the end of its buffer"))
+    }
+
+    /// Reads up to `N` components of each element. Missing ones are 1, as a colour's alpha should be.
+    pub(super) fn floats<const N: usize>(&self, index: Index<Accessor>) -> Result<Vec<[f32; N]>, String> {
+        self.read(index, [1.0; N], |bytes, kind, normalized| {
+            let (value, full_scale) = component(bytes, kind);
+            if normalized { (value / full_scale).max(-1.0) as f32 } else { value as f32 }
+        })
+    }
+
+    pub(super) fn integers(&self, index: Index<Accessor>) -> Result<Vec<u32>, String> {
+        Ok(self.read(index, [0], |bytes, kind, _| component(bytes, kind).0 as u32)?.into_flattened())
+    }
+
+    fn read<T: Copy + Default, const N: usize>(
+        &self,
+        index: Index<Accessor>,
+        blank: [T; N],
+        decode: impl Fn(&[u8], ComponentType, bool) -> T,
+    ) -> Result<Vec<[T; N]>, String> {
+        let accessor = item(&self.root.accessors, index, "accessor")?;
+        let (Checked::Valid(kind), Checked::Valid(shape)) = (&accessor.component_type, &accessor.type_) else {
+            return Err(format!("accessor {index} has an unknown type"));
+        };
+        // Only a colour may be a component short.
+        if shape.multiplicity() < N.min(3) {
+            return Err(format!("accessor {index} has {} components where {N} are needed", shape.multiplicity()));
+        }
+        let width = kind.0.size() * shape.multiplicity();
+        let element = |bytes: &[u8]| {
+            let mut values = blank;
+            for (value, bytes) in values.iter_mut().zip(bytes.chunks_exact(kind.0.size())) {
+                *value = decode(bytes, kind.0, accessor.normalized);
+            }
+            values
+        };
+        let named = |cause: String| format!("accessor {index}: {cause}");
+        let mut values: Vec<[T; N]> = match accessor.buffer_view {
+            Some(view) => {
+                let offset = accessor.byte_offset.unwrap_or_default();
+                self.elements(view, offset, accessor.count, width).map_err(named)?.map(element).collect()
+            }
+            None if accessor.count.0 <= MAX_ZEROED_ELEMENTS => vec![[T::default(); N]; accessor.count.0 as usize],
+            None => return Err(named(format!("it claims {} elements but has no data", accessor.count.0))),
+        };
+        if let Some(sparse) = &accessor.sparse {
+            let (places, changes) = (&sparse.indices, &sparse.values);
+            let Checked::Valid(place_kind) = &places.component_type else {
+                return Err(named("its sparse indices have an unknown type".into()));
+            };
+            let places = self.elements(places.buffer_view, places.byte_offset, sparse.count, place_kind.0.size());
+            let changes = self.elements(changes.buffer_view, changes.byte_offset, sparse.count, width);
+            for (place, change) in places.map_err(named)?.zip(changes.map_err(named)?) {
+                let slot = values.get_mut(component(place, place_kind.0).0 as usize);
+                *slot.ok_or_else(|| named("a sparse index is out of range".into()))? = element(change);
+            }
+        }
+        Ok(values)
+    }
+
+    fn elements(
+        &self,
+        view: Index<View>,
+        offset: USize64,
+        count: USize64,
+        width: usize,
+    ) -> Result<impl Iterator<Item = &[u8]>, String> {
+        let bytes = self.view_bytes(view)?;
+        let stride = self.root.buffer_views[view.value()].byte_stride.map_or(0, |stride| stride.0).max(width);
+        let length = match count.0.checked_sub(1) {
+            Some(gaps) => gaps.saturating_mul(stride as u64).saturating_add(width as u64),
+            None => 0,
+        };
+        let bytes = slice(bytes, offset.0, length).ok_or_else(|| {
+            format!("its {} elements don't fit in the {} bytes of buffer view {view}", count.0, bytes.len())
+        })?;
+        Ok(bytes.chunks(stride).map(move |element| &element[..width]))
+    }
+}
+
+fn slice(bytes: &[u8], start: u64, length: u64) -> Option<&[u8]> {
+    bytes.get(usize::try_from(start).ok()?..)?.get(..usize::try_from(length).ok()?)
+}
+
+/// Decodes one component, and returns it with the value that means 1 when normalized.
+fn component(bytes: &[u8], kind: ComponentType) -> (f64, f64) {
+    let mut word = [0; 4];
+    word[..bytes.len()].copy_from_slice(bytes);
+    let bits = u32::from_le_bytes(word);
+    match kind {
+        ComponentType::I8 => ((bits as i8).into(), i8::MAX.into()),
+        ComponentType::U8 => (bits.into(), u8::MAX.into()),
+        ComponentType::I16 => ((bits as i16).into(), i16::MAX.into()),
+        ComponentType::U16 => (bits.into(), u16::MAX.into()),
+        ComponentType::U32 => (bits.into(), u32::MAX.into()),
+        ComponentType::F32 => (f32::from_bits(bits).into(), 1.0),
+    }
+}

@@ -1,0 +1,31 @@
+//! Moving platforms, whose place is a function of time alone.
+
+use glam::Vec3;
+
+/// An object's way there and back. It eases in and out, and waits at each end.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
+pub struct Shuttle {
+    /// From where the object is placed to the far end, in metres.
+    pub by: Vec3,
+    /// How long one way takes.
+    pub seconds: f32,
+    /// How many seconds it waits at each end.
+    pub wait: f32,
+}
+
+impl Shuttle {
+    /// A way that is travelled in `seconds`, with no waiting.
+    pub fn new(by: Vec3, seconds: f32) -> Self {
+        Self { by, seconds, wait: 0.0 }
+    }
+
+    /// How far the object is from where it was placed, some seconds after play began.
+    pub fn offset_at(&self, seconds: f64) -> Vec3 {
+        let leg = f64::from(self.seconds + self.wait);
+        let phase = seconds.rem_euclid(2.0 * leg);
+        let share = (((phase % leg) as f32 - self.wait) / self.seconds).clamp(0.0, 1.0);
+        let eased = share * share * (3.0 - 2.0 * share);
+        self.by * if phase < leg { eased } else { 1.0 - eased }
+    }
+}

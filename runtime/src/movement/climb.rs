@@ -1,0 +1,157 @@
+//! `climb`: up, then forward, onto a ledge or over half cover.
+
+use glam::Vec3;
+
+use super::{Mode, Tick, jump};
+use crate::math::{flat, tan};
+use crate::rules::{CoverSpot, FACE_DEPTH, LedgeSpot, WALL_GAP};
+use crate::world::{Bounds, Contact};
+
+/// The way counts as toward a wall if the cosine between them is above this.
+const TOWARD: f32 = 0.5;
+/// A climb has arrived when it is this near its goal, in metres.
+const ARRIVED: f32 = 0.08;
+/// A vault looks for the far side in steps of this many metres.
+const VAULT_STEP: f32 = 0.1;
+
+/// The state of a climb or a vault.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
+pub struct Climb {
+    /// The horizontal unit direction out of the wall.
+    pub out: Vec3,
+    /// How much of it is done, from 0 to 1.
+    pub progress: f32,
+    /// Whether it is a vault out of cover.
+    pub vault: bool,
+    /// The feet at the start, level with the top in front of it, and at the end.
+    path: [Vec3; 3],
+    exit_speed: f32,
+}
+
+impl Climb {
+    /// Where the feet should be, at a steady speed along the path.
+    fn place(&self) -> Vec3 {
+        let [start, corner, end] = self.path;
+        let (up, forward) = (start.distance(corner), corner.distance(end));
+        match (up + forward) * self.progress {
+            along if along < up => start.lerp(corner, along / up),
+            along => corner.move_towards(end, along - up),
+        }
+    }
+}
+
+pub(super) fn try_start(tick: &mut Tick) -> bool {
+    let drift = Some(flat(tick.state.velocity)).filter(|velocity| velocity.length() > 0.5);
+    let way = tick.input.wish().try_normalize().or(drift.map(Vec3::normalize));
+    let Some(ledge) = way.filter(|_| tick.profile.ledge.enabled).and_then(|way| find_ledge(tick, way)) else {
+        return false;
+    };
+    // A jump that clears the lip anyway is left to do so.
+    let rise = ledge.lip.y - tick.state.position.y;
+    if matches!(tick.state.mode, Mode::Fall)
+        && tick.state.velocity.y > jump::speed_for(tick, rise.max(0.0) + FACE_DEPTH)
+    {
+        return false;
+    }
+    let top = ledge.lip.y.max(ledge.landing.y) + WALL_GAP;
+    begin(tick, ledge.out, [ledge.front.with_y(top), ledge.landing.with_y(top)], None)
+}
+
+/// Casts a ladder of rays, and asks the rules about each rung that is the last on its wall.
+fn find_ledge(tick: &mut Tick, way: Vec3) -> Option<LedgeSpot> {
+    let (ledge, feet, body) = (&tick.profile.ledge, tick.state.position, tick.body());
+    let (highest, path) = (body.height + ledge.reach_up, way * (body.radius + ledge.reach_forward));
+    let spacing = ledge.band * 0.9;
+    if !tick.has_walls_in(Bounds::around([feet, feet + path + Vec3::Y * (highest + spacing)])) {
+        return None;
+    }
+    let is_wall = |contact: &Contact| contact.carrier.is_none() && contact.normal.y < 0.7;
+    let mut above: Option<f32> = Some(0.0);
+    for rung in (0..=(highest / spacing).ceil() as u32).rev() {
+        let from = feet + Vec3::Y * (rung as f32 * spacing + WALL_GAP);
+        let here = tick.feel(from, path).filter(is_wall).map(|contact| contact.gap);
+        let tops_out = here.is_some_and(|here| above.is_none_or(|above| above > here + FACE_DEPTH));
+        above = here;
+        let spot = tops_out
+            .then(|| tick.ray(from, way, path.length()))
+            .flatten()
+            .and_then(|hit| tick.rules().ledge(&hit).ok());
+        if let Some(spot) = spot.filter(|spot| -spot.out.dot(way) >= TOWARD && spot.lip.y <= feet.y + highest) {
+            return Some(spot);
+        }
+    }
+    None
+}
+
+/// Starts a vault over half cover, or onto it if it is too deep to clear.
+pub(super) fn try_vault(tick: &mut Tick, wall: Vec3, cover: &CoverSpot) -> bool {
+    let (body, feet) = (&tick.profile.body, tick.state.position);
+    let Some(height) = cover.height.filter(|height| *height < tick.profile.cover.full_height) else {
+        return false;
+    };
+    let mut top = feet.y + height;
+    let mut far_side = None;
+    for depth in (1..)
+        .map(|index| index as f32 * VAULT_STEP)
+        .take_while(|depth| *depth <= tick.profile.cover.vault_depth + 1.5 * VAULT_STEP)
+    {
+        let slack = VAULT_STEP * tan(body.max_slope) + body.step_height / 2.0;
+        match tick.feel((wall - cover.out * depth).with_y(top + slack), Vec3::NEG_Y * (slack + body.step_height)) {
+            Some(surface) => top = top.max(surface.point.y),
+            None if depth > tick.profile.wall.set_back || top > feet.y + height - WALL_GAP => {
+                far_side = Some(depth);
+                break;
+            }
+            None => {}
+        }
+    }
+    let over = |depth: f32| [feet.with_y(top + WALL_GAP), (wall - cover.out * depth).with_y(top + WALL_GAP)];
+    let exit_speed = tick.profile.walk.speed / 2.0;
+    far_side.is_some_and(|depth| begin(tick, cover.out, over(depth + body.radius), Some(exit_speed)))
+        || (far_side.is_none() && begin(tick, cover.out, over(body.radius), Some(0.0)))
+}
+
+/// Starts along a path, if a rehearsal gets to its end. A vault has an exit speed.
+fn begin(tick: &mut Tick, out: Vec3, [corner, end]: [Vec3; 2], vault_exit: Option<f32>) -> bool {
+    let climb = Climb {
+        out,
+        progress: 0.0,
+        vault: vault_exit.is_some(),
+        path: [tick.state.position, corner, end],
+        exit_speed: vault_exit.unwrap_or(0.0),
+    };
+    let possible = tick.rehearse(|tick| {
+        tick.state.crouched = true;
+        for goal in [corner, corner, end, end] {
+            tick.slide(goal - tick.state.position);
+        }
+        tick.state.position.distance(end) <= ARRIVED
+            && (climb.exit_speed > 0.0 || tick.find_ground(tick.profile.body.step_height))
+    });
+    if possible {
+        (tick.state.crouched, tick.state.ground, tick.state.jump_buffer) = (true, None, 0.0);
+        tick.switch(Mode::Climb(climb));
+    }
+    possible
+}
+
+pub(super) fn update(tick: &mut Tick, mut climb: Climb) {
+    let duration = if climb.vault { tick.profile.cover.vault_time } else { tick.profile.ledge.climb_time };
+    let (start, corner) = (tick.state.position, climb.path[1]);
+    let rising = |climb: &Climb| climb.place().y < corner.y - 1e-4;
+    let was_rising = rising(&climb);
+    climb.progress = (climb.progress + tick.seconds / duration).min(1.0);
+    // By way of the corner, since cutting it would catch on the lip.
+    for goal in (was_rising && !rising(&climb)).then_some(corner).into_iter().chain([climb.place()]) {
+        tick.slide(goal - tick.state.position);
+    }
+    tick.state.velocity = (tick.state.position - start) / tick.seconds;
+    tick.face(-climb.out);
+    tick.state.mode = Mode::Climb(climb);
+    if climb.progress >= 1.0 - 1e-4 {
+        tick.state.velocity = -climb.out * climb.exit_speed;
+        tick.find_ground(if climb.exit_speed > 0.0 { 0.0 } else { tick.profile.body.step_height });
+        tick.walk_or_fall();
+    }
+}

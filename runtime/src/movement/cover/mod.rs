@@ -1,0 +1,253 @@
+//! `cover`: against a wall that the rules call full or half cover.
+//!
+//! The character slides into the stance, then holds it: shimmying, stopping at edges and peeking.
+//! From an edge it may be offered a way round the corner or across a gap, which it then travels.
+
+mod hold;
+mod offers;
+
+use glam::{Vec2, Vec3};
+
+use super::{Button, Event, Mode, Tick, beside, climb};
+use crate::math::{facing, flat};
+use crate::rules::{CoverClass, CoverSpot, Span};
+use crate::world::{Capsule, Hit};
+
+/// A leg of travel that makes less than this share of its way in a tick is blocked.
+const BLOCKED: f32 = 0.25;
+
+/// A side, for a character that faces its cover.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Side {
+    /// To its left.
+    Left,
+    /// To its right.
+    Right,
+}
+
+/// How a character looks out of cover.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Peek {
+    /// Leaning round an edge.
+    Round(Side),
+    /// Standing up behind half cover.
+    Over,
+}
+
+/// A way on from an edge.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Offer {
+    /// Round an outside corner.
+    Corner,
+    /// Across a short gap, facing the wall.
+    Spin,
+    /// Across a long gap, facing the way.
+    Sprint,
+}
+
+/// A way to a stance.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
+pub struct Route {
+    /// What kind of move it is, or `None` for the slide into cover.
+    pub offer: Option<Offer>,
+    /// Where the feet end up.
+    pub goal: Vec3,
+    /// The direction out of the wall there.
+    out: Vec3,
+    /// The places on the way, of which `passed` are behind.
+    via: [Vec3; 3],
+    passed: usize,
+}
+
+/// The state of a character in cover.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
+pub struct Cover {
+    /// The horizontal unit direction out of the wall.
+    pub out: Vec3,
+    /// Full or half.
+    pub class: CoverClass,
+    /// The side that it last moved to, which is the one that it attends to.
+    pub side: Side,
+    /// The edge that it is at.
+    pub edge: Option<Side>,
+    /// How it is peeking.
+    pub peek: Option<Peek>,
+    /// How far it leans, from −1 at the left to 1 at the right.
+    pub lean: f32,
+    /// The way round the corner at this edge, if there is one.
+    pub corner: Option<Route>,
+    /// The way across the gap at this edge, if there is one.
+    pub gap: Option<Route>,
+    /// The way that it is travelling, if it is not yet in its stance.
+    pub travel: Option<Route>,
+    /// How far the axis may move to the left and right, and stay hidden.
+    hidden: Span,
+    /// How far the body is from where it should be, out of the wall.
+    too_far: f32,
+    /// The input that set it moving along the wall. While that is held it goes on, however the wall turns.
+    latch: Option<Vec2>,
+    /// For how many seconds it has pushed away from the wall.
+    pushing: f32,
+}
+
+impl Side {
+    /// −1 for left and 1 for right.
+    pub fn sign(self) -> f32 {
+        if self == Self::Left { -1.0 } else { 1.0 }
+    }
+
+    fn of(sign: f32) -> Self {
+        if sign < 0.0 { Self::Left } else { Self::Right }
+    }
+}
+
+impl Cover {
+    /// The unit direction along the wall to the character's right.
+    pub fn right(&self) -> Vec3 {
+        Vec3::Y.cross(self.out)
+    }
+}
+
+impl Route {
+    fn straight(offer: Option<Offer>, goal: Vec3, out: Vec3) -> Self {
+        Self { offer, goal, out, via: [goal; 3], passed: 3 }
+    }
+
+    /// Walks `length` metres on. Returns whether it has arrived, or `None` if it is blocked or has lost the floor.
+    fn walk(&mut self, tick: &mut Tick, mut length: f32) -> Option<bool> {
+        loop {
+            let (start, next) = (tick.state.position, self.via.get(self.passed).copied());
+            let (direction, distance) = flat(next.unwrap_or(self.goal) - start).normalize_and_length();
+            let part = length.min(distance);
+            let grounded = tick.walk_by(direction * part);
+            if !grounded || (part > 0.01 && (tick.state.position - start).dot(direction) < BLOCKED * part) {
+                return None;
+            }
+            if distance > length || next.is_none() {
+                return Some(distance <= length);
+            }
+            (self.passed, length) = (self.passed + 1, length - part);
+        }
+    }
+}
+
+/// The full or half cover that a level ray from a body at `feet` meets.
+fn cover_toward(tick: &mut Tick, feet: Vec3, toward: Vec3, reach: f32) -> Option<(Hit, CoverSpot)> {
+    let (rules, from) = (tick.rules(), feet + Vec3::Y * tick.profile.cover.probe_height);
+    beside::ask(tick, from, toward, reach, |hit| rules.cover(hit)).filter(|(_, spot)| spot.class >= CoverClass::Half)
+}
+
+/// Where along the wall, from a point of cover, the body's axis is hidden: a radius from each edge, or in the middle.
+fn hidden_span(spot: &CoverSpot, radius: f32) -> Span {
+    spot.stretch.grown(-radius.min(spot.stretch.length() / 2.0))
+}
+
+/// The stance for a point of cover, moved along the wall if that is needed to hide the body.
+fn hidden_stance(tick: &Tick, hit: &Hit, spot: &CoverSpot) -> Vec3 {
+    let (right, hidden) = (Vec3::Y.cross(spot.out), hidden_span(spot, tick.profile.body.radius));
+    let shift = (spot.stance - hit.point).dot(right);
+    spot.stance + right * (shift.max(hidden.low).min(hidden.high) - shift)
+}
+
+pub(super) fn try_start(tick: &mut Tick) -> bool {
+    let settings = &tick.profile.cover;
+    if !settings.enabled || !tick.pressed(Button::Cover) || !tick.state.is_grounded() {
+        return false;
+    }
+    let (feet, forward) = (tick.state.position, facing(tick.input.yaw));
+    let ball = Capsule::ball(feet + Vec3::Y * settings.probe_height, settings.probe_radius);
+    let Some((share, contact)) = tick.sweep(ball, forward * settings.reach) else {
+        return false;
+    };
+    let (from, toward) = (feet + forward * settings.reach * share, flat(-contact.normal).normalize_or(forward));
+    let reach = settings.probe_radius + tick.profile.wall.set_back;
+    let Some((hit, spot)) =
+        cover_toward(tick, from, toward, reach).or_else(|| cover_toward(tick, from, forward, 2.0 * reach))
+    else {
+        return false;
+    };
+    let mut routes =
+        [hidden_stance(tick, &hit, &spot), spot.stance].into_iter().map(|goal| Route::straight(None, goal, spot.out));
+    let Some(route) = routes.find(|route| offers::is_clear(tick, *route)) else {
+        return false;
+    };
+    tick.switch(Mode::Cover(Cover {
+        out: spot.out,
+        class: spot.class,
+        side: Side::of(forward.dot(Vec3::Y.cross(spot.out)) + 0.05),
+        edge: None,
+        peek: None,
+        lean: 0.0,
+        corner: None,
+        gap: None,
+        travel: Some(route),
+        hidden: Span::around(0.0, 0.0),
+        too_far: 0.0,
+        latch: None,
+        pushing: 0.0,
+    }));
+    tick.emit(Event::CoverEntered(spot.class));
+    true
+}
+
+/// Leaves cover on its button, or by a vault.
+pub(super) fn try_leave(tick: &mut Tick, cover: Cover) -> bool {
+    if tick.pressed(Button::Cover) {
+        tick.walk_or_fall();
+        return true;
+    }
+    let vaults = tick.profile.cover.vault
+        && tick.state.jump_buffer > 0.0
+        && cover.class == CoverClass::Half
+        && cover.travel.is_none();
+    let wall = vaults.then(|| hold::wall_abreast(tick, cover.out)).flatten();
+    wall.is_some_and(|(hit, spot)| climb::try_vault(tick, hit.point, &spot))
+}
+
+pub(super) fn update(tick: &mut Tick, mut cover: Cover) {
+    let start = tick.state.position;
+    offers::take_if_asked(tick, &mut cover);
+    let stays = match cover.travel {
+        Some(route) => travel(tick, &mut cover, route),
+        None => hold::update(tick, &mut cover),
+    };
+    tick.state.velocity = (tick.state.position - start) / tick.seconds;
+    tick.state.mode = Mode::Cover(cover);
+    if !stays {
+        tick.state.velocity = flat(tick.state.velocity);
+        tick.walk_or_fall();
+    }
+}
+
+/// Moves along a route at its set speed. Returns whether the character is still in cover.
+fn travel(tick: &mut Tick, cover: &mut Cover, mut route: Route) -> bool {
+    let (settings, start) = (&tick.profile.cover, tick.state.position);
+    let speed = match route.offer {
+        None => settings.enter_speed,
+        Some(Offer::Corner) => settings.corner_speed,
+        Some(Offer::Spin) => settings.spin_speed,
+        Some(Offer::Sprint) => tick.profile.walk.sprint_speed,
+    };
+    tick.state.crouched |= cover.class == CoverClass::Half;
+    let outcome = route.walk(tick, speed * tick.seconds);
+    let way = (tick.state.position - start).normalize_or_zero();
+    tick.face(match route.offer {
+        Some(Offer::Sprint) => way,
+        Some(Offer::Corner) => Vec3::Y.cross(way) * cover.side.sign(),
+        _ => -route.out,
+    });
+    cover.lean = 0.0;
+    cover.travel = (outcome == Some(false)).then_some(route);
+    if outcome == Some(false) {
+        return true;
+    }
+    cover.out = route.out;
+    let settled = tick.state.is_grounded() && hold::sense(tick, cover, f32::INFINITY);
+    if let Some(offer) = route.offer.filter(|_| settled) {
+        tick.emit(Event::CoverMoveFinished(offer));
+    }
+    settled
+}

@@ -1,0 +1,157 @@
+//! All that matters next tick.
+
+use glam::Vec3;
+
+use super::{Buttons, Climb, Cover, Custom, Dash, Grapple, WallRun};
+use crate::profile::Profile;
+use crate::world::Carrier;
+
+/// The eye is this many body radii below the top of the head.
+const EYE_BELOW_TOP: f32 = 0.4;
+
+/// A character between two ticks. Copy it to roll back, replay or search.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+#[non_exhaustive]
+pub struct State {
+    /// How many ticks have been played. Moving platforms go by it.
+    pub tick: u64,
+    /// The feet, in metres.
+    pub position: Vec3,
+    /// In metres a second, relative to the platform that the character stands on, if any.
+    pub velocity: Vec3,
+    /// Which way the body faces, in degrees: 0 is −Z and 90 is −X.
+    pub facing: f32,
+    /// Whether the body is at its crouched height.
+    pub crouched: bool,
+    /// What the character is doing.
+    pub mode: Mode,
+    /// Seconds until the next dash.
+    pub dash_cooldown: f32,
+    /// Seconds until the next bounce.
+    pub bounce_cooldown: f32,
+    /// Whether the double jump has been used since the last landing or wall jump.
+    pub double_jump_spent: bool,
+    /// Whether the dash has.
+    pub air_dash_spent: bool,
+    pub(super) ground: Option<Ground>,
+    pub(super) held: Buttons,
+    /// Seconds left in which a jump from the ground still works.
+    pub(super) coyote: f32,
+    /// Seconds left in which a press of jump is remembered.
+    pub(super) jump_buffer: f32,
+    /// Seconds left in which no jump works.
+    pub(super) jump_lockout: f32,
+    pub(super) last_wall: Option<LastWall>,
+    /// Whether the place is known not to be inside a solid.
+    pub(super) placed: bool,
+}
+
+/// What the body stands on.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(super) struct Ground {
+    /// Straight up on the edge of a step.
+    pub normal: Vec3,
+    pub carrier: Option<Carrier>,
+}
+
+/// The wall of the last run since the character was on the ground.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(super) struct LastWall {
+    pub run: WallRun,
+    /// Seconds since the run ended.
+    pub since: f32,
+    pub jumped: bool,
+}
+
+/// What a character is doing. Exactly one mode is active.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+#[non_exhaustive]
+pub enum Mode {
+    /// On the ground: standing, walking, sprinting or crouched.
+    #[default]
+    Walk,
+    /// In the air.
+    Fall,
+    /// On the ground, low, and carried by momentum.
+    Slide,
+    /// A short, level burst.
+    Dash(Dash),
+    /// Running along a wall.
+    WallRun(WallRun),
+    /// Going up onto a ledge, or vaulting cover.
+    Climb(Climb),
+    /// On the rope.
+    Grapple(Grapple),
+    /// Against cover, or on the way from one cover to the next.
+    Cover(Cover),
+    /// A mode that the game has added.
+    Custom(Custom),
+}
+
+impl Mode {
+    /// The mode's name, such as `wall_run`.
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Walk => "walk",
+            Self::Fall => "fall",
+            Self::Slide => "slide",
+            Self::Dash(_) => "dash",
+            Self::WallRun(_) => "wall_run",
+            Self::Climb(_) => "climb",
+            Self::Grapple(_) => "grapple",
+            Self::Cover(_) => "cover",
+            Self::Custom(custom) => custom.name,
+        }
+    }
+}
+
+impl State {
+    /// A character at rest with its feet at `position`. If that is in something, its first step frees it.
+    pub fn new(position: Vec3, facing: f32) -> Self {
+        Self { position, facing, ..Self::default() }
+    }
+
+    /// Puts the character somewhere else, at rest. Time goes on, so platforms don't jump.
+    pub fn teleport(&mut self, position: Vec3, facing: f32) {
+        *self = Self { tick: self.tick, held: self.held, ..Self::new(position, facing) };
+    }
+
+    /// Whether the feet are on the ground.
+    pub fn is_grounded(&self) -> bool {
+        self.ground.is_some()
+    }
+
+    /// The middle of the body.
+    pub fn center(&self, profile: &Profile) -> Vec3 {
+        self.position + Vec3::Y * profile.body.height_when(self.crouched) / 2.0
+    }
+
+    /// Where the character looks from, leaning included.
+    pub fn eye(&self, profile: &Profile) -> Vec3 {
+        let lean = if let Mode::Cover(cover) = self.mode {
+            cover.lean * profile.cover.peek_lean * cover.right()
+        } else {
+            Vec3::ZERO
+        };
+        self.position + Vec3::Y * (profile.body.height_when(self.crouched) - EYE_BELOW_TOP * profile.body.radius) + lean
+    }
+
+    pub(super) fn restore_air_moves(&mut self) {
+        (self.double_jump_spent, self.air_dash_spent) = (false, false);
+    }
+
+    pub(super) fn run_timers(&mut self, seconds: f32) {
+        for timer in [
+            &mut self.dash_cooldown,
+            &mut self.bounce_cooldown,
+            &mut self.coyote,
+            &mut self.jump_buffer,
+            &mut self.jump_lockout,
+        ] {
+            *timer = (*timer - seconds).max(0.0);
+        }
+        if let Some(wall) = &mut self.last_wall {
+            wall.since += seconds;
+        }
+    }
+}

@@ -1,0 +1,220 @@
+//! Cover: a stance beside the wall, the obstacle's height above that floor, and its width.
+
+use glam::{Vec2, Vec3};
+use smallvec::SmallVec;
+
+use super::site::FACE_DEPTH;
+use super::{Refusal, Site, Span, Spans};
+use crate::math::TOLERANCE;
+
+/// How far the stance is shifted along the wall, in body radii, in the order of trying.
+const SHIFTS: [f32; 5] = [0.0, 0.5, -0.5, 1.0, -1.0];
+
+/// How well an obstacle hides the body.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum CoverClass {
+    /// Too low to hide behind, and too high to walk up.
+    Low,
+    /// Hides a crouched body.
+    Half,
+    /// Hides a standing body.
+    Full,
+}
+
+impl CoverClass {
+    /// Its name in files and output: `low`, `half` or `full`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Low => "low",
+            Self::Half => "half",
+            Self::Full => "full",
+        }
+    }
+}
+
+/// What one floor makes of one column of a wall.
+#[derive(Debug, Clone)]
+pub struct CoverBand {
+    /// The heights that it speaks for, from the floor up.
+    pub heights: Span,
+    /// The class, or the first rule that fails.
+    pub class: Result<CoverClass, Refusal>,
+    /// How far above the floor the obstacle goes on.
+    pub(super) height: f32,
+    pub(super) stance: Stance,
+    /// The unbroken stretch of wall, as far as the site sees.
+    pub(super) stretch: Span,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Stance {
+    pub feet: Vec3,
+    floor: f32,
+    pub can_stand: bool,
+}
+
+impl Site<'_> {
+    /// The cover of one column, a band for each floor. Where bands overlap, the first counts.
+    pub fn cover_bands(&self, along: f32) -> SmallVec<[CoverBand; 2]> {
+        let obstacle = self.wall.heights_at(along);
+        let mut bands: SmallVec<[CoverBand; 2]> =
+            self.stances(along, &obstacle).into_iter().map(|stance| self.judge(along, stance, &obstacle)).collect();
+        bands.sort_by_key(|band| band.class.is_err());
+        bands
+    }
+
+    /// Why a point that no band speaks for is no cover.
+    pub(super) fn why_no_cover(&self, along: f32, height: f32) -> Refusal {
+        let body = &self.rules.profile.body;
+        let everywhere = Spans::from_iter([Span::ALL]);
+        let below = Span::new(height - body.height, height);
+        match self.stances(along, &everywhere).iter().find(|stance| below.contains(stance.floor)) {
+            Some(stance) => {
+                self.judge(along, *stance, &self.wall.heights_at(along)).class.err().unwrap_or(Refusal::OpenBelow)
+            }
+            None if self.possible_floors(along, &everywhere).iter().any(|floor| floor.touches(below)) => {
+                Refusal::NoRoomToCrouch
+            }
+            None => Refusal::NoFloor { within: body.height },
+        }
+    }
+
+    /// The heights of whatever might be a floor for a stance with the obstacle before it.
+    fn possible_floors(&self, along: f32, obstacle: &Spans) -> SmallVec<[Span; 8]> {
+        let body = &self.rules.profile.body;
+        let depths = Span::over(self.axis_depths(body.crouch_height).map(|(depth, _)| depth));
+        let (place, reach) = (Vec2::new(along, depths.middle()), Vec2::new(body.radius, depths.length() / 2.0));
+        let reach = reach + self.rules.profile.wall.slit / 2.0;
+        let wanted = Span::new(self.heights.low - body.height, self.heights.high);
+        let level = self
+            .near(place, reach)
+            .filter(|(_, it)| body.is_floor(if it.solid { it.normal.y } else { it.normal.y.abs() }));
+        let floors = level.map(|(bounds, triangle)| {
+            let (corner, slope) =
+                (triangle.corners[0], Vec2::new(triangle.normal.x, triangle.normal.z) / triangle.normal.y);
+            let plane =
+                Span::around(corner.y - slope.dot(place - Vec2::new(corner.x, corner.z)), slope.abs().dot(reach));
+            plane.grown(TOLERANCE).within(Span::new(bounds.min.y, bounds.max.y)).within(wanted)
+        });
+        let faced = |floor: &Span| {
+            obstacle.iter().any(|span| {
+                Span::new(span.low, span.high - TOLERANCE)
+                    .touches(Span::new(floor.low + body.step_height, floor.high + body.step_height + TOLERANCE))
+            })
+        };
+        floors.filter(|floor| !floor.is_empty() && faced(floor)).collect()
+    }
+
+    /// One stance for each floor: the nearest, unless another one has the room to stand that it lacks.
+    fn stances(&self, along: f32, obstacle: &Spans) -> SmallVec<[Stance; 2]> {
+        let (body, full_height) = (&self.rules.profile.body, self.rules.profile.cover.full_height);
+        let mut unsettled = self.possible_floors(along, obstacle);
+        let mut stances: SmallVec<[Stance; 2]> = SmallVec::new();
+        let lines = SHIFTS.iter().flat_map(|shift| self.axis_depths(body.crouch_height).map(move |line| (shift, line)));
+        for (shift, (depth, valid)) in lines {
+            let floors = Span::new(valid.low - body.crouch_height / 2.0, valid.high - body.crouch_height / 2.0);
+            if !unsettled.iter().any(|floor| floor.touches(floors)) {
+                continue;
+            }
+            let place = Vec2::new(along + shift * body.radius, depth);
+            for gap in self.gaps(place, body.crouch_height) {
+                let Some(floor) = self.floor_of(&gap).filter(|floor| floors.contains(*floor)) else {
+                    continue;
+                };
+                let same_floor = Span::around(floor, body.step_height + TOLERANCE);
+                if !unsettled.iter().any(|it| it.touches(same_floor)) || !self.is_open(&gap, gap.room.low + body.radius)
+                {
+                    continue;
+                }
+                let (feet, can_stand) =
+                    (Vec3::new(place.x, gap.room.low, place.y), gap.room.length() >= body.height - TOLERANCE);
+                let index = stances.iter().position(|other| same_floor.contains(other.floor)).unwrap_or(stances.len());
+                match stances.get_mut(index) {
+                    Some(cramped) if can_stand && !cramped.can_stand => {
+                        *cramped = Stance { feet, can_stand, ..*cramped }
+                    }
+                    Some(_) => {}
+                    None => stances.push(Stance { feet, floor, can_stand }),
+                }
+                if can_stand || self.obstacle_height(floor, obstacle) < full_height - TOLERANCE {
+                    unsettled.retain(|it| !it.touches(same_floor));
+                }
+            }
+        }
+        stances
+    }
+
+    /// How far above `floor` the obstacle goes on. A gap under step height at its foot is no opening.
+    fn obstacle_height(&self, floor: f32, obstacle: &Spans) -> f32 {
+        let foot = floor + self.rules.profile.body.step_height + TOLERANCE;
+        obstacle.iter().rfind(|span| span.low <= foot).map_or(0.0, |span| (span.high - floor).max(0.0))
+    }
+
+    fn judge(&self, along: f32, stance: Stance, obstacle: &Spans) -> CoverBand {
+        let (body, cover) = (&self.rules.profile.body, &self.rules.profile.cover);
+        let height = self.obstacle_height(stance.floor, obstacle);
+        let class = match height + TOLERANCE {
+            height if height >= cover.full_height && stance.can_stand => CoverClass::Full,
+            height if height >= cover.half_height => CoverClass::Half,
+            _ => CoverClass::Low,
+        };
+        let heights = Span::new(stance.floor, stance.floor + height.min(body.height));
+        let band = |class, stretch| CoverBand { heights, class, height, stance, stretch };
+        if class == CoverClass::Low && height > TOLERANCE {
+            let rise = height.min(self.last_rise(along, heights));
+            if rise <= body.step_height + TOLERANCE {
+                return band(Err(Refusal::Step { rise }), Span::EMPTY);
+            }
+        } else if class == CoverClass::Low {
+            return band(Err(Refusal::OpenBelow), Span::EMPTY);
+        }
+        let needed =
+            if class == CoverClass::Low { body.step_height + 2.0 * TOLERANCE } else { cover.half_height - TOLERANCE };
+        let mut stretch = self.stretch(along, stance.floor, needed, 0.0);
+        if stretch.length() < 2.0 * self.rules.cover_reach()
+            && let Some(slope) = self.floor_slope(stance)
+        {
+            let on_slope = self.stretch(along, stance.floor, needed, slope);
+            stretch = stretch.including(on_slope.low).including(on_slope.high);
+        }
+        match stretch.length() {
+            width if width < cover.min_width - TOLERANCE => {
+                band(Err(Refusal::Narrow { width, needs: cover.min_width }), stretch)
+            }
+            _ => band(Ok(class), stretch),
+        }
+    }
+
+    /// How far the wall's face rises over the ground right at its foot: on stairs, one riser.
+    fn last_rise(&self, along: f32, heights: Span) -> f32 {
+        let Some(face) = self.face_heights(along).iter().rfind(|face| face.touches(heights)) else {
+            return f32::INFINITY;
+        };
+        let foot = self.plane.in_front(along, face.high, FACE_DEPTH);
+        let tread = self.surface_under(Vec2::new(foot.x, foot.z), face.high - TOLERANCE);
+        tread.map_or(f32::INFINITY, |(tread, _)| face.high - tread)
+    }
+
+    /// The places around `along` where the obstacle is at least `needed` high.
+    fn stretch(&self, along: f32, floor: f32, needed: f32, slope: f32) -> Span {
+        let (step, slit) = (self.rules.profile.body.step_height, self.rules.profile.wall.slit);
+        let levels = [needed, step.midpoint(needed), step];
+        levels.iter().fold(Span::around(along, self.rules.cover_reach()), |stretch, level| {
+            let places = self.wall.places_at(Span::new(floor + level, floor + level + slit), along, slope);
+            let here = places.iter().find(|place| place.grown(slit / 2.0).contains(along));
+            stretch.within(here.map_or(Span::around(along, 0.0), |here| here.including(along)))
+        })
+    }
+
+    /// The rise of the floor for each metre along the wall, unless it is level.
+    fn floor_slope(&self, stance: Stance) -> Option<f32> {
+        let body = &self.rules.profile.body;
+        let reach = self.rules.profile.cover.min_width;
+        let slopes = [-reach, reach].into_iter().filter_map(|run| {
+            let place = Vec2::new(stance.feet.x + run, stance.feet.z);
+            let (floor, _) = self.surface_under(place, stance.floor + reach + body.step_height / 2.0)?;
+            Some((floor - stance.floor) / run).filter(|slope| (0.02..=1.2).contains(&slope.abs()))
+        });
+        slopes.max_by(|a, b| a.abs().total_cmp(&b.abs()))
+    }
+}

@@ -1,0 +1,58 @@
+//! Why a surface is not something, in a designer's words.
+
+use std::sync::Arc;
+
+use crate::level::Tag;
+
+/// The first rule that a point fails. Lengths are in metres and angles in degrees.
+#[derive(Debug, Clone, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "each message says what its variant and fields mean")]
+pub enum Refusal {
+    #[error("switched off in the profile")]
+    SwitchedOff,
+    #[error("it doesn't collide")]
+    NoCollision,
+    #[error("this is the back of a one-sided surface")]
+    BackFace,
+    #[error("inside the solid {shell:?}; tag it Room if players go in there")]
+    InsideSolid { shell: Arc<str> },
+    #[error("not a wall: {tilt:.0}° from vertical, at most {most:.0}°")]
+    Tilted { tilt: f32, most: f32 },
+    #[error("tagged {}", .0.name())]
+    Tagged(Tag),
+    #[error("no floor within {within:.1} m below")]
+    NoFloor { within: f32 },
+    #[error("no room to crouch")]
+    NoRoomToCrouch,
+    #[error("there is an opening below it")]
+    OpenBelow,
+    #[error("a step of {rise:.2} m, which the body walks up")]
+    Step { rise: f32 },
+    #[error("{width:.2} m wide, needs {needs:.2} m")]
+    Narrow { width: f32, needs: f32 },
+    #[error("not tagged WallRunnable, in a level where running is opt-in")]
+    NotOptedIn,
+    #[error("{height:.2} m high, needs {needs:.2} m")]
+    LowWall { height: f32, needs: f32 },
+    #[error("{height:.2} m above the floor, and the body's centre needs {needs:.2} m")]
+    NearFloor { height: f32, needs: f32 },
+    #[error("no room for the body beside it")]
+    NoRoomToRun,
+    #[error("{length:.2} m long, needs {needs:.2} m")]
+    ShortWall { length: f32, needs: f32 },
+    #[error("it turns by over {most:.0}° within a metre")]
+    SharpTurn { most: f32 },
+    #[error("not within {band:.2} m of the top")]
+    BelowTop { band: f32 },
+    #[error("the top is {depth:.2} m deep, needs {needs:.2} m")]
+    ShallowTop { depth: f32, needs: f32 },
+    #[error("the top is too steep to stand on")]
+    SteepTop,
+    #[error("a drop of {drop:.2} m, needs {needs:.2} m")]
+    ShortDrop { drop: f32, needs: f32 },
+    #[error("no room for the body in front")]
+    NoRoomInFront,
+    #[error("no room to crouch on top")]
+    NoRoomOnTop,
+}

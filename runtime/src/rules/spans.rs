@@ -1,0 +1,174 @@
+//! Sets of intervals on one axis.
+
+use smallvec::SmallVec;
+
+/// An interval on one axis, in metres.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Span {
+    /// Where it starts.
+    pub low: f32,
+    /// Where it ends.
+    pub high: f32,
+}
+
+impl Span {
+    /// The whole axis.
+    pub const ALL: Self = Self::new(f32::NEG_INFINITY, f32::INFINITY);
+    /// Nothing. Including a value in it gives that value alone.
+    pub const EMPTY: Self = Self::new(f32::INFINITY, f32::NEG_INFINITY);
+
+    /// The span between two ends, which is empty if they are the wrong way round.
+    pub const fn new(low: f32, high: f32) -> Self {
+        Self { low, high }
+    }
+
+    /// The span that reaches `half` to each side of `middle`.
+    pub fn around(middle: f32, half: f32) -> Self {
+        Self::new(middle - half, middle + half)
+    }
+
+    /// The smallest span that holds the values.
+    pub fn over(values: impl IntoIterator<Item = f32>) -> Self {
+        values.into_iter().fold(Self::EMPTY, Self::including)
+    }
+
+    /// The smallest span that holds this one and `value`.
+    #[must_use]
+    pub fn including(self, value: f32) -> Self {
+        Self::new(self.low.min(value), self.high.max(value))
+    }
+
+    /// Its length, negative if it is empty.
+    pub fn length(self) -> f32 {
+        self.high - self.low
+    }
+
+    /// Its middle.
+    pub fn middle(self) -> f32 {
+        self.low.midpoint(self.high)
+    }
+
+    /// Whether it holds no value at all.
+    pub fn is_empty(self) -> bool {
+        self.low > self.high
+    }
+
+    /// Whether it holds `value`, its ends included.
+    pub fn contains(self, value: f32) -> bool {
+        self.low <= value && value <= self.high
+    }
+
+    /// Whether the two overlap or touch.
+    pub fn touches(self, other: Self) -> bool {
+        self.low <= other.high && other.low <= self.high
+    }
+
+    /// The span with both ends moved out by `margin`.
+    #[must_use]
+    pub fn grown(self, margin: f32) -> Self {
+        Self::new(self.low - margin, self.high + margin)
+    }
+
+    /// What the two share.
+    #[must_use]
+    pub fn within(self, other: Self) -> Self {
+        Self::new(self.low.max(other.low), self.high.min(other.high))
+    }
+}
+
+/// Spans that are in order and apart.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Spans(SmallVec<[Span; 4]>);
+
+impl Spans {
+    /// The union of some spans, with each gap narrower than `gap` closed.
+    pub fn closing(gap: f32, spans: impl IntoIterator<Item = Span>) -> Self {
+        let mut merged = Self::default();
+        spans.into_iter().for_each(|span| merged.add(span, gap));
+        merged
+    }
+
+    /// Adds a span, and closes the gaps beside it that are narrower than `gap`.
+    pub fn add(&mut self, mut span: Span, gap: f32) {
+        if span.is_empty() {
+            return;
+        }
+        let first = self.0.iter().take_while(|other| other.high + gap < span.low).count();
+        let joined = self.0[first..].iter().take_while(|other| other.low - gap <= span.high).count();
+        if joined == 0 {
+            return self.0.insert(first, span);
+        }
+        span = span.including(self.0[first].low).including(self.0[first + joined - 1].high);
+        self.0[first] = span;
+        if joined > 1 {
+            self.0.drain(first + 1..first + joined);
+        }
+    }
+
+    /// The spans, from the lowest.
+    pub fn iter(&self) -> impl DoubleEndedIterator<Item = Span> {
+        self.0.iter().copied()
+    }
+
+    /// Whether there are none.
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// The span that holds `value`.
+    pub fn holding(&self, value: f32) -> Option<Span> {
+        self.iter().find(|span| span.contains(value))
+    }
+
+    /// What is in both sets.
+    #[must_use]
+    pub fn within(&self, other: &Self) -> Self {
+        let shared = self.iter().flat_map(|ours| other.iter().map(move |theirs| ours.within(theirs)));
+        Self(shared.filter(|span| !span.is_empty()).collect())
+    }
+
+    /// What is left when `hole` is taken out.
+    #[must_use]
+    pub fn without(&self, hole: Span) -> Self {
+        let sides =
+            |span: Span| [Span::new(span.low, span.high.min(hole.low)), Span::new(span.low.max(hole.high), span.high)];
+        Self(self.iter().flat_map(sides).filter(|span| span.length() > 0.0).collect())
+    }
+}
+
+impl FromIterator<Span> for Spans {
+    fn from_iter<I: IntoIterator<Item = Span>>(spans: I) -> Self {
+        Self::closing(0.0, spans)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    fn spans() -> impl Strategy<Value = Vec<Span>> {
+        prop::collection::vec((0.0f32..10.0, 0.0f32..2.0).prop_map(|(low, length)| Span::new(low, low + length)), 0..8)
+    }
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded(256))]
+
+        #[test]
+        fn sets_agree_with_their_members(a in spans(), b in spans(), value in 0.0f32..12.0) {
+            let holds = |list: &[Span]| list.iter().any(|span| span.contains(value));
+            let (first, second): (Spans, Spans) = (a.iter().copied().collect(), b.iter().copied().collect());
+            prop_assert_eq!(first.within(&second).holding(value).is_some(), holds(&a) && holds(&b));
+            let rest = b.iter().fold(first, |rest, hole| rest.without(*hole));
+            prop_assert_eq!(rest.holding(value).is_some(), holds(&a) && !holds(&b));
+        }
+
+        #[test]
+        fn closing_leaves_no_narrow_gap_in_any_order(list in spans()) {
+            let closed = Spans::closing(0.5, list.iter().copied());
+            prop_assert!(closed.0.windows(2).all(|pair| pair[1].low - pair[0].high >= 0.499));
+            prop_assert_eq!(closed, Spans::closing(0.5, list.into_iter().rev()));
+        }
+    }
+}

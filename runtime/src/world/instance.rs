@@ -1,0 +1,164 @@
+//! A shape placed in the world.
+
+use std::sync::Arc;
+
+use glam::{Affine3A, DAffine3, DVec3, Mat3A, Vec3};
+use smallvec::SmallVec;
+
+use super::shape::{Face, Shape};
+use super::shells::Shell;
+use super::{Bounds, Triangle};
+use crate::level::{Mesh, NodeId, Tag, Tags};
+
+/// What lies within a shell.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Interior {
+    /// It is not closed, so it has no within.
+    Open,
+    Solid,
+    Room,
+}
+
+#[derive(Clone)]
+pub(super) struct Instance {
+    pub node: NodeId,
+    pub name: Arc<str>,
+    pub shape: Arc<Shape>,
+    /// The node's transform as the level gives it.
+    pub placement: Affine3A,
+    /// In double precision, so that geometry far from the origin is exact near a query.
+    pub to_world: DAffine3,
+    pub to_local: DAffine3,
+    pub bounds: Bounds,
+    /// The tags of each primitive.
+    pub tags: SmallVec<[Tags; 4]>,
+    /// Shells that would be solids, but hold the player.
+    pub rooms: SmallVec<[u32; 1]>,
+    /// Whether it moves in play. The rules don't see what does.
+    pub moves: bool,
+    mirrored: bool,
+}
+
+/// Whether a transform squashes space so flat that it has no usable inverse.
+pub(super) fn is_flattening(placement: &Affine3A) -> bool {
+    let matrix = placement.as_daffine3().matrix3;
+    let longest = matrix.x_axis.length().max(matrix.y_axis.length()).max(matrix.z_axis.length());
+    matrix.determinant().abs() <= 1e-9 * longest.powi(3)
+}
+
+impl Instance {
+    /// Places a mesh. `shared` gives its shape, unless the placement needs one of its own.
+    pub fn new(
+        node: NodeId,
+        name: &str,
+        mesh: &Arc<Mesh>,
+        placement: Affine3A,
+        tags: SmallVec<[Tags; 4]>,
+        shared: impl FnOnce() -> Arc<Shape>,
+    ) -> Self {
+        let (shape, transform) = match is_flattening(&placement) {
+            true => (
+                Arc::new(Shape::new(mesh.clone(), placement.matrix3)),
+                Affine3A { matrix3: Mat3A::IDENTITY, ..placement },
+            ),
+            false => (shared(), placement),
+        };
+        let to_world = transform.as_daffine3();
+        Self {
+            node,
+            name: name.into(),
+            bounds: shape.bounds.transformed(&to_world),
+            shape,
+            placement,
+            to_world,
+            to_local: to_world.inverse(),
+            tags,
+            rooms: SmallVec::new(),
+            moves: false,
+            mirrored: to_world.matrix3.determinant() < 0.0,
+        }
+    }
+
+    /// Whether the two give the same answer to every query.
+    pub fn same_as(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.shape.mesh, &other.shape.mesh)
+            && (self.node, self.placement, self.moves) == (other.node, other.placement, other.moves)
+            && (&self.tags, &self.rooms) == (&other.tags, &other.rooms)
+    }
+
+    pub fn collides(&self, primitive: u32) -> bool {
+        !self.tags[primitive as usize].has(Tag::NoCollision)
+    }
+
+    fn is_two_sided(&self, primitive: u32) -> bool {
+        self.shape.mesh.primitives[primitive as usize].material.two_sided
+    }
+
+    pub fn is_tagged(&self, shell: &Shell, tag: Tag) -> bool {
+        shell.primitives.iter().any(|&primitive| self.tags[primitive as usize].has(tag))
+    }
+
+    /// What a shell holds by its tags, material and winding alone.
+    pub fn plain_interior(&self, shell: &Shell) -> Interior {
+        match shell.wound_inward {
+            _ if shell.volume.is_none() || self.is_tagged(shell, Tag::NoCollision) => Interior::Open,
+            _ if self.is_tagged(shell, Tag::Solid) => Interior::Solid,
+            _ if self.is_tagged(shell, Tag::Room) => Interior::Room,
+            _ if shell.primitives.iter().any(|&primitive| self.is_two_sided(primitive)) => Interior::Solid,
+            Some(false) => Interior::Solid,
+            Some(true) => Interior::Room,
+            None => Interior::Open,
+        }
+    }
+
+    pub fn interior(&self, shell: u32) -> Interior {
+        if self.rooms.contains(&shell) {
+            Interior::Room
+        } else {
+            self.plain_interior(&self.shape.shells[shell as usize])
+        }
+    }
+
+    pub fn local_point(&self, point: Vec3) -> Vec3 {
+        self.to_local.transform_point3(point.as_dvec3()).as_vec3()
+    }
+
+    pub fn world_corners(&self, face: &Face) -> [DVec3; 3] {
+        face.corners.map(|corner| self.to_world.transform_point3(corner.as_dvec3()))
+    }
+
+    /// The volume of a closed shell, in cubic metres.
+    pub fn volume(&self, shell: u32) -> f64 {
+        f64::from(self.shape.shells[shell as usize].volume.unwrap_or(0.0)) * self.to_world.matrix3.determinant().abs()
+    }
+
+    /// Visits at least the colliding triangles that touch `region`. It and they are relative to `origin`.
+    pub fn for_each_triangle(&self, origin: DVec3, region: Bounds, mut visit: impl FnMut(Triangle)) {
+        let local = region.transformed(&(self.to_local * DAffine3::from_translation(origin))).to_parry();
+        for face in self.shape.tree.intersect_aabb(&local).map(|face| &self.shape.faces[face as usize]) {
+            if let Some(triangle) = self.collides(face.primitive).then(|| self.triangle(face, origin)).flatten() {
+                visit(triangle);
+            }
+        }
+    }
+
+    /// A face as a triangle relative to `origin`, or `None` if it has no area.
+    pub fn triangle(&self, face: &Face, origin: DVec3) -> Option<Triangle> {
+        let corners @ [a, b, c] = self.world_corners(face);
+        let normal = Some((b - a).cross(c - a)).filter(|normal| normal.length_squared() > 1e-18)?.normalize().as_vec3();
+        let interior = self.interior(face.shell);
+        let triangle = Triangle {
+            corners: corners.map(|corner| (corner - origin).as_vec3()),
+            normal,
+            two_sided: interior == Interior::Open && self.is_two_sided(face.primitive),
+            solid: interior == Interior::Solid,
+            tags: self.tags[face.primitive as usize],
+        };
+        let backward = match interior {
+            Interior::Open => false,
+            Interior::Solid => face.faces_in,
+            Interior::Room => !face.faces_in,
+        };
+        Some(if backward != self.mirrored { triangle.flipped() } else { triangle })
+    }
+}

@@ -1,0 +1,117 @@
+//! What moves in play: a level's platforms, and a game's own bodies. They collide and carry, but have no classes.
+
+use std::sync::Arc;
+
+use glam::Vec3;
+
+use super::instance::Instance;
+use super::{Bounds, Triangle, World};
+use crate::level::{Level, Shuttle};
+
+/// Names a moving thing from one tick to the next.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Carrier {
+    Platform(usize),
+    /// A body of the game's, by an id that the game chose.
+    #[cfg_attr(not(feature = "plugin"), expect(dead_code, reason = "only the plugin mirrors a game's bodies"))]
+    Prop(u64),
+}
+
+#[derive(Clone)]
+pub(super) struct Mover {
+    id: Carrier,
+    instance: Instance,
+    /// A platform's way. A prop is placed anew each tick instead.
+    shuttle: Option<Shuttle>,
+    /// A prop's velocity at its origin, and its spin in radians a second.
+    velocity: (Vec3, Vec3),
+}
+
+pub(super) fn platforms(instances: &[Instance], level: &Level) -> Arc<[Mover]> {
+    let moving = instances.iter().enumerate().filter(|(_, instance)| instance.moves);
+    let mover = |(index, instance): (usize, &Instance)| {
+        let shuttle = level.objects[&instance.node.object].shuttle;
+        Mover { id: Carrier::Platform(index), instance: instance.clone(), shuttle, velocity: Default::default() }
+    };
+    moving.map(mover).collect()
+}
+
+impl Mover {
+    fn offset_at(&self, seconds: f64) -> Vec3 {
+        self.shuttle.map_or(Vec3::ZERO, |shuttle| shuttle.offset_at(seconds))
+    }
+}
+
+impl World {
+    /// Like [`World::for_each_triangle`], for what moves, as it is after `seconds` of play.
+    pub(super) fn for_each_moving_triangle(
+        &self,
+        origin: Vec3,
+        region: Bounds,
+        seconds: f64,
+        mut visit: impl FnMut(Triangle, Carrier),
+    ) {
+        for mover in self.movers.iter() {
+            let origin = origin.as_dvec3() - mover.offset_at(seconds).as_dvec3();
+            if region.moved(origin.as_vec3()).touches(mover.instance.bounds) {
+                mover.instance.for_each_triangle(origin, region, |triangle| visit(triangle, mover.id));
+            }
+        }
+    }
+
+    /// How far a point on a moving thing is carried in the `duration` that ends after `seconds` of play.
+    pub(crate) fn carried_by(&self, carrier: Carrier, point: Vec3, seconds: f64, duration: f32) -> Vec3 {
+        self.movers.iter().find(|mover| mover.id == carrier).map_or(Vec3::ZERO, |mover| {
+            let (linear, spin) = mover.velocity;
+            let turning = spin.cross(point - Vec3::from(mover.instance.placement.translation));
+            mover.offset_at(seconds) - mover.offset_at(seconds - f64::from(duration)) + (linear + turning) * duration
+        })
+    }
+}
+
+#[cfg(feature = "plugin")]
+pub(crate) use props::{Prop, PropShape};
+
+#[cfg(feature = "plugin")]
+mod props {
+    use glam::{Affine3A, Mat3A};
+
+    use super::super::shape::Shape;
+    use super::*;
+    use crate::level::{Mesh, NodeId, Tags};
+
+    /// A body's geometry, prepared once however often it is placed.
+    #[derive(Clone)]
+    pub(crate) struct PropShape(Arc<Shape>);
+
+    /// One of a game's moving bodies, as it is this tick.
+    pub(crate) struct Prop<'a> {
+        pub id: u64,
+        pub shape: &'a PropShape,
+        pub transform: Affine3A,
+        pub tags: Tags,
+        pub velocity: Vec3,
+        /// In radians a second.
+        pub spin: Vec3,
+    }
+
+    impl PropShape {
+        pub fn new(mesh: Arc<Mesh>) -> Self {
+            Self(Arc::new(Shape::new(mesh, Mat3A::IDENTITY)))
+        }
+    }
+
+    impl World {
+        /// The same world with these props in place of any that it had.
+        pub(crate) fn with_props<'a>(&self, props: impl Iterator<Item = Prop<'a>>) -> Self {
+            let platforms = self.movers.iter().filter(|mover| mover.shuttle.is_some()).cloned();
+            let props = props.filter(|prop| prop.transform.is_finite()).map(|prop| {
+                let PropShape(shape) = prop.shape;
+                let tags = shape.mesh.primitives.iter().map(|_| prop.tags).collect();
+                let instance = Instance::new(NodeId::NONE, "", &shape.mesh, prop.transform, tags, || shape.clone());
+                Mover { id: Carrier::Prop(prop.id), instance, shuttle: None, velocity: (prop.velocity, prop.spin) }
+            });
+            Self { movers: platforms.chain(props).collect(), ..self.clone() }
+        }
+    }
+}
