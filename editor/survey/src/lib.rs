@@ -25,7 +25,7 @@ use std::sync::Arc;
 use glam::{Vec3, Vec3Swizzles};
 use parapet_runtime::profile::Profile;
 use parapet_runtime::rules::Rules;
-use parapet_runtime::world::World;
+use parapet_runtime::world::{Bounds, World};
 pub use probe::Reading;
 use rayon::prelude::*;
 pub use tile::{Tile, TileKey};
@@ -37,7 +37,8 @@ pub struct Survey {
     world: World,
     profile: Profile,
     tiles: BTreeMap<TileKey, Arc<Tile>>,
-    stale: BTreeSet<TileKey>,
+    /// The tiles to redo, each with the changes near it.
+    stale: BTreeMap<TileKey, Vec<Bounds>>,
 }
 
 impl Survey {
@@ -56,26 +57,34 @@ impl Survey {
             false => vec![self.world.bounds(), world.bounds()],
         };
         (self.world, self.profile) = (world.clone(), profile.clone());
-        let reach = Vec3::splat(Rules::new(world, profile).horizontal_reach());
-        for region in tile::merged(changes.into_iter().map(|change| change.grown(reach))) {
-            self.stale.extend(self.tiles.keys().filter(|key| key.column(region).touches(region)));
-            tile::find_occupied(world, region, &mut self.stale);
+        let reach = Vec3::splat(Rules::new(world, profile).horizontal_reach(true));
+        for change in tile::merged(changes.into_iter()) {
+            let region = change.grown(reach);
+            let mut keys: BTreeSet<TileKey> =
+                self.tiles.keys().filter(|key| key.column(region).touches(region)).copied().collect();
+            tile::find_occupied(world, region, &mut keys);
+            for key in keys {
+                let changes = self.stale.entry(key).or_default();
+                *changes = tile::merged(changes.iter().copied().chain([change]));
+            }
         }
     }
 
     /// Redoes up to `count` stale tiles, those nearest to a point first.
     pub fn refresh(&mut self, near: Vec3, count: usize) {
-        let mut keys: Vec<TileKey> = self.stale.iter().copied().collect();
+        let mut keys: Vec<TileKey> = self.stale.keys().copied().collect();
         let distance = |key: &TileKey| key.origin().xz().distance_squared(near.xz());
         keys.sort_by(|a, b| distance(a).total_cmp(&distance(b)));
         keys.truncate(count);
         let (rules, extent) = (self.rules(), self.world.bounds());
-        let fresh: Vec<Tile> = keys.par_iter().with_max_len(1).map(|key| Tile::survey(rules, *key, extent)).collect();
+        let redo =
+            |key: &TileKey| Tile::survey(rules, *key, extent, self.tiles.get(key).map(Arc::as_ref), &self.stale[key]);
+        let fresh: Vec<Tile> = keys.par_iter().with_max_len(1).map(redo).collect();
         for (key, tile) in keys.into_iter().zip(fresh) {
             self.stale.remove(&key);
-            if tile.tints().is_empty() {
+            if tile.is_empty() {
                 self.tiles.remove(&key);
-            } else if self.tiles.get(&key).is_none_or(|old| **old != tile) {
+            } else if self.tiles.get(&key).is_none_or(|old| !tile.is_same_as(old)) {
                 self.tiles.insert(key, Arc::new(tile));
             }
         }
@@ -86,7 +95,7 @@ impl Survey {
         self.stale.len()
     }
 
-    /// The tiles that have tints. A tile keeps its address for as long as it is unchanged.
+    /// The tiles that have walls. A tile keeps its address for as long as it is unchanged.
     pub fn tiles(&self) -> &BTreeMap<TileKey, Arc<Tile>> {
         &self.tiles
     }
@@ -98,6 +107,6 @@ impl Survey {
 
     /// How much there is of each class.
     pub fn totals(&self) -> Totals {
-        self.tiles.values().fold(Totals::default(), |sum, tile| sum.plus(tile.totals))
+        self.tiles.values().fold(Totals::default(), |sum, tile| sum.plus(tile.totals()))
     }
 }

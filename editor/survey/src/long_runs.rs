@@ -20,15 +20,17 @@ struct Runs<'a> {
     asked: Vec<(f32, Spans, bool)>,
 }
 
-/// Each trapezoid of `room` that runs at all, with the heights at which it does.
-pub(crate) fn keep(site: &Site, room: &[Trapezoid], least_length: f32) -> Vec<(Trapezoid, Span)> {
+/// Each trapezoid of `room` that runs at all, with the heights at which it does. Also whether the rules were asked.
+pub(crate) fn keep(site: &Site, room: &[Trapezoid], least_length: f32) -> (Vec<(Trapezoid, Span)>, bool) {
     let mut runs = Runs { site, room, least_length: least_length - TOLERANCE, asked: Vec::new() };
     let mut widest_first: Vec<&Trapezoid> = room.iter().collect();
     widest_first.sort_by(|a, b| b.along.length().total_cmp(&a.along.length()));
     for trapezoid in widest_first {
         tried_heights(trapezoid).for_each(|height| runs.settle(trapezoid, height));
     }
-    room.iter().flat_map(|trapezoid| runs.heights(trapezoid).into_iter().map(|heights| (*trapezoid, heights))).collect()
+    let kept =
+        room.iter().flat_map(|trapezoid| runs.heights(trapezoid).into_iter().map(|heights| (*trapezoid, heights)));
+    (kept.collect(), !runs.asked.is_empty())
 }
 
 fn tried_heights(trapezoid: &Trapezoid) -> impl Iterator<Item = f32> + use<> {

@@ -17,15 +17,25 @@ const FLOOR_EVERY: f32 = 1.0;
 /// Bands lower than this, in metres, are rounding errors.
 const HAIRLINE: f32 = 0.002;
 
-/// The tints of a wall, relative to `origin`, and their totals.
-pub(crate) fn wall(rules: Rules, origin: Vec3, wall: &Wall) -> (Vec<Tint>, Totals) {
-    let regions = regions(rules, wall);
+/// A wall with its tints.
+#[derive(Debug)]
+pub(crate) struct Painted {
+    pub wall: Wall,
+    pub tints: Vec<Tint>,
+    pub totals: Totals,
+    /// Changes outside this box leave the tints as they are.
+    pub depends_on: Bounds,
+}
+
+/// Finds the tints of a wall, relative to `origin`.
+pub(crate) fn wall(rules: Rules, origin: Vec3, wall: Wall) -> Painted {
+    let (regions, followed) = regions(rules, &wall);
     let reached = |outline: &Polygon| {
         let (along, heights) = (outline.span(|corner| corner.x), outline.span(|corner| corner.y));
         regions.iter().any(|(region, _)| region.along.touches(along) && region.heights().touches(heights))
     };
     let facets = overlaps::removed(wall.facets.iter().filter(|facet| reached(&facet.outline)));
-    let mut painter = Painter { rules, origin, wall, facets, tints: Vec::new(), totals: Totals::default() };
+    let mut painter = Painter { rules, origin, wall: &wall, facets, tints: Vec::new(), totals: Totals::default() };
     for (region, heights) in regions {
         let parts = if matches!(region.left.class, Class::Cover(_)) {
             1.0
@@ -36,11 +46,17 @@ pub(crate) fn wall(rules: Rules, origin: Vec3, wall: &Wall) -> (Vec<Tint>, Total
         (0..parts as u32)
             .for_each(|index| painter.paint(region.part(Span::new(border(index), border(index + 1))), heights));
     }
-    (painter.tints, painter.totals)
+    let Painter { tints, totals, .. } = painter;
+    let corners = wall.facets.iter().flat_map(|facet| &facet.outline.0).map(|corner| wall.plane.to_world(*corner));
+    let mut depends_on =
+        Bounds::around(corners).grown(Vec3::splat(rules.horizontal_reach(followed)).with_y(rules.vertical_reach()));
+    // The floor that fades a tint may be any way down.
+    depends_on.min.y = f32::MIN;
+    Painted { wall, tints, totals, depends_on }
 }
 
-/// Where the wall has each class: trapezoids, each limited to some heights.
-fn regions(rules: Rules, wall: &Wall) -> Vec<(Trapezoid, Span)> {
+/// Where the wall has each class: trapezoids, each limited to some heights. Also whether it was followed beyond its ends.
+fn regions(rules: Rules, wall: &Wall) -> (Vec<(Trapezoid, Span)>, bool) {
     let profile = rules.profile;
     let site = Site::new(rules, wall.plane, wall.tags, wall.along, wall.heights);
     let stations = stations(rules, &site, wall.along);
@@ -71,9 +87,10 @@ fn regions(rules: Rules, wall: &Wall) -> Vec<(Trapezoid, Span)> {
     let run_room = |along: f32| column(&mut site.run_room(along).iter().map(|heights| (Class::WallRun, heights, 0.0)));
     let layer = |enabled: bool, read: &dyn Fn(f32) -> Column| if enabled { sweep(&stations, read) } else { Vec::new() };
     let whole = [layer(profile.cover.enabled, &cover), layer(profile.ledge.enabled, &ledges)].concat();
-    let mut regions = long_runs::keep(&site, &layer(profile.wall_run.enabled, &run_room), profile.wall_run.min_length);
+    let (mut regions, followed) =
+        long_runs::keep(&site, &layer(profile.wall_run.enabled, &run_room), profile.wall_run.min_length);
     regions.extend(whole.into_iter().map(|region| (region, Span::ALL)));
-    regions
+    (regions, followed)
 }
 
 /// The places at which columns are read: regularly, and to each side of where the wall's outline may change.

@@ -1,6 +1,7 @@
 //! Squares of the ground plan, each with everything above and below it.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use glam::Vec3;
 use parapet_runtime::level::Tag;
@@ -9,6 +10,7 @@ use parapet_runtime::rules::bulk::{FLATTEST_FACET, Polygon, Span};
 use parapet_runtime::world::{Bounds, Triangle, World};
 use rayon::prelude::*;
 
+use crate::paint::Painted;
 use crate::walls::{self, Facet};
 use crate::{Class, Tint, Totals, paint};
 
@@ -24,10 +26,11 @@ const MAX_REGIONS: usize = 64;
 pub struct TileKey(i32, i32);
 
 /// The tints of one tile.
-#[derive(Debug, Default, PartialEq)]
+#[derive(Debug, Default)]
 pub struct Tile {
-    tints: Vec<Tint>,
-    pub(crate) totals: Totals,
+    walls: Vec<Arc<Painted>>,
+    /// The tints that need no wall: where the hook holds.
+    holds: Vec<Tint>,
 }
 
 fn index(coordinate: f32) -> i32 {
@@ -88,11 +91,25 @@ pub(crate) fn find_occupied(world: &World, region: Bounds, keys: &mut BTreeSet<T
 
 impl Tile {
     /// The tints, in no special order.
-    pub fn tints(&self) -> &[Tint] {
-        &self.tints
+    pub fn tints(&self) -> impl Iterator<Item = &Tint> {
+        self.walls.iter().flat_map(|painted| &painted.tints).chain(&self.holds)
     }
 
-    pub(crate) fn survey(rules: Rules, key: TileKey, extent: Bounds) -> Self {
+    pub(crate) fn totals(&self) -> Totals {
+        self.walls.iter().fold(Totals::default(), |sum, painted| sum.plus(painted.totals))
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.walls.is_empty() && self.holds.is_empty()
+    }
+
+    /// Whether this tile is `old` again, with every wall reused.
+    pub(crate) fn is_same_as(&self, old: &Self) -> bool {
+        self.holds == old.holds && self.walls.iter().map(Arc::as_ptr).eq(old.walls.iter().map(Arc::as_ptr))
+    }
+
+    /// Surveys a tile, reusing the walls of `old` that are out of reach of the `changes` since.
+    pub(crate) fn survey(rules: Rules, key: TileKey, extent: Bounds, old: Option<&Self>, changes: &[Bounds]) -> Self {
         let (origin, mut tile, mut facets) = (key.origin(), Self::default(), Vec::new());
         let column = key.column(extent);
         rules.world.for_each_triangle(origin, column.moved(-origin), |triangle| {
@@ -103,7 +120,7 @@ impl Tile {
                 outline.clip_to(Span::around(0.0, SIZE / 2.0), |corner| corner.z);
                 if holds_hook && !outline.is_empty() {
                     let (outline, above_floor) = (outline.clone(), outline.0.iter().map(|_| 0.0).collect());
-                    tile.tints.push(Tint {
+                    tile.holds.push(Tint {
                         class: Class::Grapple,
                         barred: false,
                         normal: side.normal,
@@ -116,12 +133,13 @@ impl Tile {
                 }
             }
         });
-        let painted: Vec<_> =
-            walls::group(rules, origin, facets).par_iter().map(|wall| paint::wall(rules, origin, wall)).collect();
-        for (tints, totals) in painted {
-            tile.tints.extend(tints);
-            tile.totals = tile.totals.plus(totals);
-        }
+        let untouched = |painted: &&Arc<Painted>| !changes.iter().any(|change| change.touches(painted.depends_on));
+        let reusable: Vec<&Arc<Painted>> = old.iter().flat_map(|old| &old.walls).filter(untouched).collect();
+        let paint = |wall| match reusable.iter().find(|painted| painted.wall == wall) {
+            Some(painted) => Arc::clone(painted),
+            None => Arc::new(paint::wall(rules, origin, wall)),
+        };
+        tile.walls = walls::group(rules, origin, facets).into_par_iter().with_max_len(1).map(paint).collect();
         tile
     }
 }

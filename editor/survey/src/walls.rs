@@ -14,7 +14,7 @@ const ALIKE: f32 = 0.985;
 const STOREY_GAP: f32 = 1.0;
 
 /// One side of a triangle, or the part of it that is in a tile.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Facet {
     pub outline: Polygon,
     pub normal: Vec3,
@@ -23,6 +23,7 @@ pub(crate) struct Facet {
 }
 
 /// Facets that share a plane. They are in that plane's frame.
+#[derive(Debug, PartialEq)]
 pub(crate) struct Wall {
     pub plane: WallPlane,
     pub tags: Tags,

@@ -105,7 +105,11 @@ fn swing(tick: &mut Tick, mut rope: Grapple) {
     } else {
         tick.slide(motion);
         let rising = tick.state.velocity.y > 0.0;
-        if rising || reeling { tick.leave_ground() } else { drop(tick.find_ground(0.0)) }
+        if rising || reeling {
+            tick.leave_ground()
+        } else {
+            _ = tick.find_ground(0.0);
+        }
     }
     // Collision beats the rope, which pays out rather than storing energy.
     let distance = tick.state.center(tick.profile).distance(rope.anchor);

@@ -1,14 +1,12 @@
 //! Cover: a stance beside the wall, the obstacle's height above that floor, and its width.
 
-use glam::{Vec2, Vec3};
+use glam::Vec2;
 use smallvec::SmallVec;
 
 use super::site::FACE_DEPTH;
+use super::stance::Stance;
 use super::{Refusal, Site, Span, Spans};
 use crate::math::TOLERANCE;
-
-/// How far the stance is shifted along the wall, in body radii, in the order of trying.
-const SHIFTS: [f32; 5] = [0.0, 0.5, -0.5, 1.0, -1.0];
 
 /// How well an obstacle hides the body.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -46,13 +44,6 @@ pub struct CoverBand {
     pub(super) stretch: Span,
 }
 
-#[derive(Debug, Clone, Copy)]
-pub(super) struct Stance {
-    pub feet: Vec3,
-    floor: f32,
-    pub can_stand: bool,
-}
-
 impl Site<'_> {
     /// The cover of one column, a band for each floor. Where bands overlap, the first counts.
     pub fn cover_bands(&self, along: f32) -> SmallVec<[CoverBand; 2]> {
@@ -79,73 +70,8 @@ impl Site<'_> {
         }
     }
 
-    /// The heights of whatever might be a floor for a stance with the obstacle before it.
-    fn possible_floors(&self, along: f32, obstacle: &Spans) -> SmallVec<[Span; 8]> {
-        let body = &self.rules.profile.body;
-        let depths = Span::over(self.axis_depths(body.crouch_height).map(|(depth, _)| depth));
-        let (place, reach) = (Vec2::new(along, depths.middle()), Vec2::new(body.radius, depths.length() / 2.0));
-        let reach = reach + self.rules.profile.wall.slit / 2.0;
-        let wanted = Span::new(self.heights.low - body.height, self.heights.high);
-        let level = self
-            .near(place, reach)
-            .filter(|(_, it)| body.is_floor(if it.solid { it.normal.y } else { it.normal.y.abs() }));
-        let floors = level.map(|(bounds, triangle)| {
-            let (corner, slope) =
-                (triangle.corners[0], Vec2::new(triangle.normal.x, triangle.normal.z) / triangle.normal.y);
-            let plane =
-                Span::around(corner.y - slope.dot(place - Vec2::new(corner.x, corner.z)), slope.abs().dot(reach));
-            plane.grown(TOLERANCE).within(Span::new(bounds.min.y, bounds.max.y)).within(wanted)
-        });
-        let faced = |floor: &Span| {
-            obstacle.iter().any(|span| {
-                Span::new(span.low, span.high - TOLERANCE)
-                    .touches(Span::new(floor.low + body.step_height, floor.high + body.step_height + TOLERANCE))
-            })
-        };
-        floors.filter(|floor| !floor.is_empty() && faced(floor)).collect()
-    }
-
-    /// One stance for each floor: the nearest, unless another one has the room to stand that it lacks.
-    fn stances(&self, along: f32, obstacle: &Spans) -> SmallVec<[Stance; 2]> {
-        let (body, full_height) = (&self.rules.profile.body, self.rules.profile.cover.full_height);
-        let mut unsettled = self.possible_floors(along, obstacle);
-        let mut stances: SmallVec<[Stance; 2]> = SmallVec::new();
-        let lines = SHIFTS.iter().flat_map(|shift| self.axis_depths(body.crouch_height).map(move |line| (shift, line)));
-        for (shift, (depth, valid)) in lines {
-            let floors = Span::new(valid.low - body.crouch_height / 2.0, valid.high - body.crouch_height / 2.0);
-            if !unsettled.iter().any(|floor| floor.touches(floors)) {
-                continue;
-            }
-            let place = Vec2::new(along + shift * body.radius, depth);
-            for gap in self.gaps(place, body.crouch_height) {
-                let Some(floor) = self.floor_of(&gap).filter(|floor| floors.contains(*floor)) else {
-                    continue;
-                };
-                let same_floor = Span::around(floor, body.step_height + TOLERANCE);
-                if !unsettled.iter().any(|it| it.touches(same_floor)) || !self.is_open(&gap, gap.room.low + body.radius)
-                {
-                    continue;
-                }
-                let (feet, can_stand) =
-                    (Vec3::new(place.x, gap.room.low, place.y), gap.room.length() >= body.height - TOLERANCE);
-                let index = stances.iter().position(|other| same_floor.contains(other.floor)).unwrap_or(stances.len());
-                match stances.get_mut(index) {
-                    Some(cramped) if can_stand && !cramped.can_stand => {
-                        *cramped = Stance { feet, can_stand, ..*cramped }
-                    }
-                    Some(_) => {}
-                    None => stances.push(Stance { feet, floor, can_stand }),
-                }
-                if can_stand || self.obstacle_height(floor, obstacle) < full_height - TOLERANCE {
-                    unsettled.retain(|it| !it.touches(same_floor));
-                }
-            }
-        }
-        stances
-    }
-
     /// How far above `floor` the obstacle goes on. A gap under step height at its foot is no opening.
-    fn obstacle_height(&self, floor: f32, obstacle: &Spans) -> f32 {
+    pub(super) fn obstacle_height(&self, floor: f32, obstacle: &Spans) -> f32 {
         let foot = floor + self.rules.profile.body.step_height + TOLERANCE;
         obstacle.iter().rfind(|span| span.low <= foot).map_or(0.0, |span| (span.high - floor).max(0.0))
     }
@@ -200,7 +126,12 @@ impl Site<'_> {
         let (step, slit) = (self.rules.profile.body.step_height, self.rules.profile.wall.slit);
         let levels = [needed, step.midpoint(needed), step];
         levels.iter().fold(Span::around(along, self.rules.cover_reach()), |stretch, level| {
-            let places = self.wall.places_at(Span::new(floor + level, floor + level + slit), along, slope);
+            let places = self.wall.places_at(
+                Span::new(floor + level, floor + level + slit),
+                along,
+                slope,
+                self.rules.cover_reach(),
+            );
             let here = places.iter().find(|place| place.grown(slit / 2.0).contains(along));
             stretch.within(here.map_or(Span::around(along, 0.0), |here| here.including(along)))
         })

@@ -83,7 +83,11 @@ impl Site<'_> {
         for (depth, _) in
             self.axis_depths(body.height).filter(|(_, valid)| valid.grown(body.height / 2.0).contains(lip))
         {
-            let gaps = self.gaps(Vec2::new(along, depth), body.height);
+            let gaps = self.gaps(
+                Vec2::new(along, depth),
+                body.height,
+                Span::around(lip, self.rules.vertical_reach() + TOLERANCE),
+            );
             let Some(gap) =
                 gaps.iter().find(|gap| gap.room.low <= lip + TOLERANCE && gap.room.high >= lip + body.radius)
             else {
@@ -103,7 +107,8 @@ impl Site<'_> {
         let landing = [body.radius, ledge.min_depth / 2.0, WALL_GAP].into_iter().find_map(|depth| {
             let place = self.plane.in_front(along, lip, -depth).xz();
             let near_lip = Span::around(lip, depth * tan(body.max_slope) + body.radius / 2.0);
-            let gaps = self.gaps(place, body.crouch_height);
+            let gaps =
+                self.gaps(place, body.crouch_height, Span::new(near_lip.low, near_lip.high + body.crouch_height));
             let gap = gaps.iter().find(|gap| near_lip.contains(gap.room.low) && self.floor_of(gap).is_some())?;
             self.is_open(gap, gap.room.low + body.radius).then_some(Vec3::new(place.x, gap.room.low, place.y))
         });

@@ -10,6 +10,7 @@
 //! 5. For a run, follow the wall from above, and repeat 2 to 4 along it.
 
 mod answers;
+mod bins;
 mod contour;
 mod cover;
 mod elevation;
@@ -20,6 +21,7 @@ mod refusal;
 mod run;
 mod site;
 mod spans;
+mod stance;
 
 pub use answers::{Assessment, CoverSpot, LedgeSpot, RunSpot};
 pub(crate) use bulk::{Polygon, Site, Span, Spans, WallPlane};
@@ -130,11 +132,15 @@ impl<'a> Rules<'a> {
     }
 
     /// How far across the ground, in metres, geometry can change a point's class.
+    ///
+    /// It is much less if the wall need not be followed to find a run's length.
     #[doc(hidden)]
-    pub fn horizontal_reach(&self) -> f32 {
+    pub fn horizontal_reach(&self, following: bool) -> f32 {
         let (depths, wall) = (self.depth_reach(), &self.profile.wall);
         let leaning = crate::math::tan(wall.max_tilt) * self.vertical_reach();
-        self.cover_reach().max(self.profile.wall_run.min_length + wall.slit) + depths.high.max(-depths.low) + leaning
+        let (along, out) = (self.cover_reach(), depths.high.max(-depths.low) + leaning);
+        glam::Vec2::new(along, out).length()
+            + if following { self.profile.wall_run.min_length + wall.slit } else { 0.0 }
     }
 
     fn spot(&self, hit: &Hit, enabled: bool) -> Result<Spot<'a>, Refusal> {

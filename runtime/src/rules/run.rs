@@ -80,8 +80,15 @@ impl Site<'_> {
         let untagged = self.untagged_wall.get_or_init(|| {
             let (wall, triangles) = (&self.rules.profile.wall, self.triangles.iter().map(|(_, triangle)| triangle));
             let mixed = allowed(self.tags) && triangles.clone().any(|triangle| !allowed(triangle.tags));
-            mixed
-                .then(|| Elevation::new(triangles.filter(|it| allowed(it.tags)), &self.plane, wall.set_back, wall.slit))
+            mixed.then(|| {
+                Elevation::new(
+                    triangles.filter(|it| allowed(it.tags)),
+                    &self.plane,
+                    self.along,
+                    wall.set_back,
+                    wall.slit,
+                )
+            })
         });
         match untagged {
             Some(untagged) => tall.within(&untagged.heights_at(along)),
@@ -93,7 +100,12 @@ impl Site<'_> {
     fn room_on_line(&self, place: Vec2, valid: Span, wanted: &Spans) -> Spans {
         let (height, clearance) = (self.rules.profile.body.height, self.rules.profile.wall_run.floor_clearance);
         let mut room = Spans::default();
-        for gap in self.gaps(place, height + clearance) {
+        let all = Span::over(wanted.iter().flat_map(|span| [span.low, span.high]));
+        for gap in self.gaps(
+            place,
+            height + clearance,
+            Span::new(all.low - clearance, all.high).grown(height / 2.0 + TOLERANCE),
+        ) {
             let centers =
                 Span::new(gap.room.low + clearance, gap.room.high).grown(TOLERANCE - height / 2.0).within(valid);
             let found = || wanted.iter().map(|span| span.within(centers)).filter(|span| !span.is_empty());

@@ -3,12 +3,15 @@
 //! Each rule answers for a whole column of the wall at a time. A question about one point reads one
 //! column, and the survey reads many, so both run the same code.
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
+use std::collections::BTreeMap;
 
-use glam::{Vec2, Vec3};
-use smallvec::SmallVec;
+use glam::{Vec2, Vec3, Vec3Swizzles};
+use smallvec::{SmallVec, smallvec};
 
+use super::bins::Bins;
 use super::elevation::Elevation;
+use super::stance::{LATTICE, Stances};
 use super::{Rules, Span, Spans, WallPlane};
 use crate::level::Tags;
 use crate::math::TOLERANCE;
@@ -26,7 +29,13 @@ pub struct Site<'a> {
     pub(super) tags: Tags,
     /// The heights for which answers are right.
     pub(super) heights: Span,
+    /// The places along the wall for which geometry was gathered.
+    pub(super) along: Span,
     pub(super) triangles: Vec<(Bounds, Triangle)>,
+    /// The triangles that a body beside the wall can touch, and all that a body can touch.
+    bins: [Bins<(Bounds, u32)>; 2],
+    pub(super) floor_bins: Bins<Span>,
+    pub(super) lattice: RefCell<BTreeMap<(i32, u32), Stances>>,
     /// All that counts as this wall.
     pub(super) wall: Elevation,
     face: OnceCell<Elevation>,
@@ -40,7 +49,7 @@ pub(super) struct Gap {
     pub place: Vec2,
     /// From the ball's lowest underside to its highest top.
     pub room: Span,
-    /// The upward part of the normal on which the ball rests.
+    /// The upward part of the normal on which the ball rests, or 0 if it rests on nothing.
     pub rest_normal_y: f32,
 }
 
@@ -63,7 +72,7 @@ impl Rules<'_> {
 
     /// How far along a wall cover looks, in metres.
     pub(super) fn cover_reach(&self) -> f32 {
-        (2.0 * self.profile.body.radius).max(self.profile.cover.min_width) + self.profile.wall.slit
+        ((2.0 + LATTICE) * self.profile.body.radius).max(self.profile.cover.min_width + self.profile.wall.slit)
     }
 
     /// The depths before and behind a wall's plane, in metres, that can change its class.
@@ -99,9 +108,26 @@ impl<'a> Site<'a> {
                 triangles.push((bounds, triangle));
             }
         });
+        // From the top down, so that the surface on which a body rests is met early and hides the rest.
+        triangles.sort_by(|a, b| b.0.max.y.total_cmp(&a.0.max.y));
         let wall = &rules.profile.wall;
-        let wall = Elevation::new(triangles.iter().map(|(_, triangle)| triangle), &plane, wall.set_back, wall.slit);
-        Self { rules, plane, tags, heights, triangles, wall, face: OnceCell::new(), untagged_wall: OnceCell::new() }
+        let wall =
+            Elevation::new(triangles.iter().map(|(_, triangle)| triangle), &plane, along, wall.set_back, wall.slit);
+        let (bins, floor_bins, lattice) = ([Bins::new(along), Bins::new(along)], Bins::new(along), RefCell::default());
+        Self {
+            rules,
+            plane,
+            tags,
+            heights,
+            along,
+            triangles,
+            bins,
+            floor_bins,
+            lattice,
+            wall,
+            face: OnceCell::new(),
+            untagged_wall: OnceCell::new(),
+        }
     }
 
     /// The places along the wall at which its outline may change.
@@ -114,24 +140,41 @@ impl<'a> Site<'a> {
     pub(super) fn face_heights(&self, along: f32) -> Spans {
         let wall = &self.rules.profile.wall;
         let triangles = self.triangles.iter().map(|(_, triangle)| triangle);
-        let face = || Elevation::new(triangles, &self.plane, FACE_DEPTH.min(wall.set_back), wall.slit);
+        let face = || Elevation::new(triangles, &self.plane, self.along, FACE_DEPTH.min(wall.set_back), wall.slit);
         self.face.get_or_init(face).heights_at(along)
     }
 
-    /// The triangles that come within `reach` of a vertical line.
-    pub(super) fn near(&self, place: Vec2, reach: Vec2) -> impl Iterator<Item = &(Bounds, Triangle)> {
-        let (min, max) = (place - reach, place + reach);
-        self.triangles
-            .iter()
-            .filter(move |(it, _)| it.min.x <= max.x && it.max.x >= min.x && it.min.z <= max.y && it.max.z >= min.y)
+    /// The triangles whose boxes come within `reach` of a vertical line, which is at most the body's radius.
+    fn near(&self, place: Vec2, reach: f32) -> impl Iterator<Item = (&Bounds, &Triangle)> {
+        let radius = self.rules.profile.body.radius;
+        // The wall's own triangles are most of all, and are behind this depth.
+        let front = WALL_GAP / 2.0;
+        let (bins, back) = if place.y - reach >= front { (&self.bins[0], front) } else { (&self.bins[1], f32::MIN) };
+        let near = bins.at(place.x, |places| {
+            let reaches = |bounds: &Bounds| {
+                bounds.max.z >= back && places.grown(radius).touches(Span::new(bounds.min.x, bounds.max.x))
+            };
+            (0..)
+                .zip(&self.triangles)
+                .filter(|(_, (bounds, _))| reaches(bounds))
+                .map(|(index, (bounds, _))| (*bounds, index))
+                .collect()
+        });
+        let near = near.iter().filter(move |(bounds, _)| is_near(bounds, place, Vec2::splat(reach)));
+        near.map(|(bounds, index)| (bounds, &self.triangles[*index as usize].1))
     }
 
     /// The highest surface on a vertical line up to `ceiling`: its height, and how upward it faces.
     pub(super) fn surface_under(&self, place: Vec2, ceiling: f32) -> Option<(f32, f32)> {
-        let hits = self
-            .near(place, Vec2::splat(TOLERANCE))
-            .filter_map(|(_, it)| Some((it.height_at(place)?, it.normal.y.abs())));
-        hits.filter(|(height, _)| *height <= ceiling).max_by(|a, b| a.0.total_cmp(&b.0))
+        let mut best: Option<(f32, f32)> = None;
+        for (bounds, triangle) in self.near(place, TOLERANCE).filter(|(bounds, _)| bounds.min.y <= ceiling) {
+            if best.is_some_and(|(height, _)| bounds.max.y <= height) {
+                break;
+            }
+            let higher = |height: &f32| *height <= ceiling && best.is_none_or(|(best, _)| *height > best);
+            best = triangle.height_at(place).filter(higher).map(|height| (height, triangle.normal.y.abs())).or(best);
+        }
+        best
     }
 
     /// The vertical lines that the body's axis may take beside the wall, nearest first.
@@ -158,32 +201,48 @@ impl<'a> Site<'a> {
         )
     }
 
-    /// Where on a vertical line a body of this height fits, from the top down.
-    pub(super) fn gaps(&self, place: Vec2, height: f32) -> SmallVec<[Gap; 4]> {
+    /// Where between some heights on a vertical line a body of this height fits, from the top down.
+    ///
+    /// A gap that goes on beyond `within` is cut off there.
+    pub(super) fn gaps(&self, place: Vec2, height: f32, within: Span) -> SmallVec<[Gap; 4]> {
         let radius = self.rules.profile.body.radius - TOLERANCE;
-        let touched =
-            self.near(place, Vec2::splat(radius)).filter_map(|(_, triangle)| triangle.blocks_ball(place, radius));
-        let mut blocks: SmallVec<[_; 32]> = touched.collect();
-        blocks.sort_unstable_by(|a, b| a.low.total_cmp(&b.low));
-        let mut gaps = SmallVec::new();
-        let (mut lowest, mut rest_normal_y) = (f32::NEG_INFINITY, 0.0);
-        for block in blocks.iter().map(Some).chain([None]) {
-            let highest = block.map_or(f32::INFINITY, |block| block.low);
-            let room = Span::new(lowest - radius, highest + radius);
-            if highest >= lowest && room.length() >= height - TOLERANCE {
-                gaps.push(Gap { place, room, rest_normal_y });
+        let mut gaps: SmallVec<[Gap; 4]> = smallvec![Gap { place, room: within, rest_normal_y: 0.0 }];
+        for (bounds, triangle) in self.near(place, radius) {
+            // Most triangles are seen from their boxes to narrow no gap that is left.
+            let aside = (bounds.min.xz() - place).max(place - bounds.max.xz()).max(Vec2::ZERO).length_squared();
+            let most = radius - (radius * radius - aside).max(0.0).sqrt();
+            let narrows = |gap: &Gap| gap.room.low < bounds.max.y - most && gap.room.high > bounds.min.y + most;
+            if aside >= radius * radius || !gaps.iter().any(narrows) {
+                continue;
             }
-            if let Some(block) = block.filter(|block| block.high > lowest) {
-                (lowest, rest_normal_y) = (block.high, (block.high - block.rests_on) / radius);
+            let Some(block) = triangle.blocks_ball(place, radius) else {
+                continue;
+            };
+            let (floor, ceiling) = (block.high - radius, block.low + radius);
+            let mut left = SmallVec::new();
+            for gap in gaps {
+                let rest_normal_y = (block.high - block.rests_on) / radius;
+                let above = Gap { room: Span::new(floor, gap.room.high), rest_normal_y, ..gap };
+                let below = Gap { room: Span::new(gap.room.low, ceiling), ..gap };
+                match gap.room.low < floor && gap.room.high > ceiling {
+                    true => left.extend([above, below].into_iter().filter(|it| it.room.length() >= height - TOLERANCE)),
+                    false => left.push(gap),
+                }
+            }
+            gaps = left;
+            if gaps.is_empty() {
+                break;
             }
         }
-        gaps.reverse();
         gaps
     }
 
     /// The height of the floor under the axis of a body at the bottom of a gap, if it can stand there.
     pub(super) fn floor_of(&self, gap: &Gap) -> Option<f32> {
         let (body, feet) = (&self.rules.profile.body, gap.room.low);
+        if gap.rest_normal_y <= 0.0 {
+            return None;
+        }
         let off_axis = body.radius * (1.0 - gap.rest_normal_y * gap.rest_normal_y).max(0.0).sqrt();
         if off_axis <= self.rules.profile.wall.slit / 2.0 {
             // A groove or a crack under the axis doesn't matter, since the body rests beside it.
@@ -197,4 +256,10 @@ impl<'a> Site<'a> {
     pub(super) fn is_open(&self, gap: &Gap, height: f32) -> bool {
         self.rules.world.solid_at(self.plane.to_world(Vec3::new(gap.place.x, height, gap.place.y))).is_none()
     }
+}
+
+/// Whether a box comes within `reach` of a vertical line.
+pub(super) fn is_near(bounds: &Bounds, place: Vec2, reach: Vec2) -> bool {
+    let (min, max) = (place - reach, place + reach);
+    (bounds.min.x <= max.x) & (bounds.max.x >= min.x) & (bounds.min.z <= max.y) & (bounds.max.z >= min.y)
 }

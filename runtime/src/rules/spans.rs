@@ -115,6 +115,11 @@ impl Spans {
         self.0.is_empty()
     }
 
+    /// Whether all of `span` is in the set.
+    pub fn covers(&self, span: Span) -> bool {
+        self.iter().any(|ours| ours.low <= span.low && span.high <= ours.high)
+    }
+
     /// The span that holds `value`.
     pub fn holding(&self, value: f32) -> Option<Span> {
         self.iter().find(|span| span.contains(value))
@@ -132,7 +137,14 @@ impl Spans {
     pub fn without(&self, hole: Span) -> Self {
         let sides =
             |span: Span| [Span::new(span.low, span.high.min(hole.low)), Span::new(span.low.max(hole.high), span.high)];
-        Self(self.iter().flat_map(sides).filter(|span| span.length() > 0.0).collect())
+        let parts = |span: Span| {
+            if span.touches(hole) {
+                sides(span).map(|part| Some(part).filter(|part| part.length() > 0.0))
+            } else {
+                [Some(span), None]
+            }
+        };
+        Self(self.iter().flat_map(parts).flatten().collect())
     }
 }
 

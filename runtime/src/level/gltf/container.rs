@@ -65,6 +65,10 @@ fn parse<'a>(path: &Path, bytes: &'a [u8]) -> Result<(Root, Option<Cow<'a, [u8]>
         if loose["asset"]["version"].as_str().is_some_and(|version| version.starts_with('1')) {
             return Err(fail(GLTF_1));
         }
+        // Extensions bend the shape of parts that aren't read anyway.
+        if let Some(parts) = loose.as_object_mut() {
+            parts.retain(|name, _| !["animations", "cameras", "skins"].contains(&name.as_str()));
+        }
         // glTF allows a scene with no list of nodes, which the `gltf` crate does not.
         let scenes = loose.get_mut("scenes").and_then(|scenes| scenes.as_array_mut());
         for scene in scenes.into_iter().flatten().filter_map(|scene| scene.as_object_mut()) {
