@@ -37,7 +37,9 @@ impl FileError {
         self.at(format_args!("line {}", breaks + 1))
     }
 
-    pub(crate) fn from_toml(file: &str, text: &str, error: &toml::de::Error) -> Self {
+    /// An error from parsing `text` as TOML.
+    #[doc(hidden)]
+    pub fn from_toml(file: &str, text: &str, error: &toml::de::Error) -> Self {
         let whole = Self::new(file, error.message());
         match error.span() {
             Some(span) => whole.at_offset(text, span.start),

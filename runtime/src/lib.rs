@@ -1,9 +1,27 @@
 //! Cover and parkour movement for games, and the surface rules behind it.
+//!
+//! The layers, each of which uses only those before it:
+//!
+//! | Module | Holds |
+//! |---|---|
+//! | [`profile`] | The character's numbers |
+//! | [`level`] | A level as plain data, from glTF or a level file |
+//! | [`world`] | Its collision geometry |
+//! | [`rules`] | Whether a point is cover, a runnable wall or a ledge, and why |
+//! | [`movement`] | One pure step for each tick |
+//! | [`camera`] | A first- or third-person view of the character |
+//! | `plugin` | All of that in a Bevy game with avian3d. A default feature |
+//!
+//! Lengths are in metres with Y up, times in seconds and angles in degrees. The body is always an
+//! upright capsule, gravity always points down, and characters don't collide with each other.
 
+pub mod camera;
 mod file;
 pub mod level;
 mod math;
 pub mod movement;
+#[cfg(feature = "plugin")]
+pub mod plugin;
 pub mod profile;
 pub mod rules;
 mod table;

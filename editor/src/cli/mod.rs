@@ -1,6 +1,8 @@
 //! The command line. Each command is one file.
 
+mod edit;
 mod probe;
+mod render;
 mod simulate;
 mod survey;
 
@@ -11,8 +13,11 @@ use std::process::ExitCode;
 use bevy::math::Vec3;
 use clap::{Parser, Subcommand};
 use parapet_runtime::FileError;
-use parapet_runtime::level::Level;
+use parapet_runtime::level::{Level, MAX_COORDINATE};
 use parapet_runtime::profile::Profile;
+
+use crate::settings::Shading;
+use crate::viewport::Orbit;
 
 const EXAMPLES: &str = "Examples:
   parapet                                  open the sample level
@@ -24,8 +29,8 @@ const EXAMPLES: &str = "Examples:
 #[derive(Parser)]
 #[command(name = "parapet", version, after_help = EXAMPLES)]
 struct Arguments {
-    /// The .glb, .gltf or .level.toml to open in the editor [default: the sample level]
-    file: Option<PathBuf>,
+    #[command(flatten)]
+    editor: edit::Arguments,
     #[command(subcommand)]
     command: Option<Command>,
     #[command(flatten)]
@@ -46,12 +51,28 @@ struct Options {
     threads: Option<u16>,
 }
 
+/// What the editor and `render` both take.
+#[derive(clap::Args)]
+struct ViewOptions {
+    /// Where the camera is [default: where it sees the whole level]
+    #[arg(long, value_name = "x,y,z", value_parser = point, allow_hyphen_values = true)]
+    eye: Option<Vec3>,
+    /// What it looks at [default: the middle of the level]
+    #[arg(long, value_name = "x,y,z", value_parser = point, allow_hyphen_values = true, requires = "eye")]
+    target: Option<Vec3>,
+    /// How the level is drawn [default: lit, or solid with no graphics card]
+    #[arg(long, ignore_case = true)]
+    shading: Option<Shading>,
+}
+
 #[derive(Subcommand)]
 enum Command {
     /// Classifies a level and prints totals
     Survey(survey::Arguments),
     /// Prints what the overlay shows at each of some points
     Probe(probe::Arguments),
+    /// Saves a picture of a level with its tints; needs no display
+    Render(render::Arguments),
     /// Plays scripted input and prints each tick
     Simulate(simulate::Arguments),
 }
@@ -69,14 +90,15 @@ enum Failure {
 
 /// Runs the command that the process was started with.
 pub fn run() -> ExitCode {
-    let Arguments { file, command, options } = Arguments::parse();
+    let Arguments { editor, command, options } = Arguments::parse();
     let mut out = BufWriter::new(std::io::stdout());
-    let outcome = options.start_threads().and_then(|()| match (command, file) {
+    let outcome = options.start_threads().and_then(|()| match (command, editor.file.clone()) {
         (Some(_), Some(file)) => Err(Failure::Other(format!("put {} after the command's name", file.display()))),
         (Some(Command::Survey(arguments)), _) => survey::run(&arguments, &options, &mut out),
         (Some(Command::Probe(arguments)), _) => probe::run(&arguments, &options, &mut out),
         (Some(Command::Simulate(arguments)), _) => simulate::run(&arguments, &options, &mut out),
-        (None, _file) => Ok(()),
+        (Some(Command::Render(arguments)), _) => render::run(&arguments, &options),
+        (None, _) => edit::run(editor, &options),
     });
     match outcome.and_then(|()| Ok(out.flush()?)) {
         Ok(()) => ExitCode::SUCCESS,
@@ -110,6 +132,26 @@ impl Options {
         loaded.warnings.iter().for_each(|warning| tell(format_args!("warning: {warning}")));
         Ok(loaded.level)
     }
+}
+
+impl ViewOptions {
+    /// The view that was asked for. `framed` supplies what was not.
+    fn orbit(&self, framed: Orbit) -> Result<Orbit, String> {
+        match (self.eye, self.target.unwrap_or(framed.focus)) {
+            (None, _) => Ok(framed),
+            (Some(eye), target) if eye.distance(target) < 1e-3 => Err("--eye and --target are the same point".into()),
+            (Some(eye), target) => Ok(Orbit::looking(eye, target)),
+        }
+    }
+}
+
+fn point(text: &str) -> Result<Vec3, String> {
+    let number = |part: &str| part.trim().parse().ok().filter(|number: &f32| number.abs() <= 10.0 * MAX_COORDINATE);
+    let numbers: Option<Vec<f32>> = text.split(',').map(number).collect();
+    numbers
+        .and_then(|numbers| <[f32; 3]>::try_from(numbers).ok())
+        .map(Vec3::from)
+        .ok_or_else(|| "a point is three numbers, as in -3,0,2.5".into())
 }
 
 fn scale(text: &str) -> Result<f32, String> {

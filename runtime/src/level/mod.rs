@@ -87,6 +87,12 @@ pub struct PlacedNode<'a> {
 }
 
 impl PlacedNode<'_> {
+    /// The tags that hold for the whole node, before its materials have their say.
+    pub fn tags(&self) -> Tags {
+        let own = self.node.mesh.as_ref().map(|mesh| mesh.tags).unwrap_or_default();
+        self.file_tags.then(own).then(self.designer_tags).tags()
+    }
+
     /// The tags of each primitive of the node's mesh.
     pub fn primitive_tags(&self) -> impl Iterator<Item = Tags> {
         self.node.mesh.iter().flat_map(move |mesh| {

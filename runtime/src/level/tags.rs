@@ -52,6 +52,22 @@ impl Tag {
         NAMES[self as usize].0
     }
 
+    /// What it does, in a designer's words.
+    pub fn meaning(self) -> &'static str {
+        match self {
+            Self::NoWallRun => "Can't be run on.",
+            Self::WallRunnable => "Can be run on, in a level where running is opt-in.",
+            Self::NoCover => "Gives no cover.",
+            Self::NoClimb => "Has no ledges.",
+            Self::NoCollision => "Is drawn, but neither collides nor is tinted: foliage, decals, the sky.",
+            Self::CollisionOnly => "Collides and is tinted, but is not drawn in play.",
+            Self::Grapple => "The hook holds here.",
+            Self::Hazard => "Touching it respawns the character.",
+            Self::Room => "A closed shell that players are inside.",
+            Self::Solid => "A closed shell that players are outside.",
+        }
+    }
+
     /// Reads a name in which case, `_`, `-` and spaces don't matter.
     pub(crate) fn parse(name: &str) -> Result<Self, String> {
         lookup("tag", name, &NAMES)

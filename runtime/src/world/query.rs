@@ -118,9 +118,18 @@ impl World {
         (interior == Interior::Solid).then_some(&instance.name)
     }
 
+    /// A box around a node's own geometry, if it has any.
+    pub fn bounds_of(&self, node: NodeId) -> Option<Bounds> {
+        self.instance_of(node).map(|instance| instance.bounds)
+    }
+
     /// The name of a node that has geometry.
     pub(crate) fn name_of(&self, node: NodeId) -> Option<&Arc<str>> {
+        self.instance_of(node).map(|instance| &instance.name)
+    }
+
+    fn instance_of(&self, node: NodeId) -> Option<&Instance> {
         let index = self.instances.binary_search_by_key(&node, |instance| instance.node).ok()?;
-        Some(&self.instances[index].name)
+        Some(&self.instances[index])
     }
 }

@@ -1,0 +1,294 @@
+//! Everything that the user can ask for by name. Menus, keys, the palette and the help page all read this list.
+
+use std::path::Path;
+
+use bevy::ecs::system::SystemParam;
+use bevy::prelude::*;
+use bevy_egui::egui::{Key, KeyboardShortcut, Modifiers};
+use parapet_runtime::level::{Start, Tag};
+use parapet_runtime::movement::{default_start, start_near};
+use parapet_runtime::profile::Profile;
+
+use crate::dialogs::{Dialogs, Purpose};
+use crate::document::{Document, Loading, Tints};
+use crate::play::Play;
+use crate::settings::{Overlay, Settings, Shading, write_whole};
+use crate::tools::{Tool, Tools};
+use crate::viewport::{Orbit, Viewport};
+
+/// What the user is in the middle of, apart from the level itself.
+#[derive(Resource, Default)]
+pub(crate) struct Session {
+    pub profile_name: String,
+    /// The profile as the panel has it. It reaches the document only while it is free of conflicts.
+    pub draft: Profile,
+    /// Something that went wrong, until the user has read it.
+    pub error: Option<String>,
+    /// A remark for the status line.
+    pub notice: String,
+    /// What has been typed into the command palette, while it is open.
+    pub palette: Option<String>,
+    pub help: bool,
+    /// Whether the next level to open leaves the camera where it is.
+    pub keep_view: bool,
+    pub reset_layout: bool,
+}
+
+/// All that panels and actions work on.
+#[derive(SystemParam)]
+pub(crate) struct Model<'w> {
+    pub document: ResMut<'w, Document>,
+    pub loading: ResMut<'w, Loading>,
+    pub tints: Res<'w, Tints>,
+    pub settings: ResMut<'w, Settings>,
+    pub session: ResMut<'w, Session>,
+    pub dialogs: ResMut<'w, Dialogs>,
+    pub viewport: ResMut<'w, Viewport>,
+    pub orbit: ResMut<'w, Orbit>,
+    pub tools: ResMut<'w, Tools>,
+    pub play: ResMut<'w, Play>,
+    exit: MessageWriter<'w, AppExit>,
+}
+
+/// When an action can be taken.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum When {
+    Editing,
+    Playing,
+    Always,
+}
+
+pub(crate) struct Action {
+    pub menu: &'static str,
+    pub name: &'static str,
+    pub key: Option<KeyboardShortcut>,
+    when: When,
+    possible: fn(&Model) -> bool,
+    /// For an action that switches something: whether that is on.
+    pub is_on: Option<fn(&Model) -> bool>,
+    run: fn(&mut Model),
+}
+
+pub(crate) const MENUS: [&str; 5] = ["File", "Edit", "View", "Play", "Help"];
+const SHIFT_COMMAND: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
+
+const fn action(menu: &'static str, name: &'static str, when: When, run: fn(&mut Model)) -> Action {
+    Action { menu, name, key: None, when, possible: |_| true, is_on: None, run }
+}
+
+const fn overlay<const INDEX: usize>(name: &'static str, key: Key) -> Action {
+    action("View", name, When::Always, |model| model.settings.overlays.toggle(Overlay::ALL[INDEX]))
+        .on(key)
+        .showing(|model| model.settings.overlays.shows(Overlay::ALL[INDEX]))
+}
+
+/// Where two have the same key, the one with more modifiers comes first.
+pub(crate) static ACTIONS: &[Action] = {
+    use When::{Always, Editing, Playing};
+    &[
+        action("File", "Open…", Editing, |model| model.dialogs.ask(Purpose::OpenLevel))
+            .with(Modifiers::COMMAND, Key::O),
+        action("File", "Open the sample", Editing, |model| {
+            model.loading.start(None, 1.0, model.document.profile().clone())
+        }),
+        action("File", "Open a profile…", Always, |model| model.dialogs.ask(Purpose::OpenProfile)),
+        action("File", "Save the profile as…", Always, |model| model.dialogs.ask(Purpose::SaveProfile)),
+        action("File", "Quit", Always, |model| _ = model.exit.write(AppExit::Success)).with(Modifiers::COMMAND, Key::Q),
+        action("Edit", "Redo", Editing, |model| model.document.redo())
+            .with(SHIFT_COMMAND, Key::Z)
+            .only_if(|model| model.document.can_redo()),
+        action("Edit", "Undo", Editing, |model| model.document.undo())
+            .with(Modifiers::COMMAND, Key::Z)
+            .only_if(|model| model.document.can_undo()),
+        action("Edit", "Select tool", Editing, |model| model.tools.tool = Tool::Select)
+            .on(Key::Q)
+            .showing(|model| model.tools.tool == Tool::Select),
+        action("Edit", "Move tool", Editing, |model| model.tools.tool = Tool::Move)
+            .on(Key::W)
+            .showing(|model| model.tools.tool == Tool::Move),
+        action("Edit", "Select the parent", Editing, select_parent).on(Key::PageUp).only_if(has_selection),
+        action("Edit", "Select nothing", Editing, |model| model.document.selection = None)
+            .on(Key::Escape)
+            .only_if(has_selection),
+        action("Edit", "Switch NoWallRun", Editing, switch_no_wall_run).on(Key::N).only_if(has_selection),
+        overlay::<0>("Cover tints", Key::Num1),
+        overlay::<1>("Wall-run tints", Key::Num2),
+        overlay::<2>("Ledge tints", Key::Num3),
+        overlay::<3>("Grapple tints", Key::Num4),
+        action("View", "Colour-blind palette", Always, |model| model.settings.overlays.colour_blind ^= true)
+            .showing(|model| model.settings.overlays.colour_blind),
+        action("View", "Lit shading", Always, switch_shading)
+            .on(Key::L)
+            .showing(|model| model.viewport.shading(&model.settings) == Shading::Lit),
+        action("View", "Grid", Editing, |model| model.settings.grid ^= true)
+            .on(Key::G)
+            .showing(|model| model.settings.grid),
+        action("View", "Frame the selection", Editing, frame).on(Key::F),
+        action("View", "Reset the layout", Editing, |model| model.session.reset_layout = true),
+        action("Play", "Play from the start", Always, play_from_start).on(Key::F5),
+        action("Play", "Play from the cursor", Editing, play_from_cursor).on(Key::F6),
+        action("Play", "Stop", Playing, |model| model.play.stop()).on(Key::Escape),
+        action("Play", "Back to where play began", Playing, |model| model.play.respawn = true).on(Key::Backspace),
+        action("Play", "First person", Playing, |model| model.play.first_person ^= true)
+            .on(Key::V)
+            .showing(|model| model.play.first_person),
+        action("Play", "Free the mouse", Playing, |model| model.play.mouse_free ^= true)
+            .on(Key::T)
+            .showing(|model| model.play.mouse_free),
+        action("Play", "Show probes and trail", Playing, |model| model.play.debug ^= true)
+            .on(Key::F3)
+            .showing(|model| model.play.debug),
+        action("Play", "Pause", Playing, |model| model.play.paused ^= true)
+            .on(Key::P)
+            .showing(|model| model.play.paused),
+        action("Play", "Step one tick", Playing, |model| model.play.step_once()).on(Key::Period),
+        action("Play", "Slow motion", Playing, |model| model.play.slow ^= true)
+            .on(Key::M)
+            .showing(|model| model.play.slow),
+        action("Help", "Commands…", Always, |model| model.session.palette = Some(String::new()))
+            .with(Modifiers::COMMAND, Key::P),
+        action("Help", "Keys", Always, |model| model.session.help ^= true).on(Key::F1),
+    ]
+};
+
+impl Action {
+    const fn with(self, modifiers: Modifiers, key: Key) -> Self {
+        Self { key: Some(KeyboardShortcut::new(modifiers, key)), ..self }
+    }
+
+    const fn on(self, key: Key) -> Self {
+        self.with(Modifiers::NONE, key)
+    }
+
+    const fn only_if(self, possible: fn(&Model) -> bool) -> Self {
+        Self { possible, ..self }
+    }
+
+    const fn showing(self, is_on: fn(&Model) -> bool) -> Self {
+        Self { is_on: Some(is_on), ..self }
+    }
+
+    pub fn is_possible(&self, model: &Model) -> bool {
+        (self.when == When::Always || (self.when == When::Playing) == model.play.is_on()) && (self.possible)(model)
+    }
+
+    pub fn take(&self, model: &mut Model) {
+        if self.is_possible(model) {
+            model.session.notice.clear();
+            (self.run)(model);
+        }
+    }
+}
+
+impl Session {
+    pub fn new(profile_name: String, profile: &Profile) -> Self {
+        Self { profile_name, draft: profile.clone(), ..default() }
+    }
+}
+
+impl Model<'_> {
+    /// Switches to a built-in profile or a profile file.
+    pub fn load_profile(&mut self, name_or_path: &Path) {
+        match Profile::load(name_or_path) {
+            Ok(profile) => {
+                self.session.profile_name = name_or_path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+                self.session.draft = profile.clone();
+                self.document.set_profile(profile);
+            }
+            Err(error) => self.session.error = Some(error.to_string()),
+        }
+    }
+
+    /// Does what a file was asked for.
+    pub fn use_file(&mut self, purpose: Purpose, path: &Path) {
+        match purpose {
+            Purpose::OpenLevel => self.loading.start(Some(path.into()), 1.0, self.document.profile().clone()),
+            Purpose::OpenProfile => self.load_profile(path),
+            Purpose::SaveProfile => {
+                let conflict =
+                    self.session.draft.conflict().map(|conflict| format!("The profile was not saved: {conflict}"));
+                self.session.error = conflict
+                    .or_else(|| write_whole(path, &self.session.draft.to_toml()).err().map(|error| error.to_string()));
+                if self.session.error.is_none() {
+                    self.load_profile(path);
+                    self.session.notice = format!("Saved {}", path.display());
+                }
+            }
+        }
+    }
+}
+
+fn has_selection(model: &Model) -> bool {
+    model.document.selection.is_some()
+}
+
+fn select_parent(model: &mut Model) {
+    model.document.selection =
+        model.document.selection.map(|target| model.document.parent_of(target).unwrap_or(target));
+}
+
+fn switch_no_wall_run(model: &mut Model) {
+    if let Some(target) = model.document.selection {
+        let on = model.document.has_tag(target, Tag::NoWallRun) != Some(true);
+        model.document.set_tag(target, Tag::NoWallRun, on);
+    }
+}
+
+fn switch_shading(model: &mut Model) {
+    let lit = model.viewport.shading(&model.settings) == Shading::Lit;
+    model.settings.shading = Some(if lit { Shading::Solid } else { Shading::Lit });
+}
+
+fn frame(model: &mut Model) {
+    let aspect = model.viewport.size.x as f32 / model.viewport.size.y.max(1) as f32;
+    match model.document.selection.map(|target| model.document.bounds_of(target)) {
+        Some(bounds) => model.orbit.frame(bounds.grown(Vec3::splat(1.0)), aspect),
+        None => model.orbit.frame_level(model.document.world(), aspect),
+    }
+}
+
+fn play_from_start(model: &mut Model) {
+    match default_start(model.document.level(), model.document.profile(), model.document.world()) {
+        Some(start) => model.play.start(start),
+        None => {
+            model.session.notice =
+                "There is no floor with room for the character. Is the level in metres? Try --scale.".into()
+        }
+    }
+}
+
+/// From the surface under the mouse or, if the mouse is elsewhere, in the middle of the view.
+fn play_from_cursor(model: &mut Model) {
+    let (eye, world) = (model.orbit.transform(), model.document.world());
+    let hit = model.tools.hover.as_ref().map(|hover| hover.hit).or_else(|| world.pick(eye.translation, *eye.forward()));
+    match hit.and_then(|hit| start_near(hit.point, hit.normal, model.document.profile(), world)) {
+        Some(position) => {
+            model.play.start(Start { position, yaw: eye.rotation.to_euler(EulerRot::YXZ).0.to_degrees() })
+        }
+        None => model.session.notice = "Point at a floor to play from there.".into(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_key_means_two_things_at_once() {
+        for (index, action) in ACTIONS.iter().enumerate() {
+            let together =
+                |other: &&Action| action.when == other.when || [action.when, other.when].contains(&When::Always);
+            let clash =
+                ACTIONS[..index].iter().filter(together).find(|other| other.key.is_some() && other.key == action.key);
+            assert_eq!(clash.map(|other| other.name), None, "{}", action.name);
+        }
+    }
+
+    #[test]
+    fn the_manual_lists_every_action_that_has_a_key() {
+        let manual = include_str!("../../docs/keys.md");
+        for action in ACTIONS.iter().filter(|action| action.key.is_some()) {
+            assert!(manual.contains(action.name), "{}", action.name);
+        }
+    }
+}

@@ -1,0 +1,81 @@
+//! Asking for a file: the system's dialog, or a typed path where none can open.
+
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use bevy::prelude::Resource;
+use bevy::tasks::futures::check_ready;
+use bevy::tasks::{IoTaskPool, Task};
+use rfd::AsyncFileDialog;
+
+/// A dialog that is "cancelled" sooner than this never opened.
+const TOO_QUICK: Duration = Duration::from_millis(700);
+
+/// What a file is wanted for.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Purpose {
+    OpenLevel,
+    OpenProfile,
+    SaveProfile,
+}
+
+#[derive(Resource, Default)]
+pub(crate) struct Dialogs {
+    waiting: Option<(Purpose, Task<Result<PathBuf, Duration>>)>,
+    /// A path that is being typed instead.
+    pub typing: Option<(Purpose, String)>,
+}
+
+impl Purpose {
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::OpenLevel => "Open a level",
+            Self::OpenProfile => "Open a profile",
+            Self::SaveProfile => "Save the profile",
+        }
+    }
+}
+
+impl Dialogs {
+    pub fn is_waiting(&self) -> bool {
+        self.waiting.is_some()
+    }
+
+    pub fn ask(&mut self, purpose: Purpose) {
+        if self.is_waiting() {
+            return;
+        }
+        let dialog = AsyncFileDialog::new().set_title(purpose.title());
+        let task = IoTaskPool::get().spawn(async move {
+            let asked = Instant::now();
+            let file = match purpose {
+                Purpose::OpenLevel => {
+                    dialog.add_filter("Levels", &["glb", "gltf", "toml", "GLB", "GLTF"]).pick_file().await
+                }
+                Purpose::OpenProfile => dialog.add_filter("Profiles", &["toml"]).pick_file().await,
+                Purpose::SaveProfile => {
+                    dialog.add_filter("Profiles", &["toml"]).set_file_name("my-profile.toml").save_file().await
+                }
+            };
+            file.map(|file| file.path().to_owned()).ok_or_else(|| asked.elapsed())
+        });
+        self.waiting = Some((purpose, task));
+    }
+
+    /// The file that the user has just chosen, if they have.
+    pub fn chosen(&mut self) -> Option<(Purpose, PathBuf)> {
+        let (purpose, answer) =
+            self.waiting.as_mut().and_then(|(purpose, task)| Some((*purpose, check_ready(task)?)))?;
+        self.waiting = None;
+        if answer.as_ref().is_err_and(|took| *took < TOO_QUICK) {
+            self.typing = Some((purpose, String::new()));
+        }
+        Some((purpose, answer.ok()?))
+    }
+}
+
+/// A path as people paste it: perhaps in quotes, or starting with `~`.
+pub(crate) fn typed_path(text: &str) -> PathBuf {
+    let text = text.trim().trim_matches(['"', '\'']);
+    text.strip_prefix("~/").and_then(|rest| Some(dirs::home_dir()?.join(rest))).unwrap_or_else(|| text.into())
+}

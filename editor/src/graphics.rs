@@ -1,0 +1,47 @@
+//! Finds out whether this machine can draw, before Bevy would panic over it.
+
+use bevy::log::{Level, LogPlugin};
+use bevy::prelude::*;
+use bevy::render::RenderPlugin;
+use bevy::render::settings::WgpuSettings;
+
+use crate::settings::Shading;
+
+const NO_DRIVER: &str = "no graphics driver was found. Install one with Vulkan, Metal or DirectX 12; on Debian or Ubuntu, \
+    `libvulkan1` and `mesa-vulkan-drivers` work even with no graphics card. `survey`, `probe` and `simulate` need none";
+const NO_DISPLAY: &str = "there is no display to open a window on. Run the editor from a desktop, or under `xvfb-run`. \
+    `survey`, `probe`, `render` and `simulate` need none";
+
+/// The shading that suits the graphics adapter, or what to do if there is none.
+pub(crate) fn check_driver() -> Result<Shading, String> {
+    let backends = WgpuSettings::default().backends.unwrap_or_default();
+    let instance = wgpu::Instance::new(wgpu::InstanceDescriptor {
+        backends,
+        ..wgpu::InstanceDescriptor::new_without_display_handle()
+    });
+    let adapters = bevy::tasks::block_on(instance.enumerate_adapters(backends));
+    let in_software = |adapter: &wgpu::Adapter| adapter.get_info().device_type == wgpu::DeviceType::Cpu;
+    match adapters.as_slice() {
+        [] => Err(NO_DRIVER.into()),
+        adapters if adapters.iter().all(in_software) => Ok(Shading::Solid),
+        _ => Ok(Shading::Lit),
+    }
+}
+
+/// Only X11 and Wayland systems can lack a display.
+pub(crate) fn check_display() -> Result<(), String> {
+    let is_set = |name: &&str| std::env::var_os(name).is_some_and(|value| !value.is_empty());
+    let has_own = cfg!(any(windows, target_os = "macos"));
+    if has_own || ["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET"].iter().any(is_set) {
+        Ok(())
+    } else {
+        Err(NO_DISPLAY.into())
+    }
+}
+
+/// Bevy's plugins as the editor and `render` both want them.
+pub(crate) fn bevy_plugins(window: WindowPlugin) -> bevy::app::PluginGroupBuilder {
+    // Compiling a pipeline before its first frame means that nothing is ever drawn without its tints.
+    let render = RenderPlugin { synchronous_pipeline_compilation: true, ..default() };
+    DefaultPlugins.set(window).set(render).set(LogPlugin { level: Level::ERROR, ..default() })
+}

@@ -1,0 +1,63 @@
+//! The colour and name of each tint, shared by the overlay and its legend.
+
+use parapet_runtime::rules::CoverClass;
+use parapet_survey::Class;
+
+use crate::settings::Overlay;
+
+/// One kind of tint.
+pub(crate) struct Swatch {
+    pub class: Class,
+    pub overlay: Overlay,
+    pub name: &'static str,
+    /// In sRGB: the usual colour, and one from Okabe and Ito's set for colour-blind readers.
+    colors: [[u8; 3]; 2],
+}
+
+/// In the order in which they are drawn over each other.
+pub(crate) const SWATCHES: [Swatch; 6] = [
+    Swatch {
+        class: Class::Cover(CoverClass::Full),
+        overlay: Overlay::Cover,
+        name: "Full",
+        colors: [[40, 200, 90], [0, 158, 115]],
+    },
+    Swatch {
+        class: Class::Cover(CoverClass::Half),
+        overlay: Overlay::Cover,
+        name: "Half",
+        colors: [[255, 205, 20], [240, 228, 66]],
+    },
+    Swatch {
+        class: Class::Cover(CoverClass::Low),
+        overlay: Overlay::Cover,
+        name: "Too low",
+        colors: [[240, 50, 40], [213, 94, 0]],
+    },
+    Swatch {
+        class: Class::WallRun,
+        overlay: Overlay::WallRun,
+        name: "Wall-run",
+        colors: [[30, 110, 255], [0, 70, 190]],
+    },
+    Swatch { class: Class::Ledge, overlay: Overlay::Ledge, name: "Ledge", colors: [[240, 40, 220], [240, 160, 205]] },
+    Swatch {
+        class: Class::Grapple,
+        overlay: Overlay::Grapple,
+        name: "Grapple",
+        colors: [[0, 230, 240], [86, 180, 233]],
+    },
+];
+
+/// The hatching on what a tag rules out.
+pub(crate) const BARRED: [u8; 3] = [52, 54, 60];
+
+impl Swatch {
+    pub fn index_of(class: Class) -> Option<usize> {
+        SWATCHES.iter().position(|swatch| swatch.class == class)
+    }
+
+    pub fn color(&self, colour_blind: bool) -> [u8; 3] {
+        self.colors[usize::from(colour_blind)]
+    }
+}

@@ -1,0 +1,94 @@
+//! The character's numbers. A change retints the level, and reaches a character that is being played.
+
+use std::path::Path;
+
+use bevy_egui::egui::{self, Ui};
+use parapet_runtime::profile::{Field, FieldValue, Profile};
+
+use super::{theme, toolbar};
+use crate::actions::Model;
+
+/// Marks the name of a profile that has been changed since it was opened.
+const CHANGED: &str = " (changed)";
+
+pub(super) fn show(ui: &mut Ui, model: &mut Model) {
+    ui.horizontal(|ui| {
+        let names = egui::ComboBox::from_id_salt("profile")
+            .width(ui.available_width() - 110.0)
+            .truncate()
+            .selected_text(&model.session.profile_name);
+        names.show_ui(ui, |ui| {
+            for name in Profile::built_in_names() {
+                if ui.selectable_label(model.session.profile_name == name, name).clicked() {
+                    model.load_profile(Path::new(name));
+                }
+            }
+        });
+        toolbar::button(ui, model, "Open a profile…", "Open");
+        toolbar::button(ui, model, "Save the profile as…", "Save");
+    });
+    let before = model.session.draft.clone();
+    egui::ScrollArea::vertical()
+        .auto_shrink(false)
+        .max_height(ui.available_height() - if before.conflict().is_some() { 50.0 } else { 0.0 })
+        .show(ui, |ui| {
+            for (section, defaults) in model.session.draft.sections().into_iter().zip(Profile::default().sections()) {
+                let header = egui::CollapsingHeader::new(sentence(section.name)).default_open(section.name == "body");
+                header.show_unindented(ui, |ui| {
+                    section
+                        .fields
+                        .into_iter()
+                        .zip(defaults.fields)
+                        .for_each(|(field, default)| row(ui, field, &default.value))
+                });
+            }
+        });
+    let session = &mut *model.session;
+    if session.draft != before && !session.profile_name.ends_with(CHANGED) {
+        session.profile_name += CHANGED;
+    }
+    match session.draft.conflict() {
+        Some(conflict) => _ = ui.colored_label(theme::WARNING, format!("Not applied: {conflict}")),
+        None => model.document.set_profile(session.draft.clone()),
+    }
+}
+
+fn row(ui: &mut Ui, field: Field, default: &FieldValue) {
+    let tip = match default {
+        FieldValue::Number { value, unit, range } => {
+            format!("{}\nFrom {} to {} {unit}. The default is {value}.", field.doc, range.start(), range.end())
+        }
+        _ => field.doc.into(),
+    };
+    ui.horizontal(|ui| {
+        ui.add_space(ui.spacing().indent);
+        ui.label(sentence(field.name)).on_hover_text(&tip);
+        ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| match field.value {
+            FieldValue::Number { value, unit, range } => {
+                let (speed, unit) = (
+                    (range.end() - range.start()) / 400.0,
+                    if unit.len() > "°".len() || unit == "m" || unit == "s" {
+                        format!(" {unit}")
+                    } else {
+                        unit.into()
+                    },
+                );
+                let number = egui::DragValue::new(value)
+                    .range(range)
+                    .speed(speed)
+                    .max_decimals(3)
+                    .suffix(unit)
+                    .update_while_editing(false);
+                ui.add_sized([74.0, 18.0], number).on_hover_text(&tip);
+            }
+            FieldValue::Switch(on) => _ = ui.checkbox(on, "").on_hover_text(&tip),
+            _ => {}
+        });
+    });
+}
+
+/// `min_width` as "Min width".
+fn sentence(name: &str) -> String {
+    let (first, rest) = name.split_at(1);
+    first.to_uppercase() + &rest.replace('_', " ")
+}

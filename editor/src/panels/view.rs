@@ -1,0 +1,144 @@
+//! The viewport's panel: the picture, and what is painted over it.
+
+use bevy::ecs::system::SystemParam;
+use bevy::prelude::{Fixed, Projection, Query, Rect, Res, Time, Transform, UVec2, Vec3, With};
+use bevy_egui::EguiUserTextures;
+use bevy_egui::egui::{self, Color32, Stroke, Ui};
+use parapet_runtime::plugin::{Character, Simulation};
+use parapet_runtime::rules::Refusal;
+use parapet_survey::Class;
+
+use super::{theme, toolbar};
+use crate::actions::Model;
+use crate::palette::{SWATCHES, Swatch};
+use crate::play::{draw_debug, draw_hud};
+use crate::settings::Overlay;
+use crate::tools::Hover;
+use crate::viewport::{Canvas, Lens, ViewportCamera};
+
+const START: Color32 = Color32::from_rgb(255, 255, 255);
+
+/// What the picture shows, beyond the model.
+#[derive(SystemParam)]
+pub(super) struct Scene<'w, 's> {
+    textures: Res<'w, EguiUserTextures>,
+    simulation: Res<'w, Simulation>,
+    time: Res<'w, Time<Fixed>>,
+    cameras: Query<'w, 's, (&'static Transform, &'static Projection), With<ViewportCamera>>,
+    characters: Query<'w, 's, &'static Character>,
+}
+
+pub(super) fn show(ui: &mut Ui, model: &mut Model, scene: &Scene) {
+    let rect = egui::emath::GuiRounding::round_to_pixels(ui.available_rect_before_wrap(), ui.pixels_per_point());
+    let response = ui.allocate_rect(rect, egui::Sense::CLICK | egui::Sense::DRAG);
+    let pixels = (rect.size() * ui.pixels_per_point()).round();
+    model.viewport.size = UVec2::new(pixels.x as u32, pixels.y as u32);
+    let painter = ui.painter_at(rect);
+    if let Some(picture) = scene.textures.image_id(&model.viewport.image) {
+        painter.image(picture, rect, egui::Rect::from_min_max(egui::Pos2::ZERO, egui::pos2(1.0, 1.0)), Color32::WHITE);
+    }
+    let Ok((&eye, Projection::Perspective(perspective))) = scene.cameras.single() else {
+        return;
+    };
+    let lens =
+        Lens { eye, field_of_view: perspective.fov, rect: Rect::new(rect.min.x, rect.min.y, rect.max.x, rect.max.y) };
+    let mut canvas = Canvas { painter, lens };
+    model.tools.lens = Some(lens);
+    if model.viewport.playing {
+        model.tools.hover = None;
+        model.play.mouse_free &= !response.clicked();
+        for character in &scene.characters {
+            if model.play.debug {
+                draw_debug(&canvas, &model.play, character);
+            }
+            draw_hud(&canvas, &model.play, character, &character.state_shown(&scene.time), scene.simulation.world());
+        }
+        return;
+    }
+    model.tools.interact(&response, &mut canvas, &mut model.document, &mut model.orbit, &model.settings);
+    start_marker(&canvas, model);
+    if let Some((hover, mouse)) = model.tools.hover.as_ref().zip(response.hover_pos()) {
+        reasons(ui, model, hover, mouse, rect);
+    }
+}
+
+fn start_marker(canvas: &Canvas, model: &Model) {
+    let (eye, world) = (canvas.lens.eye.translation, model.document.world());
+    let in_sight = |point: Vec3| {
+        world.pick(eye, (point - eye).normalize_or(Vec3::Y)).is_none_or(|hit| hit.distance > eye.distance(point) - 0.3)
+    };
+    let Some(start) = model.document.start().filter(|start| in_sight(start.position + Vec3::Y * 0.1)) else {
+        return;
+    };
+    let radius = model.document.profile().body.radius;
+    let around = |degrees: f32, reach: f32| {
+        start.position - bevy::math::Quat::from_rotation_y((start.yaw + degrees).to_radians()) * Vec3::Z * reach
+    };
+    (0..24)
+        .map(|piece| piece as f32 * 15.0)
+        .for_each(|at| canvas.line(around(at, radius), around(at + 15.0, radius), Stroke::new(1.5, START)));
+    canvas.arrow(around(0.0, radius), around(0.0, 3.5 * radius), Stroke::new(1.5, START));
+    canvas.label(start.position, egui::vec2(0.0, 20.0), "Start");
+}
+
+/// Beside the mouse: a line for each overlay that is shown, unless the surface is no wall at all.
+fn reasons(ui: &Ui, model: &Model, hover: &Hover, mouse: egui::Pos2, viewport: egui::Rect) {
+    let answers = &hover.assessment;
+    let classes = [
+        answers.cover.as_ref().ok().map(|spot| Class::Cover(spot.class)),
+        answers.wall_run.as_ref().ok().map(|_| Class::WallRun),
+        answers.ledge.as_ref().ok().map(|_| Class::Ledge),
+    ];
+    let shown = Overlay::ALL.map(|overlay| model.settings.overlays.shows(overlay));
+    let lines: Vec<_> = answers
+        .reasons()
+        .into_iter()
+        .zip(classes)
+        .zip(shown)
+        .filter_map(|(line, shown)| shown.then_some(line))
+        .collect();
+    let is_ground = hover.hit.normal.y.abs() > 0.9 && !matches!(answers.cover, Err(Refusal::InsideSolid { .. }));
+    if lines.is_empty() || is_ground {
+        return;
+    }
+    // Away from the ghost, which stands under the mouse, and toward the side that has room.
+    let leftward = mouse.x > viewport.center().x;
+    let (pivot, aside) = if leftward { (egui::Align2::RIGHT_BOTTOM, -34.0) } else { (egui::Align2::LEFT_BOTTOM, 34.0) };
+    let area = egui::Area::new("reasons".into())
+        .order(egui::Order::Tooltip)
+        .interactable(false)
+        .fade_in(false)
+        .constrain_to(viewport);
+    area.pivot(pivot).fixed_pos(mouse + egui::vec2(aside, -18.0)).show(ui.ctx(), |ui| {
+        egui::Frame::new().fill(theme::BAR.gamma_multiply(0.96)).corner_radius(5).inner_margin(7).show(ui, |ui| {
+            ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
+            ui.spacing_mut().interact_size.y = 14.0;
+            ui.weak(
+                model.document.name_of(model.document.target_of(hover.hit.node)).chars().take(60).collect::<String>(),
+            );
+            for (reason, class) in lines {
+                ui.horizontal(|ui| {
+                    let (_, chip) = ui.allocate_space(egui::Vec2::splat(11.0));
+                    match class.and_then(Swatch::index_of) {
+                        Some(index) => toolbar::paint_swatch(
+                            ui.painter(),
+                            chip,
+                            &SWATCHES[index],
+                            model.settings.overlays.colour_blind,
+                            1.0,
+                        ),
+                        None => {
+                            _ = ui.painter().rect_stroke(
+                                chip,
+                                2.0,
+                                Stroke::new(1.0, Color32::from_gray(90)),
+                                egui::StrokeKind::Inside,
+                            )
+                        }
+                    }
+                    ui.colored_label(Color32::from_gray(if class.is_some() { 250 } else { 175 }), reason);
+                });
+            }
+        });
+    });
+}

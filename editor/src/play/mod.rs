@@ -1,0 +1,195 @@
+//! Play in place: the runtime's own plugin, on a copy of the level, in the same viewport.
+
+mod debug;
+mod figure;
+mod hud;
+mod pose;
+
+use std::collections::{BTreeSet, VecDeque};
+
+use bevy::app::FixedMain;
+use bevy::prelude::*;
+use bevy::window::{CursorGrabMode, CursorOptions, PrimaryWindow};
+pub(crate) use debug::draw as draw_debug;
+pub(crate) use figure::Figure;
+pub(crate) use hud::{draw as draw_hud, key_name};
+use parapet_runtime::level::Start;
+use parapet_runtime::movement::{Event, TICK_RATE};
+use parapet_runtime::plugin::{
+    ActiveLevel, Character, CharacterEvent, FollowCamera, ParapetPlugin, ParapetSystems, PlayerControls, Simulation,
+};
+pub(crate) use pose::Pose;
+
+use crate::document::{Document, DocumentSystems};
+use crate::viewport::{LevelPart, Viewport, ViewportCamera, ViewportSystems};
+
+/// The character respawns when it has fallen this many metres below the level.
+const ABYSS: f32 = 30.0;
+const SLOW_MOTION: f32 = 0.2;
+/// The trail keeps this many seconds.
+const TRAIL: usize = 12;
+
+#[derive(Resource, Default)]
+pub(crate) struct Play {
+    pub first_person: bool,
+    /// Whether the mouse works the panels instead of the character.
+    pub mouse_free: bool,
+    pub debug: bool,
+    pub paused: bool,
+    pub slow: bool,
+    /// Asks for a return to where play began.
+    pub respawn: bool,
+    /// Where play began, while it lasts.
+    start: Option<Start>,
+    /// Counts the plays, so that starting again is noticed.
+    number: u64,
+    steps_owed: u32,
+    /// Where the feet were on each recent tick, and in which mode.
+    trail: VecDeque<(Vec3, &'static str)>,
+    modes_used: BTreeSet<&'static str>,
+}
+
+impl Play {
+    pub fn is_on(&self) -> bool {
+        self.start.is_some()
+    }
+
+    pub fn has_mouse(&self) -> bool {
+        self.is_on() && !self.mouse_free
+    }
+
+    pub fn start(&mut self, start: Start) {
+        *self = Self {
+            start: Some(start),
+            number: self.number + 1,
+            first_person: self.first_person,
+            debug: self.debug,
+            ..default()
+        };
+    }
+
+    pub fn stop(&mut self) {
+        self.start = None;
+    }
+
+    pub fn step_once(&mut self) {
+        (self.paused, self.steps_owed) = (true, self.steps_owed + 1);
+    }
+
+    pub fn modes_used(&self) -> &BTreeSet<&'static str> {
+        &self.modes_used
+    }
+}
+
+pub(crate) fn plugin(app: &mut App) {
+    app.init_resource::<Play>()
+        .add_plugins((ParapetPlugin, figure::plugin))
+        .add_systems(Update, (begin_and_end, steer, single_step).chain().after(DocumentSystems))
+        .add_systems(FixedUpdate, after_tick.after(ParapetSystems::Step))
+        .add_systems(PostUpdate, move_platforms.in_set(ParapetSystems::Present))
+        .configure_sets(PostUpdate, ParapetSystems::Present.before(ViewportSystems));
+}
+
+fn begin_and_end(
+    mut commands: Commands,
+    (play, document): (Res<Play>, Res<Document>),
+    (mut viewport, mut level, mut simulation): (ResMut<Viewport>, ResMut<ActiveLevel>, ResMut<Simulation>),
+    camera: Single<Entity, With<ViewportCamera>>,
+    characters: Query<Entity, With<Character>>,
+    mut running: Local<Option<u64>>,
+) {
+    let wanted = play.start.map(|_| play.number);
+    if std::mem::replace(&mut *running, wanted) == wanted {
+        return;
+    }
+    characters.iter().for_each(|character| commands.entity(character).despawn());
+    commands.entity(*camera).remove::<FollowCamera>();
+    viewport.playing = play.is_on();
+    if let Some(start) = play.start {
+        (level.0, simulation.tick) = (document.level().clone(), 0);
+        let place =
+            Transform::from_translation(start.position).with_rotation(Quat::from_rotation_y(start.yaw.to_radians()));
+        let character = commands.spawn((
+            Name::new("Character"),
+            Character::new(document.profile().clone()),
+            PlayerControls::default(),
+            Figure::player(),
+            place,
+        ));
+        let follow = FollowCamera::new(character.id());
+        commands.entity(*camera).insert(follow);
+    }
+}
+
+/// Passes the editor's switches on to the game.
+fn steer(
+    (mut play, document, mut time): (ResMut<Play>, Res<Document>, ResMut<Time<Virtual>>),
+    mut players: Query<(&mut Character, &mut PlayerControls)>,
+    mut cameras: Query<&mut FollowCamera>,
+    mut cursor: Single<&mut CursorOptions, With<PrimaryWindow>>,
+) {
+    if cursor.visible == play.has_mouse() {
+        (cursor.visible, cursor.grab_mode) =
+            (!play.has_mouse(), if play.has_mouse() { CursorGrabMode::Locked } else { CursorGrabMode::None });
+    }
+    time.set_relative_speed(if play.paused {
+        0.0
+    } else if play.slow {
+        SLOW_MOTION
+    } else {
+        1.0
+    });
+    cameras.iter_mut().for_each(|mut camera| camera.rig.first_person = play.first_person);
+    for (mut character, mut controls) in &mut players {
+        (controls.enabled, character.profile) = (play.has_mouse(), document.profile().clone());
+        if character.probes.is_some() != play.debug {
+            character.probes = play.debug.then(Vec::new);
+        }
+        if let Some(start) = play.start.filter(|_| std::mem::take(&mut play.respawn)) {
+            character.teleport(start.position, start.yaw);
+            play.trail.clear();
+        }
+    }
+}
+
+fn single_step(world: &mut World) {
+    for _ in 0..std::mem::take(&mut world.resource_mut::<Play>().steps_owed) {
+        world.run_schedule(FixedMain);
+    }
+}
+
+fn after_tick(
+    mut play: ResMut<Play>,
+    document: Res<Document>,
+    character: Single<&Character>,
+    mut events: MessageReader<CharacterEvent>,
+) {
+    let state = &character.state;
+    if play.trail.back().is_none_or(|(last, _)| *last != state.position) {
+        play.trail.push_back((state.position, state.mode.name()));
+    }
+    if play.trail.len() > TRAIL * TICK_RATE as usize {
+        play.trail.pop_front();
+    }
+    play.modes_used.insert(state.mode.name());
+    let fell = state.velocity.y < -1.0 && state.position.y < document.world().bounds().min.y - ABYSS;
+    play.respawn |= events.read().any(|message| message.event == Event::TouchedHazard) || fell;
+}
+
+fn move_platforms(
+    play: Res<Play>,
+    simulation: Res<Simulation>,
+    time: Res<Time<Fixed>>,
+    mut parts: Query<(&LevelPart, &mut Transform), Without<Character>>,
+) {
+    let seconds = if play.is_on() { simulation.seconds_shown(&time) } else { 0.0 };
+    for (part, mut transform) in &mut parts {
+        if let Some(place) = part
+            .shuttle
+            .map(|shuttle| part.home + shuttle.offset_at(seconds))
+            .filter(|place| *place != transform.translation)
+        {
+            transform.translation = place;
+        }
+    }
+}

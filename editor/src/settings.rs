@@ -1,0 +1,164 @@
+//! What the editor remembers from one run to the next.
+
+use std::path::{Path, PathBuf};
+
+use bevy::prelude::Resource;
+use parapet_runtime::{FileError, read_text};
+use serde::{Deserialize, Serialize};
+
+const VERSION: u32 = 1;
+
+#[derive(Resource, Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Settings {
+    version: u32,
+    /// `None` leaves it to the graphics adapter.
+    pub shading: Option<Shading>,
+    pub grid: bool,
+    /// Moves snap to this many metres; 0 is off.
+    pub snap: f32,
+    pub overlays: Overlays,
+    pub layout: Option<Layout>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Shading {
+    /// Physically based, with shadows
+    Lit,
+    /// Colours and textures under a simple light; quick without a graphics card
+    Solid,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Overlay {
+    Cover,
+    WallRun,
+    Ledge,
+    Grapple,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Overlays {
+    pub hidden: Vec<Overlay>,
+    /// From 0 to 1.
+    pub opacity: f32,
+    pub colour_blind: bool,
+    /// Wall-run and ledge tints fade from this many metres above the floor.
+    pub fade_height: f32,
+}
+
+/// How the panels are docked.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(untagged)]
+pub(crate) enum Layout {
+    Tabs { tabs: Vec<String> },
+    Split { side_by_side: bool, share: f32, first: Box<Layout>, second: Box<Layout> },
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self { version: VERSION, shading: None, grid: true, snap: 0.05, overlays: Overlays::default(), layout: None }
+    }
+}
+
+impl Default for Overlays {
+    fn default() -> Self {
+        Self { hidden: Vec::new(), opacity: 0.55, colour_blind: false, fade_height: 5.0 }
+    }
+}
+
+impl Overlay {
+    pub const ALL: [Self; 4] = [Self::Cover, Self::WallRun, Self::Ledge, Self::Grapple];
+}
+
+impl Overlays {
+    pub fn shows(&self, overlay: Overlay) -> bool {
+        !self.hidden.contains(&overlay)
+    }
+
+    pub fn toggle(&mut self, overlay: Overlay) {
+        self.hidden = Overlay::ALL.into_iter().filter(|other| self.shows(*other) == (*other == overlay)).collect();
+    }
+}
+
+impl Settings {
+    /// Where they are kept, if the system has a place for such things.
+    pub fn path() -> Option<PathBuf> {
+        Some(dirs::config_dir()?.join("parapet").join("settings.toml"))
+    }
+
+    /// Reads them. A file that doesn't exist gives the defaults.
+    pub fn load(path: &Path) -> Result<Self, FileError> {
+        if !path.exists() {
+            return Ok(Self::default());
+        }
+        let text = read_text(path)?;
+        let settings: Self =
+            toml::from_str(&text).map_err(|error| FileError::from_toml(&path.display().to_string(), &text, &error))?;
+        let Overlays { opacity, fade_height, .. } = settings.overlays;
+        match settings.version {
+            version if version > VERSION => {
+                Err(FileError::new(path.display(), format!("version {version} is from a newer Parapet")))
+            }
+            _ if ![opacity, fade_height, settings.snap].iter().all(|number| number.is_finite() && *number >= 0.0) => {
+                Err(FileError::new(path.display(), "`opacity`, `fade_height` and `snap` must be numbers from 0"))
+            }
+            _ => Ok(settings),
+        }
+    }
+
+    pub fn save(&self, path: &Path) -> Result<(), FileError> {
+        write_whole(path, &toml::to_string(self).map_err(|error| FileError::new(path.display(), error))?)
+    }
+}
+
+/// Writes a file so that it is either all new or, on failure, as it was.
+pub(crate) fn write_whole(path: &Path, text: &str) -> Result<(), FileError> {
+    let mut draft = path.as_os_str().to_owned();
+    draft.push(format!(".{}.tmp", std::process::id()));
+    let written = path.parent().map_or(Ok(()), std::fs::create_dir_all).and_then(|()| std::fs::write(&draft, text));
+    written.and_then(|()| std::fs::rename(&draft, path)).map_err(|error| {
+        let _ = std::fs::remove_file(&draft);
+        FileError::new(path.display(), format_args!("can't be written: {error}"))
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn version_1_opens_whole_and_saves_again() {
+        let settings =
+            Settings::load(Path::new(concat!(env!("CARGO_MANIFEST_DIR"), "/../tests/frozen/settings-1.toml"))).unwrap();
+        let tabs = |name: &str| Box::new(Layout::Tabs { tabs: vec![name.into()] });
+        let layout =
+            Layout::Split { side_by_side: true, share: 0.25, first: tabs("Outliner"), second: tabs("Viewport") };
+        let overlays = Overlays { hidden: vec![Overlay::WallRun], opacity: 0.75, colour_blind: true, fade_height: 8.0 };
+        assert_eq!(
+            settings,
+            Settings {
+                version: 1,
+                shading: Some(Shading::Lit),
+                grid: false,
+                snap: 0.5,
+                overlays,
+                layout: Some(layout)
+            }
+        );
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("new/settings.toml");
+        settings.save(&path).unwrap();
+        assert_eq!(Settings::load(&path), Ok(settings));
+    }
+
+    #[test]
+    fn settings_from_a_newer_release_are_refused() {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&file, "version = 2").unwrap();
+        assert!(Settings::load(file.path()).unwrap_err().cause.contains("newer"));
+    }
+}

@@ -1,0 +1,62 @@
+//! Flying, orbiting, panning and zooming.
+
+use bevy::prelude::*;
+use bevy_egui::egui::{self, Key, PointerButton};
+
+use crate::viewport::{Lens, Orbit};
+
+/// Radians of turn for each point of mouse travel.
+const TURN: f32 = 0.005;
+/// Each point of scrolling zooms by this many e-foldings.
+const ZOOM: f32 = 0.004;
+/// The least and greatest flying speed, in metres a second. Between them it goes by the distance to the focus.
+const SPEEDS: (f32, f32) = (4.0, 200.0);
+const BOOST: f32 = 3.0;
+const FLY_KEYS: [(Key, Vec3); 6] = [
+    (Key::W, Vec3::NEG_Z),
+    (Key::S, Vec3::Z),
+    (Key::A, Vec3::NEG_X),
+    (Key::D, Vec3::X),
+    (Key::Q, Vec3::NEG_Y),
+    (Key::E, Vec3::Y),
+];
+
+/// Returns whether a drag is moving the camera. `under` is the point under the mouse.
+pub(super) fn update(
+    response: &egui::Response,
+    lens: &Lens,
+    orbit: &mut Orbit,
+    under: Option<Vec3>,
+    flying: bool,
+) -> bool {
+    let (modifiers, scroll, seconds) =
+        response.ctx.input(|input| (input.modifiers, input.smooth_scroll_delta.y, input.unstable_dt.min(0.2)));
+    let drag = Vec2::new(response.drag_delta().x, response.drag_delta().y);
+    let orbiting =
+        response.dragged_by(PointerButton::Middle) || (modifiers.alt && response.dragged_by(PointerButton::Primary));
+    let scrolled = response.hovered() && scroll != 0.0;
+    if let Some(point) = under.filter(|_| (orbiting && response.drag_started()) || (scrolled && !flying)) {
+        orbit.focus_on_depth_of(point);
+    }
+    if flying {
+        orbit.look(drag * TURN);
+        let way: Vec3 = FLY_KEYS
+            .iter()
+            .filter(|(key, _)| response.ctx.input(|input| input.key_down(*key)))
+            .map(|(_, way)| *way)
+            .sum();
+        let step =
+            (orbit.distance * 0.6).clamp(SPEEDS.0, SPEEDS.1) * seconds * if modifiers.shift { BOOST } else { 1.0 };
+        orbit.shift(way.with_y(0.0) * step);
+        orbit.focus.y += way.y * step;
+        // Scrolling moves the focus, and with it the speed.
+        orbit.zoom((scroll * ZOOM).exp(), orbit.transform().translation);
+    } else if orbiting && modifiers.shift {
+        orbit.shift(Vec3::new(-drag.x, drag.y, 0.0) * lens.scale_at(orbit.focus));
+    } else if orbiting {
+        orbit.orbit(drag * TURN);
+    } else if scrolled {
+        orbit.zoom((-scroll * ZOOM).exp(), under.unwrap_or(orbit.focus));
+    }
+    flying || orbiting
+}

@@ -1,0 +1,79 @@
+//! Smooth lines and labels at places in the world, painted over the picture.
+
+use bevy::prelude::{Vec2, Vec3};
+use bevy_egui::egui::{self, Align2, Color32, FontId, Painter, Pos2, Stroke};
+use parapet_runtime::world::Bounds;
+
+use super::Lens;
+
+const BACKING: Color32 = Color32::from_black_alpha(190);
+
+pub(crate) struct Canvas {
+    pub painter: Painter,
+    pub lens: Lens,
+}
+
+fn position(point: Vec2) -> Pos2 {
+    Pos2::new(point.x, point.y)
+}
+
+impl Canvas {
+    pub fn project(&self, point: Vec3) -> Option<Pos2> {
+        self.lens.project(point).map(position)
+    }
+
+    pub fn line(&self, from: Vec3, to: Vec3, stroke: Stroke) {
+        if let Some(ends) = self.lens.project_line(from, to) {
+            self.painter.line_segment(ends.map(position), stroke);
+        }
+    }
+
+    pub fn dot(&self, at: Vec3, radius: f32, color: Color32) {
+        if let Some(at) = self.project(at) {
+            self.painter.circle_filled(at, radius, color);
+        }
+    }
+
+    pub fn arrow(&self, from: Vec3, to: Vec3, stroke: Stroke) {
+        let Some([from, to]) = self.lens.project_line(from, to).map(|ends| ends.map(position)) else {
+            return;
+        };
+        let way = (to - from).normalized() * stroke.width * 5.0;
+        let head = vec![to, to - way + way.rot90() * 0.42, to - way - way.rot90() * 0.42];
+        self.painter.line_segment([from, to - way], Stroke::new(stroke.width + 2.0, Color32::from_black_alpha(90)));
+        self.painter.line_segment([from, to - way], stroke);
+        self.painter.add(egui::Shape::convex_polygon(head, stroke.color, Stroke::NONE));
+    }
+
+    /// The edges of a box.
+    pub fn outline(&self, bounds: Bounds, stroke: Stroke) {
+        let corners = Lens::corners(bounds);
+        for (index, bit) in
+            (0..8).flat_map(|index| [1, 2, 4].map(|bit| (index, bit))).filter(|(index, bit)| index & bit == 0)
+        {
+            self.line(corners[index], corners[index | bit], stroke);
+        }
+    }
+
+    /// Text on a dark plate, `offset` points from a place in the world.
+    pub fn label(&self, at: Vec3, offset: egui::Vec2, text: &str) {
+        if let Some(at) = self.project(at) {
+            self.plate(at + offset, Align2::CENTER_CENTER, text, 13.0, Color32::WHITE);
+        }
+    }
+
+    /// Text on a dark plate, at a place in the window. Returns the plate's rectangle.
+    pub fn plate(&self, at: Pos2, anchor: Align2, text: &str, size: f32, color: Color32) -> egui::Rect {
+        let margin = egui::vec2(7.0, 4.0);
+        let text = self.painter.layout(
+            text.into(),
+            FontId::proportional(size),
+            color,
+            self.lens.rect.width() - 6.0 * margin.x,
+        );
+        let plate = anchor.anchor_size(at, text.size() + 2.0 * margin);
+        self.painter.rect_filled(plate, 4.0, BACKING);
+        self.painter.galley(plate.min + margin, text, color);
+        plate
+    }
+}

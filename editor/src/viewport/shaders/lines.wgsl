@@ -1,0 +1,23 @@
+// Smooth lines and stripes that fade to their mean instead of shimmering in the distance.
+#define_import_path parapet::lines
+
+// How much of a pixel is covered by stripes that fill `duty` of each unit of `at`.
+fn stripes(at: f32, duty: f32) -> f32 {
+    let blur = max(fwidth(at), 1e-5);
+    let sharp = saturate((duty * 0.5 - abs(fract(at + 0.5) - 0.5)) / blur + 0.5);
+    return mix(sharp, duty, saturate(blur * 3.0 - 0.5));
+}
+
+// Lines a pixel wide at each whole number of `at`.
+fn grid(at: vec2<f32>) -> f32 {
+    let blur = max(fwidth(at), vec2(1e-5));
+    let lines = saturate(1.0 - abs(fract(at + 0.5) - 0.5) / blur) * saturate(1.2 - blur * 6.0);
+    return max(lines.x, lines.y);
+}
+
+// What to multiply a block's colour by: a line at each metre of the world.
+fn metre_grid(position: vec3<f32>, normal: vec3<f32>) -> f32 {
+    let facing = abs(normal);
+    let upright = vec2(select(position.x, position.z, facing.x > facing.z), position.y);
+    return 1.0 - 0.24 * grid(select(upright, position.xz, facing.y > 0.7));
+}

@@ -1,0 +1,56 @@
+#import bevy_pbr::{forward_io::VertexOutput, mesh_view_bindings::view}
+#import parapet::lines::metre_grid
+
+struct Solid {
+    color: vec4<f32>,
+    emissive: vec4<f32>,
+    sun: vec4<f32>,
+    uv_transform: mat3x3<f32>,
+}
+
+@group(#{MATERIAL_BIND_GROUP}) @binding(0) var<uniform> solid: Solid;
+@group(#{MATERIAL_BIND_GROUP}) @binding(1) var picture: texture_2d<f32>;
+@group(#{MATERIAL_BIND_GROUP}) @binding(2) var picture_sampler: sampler;
+
+const SKY = vec3(0.40, 0.44, 0.52);
+const GROUND = vec3(0.20, 0.185, 0.17);
+const SUNLIGHT = vec3(0.58, 0.54, 0.46);
+
+fn sample(uv: vec2<f32>) -> vec4<f32> {
+    return textureSample(picture, picture_sampler, (solid.uv_transform * vec3(uv, 1.0)).xy);
+}
+
+@fragment
+fn fragment(in: VertexOutput, @builtin(front_facing) front: bool) -> @location(0) vec4<f32> {
+    var color = solid.color;
+#ifdef VERTEX_COLORS
+    color *= in.color;
+#endif
+#ifdef TEXTURE_A
+#ifdef VERTEX_UVS_A
+    color *= sample(in.uv);
+#endif
+#endif
+#ifdef TEXTURE_B
+#ifdef VERTEX_UVS_B
+    color *= sample(in.uv_b);
+#endif
+#endif
+    var light = vec3(1.0);
+#ifndef UNLIT
+    let normal = normalize(in.world_normal) * select(-1.0, 1.0, front);
+    let sunward = dot(normal, solid.sun.xyz);
+    // A little light from the eye and from across the sun keeps shaded faces apart, with no shadows to do it.
+    let headlight = abs(dot(normal, normalize(view.world_position - in.world_position.xyz)));
+    light = mix(GROUND, SKY, normal.y * 0.5 + 0.5) + SUNLIGHT * saturate(sunward) + 0.13 * headlight + 0.05 * (normal.z - normal.x);
+#ifdef METRE_GRID
+    light *= metre_grid(in.world_position.xyz, normal);
+#endif
+#endif
+#ifdef HOLES
+    if color.a < solid.emissive.w {
+        discard;
+    }
+#endif
+    return vec4(color.rgb * light + solid.emissive.rgb, color.a);
+}

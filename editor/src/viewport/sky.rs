@@ -1,0 +1,63 @@
+//! The backdrop: a sky, and a grid at height 0 that all geometry hides.
+
+use bevy::asset::embedded_asset;
+use bevy::camera::visibility::NoFrustumCulling;
+use bevy::prelude::*;
+use bevy::render::render_resource::AsBindGroup;
+use bevy::shader::ShaderRef;
+
+use super::Viewport;
+use crate::settings::Settings;
+
+const SHADER: &str = "embedded://parapet_editor/viewport/shaders/sky.wgsl";
+
+#[derive(Asset, TypePath, AsBindGroup, Clone, Default)]
+pub(super) struct SkyMaterial {
+    /// In `x`: 1 to show the grid, 0 not to.
+    #[uniform(0)]
+    grid_strength: Vec4,
+}
+
+pub(super) fn plugin(app: &mut App) {
+    embedded_asset!(app, "shaders/sky.wgsl");
+    app.add_plugins(MaterialPlugin::<SkyMaterial>::default()).add_systems(Startup, spawn);
+}
+
+fn spawn(mut commands: Commands, mut meshes: ResMut<Assets<Mesh>>, mut materials: ResMut<Assets<SkyMaterial>>) {
+    let screen = Triangle3d::new(Vec3::new(-1.0, -1.0, 0.0), Vec3::new(3.0, -1.0, 0.0), Vec3::new(-1.0, 3.0, 0.0));
+    let material = MeshMaterial3d(materials.add(SkyMaterial::default()));
+    commands.spawn((Name::new("Sky"), Mesh3d(meshes.add(screen)), material, NoFrustumCulling));
+}
+
+pub(super) fn sync(
+    viewport: Res<Viewport>,
+    settings: Res<Settings>,
+    sky: Single<&MeshMaterial3d<SkyMaterial>>,
+    mut materials: ResMut<Assets<SkyMaterial>>,
+) {
+    let wanted = Vec4::splat(f32::from(settings.grid && !viewport.playing));
+    if materials.get(*sky).is_some_and(|material| material.grid_strength != wanted)
+        && let Some(mut material) = materials.get_mut(*sky)
+    {
+        material.grid_strength = wanted;
+    }
+}
+
+impl Material for SkyMaterial {
+    fn vertex_shader() -> ShaderRef {
+        SHADER.into()
+    }
+
+    fn fragment_shader() -> ShaderRef {
+        SHADER.into()
+    }
+
+    /// Masked things are drawn after opaque ones, so only the pixels that the level leaves are shaded.
+    fn alpha_mode(&self) -> AlphaMode {
+        AlphaMode::Mask(0.0)
+    }
+
+    fn enable_shadows() -> bool {
+        false
+    }
+}

@@ -1,0 +1,115 @@
+//! The movement modes in a Bevy game: add [`ParapetPlugin`], and put a [`Character`] on any entity.
+//!
+//! ```no_run
+//! use bevy::prelude::*;
+//! use parapet_runtime::plugin::{ActiveLevel, Character, CharacterEvent, FollowCamera, ParapetPlugin, PlayerControls};
+//!
+//! # fn main() -> Result<(), parapet_runtime::FileError> {
+//! App::new()
+//!     .add_plugins((DefaultPlugins, ParapetPlugin))
+//!     .insert_resource(ActiveLevel(parapet_runtime::level::Level::open("arena.glb", 1.0)?.level))
+//!     .add_systems(Startup, |mut commands: Commands| {
+//!         let player = commands.spawn((Character::default(), PlayerControls::default())).id();
+//!         commands.spawn(FollowCamera::new(player));
+//!     })
+//!     .add_systems(Update, |mut events: MessageReader<CharacterEvent>| {
+//!         events.read().for_each(|message| info!("{:?}", message.event));
+//!     })
+//!     .run();
+//! # Ok(()) }
+//! ```
+//!
+//! With avian3d's plugins in the app too, characters also collide with the game's own colliders and
+//! push its dynamic bodies, and those collide with the level and the characters.
+
+mod bodies;
+mod character;
+mod controls;
+mod follow;
+mod mirror;
+
+use avian3d::schedule::PhysicsSchedulePlugin;
+use bevy::prelude::*;
+use bevy::transform::TransformSystems;
+pub use character::{Character, CharacterEvent};
+pub use controls::{ButtonAction, LookAction, MoveAction, PlayerControls, TurnAction, default_bindings};
+pub use follow::FollowCamera;
+pub use mirror::SurfaceTags;
+
+use crate::level::Level;
+use crate::movement::{CustomMode, Stepper, TICK_RATE};
+
+/// Steps every [`Character`] in `FixedUpdate`, which it sets to [`TICK_RATE`].
+#[derive(Debug, Clone, Copy, Default)]
+pub struct ParapetPlugin;
+
+/// When the plugin's work is done, for ordering a game's own systems.
+#[derive(SystemSet, Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ParapetSystems {
+    /// In `PreUpdate`: devices become each player's input.
+    ReadInput,
+    /// In `FixedUpdate`: the level and the game's colliders become the collision world.
+    BuildWorld,
+    /// In `FixedUpdate`: every character takes a step. Code that drives one sets its input before this.
+    Step,
+    /// In `PostUpdate`: characters and cameras get their transforms for this frame.
+    Present,
+}
+
+/// The level that characters move in. Without one they have only the game's own colliders.
+#[derive(Resource, Debug, Clone, Default)]
+pub struct ActiveLevel(pub Level);
+
+/// What all characters share.
+#[derive(Resource, Default)]
+#[non_exhaustive]
+pub struct Simulation {
+    /// How many ticks have been played. Moving platforms go by it.
+    pub tick: u64,
+    world: crate::world::World,
+    stepper: Stepper,
+}
+
+impl Simulation {
+    /// The collision world of the latest tick.
+    pub fn world(&self) -> &crate::world::World {
+        &self.world
+    }
+
+    /// Gives every character a mode of the game's own.
+    pub fn add_mode(&mut self, mode: impl CustomMode) {
+        self.stepper.add_mode(mode);
+    }
+
+    /// The seconds of play at which this frame is drawn, between the last two ticks.
+    pub fn seconds_shown(&self, time: &Time<Fixed>) -> f64 {
+        (self.tick as f64 - 1.0 + time.overstep_fraction_f64()).max(0.0) / f64::from(TICK_RATE)
+    }
+}
+
+impl Plugin for ParapetPlugin {
+    fn build(&self, app: &mut App) {
+        app.insert_resource(Time::<Fixed>::from_hz(TICK_RATE.into()))
+            .init_resource::<Simulation>()
+            .init_resource::<ActiveLevel>()
+            .init_resource::<mirror::Mirror>()
+            .add_message::<CharacterEvent>()
+            .configure_sets(FixedUpdate, (ParapetSystems::BuildWorld, ParapetSystems::Step).chain())
+            .configure_sets(
+                PostUpdate,
+                ParapetSystems::Present.before(TransformSystems::Propagate).before(bevy_camera::CameraUpdateSystems),
+            )
+            .add_systems(FixedUpdate, mirror::build_world.in_set(ParapetSystems::BuildWorld))
+            .add_systems(FixedUpdate, character::step.in_set(ParapetSystems::Step))
+            .add_systems(PostUpdate, (character::interpolate, follow::follow).chain().in_set(ParapetSystems::Present))
+            .add_observer(character::place)
+            .add_plugins(controls::plugin);
+    }
+
+    fn finish(&self, app: &mut App) {
+        if app.is_plugin_added::<PhysicsSchedulePlugin>() {
+            bodies::plugin(app);
+        }
+    }
+}
