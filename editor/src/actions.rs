@@ -14,7 +14,7 @@ use crate::document::{Document, Loading, Tints};
 use crate::play::Play;
 use crate::settings::{Overlay, Settings, Shading, write_whole};
 use crate::tools::{Tool, Tools};
-use crate::viewport::{Orbit, Viewport};
+use crate::viewport::{Lens, Orbit, Viewport};
 
 /// What the user is in the middle of, apart from the level itself.
 #[derive(Resource, Default)]
@@ -117,6 +117,9 @@ pub(crate) static ACTIONS: &[Action] = {
         overlay::<3>("Grapple tints", Key::Num4),
         action("View", "Colour-blind palette", Always, |model| model.settings.overlays.colour_blind ^= true)
             .showing(|model| model.settings.overlays.colour_blind),
+        action("View", "Grey level under tints", Always, |model| model.settings.overlays.grey_level ^= true)
+            .on(Key::K)
+            .showing(|model| model.settings.overlays.grey_level),
         action("View", "Lit shading", Always, switch_shading)
             .on(Key::L)
             .showing(|model| model.viewport.shading(&model.settings) == Shading::Lit),
@@ -242,7 +245,7 @@ fn switch_shading(model: &mut Model) {
 fn frame(model: &mut Model) {
     let aspect = model.viewport.size.x as f32 / model.viewport.size.y.max(1) as f32;
     match model.document.selection.map(|target| model.document.bounds_of(target)) {
-        Some(bounds) => model.orbit.frame(bounds.grown(Vec3::splat(1.0)), aspect),
+        Some(bounds) => model.orbit.frame(&Lens::corners(bounds.grown(Vec3::ONE)), aspect),
         None => model.orbit.frame_level(model.document.world(), aspect),
     }
 }

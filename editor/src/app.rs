@@ -41,7 +41,7 @@ pub(crate) fn run(launch: Launch) -> Result<(), String> {
     let window = Window { title: "Parapet".into(), resolution: (1280, 720).into(), resize_constraints, ..default() };
     let plugins = graphics::bevy_plugins(WindowPlugin { primary_window: Some(window), ..default() });
     let mut app = App::new();
-    app.add_plugins(plugins);
+    graphics::connect_display(&mut app, plugins)?;
 
     let (document, mut loading) = (Document::new(launch.profile), Loading::default());
     loading.start(launch.file, launch.scale, document.profile().clone());

@@ -28,15 +28,16 @@ pub(crate) fn check_driver() -> Result<Shading, String> {
     }
 }
 
-/// Only X11 and Wayland systems can lack a display.
-pub(crate) fn check_display() -> Result<(), String> {
-    let is_set = |name: &&str| std::env::var_os(name).is_some_and(|value| !value.is_empty());
-    let has_own = cfg!(any(windows, target_os = "macos"));
-    if has_own || ["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET"].iter().any(is_set) {
-        Ok(())
-    } else {
-        Err(NO_DISPLAY.into())
-    }
+/// Adds plugins that open the display. Bevy panics if that fails, so the panic becomes a message.
+pub(crate) fn connect_display(app: &mut App, plugins: bevy::app::PluginGroupBuilder) -> Result<(), String> {
+    let usual = std::panic::take_hook();
+    std::panic::set_hook(Box::new(|_| {}));
+    let added = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| _ = app.add_plugins(plugins)));
+    std::panic::set_hook(usual);
+    added.map_err(|panic| match panic.downcast_ref::<String>() {
+        Some(cause) if !cause.contains("event loop") => format!("can't start: {cause}"),
+        _ => NO_DISPLAY.into(),
+    })
 }
 
 /// Bevy's plugins as the editor and `render` both want them.

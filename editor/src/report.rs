@@ -8,6 +8,7 @@ use parapet_runtime::plugin::Character;
 use serde_json::json;
 
 use crate::actions::Session;
+use crate::dialogs::Dialogs;
 use crate::document::{Document, Loading, Tints};
 use crate::play::Play;
 use crate::settings::write_whole;
@@ -18,7 +19,7 @@ pub(crate) struct ReportFile(pub PathBuf);
 
 pub(crate) fn write(
     (file, frame, session, tools, play): (Res<ReportFile>, Res<FrameCount>, Res<Session>, Res<Tools>, Res<Play>),
-    (document, loading, tints): (Res<Document>, Res<Loading>, Res<Tints>),
+    (document, loading, tints, dialogs): (Res<Document>, Res<Loading>, Res<Tints>, Res<Dialogs>),
     character: Option<Single<&Character>>,
 ) {
     let reading = tools.hover.as_ref().map(|hover| tints.survey.read(&hover.hit));
@@ -26,6 +27,7 @@ pub(crate) fn write(
         "frame": frame.0,
         "level": document.name,
         "settled": loading.progress().is_none() && tints.progress(&document).is_none(),
+        "typing": dialogs.typing.is_some(),
         "error": session.error.as_ref().or(loading.error.as_ref()),
         "selection": document.selection.map(|target| json!({"name": document.name_of(target), "at": document.position_of(target)})),
         "hover": tools.hover.as_ref().zip(reading).map(|(hover, reading)| {

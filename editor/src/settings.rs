@@ -46,6 +46,8 @@ pub(crate) struct Overlays {
     /// From 0 to 1.
     pub opacity: f32,
     pub colour_blind: bool,
+    /// Whether the level loses its own colours while any tint is shown, so that they can't be mistaken for tints.
+    pub grey_level: bool,
     /// Wall-run and ledge tints fade from this many metres above the floor.
     pub fade_height: f32,
 }
@@ -66,7 +68,7 @@ impl Default for Settings {
 
 impl Default for Overlays {
     fn default() -> Self {
-        Self { hidden: Vec::new(), opacity: 0.55, colour_blind: false, fade_height: 5.0 }
+        Self { hidden: Vec::new(), opacity: 0.62, colour_blind: false, grey_level: false, fade_height: 5.0 }
     }
 }
 
@@ -77,6 +79,10 @@ impl Overlay {
 impl Overlays {
     pub fn shows(&self, overlay: Overlay) -> bool {
         !self.hidden.contains(&overlay)
+    }
+
+    pub fn shows_any(&self) -> bool {
+        Overlay::ALL.into_iter().any(|overlay| self.shows(overlay))
     }
 
     pub fn toggle(&mut self, overlay: Overlay) {
@@ -137,7 +143,13 @@ mod tests {
         let tabs = |name: &str| Box::new(Layout::Tabs { tabs: vec![name.into()] });
         let layout =
             Layout::Split { side_by_side: true, share: 0.25, first: tabs("Outliner"), second: tabs("Viewport") };
-        let overlays = Overlays { hidden: vec![Overlay::WallRun], opacity: 0.75, colour_blind: true, fade_height: 8.0 };
+        let overlays = Overlays {
+            hidden: vec![Overlay::WallRun],
+            opacity: 0.75,
+            colour_blind: true,
+            grey_level: true,
+            fade_height: 8.0,
+        };
         assert_eq!(
             settings,
             Settings {

@@ -1,1 +1,24 @@
-//! x
+//! Helpers for driving the real `parapet` binary, from the command line and in a window.
+
+mod gltf;
+mod window;
+
+use std::path::PathBuf;
+use std::process::Command;
+
+pub use gltf::write_boxes;
+pub use window::Editor;
+
+/// A command that runs the binary that was built with this test, with no display.
+pub fn parapet() -> Command {
+    let test = std::env::current_exe().expect("the test knows its own path");
+    let binary: PathBuf = test
+        .ancestors()
+        .nth(2)
+        .expect("tests are built in `deps`")
+        .join(format!("parapet{}", std::env::consts::EXE_SUFFIX));
+    assert!(binary.exists(), "{} is not built; run `cargo build --workspace --all-targets`", binary.display());
+    let mut command = Command::new(binary);
+    command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").env_remove("WAYLAND_SOCKET");
+    command
+}

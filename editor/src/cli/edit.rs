@@ -29,7 +29,6 @@ pub(super) fn run(arguments: Arguments, options: &Options) -> Result<(), Failure
     }
     let orbit =
         arguments.view.eye.map(|_| arguments.view.orbit(Orbit::default())).transpose().map_err(Failure::Other)?;
-    graphics::check_display().map_err(Failure::Other)?;
     let default_shading = graphics::check_driver().map_err(Failure::Other)?;
     let profile_name = options.profile.file_stem().unwrap_or_default().to_string_lossy().into_owned();
     let Arguments { file, view: ViewOptions { shading, .. }, report } = arguments;

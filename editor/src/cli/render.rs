@@ -36,6 +36,9 @@ pub(super) struct Arguments {
     /// The picture's size in pixels
     #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = size)]
     size: UVec2,
+    /// Draws the level in grey, so that only the tints have colour
+    #[arg(long)]
+    grey: bool,
     #[command(flatten)]
     view: ViewOptions,
 }
@@ -74,11 +77,11 @@ pub(super) fn run(arguments: &Arguments, options: &Options) -> Result<(), Failur
     let default_shading = graphics::check_driver().map_err(Failure::Other)?;
 
     let mut settings = Settings::default();
-    settings.shading = arguments.view.shading;
+    (settings.shading, settings.overlays.grey_level) = (arguments.view.shading, arguments.grey);
     if let Some(Shown(shown)) = &arguments.overlays {
         settings.overlays.hidden = Overlay::ALL.into_iter().filter(|overlay| !shown.contains(overlay)).collect();
     }
-    let any_shown = settings.overlays.hidden.len() < Overlay::ALL.len();
+    let any_shown = settings.overlays.shows_any();
     let survey = if any_shown { Survey::new(&opened.world, &profile) } else { Survey::default() };
     let mut document = Document::new(profile);
     document.open(opened.name, opened.level, opened.world);

@@ -139,4 +139,5 @@ fn tint_settings(ui: &mut Ui, model: &mut Model) {
     ui.add(fade)
         .on_hover_text("Wall-run and ledge tints are faint this far above the floor below them, and over a void.");
     ui.checkbox(&mut overlays.colour_blind, "Colour-blind palette");
+    ui.checkbox(&mut overlays.grey_level, "Grey level under tints");
 }

@@ -11,7 +11,7 @@ use bevy::render::render_resource::{Face, TextureDimension, TextureFormat};
 use parapet_runtime::level::{self, Alpha, Texture, Wrap};
 
 use super::solid::SolidMaterial;
-use super::{Viewport, extent};
+use super::{LevelPart, Viewport, extent};
 use crate::document::Document;
 use crate::pictures::Pictures;
 use crate::settings::{Settings, Shading};
@@ -36,16 +36,17 @@ impl Look {
     }
 }
 
-/// Lit shading has the metre grid as an extension of Bevy's own material.
-pub(super) type LitMaterial = bevy::pbr::ExtendedMaterial<StandardMaterial, super::solid::MetreGrid>;
+/// Lit shading has the metre grid and the grey level as an extension of Bevy's own material.
+pub(super) type LitMaterial = bevy::pbr::ExtendedMaterial<StandardMaterial, super::solid::LitExtras>;
 
 #[derive(Default)]
 pub(super) struct Made {
-    shading: Option<Shading>,
+    /// The shading, and whether the level is grey.
+    style: Option<(Shading, bool)>,
     generation: u64,
-    /// By the address of the look, which is kept so that the address stays its own.
-    solid: HashMap<usize, (Look, Handle<SolidMaterial>)>,
-    lit: HashMap<usize, (Look, Handle<LitMaterial>)>,
+    /// By the address of the look, which is kept so that the address stays its own, and by greyness.
+    solid: HashMap<(usize, bool), (Look, Handle<SolidMaterial>)>,
+    lit: HashMap<(usize, bool), (Look, Handle<LitMaterial>)>,
     images: HashMap<(usize, bool, [Wrap; 2], bool), Handle<Image>>,
 }
 
@@ -57,14 +58,15 @@ pub(super) fn apply(
         ResMut<Assets<SolidMaterial>>,
         ResMut<Assets<LitMaterial>>,
     ),
-    looks: Query<(Entity, Ref<Look>)>,
+    looks: Query<(Entity, Ref<Look>, Has<LevelPart>)>,
     mut made: Local<Made>,
 ) {
     if made.generation != document.generation() {
         *made = Made { generation: document.generation(), ..default() };
     }
     let shading = viewport.shading(&settings);
-    let switched = made.shading.replace(shading) != Some(shading);
+    let grey = settings.overlays.grey_level && settings.overlays.shows_any();
+    let switched = made.style.replace((shading, grey)) != Some((shading, grey));
     let Made { solid, lit, images: made_images, .. } = &mut *made;
     let mut image = |texture: &Option<Texture>, srgb: bool| {
         let texture = texture.as_ref()?;
@@ -74,11 +76,17 @@ pub(super) fn apply(
             Some(made_images.entry(key).or_insert(handle).clone())
         })
     };
-    for (entity, look) in looks.iter().filter(|(_, look)| switched || look.is_changed()) {
-        let (key, mut entity) = (Arc::as_ptr(&look.0) as usize, commands.entity(entity));
+    for (entity, look, of_level) in looks.iter().filter(|(_, look, _)| switched || look.is_changed()) {
+        let grey = grey && of_level;
+        let (key, mut entity) = ((Arc::as_ptr(&look.0) as usize, grey), commands.entity(entity));
         if shading == Shading::Solid {
             let make = || {
-                solids.add(SolidMaterial::new(&look.0, image(&look.0.color_texture, true), alpha_mode(look.0.alpha)))
+                solids.add(SolidMaterial::new(
+                    &look.0,
+                    image(&look.0.color_texture, true),
+                    alpha_mode(look.0.alpha),
+                    grey,
+                ))
             };
             let handle = make_once(solid, key, &look, make);
             entity.remove::<MeshMaterial3d<LitMaterial>>().insert(MeshMaterial3d(handle));
@@ -86,7 +94,7 @@ pub(super) fn apply(
             let make = || {
                 lits.add(LitMaterial {
                     base: standard(&look.0, &mut image),
-                    extension: super::solid::MetreGrid::new(look.0.metre_grid),
+                    extension: super::solid::LitExtras::new(look.0.metre_grid, grey),
                 })
             };
             let handle = make_once(lit, key, &look, make);
@@ -96,8 +104,8 @@ pub(super) fn apply(
 }
 
 fn make_once<M: Asset>(
-    made: &mut HashMap<usize, (Look, Handle<M>)>,
-    key: usize,
+    made: &mut HashMap<(usize, bool), (Look, Handle<M>)>,
+    key: (usize, bool),
     look: &Look,
     make: impl FnOnce() -> Handle<M>,
 ) -> Handle<M> {

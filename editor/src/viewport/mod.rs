@@ -22,7 +22,7 @@ pub(crate) use orbit::{Lens, Orbit};
 use crate::settings::{Settings, Shading};
 
 /// The direction toward the sun. `solid.wgsl` gets it as a uniform.
-const SUN: Vec3 = Vec3::new(0.46, 0.78, 0.424);
+const SUN: Vec3 = Vec3::new(0.58, 0.77, 0.266);
 /// The nearest that anything is drawn, in metres.
 const NEAR: f32 = 0.05;
 

@@ -75,35 +75,40 @@ impl Orbit {
         self.focus = eye.translation + eye.forward() * self.distance;
     }
 
-    /// Comes just near enough to see all of a box in a picture of this width for a height of 1.
-    pub fn frame(&mut self, bounds: Bounds, aspect: f32) {
-        if bounds.is_empty() {
-            return;
+    /// Comes just near enough to see all the points in a picture of this width for a height of 1.
+    pub fn frame(&mut self, points: &[Vec3], aspect: f32) {
+        let slopes = Vec2::new(aspect, 1.0) * (FIELD_OF_VIEW / 2.0).to_radians().tan() * 0.94;
+        let seen = || points.iter().map(|point| self.rotation().inverse() * *point);
+        // Each side of the view is a plane that rests on one point, and opposite sides meet at the eye.
+        let high = seen().map(|point| point.xy() + slopes * point.z).fold(Vec2::MIN, Vec2::max);
+        let low = seen().map(|point| point.xy() - slopes * point.z).fold(Vec2::MAX, Vec2::min);
+        let (eye_depth, depth) = (((high - low) / (2.0 * slopes)).max_element(), Bounds::around(seen()).center().z);
+        if !points.is_empty() {
+            self.focus = self.rotation() * low.midpoint(high).extend(depth);
+            self.distance = (eye_depth - depth).clamp(3.0, DISTANCES.1);
         }
-        let slopes = Vec2::new(aspect, 1.0) * (FIELD_OF_VIEW / 2.0).to_radians().tan() * 0.95;
-        let needs = Lens::corners(bounds).map(|corner| {
-            let seen = self.rotation().inverse() * (corner - bounds.center());
-            seen.z + (seen.xy().abs() / slopes).max_element()
-        });
-        (self.focus, self.distance) = (bounds.center(), needs.into_iter().fold(3.0, f32::max).min(DISTANCES.1));
     }
 
     /// Frames where a level's detail is, so that a vast ground or a sky dome doesn't shrink it to a dot.
     pub fn frame_level(&mut self, world: &World, aspect: f32) {
-        let (whole, mut centers) = (world.bounds(), Vec::new());
-        if !whole.is_empty() {
-            world.for_each_triangle(Vec3::ZERO, whole, |triangle| {
-                centers.push(triangle.corners.iter().sum::<Vec3>() / 3.0)
-            });
+        let (whole, mut points) = (world.bounds(), Vec::new());
+        if whole.is_empty() {
+            return;
         }
-        let mut detail = whole;
-        let outliers = centers.len() / 20;
-        for axis in (0..3).filter(|_| outliers > 10) {
+        world.for_each_triangle(Vec3::ZERO, whole, |triangle| points.extend(triangle.corners));
+        if points.is_empty() {
+            points.extend(Lens::corners(whole));
+        }
+        let (mut detail, outliers) = (whole, points.len() / 20);
+        for axis in 0..3 {
+            let last = points.len() - 1;
             let mut nth =
-                |index: usize| centers.select_nth_unstable_by(index, |a, b| a[axis].total_cmp(&b[axis])).1[axis];
-            (detail.min[axis], detail.max[axis]) = (nth(outliers), nth(19 * outliers - 1));
+                |index: usize| points.select_nth_unstable_by(index, |a, b| a[axis].total_cmp(&b[axis])).1[axis];
+            (detail.min[axis], detail.max[axis]) = (nth(outliers), nth(last - outliers));
         }
-        self.frame(if whole.size().length() > 4.0 * detail.size().length() { detail } else { whole }, aspect);
+        let around_detail = detail.grown(Vec3::splat(detail.size().max_element() / 3.0));
+        points.retain(|point| around_detail.contains(*point));
+        self.frame(&points, aspect);
     }
 }
 
@@ -179,7 +184,7 @@ mod tests {
     fn framing_shows_every_corner_and_zooming_keeps_the_point_under_the_cursor() {
         let (mut orbit, bounds) =
             (Orbit::default(), Bounds::around([Vec3::new(-30.0, 0.0, 5.0), Vec3::new(10.0, 8.0, 9.0)]));
-        orbit.frame(bounds, 2.0);
+        orbit.frame(&Lens::corners(bounds), 2.0);
         assert!(
             Lens::corners(bounds)
                 .iter()

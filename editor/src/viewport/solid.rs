@@ -11,7 +11,7 @@ use parapet_runtime::level::{self, Alpha};
 use super::looks::LitMaterial;
 
 pub(super) fn plugin(app: &mut App) {
-    load_shader_library!(app, "shaders/lines.wgsl");
+    load_shader_library!(app, "shaders/common.wgsl");
     embedded_asset!(app, "shaders/solid.wgsl");
     embedded_asset!(app, "shaders/lit.wgsl");
     app.add_plugins((MaterialPlugin::<SolidMaterial>::default(), MaterialPlugin::<LitMaterial>::default()));
@@ -40,7 +40,7 @@ pub(super) struct SolidMaterial {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct Features {
     two_sided: bool,
-    defines: [Option<&'static str>; 4],
+    defines: [Option<&'static str>; 5],
 }
 
 impl From<&SolidMaterial> for Features {
@@ -50,10 +50,11 @@ impl From<&SolidMaterial> for Features {
 }
 
 impl SolidMaterial {
-    pub fn new(material: &level::Material, texture: Option<Handle<Image>>, alpha_mode: AlphaMode) -> Self {
+    pub fn new(material: &level::Material, texture: Option<Handle<Image>>, alpha_mode: AlphaMode, grey: bool) -> Self {
         let mapped = material.color_texture.as_ref().filter(|_| texture.is_some());
         let defines = [
             mapped.map(|texture| if texture.second_uv { "TEXTURE_B" } else { "TEXTURE_A" }),
+            grey.then_some("GREY"),
             material.unlit.then_some("UNLIT"),
             material.metre_grid.then_some("METRE_GRID"),
             matches!(material.alpha, Alpha::Mask(_)).then_some("HOLES"),
@@ -104,21 +105,21 @@ impl Material for SolidMaterial {
     }
 }
 
-/// The metre grid of blocks, for Lit shading.
+/// What Lit shading adds to Bevy's material.
 #[derive(Asset, TypePath, AsBindGroup, Clone)]
-pub(super) struct MetreGrid {
-    /// In `x`: 1 to show it, 0 not to.
+pub(super) struct LitExtras {
+    /// In `x` the metre grid, and in `y` greyness: 1 for on.
     #[uniform(100)]
     strength: Vec4,
 }
 
-impl MetreGrid {
-    pub fn new(shown: bool) -> Self {
-        Self { strength: Vec4::splat(f32::from(shown)) }
+impl LitExtras {
+    pub fn new(metre_grid: bool, grey: bool) -> Self {
+        Self { strength: Vec4::new(metre_grid.into(), grey.into(), 0.0, 0.0) }
     }
 }
 
-impl MaterialExtension for MetreGrid {
+impl MaterialExtension for LitExtras {
     fn fragment_shader() -> ShaderRef {
         "embedded://parapet_editor/viewport/shaders/lit.wgsl".into()
     }

@@ -99,10 +99,10 @@ pub struct Material {
 }
 
 impl Default for Material {
-    /// A matt light grey, for geometry that names no material.
+    /// A matt grey, for geometry that names no material.
     fn default() -> Self {
         Self {
-            color: [0.6, 0.6, 0.6, 1.0],
+            color: [0.45, 0.45, 0.45, 1.0],
             color_texture: None,
             metallic: 0.0,
             roughness: 0.9,

@@ -4,6 +4,7 @@ use glam::Vec3;
 use smallvec::SmallVec;
 
 use super::Tick;
+use crate::math::bisect;
 use crate::world::{Capsule, Contact};
 
 /// How many surfaces one move may slide along.
@@ -110,17 +111,27 @@ impl Tick<'_> {
 
     fn nearest_room(&mut self, capsule: Capsule) -> Option<Vec3> {
         let (growth, nearest, farthest) = ESCAPE;
+        // Straight through the nearest surfaces is the shortest way, and the compass is for when those fail.
+        let mut surfaces = self.contacts(capsule, farthest / 3.0);
+        surfaces.sort_by(|a, b| a.gap.total_cmp(&b.gap));
+        let through = surfaces
+            .iter()
+            .filter(|contact| contact.on_face)
+            .take(MAX_SLIDES)
+            .flat_map(|contact| [contact.normal, -contact.normal]);
         let steps = [0.0, 1.0, -1.0];
-        let directions = [1.0, 0.0, -1.0]
+        let compass = [1.0, 0.0, -1.0]
             .into_iter()
             .flat_map(|y| steps.into_iter().flat_map(move |x| steps.map(|z| Vec3::new(x, y, z))));
+        let directions = through.chain(compass);
         let distances = std::iter::successors(Some(nearest), |distance| Some(distance * growth))
             .take_while(|distance| *distance < farthest);
         let mut offsets = distances
             .flat_map(|distance| directions.clone().map(move |direction| direction.normalize_or_zero() * distance));
-        let offset = offsets
-            .find(|offset| self.overlap(capsule.moved(*offset)).is_none() && !self.is_buried(capsule.moved(*offset)))?;
-        Some(capsule.feet + offset)
+        let mut fits =
+            |offset: Vec3| self.overlap(capsule.moved(offset)).is_none() && !self.is_buried(capsule.moved(offset));
+        let offset = offsets.find(|offset| fits(*offset))?;
+        Some(capsule.feet + offset * bisect(1.0, growth.recip(), 1e-3, |share| fits(offset * share)))
     }
 }
 

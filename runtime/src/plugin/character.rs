@@ -81,7 +81,12 @@ impl Character {
 
 pub(super) fn place(added: On<Add, Character>, mut characters: Query<(&mut Character, &Transform)>) {
     if let Ok((mut character, transform)) = characters.get_mut(added.entity) {
+        let input = character.input;
         character.teleport(transform.translation, yaw_of(transform.forward().into()));
+        // Input that the game has set already stands, and otherwise the view starts the way that the body faces.
+        if input != Input::default() {
+            character.input = input;
+        }
     }
 }
 

@@ -95,6 +95,11 @@ impl Contour {
         Span::new(end(-1.0), end(1.0))
     }
 
+    /// How long the wall is, however it turns.
+    pub fn unbroken_length(&self) -> f32 {
+        Span::over(self.steps.iter().map(|step| step.distance)).length()
+    }
+
     /// Whether a stretch, which is within [`Self::extent`], also turns gently across the start.
     pub fn is_gentle(&self, stretch: Span) -> bool {
         let within = |span: Span| self.steps.iter().filter(move |step| span.contains(step.distance));

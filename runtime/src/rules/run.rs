@@ -124,9 +124,11 @@ impl Site<'_> {
         let least = needs - TOLERANCE;
         let start = WallPlane { origin: self.plane.to_world(self.plane.in_front(along, height, 0.0)), ..self.plane };
         let contour = Contour::trace(self.rules, &start, self.rules.bar_to_running(self.tags).is_none());
-        let extent = contour.extent();
+        let (extent, sharp_turn) =
+            (contour.extent(), Refusal::SharpTurn { most: self.rules.profile.wall_run.max_turn });
         if extent.length() < least {
-            return Err(Refusal::ShortWall { length: extent.length(), needs });
+            let length = contour.unbroken_length();
+            return Err(if length < least { Refusal::ShortWall { length, needs } } else { sharp_turn });
         }
         let slack = Span::around(0.0, CONTOUR_SLACK / self.plane.lean.abs());
         let heights = Span::new(self.heights.low - height, self.heights.high - height).within(slack);
@@ -154,7 +156,7 @@ impl Site<'_> {
                 _ if proven.holding(0.0).is_some() => {
                     return Ok(proven.iter().map(|span| Span::new(span.low + height, span.high + height)).collect());
                 }
-                _ if length >= least => return Err(Refusal::SharpTurn { most: self.rules.profile.wall_run.max_turn }),
+                _ if length >= least => return Err(sharp_turn),
                 _ => {
                     let hope: f32 = sides.iter().map(|side| side.blocked.unwrap_or(side.end).abs()).sum();
                     match sides.iter_mut().find(|side| side.blocked.is_some_and(|at| at != side.reached())) {

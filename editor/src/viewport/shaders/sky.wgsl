@@ -1,6 +1,6 @@
 // One triangle behind everything: the sky, the ground's haze, and the grid at height 0.
 #import bevy_pbr::mesh_view_bindings::view
-#import parapet::lines::grid
+#import parapet::common::grid
 
 @group(#{MATERIAL_BIND_GROUP}) @binding(0) var<uniform> grid_strength: vec4<f32>;
 

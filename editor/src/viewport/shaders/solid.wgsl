@@ -1,5 +1,5 @@
 #import bevy_pbr::{forward_io::VertexOutput, mesh_view_bindings::view}
-#import parapet::lines::metre_grid
+#import parapet::common::{grey, metre_grid}
 
 struct Solid {
     color: vec4<f32>,
@@ -12,8 +12,8 @@ struct Solid {
 @group(#{MATERIAL_BIND_GROUP}) @binding(1) var picture: texture_2d<f32>;
 @group(#{MATERIAL_BIND_GROUP}) @binding(2) var picture_sampler: sampler;
 
-const SKY = vec3(0.40, 0.44, 0.52);
-const GROUND = vec3(0.20, 0.185, 0.17);
+const SKY = vec3(0.36, 0.40, 0.48);
+const GROUND = vec3(0.11, 0.10, 0.095);
 const SUNLIGHT = vec3(0.58, 0.54, 0.46);
 
 fn sample(uv: vec2<f32>) -> vec4<f32> {
@@ -36,13 +36,18 @@ fn fragment(in: VertexOutput, @builtin(front_facing) front: bool) -> @location(0
     color *= sample(in.uv_b);
 #endif
 #endif
+    var glow = solid.emissive.rgb;
+#ifdef GREY
+    color = vec4(grey(color.rgb), color.a);
+    glow = vec3(0.0);
+#endif
     var light = vec3(1.0);
 #ifndef UNLIT
     let normal = normalize(in.world_normal) * select(-1.0, 1.0, front);
     let sunward = dot(normal, solid.sun.xyz);
     // A little light from the eye and from across the sun keeps shaded faces apart, with no shadows to do it.
     let headlight = abs(dot(normal, normalize(view.world_position - in.world_position.xyz)));
-    light = mix(GROUND, SKY, normal.y * 0.5 + 0.5) + SUNLIGHT * saturate(sunward) + 0.13 * headlight + 0.05 * (normal.z - normal.x);
+    light = mix(GROUND, SKY, normal.y * 0.5 + 0.5) + SUNLIGHT * saturate(sunward) + 0.13 * headlight + 0.05 * normal.z;
 #ifdef METRE_GRID
     light *= metre_grid(in.world_position.xyz, normal);
 #endif
@@ -52,5 +57,5 @@ fn fragment(in: VertexOutput, @builtin(front_facing) front: bool) -> @location(0
         discard;
     }
 #endif
-    return vec4(color.rgb * light + solid.emissive.rgb, color.a);
+    return vec4(color.rgb * light + glow, color.a);
 }

@@ -1,5 +1,5 @@
 #import bevy_pbr::{mesh_functions, mesh_view_bindings::view, view_transformations::position_world_to_clip}
-#import parapet::lines::stripes
+#import parapet::common::stripes
 
 struct Tints {
     // One for each swatch, then the hatching. A hidden one has no alpha.

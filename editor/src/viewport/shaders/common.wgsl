@@ -1,5 +1,5 @@
-// Smooth lines and stripes that fade to their mean instead of shimmering in the distance.
-#define_import_path parapet::lines
+// What the shaders share. Lines and stripes fade to their mean instead of shimmering in the distance.
+#define_import_path parapet::common
 
 // How much of a pixel is covered by stripes that fill `duty` of each unit of `at`.
 fn stripes(at: f32, duty: f32) -> f32 {
@@ -20,4 +20,9 @@ fn metre_grid(position: vec3<f32>, normal: vec3<f32>) -> f32 {
     let facing = abs(normal);
     let upright = vec2(select(position.x, position.z, facing.x > facing.z), position.y);
     return 1.0 - 0.24 * grid(select(upright, position.xz, facing.y > 0.7));
+}
+
+// A colour as a middling grey that keeps a hint of its brightness.
+fn grey(color: vec3<f32>) -> vec3<f32> {
+    return vec3(0.16 + 0.34 * dot(color, vec3(0.3, 0.55, 0.15)));
 }

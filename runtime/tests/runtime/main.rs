@@ -1,0 +1,15 @@
+//! The runtime through its public API, on scenes that are built here.
+
+mod abilities;
+mod camera;
+mod cover;
+mod faults;
+mod formats;
+mod grapple;
+mod ground;
+#[cfg(feature = "plugin")]
+mod plugin;
+mod rules;
+mod scene;
+mod soak;
+mod wall_run;

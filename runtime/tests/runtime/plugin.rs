@@ -1,0 +1,181 @@
+//! The plugin in an app with avian3d, on a manual clock.
+
+use std::time::Duration;
+
+use avian3d::prelude::*;
+use bevy::input::keyboard::{Key, KeyboardInput};
+use bevy::input::{ButtonState, InputPlugin};
+use bevy::prelude::*;
+use bevy::time::TimeUpdateStrategy;
+use parapet_runtime::level::Tag;
+use parapet_runtime::movement::{Button, Event, Input};
+use parapet_runtime::plugin::{
+    ActiveLevel, Character, CharacterEvent, FollowCamera, ParapetPlugin, PlayerControls, SurfaceTags,
+};
+
+use crate::scene::{Scene, near};
+
+#[derive(Resource, Default)]
+struct Heard(Vec<Event>);
+
+fn app(frames_a_second: f64) -> App {
+    let mut app = App::new();
+    app.add_plugins((
+        MinimalPlugins,
+        TransformPlugin,
+        InputPlugin,
+        AssetPlugin::default(),
+        PhysicsPlugins::default(),
+        ParapetPlugin,
+    ))
+    .insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_secs_f64(1.0 / frames_a_second)))
+    .insert_resource(ActiveLevel(Scene::floor().level()))
+    .init_resource::<Heard>()
+    .add_systems(Update, |mut events: MessageReader<CharacterEvent>, mut heard: ResMut<Heard>| {
+        heard.0.extend(events.read().map(|it| it.event))
+    });
+    app.finish();
+    app.cleanup();
+    app
+}
+
+fn walker(app: &mut App, at: Vec3) -> Entity {
+    let entity = app.world_mut().spawn((Character::default(), Transform::from_translation(at))).id();
+    character(app, entity).input = Input::new(Vec2::Y, 0.0, []);
+    entity
+}
+
+fn character(app: &mut App, entity: Entity) -> Mut<'_, Character> {
+    app.world_mut().get_mut::<Character>(entity).unwrap()
+}
+
+fn run(app: &mut App, frames: u32) {
+    (0..frames).for_each(|_| app.update());
+}
+
+fn place(app: &App, entity: Entity) -> Vec3 {
+    app.world().get::<Transform>(entity).unwrap().translation
+}
+
+fn key(app: &mut App, key_code: KeyCode, state: ButtonState) {
+    let (logical_key, window) = (Key::Space, Entity::PLACEHOLDER);
+    app.world_mut().write_message(KeyboardInput { key_code, logical_key, state, text: None, repeat: false, window });
+}
+
+#[test]
+fn many_characters_move_evenly_on_every_frame_whatever_the_frame_rate() {
+    for rate in [24.0, 144.0] {
+        let mut app = app(rate);
+        let crowd: Vec<Entity> = (0..50).map(|index| walker(&mut app, Vec3::X * index as f32)).collect();
+        let camera = app.world_mut().spawn(FollowCamera::new(crowd[0])).id();
+        run(&mut app, rate as u32);
+        for _ in 0..30 {
+            let before = [crowd[0], crowd[49], camera].map(|entity| place(&app, entity).z);
+            app.update();
+            [crowd[0], crowd[49], camera]
+                .iter()
+                .zip(before)
+                .for_each(|(entity, before)| near((before - place(&app, *entity).z) * rate as f32, 5.0, 0.02));
+        }
+    }
+}
+
+#[test]
+fn keys_drive_a_player_and_no_tap_is_lost_at_any_frame_rate() {
+    for rate in [10.0, 500.0] {
+        let mut app = app(rate);
+        let player = app.world_mut().spawn(PlayerControls::default()).id();
+        run(&mut app, 3);
+        key(&mut app, KeyCode::KeyD, ButtonState::Pressed);
+        for _ in 0..2 {
+            key(&mut app, KeyCode::Space, ButtonState::Pressed);
+            key(&mut app, KeyCode::Space, ButtonState::Released);
+            app.update();
+        }
+        run(&mut app, (rate / 2.0) as u32);
+        let jumps = app
+            .world()
+            .resource::<Heard>()
+            .0
+            .iter()
+            .filter(|event| matches!(event, Event::Jumped | Event::DoubleJumped))
+            .count();
+        assert_eq!(jumps, if rate < 60.0 { 2 } else { 1 }, "taps within one tick are one press");
+        assert!(place(&app, player).x > 1.0);
+    }
+}
+
+#[test]
+fn a_gamepad_drives_a_player() {
+    let mut app = app(60.0);
+    let player = app.world_mut().spawn(PlayerControls::default()).id();
+    run(&mut app, 3);
+    let mut gamepad = Gamepad::default();
+    gamepad.analog_mut().set(GamepadAxis::LeftStickY, 1.0);
+    gamepad.analog_mut().set(GamepadAxis::RightStickX, 1.0);
+    gamepad.analog_mut().set(GamepadButton::East, 1.0);
+    app.world_mut().spawn(gamepad);
+    run(&mut app, 15);
+    let character = character(&mut app, player);
+    near(character.input.yaw, -50.0, 4.0);
+    assert!(character.state.crouched && character.state.velocity.length() > 2.0);
+}
+
+#[test]
+fn a_static_collider_of_the_game_blocks_and_is_cover_unless_tagged_or_gone() {
+    let mut app = app(60.0);
+    let player = walker(&mut app, Vec3::ZERO);
+    let wall = app
+        .world_mut()
+        .spawn((RigidBody::Static, Collider::cuboid(6.0, 3.0, 1.0), Transform::from_xyz(0.0, 1.5, -3.5)))
+        .id();
+    run(&mut app, 60);
+    near(place(&app, player).z, -2.65, 0.01);
+    character(&mut app, player).press(Button::Cover);
+    run(&mut app, 10);
+    assert_eq!(character(&mut app, player).state.mode.name(), "cover");
+    let mut tags = SurfaceTags::default();
+    tags.0.set(Tag::NoCover, true);
+    app.world_mut().entity_mut(wall).insert(tags);
+    run(&mut app, 3);
+    assert_eq!(character(&mut app, player).state.mode.name(), "walk");
+    app.world_mut().despawn(wall);
+    run(&mut app, 60);
+    assert!(place(&app, player).z < -6.0);
+}
+
+#[test]
+fn a_light_body_rests_on_the_level_and_is_pushed_farther_than_a_heavy_one() {
+    let pushed = |mass: f32| {
+        let mut app = app(60.0);
+        let player = walker(&mut app, Vec3::ZERO);
+        let body = app
+            .world_mut()
+            .spawn((
+                RigidBody::Dynamic,
+                Collider::cuboid(1.0, 1.0, 1.0),
+                Mass(mass),
+                Transform::from_xyz(0.0, 0.5, -2.0),
+            ))
+            .id();
+        run(&mut app, 120);
+        assert!(place(&app, body).y > 0.4 && place(&app, body).distance(place(&app, player) + Vec3::Y * 0.5) > 0.8);
+        -2.0 - place(&app, body).z
+    };
+    let (light, heavy) = (pushed(10.0), pushed(5000.0));
+    assert!(light > 2.0 && heavy < 0.2, "{light} and {heavy}");
+}
+
+#[test]
+fn a_kinematic_body_of_the_game_carries_a_character() {
+    let mut app = app(60.0);
+    app.world_mut().spawn((
+        RigidBody::Kinematic,
+        Collider::cuboid(4.0, 0.4, 4.0),
+        LinearVelocity(Vec3::X * 2.0),
+        Transform::from_xyz(0.0, 1.8, 0.0),
+    ));
+    let rider = app.world_mut().spawn((Character::default(), Transform::from_xyz(0.0, 2.1, 0.0))).id();
+    run(&mut app, 180);
+    assert!(place(&app, rider).abs_diff_eq(Vec3::new(5.7, 2.0, 0.0), 0.4), "{}", place(&app, rider));
+}

@@ -1,0 +1,170 @@
+//! Scenes of boxes, and a character to drive through them. Tests speak in the scene's own frame, which may be turned.
+
+use std::fmt::Write;
+
+use parapet_runtime::glam::{Affine3A, Quat, Vec2, Vec3};
+use parapet_runtime::level::Level;
+use parapet_runtime::movement::{Button, Event, Input, State, Stepper};
+use parapet_runtime::profile::Profile;
+use parapet_runtime::world::World;
+
+pub const YAWS: [f32; 4] = [0.0, 37.0, 180.0, 251.0];
+pub const RATES: [u32; 3] = [30, 60, 120];
+pub const FORWARD: Vec2 = Vec2::Y;
+pub const STILL: Vec2 = Vec2::ZERO;
+
+#[derive(Clone, Default)]
+pub struct Scene {
+    text: String,
+    yaw: f32,
+    offset: Vec3,
+}
+
+impl Scene {
+    /// A floor at height 0.
+    pub fn floor() -> Self {
+        Self::default().solid([-100.0, -1.0, -100.0], [100.0, 0.0, 100.0])
+    }
+
+    pub fn solid(self, min: [f32; 3], max: [f32; 3]) -> Self {
+        self.with(min, max, "")
+    }
+
+    /// A block that fills a box, with more lines of a level file.
+    pub fn with(mut self, min: [f32; 3], max: [f32; 3], lines: &str) -> Self {
+        let (min, max) = (Vec3::from(min), Vec3::from(max));
+        let (size, at) = ((max - min).to_array(), min.midpoint(max).with_y(min.y).to_array());
+        writeln!(self.text, "[[block]]\nsize = {size:?}\nat = {at:?}\n{lines}").unwrap();
+        self
+    }
+
+    pub fn turned(&self, yaw: f32) -> Self {
+        Self { yaw, ..self.clone() }
+    }
+
+    pub fn moved(&self, offset: Vec3) -> Self {
+        Self { offset, ..self.clone() }
+    }
+
+    fn frame(&self) -> Affine3A {
+        Affine3A::from_rotation_translation(Quat::from_rotation_y(self.yaw.to_radians()), self.offset)
+    }
+
+    pub fn level(&self) -> Level {
+        let mut level = Level::from_toml("scene", &self.text).unwrap();
+        level.objects.values_mut().for_each(|object| object.transform = self.frame() * object.transform);
+        level
+    }
+
+    pub fn play(&self, at: [f32; 3]) -> Player {
+        let (profile, frame) = (Profile::default(), self.frame());
+        let state = State::new(frame.transform_point3(at.into()), self.yaw);
+        let world = World::new(&self.level(), &profile);
+        let (stepper, history, events) = Default::default();
+        Player { world, profile, state, stepper, history, events, yaw: 0.0, pitch: 0.0, frame, frame_yaw: self.yaw }
+    }
+}
+
+pub struct Player {
+    pub world: World,
+    pub profile: Profile,
+    pub state: State,
+    pub stepper: Stepper,
+    /// The state after each tick, with its position and velocity in the scene's frame.
+    pub history: Vec<State>,
+    pub events: Vec<Event>,
+    pub yaw: f32,
+    pub pitch: f32,
+    frame: Affine3A,
+    frame_yaw: f32,
+}
+
+impl Player {
+    pub fn moving(mut self, velocity: [f32; 3]) -> Self {
+        self.state.velocity = self.frame.transform_vector3(velocity.into());
+        self
+    }
+
+    pub fn at_rate(self, rate: u32) -> Self {
+        Self { stepper: Stepper::at_rate(rate), ..self }
+    }
+
+    pub fn using(self, profile: &str) -> Self {
+        Self { profile: Profile::load(profile).unwrap(), ..self }
+    }
+
+    pub fn looking(self, yaw: f32, pitch: f32) -> Self {
+        Self { yaw, pitch, ..self }
+    }
+
+    pub fn input(&self, movement: Vec2, held: &[Button]) -> Input {
+        let mut input = Input::new(movement, self.yaw + self.frame_yaw, held.iter().copied());
+        input.pitch = self.pitch;
+        input
+    }
+
+    pub fn tick(&mut self, movement: Vec2, held: &[Button]) -> &mut Self {
+        let (state, events) = self.stepper.step(&self.state, &self.input(movement, held), &self.profile, &self.world);
+        self.state = state;
+        self.events.extend(events.iter());
+        let mut local = state;
+        (local.position, local.velocity) = (self.at(), self.velocity());
+        self.history.push(local);
+        self
+    }
+
+    pub fn hold(&mut self, seconds: f32, movement: Vec2, held: &[Button]) -> &mut Self {
+        for _ in 0..(seconds * self.stepper.rate() as f32).round() as u32 {
+            self.tick(movement, held);
+        }
+        self
+    }
+
+    /// Holds the input until the mode is this one, which must be within a few seconds.
+    #[track_caller]
+    pub fn until(&mut self, mode: &str, movement: Vec2, held: &[Button]) -> &mut Self {
+        let reached = (0..4 * self.stepper.rate()).any(|_| self.tick(movement, held).mode() == mode);
+        assert!(reached, "never in {mode}, only {:?}, ending at {}", self.modes(), self.at());
+        self
+    }
+
+    pub fn at(&self) -> Vec3 {
+        self.frame.as_daffine3().inverse().transform_point3(self.state.position.as_dvec3()).as_vec3()
+    }
+
+    pub fn velocity(&self) -> Vec3 {
+        self.frame.inverse().transform_vector3(self.state.velocity)
+    }
+
+    pub fn speed(&self) -> f32 {
+        self.velocity().with_y(0.0).length()
+    }
+
+    pub fn mode(&self) -> &'static str {
+        self.state.mode.name()
+    }
+
+    /// The modes so far, each once for each time that it was entered.
+    pub fn modes(&self) -> Vec<&'static str> {
+        let mut modes: Vec<_> = self.history.iter().map(|state| state.mode.name()).collect();
+        modes.dedup();
+        modes
+    }
+
+    pub fn during(&self, mode: &str) -> Vec<State> {
+        self.history.iter().filter(|state| state.mode.name() == mode).copied().collect()
+    }
+
+    pub fn highest(&self) -> f32 {
+        self.history.iter().map(|state| state.position.y).fold(f32::MIN, f32::max)
+    }
+
+    pub fn count(&self, event: Event) -> usize {
+        self.events.iter().filter(|other| **other == event).count()
+    }
+}
+
+#[track_caller]
+pub fn near(found: f32, expected: f32, within: f32) {
+    assert!((found - expected).abs() <= within, "{found} is not within {within} of {expected}");
+}

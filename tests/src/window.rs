@@ -1,0 +1,142 @@
+//! The editor in a real window, on an X server of its own. Needs `Xvfb` and `xdotool`.
+
+use std::io::{BufRead, BufReader};
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
+
+use glam::{Quat, Vec2, Vec3};
+use serde_json::Value;
+use tempfile::TempDir;
+
+/// Only a hang takes this long, even on a busy machine with no graphics card.
+const PATIENCE: Duration = Duration::from_secs(180);
+/// Input has reached the screen after this many frames.
+const LATENCY: u64 = 5;
+
+/// A process that ends with its owner.
+struct Owned(Child);
+
+impl Drop for Owned {
+    fn drop(&mut self) {
+        // A polite signal first lets Xvfb remove its socket.
+        if !Command::new("kill").arg(self.0.id().to_string()).status().is_ok_and(|status| status.success()) {
+            let _ = self.0.kill();
+        }
+        let _ = self.0.wait();
+    }
+}
+
+/// A running editor. Its methods panic when something goes wrong, as a test should.
+pub struct Editor {
+    editor: Owned,
+    _server: Owned,
+    display: String,
+    folder: TempDir,
+}
+
+impl Editor {
+    /// Starts the editor at 1280×720 with fresh settings, and waits until its level is open and tinted.
+    pub fn start(arguments: &[&str]) -> Self {
+        let folder = tempfile::tempdir().expect("a temporary folder");
+        let mut server = Command::new("Xvfb");
+        server
+            .args(["-displayfd", "1", "-screen", "0", "1280x720x24", "-nolisten", "tcp", "-fbdir"])
+            .arg(folder.path());
+        let mut server = Owned(server.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().expect("Xvfb is installed"));
+        let mut number = String::new();
+        BufReader::new(server.0.stdout.as_mut().expect("it is piped"))
+            .read_line(&mut number)
+            .expect("Xvfb names its display");
+        let display = format!(":{}", number.trim());
+        let mut editor = crate::parapet();
+        editor.args(arguments).arg("--report").arg(folder.path().join("report.json"));
+        // With no session bus there is no file dialog, whatever desktop the tests are run from.
+        editor
+            .env("DISPLAY", &display)
+            .env("XDG_CONFIG_HOME", folder.path())
+            .env("XDG_RUNTIME_DIR", folder.path())
+            .env_remove("DBUS_SESSION_BUS_ADDRESS");
+        let mut editor =
+            Self { editor: Owned(editor.spawn().expect("the editor starts")), _server: server, display, folder };
+        editor.settle();
+        editor.send("search --name Parapet windowmove 0 0 windowfocus");
+        editor
+    }
+
+    /// What the editor says of itself, as of its latest frame.
+    pub fn report(&self) -> Value {
+        let text = std::fs::read_to_string(self.folder.path().join("report.json")).unwrap_or_default();
+        serde_json::from_str(&text).unwrap_or_default()
+    }
+
+    /// Waits for a report that satisfies `test`, and returns it.
+    pub fn wait_for(&mut self, what: &str, test: impl Fn(&Value) -> bool) -> Value {
+        let started = Instant::now();
+        loop {
+            let report = self.report();
+            if test(&report) {
+                return report;
+            }
+            assert!(matches!(self.editor.0.try_wait(), Ok(None)), "the editor ended before {what}");
+            assert!(started.elapsed() < PATIENCE, "still waiting for {what}: {report}");
+            std::thread::sleep(Duration::from_millis(5));
+        }
+    }
+
+    /// Waits for this many more frames.
+    pub fn frames(&mut self, count: u64) -> Value {
+        let goal = self.report()["frame"].as_u64().unwrap_or_default() + count;
+        self.wait_for("a frame", |report| report["frame"].as_u64() >= Some(goal))
+    }
+
+    /// Waits until nothing is loading or being tinted, and the screen shows that.
+    pub fn settle(&mut self) -> Value {
+        self.wait_for("the tints", |report| report["settled"] == true);
+        self.frames(LATENCY)
+    }
+
+    /// Runs `xdotool` with these words, and waits until the screen shows their effect.
+    pub fn send(&mut self, words: &str) -> Value {
+        self.xdotool(words.split(' '))
+    }
+
+    /// Types some text.
+    pub fn type_text(&mut self, text: &str) -> Value {
+        self.xdotool(["type", text])
+    }
+
+    fn xdotool<'a>(&mut self, words: impl IntoIterator<Item = &'a str>) -> Value {
+        let status = Command::new("xdotool").args(words).env("DISPLAY", &self.display).status();
+        assert!(status.expect("xdotool is installed").success());
+        self.frames(LATENCY)
+    }
+
+    /// Where a point of the level is on the screen.
+    pub fn pixel_of(&self, point: [f32; 3]) -> [u32; 2] {
+        let lens = self.report()["lens"].take();
+        let fields = ["eye", "rotation", "field_of_view", "rect"].map(|field| lens[field].clone());
+        let (eye, rotation, angle, [min, max]): (Vec3, Quat, f32, [Vec2; 2]) =
+            serde_json::from_value(fields.into()).expect("a lens");
+        let seen = rotation.inverse() * (Vec3::from(point) - eye);
+        (min.midpoint(max) + Vec2::new(seen.x, -seen.y) / -seen.z * (max.y - min.y) / 2.0 / (angle / 2.0).tan())
+            .as_uvec2()
+            .into()
+    }
+
+    /// Puts the mouse on a point of the level.
+    pub fn point_at(&mut self, point: [f32; 3]) -> Value {
+        let [x, y] = self.pixel_of(point);
+        self.send(&format!("mousemove {x} {y}"))
+    }
+
+    /// The screen, from the X server's own memory, which is in the XWD format.
+    pub fn screenshot(&self) -> image::RgbImage {
+        let dump = std::fs::read(self.folder.path().join("Xvfb_screen0")).expect("Xvfb's screen");
+        let word = |index: usize| u32::from_be_bytes(dump.as_chunks().0[index]);
+        let (width, height, stride, pixels) = (word(4), word(5), word(12), word(0) + 12 * word(19));
+        image::RgbImage::from_fn(width, height, |x, y| {
+            let at = (pixels + y * stride + 4 * x) as usize;
+            image::Rgb([dump[at + 2], dump[at + 1], dump[at]])
+        })
+    }
+}

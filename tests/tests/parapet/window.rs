@@ -1,0 +1,103 @@
+use parapet_tests::Editor;
+use serde_json::Value;
+
+use crate::yard;
+
+const VIEW: [&str; 6] = ["--eye", "-4,4,7", "--target", "-3,0,-1", "--shading", "solid"];
+
+/// The pixels of the viewport.
+fn picture(editor: &Editor) -> image::RgbImage {
+    let [[left, top], [right, bottom]]: [[f32; 2]; 2] =
+        serde_json::from_value(editor.report()["lens"]["rect"].take()).unwrap();
+    image::imageops::crop_imm(
+        &editor.screenshot(),
+        left as u32,
+        top as u32,
+        (right - left) as u32,
+        (bottom - top) as u32,
+    )
+    .to_image()
+}
+
+fn color_at(editor: &Editor, point: [f32; 3]) -> [i32; 3] {
+    let [x, y] = editor.pixel_of(point);
+    editor.screenshot()[(x, y)].0.map(i32::from)
+}
+
+fn has_used(report: &Value, mode: &str) -> bool {
+    report["play"]["modes"].as_array().is_some_and(|modes| modes.contains(&mode.into()))
+}
+
+#[test]
+fn a_designer_opens_toggles_drags_tags_plays_and_stops() {
+    let (_folder, level) = yard();
+    let mut editor = Editor::start(&[&[level.as_str()], &VIEW[..]].concat());
+    let (crate_face, wall) = ([-2.0, 0.6, -1.0], [0.5, 2.5, 0.0]);
+    editor.send("mousemove 640 710");
+    let (tinted, [red, _, blue]) = (picture(&editor), color_at(&editor, crate_face));
+    assert!(red > blue + 80, "half cover is yellow");
+    editor.send("key 1");
+    let [red, _, blue] = color_at(&editor, crate_face);
+    assert!((red - blue).abs() < 20, "and grey without its tint");
+    editor.send("key 1");
+    assert!(picture(&editor) == tinted);
+
+    // Sunk in a platform, the crate is too low. Its tint follows before the button is let go.
+    assert_eq!(editor.point_at(crate_face)["hover"]["cover"], "half");
+    assert_eq!(editor.send("click 1")["selection"]["name"], "Crate");
+    editor.point_at([-2.6, 0.9, -1.0]);
+    editor.send("mousedown 1");
+    editor.point_at([-4.0, 0.9, -1.0]);
+    editor.point_at([-7.3, 0.9, -1.0]);
+    editor.settle();
+    let [red, green, _] = color_at(&editor, [-7.2, 0.8, -1.0]);
+    assert!(red > green + 70, "too low is red");
+    editor.send("mouseup 1");
+    assert_eq!(editor.point_at([-7.2, 0.8, -1.0])["hover"]["cover"], "low");
+    editor.send("key ctrl+z");
+
+    assert_eq!(editor.point_at(wall)["hover"]["wall_run"], true);
+    editor.send("click 1");
+    editor.send("key n");
+    assert_eq!(editor.settle()["hover"]["wall_run"], false);
+    editor.send("key ctrl+z key Escape mousemove 640 710");
+    editor.settle();
+    assert!(picture(&editor) == tinted, "undo brings back every pixel");
+
+    editor.send("key F5");
+    editor.send("key e");
+    editor.wait_for("half cover", |report| report["play"]["mode"] == "cover" && report["play"]["crouched"] == true);
+    editor.send("key e keydown d");
+    editor.wait_for("the wall", |report| report["play"]["at"][0].as_f64() > Some(0.1));
+    editor.send("keyup d keydown shift keydown w");
+    editor.wait_for("a sprint", |report| report["play"]["speed"].as_f64() > Some(8.0));
+    editor.send("key space");
+    editor.wait_for("a wall-run", |report| has_used(report, "wall_run"));
+    editor.send("keyup w keyup shift key Escape");
+    assert!(editor.send("mousemove 640 710")["play"].is_null());
+    assert!(picture(&editor) == tinted, "stopping brings back every pixel");
+}
+
+#[test]
+fn a_file_that_does_not_open_leaves_the_level_and_a_good_one_replaces_it() {
+    let (folder, level) = yard();
+    let broken = folder.path().join("broken.glb");
+    std::fs::write(&broken, "glTF").unwrap();
+    let mut editor = Editor::start(&VIEW);
+    let open = |editor: &mut Editor, path: &str| {
+        editor.send("key ctrl+o");
+        editor.wait_for("a place to type", |report| report["typing"] == true);
+        editor.frames(3);
+        editor.type_text(path);
+        editor.send("key Return");
+        editor.settle()
+    };
+    let report = open(&mut editor, broken.to_str().unwrap());
+    assert!(
+        report["level"] == "Sample" && report["error"].as_str().unwrap().contains("broken.glb: the file's header"),
+        "{report}"
+    );
+    editor.send("key Escape");
+    let report = open(&mut editor, &level);
+    assert!(report["level"] == "yard.gltf" && report["error"].is_null(), "{report}");
+}
