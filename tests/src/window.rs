@@ -9,7 +9,7 @@ use serde_json::Value;
 use tempfile::TempDir;
 
 /// Only a hang takes this long, even on a busy machine with no graphics card.
-const PATIENCE: Duration = Duration::from_secs(180);
+const PATIENCE: Duration = Duration::from_secs(90);
 /// Input has reached the screen after this many frames.
 const LATENCY: u64 = 5;
 

@@ -5,6 +5,7 @@ mod inspector;
 mod outliner;
 mod popups;
 mod profile;
+mod shortcuts;
 mod status;
 mod theme;
 mod toolbar;
@@ -19,12 +20,14 @@ use bevy_egui::{
     PrimaryEguiContext, egui,
 };
 
-use crate::actions::{ACTIONS, Model};
+use crate::actions::Model;
 use crate::viewport::Viewport;
 
 pub(crate) fn plugin(app: &mut App) {
     app.add_plugins((EguiPlugin::default(), bevy_inspector_egui::DefaultInspectorConfigPlugin, crate::tools::plugin))
+        .init_resource::<shortcuts::Presses>()
         .add_systems(PreStartup, spawn)
+        .add_systems(Update, shortcuts::gather)
         .add_systems(EguiPrimaryContextPass, show)
         // So that the picture shows this frame's edits, under this frame's gizmo.
         .configure_sets(
@@ -71,6 +74,7 @@ fn show(
     world: &mut World,
     state: &mut SystemState<(Model<'static>, view::Scene<'static, 'static>)>,
     mut dock: Local<Option<dock::Dock>>,
+    mut keyboard_busy: Local<bool>,
 ) {
     let Ok(context) = world
         .query_filtered::<&mut EguiContext, With<PrimaryEguiContext>>()
@@ -85,13 +89,13 @@ fn show(
         theme::apply(&context);
     }
     let mut ui = egui::Ui::new(context.clone(), "shell".into(), whole);
-    access.with(|model, _| {
+    access.with(|model, scene| {
         if dock.is_none() || model.session.reset_layout {
             let saved = model.settings.layout.as_ref().filter(|_| !model.session.reset_layout);
             *dock = Some(dock::Dock::new(saved));
             model.session.reset_layout = false;
         }
-        shortcuts(&context, model);
+        *keyboard_busy = shortcuts::take(&context, model, &scene.presses, *keyboard_busy);
         egui::Panel::top("toolbar").frame(theme::bar()).show_inside(&mut ui, |ui| toolbar::show(ui, model));
         egui::Panel::bottom("status").frame(theme::bar()).show_inside(&mut ui, |ui| status::show(ui, model));
     });
@@ -99,33 +103,4 @@ fn show(
         dock.show(&mut ui, &mut access);
     }
     access.with(|model, _| popups::show(&context, model));
-}
-
-fn shortcuts(context: &egui::Context, model: &mut Model) {
-    if context.egui_wants_keyboard_input() || popups::is_modal(model) || model.tools.flying || model.tools.is_dragging()
-    {
-        return;
-    }
-    // The key's place counts too, since holding Shift to sprint turns 1 into another character.
-    let presses = context.input(|input| {
-        let keys = input.events.iter().filter_map(|event| match *event {
-            egui::Event::Key { key, physical_key, pressed: true, repeat: false, modifiers } => {
-                Some((key, physical_key, modifiers))
-            }
-            _ => None,
-        });
-        keys.collect::<Vec<_>>()
-    });
-    for (key, place, modifiers) in presses {
-        let bound = |key: Option<egui::Key>| {
-            let matches = |shortcut: egui::KeyboardShortcut| {
-                Some(shortcut.logical_key) == key && modifiers.matches_logically(shortcut.modifiers)
-            };
-            ACTIONS.iter().find(|action| action.key.is_some_and(matches) && action.is_possible(model))
-        };
-        let is_letter = key.name().len() == 1 && key.name().chars().all(char::is_alphabetic);
-        if let Some(action) = bound(Some(key)).or_else(|| bound(place.filter(|_| !is_letter))) {
-            action.take(model);
-        }
-    }
 }

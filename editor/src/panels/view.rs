@@ -18,9 +18,10 @@ use crate::viewport::{Canvas, Lens, ViewportCamera};
 
 const START: Color32 = Color32::from_rgb(255, 255, 255);
 
-/// What the picture shows, beyond the model.
+/// What panels read beyond the model.
 #[derive(SystemParam)]
 pub(super) struct Scene<'w, 's> {
+    pub presses: Res<'w, super::shortcuts::Presses>,
     textures: Res<'w, EguiUserTextures>,
     simulation: Res<'w, Simulation>,
     time: Res<'w, Time<Fixed>>,

@@ -11,7 +11,6 @@ use smallvec::{SmallVec, smallvec};
 
 use super::bins::Bins;
 use super::elevation::Elevation;
-use super::stance::{LATTICE, Stances};
 use super::{Rules, Span, Spans, WallPlane};
 use crate::level::Tags;
 use crate::math::TOLERANCE;
@@ -35,7 +34,8 @@ pub struct Site<'a> {
     /// The triangles that a body beside the wall can touch, and all that a body can touch.
     bins: [Bins<(Bounds, u32)>; 2],
     pub(super) floor_bins: Bins<Span>,
-    pub(super) lattice: RefCell<BTreeMap<(i32, u32), Stances>>,
+    /// The floors on which a body might fit, by lattice point and depth.
+    pub(super) lattice: RefCell<BTreeMap<(i32, u32), Spans>>,
     /// All that counts as this wall.
     pub(super) wall: Elevation,
     face: OnceCell<Elevation>,
@@ -72,7 +72,7 @@ impl Rules<'_> {
 
     /// How far along a wall cover looks, in metres.
     pub(super) fn cover_reach(&self) -> f32 {
-        ((2.0 + LATTICE) * self.profile.body.radius).max(self.profile.cover.min_width + self.profile.wall.slit)
+        (2.0 * self.profile.body.radius).max(self.profile.cover.min_width) + self.profile.wall.slit
     }
 
     /// The depths before and behind a wall's plane, in metres, that can change its class.
@@ -205,7 +205,12 @@ impl<'a> Site<'a> {
     ///
     /// A gap that goes on beyond `within` is cut off there.
     pub(super) fn gaps(&self, place: Vec2, height: f32, within: Span) -> SmallVec<[Gap; 4]> {
-        let radius = self.rules.profile.body.radius - TOLERANCE;
+        self.gaps_for(self.rules.profile.body.radius, place, height, within)
+    }
+
+    /// The same for a body of a smaller radius.
+    pub(super) fn gaps_for(&self, radius: f32, place: Vec2, height: f32, within: Span) -> SmallVec<[Gap; 4]> {
+        let radius = radius - TOLERANCE;
         let mut gaps: SmallVec<[Gap; 4]> = smallvec![Gap { place, room: within, rest_normal_y: 0.0 }];
         for (bounds, triangle) in self.near(place, radius) {
             // Most triangles are seen from their boxes to narrow no gap that is left.

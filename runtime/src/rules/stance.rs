@@ -6,8 +6,10 @@ use smallvec::SmallVec;
 use super::{Site, Span, Spans};
 use crate::math::TOLERANCE;
 
-/// Shifted stances are looked for on a lattice with this spacing, in body radii, which neighbouring columns share.
-pub(super) const LATTICE: f32 = 0.5;
+/// How far the stance is shifted along the wall, in body radii, in the order of trying. Each is tried to both sides.
+const SHIFTS: [f32; 3] = [0.0, 0.5, 1.0];
+/// Neighbouring columns share what they learn about clutter on a lattice with this spacing, in body radii.
+const LATTICE: f32 = 0.4;
 
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Stance {
@@ -16,7 +18,7 @@ pub(super) struct Stance {
     pub can_stand: bool,
 }
 
-pub(super) type Stances = SmallVec<[Stance; 2]>;
+type Stances = SmallVec<[Stance; 2]>;
 
 impl Site<'_> {
     /// The heights of whatever might be a floor for a stance with the obstacle before it.
@@ -47,39 +49,31 @@ impl Site<'_> {
     }
 
     /// One stance for each floor: the nearest, unless another one has the room to stand that it lacks.
-    pub(super) fn stances(&self, along: f32, obstacle: &Spans) -> Stances {
+    pub(super) fn stances(&self, along: f32, obstacle: &Spans) -> SmallVec<[Stance; 2]> {
         let (body, full_height) = (&self.rules.profile.body, self.rules.profile.cover.full_height);
         let same_floor = |floor: f32| Span::around(floor, body.step_height + TOLERANCE);
         let mut unsettled = self.possible_floors(along, obstacle);
         let mut stances = Stances::new();
-        let (spacing, depths) = (LATTICE * body.radius, || self.axis_depths(body.crouch_height));
-        let cell = |place: f32| [(place / spacing + 1e-3).floor() as i32, (place / spacing - 1e-3).ceil() as i32];
-        let [left, right] = cell(along);
-        let lattice = [left, right, left - 1, right + 1].map(|index| index as f32 * spacing);
-        let places = [along].into_iter().chain(lattice).chain([along - body.radius, along + body.radius]);
-        for (turn, (place, (depth, valid))) in
-            places.flat_map(|place| depths().map(move |line| (place, line))).enumerate()
-        {
-            if unsettled.is_empty() {
-                break;
-            }
+        let lines = SHIFTS
+            .iter()
+            .flat_map(|shift| self.axis_depths(body.crouch_height).map(move |line| (shift * body.radius, line)));
+        for (turn, (shift, (depth, valid))) in lines.enumerate() {
             let floors = Span::new(valid.low - body.crouch_height / 2.0, valid.high - body.crouch_height / 2.0);
-            let is_wanted = |floor: Span| unsettled.iter().any(|it| it.touches(floor));
-            if !is_wanted(floors) {
+            let wanted = Span::over(unsettled.iter().filter(|it| it.touches(floors)).flat_map(|it| [it.low, it.high]));
+            if wanted.is_empty() {
                 continue;
             }
-            let promising = |index: &i32| {
-                self.lattice_stances(*index, depth, floors).iter().any(|it| is_wanted(same_floor(it.floor)))
-            };
-            let found = match cell(place) {
-                [index, same] if index == same => self.lattice_stances(index, depth, floors),
-                // Off the lattice, the body fits only if it fits at a neighbour, or at the very first try.
-                neighbours if turn == 0 || neighbours.iter().any(promising) => {
-                    let wanted = Span::over(unsettled.iter().flat_map(|it| [it.low, it.high]));
-                    self.stances_on_line(Vec2::new(place, depth), floors.within(wanted.grown(body.step_height)))
-                }
-                _ => continue,
-            };
+            let places = [-shift, shift]
+                .into_iter()
+                .take(if shift == 0.0 { 1 } else { 2 })
+                .map(|shift| Vec2::new(along + shift, depth));
+            // The first try usually succeeds, and needs no screening.
+            let places = places.filter(|place| turn == 0 || self.might_fit(*place, &unsettled));
+            let mut found: Stances = places
+                .flat_map(|place| self.stances_on_line(place, floors.within(wanted.grown(body.step_height))))
+                .collect();
+            // From the top down, so that neither side is preferred.
+            found.sort_by(|a, b| b.floor.total_cmp(&a.floor));
             for stance in found {
                 if !unsettled.iter().any(|it| it.touches(same_floor(stance.floor))) {
                     continue;
@@ -99,12 +93,24 @@ impl Site<'_> {
         stances
     }
 
-    fn lattice_stances(&self, index: i32, depth: f32, floors: Span) -> Stances {
+    /// Rules out most places in clutter cheaply, and never one where the body fits on one of the `floors`.
+    ///
+    /// If the body fits, then one that is thinner by half the lattice's spacing fits at the nearest lattice point.
+    fn might_fit(&self, place: Vec2, floors: &Spans) -> bool {
         let body = &self.rules.profile.body;
-        let wanted = Span::new(self.heights.low - body.height, self.heights.high).grown(body.step_height);
-        let find =
-            || self.stances_on_line(Vec2::new(index as f32 * (LATTICE * body.radius), depth), floors.within(wanted));
-        self.lattice.borrow_mut().entry((index, depth.to_bits())).or_insert_with(find).clone()
+        let spacing = LATTICE * body.radius;
+        let (index, height) = ((place.x / spacing).round(), body.crouch_height - spacing);
+        let find = || {
+            let within = Span::new(self.heights.low - body.height, self.heights.high + body.crouch_height)
+                .grown(2.0 * body.step_height);
+            let gaps = self.gaps_for(body.radius - spacing / 2.0, Vec2::new(index * spacing, place.y), height, within);
+            gaps.iter()
+                .map(|gap| Span::new(gap.room.low - body.step_height - spacing, gap.room.high - height))
+                .collect()
+        };
+        let mut lattice = self.lattice.borrow_mut();
+        let possible = lattice.entry((index as i32, place.y.to_bits())).or_insert_with(find);
+        floors.iter().any(|floor| possible.iter().any(|span| span.touches(floor)))
     }
 
     /// The stances with their axis on one vertical line and their floor within `floors`, from the top down.

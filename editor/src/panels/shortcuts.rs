@@ -1,0 +1,72 @@
+//! Keys that take actions.
+//!
+//! They are read from Bevy rather than egui, which gives each key the modifiers of the frame's end,
+//! and so loses a quick Ctrl+Z on a slow frame.
+
+use bevy::input::keyboard::KeyboardInput;
+use bevy::prelude::*;
+use bevy_egui::egui::{self, Key, Modifiers};
+use bevy_egui::helpers::{bevy_to_egui_key, bevy_to_egui_physical_key};
+
+use super::popups;
+use crate::actions::{ACTIONS, Model};
+
+/// The keys that went down in this frame, each with the modifiers that were down then.
+#[derive(Resource, Default)]
+pub(super) struct Presses {
+    keys: Vec<(Key, Modifiers)>,
+    down: ButtonInput<KeyCode>,
+}
+
+pub(super) fn gather(
+    mut events: MessageReader<KeyboardInput>,
+    now: Res<ButtonInput<KeyCode>>,
+    mut presses: ResMut<Presses>,
+) {
+    let Presses { keys, down } = &mut *presses;
+    keys.clear();
+    for event in events.read().filter(|event| !event.repeat) {
+        if !event.state.is_pressed() {
+            down.release(event.key_code);
+            continue;
+        }
+        down.press(event.key_code);
+        let [alt, ctrl, shift, meta] = [
+            [KeyCode::AltLeft, KeyCode::AltRight],
+            [KeyCode::ControlLeft, KeyCode::ControlRight],
+            [KeyCode::ShiftLeft, KeyCode::ShiftRight],
+            [KeyCode::SuperLeft, KeyCode::SuperRight],
+        ]
+        .map(|pair| down.any_pressed(pair));
+        let mac_cmd = meta && cfg!(target_os = "macos");
+        let modifiers =
+            Modifiers { alt, ctrl, shift, mac_cmd, command: if cfg!(target_os = "macos") { meta } else { ctrl } };
+        // A letter goes by what it types. Any other key goes by its place, since Shift for sprinting changes what 1 types.
+        let letter = bevy_to_egui_key(&event.logical_key).filter(|key| (Key::A..=Key::Z).contains(key));
+        keys.extend(letter.or_else(|| bevy_to_egui_physical_key(&event.key_code)).map(|key| (key, modifiers)));
+    }
+    // Losing the focus releases keys without an event.
+    down.clone_from(&now);
+}
+
+/// Returns whether the keyboard is busy with something else, which the next frame's call is told as `was_busy`.
+pub(super) fn take(context: &egui::Context, model: &mut Model, presses: &Presses, was_busy: bool) -> bool {
+    let busy = context.egui_wants_keyboard_input()
+        || popups::is_modal(model)
+        || model.tools.flying
+        || model.tools.is_dragging();
+    // Esc leaves a text field before this sees it, and should do nothing more.
+    for (key, modifiers) in presses.keys.iter().filter(|_| !busy && !was_busy) {
+        let matches = |shortcut: egui::KeyboardShortcut| {
+            shortcut.logical_key == *key && modifiers.matches_logically(shortcut.modifiers)
+        };
+        let mut bound = ACTIONS.iter().filter(|action| action.key.is_some_and(matches));
+        let first = bound.next();
+        // Ctrl+Shift+Z with nothing to redo must not fall through to Ctrl+Z.
+        let alike = bound.filter(|other| first.is_some_and(|first| first.key == other.key));
+        if let Some(action) = first.into_iter().chain(alike).find(|action| action.is_possible(model)) {
+            action.take(model);
+        }
+    }
+    busy
+}
