@@ -44,5 +44,5 @@ pub(crate) fn connect_display(app: &mut App, plugins: bevy::app::PluginGroupBuil
 pub(crate) fn bevy_plugins(window: WindowPlugin) -> bevy::app::PluginGroupBuilder {
     // Compiling a pipeline before its first frame means that nothing is ever drawn without its tints.
     let render = RenderPlugin { synchronous_pipeline_compilation: true, ..default() };
-    DefaultPlugins.set(window).set(render).set(LogPlugin { level: Level::ERROR, ..default() })
+    DefaultPlugins.set(window).set(render).set(LogPlugin { level: Level::ERROR, filter: "rfd=off".into(), ..default() })
 }

@@ -93,7 +93,7 @@ fn regions(rules: Rules, wall: &Wall) -> (Vec<(Trapezoid, Span)>, bool) {
     (regions, followed)
 }
 
-/// The places at which columns are read: regularly, and to each side of where the wall's outline may change.
+/// The places at which columns are read: regularly, and closely in clutter and where the wall's outline may change.
 fn stations(rules: Rules, site: &Site, along: Span) -> Vec<f32> {
     let cells = (along.length() / rules.profile.wall.slit).ceil().max(1.0) as usize;
     let cell = along.length() / cells as f32;
@@ -103,7 +103,8 @@ fn stations(rules: Rules, site: &Site, along: Span) -> Vec<f32> {
         let index = (((landmark - along.low) / cell) as usize).min(cells - 1);
         read[index..=index + 1].fill(true);
     }
-    (0..=cells).filter(|index| read[*index]).map(|index| along.low + cell * index as f32).collect()
+    let places = (0..=cells).map(|index| (along.low + cell * index as f32, read[index]));
+    places.filter(|(place, read)| *read || site.is_cluttered(*place)).map(|(place, _)| place).collect()
 }
 
 struct Painter<'a> {

@@ -136,6 +136,17 @@ impl<'a> Site<'a> {
         self.wall.corners().filter(move |corner| heights.contains(corner.y)).map(|corner| corner.x)
     }
 
+    /// Whether something other than a floor stands before the wall here. Room for the body may then come and go quickly.
+    pub fn is_cluttered(&self, along: f32) -> bool {
+        let radius = self.rules.profile.body.radius;
+        let stands_before = |triangle: &Triangle| {
+            !self.rules.profile.body.is_floor(triangle.normal.y.abs()) && triangle.corners.iter().any(|corner| self.plane.depth_of(*corner) > FACE_DEPTH)
+        };
+        [-radius, radius].into_iter().any(|shift| {
+            self.axis_depths(self.rules.profile.body.height).any(|(depth, _)| self.near(Vec2::new(along + shift, depth), radius).any(|(_, it)| stands_before(it)))
+        })
+    }
+
     /// The heights at which the wall's own face is, without what is set back from it.
     pub(super) fn face_heights(&self, along: f32) -> Spans {
         let wall = &self.rules.profile.wall;

@@ -41,7 +41,7 @@ pub fn settled_points(survey: &Survey, seed: u64) -> Vec<(Hit, Classes)> {
     });
     let settled = |hit: Hit| {
         let (own, along) = (classes(&hit), Vec3::Y.cross(hit.normal).normalize());
-        let around = [Vec3::ZERO, along, -along, Vec3::Y, Vec3::NEG_Y]
+        let around = [Vec3::ZERO, along, -along, along / 2.0, -along / 2.0, Vec3::Y, Vec3::NEG_Y]
             .map(|way| survey.surface_at(hit.point + way * EDGE, hit.normal));
         let alike = |other: &Option<Hit>| {
             other.is_some_and(|other| {
