@@ -38,8 +38,8 @@ pub struct CameraRig {
     kick: f32,
     shoulder: f32,
     distance: f32,
-    /// The smoothed height of the eye, once there has been a frame.
-    height: Option<f32>,
+    /// The smoothed height of the eye and the height of the feet, once there has been a frame.
+    height: Option<(f32, f32)>,
 }
 
 fn ease(value: &mut f32, goal: f32, rate: f32, seconds: f32) {
@@ -97,11 +97,12 @@ impl CameraRig {
         let mut upright = *state;
         upright.crouched &= !matches!(state.mode, Mode::Cover(_));
         let head = upright.eye(profile);
-        let mut height =
-            self.height.unwrap_or(head.y) + if state.is_grounded() { 0.0 } else { state.velocity.y * seconds.min(0.1) };
+        let (mut height, feet) = self.height.unwrap_or((head.y, state.position.y));
+        // Only steps and crouching are smoothed. A jump or a fall is followed exactly.
+        height += if state.is_grounded() { 0.0 } else { state.position.y - feet };
         ease(&mut height, head.y, HEIGHT_EASE, seconds);
         height = height.clamp(head.y - profile.body.height / 2.0, head.y + profile.body.height / 2.0);
-        self.height = Some(height);
+        self.height = Some((height, state.position.y));
 
         // From the middle of the body, which is surely free, one swept leg at a time.
         let clock = state.tick as f64 / f64::from(TICK_RATE);

@@ -173,7 +173,7 @@ fn after_tick(
     }
     play.modes_used.insert(state.mode.name());
     let fell = state.velocity.y < -1.0 && state.position.y < document.world().bounds().min.y - ABYSS;
-    play.respawn |= events.read().any(|message| message.event == Event::TouchedHazard) || fell;
+    play.respawn |= events.read().any(|message| matches!(message.event, Event::TouchedHazard | Event::Crushed)) || fell;
 }
 
 fn move_platforms(

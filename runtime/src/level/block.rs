@@ -48,7 +48,7 @@ pub(super) fn mesh(shape: Shape, size: Vec3, material: Arc<Material>) -> Mesh {
             let facets = (180.0 / FACET_TURN) as u32;
             let rung = |facet: u32| {
                 let (sin, cos) = sin_cos(facet as f32 * FACET_TURN);
-                let sin = if facet % facets == 0 { 0.0 } else { sin };
+                let sin = if facet.is_multiple_of(facets) { 0.0 } else { sin };
                 [sin, -sin].map(|sin| plan_view(Vec2::new(x * cos, z * sin)))
             };
             extrude(&mut solid, &(0..=facets).map(rung).collect::<Vec<_>>(), Vec3::Y * y);

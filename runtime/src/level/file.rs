@@ -30,6 +30,9 @@ impl Level {
 
     /// Reads a level from its text. `file` is the name that errors give.
     pub fn from_toml(file: &str, text: &str) -> Result<Self, FileError> {
+        if text.trim().is_empty() {
+            return Err(FileError::new(file, "the file is empty").at("line 1"));
+        }
         let toml = TomlFile::parse(file, text)?;
         toml.root().check_version(VERSION)?;
         let [_, wall_run, start, blocks] = toml.root().keys(["version", "wall_run", "start", "block"])?;

@@ -3,7 +3,8 @@
 use glam::Vec3;
 use smallvec::SmallVec;
 
-use super::Tick;
+use super::bounce::Impact;
+use super::{Event, Tick};
 use crate::math::bisect;
 use crate::world::{Capsule, Contact};
 
@@ -61,6 +62,7 @@ impl Tick<'_> {
             if stops(self, &contact) {
                 return (first, left);
             }
+            self.impact.get_or_insert(Impact { normal: contact.normal, velocity });
             planes.push(contact.normal);
             self.state.velocity = clipped(velocity, &planes);
         }
@@ -82,14 +84,15 @@ impl Tick<'_> {
 
     /// Frees a body that starts in something, or that something has moved into. Its velocity is left alone.
     pub(super) fn come_free(&mut self) {
-        let (start, mut deep) = (self.state.position, !std::mem::replace(&mut self.state.placed, true));
-        let mut free = false;
+        let (start, new) = (self.state.position, !std::mem::replace(&mut self.state.placed, true));
+        let (mut free, mut deep, mut pressed) = (false, new, false);
         for _ in 0..2 * MAX_SLIDES {
             let Some(contact) = self.overlap(self.body()) else {
                 free = true;
                 break;
             };
             deep |= -contact.gap > self.profile.body.radius / 2.0;
+            pressed |= contact.carrier.is_some() && !new;
             self.touch(&contact);
             self.state.position -= contact.normal * contact.gap;
         }
@@ -99,18 +102,24 @@ impl Tick<'_> {
         // Pushing has failed: the body is pinched between surfaces, or within a solid.
         self.state.position = start;
         let low = Capsule { height: self.profile.body.crouch_height, ..self.body() };
-        if let Some(feet) = self.nearest_room(low) {
-            (self.state.position, self.state.crouched) = (feet, true);
-            self.set_crouched(false);
+        match self.nearest_room(low, pressed) {
+            Some(feet) => {
+                (self.state.position, self.state.crouched) = (feet, true);
+                self.set_crouched(false);
+            }
+            None if pressed => self.emit(Event::Crushed),
+            None => {}
         }
     }
 
     fn is_buried(&self, capsule: Capsule) -> bool {
-        self.world.solid_at(capsule.feet + Vec3::Y * capsule.height / 2.0).is_some()
+        self.world.solid_at(capsule.center()).is_some() || self.world.is_in_mover(capsule.center(), self.clock)
     }
 
-    fn nearest_room(&mut self, capsule: Capsule) -> Option<Vec3> {
+    /// A body that is `pressed` by something that moves may only slip aside a little, and through nothing.
+    fn nearest_room(&mut self, capsule: Capsule, pressed: bool) -> Option<Vec3> {
         let (growth, nearest, farthest) = ESCAPE;
+        let farthest = if pressed { capsule.radius } else { farthest };
         // Straight through the nearest surfaces is the shortest way, and the compass is for when those fail.
         let mut surfaces = self.contacts(capsule, farthest / 3.0);
         surfaces.sort_by(|a, b| a.gap.total_cmp(&b.gap));

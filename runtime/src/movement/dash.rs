@@ -35,7 +35,7 @@ pub(super) fn try_start(tick: &mut Tick) -> bool {
 }
 
 pub(super) fn update(tick: &mut Tick, mut dash: Dash) {
-    let speed = (tick.profile.dash.distance / tick.profile.dash.duration).min(tick.profile.jump.max_speed);
+    let speed = tick.profile.dash.distance / tick.profile.dash.duration;
     let (start, length) = (tick.state.position, speed * tick.seconds.min(dash.seconds_left));
     tick.state.velocity = dash.direction * speed;
     tick.face(dash.direction);

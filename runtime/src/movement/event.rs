@@ -29,6 +29,8 @@ pub enum Event {
     Bounced,
     /// The body touched a surface tagged `Hazard`. The game decides where it respawns.
     TouchedHazard,
+    /// Something that moves has pinned the body, and there is no room to slip aside. The game decides what follows.
+    Crushed,
     /// The body ran into one of the game's own moving bodies.
     Pushed {
         /// The game's id for that body. With the plugin, the bits of its collider's entity.
@@ -67,6 +69,7 @@ impl Event {
             Self::Landed(_) => "landed",
             Self::Bounced => "bounced",
             Self::TouchedHazard => "touched_hazard",
+            Self::Crushed => "crushed",
             Self::Pushed { .. } => "pushed",
             Self::CoverEntered(_) => "cover_entered",
             Self::CoverLeft => "cover_left",

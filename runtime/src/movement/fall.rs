@@ -2,12 +2,13 @@
 
 use glam::Vec3;
 
+use super::bounce::{self, Impact};
 use super::{Button, Event, Mode, Tick};
 use crate::math::flat;
 use crate::world::Contact;
 
-/// A hit slower than this, in metres a second, is a touch and doesn't bounce.
-const LEAST_BOUNCE: f32 = 1.0;
+/// A body between two slopes is wedged if it makes less than this share of its way down.
+const WEDGED: f32 = 0.05;
 
 pub(super) fn update(tick: &mut Tick) {
     tick.set_crouched(tick.held(Button::Crouch));
@@ -17,11 +18,16 @@ pub(super) fn update(tick: &mut Tick) {
     tick.face(after);
     // The mean velocity makes a jump the same parabola at any tick rate.
     let motion = before.midpoint(after) * tick.seconds;
-    let (contact, left) = tick.slide_until(motion, |tick, contact| bounce(tick, contact) || land(tick, contact));
+    let (mut first_slope, mut pinched) = (None, false);
+    let (_, left) = tick.slide_until(motion, |tick, contact| {
+        pinched |= first_slope.get_or_insert(flat(contact.normal)).dot(flat(contact.normal)) < 0.0;
+        let bounced = bounce::try_off(tick, Impact { normal: contact.normal, velocity: tick.state.velocity });
+        bounced.map(|velocity| tick.state.velocity = velocity).is_some() || land(tick, contact)
+    });
     if tick.state.is_grounded() {
         let grounded = tick.walk_by(flat(motion) * left);
         tick.switch(if grounded { Mode::Walk } else { Mode::Fall });
-    } else if contact.is_some() && motion.y < 0.0 && tick.state.position.y >= height + motion.y * 0.01 {
+    } else if pinched && (tick.state.position.y - height).abs() < -motion.y * WEDGED {
         // Wedged between slopes that are each too steep to stand on. It must be possible to jump out.
         tick.state.coyote = tick.profile.jump.coyote_time.max(2.0 * tick.seconds);
         tick.state.restore_air_moves();
@@ -36,18 +42,6 @@ pub(super) fn accelerated(tick: &Tick) -> Vec3 {
     let steered = level + direction * room.min(jump.air_control * tick.seconds);
     let steered = steered.clamp_length_max(level.length().max(tick.profile.walk.speed));
     steered.with_y(velocity.y - jump.gravity * tick.seconds).clamp_length_max(jump.max_speed)
-}
-
-fn bounce(tick: &mut Tick, contact: &Contact) -> bool {
-    let (bounce, velocity) = (&tick.profile.bounce, tick.state.velocity);
-    let ready = bounce.enabled && tick.held(Button::Bounce) && tick.state.bounce_cooldown <= 0.0;
-    let bounces = ready && velocity.dot(contact.normal) < -LEAST_BOUNCE;
-    if bounces {
-        tick.state.velocity = (velocity.reflect(contact.normal) * bounce.gain).clamp_length_max(bounce.max_speed);
-        tick.state.bounce_cooldown = bounce.cooldown;
-        tick.emit(Event::Bounced);
-    }
-    bounces
 }
 
 fn land(tick: &mut Tick, contact: &Contact) -> bool {

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::{Button, Input, Mode, State, Tick, fall, walk};
+use super::{Button, Input, Mode, State, TICK_RATE, Tick, fall, walk};
 use crate::level::Tag;
 use crate::math::{flat, sin_cos};
 use crate::profile::Profile;
@@ -50,7 +50,9 @@ pub fn hook_target(state: &State, input: &Input, profile: &Profile, world: &Worl
         return None;
     }
     let anchor = world.anchors().iter().filter_map(aimed_at).min_by(|a, b| a.distance(eye).total_cmp(&b.distance(eye)));
-    anchor.or_else(|| world.ray(eye, look, reach).filter(|hit| hit.tags.has(Tag::Grapple)).map(|hit| hit.point))
+    let target =
+        anchor.or_else(|| world.ray(eye, look, reach).filter(|hit| hit.tags.has(Tag::Grapple)).map(|hit| hit.point));
+    target.filter(|target| !world.is_mover_between(eye, *target, state.tick as f64 / f64::from(TICK_RATE)))
 }
 
 pub(super) fn try_start(tick: &mut Tick) -> bool {
@@ -122,8 +124,7 @@ fn swing(tick: &mut Tick, mut rope: Grapple) {
 fn zip(tick: &mut Tick, mut rope: Grapple) {
     let (settings, start) = (&tick.profile.grapple, tick.state.position);
     let (direction, distance) = (rope.anchor - tick.state.center(tick.profile)).normalize_and_length();
-    let (speed, left) =
-        (settings.zip_speed.min(tick.profile.jump.max_speed), (distance - tick.body().height / 2.0).max(0.0));
+    let (speed, left) = (settings.zip_speed, (distance - tick.body().height / 2.0).max(0.0));
     let length = left.min(speed * tick.seconds);
     tick.state.velocity = direction * speed;
     tick.face(direction);

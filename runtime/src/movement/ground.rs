@@ -2,6 +2,7 @@
 
 use glam::Vec3;
 
+use super::bounce::Impact;
 use super::collide::{MAX_SLIDES, STILL};
 use super::state::Ground;
 use super::{Mode, Tick};
@@ -38,6 +39,7 @@ impl Tick<'_> {
             if self.step_up(&contact, left) {
                 break;
             }
+            self.impact.get_or_insert(Impact { normal: flat(contact.normal).normalize_or_zero(), velocity });
             // Along the line where the ground meets the obstacle, so that a steep slope is never climbed.
             let way = flat(slope.cross(contact.normal)).normalize_or_zero();
             let cornered = wall.is_some_and(|wall| way.dot(wall) * way.dot(left) < -STILL * STILL);
@@ -54,14 +56,16 @@ impl Tick<'_> {
         if !self.is_step(contact) {
             return false;
         }
-        let start = self.state;
-        self.advance(Vec3::Y * (self.profile.body.step_height + TOUCHING));
-        let lift = self.state.position.y - start.position.y;
+        let (mark, start) = (self.mark(), self.state);
+        // Swept but not touched, since the body comes down again by what it didn't need.
+        let most = self.profile.body.step_height + TOUCHING;
+        let lift = most * self.sweep(self.body(), Vec3::Y * most).map_or(1.0, |(share, _)| share);
+        self.state.position.y += lift;
         self.slide(motion);
         let went_on = (self.state.position - start.position).dot(-flat(contact.normal)) > STILL;
         let stands = went_on && self.find_ground(lift + self.profile.body.step_height);
         if !stands {
-            self.state = start;
+            self.back_to(&mark);
         }
         stands
     }

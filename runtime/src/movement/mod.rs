@@ -7,6 +7,7 @@
 //! 2. Take at most one transition. The first that applies wins: a game's own modes, leaving cover,
 //!    grapple, jump, dash, cover, slide, climb, wall-run.
 //! 3. Update the active mode, which moves the body and may end by itself.
+//! 4. Bounce off what that ran into, if asked to.
 //!
 //! ```
 //! use parapet_runtime::glam::{Vec2, Vec3};
@@ -25,6 +26,7 @@
 //! ```
 
 mod beside;
+mod bounce;
 mod climb;
 mod collide;
 mod cover;
@@ -121,7 +123,8 @@ impl Stepper {
         if !custom::try_start(&mut tick, &self.modes) {
             transition(&mut tick);
         }
-        match tick.state.mode {
+        let mode = tick.state.mode;
+        match mode {
             Mode::Walk => walk::update(&mut tick),
             Mode::Fall => fall::update(&mut tick),
             Mode::Slide => slide::update(&mut tick),
@@ -132,6 +135,7 @@ impl Stepper {
             Mode::Cover(cover) => cover::update(&mut tick, cover),
             Mode::Custom(custom) => custom::update(&mut tick, &self.modes, custom),
         }
+        bounce::after(&mut tick, mode);
         if tick.state.is_grounded() {
             tick.state.restore_air_moves();
             (tick.state.coyote, tick.state.last_wall) = (tick.profile.jump.coyote_time + tick.seconds, None);
@@ -147,6 +151,7 @@ fn prepare(tick: &mut Tick) {
     }
     tick.look_around();
     tick.ride();
+    tick.impact = None;
     tick.come_free();
     // A new or teleported character doesn't yet know whether it stands.
     if matches!(tick.state.mode, Mode::Walk) && !tick.state.is_grounded() {

@@ -58,6 +58,8 @@ pub(super) struct Ground {
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(super) struct LastWall {
     pub run: WallRun,
+    /// Where the body's centre was as it ended.
+    pub ended_at: Vec3,
     /// Seconds since the run ended.
     pub since: f32,
     pub jumped: bool,
@@ -66,6 +68,7 @@ pub(super) struct LastWall {
 /// What a character is doing. Exactly one mode is active.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 #[non_exhaustive]
+#[expect(clippy::large_enum_variant, reason = "a state must be `Copy`, so no variant can be boxed")]
 pub enum Mode {
     /// On the ground: standing, walking, sprinting or crouched.
     #[default]

@@ -2,8 +2,9 @@
 
 use glam::Vec3;
 
+use super::bounce::Impact;
 use super::{Button, Buttons, Event, Events, Input, Mode, Probe, State, wall_run};
-use crate::level::Tag;
+use crate::level::{Tag, Tags};
 use crate::math::{flat, turn_between, yaw_of};
 use crate::profile::Profile;
 use crate::rules::Rules;
@@ -28,11 +29,19 @@ pub struct Tick<'a> {
     pub(super) clock: f64,
     pub(super) events: Events,
     pub(super) probes: Option<&'a mut Vec<Probe>>,
-    pub(super) held_before: Buttons,
+    pub(super) impact: Option<Impact>,
+    held_before: Buttons,
     /// Near geometry is relative to this, so that it is exact far from the world's origin.
     origin: Vec3,
     gathered: Bounds,
     nearby: Nearby,
+}
+
+/// A tick as it was at some point.
+pub(super) struct Mark {
+    pub state: State,
+    events: usize,
+    impact: Option<Impact>,
 }
 
 impl<'a> Tick<'a> {
@@ -46,6 +55,7 @@ impl<'a> Tick<'a> {
             clock: (state.tick + 1) as f64 / f64::from(rate),
             events: Events::default(),
             probes: None,
+            impact: None,
             held_before: state.held,
             origin: state.position,
             gathered: Bounds::EMPTY,
@@ -101,12 +111,22 @@ impl<'a> Tick<'a> {
         }
     }
 
+    /// Marks a point that the tick can go back to.
+    pub(super) fn mark(&self) -> Mark {
+        Mark { state: self.state, events: self.events.len(), impact: self.impact }
+    }
+
+    /// Undoes all that has happened since a mark, its events included.
+    pub(super) fn back_to(&mut self, mark: &Mark) {
+        (self.state, self.impact) = (mark.state, mark.impact);
+        self.events.0.truncate(mark.events);
+    }
+
     /// Runs something to see how it turns out, and then undoes it.
     pub(super) fn rehearse<T>(&mut self, attempt: impl FnOnce(&mut Self) -> T) -> T {
-        let (state, events) = (self.state, self.events.len());
+        let mark = self.mark();
         let outcome = attempt(self);
-        self.state = state;
-        self.events.0.truncate(events);
+        self.back_to(&mark);
         outcome
     }
 
@@ -180,11 +200,16 @@ impl<'a> Tick<'a> {
         hit
     }
 
-    /// Reports what touching something brings about.
-    pub(super) fn touch(&mut self, contact: &Contact) {
-        if contact.tags.has(Tag::Hazard) && !self.events.contains(&Event::TouchedHazard) {
+    /// Reports what touching a surface with these tags brings about.
+    pub(super) fn touch_tagged(&mut self, tags: Tags) {
+        if tags.has(Tag::Hazard) && !self.events.contains(&Event::TouchedHazard) {
             self.emit(Event::TouchedHazard);
         }
+    }
+
+    /// The same, and a push if it is one of the game's bodies.
+    pub(super) fn touch(&mut self, contact: &Contact) {
+        self.touch_tagged(contact.tags);
         let closing = -self.state.velocity.dot(contact.normal);
         if let Some(Carrier::Prop(body)) =
             contact.carrier.filter(|_| closing > 0.0 && !self.profile.body.is_floor(contact.normal.y))

@@ -4,6 +4,7 @@ use glam::Vec3;
 
 use super::state::LastWall;
 use super::{Button, Mode, Tick, beside};
+use crate::level::Tags;
 use crate::math::{TOLERANCE, flat, sin_cos};
 use crate::rules::RunSpot;
 
@@ -15,6 +16,9 @@ const PULL: f32 = 3.0;
 const LEAVING: f32 = 0.1;
 /// A run that makes less than this share of its way in a tick is blocked.
 const BLOCKED: f32 = 0.6;
+
+/// At most this many rays tell whether two places are on one wall.
+const MOST_SAMPLES: f32 = 64.0;
 
 /// The state of a wall-run.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -44,12 +48,12 @@ impl WallRun {
     }
 }
 
-/// The runnable point abreast of a body's centre, and how much too far from it the body is.
-fn abreast(tick: &mut Tick, center: Vec3, out: Vec3) -> Option<(RunSpot, f32)> {
+/// The runnable point abreast of a body's centre, how much too far from it the body is, and its tags.
+fn abreast(tick: &mut Tick, center: Vec3, out: Vec3) -> Option<(RunSpot, f32, Tags)> {
     let (rules, profile) = (tick.rules(), tick.profile);
     let reach = profile.wall_run.probe_length.max(profile.body.radius + 2.0 * profile.wall.set_back) + TOLERANCE;
     let (hit, spot) = beside::ask(tick, center, -out, reach, |hit| rules.wall_run(hit))?;
-    Some((spot, hit.distance - (spot.stance - hit.point).dot(spot.out)))
+    Some((spot, hit.distance - (spot.stance - hit.point).dot(spot.out), hit.tags))
 }
 
 pub(super) fn try_start(tick: &mut Tick) -> bool {
@@ -68,6 +72,7 @@ pub(super) fn try_start(tick: &mut Tick) -> bool {
         return false;
     };
     tick.state.velocity.y = tick.state.velocity.y.clamp(-settings.max_sink, settings.max_rise);
+    tick.state.coyote = 0.0;
     tick.switch(Mode::WallRun(run));
     true
 }
@@ -77,7 +82,7 @@ fn run_on(tick: &mut Tick, center: Vec3, rough_out: Vec3) -> Option<WallRun> {
     if is_banned(tick, rough_out) {
         return None;
     }
-    let (RunSpot { out, .. }, too_far) = abreast(tick, center, rough_out)?;
+    let (RunSpot { out, .. }, too_far, _) = abreast(tick, center, rough_out)?;
     let (along, level_speed) = (velocity.dot(Vec3::Y.cross(out)), flat(velocity).length());
     let least = settings.min_speed.max(level_speed * sin_cos(settings.max_approach).1) - TOLERANCE;
     if along.abs() < least || velocity.dot(out) > LEAVING * level_speed || is_banned(tick, out) {
@@ -95,12 +100,23 @@ fn is_banned(tick: &Tick, out: Vec3) -> bool {
         let same = last.run.out.dot(out) >= sin_cos(settings.max_turn).1;
         // Coming back higher than before would make one wall a ladder.
         let higher = tick.state.position.y > last.run.entry_height;
-        (last.since < settings.ban_time && (same || settings.ban_all_walls)) || (same && higher)
+        (last.since < settings.ban_time && (same || settings.ban_all_walls))
+            || (same && higher && is_unbroken_since(tick, &last))
+    })
+}
+
+/// Whether there is wall all the way from where the last run ended to here.
+fn is_unbroken_since(tick: &Tick, last: &LastWall) -> bool {
+    let way = flat(tick.state.position - last.ended_at);
+    let samples = (way.length() / tick.profile.body.radius).min(MOST_SAMPLES) as u32;
+    let reach = 2.0 * tick.profile.wall_run.probe_length;
+    (1..samples).all(|sample| {
+        tick.world.ray(last.ended_at + way * sample as f32 / samples as f32, -last.run.out, reach).is_some()
     })
 }
 
 pub(super) fn remember(tick: &mut Tick, run: WallRun) {
-    tick.state.last_wall = Some(LastWall { run, since: 0.0, jumped: false });
+    tick.state.last_wall = Some(LastWall { run, ended_at: tick.state.center(tick.profile), since: 0.0, jumped: false });
 }
 
 /// The velocity of a wall jump, during a run or just after it.
@@ -132,8 +148,9 @@ pub(super) fn update(tick: &mut Tick, mut run: WallRun) {
     let got_on = make_way(tick, &mut run, onward, pull);
     let least_cosine = sin_cos(settings.max_turn).1 - TOLERANCE;
     let wall = got_on.then(|| abreast(tick, tick.state.center(tick.profile), run.out)).flatten();
-    let wall = wall.filter(|(spot, _)| spot.out.dot(run.out) >= least_cosine);
-    if let Some((spot, too_far)) = wall {
+    let wall = wall.filter(|(spot, ..)| spot.out.dot(run.out) >= least_cosine);
+    if let Some((spot, too_far, tags)) = wall {
+        tick.touch_tagged(tags);
         (run.out, run.too_far) = (beside::roll(run.out, spot.out, length, tick.profile.body.radius), too_far);
     }
     if got_on {
@@ -149,9 +166,9 @@ pub(super) fn update(tick: &mut Tick, mut run: WallRun) {
 
 /// Moves on along the wall, swinging out round what sticks out of it by no more than the set-back.
 fn make_way(tick: &mut Tick, run: &mut WallRun, onward: Vec3, pull: Vec3) -> bool {
-    let (start, set_back) = (tick.state, tick.profile.wall.set_back);
+    let (start, set_back) = (tick.mark(), tick.profile.wall.set_back);
     for swing in [0.0, set_back / 2.0, set_back] {
-        tick.state = start;
+        tick.back_to(&start);
         if swing > 0.0 {
             tick.advance(run.out * swing);
         }
@@ -167,7 +184,7 @@ fn make_way(tick: &mut Tick, run: &mut WallRun, onward: Vec3, pull: Vec3) -> boo
             return true;
         }
     }
-    tick.state = start;
+    tick.back_to(&start);
     tick.slide(onward);
     false
 }

@@ -62,7 +62,7 @@ profile! {
         coyote_time: f32 = 0.12, "s", 0.0..=0.5;
         /// How long before landing a jump may be pressed.
         buffer_time: f32 = 0.12, "s", 0.0..=0.5;
-        /// No move carries the body faster than this.
+        /// The fastest that the body falls, flies or slides.
         max_speed: f32 = 60.0, "m/s", 10.0..=150.0;
     }
     /// Sliding.
@@ -291,20 +291,27 @@ impl Profile {
 
     /// Finds the first pair of numbers that contradict each other.
     pub fn conflict(&self) -> Option<Conflict> {
-        let (body, cover) = (&self.body, &self.cover);
+        let Self { body, cover, wall_run: run, walk, jump, .. } = self;
+        let (half, sideways) = (body.crouch_height / 2.0, run.probe_length * crate::math::sin_cos(run.probe_angle).1);
         let at_most = [
-            (("body.radius", body.radius), 0.5, ("body.crouch_height", body.crouch_height)),
-            (("body.crouch_height", body.crouch_height), 1.0, ("body.height", body.height)),
-            (("body.step_height", body.step_height), 1.0, ("cover.half_height", cover.half_height)),
-            (("cover.half_height", cover.half_height), 1.0, ("cover.full_height", cover.full_height)),
-            (("cover.probe_height", cover.probe_height), 1.0, ("cover.half_height", cover.half_height)),
-            (("body.radius", body.radius), 1.0, ("wall_run.probe_length", self.wall_run.probe_length)),
+            (["body.radius", "body.crouch_height"], body.radius, "half of ", half, "m"),
+            (["body.crouch_height", "body.height"], body.crouch_height, "", body.height, "m"),
+            (["cover.half_height", "cover.full_height"], cover.half_height, "", cover.full_height, "m"),
+            (["body.step_height", "cover.probe_height"], body.step_height, "", cover.probe_height, "m"),
+            (["cover.probe_height", "cover.half_height"], cover.probe_height, "", cover.half_height, "m"),
+            (["body.radius", "wall_run.probe_length"], body.radius, "the sideways reach of ", sideways, "m"),
+            (["walk.sprint_speed", "jump.max_speed"], walk.sprint_speed, "", jump.max_speed, "m/s"),
+            (["wall_run.speed", "jump.max_speed"], run.speed, "", jump.max_speed, "m/s"),
         ];
-        at_most.into_iter().find(|((_, low), share, (_, high))| *low > share * high).map(|(low, share, high)| {
-            let half = if share < 1.0 { "half of " } else { "" };
-            let message = format!("`{}` ({} m) can't be more than {half}`{}` ({} m)", low.0, low.1, high.0, high.1);
-            Conflict { fields: [low.0, high.0], message }
-        })
+        at_most.into_iter().find(|(_, low, _, high, _)| low > high).map(
+            |(fields @ [lesser, greater], low, part, high, unit)| {
+                let high = (high * 1e3).round() / 1e3;
+                Conflict {
+                    fields,
+                    message: format!("`{lesser}` ({low} {unit}) can't be more than {part}`{greater}` ({high} {unit})"),
+                }
+            },
+        )
     }
 }
 

@@ -140,10 +140,12 @@ impl<'a> Site<'a> {
     pub fn is_cluttered(&self, along: f32) -> bool {
         let radius = self.rules.profile.body.radius;
         let stands_before = |triangle: &Triangle| {
-            !self.rules.profile.body.is_floor(triangle.normal.y.abs()) && triangle.corners.iter().any(|corner| self.plane.depth_of(*corner) > FACE_DEPTH)
+            !self.rules.profile.body.is_floor(triangle.normal.y.abs())
+                && triangle.corners.iter().any(|corner| self.plane.depth_of(*corner) > FACE_DEPTH)
         };
         [-radius, radius].into_iter().any(|shift| {
-            self.axis_depths(self.rules.profile.body.height).any(|(depth, _)| self.near(Vec2::new(along + shift, depth), radius).any(|(_, it)| stands_before(it)))
+            self.axis_depths(self.rules.profile.body.height)
+                .any(|(depth, _)| self.near(Vec2::new(along + shift, depth), radius).any(|(_, it)| stands_before(it)))
         })
     }
 

@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
-use super::instance::Instance;
+use super::instance::{Instance, Interior};
+use super::triangle::ray_hits;
 use super::{Bounds, Triangle, World};
 use crate::level::{Level, Shuttle};
 
@@ -57,6 +58,29 @@ impl World {
                 mover.instance.for_each_triangle(origin, region, |triangle| visit(triangle, mover.id));
             }
         }
+    }
+
+    /// Whether a point is inside something that moves, as it is after `seconds` of play.
+    pub(crate) fn is_in_mover(&self, point: Vec3, seconds: f64) -> bool {
+        self.movers.iter().any(|mover| {
+            let (instance, point) = (&mover.instance, point - mover.offset_at(seconds));
+            let mut shells = instance
+                .bounds
+                .contains(point)
+                .then(|| instance.shape.shells_holding(instance.local_point(point)))
+                .into_iter()
+                .flatten();
+            shells.any(|shell| instance.interior(shell) == Interior::Solid)
+        })
+    }
+
+    /// Whether something that moves is between two points.
+    pub(crate) fn is_mover_between(&self, from: Vec3, to: Vec3, seconds: f64) -> bool {
+        let mut found = false;
+        self.for_each_moving_triangle(from, Bounds::around([Vec3::ZERO, to - from]), seconds, |triangle, _| {
+            found |= ray_hits(triangle.corners, Vec3::ZERO, to - from).is_some_and(|share| share < 1.0);
+        });
+        found
     }
 
     /// How far a point on a moving thing is carried in the `duration` that ends after `seconds` of play.

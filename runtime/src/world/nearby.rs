@@ -58,6 +58,10 @@ impl Capsule {
         Self { feet: self.feet + by, ..self }
     }
 
+    pub fn center(self) -> Vec3 {
+        self.feet + Vec3::Y * (self.height / 2.0)
+    }
+
     pub fn bounds(self) -> Bounds {
         Bounds { min: self.feet, max: self.feet + Vec3::Y * self.height }.grown(Vec3::new(
             self.radius,
@@ -72,7 +76,7 @@ impl Capsule {
 
     /// Whether the capsule, all along `motion`, stays over `reach` from its axis to the triangle's plane.
     fn clears_plane(self, triangle: &Triangle, motion: Vec3, reach: f32) -> bool {
-        let center = triangle.normal.dot(self.feet + Vec3::Y * (self.height / 2.0) - triangle.corners[0]);
+        let center = triangle.normal.dot(self.center() - triangle.corners[0]);
         let needed = reach + triangle.normal.y.abs() * (self.height / 2.0 - self.radius).max(0.0);
         center.abs() > needed && (center + triangle.normal.dot(motion)) * center.signum() > needed
     }

@@ -87,7 +87,7 @@ impl Triangle {
         let (ab, ac, to) = ((b - a).xz(), (c - a).xz(), place - a.xz());
         let area = ab.perp_dot(ac);
         let (u, v) = (to.perp_dot(ac) / area, ab.perp_dot(to) / area);
-        (u >= -SEAM && v >= -SEAM && u + v <= 1.0 + SEAM).then(|| a.y + u * (b.y - a.y) + v * (c.y - a.y))
+        (u >= -SEAM && v >= -SEAM && u + v <= 1.0 + SEAM).then_some(a.y + u * (b.y - a.y) + v * (c.y - a.y))
     }
 
     /// The closest approach to the upright segment that rises `length` from `base`.

@@ -168,3 +168,13 @@ fn a_mode_from_outside_the_crate_starts_collides_and_ends() {
     near(player.tick(STILL, &[Bounce]).until("walk", STILL, &[]).highest(), 0.3, 0.003);
     assert_eq!(player.modes(), ["levitate", "fall", "walk"]);
 }
+
+#[test]
+fn a_sprint_and_a_dash_bounce_too() {
+    let scene = Scene::floor().solid([-9.0, 0.0, -4.0], [9.0, 30.0, -3.0]);
+    for (height, held, speed) in [(0.0, [Bounce, Sprint], 9.9), (20.0, [Bounce, Dash], 24.44)] {
+        let mut player = scene.play([0.0, height, 0.0]);
+        assert!((0..60).any(|_| player.tick(FORWARD, &held).count(Event::Bounced) == 1));
+        near(player.velocity().z, speed, 0.01);
+    }
+}

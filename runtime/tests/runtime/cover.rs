@@ -188,3 +188,11 @@ fn no_gap_is_offered_over_a_pit_or_through_an_obstacle() {
         assert_eq!(cover(hiding(&scene).hold(0.5, Vec2::X, &[])).gap, None);
     }
 }
+
+#[test]
+fn turning_the_view_with_a_key_held_turns_the_shimmy_round_or_leaves() {
+    let mut player = hiding(&barrier(Scene::floor(), -9.0, 9.0, 2.0)).looking(-90.0, 0.0);
+    player.hold(0.4, FORWARD, &[]).yaw = 90.0;
+    near(player.hold(0.8, FORWARD, &[]).at().x, -1.0, 0.01);
+    assert_eq!(player.looking(180.0, 0.0).hold(0.3, FORWARD, &[]).mode(), "walk");
+}

@@ -40,6 +40,11 @@ fn the_hook_holds_only_on_tagged_surfaces_in_reach_and_in_sight() {
         shown
     };
     assert!(holds(wall(HOOK, -9.9)));
+    assert!(!holds(wall(HOOK, -9.0).with(
+        [-1.0, 0.0, -4.0],
+        [1.0, 3.0, -3.0],
+        "moves = { by = [9, 0, 0], seconds = 9 }"
+    )));
     assert!(
         !holds(wall(HOOK, -10.1))
             && !holds(wall("", -5.0))

@@ -1,7 +1,7 @@
 //! Walking, jumping, steps, slopes and platforms.
 
 use parapet_runtime::glam::Vec2;
-use parapet_runtime::movement::Button::{Crouch, Jump, Sprint};
+use parapet_runtime::movement::Button::{Crouch, Dash, Jump, Sprint};
 use parapet_runtime::movement::{Event, default_start};
 
 use crate::scene::{FORWARD, RATES, STILL, Scene, YAWS, near};
@@ -122,4 +122,45 @@ fn a_level_without_a_start_gets_one_in_the_open() {
     let start = default_start(&scene.level(), &player.profile, &player.world).unwrap().position;
     assert!(start.y.abs() < 1e-3 && start.abs().max_element() > 2.35, "{start}");
     assert_eq!(default_start(&Scene::default().level(), &player.profile, &Default::default()), None);
+}
+
+#[test]
+fn no_jumping_or_dashing_climbs_a_steep_slope_but_a_wedge_can_be_jumped_out_of() {
+    for height in [60.0, 87.0, 137.0] {
+        let mut player =
+            Scene::floor().with([-50.0, 0.0, -51.0], [50.0, height, -1.0], "shape = 'ramp'").play([0.0; 3]);
+        for _ in 0..100 {
+            player.tick(FORWARD, &[Jump]).hold(0.1, FORWARD, &[]).tick(FORWARD, &[Dash]).hold(0.1, FORWARD, &[]);
+        }
+        assert!(player.highest() < 8.0, "{}", player.highest());
+    }
+    let gully = Scene::default().with([-9.0, 0.0, -1.0], [9.0, 2.0, 0.0], "shape = 'ramp'");
+    let mut player = gully.with([-9.0, 0.0, 0.0], [9.0, 2.0, 1.0], "shape = 'ramp'\nyaw = 180").play([0.0, 1.0, 0.0]);
+    assert_eq!(player.hold(1.0, STILL, &[]).tick(STILL, &[Jump]).count(Event::Jumped), 1);
+}
+
+#[test]
+fn a_platform_that_pins_the_body_crushes_it_and_pushes_it_through_nothing() {
+    let thin = Scene::default().solid([-9.0, -0.1, -9.0], [9.0, 0.0, 9.0]).solid([-9.0, 0.0, -1.0], [9.0, 3.0, -0.9]);
+    let from_above =
+        thin.clone().with([-3.0, 2.5, -0.8], [3.0, 2.8, 3.0], "moves = { by = [0, -2.5, 0], seconds = 2 }");
+    for scene in
+        [from_above, thin.with([-3.0, 0.0, 1.0], [3.0, 3.0, 4.0], "moves = { by = [0, 0, -1.9], seconds = 2 }")]
+    {
+        let mut player = scene.play([0.0; 3]);
+        assert!(player.hold(2.0, STILL, &[]).count(Event::Crushed) > 0);
+        assert!(player.history.iter().all(|state| state.position.y > -0.01 && state.position.z > -0.56));
+    }
+}
+
+#[test]
+fn a_hazard_overhead_is_not_touched_by_taking_a_step() {
+    let scene = Scene::floor().solid([-2.0, 0.0, -9.0], [2.0, 0.3, -1.0]).with(
+        [-2.0, 2.15, -9.0],
+        [2.0, 3.0, 2.0],
+        "tags = ['Hazard']",
+    );
+    let mut player = scene.play([0.0; 3]);
+    near(player.hold(1.0, FORWARD, &[]).at().y, 0.3, 0.003);
+    assert_eq!(player.count(Event::TouchedHazard), 0);
 }

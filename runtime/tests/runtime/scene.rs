@@ -51,7 +51,7 @@ impl Scene {
     }
 
     pub fn level(&self) -> Level {
-        let mut level = Level::from_toml("scene", &self.text).unwrap();
+        let mut level = Level::from_toml("scene", &format!("version = 1\n{}", self.text)).unwrap();
         level.objects.values_mut().for_each(|object| object.transform = self.frame() * object.transform);
         level
     }

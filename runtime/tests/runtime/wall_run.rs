@@ -133,3 +133,23 @@ fn the_parkour_profile_runs_level_at_a_steady_speed_and_bans_all_walls() {
     near(player.until("wall_run", STILL, &[]).during("fall").len() as f32 / 60.0, 0.8, 0.02);
     near(Scene::floor().play([0.0; 3]).using("parkour").hold(1.0, FORWARD, &[Sprint]).speed(), 16.0, 1e-3);
 }
+
+#[test]
+fn a_jump_early_in_a_run_off_an_edge_is_a_wall_jump() {
+    let mut player = wall().solid([-3.0, 0.0, -5.0], [0.5, 9.0, 2.0]).play([0.0, 9.0, 0.0]);
+    assert_eq!(player.until("wall_run", FORWARD, &[Sprint]).tick(FORWARD, &[Jump]).count(Event::WallJumped), 1);
+}
+
+#[test]
+fn the_next_panel_may_be_taken_higher_up_than_the_last() {
+    let panels = Scene::floor().solid([0.5, 0.0, -3.0], [1.5, 40.0, 9.0]).solid([0.5, 0.0, -90.0], [1.5, 40.0, -10.0]);
+    let mut player = running(&panels);
+    player.tick(STILL, &[]).until("fall", STILL, &[]).hold(0.15, STILL, &[]).tick(STILL, &[Jump]);
+    assert!(player.until("wall_run", STILL, &[]).at().y > 20.0);
+}
+
+#[test]
+fn running_on_a_hazard_touches_it() {
+    let scene = Scene::floor().with([0.5, 0.0, -90.0], [1.5, 40.0, 9.0], "tags = ['Hazard']");
+    assert!(running(&scene).hold(0.1, STILL, &[]).count(Event::TouchedHazard) > 0);
+}

@@ -76,10 +76,10 @@ fn attribute<const N: usize>(
 }
 
 fn triangles(mode: Mode, indices: &[u32]) -> Vec<[u32; 3]> {
-    let runs = indices.windows(3).enumerate();
+    let runs = indices.windows(3);
     match mode {
-        Mode::TriangleStrip => runs.map(|(at, run)| [run[0], run[1 + at % 2], run[2 - at % 2]]).collect(),
-        Mode::TriangleFan => runs.map(|(_, run)| [run[1], run[2], indices[0]]).collect(),
+        Mode::TriangleStrip => runs.enumerate().map(|(at, run)| [run[0], run[1 + at % 2], run[2 - at % 2]]).collect(),
+        Mode::TriangleFan => runs.map(|run| [run[1], run[2], indices[0]]).collect(),
         _ => indices.as_chunks().0.to_vec(),
     }
 }

@@ -1,6 +1,6 @@
 //! In the stance: shimmying, ducking with the wall, stopping at edges, and peeking.
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 
 use super::{Cover, Peek, Side, cover_toward, hidden_span, offers};
 use crate::math::flat;
@@ -13,11 +13,19 @@ const ALONG: f32 = 0.3;
 /// Input pushes away from the wall when more than this much of it does.
 const AWAY: f32 = 0.75;
 /// Input counts as unchanged while the cosine to what it was is above this.
-const UNCHANGED: f32 = 0.9;
+const UNCHANGED: f32 = 0.8;
 /// How quickly the body is drawn to its depth, and back in from an edge, in metres a second.
 const PULL: f32 = 1.5;
 /// The character is at an edge when it can go no more than this many metres on.
 const AT_EDGE: f32 = 0.02;
+
+/// The direction of the input that set the character moving along the wall.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(super) struct Latch {
+    in_world: Vec3,
+    /// Along the wall, and out of it.
+    at_wall: Vec2,
+}
 
 /// Returns whether the character is still in cover.
 pub(super) fn update(tick: &mut Tick, cover: &mut Cover) -> bool {
@@ -28,14 +36,14 @@ pub(super) fn update(tick: &mut Tick, cover: &mut Cover) -> bool {
     if effort > 0.0 {
         turn_into_corner(tick, cover);
     }
-    let (start, pull) = (tick.state, PULL * tick.seconds);
+    let (start, pull) = (tick.mark(), PULL * tick.seconds);
     let wanted = effort * cover.side.sign() * tick.profile.cover.shimmy_speed * tick.seconds;
     let along = wanted.max(cover.hidden.low.min(pull)).min(cover.hidden.high.max(-pull));
     let grounded = tick.walk_by(cover.right() * along - cover.out * cover.too_far.clamp(-pull, pull));
-    let travelled = flat(tick.state.position - start.position).length();
+    let travelled = flat(tick.state.position - start.state.position).length();
     if !(grounded && has_floor_below(tick) && sense(tick, cover, travelled.max(pull))) {
         // The floor or the cover ends here, so this is as far as it goes.
-        tick.state = start;
+        tick.back_to(&start);
         if !tick.find_ground(0.0) || !sense(tick, cover, 0.0) {
             return false;
         }
@@ -50,11 +58,18 @@ pub(super) fn update(tick: &mut Tick, cover: &mut Cover) -> bool {
 fn read_input(tick: &Tick, cover: &mut Cover) -> f32 {
     let (movement, wish) = (tick.input.movement, tick.input.wish());
     let along = wish.dot(cover.right());
-    cover.latch = cover.latch.filter(|latch| latch.dot(movement.normalize_or_zero()) > UNCHANGED);
+    let now = Latch {
+        in_world: wish.normalize_or_zero(),
+        at_wall: Vec2::new(along, wish.dot(cover.out)).normalize_or_zero(),
+    };
+    // Holding one way in the world goes round a curve, and so does turning the view along with it.
+    cover.latch = cover
+        .latch
+        .filter(|latch| latch.in_world.dot(now.in_world) > UNCHANGED || latch.at_wall.dot(now.at_wall) > UNCHANGED);
     let pushes_away = cover.latch.is_none() && wish.dot(cover.out) > AWAY * wish.length() && wish.length() > ALONG;
     cover.pushing = if pushes_away { cover.pushing + tick.seconds } else { 0.0 };
     if cover.latch.is_none() && !pushes_away && along.abs() > ALONG {
-        (cover.side, cover.latch) = (Side::of(along), movement.try_normalize());
+        (cover.side, cover.latch) = (Side::of(along), Some(now));
     }
     if cover.latch.is_some() && cover.peek.is_none() { movement.length() } else { 0.0 }
 }
@@ -85,6 +100,7 @@ pub(super) fn sense(tick: &mut Tick, cover: &mut Cover, travelled: f32) -> bool 
         return false;
     };
     let (hidden, shift) = (hidden_span(&spot, radius), (hit.point - feet).dot(cover.right()));
+    tick.touch_tagged(hit.tags);
     cover.out = beside::roll(cover.out, spot.out, travelled, radius);
     cover.hidden = Span::new(hidden.low + shift, hidden.high + shift);
     cover.too_far = hit.distance - (spot.stance - hit.point).dot(spot.out);

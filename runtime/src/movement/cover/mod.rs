@@ -6,7 +6,7 @@
 mod hold;
 mod offers;
 
-use glam::{Vec2, Vec3};
+use glam::Vec3;
 
 use super::{Button, Event, Mode, Tick, beside, climb};
 use crate::math::{facing, flat};
@@ -88,7 +88,7 @@ pub struct Cover {
     /// How far the body is from where it should be, out of the wall.
     too_far: f32,
     /// The input that set it moving along the wall. While that is held it goes on, however the wall turns.
-    latch: Option<Vec2>,
+    latch: Option<hold::Latch>,
     /// For how many seconds it has pushed away from the wall.
     pushing: f32,
 }
