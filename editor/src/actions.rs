@@ -1,54 +1,15 @@
 //! Everything that the user can ask for by name. Menus, keys, the palette and the help page all read this list.
 
-use std::path::Path;
-
-use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use bevy_egui::egui::{Key, KeyboardShortcut, Modifiers};
 use parapet_runtime::level::{Start, Tag};
 use parapet_runtime::movement::{default_start, start_near};
-use parapet_runtime::profile::Profile;
 
-use crate::dialogs::{Dialogs, Purpose};
-use crate::document::{Document, Loading, Tints};
-use crate::play::Play;
-use crate::settings::{Overlay, Settings, Shading, write_whole};
-use crate::tools::{Tool, Tools};
-use crate::viewport::{Lens, Orbit, Viewport};
-
-/// What the user is in the middle of, apart from the level itself.
-#[derive(Resource, Default)]
-pub(crate) struct Session {
-    pub profile_name: String,
-    /// The profile as the panel has it. It reaches the document only while it is free of conflicts.
-    pub draft: Profile,
-    /// Something that went wrong, until the user has read it.
-    pub error: Option<String>,
-    /// A remark for the status line.
-    pub notice: String,
-    /// What has been typed into the command palette, while it is open.
-    pub palette: Option<String>,
-    pub help: bool,
-    /// Whether the next level to open leaves the camera where it is.
-    pub keep_view: bool,
-    pub reset_layout: bool,
-}
-
-/// All that panels and actions work on.
-#[derive(SystemParam)]
-pub(crate) struct Model<'w> {
-    pub document: ResMut<'w, Document>,
-    pub loading: ResMut<'w, Loading>,
-    pub tints: Res<'w, Tints>,
-    pub settings: ResMut<'w, Settings>,
-    pub session: ResMut<'w, Session>,
-    pub dialogs: ResMut<'w, Dialogs>,
-    pub viewport: ResMut<'w, Viewport>,
-    pub orbit: ResMut<'w, Orbit>,
-    pub tools: ResMut<'w, Tools>,
-    pub play: ResMut<'w, Play>,
-    exit: MessageWriter<'w, AppExit>,
-}
+use crate::dialogs::Purpose;
+use crate::model::{Leaving, Model};
+use crate::settings::{Overlay, Shading};
+use crate::tools::Tool;
+use crate::viewport::Lens;
 
 /// When an action can be taken.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -88,12 +49,13 @@ pub(crate) static ACTIONS: &[Action] = {
     &[
         action("File", "Open…", Editing, |model| model.dialogs.ask(Purpose::OpenLevel))
             .with(Modifiers::COMMAND, Key::O),
-        action("File", "Open the sample", Editing, |model| {
-            model.loading.start(None, 1.0, model.document.profile().clone())
-        }),
+        action("File", "Open the sample", Editing, |model| model.session.leaving = Some(Leaving::Open(None))),
+        action("File", "Save as…", Always, |model| model.dialogs.ask(Purpose::SaveLevel)).with(SHIFT_COMMAND, Key::S),
+        action("File", "Save", Always, |model| model.save()).with(Modifiers::COMMAND, Key::S),
         action("File", "Open a profile…", Always, |model| model.dialogs.ask(Purpose::OpenProfile)),
         action("File", "Save the profile as…", Always, |model| model.dialogs.ask(Purpose::SaveProfile)),
-        action("File", "Quit", Always, |model| _ = model.exit.write(AppExit::Success)).with(Modifiers::COMMAND, Key::Q),
+        action("File", "Quit", Always, |model| model.session.leaving = Some(Leaving::Quit))
+            .with(Modifiers::COMMAND, Key::Q),
         action("Edit", "Redo", Editing, |model| model.document.redo())
             .with(SHIFT_COMMAND, Key::Z)
             .only_if(|model| model.document.can_redo()),
@@ -179,44 +141,6 @@ impl Action {
         if self.is_possible(model) {
             model.session.notice.clear();
             (self.run)(model);
-        }
-    }
-}
-
-impl Session {
-    pub fn new(profile_name: String, profile: &Profile) -> Self {
-        Self { profile_name, draft: profile.clone(), ..default() }
-    }
-}
-
-impl Model<'_> {
-    /// Switches to a built-in profile or a profile file.
-    pub fn load_profile(&mut self, name_or_path: &Path) {
-        match Profile::load(name_or_path) {
-            Ok(profile) => {
-                self.session.profile_name = name_or_path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-                self.session.draft = profile.clone();
-                self.document.set_profile(profile);
-            }
-            Err(error) => self.session.error = Some(error.to_string()),
-        }
-    }
-
-    /// Does what a file was asked for.
-    pub fn use_file(&mut self, purpose: Purpose, path: &Path) {
-        match purpose {
-            Purpose::OpenLevel => self.loading.start(Some(path.into()), 1.0, self.document.profile().clone()),
-            Purpose::OpenProfile => self.load_profile(path),
-            Purpose::SaveProfile => {
-                let conflict =
-                    self.session.draft.conflict().map(|conflict| format!("The profile was not saved: {conflict}"));
-                self.session.error = conflict
-                    .or_else(|| write_whole(path, &self.session.draft.to_toml()).err().map(|error| error.to_string()));
-                if self.session.error.is_none() {
-                    self.load_profile(path);
-                    self.session.notice = format!("Saved {}", path.display());
-                }
-            }
         }
     }
 }

@@ -4,13 +4,13 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use bevy::prelude::*;
-use bevy::window::{PrimaryWindow, RequestRedraw, WindowEvent, WindowResizeConstraints};
+use bevy::window::{PrimaryWindow, RequestRedraw, WindowCloseRequested, WindowEvent, WindowResizeConstraints};
 use bevy::winit::{UpdateMode, WinitSettings};
 use parapet_runtime::profile::Profile;
 
-use crate::actions::Session;
 use crate::dialogs::Dialogs;
 use crate::document::{self, Document, Loading, Tints};
+use crate::model::{Leaving, Session};
 use crate::pictures::Pictures;
 use crate::play::{self, Play};
 use crate::settings::{Settings, Shading};
@@ -39,7 +39,8 @@ struct Saved(PathBuf, Settings);
 pub(crate) fn run(launch: Launch) -> Result<(), String> {
     let resize_constraints = WindowResizeConstraints { min_width: 800.0, min_height: 480.0, ..default() };
     let window = Window { title: "Parapet".into(), resolution: (1280, 720).into(), resize_constraints, ..default() };
-    let plugins = graphics::bevy_plugins(WindowPlugin { primary_window: Some(window), ..default() });
+    let plugins =
+        graphics::bevy_plugins(WindowPlugin { primary_window: Some(window), close_when_requested: false, ..default() });
     let mut app = App::new();
     graphics::connect_display(&mut app, plugins)?;
 
@@ -72,7 +73,7 @@ pub(crate) fn run(launch: Launch) -> Result<(), String> {
             play::plugin,
             panels::plugin,
         ))
-        .add_systems(Update, (open_dropped, greet_level.after(document::DocumentSystems)))
+        .add_systems(Update, (hear_window, greet_level.after(document::DocumentSystems)))
         .add_systems(Last, (stay_awake, save_settings.run_if(resource_exists::<Saved>)));
     if let Some(path) = launch.report {
         app.insert_resource(WinitSettings::continuous())
@@ -82,15 +83,22 @@ pub(crate) fn run(launch: Launch) -> Result<(), String> {
     app.run().is_success().then_some(()).ok_or_else(|| "the editor had to stop; see above".into())
 }
 
-fn open_dropped(mut drops: MessageReader<FileDragAndDrop>, mut loading: ResMut<Loading>, document: Res<Document>) {
+fn hear_window(
+    mut drops: MessageReader<FileDragAndDrop>,
+    mut closes: MessageReader<WindowCloseRequested>,
+    mut session: ResMut<Session>,
+) {
     for drop in drops.read() {
         if let FileDragAndDrop::DroppedFile { path_buf, .. } = drop {
-            loading.start(Some(path_buf.clone()), 1.0, document.profile().clone());
+            session.leaving = Some(Leaving::Open(Some(path_buf.clone())));
         }
+    }
+    if closes.read().count() > 0 {
+        session.leaving = Some(Leaving::Quit);
     }
 }
 
-/// Names and frames a level that has just opened.
+/// Frames a level that has just opened, and keeps the title current.
 fn greet_level(
     (document, viewport): (Res<Document>, Res<Viewport>),
     (mut session, mut orbit, mut tints, mut play): (ResMut<Session>, ResMut<Orbit>, ResMut<Tints>, ResMut<Play>),
@@ -99,13 +107,16 @@ fn greet_level(
 ) {
     if std::mem::replace(&mut *greeted, document.generation()) != document.generation() {
         play.stop();
-        window.title = format!("{} - Parapet", document.name);
         if !std::mem::take(&mut session.keep_view) {
             *orbit = Orbit::default();
             orbit.frame_level(document.world(), viewport.size.x as f32 / viewport.size.y.max(1) as f32);
         }
     }
     tints.focus = orbit.focus;
+    let title = format!("{}{} - Parapet", if document.has_unsaved_changes() { "*" } else { "" }, document.name);
+    if window.title != title {
+        window.title = title;
+    }
 }
 
 /// An idle editor draws nothing.

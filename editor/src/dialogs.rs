@@ -1,12 +1,14 @@
 //! Asking for a file: the system's dialog, or a typed path where none can open.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use bevy::prelude::Resource;
 use bevy::tasks::futures::check_ready;
 use bevy::tasks::{IoTaskPool, Task};
 use rfd::AsyncFileDialog;
+
+use crate::document::level_path;
 
 /// A dialog that is "cancelled" sooner than this never opened.
 const TOO_QUICK: Duration = Duration::from_millis(700);
@@ -15,6 +17,7 @@ const TOO_QUICK: Duration = Duration::from_millis(700);
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Purpose {
     OpenLevel,
+    SaveLevel,
     OpenProfile,
     SaveProfile,
 }
@@ -27,9 +30,19 @@ pub(crate) struct Dialogs {
 }
 
 impl Purpose {
+    /// The file that is written if the user names `path`, if this purpose writes one.
+    pub fn written(self, path: &Path) -> Option<PathBuf> {
+        match self {
+            Self::SaveLevel => Some(level_path(path)),
+            Self::SaveProfile => Some(path.into()),
+            Self::OpenLevel | Self::OpenProfile => None,
+        }
+    }
+
     pub fn title(self) -> &'static str {
         match self {
             Self::OpenLevel => "Open a level",
+            Self::SaveLevel => "Save the level",
             Self::OpenProfile => "Open a profile",
             Self::SaveProfile => "Save the profile",
         }
@@ -52,6 +65,9 @@ impl Dialogs {
                 Purpose::OpenLevel => {
                     dialog.add_filter("Levels", &["glb", "gltf", "toml", "GLB", "GLTF"]).pick_file().await
                 }
+                Purpose::SaveLevel => {
+                    dialog.add_filter("Levels", &["toml"]).set_file_name("my.level.toml").save_file().await
+                }
                 Purpose::OpenProfile => dialog.add_filter("Profiles", &["toml"]).pick_file().await,
                 Purpose::SaveProfile => {
                     dialog.add_filter("Profiles", &["toml"]).set_file_name("my-profile.toml").save_file().await
@@ -70,7 +86,13 @@ impl Dialogs {
         if answer.as_ref().is_err_and(|took| *took < TOO_QUICK) {
             self.typing = Some((purpose, String::new()));
         }
-        Some((purpose, answer.ok()?))
+        let path = answer.ok()?;
+        // The system's dialog asked about replacing the name that was typed, not the one with its ending added.
+        if let Some(other) = purpose.written(&path).filter(|written| *written != path && written.exists()) {
+            self.typing = Some((purpose, other.display().to_string()));
+            return None;
+        }
+        Some((purpose, path))
     }
 }
 

@@ -1,6 +1,6 @@
 //! The Parapet editor and its command line. This is the only crate with a renderer, a window or egui.
 //!
-//! Each module uses only those after it: `cli`, `app`, `panels`, `actions`, `tools`, `play`,
+//! Each module uses only those after it: `cli`, `app`, `panels`, `actions`, `model`, `tools`, `play`,
 //! `viewport`, `document`, and then the small ones that hold plain data.
 
 mod actions;
@@ -9,6 +9,7 @@ mod cli;
 mod dialogs;
 mod document;
 mod graphics;
+mod model;
 mod palette;
 mod panels;
 mod pictures;

@@ -7,9 +7,9 @@ use bevy::prelude::*;
 use parapet_runtime::plugin::Character;
 use serde_json::json;
 
-use crate::actions::Session;
 use crate::dialogs::Dialogs;
 use crate::document::{Document, Loading, Tints};
+use crate::model::Session;
 use crate::play::Play;
 use crate::settings::write_whole;
 use crate::tools::Tools;
@@ -27,6 +27,8 @@ pub(crate) fn write(
         "frame": frame.0,
         "level": document.name,
         "settled": loading.progress().is_none() && tints.progress(&document).is_none(),
+        "unsaved": document.has_unsaved_changes(),
+        "asking": session.leaving.is_some(),
         "typing": dialogs.typing.is_some(),
         "error": session.error.as_ref().or(loading.error.as_ref()),
         "selection": document.selection.map(|target| json!({"name": document.name_of(target), "at": document.position_of(target)})),

@@ -10,12 +10,13 @@ use parapet_runtime::level::Level;
 use parapet_runtime::profile::Profile;
 use parapet_runtime::world::World;
 
-use super::Document;
+use super::{Document, LevelFile};
 use crate::pictures::Pictures;
 
 /// A level that is ready to show.
 pub(crate) struct Opened {
     pub name: String,
+    file: Option<LevelFile>,
     pub level: Level,
     pub world: World,
     pub pictures: Pictures,
@@ -63,7 +64,7 @@ impl Opened {
         let decoded = |share: f32| report(Progress { stage: "Decoding textures".into(), share: 0.6 + 0.4 * share });
         let pictures =
             Pictures::decode(&level, decoded, |image, cause| warnings.push(FileError::new(&name, cause).at(image)));
-        Ok(Self { name, level, world, pictures, warnings })
+        Ok(Self { name, file: path.and_then(LevelFile::at), level, world, pictures, warnings })
     }
 }
 
@@ -92,6 +93,7 @@ pub(super) fn finish(mut loading: ResMut<Loading>, mut document: ResMut<Document
     match loading.job.take_if(|(thread, _)| thread.is_finished()).map(|(thread, _)| thread.join()) {
         Some(Ok(Ok(opened))) => {
             document.open(opened.name, opened.level, opened.world);
+            document.file = opened.file;
             (*pictures, loading.warnings, loading.error) = (opened.pictures, opened.warnings, None);
         }
         Some(Ok(Err(error))) => loading.error = Some(error.to_string()),

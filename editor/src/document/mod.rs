@@ -1,6 +1,7 @@
 //! The open level, what is selected in it, and the undo history. It knows nothing of the UI.
 
 mod loading;
+mod saving;
 mod tints;
 
 use std::sync::Arc;
@@ -13,6 +14,8 @@ use parapet_runtime::level::{Level, MAX_COORDINATE, NodeId, ObjectId, PlacedNode
 use parapet_runtime::profile::Profile;
 use parapet_runtime::rules::Rules;
 use parapet_runtime::world::{Bounds, World};
+use saving::LevelFile;
+pub(crate) use saving::level_path;
 pub(crate) use tints::Tints;
 
 /// How many edits can be undone.
@@ -48,6 +51,10 @@ pub(crate) struct Document {
     revision: u64,
     /// Counts the levels that have been opened.
     generation: u64,
+    file: Option<LevelFile>,
+    /// Names the level as it is now, and as it was last opened or saved. Undo brings a name back.
+    state: u64,
+    saved_state: u64,
     undone: Vec<Snapshot>,
     done: Vec<Snapshot>,
     /// Whether further edits belong to the latest step of the history, as they do during a drag.
@@ -55,6 +62,7 @@ pub(crate) struct Document {
 }
 
 struct Snapshot {
+    state: u64,
     level: Level,
     selection: Option<Target>,
 }
@@ -114,7 +122,7 @@ impl Document {
 
     /// Changes the level. Edits are one step of the history until [`Self::end_gesture`].
     fn edit(&mut self, change: impl FnOnce(&mut Level) -> Option<()>) {
-        let before = Snapshot { level: self.level.clone(), selection: self.selection };
+        let before = Snapshot { state: self.state, level: self.level.clone(), selection: self.selection };
         if change(&mut self.level).is_none() {
             return;
         }
@@ -124,6 +132,7 @@ impl Document {
             self.undone.clear();
         }
         self.changed();
+        self.state = self.revision;
     }
 
     pub fn end_gesture(&mut self) {
@@ -148,8 +157,9 @@ impl Document {
         self.done.extend(now);
     }
 
-    fn restore(&mut self, Snapshot { level, selection }: Snapshot) -> Snapshot {
+    fn restore(&mut self, Snapshot { state, level, selection }: Snapshot) -> Snapshot {
         let now = Snapshot {
+            state: std::mem::replace(&mut self.state, state),
             level: std::mem::replace(&mut self.level, level),
             selection: std::mem::replace(&mut self.selection, selection),
         };

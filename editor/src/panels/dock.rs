@@ -17,8 +17,8 @@ pub(super) struct Dock {
 fn default_layout() -> Layout {
     let tabs = |names: &[&str]| Box::new(Layout::Tabs { tabs: names.iter().map(|name| (*name).into()).collect() });
     let split = |side_by_side, share, first, second| Box::new(Layout::Split { side_by_side, share, first, second });
-    let right = split(false, 0.42, tabs(&["Inspector", "Problems"]), tabs(&["Profile"]));
-    *split(true, 0.145, tabs(&["Outliner", "Entities"]), split(true, 0.765, tabs(&[VIEWPORT]), right))
+    let right = split(false, 0.42, tabs(&["Inspector", "Problems"]), tabs(&["Profile", "Entities"]));
+    *split(true, 0.145, tabs(&["Outliner"]), split(true, 0.765, tabs(&[VIEWPORT]), right))
 }
 
 fn tabs_in(layout: &Layout) -> Vec<&str> {

@@ -4,11 +4,11 @@ use bevy_egui::egui::{self, Ui};
 use parapet_runtime::level::Tag;
 
 use super::toolbar;
-use crate::actions::Model;
+use crate::model::Model;
 
 pub(super) fn show(ui: &mut Ui, model: &mut Model) {
     let Some(target) = model.document.selection else {
-        ui.weak("Point at a surface to see what it is, and why.\n\nClick it to move it or tag it.");
+        ui.weak("Point at a surface to see what it is, and why.\n\nClick it to move it or tag it.\n\nIf the level's own colours look like tints, press K to grey it.");
         return;
     };
     if model.play.is_on() {

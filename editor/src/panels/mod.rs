@@ -20,7 +20,7 @@ use bevy_egui::{
     PrimaryEguiContext, egui,
 };
 
-use crate::actions::Model;
+use crate::model::Model;
 use crate::viewport::Viewport;
 
 pub(crate) fn plugin(app: &mut App) {

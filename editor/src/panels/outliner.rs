@@ -4,8 +4,8 @@ use std::collections::HashSet;
 
 use bevy_egui::egui::{self, Ui};
 
-use crate::actions::Model;
 use crate::document::{Document, Target};
+use crate::model::Model;
 
 const ROW_HEIGHT: f32 = 18.0;
 const INDENT: f32 = 9.0;

@@ -4,8 +4,9 @@ use bevy_egui::egui::{self, Context, Key};
 use parapet_runtime::movement::Button;
 
 use super::toolbar::key_text;
-use crate::actions::{ACTIONS, MENUS, Model};
-use crate::dialogs::{Purpose, typed_path};
+use crate::actions::{ACTIONS, MENUS};
+use crate::dialogs::typed_path;
+use crate::model::Model;
 use crate::play::key_name;
 
 const WIDTH: f32 = 460.0;
@@ -21,7 +22,8 @@ const MOUSE: [(&str, &str); 6] = [
 /// Whether something is up that takes the keyboard.
 pub(super) fn is_modal(model: &Model) -> bool {
     let session = &model.session;
-    session.error.is_some()
+    session.leaving.is_some()
+        || session.error.is_some()
         || session.palette.is_some()
         || session.help
         || model.loading.error.is_some()
@@ -53,6 +55,7 @@ pub(super) fn show(context: &Context, model: &mut Model) {
     }
     message(context, "That file did not open", &mut model.loading.error);
     message(context, "That did not work", &mut model.session.error);
+    confirm_leaving(context, model);
     type_path(context, model);
     palette(context, model);
     if model.session.help {
@@ -73,6 +76,26 @@ fn message(context: &Context, title: &str, text: &mut Option<String>) {
     text.take_if(read);
 }
 
+fn confirm_leaving(context: &Context, model: &mut Model) {
+    if !model.document.has_unsaved_changes() {
+        return model.leave();
+    }
+    let is_saving = model.dialogs.is_waiting() || model.dialogs.typing.is_some() || model.session.error.is_some();
+    if model.session.leaving.is_none() || is_saving {
+        return;
+    }
+    let modal = egui::Modal::new("leaving".into()).show(context, |ui| {
+        ui.heading(format!("Save the changes to {}?", model.document.name));
+        ui.add_space(6.0);
+        ui.horizontal(|ui| ["Save", "Discard them", "Cancel"].map(|label| ui.button(label).clicked())).inner
+    });
+    match modal.inner {
+        [true, ..] => model.save(),
+        [_, true, _] => model.leave(),
+        [.., cancel] => _ = model.session.leaving.take_if(|_| cancel || modal.should_close()),
+    }
+}
+
 fn type_path(context: &Context, model: &mut Model) {
     let Some((purpose, text)) = &mut model.dialogs.typing else {
         return;
@@ -81,14 +104,21 @@ fn type_path(context: &Context, model: &mut Model) {
     let modal = egui::Modal::new("path".into()).show(context, |ui| {
         ui.set_width(WIDTH);
         ui.heading(purpose.title());
-        ui.weak("No file dialog could open here, so type the file's path.");
+        ui.weak("Type the file's path.");
         let entered = ui.input(|input| input.key_pressed(Key::Enter));
         ui.add(egui::TextEdit::singleline(text).desired_width(f32::INFINITY)).request_focus();
         path = typed_path(text);
         // Replacing a file takes a click on a button that says so.
-        let replaces = purpose == Purpose::SaveProfile && path.exists();
-        (ui.button(if replaces { "Replace that file" } else { "OK" }).clicked() || (entered && !replaces))
-            && !text.trim().is_empty()
+        let replaces = purpose.written(&path).is_some_and(|file| file.exists());
+        let [accept, cancel] = ui
+            .horizontal(|ui| {
+                [if replaces { "Replace that file" } else { "OK" }, "Cancel"].map(|label| ui.button(label).clicked())
+            })
+            .inner;
+        if cancel {
+            ui.close();
+        }
+        (accept || (entered && !replaces)) && !text.trim().is_empty()
     });
     if modal.inner || modal.should_close() {
         model.dialogs.typing = None;
@@ -112,7 +142,8 @@ fn palette(context: &Context, model: &mut Model) {
             |name: &str| search.to_lowercase().split_whitespace().all(|word| name.to_lowercase().contains(word));
         let found = ACTIONS.iter().filter(|action| action.is_possible(model) && matches(action.name)).take(12);
         found.enumerate().fold(None, |chosen, (index, action)| {
-            let row = egui::Button::selectable(index == 0, action.name)
+            let row = egui::Button::new(action.name)
+                .frame_when_inactive(index == 0)
                 .shortcut_text(key_text(ui, action))
                 .min_size(egui::vec2(WIDTH, 0.0));
             chosen.or((ui.add(row).clicked() || (entered && index == 0)).then_some(action))

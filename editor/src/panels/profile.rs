@@ -6,7 +6,7 @@ use bevy_egui::egui::{self, Ui};
 use parapet_runtime::profile::{Field, FieldValue, Profile};
 
 use super::{theme, toolbar};
-use crate::actions::Model;
+use crate::model::Model;
 
 /// Marks the name of a profile that has been changed since it was opened.
 const CHANGED: &str = " (changed)";
@@ -48,7 +48,7 @@ pub(super) fn show(ui: &mut Ui, model: &mut Model) {
         session.profile_name += CHANGED;
     }
     match session.draft.conflict() {
-        Some(conflict) => _ = ui.colored_label(theme::WARNING, format!("Not applied: {conflict}")),
+        Some(conflict) => _ = ui.colored_label(theme::WARNING, format!("Not applied: {conflict}").replace('`', "")),
         None => model.document.set_profile(session.draft.clone()),
     }
 }
@@ -62,7 +62,13 @@ fn row(ui: &mut Ui, field: Field, default: &FieldValue) {
     };
     ui.horizontal(|ui| {
         ui.add_space(ui.spacing().indent);
-        ui.label(sentence(field.name)).on_hover_text(&tip);
+        let changed = match (&field.value, default) {
+            (FieldValue::Number { value, .. }, FieldValue::Number { value: usual, .. }) => value != usual,
+            (FieldValue::Switch(on), FieldValue::Switch(usual)) => on != usual,
+            _ => false,
+        };
+        let name = egui::RichText::new(sentence(field.name));
+        ui.label(if changed { name.color(theme::CHANGED) } else { name }).on_hover_text(&tip);
         ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| match field.value {
             FieldValue::Number { value, unit, range } => {
                 let (speed, unit) = (

@@ -9,7 +9,8 @@ use bevy_egui::egui::{self, Key, Modifiers};
 use bevy_egui::helpers::{bevy_to_egui_key, bevy_to_egui_physical_key};
 
 use super::popups;
-use crate::actions::{ACTIONS, Model};
+use crate::actions::ACTIONS;
+use crate::model::Model;
 
 /// The keys that went down in this frame, each with the modifiers that were down then.
 #[derive(Resource, Default)]
@@ -56,7 +57,7 @@ pub(super) fn take(context: &egui::Context, model: &mut Model, presses: &Presses
         || model.tools.flying
         || model.tools.is_dragging();
     // Esc leaves a text field before this sees it, and should do nothing more.
-    for (key, modifiers) in presses.keys.iter().filter(|_| !busy && !was_busy) {
+    for (key, modifiers) in presses.keys.iter().filter(|(key, _)| !(busy || was_busy && *key == Key::Escape)) {
         let matches = |shortcut: egui::KeyboardShortcut| {
             shortcut.logical_key == *key && modifiers.matches_logically(shortcut.modifiers)
         };

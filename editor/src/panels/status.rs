@@ -3,7 +3,7 @@
 use bevy_egui::egui::{self, Ui};
 
 use super::theme;
-use crate::actions::Model;
+use crate::model::Model;
 
 const HINT: &str =
     "Right-drag and WASD to fly  ·  Middle-drag or Alt-drag to orbit, with Shift to pan  ·  F1 for all keys";

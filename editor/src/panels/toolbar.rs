@@ -4,7 +4,8 @@ use bevy_egui::egui::{self, Color32, Stroke, Ui};
 use parapet_survey::Class;
 
 use super::theme;
-use crate::actions::{ACTIONS, Action, MENUS, Model};
+use crate::actions::{ACTIONS, Action, MENUS};
+use crate::model::Model;
 use crate::palette::{SWATCHES, Swatch};
 use crate::settings::Overlay;
 
@@ -47,8 +48,8 @@ pub(super) fn key_text(ui: &Ui, action: &Action) -> String {
 }
 
 fn menu_item(ui: &mut Ui, model: &mut Model, action: &Action) {
-    let tick = if action.is_on.is_some_and(|is_on| is_on(model)) { "✔ " } else { "" };
-    let item = egui::Button::new(format!("{tick}{}", action.name))
+    let tick = if action.is_on.is_some_and(|is_on| is_on(model)) { "  ✔" } else { "" };
+    let item = egui::Button::new(format!("{}{tick}", action.name))
         .shortcut_text(key_text(ui, action))
         .min_size(egui::vec2(230.0, 20.0));
     if ui.add_enabled(action.is_possible(model), item).clicked() {

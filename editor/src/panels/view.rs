@@ -9,7 +9,7 @@ use parapet_runtime::rules::Refusal;
 use parapet_survey::Class;
 
 use super::{theme, toolbar};
-use crate::actions::Model;
+use crate::model::Model;
 use crate::palette::{SWATCHES, Swatch};
 use crate::play::{draw_debug, draw_hud};
 use crate::settings::Overlay;
@@ -111,7 +111,7 @@ fn reasons(ui: &Ui, model: &Model, hover: &Hover, mouse: egui::Pos2, viewport: e
         .fade_in(false)
         .constrain_to(viewport);
     area.pivot(pivot).fixed_pos(mouse + egui::vec2(aside, -18.0)).show(ui.ctx(), |ui| {
-        egui::Frame::new().fill(theme::BAR.gamma_multiply(0.96)).corner_radius(5).inner_margin(7).show(ui, |ui| {
+        egui::Frame::new().fill(theme::BAR).corner_radius(5).inner_margin(7).show(ui, |ui| {
             ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
             ui.spacing_mut().interact_size.y = 14.0;
             ui.weak(

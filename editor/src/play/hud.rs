@@ -66,9 +66,9 @@ pub(crate) fn draw(canvas: &Canvas, play: &Play, character: &Character, state: &
             Rect::from_min_size(last.left_bottom() - vec2(0.0, 2.0), vec2(last.width() * full.clamp(0.0, 1.0), 2.0));
         canvas.painter.rect_filled(bar, 1.0, READY);
     }
-    let keys = canvas.plate(area.center_bottom(), Align2::CENTER_BOTTOM, &key_line(profile), 12.0, QUIET);
-    if let Mode::Cover(cover) = &state.mode {
-        prompts(canvas, cover, profile, keys.top() - MARGIN);
+    match &state.mode {
+        Mode::Cover(cover) => prompts(canvas, cover, profile, area.bottom()),
+        _ => _ = canvas.plate(area.center_bottom(), Align2::CENTER_BOTTOM, &key_line(profile), 12.0, QUIET),
     }
     let notes = [
         (play.paused, "Paused: P goes on, full stop steps"),
@@ -111,11 +111,12 @@ fn key_line(profile: &Profile) -> String {
     let keys = abilities
         .into_iter()
         .filter(|(_, has)| *has)
-        .map(|(button, _)| format!("{} {}", key_name(button), button.name().replace('_', "-")));
-    let hint = if profile.wall_run.enabled { "Sprint and jump along a striped wall to run on it  ·  " } else { "" };
+        .map(|(button, _)| format!("[{}] {}", key_name(button), button.name().replace('_', "-")));
+    let hint = format!("To wall-run, jump beside a striped wall at {} m/s or more.   ", profile.wall_run.min_speed);
+    let hint = if profile.wall_run.enabled { hint.as_str() } else { "" };
     format!(
-        "WASD move  ·  {}\n{hint}V view  ·  T free the mouse  ·  F3 probes  ·  Esc stop",
-        keys.collect::<Vec<_>>().join("  ·  ")
+        "[WASD] move   {}\n{hint}[V] view   [T] free the mouse   [F3] probes   [Esc] stop",
+        keys.collect::<Vec<_>>().join("   ")
     )
 }
 
@@ -130,7 +131,7 @@ fn prompts(canvas: &Canvas, cover: &Cover, profile: &Profile, bottom: f32) {
     let line: Vec<String> = offers
         .into_iter()
         .filter(|(.., offered)| *offered)
-        .map(|(button, does, _)| format!("{} {does}", key_name(button)))
+        .map(|(button, does, _)| format!("[{}] {does}", key_name(button)))
         .collect();
     canvas.plate(
         pos2(canvas.lens.rect.center().x, bottom),
@@ -151,7 +152,7 @@ fn prompts(canvas: &Canvas, cover: &Cover, profile: &Profile, bottom: f32) {
         canvas.label(
             route.goal + Vec3::Y * height,
             vec2(0.0, 0.0),
-            &format!("{}{} {way}", if both { "Move + " } else { "" }, key_name(Button::Corner)),
+            &format!("{}[{}] {way}", if both { "Move + " } else { "" }, key_name(Button::Corner)),
         );
     }
 }
@@ -170,7 +171,10 @@ fn hook(canvas: &Canvas, character: &Character, state: &State, world: &World) {
     let (eye, look, target) =
         (state.eye(profile), character.input.look(), hook_target(state, &character.input, profile, world));
     let aim = world.ray(eye, look, profile.grapple.reach).map_or(eye + look * profile.grapple.reach, |hit| hit.point);
-    if let Some(at) = canvas.project(target.unwrap_or(aim)).filter(|_| profile.grapple.enabled) {
+    if let Some(at) = canvas
+        .project(target.unwrap_or(aim))
+        .filter(|_| profile.grapple.enabled && !matches!(state.mode, Mode::Cover(_)))
+    {
         let (radius, color) = if target.is_some() { (9.0, READY) } else { (2.5, Color32::WHITE) };
         canvas.painter.circle_stroke(at, radius, Stroke::new(3.5, Color32::from_black_alpha(110)));
         canvas.painter.circle_stroke(at, radius, Stroke::new(1.8, color));

@@ -6,7 +6,7 @@ use parapet_runtime::world::Bounds;
 
 use super::Lens;
 
-const BACKING: Color32 = Color32::from_black_alpha(190);
+const BACKING: Color32 = Color32::from_black_alpha(225);
 
 pub(crate) struct Canvas {
     pub painter: Painter,
@@ -72,6 +72,10 @@ impl Canvas {
             self.lens.rect.width() - 6.0 * margin.x,
         );
         let plate = anchor.anchor_size(at, text.size() + 2.0 * margin);
+        // A label for something at the picture's edge stays whole.
+        let within = self.painter.clip_rect();
+        let nudge = (within.min - plate.min).max(egui::Vec2::ZERO) + (within.max - plate.max).min(egui::Vec2::ZERO);
+        let plate = if within.contains(at) { plate.translate(nudge) } else { plate };
         self.painter.rect_filled(plate, 4.0, BACKING);
         self.painter.galley(plate.min + margin, text, color);
         plate

@@ -1,4 +1,4 @@
-//! The `.level.toml` format.
+//! Reading a `.level.toml`.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -6,15 +6,16 @@ use std::sync::Arc;
 use glam::{Affine3A, Mat3, Vec3};
 
 use super::block::{self, Shape};
-use super::{Level, MAX_COORDINATE, Material, Model, Node, Object, Shuttle, Tag};
+use super::imports::Imports;
+use super::{Level, MAX_COORDINATE, Material, Model, Node, Object, Shuttle, Source, Tag, TagSwitches};
 use crate::file::{FileError, lookup};
 use crate::math::facing;
 use crate::table::{Entry, TomlFile};
 
-const VERSION: u32 = 1;
+pub(super) const VERSION: u32 = 1;
 const BLOCK_COLOR: [u8; 3] = [0xc8, 0xc6, 0xc0];
 const MAX_BLOCK_SIZE: f32 = 5000.0;
-const SHAPES: [(&str, Shape); 5] = [
+pub(super) const SHAPES: [(&str, Shape); 5] = [
     ("box", Shape::Box),
     ("ramp", Shape::Ramp),
     ("stairs", Shape::Stairs),
@@ -28,33 +29,52 @@ impl Level {
         Self::from_toml("the sample level", parapet_assets::SAMPLE_LEVEL)
     }
 
-    /// Reads a level from its text. `file` is the name that errors give.
+    /// Reads a level from its text. `file` is the name that errors give, and imports are relative to it.
+    ///
+    /// Unlike [`Level::open`], this has no warnings: an import that can't be read whole is an error.
     pub fn from_toml(file: &str, text: &str) -> Result<Self, FileError> {
+        let mut warnings = Vec::new();
+        let level = Self::read(file, text, &mut warnings)?;
+        warnings.into_iter().next().map_or(Ok(level), Err)
+    }
+
+    pub(super) fn read(file: &str, text: &str, warnings: &mut Vec<FileError>) -> Result<Self, FileError> {
         if text.trim().is_empty() {
             return Err(FileError::new(file, "the file is empty").at("line 1"));
         }
         let toml = TomlFile::parse(file, text)?;
         toml.root().check_version(VERSION)?;
-        let [_, wall_run, start, blocks] = toml.root().keys(["version", "wall_run", "start", "block"])?;
+        let [_, wall_run, start, blocks, imports] =
+            toml.root().keys(["version", "wall_run", "start", "block", "import"])?;
         let mut level = Self::default();
         if let Some(entry) = wall_run {
             level.wall_run_opt_in = choice(entry, "setting", &[("opt-out", false), ("opt-in", true)])?;
         }
         if let Some(start) = start {
             let [at, yaw] = start.keys(["at", "yaw"])?;
-            level.add(single_node("Start", Node { is_start: true, ..Node::default() }, placement(at, yaw)?));
+            level.add(single_node(
+                "Start",
+                Node { is_start: true, ..Node::default() },
+                placement(at, yaw)?,
+                Source::Start,
+            ));
         }
         let mut materials = HashMap::new();
         for entry in blocks.map(Entry::items).transpose()?.unwrap_or_default() {
             level.add(read_block(entry, &mut materials)?);
+        }
+        let folder = std::path::Path::new(file).parent().unwrap_or(std::path::Path::new(""));
+        let mut reader = Imports { folder, warnings, models: HashMap::new() };
+        for entry in imports.map(Entry::items).transpose()?.unwrap_or_default() {
+            level.add(reader.read(entry)?);
         }
         Ok(level)
     }
 }
 
 fn read_block(block: Entry, materials: &mut HashMap<[u8; 3], Arc<Material>>) -> Result<Object, FileError> {
-    let [name, shape, size, at, yaw, turn, color, tags, moves] =
-        block.keys(["name", "shape", "size", "at", "yaw", "turn", "color", "tags", "moves"])?;
+    let [name, shape, size, at, yaw, turn, color, tags, not_tags, moves] =
+        block.keys(["name", "shape", "size", "at", "yaw", "turn", "color", "tags", "not_tags", "moves"])?;
     let mut shape = shape.map_or(Ok(Shape::Box), |entry| choice(entry, "shape", &SHAPES))?;
     if let Some(turn) = turn {
         let Shape::CurvedWall(degrees) = &mut shape else {
@@ -69,12 +89,25 @@ fn read_block(block: Entry, materials: &mut HashMap<[u8; 3], Arc<Material>>) -> 
         Arc::new(Material { color: [red, green, blue, 1.0], metre_grid: true, ..Material::default() })
     });
     let node = Node { mesh: Some(Arc::new(block::mesh(shape, size, material.clone()))), ..Node::default() };
-    let mut object = single_node(name.map_or(Ok("Block"), Entry::text)?, node, placement(at, yaw)?);
-    for entry in tags.map(Entry::items).transpose()?.unwrap_or_default() {
-        object.tags.set(Tag::parse(entry.text()?).map_err(|cause| entry.error(cause))?, true);
-    }
+    let mut object = single_node(
+        name.map_or(Ok("Block"), Entry::text)?,
+        node,
+        placement(at, yaw)?,
+        Source::Block { shape, size, color },
+    );
+    object.tags = read_tags(tags, not_tags)?;
     object.shuttle = moves.map(read_shuttle).transpose()?;
     Ok(object)
+}
+
+pub(super) fn read_tags(on: Option<Entry>, off: Option<Entry>) -> Result<TagSwitches, FileError> {
+    let mut switches = TagSwitches::default();
+    for (list, on) in [(on, true), (off, false)] {
+        for entry in list.map(Entry::items).transpose()?.unwrap_or_default() {
+            switches.set(Tag::parse(entry.text()?).map_err(|cause| entry.error(cause))?, on);
+        }
+    }
+    Ok(switches)
 }
 
 fn read_shuttle(moves: Entry) -> Result<Shuttle, FileError> {
@@ -87,16 +120,16 @@ fn read_shuttle(moves: Entry) -> Result<Shuttle, FileError> {
     Ok(shuttle)
 }
 
-fn single_node(name: &str, node: Node, transform: Affine3A) -> Object {
+fn single_node(name: &str, node: Node, transform: Affine3A, source: Source) -> Object {
     let model = Model { nodes: vec![Node { name: name.into(), ..node }] };
-    Object { transform, ..Object::new(name, Arc::new(model)) }
+    Object { transform, source, ..Object::new(name, Arc::new(model)) }
 }
 
 fn choice<T: Copy>(entry: Entry, kind: &str, known: &[(&str, T)]) -> Result<T, FileError> {
     lookup(kind, entry.text()?, known).map_err(|cause| entry.error(cause))
 }
 
-fn placement(at: Option<Entry>, yaw: Option<Entry>) -> Result<Affine3A, FileError> {
+pub(super) fn placement(at: Option<Entry>, yaw: Option<Entry>) -> Result<Affine3A, FileError> {
     let at = at.map_or(Ok(Vec3::ZERO), |entry| entry.vector(&(-MAX_COORDINATE..=MAX_COORDINATE)))?;
     let back = -facing(yaw.map_or(Ok(0.0), Entry::number)? % 360.0);
     Ok(Affine3A::from_mat3_translation(Mat3::from_cols(Vec3::Y.cross(back), Vec3::Y, back), at))

@@ -3,7 +3,9 @@
 mod block;
 mod file;
 mod gltf;
+mod imports;
 mod model;
+mod save;
 mod shuttle;
 mod tags;
 
@@ -52,6 +54,25 @@ pub struct Object {
     pub overrides: BTreeMap<usize, NodeOverride>,
     /// How it moves in play, if it is a moving platform. Those collide and carry, but have no classes.
     pub shuttle: Option<Shuttle>,
+    pub(crate) source: Source,
+}
+
+/// What a level file says in order to make an object again.
+#[derive(Debug, Clone)]
+#[expect(private_interfaces, reason = "other modules carry a source along, and never look inside")]
+pub(crate) enum Source {
+    Code,
+    Start,
+    Block {
+        shape: block::Shape,
+        size: Vec3,
+        color: [u8; 3],
+    },
+    Import {
+        path: std::path::PathBuf,
+        /// Changes to nodes that the file doesn't have at present.
+        unmatched: Vec<imports::NamedOverride>,
+    },
 }
 
 /// A designer's change to one node of an import, which itself stays as it is.
@@ -128,7 +149,7 @@ impl Object {
     /// Places a model at the origin.
     pub fn new(name: impl Into<String>, model: Arc<Model>) -> Self {
         let (transform, tags, overrides) = Default::default();
-        Self { name: name.into(), transform, tags, model, overrides, shuttle: None }
+        Self { name: name.into(), transform, tags, model, overrides, shuttle: None, source: Source::Code }
     }
 
     /// The place of a node relative to its parent, as the designer left it.
@@ -145,11 +166,18 @@ impl Level {
         let name = path.display().to_string();
         let mut warnings = Vec::new();
         let mut level = if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml")) {
-            Self::from_toml(&name, &crate::file::read_text(path)?)?
+            Self::read(&name, &crate::file::read_text(path)?, &mut warnings)?
         } else {
             let model = gltf::import(path, &mut warnings)?;
             let mut level = Self::default();
-            level.add(Object::new(path.file_stem().unwrap_or_default().to_string_lossy(), Arc::new(model)));
+            let source = Source::Import {
+                path: std::path::absolute(path).unwrap_or_else(|_| path.into()),
+                unmatched: Vec::new(),
+            };
+            level.add(Object {
+                source,
+                ..Object::new(path.file_stem().unwrap_or_default().to_string_lossy(), Arc::new(model))
+            });
             level
         };
         level.scale(scale);

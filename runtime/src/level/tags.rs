@@ -103,6 +103,11 @@ impl TagSwitches {
         *self = self.then(if on { Self { on: bit, off: 0 } } else { Self { on: 0, off: bit } });
     }
 
+    /// How a tag is switched, or `None` if it is inherited.
+    pub fn get(self, tag: Tag) -> Option<bool> {
+        ((self.on | self.off) & tag.bit() != 0).then_some(self.on & tag.bit() != 0)
+    }
+
     /// Lets a tag be inherited again.
     pub fn unset(&mut self, tag: Tag) {
         self.on &= !tag.bit();

@@ -247,7 +247,7 @@ profile! {
         /// Distance behind the body in third person.
         distance: f32 = 3.6, "m", 0.5..=12.0;
         /// Distance behind the shoulder in cover.
-        cover_distance: f32 = 2.4, "m", 0.5..=12.0;
+        cover_distance: f32 = 3.0, "m", 0.5..=12.0;
         /// How far the view is to the side of the head in cover.
         shoulder: f32 = 0.65, "m", 0.0..=2.0;
         /// How much the view widens in a dash or a zip.

@@ -21,7 +21,7 @@ pub enum Refusal {
     Tilted { tilt: f32, most: f32 },
     #[error("tagged {}", .0.name())]
     Tagged(Tag),
-    #[error("no floor within {within:.1} m below")]
+    #[error("over {within:.1} m above any floor")]
     NoFloor { within: f32 },
     #[error("no room to crouch")]
     NoRoomToCrouch,

@@ -43,3 +43,78 @@ fn a_level_of_version_1_keeps_every_part() {
     );
     assert_eq!([top(40.0, 0.0), top(43.18, 3.1), top(43.0, 0.0)], [Some(3.0), Some(3.0), None]);
 }
+
+/// A folder with a level that imports `art/kit.gltf`, whose top nodes are given.
+fn project(nodes: &str) -> tempfile::TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::create_dir(folder.path().join("art")).unwrap();
+    std::fs::write(
+        folder.path().join("art/kit.gltf"),
+        format!(r#"{{"asset": {{"version": "2.0"}}, "nodes": [{nodes}]}}"#),
+    )
+    .unwrap();
+    std::fs::copy(frozen("imports-1.level.toml"), folder.path().join("a.level.toml")).unwrap();
+    folder
+}
+
+#[test]
+fn changes_to_an_import_survive_a_reexport_and_are_never_dropped() {
+    let (shed, post, door) =
+        (r#"{"name": "Shed", "children": [%]}"#, r#"{"name": "Post"}"#, r#"{"name": "The \"door\""}"#);
+    let exports = [
+        [&shed.replace('%', "1"), door, post, post].join(","),
+        [post, door, post, &shed.replace('%', "1")].join(","),
+        post.into(),
+    ];
+    for (nodes, warnings) in exports.iter().zip([0, 0, 2]) {
+        let folder = project(nodes);
+        let path = folder.path().join("a.level.toml");
+        let loaded = Level::open(&path, 1.0).unwrap();
+        assert_eq!(loaded.warnings.len(), warnings, "{:?}", loaded.warnings);
+        let placed = loaded.level.placed_nodes();
+        let moved = placed.iter().find(|placed| placed.node.name.contains("door"));
+        assert!(moved.is_none_or(|door| door.transform.translation.abs_diff_eq([1.0, 0.0, -1.0].into(), 1e-5)
+            && door.tags().has(Tag::NoCover)));
+        let posts: Vec<bool> = placed
+            .iter()
+            .filter(|placed| placed.node.name == "Post")
+            .map(|post| post.tags().has(Tag::NoClimb))
+            .collect();
+        assert_eq!(posts, [true, false][..posts.len()]);
+        let sorted = |text: String| text.lines().map(str::to_owned).collect::<std::collections::BTreeSet<_>>();
+        let written = sorted(std::fs::read_to_string(&path).unwrap());
+        assert_eq!(sorted(loaded.level.to_toml(&path).unwrap()), written);
+        std::fs::remove_file(folder.path().join("art/kit.gltf")).unwrap();
+        let missing = Level::open(&path, 1.0).unwrap();
+        assert_eq!((missing.warnings.len(), sorted(missing.level.to_toml(&path).unwrap())), (1, written));
+    }
+}
+
+#[test]
+fn an_import_is_named_relative_to_wherever_the_level_is_saved() {
+    let folder = project("");
+    let level = Level::open(folder.path().join("art/kit.gltf"), 0.01).unwrap().level;
+    let text = level.to_toml(&folder.path().join("new/folder/b.level.toml")).unwrap();
+    assert!(text.contains("file = \"../../art/kit.gltf\"") && text.contains("scale = 0.01\n"), "{text}");
+}
+
+#[test]
+fn saving_keeps_the_geometry_gives_the_same_bytes_again_and_changes_one_line_for_one_move() {
+    let (path, mut random) = (std::path::Path::new("a.level.toml"), fastrand::Rng::with_seed(1));
+    let measure = |level: &Level| World::new(level, &Profile::default()).measure();
+    for mut level in [Level::sample().unwrap(), Level::open(frozen("level-1.level.toml"), 2.0).unwrap().level] {
+        for _ in 0..20 {
+            let before = level.to_toml(path).unwrap();
+            let index = random.usize(..level.objects.len());
+            level.objects.values_mut().nth(index).unwrap().transform.translation.x += random.f32() * 900.0;
+            let text = level.to_toml(path).unwrap();
+            assert_eq!(before.lines().zip(text.lines()).filter(|(a, b)| a != b).count(), 1);
+            let again = Level::from_toml("a", &text).unwrap();
+            assert_eq!(again.to_toml(path).unwrap(), text);
+            assert!(
+                (measure(&again).area - measure(&level).area).abs() < 0.01
+                    && again.wall_run_opt_in == level.wall_run_opt_in
+            );
+        }
+    }
+}

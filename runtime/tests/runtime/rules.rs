@@ -24,7 +24,7 @@ fn cover_says_its_height_or_the_first_rule_that_fails() {
     assert_eq!(cover(wall(3.0, 0.6), 0.3), "Too low: 0.60 m high, 0.30 m short of half cover");
     assert_eq!(cover(wall(3.0, 0.3), 0.1), "No cover: a step of 0.30 m, which the body walks up");
     assert_eq!(cover(wall(0.5, 2.0), 0.6), "No cover: 0.50 m wide, needs 0.60 m");
-    assert_eq!(cover(wall(3.0, 5.0), 3.0), "No cover: no floor within 1.8 m below");
+    assert_eq!(cover(wall(3.0, 5.0), 3.0), "No cover: over 1.8 m above any floor");
     assert_eq!(cover(wall(3.0, 2.0).solid([-5.0, 0.0, 0.5], [5.0, 2.0, 1.0]), 0.6), "No cover: no room to crouch");
     assert_eq!(
         cover(wall(3.0, 2.0).solid([-5.0, 1.3, 0.3], [5.0, 3.0, 5.0]), 0.6),

@@ -24,6 +24,16 @@ fn color_at(editor: &Editor, point: [f32; 3]) -> [i32; 3] {
     editor.screenshot()[(x, y)].0.map(i32::from)
 }
 
+/// Presses a key that asks for a file, and types its path.
+fn choose_file(editor: &mut Editor, key: &str, path: &str) -> Value {
+    editor.send(&format!("key {key}"));
+    editor.wait_for("a place to type", |report| report["typing"] == true);
+    editor.frames(3);
+    editor.type_text(path);
+    editor.send("key Return");
+    editor.settle()
+}
+
 fn has_used(report: &Value, mode: &str) -> bool {
     report["play"]["modes"].as_array().is_some_and(|modes| modes.contains(&mode.into()))
 }
@@ -84,20 +94,30 @@ fn a_file_that_does_not_open_leaves_the_level_and_a_good_one_replaces_it() {
     let broken = folder.path().join("broken.glb");
     std::fs::write(&broken, "glTF").unwrap();
     let mut editor = Editor::start(&VIEW);
-    let open = |editor: &mut Editor, path: &str| {
-        editor.send("key ctrl+o");
-        editor.wait_for("a place to type", |report| report["typing"] == true);
-        editor.frames(3);
-        editor.type_text(path);
-        editor.send("key Return");
-        editor.settle()
-    };
-    let report = open(&mut editor, broken.to_str().unwrap());
+    let report = choose_file(&mut editor, "ctrl+o", broken.to_str().unwrap());
     assert!(
         report["level"] == "Sample" && report["error"].as_str().unwrap().contains("broken.glb: the file's header"),
         "{report}"
     );
     editor.send("key Escape");
-    let report = open(&mut editor, &level);
+    let report = choose_file(&mut editor, "ctrl+o", &level);
     assert!(report["level"] == "yard.gltf" && report["error"].is_null(), "{report}");
+}
+
+#[test]
+fn edits_to_an_import_are_asked_about_saved_and_there_on_reopening() {
+    let (folder, level) = yard();
+    let (saved, wall) = (folder.path().join("yard.level.toml"), [0.5, 2.5, 0.0]);
+    let mut editor = Editor::start(&[&[level.as_str()], &VIEW[..]].concat());
+    editor.point_at(wall);
+    editor.send("click 1");
+    assert_eq!(editor.send("key n")["unsaved"], true);
+    assert_eq!(editor.send("key ctrl+q")["asking"], true);
+    assert_eq!(editor.send("key Escape")["asking"], false);
+    // Naming the model itself saves a level file beside it.
+    assert_eq!(choose_file(&mut editor, "ctrl+s", &level)["unsaved"], false);
+    drop(editor);
+    let mut editor = Editor::start(&[&[saved.to_str().unwrap()], &VIEW[..]].concat());
+    assert_eq!(editor.point_at(wall)["hover"]["wall_run"], false);
+    assert_eq!(editor.point_at([-2.0, 0.6, -1.0])["hover"]["cover"], "half");
 }
