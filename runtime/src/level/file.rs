@@ -55,7 +55,7 @@ impl Level {
             level.add(single_node(
                 "Start",
                 Node { is_start: true, ..Node::default() },
-                placement(at, yaw)?,
+                placement(at, yaw, None)?,
                 Source::Start,
             ));
         }
@@ -73,8 +73,8 @@ impl Level {
 }
 
 fn read_block(block: Entry, materials: &mut HashMap<[u8; 3], Arc<Material>>) -> Result<Object, FileError> {
-    let [name, shape, size, at, yaw, turn, color, tags, not_tags, moves] =
-        block.keys(["name", "shape", "size", "at", "yaw", "turn", "color", "tags", "not_tags", "moves"])?;
+    let [name, shape, size, at, yaw, scale, turn, color, tags, not_tags, moves] =
+        block.keys(["name", "shape", "size", "at", "yaw", "scale", "turn", "color", "tags", "not_tags", "moves"])?;
     let mut shape = shape.map_or(Ok(Shape::Box), |entry| choice(entry, "shape", &SHAPES))?;
     if let Some(turn) = turn {
         let Shape::CurvedWall(degrees) = &mut shape else {
@@ -92,7 +92,7 @@ fn read_block(block: Entry, materials: &mut HashMap<[u8; 3], Arc<Material>>) -> 
     let mut object = single_node(
         name.map_or(Ok("Block"), Entry::text)?,
         node,
-        placement(at, yaw)?,
+        placement(at, yaw, scale)?,
         Source::Block { shape, size, color },
     );
     object.tags = read_tags(tags, not_tags)?;
@@ -129,10 +129,11 @@ fn choice<T: Copy>(entry: Entry, kind: &str, known: &[(&str, T)]) -> Result<T, F
     lookup(kind, entry.text()?, known).map_err(|cause| entry.error(cause))
 }
 
-pub(super) fn placement(at: Option<Entry>, yaw: Option<Entry>) -> Result<Affine3A, FileError> {
+pub(super) fn placement(at: Option<Entry>, yaw: Option<Entry>, scale: Option<Entry>) -> Result<Affine3A, FileError> {
     let at = at.map_or(Ok(Vec3::ZERO), |entry| entry.vector(&(-MAX_COORDINATE..=MAX_COORDINATE)))?;
     let back = -facing(yaw.map_or(Ok(0.0), Entry::number)? % 360.0);
-    Ok(Affine3A::from_mat3_translation(Mat3::from_cols(Vec3::Y.cross(back), Vec3::Y, back), at))
+    let scale = scale.map_or(Ok(1.0), |scale| scale.number_in(&(1e-6..=1e6), ""))?;
+    Ok(Affine3A::from_mat3_translation(Mat3::from_cols(Vec3::Y.cross(back), Vec3::Y, back) * scale, at))
 }
 
 fn read_color(entry: Entry) -> Result<[u8; 3], FileError> {

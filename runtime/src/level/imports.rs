@@ -63,9 +63,7 @@ impl Imports<'_> {
         });
         let stem = path.file_stem().unwrap_or_default().to_string_lossy();
         let mut object = Object::new(name.map_or(Ok(&*stem), Entry::text)?, model.clone());
-        let scale = scale.map_or(Ok(1.0), |scale| scale.number_in(&(1e-6..=1e6), ""))?;
-        (object.transform, object.tags) =
-            (placement(at, yaw)? * glam::Affine3A::from_scale(Vec3::splat(scale)), read_tags(tags, not_tags)?);
+        (object.transform, object.tags) = (placement(at, yaw, scale)?, read_tags(tags, not_tags)?);
         let mut unmatched = Vec::new();
         for entry in nodes.map(Entry::items).transpose()?.unwrap_or_default() {
             let change = read_override(entry)?;

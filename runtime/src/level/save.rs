@@ -19,7 +19,7 @@ impl Level {
         let folder = resolved(path.parent().unwrap_or(path));
         let (mut start, mut blocks, mut imports) = (String::new(), String::new(), String::new());
         for object in self.objects.values() {
-            let (name, scale) = (quoted(&object.name), object.transform.matrix3.x_axis.length());
+            let name = quoted(&object.name);
             match &object.source {
                 Source::Start => start = format!("\n[start]\n{}", placement(object)),
                 &Source::Block { shape, size, color: [red, green, blue] } => {
@@ -31,7 +31,7 @@ impl Level {
                         .extend(kind.filter(|_| shape != Shape::Box).map(|(kind, _)| format!("shape = \"{kind}\"\n")));
                     blocks += &format!(
                         "size = {}\n{}color = \"#{red:02x}{green:02x}{blue:02x}\"\n",
-                        vector(size * scale),
+                        vector(size),
                         placement(object)
                     );
                     if let Shape::CurvedWall(turn) = shape {
@@ -51,9 +51,6 @@ impl Level {
                     let file = relative(&resolved(file), &folder)
                         .ok_or_else(|| FileError::new(file.display(), "its path is not valid Unicode"))?;
                     imports += &format!("\n[[import]]\nname = {name}\nfile = {}\n{}", quoted(&file), placement(object));
-                    // Six figures hide the rounding that turning leaves in a scale.
-                    let scale: f32 = format!("{scale:.5e}").parse().unwrap_or(scale);
-                    imports.extend((scale != 1.0).then(|| format!("scale = {scale:?}\n")));
                     imports += &tags(object.tags);
                     imports.extend(overrides(object).chain(unmatched.iter().cloned()).map(|change| node(&change)));
                 }
@@ -89,7 +86,14 @@ fn node(change: &NamedOverride) -> String {
 fn placement(object: &Object) -> String {
     let yaw = (yaw_of(object.transform.transform_vector3(Vec3::NEG_Z)) * 1e3).round() / 1e3;
     let yaw = if yaw == 0.0 { String::new() } else { format!("yaw = {}\n", if yaw == -180.0 { 180.0 } else { yaw }) };
-    format!("at = {}\n{yaw}", vector(object.transform.translation.into()))
+    // Six figures hide the rounding that turning leaves in a scale.
+    let scale: f32 = format!("{:.5e}", object.transform.matrix3.y_axis.length()).parse().unwrap_or(1.0);
+    let scale = if scale == 1.0 || matches!(object.source, Source::Start) {
+        String::new()
+    } else {
+        format!("scale = {scale:?}\n")
+    };
+    format!("at = {}\n{yaw}{scale}", vector(object.transform.translation.into()))
 }
 
 fn tags(switches: TagSwitches) -> String {

@@ -5,7 +5,7 @@ use glam::Vec3;
 use super::{Mode, Tick, jump};
 use crate::math::{flat, tan};
 use crate::rules::{CoverSpot, FACE_DEPTH, LedgeSpot, WALL_GAP};
-use crate::world::{Bounds, Contact};
+use crate::world::{Bounds, Contact, Hit, Nearby};
 
 /// The way counts as toward a wall if the cosine between them is above this.
 const TOWARD: f32 = 0.5;
@@ -63,25 +63,50 @@ fn find_ledge(tick: &mut Tick, way: Vec3) -> Option<LedgeSpot> {
     let (ledge, feet, body) = (&tick.profile.ledge, tick.state.position, tick.body());
     let (highest, path) = (body.height + ledge.reach_up, way * (body.radius + ledge.reach_forward));
     let spacing = ledge.band * 0.9;
-    if !tick.has_walls_in(Bounds::around([feet, feet + path + Vec3::Y * (highest + spacing)])) {
+    let nearby = Nearby::gather(
+        tick.world,
+        feet,
+        Bounds::around([Vec3::ZERO, path + Vec3::Y * (highest + 2.0 * spacing)]),
+        tick.clock,
+    );
+    if !nearby.has_walls() {
         return None;
     }
     let is_wall = |contact: &Contact| contact.carrier.is_none() && contact.normal.y < 0.7;
     let mut above: Option<f32> = Some(0.0);
     for rung in (0..=(highest / spacing).ceil() as u32).rev() {
-        let from = feet + Vec3::Y * (rung as f32 * spacing + WALL_GAP);
-        let here = tick.feel(from, path).filter(is_wall).map(|contact| contact.gap);
-        let tops_out = here.is_some_and(|here| above.is_none_or(|above| above > here + FACE_DEPTH));
-        above = here;
-        let spot = tops_out
-            .then(|| tick.ray(from, way, path.length()))
-            .flatten()
-            .and_then(|hit| tick.rules().ledge(&hit).ok());
+        let from = Vec3::Y * (rung as f32 * spacing + WALL_GAP);
+        let here = nearby.ray(from, path).filter(is_wall);
+        tick.record(feet + from, path, here.map(|wall| (feet + wall.point, wall.normal)));
+        let tops_out = here.filter(|here| above.is_none_or(|above| above > here.gap + FACE_DEPTH));
+        above = here.map(|here| here.gap);
+        let hit =
+            tops_out.and_then(|_| tick.ray(feet + from, way, path.length())).filter(|hit| might_be_ledge(tick, hit));
+        let spot = hit.and_then(|hit| tick.rules().ledge(&hit).ok());
         if let Some(spot) = spot.filter(|spot| -spot.out.dot(way) >= TOWARD && spot.lip.y <= feet.y + highest) {
             return Some(spot);
         }
     }
     None
+}
+
+/// Rules out most rails, trim and low steps with a few rays, since asking the rules costs far more.
+fn might_be_ledge(tick: &mut Tick, hit: &Hit) -> bool {
+    let (ledge, body, out) = (&tick.profile.ledge, &tick.profile.body, flat(hit.normal).normalize_or_zero());
+    // A bevel or a bump says too little about where its wall is.
+    if hit.normal.y.abs() > 0.01 {
+        return true;
+    }
+    let slack = ledge.min_depth * tan(body.max_slope) + FACE_DEPTH;
+    let over = hit.point + Vec3::Y * (ledge.band + slack);
+    let has_top = [0.45, 0.7, 0.95]
+        .into_iter()
+        .any(|share| tick.ray(over - out * ledge.min_depth * share, Vec3::NEG_Y, ledge.band + 2.0 * slack).is_some());
+    let depths = [body.radius + WALL_GAP, body.radius + tick.profile.wall.set_back];
+    has_top
+        && depths.into_iter().any(|depth| {
+            tick.ray(hit.point + out * depth, Vec3::NEG_Y, ledge.min_drop - ledge.band - FACE_DEPTH).is_none()
+        })
 }
 
 /// Starts a vault over half cover, or onto it if it is too deep to clear.

@@ -11,7 +11,7 @@ use crate::rules::Rules;
 use crate::world::{Bounds, Capsule, Carrier, Contact, Hit, Nearby, World};
 
 /// Each gathering of triangles takes in this much more than was asked for, in metres, so that one usually serves a tick.
-const GATHER_MARGIN: f32 = 0.15;
+const GATHER_MARGIN: f32 = 0.04;
 
 /// One step in progress. A [`CustomMode`](super::CustomMode) moves the character through it.
 pub struct Tick<'a> {
@@ -159,11 +159,6 @@ impl<'a> Tick<'a> {
         Contact { point: contact.point + self.origin, ..contact }
     }
 
-    pub(super) fn has_walls_in(&mut self, region: Bounds) -> bool {
-        let local = region.moved(-self.origin);
-        self.near(region).has_walls_in(local)
-    }
-
     /// What is within `margin` of a capsule.
     pub(super) fn contacts(&mut self, capsule: Capsule, margin: f32) -> smallvec::SmallVec<[Contact; 8]> {
         self.near(capsule.bounds().grown(Vec3::splat(margin)));
@@ -218,7 +213,7 @@ impl<'a> Tick<'a> {
         }
     }
 
-    fn record(&mut self, from: Vec3, path: Vec3, hit: Option<(Vec3, Vec3)>) {
+    pub(super) fn record(&mut self, from: Vec3, path: Vec3, hit: Option<(Vec3, Vec3)>) {
         if let Some(probes) = &mut self.probes {
             probes.push(Probe { from, to: from + path, hit });
         }

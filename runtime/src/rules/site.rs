@@ -109,7 +109,9 @@ impl<'a> Site<'a> {
             }
         });
         // From the top down, so that the surface on which a body rests is met early and hides the rest.
-        triangles.sort_by(|a, b| b.0.max.y.total_cmp(&a.0.max.y));
+        let mut order: Vec<(f32, u32)> = triangles.iter().map(|(bounds, _)| -bounds.max.y).zip(0..).collect();
+        order.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
+        let triangles: Vec<_> = order.into_iter().map(|(_, index)| triangles[index as usize]).collect();
         let wall = &rules.profile.wall;
         let wall =
             Elevation::new(triangles.iter().map(|(_, triangle)| triangle), &plane, along, wall.set_back, wall.slit);

@@ -135,8 +135,14 @@ impl Instance {
     /// Visits at least the colliding triangles that touch `region`. It and they are relative to `origin`.
     pub fn for_each_triangle(&self, origin: DVec3, region: Bounds, mut visit: impl FnMut(Triangle)) {
         let local = region.transformed(&(self.to_local * DAffine3::from_translation(origin))).to_parry();
+        // Neighbouring faces are mostly of one shell.
+        let mut known: Option<(u32, Interior)> = None;
         for face in self.shape.tree.intersect_aabb(&local).map(|face| &self.shape.faces[face as usize]) {
-            if let Some(triangle) = self.collides(face.primitive).then(|| self.triangle(face, origin)).flatten() {
+            if known.is_none_or(|(shell, _)| shell != face.shell) {
+                known = Some((face.shell, self.interior(face.shell)));
+            }
+            let interior = known.filter(|_| self.collides(face.primitive));
+            if let Some(triangle) = interior.and_then(|(_, interior)| self.triangle_of(face, interior, origin)) {
                 visit(triangle);
             }
         }
@@ -144,9 +150,13 @@ impl Instance {
 
     /// A face as a triangle relative to `origin`, or `None` if it has no area.
     pub fn triangle(&self, face: &Face, origin: DVec3) -> Option<Triangle> {
+        self.triangle_of(face, self.interior(face.shell), origin)
+    }
+
+    #[inline]
+    fn triangle_of(&self, face: &Face, interior: Interior, origin: DVec3) -> Option<Triangle> {
         let corners @ [a, b, c] = self.world_corners(face);
-        let normal = Some((b - a).cross(c - a)).filter(|normal| normal.length_squared() > 1e-18)?.normalize().as_vec3();
-        let interior = self.interior(face.shell);
+        let normal = Some((b - a).cross(c - a)).filter(|normal| normal.length_squared() > 1e-18)?.as_vec3().normalize();
         let triangle = Triangle {
             corners: corners.map(|corner| (corner - origin).as_vec3()),
             normal,

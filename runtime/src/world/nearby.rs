@@ -112,10 +112,13 @@ impl Capsule {
 impl Nearby {
     /// Gathers what touches `region`, which is relative to `origin`, with platforms where they are after `seconds`.
     pub fn gather(world: &World, origin: Vec3, region: Bounds, seconds: f64) -> Self {
-        let mut triangles = Vec::with_capacity(32);
+        let mut triangles = Vec::with_capacity(64);
+        let (center, half) = (region.center(), region.size() / 2.0);
         let mut keep = |triangle: Triangle, carrier| {
             let bounds = triangle.bounds();
-            if bounds.touches(region) {
+            let plane_crosses =
+                triangle.normal.dot(center - triangle.corners[0]).abs() <= triangle.normal.abs().dot(half) + BRUSH;
+            if plane_crosses && bounds.touches(region) {
                 triangles.push(Gathered { bounds, triangle, carrier });
             }
         };
@@ -128,9 +131,9 @@ impl Nearby {
         self.triangles.iter().filter(move |near| near.bounds.touches(region))
     }
 
-    /// Whether a region may hold something that is not a floor or a ceiling.
-    pub fn has_walls_in(&self, region: Bounds) -> bool {
-        self.touching(region).any(|near| near.triangle.normal.y.abs() < 0.9)
+    /// Whether anything here is not a floor or a ceiling.
+    pub fn has_walls(&self) -> bool {
+        self.triangles.iter().any(|near| near.triangle.normal.y.abs() < 0.9)
     }
 
     /// Everything within `margin` of a capsule. With a negative margin, what it overlaps by more than that.
