@@ -1,6 +1,6 @@
 //! A million ticks of seeded random input, shared among the given levels or on the sample.
 //!
-//! `cargo bench -p parapet-runtime --bench soak -- [LEVEL]...`
+//! `./dev bench soak [LEVEL]...`
 
 mod random_play;
 

@@ -1,6 +1,6 @@
 //! The editor's frame rate in Solid shading beside Lit, in a 1280×720 window with all tints on.
 //!
-//! `./dev frame-rate [LEVEL] [--eye x,y,z --target x,y,z]`
+//! `./dev bench frame_rate [LEVEL] [--eye x,y,z --target x,y,z]`
 
 use std::time::{Duration, Instant};
 
@@ -9,6 +9,8 @@ use parapet_tests::Editor;
 const SPAN: Duration = Duration::from_secs(10);
 
 fn main() {
+    // Cargo starts a benchmark in its crate, and paths are given from the workspace.
+    std::env::set_current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/..")).expect("the workspace");
     let given: Vec<String> = std::env::args().skip(1).filter(|argument| argument != "--bench").collect();
     let [solid, lit] = ["solid", "lit"].map(|shading| {
         let arguments: Vec<&str> = given.iter().map(String::as_str).chain(["--shading", shading]).collect();

@@ -12,7 +12,7 @@ const CANDIDATES: usize = 400;
 /// A start is judged by what is within this many metres of it.
 const OUTLOOK: f32 = 15.0;
 
-/// The level's own start or, if it has none, a floor that is roomy, central and among walls.
+/// The level's own start or, if it has none, a floor that is roomy, central, at the usual height and among walls.
 pub fn default_start(level: &Level, profile: &Profile, world: &World) -> Option<Start> {
     level.start().or_else(|| {
         let mut floors = floor_samples(profile, world);
@@ -28,7 +28,13 @@ pub fn default_start(level: &Level, profile: &Profile, world: &World) -> Option<
             let views: Vec<f32> = (0..8).map(|turn| view(*feet, facing(turn as f32 * 45.0), profile, world)).collect();
             let elbow_room = views.iter().copied().fold(3.0, f32::min) / 3.0;
             let among_walls = views.iter().filter(|view| **view < OUTLOOK).count().min(5) as f32 / 5.0;
-            (elbow_room + among_walls - feet.distance(center) / spread, *feet)
+            let level_with = |other: &Vec3| (other.y - feet.y).abs() <= profile.body.step_height;
+            let around = (0..8)
+                .filter_map(|turn| world.ray(*feet + facing(turn as f32 * 45.0) * 2.0 + Vec3::Y, Vec3::NEG_Y, 2.0));
+            let firm = around.filter(|hit| level_with(&hit.point)).count() as f32 / 8.0;
+            // The height that most floor is at is the ground, and not a roof or a prop.
+            let usual = (floors.iter().filter(|other| level_with(other)).count() as f32 / floors.len() as f32).sqrt();
+            (elbow_room + among_walls + firm + 2.0 * usual - feet.distance(center) / spread, *feet)
         });
         let (_, position) = judged.max_by(|a, b| a.0.total_cmp(&b.0))?;
         // Down the longest view that still has something at its end, else toward the middle.

@@ -65,7 +65,10 @@ impl Elevation {
             let mut seen = Spans::default();
             for shape in near.iter().map(|index| &self.shapes[*index as usize]) {
                 if shape.along.touches(window) && !seen.covers(shape.heights) {
-                    seen.add(shape.outline.span_within(window, |corner| corner.x, |corner| corner.y), self.slit);
+                    let whole = shape.heights.length() < TOLERANCE
+                        || (window.low <= shape.along.low && shape.along.high <= window.high);
+                    let cut = || shape.outline.span_within(window, |corner| corner.x, |corner| corner.y);
+                    seen.add(if whole { shape.heights } else { cut() }, self.slit);
                 }
             }
             seen

@@ -228,6 +228,10 @@ impl<'a> Site<'a> {
         let radius = radius - TOLERANCE;
         let mut gaps: SmallVec<[Gap; 4]> = smallvec![Gap { place, room: within, rest_normal_y: 0.0 }];
         for (bounds, triangle) in self.near(place, radius) {
+            let (lowest, highest) = (gaps[gaps.len() - 1].room.low, gaps[0].room.high);
+            if bounds.max.y <= lowest {
+                break;
+            }
             // Most triangles are seen from their boxes to narrow no gap that is left.
             let aside = (bounds.min.xz() - place).max(place - bounds.max.xz()).max(Vec2::ZERO).length_squared();
             let most = radius - (radius * radius - aside).max(0.0).sqrt();
@@ -235,10 +239,19 @@ impl<'a> Site<'a> {
             if aside >= radius * radius || !gaps.iter().any(narrows) {
                 continue;
             }
+            let centers = [(lowest + radius).max(bounds.min.y - radius), (highest - radius).min(bounds.max.y + radius)];
+            let apart =
+                centers.map(|height| triangle.normal.dot(Vec3::new(place.x, height, place.y) - triangle.corners[0]));
+            if apart[0].min(apart[1]) >= radius || apart[0].max(apart[1]) <= -radius {
+                continue;
+            }
             let Some(block) = triangle.blocks_ball(place, radius) else {
                 continue;
             };
             let (floor, ceiling) = (block.high - radius, block.low + radius);
+            if !gaps.iter().any(|gap| gap.room.low < floor && gap.room.high > ceiling) {
+                continue;
+            }
             let mut left = SmallVec::new();
             for gap in gaps {
                 let rest_normal_y = (block.high - block.rests_on) / radius;

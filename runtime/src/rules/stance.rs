@@ -11,6 +11,9 @@ const SHIFTS: [f32; 3] = [0.0, 0.5, 1.0];
 /// Neighbouring columns share what they learn about clutter on a lattice with this spacing, in body radii.
 const LATTICE: f32 = 0.4;
 
+/// A site with this many triangles is likely to be cluttered.
+const CROWDED: usize = 200;
+
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Stance {
     pub feet: Vec3,
@@ -67,8 +70,9 @@ impl Site<'_> {
                 .into_iter()
                 .take(if shift == 0.0 { 1 } else { 2 })
                 .map(|shift| Vec2::new(along + shift, depth));
-            // The first try usually succeeds, and needs no screening.
-            let places = places.filter(|place| turn == 0 || self.might_fit(*place, &unsettled));
+            // The first try in the open usually succeeds, and needs no screening.
+            let places = places
+                .filter(|place| (turn == 0 && self.triangles.len() < CROWDED) || self.might_fit(*place, &unsettled));
             let mut found: Stances = places
                 .flat_map(|place| self.stances_on_line(place, floors.within(wanted.grown(body.step_height))))
                 .collect();
