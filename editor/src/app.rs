@@ -58,7 +58,7 @@ pub(crate) fn run(launch: Launch) -> Result<(), String> {
     };
     settings.shading = launch.shading.or(settings.shading);
     session.keep_view = launch.orbit.is_some();
-    let asleep = UpdateMode::reactive_low_power(Duration::from_secs(2));
+    let asleep = UpdateMode::reactive_low_power(Duration::from_secs(30));
     app.insert_resource(WinitSettings { focused_mode: asleep, unfocused_mode: asleep })
         .insert_resource(launch.orbit.unwrap_or_default())
         .insert_resource(document)
@@ -119,7 +119,7 @@ fn greet_level(
     }
 }
 
-/// An idle editor draws nothing.
+/// An idle editor sleeps.
 fn stay_awake(
     (document, loading, tints, play, dialogs): (Res<Document>, Res<Loading>, Res<Tints>, Res<Play>, Res<Dialogs>),
     (keys, mouse): (Res<ButtonInput<KeyCode>>, Res<ButtonInput<MouseButton>>),
