@@ -6,6 +6,7 @@ use parapet_runtime::level::{Start, Tag};
 use parapet_runtime::movement::{default_start, start_near};
 
 use crate::dialogs::Purpose;
+use crate::document::{Document, Target};
 use crate::model::{Leaving, Model};
 use crate::settings::{Overlay, Shading};
 use crate::tools::Tool;
@@ -72,6 +73,13 @@ pub(crate) static ACTIONS: &[Action] = {
         action("Edit", "Select nothing", Editing, |model| model.document.selection = None)
             .on(Key::Escape)
             .only_if(has_selection),
+        action("Edit", "Duplicate", Editing, |model| on_selection(model, Document::duplicate))
+            .with(Modifiers::COMMAND, Key::D)
+            .only_if(|model| model.document.selection.is_some_and(|target| model.document.can_duplicate(target))),
+        action("Edit", "Delete", Editing, |model| on_selection(model, Document::delete))
+            .on(Key::Delete)
+            .only_if(|model| model.document.selection.is_some_and(|target| target.node.is_none())),
+        action("Edit", "Drop to the floor", Editing, drop_to_floor).on(Key::End).only_if(has_selection),
         action("Edit", "Switch NoWallRun", Editing, switch_no_wall_run).on(Key::N).only_if(has_selection),
         overlay::<0>("Cover tints", Key::Num1),
         overlay::<1>("Wall-run tints", Key::Num2),
@@ -147,6 +155,18 @@ impl Action {
 
 fn has_selection(model: &Model) -> bool {
     model.document.selection.is_some()
+}
+
+fn on_selection(model: &mut Model, edit: fn(&mut Document, Target)) {
+    if let Some(target) = model.document.selection {
+        edit(&mut model.document, target);
+    }
+}
+
+fn drop_to_floor(model: &mut Model) {
+    if model.document.selection.is_some_and(|target| !model.document.drop_to_floor(target)) {
+        model.session.notice = "There is nothing under the selection.".into();
+    }
 }
 
 fn select_parent(model: &mut Model) {

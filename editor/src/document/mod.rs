@@ -1,5 +1,6 @@
 //! The open level, what is selected in it, and the undo history. It knows nothing of the UI.
 
+mod arrange;
 mod loading;
 mod saving;
 mod tints;
@@ -248,26 +249,6 @@ impl Document {
         let mut tagged = nodes.iter().flat_map(|placed| placed.primitive_tags()).map(|tags| tags.has(tag));
         let first = tagged.next().unwrap_or(nodes.first().is_some_and(|placed| placed.tags().has(tag)));
         tagged.all(|other| other == first).then_some(first)
-    }
-
-    /// Switches a tag for a target and everything in it.
-    pub fn set_tag(&mut self, target: Target, tag: Tag, on: bool) {
-        let below: Vec<usize> = self.nodes_of(target).iter().map(|placed| placed.id.node).collect();
-        self.end_gesture();
-        self.edit(|level| {
-            let object = level.objects.get_mut(&target.object)?;
-            object
-                .overrides
-                .iter_mut()
-                .filter(|(node, _)| below.binary_search(node).is_ok())
-                .for_each(|(_, change)| change.tags.unset(tag));
-            match target.node {
-                Some(node) => object.overrides.entry(node).or_default().tags.set(tag, on),
-                None => object.tags.set(tag, on),
-            }
-            Some(())
-        });
-        self.end_gesture();
     }
 }
 

@@ -48,6 +48,48 @@ fn a_move_beyond_the_limit_changes_nothing() {
     assert!(!document.can_undo());
 }
 
+#[test]
+fn a_drop_rests_on_what_is_below_and_then_stays_there() {
+    let (mut document, _) = document();
+    let named = |name: &str| {
+        document
+            .level()
+            .objects
+            .iter()
+            .find(|(_, object)| object.name == name)
+            .map(|(&object, _)| Target { object, node: None })
+    };
+    let (top, floor) = (named("Stack, top").unwrap(), named("Courtyard").unwrap());
+    for (by, rests_at) in
+        [(Vec3::Y * 3.0, 1.15), (Vec3::ZERO, 1.15), (Vec3::NEG_X * 1.15, 0.0), (Vec3::NEG_Y * 0.3, 0.0)]
+    {
+        document.translate(top, by);
+        assert!(document.drop_to_floor(top));
+        assert!((document.position_of(top).unwrap().y - rests_at).abs() < 1e-3, "{by}");
+    }
+    document.translate(floor, Vec3::X * 100.0);
+    assert!(!document.drop_to_floor(floor));
+}
+
+#[test]
+fn duplicating_and_deleting_are_single_steps_that_carry_the_selection() {
+    let (mut document, child) = document();
+    let (whole, first) = (Target { node: None, ..child }, summary(&document));
+    document.selection = Some(whole);
+    document.duplicate(child);
+    document.delete(child);
+    assert!(!document.can_undo(), "a node is its file's");
+    document.duplicate(whole);
+    let copy = document.selection.unwrap();
+    assert!((document.bounds_of(copy).min.x - document.bounds_of(whole).max.x).abs() < 1e-3);
+    document.delete(copy);
+    assert_eq!((document.selection, &summary(&document)), (None, &first));
+    document.undo();
+    assert_eq!(document.selection, Some(copy));
+    document.undo();
+    assert_eq!((document.selection, summary(&document), document.can_undo()), (Some(whole), first, false));
+}
+
 proptest! {
     #![proptest_config(Config { cases: 24, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
 

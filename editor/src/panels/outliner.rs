@@ -19,6 +19,8 @@ pub(super) struct Outliner {
     rows: Vec<Row>,
     /// The level that `rows` were listed for, or `None` if they must be listed again.
     listed: Option<u64>,
+    /// The revision that they were listed for, since an edit may add or remove objects.
+    revision: u64,
     /// The selection that has been scrolled into view.
     revealed: Option<Target>,
 }
@@ -40,6 +42,9 @@ impl Outliner {
         }
         if self.listed.is_some_and(|listed| listed != document.generation()) {
             self.open.clear();
+        }
+        if std::mem::replace(&mut self.revision, document.revision()) != document.revision() {
+            self.listed = None;
         }
         let reveal = document
             .selection
