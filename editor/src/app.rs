@@ -1,21 +1,20 @@
 //! The editor as a Bevy app.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
 use bevy::prelude::*;
 use bevy::window::{PrimaryWindow, RequestRedraw, WindowCloseRequested, WindowEvent, WindowResizeConstraints};
-use bevy::winit::{UpdateMode, WinitSettings};
+use bevy::winit::{EventLoopProxyWrapper, UpdateMode, WinitSettings, WinitUserEvent};
 use parapet_runtime::profile::Profile;
 
-use crate::dialogs::Dialogs;
-use crate::document::{self, Document, Loading, Tints};
-use crate::model::{Leaving, Session};
-use crate::pictures::Pictures;
-use crate::play::{self, Play};
+use crate::document::{self, Document, Imports, Loading, Opening, Recovery};
+use crate::model::{self, Leaving, Model, Session};
+use crate::panels::custom::CustomPanel;
 use crate::settings::{Settings, Shading};
-use crate::viewport::{Orbit, Viewport, ViewportPlugin};
-use crate::{graphics, panels, report};
+use crate::viewport::{Orbit, ViewportPlugin};
+use crate::{graphics, panels, play, report};
 
 /// After anything happens, this many frames are drawn before the editor sleeps, for it to reach the screen.
 const LINGER: u32 = 5;
@@ -30,6 +29,7 @@ pub(crate) struct Launch {
     pub shading: Option<Shading>,
     pub default_shading: Shading,
     pub report: Option<PathBuf>,
+    pub panels: Vec<CustomPanel>,
 }
 
 /// The settings as their file has them. Without this they are not saved.
@@ -45,8 +45,9 @@ pub(crate) fn run(launch: Launch) -> Result<(), String> {
     graphics::connect_display(&mut app, plugins)?;
 
     let (document, mut loading) = (Document::new(launch.profile), Loading::default());
-    loading.start(launch.file, launch.scale, document.profile().clone());
-    let mut session = Session::new(launch.profile_name, document.profile());
+    loading.start(launch.file.map_or(Opening::Sample, Opening::File), launch.scale, document.profile().clone());
+    let mut session = Session::default();
+    (session.profile_name, session.named_profile) = (launch.profile_name, (**document.profile()).clone());
     // A file that can't be read is left as it is, rather than overwritten with defaults.
     let mut settings = match Settings::path().map(|path| (Settings::load(&path), path)) {
         Some((Ok(settings), path)) => app.insert_resource(Saved(path, settings)).world().resource::<Saved>().1.clone(),
@@ -58,22 +59,27 @@ pub(crate) fn run(launch: Launch) -> Result<(), String> {
     };
     settings.shading = launch.shading.or(settings.shading);
     session.keep_view = launch.orbit.is_some();
+    let proxy = app.world().get_resource::<EventLoopProxyWrapper>().map(|proxy| (**proxy).clone());
+    let wake = move || proxy.iter().for_each(|proxy| _ = proxy.send_event(WinitUserEvent::WakeUp));
+    model::insert_resources(app.world_mut(), document, Imports::new(Arc::new(wake)));
     let asleep = UpdateMode::reactive_low_power(Duration::from_secs(30));
     app.insert_resource(WinitSettings { focused_mode: asleep, unfocused_mode: asleep })
         .insert_resource(launch.orbit.unwrap_or_default())
-        .insert_resource(document)
+        .insert_resource(Recovery::new(Recovery::usual_root()))
+        .insert_resource(panels::custom::CustomPanels(launch.panels))
         .insert_resource(loading)
         .insert_resource(session)
         .insert_resource(settings)
-        .init_resource::<Pictures>()
-        .init_resource::<Dialogs>()
         .add_plugins((
             ViewportPlugin { default_shading: launch.default_shading },
             document::plugin,
             play::plugin,
             panels::plugin,
         ))
-        .add_systems(Update, (hear_window, greet_level.after(document::DocumentSystems)))
+        .add_systems(
+            Update,
+            (hear_window.before(document::DocumentSystems), greet_level.after(document::DocumentSystems)),
+        )
         .add_systems(Last, (stay_awake, save_settings.run_if(resource_exists::<Saved>)));
     if let Some(path) = launch.report {
         app.insert_resource(WinitSettings::continuous())
@@ -86,34 +92,38 @@ pub(crate) fn run(launch: Launch) -> Result<(), String> {
 fn hear_window(
     mut drops: MessageReader<FileDragAndDrop>,
     mut closes: MessageReader<WindowCloseRequested>,
-    mut session: ResMut<Session>,
+    mut model: Model,
 ) {
     for drop in drops.read() {
         if let FileDragAndDrop::DroppedFile { path_buf, .. } = drop {
-            session.leaving = Some(Leaving::Open(Some(path_buf.clone())));
+            model.use_dropped(path_buf);
         }
     }
     if closes.read().count() > 0 {
-        session.leaving = Some(Leaving::Quit);
+        model.session.leaving = Some(Leaving::Quit);
     }
+    model.take_arrivals();
 }
 
 /// Frames a level that has just opened, and keeps the title current.
-fn greet_level(
-    (document, viewport): (Res<Document>, Res<Viewport>),
-    (mut session, mut orbit, mut tints, mut play): (ResMut<Session>, ResMut<Orbit>, ResMut<Tints>, ResMut<Play>),
-    mut window: Single<&mut Window, With<PrimaryWindow>>,
-    mut greeted: Local<u64>,
-) {
-    if std::mem::replace(&mut *greeted, document.generation()) != document.generation() {
-        play.stop();
-        if !std::mem::take(&mut session.keep_view) {
-            *orbit = Orbit::default();
-            orbit.frame_level(document.world(), viewport.size.x as f32 / viewport.size.y.max(1) as f32);
+fn greet_level(mut model: Model, mut window: Single<&mut Window, With<PrimaryWindow>>, mut greeted: Local<u64>) {
+    if std::mem::replace(&mut *greeted, model.document.generation()) != model.document.generation() {
+        model.play.stop();
+        *model.tools = default();
+        model.session.notice.clear();
+        model.check_scale();
+        model.loading.source.iter().for_each(|file| model.settings.remember(file));
+        if model.document.level().objects.is_empty() {
+            model.tools.draw(None);
+        }
+        if !std::mem::take(&mut model.session.keep_view) {
+            *model.orbit = Orbit::default();
+            model.orbit.frame_level(model.document.world(), model.viewport.aspect());
         }
     }
-    tints.focus = orbit.focus;
-    let title = format!("{}{} - Parapet", if document.has_unsaved_changes() { "*" } else { "" }, document.name);
+    model.tints.focus = model.orbit.focus;
+    let title =
+        format!("{}{} - Parapet", if model.document.has_unsaved_changes() { "*" } else { "" }, model.document.name);
     if window.title != title {
         window.title = title;
     }
@@ -121,24 +131,16 @@ fn greet_level(
 
 /// An idle editor sleeps.
 fn stay_awake(
-    (document, loading, tints, play, dialogs): (Res<Document>, Res<Loading>, Res<Tints>, Res<Play>, Res<Dialogs>),
+    model: Model,
     (keys, mouse): (Res<ButtonInput<KeyCode>>, Res<ButtonInput<MouseButton>>),
     mut events: MessageReader<WindowEvent>,
     mut redraw: MessageWriter<RequestRedraw>,
     mut idle: Local<u32>,
 ) {
-    let working =
-        loading.progress().is_some() || tints.progress(&document).is_some() || play.is_on() || dialogs.is_waiting();
-    let handled = events
-        .read()
-        .filter(|event| !matches!(event, WindowEvent::MouseMotion(_) | WindowEvent::RequestRedraw(_)))
-        .count()
-        > 0;
-    *idle = if working || handled || keys.get_pressed().len() + mouse.get_pressed().len() > 0 {
-        0
-    } else {
-        idle.saturating_add(1)
-    };
+    let working = !model.is_settled() || model.play.is_on() || model.dialogs.is_waiting() || model.session.is_scanning;
+    let is_input = |event: &&WindowEvent| !matches!(event, WindowEvent::MouseMotion(_) | WindowEvent::RequestRedraw(_));
+    let input = events.read().filter(is_input).count() + keys.get_pressed().len() + mouse.get_pressed().len();
+    *idle = if working || input > 0 { 0 } else { idle.saturating_add(1) };
     if *idle < LINGER {
         redraw.write(RequestRedraw);
     }

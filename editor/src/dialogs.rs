@@ -18,6 +18,9 @@ const TOO_QUICK: Duration = Duration::from_millis(700);
 pub(crate) enum Purpose {
     OpenLevel,
     SaveLevel,
+    Import,
+    Relink,
+    AssetFolder,
     OpenProfile,
     SaveProfile,
 }
@@ -35,7 +38,7 @@ impl Purpose {
         match self {
             Self::SaveLevel => Some(level_path(path)),
             Self::SaveProfile => Some(path.into()),
-            Self::OpenLevel | Self::OpenProfile => None,
+            _ => None,
         }
     }
 
@@ -43,6 +46,9 @@ impl Purpose {
         match self {
             Self::OpenLevel => "Open a level",
             Self::SaveLevel => "Save the level",
+            Self::Import => "Import a model",
+            Self::Relink => "Relink the import",
+            Self::AssetFolder => "Add a folder of models",
             Self::OpenProfile => "Open a profile",
             Self::SaveProfile => "Save the profile",
         }
@@ -68,6 +74,10 @@ impl Dialogs {
                 Purpose::SaveLevel => {
                     dialog.add_filter("Levels", &["toml"]).set_file_name("my.level.toml").save_file().await
                 }
+                Purpose::Import | Purpose::Relink => {
+                    dialog.add_filter("Models", &["glb", "gltf", "GLB", "GLTF"]).pick_file().await
+                }
+                Purpose::AssetFolder => dialog.pick_folder().await,
                 Purpose::OpenProfile => dialog.add_filter("Profiles", &["toml"]).pick_file().await,
                 Purpose::SaveProfile => {
                     dialog.add_filter("Profiles", &["toml"]).set_file_name("my-profile.toml").save_file().await

@@ -1,12 +1,22 @@
 //! The Parapet editor and its command line. This is the only crate with a renderer, a window or egui.
 //!
-//! Each module uses only those after it: `cli`, `app`, `panels`, `actions`, `model`, `tools`, `play`,
-//! `viewport`, `document`, and then the small ones that hold plain data.
+//! As a library, it is the same program with panels of your own:
+//!
+//! ```no_run
+//! fn main() -> std::process::ExitCode {
+//!     parapet_editor::Editor::new()
+//!         .panel("Census", |ui, editor| _ = ui.label(format!("{} objects", editor.level().objects.len())))
+//!         .run()
+//! }
+//! ```
 
+// Each module uses only those after it: `cli`, `app`, `panels`, `actions`, `model`, `tools`, `play`, `viewport`,
+// `document`, and then the small ones that hold plain data.
 mod actions;
 mod app;
 mod cli;
 mod dialogs;
+mod disk;
 mod document;
 mod graphics;
 mod model;
@@ -19,4 +29,38 @@ mod settings;
 mod tools;
 mod viewport;
 
-pub use cli::run;
+pub use bevy_egui::egui;
+use panels::custom::CustomPanel;
+pub use panels::custom::PanelContext;
+pub use parapet_runtime as runtime;
+
+/// The program, before it runs.
+#[derive(Default)]
+pub struct Editor {
+    panels: Vec<CustomPanel>,
+}
+
+impl Editor {
+    /// Parapet as it ships.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds a panel, which docks like the others. `show` is called on each frame that it is seen.
+    ///
+    /// It replaces any panel that has the same title.
+    #[must_use]
+    pub fn panel(
+        mut self,
+        title: &'static str,
+        show: impl FnMut(&mut egui::Ui, &mut PanelContext) + Send + Sync + 'static,
+    ) -> Self {
+        self.panels.insert(0, CustomPanel { title, show: Box::new(show) });
+        self
+    }
+
+    /// Runs the command that the process was started with. With none, that is the editor.
+    pub fn run(self) -> std::process::ExitCode {
+        cli::run(self.panels)
+    }
+}

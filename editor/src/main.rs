@@ -1,5 +1,5 @@
 //! The `parapet` binary.
 
 fn main() -> std::process::ExitCode {
-    parapet_editor::run()
+    parapet_editor::Editor::new().run()
 }

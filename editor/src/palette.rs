@@ -1,5 +1,6 @@
-//! The colour and name of each tint, shared by the overlay and its legend.
+//! The colour and name of each tint and marker, shared by the picture and the panels.
 
+use parapet_runtime::level::{Marker, Preset};
 use parapet_runtime::rules::CoverClass;
 use parapet_survey::Class;
 
@@ -60,4 +61,21 @@ impl Swatch {
     pub fn color(&self, colour_blind: bool) -> [u8; 3] {
         self.colors[usize::from(colour_blind)]
     }
+}
+
+/// A marker's colour, in sRGB.
+pub(crate) fn marker_color(marker: Marker) -> [u8; 3] {
+    match marker {
+        Marker::Checkpoint { .. } => [90, 200, 255],
+        Marker::Finish { .. } => [255, 215, 110],
+        Marker::Hazard { .. } => Preset::Hazard.color(),
+        Marker::Light { color, .. } => color,
+        _ => [255; 3],
+    }
+}
+
+/// A name from a file as a label: `min_width` as "Min width", and `curved-wall` as "Curved wall".
+pub(crate) fn sentence(name: &str) -> String {
+    let words = name.replace(['_', '-'], " ").replace("wall run", "wall-run");
+    words.char_indices().map(|(at, letter)| if at == 0 { letter.to_ascii_uppercase() } else { letter }).collect()
 }

@@ -1,11 +1,11 @@
 //! A level's textures, decoded with their mipmaps before the level is shown.
 
 use std::collections::HashMap;
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 
 use bevy::prelude::Resource;
 use image::imageops::thumbnail;
-use parapet_runtime::level::{EncodedImage, Level, Material, Texture};
+use parapet_runtime::level::{EncodedImage, Material, Model, Texture};
 
 /// Larger textures are shrunk to this many pixels a side.
 const LARGEST: u32 = 2048;
@@ -17,9 +17,9 @@ pub(crate) struct Picture {
     pub pixels: Vec<u8>,
 }
 
-/// Pictures by the address of their source, which is kept so that the address stays its own.
+/// Pictures by the address of their source, whose `Weak` keeps that address from being used again.
 #[derive(Resource, Default)]
-pub(crate) struct Pictures(HashMap<usize, (Arc<EncodedImage>, Option<Picture>)>);
+pub(crate) struct Pictures(HashMap<usize, (Weak<EncodedImage>, Option<Picture>)>);
 
 fn textures(material: &Material) -> impl Iterator<Item = &Texture> {
     let Material {
@@ -31,10 +31,13 @@ fn textures(material: &Material) -> impl Iterator<Item = &Texture> {
 }
 
 impl Pictures {
-    /// Decodes all of a level's images. `warn` gets the name and the fault of each that can't be.
-    pub fn decode(level: &Level, progress: impl Fn(f32), mut warn: impl FnMut(&str, String)) -> Self {
-        let meshes =
-            level.objects.values().flat_map(|object| &object.model.nodes).filter_map(|node| node.mesh.as_ref());
+    /// Decodes all the images of some models. `warn` gets the name and the fault of each that can't be.
+    pub fn decode<'a>(
+        models: impl IntoIterator<Item = &'a Arc<Model>>,
+        progress: impl Fn(f32),
+        mut warn: impl FnMut(&str, String),
+    ) -> Self {
+        let meshes = models.into_iter().flat_map(|model| &model.nodes).filter_map(|node| node.mesh.as_ref());
         let used = meshes.flat_map(|mesh| &mesh.primitives).flat_map(|primitive| textures(&primitive.material));
         let mut images: Vec<&Arc<EncodedImage>> = used.map(|texture| &texture.image).collect();
         images.sort_by_key(|image| (&image.name, Arc::as_ptr(image)));
@@ -42,9 +45,15 @@ impl Pictures {
         let pictures = images.iter().enumerate().map(|(index, image)| {
             progress(index as f32 / images.len() as f32);
             let picture = Picture::decode(&image.bytes).map_err(|error| warn(&image.name, error.to_string())).ok();
-            (Arc::as_ptr(image) as usize, (Arc::clone(image), picture))
+            (Arc::as_ptr(image) as usize, (Arc::downgrade(image), picture))
         });
         Self(pictures.collect())
+    }
+
+    /// Takes in more, and forgets those that nothing uses any longer.
+    pub fn extend(&mut self, more: Self) {
+        self.0.retain(|_, (source, _)| source.strong_count() > 0);
+        self.0.extend(more.0);
     }
 
     pub fn get(&self, image: &Arc<EncodedImage>) -> Option<&Picture> {

@@ -1,5 +1,6 @@
 //! The editor's state as a file, so that tests and benchmarks can wait for states instead of times.
 
+use std::io::Write;
 use std::path::PathBuf;
 
 use bevy::diagnostic::FrameCount;
@@ -7,43 +8,48 @@ use bevy::prelude::*;
 use parapet_runtime::plugin::Character;
 use serde_json::json;
 
-use crate::dialogs::Dialogs;
-use crate::document::{Document, Loading, Tints};
-use crate::model::Session;
-use crate::play::Play;
-use crate::settings::write_whole;
-use crate::tools::Tools;
+use crate::model::Model;
 
 #[derive(Resource)]
 pub(crate) struct ReportFile(pub PathBuf);
 
 pub(crate) fn write(
-    (file, frame, session, tools, play): (Res<ReportFile>, Res<FrameCount>, Res<Session>, Res<Tools>, Res<Play>),
-    (document, loading, tints, dialogs): (Res<Document>, Res<Loading>, Res<Tints>, Res<Dialogs>),
+    file: Res<ReportFile>,
+    frame: Res<FrameCount>,
+    model: Model,
     character: Option<Single<&Character>>,
 ) {
-    let reading = tools.hover.as_ref().map(|hover| tints.survey.read(&hover.hit));
+    let Model { document, session, tools, .. } = &model;
+    let selection = document.selection().first().zip(document.frame()).map(|(target, frame)| {
+        let (name, count) = (target.name(document.level()), document.selection().len());
+        json!({"name": name, "count": count, "middle": frame.center(), "size": frame.bounds.size()})
+    });
+    let hover = tools.hover.as_ref().map(|hover| {
+        let reading = model.tints.survey.read(&hover.hit);
+        json!({"at": hover.hit.point, "cover": reading.cover.map(|class| class.name()), "wall_run": reading.wall_run})
+    });
     let report = json!({
         "frame": frame.0,
         "level": document.name,
-        "settled": loading.progress().is_none() && tints.progress(&document).is_none(),
+        "objects": document.level().objects.len(),
+        "settled": model.is_settled(),
         "unsaved": document.has_unsaved_changes(),
-        "asking": session.leaving.is_some(),
-        "typing": dialogs.typing.is_some(),
-        "error": session.error.as_ref().or(loading.error.as_ref()),
-        "selection": document.selection.map(|target| json!({"name": document.name_of(target), "at": document.position_of(target)})),
-        "hover": tools.hover.as_ref().zip(reading).map(|(hover, reading)| {
-            json!({"at": hover.hit.point, "cover": reading.cover.map(|class| class.name()), "wall_run": reading.wall_run})
-        }),
+        "asking": session.leaving.is_some() || session.conflict || !model.recovery.found.is_empty(),
+        "typing": model.dialogs.typing.is_some(),
+        "error": session.error.as_ref().or(model.loading.error.as_ref()),
+        "warnings": model.loading.warnings.len(),
+        "selection": selection,
+        "hover": hover,
         "lens": tools.lens.map(|lens| json!({
             "eye": lens.eye.translation, "rotation": lens.eye.rotation, "field_of_view": lens.field_of_view, "rect": [lens.rect.min, lens.rect.max],
         })),
         "play": character.map(|character| json!({
             "mode": character.state.mode.name(), "at": character.state.position, "speed": character.state.velocity.length(),
-            "crouched": character.state.crouched, "modes": play.modes_used(),
+            "crouched": character.state.crouched, "modes": model.play.modes_used(),
+            "finished": model.play.course().map(|course| course.is_finished()),
         })),
     });
-    if let Err(error) = write_whole(&file.0, &report.to_string()) {
+    if let Err(error) = crate::disk::replace(&file.0, |draft| draft.write_all(report.to_string().as_bytes())) {
         error!("{error}");
     }
 }

@@ -6,7 +6,11 @@ use bevy::prelude::Resource;
 use parapet_runtime::{FileError, read_text};
 use serde::{Deserialize, Serialize};
 
+use crate::disk::write_whole;
+
 const VERSION: u32 = 1;
+/// How many files the File menu remembers.
+const RECENT: usize = 8;
 
 #[derive(Resource, Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -15,18 +19,27 @@ pub(crate) struct Settings {
     /// `None` leaves it to the graphics adapter.
     pub shading: Option<Shading>,
     pub grid: bool,
-    /// Moves snap to this many metres; 0 is off.
+    /// Moves and sizes snap to this many metres; 0 is off.
     pub snap: f32,
+    /// Turns snap to this many degrees; 0 is off.
+    pub snap_angle: f32,
+    /// Whether a thing that is dragged rests on the surface under the mouse.
+    pub snap_to_surface: bool,
+    /// The latest first.
+    pub recent: Vec<PathBuf>,
+    /// Where the Assets panel looks for models, besides the level's own folder.
+    pub asset_folders: Vec<PathBuf>,
     pub overlays: Overlays,
     pub layout: Option<Layout>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize, clap::ValueEnum)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "kebab-case")]
 pub(crate) enum Shading {
     /// Physically based, with shadows
     Lit,
     /// Colours and textures under a simple light; quick without a graphics card
+    #[default]
     Solid,
 }
 
@@ -62,7 +75,18 @@ pub(crate) enum Layout {
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { version: VERSION, shading: None, grid: true, snap: 0.05, overlays: Overlays::default(), layout: None }
+        Self {
+            version: VERSION,
+            shading: None,
+            grid: true,
+            snap: 0.25,
+            snap_angle: 15.0,
+            snap_to_surface: false,
+            recent: Vec::new(),
+            asset_folders: Vec::new(),
+            overlays: Overlays::default(),
+            layout: None,
+        }
     }
 }
 
@@ -109,27 +133,29 @@ impl Settings {
             version if version > VERSION => {
                 Err(FileError::new(path.display(), format!("version {version} is from a newer Parapet")))
             }
-            _ if ![opacity, fade_height, settings.snap].iter().all(|number| number.is_finite() && *number >= 0.0) => {
-                Err(FileError::new(path.display(), "`opacity`, `fade_height` and `snap` must be numbers from 0"))
+            _ if ![opacity, fade_height, settings.snap, settings.snap_angle]
+                .iter()
+                .all(|number| number.is_finite() && *number >= 0.0) =>
+            {
+                Err(FileError::new(
+                    path.display(),
+                    "`opacity`, `fade_height`, `snap` and `snap_angle` must be numbers from 0",
+                ))
             }
             _ => Ok(settings),
         }
     }
 
+    /// Puts a file first among the recent ones. TOML can't hold a path that is not Unicode.
+    pub fn remember(&mut self, file: &Path) {
+        self.recent.retain(|other| other != file);
+        self.recent.splice(0..0, file.to_str().map(PathBuf::from));
+        self.recent.truncate(RECENT);
+    }
+
     pub fn save(&self, path: &Path) -> Result<(), FileError> {
         write_whole(path, &toml::to_string(self).map_err(|error| FileError::new(path.display(), error))?)
     }
-}
-
-/// Writes a file so that it is either all new or, on failure, as it was.
-pub(crate) fn write_whole(path: &Path, text: &str) -> Result<(), FileError> {
-    let mut draft = path.as_os_str().to_owned();
-    draft.push(format!(".{}.tmp", std::process::id()));
-    let written = path.parent().map_or(Ok(()), std::fs::create_dir_all).and_then(|()| std::fs::write(&draft, text));
-    written.and_then(|()| std::fs::rename(&draft, path)).map_err(|error| {
-        let _ = std::fs::remove_file(&draft);
-        FileError::new(path.display(), format_args!("can't be written: {error}"))
-    })
 }
 
 #[cfg(test)]
@@ -157,6 +183,10 @@ mod tests {
                 shading: Some(Shading::Lit),
                 grid: false,
                 snap: 0.5,
+                snap_angle: 45.0,
+                snap_to_surface: true,
+                recent: vec!["/levels/yard.level.toml".into()],
+                asset_folders: vec!["/art".into()],
                 overlays,
                 layout: Some(layout)
             }

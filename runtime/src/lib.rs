@@ -10,12 +10,14 @@
 //! | [`rules`] | Whether a point is cover, a runnable wall or a ledge, and why |
 //! | [`movement`] | One pure step for each tick |
 //! | [`camera`] | A first- or third-person view of the character |
+//! | [`course`] | Checkpoints in order, and the finish |
 //! | `plugin` | All of that in a Bevy game with avian3d. A default feature |
 //!
 //! Lengths are in metres with Y up, times in seconds and angles in degrees. The body is always an
 //! upright capsule, gravity always points down, and characters don't collide with each other.
 
 pub mod camera;
+pub mod course;
 mod file;
 pub mod level;
 mod math;

@@ -1,6 +1,7 @@
 //! A forgiving reader of TOML tables whose every complaint carries a line.
 
 use std::fmt::Display;
+use std::ops::RangeInclusive;
 
 use glam::Vec3;
 use toml::Spanned;
@@ -44,30 +45,28 @@ impl<'a> Entry<'a> {
         self.error(format_args!("`{}` must be {what}, not {}", self.key, found.unwrap_or("that")))
     }
 
-    /// The entries of this table. Two spellings of one key are refused.
-    pub fn entries(self) -> Result<Vec<Entry<'a>>, FileError> {
+    /// The entries of this table, whose keys are the user's own names.
+    pub fn exact_entries(self) -> Result<Vec<Entry<'a>>, FileError> {
         let DeValue::Table(table) = self.value.get_ref() else {
             return Err(self.expected("a table"));
         };
-        let mut entries: Vec<Entry> = Vec::new();
-        for (key, value) in table {
-            let entry = Entry { file: self.file, key: key.get_ref(), value };
-            if let Some(twin) = entries.iter().take(64).find(|other| same_name(other.key, entry.key)) {
+        Ok(table.iter().map(|(key, value)| Entry { file: self.file, key: key.get_ref(), value }).collect())
+    }
+
+    /// The entries of this table. Two spellings of one key are refused.
+    pub fn entries(self) -> Result<Vec<Entry<'a>>, FileError> {
+        let entries = self.exact_entries()?;
+        for (index, entry) in entries.iter().enumerate() {
+            if let Some(twin) = entries[..index.min(64)].iter().find(|other| same_name(other.key, entry.key)) {
                 return Err(entry.error(format_args!("`{}` and `{}` are the same key", twin.key, entry.key)));
             }
-            entries.push(entry);
         }
         Ok(entries)
     }
 
-    /// The entries of this table in the order of `keys`. Any other key is refused.
-    pub fn keys<const N: usize>(self, keys: [&str; N]) -> Result<[Option<Entry<'a>>; N], FileError> {
-        let mut found = [None; N];
-        for entry in self.entries()? {
-            let index = keys.iter().position(|key| same_name(key, entry.key));
-            found[index.ok_or_else(|| entry.error(unknown_name("key", entry.key, keys)))?] = Some(entry);
-        }
-        Ok(found)
+    /// This table, to take keys from.
+    pub fn table(self) -> Result<Table<'a>, FileError> {
+        Ok(Table { whole: self, entries: self.entries()?, taken: Vec::new() })
     }
 
     /// Refuses a file whose `version` this release does not know. No version means the first.
@@ -100,19 +99,30 @@ impl<'a> Entry<'a> {
         number.filter(|number| number.is_finite()).ok_or_else(|| self.expected("a number"))
     }
 
-    pub fn number_in(self, range: &std::ops::RangeInclusive<f32>, unit: &str) -> Result<f32, FileError> {
+    pub fn number_in(self, range: &RangeInclusive<f32>, unit: &str) -> Result<f32, FileError> {
         let number = self.number()?;
-        let allowed = format!("from {} to {} {unit}", range.start(), range.end());
-        if range.contains(&number) { Ok(number) } else { Err(self.expected(allowed.trim_end())) }
+        let allowed = || format!("from {} to {} {unit}", range.start(), range.end());
+        if range.contains(&number) { Ok(number) } else { Err(self.expected(allowed().trim_end())) }
     }
 
-    pub fn vector(self, range: &std::ops::RangeInclusive<f32>) -> Result<Vec3, FileError> {
-        match self.items().as_deref() {
-            Ok(&[x, y, z]) => {
-                Ok(Vec3::new(x.number_in(range, "m")?, y.number_in(range, "m")?, z.number_in(range, "m")?))
-            }
-            _ => Err(self.expected("three numbers, as in [1, 0, 2.5]")),
+    pub fn whole(self) -> Result<u32, FileError> {
+        let exact = self.value.get_ref().as_integer().and_then(|it| u32::from_str_radix(it.as_str(), it.radix()).ok());
+        let typed = || self.number().ok().filter(|number| number.fract() == 0.0 && *number >= 0.0).map(|it| it as u32);
+        exact.or_else(typed).ok_or_else(|| self.expected("a whole number"))
+    }
+
+    pub fn numbers<const N: usize>(self, range: &RangeInclusive<f32>, unit: &str) -> Result<[f32; N], FileError> {
+        let what = if N == 2 { "two numbers, as in [1, 2.5]" } else { "three numbers, as in [1, 0, 2.5]" };
+        let items = self.items().ok().filter(|items| items.len() == N).ok_or_else(|| self.expected(what))?;
+        let mut numbers = [0.0; N];
+        for (number, item) in numbers.iter_mut().zip(items) {
+            *number = item.number_in(range, unit)?;
         }
+        Ok(numbers)
+    }
+
+    pub fn vector(self, range: &RangeInclusive<f32>) -> Result<Vec3, FileError> {
+        self.numbers(range, "m").map(Vec3::from)
     }
 
     pub fn switch(self) -> Result<bool, FileError> {
@@ -121,5 +131,51 @@ impl<'a> Entry<'a> {
 
     pub fn text(self) -> Result<&'a str, FileError> {
         self.value.get_ref().as_str().ok_or_else(|| self.expected("text in quotes"))
+    }
+}
+
+/// A table whose keys are taken one at a time. Any that is left at the end is a mistake.
+pub(crate) struct Table<'a> {
+    whole: Entry<'a>,
+    entries: Vec<Entry<'a>>,
+    taken: Vec<&'static str>,
+}
+
+impl<'a> Table<'a> {
+    fn find(&self, key: &str) -> Option<Entry<'a>> {
+        self.entries.iter().find(|entry| same_name(entry.key, key)).copied()
+    }
+
+    pub fn has(&self, key: &str) -> bool {
+        self.find(key).is_some()
+    }
+
+    pub fn take(&mut self, key: &'static str) -> Option<Entry<'a>> {
+        self.taken.push(key);
+        self.find(key)
+    }
+
+    /// A list that is empty if its key is missing.
+    pub fn list(&mut self, key: &'static str) -> Result<Vec<Entry<'a>>, FileError> {
+        self.take(key).map_or(Ok(Vec::new()), Entry::items)
+    }
+
+    /// Insists on a key of a `thing`. If it is missing, a misspelled key is the likelier mistake.
+    pub fn need(&self, entry: Option<Entry<'a>>, thing: &str, key: &str) -> Result<Entry<'a>, FileError> {
+        entry.ok_or_else(|| {
+            self.finish().err().unwrap_or_else(|| self.whole.error(format_args!("this {thing} has no `{key}`")))
+        })
+    }
+
+    /// Refuses those of `keys` that have not been taken, since they belong to other kinds of thing.
+    pub fn refuse(&self, keys: &[&str], kind: &str) -> Result<(), FileError> {
+        let stray = keys.iter().filter(|key| !self.taken.contains(key)).find_map(|key| self.find(key));
+        stray.map_or(Ok(()), |entry| Err(entry.error(format_args!("a {kind} has no `{}`", entry.key))))
+    }
+
+    /// Refuses any key that has not been taken.
+    pub fn finish(&self) -> Result<(), FileError> {
+        let left = self.entries.iter().find(|entry| !self.taken.iter().any(|key| same_name(key, entry.key)));
+        left.map_or(Ok(()), |entry| Err(entry.error(unknown_name("key", entry.key, self.taken.iter().copied()))))
     }
 }

@@ -1,6 +1,7 @@
 //! The editor in a real window, on an X server of its own. Needs `Xvfb` and `xdotool`.
 
 use std::io::{BufRead, BufReader};
+use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
@@ -18,6 +19,9 @@ struct Owned(Child);
 
 impl Drop for Owned {
     fn drop(&mut self) {
+        if !matches!(self.0.try_wait(), Ok(None)) {
+            return;
+        }
         // A polite signal first lets Xvfb remove its socket.
         if !Command::new("kill").arg(self.0.id().to_string()).status().is_ok_and(|status| status.success()) {
             let _ = self.0.kill();
@@ -34,6 +38,16 @@ pub struct Editor {
     folder: TempDir,
 }
 
+fn launch(arguments: &[&str], display: &str, home: &Path) -> Owned {
+    let mut editor = crate::parapet();
+    editor.args(arguments).arg("--report").arg(home.join("report.json")).env("DISPLAY", display);
+    editor.envs(["XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_RUNTIME_DIR"].map(|name| (name, home)));
+    // With no session bus there is no file dialog, whatever desktop the tests are run from.
+    Owned(
+        editor.env_remove("DBUS_SESSION_BUS_ADDRESS").env_remove("WAYLAND_DISPLAY").spawn().expect("the editor starts"),
+    )
+}
+
 impl Editor {
     /// Starts the editor at 1280×720 with fresh settings, and waits until its level is open and tinted.
     pub fn start(arguments: &[&str]) -> Self {
@@ -48,19 +62,22 @@ impl Editor {
             .read_line(&mut number)
             .expect("Xvfb names its display");
         let display = format!(":{}", number.trim());
-        let mut editor = crate::parapet();
-        editor.args(arguments).arg("--report").arg(folder.path().join("report.json"));
-        // With no session bus there is no file dialog, whatever desktop the tests are run from.
+        let mut editor = Self { editor: launch(arguments, &display, folder.path()), _server: server, display, folder };
+        editor.take_focus();
         editor
-            .env("DISPLAY", &display)
-            .env("XDG_CONFIG_HOME", folder.path())
-            .env("XDG_RUNTIME_DIR", folder.path())
-            .env_remove("DBUS_SESSION_BUS_ADDRESS");
-        let mut editor =
-            Self { editor: Owned(editor.spawn().expect("the editor starts")), _server: server, display, folder };
-        editor.settle();
-        editor.send("search --name Parapet windowmove 0 0 windowfocus");
-        editor
+    }
+
+    /// Kills the editor as a crash would, and starts another for the same user.
+    pub fn kill_and_restart(&mut self, arguments: &[&str]) -> Value {
+        self.editor.0.kill().and_then(|()| self.editor.0.wait()).expect("the editor is running");
+        std::fs::remove_file(self.folder.path().join("report.json")).expect("it has reported");
+        self.editor = launch(arguments, &self.display, self.folder.path());
+        self.take_focus()
+    }
+
+    fn take_focus(&mut self) -> Value {
+        self.settle();
+        self.send("search --name Parapet windowmove 0 0 windowfocus")
     }
 
     /// What the editor says of itself, as of its latest frame.
@@ -127,6 +144,36 @@ impl Editor {
     pub fn point_at(&mut self, point: [f32; 3]) -> Value {
         let [x, y] = self.pixel_of(point);
         self.send(&format!("mousemove {x} {y}"))
+    }
+
+    /// Drags with the left button from one point of the level to another.
+    pub fn drag(&mut self, from: [f32; 3], to: [f32; 3]) -> Value {
+        self.point_at(from);
+        self.send("mousedown 1");
+        self.point_at(to);
+        self.send("mouseup 1")
+    }
+
+    /// Takes an action through the command palette.
+    pub fn command(&mut self, name: &str) -> Value {
+        self.send("key ctrl+p");
+        self.type_text(name);
+        self.send("key Return")
+    }
+
+    /// Presses a key that asks for a file, and types its path.
+    pub fn choose_file(&mut self, key: &str, path: &str) -> Value {
+        self.send(&format!("key {key}"));
+        self.wait_for("a place to type", |report| report["typing"] == true);
+        self.frames(3);
+        self.type_text(path);
+        self.send("key Return");
+        self.settle()
+    }
+
+    /// Whether a report says that the character has been in a mode.
+    pub fn has_used(report: &Value, mode: &str) -> bool {
+        report["play"]["modes"].as_array().is_some_and(|modes| modes.contains(&mode.into()))
     }
 
     /// The screen, from the X server's own memory, which is in the XWD format.

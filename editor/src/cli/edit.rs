@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use super::{Failure, Options, ViewOptions};
 use crate::app::{self, Launch};
 use crate::graphics;
+use crate::panels::custom::CustomPanel;
 use crate::viewport::Orbit;
 
 #[derive(clap::Args)]
@@ -18,7 +19,7 @@ pub(super) struct Arguments {
     report: Option<PathBuf>,
 }
 
-pub(super) fn run(arguments: Arguments, options: &Options) -> Result<(), Failure> {
+pub(super) fn run(arguments: Arguments, options: &Options, panels: Vec<CustomPanel>) -> Result<(), Failure> {
     let profile = options.profile()?;
     if let Some(missing) = arguments.file.as_ref().filter(|file| !file.exists()) {
         return Err(parapet_runtime::FileError::new(
@@ -32,6 +33,16 @@ pub(super) fn run(arguments: Arguments, options: &Options) -> Result<(), Failure
     let default_shading = graphics::check_driver().map_err(Failure::Other)?;
     let profile_name = options.profile.file_stem().unwrap_or_default().to_string_lossy().into_owned();
     let Arguments { file, view: ViewOptions { shading, .. }, report } = arguments;
-    app::run(Launch { file, scale: options.scale, profile, profile_name, orbit, shading, default_shading, report })
-        .map_err(Failure::Other)
+    app::run(Launch {
+        file,
+        scale: options.scale,
+        profile,
+        profile_name,
+        orbit,
+        shading,
+        default_shading,
+        report,
+        panels,
+    })
+    .map_err(Failure::Other)
 }

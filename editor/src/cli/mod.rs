@@ -16,6 +16,7 @@ use parapet_runtime::FileError;
 use parapet_runtime::level::{Level, MAX_COORDINATE};
 use parapet_runtime::profile::Profile;
 
+use crate::panels::custom::CustomPanel;
 use crate::settings::Shading;
 use crate::viewport::Orbit;
 
@@ -89,7 +90,7 @@ enum Failure {
 }
 
 /// Runs the command that the process was started with.
-pub fn run() -> ExitCode {
+pub(crate) fn run(panels: Vec<CustomPanel>) -> ExitCode {
     let Arguments { editor, command, options } = Arguments::parse();
     let mut out = BufWriter::new(std::io::stdout());
     let outcome = options.start_threads().and_then(|()| match (command, editor.file.clone()) {
@@ -98,7 +99,7 @@ pub fn run() -> ExitCode {
         (Some(Command::Probe(arguments)), _) => probe::run(&arguments, &options, &mut out),
         (Some(Command::Simulate(arguments)), _) => simulate::run(&arguments, &options, &mut out),
         (Some(Command::Render(arguments)), _) => render::run(&arguments, &options),
-        (None, _) => edit::run(editor, &options),
+        (None, _) => edit::run(editor, &options, panels),
     });
     match outcome.and_then(|()| Ok(out.flush()?)) {
         Ok(()) => ExitCode::SUCCESS,

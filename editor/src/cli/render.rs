@@ -13,7 +13,7 @@ use parapet_runtime::FileError;
 use parapet_survey::Survey;
 
 use super::{Failure, Options, ViewOptions, tell};
-use crate::document::{Document, Opened, Tints};
+use crate::document::{Document, Opened, Opening, Tints};
 use crate::graphics;
 use crate::settings::{Overlay, Settings};
 use crate::viewport::{Orbit, Viewport, ViewportPlugin};
@@ -69,7 +69,7 @@ pub(super) fn run(arguments: &Arguments, options: &Options) -> Result<(), Failur
     };
     let format = image::ImageFormat::from_path(&arguments.out).ok().filter(image::ImageFormat::writing_enabled);
     let format = format.ok_or_else(|| unwritable(&"its name must end in .png, .jpg or .webp"))?;
-    let opened = Opened::read(Some(&arguments.file), options.scale, &profile, |_| {})?;
+    let opened = Opened::read(Opening::File(arguments.file.clone()), options.scale, &profile, |_| {})?;
     opened.warnings.iter().for_each(|warning| tell(format_args!("warning: {warning}")));
     let mut framed = Orbit::default();
     framed.frame_level(&opened.world, arguments.size.x as f32 / arguments.size.y as f32);

@@ -1,96 +1,156 @@
-//! Edits that each make one step of the history: tagging, duplicating, deleting, and dropping to the floor.
+//! Adding, deleting, grouping, hiding, locking, and dropping to the floor.
 
-use bevy::math::Vec3;
-use parapet_runtime::level::{Level, Object, Tag};
+use bevy::math::{Affine3A, Vec3};
+use parapet_runtime::level::{Kind, Marker, Object, ObjectId};
 
-use super::{Document, Target};
+use super::selection::movable;
+use super::{Document, Edit, Target};
 
-/// A drop looks down from a grid of this many points a side under the target.
+/// A drop looks down from a grid of this many points a side under each thing.
 const FEELERS: u32 = 5;
-/// Those points are this far within the target's box, in metres, so that a neighbour's flush side is not a floor.
+/// Those points are this far within the thing's box, in metres, so that a neighbour's flush side is not a floor.
 const INSET: f32 = 0.01;
 
-impl Document {
-    /// Makes a change as a step of its own.
-    fn edit_once(&mut self, change: impl FnOnce(&mut Level) -> Option<()>) {
-        self.end_gesture();
-        self.edit(change);
-        self.end_gesture();
-    }
-
-    fn indices_of(&self, target: Target) -> Vec<usize> {
-        self.nodes_of(target).iter().map(|placed| placed.id.node).collect()
-    }
-
-    /// Switches a tag for a target and everything in it.
-    pub fn set_tag(&mut self, target: Target, tag: Tag, on: bool) {
-        let nodes = self.indices_of(target);
-        self.edit_once(|level| {
-            level.objects.get_mut(&target.object).map(|object| set_tag_within(object, target, &nodes, tag, on))
-        });
-    }
-
-    /// Whether a target is a whole object that a level can have two of.
-    pub fn can_duplicate(&self, target: Target) -> bool {
-        target.node.is_none() && self.nodes_of(target).iter().any(|placed| placed.node.mesh.is_some())
-    }
-
-    /// Puts a copy of an object right beside it, and selects that.
-    pub fn duplicate(&mut self, target: Target) {
-        let (beside, possible) = (Vec3::X * self.bounds_of(target).size().x, self.can_duplicate(target));
-        let mut copy = None;
-        self.end_gesture();
-        self.edit(|level| {
-            let object = level.objects.get(&target.object).filter(|_| possible)?.clone();
-            copy = Some(Target { object: level.add(object), node: None });
-            Some(())
-        });
-        if let Some(copy) = copy {
-            self.translate(copy, beside);
-            self.selection = Some(copy);
+impl Edit<'_> {
+    /// Adds an object. A start replaces the level's, and a checkpoint comes after those that it has.
+    pub fn insert(&mut self, mut object: Object) -> ObjectId {
+        match *object.kind() {
+            Kind::Marker(Marker::Start) => {
+                let old =
+                    self.level().objects.iter().find(|(_, other)| other.kind() == object.kind()).map(|(id, _)| *id);
+                if let Some(id) = old {
+                    self.put(id, Some(object));
+                    return id;
+                }
+            }
+            Kind::Marker(Marker::Checkpoint { size, .. }) => {
+                let orders = self.level().markers().map(|(_, marker, _)| match marker {
+                    Marker::Checkpoint { order, .. } => order,
+                    _ => 0,
+                });
+                let last = *parapet_runtime::level::limits::ORDER.end() as u32;
+                object.set_marker(Marker::Checkpoint { order: (orders.max().unwrap_or(0) + 1).min(last), size });
+            }
+            _ => {}
         }
-        self.end_gesture();
+        self.add(object)
     }
 
-    /// Removes a whole object. The nodes of an import belong to its file, and stay.
-    pub fn delete(&mut self, target: Target) {
-        self.edit_once(|level| target.node.is_none().then(|| level.objects.remove(&target.object)).flatten().map(drop));
-        self.selection = self.selection.filter(|selected| self.level.objects.contains_key(&selected.object));
+    /// Adds an object, and selects it alone.
+    pub fn insert_selected(&mut self, object: Object) {
+        *self.selection = [self.insert(object).into()].into();
     }
 
-    /// Rests the bottom of a target's box on the highest thing under its middle height. Returns whether there is any.
-    pub fn drop_to_floor(&mut self, target: Target) -> bool {
-        let bounds = self.bounds_of(target);
-        let inner = bounds.grown(-(bounds.size() / 2.0).min(Vec3::splat(INSET)));
-        let share = |index: u32| index as f32 / (FEELERS - 1) as f32;
-        let places = (0..FEELERS * FEELERS)
-            .map(|index| inner.min + inner.size() * Vec3::new(share(index % FEELERS), 0.5, share(index / FEELERS)));
-        // The same level without the target, whose own underside would hide a floor that it stands on.
-        let mut others = self.level.clone();
-        others
-            .objects
-            .entry(target.object)
-            .and_modify(|object| set_tag_within(object, target, &self.indices_of(target), Tag::NoCollision, true));
-        let world = self.world.updated(&others, &self.profile);
-        let floor_under =
-            |place: Vec3| world.ray(place + Vec3::Y * INSET, Vec3::NEG_Y, f32::MAX).map(|hit| hit.point.y);
-        let Some(floor) = places.filter_map(floor_under).reduce(f32::max) else {
+    pub fn set_hidden(&mut self, target: Target, hidden: bool) {
+        match (self.object(target.object), target.node) {
+            (Some(object), None) => object.hidden = hidden,
+            (Some(object), Some(node)) => object.overrides.entry(node).or_default().hidden = hidden,
+            (None, _) => {}
+        }
+    }
+
+    /// Changes each object that the selection has a part in.
+    pub fn each_object(&mut self, mut change: impl FnMut(&mut Object)) {
+        for target in self.selection.clone() {
+            self.object(target.object).into_iter().for_each(&mut change);
+        }
+    }
+
+    /// Changes each object of the level that `needs` it.
+    fn each_where(&mut self, needs: impl Fn(&Object) -> bool, mut change: impl FnMut(&mut Object)) {
+        let ids: Vec<ObjectId> = self.level().objects.iter().filter(|(_, it)| needs(it)).map(|(id, _)| *id).collect();
+        ids.into_iter().for_each(|id| self.object(id).into_iter().for_each(&mut change));
+    }
+
+    /// A group's name that is not in use, and is like `wanted`.
+    pub(super) fn free_group(&self, wanted: &str) -> String {
+        let stem = wanted.trim_end_matches(|letter: char| letter.is_ascii_digit()).trim_end();
+        let used: std::collections::HashSet<&String> =
+            self.level().objects.values().filter_map(|it| it.group.as_ref()).collect();
+        (1..).map(|number| format!("{stem} {number}")).find(|name| !used.contains(name)).unwrap_or_default()
+    }
+}
+
+impl Document {
+    /// Removes objects. The nodes of an import belong to its file, so they are hidden instead.
+    pub fn delete(&mut self) {
+        self.apply("deleting", |edit| {
+            for target in movable(edit.selection, edit.level()) {
+                match target.node {
+                    None => edit.put(target.object, None),
+                    Some(_) => edit.set_hidden(target, true),
+                }
+            }
+            edit.selection.clear();
+        });
+    }
+
+    pub fn hide(&mut self) {
+        self.apply("hiding", |edit| {
+            std::mem::take(edit.selection).into_iter().for_each(|target| edit.set_hidden(target, true))
+        });
+    }
+
+    /// How many objects and nodes are marked as hidden.
+    pub fn hidden(&self) -> usize {
+        self.level.objects.values().map(hidden_in).sum()
+    }
+
+    pub fn show_all(&mut self) {
+        let show = |object: &mut Object| {
+            object.hidden = false;
+            object.overrides.values_mut().for_each(|change| change.hidden = false);
+        };
+        self.apply("showing all", |edit| edit.each_where(|object| hidden_in(object) > 0, show));
+    }
+
+    pub fn lock(&mut self) {
+        self.apply("locking", |edit| {
+            edit.each_object(|object| object.locked = true);
+            edit.selection.clear();
+        });
+    }
+
+    pub fn unlock_all(&mut self) {
+        self.apply("unlocking all", |edit| edit.each_where(|object| object.locked, |object| object.locked = false));
+    }
+
+    pub fn group(&mut self) {
+        self.apply("grouping", |edit| {
+            let name = edit.free_group("Group");
+            edit.each_object(|object| object.group = Some(name.clone()));
+            *edit.selection = edit.selection.iter().map(|target| target.object.into()).collect();
+        });
+    }
+
+    pub fn ungroup(&mut self) {
+        self.apply("ungrouping", |edit| edit.each_object(|object| object.group = None));
+    }
+
+    /// Rests the selection, as one piece, on the highest thing under it. Returns whether there is any.
+    pub fn drop_to_floor(&mut self) -> bool {
+        let document = &*self;
+        let fall = |target: Target| {
+            let bounds = self.bounds_of(target);
+            let inner = bounds.grown(-(bounds.size() / 2.0).min(Vec3::splat(INSET)));
+            let share = |index: u32| index as f32 / (FEELERS - 1) as f32;
+            (0..FEELERS * FEELERS).filter_map(move |index| {
+                let from = inner.min + inner.size() * Vec3::new(share(index % FEELERS), 0.5, share(index / FEELERS));
+                let floor = document
+                    .world
+                    .ray_among(from + Vec3::Y * INSET, Vec3::NEG_Y, |node| !document.is_selected(node))?;
+                Some(floor.point.y - bounds.min.y)
+            })
+        };
+        let Some(rise) = movable(&self.selection, &self.level).into_iter().flat_map(fall).reduce(f32::max) else {
             return false;
         };
-        self.end_gesture();
-        // A box is a hair larger than what it holds, which must not make a resting target move.
-        self.translate(target, Vec3::Y * ((floor - bounds.min.y) * 1e3).round() / 1e3);
-        self.end_gesture();
+        // A box is a hair larger than what it holds, which must not make a resting thing move.
+        self.transform("dropping", Affine3A::from_translation(Vec3::Y * (rise * 1e3).round() / 1e3));
         true
     }
 }
 
-/// `nodes` are the target's own and all below it, in order.
-fn set_tag_within(object: &mut Object, target: Target, nodes: &[usize], tag: Tag, on: bool) {
-    let below = object.overrides.iter_mut().filter(|(node, _)| nodes.binary_search(node).is_ok());
-    below.for_each(|(_, change)| change.tags.unset(tag));
-    match target.node {
-        Some(node) => object.overrides.entry(node).or_default().tags.set(tag, on),
-        None => object.tags.set(tag, on),
-    }
+fn hidden_in(object: &Object) -> usize {
+    usize::from(object.hidden) + object.overrides.values().filter(|change| change.hidden).count()
 }

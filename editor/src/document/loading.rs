@@ -3,20 +3,34 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 use std::thread::JoinHandle;
+use std::time::SystemTime;
 
-use bevy::prelude::{ResMut, Resource};
+use bevy::prelude::{Res, ResMut, Resource};
 use parapet_runtime::FileError;
 use parapet_runtime::level::Level;
 use parapet_runtime::profile::Profile;
 use parapet_runtime::world::World;
 
-use super::{Document, LevelFile};
+use super::recovery::Slot;
+use super::{Document, Imports, LevelFile, Recovery};
 use crate::pictures::Pictures;
+
+/// A level to open.
+#[derive(Debug)]
+pub(crate) enum Opening {
+    Sample,
+    New,
+    File(PathBuf),
+    /// Work that another editor left unsaved.
+    Recovered(Slot),
+}
 
 /// A level that is ready to show.
 pub(crate) struct Opened {
     pub name: String,
     file: Option<LevelFile>,
+    opening: Opening,
+    read_at: SystemTime,
     pub level: Level,
     pub world: World,
     pub pictures: Pictures,
@@ -38,39 +52,48 @@ pub(crate) struct Loading {
     pub error: Option<String>,
     /// What was wrong with the open level, but did not stop it from opening.
     pub warnings: Vec<FileError>,
+    /// What the open level was opened from, if that was a file.
+    pub source: Option<PathBuf>,
 }
 
 impl Opened {
-    /// Reads a file, or the sample if there is none.
-    pub fn read(
-        path: Option<&Path>,
-        scale: f32,
-        profile: &Profile,
-        report: impl Fn(Progress),
-    ) -> Result<Self, FileError> {
-        let name =
-            path.map_or("Sample".into(), |path| path.file_name().unwrap_or_default().to_string_lossy().into_owned());
+    pub fn read(opening: Opening, scale: f32, profile: &Profile, report: impl Fn(Progress)) -> Result<Self, FileError> {
+        let read_at = SystemTime::now();
+        let (name, file) = match &opening {
+            Opening::Sample => ("Sample".into(), None),
+            Opening::New => ("Untitled".into(), None),
+            // Before the level itself, so that a change in between counts as someone else's.
+            Opening::File(path) => {
+                (path.file_name().unwrap_or_default().to_string_lossy().into_owned(), LevelFile::at(path))
+            }
+            Opening::Recovered(slot) => (slot.origin.name.clone(), slot.origin.file.clone()),
+        };
         report(Progress { stage: format!("Reading {name}"), share: 0.1 });
-        let (level, mut warnings) = match path {
-            Some(path) => Level::open(path, scale).map(|loaded| (loaded.level, loaded.warnings))?,
-            None => {
+        let open = |path: &Path| Level::open(path, scale).map(|loaded| (loaded.level, loaded.warnings));
+        let (level, mut warnings) = match &opening {
+            Opening::Sample => {
                 let mut sample = Level::sample()?;
                 sample.scale(scale);
                 (sample, Vec::new())
             }
+            Opening::New => Default::default(),
+            Opening::File(path) => open(path)?,
+            Opening::Recovered(slot) => open(&slot.level())?,
         };
         report(Progress { stage: "Preparing collision".into(), share: 0.4 });
         let world = World::new(&level, profile);
         let decoded = |share: f32| report(Progress { stage: "Decoding textures".into(), share: 0.6 + 0.4 * share });
         let pictures =
-            Pictures::decode(&level, decoded, |image, cause| warnings.push(FileError::new(&name, cause).at(image)));
-        Ok(Self { name, file: path.and_then(LevelFile::at), level, world, pictures, warnings })
+            Pictures::decode(level.objects.values().map(|object| object.model()), decoded, |image, cause| {
+                warnings.push(FileError::new(&name, cause).at(image))
+            });
+        Ok(Self { name, file, opening, read_at, level, world, pictures, warnings })
     }
 }
 
 impl Loading {
-    /// Starts on a file, or on the sample. A load that is under way is abandoned.
-    pub fn start(&mut self, path: Option<PathBuf>, scale: f32, profile: Arc<Profile>) {
+    /// A load that is under way is abandoned.
+    pub fn start(&mut self, opening: Opening, scale: f32, profile: Arc<Profile>) {
         let progress = Arc::new(Mutex::new(Progress::default()));
         let shared = progress.clone();
         let report = move |now| {
@@ -78,7 +101,7 @@ impl Loading {
                 *shared = now;
             }
         };
-        match std::thread::Builder::new().spawn(move || Opened::read(path.as_deref(), scale, &profile, report)) {
+        match std::thread::Builder::new().spawn(move || Opened::read(opening, scale, &profile, report)) {
             Ok(thread) => self.job = Some((thread, progress)),
             Err(error) => self.error = Some(format!("can't start loading: {error}")),
         }
@@ -89,11 +112,23 @@ impl Loading {
     }
 }
 
-pub(super) fn finish(mut loading: ResMut<Loading>, mut document: ResMut<Document>, mut pictures: ResMut<Pictures>) {
+pub(super) fn finish(
+    (mut loading, mut document, mut pictures): (ResMut<Loading>, ResMut<Document>, ResMut<Pictures>),
+    (mut recovery, imports): (ResMut<Recovery>, Res<Imports>),
+) {
     match loading.job.take_if(|(thread, _)| thread.is_finished()).map(|(thread, _)| thread.join()) {
         Some(Ok(Ok(opened))) => {
             document.open(opened.name, opened.level, opened.world);
-            document.file = opened.file;
+            (document.file, loading.source) = (opened.file, None);
+            imports.watch(&document, opened.read_at);
+            match opened.opening {
+                Opening::File(path) => loading.source = Some(std::path::absolute(&path).unwrap_or(path)),
+                Opening::Recovered(slot) => {
+                    document.saved_state = u64::MAX;
+                    recovery.adopt(slot);
+                }
+                Opening::Sample | Opening::New => {}
+            }
             (*pictures, loading.warnings, loading.error) = (opened.pictures, opened.warnings, None);
         }
         Some(Ok(Err(error))) => loading.error = Some(error.to_string()),

@@ -2,12 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
+use parapet_runtime::level::Level;
 use parapet_runtime::{FileError, read_text};
 
 use super::Document;
-use crate::settings::write_whole;
+use crate::disk::write_whole;
 
 /// The level file that a document belongs to.
+#[derive(Debug, Clone, serde::Serialize, serde::Deserialize)]
 pub(crate) struct LevelFile {
     path: PathBuf,
     /// What was in it when it was last read or written.
@@ -17,8 +19,8 @@ pub(crate) struct LevelFile {
 impl LevelFile {
     /// A glTF is no level file: it is only ever read.
     pub fn at(path: &Path) -> Option<Self> {
-        let is_level = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"));
-        Some(Self { text: is_level.then(|| read_text(path).ok()).flatten()?, path: path.into() })
+        let text = Level::is_level_file(path).then(|| read_text(path).ok()).flatten()?;
+        Some(Self { text, path: std::path::absolute(path).ok()? })
     }
 }
 
@@ -42,52 +44,46 @@ impl Document {
         self.file.as_ref().map(|file| file.path.as_path())
     }
 
-    /// Saves to the level's own file, unless something else has changed that since.
-    pub fn save(&mut self) -> Result<(), FileError> {
-        let file = self.file.as_ref().ok_or_else(|| FileError::new(&self.name, "it has no file yet; use Save as"))?;
-        if file.path.exists() && read_text(&file.path)? != file.text {
-            let cause =
-                "it has been changed by something else since it was opened; use Save as to replace it or to keep both";
-            return Err(FileError::new(file.path.display(), cause));
-        }
-        self.save_as(&file.path.clone())
+    /// Whether something else has changed the level's file since it was opened or saved.
+    pub fn has_changed_on_disk(&self) -> bool {
+        self.file.as_ref().is_some_and(|file| file.path.exists() && read_text(&file.path).as_ref() != Ok(&file.text))
     }
 
     pub fn save_as(&mut self, path: &Path) -> Result<(), FileError> {
+        self.commit();
         let text = self.level.to_toml(path)?;
         write_whole(path, &text)?;
-        self.end_gesture();
+        let path = std::path::absolute(path).unwrap_or_else(|_| path.into());
         self.name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        (self.file, self.saved_state) = (Some(LevelFile { path: path.into(), text }), self.state);
+        (self.file, self.saved_state) = (Some(LevelFile { path, text }), self.state);
         Ok(())
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use bevy::math::Vec3;
+    use bevy::math::{Affine3A, Vec3};
 
     use super::*;
-    use crate::document::{Opened, Target};
+    use crate::document::{Opened, Opening};
 
     #[test]
     fn unsaved_changes_are_known_and_a_failed_or_outdated_save_loses_nothing() {
         let (folder, mut document) = (tempfile::tempdir().unwrap(), Document::default());
-        let sample = Opened::read(None, 1.0, document.profile(), |_| {}).unwrap();
+        let sample = Opened::read(Opening::Sample, 1.0, document.profile(), |_| {}).unwrap();
         document.open(sample.name, sample.level, sample.world);
-        let target = Target { object: *document.level().objects.keys().next().unwrap(), node: None };
+        document.select(document.level().objects.keys().next().map(|id| (*id).into()));
         let path = level_path(&folder.path().join("yard.glb"));
-        document.translate(target, Vec3::X);
+        document.transform("moving", Affine3A::from_translation(Vec3::X));
         assert!(document.has_unsaved_changes());
         document.save_as(&path).unwrap();
         assert!(!document.has_unsaved_changes() && document.name == "yard.level.toml");
         document.undo();
         assert!(document.has_unsaved_changes());
         assert!(document.save_as(&path.join("inside a file.toml")).unwrap_err().cause.starts_with("can't be written"));
+        assert!(document.has_unsaved_changes() && !document.has_changed_on_disk());
         std::fs::write(&path, "version = 2").unwrap();
-        assert!(
-            document.save().unwrap_err().cause.contains("changed by something else") && document.has_unsaved_changes()
-        );
+        assert!(document.has_changed_on_disk());
         assert_eq!(
             (read_text(&path).unwrap().as_str(), std::fs::read_dir(&folder).unwrap().count()),
             ("version = 2", 1)

@@ -69,7 +69,7 @@ pub(super) fn keep_current(document: Res<Document>, mut tints: ResMut<Tints>) {
     };
     if std::mem::replace(&mut tints.revisions.0, document.revision()) != document.revision() {
         let (world, profile) = (document.world().clone(), document.profile().clone());
-        let focus = document.selection.map_or(tints.focus, |target| document.bounds_of(target).center());
+        let focus = document.frame().map_or(tints.focus, |frame| frame.center());
         let _ = worker.requests.send(Request { world, profile, revision: document.revision(), focus });
     }
     if let Some((revision, survey)) = worker.latest.lock().ok().and_then(|mut latest| latest.take()) {

@@ -1,51 +1,256 @@
-//! The selection's place and tags.
+//! The selection's numbers. With nothing selected, the level's own.
 
+use bevy::prelude::Vec3;
 use bevy_egui::egui::{self, Ui};
-use parapet_runtime::level::Tag;
+use parapet_runtime::level::{Block, Kind, Marker, Motion, Object, Placement, Shape, Shuttle, limits};
 
-use super::toolbar;
+use super::fields::{number, numbers, row, vector};
+use super::{surfaces, theme, toolbar};
+use crate::document::{Selection, Target};
 use crate::model::Model;
+use crate::palette::sentence;
+use crate::tools::recommended_heights;
 
-pub(super) fn show(ui: &mut Ui, model: &mut Model) {
-    let Some(target) = model.document.selection else {
-        ui.weak("Point at a surface to see what it is, and why.\n\nClick it to move it or tag it.\n\nIf the level's own colours look like tints, press K to grey it.");
-        return;
-    };
-    if model.play.is_on() {
-        ui.disable();
+#[derive(Default)]
+pub(super) struct Inspector {
+    /// The face or material that presets and tags go to, and the selection that it was chosen for.
+    part: Option<String>,
+    chosen_for: Selection,
+}
+
+impl Inspector {
+    pub fn show(&mut self, ui: &mut Ui, model: &mut Model) {
+        if model.play.is_on() || model.tools.is_dragging() {
+            ui.disable();
+        }
+        if self.chosen_for != *model.document.selection() {
+            (self.part, self.chosen_for) = (None, model.document.selection().clone());
+        }
+        // A number that is still being typed must not land in the next thing to be selected.
+        ui.push_id(self.chosen_for.first(), |ui| match (model.document.selected(), self.chosen_for.len()) {
+            (Some(target), _) => single(ui, model, target),
+            (None, 0) => level(ui, model),
+            (None, count) => several(ui, model, count),
+        });
+        surfaces::show(ui, model, &mut self.part);
     }
-    ui.horizontal(|ui| {
-        if target.node.is_some() {
-            toolbar::button(ui, model, "Select the parent", "⬆");
-        }
-        ui.add(egui::Label::new(egui::RichText::new(model.document.name_of(target)).strong().size(15.0)).truncate());
-    });
-    let document = &mut *model.document;
-    let size = document.bounds_of(target).size();
-    ui.weak(format!("{:.2} × {:.2} × {:.2} m", size.x, size.y, size.z));
-    let before = document.position_of(target).unwrap_or_default();
-    let (mut after, mut finished) = (before, false);
-    ui.columns(3, |columns| {
-        for ((ui, value), name) in columns.iter_mut().zip(after.as_mut()).zip(["X ", "Y ", "Z "]) {
-            let field = ui.add(
-                egui::DragValue::new(value).speed(0.02).fixed_decimals(2).prefix(name).update_while_editing(false),
-            );
-            finished |= field.drag_stopped() || (field.changed() && !field.dragged());
-        }
-    });
-    document.translate(target, after - before);
-    if finished {
-        document.end_gesture();
+}
+
+fn level(ui: &mut Ui, model: &mut Model) {
+    ui.add(egui::Label::new(egui::RichText::new(&model.document.name).strong().size(15.0)).truncate());
+    let mut opt_in = model.document.level().wall_run_opt_in;
+    ui.label("The character can wall-run on");
+    let changed = ui.radio_value(&mut opt_in, false, "any wall that is not ruled out")
+        | ui.radio_value(&mut opt_in, true, "only walls that are set runnable");
+    if changed.changed() {
+        model.document.apply("the wall-run setting", |edit| edit.set_opt_in(opt_in));
     }
     ui.separator();
-    ui.columns(2, |columns| {
-        for (index, tag) in Tag::all().enumerate() {
-            let state = document.has_tag(target, tag);
-            let mut on = state == Some(true);
-            let checkbox = egui::Checkbox::new(&mut on, tag.name()).indeterminate(state.is_none());
-            if columns[index % 2].add(checkbox).on_hover_text(tag.meaning()).changed() {
-                document.set_tag(target, tag, on);
+    ui.weak("Point at a surface to see what it is, and why.\n\nClick it to move it or tag it. Press B and drag to draw a block.\n\nIf the level's own colours look like tints, press K to grey it.");
+}
+
+fn several(ui: &mut Ui, model: &mut Model, count: usize) {
+    let document = &mut *model.document;
+    let objects = || document.selection().iter().filter_map(|target| document.level().objects.get(&target.object));
+    let group = objects()
+        .next()
+        .and_then(|first| first.group.clone())
+        .filter(|name| objects().all(|it| it.group.as_ref() == Some(name)));
+    let color =
+        objects().find_map(|object| if let Kind::Block(block) = object.kind() { Some(block.color) } else { None });
+    let size = document.frame().map_or(Vec3::ZERO, |frame| frame.bounds.size());
+    if let Some(mut name) = group
+        && ui.add(egui::TextEdit::singleline(&mut name).desired_width(f32::INFINITY)).changed()
+    {
+        document.preview("renaming the group", |edit| edit.each_object(|object| object.group = Some(name.clone())));
+    }
+    ui.label(format!("{count} things, {:.2} × {:.2} × {:.2} m", size.x, size.y, size.z));
+    if let Some(mut color) = color
+        && row(ui, "Colour", |ui| ui.color_edit_button_srgb(&mut color).changed())
+    {
+        let paint = |object: &mut Object| {
+            if let Kind::Block(mut block) = *object.kind() {
+                block.color = color;
+                object.set_block(block);
+            }
+        };
+        document.preview("colouring", |edit| edit.each_object(paint));
+    }
+}
+
+/// Works on a copy of the object, which replaces it if anything changed.
+fn single(ui: &mut Ui, model: &mut Model, target: Target) {
+    let Some(before) = model.document.level().objects.get(&target.object).cloned() else {
+        return;
+    };
+    let mut object = before.clone();
+    if object.locked {
+        ui.checkbox(&mut object.locked, "Locked");
+    }
+    ui.add_enabled_ui(!before.locked, |ui| match target.node {
+        Some(index) => node(ui, model, &mut object, index),
+        None => whole(ui, model, &mut object),
+    });
+    if object != before {
+        model.document.preview("the inspector's change", |edit| edit.put(target.object, Some(object)));
+    }
+}
+
+fn placement(ui: &mut Ui, place: &mut Placement, within: std::ops::RangeInclusive<f32>, scales: bool) {
+    vector(ui, "Position", &mut place.at, within, 0.02);
+    numbers(ui, "Rotation", place.turn.as_mut(), -360.0..=360.0, 0.5, "°");
+    if scales || place.scale != Vec3::ONE {
+        vector(ui, "Scale", &mut place.scale, -limits::SCALE.end()..=*limits::SCALE.end(), 0.005);
+    }
+}
+
+fn node(ui: &mut Ui, model: &mut Model, object: &mut Object, index: usize) {
+    let Some((name, transform)) =
+        object.model().nodes.get(index).map(|node| node.name.clone()).zip(object.node_transform(index))
+    else {
+        return;
+    };
+    ui.horizontal(|ui| {
+        toolbar::button(ui, model, "Select the parent", "⬆");
+        ui.add(egui::Label::new(egui::RichText::new(name).strong().size(15.0)).truncate());
+    });
+    show_size(ui, model);
+    let (old, own) = (object.overrides.get(&index).copied().unwrap_or_default(), Placement::from_transform(transform));
+    let before = Placement { at: own.at, turn: old.turn.unwrap_or(own.turn), scale: old.scale.unwrap_or(own.scale) };
+    let (mut after, mut change) = (before, old);
+    placement(ui, &mut after, limits::LOCAL_PLACE, true);
+    let changed = |now: Vec3, was: Vec3, kept: Option<Vec3>| if now == was { kept } else { Some(now) };
+    (change.at, change.turn, change.scale) = (
+        changed(after.at, before.at, old.at),
+        changed(after.turn, before.turn, old.turn),
+        changed(after.scale, before.scale, old.scale),
+    );
+    if old.at.or(old.turn).or(old.scale).is_some() && row(ui, "", |ui| ui.button("Put back as in the file").clicked()) {
+        (change.at, change.turn, change.scale) = (None, None, None);
+    }
+    if change != old {
+        object.overrides.insert(index, change);
+    }
+}
+
+fn show_size(ui: &mut Ui, model: &Model) {
+    let size = model.document.frame().map_or(Vec3::ZERO, |frame| frame.bounds.size());
+    row(ui, "Size", |ui| ui.weak(format!("{:.2} × {:.2} × {:.2} m", size.x, size.y, size.z)));
+}
+
+fn whole(ui: &mut Ui, model: &mut Model, object: &mut Object) {
+    ui.add(egui::TextEdit::singleline(&mut object.name).desired_width(f32::INFINITY));
+    let is_import = matches!(object.kind(), Kind::Import(_));
+    placement(ui, &mut object.placement, limits::PLACE, is_import);
+    match object.kind().clone() {
+        Kind::Block(mut changed) => {
+            block(ui, model, &mut changed);
+            object.set_block(changed);
+        }
+        Kind::Marker(mut changed) => {
+            marker(ui, &mut changed);
+            return object.set_marker(changed);
+        }
+        Kind::Import(import) => {
+            show_size(ui, model);
+            let (name, is_missing) =
+                (import.path.file_name().unwrap_or_default().to_string_lossy(), object.model().nodes.is_empty());
+            row(ui, "File", |ui| {
+                toolbar::button(ui, model, "Relink the import…", "Relink…");
+                let text = if is_missing {
+                    egui::RichText::new(format!("{name} is missing")).color(theme::WARNING)
+                } else {
+                    name.into_owned().into()
+                };
+                ui.add(egui::Label::new(text).truncate().show_tooltip_when_elided(false))
+                    .on_hover_text(import.path.display().to_string());
+            });
+        }
+        _ => {}
+    }
+    motion(ui, &mut object.motion);
+}
+
+fn block(ui: &mut Ui, model: &Model, block: &mut Block) {
+    vector(ui, "Size", &mut block.size, limits::SIZE, 0.02);
+    row(ui, "Height of", |ui| {
+        for (name, height) in recommended_heights(model.document.profile()) {
+            if ui
+                .add(egui::Button::new(name).selected(block.size.y == height))
+                .on_hover_text(format!("{height} m"))
+                .clicked()
+            {
+                block.size.y = height;
             }
         }
     });
+    row(ui, "Shape", |ui| {
+        egui::ComboBox::from_id_salt("shape").height(300.0).selected_text(sentence(block.shape.name())).show_ui(
+            ui,
+            |ui| {
+                for (name, shape) in Shape::KINDS {
+                    if ui.selectable_label(block.shape.name() == name, sentence(name)).clicked()
+                        && block.shape.name() != name
+                    {
+                        block.shape = shape;
+                    }
+                }
+            },
+        );
+        ui.color_edit_button_srgb(&mut block.color);
+    });
+    if let Shape::Doorway(opening) | Shape::Window(opening, _) = &mut block.shape {
+        numbers(ui, "Opening", opening.as_mut(), limits::SIZE, 0.02, "");
+    }
+    match &mut block.shape {
+        Shape::CurvedWall(turn) => number(ui, "Bend", turn, limits::BEND, 0.5, "°"),
+        Shape::Window(_, sill) => number(ui, "Sill", sill, limits::SILL, 0.02, " m"),
+        _ => {}
+    }
+}
+
+fn marker(ui: &mut Ui, marker: &mut Marker) {
+    marker.size_mut().into_iter().for_each(|size| vector(ui, "Size", size, limits::SIZE, 0.02));
+    match marker {
+        Marker::Checkpoint { order, .. } => {
+            _ = row(ui, "Number", |ui| {
+                ui.add(egui::DragValue::new(order).speed(0.05).range(limits::ORDER).update_while_editing(false))
+            });
+        }
+        Marker::Light { color, lumens, range } => {
+            row(ui, "Colour", |ui| ui.color_edit_button_srgb(color));
+            number(ui, "Power", lumens, limits::LUMENS, 1000.0, " lm");
+            number(ui, "Reach", range, limits::RANGE, 0.1, " m");
+        }
+        _ => {}
+    }
+}
+
+fn motion(ui: &mut Ui, motion: &mut Motion) {
+    let kinds = [
+        ("Fixed", "It stays where it is.", Motion::Fixed),
+        (
+            "Platform",
+            "It goes there and back, and carries the character. It gets no tints.",
+            Motion::Shuttle(Shuttle::new(Vec3::Y * 3.0, 2.5)),
+        ),
+        ("Prop", "It falls and can be pushed. It gets no tints.", Motion::Prop(20.0)),
+    ];
+    row(ui, "In play", |ui| {
+        for (name, meaning, kind) in kinds {
+            let is_now = std::mem::discriminant(&kind) == std::mem::discriminant(motion);
+            if ui.add(egui::Button::new(name).selected(is_now)).on_hover_text(meaning).clicked() && !is_now {
+                *motion = kind;
+            }
+        }
+    });
+    match motion {
+        Motion::Shuttle(way) => {
+            vector(ui, "Goes by", &mut way.by, limits::PLACE, 0.02);
+            number(ui, "In", &mut way.seconds, limits::TRAVEL, 0.02, " s");
+            number(ui, "Waits", &mut way.wait, limits::WAIT, 0.02, " s");
+        }
+        Motion::Prop(mass) => number(ui, "Mass", mass, limits::MASS, 0.5, " kg"),
+        _ => {}
+    }
 }

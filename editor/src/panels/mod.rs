@@ -1,12 +1,21 @@
 //! The shell round the viewport. Each panel is a plain function of the UI and the model.
 
+mod add;
+mod assets;
+mod cameras;
+pub(crate) mod custom;
+mod diagnostics;
 mod dock;
+mod fields;
+mod help;
 mod inspector;
 mod outliner;
 mod popups;
 mod profile;
+mod questions;
 mod shortcuts;
 mod status;
+mod surfaces;
 mod theme;
 mod toolbar;
 mod view;
@@ -89,18 +98,30 @@ fn show(
         theme::apply(&context);
     }
     let mut ui = egui::Ui::new(context.clone(), "shell".into(), whole);
+    let custom: Vec<_> = access.world.resource::<custom::CustomPanels>().0.iter().map(|panel| panel.title).collect();
     access.with(|model, scene| {
         if dock.is_none() || model.session.reset_layout {
             let saved = model.settings.layout.as_ref().filter(|_| !model.session.reset_layout);
-            *dock = Some(dock::Dock::new(saved));
+            *dock = Some(dock::Dock::new(saved, &custom));
             model.session.reset_layout = false;
         }
         *keyboard_busy = shortcuts::take(&context, model, &scene.presses, *keyboard_busy);
-        egui::Panel::top("toolbar").frame(theme::bar()).show_inside(&mut ui, |ui| toolbar::show(ui, model));
+        egui::Panel::top("toolbar")
+            .frame(theme::bar())
+            .show_inside(&mut ui, |ui| toolbar::show(ui, model, dock.as_mut()));
         egui::Panel::bottom("status").frame(theme::bar()).show_inside(&mut ui, |ui| status::show(ui, model));
     });
     if let Some(dock) = dock.as_mut() {
         dock.show(&mut ui, &mut access);
     }
-    access.with(|model, _| popups::show(&context, model));
+    access.with(|model, _| {
+        popups::show(&context, model);
+        // What a panel has been changing is one step, which ends when the mouse and the keys let go of it.
+        if !model.tools.is_dragging()
+            && !context.egui_wants_keyboard_input()
+            && !context.input(|input| input.pointer.any_down())
+        {
+            model.document.commit();
+        }
+    });
 }

@@ -1,23 +1,14 @@
-//! What floats over the shell: progress, errors, typed paths, the command palette and the page of keys.
+//! What floats over the shell: progress, errors, typed paths and the command palette.
 
 use bevy_egui::egui::{self, Context, Key};
-use parapet_runtime::movement::Button;
 
 use super::toolbar::key_text;
-use crate::actions::{ACTIONS, MENUS};
+use super::{help, questions};
+use crate::actions;
 use crate::dialogs::typed_path;
 use crate::model::Model;
-use crate::play::key_name;
 
 const WIDTH: f32 = 460.0;
-const MOUSE: [(&str, &str); 6] = [
-    ("Fly", "Right-drag, W A S D, Q E"),
-    ("Orbit", "Middle-drag or Alt-drag"),
-    ("Pan", "The same with Shift"),
-    ("Zoom", "Wheel"),
-    ("Move along an axis", "Drag an arrow"),
-    ("Move over the ground", "Drag the selection"),
-];
 
 /// Whether something is up that takes the keyboard.
 pub(super) fn is_modal(model: &Model) -> bool {
@@ -26,6 +17,8 @@ pub(super) fn is_modal(model: &Model) -> bool {
         || session.error.is_some()
         || session.palette.is_some()
         || session.help
+        || session.conflict
+        || !model.recovery.found.is_empty()
         || model.loading.error.is_some()
         || model.dialogs.typing.is_some()
 }
@@ -55,11 +48,11 @@ pub(super) fn show(context: &Context, model: &mut Model) {
     }
     message(context, "That file did not open", &mut model.loading.error);
     message(context, "That did not work", &mut model.session.error);
-    confirm_leaving(context, model);
+    questions::ask(context, model);
     type_path(context, model);
     palette(context, model);
     if model.session.help {
-        model.session.help = !egui::Modal::new("keys".into()).show(context, keys).should_close();
+        model.session.help = !egui::Modal::new("keys".into()).show(context, help::show).should_close();
     }
 }
 
@@ -76,26 +69,6 @@ fn message(context: &Context, title: &str, text: &mut Option<String>) {
     text.take_if(read);
 }
 
-fn confirm_leaving(context: &Context, model: &mut Model) {
-    if !model.document.has_unsaved_changes() {
-        return model.leave();
-    }
-    let is_saving = model.dialogs.is_waiting() || model.dialogs.typing.is_some() || model.session.error.is_some();
-    if model.session.leaving.is_none() || is_saving {
-        return;
-    }
-    let modal = egui::Modal::new("leaving".into()).show(context, |ui| {
-        ui.heading(format!("Save the changes to {}?", model.document.name));
-        ui.add_space(6.0);
-        ui.horizontal(|ui| ["Save", "Discard them", "Cancel"].map(|label| ui.button(label).clicked())).inner
-    });
-    match modal.inner {
-        [true, ..] => model.save(),
-        [_, true, _] => model.leave(),
-        [.., cancel] => _ = model.session.leaving.take_if(|_| cancel || modal.should_close()),
-    }
-}
-
 fn type_path(context: &Context, model: &mut Model) {
     let Some((purpose, text)) = &mut model.dialogs.typing else {
         return;
@@ -104,7 +77,7 @@ fn type_path(context: &Context, model: &mut Model) {
     let modal = egui::Modal::new("path".into()).show(context, |ui| {
         ui.set_width(WIDTH);
         ui.heading(purpose.title());
-        ui.weak("Type the file's path.");
+        ui.weak("Type its path.");
         let entered = ui.input(|input| input.key_pressed(Key::Enter));
         ui.add(egui::TextEdit::singleline(text).desired_width(f32::INFINITY)).request_focus();
         path = typed_path(text);
@@ -140,48 +113,23 @@ fn palette(context: &Context, model: &mut Model) {
             .request_focus();
         let matches =
             |name: &str| search.to_lowercase().split_whitespace().all(|word| name.to_lowercase().contains(word));
-        let found = ACTIONS.iter().filter(|action| action.is_possible(model) && matches(action.name)).take(12);
-        found.enumerate().fold(None, |chosen, (index, action)| {
+        let found: Vec<_> =
+            actions::all().filter(|action| action.is_possible(model) && matches(action.name)).take(12).collect();
+        let [down, up] = [Key::ArrowDown, Key::ArrowUp].map(|key| ui.input(|input| input.num_presses(key)));
+        let marked = ui.data(|data| data.get_temp::<(String, usize)>(ui.id())).filter(|(then, _)| *then == search);
+        let marked =
+            (marked.map_or(0, |(_, index)| index) + down).saturating_sub(up).min(found.len().saturating_sub(1));
+        ui.data_mut(|data| data.insert_temp(ui.id(), (search.clone(), marked)));
+        found.into_iter().enumerate().fold(None, |chosen, (index, action)| {
             let row = egui::Button::new(action.name)
-                .frame_when_inactive(index == 0)
+                .frame_when_inactive(index == marked)
                 .shortcut_text(key_text(ui, action))
                 .min_size(egui::vec2(WIDTH, 0.0));
-            chosen.or((ui.add(row).clicked() || (entered && index == 0)).then_some(action))
+            chosen.or((ui.add(row).clicked() || (entered && index == marked)).then_some(action))
         })
     });
     match modal.inner {
         Some(action) => action.take(model),
         None => model.session.palette = (!modal.should_close()).then_some(search),
     }
-}
-
-fn keys(ui: &mut egui::Ui) {
-    let keyed = |ui: &egui::Ui, menus: &[&str]| -> Vec<(String, String)> {
-        let actions = ACTIONS.iter().filter(|action| menus.contains(&action.menu) && action.key.is_some());
-        actions.map(|action| (action.name.into(), key_text(ui, action))).collect()
-    };
-    let mouse = MOUSE.into_iter().map(|(does, how)| (does.into(), how.into())).collect();
-    let buttons = Button::all().map(|button| (button.name().replace('_', "-"), key_name(button)));
-    let character = [("move".into(), "W A S D".into())].into_iter().chain(buttons).collect();
-    let pages = [
-        vec![("Editor", keyed(ui, &[MENUS[0], MENUS[1], MENUS[2], MENUS[4]]))],
-        vec![("Mouse", mouse), ("Play", keyed(ui, &["Play"]))],
-        vec![("Character", character)],
-    ];
-    ui.horizontal_top(|ui| {
-        for page in pages {
-            egui::Grid::new(page[0].0).min_row_height(15.0).show(ui, |ui| {
-                for (title, rows) in page {
-                    ui.heading(title);
-                    ui.end_row();
-                    for (does, key) in rows {
-                        ui.label(does);
-                        ui.strong(key);
-                        ui.end_row();
-                    }
-                }
-            });
-            ui.add_space(16.0);
-        }
-    });
 }

@@ -7,16 +7,15 @@ use parapet_runtime::profile::{Field, FieldValue, Profile};
 
 use super::{theme, toolbar};
 use crate::model::Model;
-
-/// Marks the name of a profile that has been changed since it was opened.
-const CHANGED: &str = " (changed)";
+use crate::palette::sentence;
 
 pub(super) fn show(ui: &mut Ui, model: &mut Model) {
+    let is_changed = model.session.named_profile != **model.document.profile();
     ui.horizontal(|ui| {
         let names = egui::ComboBox::from_id_salt("profile")
             .width(ui.available_width() - 110.0)
             .truncate()
-            .selected_text(&model.session.profile_name);
+            .selected_text(format!("{}{}", model.session.profile_name, if is_changed { " (changed)" } else { "" }));
         names.show_ui(ui, |ui| {
             for name in Profile::built_in_names() {
                 if ui.selectable_label(model.session.profile_name == name, name).clicked() {
@@ -27,12 +26,13 @@ pub(super) fn show(ui: &mut Ui, model: &mut Model) {
         toolbar::button(ui, model, "Open a profile…", "Open");
         toolbar::button(ui, model, "Save the profile as…", "Save");
     });
-    let before = model.session.draft.clone();
+    let had_conflict = model.session.draft.is_some();
+    let mut draft = model.session.draft.take().unwrap_or_else(|| (**model.document.profile()).clone());
     egui::ScrollArea::vertical()
         .auto_shrink(false)
-        .max_height(ui.available_height() - if before.conflict().is_some() { 50.0 } else { 0.0 })
+        .max_height(ui.available_height() - if had_conflict { 50.0 } else { 0.0 })
         .show(ui, |ui| {
-            for (section, defaults) in model.session.draft.sections().into_iter().zip(Profile::default().sections()) {
+            for (section, defaults) in draft.sections().into_iter().zip(Profile::default().sections()) {
                 let header = egui::CollapsingHeader::new(sentence(section.name)).default_open(section.name == "body");
                 header.show_unindented(ui, |ui| {
                     section
@@ -43,14 +43,13 @@ pub(super) fn show(ui: &mut Ui, model: &mut Model) {
                 });
             }
         });
-    let session = &mut *model.session;
-    if session.draft != before && !session.profile_name.ends_with(CHANGED) {
-        session.profile_name += CHANGED;
+    let conflict = draft.conflict();
+    if let Some(conflict) = &conflict {
+        ui.colored_label(theme::WARNING, format!("Not applied: {conflict}").replace('`', "").replace('_', " "));
+    } else if draft != **model.document.profile() {
+        model.document.preview("the profile", |edit| edit.set_profile(draft.clone()));
     }
-    match session.draft.conflict() {
-        Some(conflict) => _ = ui.colored_label(theme::WARNING, format!("Not applied: {conflict}").replace('`', "")),
-        None => model.document.set_profile(session.draft.clone()),
-    }
+    model.session.draft = conflict.map(|_| draft);
 }
 
 fn row(ui: &mut Ui, field: Field, default: &FieldValue) {
@@ -91,10 +90,4 @@ fn row(ui: &mut Ui, field: Field, default: &FieldValue) {
             _ => {}
         });
     });
-}
-
-/// `min_width` as "Min width".
-fn sentence(name: &str) -> String {
-    let (first, rest) = name.split_at(1);
-    first.to_uppercase() + &rest.replace('_', " ")
 }

@@ -9,8 +9,11 @@ use bevy_egui::egui::{self, Key, Modifiers};
 use bevy_egui::helpers::{bevy_to_egui_key, bevy_to_egui_physical_key};
 
 use super::popups;
-use crate::actions::ACTIONS;
+use crate::actions;
 use crate::model::Model;
+
+/// Keys that act again and again while they are held.
+const REPEATING: [KeyCode; 4] = [KeyCode::ArrowLeft, KeyCode::ArrowRight, KeyCode::ArrowUp, KeyCode::ArrowDown];
 
 /// The keys that went down in this frame, each with the modifiers that were down then.
 #[derive(Resource, Default)]
@@ -26,7 +29,7 @@ pub(super) fn gather(
 ) {
     let Presses { keys, down } = &mut *presses;
     keys.clear();
-    for event in events.read().filter(|event| !event.repeat) {
+    for event in events.read().filter(|event| !event.repeat || REPEATING.contains(&event.key_code)) {
         if !event.state.is_pressed() {
             down.release(event.key_code);
             continue;
@@ -54,6 +57,7 @@ pub(super) fn gather(
 pub(super) fn take(context: &egui::Context, model: &mut Model, presses: &Presses, was_busy: bool) -> bool {
     let busy = context.egui_wants_keyboard_input()
         || popups::is_modal(model)
+        || egui::Popup::is_any_open(context)
         || model.tools.flying
         || model.tools.is_dragging();
     // Esc leaves a text field before this sees it, and should do nothing more.
@@ -61,11 +65,13 @@ pub(super) fn take(context: &egui::Context, model: &mut Model, presses: &Presses
         let matches = |shortcut: egui::KeyboardShortcut| {
             shortcut.logical_key == *key && modifiers.matches_logically(shortcut.modifiers)
         };
-        let mut bound = ACTIONS.iter().filter(|action| action.key.is_some_and(matches));
-        let first = bound.next();
+        let bound = actions::all().filter(|action| action.key.is_some_and(matches));
         // Ctrl+Shift+Z with nothing to redo must not fall through to Ctrl+Z.
-        let alike = bound.filter(|other| first.is_some_and(|first| first.key == other.key));
-        if let Some(action) = first.into_iter().chain(alike).find(|action| action.is_possible(model)) {
+        let closest = bound
+            .clone()
+            .filter_map(|action| action.key)
+            .max_by_key(|key| (key.modifiers.command, key.modifiers.shift));
+        if let Some(action) = bound.filter(|action| action.key == closest).find(|action| action.is_possible(model)) {
             action.take(model);
         }
     }

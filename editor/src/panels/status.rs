@@ -5,10 +5,13 @@ use bevy_egui::egui::{self, Ui};
 use super::theme;
 use crate::model::Model;
 
-const HINT: &str =
-    "Right-drag and WASD to fly  ·  Middle-drag or Alt-drag to orbit, with Shift to pan  ·  F1 for all keys";
-
 pub(super) fn show(ui: &mut Ui, model: &mut Model) {
+    let trouble = model.recovery.error.take().map(|error| format!("Autosave failed: {error}"));
+    if let Some(notice) = trouble.or(model.document.refusal.take().map(Into::into)) {
+        model.session.notice = notice;
+    } else if model.tools.is_dragging() && ui.input(|input| input.pointer.delta() != egui::Vec2::ZERO) {
+        model.session.notice.clear();
+    }
     ui.horizontal(|ui| {
         ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
             match model.tints.progress(&model.document) {
@@ -28,12 +31,19 @@ pub(super) fn show(ui: &mut Ui, model: &mut Model) {
             if !model.loading.warnings.is_empty() {
                 ui.colored_label(theme::WARNING, format!("⚠ {} in Problems", model.loading.warnings.len()));
             }
+            if let hidden @ 1.. = model.document.hidden() {
+                ui.colored_label(theme::WARNING, format!("{hidden} hidden"))
+                    .on_hover_text("What is hidden is left out of the tints and of play. Shift+H shows all.");
+            }
+            if model.imports.awaited > 0 {
+                ui.label("Reading a model…");
+            }
             ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| {
                 let text = match model.session.notice.as_str() {
                     "" => egui::RichText::new(if model.play.is_on() {
                         "Playing. Esc stops, and leaves the level as it was."
                     } else {
-                        HINT
+                        model.tools.hint()
                     })
                     .weak(),
                     notice => egui::RichText::new(notice).color(theme::WARNING),
@@ -46,10 +56,12 @@ pub(super) fn show(ui: &mut Ui, model: &mut Model) {
 
 pub(super) fn problems(ui: &mut Ui, model: &mut Model) {
     if model.loading.warnings.is_empty() {
-        ui.weak("The level opened without problems.");
+        ui.weak("The level and its imports were read without problems.");
     }
     for warning in &model.loading.warnings {
-        ui.colored_label(theme::WARNING, warning.place.as_deref().unwrap_or(&warning.file));
+        let name = std::path::Path::new(&warning.file).file_name().unwrap_or_default().to_string_lossy();
+        let place = warning.place.as_ref().map(|place| format!(", {place}")).unwrap_or_default();
+        ui.colored_label(theme::WARNING, format!("{name}{place}")).on_hover_text(&warning.file);
         ui.label(&warning.cause);
     }
 }

@@ -1,31 +1,21 @@
 //! The top bar: menus, tools, the overlay toggles that double as the legend, and Play.
 
+use std::collections::BTreeMap;
+
 use bevy_egui::egui::{self, Color32, Stroke, Ui};
 use parapet_survey::Class;
 
-use super::theme;
-use crate::actions::{ACTIONS, Action, MENUS};
-use crate::model::Model;
+use super::dock::Dock;
+use super::{cameras, theme};
+use crate::actions::{self, Action, MENUS};
+use crate::document::Opening;
+use crate::model::{Leaving, Model};
 use crate::palette::{SWATCHES, Swatch};
 use crate::settings::Overlay;
 
-pub(super) fn show(ui: &mut Ui, model: &mut Model) {
+pub(super) fn show(ui: &mut Ui, model: &mut Model, dock: Option<&mut Dock>) {
     ui.horizontal_wrapped(|ui| {
-        ui.scope(|ui| {
-            ui.visuals_mut().widgets.inactive.weak_bg_fill = Color32::TRANSPARENT;
-            ui.spacing_mut().item_spacing.x = 0.0;
-            for menu in MENUS {
-                ui.menu_button(menu, |ui| {
-                    ACTIONS.iter().filter(|action| action.menu == menu).for_each(|action| menu_item(ui, model, action))
-                });
-            }
-        });
-        ui.separator();
-        button(ui, model, "Select tool", "Select");
-        button(ui, model, "Move tool", "Move");
-        let snap =
-            egui::DragValue::new(&mut model.settings.snap).range(0.0..=10.0).speed(0.01).prefix("Snap ").suffix(" m");
-        ui.add(snap).on_hover_text("Moves go in steps of this size. Hold Ctrl, or set 0, to move freely.");
+        ui.scope(|ui| menus(ui, model, dock));
         ui.separator();
         for overlay in Overlay::ALL {
             legend(ui, model, overlay);
@@ -41,6 +31,71 @@ pub(super) fn show(ui: &mut Ui, model: &mut Model) {
         ui.add_space((ui.available_size_before_wrap().x - 66.0).max(0.0));
         button(ui, model, name, label);
     });
+    ui.horizontal_wrapped(|ui| tools(ui, model));
+}
+
+fn menus(ui: &mut Ui, model: &mut Model, mut dock: Option<&mut Dock>) {
+    ui.visuals_mut().widgets.inactive.weak_bg_fill = Color32::TRANSPARENT;
+    ui.spacing_mut().item_spacing.x = 0.0;
+    for (menu, actions) in MENUS {
+        let button = ui.menu_button(menu, |ui| {
+            egui::ScrollArea::vertical().min_scrolled_height(ui.ctx().content_rect().height() - 60.0).show(ui, |ui| {
+                ui.spacing_mut().item_spacing.y = 1.0;
+                for action in actions {
+                    menu_item(ui, model, action);
+                    if action.name == "Open…" {
+                        ui.add_enabled_ui(action.is_possible(model), |ui| {
+                            ui.menu_button("Open recent", |ui| recent(ui, model))
+                        });
+                    }
+                }
+                if let Some(dock) = dock.as_mut().filter(|_| menu == "View") {
+                    ui.menu_button("Panels", |ui| dock.menu(ui));
+                }
+            });
+        });
+        // Once one menu is open, the others open under the mouse.
+        let ids = ui.data_mut(|data| data.get_temp_mut_or_default::<BTreeMap<&str, egui::Id>>("menus".into()).clone());
+        let own = egui::Popup::default_response_id(&button.response);
+        if button.response.contains_pointer()
+            && ids.values().any(|id| *id != own && egui::Popup::is_id_open(ui.ctx(), *id))
+        {
+            egui::Popup::open_id(ui.ctx(), own);
+        }
+        ui.data_mut(|data| data.get_temp_mut_or_default::<BTreeMap<&str, egui::Id>>("menus".into()).insert(menu, own));
+    }
+}
+
+fn recent(ui: &mut Ui, model: &mut Model) {
+    if model.settings.recent.is_empty() {
+        ui.weak("Nothing has been opened yet");
+    }
+    for path in &model.settings.recent {
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        if ui.button(name).on_hover_text(path.display().to_string()).clicked() {
+            model.session.leaving = Some(Leaving::Open(Opening::File(path.clone())));
+        }
+    }
+}
+
+fn tools(ui: &mut Ui, model: &mut Model) {
+    for name in ["Select tool", "Move tool", "Rotate tool", "Scale tool", "Draw tool", "Ruler"] {
+        button(ui, model, name, name.trim_end_matches(" tool"));
+    }
+    ui.separator();
+    let free = "Hold Ctrl, or set 0, to go without.";
+    let grid =
+        egui::DragValue::new(&mut model.settings.snap).range(0.0..=100.0).speed(0.01).prefix("Grid ").suffix(" m");
+    ui.add(grid).on_hover_text(format!("Moves and sizes go in steps of this. [ and ] change it. {free}"));
+    let angle = egui::DragValue::new(&mut model.settings.snap_angle)
+        .range(0.0..=90.0)
+        .max_decimals(1)
+        .prefix("Angle ")
+        .suffix("°");
+    ui.add(angle).on_hover_text(format!("Turns go in steps of this. {free}"));
+    button(ui, model, "Snap to surfaces", "Surfaces");
+    ui.separator();
+    cameras::views(ui, model);
 }
 
 pub(super) fn key_text(ui: &Ui, action: &Action) -> String {
@@ -48,6 +103,9 @@ pub(super) fn key_text(ui: &Ui, action: &Action) -> String {
 }
 
 fn menu_item(ui: &mut Ui, model: &mut Model, action: &Action) {
+    if action.starts_group {
+        ui.separator();
+    }
     let tick = if action.is_on.is_some_and(|is_on| is_on(model)) { "  ✔" } else { "" };
     let item = egui::Button::new(format!("{}{tick}", action.name))
         .shortcut_text(key_text(ui, action))
@@ -59,7 +117,7 @@ fn menu_item(ui: &mut Ui, model: &mut Model, action: &Action) {
 
 /// A button for the action of this name.
 pub(super) fn button(ui: &mut Ui, model: &mut Model, name: &str, label: &str) {
-    for action in ACTIONS.iter().filter(|action| action.name == name) {
+    for action in actions::all().filter(|action| action.name == name) {
         let button = egui::Button::new(label).selected(action.is_on.is_some_and(|is_on| is_on(model)));
         if ui
             .add_enabled(action.is_possible(model), button)

@@ -1,7 +1,7 @@
 //! The viewport's panel: the picture, and what is painted over it.
 
 use bevy::ecs::system::SystemParam;
-use bevy::prelude::{Fixed, Projection, Query, Rect, Res, Time, Transform, UVec2, Vec3, With};
+use bevy::prelude::{Fixed, Projection, Query, Rect, Res, Time, Transform, UVec2, With};
 use bevy_egui::EguiUserTextures;
 use bevy_egui::egui::{self, Color32, Stroke, Ui};
 use parapet_runtime::plugin::{Character, Simulation};
@@ -13,10 +13,8 @@ use crate::model::Model;
 use crate::palette::{SWATCHES, Swatch};
 use crate::play::{draw_debug, draw_hud};
 use crate::settings::Overlay;
-use crate::tools::Hover;
+use crate::tools::{Hover, Tool};
 use crate::viewport::{Canvas, Lens, ViewportCamera};
-
-const START: Color32 = Color32::from_rgb(255, 255, 255);
 
 /// What panels read beyond the model.
 #[derive(SystemParam)]
@@ -38,11 +36,10 @@ pub(super) fn show(ui: &mut Ui, model: &mut Model, scene: &Scene) {
     if let Some(picture) = scene.textures.image_id(&model.viewport.image) {
         painter.image(picture, rect, egui::Rect::from_min_max(egui::Pos2::ZERO, egui::pos2(1.0, 1.0)), Color32::WHITE);
     }
-    let Ok((&eye, Projection::Perspective(perspective))) = scene.cameras.single() else {
-        return;
-    };
-    let lens =
-        Lens { eye, field_of_view: perspective.fov, rect: Rect::new(rect.min.x, rect.min.y, rect.max.x, rect.max.y) };
+    let mut lens = model.orbit.lens(Rect::new(rect.min.x, rect.min.y, rect.max.x, rect.max.y));
+    if let (true, Ok((&eye, Projection::Perspective(perspective)))) = (model.viewport.playing, scene.cameras.single()) {
+        lens = Lens { eye, field_of_view: perspective.fov, rect: lens.rect, flat: None, ceiling: None };
+    }
     let mut canvas = Canvas { painter, lens };
     model.tools.lens = Some(lens);
     if model.viewport.playing {
@@ -57,29 +54,12 @@ pub(super) fn show(ui: &mut Ui, model: &mut Model, scene: &Scene) {
         return;
     }
     model.tools.interact(&response, &mut canvas, &mut model.document, &mut model.orbit, &model.settings);
-    start_marker(&canvas, model);
-    if let Some((hover, mouse)) = model.tools.hover.as_ref().zip(response.hover_pos()) {
+    super::questions::offer_scale(ui.ctx(), model, rect);
+    if let Some((hover, mouse)) =
+        model.tools.hover.as_ref().zip(response.hover_pos()).filter(|_| !matches!(model.tools.tool, Tool::Draw(_)))
+    {
         reasons(ui, model, hover, mouse, rect);
     }
-}
-
-fn start_marker(canvas: &Canvas, model: &Model) {
-    let (eye, world) = (canvas.lens.eye.translation, model.document.world());
-    let in_sight = |point: Vec3| {
-        world.pick(eye, (point - eye).normalize_or(Vec3::Y)).is_none_or(|hit| hit.distance > eye.distance(point) - 0.3)
-    };
-    let Some(start) = model.document.start().filter(|start| in_sight(start.position + Vec3::Y * 0.1)) else {
-        return;
-    };
-    let radius = model.document.profile().body.radius;
-    let around = |degrees: f32, reach: f32| {
-        start.position - bevy::math::Quat::from_rotation_y((start.yaw + degrees).to_radians()) * Vec3::Z * reach
-    };
-    (0..24)
-        .map(|piece| piece as f32 * 15.0)
-        .for_each(|at| canvas.line(around(at, radius), around(at + 15.0, radius), Stroke::new(1.5, START)));
-    canvas.arrow(around(0.0, radius), around(0.0, 3.5 * radius), Stroke::new(1.5, START));
-    canvas.label(start.position, egui::vec2(0.0, 20.0), "Start");
 }
 
 /// Beside the mouse: a line for each overlay that is shown, unless the surface is no wall at all.
@@ -115,7 +95,13 @@ fn reasons(ui: &Ui, model: &Model, hover: &Hover, mouse: egui::Pos2, viewport: e
             ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
             ui.spacing_mut().interact_size.y = 14.0;
             ui.weak(
-                model.document.name_of(model.document.target_of(hover.hit.node)).chars().take(60).collect::<String>(),
+                model
+                    .document
+                    .target_of(hover.hit.node)
+                    .name(model.document.level())
+                    .chars()
+                    .take(60)
+                    .collect::<String>(),
             );
             for (reason, class) in lines {
                 ui.horizontal(|ui| {

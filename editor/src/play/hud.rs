@@ -9,6 +9,7 @@ use parapet_runtime::rules::CoverClass;
 use parapet_runtime::world::World;
 
 use super::Play;
+use crate::palette::sentence;
 use crate::viewport::Canvas;
 
 const MARGIN: f32 = 10.0;
@@ -70,6 +71,7 @@ pub(crate) fn draw(canvas: &Canvas, play: &Play, character: &Character, state: &
         Mode::Cover(cover) => prompts(canvas, cover, profile, area.bottom()),
         _ => _ = canvas.plate(area.center_bottom(), Align2::CENTER_BOTTOM, &key_line(profile), 12.0, QUIET),
     }
+    course(canvas, play, area);
     let notes = [
         (play.paused, "Paused: P goes on, full stop steps"),
         (play.slow, "Slow motion"),
@@ -81,17 +83,33 @@ pub(crate) fn draw(canvas: &Canvas, play: &Play, character: &Character, state: &
     }
 }
 
+/// The clock, the checkpoints so far, and where to go next, in a level that has a course.
+fn course(canvas: &Canvas, play: &Play, area: Rect) {
+    let Some(course) = play
+        .course()
+        .filter(|course| course.checkpoints().1 > 0 || course.is_finished() || course.next_gates().count() > 0)
+    else {
+        return;
+    };
+    let ((passed, all), seconds) = (course.checkpoints(), course.seconds());
+    let (title, color) = if course.is_finished() { ("Finished in ", READY) } else { ("", Color32::WHITE) };
+    let clock = canvas.plate(area.right_top(), Align2::RIGHT_TOP, &format!("{title}{seconds:.2} s"), 20.0, color);
+    if all > 0 {
+        let count = format!("Checkpoints {passed} of {all}");
+        canvas.plate(clock.right_bottom() + vec2(0.0, 4.0), Align2::RIGHT_TOP, &count, 14.0, Color32::WHITE);
+    }
+    for gate in course.next_gates() {
+        canvas.label(gate + Vec3::Y * 2.4, vec2(0.0, 0.0), if passed < all { "Next checkpoint" } else { "Finish" });
+    }
+}
+
 fn mode_title(state: &State) -> String {
     match state.mode {
         Mode::Walk if state.crouched => "Crouch".into(),
         Mode::WallRun(_) => "Wall-run".into(),
         Mode::Climb(climb) if climb.vault => "Vault".into(),
         Mode::Cover(cover) => if cover.class == CoverClass::Full { "Full cover" } else { "Half cover" }.into(),
-        mode => mode
-            .name()
-            .char_indices()
-            .map(|(at, letter)| if at == 0 { letter.to_ascii_uppercase() } else { letter })
-            .collect(),
+        mode => sentence(mode.name()),
     }
 }
 

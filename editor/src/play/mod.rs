@@ -7,21 +7,24 @@ mod pose;
 
 use std::collections::{BTreeSet, VecDeque};
 
+use avian3d::PhysicsPlugins;
 use bevy::app::FixedMain;
 use bevy::prelude::*;
 use bevy::window::{CursorGrabMode, CursorOptions, PrimaryWindow};
 pub(crate) use debug::draw as draw_debug;
 pub(crate) use figure::Figure;
 pub(crate) use hud::{draw as draw_hud, key_name};
+use parapet_runtime::course::Course;
 use parapet_runtime::level::Start;
 use parapet_runtime::movement::{Event, TICK_RATE};
 use parapet_runtime::plugin::{
-    ActiveLevel, Character, CharacterEvent, FollowCamera, ParapetPlugin, ParapetSystems, PlayerControls, Simulation,
+    ActiveLevel, Character, CharacterEvent, FollowCamera, LevelProp, ParapetPlugin, ParapetSystems, PlayerControls,
+    Simulation,
 };
 pub(crate) use pose::Pose;
 
 use crate::document::{Document, DocumentSystems};
-use crate::viewport::{LevelPart, Viewport, ViewportCamera, ViewportSystems};
+use crate::viewport::{Moving, Viewport, ViewportCamera, ViewportSystems};
 
 /// The character respawns when it has fallen this many metres below the level.
 const ABYSS: f32 = 30.0;
@@ -37,10 +40,13 @@ pub(crate) struct Play {
     pub debug: bool,
     pub paused: bool,
     pub slow: bool,
-    /// Asks for a return to where play began.
+    /// Asks for a return to the last checkpoint, or to where play began.
     pub respawn: bool,
     /// Where play began, while it lasts.
     start: Option<Start>,
+    course: Option<Course>,
+    /// The height of the level's lowest point.
+    bottom: f32,
     /// Counts the plays, so that starting again is noticed.
     number: u64,
     steps_owed: u32,
@@ -76,23 +82,26 @@ impl Play {
         (self.paused, self.steps_owed) = (true, self.steps_owed + 1);
     }
 
+    pub fn course(&self) -> Option<&Course> {
+        self.course.as_ref()
+    }
+
     pub fn modes_used(&self) -> &BTreeSet<&'static str> {
         &self.modes_used
     }
 }
 
 pub(crate) fn plugin(app: &mut App) {
-    app.init_resource::<Play>()
-        .add_plugins((ParapetPlugin, figure::plugin))
+    app.add_plugins((PhysicsPlugins::default(), ParapetPlugin, figure::plugin))
         .add_systems(Update, (begin_and_end, steer, single_step).chain().after(DocumentSystems))
         .add_systems(FixedUpdate, after_tick.after(ParapetSystems::Step))
-        .add_systems(PostUpdate, move_platforms.in_set(ParapetSystems::Present))
+        .add_systems(PostUpdate, move_parts.in_set(ParapetSystems::Present))
         .configure_sets(PostUpdate, ParapetSystems::Present.before(ViewportSystems));
 }
 
 fn begin_and_end(
     mut commands: Commands,
-    (play, document): (Res<Play>, Res<Document>),
+    (mut play, document): (ResMut<Play>, Res<Document>),
     (mut viewport, mut level, mut simulation): (ResMut<Viewport>, ResMut<ActiveLevel>, ResMut<Simulation>),
     camera: Single<Entity, With<ViewportCamera>>,
     characters: Query<Entity, With<Character>>,
@@ -105,8 +114,11 @@ fn begin_and_end(
     characters.iter().for_each(|character| commands.entity(character).despawn());
     commands.entity(*camera).remove::<FollowCamera>();
     viewport.playing = play.is_on();
+    (level.0, play.course) = default();
     if let Some(start) = play.start {
         (level.0, simulation.tick) = (document.level().clone(), 0);
+        play.bottom = document.world().bounds().min.y.min(start.position.y);
+        play.course = Some(Course::new(document.level(), start));
         let place =
             Transform::from_translation(start.position).with_rotation(Quat::from_rotation_y(start.yaw.to_radians()));
         let character = commands.spawn((
@@ -145,7 +157,9 @@ fn steer(
         if character.probes.is_some() != play.debug {
             character.probes = play.debug.then(Vec::new);
         }
-        if let Some(start) = play.start.filter(|_| std::mem::take(&mut play.respawn)) {
+        if let Some(start) =
+            std::mem::take(&mut play.respawn).then(|| play.course.as_mut().map(Course::respawn)).flatten()
+        {
             character.teleport(start.position, start.yaw);
             play.trail.clear();
         }
@@ -158,12 +172,7 @@ fn single_step(world: &mut World) {
     }
 }
 
-fn after_tick(
-    mut play: ResMut<Play>,
-    document: Res<Document>,
-    character: Single<&Character>,
-    mut events: MessageReader<CharacterEvent>,
-) {
+fn after_tick(mut play: ResMut<Play>, character: Single<&Character>, mut events: MessageReader<CharacterEvent>) {
     let state = &character.state;
     if play.trail.back().is_none_or(|(last, _)| *last != state.position) {
         play.trail.push_back((state.position, state.mode.name()));
@@ -172,24 +181,28 @@ fn after_tick(
         play.trail.pop_front();
     }
     play.modes_used.insert(state.mode.name());
-    let fell = state.velocity.y < -1.0 && state.position.y < document.world().bounds().min.y - ABYSS;
+    play.course.iter_mut().for_each(|course| _ = course.advance(state, &character.profile, 1.0 / TICK_RATE as f32));
+    let fell = state.velocity.y < -1.0 && state.position.y < play.bottom - ABYSS;
     play.respawn |= events.read().any(|message| matches!(message.event, Event::TouchedHazard | Event::Crushed)) || fell;
 }
 
-fn move_platforms(
+fn move_parts(
     play: Res<Play>,
     simulation: Res<Simulation>,
     time: Res<Time<Fixed>>,
-    mut parts: Query<(&LevelPart, &mut Transform), Without<Character>>,
+    props: Query<(&LevelProp, &Transform), Without<Moving>>,
+    mut parts: Query<(&Moving, &mut Transform), Without<Character>>,
 ) {
-    let seconds = if play.is_on() { simulation.seconds_shown(&time) } else { 0.0 };
     for (part, mut transform) in &mut parts {
-        if let Some(place) = part
-            .shuttle
-            .map(|shuttle| part.home + shuttle.offset_at(seconds))
-            .filter(|place| *place != transform.translation)
-        {
-            transform.translation = place;
-        }
+        let shuttled = part
+            .motion
+            .shuttle()
+            .map(|way| Transform::from_translation(way.offset_at(simulation.seconds_shown(&time))));
+        let pushed = || {
+            let (prop, body) = props.iter().find(|(prop, _)| prop.object == part.object)?;
+            Some(*body * Transform::from_translation(-prop.home))
+        };
+        transform
+            .set_if_neq(shuttled.or_else(pushed).filter(|_| play.is_on()).map_or(part.home, |moved| moved * part.home));
     }
 }

@@ -1,25 +1,43 @@
-//! What the mouse does in the viewport: look around, ask about a surface, select, and move.
+//! What the mouse does in the viewport: look around, ask about a surface, select, move, turn, pull, draw, place and measure.
 
+mod draw;
 mod ghost;
-mod gizmo;
+mod hand;
 mod navigate;
+mod pins;
+mod place;
+mod pull;
+mod ruler;
+mod section;
+mod select;
+mod slide;
+mod snap;
+mod turn;
 
 use bevy::prelude::*;
-use bevy_egui::egui::{self, PointerButton};
+use bevy_egui::egui::{self, Key};
+use hand::{Gesture, Hand};
+use parapet_runtime::level::Shape;
 use parapet_runtime::rules::Assessment;
 use parapet_runtime::world::Hit;
+pub(crate) use place::Stamp;
+pub(crate) use snap::recommended_heights;
 
 use crate::document::Document;
 use crate::settings::Settings;
 use crate::viewport::{Canvas, Lens, Orbit};
 
-pub(crate) const SELECTED: egui::Color32 = egui::Color32::from_rgb(255, 160, 50);
-
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub(crate) enum Tool {
     Select,
     #[default]
     Move,
+    Turn,
+    Scale,
+    Draw(Shape),
+    /// Puts down copies of [`Tools::stamp`].
+    Place,
+    Ruler,
 }
 
 /// The surface under the mouse.
@@ -32,21 +50,64 @@ pub(crate) struct Hover {
 #[derive(Resource, Default)]
 pub(crate) struct Tools {
     pub tool: Tool,
+    /// The shape that was last chosen for drawing.
+    shape: Option<Shape>,
+    pub stamp: Option<Stamp>,
     pub hover: Option<Hover>,
+    /// The point under the mouse and its normal, on a surface or else on the grid.
+    pub spot: Option<(Vec3, Vec3)>,
+    /// The face or material that was last clicked.
+    pub part: Option<String>,
     /// The viewport's camera and place in the window, as last drawn.
     pub lens: Option<Lens>,
     /// Whether the keys are flying the camera, and so are no shortcuts.
     pub flying: bool,
-    drag: Option<gizmo::Drag>,
+    /// Whether each object's box is drawn.
+    pub boxes: bool,
+    gesture: Option<Box<dyn Gesture>>,
+    /// The number that has been typed during the gesture.
+    typed: String,
+    ruler: Option<[Vec3; 2]>,
+    section: section::Outline,
 }
 
 pub(crate) fn plugin(app: &mut App) {
-    app.init_resource::<Tools>().add_systems(Update, ghost::show);
+    app.add_systems(Update, ghost::show);
 }
 
 impl Tools {
     pub fn is_dragging(&self) -> bool {
-        self.drag.is_some()
+        self.gesture.is_some()
+    }
+
+    /// Takes up the draw tool, with a shape or else the last one.
+    pub fn draw(&mut self, shape: Option<Shape>) {
+        self.shape = shape.or(self.shape);
+        self.tool = Tool::Draw(self.shape.unwrap_or(Shape::Box));
+    }
+
+    pub fn hold(&mut self, stamp: Stamp) {
+        (self.tool, self.stamp) = (Tool::Place, Some(stamp));
+    }
+
+    /// Ends a gesture as if it had never begun.
+    pub fn abandon(&mut self, document: &mut Document) {
+        if self.gesture.take().is_some() {
+            document.cancel();
+        }
+    }
+
+    /// What the mouse and keys do now, for the status line.
+    pub fn hint(&self) -> &'static str {
+        self.gesture.as_ref().map(|gesture| gesture.hint()).unwrap_or(match self.tool {
+            Tool::Select => "Click to select, with Shift to add  ·  Drag a box around things  ·  Double-click for one part of a group",
+            Tool::Move => "Right-drag and WASD to fly  ·  Middle-drag to orbit, with Shift to pan  ·  B draws  ·  F1 for all keys",
+            Tool::Turn => "Drag a ring to turn the selection  ·  T turns it by 90°",
+            Tool::Scale => "Drag a square to push or pull that side  ·  Drag the dot to scale all sides",
+            Tool::Draw(_) => "Drag a base on any surface or on the grid, then move the mouse for its height  ·  Esc ends",
+            Tool::Place => "Click to place one  ·  T turns it by 90°  ·  Esc ends",
+            Tool::Ruler => "Drag from one point to another  ·  Esc ends",
+        })
     }
 
     /// Handles a frame of the mouse over the viewport, and draws the selection.
@@ -58,29 +119,83 @@ impl Tools {
         orbit: &mut Orbit,
         settings: &Settings,
     ) {
-        let lens = canvas.lens;
-        let pick = |document: &Document, at: egui::Pos2| {
-            let ray = lens.ray(Vec2::new(at.x, at.y));
-            document.world().pick(ray.origin, *ray.direction)
-        };
-        let under = response.hover_pos().and_then(|at| pick(document, at));
+        let over = response.ctx.pointer_latest_pos().filter(|_| response.contains_pointer());
+        let ray = over.map(|at| canvas.lens.ray(hand::point(at)));
+        let under = ray.and_then(|ray| document.world().pick(ray.origin, *ray.direction));
         self.flying =
             response.is_pointer_button_down_on() && response.ctx.input(|input| input.pointer.secondary_down());
         let navigating = navigate::update(response, &canvas.lens, orbit, under.map(|hit| hit.point), self.flying);
-        canvas.lens.eye = orbit.transform();
-        let on_gizmo = self.tool == Tool::Move
-            && !navigating
-            && gizmo::update(response, canvas, document, &mut self.drag, settings.snap);
-        if response.clicked_by(PointerButton::Primary) && !navigating && !on_gizmo {
-            let clicked = response.interact_pointer_pos().and_then(|at| pick(document, at));
-            document.selection = clicked.map(|hit| document.target_of(hit.node));
-        }
-        if let Some(target) = document.selection {
-            canvas.outline(document.bounds_of(target), egui::Stroke::new(1.2, SELECTED));
-        }
-        let (wanted, revision) = (under.filter(|_| !navigating && !on_gizmo), document.revision());
+        canvas.lens = orbit.lens(canvas.lens.rect);
+        self.section.show(canvas, document, orbit);
+        let mut hand = Hand::new(response, canvas, document, settings, navigating);
+        self.spot = over.and_then(|at| hand.spot(hand::point(at)));
+        let busy = self.work(&mut hand);
+        let (wanted, revision) = (under.filter(|_| !navigating && !busy), document.revision());
         if self.hover.as_ref().map(|hover| (hover.hit, hover.revision)) != wanted.map(|hit| (hit, revision)) {
             self.hover = wanted.map(|hit| Hover { hit, assessment: document.rules().assess(&hit), revision });
         }
+    }
+
+    /// Returns whether the mouse is taken up with a tool, and so is not asking about a surface.
+    fn work(&mut self, hand: &mut Hand) -> bool {
+        let was_busy = self.gesture.is_some();
+        if !was_busy {
+            self.typed.clear();
+            self.gesture = hand.started.and_then(|at| self.begin(hand, at));
+        }
+        if self.gesture.is_some() {
+            hand.read_number(&mut self.typed);
+        }
+        if hand.pressed(Key::Escape) {
+            self.abandon(hand.document);
+        }
+        self.gesture.take_if(|gesture| !gesture.go_on(hand));
+        self.ruler = hand.measured.or(self.ruler).filter(|_| self.tool == Tool::Ruler);
+        self.ruler.into_iter().for_each(|ends| ruler::show(hand.canvas, ends));
+        let pins = pins::show(hand);
+        select::outline(hand, self.boxes);
+        if was_busy || self.gesture.is_some() {
+            self.gesture.iter().for_each(|gesture| gesture.show(hand));
+            return true;
+        }
+        let on_handle = match self.tool {
+            Tool::Move => slide::show(hand),
+            Tool::Turn => turn::show(hand),
+            Tool::Scale | Tool::Draw(_) => pull::show(hand),
+            Tool::Place => return self.stamp.iter().any(|stamp| place::update(hand, stamp, self.spot)),
+            Tool::Ruler => return true,
+            Tool::Select => false,
+        };
+        if let Tool::Draw(_) = self.tool {
+            self.spot.filter(|_| !on_handle).into_iter().for_each(|spot| draw::show_start(hand, spot));
+        }
+        if hand.clicked && !on_handle {
+            self.part = select::click(hand, &pins);
+        }
+        on_handle
+    }
+
+    fn begin(&self, hand: &mut Hand, at: Vec2) -> Option<Box<dyn Gesture>> {
+        fn boxed(gesture: Option<impl Gesture>) -> Option<Box<dyn Gesture>> {
+            Some(Box::new(gesture?))
+        }
+        hand.document.commit();
+        let face = boxed(pull::Pull::by_face(hand, at).filter(|_| hand.shift));
+        let own = face.or_else(|| match self.tool {
+            Tool::Move => boxed(slide::Slide::begin(hand, at)),
+            Tool::Turn => boxed(turn::Turn::begin(hand, at)),
+            Tool::Scale => boxed(pull::Pull::by_handle(hand, at).or_else(|| pull::Pull::by_face(hand, at))),
+            Tool::Draw(shape) => {
+                boxed(pull::Pull::by_handle(hand, at)).or_else(|| boxed(draw::Draw::begin(hand, at, shape)))
+            }
+            Tool::Ruler => boxed(ruler::Ruler::begin(hand, at)),
+            Tool::Select | Tool::Place => None,
+        });
+        own.or_else(|| {
+            boxed(
+                matches!(self.tool, Tool::Select | Tool::Move | Tool::Turn | Tool::Scale)
+                    .then_some(select::Marquee(at)),
+            )
+        })
     }
 }

@@ -38,7 +38,10 @@ pub(super) fn update(
     if let Some(point) = under.filter(|_| (orbiting && response.drag_started()) || (scrolled && !flying)) {
         orbit.focus_on_depth_of(point);
     }
-    if flying {
+    let pan = Vec3::new(-drag.x, drag.y, 0.0) * lens.scale_at(orbit.focus);
+    if orbit.side.is_some() && (flying || (orbiting && !modifiers.alt)) {
+        orbit.shift(pan);
+    } else if flying {
         orbit.look(drag * TURN);
         let way: Vec3 = FLY_KEYS
             .iter()
@@ -52,11 +55,15 @@ pub(super) fn update(
         // Scrolling moves the focus, and with it the speed.
         orbit.zoom((scroll * ZOOM).exp(), orbit.transform().translation);
     } else if orbiting && modifiers.shift {
-        orbit.shift(Vec3::new(-drag.x, drag.y, 0.0) * lens.scale_at(orbit.focus));
+        orbit.shift(pan);
     } else if orbiting {
         orbit.orbit(drag * TURN);
     } else if scrolled {
-        orbit.zoom((-scroll * ZOOM).exp(), under.unwrap_or(orbit.focus));
+        let beside_focus = || {
+            let ray = lens.ray(<[f32; 2]>::from(response.hover_pos()?).into());
+            lens.flat.map(|_| ray.get_point((orbit.focus - ray.origin).dot(*ray.direction)))
+        };
+        orbit.zoom((-scroll * ZOOM).exp(), under.or_else(beside_focus).unwrap_or(orbit.focus));
     }
     flying || orbiting
 }

@@ -2,7 +2,6 @@
 
 use bevy::prelude::{Vec2, Vec3};
 use bevy_egui::egui::{self, Align2, Color32, FontId, Painter, Pos2, Stroke};
-use parapet_runtime::world::Bounds;
 
 use super::Lens;
 
@@ -13,7 +12,7 @@ pub(crate) struct Canvas {
     pub lens: Lens,
 }
 
-fn position(point: Vec2) -> Pos2 {
+pub(crate) fn position(point: Vec2) -> Pos2 {
     Pos2::new(point.x, point.y)
 }
 
@@ -45,9 +44,15 @@ impl Canvas {
         self.painter.add(egui::Shape::convex_polygon(head, stroke.color, Stroke::NONE));
     }
 
-    /// The edges of a box.
-    pub fn outline(&self, bounds: Bounds, stroke: Stroke) {
-        let corners = Lens::corners(bounds);
+    /// A circle, given two radii at right angles.
+    pub fn ring(&self, center: Vec3, [a, b]: [Vec3; 2], stroke: Stroke) {
+        let at = |piece: u32| Vec2::from_angle(piece as f32 * std::f32::consts::TAU / 48.0);
+        let point = |piece: u32| center + a * at(piece).x + b * at(piece).y;
+        (0..48).for_each(|piece| self.line(point(piece), point(piece + 1), stroke));
+    }
+
+    /// The edges of a box. Two corners are joined if their indices differ in one bit.
+    pub fn outline(&self, corners: [Vec3; 8], stroke: Stroke) {
         for (index, bit) in
             (0..8).flat_map(|index| [1, 2, 4].map(|bit| (index, bit))).filter(|(index, bit)| index & bit == 0)
         {

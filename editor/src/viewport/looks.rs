@@ -1,7 +1,7 @@
 //! Gives each entity the Bevy material for its look in the current shading.
 
 use std::collections::HashMap;
-use std::sync::{Arc, LazyLock};
+use std::sync::{Arc, LazyLock, Weak};
 
 use bevy::asset::RenderAssetUsages;
 use bevy::image::{ImageAddressMode, ImageFilterMode, ImageSampler, ImageSamplerDescriptor};
@@ -12,7 +12,6 @@ use parapet_runtime::level::{self, Alpha, Texture, Wrap};
 
 use super::solid::SolidMaterial;
 use super::{LevelPart, Viewport, extent};
-use crate::document::Document;
 use crate::pictures::Pictures;
 use crate::settings::{Settings, Shading};
 
@@ -29,6 +28,13 @@ impl Look {
         Self(Arc::new(material))
     }
 
+    /// The same, but as bright from every side.
+    pub(super) fn glowing(color: Color) -> Self {
+        let mut material = (*Self::plain(color).0).clone();
+        (material.unlit, material.two_sided) = (true, true);
+        Self(Arc::new(material))
+    }
+
     /// For geometry that only collides.
     pub(super) fn proxy() -> Self {
         static PROXY: LazyLock<Look> = LazyLock::new(|| Look::plain(Color::srgba(0.7, 0.75, 0.85, 0.22)));
@@ -41,18 +47,20 @@ pub(super) type LitMaterial = bevy::pbr::ExtendedMaterial<StandardMaterial, supe
 
 #[derive(Default)]
 pub(super) struct Made {
-    /// The shading, and whether the level is grey.
-    style: Option<(Shading, bool)>,
-    generation: u64,
-    /// By the address of the look, which is kept so that the address stays its own, and by greyness.
-    solid: HashMap<(usize, bool), (Look, Handle<SolidMaterial>)>,
-    lit: HashMap<(usize, bool), (Look, Handle<LitMaterial>)>,
-    images: HashMap<(usize, bool, [Wrap; 2], bool), Handle<Image>>,
+    /// The shading, whether the level is grey, and whether it has lamps.
+    style: Option<(Shading, bool, bool)>,
+    solid: ByLook<SolidMaterial>,
+    lit: ByLook<LitMaterial>,
+    images: HashMap<(usize, bool, [Wrap; 2], bool), (Weak<level::EncodedImage>, Handle<Image>)>,
 }
+
+/// By a look's address. The `Weak` keeps that from being used again, and tells when the entry is no longer needed.
+type ByLook<M> = HashMap<usize, (Weak<level::Material>, Handle<M>)>;
 
 pub(super) fn apply(
     mut commands: Commands,
-    (viewport, settings, document, pictures): (Res<Viewport>, Res<Settings>, Res<Document>, Res<Pictures>),
+    (viewport, settings, pictures): (Res<Viewport>, Res<Settings>, Res<Pictures>),
+    lamps: Query<(), With<PointLight>>,
     (mut images, mut solids, mut lits): (
         ResMut<Assets<Image>>,
         ResMut<Assets<SolidMaterial>>,
@@ -61,24 +69,25 @@ pub(super) fn apply(
     looks: Query<(Entity, Ref<Look>, Has<LevelPart>)>,
     mut made: Local<Made>,
 ) {
-    if made.generation != document.generation() {
-        *made = Made { generation: document.generation(), ..default() };
-    }
     let shading = viewport.shading(&settings);
     let grey = settings.overlays.grey_level && settings.overlays.shows_any();
-    let switched = made.style.replace((shading, grey)) != Some((shading, grey));
+    let style = (shading, grey, !lamps.is_empty());
+    let switched = made.style.replace(style) != Some(style);
     let Made { solid, lit, images: made_images, .. } = &mut *made;
+    solid.retain(|_, (look, _)| !switched && look.strong_count() > 0);
+    lit.retain(|_, (look, _)| !switched && look.strong_count() > 0);
+    made_images.retain(|_, (source, _)| source.strong_count() > 0);
     let mut image = |texture: &Option<Texture>, srgb: bool| {
         let texture = texture.as_ref()?;
         let key = (Arc::as_ptr(&texture.image) as usize, srgb, texture.wrap, texture.pixelated);
-        made_images.get(&key).cloned().or_else(|| {
+        made_images.get(&key).map(|(_, handle)| handle.clone()).or_else(|| {
             let handle = images.add(to_image(texture, &pictures, srgb)?);
-            Some(made_images.entry(key).or_insert(handle).clone())
+            Some(made_images.entry(key).or_insert((Arc::downgrade(&texture.image), handle)).1.clone())
         })
     };
     for (entity, look, of_level) in looks.iter().filter(|(_, look, _)| switched || look.is_changed()) {
         let grey = grey && of_level;
-        let (key, mut entity) = ((Arc::as_ptr(&look.0) as usize, grey), commands.entity(entity));
+        let mut entity = commands.entity(entity);
         if shading == Shading::Solid {
             let make = || {
                 solids.add(SolidMaterial::new(
@@ -86,9 +95,10 @@ pub(super) fn apply(
                     image(&look.0.color_texture, true),
                     alpha_mode(look.0.alpha),
                     grey,
+                    style.2,
                 ))
             };
-            let handle = make_once(solid, key, &look, make);
+            let handle = make_once(solid, &look, make);
             entity.remove::<MeshMaterial3d<LitMaterial>>().insert(MeshMaterial3d(handle));
         } else {
             let make = || {
@@ -97,19 +107,14 @@ pub(super) fn apply(
                     extension: super::solid::LitExtras::new(look.0.metre_grid, grey),
                 })
             };
-            let handle = make_once(lit, key, &look, make);
+            let handle = make_once(lit, &look, make);
             entity.remove::<MeshMaterial3d<SolidMaterial>>().insert(MeshMaterial3d(handle));
         }
     }
 }
 
-fn make_once<M: Asset>(
-    made: &mut HashMap<(usize, bool), (Look, Handle<M>)>,
-    key: (usize, bool),
-    look: &Look,
-    make: impl FnOnce() -> Handle<M>,
-) -> Handle<M> {
-    made.entry(key).or_insert_with(|| (look.clone(), make())).1.clone()
+fn make_once<M: Asset>(made: &mut ByLook<M>, look: &Look, make: impl FnOnce() -> Handle<M>) -> Handle<M> {
+    made.entry(Arc::as_ptr(&look.0) as usize).or_insert_with(|| (Arc::downgrade(&look.0), make())).1.clone()
 }
 
 fn alpha_mode(alpha: Alpha) -> AlphaMode {

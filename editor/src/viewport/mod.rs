@@ -1,8 +1,10 @@
 //! The 3D picture: the level, its tints, the sky and the grid, drawn into an image.
 
 mod canvas;
+mod lens;
 mod level;
 mod looks;
+mod markers;
 mod orbit;
 mod overlay;
 mod sky;
@@ -14,10 +16,11 @@ use bevy::core_pipeline::tonemapping::{DebandDither, Tonemapping};
 use bevy::light::CascadeShadowConfigBuilder;
 use bevy::prelude::*;
 use bevy::render::render_resource::{Extent3d, TextureDimension, TextureFormat, TextureUsages};
-pub(crate) use canvas::Canvas;
-pub(crate) use level::LevelPart;
+pub(crate) use canvas::{Canvas, position};
+pub(crate) use lens::Lens;
+pub(crate) use level::{LevelPart, Moving};
 pub(crate) use looks::Look;
-pub(crate) use orbit::{Lens, Orbit};
+pub(crate) use orbit::{Orbit, Side};
 
 use crate::settings::{Settings, Shading};
 
@@ -33,7 +36,7 @@ pub(crate) struct ViewportSystems;
 #[derive(Component)]
 pub(crate) struct ViewportCamera;
 
-#[derive(Resource)]
+#[derive(Resource, Default)]
 pub(crate) struct Viewport {
     /// What the camera draws into.
     pub image: Handle<Image>,
@@ -48,6 +51,11 @@ pub(crate) struct Viewport {
 }
 
 impl Viewport {
+    /// The picture's width for a height of 1.
+    pub fn aspect(&self) -> f32 {
+        self.size.x as f32 / self.size.y.max(1) as f32
+    }
+
     pub fn shading(&self, settings: &Settings) -> Shading {
         settings.shading.unwrap_or(self.default_shading)
     }
@@ -78,7 +86,9 @@ impl Plugin for ViewportPlugin {
             .add_systems(Startup, spawn)
             .add_systems(
                 PostUpdate,
-                (adjust, level::sync, looks::apply, overlay::sync, sky::sync).chain().in_set(ViewportSystems),
+                (adjust, level::sync, markers::sync, looks::apply, overlay::sync, sky::sync)
+                    .chain()
+                    .in_set(ViewportSystems),
             )
             .configure_sets(
                 PostUpdate,
@@ -125,6 +135,7 @@ fn adjust(
     mut images: ResMut<Assets<Image>>,
     camera: Single<(&mut Transform, &mut Projection, &mut Msaa), With<ViewportCamera>>,
     mut sun: Single<&mut DirectionalLight>,
+    mut was_playing: Local<bool>,
 ) {
     let size = viewport.size.clamp(UVec2::ONE, UVec2::splat(8192));
     if images.get(&viewport.image).is_some_and(|image| image.size() != size)
@@ -138,9 +149,13 @@ fn adjust(
     if sun.shadow_maps_enabled != lit {
         sun.shadow_maps_enabled = lit;
     }
-    if let (false, Projection::Perspective(perspective)) = (viewport.playing, &mut *projection) {
-        transform.set_if_neq(orbit.transform());
-        (perspective.fov, perspective.near, perspective.far) = (orbit::FIELD_OF_VIEW.to_radians(), NEAR, 1e6);
-        perspective.near_clip_plane = Vec4::new(0.0, 0.0, -1.0, -NEAR);
+    let rect = Rect::from_corners(Vec2::ZERO, size.as_vec2());
+    // Play's camera sets its own place and angle, and needs a plain perspective to start from.
+    if std::mem::replace(&mut *was_playing, viewport.playing) != viewport.playing || !viewport.playing {
+        let lens = if viewport.playing { Orbit::default().lens(rect) } else { orbit.lens(rect) };
+        *projection = lens.projection(2.0 * orbit::FLAT_REACH);
+        if !viewport.playing {
+            transform.set_if_neq(lens.eye);
+        }
     }
 }

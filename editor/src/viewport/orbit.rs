@@ -1,14 +1,29 @@
-//! The editor's own point of view, and the sums between the world and the picture.
+//! The editor's own point of view.
+
+use std::f32::consts::FRAC_PI_2;
 
 use bevy::prelude::*;
 use parapet_runtime::world::{Bounds, World};
 
+use super::Lens;
+
 /// Vertical, in degrees.
-pub(super) const FIELD_OF_VIEW: f32 = 50.0;
+const FIELD_OF_VIEW: f32 = 50.0;
 /// The view stops this many radians short of straight up and down.
 const POLE: f32 = 0.001;
 /// The least and greatest distance from the eye to the focus, in metres.
 const DISTANCES: (f32, f32) = (0.2, 200_000.0);
+
+/// A view without perspective sees this many metres before and beyond its focus.
+pub(super) const FLAT_REACH: f32 = 2000.0;
+
+/// Where a view without perspective looks from.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Side {
+    Right,
+    Top,
+    Front,
+}
 
 /// An eye that looks at a focus. Orbiting keeps the focus, and flying keeps the eye.
 #[derive(Resource, Debug, Clone, Copy, PartialEq)]
@@ -18,24 +33,55 @@ pub(crate) struct Orbit {
     /// In radians.
     yaw: f32,
     pitch: f32,
+    /// A view from one side, without perspective. The angles are kept for when it ends.
+    pub side: Option<Side>,
+    /// A point of the section plane. What is between that and the eye is cut away.
+    pub section: Option<Vec3>,
 }
 
 impl Default for Orbit {
     fn default() -> Self {
-        Self { focus: Vec3::ZERO, distance: 20.0, yaw: 0.42, pitch: -0.56 }
+        Self { focus: Vec3::ZERO, distance: 20.0, yaw: 0.42, pitch: -0.56, side: None, section: None }
     }
 }
 
 impl Orbit {
     pub fn looking(eye: Vec3, focus: Vec3) -> Self {
         let (back, distance) = (eye - focus).normalize_and_length();
-        let mut orbit = Self { focus, distance, yaw: back.x.atan2(back.z), pitch: 0.0 };
+        let mut orbit = Self { focus, distance, yaw: back.x.atan2(back.z), pitch: 0.0, ..default() };
         orbit.orbit(Vec2::new(0.0, back.y.clamp(-1.0, 1.0).asin()));
         orbit
     }
 
     fn rotation(&self) -> Quat {
-        Quat::from_euler(EulerRot::YXZ, self.yaw, self.pitch, 0.0)
+        let (yaw, pitch) = match self.side {
+            None => (self.yaw, self.pitch),
+            Some(Side::Right) => (FRAC_PI_2, 0.0),
+            Some(Side::Top) => (0.0, -FRAC_PI_2),
+            Some(Side::Front) => (0.0, 0.0),
+        };
+        Quat::from_euler(EulerRot::YXZ, yaw, pitch, 0.0)
+    }
+
+    /// Looks from a side or, if it does already, goes back to perspective.
+    pub fn look_from(&mut self, side: Side) {
+        self.side = (self.side != Some(side)).then_some(side);
+    }
+
+    /// The axis that the section plane is square to: the view's own from a side, and else the vertical.
+    pub fn section_axis(&self) -> usize {
+        self.side.unwrap_or(Side::Top) as usize
+    }
+
+    pub fn lens(&self, rect: Rect) -> Lens {
+        let (mut eye, field_of_view, axis) = (self.transform(), FIELD_OF_VIEW.to_radians(), self.section_axis());
+        let flat = self.side.map(|_| 2.0 * self.distance * (field_of_view / 2.0).tan());
+        if flat.is_some() {
+            eye.translation[axis] = self.section.map_or(self.focus[axis] + FLAT_REACH, |section| section[axis]);
+        }
+        let ceiling =
+            self.section.map(|section| section.y).filter(|y| flat.is_none() && *y < eye.translation.y - super::NEAR);
+        Lens { eye, field_of_view, rect, flat, ceiling }
     }
 
     pub fn transform(&self) -> Transform {
@@ -45,7 +91,11 @@ impl Orbit {
 
     /// Swings the eye round the focus, by radians right and down.
     pub fn orbit(&mut self, turn: Vec2) {
-        let most = std::f32::consts::FRAC_PI_2 - POLE;
+        let most = FRAC_PI_2 - POLE;
+        if self.side.is_some() {
+            let (yaw, pitch, _) = self.rotation().to_euler(EulerRot::YXZ);
+            (self.yaw, self.pitch, self.side) = (yaw, pitch, None);
+        }
         (self.yaw, self.pitch) = (self.yaw - turn.x, (self.pitch - turn.y).clamp(-most, most));
     }
 
@@ -71,6 +121,9 @@ impl Orbit {
     /// Puts the focus at the depth of a point without changing the picture, so that moves are scaled to what is seen.
     pub fn focus_on_depth_of(&mut self, point: Vec3) {
         let eye = self.transform();
+        if self.side.is_some() {
+            return self.focus += (point - self.focus).project_onto(*eye.forward());
+        }
         self.distance = (point - eye.translation).dot(*eye.forward()).clamp(DISTANCES.0, DISTANCES.1);
         self.focus = eye.translation + eye.forward() * self.distance;
     }
@@ -97,7 +150,7 @@ impl Orbit {
         }
         world.for_each_triangle(Vec3::ZERO, whole, |triangle| points.extend(triangle.corners));
         if points.is_empty() {
-            points.extend(Lens::corners(whole));
+            points.extend(whole.corners());
         }
         let (mut detail, outliers) = (whole, points.len() / 20);
         for axis in 0..3 {
@@ -112,71 +165,23 @@ impl Orbit {
     }
 }
 
-/// A camera and the rectangle that its picture fills.
-#[derive(Debug, Clone, Copy)]
-pub(crate) struct Lens {
-    pub eye: Transform,
-    /// Vertical, in radians.
-    pub field_of_view: f32,
-    pub rect: Rect,
-}
-
-impl Lens {
-    /// The corners of a box. Two are joined by an edge if their indices differ in one bit.
-    pub fn corners(bounds: Bounds) -> [Vec3; 8] {
-        std::array::from_fn(|index| {
-            Vec3::select(BVec3::new(index & 1 != 0, index & 2 != 0, index & 4 != 0), bounds.max, bounds.min)
-        })
-    }
-
-    /// The picture's length of one metre that is a metre away.
-    fn focal_length(&self) -> f32 {
-        self.rect.height() / 2.0 / (self.field_of_view / 2.0).tan()
-    }
-
-    fn seen(&self, point: Vec3) -> Vec3 {
-        self.eye.rotation.inverse() * (point - self.eye.translation)
-    }
-
-    /// Where a point is in the picture, unless it is behind the camera.
-    pub fn project(&self, point: Vec3) -> Option<Vec2> {
-        let seen = self.seen(point);
-        (seen.z < -super::NEAR / 2.0)
-            .then(|| self.rect.center() + Vec2::new(seen.x, -seen.y) * self.focal_length() / -seen.z)
-    }
-
-    /// The part of a line that is in front of the camera, in the picture.
-    pub fn project_line(&self, from: Vec3, to: Vec3) -> Option<[Vec2; 2]> {
-        let [a, b] = [from, to].map(|end| -self.seen(end).z - super::NEAR);
-        let cut = from.lerp(to, a / (a - b));
-        (a > 0.0 || b > 0.0).then_some(())?;
-        Some([self.project(if a > 0.0 { from } else { cut })?, self.project(if b > 0.0 { to } else { cut })?])
-    }
-
-    /// The line of sight through a point of the picture.
-    pub fn ray(&self, at: Vec2) -> Ray3d {
-        let offset = (at - self.rect.center()) / self.focal_length();
-        Ray3d::new(
-            self.eye.translation,
-            Dir3::new(self.eye.rotation * Vec3::new(offset.x, -offset.y, -1.0)).unwrap_or(Dir3::NEG_Z),
-        )
-    }
-
-    /// How many metres one unit of the picture is at a point.
-    pub fn scale_at(&self, point: Vec3) -> f32 {
-        self.seen(point).z.abs() / self.focal_length()
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
 
     fn lens(orbit: &Orbit) -> Lens {
-        Lens {
-            eye: orbit.transform(),
-            field_of_view: FIELD_OF_VIEW.to_radians(),
-            rect: Rect::new(100.0, 50.0, 900.0, 450.0),
+        orbit.lens(Rect::new(100.0, 50.0, 900.0, 450.0))
+    }
+
+    #[test]
+    fn a_line_of_sight_starts_at_the_section_and_meets_what_is_drawn_there_in_every_view() {
+        let point = Vec3::new(1.0, 0.5, -2.0);
+        for side in [None, Some(Side::Top), Some(Side::Front), Some(Side::Right)] {
+            let mut orbit = Orbit { section: Some(Vec3::splat(1.5)), ..Orbit::default() };
+            side.into_iter().for_each(|side| orbit.look_from(side));
+            let ray = lens(&orbit).ray(lens(&orbit).project(point).unwrap());
+            assert!((point - ray.origin).reject_from(*ray.direction).length() < 1e-3, "{side:?}");
+            assert!((ray.origin[orbit.section_axis()] - 1.5).abs() < 1e-3, "{side:?}");
         }
     }
 
@@ -184,11 +189,9 @@ mod tests {
     fn framing_shows_every_corner_and_zooming_keeps_the_point_under_the_cursor() {
         let (mut orbit, bounds) =
             (Orbit::default(), Bounds::around([Vec3::new(-30.0, 0.0, 5.0), Vec3::new(10.0, 8.0, 9.0)]));
-        orbit.frame(&Lens::corners(bounds), 2.0);
+        orbit.frame(&bounds.corners(), 2.0);
         assert!(
-            Lens::corners(bounds)
-                .iter()
-                .all(|corner| lens(&orbit).rect.contains(lens(&orbit).project(*corner).unwrap()))
+            bounds.corners().iter().all(|corner| lens(&orbit).rect.contains(lens(&orbit).project(*corner).unwrap()))
         );
         let before = lens(&orbit).project(bounds.max).unwrap();
         assert!(

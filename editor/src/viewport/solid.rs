@@ -40,7 +40,7 @@ pub(super) struct SolidMaterial {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct Features {
     two_sided: bool,
-    defines: [Option<&'static str>; 5],
+    defines: [Option<&'static str>; 6],
 }
 
 impl From<&SolidMaterial> for Features {
@@ -50,11 +50,18 @@ impl From<&SolidMaterial> for Features {
 }
 
 impl SolidMaterial {
-    pub fn new(material: &level::Material, texture: Option<Handle<Image>>, alpha_mode: AlphaMode, grey: bool) -> Self {
+    pub fn new(
+        material: &level::Material,
+        texture: Option<Handle<Image>>,
+        alpha_mode: AlphaMode,
+        grey: bool,
+        lamps: bool,
+    ) -> Self {
         let mapped = material.color_texture.as_ref().filter(|_| texture.is_some());
         let defines = [
             mapped.map(|texture| if texture.second_uv { "TEXTURE_B" } else { "TEXTURE_A" }),
             grey.then_some("GREY"),
+            lamps.then_some("LAMPS"),
             material.unlit.then_some("UNLIT"),
             material.metre_grid.then_some("METRE_GRID"),
             matches!(material.alpha, Alpha::Mask(_)).then_some("HOLES"),

@@ -37,7 +37,10 @@ fn measure(name: &str, mut level: Level) -> Result<(), Box<dyn std::error::Error
     for step in 0..MOVES {
         let turn = Affine3A::from_rotation_y(std::f32::consts::TAU * step as f32 / MOVES as f32);
         let place = Affine3A::from_translation(center + turn.transform_vector3(Vec3::X * CIRCLE));
-        level.objects.entry(id).and_modify(|object| object.transform = place);
+        level
+            .objects
+            .entry(id)
+            .and_modify(|object| object.placement = parapet_runtime::level::Placement::from_transform(place));
         let started = Instant::now();
         world = world.updated(&level, &profile);
         survey.retarget(&world, &profile);

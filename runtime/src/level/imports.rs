@@ -1,96 +1,115 @@
-//! Imports in a level file, and the designer's changes to their nodes, which go by name so that they survive a re-export.
+//! Imports, and the designer's changes to their nodes, which go by name so that they survive a re-export.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use glam::Vec3;
-
-use super::file::{placement, read_tags};
-use super::{MAX_COORDINATE, Model, NodeOverride, Object, Source, TagSwitches, gltf};
+use super::{Kind, Model, NodeOverride, Object, gltf};
 use crate::file::FileError;
-use crate::table::Entry;
 
-/// A node's own place may be in any unit, so its limit is far wider than the world's.
-const LOCAL_LIMIT: f32 = 1e6 * MAX_COORDINATE;
-
-/// A change to one node, as a file has it.
+/// The file that an object's model comes from.
 #[derive(Debug, Clone, PartialEq)]
-pub(super) struct NamedOverride {
+#[non_exhaustive]
+pub struct Import {
+    /// The file, as an absolute path.
+    pub path: PathBuf,
+    /// Changes to nodes that the file doesn't have at present.
+    pub(super) unmatched: Vec<(NodeName, NodeOverride)>,
+}
+
+/// Names a node whatever its index.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(super) struct NodeName {
     /// The names from the top of the model down to the node.
     pub path: Vec<String>,
     /// Which of the nodes with that path it is, counted from 1.
     pub number: usize,
-    /// Its place relative to its parent.
-    pub at: Option<Vec3>,
-    pub tags: TagSwitches,
 }
 
-/// Reads imports, each file once however often it is placed.
-pub(super) struct Imports<'a> {
-    pub folder: &'a Path,
-    pub warnings: &'a mut Vec<FileError>,
-    pub models: HashMap<PathBuf, Arc<Model>>,
+impl Import {
+    /// A warning for each node that the designer has changed and the file no longer has. Those changes are kept.
+    pub fn lost_nodes(&self) -> impl Iterator<Item = FileError> {
+        let cause = |name: &NodeName| {
+            format!("it has no node {:?} now, so the changes to that do nothing", name.path.join(" / "))
+        };
+        self.unmatched.iter().map(move |(name, _)| FileError::new(self.path.display(), cause(name)))
+    }
 }
 
 impl Model {
-    pub(super) fn path_of(&self, node: usize) -> Vec<String> {
-        let upward = std::iter::successors(self.nodes.get(node), |node| self.nodes.get(node.parent?));
-        let mut path: Vec<String> = upward.map(|node| node.name.clone()).collect();
-        path.reverse();
-        path
+    /// Reads a `.glb` or a `.gltf`. What is wrong with it but doesn't stop that is added to `warnings`.
+    pub fn import(path: impl AsRef<Path>, warnings: &mut Vec<FileError>) -> Result<Self, FileError> {
+        gltf::import(path.as_ref(), warnings)
     }
 
-    /// The nodes that have a path, in order.
-    pub(super) fn nodes_at(&self, path: &[String]) -> impl Iterator<Item = usize> {
-        (0..self.nodes.len())
-            .filter(move |&node| path.last() == Some(&self.nodes[node].name) && self.path_of(node) == path)
+    /// For each of this model's nodes, the one that has its name in another export of the file.
+    pub fn counterparts(&self, other: &Self) -> Vec<Option<usize>> {
+        let theirs: HashMap<NodeName, usize> = other.node_names().into_iter().zip(0..).collect();
+        self.node_names().iter().map(|name| theirs.get(name).copied()).collect()
+    }
+
+    fn node_names(&self) -> Vec<NodeName> {
+        let mut counts: HashMap<Vec<String>, usize> = HashMap::new();
+        let name = |node: usize| {
+            let mut path: Vec<String> = self.lineage(node).map(|node| self.nodes[node].name.clone()).collect();
+            path.reverse();
+            NodeName { number: *counts.entry(path.clone()).and_modify(|count| *count += 1).or_insert(1), path }
+        };
+        (0..self.nodes.len()).map(name).collect()
     }
 }
 
-impl Imports<'_> {
-    /// A file that can't be read is a warning, and its place and changes are kept for when it can.
-    pub fn read(&mut self, import: Entry) -> Result<Object, FileError> {
-        let [name, file, at, yaw, scale, tags, not_tags, nodes] =
-            import.keys(["name", "file", "at", "yaw", "scale", "tags", "not_tags", "node"])?;
-        let file = file.ok_or_else(|| import.error("this import has no `file`"))?;
-        let path = self.folder.join(file.text()?.replace('\\', "/"));
-        let warnings = &mut *self.warnings;
-        let model = self.models.entry(path.clone()).or_insert_with(|| {
-            Arc::new(
-                gltf::import(&path, warnings).map_err(|error| warnings.push(file.error(error))).unwrap_or_default(),
-            )
-        });
-        let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-        let mut object = Object::new(name.map_or(Ok(&*stem), Entry::text)?, model.clone());
-        (object.transform, object.tags) = (placement(at, yaw, scale)?, read_tags(tags, not_tags)?);
-        let mut unmatched = Vec::new();
-        for entry in nodes.map(Entry::items).transpose()?.unwrap_or_default() {
-            let change = read_override(entry)?;
-            let Some(node) = model.nodes_at(&change.path).nth(change.number - 1) else {
-                let name = change.path.join(" / ");
-                warnings.extend((!model.nodes.is_empty()).then(|| {
-                    entry.error(format_args!("the import has no node {name:?} now, so this change does nothing"))
-                }));
-                unmatched.push(change);
-                continue;
-            };
-            let transform =
-                change.at.map(|at| glam::Affine3A { translation: at.into(), ..model.nodes[node].transform });
-            object.overrides.insert(node, NodeOverride { transform, tags: change.tags });
+impl Object {
+    /// Places the model of a file at the origin, under that file's name.
+    pub fn import(path: impl AsRef<Path>, model: Arc<Model>) -> Self {
+        let name = path.as_ref().file_stem().unwrap_or_default().to_string_lossy();
+        let mut object = Self { name: name.trim_end_matches(".gltf").into(), ..Self::default() };
+        object.relink(path, model);
+        object
+    }
+
+    /// Gives it another export of its file, or another file. Changes to nodes follow their names.
+    pub fn relink(&mut self, path: impl AsRef<Path>, model: Arc<Model>) {
+        let changes = self.named_overrides();
+        (self.model, self.kind) =
+            (model, Kind::Import(Import { path: resolved(path.as_ref()), unmatched: Vec::new() }));
+        self.set_named_overrides(changes);
+    }
+
+    /// In the order of their names, which a re-export doesn't change.
+    pub(super) fn named_overrides(&self) -> Vec<(NodeName, NodeOverride)> {
+        let names = if self.overrides.is_empty() { Vec::new() } else { self.model.node_names() };
+        let matched = self.overrides.iter().filter_map(|(&node, change)| Some((names.get(node)?.clone(), *change)));
+        let mut changes: Vec<_> = matched.filter(|(_, change)| *change != NodeOverride::default()).collect();
+        if let Kind::Import(import) = &self.kind {
+            changes.extend(import.unmatched.iter().cloned());
         }
-        object.source = Source::Import { path: std::path::absolute(&path).unwrap_or(path), unmatched };
-        Ok(object)
+        changes.sort_by(|a, b| a.0.cmp(&b.0));
+        changes
+    }
+
+    pub(super) fn set_named_overrides(&mut self, changes: Vec<(NodeName, NodeOverride)>) {
+        let names = if changes.is_empty() { Vec::new() } else { self.model.node_names() };
+        let nodes: HashMap<NodeName, usize> = names.into_iter().zip(0..).collect();
+        self.overrides = changes.iter().filter_map(|(name, change)| Some((*nodes.get(name)?, *change))).collect();
+        if let Kind::Import(import) = &mut self.kind {
+            import.unmatched = changes.into_iter().filter(|(name, _)| !nodes.contains_key(name)).collect();
+        }
     }
 }
 
-fn read_override(entry: Entry) -> Result<NamedOverride, FileError> {
-    let [path, number, at, tags, not_tags] = entry.keys(["path", "number", "at", "tags", "not_tags"])?;
-    let names = path.ok_or_else(|| entry.error("this node has no `path`"))?.items()?;
-    Ok(NamedOverride {
-        path: names.into_iter().map(|name| name.text().map(str::to_owned)).collect::<Result<_, _>>()?,
-        number: number.map_or(Ok(1.0), |number| number.number_in(&(1.0..=1e7), ""))? as usize,
-        at: at.map(|at| at.vector(&(-LOCAL_LIMIT..=LOCAL_LIMIT))).transpose()?,
-        tags: read_tags(tags, not_tags)?,
+/// An absolute path without `.` and `..`. Links stay as they are, so a linked folder of art is named the same everywhere.
+pub(super) fn resolved(path: &Path) -> PathBuf {
+    let path = if path.as_os_str().is_empty() { Path::new(".") } else { path };
+    let whole = std::path::absolute(path).unwrap_or_else(|_| path.into());
+    whole.components().fold(PathBuf::new(), |mut path, step| {
+        if step != std::path::Component::ParentDir {
+            path.push(step);
+            return path;
+        }
+        // The system goes up from where a link leads, not from where it lies.
+        path = path.is_symlink().then(|| path.canonicalize().ok()).flatten().unwrap_or(path);
+        path.pop();
+        path
     })
 }

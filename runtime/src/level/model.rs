@@ -1,5 +1,7 @@
 //! Geometry and looks as plain data. One model feeds both drawing and collision.
 
+use std::ops::Range;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use glam::{Affine2, Affine3A, Vec2, Vec3};
@@ -12,6 +14,22 @@ use super::TagSwitches;
 pub struct Model {
     /// The nodes, depth first, so each comes after its parent.
     pub nodes: Vec<Node>,
+    /// The other files that it was read from, or would be if they were there: buffers and textures.
+    pub files: Vec<PathBuf>,
+}
+
+impl Model {
+    /// The indices of a node and of all below it.
+    pub fn subtree(&self, root: usize) -> Range<usize> {
+        // Nodes are depth first, so a subtree ends at the first node whose parent is before its root.
+        let below = self.nodes.iter().skip(root + 1).take_while(|node| node.parent >= Some(root));
+        root.min(self.nodes.len())..(root + 1 + below.count()).min(self.nodes.len())
+    }
+
+    /// A node and its ancestors, upward.
+    pub fn lineage(&self, node: usize) -> impl Iterator<Item = usize> {
+        std::iter::successors((node < self.nodes.len()).then_some(node), |node| self.nodes[*node].parent)
+    }
 }
 
 /// One node of a [`Model`].
@@ -66,6 +84,8 @@ pub struct Primitive {
 #[derive(Debug, Clone)]
 #[non_exhaustive]
 pub struct Material {
+    /// Its name in the file, or the name of the block's face that it covers.
+    pub name: String,
     /// Linear RGBA.
     pub color: [f32; 4],
     /// Multiplies the colour.
@@ -102,6 +122,7 @@ impl Default for Material {
     /// A matt grey, for geometry that names no material.
     fn default() -> Self {
         Self {
+            name: String::new(),
             color: [0.45, 0.45, 0.45, 1.0],
             color_texture: None,
             metallic: 0.0,
@@ -118,6 +139,21 @@ impl Default for Material {
             metre_grid: false,
             tags: TagSwitches::default(),
         }
+    }
+}
+
+impl Material {
+    /// A block's material, of a colour in sRGB.
+    pub(super) fn block(color: [u8; 3]) -> Self {
+        let [red, green, blue] = color.map(|channel| match f32::from(channel) / 255.0 {
+            value @ ..=0.04045 => value / 12.92,
+            value => ((value + 0.055) / 1.055).powf(2.4),
+        });
+        Self { color: [red, green, blue, 1.0], metre_grid: true, ..Self::default() }
+    }
+
+    pub(super) fn sided_like(self, other: &Self) -> Self {
+        Self { two_sided: other.two_sided, ..self }
     }
 }
 

@@ -119,6 +119,7 @@ impl Stepper {
     }
 
     fn run(&self, mut tick: Tick) -> (State, Events) {
+        let from = tick.state.position;
         prepare(&mut tick);
         if !custom::try_start(&mut tick, &self.modes) {
             transition(&mut tick);
@@ -136,6 +137,10 @@ impl Stepper {
             Mode::Custom(custom) => custom::update(&mut tick, &self.modes, custom),
         }
         bounce::after(&mut tick, mode);
+        let (path, crouched) = ([from, tick.state.position], tick.state.crouched);
+        if tick.world.hazards().iter().any(|hazard| hazard.is_touched(path, &tick.profile.body, crouched)) {
+            tick.touch_hazard();
+        }
         if tick.state.is_grounded() {
             tick.state.restore_air_moves();
             (tick.state.coyote, tick.state.last_wall) = (tick.profile.jump.coyote_time + tick.seconds, None);

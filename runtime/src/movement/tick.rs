@@ -197,7 +197,13 @@ impl<'a> Tick<'a> {
 
     /// Reports what touching a surface with these tags brings about.
     pub(super) fn touch_tagged(&mut self, tags: Tags) {
-        if tags.has(Tag::Hazard) && !self.events.contains(&Event::TouchedHazard) {
+        if tags.has(Tag::Hazard) {
+            self.touch_hazard();
+        }
+    }
+
+    pub(super) fn touch_hazard(&mut self) {
+        if !self.events.contains(&Event::TouchedHazard) {
             self.emit(Event::TouchedHazard);
         }
     }

@@ -4,7 +4,7 @@ use avian3d::prelude::*;
 use bevy::prelude::*;
 
 use super::{ActiveLevel, Character, CharacterEvent, ParapetSystems, Simulation};
-use crate::level::{PlacedNode, Shuttle, Tag};
+use crate::level::{Motion, PlacedNode, Shuttle, Tag};
 use crate::movement::{Event, TICK_RATE};
 
 /// A character pushes as if it had this mass, in kilograms.
@@ -27,11 +27,11 @@ fn spawn_level(mut commands: Commands, level: Res<ActiveLevel>, old: Query<(Enti
     for (entity, _) in old.iter().filter(|(_, own)| matches!(own, OwnBody::Level(_))) {
         commands.entity(entity).despawn();
     }
-    for placed in level.0.placed_nodes() {
-        let shuttle = level.0.objects[&placed.id.object].shuttle;
+    for placed in level.0.placed_nodes().into_iter().filter(|placed| !matches!(placed.object.motion, Motion::Prop(_))) {
+        let shuttle = placed.object.motion.shuttle();
         let kind = if shuttle.is_some() { RigidBody::Kinematic } else { RigidBody::Static };
         if let Some(collider) = collider_of(&placed) {
-            commands.spawn((OwnBody::Level(shuttle), Name::new(placed.node.name.clone()), kind, collider));
+            commands.spawn((OwnBody::Level(shuttle), Name::new(placed.name().to_owned()), kind, collider));
         }
     }
 }

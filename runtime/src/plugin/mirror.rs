@@ -25,6 +25,8 @@ pub(super) struct Mirror {
     colliders: BTreeMap<Entity, Mirrored>,
     /// The world without its props.
     fixed: World,
+    /// Whether physics is there to move the level's props.
+    pub has_physics: bool,
 }
 
 struct Mirrored {
@@ -86,17 +88,14 @@ pub(super) fn build_world(
     if stale {
         let mut whole = level.0.clone();
         for fixed in mirror.colliders.values().filter(|collider| collider.motion.is_none()) {
-            let model = Model { nodes: vec![Node { mesh: Some(fixed.mesh.clone()), ..Node::default() }] };
-            whole.add(Object {
-                transform: fixed.transform,
-                tags: fixed.tags,
-                ..Object::new("Collider", Arc::new(model))
-            });
+            let Mirrored { transform, tags, .. } = *fixed;
+            let node = Node { mesh: Some(fixed.mesh.clone()), transform, tags, ..Node::default() };
+            whole.add(Object::new("Collider", Arc::new(Model { nodes: vec![node], ..Model::default() })));
         }
         let profile = characters.iter().next().map(|character| character.profile.clone()).unwrap_or_default();
         mirror.fixed = mirror.fixed.updated(&whole, &profile);
     }
-    simulation.world = mirror.fixed.with_props(mirror.colliders.iter().filter_map(|(entity, collider)| {
+    let props = mirror.colliders.iter().filter_map(|(entity, collider)| {
         let (velocity, spin) = collider.motion?;
         Some(Prop {
             id: entity.to_bits(),
@@ -106,7 +105,8 @@ pub(super) fn build_world(
             velocity,
             spin,
         })
-    }));
+    });
+    simulation.world = mirror.fixed.with_props(props, mirror.has_physics);
 }
 
 /// A collider as triangles. A half-space, which has none, becomes a very large square.

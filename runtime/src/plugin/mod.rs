@@ -20,13 +20,15 @@
 //! ```
 //!
 //! With avian3d's plugins in the app too, characters also collide with the game's own colliders and
-//! push its dynamic bodies, and those collide with the level and the characters.
+//! push its dynamic bodies, and those collide with the level and the characters. The level's own props
+//! become such bodies.
 
 mod bodies;
 mod character;
 mod controls;
 mod follow;
 mod mirror;
+mod props;
 
 use avian3d::schedule::PhysicsSchedulePlugin;
 use bevy::prelude::*;
@@ -35,6 +37,7 @@ pub use character::{Character, CharacterEvent};
 pub use controls::{ButtonAction, LookAction, MoveAction, PlayerControls, TurnAction, default_bindings};
 pub use follow::FollowCamera;
 pub use mirror::SurfaceTags;
+pub use props::LevelProp;
 
 use crate::level::Level;
 use crate::movement::{CustomMode, Stepper, TICK_RATE};
@@ -109,7 +112,9 @@ impl Plugin for ParapetPlugin {
 
     fn finish(&self, app: &mut App) {
         if app.is_plugin_added::<PhysicsSchedulePlugin>() {
+            app.world_mut().resource_mut::<mirror::Mirror>().has_physics = true;
             bodies::plugin(app);
+            props::plugin(app);
         }
     }
 }

@@ -131,6 +131,10 @@ profile! {
         full_height: f32 = 1.7, "m", 0.3..=4.0;
         /// The least height of half cover.
         half_height: f32 = 0.9, "m", 0.2..=3.0;
+        /// The height that the editor snaps half cover to.
+        recommended_half: f32 = 1.15, "m", 0.2..=3.0;
+        /// The height that the editor snaps full cover to.
+        recommended_full: f32 = 2.0, "m", 0.3..=4.0;
         /// The least width that hides the body.
         min_width: f32 = 0.6, "m", 0.1..=2.0;
         /// How far ahead the cover button looks for a wall.

@@ -48,6 +48,12 @@ impl Bounds {
         self.max - self.min
     }
 
+    /// Its corners. Two are joined by an edge if their indices differ in one bit.
+    pub fn corners(self) -> [Vec3; 8] {
+        let high = |index: usize| glam::BVec3::new(index & 1 != 0, index & 2 != 0, index & 4 != 0);
+        std::array::from_fn(|index| Vec3::select(high(index), self.max, self.min))
+    }
+
     /// Whether the boxes overlap or touch.
     pub fn touches(self, other: Self) -> bool {
         (self.min.cmple(other.max) & other.min.cmple(self.max)).all()

@@ -31,7 +31,7 @@ pub use query::Hit;
 use shape::Shape;
 pub use triangle::Triangle;
 
-use crate::level::{Level, Mesh};
+use crate::level::{Level, Marker, Mesh, Motion, Volume};
 use crate::profile::Profile;
 
 /// A level's geometry, ready for rays, sweeps and the surface rules.
@@ -42,6 +42,7 @@ pub struct World {
     tree: Arc<Bvh>,
     movers: Arc<[Mover]>,
     anchors: Arc<[Anchor]>,
+    hazards: Arc<[Volume]>,
     wall_run_opt_in: bool,
 }
 
@@ -77,16 +78,21 @@ impl World {
             let build = || Arc::new(Shape::new(mesh.clone(), Mat3A::IDENTITY));
             let shared = || shapes.entry(Arc::as_ptr(mesh)).or_insert_with(build).clone();
             let tags = placed.primitive_tags().collect();
-            let mut instance = Instance::new(placed.id, &placed.node.name, mesh, placed.transform, tags, shared);
-            instance.moves = level.objects[&placed.id.object].shuttle.is_some();
+            let mut instance = Instance::new(placed.id, placed.name(), mesh, placed.transform, tags, shared);
+            instance.moves = placed.object.motion != Motion::Fixed;
             instances.push(instance);
         }
         instances.retain(|instance| instance.bounds.size().is_finite());
         rooms::mark(&mut instances, level.start().map(|start| start.position), &profile.body);
         let tree = shape::tree_over(instances.iter().map(|instance| instance.bounds).enumerate());
+        let hazard = |(_, marker, transform)| match marker {
+            Marker::Hazard { size } => Some(Volume::new(transform, size)),
+            _ => None,
+        };
         Self {
             movers: movers::platforms(&instances, level),
             anchors: instances.iter().filter_map(Anchor::of).collect(),
+            hazards: level.markers().filter_map(hazard).collect(),
             instances: instances.into(),
             tree: Arc::new(tree),
             wall_run_opt_in: level.wall_run_opt_in,
@@ -127,6 +133,10 @@ impl World {
 
     pub(crate) fn anchors(&self) -> &[Anchor] {
         &self.anchors
+    }
+
+    pub(crate) fn hazards(&self) -> &[Volume] {
+        &self.hazards
     }
 
     pub(crate) fn is_wall_run_opt_in(&self) -> bool {

@@ -31,7 +31,7 @@ pub(super) struct Mover {
 pub(super) fn platforms(instances: &[Instance], level: &Level) -> Arc<[Mover]> {
     let moving = instances.iter().enumerate().filter(|(_, instance)| instance.moves);
     let mover = |(index, instance): (usize, &Instance)| {
-        let shuttle = level.objects[&instance.node.object].shuttle;
+        let shuttle = level.objects[&instance.node.object].motion.shuttle();
         Mover { id: Carrier::Platform(index), instance: instance.clone(), shuttle, velocity: Default::default() }
     };
     moving.map(mover).collect()
@@ -126,9 +126,9 @@ mod props {
     }
 
     impl World {
-        /// The same world with these props in place of any that it had.
-        pub(crate) fn with_props<'a>(&self, props: impl Iterator<Item = Prop<'a>>) -> Self {
-            let platforms = self.movers.iter().filter(|mover| mover.shuttle.is_some()).cloned();
+        /// The same world with these props too. If they are `simulated`, the level's own are among them.
+        pub(crate) fn with_props<'a>(&self, props: impl Iterator<Item = Prop<'a>>, simulated: bool) -> Self {
+            let platforms = self.movers.iter().filter(|mover| mover.shuttle.is_some() || !simulated).cloned();
             let props = props.filter(|prop| prop.transform.is_finite()).map(|prop| {
                 let PropShape(shape) = prop.shape;
                 let tags = shape.mesh.primitives.iter().map(|_| prop.tags).collect();

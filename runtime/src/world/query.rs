@@ -26,6 +26,8 @@ pub struct Hit {
     pub tags: Tags,
     /// The node that the surface belongs to.
     pub node: NodeId,
+    /// The index of the surface's primitive in that node's mesh.
+    pub primitive: usize,
     /// Whether the ray met the side that a player can be on.
     pub(crate) is_front: bool,
     pub(crate) is_solid: bool,
@@ -39,11 +41,23 @@ impl World {
         })
     }
 
+    /// The first colliding surface of the nodes that `counts`, with what moves in play where it is placed.
+    pub fn ray_among(&self, origin: Vec3, direction: Vec3, counts: impl Fn(NodeId) -> bool) -> Option<Hit> {
+        self.first_hit(origin, direction, f32::MAX, |instance, face, _| {
+            instance.collides(face.primitive) && counts(instance.node)
+        })
+    }
+
     /// The first surface that is drawn toward the viewer, colliding or not: what a click means.
     pub fn pick(&self, origin: Vec3, direction: Vec3) -> Option<Hit> {
+        self.pick_among(origin, direction, |_| true)
+    }
+
+    /// The same, looking through the nodes that don't count.
+    pub fn pick_among(&self, origin: Vec3, direction: Vec3, counts: impl Fn(NodeId) -> bool) -> Option<Hit> {
         self.first_hit(origin, direction, f32::MAX, |instance, face, local_direction| {
-            instance.shape.mesh.primitives[face.primitive as usize].material.two_sided
-                || face.area_normal().dot(local_direction) < 0.0
+            let two_sided = instance.shape.mesh.primitives[face.primitive as usize].material.two_sided;
+            (two_sided || face.area_normal().dot(local_direction) < 0.0) && counts(instance.node)
         })
     }
 
@@ -80,6 +94,7 @@ impl World {
             distance,
             tags: triangle.tags,
             node: instance.node,
+            primitive: instance.shape.faces[face as usize].primitive as usize,
             is_front: facing || triangle.two_sided,
             is_solid: triangle.solid,
         })
@@ -121,6 +136,11 @@ impl World {
     /// A box around a node's own geometry, if it has any.
     pub fn bounds_of(&self, node: NodeId) -> Option<Bounds> {
         self.instance_of(node).map(|instance| instance.bounds)
+    }
+
+    /// A box around a node's own geometry in the space of its mesh, if it has any.
+    pub fn mesh_bounds_of(&self, node: NodeId) -> Option<Bounds> {
+        self.instance_of(node).map(|instance| instance.shape.bounds)
     }
 
     /// The name of a node that has geometry.

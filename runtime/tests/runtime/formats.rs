@@ -1,7 +1,7 @@
 //! Each version of each format has a frozen sample, which every later release must read whole.
 
 use parapet_runtime::glam::Vec3;
-use parapet_runtime::level::{Level, Tag};
+use parapet_runtime::level::{Level, Marker, Motion, Tag};
 use parapet_runtime::profile::Profile;
 use parapet_runtime::world::World;
 
@@ -28,12 +28,12 @@ fn a_profile_of_version_1_keeps_every_value() {
 #[test]
 fn a_level_of_version_1_keeps_every_part() {
     let level = Level::open(frozen("level-1.level.toml"), 1.0).unwrap().level;
-    let named = |name: &str| level.placed_nodes().into_iter().find(|placed| placed.node.name == name).unwrap();
-    assert!(level.wall_run_opt_in && level.objects.len() == 6);
+    let named = |name: &str| level.placed_nodes().into_iter().find(|placed| placed.name() == name).unwrap();
+    assert!(level.wall_run_opt_in && level.objects.len() == 13);
     assert_eq!(level.start().unwrap().position, Vec3::new(1.0, 0.0, 2.0));
     assert!(named("Box").tags().has(Tag::WallRunnable) && named("Box").tags().has(Tag::NoClimb));
     assert_eq!(named("Box").node.mesh.as_ref().unwrap().primitives[0].material.color, [1.0, 0.0, 0.0, 1.0]);
-    assert_eq!(level.objects[&named("Cylinder").id.object].shuttle.unwrap().offset_at(3.0), Vec3::Y * 3.0);
+    assert_eq!(named("Cylinder").object.motion.shuttle().unwrap().offset_at(3.0), Vec3::Y * 3.0);
     let world = World::new(&level, &Profile::default());
     let top =
         |x: f32, z: f32| world.pick(Vec3::new(x, 9.0, z), Vec3::NEG_Y).map(|hit| (hit.point.y * 100.0).round() / 100.0);
@@ -42,6 +42,21 @@ fn a_level_of_version_1_keeps_every_part() {
         [Some(2.0), None, Some(1.5), Some(0.2), Some(1.0)]
     );
     assert_eq!([top(40.0, 0.0), top(43.18, 3.1), top(43.0, 0.0)], [Some(3.0), Some(3.0), None]);
+    assert_eq!([top(50.9, -0.5), top(49.1, 0.5), top(70.0, 0.0)], [Some(1.0), None, None]);
+    let through = |y: f32| world.ray(Vec3::new(60.0, y, 5.0), Vec3::NEG_Z, 9.0).map(|hit| hit.tags.has(Tag::Hazard));
+    assert_eq!([0.4, 0.6, 1.6].map(through), [Some(true), None, Some(true)]);
+    assert_eq!((named("Wedge").object.motion, named("Window").object.locked), (Motion::Prop(25.0), true));
+    let size = Vec3::new(1.0, 2.0, 3.0);
+    let markers = [
+        Marker::Checkpoint { order: 2, size },
+        Marker::Finish { size },
+        Marker::Hazard { size },
+        Marker::Light { color: [0, 0xff, 0], lumens: 500.0, range: 4.0 },
+    ];
+    markers.iter().for_each(|wanted| assert!(level.markers().any(|(_, marker, _)| marker == *wanted), "{wanted:?}"));
+    let (then, now) =
+        (std::fs::read_to_string(frozen("level-1.level.toml")).unwrap(), level.to_toml("a".as_ref()).unwrap());
+    then.lines().for_each(|line| assert!(now.contains(line), "{line}"));
 }
 
 /// A folder with a level that imports `art/kit.gltf`, whose top nodes are given.
@@ -81,12 +96,11 @@ fn changes_to_an_import_survive_a_reexport_and_are_never_dropped() {
             .map(|post| post.tags().has(Tag::NoClimb))
             .collect();
         assert_eq!(posts, [true, false][..posts.len()]);
-        let sorted = |text: String| text.lines().map(str::to_owned).collect::<std::collections::BTreeSet<_>>();
-        let written = sorted(std::fs::read_to_string(&path).unwrap());
-        assert_eq!(sorted(loaded.level.to_toml(&path).unwrap()), written);
+        let written = std::fs::read_to_string(&path).unwrap();
+        assert_eq!(loaded.level.to_toml(&path).unwrap(), written);
         std::fs::remove_file(folder.path().join("art/kit.gltf")).unwrap();
         let missing = Level::open(&path, 1.0).unwrap();
-        assert_eq!((missing.warnings.len(), sorted(missing.level.to_toml(&path).unwrap())), (1, written));
+        assert_eq!((missing.warnings.len(), missing.level.to_toml(&path).unwrap()), (1, written));
     }
 }
 
@@ -106,7 +120,7 @@ fn saving_keeps_the_geometry_gives_the_same_bytes_again_and_changes_one_line_for
         for _ in 0..20 {
             let before = level.to_toml(path).unwrap();
             let index = random.usize(..level.objects.len());
-            level.objects.values_mut().nth(index).unwrap().transform.translation.x += random.f32() * 900.0;
+            level.objects.values_mut().nth(index).unwrap().placement.at.x += random.f32() * 900.0;
             let text = level.to_toml(path).unwrap();
             assert_eq!(before.lines().zip(text.lines()).filter(|(a, b)| a != b).count(), 1);
             let again = Level::from_toml("a", &text).unwrap();

@@ -2,6 +2,7 @@
 
 mod abilities;
 mod camera;
+mod course;
 mod cover;
 mod faults;
 mod formats;

@@ -38,6 +38,12 @@ impl Scene {
         self
     }
 
+    /// A marker of this kind that fills a box.
+    pub fn marked(self, min: [f32; 3], max: [f32; 3], kind: &str, lines: &str) -> Self {
+        let marker = Self::default().with(min, max, &format!("kind = {kind:?}\n{lines}")).text;
+        Self { text: self.text + &marker.replace("[[block]]", "[[marker]]"), ..self }
+    }
+
     pub fn turned(&self, yaw: f32) -> Self {
         Self { yaw, ..self.clone() }
     }
@@ -52,7 +58,10 @@ impl Scene {
 
     pub fn level(&self) -> Level {
         let mut level = Level::from_toml("scene", &format!("version = 1\n{}", self.text)).unwrap();
-        level.objects.values_mut().for_each(|object| object.transform = self.frame() * object.transform);
+        for object in level.objects.values_mut() {
+            object.placement.at = self.frame().transform_point3(object.placement.at);
+            object.placement.turn.y += self.yaw;
+        }
         level
     }
 

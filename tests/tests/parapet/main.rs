@@ -1,5 +1,7 @@
 //! The real binary.
 
+#[cfg(target_os = "linux")]
+mod authoring;
 mod commands;
 #[cfg(target_os = "linux")]
 mod window;

@@ -1,5 +1,4 @@
 use parapet_tests::Editor;
-use serde_json::Value;
 
 use crate::yard;
 
@@ -22,20 +21,6 @@ fn picture(editor: &Editor) -> image::RgbImage {
 fn color_at(editor: &Editor, point: [f32; 3]) -> [i32; 3] {
     let [x, y] = editor.pixel_of(point);
     editor.screenshot()[(x, y)].0.map(i32::from)
-}
-
-/// Presses a key that asks for a file, and types its path.
-fn choose_file(editor: &mut Editor, key: &str, path: &str) -> Value {
-    editor.send(&format!("key {key}"));
-    editor.wait_for("a place to type", |report| report["typing"] == true);
-    editor.frames(3);
-    editor.type_text(path);
-    editor.send("key Return");
-    editor.settle()
-}
-
-fn has_used(report: &Value, mode: &str) -> bool {
-    report["play"]["modes"].as_array().is_some_and(|modes| modes.contains(&mode.into()))
 }
 
 #[test]
@@ -82,7 +67,7 @@ fn a_designer_opens_toggles_drags_tags_plays_and_stops() {
     editor.send("keyup d keydown shift keydown w");
     editor.wait_for("a sprint", |report| report["play"]["speed"].as_f64() > Some(8.0));
     editor.send("key space");
-    editor.wait_for("a wall-run", |report| has_used(report, "wall_run"));
+    editor.wait_for("a wall-run", |report| Editor::has_used(report, "wall_run"));
     editor.send("keyup w keyup shift key Escape");
     assert!(editor.send("mousemove 640 710")["play"].is_null());
     assert!(picture(&editor) == tinted, "stopping brings back every pixel");
@@ -94,13 +79,13 @@ fn a_file_that_does_not_open_leaves_the_level_and_a_good_one_replaces_it() {
     let broken = folder.path().join("broken.glb");
     std::fs::write(&broken, "glTF").unwrap();
     let mut editor = Editor::start(&VIEW);
-    let report = choose_file(&mut editor, "ctrl+o", broken.to_str().unwrap());
+    let report = editor.choose_file("ctrl+o", broken.to_str().unwrap());
     assert!(
         report["level"] == "Sample" && report["error"].as_str().unwrap().contains("broken.glb: the file's header"),
         "{report}"
     );
     editor.send("key Escape");
-    let report = choose_file(&mut editor, "ctrl+o", &level);
+    let report = editor.choose_file("ctrl+o", &level);
     assert!(report["level"] == "yard.gltf" && report["error"].is_null(), "{report}");
 }
 
@@ -115,7 +100,7 @@ fn edits_to_an_import_are_asked_about_saved_and_there_on_reopening() {
     assert_eq!(editor.send("key ctrl+q")["asking"], true);
     assert_eq!(editor.send("key Escape")["asking"], false);
     // Naming the model itself saves a level file beside it.
-    assert_eq!(choose_file(&mut editor, "ctrl+s", &level)["unsaved"], false);
+    assert_eq!(editor.choose_file("ctrl+s", &level)["unsaved"], false);
     drop(editor);
     let mut editor = Editor::start(&[&[saved.to_str().unwrap()], &VIEW[..]].concat());
     assert_eq!(editor.point_at(wall)["hover"]["wall_run"], false);

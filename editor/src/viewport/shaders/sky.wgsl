@@ -19,8 +19,17 @@ fn vertex(@location(0) corner: vec3<f32>) -> Varyings {
     return Varyings(vec4(corner.xy, 0.0, 1.0), (view.world_from_view * vec4(sight, 0.0)).xyz);
 }
 
+// Without perspective there is no horizon, and the grid faces the eye.
+fn paper(point: vec3<f32>) -> vec4<f32> {
+    let at = vec2(dot(point, view.world_from_view[0].xyz), dot(point, view.world_from_view[1].xyz));
+    return vec4(NADIR + max(grid(at) * 0.35, grid(at * 0.1)) * 0.05 * grid_strength.x, 1.0);
+}
+
 @fragment
 fn fragment(in: Varyings) -> @location(0) vec4<f32> {
+    if view.clip_from_view[3].w == 1.0 {
+        return paper(in.sight + view.world_position);
+    }
     let sight = normalize(in.sight);
     let haze = 1.0 / (1.0 + abs(sight.y) * select(28.0, 4.0, sight.y > 0.0));
     let color = mix(select(NADIR, ZENITH, sight.y > 0.0), HORIZON, haze);

@@ -1,4 +1,4 @@
-#import bevy_pbr::{forward_io::VertexOutput, mesh_view_bindings::view}
+#import bevy_pbr::{clustered_forward as clusters, forward_io::VertexOutput, mesh_view_bindings::{clustered_lights, view}}
 #import parapet::common::{grey, metre_grid}
 
 struct Solid {
@@ -19,6 +19,25 @@ const SUNLIGHT = vec3(0.58, 0.54, 0.46);
 fn sample(uv: vec2<f32>) -> vec4<f32> {
     return textureSample(picture, picture_sampler, (solid.uv_transform * vec3(uv, 1.0)).xy);
 }
+
+#ifdef LAMPS
+// The level's lamps, on a matt surface and without shadows.
+fn lamplight(pixel: vec2<f32>, position: vec4<f32>, normal: vec3<f32>) -> vec3<f32> {
+    let is_flat = view.clip_from_view[3].w == 1.0;
+    let cluster = clusters::view_fragment_cluster_index(pixel, (view.view_from_world * position).z, is_flat);
+    let lamps = clusters::unpack_clusterable_object_index_ranges(cluster);
+    var sum = vec3(0.0);
+    for (var index = lamps.first_point_light_index_offset; index < lamps.first_spot_light_index_offset; index++) {
+        let id = clusters::get_clusterable_object_id(index);
+        let lamp = clustered_lights.data[id].color_inverse_square_range;
+        let way = clustered_lights.data[id].position_radius.xyz - position.xyz;
+        let square = max(dot(way, way), 1e-4);
+        let fade = saturate(1.0 - pow(square * lamp.w, 2.0));
+        sum += lamp.rgb * fade * fade / square * saturate(dot(normal, way) * inverseSqrt(square));
+    }
+    return sum * view.exposure / 3.14159;
+}
+#endif
 
 @fragment
 fn fragment(in: VertexOutput, @builtin(front_facing) front: bool) -> @location(0) vec4<f32> {
@@ -48,6 +67,9 @@ fn fragment(in: VertexOutput, @builtin(front_facing) front: bool) -> @location(0
     // A little light from the eye and from across the sun keeps shaded faces apart, with no shadows to do it.
     let headlight = abs(dot(normal, normalize(view.world_position - in.world_position.xyz)));
     light = mix(GROUND, SKY, normal.y * 0.5 + 0.5) + SUNLIGHT * saturate(sunward) + 0.13 * headlight + 0.05 * normal.z;
+#ifdef LAMPS
+    light += lamplight(in.position.xy, in.world_position, normal);
+#endif
 #ifdef METRE_GRID
     light *= metre_grid(in.world_position.xyz, normal);
 #endif

@@ -12,6 +12,8 @@ struct Tints {
 
 // A tint is drawn this share of its distance nearer to the eye, so it never fights its surface and never shifts.
 const NEARER = 0.0003;
+// The same without perspective, in metres.
+const NEARER_WHEN_FLAT = 0.005;
 // What is left of a tint far above the floor.
 const FAINT = 0.1;
 
@@ -45,8 +47,12 @@ fn vertex(in: Vertex) -> Varyings {
         color.a = min(color.a * 1.3, 1.0);
         pattern = vec2(0.36, 0.16);
     }
+    var nearer = mix(world, view.world_position, NEARER);
+    if view.clip_from_view[3].w == 1.0 {
+        nearer = world + view.world_from_view[2].xyz * NEARER_WHEN_FLAT;
+    }
     // A hidden tint collapses to a point, and costs nothing more.
-    let clip = position_world_to_clip(mix(world, view.world_position, NEARER)) * step(1e-4, color.a);
+    let clip = position_world_to_clip(nearer) * step(1e-4, color.a);
     return Varyings(clip, color, pattern, vec2(across, in.facts.z));
 }
 

@@ -93,9 +93,9 @@ proptest! {
             let id = *random.choice(level.objects.keys()).unwrap();
             let object = level.objects.get_mut(&id).unwrap();
             match random.u8(..5) {
-                0 => object.tags.set(Tag::NoWallRun, true),
+                0 => object.surface.tags.set(Tag::NoWallRun, true),
                 1 => _ = level.objects.remove(&id),
-                _ => object.transform.translation += glam::Vec3A::new(random.f32() * 6.0 - 3.0, 0.0, random.f32() - 0.5),
+                _ => object.placement.at += glam::Vec3::new(random.f32() * 6.0 - 3.0, 0.0, random.f32() - 0.5),
             }
             world = world.updated(&level, &profile);
             live.retarget(&world, &profile);
@@ -140,7 +140,7 @@ fn what_a_tag_rules_out_is_hatched_but_an_opt_in_level_is_not() {
     let mut level = blocks("{ size = [6, 3, 1] }");
     level.wall_run_opt_in = true;
     assert!(runs(&level).is_empty());
-    level.objects.values_mut().for_each(|object| object.tags.set(Tag::WallRunnable, true));
+    level.objects.values_mut().for_each(|object| object.surface.tags.set(Tag::WallRunnable, true));
     assert!(runs(&level).contains(&false));
 }
 

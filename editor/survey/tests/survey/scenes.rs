@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use glam::{Affine3A, Quat, Vec3};
-use parapet_runtime::level::{Level, Mesh, Model, Node, Object, Primitive};
+use parapet_runtime::level::{Level, Mesh, Model, Node, Object, Placement, Primitive};
 use parapet_runtime::rules::CoverClass;
 use parapet_runtime::world::Hit;
 use parapet_survey::Survey;
@@ -55,7 +55,10 @@ pub fn settled_points(survey: &Survey, seed: u64) -> Vec<(Hit, Classes)> {
 
 pub fn transformed(level: &Level, map: Affine3A) -> Level {
     let mut level = level.clone();
-    level.objects.values_mut().for_each(|object| object.transform = map * object.transform);
+    level
+        .objects
+        .values_mut()
+        .for_each(|object| object.placement = Placement::from_transform(map * object.placement.transform()));
     level
 }
 

@@ -112,15 +112,25 @@ pub(super) fn read_uri(gltf: &Path, uri: &str) -> Result<Vec<u8>, String> {
         let (_, encoded) = data.split_once(";base64,").ok_or("its data URI is not base64")?;
         return STANDARD_NO_PAD.decode(encoded.trim_end_matches('=')).map_err(|error| format!("its data URI: {error}"));
     }
-    let decoded = percent_encoding::percent_decode_str(uri).decode_utf8_lossy().replace('\\', "/");
-    if decoded.contains("://") || decoded.starts_with("//") {
+    let Some(path) = file_named(gltf, uri) else {
         return Err(format!("{uri:?} is not a file beside the model, and nothing is fetched from a network"));
+    };
+    match path.is_file() {
+        true => read_bytes(&path, MAX_FILE_BYTES).map_err(|cause| format!("{:?}: {cause}", decoded(uri))),
+        false => Err(format!("{:?} is missing", decoded(uri))),
     }
-    let folder = folder_of(gltf);
+}
+
+fn decoded(uri: &str) -> String {
+    percent_encoding::percent_decode_str(uri).decode_utf8_lossy().replace('\\', "/")
+}
+
+/// The file on disk that a URI names, whether it is there or not.
+pub(super) fn file_named(gltf: &Path, uri: &str) -> Option<PathBuf> {
+    let name = (!uri.starts_with("data:")).then(|| decoded(uri));
+    let (name, folder) = (name.filter(|name| !name.contains("://") && !name.starts_with("//"))?, folder_of(gltf));
     // Some exporters don't escape names, so a literal `%20` may really be in one.
-    let path = [decoded.as_str(), uri].into_iter().find_map(|name| find_ignoring_case(&folder, name));
-    let path = path.filter(|path| path.is_file()).ok_or_else(|| format!("{decoded:?} is missing"))?;
-    read_bytes(&path, MAX_FILE_BYTES).map_err(|cause| format!("{decoded:?}: {cause}"))
+    [&name, uri].into_iter().find_map(|name| find_ignoring_case(&folder, name)).or_else(|| Some(folder.join(&name)))
 }
 
 /// Finds a file whose name may have been written on a system that ignores letter case.

@@ -51,6 +51,7 @@ fn read(material: &json::Material, mut texture: impl FnMut(Index<json::Texture>,
     let glow = extensions.emissive_strength.as_ref().map_or(1.0, |glow| glow.emissive_strength.0);
     let uv = color_texture.as_ref().and_then(|info| info.extensions.as_ref()?.texture_transform.as_ref());
     Material {
+        name: material.name.clone().unwrap_or_default(),
         color,
         color_texture: plain(color_texture),
         metallic,

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::{Affine3A, Mat4, Quat, Vec3};
 use gltf::json::{self, Index};
 
-use super::{MAX_TRIANGLES, Source, conventions, item, material, mesh};
+use super::{MAX_TRIANGLES, Source, container, conventions, item, material, mesh};
 use crate::file::FileError;
 use crate::level::{Mesh, Model, Node};
 
@@ -64,7 +64,8 @@ pub(super) fn read(source: &Source, warnings: &mut Vec<FileError>) -> Result<Mod
         pending.extend(json.children.iter().flatten().rev().map(|&child| (child, own)));
     }
     conventions::apply_names(&mut nodes);
-    Ok(Model { nodes })
+    let uris = root.buffers.iter().map(|buffer| &buffer.uri).chain(root.images.iter().map(|image| &image.uri));
+    Ok(Model { nodes, files: uris.flatten().filter_map(|uri| container::file_named(source.path, uri)).collect() })
 }
 
 /// The nodes of the named scene, else of the first, else all that have no parent.

@@ -1,8 +1,28 @@
-//! Moving platforms, whose place is a function of time alone.
+//! How an object moves in play.
 
 use glam::Vec3;
 
-/// An object's way there and back. It eases in and out, and waits at each end.
+/// How an object moves in play. One that does collides and carries, but has no classes.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+#[non_exhaustive]
+pub enum Motion {
+    /// It stays where it is.
+    #[default]
+    Fixed,
+    /// It is a moving platform.
+    Shuttle(Shuttle),
+    /// It falls and can be pushed, and has this mass in kilograms. Without avian3d it stays where it is.
+    Prop(f32),
+}
+
+impl Motion {
+    /// Its way, if it is a moving platform.
+    pub fn shuttle(self) -> Option<Shuttle> {
+        if let Self::Shuttle(shuttle) = self { Some(shuttle) } else { None }
+    }
+}
+
+/// A way there and back, whose place is a function of time alone. It eases in and out, and waits at each end.
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[non_exhaustive]
 pub struct Shuttle {

@@ -1,0 +1,54 @@
+//! The Play menu.
+
+use bevy::prelude::EulerRot;
+use bevy_egui::egui::Key;
+use parapet_runtime::level::Start;
+use parapet_runtime::movement::start_near;
+
+use super::{Action, always, editing, playing};
+use crate::model::Model;
+
+pub(super) static ACTIONS: &[Action] = &[
+    always("Play from the start", from_start).on(Key::F5),
+    editing("Play from the cursor", from_cursor).on(Key::F6),
+    playing("Stop", |model| model.play.stop()).on(Key::Escape),
+    playing("Respawn", |model| model.play.respawn = true).on(Key::Backspace).apart(),
+    playing("First person", |model| model.play.first_person ^= true)
+        .on(Key::V)
+        .showing(|model| model.play.first_person),
+    playing("Free the mouse", |model| model.play.mouse_free ^= true).on(Key::T).showing(|model| model.play.mouse_free),
+    always("Show probes and trail", |model| model.play.debug ^= true)
+        .on(Key::F3)
+        .showing(|model| model.play.debug)
+        .apart(),
+    playing("Pause", |model| model.play.paused ^= true).on(Key::P).showing(|model| model.play.paused),
+    playing("Step one tick", |model| model.play.step_once()).on(Key::Period),
+    playing("Slow motion", |model| model.play.slow ^= true).on(Key::M).showing(|model| model.play.slow),
+];
+
+fn from_start(model: &mut Model) {
+    match model.document.start_or_guess() {
+        Some(start) => model.play.start(start),
+        None => {
+            model.session.notice =
+                "There is no floor with room for the character. Draw one, or check the level's scale.".into()
+        }
+    }
+}
+
+/// From the surface under the mouse or, if the mouse is elsewhere, in the middle of the view.
+fn from_cursor(model: &mut Model) {
+    let (eye, world) = (model.orbit.transform(), model.document.world());
+    let ahead = || world.pick(eye.translation, *eye.forward()).map(|hit| (hit.point, hit.normal));
+    match model
+        .tools
+        .spot
+        .or_else(ahead)
+        .and_then(|(point, normal)| start_near(point, normal, model.document.profile(), world))
+    {
+        Some(position) => {
+            model.play.start(Start { position, yaw: eye.rotation.to_euler(EulerRot::YXZ).0.to_degrees() })
+        }
+        None => model.session.notice = "Point at a floor to play from there.".into(),
+    }
+}

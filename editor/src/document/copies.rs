@@ -1,0 +1,83 @@
+//! Duplicating, repeating, copying and pasting.
+
+use std::collections::{BTreeMap, HashMap};
+
+use bevy::math::{Affine3A, Vec3};
+use parapet_runtime::level::{Kind, Level, Marker, Object, ObjectId};
+
+use super::{Document, Edit};
+
+impl Edit<'_> {
+    /// Adds copies of a level's objects, in groups of their own, and selects them.
+    pub fn paste(&mut self, copied: &Level) {
+        let mut groups: HashMap<String, String> = HashMap::new();
+        self.selection.clear();
+        for mut object in copied.objects.values().cloned() {
+            object.group =
+                object.group.map(|old| groups.entry(old).or_insert_with_key(|old| self.free_group(old)).clone());
+            let id = self.insert(object);
+            self.selection.insert(id.into());
+        }
+    }
+}
+
+impl Document {
+    /// The selection as a level of its own. Nodes become a copy of their import that shows only them.
+    pub fn copied(&self) -> Level {
+        let mut copies: BTreeMap<ObjectId, Object> = BTreeMap::new();
+        for target in &self.selection {
+            let Some(object) =
+                self.level.objects.get(&target.object).filter(|it| *it.kind() != Kind::Marker(Marker::Start))
+            else {
+                continue;
+            };
+            let copy = copies.entry(target.object).or_insert_with(|| {
+                let mut copy = object.clone();
+                copy.locked = false;
+                if target.node.is_some() {
+                    copy.overrides.values_mut().for_each(|change| change.only = false);
+                    (copy.name, copy.group) = (target.name(&self.level).into(), None);
+                }
+                copy
+            });
+            if let Some(node) = target.node.filter(|_| !self.selection.contains(&target.object.into())) {
+                copy.overrides.entry(node).or_default().only = true;
+            }
+        }
+        let mut level = Level::default();
+        level.objects = copies;
+        level
+    }
+
+    /// Puts a copy of the selection right beside it, along the axis of its box that is nearest to `toward`.
+    pub fn duplicate(&mut self, toward: Vec3) {
+        let Some(frame) = self.frame else {
+            return;
+        };
+        let local = frame.space.inverse().transform_vector3(toward);
+        let axis = local.abs().max_position();
+        let length = Some(frame.bounds.size()[axis]).filter(|length| *length > 0.0).unwrap_or(1.0);
+        let beside = Vec3::AXES[axis] * local[axis].signum() * (length * 1e3).round() / 1e3;
+        self.duplicate_by(Affine3A::from_translation(frame.space.transform_vector3(beside)));
+    }
+
+    pub fn can_repeat(&self) -> bool {
+        self.repeat.is_some()
+    }
+
+    /// Duplicates again, with all the moves and turns that the last copies have had.
+    pub fn repeat(&mut self) {
+        self.repeat.into_iter().for_each(|by| self.duplicate_by(by));
+    }
+
+    fn duplicate_by(&mut self, by: Affine3A) {
+        let copied = self.copied();
+        if !copied.objects.is_empty() {
+            self.apply("duplicating", |edit| {
+                edit.paste(&copied);
+                edit.transform(by);
+            });
+            self.repeat = Some(by);
+        }
+    }
+}

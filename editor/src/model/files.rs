@@ -1,0 +1,105 @@
+//! Opening, saving and leaving levels and profiles.
+
+use std::path::Path;
+
+use bevy::prelude::AppExit;
+use parapet_runtime::FileError;
+use parapet_runtime::profile::Profile;
+
+use super::{Intent, Leaving, Model};
+use crate::dialogs::Purpose;
+use crate::disk::write_whole;
+use crate::document::{Opening, level_path};
+
+impl Model<'_> {
+    /// Switches to a built-in profile or a profile file.
+    pub fn load_profile(&mut self, name_or_path: &Path) {
+        match Profile::load(name_or_path) {
+            Ok(profile) => {
+                self.session.profile_name = name_or_path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+                (self.session.draft, self.session.named_profile) = (None, profile.clone());
+                self.document.apply("the profile", |edit| edit.set_profile(profile));
+            }
+            Err(error) => self.session.error = Some(error.to_string()),
+        }
+    }
+
+    /// Saves to the level's own file. It asks first if there is none, or something else has changed that.
+    pub fn save(&mut self) {
+        match self.document.path().map(Path::to_owned) {
+            Some(_) if self.document.has_changed_on_disk() => self.session.conflict = true,
+            Some(path) => self.save_as(&path),
+            None => self.dialogs.ask(Purpose::SaveLevel),
+        }
+    }
+
+    pub fn save_as(&mut self, path: &Path) {
+        let saved = self.document.save_as(path);
+        if self.report(saved, path) {
+            self.settings.remember(self.document.path().unwrap_or(path));
+        }
+    }
+
+    /// Tells the user how a save went, and returns whether it worked.
+    fn report(&mut self, saved: Result<(), FileError>, path: &Path) -> bool {
+        match &saved {
+            Ok(()) => self.session.notice = format!("Saved {}", path.display()),
+            Err(error) => self.session.error = Some(error.to_string()),
+        }
+        saved.is_ok()
+    }
+
+    /// Goes ahead with leaving the level. Its autosave stays until another has opened.
+    pub fn leave(&mut self) {
+        match self.session.leaving.take() {
+            Some(Leaving::Open(opening)) => self.loading.start(opening, 1.0, self.document.profile().clone()),
+            Some(Leaving::Quit) => {
+                self.recovery.close();
+                self.exit.write(AppExit::Success);
+            }
+            None => {}
+        }
+    }
+
+    /// Does what a file was asked for.
+    pub fn use_file(&mut self, purpose: Purpose, path: &Path) {
+        match purpose {
+            Purpose::OpenLevel => self.session.leaving = Some(Leaving::Open(Opening::File(path.into()))),
+            Purpose::SaveLevel => self.save_as(&level_path(path)),
+            Purpose::Import => self.import(path, Intent::Hold),
+            Purpose::Relink => self.selected_file().into_iter().for_each(|old| self.import(path, Intent::Relink(old))),
+            Purpose::AssetFolder => self.add_asset_folder(path),
+            Purpose::OpenProfile => self.load_profile(path),
+            Purpose::SaveProfile => {
+                let saved = match self.session.draft.as_ref().and_then(Profile::conflict) {
+                    Some(conflict) => Err(FileError::new(path.display(), format_args!("it was not saved: {conflict}"))),
+                    None => write_whole(path, &self.document.profile().to_toml()),
+                };
+                if self.report(saved, path) {
+                    self.load_profile(path);
+                }
+            }
+        }
+    }
+
+    /// A level opens, a folder joins the assets, and a model is placed unless nothing has been made yet to place it in.
+    pub fn use_dropped(&mut self, path: &Path) {
+        let is_fresh =
+            self.loading.source.is_none() && self.document.path().is_none() && !self.document.has_unsaved_changes();
+        if path.is_dir() {
+            self.add_asset_folder(path);
+        } else if is_fresh || parapet_runtime::level::Level::is_level_file(path) {
+            self.use_file(Purpose::OpenLevel, path);
+        } else {
+            self.import(path, Intent::Put);
+        }
+    }
+
+    fn add_asset_folder(&mut self, path: &Path) {
+        match std::path::absolute(path).ok().filter(|folder| folder.is_dir() && folder.to_str().is_some()) {
+            Some(folder) if self.settings.asset_folders.contains(&folder) => {}
+            Some(folder) => self.settings.asset_folders.push(folder),
+            None => self.session.error = Some(format!("{}: no such folder", path.display())),
+        }
+    }
+}

@@ -1,0 +1,119 @@
+//! What panels and actions work on.
+
+mod clipboard;
+mod files;
+mod importing;
+
+use bevy::ecs::system::SystemParam;
+use bevy::prelude::*;
+use bevy_egui::EguiClipboard;
+pub(crate) use importing::{Intent, ScaleOffer};
+use parapet_runtime::level::{Level, Object};
+use parapet_runtime::profile::Profile;
+
+use crate::dialogs::Dialogs;
+use crate::document::{Document, Imports, Loading, Opening, Recovery, Tints};
+use crate::pictures::Pictures;
+use crate::play::Play;
+use crate::settings::Settings;
+use crate::tools::{Stamp, Tools};
+use crate::viewport::{Orbit, Viewport};
+
+/// Something that would discard unsaved changes.
+#[derive(Debug)]
+pub(crate) enum Leaving {
+    Open(Opening),
+    Quit,
+}
+
+/// What the user is in the middle of, apart from the level itself.
+#[derive(Resource, Default)]
+pub(crate) struct Session {
+    pub profile_name: String,
+    /// The profile of that name, before any change.
+    pub named_profile: Profile,
+    /// The profile as the panel has it while its numbers conflict. Otherwise it is the document's.
+    pub draft: Option<Profile>,
+    /// Something that went wrong, until the user has read it.
+    pub error: Option<String>,
+    /// A remark for the status line.
+    pub notice: String,
+    /// What has been typed into the command palette, while it is open.
+    pub palette: Option<String>,
+    /// What happens as soon as the level has no unsaved changes, or the user gives them up.
+    pub leaving: Option<Leaving>,
+    /// Whether a save is waiting to hear what to do about a file that something else has changed.
+    pub conflict: bool,
+    pub scale_offer: Option<ScaleOffer>,
+    pub help: bool,
+    /// Whether the next level to open leaves the camera where it is.
+    pub keep_view: bool,
+    pub reset_layout: bool,
+    /// Whether the Assets panel is looking for models.
+    pub is_scanning: bool,
+    /// What was last copied, as text and as it is.
+    copied: Option<(String, Level)>,
+    /// What each model that has been asked for is wanted for, in order.
+    intents: std::collections::VecDeque<Intent>,
+}
+
+/// All that panels and actions work on.
+#[derive(SystemParam)]
+pub(crate) struct Model<'w> {
+    pub document: ResMut<'w, Document>,
+    pub loading: ResMut<'w, Loading>,
+    pub imports: ResMut<'w, Imports>,
+    pub recovery: ResMut<'w, Recovery>,
+    pub tints: ResMut<'w, Tints>,
+    pub settings: ResMut<'w, Settings>,
+    pub session: ResMut<'w, Session>,
+    pub dialogs: ResMut<'w, Dialogs>,
+    pub viewport: ResMut<'w, Viewport>,
+    pub orbit: ResMut<'w, Orbit>,
+    pub tools: ResMut<'w, Tools>,
+    pub play: ResMut<'w, Play>,
+    pictures: ResMut<'w, Pictures>,
+    clipboard: Option<ResMut<'w, EguiClipboard>>,
+    exit: ResMut<'w, Messages<AppExit>>,
+}
+
+/// Gives a world whatever a [`Model`] needs and it doesn't have yet.
+pub(crate) fn insert_resources(world: &mut World, document: Document, imports: Imports) {
+    world.insert_resource(document);
+    world.insert_resource(imports);
+    world.init_resource::<Loading>();
+    world.init_resource::<Recovery>();
+    world.init_resource::<Tints>();
+    world.init_resource::<Settings>();
+    world.init_resource::<Session>();
+    world.init_resource::<Dialogs>();
+    world.init_resource::<Viewport>();
+    world.init_resource::<Orbit>();
+    world.init_resource::<Tools>();
+    world.init_resource::<Play>();
+    world.init_resource::<Pictures>();
+    world.init_resource::<Messages<AppExit>>();
+}
+
+impl Model<'_> {
+    /// Whether nothing is being read, tinted or autosaved.
+    pub fn is_settled(&self) -> bool {
+        let unkept = self.recovery.is_behind(&self.document) && !self.document.is_previewing();
+        self.loading.progress().is_none()
+            && self.tints.progress(&self.document).is_none()
+            && self.imports.awaited == 0
+            && !unkept
+    }
+
+    /// Takes up an object, so that each click puts one down.
+    pub fn hold(&mut self, object: Object) {
+        let stamp = self.stamp(object);
+        self.tools.hold(stamp);
+    }
+
+    fn stamp(&self, object: Object) -> Stamp {
+        let mut level = Level::default();
+        level.add(object);
+        Stamp::new(level, &self.document)
+    }
+}

@@ -1,0 +1,101 @@
+//! Panels that a program adds through [`crate::Editor::panel`].
+
+use std::collections::BTreeSet;
+
+use bevy::prelude::{Mut, Resource, World};
+use bevy_egui::egui::Ui;
+use parapet_runtime::level::{Level, ObjectId};
+use parapet_runtime::profile::Profile;
+
+use crate::document::{Document, Target};
+use crate::play::Play;
+
+pub(crate) struct CustomPanel {
+    pub title: &'static str,
+    pub show: Box<dyn FnMut(&mut Ui, &mut PanelContext) + Send + Sync>,
+}
+
+#[derive(Resource)]
+pub(crate) struct CustomPanels(pub Vec<CustomPanel>);
+
+/// What a custom panel can see of the editor, and do to it.
+pub struct PanelContext<'a> {
+    document: &'a mut Document,
+    playing: bool,
+}
+
+impl PanelContext<'_> {
+    /// The open level.
+    pub fn level(&self) -> &Level {
+        self.document.level()
+    }
+
+    /// Its collision geometry, for rays and the surface rules.
+    pub fn world(&self) -> &parapet_runtime::world::World {
+        self.document.world()
+    }
+
+    /// The character's numbers.
+    pub fn profile(&self) -> &Profile {
+        self.document.profile()
+    }
+
+    /// Whether the level is being played. An edit reaches the character when play next begins.
+    pub fn is_playing(&self) -> bool {
+        self.playing
+    }
+
+    /// The objects that are selected, wholly or in part.
+    pub fn selection(&self) -> BTreeSet<ObjectId> {
+        self.document.selection().iter().map(|target| target.object).collect()
+    }
+
+    /// Selects these objects and nothing else.
+    pub fn select(&mut self, objects: impl IntoIterator<Item = ObjectId>) {
+        self.document.select(objects.into_iter().map(Target::from));
+    }
+
+    /// Changes the level, as one step that can be undone. `name` follows "Undid", as in "renaming".
+    ///
+    /// A change that takes an object beyond the limits of a level is refused, and the user is told.
+    pub fn edit(&mut self, name: &'static str, change: impl FnOnce(&mut Level)) {
+        let mut wanted = self.level().clone();
+        change(&mut wanted);
+        self.document.apply(name, |edit| {
+            edit.set_opt_in(wanted.wall_run_opt_in);
+            let ids: BTreeSet<ObjectId> = edit.level().objects.keys().chain(wanted.objects.keys()).copied().collect();
+            ids.into_iter().for_each(|id| edit.put(id, wanted.objects.remove(&id)));
+        });
+    }
+}
+
+/// Shows the custom panel of a title, and returns whether there is one.
+pub(super) fn show(ui: &mut Ui, world: &mut World, title: &str) -> bool {
+    world.resource_scope(|world, mut panels: Mut<CustomPanels>| {
+        let playing = world.resource::<Play>().is_on();
+        let panel = panels.0.iter_mut().find(|panel| panel.title == title);
+        panel
+            .map(|panel| {
+                (panel.show)(ui, &mut PanelContext { document: &mut world.resource_mut::<Document>(), playing })
+            })
+            .is_some()
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_custom_panels_edit_is_one_step_that_undoes() {
+        let (_folder, mut document) = crate::document::tests::with_import();
+        let before = document.level().clone();
+        PanelContext { document: &mut document, playing: false }.edit("thinning", |level| {
+            level.objects.retain(|_, object| !object.name.starts_with("Gate"));
+            level.wall_run_opt_in = true;
+        });
+        assert!(document.level().objects.len() == before.objects.len() - 3 && document.level().wall_run_opt_in);
+        document.undo();
+        assert!(*document.level() == before && document.undoable().is_none());
+    }
+}

@@ -1,0 +1,59 @@
+//! The page of keys.
+
+use bevy_egui::egui::{self, Ui};
+use parapet_runtime::movement::Button;
+
+use super::toolbar::key_text;
+use crate::actions::MENUS;
+use crate::palette::sentence;
+use crate::play::key_name;
+
+const MOUSE: [(&str, &str); 10] = [
+    ("Fly", "Right-drag, W A S D, Q E"),
+    ("Orbit", "Middle-drag or Alt-drag"),
+    ("Pan", "The same with Shift"),
+    ("Zoom", "Wheel"),
+    ("Select more", "Shift-click, or drag a box"),
+    ("Select within", "Double-click"),
+    ("Move", "Drag it, or an arrow"),
+    ("Push or pull", "Shift-drag a selected face"),
+    ("Exact amount", "Type while dragging"),
+    ("No snapping", "Hold Ctrl"),
+];
+const COLUMNS: [&[&str]; 4] =
+    [&["Mouse", "File", "Add", "Help"], &["Edit", "View"], &["Arrange"], &["Play", "Character"]];
+
+fn rows(ui: &Ui, title: &str) -> Vec<(String, String)> {
+    let actions = MENUS.iter().filter(|(menu, _)| *menu == title).flat_map(|(_, actions)| *actions);
+    let buttons = Button::all().map(|button| (sentence(button.name()), key_name(button)));
+    match title {
+        "Mouse" => MOUSE.into_iter().map(|(does, how)| (does.into(), how.into())).collect(),
+        "Character" => [("Move".into(), "W A S D".into())].into_iter().chain(buttons).collect(),
+        _ => actions
+            .filter(|action| action.key.is_some())
+            .map(|action| (action.name.into(), key_text(ui, action)))
+            .collect(),
+    }
+}
+
+pub(super) fn show(ui: &mut Ui) {
+    let room = ui.ctx().content_rect().size() - egui::Vec2::splat(60.0);
+    egui::ScrollArea::both().max_width(room.x).min_scrolled_height(room.y).max_height(room.y).show(ui, |ui| {
+        ui.horizontal_top(|ui| {
+            for titles in COLUMNS {
+                egui::Grid::new(titles[0]).min_row_height(15.0).show(ui, |ui| {
+                    for title in titles {
+                        ui.heading(*title);
+                        ui.end_row();
+                        for (does, key) in rows(ui, title) {
+                            ui.label(does);
+                            ui.strong(key);
+                            ui.end_row();
+                        }
+                    }
+                });
+                ui.add_space(16.0);
+            }
+        });
+    });
+}

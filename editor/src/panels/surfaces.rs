@@ -1,0 +1,65 @@
+//! The inspector's presets and tags.
+
+use bevy_egui::egui::{self, Color32, Ui};
+use parapet_runtime::level::{Preset, Tag};
+
+use super::fields::row;
+use crate::model::Model;
+use crate::palette::sentence;
+
+/// `part` is the face or material that they go to, if not to the whole selection.
+pub(super) fn show(ui: &mut Ui, model: &mut Model, part: &mut Option<String>) {
+    let document = &mut *model.document;
+    let surfaces = document.surfaces(part.as_deref());
+    if surfaces.is_empty() {
+        return;
+    }
+    ui.separator();
+    if let Some(parts) = document.selected().map(|target| document.parts_of(target)).filter(|parts| !parts.is_empty()) {
+        row(ui, "Surface", |ui| {
+            if ui.add(egui::Button::new("All").selected(part.is_none())).clicked() {
+                *part = None;
+            }
+            let clicked = model.tools.part.as_deref().filter(|name| parts.contains(name));
+            let one = part.clone().unwrap_or_else(|| clicked.unwrap_or(parts[0]).into());
+            ui.menu_button("⏷", |ui| {
+                egui::ScrollArea::vertical().show(ui, |ui| {
+                    parts.iter().for_each(|name| _ = ui.selectable_value(part, Some((*name).into()), *name))
+                })
+            });
+            let button = egui::Button::new(format!("Only {one}")).selected(part.is_some()).truncate();
+            if ui
+                .add(button)
+                .on_hover_text("One face of a block, or one material wherever this import has it")
+                .clicked()
+            {
+                *part = Some(one);
+            }
+        });
+    }
+    ui.horizontal_wrapped(|ui| {
+        ui.spacing_mut().item_spacing = egui::vec2(3.0, 3.0);
+        for preset in [None].into_iter().chain(Preset::all().map(Some)) {
+            let [red, green, blue] = preset.map_or([150; 3], Preset::color);
+            let chip = egui::RichText::new("■").color(Color32::from_rgb(red, green, blue));
+            let meaning: Vec<_> = preset.iter().flat_map(|preset| preset.tags()).map(|tag| tag.meaning()).collect();
+            let meaning =
+                if meaning.is_empty() { "Its own look, and no tags of yours.".into() } else { meaning.join("\n") };
+            let button = egui::Button::new((chip, sentence(preset.map_or("plain", Preset::name))))
+                .selected(surfaces.wears(preset));
+            if ui.add(button).on_hover_text(meaning).clicked() {
+                document.set_preset(part.as_deref(), preset);
+            }
+        }
+    });
+    ui.add_space(2.0);
+    ui.columns(2, |columns| {
+        for (index, tag) in Tag::all().enumerate() {
+            let mut on = surfaces.has(tag) == Some(true);
+            let checkbox = egui::Checkbox::new(&mut on, tag.name()).indeterminate(surfaces.has(tag).is_none());
+            if columns[index % 2].add(checkbox).on_hover_text(tag.meaning()).changed() {
+                document.set_tag(part.as_deref(), tag, on);
+            }
+        }
+    });
+}

@@ -1,0 +1,72 @@
+//! Labels for what has no geometry to click: markers, and imports whose file is missing.
+
+use bevy::prelude::*;
+use bevy_egui::egui::{self, Align2, Color32, Stroke};
+use parapet_runtime::level::{Kind, Marker, Start};
+use parapet_runtime::world::Bounds;
+
+use super::hand::Hand;
+use crate::document::Target;
+use crate::palette::marker_color;
+
+const MISSING: Color32 = Color32::from_rgb(255, 110, 200);
+/// A pin this many metres behind a surface still shows.
+const SUNK: f32 = 0.3;
+
+/// Something that can be clicked, and where.
+pub(super) struct Pin {
+    pub target: Target,
+    pub area: egui::Rect,
+}
+
+pub(super) fn show(hand: &Hand) -> Vec<Pin> {
+    let (document, canvas, mut pins) = (&*hand.document, hand.canvas, Vec::new());
+    document
+        .start()
+        .filter(|start| in_sight(hand, start.position))
+        .into_iter()
+        .for_each(|start| show_start(hand, start));
+    for (&id, object) in document.level().objects.iter().filter(|(_, object)| !object.hidden) {
+        let (color, text) = match object.kind() {
+            Kind::Marker(marker) => {
+                let ([red, green, blue], name) = (marker_color(*marker), &object.name);
+                let text = if let Marker::Checkpoint { order, .. } = marker {
+                    format!("{name} {order}")
+                } else {
+                    name.clone()
+                };
+                (Color32::from_rgb(red, green, blue), text)
+            }
+            Kind::Import(_) if object.model().nodes.is_empty() => (MISSING, format!("{} is missing", object.name)),
+            _ => continue,
+        };
+        let (target, mut frame) = (Target::from(id), document.own_frame(id.into()));
+        if color == MISSING {
+            frame.bounds = Bounds::around([Vec3::new(-0.5, 0.0, -0.5), Vec3::new(0.5, 1.0, 0.5)]);
+        }
+        let shown = document.selection().contains(&target) || color == MISSING || in_sight(hand, frame.center());
+        let Some(at) = canvas.project(frame.center()).filter(|at| shown && canvas.painter.clip_rect().contains(*at))
+        else {
+            continue;
+        };
+        canvas.outline(frame.corners(), Stroke::new(1.0, color));
+        canvas.painter.circle(at, 4.5, color, Stroke::new(1.0, Color32::BLACK));
+        let plate = canvas.plate(at + egui::vec2(0.0, 12.0), Align2::CENTER_TOP, &text, 12.0, color);
+        pins.push(Pin { target, area: plate.union(egui::Rect::from_center_size(at, egui::Vec2::splat(14.0))) });
+    }
+    pins
+}
+
+fn in_sight(hand: &Hand, point: Vec3) -> bool {
+    hand.canvas.lens.project(point).map(|at| hand.canvas.lens.ray(at)).is_some_and(|ray| {
+        let hit = hand.document.world().pick(ray.origin, *ray.direction);
+        hit.is_none_or(|hit| hit.distance > (point - ray.origin).dot(*ray.direction) - SUNK)
+    })
+}
+
+fn show_start(hand: &Hand, start: Start) {
+    let (radius, stroke) = (hand.document.profile().body.radius, Stroke::new(1.5, Color32::WHITE));
+    let ahead = Quat::from_rotation_y(start.yaw.to_radians()) * Vec3::NEG_Z * radius;
+    hand.canvas.ring(start.position, [ahead, Vec3::Y.cross(ahead)], stroke);
+    hand.canvas.arrow(start.position + ahead, start.position + 3.5 * ahead, stroke);
+}

@@ -1,0 +1,30 @@
+//! The numbers that a level may hold. The reader and the editor both keep to them, so whatever is saved opens again.
+
+use std::ops::RangeInclusive;
+
+use super::MAX_COORDINATE;
+
+/// A coordinate, in metres.
+pub const PLACE: RangeInclusive<f32> = -MAX_COORDINATE..=MAX_COORDINATE;
+/// A node's place in its parent, which may be in any unit.
+pub const LOCAL_PLACE: RangeInclusive<f32> = -1e6 * MAX_COORDINATE..=1e6 * MAX_COORDINATE;
+/// A side of a block or of a marker, in metres.
+pub const SIZE: RangeInclusive<f32> = 0.001..=5000.0;
+/// A scale, apart from its sign.
+pub const SCALE: RangeInclusive<f32> = 1e-6..=1e6;
+/// How far a curved wall bends, in degrees.
+pub const BEND: RangeInclusive<f32> = 1.0..=359.0;
+/// A window's sill, in metres.
+pub const SILL: RangeInclusive<f32> = 0.0..=5000.0;
+/// How long a platform travels, in seconds.
+pub const TRAVEL: RangeInclusive<f32> = 0.1..=3600.0;
+/// How long it waits, in seconds.
+pub const WAIT: RangeInclusive<f32> = 0.0..=3600.0;
+/// A prop's mass, in kilograms.
+pub const MASS: RangeInclusive<f32> = 0.1..=100_000.0;
+/// A checkpoint's number.
+pub const ORDER: RangeInclusive<f32> = 1.0..=100_000.0;
+/// A light's brightness, in lumens.
+pub const LUMENS: RangeInclusive<f32> = 0.0..=1e9;
+/// A light's reach, in metres.
+pub const RANGE: RangeInclusive<f32> = 0.1..=1000.0;

@@ -1,0 +1,104 @@
+//! Markers: things with a place and a meaning, but no geometry.
+
+use glam::{Affine3A, Vec3};
+
+use crate::profile::Body;
+
+/// A marker. The origin of one with a `size`, in metres, is the middle of its base.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
+pub enum Marker {
+    /// Where play begins, facing −Z. It overrules a `PlayerStart` in an import.
+    Start,
+    /// A box to pass through. The character then respawns at its origin, facing −Z.
+    Checkpoint {
+        /// Checkpoints count in this order. Of several with one number, any will do.
+        order: u32,
+        /// The box.
+        size: Vec3,
+    },
+    /// The box that ends a course, once all checkpoints are passed.
+    Finish {
+        /// The box.
+        size: Vec3,
+    },
+    /// A box that respawns the character.
+    Hazard {
+        /// The box.
+        size: Vec3,
+    },
+    /// A lamp that shines in all directions.
+    Light {
+        /// In sRGB.
+        color: [u8; 3],
+        /// Its brightness.
+        lumens: f32,
+        /// How far it reaches, in metres.
+        range: f32,
+    },
+}
+
+const GATE: Vec3 = Vec3::new(3.0, 3.0, 1.0);
+
+impl Marker {
+    /// One of each kind with its name in files, as it is unless the designer changes it.
+    pub const KINDS: [(&str, Self); 5] = [
+        ("start", Self::Start),
+        ("checkpoint", Self::Checkpoint { order: 1, size: GATE }),
+        ("finish", Self::Finish { size: GATE }),
+        ("hazard", Self::Hazard { size: Vec3::new(4.0, 0.5, 4.0) }),
+        ("light", Self::Light { color: [0xff, 0xd9, 0xa8], lumens: 200_000.0, range: 12.0 }),
+    ];
+
+    /// Its kind's name in files.
+    pub fn name(&self) -> &'static str {
+        super::name_of_variant(&Self::KINDS, self)
+    }
+
+    /// The size of its box, if it has one.
+    pub fn size(mut self) -> Option<Vec3> {
+        self.size_mut().copied()
+    }
+
+    /// The same, to change.
+    pub fn size_mut(&mut self) -> Option<&mut Vec3> {
+        match self {
+            Self::Checkpoint { size, .. } | Self::Finish { size } | Self::Hazard { size } => Some(size),
+            Self::Start | Self::Light { .. } => None,
+        }
+    }
+}
+
+/// A marker's box in the world.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) struct Volume {
+    center: Vec3,
+    axes: [Vec3; 3],
+    half: Vec3,
+}
+
+impl Volume {
+    pub fn new(transform: Affine3A, size: Vec3) -> Self {
+        let sides = Vec3::AXES.map(|axis| transform.transform_vector3(axis * size));
+        Self {
+            center: transform.transform_point3(Vec3::Y * size / 2.0),
+            axes: sides.map(Vec3::normalize_or_zero),
+            half: Vec3::from(sides.map(Vec3::length)) / 2.0,
+        }
+    }
+
+    /// Whether a body touches the box while its feet go from one place to another, however quickly.
+    pub fn is_touched(&self, [from, to]: [Vec3; 2], body: &Body, crouched: bool) -> bool {
+        let (radius, height) = (body.radius, body.height_when(crouched));
+        let gap = |point: Vec3| {
+            let local = Vec3::from(self.axes.map(|axis| axis.dot(point - self.center)));
+            (local.abs() - self.half).max(Vec3::ZERO).length()
+        };
+        let along = |from: Vec3, to: Vec3| {
+            let steps = (from.distance(to) / (radius / 2.0)).ceil().max(1.0) as u32;
+            (0..=steps).map(move |step| from.lerp(to, step as f32 / steps as f32))
+        };
+        let axis = |feet: Vec3| along(feet + Vec3::Y * radius, feet + Vec3::Y * (height - radius));
+        gap(to) <= height + from.distance(to) && along(from, to).flat_map(axis).any(|point| gap(point) < radius)
+    }
+}

@@ -1,0 +1,159 @@
+//! One thing in a level: a block, a marker or an import.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use glam::{Affine3A, Vec3};
+
+use super::{Block, Import, Marker, Model, Motion, Placement, Surface};
+
+/// A model placed in a level.
+#[derive(Debug, Clone, Default)]
+#[non_exhaustive]
+pub struct Object {
+    /// What the designer calls it.
+    pub name: String,
+    /// Its place in the world.
+    pub placement: Placement,
+    /// The preset and tags for all of it. They overrule the model's own.
+    pub surface: Surface,
+    /// How it moves in play.
+    pub motion: Motion,
+    /// Objects with the same group are selected together.
+    pub group: Option<String>,
+    /// Whether it is left out: it is not drawn, doesn't collide and has no effect in play.
+    pub hidden: bool,
+    /// Whether the editor keeps it from being picked and moved.
+    pub locked: bool,
+    /// The designer's changes to single nodes of the model, by index.
+    pub overrides: BTreeMap<usize, NodeOverride>,
+    pub(super) parts: BTreeMap<String, Surface>,
+    pub(super) kind: Kind,
+    pub(super) model: Arc<Model>,
+}
+
+/// What an object's model is made from.
+#[derive(Debug, Clone, Default, PartialEq)]
+#[non_exhaustive]
+pub enum Kind {
+    /// A game's code made it, so it can't be saved.
+    #[default]
+    Code,
+    /// A few numbers.
+    Block(Block),
+    /// Nothing: a marker has no geometry.
+    Marker(Marker),
+    /// A glTF file.
+    Import(Import),
+}
+
+/// A designer's change to one node of an import, which itself stays as it is.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+#[non_exhaustive]
+pub struct NodeOverride {
+    /// Replaces the node's place relative to its parent.
+    pub at: Option<Vec3>,
+    /// Replaces its turn, as in [`Placement::turn`].
+    pub turn: Option<Vec3>,
+    /// Replaces its scale.
+    pub scale: Option<Vec3>,
+    /// The preset and tags for the node and its children. They overrule the model's own.
+    pub surface: Surface,
+    /// Whether the node and its children are left out.
+    pub hidden: bool,
+    /// If any node has this, all are left out but those that do and their children.
+    pub only: bool,
+}
+
+impl NodeOverride {
+    /// The node's place relative to its parent, given the one that its file has.
+    pub(super) fn applied_to(&self, own: Affine3A) -> Affine3A {
+        let at = self.at.unwrap_or(own.translation.into());
+        if self.turn.or(self.scale).is_none() {
+            return Affine3A { translation: at.into(), ..own };
+        }
+        let own = Placement::from_transform(own);
+        Placement { at, turn: self.turn.unwrap_or(own.turn), scale: self.scale.unwrap_or(own.scale) }.transform()
+    }
+}
+
+impl Object {
+    /// Places a model at the origin.
+    pub fn new(name: impl Into<String>, model: Arc<Model>) -> Self {
+        Self { name: name.into(), model, ..Self::default() }
+    }
+
+    /// Places a block at the origin.
+    pub fn block(name: impl Into<String>, block: Block) -> Self {
+        let mut object = Self { name: name.into(), ..Self::default() };
+        object.set_block(block);
+        object
+    }
+
+    /// Places a marker at the origin.
+    pub fn marker(name: impl Into<String>, marker: Marker) -> Self {
+        Self { name: name.into(), kind: Kind::Marker(marker), ..Self::default() }
+    }
+
+    /// What its model is made from.
+    pub fn kind(&self) -> &Kind {
+        &self.kind
+    }
+
+    /// Its geometry.
+    pub fn model(&self) -> &Arc<Model> {
+        &self.model
+    }
+
+    /// Makes it this block.
+    pub fn set_block(&mut self, block: Block) {
+        if self.kind != Kind::Block(block) {
+            self.kind = Kind::Block(block);
+            self.build_block();
+        }
+    }
+
+    /// Makes it this marker.
+    pub fn set_marker(&mut self, marker: Marker) {
+        (self.kind, self.model) = (Kind::Marker(marker), Arc::default());
+    }
+
+    /// The surfaces of single faces of a block, or of materials of an import, by name. They overrule all else.
+    pub fn parts(&self) -> &BTreeMap<String, Surface> {
+        &self.parts
+    }
+
+    /// Sets the surface of one face or material.
+    pub fn set_part(&mut self, name: &str, surface: Surface) {
+        let count = self.parts.len();
+        self.parts.insert(name.into(), surface);
+        self.parts.retain(|_, surface| *surface != Surface::default());
+        if self.parts.len() != count {
+            self.build_block();
+        }
+    }
+
+    /// The place of a node relative to its parent, as the designer left it.
+    pub fn node_transform(&self, node: usize) -> Option<Affine3A> {
+        let own = self.model.nodes.get(node)?.transform;
+        Some(self.overrides.get(&node).map_or(own, |change| change.applied_to(own)))
+    }
+
+    pub(super) fn build_block(&mut self) {
+        if let Kind::Block(block) = &self.kind {
+            self.model = Arc::new(block.model(|face| self.parts.contains_key(face)));
+        }
+    }
+}
+
+impl PartialEq for Object {
+    /// Imported geometry is equal only if it is shared.
+    fn eq(&self, other: &Self) -> bool {
+        let Self { name, placement, surface, motion, group, hidden, locked, overrides, parts, kind, model } = self;
+        (name, placement, surface, motion, group)
+            == (&other.name, &other.placement, &other.surface, &other.motion, &other.group)
+            && (hidden, locked, overrides, parts, kind)
+                == (&other.hidden, &other.locked, &other.overrides, &other.parts, &other.kind)
+            && (matches!(kind, Kind::Block(_) | Kind::Marker(_)) || Arc::ptr_eq(model, &other.model))
+    }
+}

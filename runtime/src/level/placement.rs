@@ -1,0 +1,90 @@
+//! Where something is, in the numbers that a designer types.
+
+use glam::{Affine3A, Mat3, Vec3};
+
+use crate::math::sin_cos;
+
+/// A place, a turn and a scale. Files hold exactly these numbers, so saving never drifts.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Placement {
+    /// The origin, in metres.
+    pub at: Vec3,
+    /// Degrees about X, Y and Z: pitch, yaw and roll. Roll is applied first and yaw last.
+    pub turn: Vec3,
+    /// The factor along each of its own axes. A negative one mirrors.
+    pub scale: Vec3,
+}
+
+impl Default for Placement {
+    fn default() -> Self {
+        Self::at(Vec3::ZERO)
+    }
+}
+
+/// Exact at right angles, so that turned blocks stay flush.
+fn sin_cos_exact(degrees: f32) -> (f32, f32) {
+    let (sin, cos) = sin_cos(degrees % 360.0);
+    if degrees % 90.0 == 0.0 { (sin.round(), cos.round()) } else { (sin, cos) }
+}
+
+fn rotation(turn: Vec3) -> Mat3 {
+    let [(sx, cx), (sy, cy), (sz, cz)] = turn.to_array().map(sin_cos_exact);
+    let pitch = Mat3::from_cols(Vec3::X, Vec3::new(0.0, cx, sx), Vec3::new(0.0, -sx, cx));
+    let yaw = Mat3::from_cols(Vec3::new(cy, 0.0, -sy), Vec3::Y, Vec3::new(sy, 0.0, cy));
+    let roll = Mat3::from_cols(Vec3::new(cz, sz, 0.0), Vec3::new(-sz, cz, 0.0), Vec3::Z);
+    yaw * pitch * roll
+}
+
+impl Placement {
+    /// Unturned and unscaled, at a point.
+    pub fn at(at: Vec3) -> Self {
+        Self { at, turn: Vec3::ZERO, scale: Vec3::ONE }
+    }
+
+    /// From its own space to its parent's.
+    pub fn transform(&self) -> Affine3A {
+        Affine3A::from_mat3_translation(rotation(self.turn) * Mat3::from_diagonal(self.scale), self.at)
+    }
+
+    /// The nearest placement to a transform. Shear is lost, and any mirroring goes into the scale along X.
+    pub fn from_transform(transform: Affine3A) -> Self {
+        let [x, y, z] = [transform.x_axis, transform.y_axis, transform.z_axis].map(Vec3::from);
+        let flip = if transform.matrix3.determinant() < 0.0 { -1.0 } else { 1.0 };
+        let back = z.try_normalize().or(x.cross(y).try_normalize()).unwrap_or(Vec3::Z);
+        let up = y.reject_from_normalized(back).try_normalize().unwrap_or_else(|| back.any_orthonormal_vector());
+        let (right, level) = (up.cross(back), libm::hypotf(back.x, back.z));
+        let angle = |sin: f32, cos: f32| libm::atan2f(sin, cos).to_degrees();
+        // Facing straight up or down, yaw and roll are the same turn, and yaw takes it.
+        let yaw = if level > 1e-5 { angle(back.x, back.z) } else { angle(-right.z, right.x) };
+        let mut turn = Vec3::new(angle(-back.y, level), yaw, 0.0);
+        let rolled = rotation(turn).transpose() * right;
+        turn.z = angle(rolled.y, rolled.x);
+        Self { at: transform.translation.into(), turn, scale: Vec3::new(x.length() * flip, y.length(), z.length()) }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    #[test]
+    fn a_yaw_of_90_faces_exactly_along_negative_x() {
+        let turned = Placement { turn: Vec3::Y * 90.0, ..Placement::default() };
+        assert_eq!(turned.transform().transform_vector3(Vec3::NEG_Z), Vec3::NEG_X);
+    }
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded(512))]
+
+        #[test]
+        fn a_transform_survives_being_taken_apart(
+            turn in prop::array::uniform3(prop_oneof![-400f32..400.0, Just(90.0), Just(-89.999), Just(180.0), Just(0.0)]),
+            scale in prop::array::uniform3(prop_oneof![0.1f32..5.0, -5f32..-0.1]),
+        ) {
+            let transform = Placement { at: Vec3::ONE, turn: turn.into(), scale: scale.into() }.transform();
+            prop_assert!(Placement::from_transform(transform).transform().abs_diff_eq(transform, 2e-4));
+        }
+    }
+}

@@ -1,0 +1,7 @@
+//! The `.level.toml` format.
+
+mod read;
+mod values;
+mod write;
+
+const VERSION: u32 = 1;
