@@ -107,9 +107,12 @@ fn hear_window(
 
 /// Frames a level that has just opened, and keeps the title current.
 fn greet_level(mut model: Model, mut window: Single<&mut Window, With<PrimaryWindow>>, mut greeted: Local<u64>) {
-    if std::mem::replace(&mut *greeted, model.document.generation()) != model.document.generation() {
+    // Framing needs the viewport's size, which the panels give on their first frame.
+    if model.tools.lens.is_some()
+        && std::mem::replace(&mut *greeted, model.document.generation()) != model.document.generation()
+    {
         model.play.stop();
-        *model.tools = default();
+        model.tools.reset();
         model.session.notice.clear();
         model.check_scale();
         model.loading.source.iter().for_each(|file| model.settings.remember(file));

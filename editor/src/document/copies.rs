@@ -7,6 +7,9 @@ use parapet_runtime::level::{Kind, Level, Marker, Object, ObjectId};
 
 use super::{Document, Edit};
 
+/// A thing that is this many times as long as it is thick is a wall.
+const ELONGATED: f32 = 2.0;
+
 impl Edit<'_> {
     /// Adds copies of a level's objects, in groups of their own, and selects them.
     pub fn paste(&mut self, copied: &Level) {
@@ -49,13 +52,14 @@ impl Document {
         level
     }
 
-    /// Puts a copy of the selection right beside it, along the axis of its box that is nearest to `toward`.
+    /// Puts a copy of the selection right beside it, on the side that is nearest to `toward`. A wall goes end to end.
     pub fn duplicate(&mut self, toward: Vec3) {
         let Some(frame) = self.frame else {
             return;
         };
         let local = frame.space.inverse().transform_vector3(toward);
-        let axis = local.abs().max_position();
+        let (size, squarest) = (frame.bounds.size(), local.abs().max_position());
+        let axis = [0, 2].into_iter().find(|axis| size[*axis] > ELONGATED * size[2 - axis]).unwrap_or(squarest);
         let length = Some(frame.bounds.size()[axis]).filter(|length| *length > 0.0).unwrap_or(1.0);
         let beside = Vec3::AXES[axis] * local[axis].signum() * (length * 1e3).round() / 1e3;
         self.duplicate_by(Affine3A::from_translation(frame.space.transform_vector3(beside)));

@@ -122,7 +122,7 @@ fn repeat_makes_the_next_copy_as_the_last_was_made_and_a_node_is_copied_alone() 
     let (_folder, mut document) = with_import();
     choose(&mut document, "Post");
     let (first, triangles) = (middle(&document), document.world.measure().triangles);
-    document.duplicate(Vec3::X);
+    document.duplicate(Vec3::new(1.0, 0.0, 0.1));
     shift(&mut document, Vec3::Y);
     document.repeat();
     assert!(middle(&document).abs_diff_eq(first + Vec3::new(2.0, 2.0, 0.0), 1e-3));

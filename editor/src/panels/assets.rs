@@ -99,7 +99,7 @@ impl Assets {
 fn row(ui: &mut Ui, model: &mut Model, path: &Path, within: &str) {
     let stem = path.file_stem().unwrap_or_default().to_string_lossy();
     let held = model.tools.tool == Tool::Place && model.tools.stamp.as_ref().is_some_and(|stamp| stamp.holds(path));
-    let button = egui::Button::selectable(held, stem.trim_end_matches(".gltf"))
+    let button = egui::Button::selectable(held, (stem.trim_end_matches(".gltf"), egui::Atom::grow()))
         .truncate()
         .sense(egui::Sense::CLICK | egui::Sense::DRAG);
     let response = ui.add(button.min_size(egui::vec2(ui.available_width(), ROW_HEIGHT))).on_hover_text(within);

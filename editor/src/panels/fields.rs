@@ -29,7 +29,7 @@ pub(super) fn numbers(
 ) {
     row(ui, label, |ui| {
         ui.spacing_mut().button_padding.x = 2.0;
-        let size = egui::vec2((ui.available_width() - 6.0) / if values.len() == 1 { 2.0 } else { 3.0 }, 18.0);
+        let size = egui::vec2((ui.available_width() - 6.0) / if values.len() == 1 { 2.0 } else { 3.0 }, 21.0);
         for value in values {
             // Trailing zeros would crowd the row, and a fixed count would hide a small scale.
             let shown = |value: f64, _| (crate::document::tidy(Vec3::splat(value as f32)).x).to_string();

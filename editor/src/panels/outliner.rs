@@ -108,17 +108,19 @@ impl Outliner {
             ui.add_space(8.0);
             switches(ui, document, targets, [hidden, locked], is_hovered);
             let selected = targets.iter().all(|target| document.selection().contains(target));
+            let button = egui::Button::selectable(
+                selected,
+                (if hidden { name.weak().italics() } else { name }, egui::Atom::grow()),
+            );
+            // An id of its own, which stays the same as the switches come and go.
+            let own = egui::UiBuilder::new()
+                .id(egui::Id::new(("outliner", item)))
+                .layout(egui::Layout::left_to_right(egui::Align::Center));
             let button =
-                egui::Button::selectable(selected, if hidden { name.weak().italics() } else { name }).truncate();
-            let id = egui::Id::new(("outliner", item));
-            ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| {
-                let place = ui
-                    .add(button.sense(egui::Sense::hover()).min_size(egui::vec2(ui.available_width(), ROW_HEIGHT)))
-                    .rect;
-                ui.interact(place, id, egui::Sense::CLICK)
-            })
+                button.truncate().sense(egui::Sense::CLICK).min_size(egui::vec2(ui.available_width(), ROW_HEIGHT));
+            ui.scope_builder(own, |ui| ui.add(button)).inner
         });
-        let response = right_to_left.inner.inner;
+        let response = right_to_left.inner;
         if response.clicked() {
             self.choose(index, ui.input(|input| input.modifiers), document);
         }

@@ -21,7 +21,7 @@ pub(super) fn show(ui: &mut Ui, model: &mut Model, part: &mut Option<String>) {
                 *part = None;
             }
             let clicked = model.tools.part.as_deref().filter(|name| parts.contains(name));
-            let one = part.clone().unwrap_or_else(|| clicked.unwrap_or(parts[0]).into());
+            let one = part.clone().unwrap_or_else(|| clicked.or(parts.last().copied()).unwrap_or_default().into());
             ui.menu_button("⏷", |ui| {
                 egui::ScrollArea::vertical().show(ui, |ui| {
                     parts.iter().for_each(|name| _ = ui.selectable_value(part, Some((*name).into()), *name))

@@ -55,8 +55,12 @@ pub(super) fn show(ui: &mut Ui, model: &mut Model, scene: &Scene) {
     }
     model.tools.interact(&response, &mut canvas, &mut model.document, &mut model.orbit, &model.settings);
     super::questions::offer_scale(ui.ctx(), model, rect);
-    if let Some((hover, mouse)) =
-        model.tools.hover.as_ref().zip(response.hover_pos()).filter(|_| !matches!(model.tools.tool, Tool::Draw(_)))
+    if let Some((hover, mouse)) = model
+        .tools
+        .hover
+        .as_ref()
+        .zip(response.hover_pos())
+        .filter(|_| matches!(model.tools.tool, Tool::Select | Tool::Move))
     {
         reasons(ui, model, hover, mouse, rect);
     }

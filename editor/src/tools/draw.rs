@@ -6,7 +6,7 @@ use bevy_egui::egui::{Color32, Key, Stroke};
 use parapet_runtime::level::{Block, Object, Placement, Shape, limits};
 use parapet_runtime::world::Bounds;
 
-use super::hand::{Gesture, Hand};
+use super::hand::{GRIP, Gesture, Hand};
 use super::pull::show_size;
 use super::recommended_heights;
 use crate::document::tidy;
@@ -61,8 +61,21 @@ impl Sheet {
     }
 }
 
+/// A drag from the very foot of a wall is meant for the floor, as when one wall goes on from another.
+fn meant(hand: &Hand, (point, normal): (Vec3, Vec3)) -> (Vec3, Vec3) {
+    let (reach, is_wall) =
+        (GRIP * hand.canvas.lens.scale_at(point), normal.y.abs() < STEEP && hand.canvas.lens.flat.is_none());
+    let floor = hand
+        .document
+        .world()
+        .ray(point + normal * 0.01, Vec3::NEG_Y, reach)
+        .filter(|hit| is_wall && hit.normal.y >= STEEP);
+    floor.map_or((point, normal), |floor| (floor.point, floor.normal))
+}
+
 /// Marks where a drag from here would begin.
-pub(super) fn show_start(hand: &Hand, (point, normal): (Vec3, Vec3)) {
+pub(super) fn show_start(hand: &Hand, spot: (Vec3, Vec3)) {
+    let (point, normal) = meant(hand, spot);
     let sheet = Sheet::on(normal);
     let (at, space) = (sheet.snapped(point, hand), sheet.space());
     for arm in [Vec3::X, Vec3::X.cross(sheet.normal)].map(|arm| arm * 12.0 * hand.canvas.lens.scale_at(point)) {
@@ -102,7 +115,7 @@ fn fitted(shape: Shape, bounds: Bounds, way: Vec3) -> (Block, Placement) {
 
 impl Draw {
     pub fn begin(hand: &Hand, at: Vec2, shape: Shape) -> Option<Self> {
-        let ((point, normal), ray) = (hand.spot(at)?, hand.canvas.lens.ray(at));
+        let ((point, normal), ray) = (meant(hand, hand.spot(at)?), hand.canvas.lens.ray(at));
         let (sheet, on_grid) = (Sheet::on(normal), hand.document.world().pick(ray.origin, *ray.direction).is_none());
         let depth = match shape {
             _ if sheet.normal.y <= 0.0 => JUT,

@@ -76,6 +76,11 @@ pub(crate) fn plugin(app: &mut App) {
 }
 
 impl Tools {
+    /// Forgets all that belongs to one level.
+    pub fn reset(&mut self) {
+        *self = Self { lens: self.lens, boxes: self.boxes, ..default() };
+    }
+
     pub fn is_dragging(&self) -> bool {
         self.gesture.is_some()
     }

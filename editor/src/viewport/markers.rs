@@ -7,7 +7,7 @@ use super::Look;
 use crate::document::Document;
 use crate::palette::marker_color;
 
-const OPACITY: f32 = 0.22;
+const OPACITY: f32 = 0.07;
 
 #[derive(Component)]
 pub(super) struct Shown;

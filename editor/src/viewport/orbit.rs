@@ -41,7 +41,7 @@ pub(crate) struct Orbit {
 
 impl Default for Orbit {
     fn default() -> Self {
-        Self { focus: Vec3::ZERO, distance: 20.0, yaw: 0.42, pitch: -0.56, side: None, section: None }
+        Self { focus: Vec3::ZERO, distance: 24.0, yaw: 0.42, pitch: -0.56, side: None, section: None }
     }
 }
 

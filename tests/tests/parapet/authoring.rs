@@ -16,7 +16,7 @@ fn open(path: &std::path::Path) -> Editor {
 #[test]
 fn a_designer_builds_a_floor_cover_and_a_wall_pulls_undoes_saves_reopens_and_plays() {
     let folder = tempfile::tempdir().unwrap();
-    let (saved, cover_face, wall_face) = (folder.path().join("arena.level.toml"), [-0.5, 0.6, 3.0], [-5.0, 2.2, 0.0]);
+    let (saved, cover_face, wall_face) = (folder.path().join("arena.level.toml"), [-0.5, 0.6, 3.0], [-5.0, 2.5, -5.0]);
     let mut editor = Editor::start(&VIEW);
     editor.send("key ctrl+n");
     assert_eq!(editor.settle()["objects"], 0);
