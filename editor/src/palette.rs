@@ -15,7 +15,7 @@ pub(crate) struct Swatch {
     colors: [[u8; 3]; 2],
 }
 
-/// In the order in which they are drawn over each other.
+/// One for each of [`Class::ALL`], in its order.
 pub(crate) const SWATCHES: [Swatch; 6] = [
     Swatch {
         class: Class::Cover(CoverClass::Full),
@@ -78,4 +78,14 @@ pub(crate) fn marker_color(marker: Marker) -> [u8; 3] {
 pub(crate) fn sentence(name: &str) -> String {
     let words = name.replace(['_', '-'], " ").replace("wall run", "wall-run");
     words.char_indices().map(|(at, letter)| if at == 0 { letter.to_ascii_uppercase() } else { letter }).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_swatches_are_in_the_order_that_meshes_number_them_by() {
+        assert_eq!(SWATCHES.map(|swatch| swatch.class), Class::ALL);
+    }
 }

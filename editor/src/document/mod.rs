@@ -128,7 +128,7 @@ impl Document {
 
     /// Brings all that is derived from the level up to date.
     fn changed(&mut self, objects: Vec<ObjectId>) {
-        self.world = self.world.updated(&self.level, &self.profile);
+        self.world = self.world.edited(&self.level, &self.profile, &objects);
         self.start = self.level.start();
         self.revision += 1;
         self.changes.drain(..self.changes.len().saturating_sub(REMEMBERED - 1));

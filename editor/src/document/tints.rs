@@ -1,12 +1,12 @@
 //! Keeps a survey of the document current, on another thread.
 
+use std::sync::Mutex;
 use std::sync::mpsc::{Receiver, Sender, channel};
-use std::sync::{Arc, Mutex};
 
 use bevy::prelude::{Res, ResMut, Resource, Vec3};
 use parapet_runtime::profile::Profile;
 use parapet_runtime::world::World;
-use parapet_survey::Survey;
+use parapet_survey::{Survey, TileKey, TintMesh, Update};
 
 use super::Document;
 
@@ -16,80 +16,95 @@ pub(crate) struct Tints {
     pub survey: Survey,
     /// Tiles are done nearest to here first.
     pub focus: Vec3,
-    /// The document's revision that was last sent to the worker, and the one that `survey` is for.
-    revisions: (u64, u64),
-    /// The most tiles that have been waiting at once since it was last settled.
+    /// Meshes that the picture doesn't have yet, oldest first.
+    pub meshes: Vec<(TileKey, TintMesh)>,
+    /// How many tiles are waiting, and the most that have been since it was last settled.
+    pub waiting: usize,
     backlog: usize,
+    /// The document's revision and the focus that were last sent to the worker.
+    sent: (u64, Vec3),
+    /// The revision that `survey` is for.
+    revision: u64,
     worker: Option<Worker>,
 }
 
 struct Request {
     world: World,
-    profile: Arc<Profile>,
+    profile: std::sync::Arc<Profile>,
     revision: u64,
     focus: Vec3,
+}
+
+struct Answer {
+    revision: u64,
+    update: Update,
+    meshes: Vec<(TileKey, TintMesh)>,
+    waiting: usize,
 }
 
 struct Worker {
     /// Which of the document's levels it works on.
     generation: u64,
     requests: Sender<Request>,
-    latest: Arc<Mutex<Option<(u64, Survey)>>>,
+    answers: Mutex<Receiver<Answer>>,
 }
 
 impl Tints {
     /// Tints that were surveyed beforehand.
     pub fn finished(survey: Survey) -> Self {
-        Self { survey, ..Self::default() }
+        Self { meshes: survey.meshes(), survey, ..Self::default() }
     }
 
     /// How much of the outstanding work is done, from 0 to 1, or `None` if there is none.
     pub fn progress(&self, document: &Document) -> Option<f32> {
-        let stale = self.survey.stale_tiles();
-        let busy = stale > 0 || self.revisions.1 != document.revision();
-        busy.then(|| if stale == 0 { 0.0 } else { 1.0 - stale as f32 / self.backlog as f32 })
+        let busy = self.waiting > 0 || self.revision != document.revision();
+        busy.then(|| if self.waiting == 0 { 0.0 } else { 1.0 - self.waiting as f32 / self.backlog as f32 })
     }
 }
 
 pub(super) fn keep_current(document: Res<Document>, mut tints: ResMut<Tints>) {
     let tints = &mut *tints;
     if tints.worker.as_ref().is_none_or(|worker| worker.generation != document.generation()) {
-        // The old worker stops when it finds that its channel has closed.
-        let ((requests, received), latest) = (channel(), Arc::default());
-        let published = Arc::clone(&latest);
-        std::thread::spawn(move || work(&received, &published));
-        *tints = Tints {
-            worker: Some(Worker { generation: document.generation(), requests, latest }),
-            focus: tints.focus,
-            ..Tints::default()
-        };
+        // The old worker stops when it finds that its channels have closed.
+        let ((requests, received), (answered, answers)) = (channel(), channel());
+        std::thread::spawn(move || work(&received, &answered));
+        let worker = Worker { generation: document.generation(), requests, answers: Mutex::new(answers) };
+        *tints = Tints { worker: Some(worker), focus: tints.focus, ..Tints::default() };
     }
-    let Some(worker) = &tints.worker else {
+    let Some(Worker { requests, answers, .. }) = &mut tints.worker else {
         return;
     };
-    if std::mem::replace(&mut tints.revisions.0, document.revision()) != document.revision() {
-        let (world, profile) = (document.world().clone(), document.profile().clone());
-        let focus = document.frame().map_or(tints.focus, |frame| frame.center());
-        let _ = worker.requests.send(Request { world, profile, revision: document.revision(), focus });
+    let (revision, is_edit) = (document.revision(), tints.sent.0 != document.revision());
+    if is_edit || (tints.waiting > 0 && tints.sent.1 != tints.focus) {
+        tints.sent = (revision, tints.focus);
+        let focus = document.frame().filter(|_| is_edit).map_or(tints.focus, |frame| frame.center());
+        let _ = requests.send(Request {
+            world: document.world().clone(),
+            profile: document.profile().clone(),
+            revision,
+            focus,
+        });
     }
-    if let Some((revision, survey)) = worker.latest.lock().ok().and_then(|mut latest| latest.take()) {
-        tints.backlog = if survey.stale_tiles() == 0 { 0 } else { tints.backlog.max(survey.stale_tiles()) };
-        (tints.revisions.1, tints.survey) = (revision, survey);
+    for answer in answers.get_mut().into_iter().flat_map(|answers| answers.try_iter()) {
+        tints.survey.follow(&answer.update);
+        tints.meshes.extend(answer.meshes);
+        tints.backlog = if answer.waiting == 0 { 0 } else { tints.backlog.max(answer.waiting) };
+        (tints.revision, tints.waiting) = (answer.revision, answer.waiting);
     }
 }
 
 /// Surveys a few tiles at a time, and between those skips to the newest request.
-fn work(requests: &Receiver<Request>, latest: &Arc<Mutex<Option<(u64, Survey)>>>) {
+fn work(requests: &Receiver<Request>, answers: &Sender<Answer>) {
     let (mut survey, mut revision, mut focus) = (Survey::default(), 0, Vec3::ZERO);
-    while Arc::strong_count(latest) > 1 {
+    loop {
         let waited = if survey.stale_tiles() == 0 { requests.recv().ok() } else { None };
         if let Some(request) = waited.into_iter().chain(requests.try_iter()).last() {
             survey.retarget(&request.world, &request.profile);
             (revision, focus) = (request.revision, request.focus);
         }
-        survey.refresh(focus, rayon::current_num_threads());
-        if let Ok(mut latest) = latest.lock() {
-            *latest = Some((revision, survey.clone()));
+        let update = survey.refresh(focus, 2 * rayon::current_num_threads());
+        if answers.send(Answer { revision, meshes: update.meshes(), update, waiting: survey.stale_tiles() }).is_err() {
+            return;
         }
     }
 }

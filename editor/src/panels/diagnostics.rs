@@ -41,7 +41,7 @@ impl Diagnostics {
             ("Objects", document.level().objects.len()),
             ("Colliding triangles", self.triangles.0),
             ("Tiles of tints", model.tints.survey.tiles().len()),
-            ("Tiles waiting", model.tints.survey.stale_tiles()),
+            ("Tiles waiting", model.tints.waiting),
             ("Entities", entities as usize),
         ];
         egui::Grid::new("counts").show(ui, |ui| {

@@ -1,7 +1,6 @@
 //! The tints: one mesh for each tile of the survey, all with one translucent material.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
 use bevy::asset::{RenderAssetUsages, embedded_asset};
 use bevy::mesh::{Indices, MeshVertexAttribute, MeshVertexBufferLayoutRef, PrimitiveTopology, VertexFormat};
@@ -9,17 +8,15 @@ use bevy::pbr::{MaterialPipeline, MaterialPipelineKey};
 use bevy::prelude::*;
 use bevy::render::render_resource::{AsBindGroup, RenderPipelineDescriptor, SpecializedMeshPipelineError};
 use bevy::shader::ShaderRef;
-use parapet_survey::{Class, Tile, TileKey};
+use parapet_survey::{Class, TileKey};
 
-use crate::document::Tints;
+use crate::document::{Document, Tints};
 use crate::palette::{BARRED, SWATCHES, Swatch};
 use crate::settings::{Overlays, Settings};
 
 const SHADER: &str = "embedded://parapet_editor/viewport/shaders/tint.wgsl";
 /// See `facts` in the shader.
 const FACTS: MeshVertexAttribute = MeshVertexAttribute::new("Facts", 0x7061_7261_7065_7401, VertexFormat::Float32x4);
-/// A tint over a void counts as this many metres above a floor.
-const NO_FLOOR: f32 = 1000.0;
 
 #[derive(Asset, TypePath, AsBindGroup, Clone, PartialEq)]
 pub(super) struct TintMaterial {
@@ -32,7 +29,8 @@ pub(super) struct TintMaterial {
 #[derive(Default)]
 pub(super) struct Drawn {
     material: Option<Handle<TintMaterial>>,
-    tiles: BTreeMap<TileKey, (Arc<Tile>, Option<Entity>)>,
+    generation: u64,
+    tiles: BTreeMap<TileKey, Entity>,
 }
 
 pub(super) fn plugin(app: &mut App) {
@@ -42,7 +40,7 @@ pub(super) fn plugin(app: &mut App) {
 
 pub(super) fn sync(
     mut commands: Commands,
-    (tints, settings): (Res<Tints>, Res<Settings>),
+    (mut tints, settings, document): (ResMut<Tints>, Res<Settings>, Res<Document>),
     (mut meshes, mut materials): (ResMut<Assets<Mesh>>, ResMut<Assets<TintMaterial>>),
     mut drawn: Local<Drawn>,
 ) {
@@ -53,47 +51,23 @@ pub(super) fn sync(
     {
         *material = wanted;
     }
-    let tiles = tints.survey.tiles();
-    drawn.tiles.retain(|key, (tile, entity)| {
-        let current = tiles.get(key).is_some_and(|now| Arc::ptr_eq(now, tile));
-        entity.iter().filter(|_| !current).for_each(|entity| commands.entity(*entity).despawn());
-        current
-    });
-    for (key, tile) in tiles {
-        drawn.tiles.entry(*key).or_insert_with(|| {
-            let (place, material) = (Transform::from_translation(key.origin()), MeshMaterial3d(material.clone()));
-            let entity = mesh(*key, tile)
-                .map(|mesh| commands.spawn((Name::new("Tints"), Mesh3d(meshes.add(mesh)), material, place)).id());
-            (tile.clone(), entity)
-        });
+    if std::mem::replace(&mut drawn.generation, document.generation()) != document.generation() {
+        std::mem::take(&mut drawn.tiles).into_values().for_each(|entity| commands.entity(entity).despawn());
     }
-}
-
-fn mesh(key: TileKey, tile: &Tile) -> Option<Mesh> {
-    let mut tints: Vec<_> = tile.tints().filter_map(|tint| Some((Swatch::index_of(tint.class)?, tint))).collect();
-    tints.sort_by_key(|(swatch, _)| *swatch);
-    let (mut positions, mut facts, mut indices) = (Vec::<Vec3>::new(), Vec::<Vec4>::new(), Vec::new());
-    for (swatch, tint) in tints {
-        let first = positions.len() as u32;
-        // Stripes go by a world axis, so that they run on unbroken over bumps, curves and tiles.
-        let along = if tint.normal.x.abs() > tint.normal.z.abs() + 0.01 { Vec3::Z } else { Vec3::X };
-        for (corner, above_floor) in tint.corners() {
-            positions.push(corner);
-            facts.push(Vec4::new(
-                swatch as f32,
-                f32::from(tint.barred),
-                above_floor.min(NO_FLOOR),
-                along.dot(corner + key.origin()),
-            ));
+    for (key, tile) in std::mem::take(&mut tints.meshes).into_iter().collect::<BTreeMap<_, _>>() {
+        drawn.tiles.remove(&key).into_iter().for_each(|old| commands.entity(old).despawn());
+        if !tile.indices.is_empty() {
+            let mesh = Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::default())
+                .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, tile.positions)
+                .with_inserted_attribute(FACTS, tile.facts)
+                .with_inserted_indices(Indices::U32(tile.indices));
+            let look = (Mesh3d(meshes.add(mesh)), MeshMaterial3d(material.clone()));
+            drawn.tiles.insert(
+                key,
+                commands.spawn((Name::new("Tints"), look, Transform::from_translation(key.origin()))).id(),
+            );
         }
-        indices.extend((first + 2..positions.len() as u32).flat_map(|last| [first, last - 1, last]));
     }
-    let mesh = Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::default());
-    (!indices.is_empty()).then(|| {
-        mesh.with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, positions)
-            .with_inserted_attribute(FACTS, facts)
-            .with_inserted_indices(Indices::U32(indices))
-    })
 }
 
 impl TintMaterial {

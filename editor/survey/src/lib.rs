@@ -11,8 +11,10 @@
 //! tiles in reach are done again, and the result equals a fresh survey's.
 
 mod long_runs;
+mod mesh;
 mod overlaps;
 mod paint;
+mod planes;
 mod probe;
 mod sweep;
 mod tile;
@@ -23,6 +25,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use glam::{Vec3, Vec3Swizzles};
+pub use mesh::TintMesh;
 use parapet_runtime::profile::Profile;
 use parapet_runtime::rules::Rules;
 use parapet_runtime::world::{Bounds, World};
@@ -41,6 +44,22 @@ pub struct Survey {
     stale: BTreeMap<TileKey, Vec<Bounds>>,
 }
 
+/// What one call of [`Survey::refresh`] changed.
+#[derive(Debug, Clone)]
+pub struct Update {
+    world: World,
+    profile: Profile,
+    /// Each tile as it is now. An empty one is gone.
+    tiles: Vec<(TileKey, Arc<Tile>)>,
+}
+
+impl Update {
+    /// The new mesh of each tile that changed.
+    pub fn meshes(&self) -> Vec<(TileKey, TintMesh)> {
+        self.tiles.par_iter().map(|(key, tile)| (*key, TintMesh::new(*key, tile))).collect()
+    }
+}
+
 impl Survey {
     /// Surveys a whole world, on all the threads of rayon's current pool.
     pub fn new(world: &World, profile: &Profile) -> Self {
@@ -57,11 +76,11 @@ impl Survey {
             false => vec![self.world.bounds(), world.bounds()],
         };
         (self.world, self.profile) = (world.clone(), profile.clone());
-        let reach = Vec3::splat(Rules::new(world, profile).horizontal_reach(true));
+        let reach = Vec3::splat(Rules::new(world, profile).horizontal_reach());
         for change in tile::merged(changes.into_iter()) {
             let region = change.grown(reach);
             let mut keys: BTreeSet<TileKey> =
-                self.tiles.keys().filter(|key| key.column(region).touches(region)).copied().collect();
+                TileKey::rows(region).flat_map(|row| self.tiles.range(row)).map(|(key, _)| *key).collect();
             tile::find_occupied(world, region, &mut keys);
             for key in keys {
                 let changes = self.stale.entry(key).or_default();
@@ -71,23 +90,45 @@ impl Survey {
     }
 
     /// Redoes up to `count` stale tiles, those nearest to a point first.
-    pub fn refresh(&mut self, near: Vec3, count: usize) {
+    pub fn refresh(&mut self, near: Vec3, count: usize) -> Update {
         let mut keys: Vec<TileKey> = self.stale.keys().copied().collect();
-        let distance = |key: &TileKey| key.origin().xz().distance_squared(near.xz());
-        keys.sort_by(|a, b| distance(a).total_cmp(&distance(b)));
-        keys.truncate(count);
-        let (rules, extent) = (self.rules(), self.world.bounds());
-        let redo =
-            |key: &TileKey| Tile::survey(rules, *key, extent, self.tiles.get(key).map(Arc::as_ref), &self.stale[key]);
-        let fresh: Vec<Tile> = keys.par_iter().with_max_len(1).map(redo).collect();
-        for (key, tile) in keys.into_iter().zip(fresh) {
-            self.stale.remove(&key);
-            if tile.is_empty() {
-                self.tiles.remove(&key);
-            } else if self.tiles.get(&key).is_none_or(|old| !tile.is_same_as(old)) {
-                self.tiles.insert(key, Arc::new(tile));
-            }
+        if count < keys.len() {
+            let distance = |key: &TileKey| key.origin().xz().distance_squared(near.xz());
+            keys.select_nth_unstable_by(count, |a, b| distance(a).total_cmp(&distance(b)));
+            keys.truncate(count);
         }
+        let (rules, extent) = (self.rules(), self.world.bounds());
+        let redo = |key: &TileKey| {
+            let old = self.tiles.get(key).map(Arc::as_ref);
+            Some((*key, Arc::new(Tile::survey(rules, *key, extent, old, &self.stale[key])?)))
+        };
+        let tiles = keys.par_iter().with_max_len(1).filter_map(redo).collect();
+        let update = Update { world: self.world.clone(), profile: self.profile.clone(), tiles };
+        keys.iter().for_each(|key| _ = self.stale.remove(key));
+        self.follow(&update);
+        update
+    }
+
+    /// Takes in what another survey has just done, so that a copy on another thread keeps up at little cost.
+    pub fn follow(&mut self, update: &Update) {
+        (self.world, self.profile) = (update.world.clone(), update.profile.clone());
+        for (key, tile) in &update.tiles {
+            if tile.is_empty() {
+                self.tiles.remove(key)
+            } else {
+                self.tiles.insert(*key, tile.clone())
+            };
+        }
+    }
+
+    /// The mesh of every tile.
+    pub fn meshes(&self) -> Vec<(TileKey, TintMesh)> {
+        self.tiles.par_iter().map(|(key, tile)| (*key, TintMesh::new(*key, tile))).collect()
+    }
+
+    /// Every tint, tile by tile.
+    pub fn tints(&self) -> impl Iterator<Item = &Tint> {
+        self.tiles.values().flat_map(|tile| tile.tints())
     }
 
     /// How many tiles are waiting for [`Survey::refresh`].

@@ -20,8 +20,8 @@ struct Runs<'a> {
     asked: Vec<(f32, Spans, bool)>,
 }
 
-/// Each trapezoid of `room` that runs at all, with the heights at which it does. Also whether the rules were asked.
-pub(crate) fn keep(site: &Site, room: &[Trapezoid], least_length: f32) -> (Vec<(Trapezoid, Span)>, bool) {
+/// Each trapezoid of `room` that runs at all, with the heights at which it does.
+pub(crate) fn keep(site: &Site, room: &[Trapezoid], least_length: f32) -> Vec<(Trapezoid, Span)> {
     let mut runs = Runs { site, room, least_length: least_length - TOLERANCE, asked: Vec::new() };
     let mut widest_first: Vec<&Trapezoid> = room.iter().collect();
     widest_first.sort_by(|a, b| b.along.length().total_cmp(&a.along.length()));
@@ -30,7 +30,7 @@ pub(crate) fn keep(site: &Site, room: &[Trapezoid], least_length: f32) -> (Vec<(
     }
     let kept =
         room.iter().flat_map(|trapezoid| runs.heights(trapezoid).into_iter().map(|heights| (*trapezoid, heights)));
-    (kept.collect(), !runs.asked.is_empty())
+    kept.collect()
 }
 
 fn tried_heights(trapezoid: &Trapezoid) -> impl Iterator<Item = f32> + use<> {

@@ -3,7 +3,7 @@
 use glam::Vec3;
 use parapet_runtime::level::Tag;
 use parapet_runtime::rules::Rules;
-use parapet_runtime::rules::bulk::{Polygon, Site, Span, Spans};
+use parapet_runtime::rules::bulk::{Polygon, Reach, Site, Span, Spans};
 use parapet_runtime::world::Bounds;
 
 use crate::sweep::{Band, Column, Trapezoid, sweep};
@@ -20,22 +20,25 @@ const HAIRLINE: f32 = 0.002;
 /// A wall with its tints.
 #[derive(Debug)]
 pub(crate) struct Painted {
-    pub wall: Wall,
+    /// See [`Wall::print`].
+    pub print: u64,
     pub tints: Vec<Tint>,
     pub totals: Totals,
-    /// Changes outside this box leave the tints as they are.
-    pub depends_on: Bounds,
+    /// Changes outside this leave the tints as they are.
+    pub reach: Reach,
 }
 
 /// Finds the tints of a wall, relative to `origin`.
-pub(crate) fn wall(rules: Rules, origin: Vec3, wall: Wall) -> Painted {
-    let (regions, followed) = regions(rules, &wall);
+pub(crate) fn wall(rules: Rules, origin: Vec3, wall: &Wall) -> Painted {
+    let site = Site::new(rules, wall.plane, wall.tags, wall.along, wall.heights);
+    let regions = regions(rules, &site, wall);
     let reached = |outline: &Polygon| {
         let (along, heights) = (outline.span(|corner| corner.x), outline.span(|corner| corner.y));
         regions.iter().any(|(region, _)| region.along.touches(along) && region.heights().touches(heights))
     };
     let facets = overlaps::removed(wall.facets.iter().filter(|facet| reached(&facet.outline)));
-    let mut painter = Painter { rules, origin, wall: &wall, facets, tints: Vec::new(), totals: Totals::default() };
+    let mut painter =
+        Painter { rules, origin, wall, facets, tints: Vec::new(), totals: Totals::default(), reach: site.reach() };
     for (region, heights) in regions {
         let parts = if matches!(region.left.class, Class::Cover(_)) {
             1.0
@@ -46,20 +49,15 @@ pub(crate) fn wall(rules: Rules, origin: Vec3, wall: Wall) -> Painted {
         (0..parts as u32)
             .for_each(|index| painter.paint(region.part(Span::new(border(index), border(index + 1))), heights));
     }
-    let Painter { tints, totals, .. } = painter;
-    let corners = wall.facets.iter().flat_map(|facet| &facet.outline.0).map(|corner| wall.plane.to_world(*corner));
-    let mut depends_on =
-        Bounds::around(corners).grown(Vec3::splat(rules.horizontal_reach(followed)).with_y(rules.vertical_reach()));
-    // The floor that fades a tint may be any way down.
-    depends_on.min.y = f32::MIN;
-    Painted { wall, tints, totals, depends_on }
+    let Painter { mut tints, totals, reach, .. } = painter;
+    tints.shrink_to_fit();
+    Painted { print: wall.print(), tints, totals, reach }
 }
 
-/// Where the wall has each class: trapezoids, each limited to some heights. Also whether it was followed beyond its ends.
-fn regions(rules: Rules, wall: &Wall) -> (Vec<(Trapezoid, Span)>, bool) {
+/// Where the wall has each class: trapezoids, each limited to some heights.
+fn regions(rules: Rules, site: &Site, wall: &Wall) -> Vec<(Trapezoid, Span)> {
     let profile = rules.profile;
-    let site = Site::new(rules, wall.plane, wall.tags, wall.along, wall.heights);
-    let stations = stations(rules, &site, wall.along);
+    let stations = stations(rules, site, wall.along);
     let column = |bands: &mut dyn Iterator<Item = (Class, Span, f32)>| {
         let bands = bands.map(|(class, heights, waist)| Band { class, heights: heights.within(wall.heights), waist });
         let mut column: Column = bands.filter(|band| band.heights.length() > HAIRLINE).collect();
@@ -87,10 +85,9 @@ fn regions(rules: Rules, wall: &Wall) -> (Vec<(Trapezoid, Span)>, bool) {
     let run_room = |along: f32| column(&mut site.run_room(along).iter().map(|heights| (Class::WallRun, heights, 0.0)));
     let layer = |enabled: bool, read: &dyn Fn(f32) -> Column| if enabled { sweep(&stations, read) } else { Vec::new() };
     let whole = [layer(profile.cover.enabled, &cover), layer(profile.ledge.enabled, &ledges)].concat();
-    let (mut regions, followed) =
-        long_runs::keep(&site, &layer(profile.wall_run.enabled, &run_room), profile.wall_run.min_length);
+    let mut regions = long_runs::keep(site, &layer(profile.wall_run.enabled, &run_room), profile.wall_run.min_length);
     regions.extend(whole.into_iter().map(|region| (region, Span::ALL)));
-    (regions, followed)
+    regions
 }
 
 /// The places at which columns are read: regularly, and closely in clutter and where the wall's outline may change.
@@ -114,6 +111,7 @@ struct Painter<'a> {
     facets: Vec<(Bounds, Vec3, Polygon)>,
     tints: Vec<Tint>,
     totals: Totals,
+    reach: Reach,
 }
 
 impl Painter<'_> {
@@ -157,19 +155,20 @@ impl Painter<'_> {
                 area += outline.area();
                 length.add(waist, slit);
             }
-            let above_floor = outline.0.iter().map(above_floor).collect();
             let in_tile = |point: Vec3| plane.turn_to_world(point) + (plane.origin - self.origin);
-            outline.0.iter_mut().for_each(|corner| *corner = in_tile(*corner));
-            self.tints.push(Tint { class, barred, normal: plane.turn_to_world(*normal), outline, above_floor });
+            let corners = outline.0.iter().map(|corner| (in_tile(*corner), above_floor(corner))).collect();
+            self.tints.push(Tint { class, barred, normal: plane.turn_to_world(*normal), corners });
         }
         self.totals.add(class, if class == Class::WallRun { area } else { length.iter().map(Span::length).sum() });
     }
 
     /// The height of whatever is under the body when it is beside the bottom of a region.
-    fn floor_below(&self, region: &Trapezoid, along: f32) -> Option<f32> {
+    fn floor_below(&mut self, region: &Trapezoid, along: f32) -> Option<f32> {
         let (plane, height) = (self.wall.plane, region.at(along).heights.low);
         let beside = plane.to_world(plane.in_front(along, height, self.rules.profile.body.radius));
-        self.rules.world.ray(beside, Vec3::NEG_Y, f32::MAX).map(|hit| height - hit.distance)
+        let floor = self.rules.world.ray(beside, Vec3::NEG_Y, f32::MAX).map(|hit| height - hit.distance);
+        self.reach.go_down_to(floor.unwrap_or(f32::MIN));
+        floor
     }
 
     /// Whether a point is the foremost layer of its wall. One that is hidden behind trim is not counted twice.

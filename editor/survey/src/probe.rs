@@ -47,18 +47,19 @@ impl Survey {
 
 impl Tint {
     fn holds(&self, point: Vec3, normal: Vec3) -> bool {
+        if self.normal.dot(normal) <= 0.5 || self.normal.dot(point - self.corners[0].0).abs() > 2.0 * FLUSH {
+            return false;
+        }
+        let outline = self.outline();
         let within = |(from, to): (Vec3, Vec3)| {
             (to - from).cross(point - from).dot(self.normal) >= -TOLERANCE * from.distance(to) - 1e-6
         };
         // The box keeps a sliver's edges from claiming points far beyond its tip.
         let near = || {
-            parapet_runtime::world::Bounds::around(self.outline.0.iter().copied())
+            parapet_runtime::world::Bounds::around(outline.0.iter().copied())
                 .grown(Vec3::splat(2.0 * FLUSH))
                 .contains(point)
         };
-        self.normal.dot(normal) > 0.5
-            && self.normal.dot(point - self.outline.0[0]).abs() <= 2.0 * FLUSH
-            && self.outline.edges().all(within)
-            && near()
+        outline.edges().all(within) && near()
     }
 }

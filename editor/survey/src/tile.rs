@@ -1,6 +1,7 @@
 //! Squares of the ground plan, each with everything above and below it.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use glam::Vec3;
@@ -11,7 +12,8 @@ use parapet_runtime::world::{Bounds, Triangle, World};
 use rayon::prelude::*;
 
 use crate::paint::Painted;
-use crate::walls::{self, Facet};
+use crate::planes::{KnownPlanes, Planes};
+use crate::walls::{self, Facet, Wall};
 use crate::{Class, Tint, Totals, paint};
 
 /// A tile's side, in metres.
@@ -31,6 +33,8 @@ pub struct Tile {
     walls: Vec<Arc<Painted>>,
     /// The tints that need no wall: where the hook holds.
     holds: Vec<Tint>,
+    planes: KnownPlanes,
+    totals: Totals,
 }
 
 fn index(coordinate: f32) -> i32 {
@@ -49,6 +53,12 @@ impl TileKey {
     /// The point that the tile's tints are relative to: its middle, at height 0.
     pub fn origin(self) -> Vec3 {
         Vec3::new(middle(self.0), 0.0, middle(self.1))
+    }
+
+    /// The tiles that a region touches, a row at a time.
+    pub(crate) fn rows(region: Bounds) -> impl Iterator<Item = RangeInclusive<Self>> {
+        let (low, high) = (Self::at(region.min), Self::at(region.max));
+        (low.0..=high.0).map(move |x| Self(x, low.1)..=Self(x, high.1))
     }
 
     /// The tile's box, between the heights of `extent`.
@@ -96,20 +106,28 @@ impl Tile {
     }
 
     pub(crate) fn totals(&self) -> Totals {
-        self.walls.iter().fold(Totals::default(), |sum, painted| sum.plus(painted.totals))
+        self.totals
     }
 
     pub(crate) fn is_empty(&self) -> bool {
         self.walls.is_empty() && self.holds.is_empty()
     }
 
-    /// Whether this tile is `old` again, with every wall reused.
-    pub(crate) fn is_same_as(&self, old: &Self) -> bool {
-        self.holds == old.holds && self.walls.iter().map(Arc::as_ptr).eq(old.walls.iter().map(Arc::as_ptr))
-    }
-
-    /// Surveys a tile, reusing the walls of `old` that are out of reach of the `changes` since.
-    pub(crate) fn survey(rules: Rules, key: TileKey, extent: Bounds, old: Option<&Self>, changes: &[Bounds]) -> Self {
+    /// Surveys a tile, reusing what of `old` is out of reach of the `changes` since. Gives `None` if that is all of it.
+    pub(crate) fn survey(
+        rules: Rules,
+        key: TileKey,
+        extent: Bounds,
+        old: Option<&Self>,
+        changes: &[Bounds],
+    ) -> Option<Self> {
+        let is_touched = |painted: &Painted| changes.iter().any(|change| painted.reach.touches(*change));
+        let neighbourhood = key.column(extent).grown(Vec3::new(rules.plane_reach(), f32::MAX, rules.plane_reach()));
+        if old.is_some_and(|old| !old.walls.iter().any(|it| is_touched(it)))
+            && !changes.iter().any(|change| change.touches(neighbourhood))
+        {
+            return None;
+        }
         let (origin, mut tile, mut facets) = (key.origin(), Self::default(), Vec::new());
         let column = key.column(extent);
         rules.world.for_each_triangle(origin, column.moved(-origin), |triangle| {
@@ -119,27 +137,24 @@ impl Tile {
                 outline.clip_to(Span::around(0.0, SIZE / 2.0), |corner| corner.x);
                 outline.clip_to(Span::around(0.0, SIZE / 2.0), |corner| corner.z);
                 if holds_hook && !outline.is_empty() {
-                    let (outline, above_floor) = (outline.clone(), outline.0.iter().map(|_| 0.0).collect());
-                    tile.holds.push(Tint {
-                        class: Class::Grapple,
-                        barred: false,
-                        normal: side.normal,
-                        outline,
-                        above_floor,
-                    });
+                    let corners = outline.0.iter().map(|corner| (*corner, 0.0)).collect();
+                    tile.holds.push(Tint { class: Class::Grapple, barred: false, normal: side.normal, corners });
                 }
                 if is_steep(&side) {
                     facets.extend(Facet::new(outline, side.normal, side.tags));
                 }
             }
         });
-        let untouched = |painted: &&Arc<Painted>| !changes.iter().any(|change| change.touches(painted.depends_on));
-        let reusable: Vec<&Arc<Painted>> = old.iter().flat_map(|old| &old.walls).filter(untouched).collect();
-        let paint = |wall| match reusable.iter().find(|painted| painted.wall == wall) {
-            Some(painted) => Arc::clone(painted),
-            None => Arc::new(paint::wall(rules, origin, wall)),
+        let kept = old.iter().flat_map(|old| &old.walls).filter(|painted| !is_touched(painted));
+        let kept: HashMap<u64, &Arc<Painted>> = kept.map(|painted| (painted.print, painted)).collect();
+        let paint = |wall: Wall| {
+            kept.get(&wall.print()).map_or_else(|| Arc::new(paint::wall(rules, origin, &wall)), |it| Arc::clone(it))
         };
-        tile.walls = walls::group(rules, origin, facets).into_par_iter().with_max_len(1).map(paint).collect();
-        tile
+        let mut planes = Planes::new(rules, origin, old.map(|old| &old.planes), changes);
+        let walls = walls::group(&mut planes, facets);
+        tile.walls = walls.into_par_iter().with_max_len(1).map(paint).collect();
+        tile.planes = planes.found;
+        tile.totals = tile.walls.iter().fold(Totals::default(), |sum, painted| sum.plus(painted.totals));
+        Some(tile)
     }
 }

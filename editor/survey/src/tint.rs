@@ -19,6 +19,18 @@ pub enum Class {
     Grapple,
 }
 
+impl Class {
+    /// Every class, in the order in which they are drawn over each other.
+    pub const ALL: [Self; 6] = [
+        Self::Cover(CoverClass::Full),
+        Self::Cover(CoverClass::Half),
+        Self::Cover(CoverClass::Low),
+        Self::WallRun,
+        Self::Ledge,
+        Self::Grapple,
+    ];
+}
+
 /// A convex piece of one triangle that has a class.
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
@@ -29,9 +41,7 @@ pub struct Tint {
     pub barred: bool,
     /// The unit normal of the side that is tinted.
     pub normal: Vec3,
-    pub(crate) outline: Polygon,
-    /// For each corner.
-    pub(crate) above_floor: SmallVec<[f32; 8]>,
+    pub(crate) corners: SmallVec<[(Vec3, f32); 4]>,
 }
 
 impl Tint {
@@ -39,7 +49,11 @@ impl Tint {
     ///
     /// Each comes with its height above the floor below, in metres, which is infinite over a void and 0 for cover.
     pub fn corners(&self) -> impl ExactSizeIterator<Item = (Vec3, f32)> {
-        self.outline.0.iter().copied().zip(self.above_floor.iter().copied())
+        self.corners.iter().copied()
+    }
+
+    pub(crate) fn outline(&self) -> Polygon {
+        Polygon(self.corners().map(|(corner, _)| corner).collect())
     }
 }
 

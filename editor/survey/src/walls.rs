@@ -1,10 +1,14 @@
 //! Groups a tile's steep facets into walls, so that each wall's surroundings are gathered once.
 
+use std::hash::{DefaultHasher, Hash, Hasher};
+
 use glam::Vec3;
 use parapet_runtime::level::Tags;
 use parapet_runtime::rules::Rules;
 use parapet_runtime::rules::bulk::{FLUSH, PARALLEL, Polygon, RELIEF, Span, WallPlane};
 use parapet_runtime::world::Bounds;
+
+use crate::planes::Planes;
 
 /// Facets with less area than this, in square metres, show nothing.
 const SPECK: f32 = 1e-6;
@@ -23,7 +27,7 @@ pub(crate) struct Facet {
 }
 
 /// Facets that share a plane. They are in that plane's frame.
-#[derive(Debug, PartialEq)]
+#[derive(Debug)]
 pub(crate) struct Wall {
     pub plane: WallPlane,
     pub tags: Tags,
@@ -62,8 +66,22 @@ impl Group {
     }
 }
 
-/// Groups facets that are relative to `origin`. Those that belong to no wall are dropped.
-pub(crate) fn group(rules: Rules, origin: Vec3, mut facets: Vec<Facet>) -> Vec<Wall> {
+impl Wall {
+    /// A number that differs between any two walls, in all likelihood.
+    pub fn print(&self) -> u64 {
+        let (mut hasher, WallPlane { origin, out, lean, .. }) = (DefaultHasher::new(), self.plane);
+        let corners = self.facets.iter().flat_map(|facet| facet.outline.0.iter().copied().chain([facet.normal]));
+        corners
+            .chain([origin, out, Vec3::splat(lean)])
+            .for_each(|point| point.to_array().map(f32::to_bits).hash(&mut hasher));
+        self.tags.hash(&mut hasher);
+        hasher.finish()
+    }
+}
+
+/// Groups a tile's facets. Those that belong to no wall are dropped.
+pub(crate) fn group(planes: &mut Planes, mut facets: Vec<Facet>) -> Vec<Wall> {
+    let (rules, origin) = (planes.rules, planes.origin);
     facets.sort_by(|a, b| b.area.total_cmp(&a.area));
     let mut groups: Vec<Group> = Vec::new();
     for facet in facets {
@@ -77,7 +95,7 @@ pub(crate) fn group(rules: Rules, origin: Vec3, mut facets: Vec<Facet>) -> Vec<W
         let index = groups.iter().position(continues).or_else(|| {
             let plane = match facet.is_broad(rules) {
                 true => rules.plane_through(origin + center, facet.normal, true).ok()?,
-                false => rules.wall_plane(origin + center, facet.normal).ok()?,
+                false => planes.at(center, facet.normal)?,
             };
             let (normal, on_plane) = (plane.normal(), plane.origin - origin);
             let fits = |group: &Group| match plane.exact {

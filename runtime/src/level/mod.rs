@@ -138,11 +138,16 @@ impl Level {
     /// The start that the level names, if any: a marker, or else a node of an import.
     pub fn start(&self) -> Option<Start> {
         let marker = self.markers().find(|(_, marker, _)| *marker == Marker::Start).map(|(.., transform)| transform);
-        let node = || {
-            let holders = self.objects.iter().filter(|(_, object)| object.model.nodes.iter().any(|node| node.is_start));
-            holders.flat_map(|(&id, _)| self.placed_nodes_of(id)).find(|placed| placed.node.is_start)
-        };
-        marker.or_else(|| Some(node()?.transform)).map(Start::of)
+        marker.map(Start::of).or_else(|| self.objects.keys().find_map(|id| self.start_in(*id)))
+    }
+
+    /// The start that a node of an object gives.
+    pub(crate) fn start_in(&self, id: ObjectId) -> Option<Start> {
+        self.objects.get(&id)?.model.nodes.iter().find(|node| node.is_start)?;
+        self.placed_nodes_of(id)
+            .into_iter()
+            .find(|placed| placed.node.is_start)
+            .map(|placed| Start::of(placed.transform))
     }
 
     /// Finds a node that lies out of bounds, and returns its name with the cause.

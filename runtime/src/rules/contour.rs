@@ -95,6 +95,11 @@ impl Contour {
         Span::new(end(-1.0), end(1.0))
     }
 
+    /// The box around the line, relative to its start.
+    pub fn bounds(&self) -> Bounds {
+        Bounds::around(self.steps.iter().map(|step| Vec3::new(step.place.x, 0.0, step.place.y)))
+    }
+
     /// How long the wall is, however it turns.
     pub fn unbroken_length(&self) -> f32 {
         Span::over(self.steps.iter().map(|step| step.distance)).length()

@@ -17,6 +17,7 @@ mod elevation;
 mod ledge;
 mod plane;
 mod polygon;
+mod reach;
 mod refusal;
 mod run;
 mod site;
@@ -40,6 +41,7 @@ use crate::world::{Hit, World};
 pub mod bulk {
     pub use super::plane::{FLATTEST_FACET, FLUSH, PARALLEL, RELIEF, WallPlane};
     pub use super::polygon::Polygon;
+    pub use super::reach::Reach;
     pub use super::site::Site;
     pub use super::spans::{Span, Spans};
     pub use crate::math::{TOLERANCE, bisect};
@@ -132,15 +134,12 @@ impl<'a> Rules<'a> {
     }
 
     /// How far across the ground, in metres, geometry can change a point's class.
-    ///
-    /// It is much less if the wall need not be followed to find a run's length.
     #[doc(hidden)]
-    pub fn horizontal_reach(&self, following: bool) -> f32 {
+    pub fn horizontal_reach(&self) -> f32 {
         let (depths, wall) = (self.depth_reach(), &self.profile.wall);
         let leaning = crate::math::tan(wall.max_tilt) * self.vertical_reach();
         let (along, out) = (self.cover_reach(), depths.high.max(-depths.low) + leaning);
-        glam::Vec2::new(along, out).length()
-            + if following { self.profile.wall_run.min_length + wall.slit } else { 0.0 }
+        glam::Vec2::new(along, out).length() + self.profile.wall_run.min_length + wall.slit
     }
 
     fn spot(&self, hit: &Hit, enabled: bool) -> Result<Spot<'a>, Refusal> {

@@ -1,6 +1,6 @@
 //! Which way a wall faces, judged at the body's scale rather than by one triangle.
 
-use glam::{Vec3, Vec3Swizzles};
+use glam::{Mat3, Vec3, Vec3Swizzles};
 use smallvec::SmallVec;
 
 use super::{Polygon, Refusal, Rules, Span};
@@ -101,6 +101,12 @@ impl Rules<'_> {
         self.plane_through(point, mean, false)
     }
 
+    /// How far from a point, in metres, geometry can change which wall it belongs to.
+    #[doc(hidden)]
+    pub fn plane_reach(&self) -> f32 {
+        1.2 * self.profile.body.radius
+    }
+
     /// The area, in square metres, from which a flat face is a wall of its own.
     #[doc(hidden)]
     pub fn broad_area(&self) -> f32 {
@@ -122,21 +128,23 @@ impl Rules<'_> {
     fn faces_around(&self, point: Vec3, normal: Vec3) -> SmallVec<[Face; 16]> {
         let radius = self.profile.body.radius;
         let out = flat(normal).normalize();
-        let sides = [(Vec3::Y, radius), (Vec3::Y.cross(out), radius), (out, radius / 2.0)];
-        let reach = sides.iter().map(|(axis, half)| axis.abs() * half).sum();
+        let half = Vec3::new(radius, radius, radius / 2.0);
+        let axes = Mat3::from_cols(Vec3::Y.cross(out), Vec3::Y, out);
         let mut faces: SmallVec<[Face; 16]> = SmallVec::new();
-        self.world.for_each_triangle(point, Bounds::around([Vec3::ZERO]).grown(reach), |triangle| {
-            let Some(triangle) = triangle.sides().find(|side| side.normal.dot(normal) > 0.0) else {
+        let own = axes.transpose() * normal;
+        self.world.for_each_triangle_in(point, axes, Bounds { min: -half, max: half }, |triangle| {
+            let Some(triangle) = triangle.sides().find(|side| side.normal.dot(own) > 0.0) else {
                 return;
             };
             let mut part = Polygon::new(&triangle.corners);
-            for (axis, half) in sides {
-                part.clip_to(Span::around(0.0, half), |corner| corner.dot(axis));
+            let bounds = triangle.bounds();
+            for axis in (0..3).filter(|&axis| bounds.min[axis] < -half[axis] || bounds.max[axis] > half[axis]) {
+                part.clip_to(Span::around(0.0, half[axis]), |corner| corner[axis]);
             }
             if part.is_empty() {
                 return;
             }
-            let (normal, distance, area) = (triangle.normal, triangle.normal.dot(part.0[0]), part.area());
+            let (normal, distance, area) = (axes * triangle.normal, triangle.normal.dot(part.0[0]), part.area());
             match faces
                 .iter_mut()
                 .find(|it| it.normal.dot(normal) > PARALLEL && (it.distance - distance).abs() <= FLUSH)

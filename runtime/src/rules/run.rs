@@ -4,9 +4,11 @@ use glam::{Vec2, Vec3};
 
 use super::contour::Contour;
 use super::elevation::Elevation;
+use super::reach::Reach;
 use super::{Refusal, Rules, Site, Span, Spans, WallPlane};
 use crate::level::{Tag, Tags};
 use crate::math::{TOLERANCE, bisect};
+use crate::world::Bounds;
 
 /// The room beside a wall is checked at least this often, in body radii. Nothing fits between two checks.
 const CHECK_EVERY: f32 = 0.9;
@@ -116,6 +118,11 @@ impl Site<'_> {
         room
     }
 
+    /// Records that answers depend on a box that is relative to a point of the world.
+    fn note_reach(&self, origin: Vec3, bounds: Bounds) {
+        self.reach.update(|reach| Reach { beyond: reach.beyond.union(bounds.moved(origin)), ..reach });
+    }
+
     /// Checks that the body can travel the least length through a point that has room.
     ///
     /// If so, returns all the site's heights for which the same line of wall proves that.
@@ -124,6 +131,13 @@ impl Site<'_> {
         let least = needs - TOLERANCE;
         let start = WallPlane { origin: self.plane.to_world(self.plane.in_front(along, height, 0.0)), ..self.plane };
         let contour = Contour::trace(self.rules, &start, self.rules.bar_to_running(self.tags).is_none());
+        self.note_reach(
+            start.origin,
+            contour.bounds().grown(
+                Vec3::splat(self.rules.profile.wall.set_back + 2.0 * self.rules.profile.wall.slit)
+                    .with_y(self.rules.profile.wall.slit),
+            ),
+        );
         let (extent, sharp_turn) =
             (contour.extent(), Refusal::SharpTurn { most: self.rules.profile.wall_run.max_turn });
         if extent.length() < least {
@@ -137,8 +151,13 @@ impl Site<'_> {
             let step = contour.at(distance.clamp(extent.low + TOLERANCE, extent.high - TOLERANCE));
             let (offset, out) = (Vec3::new(step.place.x, 0.0, step.place.y), Vec3::new(step.out.x, 0.0, step.out.y));
             let plane = WallPlane { origin: start.origin + offset, out, ..start };
-            Site::within(self.rules, plane, self.tags, Span::around(0.0, self.rules.profile.body.radius), heights)
-                .run_room(0.0)
+            let site =
+                Site::within(self.rules, plane, self.tags, Span::around(0.0, self.rules.profile.body.radius), heights);
+            self.note_reach(
+                plane.origin,
+                Bounds::around(site.reach().around.corners().map(|corner| plane.turn_to_world(corner))),
+            );
+            site.run_room(0.0)
         };
         let side = |end: f32| Side { checks: vec![(0.0, Spans::from_iter([heights]))], end, blocked: None };
         let mut sides = [side(extent.low), side(extent.high)];

@@ -3,14 +3,15 @@
 //! Each rule answers for a whole column of the wall at a time. A question about one point reads one
 //! column, and the survey reads many, so both run the same code.
 
-use std::cell::{OnceCell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::BTreeMap;
 
-use glam::{Vec2, Vec3, Vec3Swizzles};
+use glam::{Mat3, Vec2, Vec3, Vec3Swizzles};
 use smallvec::{SmallVec, smallvec};
 
 use super::bins::Bins;
 use super::elevation::Elevation;
+use super::reach::Reach;
 use super::{Rules, Span, Spans, WallPlane};
 use crate::level::Tags;
 use crate::math::TOLERANCE;
@@ -40,6 +41,7 @@ pub struct Site<'a> {
     pub(super) wall: Elevation,
     face: OnceCell<Elevation>,
     pub(super) untagged_wall: OnceCell<Option<Elevation>>,
+    pub(super) reach: Cell<Reach>,
 }
 
 /// A stretch of a vertical line in which a ball of the body's radius is free.
@@ -96,18 +98,11 @@ impl<'a> Site<'a> {
             min: Vec3::new(along.low, up.low, leaning.low + depths.low),
             max: Vec3::new(along.high, up.high, leaning.high + depths.high),
         };
-        let (center, half) = (region.center(), region.size() / 2.0);
-        let center = plane.turn_to_world(center);
-        let reach = plane.along().abs() * half.x + Vec3::Y * half.y + plane.out.abs() * half.z;
-        let mut triangles = Vec::with_capacity(64);
-        rules.world.for_each_triangle(plane.origin, Bounds::around([center]).grown(reach), |triangle| {
-            let corners = triangle.corners.map(|corner| plane.to_frame(corner));
-            let triangle = Triangle { corners, normal: plane.to_frame(triangle.normal), ..triangle };
-            let bounds = triangle.bounds();
-            if bounds.touches(region) {
-                triangles.push((bounds, triangle));
-            }
-        });
+        let mut triangles = Vec::with_capacity(256);
+        let axes = Mat3::from_cols(plane.along(), Vec3::Y, plane.out);
+        rules
+            .world
+            .for_each_triangle_in(plane.origin, axes, region, |triangle| triangles.push((triangle.bounds(), triangle)));
         // From the top down, so that the surface on which a body rests is met early and hides the rest.
         let mut order: Vec<(f32, u32)> = triangles.iter().map(|(bounds, _)| -bounds.max.y).zip(0..).collect();
         order.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
@@ -129,7 +124,13 @@ impl<'a> Site<'a> {
             wall,
             face: OnceCell::new(),
             untagged_wall: OnceCell::new(),
+            reach: Cell::new(Reach { plane, around: region, beyond: Bounds::EMPTY }),
         }
+    }
+
+    /// What the answers so far were made from.
+    pub fn reach(&self) -> Reach {
+        self.reach.get()
     }
 
     /// The places along the wall at which its outline may change.

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use glam::{Affine3A, DAffine3, DVec3, Mat3A, Vec3};
+use glam::{Affine3A, DAffine3, DVec3, Mat3, Mat3A, Vec3, Vec3A};
+use parry3d::partitioning::{BvhNode, TraversalAction};
 use smallvec::SmallVec;
 
 use super::shape::{Face, Shape};
@@ -37,6 +38,24 @@ pub(super) struct Instance {
     /// Whether it moves in play. The rules don't see what does.
     pub moves: bool,
     mirrored: bool,
+}
+
+/// Boxes count as touching when they are this many metres apart, which is more than rounding moves them.
+const SLACK: f32 = 1e-3;
+
+/// From a mesh's space to a query's. It works from a point near both, so single precision is exact where it matters.
+struct View {
+    matrix: Mat3A,
+    normals: Mat3A,
+    pivot: Vec3A,
+    rest: Vec3A,
+}
+
+impl View {
+    #[inline(always)]
+    fn point(&self, point: Vec3A) -> Vec3A {
+        self.matrix * (point - self.pivot) + self.rest
+    }
 }
 
 /// Whether a transform squashes space so flat that it has no usable inverse.
@@ -132,34 +151,71 @@ impl Instance {
         f64::from(self.shape.shells[shell as usize].volume.unwrap_or(0.0)) * self.to_world.matrix3.determinant().abs()
     }
 
-    /// Visits at least the colliding triangles that touch `region`. It and they are relative to `origin`.
-    pub fn for_each_triangle(&self, origin: DVec3, region: Bounds, mut visit: impl FnMut(Triangle)) {
-        let local = region.transformed(&(self.to_local * DAffine3::from_translation(origin))).to_parry();
+    /// Visits the colliding triangles whose boxes touch `region`. It and they are in the frame with `axes` at `origin`.
+    pub fn for_each_triangle(&self, origin: DVec3, axes: Mat3, region: Bounds, mut visit: impl FnMut(Triangle)) {
+        let view = self.view(origin, axes);
+        let (center, half) = (Vec3A::from(region.center()), Vec3A::from(region.size()) * 0.5);
+        // The box around the region in the mesh's own space rules out what the region's own axes can't.
+        let local = region.transformed(&(self.to_local * DAffine3::from_mat3_translation(axes.as_dmat3(), origin)));
+        let (low, high, spread) = (Vec3A::from(local.min), Vec3A::from(local.max), view.matrix.abs());
+        let touches = |node: &BvhNode| {
+            let (min, max) = (Vec3A::from(node.mins()), Vec3A::from(node.maxs()));
+            (min.cmple(high) & max.cmpge(low)).all()
+                && (view.point((min + max) * 0.5) - center)
+                    .abs()
+                    .cmple(half + spread * (max - min) * 0.5001 + SLACK)
+                    .all()
+        };
         // Neighbouring faces are mostly of one shell.
-        let mut known: Option<(u32, Interior)> = None;
-        for face in self.shape.tree.intersect_aabb(&local).map(|face| &self.shape.faces[face as usize]) {
-            if known.is_none_or(|(shell, _)| shell != face.shell) {
-                known = Some((face.shell, self.interior(face.shell)));
+        let mut known = (u32::MAX, Interior::Open);
+        self.shape.tree.traverse(|node| {
+            if !touches(node) {
+                return TraversalAction::Prune;
             }
-            let interior = known.filter(|_| self.collides(face.primitive));
-            if let Some(triangle) = interior.and_then(|(_, interior)| self.triangle_of(face, interior, origin)) {
-                visit(triangle);
+            let face = node
+                .leaf_data()
+                .map(|face| &self.shape.faces[face as usize])
+                .filter(|face| self.collides(face.primitive));
+            if let Some(face) = face {
+                if known.0 != face.shell {
+                    known = (face.shell, self.interior(face.shell));
+                }
+                let triangle = self.triangle_of(face, known.1, &view);
+                triangle.filter(|triangle| triangle.bounds().touches(region)).into_iter().for_each(&mut visit);
             }
+            TraversalAction::Continue
+        });
+    }
+
+    fn view(&self, origin: DVec3, axes: Mat3) -> View {
+        let (into, pivot) = (axes.as_dmat3().transpose(), self.to_local.transform_point3(origin).as_vec3());
+        // The nearest point of the mesh, so that one far from the origin keeps its own precision.
+        let pivot = pivot.max(self.shape.bounds.min).min(self.shape.bounds.max);
+        let matrix = into * self.to_world.matrix3;
+        let normals = into
+            * self.to_local.matrix3.transpose()
+            * matrix.abs().to_cols_array().into_iter().fold(0.0, f64::max).copysign(matrix.determinant());
+        let rest = into * (self.to_world.transform_point3(pivot.as_dvec3()) - origin);
+        View {
+            matrix: matrix.as_mat3().into(),
+            normals: normals.as_mat3().into(),
+            pivot: pivot.into(),
+            rest: rest.as_vec3a(),
         }
     }
 
     /// A face as a triangle relative to `origin`, or `None` if it has no area.
     pub fn triangle(&self, face: &Face, origin: DVec3) -> Option<Triangle> {
-        self.triangle_of(face, self.interior(face.shell), origin)
+        self.triangle_of(face, self.interior(face.shell), &self.view(origin, Mat3::IDENTITY))
     }
 
-    #[inline]
-    fn triangle_of(&self, face: &Face, interior: Interior, origin: DVec3) -> Option<Triangle> {
-        let corners @ [a, b, c] = self.world_corners(face);
-        let normal = Some((b - a).cross(c - a)).filter(|normal| normal.length_squared() > 1e-18)?.as_vec3().normalize();
+    #[inline(always)]
+    fn triangle_of(&self, face: &Face, interior: Interior, view: &View) -> Option<Triangle> {
+        let ([a, b, c], normal) = (face.corners, view.normals * Vec3A::from(face.normal));
+        let squared = Some(normal.length_squared()).filter(|squared| *squared > 0.0)?;
         let triangle = Triangle {
-            corners: corners.map(|corner| (corner - origin).as_vec3()),
-            normal,
+            corners: [view.point(a.into()).into(), view.point(b.into()).into(), view.point(c.into()).into()],
+            normal: (normal / squared.sqrt()).into(),
             two_sided: interior == Interior::Open && self.is_two_sided(face.primitive),
             solid: interior == Interior::Solid,
             tags: self.tags[face.primitive as usize],

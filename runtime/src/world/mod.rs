@@ -1,11 +1,13 @@
 //! The collision world: an immutable tree over instances of shared meshes.
 //!
-//! Moving an object rebuilds no mesh, and a clone is a pointer, so a snapshot is cheap to hand to a
+//! Moving an object rebuilds no mesh and only a small second tree, and a clone is a pointer, so a snapshot is cheap to hand to a
 //! worker. Queries work relative to their own origin, so they are as exact 5 km out as at home.
 
 mod anchors;
 mod bounds;
+mod build;
 mod instance;
+mod layer;
 mod movers;
 mod nearby;
 mod query;
@@ -14,32 +16,36 @@ mod shape;
 mod shells;
 mod triangle;
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 pub(crate) use anchors::Anchor;
 pub use bounds::Bounds;
-use glam::Mat3A;
-use instance::{Instance, is_flattening};
+use instance::Instance;
+use layer::Layer;
 pub(crate) use movers::Carrier;
 use movers::Mover;
 #[cfg(feature = "plugin")]
 pub(crate) use movers::{Prop, PropShape};
 pub(crate) use nearby::{Capsule, Contact, Nearby};
-use parry3d::partitioning::Bvh;
+use parry3d::bounding_volume::BoundingVolume;
 pub use query::Hit;
-use shape::Shape;
 pub use triangle::Triangle;
 
-use crate::level::{Level, Marker, Mesh, Motion, Volume};
-use crate::profile::Profile;
+use crate::level::{NodeId, ObjectId, Start, Volume};
 
 /// A level's geometry, ready for rays, sweeps and the surface rules.
 #[derive(Clone, Default)]
 pub struct World {
-    /// In the order of their nodes' ids.
-    instances: Arc<[Instance]>,
-    tree: Arc<Bvh>,
+    /// The instances as of the last full build, and those that edits have made since.
+    settled: Arc<Layer>,
+    recent: Arc<Layer>,
+    /// The indices of the settled instances that edits have done away with.
+    replaced: Arc<BTreeSet<usize>>,
+    /// What only a full build works out: from which objects, the starts that nodes give, and why shells are rooms.
+    special: Arc<BTreeSet<ObjectId>>,
+    starts: Arc<BTreeMap<ObjectId, Start>>,
+    rooms: Arc<rooms::Verdict>,
     movers: Arc<[Mover]>,
     anchors: Arc<[Anchor]>,
     hazards: Arc<[Volume]>,
@@ -59,68 +65,45 @@ pub struct Measures {
 }
 
 impl World {
-    /// Builds the world of a level. The body's size decides which closed shells are rooms.
-    pub fn new(level: &Level, profile: &Profile) -> Self {
-        Self::default().updated(level, profile)
-    }
-
-    /// The same as [`World::new`], but quick for a level that shares meshes with this world.
-    #[must_use]
-    pub fn updated(&self, level: &Level, profile: &Profile) -> Self {
-        let reusable = self.instances.iter().filter(|instance| !is_flattening(&instance.placement));
-        let mut shapes: HashMap<*const Mesh, Arc<Shape>> =
-            reusable.map(|instance| (Arc::as_ptr(&instance.shape.mesh), instance.shape.clone())).collect();
-        let mut instances = Vec::new();
-        for placed in level.placed_nodes() {
-            let Some(mesh) = placed.node.mesh.as_ref().filter(|_| placed.transform.is_finite()) else {
-                continue;
-            };
-            let build = || Arc::new(Shape::new(mesh.clone(), Mat3A::IDENTITY));
-            let shared = || shapes.entry(Arc::as_ptr(mesh)).or_insert_with(build).clone();
-            let tags = placed.primitive_tags().collect();
-            let mut instance = Instance::new(placed.id, placed.name(), mesh, placed.transform, tags, shared);
-            instance.moves = placed.object.motion != Motion::Fixed;
-            instances.push(instance);
-        }
-        instances.retain(|instance| instance.bounds.size().is_finite());
-        rooms::mark(&mut instances, level.start().map(|start| start.position), &profile.body);
-        let tree = shape::tree_over(instances.iter().map(|instance| instance.bounds).enumerate());
-        let hazard = |(_, marker, transform)| match marker {
-            Marker::Hazard { size } => Some(Volume::new(transform, size)),
-            _ => None,
-        };
-        Self {
-            movers: movers::platforms(&instances, level),
-            anchors: instances.iter().filter_map(Anchor::of).collect(),
-            hazards: level.markers().filter_map(hazard).collect(),
-            instances: instances.into(),
-            tree: Arc::new(tree),
-            wall_run_opt_in: level.wall_run_opt_in,
-        }
-    }
-
-    /// Boxes that together hold everything that differs between two worlds.
-    pub fn differences(&self, other: &Self) -> Vec<Bounds> {
-        let missing_from = |ours: &Self, theirs: &Self| -> Vec<Bounds> {
-            let kept = |instance: &Instance| {
-                let found = theirs.instances.binary_search_by_key(&instance.node, |twin| twin.node);
-                ours.wall_run_opt_in == theirs.wall_run_opt_in
-                    && found.is_ok_and(|at| theirs.instances[at].same_as(instance))
-            };
-            ours.instances.iter().filter(|instance| !kept(instance)).map(|instance| instance.bounds).collect()
-        };
-        [missing_from(self, other), missing_from(other, self)].concat()
-    }
-
-    /// A box around all geometry, whether it collides or not.
+    /// A box around all geometry, whether it collides or not. After [`World::edited`] it may be larger than need be.
     pub fn bounds(&self) -> Bounds {
-        self.instances.iter().map(|instance| instance.bounds).fold(Bounds::EMPTY, Bounds::union)
+        self.settled.bounds.union(self.recent.bounds)
+    }
+
+    fn instances(&self) -> impl Iterator<Item = &Instance> {
+        let settled = self.settled.instances.iter().enumerate().filter(|(index, _)| !self.replaced.contains(index));
+        settled.map(|(_, instance)| instance).chain(&self.recent.instances)
+    }
+
+    /// Each layer, with the instance for a leaf of its tree unless that has been replaced.
+    fn layers<'a>(&'a self) -> impl Iterator<Item = (&'a Layer, impl Fn(u32) -> Option<&'a Instance> + Copy)> {
+        let layers = [(&*self.settled, Some(&*self.replaced)), (&*self.recent, None)];
+        layers.into_iter().filter(|(layer, _)| !layer.instances.is_empty()).map(|(layer, replaced)| {
+            let leaf = move |index: u32| {
+                Some(&layer.instances[index as usize])
+                    .filter(|_| replaced.is_none_or(|it| !it.contains(&(index as usize))))
+            };
+            (layer, leaf)
+        })
+    }
+
+    /// The instances that don't move and whose boxes touch a region.
+    fn fixed_in(&self, region: Bounds) -> impl Iterator<Item = &Instance> {
+        let region = region.to_parry();
+        let found = self.layers().flat_map(move |(layer, leaf)| {
+            layer.tree.leaves(move |node| node.aabb().intersects(&region)).filter_map(leaf)
+        });
+        found.filter(|instance| !instance.moves)
+    }
+
+    fn instance_of(&self, node: NodeId) -> Option<&Instance> {
+        self.layers().find_map(|(layer, leaf)| leaf(layer.index_of(node)? as u32))
     }
 
     /// Counts and measures the colliding triangles.
     pub fn measure(&self) -> Measures {
         let (mut triangles, mut area, mut bounds) = (0, 0.0, Bounds::EMPTY);
-        for instance in self.instances.iter() {
+        for instance in self.instances() {
             for face in instance.shape.faces.iter().filter(|face| instance.collides(face.primitive)) {
                 let corners @ [a, b, c] = instance.world_corners(face);
                 triangles += 1;
@@ -146,6 +129,6 @@ impl World {
 
 impl std::fmt::Debug for World {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        formatter.debug_struct("World").field("instances", &self.instances.len()).finish_non_exhaustive()
+        formatter.debug_struct("World").field("instances", &self.instances().count()).finish_non_exhaustive()
     }
 }

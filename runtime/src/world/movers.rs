@@ -55,7 +55,9 @@ impl World {
         for mover in self.movers.iter() {
             let origin = origin.as_dvec3() - mover.offset_at(seconds).as_dvec3();
             if region.moved(origin.as_vec3()).touches(mover.instance.bounds) {
-                mover.instance.for_each_triangle(origin, region, |triangle| visit(triangle, mover.id));
+                mover
+                    .instance
+                    .for_each_triangle(origin, glam::Mat3::IDENTITY, region, |triangle| visit(triangle, mover.id));
             }
         }
     }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use glam::{DAffine3, Vec3};
+use glam::{DAffine3, Mat3, Vec3};
 use parry3d::query::Ray;
 use smallvec::SmallVec;
 
@@ -78,13 +78,19 @@ impl World {
                 ray_hits(face.corners, ray.origin, ray.dir).filter(|_| counts(instance, face, ray.dir))
             })
         };
-        let nearest = std::cell::Cell::new(None);
-        self.tree.cast_ray(&Ray::new(origin, direction), reach, |index, best| {
-            let instance = &self.instances[index as usize];
-            let (face, distance) = in_instance(instance, best).filter(|(_, distance)| *distance < best)?;
-            nearest.set(Some((instance, face, distance)));
-            Some(distance)
-        });
+        // Of two surfaces in one place the first node wins, however the trees happen to be built.
+        let nearest = std::cell::Cell::new(None::<(&Instance, u32, f32)>);
+        for (layer, leaf) in self.layers() {
+            let limit = || nearest.get().map_or(reach, |(.., distance)| distance.next_up());
+            layer.tree.cast_ray(&Ray::new(origin, direction), limit(), |index, _| {
+                let instance = leaf(index)?;
+                let (face, distance) = in_instance(instance, limit()).filter(|(_, distance)| *distance < limit())?;
+                if nearest.get().is_none_or(|(best, _, least)| distance < least || instance.node < best.node) {
+                    nearest.set(Some((instance, face, distance)));
+                }
+                Some(distance.next_up())
+            });
+        }
         let (instance, face, distance) = nearest.get()?;
         let triangle = instance.triangle(&instance.shape.faces[face as usize], origin.as_dvec3())?;
         let facing = triangle.normal.dot(direction) < 0.0;
@@ -104,30 +110,31 @@ impl World {
     ///
     /// The region and the triangles are both relative to `origin`.
     #[doc(hidden)]
-    pub fn for_each_triangle(&self, origin: Vec3, region: Bounds, mut visit: impl FnMut(Triangle)) {
+    pub fn for_each_triangle(&self, origin: Vec3, region: Bounds, visit: impl FnMut(Triangle)) {
+        self.for_each_triangle_in(origin, Mat3::IDENTITY, region, visit);
+    }
+
+    /// The same in a turned frame, whose unit `axes` are the columns of a matrix.
+    pub(crate) fn for_each_triangle_in(
+        &self,
+        origin: Vec3,
+        axes: Mat3,
+        region: Bounds,
+        mut visit: impl FnMut(Triangle),
+    ) {
         let origin = origin.as_dvec3();
-        let to_world = DAffine3::from_translation(origin);
-        let mut near: SmallVec<[u32; 32]> =
-            self.tree.intersect_aabb(&region.transformed(&to_world).to_parry()).collect();
-        near.sort_unstable();
-        for instance in near.into_iter().map(|index| &self.instances[index as usize]).filter(|instance| !instance.moves)
-        {
-            instance.for_each_triangle(origin, region, &mut visit);
-        }
+        let to_world = DAffine3::from_mat3_translation(axes.as_dmat3(), origin);
+        let mut near: SmallVec<[&Instance; 32]> = self.fixed_in(region.transformed(&to_world)).collect();
+        near.sort_unstable_by_key(|instance| instance.node);
+        near.into_iter().for_each(|instance| instance.for_each_triangle(origin, axes, region, &mut visit));
     }
 
     /// The name of the solid that a point is in. A room within a solid, as in a hollow building, is not solid.
     pub(crate) fn solid_at(&self, point: Vec3) -> Option<&Arc<str>> {
-        let here = Bounds::around([point]).to_parry();
-        let holders = self
-            .tree
-            .intersect_aabb(&here)
-            .map(|index| &self.instances[index as usize])
-            .filter(|instance| !instance.moves)
-            .flat_map(|instance| {
-                let shells = instance.shape.shells_holding(instance.local_point(point));
-                shells.map(move |shell| (instance, instance.interior(shell), instance.volume(shell)))
-            });
+        let holders = self.fixed_in(Bounds::around([point])).flat_map(|instance| {
+            let shells = instance.shape.shells_holding(instance.local_point(point));
+            shells.map(move |shell| (instance, instance.interior(shell), instance.volume(shell)))
+        });
         let closed = holders.filter(|(_, interior, _)| *interior != Interior::Open);
         let (instance, interior, _) = closed.min_by(|a, b| a.2.total_cmp(&b.2).then(a.0.node.cmp(&b.0.node)))?;
         (interior == Interior::Solid).then_some(&instance.name)
@@ -146,10 +153,5 @@ impl World {
     /// The name of a node that has geometry.
     pub(crate) fn name_of(&self, node: NodeId) -> Option<&Arc<str>> {
         self.instance_of(node).map(|instance| &instance.name)
-    }
-
-    fn instance_of(&self, node: NodeId) -> Option<&Instance> {
-        let index = self.instances.binary_search_by_key(&node, |instance| instance.node).ok()?;
-        Some(&self.instances[index])
     }
 }

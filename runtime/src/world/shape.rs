@@ -28,6 +28,8 @@ pub(super) struct Shape {
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Face {
     pub corners: [Vec3; 3],
+    /// The unit normal by the winding, or zero if it has no area.
+    pub normal: Vec3,
     pub primitive: u32,
     pub shell: u32,
     /// Whether it is part of a closed shell and wound to face its inside.
@@ -50,7 +52,9 @@ impl Shape {
             let vertex = |index: u32| primitive.positions.get(index as usize).map(|position| baked * *position);
             faces.extend(primitive.triangles.iter().filter_map(|&[a, b, c]| {
                 let corners = [vertex(a)?, vertex(b)?, vertex(c)?];
-                let face = Face { corners, primitive: index as u32, shell: 0, faces_in: false };
+                let [a, b, c] = corners.map(|corner| corner.as_dvec3());
+                let normal = (b - a).cross(c - a).normalize_or_zero().as_vec3();
+                let face = Face { corners, normal, primitive: index as u32, shell: 0, faces_in: false };
                 corners.iter().all(|corner| corner.is_finite()).then_some(face)
             }));
         }

@@ -25,7 +25,7 @@ fn blocks(text: &str) -> Level {
 }
 
 fn tints(survey: &Survey) -> Vec<&Tint> {
-    survey.tiles().values().flat_map(|tile| tile.tints()).collect()
+    survey.tints().collect()
 }
 
 /// Checks that each point that is clear of any edge has the same classes after a change, which moves it by `map`.
@@ -97,7 +97,7 @@ proptest! {
                 1 => _ = level.objects.remove(&id),
                 _ => object.placement.at += glam::Vec3::new(random.f32() * 6.0 - 3.0, 0.0, random.f32() - 0.5),
             }
-            world = world.updated(&level, &profile);
+            world = world.edited(&level, &profile, &[id]);
             live.retarget(&world, &profile);
             // Edits come faster than the survey finishes.
             live.refresh(Vec3::ZERO, random.usize(..4));

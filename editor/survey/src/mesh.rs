@@ -1,0 +1,44 @@
+//! A tile's tints as one batch of triangles, ready for any renderer.
+
+use glam::Vec3;
+
+use crate::{Class, Tile, TileKey};
+
+/// A tint over a void counts as this many metres above a floor.
+const NO_FLOOR: f32 = 1000.0;
+
+/// The triangles of one tile's tints, relative to the tile's origin and in the order of [`Class::ALL`].
+#[derive(Debug, Clone, Default)]
+#[non_exhaustive]
+pub struct TintMesh {
+    /// The vertices.
+    pub positions: Vec<Vec3>,
+    /// For each: its class's index, 1 if a tag rules that out, its height above the floor, and its place along the wall.
+    pub facts: Vec<[f32; 4]>,
+    /// Three for each triangle, counter-clockwise.
+    pub indices: Vec<u32>,
+}
+
+impl TintMesh {
+    pub(crate) fn new(key: TileKey, tile: &Tile) -> Self {
+        let mut mesh = Self::default();
+        for (index, class) in Class::ALL.into_iter().enumerate() {
+            for tint in tile.tints().filter(|tint| tint.class == class) {
+                let first = mesh.positions.len() as u32;
+                // Stripes go by a world axis, so that they run on unbroken over bumps, curves and tiles.
+                let along = if tint.normal.x.abs() > tint.normal.z.abs() + 0.01 { Vec3::Z } else { Vec3::X };
+                for (corner, above_floor) in tint.corners() {
+                    mesh.positions.push(corner);
+                    mesh.facts.push([
+                        index as f32,
+                        tint.barred.into(),
+                        above_floor.min(NO_FLOOR),
+                        along.dot(corner + key.origin()),
+                    ]);
+                }
+                mesh.indices.extend((first + 2..mesh.positions.len() as u32).flat_map(|last| [first, last - 1, last]));
+            }
+        }
+        mesh
+    }
+}
