@@ -47,7 +47,7 @@ pub(crate) fn run(launch: Launch) -> Result<(), String> {
     let (document, mut loading) = (Document::new(launch.profile), Loading::default());
     loading.start(launch.file.map_or(Opening::Sample, Opening::File), launch.scale, document.profile().clone());
     let mut session = Session::default();
-    (session.profile_name, session.named_profile) = (launch.profile_name, (**document.profile()).clone());
+    session.profiles.push((launch.profile_name, (**document.profile()).clone()));
     // A file that can't be read is left as it is, rather than overwritten with defaults.
     let mut settings = match Settings::path().map(|path| (Settings::load(&path), path)) {
         Some((Ok(settings), path)) => app.insert_resource(Saved(path, settings)).world().resource::<Saved>().1.clone(),

@@ -37,6 +37,7 @@ pub(crate) fn write(
         "asking": session.leaving.is_some() || session.conflict || !model.recovery.found.is_empty(),
         "typing": model.dialogs.typing.is_some(),
         "error": session.error.as_ref().or(model.loading.error.as_ref()),
+        "misses": model.proof.verdict.as_ref().map(|verdict| verdict.misses.len()),
         "warnings": model.loading.warnings.len(),
         "selection": selection,
         "hover": hover,

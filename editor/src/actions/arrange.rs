@@ -40,7 +40,12 @@ pub(super) static ACTIONS: &[Action] = &[
     unlocked("Nudge down", |model| nudge(model, Vec3::NEG_Y)).with(Modifiers::SHIFT, Key::ArrowDown),
     selected("Group", |model| model.document.group()).with(Modifiers::COMMAND, Key::G).apart(),
     selected("Ungroup", |model| model.document.ungroup()).with(SHIFT_COMMAND, Key::G),
-    selected("Hide", |model| model.document.hide()).on(Key::H),
+    selected("Hide", |model| {
+        model.document.hide();
+        model.session.notice =
+            "What is hidden is left out of tints and play too. To only look inside, C cuts a section.".into();
+    })
+    .on(Key::H),
     editing("Show all", |model| model.document.show_all()).with(Modifiers::SHIFT, Key::H),
     selected("Lock", |model| model.document.lock()).with(Modifiers::COMMAND, Key::L),
     editing("Unlock all", |model| model.document.unlock_all()).with(SHIFT_COMMAND, Key::L),

@@ -14,8 +14,11 @@ pub(super) static ACTIONS: &[Action] = &[
     always("Save", |model| model.save()).with(Modifiers::COMMAND, Key::S).apart(),
     always("Save as…", |model| model.dialogs.ask(Purpose::SaveLevel)).with(SHIFT_COMMAND, Key::S),
     editing("Import a model…", |model| model.dialogs.ask(Purpose::Import)).with(Modifiers::COMMAND, Key::I).apart(),
-    editing("Relink the import…", |model| model.dialogs.ask(Purpose::Relink))
-        .only_if(|model| model.selected_file().is_some()),
+    editing("Relink the import…", |model| {
+        model.session.relinking = model.selected_file();
+        model.dialogs.ask(Purpose::Relink);
+    })
+    .only_if(|model| model.selected_file().is_some()),
     editing("Add a folder of models…", |model| model.dialogs.ask(Purpose::AssetFolder)),
     always("Open a profile…", |model| model.dialogs.ask(Purpose::OpenProfile)).apart(),
     always("Save the profile as…", |model| model.dialogs.ask(Purpose::SaveProfile)),

@@ -12,6 +12,8 @@ pub(super) static ACTIONS: &[Action] = &[
     always("Play from the start", from_start).on(Key::F5),
     editing("Play from the cursor", from_cursor).on(Key::F6),
     playing("Stop", |model| model.play.stop()).on(Key::Escape),
+    editing("Verify the tints", |model| (model.proof.wanted, model.session.reveal) = (true, Some("Verify")))
+        .on(Key::F7),
     playing("Respawn", |model| model.play.respawn = true).on(Key::Backspace).apart(),
     playing("First person", |model| model.play.first_person ^= true)
         .on(Key::V)

@@ -5,6 +5,7 @@ mod probe;
 mod render;
 mod simulate;
 mod survey;
+mod verify;
 
 use std::io::{BufWriter, ErrorKind, Write};
 use std::path::{Path, PathBuf};
@@ -24,6 +25,7 @@ const EXAMPLES: &str = "Examples:
   parapet                                  open the sample level
   parapet arena.glb --profile tactical     open a level of your own
   parapet survey arena.glb                 how much cover is there?
+  parapet verify arena.glb                 can the character do what is tinted?
   parapet render arena.glb --out arena.png --eye -8,2,5 --target 0,1,0";
 
 /// A level editor that tints cover, runnable walls and ledges, and plays them in place.
@@ -76,6 +78,8 @@ enum Command {
     Render(render::Arguments),
     /// Plays scripted input and prints each tick
     Simulate(simulate::Arguments),
+    /// Has the character try sampled spots, and prints how often the tint was right
+    Verify(verify::Arguments),
 }
 
 /// Why a command could not do its work.
@@ -85,6 +89,9 @@ enum Failure {
     File(#[from] FileError),
     #[error("can't write the output: {0}")]
     Output(#[from] std::io::Error),
+    /// The output says what they are.
+    #[error("there were findings")]
+    Findings,
     #[error("{0}")]
     Other(String),
 }
@@ -98,11 +105,13 @@ pub(crate) fn run(panels: Vec<CustomPanel>) -> ExitCode {
         (Some(Command::Survey(arguments)), _) => survey::run(&arguments, &options, &mut out),
         (Some(Command::Probe(arguments)), _) => probe::run(&arguments, &options, &mut out),
         (Some(Command::Simulate(arguments)), _) => simulate::run(&arguments, &options, &mut out),
+        (Some(Command::Verify(arguments)), _) => verify::run(&arguments, &options, &mut out),
         (Some(Command::Render(arguments)), _) => render::run(&arguments, &options),
         (None, _) => edit::run(editor, &options, panels),
     });
-    match outcome.and_then(|()| Ok(out.flush()?)) {
+    match out.flush().map_err(Failure::from).and(outcome) {
         Ok(()) => ExitCode::SUCCESS,
+        Err(Failure::Findings) => ExitCode::from(1),
         // The reader, such as `head`, has all that it wants.
         Err(Failure::Output(error)) if error.kind() == ErrorKind::BrokenPipe => ExitCode::SUCCESS,
         Err(failure) => {

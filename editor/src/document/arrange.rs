@@ -1,5 +1,7 @@
 //! Adding, deleting, grouping, hiding, locking, and dropping to the floor.
 
+use std::collections::{HashMap, HashSet};
+
 use bevy::math::{Affine3A, Vec3};
 use parapet_runtime::level::{Kind, Marker, Object, ObjectId};
 
@@ -12,28 +14,16 @@ const FEELERS: u32 = 5;
 const INSET: f32 = 0.01;
 
 impl Edit<'_> {
-    /// Adds an object. A start replaces the level's, and a checkpoint comes after those that it has.
-    pub fn insert(&mut self, mut object: Object) -> ObjectId {
-        match *object.kind() {
-            Kind::Marker(Marker::Start) => {
-                let old =
-                    self.level().objects.iter().find(|(_, other)| other.kind() == object.kind()).map(|(id, _)| *id);
-                if let Some(id) = old {
-                    self.put(id, Some(object));
-                    return id;
-                }
+    /// Adds an object. A start replaces the level's.
+    pub fn insert(&mut self, object: Object) -> ObjectId {
+        let twins = self.level().objects.iter().filter(|(_, other)| other.kind() == object.kind()).map(|(id, _)| *id);
+        match (*object.kind() == Kind::Marker(Marker::Start)).then(|| twins.min()).flatten() {
+            Some(id) => {
+                self.put(id, Some(object));
+                id
             }
-            Kind::Marker(Marker::Checkpoint { size, .. }) => {
-                let orders = self.level().markers().map(|(_, marker, _)| match marker {
-                    Marker::Checkpoint { order, .. } => order,
-                    _ => 0,
-                });
-                let last = *parapet_runtime::level::limits::ORDER.end() as u32;
-                object.set_marker(Marker::Checkpoint { order: (orders.max().unwrap_or(0) + 1).min(last), size });
-            }
-            _ => {}
+            None => self.add(object),
         }
-        self.add(object)
     }
 
     /// Adds an object, and selects it alone.
@@ -62,12 +52,19 @@ impl Edit<'_> {
         ids.into_iter().for_each(|id| self.object(id).into_iter().for_each(&mut change));
     }
 
-    /// A group's name that is not in use, and is like `wanted`.
-    pub(super) fn free_group(&self, wanted: &str) -> String {
-        let stem = wanted.trim_end_matches(|letter: char| letter.is_ascii_digit()).trim_end();
-        let used: std::collections::HashSet<&String> =
-            self.level().objects.values().filter_map(|it| it.group.as_ref()).collect();
-        (1..).map(|number| format!("{stem} {number}")).find(|name| !used.contains(name)).unwrap_or_default()
+    /// Gives out names for groups that are not in use, each like the one that is asked for.
+    pub(super) fn group_namer(&self) -> impl FnMut(&str) -> String + use<> {
+        let mut used: HashSet<String> = self.level().objects.values().filter_map(|it| it.group.clone()).collect();
+        let mut next: HashMap<String, u32> = HashMap::new();
+        move |wanted| {
+            let stem = wanted.trim_end_matches(|letter: char| letter.is_ascii_digit()).trim_end();
+            let number = next.entry(stem.into()).or_default();
+            let names = std::iter::repeat_with(|| {
+                *number += 1;
+                format!("{stem} {number}")
+            });
+            { names }.find(|name| used.insert(name.clone())).unwrap_or_default()
+        }
     }
 }
 
@@ -117,7 +114,7 @@ impl Document {
 
     pub fn group(&mut self) {
         self.apply("grouping", |edit| {
-            let name = edit.free_group("Group");
+            let name = edit.group_namer()("Group");
             edit.each_object(|object| object.group = Some(name.clone()));
             *edit.selection = edit.selection.iter().map(|target| target.object.into()).collect();
         });

@@ -3,21 +3,32 @@
 use std::collections::{BTreeMap, HashMap};
 
 use bevy::math::{Affine3A, Vec3};
-use parapet_runtime::level::{Kind, Level, Marker, Object, ObjectId};
+use parapet_runtime::level::{Kind, Level, Marker, Object, ObjectId, limits};
 
 use super::{Document, Edit};
 
 /// A thing that is this many times as long as it is thick is a wall.
 const ELONGATED: f32 = 2.0;
 
+fn orders(level: &Level) -> impl Iterator<Item = u32> {
+    level.objects.values().filter_map(|it| {
+        if let Kind::Marker(Marker::Checkpoint { order, .. }) = it.kind() { Some(*order) } else { None }
+    })
+}
+
 impl Edit<'_> {
-    /// Adds copies of a level's objects, in groups of their own, and selects them.
+    /// Adds copies of a level's objects, in groups of their own and after the last checkpoint, and selects them.
     pub fn paste(&mut self, copied: &Level) {
         let mut groups: HashMap<String, String> = HashMap::new();
+        let (last, first) = (orders(self.level()).max().unwrap_or(0), orders(copied).min().unwrap_or(0));
+        let mut namer = self.group_namer();
         self.selection.clear();
         for mut object in copied.objects.values().cloned() {
-            object.group =
-                object.group.map(|old| groups.entry(old).or_insert_with_key(|old| self.free_group(old)).clone());
+            object.group = object.group.map(|old| groups.entry(old).or_insert_with_key(|old| namer(old)).clone());
+            if let Kind::Marker(Marker::Checkpoint { order, size }) = *object.kind() {
+                let order = (order - first + last + 1).min(*limits::ORDER.end() as u32);
+                object.set_marker(Marker::Checkpoint { order, size });
+            }
             let id = self.insert(object);
             self.selection.insert(id.into());
         }
@@ -29,9 +40,7 @@ impl Document {
     pub fn copied(&self) -> Level {
         let mut copies: BTreeMap<ObjectId, Object> = BTreeMap::new();
         for target in &self.selection {
-            let Some(object) =
-                self.level.objects.get(&target.object).filter(|it| *it.kind() != Kind::Marker(Marker::Start))
-            else {
+            let Some(object) = self.level.objects.get(&target.object) else {
                 continue;
             };
             let copy = copies.entry(target.object).or_insert_with(|| {
@@ -75,7 +84,8 @@ impl Document {
     }
 
     fn duplicate_by(&mut self, by: Affine3A) {
-        let copied = self.copied();
+        let mut copied = self.copied();
+        copied.objects.retain(|_, object| *object.kind() != Kind::Marker(Marker::Start));
         if !copied.objects.is_empty() {
             self.apply("duplicating", |edit| {
                 edit.paste(&copied);

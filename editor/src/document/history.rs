@@ -8,8 +8,8 @@ use parapet_runtime::profile::Profile;
 
 use super::{Document, Selection};
 
-/// How many steps can be undone.
-const DEPTH: usize = 2000;
+/// The history holds at most this many objects and selected things, which is some hundred megabytes.
+const MOST_HELD: usize = 500_000;
 
 #[derive(Default)]
 pub(super) struct History {
@@ -147,7 +147,12 @@ impl Document {
         if step.selection != self.selection {
             self.repeat = None;
         }
-        self.history.done.drain(..self.history.done.len().saturating_sub(DEPTH - 1));
+        let mut held = 0;
+        let too_old = self.history.done.iter().rposition(|step| {
+            held += 1 + step.objects.len() + step.selection.len();
+            held > MOST_HELD
+        });
+        self.history.done.drain(..too_old.unwrap_or(0));
         self.history.done.push(step);
     }
 

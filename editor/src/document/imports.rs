@@ -85,11 +85,14 @@ impl Imports {
 }
 
 fn files_of(level: &Level) -> HashMap<PathBuf, Vec<PathBuf>> {
-    level
-        .objects
-        .values()
-        .filter_map(|object| Some((path_of(object)?.to_owned(), object.model().files.clone())))
-        .collect()
+    let imports: HashMap<&Path, &Model> =
+        level.objects.values().filter_map(|it| Some((path_of(it)?, &**it.model()))).collect();
+    // What a file that could not be read refers to is unknown, so any change to its folder may mend it.
+    let others = |path: &Path, model: &Model| match model.nodes.is_empty() {
+        true => path.parent().map(Path::to_owned).into_iter().collect(),
+        false => model.files.clone(),
+    };
+    imports.into_iter().map(|(path, model)| (path.to_owned(), others(path, model))).collect()
 }
 
 /// A path as an import has it.

@@ -31,6 +31,7 @@ pub(crate) struct Opened {
     file: Option<LevelFile>,
     opening: Opening,
     read_at: SystemTime,
+    scale: f32,
     pub level: Level,
     pub world: World,
     pub pictures: Pictures,
@@ -87,7 +88,7 @@ impl Opened {
             Pictures::decode(level.objects.values().map(|object| object.model()), decoded, |image, cause| {
                 warnings.push(FileError::new(&name, cause).at(image))
             });
-        Ok(Self { name, file, opening, read_at, level, world, pictures, warnings })
+        Ok(Self { name, file, opening, read_at, scale, level, world, pictures, warnings })
     }
 }
 
@@ -120,6 +121,8 @@ pub(super) fn finish(
         Some(Ok(Ok(opened))) => {
             document.open(opened.name, opened.level, opened.world);
             (document.file, loading.source) = (opened.file, None);
+            // A level file that has been scaled is no longer what is on disk.
+            document.saved_state = if opened.scale != 1.0 && document.file.is_some() { u64::MAX } else { 0 };
             imports.watch(&document, opened.read_at);
             match opened.opening {
                 Opening::File(path) => loading.source = Some(std::path::absolute(&path).unwrap_or(path)),

@@ -5,6 +5,7 @@ mod copies;
 mod history;
 mod imports;
 mod loading;
+mod proof;
 mod recovery;
 mod saving;
 mod selection;
@@ -27,13 +28,15 @@ use parapet_runtime::level::{Level, ObjectId, Start};
 use parapet_runtime::profile::Profile;
 use parapet_runtime::rules::Rules;
 use parapet_runtime::world::World;
+pub(crate) use proof::{Proof, SAMPLES, describe};
 pub(crate) use recovery::Recovery;
 use saving::LevelFile;
 pub(crate) use saving::level_path;
 pub(crate) use selection::{Frame, Selection};
+pub(crate) use surfaces::Surfaces;
 pub(crate) use target::Target;
 pub(crate) use tints::Tints;
-pub(crate) use transform::tidy;
+pub(crate) use transform::{arc, tidy};
 
 /// Views that are at most this many revisions behind are told which objects changed.
 const REMEMBERED: usize = 64;
@@ -43,7 +46,7 @@ const REMEMBERED: usize = 64;
 pub(crate) struct DocumentSystems;
 
 pub(crate) fn plugin(app: &mut App) {
-    let systems = (loading::finish, tints::keep_current, recovery::keep_current);
+    let systems = (loading::finish, tints::keep_current, proof::keep_going, recovery::keep_current);
     app.add_systems(Update, systems.chain().in_set(DocumentSystems));
 }
 

@@ -6,7 +6,7 @@
 use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::thread::JoinHandle;
-use std::time::SystemTime;
+use std::time::{Duration, Instant, SystemTime};
 
 use bevy::prelude::{Res, ResMut, Resource};
 use parapet_runtime::FileError;
@@ -18,6 +18,9 @@ use crate::disk::write_whole;
 /// An ordinary level file, so it can be opened by hand too.
 const LEVEL: &str = "unsaved.level.toml";
 const ORIGIN: &str = "origin.json";
+/// A drag or a name that is not finished is kept once it has paused for this long.
+const PAUSE: Duration = Duration::from_secs(1);
+const RETRY: Duration = Duration::from_secs(20);
 
 /// What the unsaved level was called, and the file that it came from.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
@@ -40,11 +43,13 @@ pub(crate) struct Recovery {
     root: Option<PathBuf>,
     /// What other editors left unsaved, oldest first.
     pub found: Vec<Slot>,
-    /// Why the last autosave failed, until someone has told the user.
+    /// Why the last autosave failed, if it did.
     pub error: Option<FileError>,
     own: Option<Slot>,
     /// The document's generation and state that were last written.
     kept: Option<(u64, u64)>,
+    /// The same as they are now, and since when.
+    seen: Option<((u64, u64), Instant)>,
     writer: Option<JoinHandle<Result<(), FileError>>>,
 }
 
@@ -107,7 +112,7 @@ impl Recovery {
     fn clear(&mut self) {
         self.writer.take().map(JoinHandle::join);
         self.own.take().into_iter().for_each(Slot::discard);
-        self.kept = None;
+        (self.kept, self.error) = (None, None);
     }
 
     /// The same for good, as the editor ends.
@@ -123,18 +128,21 @@ impl Recovery {
     }
 
     pub(super) fn follow(&mut self, document: &Document) {
-        if let Some(Ok(Err(error))) = self.writer.take_if(|writer| writer.is_finished()).map(JoinHandle::join) {
-            self.error = Some(error);
+        if let Some(Ok(written)) = self.writer.take_if(|writer| writer.is_finished()).map(JoinHandle::join) {
+            self.error = written.err();
         }
-        if document.is_previewing() || self.writer.is_some() {
+        if self.writer.is_some() {
             return;
         }
         if !document.has_unsaved_changes() {
             return self.clear();
         }
-        let now = Some((document.generation, document.state));
-        if std::mem::replace(&mut self.kept, now) != now {
-            self.error = self.write(document).err();
+        let now = (document.generation, document.state);
+        let (_, since) = *self.seen.insert(self.seen.filter(|(seen, _)| *seen == now).unwrap_or((now, Instant::now())));
+        let is_new = self.kept != Some(now) && (!document.is_previewing() || since.elapsed() > PAUSE);
+        if is_new || (self.error.is_some() && since.elapsed() > RETRY) {
+            (self.kept, self.seen) = (Some(now), None);
+            self.error = self.write(document).err().or(self.error.take());
         }
     }
 

@@ -132,11 +132,7 @@ impl Document {
             target.nodes(&self.level).filter_map(corners).reduce(Bounds::union).unwrap_or(sized(Vec3::ZERO))
         };
         let bounds = match self.level.objects.get(&target.object).map(|object| object.kind()) {
-            // Its width is its chord, and its depth is its thickness.
-            Some(Kind::Block(block)) if matches!(block.shape, Shape::CurvedWall(_)) => {
-                sized(block.size.with_x(geometry().size().x))
-            }
-            Some(Kind::Block(block)) => sized(block.size),
+            Some(Kind::Block(block)) if !matches!(block.shape, Shape::CurvedWall(_)) => sized(block.size),
             Some(Kind::Marker(marker)) => sized(marker.size().unwrap_or_default()),
             _ => geometry(),
         };

@@ -1,6 +1,6 @@
 //! Moving, turning, scaling and mirroring. A block keeps its numbers: scaling it changes its size.
 
-use bevy::math::{Affine3A, Mat3A, Quat, Vec3};
+use bevy::math::{Affine3A, Mat3A, Quat, Vec2, Vec3, Vec3Swizzles};
 use parapet_runtime::level::{Kind, Marker, Motion, Object, ObjectId, Placement, Shape, limits};
 
 use super::selection::movable;
@@ -22,6 +22,13 @@ fn tidy_placement(transform: Affine3A) -> Placement {
     Placement { at, turn, scale: tidy_figures(scale) }
 }
 
+/// The curved wall whose ends are `span.x` apart and whose middle bulges by `span.y`, and its length.
+pub(crate) fn arc(span: Vec2) -> (Shape, f32) {
+    let turn = (4.0 * (2.0 * span.y / span.x).atan().to_degrees() * 10.0).round() / 10.0;
+    let turn = turn.max(*limits::BEND.start()).min(*limits::BEND.end());
+    (Shape::CurvedWall(turn), turn.to_radians() * span.x / (2.0 * (turn.to_radians() / 2.0).sin()))
+}
+
 fn transform_object(object: &mut Object, by: Affine3A) {
     let at = tidy(by.transform_point3(object.placement.at));
     if by.matrix3 == Mat3A::IDENTITY {
@@ -32,6 +39,12 @@ fn transform_object(object: &mut Object, by: Affine3A) {
         |size: Vec3| tidy(size * place.scale.abs()).map(|side| side.clamp(*limits::SIZE.start(), *limits::SIZE.end()));
     match *object.kind() {
         Kind::Block(mut block) => {
+            if let (Shape::CurvedWall(turn), false) = (block.shape, place.scale.xz().abs() == Vec2::ONE) {
+                let (radius, (sin, cos)) = (block.size.x / turn.to_radians(), (turn.to_radians() / 2.0).sin_cos());
+                let (shape, length) = arc(Vec2::new(2.0 * sin, 1.0 - cos) * radius * place.scale.xz().abs());
+                (block.shape, block.size.x, block.size.z) =
+                    (shape, length / place.scale.x.abs(), block.size.z / place.scale.z.abs());
+            }
             block.size = resize(block.size);
             object.set_block(block);
             let is_symmetric = block.shape != Shape::Wedge && object.parts().is_empty();
@@ -107,7 +120,7 @@ impl Document {
     }
 
     /// Why an object could not be saved and opened again, if it could not.
-    pub(super) fn beyond_limits(&self, id: ObjectId) -> Option<&'static str> {
+    pub fn beyond_limits(&self, id: ObjectId) -> Option<&'static str> {
         let object = self.level.objects.get(&id)?;
         let within =
             |vector: Vec3, range: &std::ops::RangeInclusive<f32>| vector.to_array().iter().all(|it| range.contains(it));
@@ -117,7 +130,9 @@ impl Document {
         if !scales.all(|scale| within(scale.abs(), &limits::SCALE)) {
             return Some("Nothing can be scaled by more than a million, or less than a millionth.");
         }
-        let near = [place.at, bounds.min, bounds.max, way].into_iter().all(|point| within(point, &limits::PLACE))
+        let near = [place.at, bounds.min, bounds.max, way, self.start.map_or(Vec3::ZERO, |start| start.position)]
+            .into_iter()
+            .all(|point| within(point, &limits::PLACE))
             && changes.clone().filter_map(|change| change.at).all(|at| within(at, &limits::LOCAL_PLACE))
             && changes.filter_map(|change| change.turn).chain([place.turn]).all(Vec3::is_finite);
         (!near).then_some("Nothing can be more than 50 km from the origin.")

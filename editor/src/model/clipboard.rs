@@ -1,9 +1,10 @@
 //! Copy and paste. The clipboard gets the text of a level file, so it works between editors and with a text editor.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use bevy::prelude::Vec3;
-use parapet_runtime::level::Level;
+use parapet_runtime::level::{Kind, Level};
 
 use super::Model;
 use crate::pictures::Pictures;
@@ -31,7 +32,15 @@ impl Model<'_> {
             None => text.and_then(|text| self.read_pasted(&text)),
         };
         match level.filter(|level| !level.objects.is_empty()) {
-            Some(level) => Stamp::new(level, &self.document).put(&mut self.document, spot, self.settings.snap),
+            Some(level) => {
+                let models =
+                    level.objects.values().filter(|it| matches!(it.kind(), Kind::Import(_))).map(|it| it.model());
+                let known = |model: &&Arc<_>| self.document.imports().any(|(.., known)| Arc::ptr_eq(known, model));
+                let pictures = Pictures::decode(models.filter(|it| !known(it)), |_| {}, |_, _| {});
+                self.pictures.extend(pictures);
+                self.imports.watch_too(&level);
+                Stamp::new(level, &self.document).put(&mut self.document, spot, self.settings.snap);
+            }
             None if self.session.notice.is_empty() => self.session.notice = "There is nothing to paste.".into(),
             None => {}
         }
@@ -42,12 +51,6 @@ impl Model<'_> {
         let loaded = read
             .map_err(|error| self.session.notice = format!("The clipboard holds no part of a level: {}", error.cause))
             .ok()?;
-        self.pictures.extend(Pictures::decode(
-            loaded.level.objects.values().map(|object| object.model()),
-            |_| {},
-            |_, _| {},
-        ));
-        self.imports.watch_too(&loaded.level);
         self.loading.warnings.extend(loaded.warnings);
         Some(loaded.level)
     }

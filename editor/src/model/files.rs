@@ -16,8 +16,9 @@ impl Model<'_> {
     pub fn load_profile(&mut self, name_or_path: &Path) {
         match Profile::load(name_or_path) {
             Ok(profile) => {
-                self.session.profile_name = name_or_path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-                (self.session.draft, self.session.named_profile) = (None, profile.clone());
+                let name = name_or_path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+                self.session.profiles.push((name, profile.clone()));
+                self.session.draft = None;
                 self.document.apply("the profile", |edit| edit.set_profile(profile));
             }
             Err(error) => self.session.error = Some(error.to_string()),
@@ -64,10 +65,15 @@ impl Model<'_> {
     /// Does what a file was asked for.
     pub fn use_file(&mut self, purpose: Purpose, path: &Path) {
         match purpose {
+            Purpose::OpenLevel if !path.exists() => {
+                self.session.error = Some(format!("{}: no such file", path.display()))
+            }
             Purpose::OpenLevel => self.session.leaving = Some(Leaving::Open(Opening::File(path.into()))),
             Purpose::SaveLevel => self.save_as(&level_path(path)),
             Purpose::Import => self.import(path, Intent::Hold),
-            Purpose::Relink => self.selected_file().into_iter().for_each(|old| self.import(path, Intent::Relink(old))),
+            Purpose::Relink => {
+                self.session.relinking.take().into_iter().for_each(|old| self.import(path, Intent::Relink(old)))
+            }
             Purpose::AssetFolder => self.add_asset_folder(path),
             Purpose::OpenProfile => self.load_profile(path),
             Purpose::SaveProfile => {

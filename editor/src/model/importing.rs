@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use bevy::prelude::Vec3;
+use parapet_runtime::FileError;
 use parapet_runtime::level::{self, MAX_COORDINATE, Object, ObjectId};
 
 use super::Model;
@@ -14,6 +15,8 @@ use crate::tools::Tool;
 const PLAUSIBLE: (f32, f32) = (80.0, 0.15);
 const UNITS: [(&str, f32); 5] =
     [("Centimetres", 0.01), ("Inches", 0.0254), ("Millimetres", 0.001), ("× 100", 100.0), ("× 1000", 1000.0)];
+
+const STILL_SHOWN: &str = "What was last read of it is still shown.";
 
 /// What a model has been asked for.
 pub(crate) enum Intent {
@@ -74,7 +77,18 @@ impl Model<'_> {
             match (outcome, intent) {
                 (Ok((model, pictures)), intent) => {
                     self.pictures.extend(pictures);
+                    let old = self.document.imports().find(|(_, used, _)| *used == path).map(|(.., old)| old.clone());
                     self.document.reload(&path, &model);
+                    let refusal = self
+                        .document
+                        .imports()
+                        .filter(|(_, used, _)| *used == path)
+                        .find_map(|(id, ..)| self.document.beyond_limits(id));
+                    if let Some((old, refusal)) = old.zip(refusal) {
+                        self.document.reload(&path, &old);
+                        self.loading.warnings.push(FileError::new(file, format_args!("{refusal} {STILL_SHOWN}")));
+                        continue;
+                    }
                     self.loading.warnings.extend(self.document.lost_nodes(&path));
                     self.tools.stamp.iter_mut().for_each(|stamp| stamp.reload(&path, &model, &self.document));
                     self.session.copied = None;
@@ -86,7 +100,7 @@ impl Model<'_> {
                 }
                 (Err(error), Some(_)) => self.session.error = Some(error.to_string()),
                 (Err(mut error), None) if is_used => {
-                    error.cause += ". What was last read of it is still shown";
+                    error.cause += &format!(". {STILL_SHOWN}");
                     self.loading.warnings.push(error);
                 }
                 (Err(_), None) => {}
@@ -140,14 +154,18 @@ impl Model<'_> {
         self.session.scale_offer = offer.filter(|offer| !ScaleOffer::choices(offer.size).is_empty());
     }
 
-    /// Gives the import of the offer a scale, keeping the middle of its base where it is if it was placed.
+    /// Gives the import of the offer a scale, about its origin unless that lies outside it.
     pub fn accept_scale(&mut self, ScaleOffer { object, .. }: ScaleOffer, scale: f32) {
         let (bounds, level) = (self.document.bounds_of(object.into()), self.document.level());
         let Some(old) = level.objects.get(&object).map(|object| object.placement) else {
             return;
         };
         let is_alone = level.objects.len() == 1;
-        let fixed = if is_alone { old.at } else { bounds.center().with_y(bounds.min.y) };
+        let fixed = if is_alone || bounds.grown(bounds.size() * 0.01).contains(old.at) {
+            old.at
+        } else {
+            bounds.center().with_y(bounds.min.y)
+        };
         let (at, scale) = (crate::document::tidy(fixed.lerp(old.at, scale / old.scale.y)), Vec3::splat(scale));
         self.document.apply("scaling", |edit| {
             edit.object(object).into_iter().for_each(|it| it.placement = level::Placement { at, scale, ..old })

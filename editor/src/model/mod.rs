@@ -12,7 +12,7 @@ use parapet_runtime::level::{Level, Object};
 use parapet_runtime::profile::Profile;
 
 use crate::dialogs::Dialogs;
-use crate::document::{Document, Imports, Loading, Opening, Recovery, Tints};
+use crate::document::{Document, Imports, Loading, Opening, Proof, Recovery, Tints};
 use crate::pictures::Pictures;
 use crate::play::Play;
 use crate::settings::Settings;
@@ -29,9 +29,10 @@ pub(crate) enum Leaving {
 /// What the user is in the middle of, apart from the level itself.
 #[derive(Resource, Default)]
 pub(crate) struct Session {
-    pub profile_name: String,
-    /// The profile of that name, before any change.
-    pub named_profile: Profile,
+    /// Each profile that has been opened or saved, with its name. The latest is last.
+    pub profiles: Vec<(String, Profile)>,
+    /// The file that the open dialog is to find a stand-in for.
+    pub relinking: Option<std::path::PathBuf>,
     /// The profile as the panel has it while its numbers conflict. Otherwise it is the document's.
     pub draft: Option<Profile>,
     /// Something that went wrong, until the user has read it.
@@ -49,6 +50,8 @@ pub(crate) struct Session {
     /// Whether the next level to open leaves the camera where it is.
     pub keep_view: bool,
     pub reset_layout: bool,
+    /// A panel to bring to the front.
+    pub reveal: Option<&'static str>,
     /// Whether the Assets panel is looking for models.
     pub is_scanning: bool,
     /// What was last copied, as text and as it is.
@@ -65,6 +68,7 @@ pub(crate) struct Model<'w> {
     pub imports: ResMut<'w, Imports>,
     pub recovery: ResMut<'w, Recovery>,
     pub tints: ResMut<'w, Tints>,
+    pub proof: ResMut<'w, Proof>,
     pub settings: ResMut<'w, Settings>,
     pub session: ResMut<'w, Session>,
     pub dialogs: ResMut<'w, Dialogs>,
@@ -84,6 +88,7 @@ pub(crate) fn insert_resources(world: &mut World, document: Document, imports: I
     world.init_resource::<Loading>();
     world.init_resource::<Recovery>();
     world.init_resource::<Tints>();
+    world.init_resource::<Proof>();
     world.init_resource::<Settings>();
     world.init_resource::<Session>();
     world.init_resource::<Dialogs>();
@@ -96,13 +101,20 @@ pub(crate) fn insert_resources(world: &mut World, document: Document, imports: I
 }
 
 impl Model<'_> {
-    /// Whether nothing is being read, tinted or autosaved.
+    /// Whether nothing is being read, tinted, verified or autosaved.
     pub fn is_settled(&self) -> bool {
-        let unkept = self.recovery.is_behind(&self.document) && !self.document.is_previewing();
+        let unkept = self.recovery.is_behind(&self.document);
         self.loading.progress().is_none()
             && self.tints.progress(&self.document).is_none()
             && self.imports.awaited == 0
             && !unkept
+            && self.proof.progress().is_none()
+    }
+
+    /// The name of the profile, and whether it has changes that no file has.
+    pub fn profile_name(&self) -> (&str, bool) {
+        let same = self.session.profiles.iter().rfind(|(_, profile)| *profile == **self.document.profile());
+        (same.or(self.session.profiles.last()).map_or("", |(name, _)| name), same.is_none())
     }
 
     /// Takes up an object, so that each click puts one down.

@@ -44,7 +44,7 @@ fn scan(folders: Vec<PathBuf>) -> Vec<(PathBuf, String)> {
             }
         }
     }
-    files.sort();
+    files.sort_by_cached_key(|(path, _)| (path.file_name().map(|name| name.to_ascii_lowercase()), path.clone()));
     files.dedup_by(|a, b| a.0 == b.0);
     files
 }
@@ -98,12 +98,17 @@ impl Assets {
 
 fn row(ui: &mut Ui, model: &mut Model, path: &Path, within: &str) {
     let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+    let folder = Path::new(within).parent().and_then(Path::file_name).unwrap_or_default().to_string_lossy();
+    let (mut name, font) = (egui::text::LayoutJob::default(), egui::TextStyle::Button.resolve(ui.style()));
+    name.append(stem.trim_end_matches(".gltf"), 0.0, egui::TextFormat::simple(font.clone(), ui.visuals().text_color()));
+    name.append(&folder, 8.0, egui::TextFormat::simple(font, ui.visuals().weak_text_color()));
     let held = model.tools.tool == Tool::Place && model.tools.stamp.as_ref().is_some_and(|stamp| stamp.holds(path));
-    let button = egui::Button::selectable(held, (stem.trim_end_matches(".gltf"), egui::Atom::grow()))
+    let button = egui::Button::selectable(held, (name, egui::Atom::grow()))
         .truncate()
         .sense(egui::Sense::CLICK | egui::Sense::DRAG);
     let response = ui.add(button.min_size(egui::vec2(ui.available_width(), ROW_HEIGHT))).on_hover_text(within);
     if response.clicked() || response.drag_started() {
+        model.tools.dropping = response.drag_started();
         model.import(path, Intent::Hold);
     }
 }

@@ -3,11 +3,13 @@
 use bevy_egui::egui;
 use egui_dock::{DockArea, DockState, Node, NodeIndex, TabStyle, TabViewer, Tree};
 
-use super::{Access, add, assets, cameras, custom, diagnostics, inspector, outliner, profile, status, theme, view};
+use super::{
+    Access, add, assets, cameras, custom, diagnostics, inspector, outliner, profile, proof, status, theme, view,
+};
 use crate::settings::Layout;
 
 const VIEWPORT: &str = "Viewport";
-const BUILT_IN: [&str; 12] = [
+const BUILT_IN: [&str; 13] = [
     VIEWPORT,
     "Outliner",
     "Add",
@@ -15,6 +17,7 @@ const BUILT_IN: [&str; 12] = [
     "Inspector",
     "Profile",
     "Problems",
+    "Verify",
     "Cameras",
     "Diagnostics",
     "Debug",
@@ -101,8 +104,8 @@ impl Dock {
 
     /// Opens a panel under the inspector or, with none, beside the viewport. Further ones join it there.
     fn open(&mut self, title: &'static str) {
-        if self.state.find_tab(&title).is_some() {
-            return;
+        if let Some(path) = self.state.find_tab(&title) {
+            return self.state.set_active_tab(path).unwrap_or_default();
         }
         let (usual, tree) = (default_layout(), self.state.main_surface_mut());
         let extra = tree.find_tab_from(|tab| !tabs_in(&usual).contains(tab));
@@ -136,6 +139,7 @@ impl Dock {
         access.with(|model, _| {
             model.settings.layout = layout;
             self.memory.assets.poll(model);
+            model.session.reveal.take().into_iter().for_each(|title| self.open(title));
         });
     }
 }
@@ -162,6 +166,7 @@ impl TabViewer for Panels<'_, '_> {
             "Inspector" => access.with(|model, _| memory.inspector.show(ui, model)),
             "Profile" => access.with(|model, _| profile::show(ui, model)),
             "Problems" => access.with(|model, _| status::problems(ui, model)),
+            "Verify" => access.with(|model, _| proof::show(ui, model)),
             "Cameras" => access.with(|model, _| cameras::show(ui, model)),
             "Diagnostics" => {
                 let entities = access.world.entities().count_spawned();

@@ -31,14 +31,19 @@ pub(super) fn numbers(
         ui.spacing_mut().button_padding.x = 2.0;
         let size = egui::vec2((ui.available_width() - 6.0) / if values.len() == 1 { 2.0 } else { 3.0 }, 21.0);
         for value in values {
-            // Trailing zeros would crowd the row, and a fixed count would hide a small scale.
-            let shown = |value: f64, _| (crate::document::tidy(Vec3::splat(value as f32)).x).to_string();
+            let before = *value;
+            // Text that is left as it was shown must not round the number.
+            let read =
+                |text: &str| if text == shown(before) { Some(before.into()) } else { sum(&text.replace(',', ".")) };
             let field = egui::DragValue::new(value)
                 .range(range.clone())
                 .clamp_existing_to_range(false)
                 .speed(speed)
                 .suffix(unit);
-            ui.add_sized(size, field.max_decimals(4).custom_formatter(shown).update_while_editing(false));
+            ui.add_sized(
+                size,
+                field.custom_formatter(|value, _| shown(value as f32)).custom_parser(read).update_while_editing(false),
+            );
         }
     });
 }
@@ -49,4 +54,38 @@ pub(super) fn number(ui: &mut Ui, label: &str, value: &mut f32, range: RangeIncl
 
 pub(super) fn vector(ui: &mut Ui, label: &str, value: &mut Vec3, range: RangeInclusive<f32>, speed: f32) {
     numbers(ui, label, value.as_mut(), range, speed, "");
+}
+
+/// Without trailing zeros, which would crowd the row.
+fn shown(value: f32) -> String {
+    crate::document::tidy(Vec3::splat(value)).x.to_string()
+}
+
+/// A number, or arithmetic such as `1.15 * 2 + 0.5`.
+fn sum(text: &str) -> Option<f64> {
+    let is_operator = |at: &usize| text[..*at].trim_end().ends_with(|last: char| last.is_ascii_digit() || last == '.');
+    let split = |signs: [char; 2]| text.rmatch_indices(signs).map(|(at, _)| at).find(is_operator);
+    let Some(at) = split(['+', '-']).or_else(|| split(['*', '/'])).filter(|_| text.len() < 200) else {
+        return text.trim().trim_end_matches(['m', ' ']).parse().ok().filter(|number: &f64| number.is_finite());
+    };
+    let (left, right) = (sum(&text[..at])?, sum(&text[at + 1..])?);
+    let results = [('+', left + right), ('-', left - right), ('*', left * right), ('/', left / right)];
+    results
+        .into_iter()
+        .find(|(sign, result)| text[at..].starts_with(*sign) && result.is_finite())
+        .map(|(_, result)| result)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn fields_take_arithmetic_and_refuse_nonsense() {
+        let typed = ["-2.5", "1+1", "8 - 2 - 1", "1 + 2 * -3", "1e-3", "3 m", "1/0", "nan", "2 +", "é"];
+        assert_eq!(
+            typed.map(sum),
+            [Some(-2.5), Some(2.0), Some(5.0), Some(-5.0), Some(0.001), Some(3.0), None, None, None, None]
+        );
+    }
 }

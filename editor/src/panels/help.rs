@@ -38,22 +38,27 @@ fn rows(ui: &Ui, title: &str) -> Vec<(String, String)> {
 
 pub(super) fn show(ui: &mut Ui) {
     let room = ui.ctx().content_rect().size() - egui::Vec2::splat(60.0);
-    egui::ScrollArea::both().max_width(room.x).min_scrolled_height(room.y).max_height(room.y).show(ui, |ui| {
-        ui.horizontal_top(|ui| {
-            for titles in COLUMNS {
-                egui::Grid::new(titles[0]).min_row_height(15.0).show(ui, |ui| {
-                    for title in titles {
-                        ui.heading(*title);
-                        ui.end_row();
-                        for (does, key) in rows(ui, title) {
-                            ui.label(does);
-                            ui.strong(key);
+    egui::ScrollArea::both()
+        .min_scrolled_width(room.x)
+        .max_width(room.x)
+        .min_scrolled_height(room.y)
+        .max_height(room.y)
+        .show(ui, |ui| {
+            ui.horizontal_top(|ui| {
+                for titles in COLUMNS {
+                    egui::Grid::new(titles[0]).min_row_height(15.0).show(ui, |ui| {
+                        for title in titles {
+                            ui.heading(*title);
                             ui.end_row();
+                            for (does, key) in rows(ui, title) {
+                                ui.label(does);
+                                ui.strong(key);
+                                ui.end_row();
+                            }
                         }
-                    }
-                });
-                ui.add_space(16.0);
-            }
+                    });
+                    ui.add_space(16.0);
+                }
+            });
         });
-    });
 }

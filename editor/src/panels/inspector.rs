@@ -16,6 +16,9 @@ pub(super) struct Inspector {
     /// The face or material that presets and tags go to, and the selection that it was chosen for.
     part: Option<String>,
     chosen_for: Selection,
+    known: Option<surfaces::Known>,
+    /// The middle of several things, before the change that is under way.
+    middle: Vec3,
 }
 
 impl Inspector {
@@ -24,15 +27,15 @@ impl Inspector {
             ui.disable();
         }
         if self.chosen_for != *model.document.selection() {
-            (self.part, self.chosen_for) = (None, model.document.selection().clone());
+            (self.part, self.known, self.chosen_for) = (None, None, model.document.selection().clone());
         }
         // A number that is still being typed must not land in the next thing to be selected.
         ui.push_id(self.chosen_for.first(), |ui| match (model.document.selected(), self.chosen_for.len()) {
             (Some(target), _) => single(ui, model, target),
             (None, 0) => level(ui, model),
-            (None, count) => several(ui, model, count),
+            (None, count) => several(ui, model, count, &mut self.middle),
         });
-        surfaces::show(ui, model, &mut self.part);
+        surfaces::show(ui, model, &mut self.part, &mut self.known);
     }
 }
 
@@ -49,7 +52,7 @@ fn level(ui: &mut Ui, model: &mut Model) {
     ui.weak("Point at a surface to see what it is, and why.\n\nClick it to move it or tag it. Press B and drag to draw a block.\n\nIf the level's own colours look like tints, press K to grey it.");
 }
 
-fn several(ui: &mut Ui, model: &mut Model, count: usize) {
+fn several(ui: &mut Ui, model: &mut Model, count: usize, first_middle: &mut Vec3) {
     let document = &mut *model.document;
     let objects = || document.selection().iter().filter_map(|target| document.level().objects.get(&target.object));
     let group = objects()
@@ -65,6 +68,14 @@ fn several(ui: &mut Ui, model: &mut Model, count: usize) {
         document.preview("renaming the group", |edit| edit.each_object(|object| object.group = Some(name.clone())));
     }
     ui.label(format!("{count} things, {:.2} × {:.2} × {:.2} m", size.x, size.y, size.z));
+    let before = document.frame().map_or(Vec3::ZERO, |frame| crate::document::tidy(frame.center()));
+    let mut middle = before;
+    *first_middle = if document.is_previewing() { *first_middle } else { before };
+    vector(ui, "Middle", &mut middle, limits::PLACE, 0.02);
+    if middle != before {
+        document
+            .preview("moving", |edit| edit.transform(bevy::math::Affine3A::from_translation(middle - *first_middle)));
+    }
     if let Some(mut color) = color
         && row(ui, "Colour", |ui| ui.color_edit_button_srgb(&mut color).changed())
     {
@@ -158,7 +169,7 @@ fn whole(ui: &mut Ui, model: &mut Model, object: &mut Object) {
             row(ui, "File", |ui| {
                 toolbar::button(ui, model, "Relink the import…", "Relink…");
                 let text = if is_missing {
-                    egui::RichText::new(format!("{name} is missing")).color(theme::WARNING)
+                    egui::RichText::new(format!("{name} can't be read")).color(theme::WARNING)
                 } else {
                     name.into_owned().into()
                 };

@@ -12,6 +12,7 @@ mod inspector;
 mod outliner;
 mod popups;
 mod profile;
+mod proof;
 mod questions;
 mod shortcuts;
 mod status;
@@ -25,8 +26,8 @@ use bevy::core_pipeline::tonemapping::Tonemapping;
 use bevy::ecs::system::SystemState;
 use bevy::prelude::*;
 use bevy_egui::{
-    EguiContext, EguiGlobalSettings, EguiPlugin, EguiPrimaryContextPass, EguiTextureHandle, EguiUserTextures,
-    PrimaryEguiContext, egui,
+    EguiContext, EguiGlobalSettings, EguiPlugin, EguiPreUpdateSet, EguiPrimaryContextPass, EguiTextureHandle,
+    EguiUserTextures, PrimaryEguiContext, egui,
 };
 
 use crate::model::Model;
@@ -36,7 +37,13 @@ pub(crate) fn plugin(app: &mut App) {
     app.add_plugins((EguiPlugin::default(), bevy_inspector_egui::DefaultInspectorConfigPlugin, crate::tools::plugin))
         .init_resource::<shortcuts::Presses>()
         .add_systems(PreStartup, spawn)
-        .add_systems(Update, shortcuts::gather)
+        .add_systems(
+            PreUpdate,
+            (shortcuts::gather, shortcuts::mend_chords)
+                .chain()
+                .after(EguiPreUpdateSet::ProcessInput)
+                .before(EguiPreUpdateSet::BeginPass),
+        )
         .add_systems(EguiPrimaryContextPass, show)
         // So that the picture shows this frame's edits, under this frame's gizmo.
         .configure_sets(
@@ -83,7 +90,7 @@ fn show(
     world: &mut World,
     state: &mut SystemState<(Model<'static>, view::Scene<'static, 'static>)>,
     mut dock: Local<Option<dock::Dock>>,
-    mut keyboard_busy: Local<bool>,
+    mut keyboard: Local<shortcuts::Keyboard>,
 ) {
     let Ok(context) = world
         .query_filtered::<&mut EguiContext, With<PrimaryEguiContext>>()
@@ -105,7 +112,7 @@ fn show(
             *dock = Some(dock::Dock::new(saved, &custom));
             model.session.reset_layout = false;
         }
-        *keyboard_busy = shortcuts::take(&context, model, &scene.presses, *keyboard_busy);
+        keyboard.take(&context, model, &scene.presses);
         egui::Panel::top("toolbar")
             .frame(theme::bar())
             .show_inside(&mut ui, |ui| toolbar::show(ui, model, dock.as_mut()));

@@ -17,6 +17,7 @@ pub(super) fn is_modal(model: &Model) -> bool {
         || session.error.is_some()
         || session.palette.is_some()
         || session.help
+        || model.loading.progress().is_some()
         || session.conflict
         || !model.recovery.found.is_empty()
         || model.loading.error.is_some()
@@ -37,14 +38,12 @@ pub(super) fn show(context: &Context, model: &mut Model) {
         context.memory_mut(|memory| memory.stop_text_input());
     }
     if let Some(progress) = model.loading.progress() {
-        egui::Window::new("Loading")
-            .title_bar(false)
-            .resizable(false)
-            .anchor(egui::Align2::CENTER_CENTER, [0.0, 0.0])
-            .show(context, |ui| {
-                ui.label(progress.stage);
-                ui.add(egui::ProgressBar::new(progress.share).desired_width(280.0).animate(true));
-            });
+        // Modal, since an edit to the old level would be lost when the new one arrives.
+        model.tools.abandon(&mut model.document);
+        egui::Modal::new("loading".into()).backdrop_color(egui::Color32::TRANSPARENT).show(context, |ui| {
+            ui.label(progress.stage);
+            ui.add(egui::ProgressBar::new(progress.share).desired_width(280.0).animate(true));
+        });
     }
     message(context, "That file did not open", &mut model.loading.error);
     message(context, "That did not work", &mut model.session.error);

@@ -10,15 +10,16 @@ use crate::model::Model;
 use crate::palette::sentence;
 
 pub(super) fn show(ui: &mut Ui, model: &mut Model) {
-    let is_changed = model.session.named_profile != **model.document.profile();
+    let (current, is_changed) = model.profile_name();
+    let current = current.to_owned();
     ui.horizontal(|ui| {
         let names = egui::ComboBox::from_id_salt("profile")
             .width(ui.available_width() - 110.0)
             .truncate()
-            .selected_text(format!("{}{}", model.session.profile_name, if is_changed { " (changed)" } else { "" }));
+            .selected_text(format!("{}{}", current, if is_changed { " (changed)" } else { "" }));
         names.show_ui(ui, |ui| {
             for name in Profile::built_in_names() {
-                if ui.selectable_label(model.session.profile_name == name, name).clicked() {
+                if ui.selectable_label(current == name, name).clicked() {
                     model.load_profile(Path::new(name));
                 }
             }

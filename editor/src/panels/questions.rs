@@ -25,7 +25,20 @@ fn choose(context: &Context, title: &str, text: &str, answers: &[&str]) -> Optio
 
 pub(super) fn ask(context: &Context, model: &mut Model) {
     let is_busy = model.dialogs.is_waiting() || model.dialogs.typing.is_some() || model.session.error.is_some();
-    if model.session.leaving.is_some() && !model.document.has_unsaved_changes() {
+    let loses_profile = matches!(model.session.leaving, Some(Leaving::Quit)) && model.profile_name().1;
+    if loses_profile && !is_busy {
+        match choose(
+            context,
+            "Save the changes to the profile?",
+            "A profile is a file of its own.",
+            &["Save as…", "Discard them", "Cancel"],
+        ) {
+            Some(0) => model.dialogs.ask(Purpose::SaveProfile),
+            Some(1) => model.session.profiles.push(("unsaved".into(), (**model.document.profile()).clone())),
+            Some(_) => model.session.leaving = None,
+            None => {}
+        }
+    } else if model.session.leaving.is_some() && !model.document.has_unsaved_changes() && !loses_profile {
         model.leave();
     } else if is_busy || model.loading.progress().is_some() || model.loading.error.is_some() {
     } else if model.session.conflict {

@@ -5,11 +5,12 @@
 
 use bevy::input::keyboard::KeyboardInput;
 use bevy::prelude::*;
-use bevy_egui::egui::{self, Key, Modifiers};
+use bevy_egui::egui::{self, Event, Key, Modifiers};
 use bevy_egui::helpers::{bevy_to_egui_key, bevy_to_egui_physical_key};
+use bevy_egui::{EguiInput, PrimaryEguiContext};
 
 use super::popups;
-use crate::actions;
+use crate::actions::{self, Action};
 use crate::model::Model;
 
 /// Keys that act again and again while they are held.
@@ -53,27 +54,61 @@ pub(super) fn gather(
     down.clone_from(&now);
 }
 
-/// Returns whether the keyboard is busy with something else, which the next frame's call is told as `was_busy`.
-pub(super) fn take(context: &egui::Context, model: &mut Model, presses: &Presses, was_busy: bool) -> bool {
-    let busy = context.egui_wants_keyboard_input()
-        || popups::is_modal(model)
-        || egui::Popup::is_any_open(context)
-        || model.tools.flying
-        || model.tools.is_dragging();
-    // Esc leaves a text field before this sees it, and should do nothing more.
-    for (key, modifiers) in presses.keys.iter().filter(|(key, _)| !(busy || was_busy && *key == Key::Escape)) {
-        let matches = |shortcut: egui::KeyboardShortcut| {
-            shortcut.logical_key == *key && modifiers.matches_logically(shortcut.modifiers)
-        };
-        let bound = actions::all().filter(|action| action.key.is_some_and(matches));
-        // Ctrl+Shift+Z with nothing to redo must not fall through to Ctrl+Z.
-        let closest = bound
-            .clone()
-            .filter_map(|action| action.key)
-            .max_by_key(|key| (key.modifiers.command, key.modifiers.shift));
-        if let Some(action) = bound.filter(|action| action.key == closest).find(|action| action.is_possible(model)) {
-            action.take(model);
+/// Gives egui's text fields the modifiers that each key really had, and no letter for a Ctrl chord.
+pub(super) fn mend_chords(presses: Res<Presses>, mut input: Single<&mut EguiInput, With<PrimaryEguiContext>>) {
+    for (chord, held) in presses.keys.iter().filter(|(_, modifiers)| modifiers.command && !modifiers.alt) {
+        let is_bare = |event: &Event| matches!(event, Event::Key { key, pressed: true, modifiers, .. } if key == chord && !modifiers.command);
+        if let Some(Event::Key { modifiers, .. }) = input.events.iter_mut().find(|event| is_bare(event)) {
+            *modifiers = *held;
+            let letter = input
+                .events
+                .iter()
+                .position(|it| matches!(it, Event::Text(text) if text.eq_ignore_ascii_case(chord.name())));
+            letter.into_iter().for_each(|index| _ = input.events.remove(index));
         }
     }
-    busy
+}
+
+#[derive(Default)]
+pub(super) struct Keyboard {
+    was_busy: bool,
+    /// An action that waits some frames for a text field to hand in what was typed.
+    waiting: Option<(&'static Action, u8)>,
+}
+
+impl Keyboard {
+    pub fn take(&mut self, context: &egui::Context, model: &mut Model, presses: &Presses) {
+        match self.waiting.take() {
+            Some((action, 0)) => action.take(model),
+            other => self.waiting = other.map(|(action, frames)| (action, frames - 1)),
+        }
+        let typing = context.egui_wants_keyboard_input();
+        let busy = popups::is_modal(model)
+            || egui::Popup::is_any_open(context)
+            || model.tools.flying
+            || model.tools.is_dragging();
+        // Esc leaves a text field before this sees it, and should do nothing more.
+        let was_busy = std::mem::replace(&mut self.was_busy, busy || typing);
+        for (key, modifiers) in presses.keys.iter().filter(|(key, _)| !(busy || was_busy && *key == Key::Escape)) {
+            let matches = |shortcut: egui::KeyboardShortcut| {
+                shortcut.logical_key == *key && modifiers.matches_logically(shortcut.modifiers)
+            };
+            let bound = actions::all().filter(|action| action.key.is_some_and(matches));
+            // Ctrl+Shift+Z with nothing to redo must not fall through to Ctrl+Z.
+            let closest = bound
+                .clone()
+                .filter_map(|action| action.key)
+                .max_by_key(|key| (key.modifiers.command, key.modifiers.shift));
+            match bound.filter(|action| action.key == closest).find(|action| action.is_possible(model)) {
+                Some(action) if !typing => action.take(model),
+                Some(action) if (modifiers.command && [Key::S, Key::Q].contains(key)) || *key == Key::F5 => {
+                    context.memory_mut(|memory| {
+                        memory.focused().into_iter().for_each(|field| memory.surrender_focus(field))
+                    });
+                    self.waiting = Some((action, 1));
+                }
+                _ => {}
+            }
+        }
+    }
 }

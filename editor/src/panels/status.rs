@@ -6,9 +6,8 @@ use super::theme;
 use crate::model::Model;
 
 pub(super) fn show(ui: &mut Ui, model: &mut Model) {
-    let trouble = model.recovery.error.take().map(|error| format!("Autosave failed: {error}"));
-    if let Some(notice) = trouble.or(model.document.refusal.take().map(Into::into)) {
-        model.session.notice = notice;
+    if let Some(notice) = model.document.refusal.take() {
+        model.session.notice = notice.into();
     } else if model.tools.is_dragging() && ui.input(|input| input.pointer.delta() != egui::Vec2::ZERO) {
         model.session.notice.clear();
     }
@@ -32,8 +31,11 @@ pub(super) fn show(ui: &mut Ui, model: &mut Model) {
                 ui.colored_label(theme::WARNING, format!("⚠ {} in Problems", model.loading.warnings.len()));
             }
             if let hidden @ 1.. = model.document.hidden() {
-                ui.colored_label(theme::WARNING, format!("{hidden} hidden"))
+                ui.colored_label(theme::WARNING, format!("{hidden} hidden, and left out of play"))
                     .on_hover_text("What is hidden is left out of the tints and of play. Shift+H shows all.");
+            }
+            if let Some(error) = &model.recovery.error {
+                ui.colored_label(theme::WARNING, "⚠ Autosave is failing").on_hover_text(error.to_string());
             }
             if model.imports.awaited > 0 {
                 ui.label("Reading a model…");

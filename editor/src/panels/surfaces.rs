@@ -4,27 +4,42 @@ use bevy_egui::egui::{self, Color32, Ui};
 use parapet_runtime::level::{Preset, Tag};
 
 use super::fields::row;
+use crate::document::Surfaces;
 use crate::model::Model;
 use crate::palette::sentence;
 
+/// What holds in the selection. It is kept, since a large one takes a while to go through.
+pub(super) struct Known {
+    revision: u64,
+    part: Option<String>,
+    surfaces: Surfaces,
+    parts: Vec<String>,
+}
+
 /// `part` is the face or material that they go to, if not to the whole selection.
-pub(super) fn show(ui: &mut Ui, model: &mut Model, part: &mut Option<String>) {
+pub(super) fn show(ui: &mut Ui, model: &mut Model, part: &mut Option<String>, known: &mut Option<Known>) {
     let document = &mut *model.document;
-    let surfaces = document.surfaces(part.as_deref());
+    known.take_if(|known| known.part != *part || (known.revision != document.revision() && !document.is_previewing()));
+    let Known { surfaces, parts, .. } = known.get_or_insert_with(|| Known {
+        revision: document.revision(),
+        part: part.clone(),
+        surfaces: document.surfaces(part.as_deref()),
+        parts: document.selected().into_iter().flat_map(|target| document.parts_of(target)).map(Into::into).collect(),
+    });
     if surfaces.is_empty() {
         return;
     }
     ui.separator();
-    if let Some(parts) = document.selected().map(|target| document.parts_of(target)).filter(|parts| !parts.is_empty()) {
+    if !parts.is_empty() {
         row(ui, "Surface", |ui| {
             if ui.add(egui::Button::new("All").selected(part.is_none())).clicked() {
                 *part = None;
             }
-            let clicked = model.tools.part.as_deref().filter(|name| parts.contains(name));
-            let one = part.clone().unwrap_or_else(|| clicked.or(parts.last().copied()).unwrap_or_default().into());
+            let clicked = model.tools.part.as_ref().filter(|name| parts.contains(name));
+            let one = part.clone().unwrap_or_else(|| clicked.or(parts.last()).cloned().unwrap_or_default());
             ui.menu_button("⏷", |ui| {
                 egui::ScrollArea::vertical().show(ui, |ui| {
-                    parts.iter().for_each(|name| _ = ui.selectable_value(part, Some((*name).into()), *name))
+                    parts.iter().for_each(|name| _ = ui.selectable_value(part, Some(name.clone()), name))
                 })
             });
             let button = egui::Button::new(format!("Only {one}")).selected(part.is_some()).truncate();

@@ -11,6 +11,8 @@ pub(super) const WARNING: Color32 = Color32::from_rgb(255, 190, 90);
 
 pub(super) fn apply(context: &egui::Context) {
     context.set_theme(egui::Theme::Dark);
+    // So that a number which was being typed is in before the click selects something else.
+    context.options_mut(|options| options.input_options.surrender_focus_on = egui::SurrenderFocusOn::Presses);
     context.all_styles_mut(|style| {
         style.spacing.button_padding = egui::vec2(7.0, 3.0);
         style.spacing.item_spacing = egui::vec2(6.0, 4.0);

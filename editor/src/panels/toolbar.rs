@@ -23,6 +23,7 @@ pub(super) fn show(ui: &mut Ui, model: &mut Model, dock: Option<&mut Dock>) {
         ui.menu_button("Tints", |ui| tint_settings(ui, model));
         ui.separator();
         button(ui, model, "Lit shading", "Lit");
+        button(ui, model, "Verify the tints", "Verify");
         let (name, label, fill) = match model.play.is_on() {
             true => ("Stop", "⏹ Stop", Color32::from_rgb(170, 62, 56)),
             false => ("Play from the start", "▶ Play", Color32::from_rgb(38, 130, 78)),
@@ -99,7 +100,8 @@ fn tools(ui: &mut Ui, model: &mut Model) {
 }
 
 pub(super) fn key_text(ui: &Ui, action: &Action) -> String {
-    action.key.map(|key| ui.ctx().format_shortcut(&key)).unwrap_or_default()
+    let text = action.key.map(|key| ui.ctx().format_shortcut(&key)).unwrap_or_default();
+    text.replace("OpenBracket", "[").replace("CloseBracket", "]")
 }
 
 fn menu_item(ui: &mut Ui, model: &mut Model, action: &Action) {

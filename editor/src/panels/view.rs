@@ -54,6 +54,7 @@ pub(super) fn show(ui: &mut Ui, model: &mut Model, scene: &Scene) {
         return;
     }
     model.tools.interact(&response, &mut canvas, &mut model.document, &mut model.orbit, &model.settings);
+    super::proof::markers(ui, &canvas, model);
     super::questions::offer_scale(ui.ctx(), model, rect);
     if let Some((hover, mouse)) = model
         .tools

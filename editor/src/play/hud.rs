@@ -72,10 +72,15 @@ pub(crate) fn draw(canvas: &Canvas, play: &Play, character: &Character, state: &
         _ => _ = canvas.plate(area.center_bottom(), Align2::CENTER_BOTTOM, &key_line(profile), 12.0, QUIET),
     }
     course(canvas, play, area);
+    for spot in play.replayed().into_iter() {
+        canvas.dot(spot, 5.0, TAUT);
+        canvas.label(spot, vec2(0.0, -20.0), "The spot");
+    }
     let notes = [
         (play.paused, "Paused: P goes on, full stop steps"),
         (play.slow, "Slow motion"),
-        (play.mouse_free, "The mouse is free: T takes it back"),
+        (play.mouse_free && play.replayed().is_none(), "The mouse is free: T takes it back"),
+        (play.replayed().is_some(), "Replaying a trial: M for full speed, F3 for its probes, Esc stops"),
     ];
     let notes: Vec<&str> = notes.into_iter().filter_map(|(shown, note)| shown.then_some(note)).collect();
     if !notes.is_empty() {

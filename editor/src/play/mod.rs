@@ -16,7 +16,7 @@ pub(crate) use figure::Figure;
 pub(crate) use hud::{draw as draw_hud, key_name};
 use parapet_runtime::course::Course;
 use parapet_runtime::level::Start;
-use parapet_runtime::movement::{Event, TICK_RATE};
+use parapet_runtime::movement::{Event, Script, TICK_RATE};
 use parapet_runtime::plugin::{
     ActiveLevel, Character, CharacterEvent, FollowCamera, LevelProp, ParapetPlugin, ParapetSystems, PlayerControls,
     Simulation,
@@ -29,6 +29,8 @@ use crate::viewport::{Moving, Viewport, ViewportCamera, ViewportSystems};
 /// The character respawns when it has fallen this many metres below the level.
 const ABYSS: f32 = 30.0;
 const SLOW_MOTION: f32 = 0.2;
+/// A replay starts again this many ticks after its script ends.
+const REPLAY_PAUSE: usize = 12;
 /// The trail keeps this many seconds.
 const TRAIL: usize = 12;
 
@@ -47,6 +49,7 @@ pub(crate) struct Play {
     course: Option<Course>,
     /// The height of the level's lowest point.
     bottom: f32,
+    replay: Option<Replay>,
     /// Counts the plays, so that starting again is noticed.
     number: u64,
     steps_owed: u32,
@@ -55,13 +58,32 @@ pub(crate) struct Play {
     modes_used: BTreeSet<&'static str>,
 }
 
+/// A script that drives the character in place of the player, again and again.
+struct Replay {
+    script: Script,
+    /// The spot that it is about.
+    spot: Vec3,
+    tick: usize,
+}
+
 impl Play {
+    /// Shows a script in slow motion.
+    pub fn replay(&mut self, script: Script, spot: Vec3) {
+        self.start(Start { position: script.start.unwrap_or(spot), yaw: script.yaw });
+        (self.replay, self.slow, self.mouse_free) = (Some(Replay { script, spot, tick: 0 }), true, true);
+    }
+
+    /// The spot that is being replayed, if one is.
+    pub fn replayed(&self) -> Option<Vec3> {
+        self.replay.as_ref().map(|replay| replay.spot)
+    }
+
     pub fn is_on(&self) -> bool {
         self.start.is_some()
     }
 
     pub fn has_mouse(&self) -> bool {
-        self.is_on() && !self.mouse_free
+        self.is_on() && !self.mouse_free && self.replay.is_none()
     }
 
     pub fn start(&mut self, start: Start) {
@@ -94,7 +116,7 @@ impl Play {
 pub(crate) fn plugin(app: &mut App) {
     app.add_plugins((PhysicsPlugins::default(), ParapetPlugin, figure::plugin))
         .add_systems(Update, (begin_and_end, steer, single_step).chain().after(DocumentSystems))
-        .add_systems(FixedUpdate, after_tick.after(ParapetSystems::Step))
+        .add_systems(FixedUpdate, (follow_script.before(ParapetSystems::Step), after_tick.after(ParapetSystems::Step)))
         .add_systems(PostUpdate, move_parts.in_set(ParapetSystems::Present))
         .configure_sets(PostUpdate, ParapetSystems::Present.before(ViewportSystems));
 }
@@ -170,6 +192,19 @@ fn single_step(world: &mut World) {
     for _ in 0..std::mem::take(&mut world.resource_mut::<Play>().steps_owed) {
         world.run_schedule(FixedMain);
     }
+}
+
+fn follow_script(mut play: ResMut<Play>, mut simulation: ResMut<Simulation>, mut character: Single<&mut Character>) {
+    let Some(Replay { script, spot, tick }) = &mut play.replay else {
+        return;
+    };
+    if *tick == 0 {
+        character.teleport(script.start.unwrap_or(*spot), script.yaw);
+        (character.state, simulation.tick) = (script.first_state(|| *spot), 0);
+    }
+    let idle = parapet_runtime::movement::Input::new(Vec2::ZERO, script.yaw, []);
+    character.input = script.inputs().nth(*tick).unwrap_or(idle);
+    *tick = (*tick + 1) % (script.inputs().count() + REPLAY_PAUSE);
 }
 
 fn after_tick(mut play: ResMut<Play>, character: Single<&Character>, mut events: MessageReader<CharacterEvent>) {

@@ -9,7 +9,7 @@ use parapet_runtime::world::Bounds;
 use super::hand::{GRIP, Gesture, Hand};
 use super::pull::show_size;
 use super::recommended_heights;
-use crate::document::tidy;
+use crate::document::{arc, tidy};
 use crate::palette::sentence;
 
 /// In metres: a floor that is drawn on the grid, a wall, and what is drawn on a wall.
@@ -101,13 +101,11 @@ fn fitted(shape: Shape, bounds: Bounds, way: Vec3) -> (Block, Placement) {
     let mut block = Block::new(shape, if forward.x == 0.0 { span } else { span.zyx() });
     let yaw = (-forward.x + 0.0).atan2(-forward.z).to_degrees().round();
     let mut place = Placement { turn: Vec3::Y * yaw, ..Placement::at(bounds.center().with_y(bounds.min.y)) };
-    if let Shape::CurvedWall(turn) = &mut block.shape {
-        // The arc through the near corners and the middle of the far side.
-        let (chord, bulge) = (block.size.x, block.size.z.min(block.size.x / 2.0));
-        let angle = 4.0 * (2.0 * bulge / chord).atan();
-        *turn = angle.to_degrees().round().max(*limits::BEND.start());
+    if matches!(shape, Shape::CurvedWall(_)) {
+        // Through the near corners and the middle of the far side.
+        let (shape, length) = arc(Vec2::new(block.size.x, block.size.z.min(block.size.x / 2.0)));
         place.at += forward * block.size.z / 2.0;
-        block.size = Vec3::new(angle * chord / (2.0 * (angle / 2.0).sin()), span.y, WALL_THICKNESS);
+        (block.shape, block.size) = (shape, Vec3::new(length, span.y, WALL_THICKNESS));
     }
     block.size = tidy(block.size).map(|side| side.clamp(*limits::SIZE.start(), *limits::SIZE.end()));
     (block, place)
@@ -138,19 +136,30 @@ impl Draw {
     }
 
     fn object(&self, bounds: Bounds) -> Object {
-        let (mut block, place) = fitted(self.shape, bounds, self.to - self.from);
+        let (mut block, mut place) = fitted(self.shape, bounds, self.to - self.from);
+        if self.shape == Shape::Cylinder && self.sheet.normal == Vec3::Z {
+            // On a wall it is a pipe.
+            (block.size, place.at, place.turn.x) = (block.size.xzy(), bounds.center().with_z(bounds.min.z), 90.0);
+        }
         let is_floor = self.sheet.normal == Vec3::Y && self.depth < 0.0;
         block.color = if is_floor { FLOOR_COLOR } else { block.color };
         let mut object = Object::block(if is_floor { "Floor".into() } else { sentence(self.shape.name()) }, block);
         let yaw = 180.0 - (180.0 - self.sheet.yaw - place.turn.y).rem_euclid(360.0);
-        object.placement =
-            Placement { at: tidy(self.sheet.space().transform_point3(place.at)), turn: tidy(Vec3::Y * yaw), ..place };
+        object.placement = Placement {
+            at: tidy(self.sheet.space().transform_point3(place.at)),
+            turn: tidy(place.turn.with_y(yaw)),
+            ..place
+        };
         object
     }
 }
 
 impl Gesture for Draw {
     fn go_on(&mut self, hand: &mut Hand) -> bool {
+        // Something else has made an edit, and with that has kept the block as it was.
+        if self.shown.is_some() && !hand.document.is_previewing() {
+            return false;
+        }
         let space = self.sheet.space();
         let (corner, normal) = (space.transform_point3(self.to), space.transform_vector3(self.sheet.normal));
         let mut done = hand.pressed(Key::Enter);
@@ -162,7 +171,7 @@ impl Gesture for Draw {
             });
             self.depth =
                 hand.typed.or(snapped).filter(|depth| depth.abs() >= *limits::SIZE.start()).unwrap_or(self.depth);
-            done |= hand.released();
+            done |= hand.released;
         } else {
             self.to =
                 hand.on_plane(hand.mouse, corner, normal).map_or(self.to, |point| self.sheet.snapped(point, hand));

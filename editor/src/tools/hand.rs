@@ -36,6 +36,8 @@ pub(super) struct Hand<'a> {
     /// Whether it is still dragging, and Enter has not been pressed.
     pub holding: bool,
     pub clicked: bool,
+    /// Whether it has just come up after going down in the viewport, even if it moved meanwhile.
+    pub released: bool,
     pub double_clicked: bool,
     pub shift: bool,
     /// A number that has been typed, which stands in for the mouse.
@@ -74,6 +76,9 @@ impl<'a> Hand<'a> {
             started: pressed_at.filter(|_| !navigating && response.drag_started_by(PointerButton::Primary)).map(point),
             holding: response.dragged_by(PointerButton::Primary) && !entered,
             clicked: response.clicked_by(PointerButton::Primary) && !navigating,
+            released: !navigating
+                && !modifiers.alt
+                && (response.clicked() || response.drag_stopped_by(PointerButton::Primary)),
             double_clicked: response.double_clicked(),
             shift: modifiers.shift,
             typed: None,
@@ -86,9 +91,9 @@ impl<'a> Hand<'a> {
         self.context.input(|input| input.key_pressed(key))
     }
 
-    /// Whether the left button has just come up over the viewport, wherever it went down.
-    pub fn released(&self) -> bool {
-        self.is_over && self.context.input(|input| input.pointer.primary_released())
+    /// Whether the left button has just come up, wherever it went down.
+    pub fn let_go(&self) -> bool {
+        self.context.input(|input| input.pointer.primary_released())
     }
 
     /// Adds this frame's typing to a number.

@@ -53,6 +53,8 @@ pub(crate) struct Tools {
     /// The shape that was last chosen for drawing.
     shape: Option<Shape>,
     pub stamp: Option<Stamp>,
+    /// Whether the stamp is being dragged in from a panel.
+    pub dropping: bool,
     pub hover: Option<Hover>,
     /// The point under the mouse and its normal, on a surface or else on the grid.
     pub spot: Option<(Vec3, Vec3)>,
@@ -109,6 +111,7 @@ impl Tools {
             Tool::Move => "Right-drag and WASD to fly  ·  Middle-drag to orbit, with Shift to pan  ·  B draws  ·  F1 for all keys",
             Tool::Turn => "Drag a ring to turn the selection  ·  T turns it by 90°",
             Tool::Scale => "Drag a square to push or pull that side  ·  Drag the dot to scale all sides",
+            Tool::Draw(_) if self.lens.is_some_and(|lens| lens.flat.is_some()) => "Drag to draw a block, and set its depth in the inspector  ·  Esc ends",
             Tool::Draw(_) => "Drag a base on any surface or on the grid, then move the mouse for its height  ·  Esc ends",
             Tool::Place => "Click to place one  ·  T turns it by 90°  ·  Esc ends",
             Tool::Ruler => "Drag from one point to another  ·  Esc ends",
@@ -143,6 +146,7 @@ impl Tools {
 
     /// Returns whether the mouse is taken up with a tool, and so is not asking about a surface.
     fn work(&mut self, hand: &mut Hand) -> bool {
+        hand.released |= hand.let_go() && std::mem::take(&mut self.dropping);
         let was_busy = self.gesture.is_some();
         if !was_busy {
             self.typed.clear();

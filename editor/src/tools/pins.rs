@@ -37,15 +37,15 @@ pub(super) fn show(hand: &Hand) -> Vec<Pin> {
                 };
                 (Color32::from_rgb(red, green, blue), text)
             }
-            Kind::Import(_) if object.model().nodes.is_empty() => (MISSING, format!("{} is missing", object.name)),
+            Kind::Import(_) if object.model().nodes.is_empty() => (MISSING, format!("{} can't be read", object.name)),
             _ => continue,
         };
         let (target, mut frame) = (Target::from(id), document.own_frame(id.into()));
         if color == MISSING {
             frame.bounds = Bounds::around([Vec3::new(-0.5, 0.0, -0.5), Vec3::new(0.5, 1.0, 0.5)]);
         }
-        let shown = document.selection().contains(&target) || color == MISSING || in_sight(hand, frame.center());
-        let Some(at) = canvas.project(frame.center()).filter(|at| shown && canvas.painter.clip_rect().contains(*at))
+        let shown = || document.selection().contains(&target) || color == MISSING || in_sight(hand, frame.center());
+        let Some(at) = canvas.project(frame.center()).filter(|at| canvas.painter.clip_rect().contains(*at) && shown())
         else {
             continue;
         };

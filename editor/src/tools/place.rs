@@ -105,7 +105,7 @@ pub(super) fn update(hand: &mut Hand, stamp: &Stamp, spot: Option<(Vec3, Vec3)>)
         stroke,
     );
     hand.canvas.label(spot.0, egui::vec2(0.0, 34.0), stamp.name());
-    if hand.released() {
+    if hand.released {
         stamp.put(hand.document, Some(spot), hand.snap.grid);
     }
     true

@@ -51,7 +51,7 @@ pub(super) fn show(canvas: &Canvas, [from, to]: [Vec3; 2]) {
     canvas.line(from, to, Stroke::new(4.0, Color32::from_black_alpha(140)));
     canvas.line(from, to, Stroke::new(2.0, Color32::WHITE));
     [from, to].into_iter().for_each(|end| canvas.dot(end, 4.0, Color32::WHITE));
-    canvas.label(from.midpoint(to), egui::vec2(0.0, -20.0), &text);
+    canvas.label(from.midpoint(to), egui::vec2(0.0, -28.0), &text);
 }
 
 impl Ruler {

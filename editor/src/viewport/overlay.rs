@@ -18,6 +18,8 @@ const SHADER: &str = "embedded://parapet_editor/viewport/shaders/tint.wgsl";
 /// See `facts` in the shader.
 const FACTS: MeshVertexAttribute = MeshVertexAttribute::new("Facts", 0x7061_7261_7065_7401, VertexFormat::Float32x4);
 
+const FLARE: MeshVertexAttribute = MeshVertexAttribute::new("Flare", 0x7061_7261_7065_7402, VertexFormat::Float32x2);
+
 #[derive(Asset, TypePath, AsBindGroup, Clone, PartialEq)]
 pub(super) struct TintMaterial {
     #[uniform(0)]
@@ -60,6 +62,7 @@ pub(super) fn sync(
             let mesh = Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::default())
                 .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, tile.positions)
                 .with_inserted_attribute(FACTS, tile.facts)
+                .with_inserted_attribute(FLARE, tile.flares)
                 .with_inserted_indices(Indices::U32(tile.indices));
             let look = (Mesh3d(meshes.add(mesh)), MeshMaterial3d(material.clone()));
             drawn.tiles.insert(
@@ -112,8 +115,11 @@ impl Material for TintMaterial {
         layout: &MeshVertexBufferLayoutRef,
         _: MaterialPipelineKey<Self>,
     ) -> Result<(), SpecializedMeshPipelineError> {
-        descriptor.vertex.buffers =
-            vec![layout.0.get_layout(&[Mesh::ATTRIBUTE_POSITION.at_shader_location(0), FACTS.at_shader_location(1)])?];
+        descriptor.vertex.buffers = vec![layout.0.get_layout(&[
+            Mesh::ATTRIBUTE_POSITION.at_shader_location(0),
+            FACTS.at_shader_location(1),
+            FLARE.at_shader_location(2),
+        ])?];
         // At a grazing angle, rounding a corner to the pixel grid moves its depth by more than the shader's nudge.
         if let Some(depth) = &mut descriptor.depth_stencil {
             depth.bias.slope_scale = 0.1;

@@ -16,9 +16,11 @@ mod overlaps;
 mod paint;
 mod planes;
 mod probe;
+mod stations;
 mod sweep;
 mod tile;
 mod tint;
+pub mod verify;
 mod walls;
 
 use std::collections::{BTreeMap, BTreeSet};

@@ -5,7 +5,7 @@
 
 use parapet_runtime::rules::bulk::{Site, Span, Spans, TOLERANCE, bisect};
 
-use crate::sweep::Trapezoid;
+use crate::sweep::{self, Trapezoid};
 
 /// Heights are tried this far apart, in metres.
 const TRY_EVERY: f32 = 0.3;
@@ -22,7 +22,7 @@ struct Runs<'a> {
 
 /// Each trapezoid of `room` that runs at all, with the heights at which it does.
 pub(crate) fn keep(site: &Site, room: &[Trapezoid], least_length: f32) -> Vec<(Trapezoid, Span)> {
-    let mut runs = Runs { site, room, least_length: least_length - TOLERANCE, asked: Vec::new() };
+    let mut runs = Runs { site, room, least_length: least_length + sweep::EDGE, asked: Vec::new() };
     let mut widest_first: Vec<&Trapezoid> = room.iter().collect();
     widest_first.sort_by(|a, b| b.along.length().total_cmp(&a.along.length()));
     for trapezoid in widest_first {

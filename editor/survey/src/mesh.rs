@@ -1,6 +1,7 @@
 //! A tile's tints as one batch of triangles, ready for any renderer.
 
-use glam::Vec3;
+use glam::{Vec2, Vec3, Vec3Swizzles};
+use parapet_runtime::rules::bulk::{Span, TOLERANCE};
 
 use crate::{Class, Tile, TileKey};
 
@@ -15,6 +16,8 @@ pub struct TintMesh {
     pub positions: Vec<Vec3>,
     /// For each: its class's index, 1 if a tag rules that out, its height above the floor, and its place along the wall.
     pub facts: Vec<[f32; 4]>,
+    /// For each: which way across the ground, from 0 at a tint's top to 1 at its foot, it is moved to show from above.
+    pub flares: Vec<Vec2>,
     /// Three for each triangle, counter-clockwise.
     pub indices: Vec<u32>,
 }
@@ -27,7 +30,9 @@ impl TintMesh {
                 let first = mesh.positions.len() as u32;
                 // Stripes go by a world axis, so that they run on unbroken over bumps, curves and tiles.
                 let along = if tint.normal.x.abs() > tint.normal.z.abs() + 0.01 { Vec3::Z } else { Vec3::X };
+                let heights = Span::over(tint.corners().map(|(corner, _)| corner.y));
                 for (corner, above_floor) in tint.corners() {
+                    mesh.flares.push(tint.normal.xz() * (heights.high - corner.y) / heights.length().max(TOLERANCE));
                     mesh.positions.push(corner);
                     mesh.facts.push([
                         index as f32,

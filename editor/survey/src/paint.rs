@@ -8,10 +8,8 @@ use parapet_runtime::world::Bounds;
 
 use crate::sweep::{Band, Column, Trapezoid, sweep};
 use crate::walls::Wall;
-use crate::{Class, Tint, Totals, long_runs, overlaps};
+use crate::{Class, Tint, Totals, long_runs, overlaps, stations};
 
-/// Columns are read at least this often, in body radii. What blocks the body does so for twice that.
-const READ_EVERY: f32 = 1.2;
 /// The floor below a run or a ledge is looked for this often, in metres.
 const FLOOR_EVERY: f32 = 1.0;
 /// Bands lower than this, in metres, are rounding errors.
@@ -57,7 +55,7 @@ pub(crate) fn wall(rules: Rules, origin: Vec3, wall: &Wall) -> Painted {
 /// Where the wall has each class: trapezoids, each limited to some heights.
 fn regions(rules: Rules, site: &Site, wall: &Wall) -> Vec<(Trapezoid, Span)> {
     let profile = rules.profile;
-    let stations = stations(rules, site, wall.along);
+    let [few, many] = stations::choose(rules, site, wall.along);
     let column = |bands: &mut dyn Iterator<Item = (Class, Span, f32)>| {
         let bands = bands.map(|(class, heights, waist)| Band { class, heights: heights.within(wall.heights), waist });
         let mut column: Column = bands.filter(|band| band.heights.length() > HAIRLINE).collect();
@@ -83,25 +81,14 @@ fn regions(rules: Rules, site: &Site, wall: &Wall) -> Vec<(Trapezoid, Span)> {
         column(&mut bands.map(|band| (Class::Ledge, band.heights, band.heights.middle())))
     };
     let run_room = |along: f32| column(&mut site.run_room(along).iter().map(|heights| (Class::WallRun, heights, 0.0)));
-    let layer = |enabled: bool, read: &dyn Fn(f32) -> Column| if enabled { sweep(&stations, read) } else { Vec::new() };
-    let whole = [layer(profile.cover.enabled, &cover), layer(profile.ledge.enabled, &ledges)].concat();
-    let mut regions = long_runs::keep(site, &layer(profile.wall_run.enabled, &run_room), profile.wall_run.min_length);
+    let layer = |enabled: bool, stations: &[f32], read: &dyn Fn(f32) -> Column| {
+        if enabled { sweep(stations, read) } else { Vec::new() }
+    };
+    let whole = [layer(profile.cover.enabled, &many, &cover), layer(profile.ledge.enabled, &many, &ledges)].concat();
+    let mut regions =
+        long_runs::keep(site, &layer(profile.wall_run.enabled, &few, &run_room), profile.wall_run.min_length);
     regions.extend(whole.into_iter().map(|region| (region, Span::ALL)));
     regions
-}
-
-/// The places at which columns are read: regularly, and closely in clutter and where the wall's outline may change.
-fn stations(rules: Rules, site: &Site, along: Span) -> Vec<f32> {
-    let cells = (along.length() / rules.profile.wall.slit).ceil().max(1.0) as usize;
-    let cell = along.length() / cells as f32;
-    let regular = ((READ_EVERY * rules.profile.body.radius / cell) as usize).max(1);
-    let mut read: Vec<bool> = (0..=cells).map(|index| index % regular == 0 || index == cells).collect();
-    for landmark in site.landmarks().filter(|landmark| along.grown(-HAIRLINE).contains(*landmark)) {
-        let index = (((landmark - along.low) / cell) as usize).min(cells - 1);
-        read[index..=index + 1].fill(true);
-    }
-    let places = (0..=cells).map(|index| (along.low + cell * index as f32, read[index]));
-    places.filter(|(place, read)| *read || site.is_cluttered(*place)).map(|(place, _)| place).collect()
 }
 
 struct Painter<'a> {

@@ -5,10 +5,10 @@ use smallvec::SmallVec;
 
 use crate::Class;
 
-/// An upright edge is found to within this many metres.
-const EDGE: f32 = 0.007;
+/// An upright edge is found to within half this many metres.
+pub(crate) const EDGE: f32 = 0.026;
 /// A sloping edge is straight if its middle is this near the line, in metres.
-const STRAIGHT: f32 = 0.006;
+const STRAIGHT: f32 = 0.01;
 /// Heights this close, in metres, are the same.
 const SAME: f32 = 0.002;
 
@@ -96,6 +96,11 @@ pub(crate) fn sweep(stations: &[f32], column: impl Fn(f32) -> Column) -> Vec<Tra
         found: Vec::new(),
         open: SmallVec::new(),
     };
+    if last - first <= 2.0 * EDGE {
+        let only = (sweep.column)(first.midpoint(*last));
+        sweep.emit(Span::new(*first, *last), &only, &only);
+        return sweep.found;
+    }
     let mut previous = (sweep.column)(*first);
     for pair in stations.windows(2) {
         let next = (sweep.column)(pair[1]);

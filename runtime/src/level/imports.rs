@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::{Kind, Model, NodeOverride, Object, gltf};
 use crate::file::FileError;
@@ -26,6 +26,23 @@ pub(super) struct NodeName {
     pub number: usize,
 }
 
+#[derive(Debug)]
+struct Names {
+    of_node: Vec<Arc<NodeName>>,
+    nodes: HashMap<Arc<NodeName>, usize>,
+}
+
+/// A model's names, worked out when they are first needed.
+#[derive(Debug, Default)]
+pub(crate) struct KnownNames(OnceLock<Names>);
+
+impl Clone for KnownNames {
+    /// A copy of a model is made in order to change it, so it starts afresh.
+    fn clone(&self) -> Self {
+        Self::default()
+    }
+}
+
 impl Import {
     /// A warning for each node that the designer has changed and the file no longer has. Those changes are kept.
     pub fn lost_nodes(&self) -> impl Iterator<Item = FileError> {
@@ -44,18 +61,23 @@ impl Model {
 
     /// For each of this model's nodes, the one that has its name in another export of the file.
     pub fn counterparts(&self, other: &Self) -> Vec<Option<usize>> {
-        let theirs: HashMap<NodeName, usize> = other.node_names().into_iter().zip(0..).collect();
-        self.node_names().iter().map(|name| theirs.get(name).copied()).collect()
+        self.names().of_node.iter().map(|name| other.names().nodes.get(name).copied()).collect()
     }
 
-    fn node_names(&self) -> Vec<NodeName> {
+    fn names(&self) -> &Names {
         let mut counts: HashMap<Vec<String>, usize> = HashMap::new();
         let name = |node: usize| {
             let mut path: Vec<String> = self.lineage(node).map(|node| self.nodes[node].name.clone()).collect();
             path.reverse();
-            NodeName { number: *counts.entry(path.clone()).and_modify(|count| *count += 1).or_insert(1), path }
+            Arc::new(NodeName {
+                number: *counts.entry(path.clone()).and_modify(|count| *count += 1).or_insert(1),
+                path,
+            })
         };
-        (0..self.nodes.len()).map(name).collect()
+        self.names.0.get_or_init(|| {
+            let of_node: Vec<_> = (0..self.nodes.len()).map(name).collect();
+            Names { nodes: of_node.iter().cloned().zip(0..).collect(), of_node }
+        })
     }
 }
 
@@ -78,8 +100,10 @@ impl Object {
 
     /// In the order of their names, which a re-export doesn't change.
     pub(super) fn named_overrides(&self) -> Vec<(NodeName, NodeOverride)> {
-        let names = if self.overrides.is_empty() { Vec::new() } else { self.model.node_names() };
-        let matched = self.overrides.iter().filter_map(|(&node, change)| Some((names.get(node)?.clone(), *change)));
+        let matched = self
+            .overrides
+            .iter()
+            .filter_map(|(&node, change)| Some((NodeName::clone(self.model.names().of_node.get(node)?), *change)));
         let mut changes: Vec<_> = matched.filter(|(_, change)| *change != NodeOverride::default()).collect();
         if let Kind::Import(import) = &self.kind {
             changes.extend(import.unmatched.iter().cloned());
@@ -89,11 +113,10 @@ impl Object {
     }
 
     pub(super) fn set_named_overrides(&mut self, changes: Vec<(NodeName, NodeOverride)>) {
-        let names = if changes.is_empty() { Vec::new() } else { self.model.node_names() };
-        let nodes: HashMap<NodeName, usize> = names.into_iter().zip(0..).collect();
-        self.overrides = changes.iter().filter_map(|(name, change)| Some((*nodes.get(name)?, *change))).collect();
+        let node_of = |name: &NodeName| self.model.names().nodes.get(name).copied();
+        self.overrides = changes.iter().filter_map(|(name, change)| Some((node_of(name)?, *change))).collect();
         if let Kind::Import(import) = &mut self.kind {
-            import.unmatched = changes.into_iter().filter(|(name, _)| !nodes.contains_key(name)).collect();
+            import.unmatched = changes.into_iter().filter(|(name, _)| node_of(name).is_none()).collect();
         }
     }
 }

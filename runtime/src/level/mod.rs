@@ -99,8 +99,22 @@ impl Level {
             loaded.level.add(Object::import(path, Arc::new(Model::import(path, &mut loaded.warnings)?)));
         }
         loaded.level.scale(scale);
-        let too_far = loaded.level.check_extent();
-        too_far.map_err(|(node, cause)| FileError::new(name, cause).at(format_args!("node {node:?}")))?;
+        let ids: Vec<ObjectId> = loaded.level.objects.keys().copied().collect();
+        for (id, error) in
+            ids.into_iter().filter_map(|id| Some((id, loaded.level.check_extent(id, &name).err()?))).collect::<Vec<_>>()
+        {
+            let object = loaded
+                .level
+                .objects
+                .get_mut(&id)
+                .filter(|it| Self::is_level_file(path) && it.placement.at.abs().max_element() <= MAX_COORDINATE);
+            // A re-export in another unit must not lock the designer out of the level that could mend it.
+            let Some((Kind::Import(import), object)) = object.map(|object| (object.kind.clone(), object)) else {
+                return Err(error);
+            };
+            object.relink(import.path, Arc::default());
+            loaded.warnings.push(error);
+        }
         Ok(loaded)
     }
 
@@ -150,22 +164,25 @@ impl Level {
             .map(|placed| Start::of(placed.transform))
     }
 
-    /// Finds a node that lies out of bounds, and returns its name with the cause.
-    fn check_extent(&self) -> Result<(), (String, String)> {
-        for placed in self.placed_nodes() {
+    /// Refuses an object of `file` that lies out of bounds.
+    fn check_extent(&self, id: ObjectId, file: &str) -> Result<(), FileError> {
+        let is_outside = |point: Vec3| !point.abs().cmple(Vec3::splat(MAX_COORDINATE)).all();
+        let strays = |placed: &PlacedNode| {
             let vertices = placed.node.mesh.iter().flat_map(|mesh| &mesh.primitives).flat_map(|part| &part.positions);
-            let mut points = vertices.chain(placed.node.is_start.then_some(&Vec3::ZERO));
-            let inside =
-                |point: &Vec3| placed.transform.transform_point3(*point).abs().cmple(Vec3::splat(MAX_COORDINATE));
-            if !points.all(|point| inside(point).all()) {
-                let cause = format!(
-                    "it reaches more than {} km from the origin; if the file is not in metres, give a scale",
-                    MAX_COORDINATE / 1000.0
-                );
-                return Err((placed.name().into(), cause));
-            }
-        }
-        Ok(())
+            vertices
+                .chain(placed.node.is_start.then_some(&Vec3::ZERO))
+                .any(|point| is_outside(placed.transform.transform_point3(*point)))
+        };
+        let whole =
+            self.objects.get(&id).filter(|object| is_outside(object.placement.at)).map(|object| object.name.as_str());
+        let Some(name) = self.placed_nodes_of(id).into_iter().find(strays).map(|placed| placed.name()).or(whole) else {
+            return Ok(());
+        };
+        let cause = format!(
+            "it reaches more than {} km from the origin; if the file is not in metres, give a scale",
+            MAX_COORDINATE / 1000.0
+        );
+        Err(FileError::new(file, cause).at(format_args!("node {name:?}")))
     }
 }
 

@@ -16,6 +16,7 @@ pub struct Model {
     pub nodes: Vec<Node>,
     /// The other files that it was read from, or would be if they were there: buffers and textures.
     pub files: Vec<PathBuf>,
+    pub(crate) names: super::imports::KnownNames,
 }
 
 impl Model {

@@ -20,6 +20,8 @@ const VAULT_STEP: f32 = 0.1;
 pub struct Climb {
     /// The horizontal unit direction out of the wall.
     pub out: Vec3,
+    /// The edge that it goes over.
+    pub lip: Vec3,
     /// How much of it is done, from 0 to 1.
     pub progress: f32,
     /// Whether it is a vault out of cover.
@@ -55,7 +57,7 @@ pub(super) fn try_start(tick: &mut Tick) -> bool {
         return false;
     }
     let top = ledge.lip.y.max(ledge.landing.y) + WALL_GAP;
-    begin(tick, ledge.out, [ledge.front.with_y(top), ledge.landing.with_y(top)], None)
+    begin(tick, (ledge.lip, ledge.out), [ledge.front.with_y(top), ledge.landing.with_y(top)], None)
 }
 
 /// Casts a ladder of rays, and asks the rules about each rung that is the last on its wall.
@@ -133,14 +135,16 @@ pub(super) fn try_vault(tick: &mut Tick, wall: Vec3, cover: &CoverSpot) -> bool 
     }
     let over = |depth: f32| [feet.with_y(top + WALL_GAP), (wall - cover.out * depth).with_y(top + WALL_GAP)];
     let exit_speed = tick.profile.walk.speed / 2.0;
-    far_side.is_some_and(|depth| begin(tick, cover.out, over(depth + body.radius), Some(exit_speed)))
-        || (far_side.is_none() && begin(tick, cover.out, over(body.radius), Some(0.0)))
+    far_side
+        .is_some_and(|depth| begin(tick, (wall.with_y(top), cover.out), over(depth + body.radius), Some(exit_speed)))
+        || (far_side.is_none() && begin(tick, (wall.with_y(top), cover.out), over(body.radius), Some(0.0)))
 }
 
 /// Starts along a path, if a rehearsal gets to its end. A vault has an exit speed.
-fn begin(tick: &mut Tick, out: Vec3, [corner, end]: [Vec3; 2], vault_exit: Option<f32>) -> bool {
+fn begin(tick: &mut Tick, (lip, out): (Vec3, Vec3), [corner, end]: [Vec3; 2], vault_exit: Option<f32>) -> bool {
     let climb = Climb {
         out,
+        lip,
         progress: 0.0,
         vault: vault_exit.is_some(),
         path: [tick.state.position, corner, end],

@@ -1,7 +1,7 @@
 //! Scripted input, as `parapet simulate` reads it.
 
 use glam::{Vec2, Vec3};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::{Button, Input, State, TICK_RATE};
 use crate::file::{FileError, lookup};
@@ -41,7 +41,8 @@ impl Script {
     pub fn from_json(file: &str, text: &str) -> Result<Self, FileError> {
         let json: Value = serde_json::from_str(text).map_err(|error| FileError::from_json(file, 1, &error))?;
         let root = Field { file, step: None, key: "the script", value: &json };
-        let [start, yaw, pitch, velocity, steps] = root.keys(["start", "yaw", "pitch", "velocity", "steps"])?;
+        let [start, yaw, pitch, velocity, steps, _] =
+            root.keys(["start", "yaw", "pitch", "velocity", "steps", "note"])?;
         let mut script = Self {
             start: start.map(|start| start.numbers(MAX_COORDINATE)).transpose()?.map(Vec3::from),
             yaw: yaw.map_or(Ok(0.0), Field::angle)?,
@@ -75,6 +76,17 @@ impl Script {
             script.steps.push((count, input));
         }
         Ok(script)
+    }
+
+    /// The script as JSON that [`Script::from_json`] reads back the same.
+    pub fn to_json(&self) -> Value {
+        let step = |(ticks, input): &(u64, Input)| {
+            let (seconds, held) =
+                (*ticks as f64 / f64::from(TICK_RATE), Button::all().filter(|it| input.held.has(*it)));
+            let hold: Vec<&str> = held.map(Button::name).collect();
+            json!({"seconds": seconds, "move": input.movement, "yaw": input.yaw, "pitch": input.pitch, "hold": hold})
+        };
+        json!({"start": self.start, "yaw": self.yaw, "velocity": self.velocity, "steps": Vec::from_iter(self.steps.iter().map(step))})
     }
 
     /// The character before the first tick. `fallback` is where it starts if the script doesn't say.
@@ -167,6 +179,12 @@ mod tests {
         assert_eq!(inputs[59], Input::new(Vec2::Y, 30.0, [Button::Sprint]));
         assert_eq!(inputs[60], Input::new(Vec2::ZERO, 30.0, [Button::Jump]));
         assert_eq!(inputs[61], Input::new(Vec2::ZERO, 90.0, []));
+    }
+
+    #[test]
+    fn a_script_that_is_written_reads_back_the_same() {
+        let script = Script { velocity: Vec3::splat(0.1), ..Script::from_json("", SCRIPT).unwrap() };
+        assert_eq!(Script::from_json("", &script.to_json().to_string()), Ok(script));
     }
 
     #[test]

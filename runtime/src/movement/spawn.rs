@@ -5,7 +5,7 @@ use glam::Vec3;
 use crate::level::{Level, Start, Tag};
 use crate::math::{facing, flat, yaw_of};
 use crate::profile::Profile;
-use crate::world::{Bounds, Capsule, Nearby, World};
+use crate::world::{Bounds, World};
 
 /// How many places, spread evenly over the level's floor, are compared.
 const CANDIDATES: usize = 400;
@@ -16,7 +16,7 @@ const OUTLOOK: f32 = 15.0;
 pub fn default_start(level: &Level, profile: &Profile, world: &World) -> Option<Start> {
     level.start().or_else(|| {
         let mut floors = floor_samples(profile, world);
-        floors.retain(|feet| has_room(*feet, profile, world));
+        floors.retain(|feet| world.has_room(*feet + Vec3::Y * profile.body.radius / 2.0, &profile.body, false));
         let middle = |axis: usize| {
             let mut values: Vec<f32> = floors.iter().map(|feet| feet[axis]).collect();
             values.sort_by(f32::total_cmp);
@@ -55,13 +55,6 @@ pub fn start_near(point: Vec3, normal: Vec3, profile: &Profile, world: &World) -
 
 fn view(feet: Vec3, direction: Vec3, profile: &Profile, world: &World) -> f32 {
     world.ray(feet + Vec3::Y * profile.cover.probe_height, direction, OUTLOOK).map_or(OUTLOOK, |hit| hit.distance)
-}
-
-fn has_room(feet: Vec3, profile: &Profile, world: &World) -> bool {
-    let body = &profile.body;
-    let lifted = Capsule { feet: Vec3::Y * body.radius / 2.0, radius: body.radius, height: body.height };
-    let free = Nearby::gather(world, feet, lifted.bounds(), 0.0).overlaps(lifted).next().is_none();
-    free && world.solid_at(feet + Vec3::Y * body.height / 2.0).is_none()
 }
 
 /// Points on floors. Each triangle counts by its area, up to a limit, so that a huge outer ground doesn't win.

@@ -4,28 +4,29 @@ use std::cell::OnceCell;
 
 use super::Span;
 
-/// A bin's width, in metres.
-const WIDTH: f32 = 0.25;
-
 /// A list for each short piece of a wall, made when it is first asked for.
 pub(super) struct Bins<T> {
     start: f32,
+    width: f32,
     bins: Vec<OnceCell<Vec<T>>>,
 }
 
 impl<T> Bins<T> {
-    pub fn new(along: Span) -> Self {
-        let count = (along.length() / WIDTH).ceil().max(1.0) as usize;
-        Self { start: along.low, bins: std::iter::repeat_with(OnceCell::new).take(count).collect() }
+    pub fn new(along: Span, width: f32) -> Self {
+        let count = (along.length() / width).ceil().max(1.0) as usize;
+        Self { start: along.low, width, bins: std::iter::repeat_with(OnceCell::new).take(count).collect() }
     }
 
     /// The list for a place. `fill` makes it, given all the places that it must serve.
     pub fn at(&self, along: f32, fill: impl FnOnce(Span) -> Vec<T>) -> &[T] {
         let last = self.bins.len() - 1;
-        let index = (((along - self.start) / WIDTH) as usize).min(last);
+        let index = (((along - self.start) / self.width) as usize).min(last);
         self.bins[index].get_or_init(|| {
-            let low = self.start + index as f32 * WIDTH;
-            fill(Span::new(if index == 0 { f32::MIN } else { low }, if index == last { f32::MAX } else { low + WIDTH }))
+            let low = self.start + index as f32 * self.width;
+            fill(Span::new(
+                if index == 0 { f32::MIN } else { low },
+                if index == last { f32::MAX } else { low + self.width },
+            ))
         })
     }
 }

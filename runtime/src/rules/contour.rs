@@ -13,6 +13,9 @@ const TURN_WINDOW: f32 = 1.0;
 /// A facet that is turned farther from the wall than this cosine is the side of something, not its front.
 const FRONTAL: f32 = 0.35;
 
+/// A wall is first followed for this share of the least length.
+const FIRST_LOOK: f32 = 0.3;
+
 /// One place on a contour, relative to its start.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Step {
@@ -48,14 +51,23 @@ impl Contour {
     ///
     /// With `heed_tags`, it ends where tags forbid running.
     pub fn trace(rules: Rules, plane: &WallPlane, heed_tags: bool) -> Self {
+        // Most walls that are asked about end soon, which far less geometry can tell.
+        let (needed, first) = (rules.profile.wall_run.min_length, FIRST_LOOK * rules.profile.wall_run.min_length);
+        let near = Self::trace_for(first, rules, plane, heed_tags);
+        let ended = near.steps.iter().all(|step| step.distance.abs() < first - 2.0 * rules.profile.wall.slit);
+        if ended { near } else { Self::trace_for(needed, rules, plane, heed_tags) }
+    }
+
+    fn trace_for(length: f32, rules: Rules, plane: &WallPlane, heed_tags: bool) -> Self {
         let (wall, run) = (&rules.profile.wall, &rules.profile.wall_run);
-        let reach = run.min_length + wall.set_back + wall.slit;
+        let reach = length + wall.set_back + wall.slit;
         let region = Bounds::around([Vec3::ZERO]).grown(Vec3::new(reach, wall.slit / 2.0, reach));
         let mut segments = Vec::new();
         rules.world.for_each_triangle(plane.origin, region, |triangle| {
-            let Some(out) = triangle.normal.xz().try_normalize().filter(|_| triangle.normal.y.abs() < 0.95) else {
+            if triangle.normal.y.abs() >= 0.95 {
                 return;
-            };
+            }
+            let out = triangle.normal.xz() / triangle.normal.xz().length_squared().sqrt();
             // A slab of a slit's height, so that a crack between two courses doesn't break the line.
             let mut part = Polygon::new(&triangle.corners);
             part.clip_to(Span::around(0.0, wall.slit / 2.0), |corner| corner.y);
@@ -63,7 +75,7 @@ impl Contour {
                 return;
             }
             let (along, depth) = (part.span(|corner| out.perp_dot(corner.xz())), out.dot(part.center().xz()));
-            let ends = [along.low, along.high].map(|along| out * depth + out.perp() * along);
+            let ends = [out * depth + out.perp() * along.low, out * depth + out.perp() * along.high];
             let barred = heed_tags && rules.bar_to_running(triangle.tags).is_some();
             segments.push(Segment { ends, out, barred });
             if triangle.two_sided {
@@ -72,15 +84,17 @@ impl Contour {
         });
         let tracer = Tracer { segments, set_back: wall.set_back + TOLERANCE, slit: wall.slit };
         let start = Step { distance: 0.0, place: Vec2::ZERO, out: plane.out.xz() };
-        let mut steps = tracer.follow(start, -1.0, run.min_length);
+        let mut steps = tracer.follow(start, -1.0, length);
         steps.reverse();
         steps.push(start);
-        steps.extend(tracer.follow(start, 1.0, run.min_length));
-        let mean_out = |at: &Step| {
-            let near = steps.iter().filter(|other| (other.distance - at.distance).abs() <= SMOOTHING + TOLERANCE);
+        steps.extend(tracer.follow(start, 1.0, length));
+        let mean_out = |(index, at): (usize, &Step)| {
+            let near = steps[index.saturating_sub(6)..steps.len().min(index + 7)]
+                .iter()
+                .filter(|other| (other.distance - at.distance).abs() <= SMOOTHING + TOLERANCE);
             near.map(|other| other.out).sum::<Vec2>().normalize_or(at.out)
         };
-        let steps = steps.iter().map(|step| Step { out: mean_out(step), ..*step }).collect();
+        let steps = steps.iter().enumerate().map(|step| Step { out: mean_out(step), ..*step.1 }).collect();
         Self { steps, least_cosine: sin_cos(run.max_turn).1 - TOLERANCE }
     }
 
@@ -135,13 +149,18 @@ impl Step {
 impl Tracer {
     /// Finds the foremost surface abreast of a step, and gives the step as that surface has it.
     fn settle(&self, step: Step) -> Option<Step> {
-        let hits = self.segments.iter().filter(|segment| segment.out.dot(step.out) > FRONTAL).filter_map(|segment| {
-            let [a, b] = segment.ends.map(|end| end - step.place);
+        let mut foremost: Option<(f32, &Segment)> = None;
+        for segment in &self.segments {
+            let (a, b) = (segment.ends[0] - step.place, segment.ends[1] - step.place);
             let (start, end) = (step.out.perp_dot(a), step.out.perp_dot(b));
-            let depth = step.out.dot(a.lerp(b, start / (start - end)));
-            (start * end <= 0.0 && depth.abs() <= self.set_back).then_some((depth, segment))
-        });
-        let (depth, segment) = hits.max_by(|a, b| a.0.total_cmp(&b.0)).filter(|(_, segment)| !segment.barred)?;
+            if (start * end <= 0.0) & (segment.out.dot(step.out) > FRONTAL) {
+                let depth = step.out.dot(a.lerp(b, start / (start - end)));
+                if depth.abs() <= self.set_back && foremost.is_none_or(|(best, _)| depth >= best) {
+                    foremost = Some((depth, segment));
+                }
+            }
+        }
+        let (depth, segment) = foremost.filter(|(_, segment)| !segment.barred)?;
         Some(Step { place: step.place + step.out * depth, out: segment.out, ..step })
     }
 

@@ -2,27 +2,37 @@
 
 use std::cell::RefCell;
 
-use glam::Vec3;
+use glam::{Vec2, Vec3Swizzles};
 
 use super::bins::Bins;
+use super::polygon::span_within;
 use super::{Polygon, Span, Spans, WallPlane};
 use crate::math::TOLERANCE;
 use crate::world::Triangle;
 
+/// Shapes are taken in this many classes of height, the tallest first, since those make most of the rest irrelevant.
+const RANKS: usize = 4;
+
 pub(super) struct Elevation {
     shapes: Vec<Shape>,
-    /// Indices of shapes, the tallest first, since those make most of the rest irrelevant.
-    bins: Bins<u32>,
+    /// The corners of all shapes, as places along the wall and heights.
+    corners: Vec<Vec2>,
+    bins: Bins<Shape>,
     /// Openings narrower than this are ignored, in metres.
     slit: f32,
+    /// Upright cuts that have been made, in order. Each rule reads the same columns.
+    columns: RefCell<Vec<(f32, Spans)>>,
     /// Level cuts that have been made. One floor usually serves a whole wall.
     cuts: RefCell<Vec<(Span, Spans)>>,
 }
 
+/// A convex polygon.
+#[derive(Clone, Copy)]
 struct Shape {
     along: Span,
     heights: Span,
-    outline: Polygon,
+    /// Its range of the corners.
+    corners: (u32, u32),
 }
 
 impl Elevation {
@@ -35,45 +45,76 @@ impl Elevation {
         slit: f32,
     ) -> Self {
         let band = Span::around(0.0, depth + TOLERANCE);
-        let near = triangles.filter(|triangle| Span::over(triangle.corners.map(|at| plane.depth_of(at))).touches(band));
-        let shapes = near.map(|triangle| {
-            let mut outline = Polygon::new(&triangle.corners);
-            outline.clip_to(band, |corner| plane.depth_of(corner));
-            Shape { along: outline.span(|corner| corner.x), heights: outline.span(|corner| corner.y), outline }
-        });
-        Self { shapes: shapes.collect(), bins: Bins::new(along), slit: slit - TOLERANCE, cuts: RefCell::default() }
+        let (mut ranks, mut corners) = (<[Vec<Shape>; RANKS]>::default(), Vec::with_capacity(256));
+        for Triangle { corners: whole @ [a, b, c], .. } in triangles {
+            let (depths, first) =
+                (Span::over([plane.depth_of(*a), plane.depth_of(*b), plane.depth_of(*c)]), corners.len());
+            if !depths.touches(band) {
+                continue;
+            }
+            if band.low <= depths.low && depths.high <= band.high {
+                corners.extend([a.xy(), b.xy(), c.xy()]);
+            } else {
+                let mut part = Polygon::new(whole);
+                part.clip_to(band, |corner| plane.depth_of(corner));
+                corners.extend(part.0.iter().map(|corner| corner.xy()));
+            }
+            let (along, heights) = (
+                Span::over(corners[first..].iter().map(|it| it.x)),
+                Span::over(corners[first..].iter().map(|it| it.y)),
+            );
+            let rank = [8.0, 2.0, 0.5].into_iter().filter(|slits| heights.length() < slits * slit).count();
+            ranks[rank].push(Shape { along, heights, corners: (first as u32, corners.len() as u32) });
+        }
+        let (bins, columns, cuts) = (Bins::new(along, 2.0 * slit), RefCell::default(), RefCell::default());
+        Self { shapes: ranks.concat(), corners, bins, slit: slit - TOLERANCE, columns, cuts }
+    }
+
+    fn corners_of(&self, shape: &Shape) -> &[Vec2] {
+        &self.corners[shape.corners.0 as usize..shape.corners.1 as usize]
     }
 
     /// The heights at which there is wall at one place along it.
-    ///
-    /// A place is in a slit if each window of a slit's width around it holds some wall. Three windows stand for all.
     pub fn heights_at(&self, along: f32) -> Spans {
+        let mut columns = self.columns.borrow_mut();
+        let index = columns.binary_search_by(|(known, _)| known.total_cmp(&along)).unwrap_or_else(|index| {
+            columns.insert(index, (along, self.cut_upright(along)));
+            index
+        });
+        columns[index].1.clone()
+    }
+
+    /// A place is in a slit if each window of a slit's width around it holds some wall. Three windows stand for all.
+    fn cut_upright(&self, along: f32) -> Spans {
         let near = self.bins.at(along, |places| {
-            let mut near: Vec<u32> = (0..)
-                .zip(&self.shapes)
-                .filter(|(_, it)| it.along.touches(places.grown(self.slit)))
-                .map(|(index, _)| index)
-                .collect();
-            near.sort_by(|a, b| {
-                self.shapes[*b as usize].heights.length().total_cmp(&self.shapes[*a as usize].heights.length())
-            });
-            near
+            self.shapes.iter().filter(|it| it.along.touches(places.grown(self.slit))).copied().collect()
         });
-        let reach = Span::around(along, self.slit);
-        let windows = [Span::new(reach.low, along), Span::around(along, self.slit / 2.0), Span::new(along, reach.high)];
-        let [left, middle, right] = windows.map(|window| {
-            let mut seen = Spans::default();
-            for shape in near.iter().map(|index| &self.shapes[*index as usize]) {
-                if shape.along.touches(window) && !seen.covers(shape.heights) {
-                    let whole = shape.heights.length() < TOLERANCE
-                        || (window.low <= shape.along.low && shape.along.high <= window.high);
-                    let cut = || shape.outline.span_within(window, |corner| corner.x, |corner| corner.y);
-                    seen.add(if whole { shape.heights } else { cut() }, self.slit);
-                }
+        let (reach, half) = (Span::around(along, self.slit), self.slit / 2.0);
+        let windows = [Span::new(reach.low, along), Span::around(along, half), Span::new(along, reach.high)];
+        // What all three are known to hold rules out most shapes at a glance.
+        let (mut seen, mut common) = (<[Spans; 3]>::default(), Span::EMPTY);
+        for shape in near {
+            if !shape.along.touches(reach) | common.encloses(shape.heights) {
+                continue;
             }
-            seen
-        });
-        left.within(&middle).within(&right)
+            let mut shared = Span::ALL;
+            for (window, seen) in windows.iter().zip(&mut seen) {
+                if shape.along.touches(*window) && !seen.covers(shape.heights) {
+                    let whole = shape.heights.length() < 10.0 * TOLERANCE || window.encloses(shape.along);
+                    seen.add(
+                        if whole {
+                            shape.heights
+                        } else {
+                            span_within(self.corners_of(shape), *window, |it| it.x, |it| it.y)
+                        },
+                        self.slit,
+                    );
+                }
+                shared = shared.within(seen.holding(shape.heights.middle()).unwrap_or(Span::EMPTY));
+            }
+            common = if shared.length() > common.length() { shared } else { common };
+        }
+        seen[0].within(&seen[1]).within(&seen[2])
     }
 
     /// The places along the wall that have some wall within `heights`, which rise by `slope` from `along`.
@@ -81,12 +122,12 @@ impl Elevation {
     /// On a slope, only the places within `reach` of `along` are right.
     pub fn places_at(&self, heights: Span, along: f32, slope: f32, reach: f32) -> Spans {
         let cut = |places: Span, rise: f32| {
-            let (height, mut found) = (|corner: Vec3| corner.y - slope * (corner.x - along), Spans::default());
+            let (height, mut found) = (|corner: Vec2| corner.y - slope * (corner.x - along), Spans::default());
             for shape in
                 self.shapes.iter().filter(|it| it.heights.touches(heights.grown(rise)) && it.along.touches(places))
             {
                 if !found.covers(shape.along) {
-                    found.add(shape.outline.span_within(heights, height, |corner| corner.x), self.slit);
+                    found.add(span_within(self.corners_of(shape), heights, height, |corner| corner.x), self.slit);
                 }
             }
             found
@@ -104,7 +145,7 @@ impl Elevation {
     }
 
     /// Every corner of every shape.
-    pub fn corners(&self) -> impl Iterator<Item = Vec3> {
-        self.shapes.iter().flat_map(|shape| shape.outline.0.iter().copied())
+    pub fn corners(&self) -> &[Vec2] {
+        &self.corners
     }
 }

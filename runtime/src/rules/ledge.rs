@@ -63,8 +63,7 @@ impl Site<'_> {
         let (near, far) = (FACE_DEPTH.min(needs / 2.0), needs - TOLERANCE);
         let depths = [near, near.midpoint(far), far];
         let [Some(first), Some(middle), Some(last)] = depths.map(|depth| self.top_at(along, top, depth)) else {
-            let depth = bisect(0.0, far, 0.005, |depth| self.top_at(along, top, depth).is_some());
-            return Err(Refusal::ShallowTop { depth, needs });
+            return Err(Refusal::ShallowTop { depth: 0.0, needs });
         };
         let slope = (last.0 - first.0) / (far - near);
         let walkable = [first, middle, last].iter().filter(|(_, normal_y)| body.is_floor(*normal_y)).count();
@@ -76,6 +75,17 @@ impl Site<'_> {
         Ok(if steady && slope > 0.0 && first.0 >= top - BUMP { top - slope * near } else { top })
     }
 
+    /// Fills in what a refusal has left out, since only a person wants to know it.
+    pub(super) fn explain(&self, refusal: Refusal, along: f32, top: f32) -> Refusal {
+        let Refusal::ShallowTop { needs, .. } = refusal else {
+            return refusal;
+        };
+        Refusal::ShallowTop {
+            depth: bisect(0.0, needs, 0.005, |depth| self.top_at(along, top, depth).is_some()),
+            needs,
+        }
+    }
+
     fn climb(&self, along: f32, lip: f32) -> Result<Climb, Refusal> {
         let (body, ledge) = (&self.rules.profile.body, &self.rules.profile.ledge);
         let mut refusal = Refusal::NoRoomInFront;
@@ -83,17 +93,24 @@ impl Site<'_> {
         for (depth, _) in
             self.axis_depths(body.height).filter(|(_, valid)| valid.grown(body.height / 2.0).contains(lip))
         {
+            let below = self.surface_under(Vec2::new(along, depth), lip).map(|(floor, _)| lip - floor);
+            if let Some(drop) = below.filter(|drop| *drop < ledge.min_drop - TOLERANCE) {
+                refusal = Refusal::ShortDrop { drop, needs: ledge.min_drop };
+                continue;
+            }
             let gaps = self.gaps(
                 Vec2::new(along, depth),
                 body.height,
-                Span::around(lip, self.rules.vertical_reach() + TOLERANCE),
+                Span::around(lip, body.height.max(ledge.min_drop + body.step_height) + 2.0 * TOLERANCE),
             );
             let Some(gap) =
                 gaps.iter().find(|gap| gap.room.low <= lip + TOLERANCE && gap.room.high >= lip + body.radius)
             else {
                 continue;
             };
-            let drop = lip - self.floor_of(gap).unwrap_or(gap.room.low);
+            let open_below = below.unwrap_or(f32::INFINITY);
+            let drop =
+                if gap.rest_normal_y > 0.0 { lip - self.floor_of(gap).unwrap_or(gap.room.low) } else { open_below };
             if drop < ledge.min_drop - TOLERANCE {
                 refusal = Refusal::ShortDrop { drop: drop.max(0.0), needs: ledge.min_drop };
             } else if gap.room.high < lip + body.crouch_height - TOLERANCE {

@@ -11,6 +11,7 @@
 
 mod answers;
 mod bins;
+mod boxes;
 mod contour;
 mod cover;
 mod elevation;
@@ -19,6 +20,7 @@ mod plane;
 mod polygon;
 mod reach;
 mod refusal;
+mod room;
 mod run;
 mod site;
 mod spans;
@@ -108,7 +110,8 @@ impl<'a> Rules<'a> {
         let Spot { site, at } = self.spot(hit, self.profile.ledge.enabled)?;
         let band = site.ledge_bands(at.x).into_iter().find(|band| band.heights.grown(TOLERANCE).contains(at.y));
         let band = band.ok_or(Refusal::BelowTop { band: self.profile.ledge.band })?;
-        let (climb, plane, lip) = (band.climb?, site.plane, band.heights.high);
+        let (plane, lip) = (site.plane, band.heights.high);
+        let climb = band.climb.map_err(|refusal| site.explain(refusal, at.x, lip))?;
         refuse_if_tagged(hit, Tag::NoClimb)?;
         Ok(LedgeSpot {
             lip: plane.to_world(plane.in_front(at.x, lip, 0.0)),

@@ -30,9 +30,11 @@ impl Polygon {
         if self.0.iter().all(|corner| inside(*corner) >= 0.0) {
             return;
         }
-        let mut kept = SmallVec::new();
-        for (from, to) in self.edges() {
-            let (start, end) = (inside(from), inside(to));
+        let (mut kept, corners) = (SmallVec::new(), self.0.as_slice());
+        let mut last = corners.last().map_or((Vec3::ZERO, 0.0), |last| (*last, inside(*last)));
+        for &to in corners {
+            let end = inside(to);
+            let (from, start) = std::mem::replace(&mut last, (to, end));
             if (start < 0.0 && end > 0.0) || (start > 0.0 && end < 0.0) {
                 // From the nearer end, which keeps the precision on a huge triangle.
                 let (near, far, a, b) =
@@ -59,30 +61,42 @@ impl Polygon {
 
     /// The values of `measure` on the part where `across` is in `slab`. Both are linear.
     pub fn span_within(&self, slab: Span, across: impl Fn(Vec3) -> f32, measure: impl Fn(Vec3) -> f32) -> Span {
-        let mut found = Span::EMPTY;
-        for (from, to) in self.edges() {
-            let (start, end) = (across(from), across(to));
-            if slab.contains(end) {
-                found = found.including(measure(to));
-            }
-            for side in [slab.low, slab.high] {
-                if (start < side) != (end < side) {
-                    found =
-                        found.including(measure(from) + (measure(to) - measure(from)) * (side - start) / (end - start));
-                }
-            }
-        }
-        found
+        span_within(&self.0, slab, across, measure)
     }
 
     /// Its area, in square metres.
     pub fn area(&self) -> f32 {
         let first = self.0.first().copied().unwrap_or_default();
-        self.edges().map(|(from, to)| (from - first).cross(to - first)).sum::<Vec3>().length() / 2.0
+        self.0.windows(2).map(|edge| (edge[0] - first).cross(edge[1] - first)).sum::<Vec3>().length_squared().sqrt()
+            / 2.0
     }
 
     /// The mean of its corners.
     pub fn center(&self) -> Vec3 {
         self.0.iter().sum::<Vec3>() / self.0.len() as f32
     }
+}
+
+/// The values of `measure` on the part of a convex polygon where `across` is in `slab`. Both are linear.
+#[inline]
+pub(super) fn span_within<T: Copy>(
+    corners: &[T],
+    slab: Span,
+    across: impl Fn(T) -> f32,
+    measure: impl Fn(T) -> f32,
+) -> Span {
+    let mut found = Span::EMPTY;
+    let (mut start, mut from) = corners.last().map_or((0.0, 0.0), |last| (across(*last), measure(*last)));
+    for (end, to) in corners.iter().map(|corner| (across(*corner), measure(*corner))) {
+        if slab.contains(end) {
+            found = found.including(to);
+        }
+        for side in [slab.low, slab.high] {
+            if (start < side) != (end < side) {
+                found = found.including(from + (to - from) * (side - start) / (end - start));
+            }
+        }
+        (start, from) = (end, to);
+    }
+    found
 }

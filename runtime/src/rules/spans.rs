@@ -35,7 +35,7 @@ impl Span {
     /// The smallest span that holds this one and `value`.
     #[must_use]
     pub fn including(self, value: f32) -> Self {
-        Self::new(self.low.min(value), self.high.max(value))
+        Self::new(if value < self.low { value } else { self.low }, if value > self.high { value } else { self.high })
     }
 
     /// Its length, negative if it is empty.
@@ -60,7 +60,12 @@ impl Span {
 
     /// Whether the two overlap or touch.
     pub fn touches(self, other: Self) -> bool {
-        self.low <= other.high && other.low <= self.high
+        (self.low <= other.high) & (other.low <= self.high)
+    }
+
+    /// Whether all of `other` is in it.
+    pub fn encloses(self, other: Self) -> bool {
+        (self.low <= other.low) & (other.high <= self.high)
     }
 
     /// The span with both ends moved out by `margin`.
@@ -77,8 +82,15 @@ impl Span {
 }
 
 /// Spans that are in order and apart.
-#[derive(Debug, Clone, Default, PartialEq)]
+#[derive(Debug, Default, PartialEq)]
 pub struct Spans(SmallVec<[Span; 4]>);
+
+impl Clone for Spans {
+    /// One copy of memory, where the derived one pushes each span.
+    fn clone(&self) -> Self {
+        Self(SmallVec::from_slice(&self.0))
+    }
+}
 
 impl Spans {
     /// The union of some spans, with each gap narrower than `gap` closed.
@@ -117,7 +129,7 @@ impl Spans {
 
     /// Whether all of `span` is in the set.
     pub fn covers(&self, span: Span) -> bool {
-        self.iter().any(|ours| ours.low <= span.low && span.high <= ours.high)
+        self.iter().any(|ours| ours.encloses(span))
     }
 
     /// The span that holds `value`.
@@ -128,23 +140,29 @@ impl Spans {
     /// What is in both sets.
     #[must_use]
     pub fn within(&self, other: &Self) -> Self {
-        let shared = self.iter().flat_map(|ours| other.iter().map(move |theirs| ours.within(theirs)));
-        Self(shared.filter(|span| !span.is_empty()).collect())
+        let mut shared = Self::default();
+        for ours in self.iter() {
+            other
+                .iter()
+                .map(|theirs| ours.within(theirs))
+                .filter(|span| !span.is_empty())
+                .for_each(|span| shared.0.push(span));
+        }
+        shared
     }
 
     /// What is left when `hole` is taken out.
     #[must_use]
     pub fn without(&self, hole: Span) -> Self {
-        let sides =
-            |span: Span| [Span::new(span.low, span.high.min(hole.low)), Span::new(span.low.max(hole.high), span.high)];
-        let parts = |span: Span| {
-            if span.touches(hole) {
-                sides(span).map(|part| Some(part).filter(|part| part.length() > 0.0))
-            } else {
-                [Some(span), None]
+        let mut left = Self::default();
+        for span in self.iter() {
+            let sides = [Span::new(span.low, hole.low), Span::new(hole.high, span.high)];
+            match span.touches(hole) {
+                true => sides.into_iter().filter(|part| part.length() > 0.0).for_each(|part| left.0.push(part)),
+                false => left.0.push(span),
             }
-        };
-        Self(self.iter().flat_map(parts).flatten().collect())
+        }
+        left
     }
 }
 

@@ -3,16 +3,15 @@
 use glam::{Vec2, Vec3};
 use smallvec::SmallVec;
 
+use super::site::CROWDED;
 use super::{Site, Span, Spans};
 use crate::math::TOLERANCE;
+use crate::world::Bounds;
 
 /// How far the stance is shifted along the wall, in body radii, in the order of trying. Each is tried to both sides.
 const SHIFTS: [f32; 3] = [0.0, 0.5, 1.0];
 /// Neighbouring columns share what they learn about clutter on a lattice with this spacing, in body radii.
 const LATTICE: f32 = 0.4;
-
-/// A site with this many triangles is likely to be cluttered.
-const CROWDED: usize = 200;
 
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Stance {
@@ -32,7 +31,10 @@ impl Site<'_> {
             let places = places.within(self.along).grown(body.radius);
             let place = Vec2::new(places.middle(), depths.middle());
             let reach = (Vec2::new(places.length(), depths.length()) + self.rules.profile.wall.slit) / 2.0;
-            let near = self.triangles.iter().filter(|(bounds, _)| super::site::is_near(bounds, place, reach));
+            let (min, max) = (place - reach, place + reach);
+            let is_near =
+                |it: &Bounds| (it.min.x <= max.x) & (it.max.x >= min.x) & (it.min.z <= max.y) & (it.max.z >= min.y);
+            let near = self.triangles.iter().filter(|(bounds, _)| is_near(bounds));
             let level = near.filter(|(_, it)| body.is_floor(if it.solid { it.normal.y } else { it.normal.y.abs() }));
             let floors = level.map(|(bounds, triangle)| {
                 let (corner, slope) =
@@ -99,7 +101,8 @@ impl Site<'_> {
 
     /// Rules out most places in clutter cheaply, and never one where the body fits on one of the `floors`.
     ///
-    /// If the body fits, then one that is thinner by half the lattice's spacing fits at the nearest lattice point.
+    /// If the body fits, then one that is thinner by half the lattice's spacing fits at the nearest lattice point,
+    /// and comes to rest no lower than about the same floor.
     fn might_fit(&self, place: Vec2, floors: &Spans) -> bool {
         let body = &self.rules.profile.body;
         let spacing = LATTICE * body.radius;
@@ -109,11 +112,18 @@ impl Site<'_> {
                 .grown(2.0 * body.step_height);
             let gaps = self.gaps_for(body.radius - spacing / 2.0, Vec2::new(index * spacing, place.y), height, within);
             gaps.iter()
-                .map(|gap| Span::new(gap.room.low - body.step_height - spacing, gap.room.high - height))
+                .map(|gap| Span::new(gap.room.low - body.step_height - spacing, gap.room.low + spacing / 2.0))
                 .collect()
         };
         let mut lattice = self.lattice.borrow_mut();
-        let possible = lattice.entry((index as i32, place.y.to_bits())).or_insert_with(find);
+        let line = lattice.iter().position(|(depth, _)| *depth == place.y).unwrap_or_else(|| {
+            lattice.push((place.y, vec![None; (self.along.length() / spacing) as usize + 3]));
+            lattice.len() - 1
+        });
+        let Some(possible) = lattice[line].1.get_mut((index - (self.along.low / spacing).floor()) as usize) else {
+            return true;
+        };
+        let possible = possible.get_or_insert_with(find);
         floors.iter().any(|floor| possible.iter().any(|span| span.touches(floor)))
     }
 

@@ -5,6 +5,7 @@ use glam::Vec3;
 use super::triangle::{Closest, ray_hits};
 use super::{Bounds, Carrier, Triangle, World};
 use crate::level::Tags;
+use crate::profile::Body;
 
 /// A sweep ignores what it would brush by less than this, in metres, so seams don't snag.
 const BRUSH: f32 = 0.002;
@@ -106,6 +107,24 @@ impl Capsule {
             }
         }
         None
+    }
+}
+
+impl World {
+    /// Whether a body with its feet at a point overlaps nothing and is inside no solid, as play begins.
+    pub fn has_room(&self, feet: Vec3, body: &Body, crouched: bool) -> bool {
+        let capsule = Capsule { feet: Vec3::ZERO, radius: body.radius, height: body.height_when(crouched) };
+        Nearby::gather(self, feet, capsule.bounds(), 0.0).overlaps(capsule).next().is_none()
+            && self.solid_at(feet + capsule.center()).is_none()
+    }
+
+    /// Where the feet of a crouched body first meet something when it is lowered by up to `drop` metres.
+    #[doc(hidden)]
+    pub fn settle(&self, feet: Vec3, body: &Body, drop: f32) -> Option<Vec3> {
+        let (capsule, down) = (Capsule::ball(Vec3::Y * body.radius, body.radius), Vec3::NEG_Y * drop);
+        let (share, _) = Nearby::gather(self, feet, capsule.bounds().union(capsule.moved(down).bounds()), 0.0)
+            .sweep(capsule, down)?;
+        Some(feet + down * share)
     }
 }
 

@@ -3,7 +3,8 @@
 //! These are written out because the body is always an upright capsule, which allows closed forms,
 //! and because general shape casts stop short on large triangles and give poor grazing normals.
 
-use glam::{Vec2, Vec3, Vec3Swizzles};
+use glam::{Vec2, Vec3, Vec3A, Vec3Swizzles};
+use wide::{CmpEq, CmpGt, CmpLt, f32x4};
 
 use super::Bounds;
 use crate::level::Tags;
@@ -65,7 +66,8 @@ impl Triangle {
 
     pub(crate) fn bounds(&self) -> Bounds {
         let [a, b, c] = self.corners;
-        Bounds { min: a.min(b).min(c), max: a.max(b).max(c) }
+        let (a, b, c) = (Vec3A::from(a), Vec3A::from(b), Vec3A::from(c));
+        Bounds { min: a.min(b).min(c).into(), max: a.max(b).max(c).into() }
     }
 
     fn edges(&self) -> [(Vec3, Vec3); 3] {
@@ -118,54 +120,50 @@ impl Triangle {
     }
 
     /// Slides a ball along the vertical line through `place`, and reports where it touches.
+    ///
+    /// In an edge's vertical plane the ball is a disc, which touches at a tangent or at an end. Each edge is one lane.
+    #[inline]
     pub(crate) fn blocks_ball(&self, place: Vec2, radius: f32) -> Option<Blocked> {
-        let mut blocked = Blocked { low: f32::INFINITY, high: f32::NEG_INFINITY, rests_on: 0.0 };
-        let up = self.normal * (radius * self.normal.y.signum());
-        let (top, bottom) = (self.height_at(place - up.xz()), self.height_at(place + up.xz()));
-        if let Some(height) = top {
+        let [a, b, c] = self.corners;
+        let lanes = |axis: usize| {
+            (f32x4::new([a[axis], b[axis], c[axis], a[axis]]), f32x4::new([b[axis], c[axis], a[axis], b[axis]]))
+        };
+        let [(x, dx), (y, dy), (z, dz)] = [lanes(0), lanes(1), lanes(2)].map(|(from, to)| (from, to - from));
+        let (run_squared, (off_x, off_z)) = (dx * dx + dz * dz, (place.x - x, place.y - z));
+        let (run, steepness) = (run_squared.sqrt(), dy * dy / (run_squared + dy * dy));
+        let (heading_x, heading_z) = (dx / run, dz / run);
+        let (aside, center) = (heading_x * off_z - heading_z * off_x, heading_x * off_x + heading_z * off_z);
+        let disc = radius * radius - aside * aside;
+        // An upright edge's ends belong to the other edges too.
+        let (live, lead) = (run_squared.cmp_gt(1e-12) & disc.cmp_gt(0.0), (disc * steepness).sqrt().copysign(dy));
+        let touch = |lead: f32x4, side: f32| {
+            let along = (center + lead).fast_max(f32x4::ZERO).fast_min(run);
+            let beyond = lead + (along - (center + lead));
+            let (rise, on_edge) = (disc - beyond * beyond, y + dy * (along / run));
+            let touches = live & (rise.cmp_gt(0.0) | along.cmp_eq(center + lead));
+            (
+                touches
+                    .blend(on_edge + rise.fast_max(f32x4::ZERO).sqrt() * side, f32x4::splat(-side * f32::INFINITY))
+                    .to_array(),
+                on_edge.to_array(),
+            )
+        };
+        let ((highs, rests), (lows, _)) = (touch(lead, 1.0), touch(-lead, -1.0));
+        let best = if highs[0] >= highs[1].max(highs[2]) { 0 } else { 1 + usize::from(highs[2] > highs[1]) };
+        let mut blocked = Blocked { low: lows[0].min(lows[1]).min(lows[2]), high: highs[best], rests_on: rests[best] };
+        let up = self.normal * radius.copysign(self.normal.y);
+        let (shift, winding) = (heading_x * up.z - heading_z * up.x, self.normal.y.signum());
+        let on_face = |side: f32| {
+            let is_within = ((aside - shift * side) * winding).cmp_lt(1e-3).all();
+            if is_within { self.height_at(place - up.xz() * side) } else { None }
+        };
+        if let Some(height) = on_face(1.0) {
             (blocked.high, blocked.rests_on) = (height + up.y, height);
         }
-        if let Some(height) = bottom {
+        if let Some(height) = on_face(-1.0) {
             blocked.low = height - up.y;
         }
-        if top.is_none() || bottom.is_none() {
-            self.edges().into_iter().for_each(|(from, to)| blocked.add_edge(from, to, place, radius));
-        }
         (blocked.low <= blocked.high).then_some(blocked)
-    }
-}
-
-impl Blocked {
-    /// In the edge's vertical plane the ball is a disc, which touches at a tangent or at an end.
-    fn add_edge(&mut self, from: Vec3, to: Vec3, place: Vec2, radius: f32) {
-        let (edge, offset) = (to - from, place - from.xz());
-        let run = edge.xz().length();
-        // An upright edge's ends belong to the other edges too.
-        if run < 1e-6 {
-            return;
-        }
-        let heading = edge.xz() / run;
-        let aside = heading.perp_dot(offset);
-        let disc_squared = radius * radius - aside * aside;
-        if disc_squared <= 0.0 {
-            return;
-        }
-        let (center, lead) = (heading.dot(offset), disc_squared.sqrt() * edge.y / edge.length());
-        for side in [1.0, -1.0] {
-            let tangent = center + lead * side;
-            let along = tangent.max(0.0).min(run);
-            let beyond = lead * side + (along - tangent);
-            let rise_squared = disc_squared - beyond * beyond;
-            if rise_squared < 0.0 && along != tangent {
-                return;
-            }
-            let touch = from.y + edge.y * (along / run);
-            let height = touch + side * rise_squared.max(0.0).sqrt();
-            self.low = self.low.min(height);
-            if height > self.high {
-                (self.high, self.rests_on) = (height, touch);
-            }
-        }
     }
 }
 

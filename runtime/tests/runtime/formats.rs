@@ -132,3 +132,24 @@ fn saving_keeps_the_geometry_gives_the_same_bytes_again_and_changes_one_line_for
         }
     }
 }
+
+#[test]
+#[cfg(unix)]
+fn a_level_in_a_linked_folder_finds_its_imports_again() {
+    let (folder, elsewhere) = (project(r#"{"name": "Post"}"#), tempfile::tempdir().unwrap());
+    std::os::unix::fs::symlink(&elsewhere, folder.path().join("levels")).unwrap();
+    let (level, path) = (
+        Level::open(folder.path().join("art/kit.gltf"), 1.0).unwrap().level,
+        folder.path().join("levels/b.level.toml"),
+    );
+    std::fs::write(&path, level.to_toml(&path).unwrap()).unwrap();
+    assert_eq!(Level::open(path, 1.0).unwrap().warnings, []);
+}
+
+#[test]
+fn an_import_that_has_grown_beyond_the_limit_does_not_keep_its_level_from_opening() {
+    let folder = project(r#"{"name": "PlayerStart", "translation": [1e6, 0, 0]}"#);
+    let loaded = Level::open(folder.path().join("a.level.toml"), 1.0).unwrap();
+    assert!(loaded.level.start().is_none() && loaded.warnings.iter().any(|warning| warning.cause.contains("50 km")));
+    assert!(Level::open(folder.path().join("art/kit.gltf"), 1.0).is_err());
+}

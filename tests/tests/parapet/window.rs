@@ -70,6 +70,8 @@ fn a_designer_opens_toggles_drags_tags_plays_and_stops() {
     editor.wait_for("a wall-run", |report| Editor::has_used(report, "wall_run"));
     editor.send("keyup w keyup shift key Escape");
     assert!(editor.send("mousemove 640 710")["play"].is_null());
+    picture(&editor).save("/tmp/1.png").unwrap();
+    tinted.save("/tmp/2.png").unwrap(); //TMP
     assert!(picture(&editor) == tinted, "stopping brings back every pixel");
 }
 

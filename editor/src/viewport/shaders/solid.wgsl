@@ -67,6 +67,9 @@ fn fragment(in: VertexOutput, @builtin(front_facing) front: bool) -> @location(0
     // A little light from the eye and from across the sun keeps shaded faces apart, with no shadows to do it.
     let headlight = abs(dot(normal, normalize(view.world_position - in.world_position.xyz)));
     light = mix(GROUND, SKY, normal.y * 0.5 + 0.5) + SUNLIGHT * saturate(sunward) + 0.13 * headlight + 0.05 * normal.z;
+    // From above without perspective all floors would look alike, so higher ones are lighter, over and over.
+    let is_plan = view.clip_from_view[3].w * step(0.99, view.world_from_view[2].y);
+    light *= mix(1.0, 0.55 + 0.6 * fract(in.world_position.y / 5.0 + 0.21), is_plan);
 #ifdef LAMPS
     light += lamplight(in.position.xy, in.world_position, normal);
 #endif

@@ -22,6 +22,7 @@ struct Vertex {
     @location(0) position: vec3<f32>,
     // The swatch, whether it is barred, the height above the floor, and the distance along the wall.
     @location(1) facts: vec4<f32>,
+    @location(2) flare: vec2<f32>,
 }
 
 struct Varyings {
@@ -50,6 +51,13 @@ fn vertex(in: Vertex) -> Varyings {
     var nearer = mix(world, view.world_position, NEARER);
     if view.clip_from_view[3].w == 1.0 {
         nearer = world + view.world_from_view[2].xyz * NEARER_WHEN_FLAT;
+        // Seen from above a wall has no area, so its tints slope out from it like a skirt. Later classes are narrower.
+        if view.world_from_view[2].y > 0.99 {
+            let pixel = 2.0 / (view.clip_from_view[1][1] * view.viewport.w);
+            let width = select(select(2.0, 5.0, in.facts.x == tints.settings.y), 9.0, in.facts.x < tints.settings.y);
+            nearer += vec3(in.flare.x, 0.0, in.flare.y) * width * pixel;
+            pattern = vec2(0.0, select(1.5, 0.5, in.facts.y > 0.5));
+        }
     }
     // A hidden tint collapses to a point, and costs nothing more.
     let clip = position_world_to_clip(nearer) * step(1e-4, color.a);
@@ -60,5 +68,5 @@ fn vertex(in: Vertex) -> Varyings {
 fn fragment(in: Varyings) -> @location(0) vec4<f32> {
     let ink = mix(in.pattern.y, 1.0, stripes(in.place.x, in.pattern.x));
     let fade = mix(1.0, FAINT, smoothstep(tints.settings.x, tints.settings.x + 2.0, in.place.y));
-    return vec4(in.color.rgb, in.color.a * ink * fade);
+    return vec4(in.color.rgb, saturate(in.color.a * ink) * fade);
 }

@@ -4,9 +4,11 @@ mod scenes;
 
 use glam::{Affine3A, Vec3};
 use parapet_runtime::level::{Level, Tag};
+use parapet_runtime::movement::{Script, step};
 use parapet_runtime::profile::Profile;
 use parapet_runtime::rules::CoverClass;
 use parapet_runtime::world::World;
+use parapet_survey::verify::{Verdict, Watch, verify};
 use parapet_survey::{Class, Survey, Tint};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
@@ -169,4 +171,39 @@ fn the_sample_shows_every_class() {
         assert!(tints(&survey).iter().any(|tint| tint.class == class && !tint.barred), "{class:?}");
     }
     assert!(tints(&survey).iter().any(|tint| tint.barred));
+}
+
+fn verdict(survey: &Survey, level: &Level, profile: &Profile) -> Verdict {
+    verify(survey, &World::new(level, profile), profile, 400, 1, &Watch::default())
+}
+
+#[test]
+fn the_character_can_do_what_is_tinted_and_nothing_else() {
+    for level in [Level::sample().unwrap(), random_level(1), random_level(2)] {
+        let found = verdict(&survey(&level), &level, &Profile::default());
+        assert!(
+            found.passes() && found.tallies.iter().flat_map(|(_, both)| both).all(|it| it.tried == 200),
+            "{:?}",
+            found.tallies
+        );
+    }
+}
+
+#[test]
+fn a_survey_that_promises_too_much_or_too_little_fails_with_scripts_that_replay() {
+    let (level, honest, mut unable) = (Level::sample().unwrap(), Profile::default(), Profile::default());
+    (unable.cover.enabled, unable.wall_run.enabled, unable.ledge.enabled) = (false, false, false);
+    let boastful = verdict(&survey(&level), &level, &unable);
+    assert!(boastful.tallies.iter().all(|(_, [tinted, untinted])| tinted.agreed == 0 && untinted.passes()));
+    let world = World::new(&level, &honest);
+    let modest = verdict(&Survey::new(&world, &unable), &level, &honest);
+    assert!(!boastful.passes() && modest.tallies.iter().all(|(_, [_, untinted])| !untinted.passes()));
+    for miss in modest.misses {
+        let script = Script::from_json("", &miss.script.to_json().to_string()).unwrap();
+        let (mut state, mode) = (script.first_state(Vec3::default), miss.tried.name().replace("ledge", "climb"));
+        assert!(script.inputs().any(|input| {
+            state = step(&state, &input, &honest, &world).0;
+            state.mode.name() == mode
+        }));
+    }
 }

@@ -65,7 +65,11 @@ pub(super) fn read(source: &Source, warnings: &mut Vec<FileError>) -> Result<Mod
     }
     conventions::apply_names(&mut nodes);
     let uris = root.buffers.iter().map(|buffer| &buffer.uri).chain(root.images.iter().map(|image| &image.uri));
-    Ok(Model { nodes, files: uris.flatten().filter_map(|uri| container::file_named(source.path, uri)).collect() })
+    Ok(Model {
+        nodes,
+        files: uris.flatten().filter_map(|uri| container::file_named(source.path, uri)).collect(),
+        ..Model::default()
+    })
 }
 
 /// The nodes of the named scene, else of the first, else all that have no parent.

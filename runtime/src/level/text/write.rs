@@ -30,6 +30,9 @@ impl Level {
                 }
                 Kind::Import(import) => {
                     let file = relative(&import.path, &folder)
+                        // From a folder that is a link, `..` leads somewhere else.
+                        .filter(|way| resolved(&folder.join(way)) == import.path)
+                        .or_else(|| relative(&import.path, &folder.canonicalize().unwrap_or_else(|_| folder.clone())))
                         .ok_or_else(|| refuse("has a path that is not valid Unicode"))?;
                     imports
                         .open("import", id.0, object)
