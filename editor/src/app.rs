@@ -82,9 +82,7 @@ pub(crate) fn run(launch: Launch) -> Result<(), String> {
         )
         .add_systems(Last, (stay_awake, save_settings.run_if(resource_exists::<Saved>)));
     if let Some(path) = launch.report {
-        app.insert_resource(WinitSettings::continuous())
-            .insert_resource(report::ReportFile(path))
-            .add_systems(Last, report::write);
+        report::keep(app.insert_resource(WinitSettings::continuous()), path);
     }
     app.run().is_success().then_some(()).ok_or_else(|| "the editor had to stop; see above".into())
 }

@@ -1,7 +1,9 @@
 //! The editor's state as a file, so that tests and benchmarks can wait for states instead of times.
 
+use std::collections::VecDeque;
 use std::io::Write;
 use std::path::PathBuf;
+use std::time::Instant;
 
 use bevy::diagnostic::FrameCount;
 use bevy::prelude::*;
@@ -10,15 +12,27 @@ use serde_json::json;
 
 use crate::model::Model;
 
-#[derive(Resource)]
-pub(crate) struct ReportFile(pub PathBuf);
+/// The work of this many frames is reported, so that a reader who looks only now and then misses none.
+const FRAMES: usize = 32;
 
-pub(crate) fn write(
-    file: Res<ReportFile>,
-    frame: Res<FrameCount>,
-    model: Model,
-    character: Option<Single<&Character>>,
-) {
+#[derive(Resource)]
+struct ReportFile {
+    path: PathBuf,
+    frame_began: Instant,
+    /// How many milliseconds each frame took, rendering aside. The latest is first.
+    work: VecDeque<f32>,
+}
+
+pub(crate) fn keep(app: &mut App, path: PathBuf) {
+    app.insert_resource(ReportFile { path, frame_began: Instant::now(), work: VecDeque::new() })
+        .add_systems(First, |mut file: ResMut<ReportFile>| file.frame_began = Instant::now())
+        .add_systems(Last, write);
+}
+
+fn write(mut file: ResMut<ReportFile>, frame: Res<FrameCount>, model: Model, character: Option<Single<&Character>>) {
+    let took = file.frame_began.elapsed().as_secs_f32() * 1e3;
+    file.work.push_front(took);
+    file.work.truncate(FRAMES);
     let Model { document, session, tools, .. } = &model;
     let selection = document.selection().first().zip(document.frame()).map(|(target, frame)| {
         let (name, count) = (target.name(document.level()), document.selection().len());
@@ -30,6 +44,7 @@ pub(crate) fn write(
     });
     let report = json!({
         "frame": frame.0,
+        "work_ms": file.work,
         "level": document.name,
         "objects": document.level().objects.len(),
         "settled": model.is_settled(),
@@ -50,7 +65,7 @@ pub(crate) fn write(
             "finished": model.play.course().map(|course| course.is_finished()),
         })),
     });
-    if let Err(error) = crate::disk::replace(&file.0, |draft| draft.write_all(report.to_string().as_bytes())) {
+    if let Err(error) = crate::disk::replace(&file.path, |draft| draft.write_all(report.to_string().as_bytes())) {
         error!("{error}");
     }
 }

@@ -9,9 +9,7 @@ use parapet_tests::Editor;
 const SPAN: Duration = Duration::from_secs(10);
 
 fn main() {
-    // Cargo starts a benchmark in its crate, and paths are given from the workspace.
-    std::env::set_current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/..")).expect("the workspace");
-    let given: Vec<String> = std::env::args().skip(1).filter(|argument| argument != "--bench").collect();
+    let given = parapet_tests::bench_arguments();
     let [solid, lit] = ["solid", "lit"].map(|shading| {
         let arguments: Vec<&str> = given.iter().map(String::as_str).chain(["--shading", shading]).collect();
         let mut editor = Editor::start(&arguments);

@@ -22,3 +22,9 @@ pub fn parapet() -> Command {
     command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").env_remove("WAYLAND_SOCKET");
     command
 }
+
+/// What a benchmark was given. Paths in that are from the workspace, so this goes there from the crate, where cargo starts it.
+pub fn bench_arguments() -> Vec<String> {
+    std::env::set_current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/..")).expect("the workspace");
+    std::env::args().skip(1).filter(|argument| argument != "--bench").collect()
+}

@@ -5,6 +5,7 @@ use glam::Vec3;
 use super::Tick;
 use crate::math::sin_cos;
 use crate::rules::Refusal;
+use crate::rules::bulk::{FLUSH, PARALLEL};
 use crate::world::Hit;
 
 /// Casts a ray at a wall, and asks a rule about what it meets.
@@ -44,4 +45,9 @@ pub(super) fn roll(out: Vec3, toward: Vec3, travelled: f32, depth: f32) -> Vec3 
     }
     let side = Vec3::Y.cross(out);
     (out * cos + side * sin * side.dot(toward).signum()).normalize()
+}
+
+/// Whether two rays have met one flat face, which gives them much the same answer.
+pub(super) fn is_same_face(a: &Hit, b: &Hit) -> bool {
+    a.normal.dot(b.normal) > PARALLEL && a.normal.dot(a.point - b.point).abs() < FLUSH
 }

@@ -1,6 +1,7 @@
 //! `climb`: up, then forward, onto a ledge or over half cover.
 
 use glam::Vec3;
+use smallvec::SmallVec;
 
 use super::{Mode, Tick, jump};
 use crate::math::{flat, tan};
@@ -9,6 +10,10 @@ use crate::world::{Bounds, Contact, Hit, Nearby};
 
 /// The way counts as toward a wall if the cosine between them is above this.
 const TOWARD: f32 = 0.5;
+/// The hands reach this many body radii to each side.
+const HANDS: f32 = 0.6;
+/// A ledge is felt for with rays that are this share of its band apart.
+const RUNG: f32 = 0.45;
 /// A climb has arrived when it is this near its goal, in metres.
 const ARRIVED: f32 = 0.08;
 /// A vault looks for the far side in steps of this many metres.
@@ -46,50 +51,68 @@ impl Climb {
 pub(super) fn try_start(tick: &mut Tick) -> bool {
     let drift = Some(flat(tick.state.velocity)).filter(|velocity| velocity.length() > 0.5);
     let way = tick.input.wish().try_normalize().or(drift.map(Vec3::normalize));
-    let Some(ledge) = way.filter(|_| tick.profile.ledge.enabled).and_then(|way| find_ledge(tick, way)) else {
+    let Some(way) = way.filter(|_| tick.profile.ledge.enabled) else {
         return false;
     };
-    // A jump that clears the lip anyway is left to do so.
-    let rise = ledge.lip.y - tick.state.position.y;
-    if matches!(tick.state.mode, Mode::Fall)
-        && tick.state.velocity.y > jump::speed_for(tick, rise.max(0.0) + FACE_DEPTH)
-    {
+    let (feet, body, ledge) = (tick.state.position, tick.body(), &tick.profile.ledge);
+    let (highest, path) = (body.height + ledge.reach_up, way * (body.radius + ledge.reach_forward));
+    let aside = Vec3::Y.cross(way) * body.radius * HANDS;
+    let region = Bounds::around(
+        [aside, -aside].into_iter().flat_map(|hand| [hand, hand + path + Vec3::Y * (highest + ledge.band)]),
+    );
+    let nearby = Nearby::gather(tick.world, feet, region, tick.clock);
+    if !nearby.has_walls() {
         return false;
     }
-    let top = ledge.lip.y.max(ledge.landing.y) + WALL_GAP;
-    begin(tick, (ledge.lip, ledge.out), [ledge.front.with_y(top), ledge.landing.with_y(top)], None)
-}
-
-/// Casts a ladder of rays, and asks the rules about each rung that is the last on its wall.
-fn find_ledge(tick: &mut Tick, way: Vec3) -> Option<LedgeSpot> {
-    let (ledge, feet, body) = (&tick.profile.ledge, tick.state.position, tick.body());
-    let (highest, path) = (body.height + ledge.reach_up, way * (body.radius + ledge.reach_forward));
-    let spacing = ledge.band * 0.9;
-    let nearby = Nearby::gather(
-        tick.world,
-        feet,
-        Bounds::around([Vec3::ZERO, path + Vec3::Y * (highest + 2.0 * spacing)]),
-        tick.clock,
-    );
-    if !nearby.has_walls() {
-        return None;
-    }
-    let is_wall = |contact: &Contact| contact.carrier.is_none() && contact.normal.y < 0.7;
-    let mut above: Option<f32> = Some(0.0);
-    for rung in (0..=(highest / spacing).ceil() as u32).rev() {
-        let from = Vec3::Y * (rung as f32 * spacing + WALL_GAP);
-        let here = nearby.ray(from, path).filter(is_wall);
-        tick.record(feet + from, path, here.map(|wall| (feet + wall.point, wall.normal)));
-        let tops_out = here.filter(|here| above.is_none_or(|above| above > here.gap + FACE_DEPTH));
-        above = here.map(|here| here.gap);
-        let hit =
-            tops_out.and_then(|_| tick.ray(feet + from, way, path.length())).filter(|hit| might_be_ledge(tick, hit));
-        let spot = hit.and_then(|hit| tick.rules().ledge(&hit).ok());
-        if let Some(spot) = spot.filter(|spot| -spot.out.dot(way) >= TOWARD && spot.lip.y <= feet.y + highest) {
-            return Some(spot);
+    // The hands reach to either side only if what is straight ahead has a top, but no ledge.
+    for hand in [0.0, 0.5, -0.5, 1.0, -1.0] {
+        let tops = tops_along(tick, &nearby, aside * hand, path, highest);
+        if hand == 0.0 && tops.is_empty() {
+            return false;
+        }
+        for from in tops {
+            let hit = tick.ray(feet + from, way, path.length()).filter(|hit| might_be_ledge(tick, hit));
+            let spot = hit.and_then(|hit| tick.rules().ledge(&hit).ok());
+            match spot.filter(|spot| -spot.out.dot(way) >= TOWARD && spot.lip.y <= feet.y + highest) {
+                Some(spot) if is_cleared_anyway(tick, &spot) => return false,
+                Some(spot) if go_over(tick, &spot) => return true,
+                _ => {}
+            }
         }
     }
-    None
+    false
+}
+
+fn is_cleared_anyway(tick: &Tick, ledge: &LedgeSpot) -> bool {
+    let rise = (ledge.lip.y - tick.state.position.y).max(0.0);
+    matches!(tick.state.mode, Mode::Fall) && tick.state.velocity.y > jump::speed_for(tick, rise + FACE_DEPTH)
+}
+
+/// Level with the top or, if a bump on that is in the way, a little higher.
+fn go_over(tick: &mut Tick, ledge: &LedgeSpot) -> bool {
+    [0.0, 0.3, 0.6].into_iter().any(|steps| {
+        let top = ledge.lip.y.max(ledge.landing.y) + WALL_GAP + steps * tick.profile.body.step_height;
+        begin(tick, (ledge.lip, ledge.out), [ledge.front.with_y(top), ledge.landing.with_y(top)], None)
+    })
+}
+
+/// Casts a ladder of rays from the feet plus `aside`, and returns the starts of the last two rungs on each wall.
+fn tops_along(tick: &mut Tick, nearby: &Nearby, aside: Vec3, path: Vec3, highest: f32) -> SmallVec<[Vec3; 4]> {
+    let (feet, spacing, mut tops) = (tick.state.position, tick.profile.ledge.band * RUNG, SmallVec::new());
+    let is_wall = |contact: &Contact| contact.carrier.is_none() && contact.normal.y < 0.7;
+    let mut above = [Some(0.0); 2];
+    for rung in (0..=(highest / spacing).ceil() as u32 + 1).rev() {
+        let from = aside + Vec3::Y * (rung as f32 * spacing + WALL_GAP);
+        let here = nearby.ray(from, path).filter(is_wall);
+        tick.record(feet + from, path, here.map(|wall| (feet + wall.point, wall.normal)));
+        if here
+            .is_some_and(|here| above.iter().any(|above| above.is_none_or(|above| above > here.gap + FACE_DEPTH / 2.0)))
+        {
+            tops.push(from);
+        }
+        above = [here.map(|here| here.gap), above[0]];
+    }
+    tops
 }
 
 /// Rules out most rails, trim and low steps with a few rays, since asking the rules costs far more.

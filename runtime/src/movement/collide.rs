@@ -85,6 +85,10 @@ impl Tick<'_> {
     /// Frees a body that starts in something, or that something has moved into. Its velocity is left alone.
     pub(super) fn come_free(&mut self) {
         let (start, new) = (self.state.position, !std::mem::replace(&mut self.state.placed, true));
+        let body = &self.profile.body;
+        let low = Capsule { height: body.crouch_height, ..self.body() };
+        // Put down where only a crouch fits, it crouches there rather than being pushed out.
+        self.state.crouched |= new && self.overlap(self.body()).is_some() && self.overlap(low).is_none();
         let (mut free, mut deep, mut pressed) = (false, new, false);
         for _ in 0..2 * MAX_SLIDES {
             let Some(contact) = self.overlap(self.body()) else {
@@ -101,7 +105,6 @@ impl Tick<'_> {
         }
         // Pushing has failed: the body is pinched between surfaces, or within a solid.
         self.state.position = start;
-        let low = Capsule { height: self.profile.body.crouch_height, ..self.body() };
         match self.nearest_room(low, pressed) {
             Some(feet) => {
                 (self.state.position, self.state.crouched) = (feet, true);

@@ -7,6 +7,7 @@ use super::{Button, Mode, Tick, beside};
 use crate::level::Tags;
 use crate::math::{TOLERANCE, flat, sin_cos};
 use crate::rules::RunSpot;
+use crate::world::Hit;
 
 /// A run starts only if the wall is still runnable this many seconds on, so that none lasts for one tick.
 const LOOK_AHEAD: f32 = 0.06;
@@ -16,6 +17,9 @@ const PULL: f32 = 3.0;
 const LEAVING: f32 = 0.1;
 /// A run that makes less than this share of its way in a tick is blocked.
 const BLOCKED: f32 = 0.6;
+
+/// Two faces point the same way if the cosine between them is above this.
+const STRAIGHT_ON: f32 = 0.995;
 
 /// At most this many rays tell whether two places are on one wall.
 const MOST_SAMPLES: f32 = 64.0;
@@ -34,6 +38,8 @@ pub struct WallRun {
     entry_height: f32,
     /// How far the body is from where it should be, out of the wall.
     too_far: f32,
+    /// For how many metres the rules have not called the wall runnable.
+    unproven: f32,
 }
 
 impl WallRun {
@@ -89,9 +95,21 @@ fn run_on(tick: &mut Tick, center: Vec3, rough_out: Vec3) -> Option<WallRun> {
         return None;
     }
     let speed = if settings.steady_speed { settings.speed } else { along.abs() };
-    let run = WallRun { out, sense: along.signum(), speed, seconds: 0.0, entry_height: tick.state.position.y, too_far };
+    let run = WallRun {
+        out,
+        sense: along.signum(),
+        speed,
+        seconds: 0.0,
+        entry_height: tick.state.position.y,
+        too_far,
+        unproven: 0.0,
+    };
     let heading = run.direction() * speed + Vec3::Y * velocity.y.clamp(-settings.max_sink, settings.max_rise);
-    abreast(tick, center + heading * LOOK_AHEAD.max(2.0 * tick.seconds) - out * too_far, out).map(|_| run)
+    let ahead = LOOK_AHEAD.max(2.0 * tick.seconds);
+    [1.0, 1.5]
+        .into_iter()
+        .find_map(|share| abreast(tick, center + heading * ahead * share - out * too_far, out))
+        .map(|_| run)
 }
 
 fn is_banned(tick: &Tick, out: Vec3) -> bool {
@@ -149,9 +167,25 @@ pub(super) fn update(tick: &mut Tick, mut run: WallRun) {
     let least_cosine = sin_cos(settings.max_turn).1 - TOLERANCE;
     let wall = got_on.then(|| abreast(tick, tick.state.center(tick.profile), run.out)).flatten();
     let wall = wall.filter(|(spot, ..)| spot.out.dot(run.out) >= least_cosine);
+    // On rough rock a single facet may be refused. The run carries on past it, for less than the body's own width.
+    run.unproven = if wall.is_some() { 0.0 } else { run.unproven + length };
+    let (center, reach) = (tick.state.center(tick.profile), tick.profile.wall_run.probe_length);
+    let is_flaw = |hit: &Hit, tick: &Tick| tick.rules().bar_to_running(hit.tags).is_none();
+    let carries_on = wall.is_some()
+        || (got_on
+            && run.unproven < tick.profile.body.radius
+            && tick
+                .feel(
+                    tick.state.position + Vec3::Y * TOLERANCE,
+                    Vec3::NEG_Y * (settings.floor_clearance + 2.0 * TOLERANCE),
+                )
+                .is_none()
+            && tick.ray(center, -run.out, reach).is_some_and(|hit| is_flaw(&hit, tick)));
     if let Some((spot, too_far, tags)) = wall {
         tick.touch_tagged(tags);
-        (run.out, run.too_far) = (beside::roll(run.out, spot.out, length, tick.profile.body.radius), too_far);
+        if !is_groove(tick, &run, spot.out) {
+            (run.out, run.too_far) = (beside::roll(run.out, spot.out, length, tick.profile.body.radius), too_far);
+        }
     }
     if got_on {
         tick.state.velocity =
@@ -159,9 +193,23 @@ pub(super) fn update(tick: &mut Tick, mut run: WallRun) {
     }
     tick.face(run.direction());
     tick.state.mode = Mode::WallRun(run);
-    if wall.is_none() {
+    if !carries_on {
         tick.walk_or_fall();
     }
+}
+
+/// Whether a face that is turned from the run is only a dent in a wall that goes straight on beyond it.
+fn is_groove(tick: &mut Tick, run: &WallRun, out: Vec3) -> bool {
+    let (body, center) = (&tick.profile.body, tick.state.center(tick.profile));
+    let goes_on = |radii: f32| {
+        let beyond = tick.ray(
+            center + run.direction() * radii * body.radius,
+            -run.out,
+            body.radius + tick.profile.wall.set_back,
+        );
+        beyond.is_some_and(|hit| hit.normal.dot(run.out) > STRAIGHT_ON)
+    };
+    out.dot(run.out) < STRAIGHT_ON && [1.5, 2.5].into_iter().any(goes_on)
 }
 
 /// Moves on along the wall, swinging out round what sticks out of it by no more than the set-back.

@@ -2,6 +2,7 @@
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
+use super::plane::PARALLEL;
 use super::{Polygon, Rules, Span, WallPlane};
 use crate::math::{TOLERANCE, bisect, sin_cos};
 use crate::world::Bounds;
@@ -84,18 +85,21 @@ impl Contour {
         });
         let tracer = Tracer { segments, set_back: wall.set_back + TOLERANCE, slit: wall.slit };
         let start = Step { distance: 0.0, place: Vec2::ZERO, out: plane.out.xz() };
-        let mut steps = tracer.follow(start, -1.0, length);
-        steps.reverse();
-        steps.push(start);
-        steps.extend(tracer.follow(start, 1.0, length));
-        let mean_out = |(index, at): (usize, &Step)| {
-            let near = steps[index.saturating_sub(6)..steps.len().min(index + 7)]
-                .iter()
-                .filter(|other| (other.distance - at.distance).abs() <= SMOOTHING + TOLERANCE);
-            near.map(|other| other.out).sum::<Vec2>().normalize_or(at.out)
+        let line = |turning: bool| {
+            let mut steps = tracer.follow(start, -1.0, length, turning);
+            steps.reverse();
+            steps.push(start);
+            steps.extend(tracer.follow(start, 1.0, length, turning));
+            Self { steps: smoothed(&steps), least_cosine: sin_cos(run.max_turn).1 - TOLERANCE }
         };
-        let steps = steps.iter().enumerate().map(|step| Step { out: mean_out(step), ..*step.1 }).collect();
-        Self { steps, least_cosine: sin_cos(run.max_turn).1 - TOLERANCE }
+        let curved = line(true);
+        let (extent, is_straight) =
+            (curved.extent(), curved.steps.iter().all(|step| step.out.dot(start.out) > PARALLEL));
+        if is_straight || extent.length() >= 2.0 * (length - wall.slit) {
+            return curved;
+        }
+        // A groove between two rounded blocks would lead the line astray, though the wall goes straight on.
+        Some(line(false)).filter(|straight| straight.extent().length() > extent.length()).unwrap_or(curved)
     }
 
     /// How far the wall goes to each side before it ends or turns too much.
@@ -140,6 +144,16 @@ impl Contour {
     }
 }
 
+/// Each step with the mean direction of those around it.
+fn smoothed(steps: &[Step]) -> Vec<Step> {
+    let smooth = |(index, at): (usize, &Step)| {
+        let near = steps[index.saturating_sub(6)..steps.len().min(index + 7)].iter();
+        let near = near.filter(|other| (other.distance - at.distance).abs() <= SMOOTHING + TOLERANCE);
+        Step { out: near.map(|other| other.out).sum::<Vec2>().normalize_or(at.out), ..*at }
+    };
+    steps.iter().enumerate().map(smooth).collect()
+}
+
 impl Step {
     fn advanced(self, by: f32) -> Self {
         Self { distance: self.distance + by, place: self.place - self.out.perp() * by, ..self }
@@ -164,12 +178,15 @@ impl Tracer {
         Some(Step { place: step.place + step.out * depth, out: segment.out, ..step })
     }
 
-    /// The steps to one side of `start`, up to `limit` metres.
-    fn follow(&self, start: Step, side: f32, limit: f32) -> Vec<Step> {
+    /// The steps to one side of `start`, up to `limit` metres. Unless `turning`, they keep to its line.
+    fn follow(&self, start: Step, side: f32, limit: f32, turning: bool) -> Vec<Step> {
         let stride = self.slit.clamp(0.05, 0.1);
         let (mut steps, mut here) = (Vec::new(), start);
         while here.distance.abs() < limit {
-            let ahead = |by: f32| self.settle(here.advanced(by * side));
+            let ahead = |by: f32| {
+                let step = here.advanced(by * side);
+                self.settle(step).map(|settled| if turning { settled } else { step })
+            };
             let next = ahead(stride).or_else(|| {
                 let edge = bisect(0.0, stride, TOLERANCE / 4.0, |by| ahead(by).is_some());
                 let beyond_slit = ahead(edge + self.slit - TOLERANCE);

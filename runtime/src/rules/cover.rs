@@ -3,7 +3,8 @@
 use glam::Vec2;
 use smallvec::SmallVec;
 
-use super::site::FACE_DEPTH;
+use super::elevation::Elevation;
+use super::site::{FACE_DEPTH, WALL_GAP};
 use super::stance::Stance;
 use super::{Refusal, Site, Span, Spans};
 use crate::math::TOLERANCE;
@@ -78,7 +79,13 @@ impl Site<'_> {
 
     fn judge(&self, along: f32, stance: Stance, obstacle: &Spans) -> CoverBand {
         let (body, cover) = (&self.rules.profile.body, &self.rules.profile.cover);
-        let height = self.obstacle_height(stance.floor, obstacle);
+        let mut height = self.obstacle_height(stance.floor, obstacle);
+        if stance.can_stand && (cover.half_height..cover.full_height).contains(&(height + TOLERANCE)) {
+            height = self
+                .height_behind(along, stance.floor)
+                .filter(|behind| behind + TOLERANCE >= cover.full_height)
+                .unwrap_or(height);
+        }
         let class = match height + TOLERANCE {
             height if height >= cover.full_height && stance.can_stand => CoverClass::Full,
             height if height >= cover.half_height => CoverClass::Half,
@@ -111,6 +118,19 @@ impl Site<'_> {
         }
     }
 
+    /// The height of the wall that the body leans on, if this face is only a plinth or a cornice before that.
+    fn height_behind(&self, along: f32, floor: f32) -> Option<f32> {
+        let (wall, chest) = (&self.rules.profile.wall, floor + self.rules.profile.cover.probe_height);
+        let from = self.plane.to_world(self.plane.in_front(along, chest, wall.set_back));
+        let recess = self.rules.world.ray(from, -self.plane.out, 2.0 * wall.set_back)?.distance - wall.set_back;
+        (recess > WALL_GAP).then(|| {
+            let (places, depths) = (Span::around(along, wall.slit), Span::around(-recess, wall.set_back));
+            let near = self.triangles.iter().filter(|(it, _)| places.touches(Span::new(it.min.x, it.max.x)));
+            let behind = Elevation::new(near.map(|(_, it)| it), &self.plane, places, depths, wall.slit);
+            self.obstacle_height(floor, &behind.heights_at(along))
+        })
+    }
+
     /// How far the wall's face rises over the ground right at its foot: on stairs, one riser.
     fn last_rise(&self, along: f32, heights: Span) -> f32 {
         let Some(face) = self.face_heights(along).iter().rfind(|face| face.touches(heights)) else {
@@ -124,10 +144,16 @@ impl Site<'_> {
     /// The places around `along` where the obstacle is at least `needed` high.
     fn stretch(&self, along: f32, floor: f32, needed: f32, slope: f32) -> Span {
         let (step, slit) = (self.rules.profile.body.step_height, self.rules.profile.wall.slit);
-        let levels = [needed, step.midpoint(needed), step];
-        levels.iter().fold(Span::around(along, self.rules.cover_reach()), |stretch, level| {
+        let count = ((needed - step) / slit - TOLERANCE).ceil().max(1.0);
+        let regular = (0..=count as u32).map(|index| needed + (step - needed) * index as f32 / count);
+        // An opening of little more than a slit, as between the rails of a fence, may lie unseen between two of those.
+        let spacing = self.rules.profile.cover.min_width / 2.0;
+        let beside = [0.0, 1.0].map(|next| self.wall.heights_at(((along / spacing).floor() + next) * spacing));
+        let tops = beside.iter().flat_map(Spans::iter).map(|span| span.high - floor + TOLERANCE / 2.0);
+        let levels = regular.chain(tops.filter(|top| slope == 0.0 && (step..needed).contains(top)));
+        levels.fold(Span::around(along, self.rules.cover_reach()), |stretch, level| {
             let places = self.wall.places_at(
-                Span::new(floor + level, floor + level + slit),
+                Span::new(floor + level, floor + level + slit - 2.0 * TOLERANCE),
                 along,
                 slope,
                 self.rules.cover_reach(),

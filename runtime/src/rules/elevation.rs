@@ -36,15 +36,15 @@ struct Shape {
 }
 
 impl Elevation {
-    /// Flattens the parts of some triangles, in the frame of `plane`, that are within `depth` of it.
+    /// Flattens the parts of some triangles, in the frame of `plane`, that are within these depths before it.
     pub fn new<'a>(
         triangles: impl Iterator<Item = &'a Triangle>,
         plane: &WallPlane,
         along: Span,
-        depth: f32,
+        depths: Span,
         slit: f32,
     ) -> Self {
-        let band = Span::around(0.0, depth + TOLERANCE);
+        let band = depths.grown(TOLERANCE);
         let (mut ranks, mut corners) = (<[Vec<Shape>; RANKS]>::default(), Vec::with_capacity(256));
         for Triangle { corners: whole @ [a, b, c], .. } in triangles {
             let (depths, first) =

@@ -38,7 +38,11 @@ impl Site<'_> {
         let faces = self.face_heights(along);
         let tops = faces.iter().map(|face| face.high).filter(|top| wanted.contains(*top));
         tops.map(|top| {
-            let lip = self.lip(along, top);
+            // More of the face just above, as over a shelf or a lower rail, bars the way in.
+            let is_barred = faces
+                .iter()
+                .any(|face| face.low > top && face.low < top + self.rules.profile.body.crouch_height - FACE_DEPTH);
+            let lip = if is_barred { Err(Refusal::NoRoomOnTop) } else { self.lip(along, top) };
             let height = *lip.as_ref().unwrap_or(&top);
             LedgeBand { heights: Span::new(height - band, height), climb: lip.and_then(|lip| self.climb(along, lip)) }
         })

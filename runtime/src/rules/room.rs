@@ -9,6 +9,11 @@ use super::{Site, Span};
 use crate::math::TOLERANCE;
 use crate::world::{Bounds, Triangle};
 
+/// A face whose normal rises less than this is the riser of a step.
+const RISER: f32 = 0.1;
+/// A body whose weight is on something over this many step heights above the floor is perched on that.
+const PERCHED: f32 = 0.6;
+
 /// A stretch of a vertical line in which a ball of the body's radius is free.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Gap {
@@ -18,6 +23,8 @@ pub(super) struct Gap {
     pub room: Span,
     /// The upward part of the normal on which the ball rests, or 0 if it rests on nothing.
     pub rest_normal_y: f32,
+    /// The same for the face that it rests on or on the edge of.
+    face_normal_y: f32,
 }
 
 pub(super) type Gaps = SmallVec<[Gap; 4]>;
@@ -82,7 +89,7 @@ impl Site<'_> {
     /// The same for a body of a smaller radius.
     pub(super) fn gaps_for(&self, radius: f32, place: Vec2, height: f32, within: Span) -> Gaps {
         let (radius, mut gaps) = (radius - TOLERANCE, Gaps::new());
-        gaps.push(Gap { place, room: within, rest_normal_y: 0.0 });
+        gaps.push(Gap { place, room: within, rest_normal_y: 0.0, face_normal_y: 0.0 });
         let mut rooms: &[Gap] = &gaps;
         for row in self.rows_near(place, radius) {
             for index in row.narrowing(place, radius, rooms) {
@@ -99,7 +106,12 @@ impl Site<'_> {
                 // A ball's underside may come down to the floor of a block, and its top up to the ceiling.
                 let (floor, ceiling) = (block.high - radius, block.low + radius);
                 if rooms.iter().any(|gap| gap.room.low < floor && gap.room.high > ceiling) {
-                    narrow(&mut gaps, [floor, ceiling], (block.high - block.rests_on) / radius, height);
+                    narrow(
+                        &mut gaps,
+                        [floor, ceiling],
+                        [(block.high - block.rests_on) / radius, triangle.normal.y.abs()],
+                        height,
+                    );
                     rooms = &gaps;
                     if rooms.is_empty() {
                         return gaps;
@@ -113,7 +125,9 @@ impl Site<'_> {
     /// The height of the floor under the axis of a body at the bottom of a gap, if it can stand there.
     pub(super) fn floor_of(&self, gap: &Gap) -> Option<f32> {
         let (body, feet) = (&self.rules.profile.body, gap.room.low);
-        if gap.rest_normal_y <= 0.0 {
+        // The edge of a step holds the body up, but it slides off anything between a wall and a floor.
+        let is_held = body.is_floor(gap.rest_normal_y) || body.is_floor(gap.face_normal_y) || gap.face_normal_y < RISER;
+        if gap.rest_normal_y <= 0.0 || !is_held {
             return None;
         }
         let off_axis = body.radius * (1.0 - gap.rest_normal_y * gap.rest_normal_y).max(0.0).sqrt();
@@ -122,6 +136,10 @@ impl Site<'_> {
             return Some(feet - body.radius * (gap.rest_normal_y.recip() - 1.0));
         }
         let (floor, normal_y) = self.surface_under(gap.place, feet + TOLERANCE)?;
+        if body.is_floor(gap.rest_normal_y) && feet - floor > PERCHED * body.step_height {
+            // It is perched on something, such as a rail, and what lies below is not what it stands on.
+            return None;
+        }
         (feet - floor <= body.step_height && body.is_floor(normal_y.max(gap.rest_normal_y))).then_some(floor)
     }
 
@@ -132,11 +150,11 @@ impl Site<'_> {
 }
 
 /// Cuts an obstacle out of the gaps, and drops what is left too low for a body of this height.
-fn narrow(gaps: &mut Gaps, [floor, ceiling]: [f32; 2], rest_normal_y: f32, height: f32) {
+fn narrow(gaps: &mut Gaps, [floor, ceiling]: [f32; 2], [rest_normal_y, face_normal_y]: [f32; 2], height: f32) {
     for index in (0..gaps.len()).rev() {
         let gap = gaps[index];
         if gap.room.low < floor && gap.room.high > ceiling {
-            let above = Gap { room: Span::new(floor, gap.room.high), rest_normal_y, ..gap };
+            let above = Gap { room: Span::new(floor, gap.room.high), rest_normal_y, face_normal_y, ..gap };
             let below = Gap { room: Span::new(gap.room.low, ceiling), ..gap };
             match [above, below].map(|part| part.room.length() >= height - TOLERANCE) {
                 [true, true] => {

@@ -87,7 +87,7 @@ impl Site<'_> {
                     triangles.filter(|it| allowed(it.tags)),
                     &self.plane,
                     self.along,
-                    wall.set_back,
+                    Span::around(0.0, wall.set_back),
                     wall.slit,
                 )
             })

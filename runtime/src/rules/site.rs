@@ -95,8 +95,13 @@ impl<'a> Site<'a> {
             .world
             .for_each_triangle_in(plane.origin, axes, region, |triangle| triangles.push((triangle.bounds(), triangle)));
         let (wall, wall_bin) = (&rules.profile.wall, rules.profile.wall.set_back);
-        let wall =
-            Elevation::new(triangles.iter().map(|(_, triangle)| triangle), &plane, along, wall.set_back, wall.slit);
+        let wall = Elevation::new(
+            triangles.iter().map(|(_, triangle)| triangle),
+            &plane,
+            along,
+            Span::around(0.0, wall.set_back),
+            wall.slit,
+        );
         let (bins, floor_bins, lattice) = (
             [(); 2].map(|()| Bins::new(along, 2.0 * rules.profile.body.radius)),
             Bins::new(along, wall_bin),
@@ -157,7 +162,8 @@ impl<'a> Site<'a> {
     pub(super) fn face_heights(&self, along: f32) -> Spans {
         let wall = &self.rules.profile.wall;
         let triangles = self.triangles.iter().map(|(_, triangle)| triangle);
-        let face = || Elevation::new(triangles, &self.plane, self.along, FACE_DEPTH.min(wall.set_back), wall.slit);
+        let depths = Span::around(0.0, FACE_DEPTH.min(wall.set_back));
+        let face = || Elevation::new(triangles, &self.plane, self.along, depths, wall.slit);
         self.face.get_or_init(face).heights_at(along)
     }
 
@@ -168,7 +174,10 @@ impl<'a> Site<'a> {
         let (radius, set_back, lean) =
             (self.rules.profile.body.radius, self.rules.profile.wall.set_back, self.plane.lean);
         let stride = (set_back - WALL_GAP) / 2.0;
-        let allowed = Span::new(radius, radius + set_back + TOLERANCE + lean.abs() * (body_height / 2.0 - radius));
+        // Under an overhang, it is the standing head that comes nearest.
+        let slant =
+            lean.abs() * (body_height / 2.0 - radius) + lean.max(0.0) * (self.rules.profile.body.height - body_height);
+        let allowed = Span::new(radius, radius + set_back + TOLERANCE + slant);
         let centers = self.heights.grown(self.rules.profile.body.height);
         let wall = Span::over([centers.low * lean, centers.high * lean]);
         let index = move |depth: f32| (depth - radius - WALL_GAP) / stride;

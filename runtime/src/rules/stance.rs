@@ -13,6 +13,9 @@ const SHIFTS: [f32; 3] = [0.0, 0.5, 1.0];
 /// Neighbouring columns share what they learn about clutter on a lattice with this spacing, in body radii.
 const LATTICE: f32 = 0.4;
 
+/// A shifted stance needs this many metres of play along the wall. A pocket that only just holds the body is no place to go.
+const PLAY: f32 = 0.05;
+
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Stance {
     pub feet: Vec3,
@@ -75,9 +78,15 @@ impl Site<'_> {
             // The first try in the open usually succeeds, and needs no screening.
             let places = places
                 .filter(|place| (turn == 0 && self.triangles.len() < CROWDED) || self.might_fit(*place, &unsettled));
-            let mut found: Stances = places
-                .flat_map(|place| self.stances_on_line(place, floors.within(wanted.grown(body.step_height))))
-                .collect();
+            let (floors, mut found) = (floors.within(wanted.grown(body.step_height)), Stances::new());
+            for place in places {
+                let has_play = |stance: &Stance| {
+                    let beside = |by: f32| self.stances_on_line(place + Vec2::X * by, same_floor(stance.floor));
+                    shift == 0.0
+                        || [PLAY, -PLAY].into_iter().any(|by| !beside(by.copysign(by * (place.x - along))).is_empty())
+                };
+                found.extend(self.stances_on_line(place, floors).into_iter().filter(has_play));
+            }
             // From the top down, so that neither side is preferred.
             found.sort_by(|a, b| b.floor.total_cmp(&a.floor));
             for stance in found {

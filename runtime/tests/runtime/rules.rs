@@ -80,3 +80,18 @@ fn a_ledge_says_the_first_rule_that_fails() {
         "No ledge: no room to crouch on top"
     );
 }
+
+#[test]
+fn a_post_on_a_low_wall_is_too_narrow_wherever_the_rails_beside_it_leave_their_gap() {
+    for top in [0.5, 0.53, 0.56, 0.59, 0.62] {
+        let fence =
+            wall(4.0, top).solid([-2.0, top + 0.1, -0.1], [2.0, 1.1, 0.0]).solid([-0.1, 0.0, -0.1], [0.1, 1.1, 0.0]);
+        assert_eq!(reasons(fence, 0.0, 0.45)[0], "No cover: 0.20 m wide, needs 0.60 m");
+    }
+}
+
+#[test]
+fn a_plinth_is_the_cover_that_the_wall_behind_it_is() {
+    let stepped = wall(3.0, 0.3).solid([-1.5, 0.0, -1.0], [1.5, 1.2, -0.15]).solid([-1.5, 0.0, -1.0], [1.5, 2.0, -0.3]);
+    assert_eq!(reasons(stepped, 0.0, 0.2)[0], "Full cover: 2.00 m high");
+}

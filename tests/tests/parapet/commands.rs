@@ -112,3 +112,14 @@ fn a_missing_display_or_driver_is_named_and_stops_nothing_else() {
     assert!(refusal(driverless().args(["render", &level, "--out", "never.png"])).contains("no graphics driver"));
     assert_eq!(lines(driverless().args(["survey", &level, "--json"]))[0]["triangles"], 48);
 }
+
+#[test]
+fn verify_counts_each_class_and_agrees_with_itself_for_a_seed() {
+    let (_folder, level) = yard();
+    let verify = || lines(parapet().args(["verify", &level, "--samples", "40", "--seed", "7", "--json"])).remove(0);
+    let (report, whole) = (verify(), json!({"tried": 20, "agreed": 20, "untried": 0}));
+    for class in ["cover", "wall_run", "ledge"] {
+        assert_eq!(report[class], json!({"tinted": whole, "untinted": whole}));
+    }
+    assert_eq!((&report["misses"], &report), (&json!([]), &verify()));
+}

@@ -17,7 +17,9 @@ const TICKS: [u64; 3] = [2, 15, 20];
 
 pub(super) fn attempt(mut trials: Trials) -> Outcome {
     let (body, spot, out) = (&trials.profile.body, trials.spot, trials.out);
-    let (farthest, along) = (trials.farthest(), trials.along);
+    // The margins forgive a tint. They don't make a wall that is out of the body's reach into the one that it leans on.
+    let farthest = if spot.class.is_some() { trials.farthest() } else { body.radius + trials.profile.wall.set_back };
+    let along = trials.along;
     let is_in_cover = |state: &State| {
         let Mode::Cover(cover) = state.mode else {
             return false;
@@ -69,5 +71,11 @@ fn floors(trials: &Trials, point: Vec3) -> Vec<Vec3> {
         }
         feet.y -= MARGIN;
     }
+    // A gap that is only just high enough lies between two of those tries.
+    let next = |from: &Vec3| {
+        trials.world.ray(*from - Vec3::Y * MARGIN / 10.0, Vec3::NEG_Y, from.y - lowest).map(|hit| hit.point)
+    };
+    let tight = std::iter::successors(next(&point), next).filter(|floor| !trials.fits(*floor + Vec3::Y * MARGIN, true));
+    found.extend(tight.filter(|floor| trials.fits(*floor, true)));
     found
 }

@@ -9,7 +9,7 @@ use super::spots::MARGIN;
 use super::trial::{Outcome, Trials, script, then};
 
 /// The feet start these shares of the body's height below the spot.
-const BELOW: [f32; 5] = [0.4, 0.2, 0.7, 0.05, 1.0];
+const BELOW: [f32; 7] = [0.4, 0.2, 0.7, 0.05, 1.0, 1.13, -0.02];
 /// A climb must begin within this many ticks.
 const PATIENCE: u64 = 4;
 

@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow::{Break, Continue};
 
-use glam::{Vec2, Vec3};
+use glam::{Quat, Vec2, Vec3};
 use parapet_runtime::movement::{Button, Mode, TICK_RATE};
 
 use super::spots::MARGIN;
@@ -10,30 +10,35 @@ use super::trial::{Outcome, Trials, script, then};
 
 /// A run counts from this many metres.
 const LEAST_RUN: f32 = 1.5;
-/// A start is this many metres before the spot, and this many metres a second faster than a run needs.
-const LEAD: f32 = 0.02;
+/// A facet may be turned from its wall, so that is taken to be turned from it by each of these degrees.
+const TURNS: [f32; 5] = [0.0, 30.0, -30.0, 60.0, -60.0];
+/// Starts are this many metres before the spot, and this many metres a second faster than a run needs.
+const LEADS: [f32; 4] = [0.02, 0.3, 0.8, 1.4];
 const SPARE_SPEED: f32 = 0.25;
 
 pub(super) fn attempt(mut trials: Trials) -> Outcome {
     let level = trials.spot.point - Vec3::Y * trials.profile.body.height / 2.0;
-    let starts = trials.depths().flat_map(|depth| [1.0, -1.0].map(|sense| (depth, sense)));
-    for (depth, way) in starts.map(|(depth, sense)| (depth, trials.along * sense)).collect::<Vec<_>>() {
-        let feet = level + trials.out * depth - way * LEAD;
-        let end = run(&mut trials, feet, way);
-        for (feet, way) in end.into_iter().rev().take(2) {
-            run(&mut trials, feet.with_y(level.y), -way);
+    for out in TURNS.map(|degrees| Quat::from_rotation_y(degrees.to_radians()) * trials.out) {
+        let starts = LEADS
+            .into_iter()
+            .flat_map(|lead| trials.depths().flat_map(move |depth| [(lead, depth, 1.0), (lead, depth, -1.0)]));
+        for (lead, depth, sense) in starts.collect::<Vec<_>>() {
+            let way = Vec3::Y.cross(out) * sense;
+            for (feet, way) in run(&mut trials, out, level + out * depth - way * lead, way).into_iter().rev().take(4) {
+                run(&mut trials, out, feet.with_y(level.y), -way);
+            }
         }
     }
     trials.outcome()
 }
 
 /// Returns the feet and the direction on each tick of the run.
-fn run(trials: &mut Trials, feet: Vec3, way: Vec3) -> Vec<(Vec3, Vec3)> {
+fn run(trials: &mut Trials, wall_out: Vec3, feet: Vec3, way: Vec3) -> Vec<(Vec3, Vec3)> {
     let (profile, spot, out, farthest) = (trials.profile, trials.spot.point, trials.out, trials.farthest());
     if trials.worked || !trials.fits(feet, false) {
         return Vec::new();
     }
-    let (settings, mut path) = (&profile.wall_run, Vec::new());
+    let (settings, along, mut path) = (&profile.wall_run, Vec3::Y.cross(wall_out), Vec::new());
     let speed = settings.min_speed + SPARE_SPEED;
     let seconds = settings.min_length.max(LEAST_RUN) / speed;
     // Just enough rise to come back down by the end, so that the run is all but level.
@@ -45,11 +50,12 @@ fn run(trials: &mut Trials, feet: Vec3, way: Vec3) -> Vec<(Vec3, Vec3)> {
         let Mode::WallRun(run) = state.mode else {
             return Break(false);
         };
-        let [before, after] = [last, state.position].map(|feet| (feet - spot).dot(run.direction()));
+        let [before, after] =
+            [last, state.position].map(|feet| (feet - spot).dot(along) * run.direction().dot(along).signum());
         let offset = last.lerp(state.position, before / (before - after)) + Vec3::Y * profile.body.height / 2.0 - spot;
         let is_beside =
-            offset.y.abs() <= MARGIN / 2.0 && (0.0..=farthest).contains(&offset.dot(run.out)) && run.out.dot(out) > 0.5;
-        passed |= before <= 2.0 * LEAD && after >= 0.0 && before < after && is_beside;
+            offset.y.abs() <= MARGIN / 2.0 && (0.0..=farthest).contains(&offset.dot(run.out)) && run.out.dot(out) > 0.3;
+        passed |= before <= 0.0 && after > 0.0 && is_beside;
         length += std::mem::replace(&mut last, state.position).distance(state.position);
         path.push((state.position, run.direction()));
         if passed && length >= LEAST_RUN { Break(true) } else { Continue(()) }

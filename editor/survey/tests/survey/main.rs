@@ -183,8 +183,9 @@ fn the_character_can_do_what_is_tinted_and_nothing_else() {
         let found = verdict(&survey(&level), &level, &Profile::default());
         assert!(
             found.passes() && found.tallies.iter().flat_map(|(_, both)| both).all(|it| it.tried == 200),
-            "{:?}",
-            found.tallies
+            "{:?} {:?}",
+            found.tallies,
+            found.misses.iter().map(|miss| (miss.point, miss.normal)).collect::<Vec<_>>()
         );
     }
 }

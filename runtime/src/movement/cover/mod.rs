@@ -6,15 +6,18 @@
 mod hold;
 mod offers;
 
-use glam::Vec3;
+use glam::{Vec3, Vec3Swizzles};
 
 use super::{Button, Event, Mode, Tick, beside, climb};
-use crate::math::{facing, flat};
-use crate::rules::{CoverClass, CoverSpot, Span};
+use crate::math::{facing, flat, tan};
+use crate::rules::{CoverClass, CoverSpot, Refusal, Span};
 use crate::world::{Capsule, Hit};
 
 /// A leg of travel that makes less than this share of its way in a tick is blocked.
 const BLOCKED: f32 = 0.25;
+
+/// The shares of the body's height at which a wall is asked about, if the probe's own height says no.
+const OTHER_HEIGHTS: [f32; 7] = [0.48, 0.24, 0.6, 0.12, 0.72, 0.84, 0.95];
 
 /// A side, for a character that faces its cover.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -135,9 +138,26 @@ impl Route {
 }
 
 /// The full or half cover that a level ray from a body at `feet` meets.
+///
+/// A sloping foot or a bulge at the probe's own height is no wall, so the rest of the body's height is asked then.
 fn cover_toward(tick: &mut Tick, feet: Vec3, toward: Vec3, reach: f32) -> Option<(Hit, CoverSpot)> {
-    let (rules, from) = (tick.rules(), feet + Vec3::Y * tick.profile.cover.probe_height);
-    beside::ask(tick, from, toward, reach, |hit| rules.cover(hit)).filter(|(_, spot)| spot.class >= CoverClass::Half)
+    let (rules, body, probe) = (tick.rules(), &tick.profile.body, tick.profile.cover.probe_height);
+    let is_mine = |hit: &Hit| {
+        let spot = rules.cover(hit)?;
+        let level = (spot.stance.y - feet.y).abs()
+            <= body.step_height + spot.stance.xz().distance(feet.xz()) * tan(body.max_slope);
+        if level { Ok(spot) } else { Err(Refusal::NoRoomToCrouch) }
+    };
+    let found = beside::ask(tick, feet + Vec3::Y * probe, toward, reach, is_mine).or_else(|| {
+        let first = tick.ray(feet + Vec3::Y * probe, toward, reach + body.radius)?;
+        OTHER_HEIGHTS.into_iter().find_map(|share| {
+            let hit = tick
+                .ray(feet + Vec3::Y * share * body.height, toward, reach)
+                .filter(|hit| !beside::is_same_face(hit, &first))?;
+            Some((hit, is_mine(&hit).ok().filter(|spot| spot.class >= CoverClass::Half)?))
+        })
+    });
+    found.filter(|(_, spot)| spot.class >= CoverClass::Half)
 }
 
 /// Where along the wall, from a point of cover, the body's axis is hidden: a radius from each edge, or in the middle.
@@ -164,14 +184,21 @@ pub(super) fn try_start(tick: &mut Tick) -> bool {
     };
     let (from, toward) = (feet + forward * settings.reach * share, flat(-contact.normal).normalize_or(forward));
     let reach = settings.probe_radius + tick.profile.wall.set_back;
-    let Some((hit, spot)) =
-        cover_toward(tick, from, toward, reach).or_else(|| cover_toward(tick, from, forward, 2.0 * reach))
-    else {
-        return false;
-    };
-    let mut routes =
-        [hidden_stance(tick, &hit, &spot), spot.stance].into_iter().map(|goal| Route::straight(None, goal, spot.out));
-    let Some(route) = routes.find(|route| offers::is_clear(tick, *route)) else {
+    let aside = Vec3::Y.cross(forward) * settings.probe_radius;
+    let looks = [
+        (from, toward, reach),
+        (from, forward, 2.0 * reach),
+        (from + aside, forward, 2.0 * reach),
+        (from - aside, forward, 2.0 * reach),
+    ];
+    let found = looks.into_iter().find_map(|(from, toward, reach)| {
+        let (hit, spot) = cover_toward(tick, from, toward, reach)?;
+        let mut routes = [hidden_stance(tick, &hit, &spot), spot.stance]
+            .into_iter()
+            .map(|goal| Route::straight(None, goal, spot.out));
+        Some((spot, routes.find(|route| offers::is_clear(tick, *route))?))
+    });
+    let Some((spot, route)) = found else {
         return false;
     };
     tick.switch(Mode::Cover(Cover {

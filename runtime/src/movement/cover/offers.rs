@@ -47,7 +47,12 @@ pub(super) fn is_clear(tick: &mut Tick, mut route: Route) -> bool {
     tick.rehearse(|tick| {
         tick.state.crouched |= !matches!(class, crate::movement::Mode::Cover(Cover { class: CoverClass::Full, .. }));
         let outcome = (0..steps as u32).map(|_| route.walk(tick, stride)).find(|outcome| *outcome != Some(false));
-        outcome.is_some() && tick.state.is_grounded() && tick.state.position.distance(route.goal) <= body.radius / 2.0
+        // The rules don't see a platform that the body may be standing on.
+        let short = route.goal - tick.state.position;
+        outcome.is_some()
+            && tick.state.is_grounded()
+            && flat(short).length() <= body.radius / 2.0
+            && short.y.abs() <= body.step_height
     })
 }
 

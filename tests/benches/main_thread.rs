@@ -1,0 +1,60 @@
+//! How long the editor works on each frame, rendering aside: while it surveys, drags and idles. See docs/speed.md.
+//!
+//! `./dev bench main_thread [LEVEL]`
+
+use std::collections::BTreeMap;
+use std::fmt::Write;
+
+use parapet_tests::Editor;
+
+/// Without a level, one of this many blocks is made.
+const BLOCKS: u32 = 10_000;
+/// Each activity is timed for this many frames.
+const FRAMES: usize = 200;
+
+fn main() -> Result<(), Box<dyn std::error::Error>> {
+    let folder = tempfile::tempdir()?;
+    let (made, mut text) =
+        (folder.path().join("blocks.level.toml"), String::from("[[block]]\nsize = [420, 1, 420]\nat = [0, -1, 0]\n"));
+    for index in 0..BLOCKS {
+        let [x, z] = [index % 100, index / 100].map(|cell| 4 * cell as i32 - 200);
+        writeln!(text, "[[block]]\nsize = [2, {}, 1]\nat = [{x}, 0, {z}]", 1 + index % 3)?;
+    }
+    std::fs::write(&made, text)?;
+    let level = parapet_tests::bench_arguments().pop().unwrap_or_else(|| made.display().to_string());
+    // One survey thread leaves a core for the frame, as any machine with a graphics card has.
+    let mut editor =
+        Editor::start(&[&level, "--shading", "solid", "--threads", "1", "--eye", "3,9,9", "--target", "0,0,0"]);
+    let idle = time(&mut editor, "idle", None, |_, _| {});
+    editor.send("mousemove 610 385 click 1 mousedown 1");
+    time(&mut editor, "dragging", Some(idle), |editor, turn| {
+        editor.send(&format!("mousemove {} 385", 530 + 16 * (turn % 10)));
+    });
+    editor.send("mouseup 1 key ctrl+z key Escape");
+    time(&mut editor, "surveying", Some(idle), |editor, _| {
+        if editor.report()["settled"] == true {
+            editor.command("wall-running is opt-in");
+        }
+    });
+    Ok(())
+}
+
+/// Prints the median and the 99th percentile of an activity's frames, and returns the first.
+fn time(editor: &mut Editor, name: &str, idle: Option<f64>, mut act: impl FnMut(&mut Editor, usize)) -> f64 {
+    let (first, mut frames) = (editor.frames(1)["frame"].as_u64(), BTreeMap::new());
+    for turn in 0.. {
+        act(editor, turn);
+        let report = editor.frames(1);
+        let numbers = first.unwrap_or_default()..=report["frame"].as_u64().unwrap_or_default();
+        frames
+            .extend(numbers.rev().zip(report["work_ms"].as_array().into_iter().flatten().filter_map(|it| it.as_f64())));
+        if frames.len() >= FRAMES {
+            break;
+        }
+    }
+    let mut times: Vec<f64> = frames.into_values().collect();
+    times.sort_by(f64::total_cmp);
+    let (median, slow) = (times[times.len() / 2], times[times.len() * 99 / 100]);
+    println!("{name}: {median:.1} ms, {:.2} times idle; 99th percentile {slow:.1} ms", median / idle.unwrap_or(median));
+    median
+}
