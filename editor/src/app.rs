@@ -101,6 +101,7 @@ fn hear_window(
         model.session.leaving = Some(Leaving::Quit);
     }
     model.take_arrivals();
+    model.hear_export();
 }
 
 /// Frames a level that has just opened, and keeps the title current.

@@ -18,6 +18,8 @@ const TOO_QUICK: Duration = Duration::from_millis(700);
 pub(crate) enum Purpose {
     OpenLevel,
     SaveLevel,
+    /// With the tints as meshes, or without.
+    Export(bool),
     Import,
     Relink,
     AssetFolder,
@@ -37,7 +39,8 @@ impl Purpose {
     pub fn written(self, path: &Path) -> Option<PathBuf> {
         match self {
             Self::SaveLevel => Some(level_path(path)),
-            Self::SaveProfile => Some(path.into()),
+            Self::Export(_) if path.extension().is_none() => Some(path.with_extension("glb")),
+            Self::SaveProfile | Self::Export(_) => Some(path.into()),
             _ => None,
         }
     }
@@ -46,6 +49,8 @@ impl Purpose {
         match self {
             Self::OpenLevel => "Open a level",
             Self::SaveLevel => "Save the level",
+            Self::Export(false) => "Export the level as .glb, or its cover, runs and ledges as .json",
+            Self::Export(true) => "Export the level and its tints as .glb",
             Self::Import => "Import a model",
             Self::Relink => "Relink the import",
             Self::AssetFolder => "Add a folder of models",
@@ -73,6 +78,12 @@ impl Dialogs {
                 }
                 Purpose::SaveLevel => {
                     dialog.add_filter("Levels", &["toml"]).set_file_name("my.level.toml").save_file().await
+                }
+                Purpose::Export(tints) => {
+                    let dialog = dialog.add_filter("The level", &["glb"]).set_file_name("level.glb");
+                    if tints { dialog } else { dialog.add_filter("Cover, runs and ledges", &["json"]) }
+                        .save_file()
+                        .await
                 }
                 Purpose::Import | Purpose::Relink => {
                     dialog.add_filter("Models", &["glb", "gltf", "GLB", "GLTF"]).pick_file().await

@@ -22,7 +22,6 @@ mod graphics;
 mod model;
 mod palette;
 mod panels;
-mod pictures;
 mod play;
 mod report;
 mod settings;

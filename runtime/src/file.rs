@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::path::Path;
 
 /// The largest text file that is read, in bytes.
-const MAX_TEXT_BYTES: u64 = 256 << 20;
+pub(crate) const MAX_TEXT_BYTES: u64 = 256 << 20;
 
 /// Why a file could not be used.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]

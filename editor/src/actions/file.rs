@@ -13,6 +13,11 @@ pub(super) static ACTIONS: &[Action] = &[
     editing("Open the sample", |model| model.session.leaving = Some(Leaving::Open(Opening::Sample))),
     always("Save", |model| model.save()).with(Modifiers::COMMAND, Key::S).apart(),
     always("Save as…", |model| model.dialogs.ask(Purpose::SaveLevel)).with(SHIFT_COMMAND, Key::S),
+    editing("Export…", |model| model.dialogs.ask(Purpose::Export(false)))
+        .with(Modifiers::COMMAND, Key::E)
+        .only_if(|model| !model.exporting.is_busy()),
+    editing("Export with the tints…", |model| model.dialogs.ask(Purpose::Export(true)))
+        .only_if(|model| !model.exporting.is_busy()),
     editing("Import a model…", |model| model.dialogs.ask(Purpose::Import)).with(Modifiers::COMMAND, Key::I).apart(),
     editing("Relink the import…", |model| {
         model.session.relinking = model.selected_file();

@@ -1,6 +1,7 @@
 //! The command line. Each command is one file.
 
 mod edit;
+mod export;
 mod probe;
 mod render;
 mod simulate;
@@ -12,7 +13,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use bevy::math::Vec3;
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 use parapet_runtime::FileError;
 use parapet_runtime::level::{Level, MAX_COORDINATE};
 use parapet_runtime::profile::Profile;
@@ -26,6 +27,7 @@ const EXAMPLES: &str = "Examples:
   parapet arena.glb --profile tactical     open a level of your own
   parapet survey arena.glb                 how much cover is there?
   parapet verify arena.glb                 can the character do what is tinted?
+  parapet export arena.glb --out ai.json   cover, runs and ledges for a game's AI
   parapet render arena.glb --out arena.png --eye -8,2,5 --target 0,1,0";
 
 /// A level editor that tints cover, runnable walls and ledges, and plays them in place.
@@ -80,6 +82,15 @@ enum Command {
     Simulate(simulate::Arguments),
     /// Has the character try sampled spots, and prints how often the tint was right
     Verify(verify::Arguments),
+    /// Writes the level as .glb, or its cover, wall-runs and ledges as .json
+    Export(export::Arguments),
+    /// Prints a script that completes commands in a shell
+    #[command(after_help = "Example:\n  parapet completions bash > ~/.local/share/bash-completion/completions/parapet")]
+    Completions {
+        /// Which shell
+        #[arg(ignore_case = true)]
+        shell: clap_complete::Shell,
+    },
 }
 
 /// Why a command could not do its work.
@@ -107,6 +118,13 @@ pub(crate) fn run(panels: Vec<CustomPanel>) -> ExitCode {
         (Some(Command::Simulate(arguments)), _) => simulate::run(&arguments, &options, &mut out),
         (Some(Command::Verify(arguments)), _) => verify::run(&arguments, &options, &mut out),
         (Some(Command::Render(arguments)), _) => render::run(&arguments, &options),
+        (Some(Command::Export(arguments)), _) => export::run(&arguments, &options),
+        (Some(Command::Completions { shell }), _) => {
+            // The generator would panic on a closed pipe, so it writes to memory.
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "parapet", &mut script);
+            Ok(out.write_all(&script)?)
+        }
         (None, _) => edit::run(editor, &options, panels),
     });
     match out.flush().map_err(Failure::from).and(outcome) {

@@ -14,6 +14,7 @@ use serde_json::{Value, json};
 use super::{Failure, Options};
 
 #[derive(clap::Args)]
+#[command(after_help = "Example:\n  parapet probe arena.glb --points points.jsonl")]
 pub(super) struct Arguments {
     /// A .glb, .gltf or .level.toml
     file: PathBuf,

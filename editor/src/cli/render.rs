@@ -24,6 +24,9 @@ const WARM_UP: u32 = 6;
 const PATIENCE: u32 = 200;
 
 #[derive(clap::Args)]
+#[command(
+    after_help = "Example:\n  parapet render arena.glb --out arena.png --eye -8,2,5 --target 0,1,0 --overlays cover"
+)]
 pub(super) struct Arguments {
     /// A .glb, .gltf or .level.toml
     file: PathBuf,

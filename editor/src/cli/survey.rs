@@ -11,6 +11,7 @@ use serde_json::json;
 use super::{Failure, Options, rounded, triple};
 
 #[derive(clap::Args)]
+#[command(after_help = "Example:\n  parapet survey arena.glb --json")]
 pub(super) struct Arguments {
     /// A .glb, .gltf or .level.toml
     file: PathBuf,

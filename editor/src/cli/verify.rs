@@ -16,6 +16,7 @@ use crate::palette::sentence;
 const LISTED: usize = 10;
 
 #[derive(clap::Args)]
+#[command(after_help = "Example:\n  parapet verify arena.glb --samples 500 --json")]
 pub(super) struct Arguments {
     /// A .glb, .gltf or .level.toml
     file: PathBuf,

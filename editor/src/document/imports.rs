@@ -12,9 +12,9 @@ use std::time::{Duration, SystemTime};
 use bevy::prelude::Resource;
 use parapet_runtime::FileError;
 use parapet_runtime::level::{Kind, Level, Model, Object, ObjectId};
+use parapet_runtime::plugin::meshes::pictures::Pictures;
 
 use super::{Document, Selection, Target};
-use crate::pictures::Pictures;
 
 const POLL: Duration = Duration::from_millis(250);
 

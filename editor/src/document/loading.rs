@@ -8,12 +8,12 @@ use std::time::SystemTime;
 use bevy::prelude::{Res, ResMut, Resource};
 use parapet_runtime::FileError;
 use parapet_runtime::level::Level;
+use parapet_runtime::plugin::meshes::pictures::Pictures;
 use parapet_runtime::profile::Profile;
 use parapet_runtime::world::World;
 
 use super::recovery::Slot;
 use super::{Document, Imports, LevelFile, Recovery};
-use crate::pictures::Pictures;
 
 /// A level to open.
 #[derive(Debug)]

@@ -2,6 +2,7 @@
 
 mod arrange;
 mod copies;
+mod export;
 mod history;
 mod imports;
 mod loading;
@@ -20,6 +21,7 @@ use std::sync::Arc;
 use bevy::ecs::schedule::IntoScheduleConfigs;
 use bevy::math::Affine3A;
 use bevy::prelude::{App, Resource, SystemSet, Update};
+pub(crate) use export::{Export, Exporting};
 pub(crate) use history::Edit;
 use history::History;
 pub(crate) use imports::{Arrival, Imports};

@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use bevy::prelude::Vec3;
 use parapet_runtime::level::{Kind, Level};
+use parapet_runtime::plugin::meshes::pictures::Pictures;
 
 use super::Model;
-use crate::pictures::Pictures;
 use crate::tools::Stamp;
 
 /// Imports are named from the top of the disk, which every level shares.

@@ -9,7 +9,7 @@ use parapet_runtime::profile::Profile;
 use super::{Intent, Leaving, Model};
 use crate::dialogs::Purpose;
 use crate::disk::write_whole;
-use crate::document::{Opening, level_path};
+use crate::document::{Export, Opening, level_path};
 
 impl Model<'_> {
     /// Switches to a built-in profile or a profile file.
@@ -38,6 +38,27 @@ impl Model<'_> {
         let saved = self.document.save_as(path);
         if self.report(saved, path) {
             self.settings.remember(self.document.path().unwrap_or(path));
+        }
+    }
+
+    fn export(&mut self, path: &Path, tints: bool) {
+        let started = Export::new(path, self.document.level(), tints).and_then(|export| {
+            self.exporting
+                .start(export, &self.document, &self.tints)
+                .map_err(|error| FileError::new(path.display(), error))
+        });
+        match started {
+            Ok(()) => self.session.notice = "Exporting…".into(),
+            Err(error) => self.session.error = Some(error.to_string()),
+        }
+    }
+
+    /// Tells the user how an export went, once it is over.
+    pub fn hear_export(&mut self) {
+        match self.exporting.finished() {
+            Some(Ok(path)) => self.session.notice = format!("Exported {}", path.display()),
+            Some(Err(error)) => (self.session.error, self.session.notice) = (Some(error.to_string()), String::new()),
+            None => {}
         }
     }
 
@@ -70,6 +91,7 @@ impl Model<'_> {
             }
             Purpose::OpenLevel => self.session.leaving = Some(Leaving::Open(Opening::File(path.into()))),
             Purpose::SaveLevel => self.save_as(&level_path(path)),
+            Purpose::Export(tints) => self.export(&purpose.written(path).unwrap_or_default(), tints),
             Purpose::Import => self.import(path, Intent::Hold),
             Purpose::Relink => {
                 self.session.relinking.take().into_iter().for_each(|old| self.import(path, Intent::Relink(old)))

@@ -9,11 +9,11 @@ use bevy::prelude::*;
 use bevy_egui::EguiClipboard;
 pub(crate) use importing::{Intent, ScaleOffer};
 use parapet_runtime::level::{Level, Object};
+use parapet_runtime::plugin::meshes::pictures::Pictures;
 use parapet_runtime::profile::Profile;
 
 use crate::dialogs::Dialogs;
-use crate::document::{Document, Imports, Loading, Opening, Proof, Recovery, Tints};
-use crate::pictures::Pictures;
+use crate::document::{Document, Exporting, Imports, Loading, Opening, Proof, Recovery, Tints};
 use crate::play::Play;
 use crate::settings::Settings;
 use crate::tools::{Stamp, Tools};
@@ -76,6 +76,7 @@ pub(crate) struct Model<'w> {
     pub orbit: ResMut<'w, Orbit>,
     pub tools: ResMut<'w, Tools>,
     pub play: ResMut<'w, Play>,
+    pub exporting: ResMut<'w, Exporting>,
     pictures: ResMut<'w, Pictures>,
     clipboard: Option<ResMut<'w, EguiClipboard>>,
     exit: ResMut<'w, Messages<AppExit>>,
@@ -89,6 +90,7 @@ pub(crate) fn insert_resources(world: &mut World, document: Document, imports: I
     world.init_resource::<Recovery>();
     world.init_resource::<Tints>();
     world.init_resource::<Proof>();
+    world.init_resource::<Exporting>();
     world.init_resource::<Settings>();
     world.init_resource::<Session>();
     world.init_resource::<Dialogs>();
@@ -101,13 +103,14 @@ pub(crate) fn insert_resources(world: &mut World, document: Document, imports: I
 }
 
 impl Model<'_> {
-    /// Whether nothing is being read, tinted, verified or autosaved.
+    /// Whether nothing is being read, tinted, verified, exported or autosaved.
     pub fn is_settled(&self) -> bool {
         let unkept = self.recovery.is_behind(&self.document);
         self.loading.progress().is_none()
             && self.tints.progress(&self.document).is_none()
             && self.imports.awaited == 0
             && !unkept
+            && !self.exporting.is_busy()
             && self.proof.progress().is_none()
     }
 

@@ -18,13 +18,12 @@ use parapet_runtime::course::Course;
 use parapet_runtime::level::Start;
 use parapet_runtime::movement::{Event, Script, TICK_RATE};
 use parapet_runtime::plugin::{
-    ActiveLevel, Character, CharacterEvent, FollowCamera, LevelProp, ParapetPlugin, ParapetSystems, PlayerControls,
-    Simulation,
+    ActiveLevel, Character, CharacterEvent, FollowCamera, ParapetPlugin, ParapetSystems, PlayerControls, Simulation,
 };
 pub(crate) use pose::Pose;
 
 use crate::document::{Document, DocumentSystems};
-use crate::viewport::{Moving, Viewport, ViewportCamera, ViewportSystems};
+use crate::viewport::{Viewport, ViewportCamera, ViewportSystems};
 
 /// The character respawns when it has fallen this many metres below the level.
 const ABYSS: f32 = 30.0;
@@ -117,7 +116,12 @@ pub(crate) fn plugin(app: &mut App) {
     app.add_plugins((PhysicsPlugins::default(), ParapetPlugin, figure::plugin))
         .add_systems(Update, (begin_and_end, steer, single_step).chain().after(DocumentSystems))
         .add_systems(FixedUpdate, (follow_script.before(ParapetSystems::Step), after_tick.after(ParapetSystems::Step)))
-        .add_systems(PostUpdate, move_parts.in_set(ParapetSystems::Present))
+        .add_systems(
+            PostUpdate,
+            parapet_runtime::plugin::meshes::moving::follow
+                .run_if(|viewport: Res<Viewport>| viewport.playing)
+                .in_set(ParapetSystems::Present),
+        )
         .configure_sets(PostUpdate, ParapetSystems::Present.before(ViewportSystems));
 }
 
@@ -219,25 +223,4 @@ fn after_tick(mut play: ResMut<Play>, character: Single<&Character>, mut events:
     play.course.iter_mut().for_each(|course| _ = course.advance(state, &character.profile, 1.0 / TICK_RATE as f32));
     let fell = state.velocity.y < -1.0 && state.position.y < play.bottom - ABYSS;
     play.respawn |= events.read().any(|message| matches!(message.event, Event::TouchedHazard | Event::Crushed)) || fell;
-}
-
-fn move_parts(
-    play: Res<Play>,
-    simulation: Res<Simulation>,
-    time: Res<Time<Fixed>>,
-    props: Query<(&LevelProp, &Transform), Without<Moving>>,
-    mut parts: Query<(&Moving, &mut Transform), Without<Character>>,
-) {
-    for (part, mut transform) in &mut parts {
-        let shuttled = part
-            .motion
-            .shuttle()
-            .map(|way| Transform::from_translation(way.offset_at(simulation.seconds_shown(&time))));
-        let pushed = || {
-            let (prop, body) = props.iter().find(|(prop, _)| prop.object == part.object)?;
-            Some(*body * Transform::from_translation(-prop.home))
-        };
-        transform
-            .set_if_neq(shuttled.or_else(pushed).filter(|_| play.is_on()).map_or(part.home, |moved| moved * part.home));
-    }
 }

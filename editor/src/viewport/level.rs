@@ -3,11 +3,10 @@
 use std::collections::HashMap;
 use std::sync::{Arc, Weak};
 
-use bevy::asset::RenderAssetUsages;
-use bevy::math::Affine3A;
-use bevy::mesh::{Indices, PrimitiveTopology};
 use bevy::prelude::*;
-use parapet_runtime::level::{self, Motion, ObjectId, Preset, Primitive, Tag};
+use parapet_runtime::level::{self, Motion, ObjectId, Preset, Tag};
+use parapet_runtime::plugin::meshes::convert::{MeshKey, mesh, mesh_key, split};
+use parapet_runtime::plugin::meshes::moving::Moving;
 
 use super::{Look, Viewport};
 use crate::document::Document;
@@ -15,18 +14,6 @@ use crate::document::Document;
 /// A drawn part of the level.
 #[derive(Component)]
 pub(crate) struct LevelPart;
-
-/// A part that moves in play.
-#[derive(Component)]
-pub(crate) struct Moving {
-    pub object: ObjectId,
-    pub motion: Motion,
-    /// Where it is when nothing has moved it.
-    pub home: Transform,
-}
-
-/// A primitive's address, and the bits of any matrix that is baked into it.
-type MeshKey = (usize, Option<[u32; 9]>);
 
 /// Blocks of one colour share a look. Any other material goes by its address.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -77,8 +64,7 @@ pub(super) fn sync(
                 if proxy && viewport.playing {
                     continue;
                 }
-                let key =
-                    (std::ptr::from_ref(primitive) as usize, baked.map(|it| it.to_cols_array().map(f32::to_bits)));
+                let key = mesh_key(primitive, baked);
                 let made_of = (key, (Source::of(&primitive.material), preset, proxy));
                 let kept =
                     old.get(&slot).copied().filter(|part| part.made_of == made_of).inspect(|_| _ = old.remove(&slot));
@@ -130,50 +116,3 @@ impl Drawn {
             .clone()
     }
 }
-
-/// A `Transform` can't shear, and a mirroring one would turn faces inside out, so those are baked into the mesh.
-fn split(placement: Affine3A) -> (Transform, Option<Mat3>) {
-    let (scale, rotation, translation) = placement.to_scale_rotation_translation();
-    let rebuilt = Affine3A::from_scale_rotation_translation(scale, rotation.normalize(), translation);
-    match scale.min_element() > 0.0 && rebuilt.matrix3.abs_diff_eq(placement.matrix3, 1e-4 * scale.max_element()) {
-        true => (Transform { translation, rotation: rotation.normalize(), scale }, None),
-        false => (Transform::from_translation(translation), Some(placement.matrix3.into())),
-    }
-}
-
-fn mesh(primitive: &Primitive, baked: Option<Mat3>) -> Mesh {
-    let matrix = baked.unwrap_or_default();
-    let mirrored = matrix.determinant() < 0.0;
-    let indices = primitive.triangles.iter().flat_map(|&[a, b, c]| if mirrored { [a, c, b] } else { [a, b, c] });
-    let mut mesh = Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::default())
-        .with_inserted_attribute(
-            Mesh::ATTRIBUTE_POSITION,
-            primitive.positions.iter().map(|position| matrix * *position).collect::<Vec3s>(),
-        )
-        .with_inserted_indices(Indices::U32(indices.collect()));
-    for (attribute, uvs) in
-        [Mesh::ATTRIBUTE_UV_0, Mesh::ATTRIBUTE_UV_1].into_iter().zip(&primitive.uvs).filter(|(_, uvs)| !uvs.is_empty())
-    {
-        mesh.insert_attribute(attribute, uvs.clone());
-    }
-    if !primitive.colors.is_empty() {
-        mesh.insert_attribute(Mesh::ATTRIBUTE_COLOR, primitive.colors.clone());
-    }
-    let turn = matrix.inverse().transpose();
-    if primitive.normals.is_empty() || !turn.is_finite() {
-        mesh.duplicate_vertices();
-        mesh.compute_flat_normals();
-    } else {
-        mesh.insert_attribute(
-            Mesh::ATTRIBUTE_NORMAL,
-            primitive.normals.iter().map(|normal| (turn * *normal).normalize_or(Vec3::Y)).collect::<Vec3s>(),
-        );
-    }
-    if primitive.material.normal_texture.is_some() {
-        // Without tangents the normal map is just not used.
-        let _ = mesh.generate_tangents();
-    }
-    mesh
-}
-
-type Vec3s = Vec<Vec3>;

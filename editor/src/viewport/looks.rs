@@ -3,16 +3,13 @@
 use std::collections::HashMap;
 use std::sync::{Arc, LazyLock, Weak};
 
-use bevy::asset::RenderAssetUsages;
-use bevy::image::{ImageAddressMode, ImageFilterMode, ImageSampler, ImageSamplerDescriptor};
-use bevy::mesh::UvChannel;
 use bevy::prelude::*;
-use bevy::render::render_resource::{Face, TextureDimension, TextureFormat};
-use parapet_runtime::level::{self, Alpha, Texture, Wrap};
+use parapet_runtime::level::{self, Alpha, Texture};
+use parapet_runtime::plugin::meshes::convert::{alpha_mode, standard};
+use parapet_runtime::plugin::meshes::pictures::{self, ImageKey, Pictures};
 
 use super::solid::SolidMaterial;
-use super::{LevelPart, Viewport, extent};
-use crate::pictures::Pictures;
+use super::{LevelPart, Viewport};
 use crate::settings::{Settings, Shading};
 
 /// How an entity's mesh looks, whatever the shading.
@@ -51,7 +48,7 @@ pub(super) struct Made {
     style: Option<(Shading, bool, bool)>,
     solid: ByLook<SolidMaterial>,
     lit: ByLook<LitMaterial>,
-    images: HashMap<(usize, bool, [Wrap; 2], bool), (Weak<level::EncodedImage>, Handle<Image>)>,
+    images: HashMap<ImageKey, (Weak<level::EncodedImage>, Handle<Image>)>,
 }
 
 /// By a look's address. The `Weak` keeps that from being used again, and tells when the entry is no longer needed.
@@ -79,9 +76,9 @@ pub(super) fn apply(
     made_images.retain(|_, (source, _)| source.strong_count() > 0);
     let mut image = |texture: &Option<Texture>, srgb: bool| {
         let texture = texture.as_ref()?;
-        let key = (Arc::as_ptr(&texture.image) as usize, srgb, texture.wrap, texture.pixelated);
+        let key = pictures::key(texture, srgb);
         made_images.get(&key).map(|(_, handle)| handle.clone()).or_else(|| {
-            let handle = images.add(to_image(texture, &pictures, srgb)?);
+            let handle = images.add(pictures.image(texture, srgb)?);
             Some(made_images.entry(key).or_insert((Arc::downgrade(&texture.image), handle)).1.clone())
         })
     };
@@ -115,64 +112,4 @@ pub(super) fn apply(
 
 fn make_once<M: Asset>(made: &mut ByLook<M>, look: &Look, make: impl FnOnce() -> Handle<M>) -> Handle<M> {
     made.entry(Arc::as_ptr(&look.0) as usize).or_insert_with(|| (Arc::downgrade(&look.0), make())).1.clone()
-}
-
-fn alpha_mode(alpha: Alpha) -> AlphaMode {
-    match alpha {
-        Alpha::Opaque => AlphaMode::Opaque,
-        Alpha::Mask(cutoff) => AlphaMode::Mask(cutoff),
-        Alpha::Blend => AlphaMode::Blend,
-    }
-}
-
-fn standard(
-    material: &level::Material,
-    mut image: impl FnMut(&Option<Texture>, bool) -> Option<Handle<Image>>,
-) -> StandardMaterial {
-    let channel = |texture: &Option<Texture>| {
-        if texture.as_ref().is_some_and(|it| it.second_uv) { UvChannel::Uv1 } else { UvChannel::Uv0 }
-    };
-    StandardMaterial {
-        base_color: LinearRgba::from_f32_array(material.color).into(),
-        base_color_texture: image(&material.color_texture, true),
-        base_color_channel: channel(&material.color_texture),
-        metallic: material.metallic,
-        perceptual_roughness: material.roughness,
-        metallic_roughness_texture: image(&material.metallic_roughness_texture, false),
-        metallic_roughness_channel: channel(&material.metallic_roughness_texture),
-        normal_map_texture: image(&material.normal_texture, false),
-        normal_map_channel: channel(&material.normal_texture),
-        occlusion_texture: image(&material.occlusion_texture, false),
-        occlusion_channel: channel(&material.occlusion_texture),
-        emissive: LinearRgba::from_f32_array_no_alpha(material.emissive),
-        emissive_texture: image(&material.emissive_texture, true),
-        emissive_channel: channel(&material.emissive_texture),
-        uv_transform: material.uv_transform,
-        alpha_mode: alpha_mode(material.alpha),
-        double_sided: material.two_sided,
-        cull_mode: (!material.two_sided).then_some(Face::Back),
-        unlit: material.unlit,
-        ..default()
-    }
-}
-
-fn to_image(texture: &Texture, pictures: &Pictures, srgb: bool) -> Option<Image> {
-    let picture = pictures.get(&texture.image)?;
-    let format = if srgb { TextureFormat::Rgba8UnormSrgb } else { TextureFormat::Rgba8Unorm };
-    let mut image =
-        Image::new_uninit(extent(picture.size.into()), TextureDimension::D2, format, RenderAssetUsages::RENDER_WORLD);
-    (image.data, image.texture_descriptor.mip_level_count) = (Some(picture.pixels.clone()), picture.levels);
-    let [address_mode_u, address_mode_v] = texture.wrap.map(|wrap| match wrap {
-        Wrap::Repeat => ImageAddressMode::Repeat,
-        Wrap::Mirror => ImageAddressMode::MirrorRepeat,
-        Wrap::Clamp => ImageAddressMode::ClampToEdge,
-    });
-    let mag_filter = if texture.pixelated { ImageFilterMode::Nearest } else { ImageFilterMode::Linear };
-    image.sampler = ImageSampler::Descriptor(ImageSamplerDescriptor {
-        address_mode_u,
-        address_mode_v,
-        mag_filter,
-        ..ImageSamplerDescriptor::linear()
-    });
-    Some(image)
 }

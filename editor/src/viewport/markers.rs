@@ -38,9 +38,8 @@ pub(super) fn sync(
     for (marker, transform) in markers {
         let ([red, green, blue], own) = (marker_color(marker), (Shown, Name::new(marker.name())));
         let color = Color::srgb_u8(red, green, blue);
-        if let Marker::Light { lumens, range, .. } = marker {
-            let place = Transform::from_translation(transform.translation.into());
-            commands.spawn((own, PointLight { color, intensity: lumens, range, ..default() }, place));
+        if let Marker::Light { color, lumens, range } = marker {
+            commands.spawn((own, parapet_runtime::plugin::meshes::convert::lamp(color, lumens, range, transform)));
         } else if let Some(size) = marker.size() {
             let (scale, rotation, _) = transform.to_scale_rotation_translation();
             let translation = transform.transform_point3(Vec3::Y * size / 2.0);

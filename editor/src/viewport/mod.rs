@@ -18,7 +18,7 @@ use bevy::prelude::*;
 use bevy::render::render_resource::{Extent3d, TextureDimension, TextureFormat, TextureUsages};
 pub(crate) use canvas::{Canvas, position};
 pub(crate) use lens::Lens;
-pub(crate) use level::{LevelPart, Moving};
+pub(crate) use level::LevelPart;
 pub(crate) use looks::Look;
 pub(crate) use orbit::{Orbit, Side};
 

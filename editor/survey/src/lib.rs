@@ -10,6 +10,7 @@
 //! A tile depends only on the geometry within the rules' reach of it, so after an edit only the
 //! tiles in reach are done again, and the result equals a fresh survey's.
 
+mod export;
 mod long_runs;
 mod mesh;
 mod overlaps;
@@ -17,6 +18,7 @@ mod paint;
 mod planes;
 mod probe;
 mod stations;
+mod strips;
 mod sweep;
 mod tile;
 mod tint;

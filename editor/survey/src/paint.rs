@@ -3,9 +3,10 @@
 use glam::Vec3;
 use parapet_runtime::level::Tag;
 use parapet_runtime::rules::Rules;
-use parapet_runtime::rules::bulk::{Polygon, Reach, Site, Span, Spans};
+use parapet_runtime::rules::bulk::{Polygon, Reach, Site, Span, Spans, WallPlane};
 use parapet_runtime::world::Bounds;
 
+use crate::strips::Strip;
 use crate::sweep::{Band, Column, Trapezoid, sweep};
 use crate::walls::Wall;
 use crate::{Class, Tint, Totals, long_runs, overlaps, stations};
@@ -21,6 +22,8 @@ pub(crate) struct Painted {
     /// See [`Wall::print`].
     pub print: u64,
     pub tints: Vec<Tint>,
+    /// The same as flat pieces of wall, without what is barred or hidden behind trim.
+    pub strips: Vec<Strip>,
     pub totals: Totals,
     /// Changes outside this leave the tints as they are.
     pub reach: Reach,
@@ -35,8 +38,16 @@ pub(crate) fn wall(rules: Rules, origin: Vec3, wall: &Wall) -> Painted {
         regions.iter().any(|(region, _)| region.along.touches(along) && region.heights().touches(heights))
     };
     let facets = overlaps::removed(wall.facets.iter().filter(|facet| reached(&facet.outline)));
-    let mut painter =
-        Painter { rules, origin, wall, facets, tints: Vec::new(), totals: Totals::default(), reach: site.reach() };
+    let mut painter = Painter {
+        rules,
+        origin,
+        wall,
+        facets,
+        tints: Vec::new(),
+        strips: Vec::new(),
+        totals: Totals::default(),
+        reach: site.reach(),
+    };
     for (region, heights) in regions {
         let parts = if matches!(region.left.class, Class::Cover(_)) {
             1.0
@@ -47,9 +58,10 @@ pub(crate) fn wall(rules: Rules, origin: Vec3, wall: &Wall) -> Painted {
         (0..parts as u32)
             .for_each(|index| painter.paint(region.part(Span::new(border(index), border(index + 1))), heights));
     }
-    let Painter { mut tints, totals, reach, .. } = painter;
+    let Painter { mut tints, mut strips, totals, reach, .. } = painter;
     tints.shrink_to_fit();
-    Painted { print: wall.print(), tints, totals, reach }
+    strips.shrink_to_fit();
+    Painted { print: wall.print(), tints, strips, totals, reach }
 }
 
 /// Where the wall has each class: trapezoids, each limited to some heights.
@@ -91,12 +103,28 @@ fn regions(rules: Rules, site: &Site, wall: &Wall) -> Vec<(Trapezoid, Span)> {
     regions
 }
 
+/// A region as a strip, within some heights.
+fn strip(rules: Rules, plane: WallPlane, region: Trapezoid, limit: Span) -> Strip {
+    let end = |along: f32, Band { class, heights, waist }: Band| {
+        let step = rules.profile.body.step_height;
+        let bottom = if matches!(class, Class::Cover(_)) { waist - step } else { heights.low };
+        [bottom, heights.high]
+            .map(|height| plane.to_world(plane.in_front(along, height.max(limit.low).min(limit.high), 0.0)))
+    };
+    Strip {
+        class: region.left.class,
+        out: plane.out,
+        ends: [end(region.along.low, region.left), end(region.along.high, region.right)],
+    }
+}
+
 struct Painter<'a> {
     rules: Rules<'a>,
     origin: Vec3,
     wall: &'a Wall,
     facets: Vec<(Bounds, Vec3, Polygon)>,
     tints: Vec<Tint>,
+    strips: Vec<Strip>,
     totals: Totals,
     reach: Reach,
 }
@@ -124,7 +152,7 @@ impl Painter<'_> {
             None => 0.0,
         };
         let (slit, heights) = (self.rules.profile.wall.slit, heights.within(region.heights().grown(HAIRLINE)));
-        let (mut area, mut length) = (0.0, Spans::default());
+        let (mut area, mut length, mut seen) = (0.0, Spans::default(), Span::EMPTY);
         let near = |bounds: &Bounds| {
             region.along.touches(Span::new(bounds.min.x, bounds.max.x))
                 && heights.touches(Span::new(bounds.min.y, bounds.max.y))
@@ -140,12 +168,15 @@ impl Painter<'_> {
                 outline.span_within(Span::around(0.0, slit / 2.0), |at| at.y - region.at(at.x).waist, |at| at.x);
             if !barred && (class == Class::WallRun || !waist.is_empty()) && self.is_in_view(outline.center()) {
                 area += outline.area();
-                length.add(waist, slit);
+                length.add(if class == Class::WallRun { outline.span(|corner| corner.x) } else { waist }, slit);
+                seen = outline.0.iter().fold(seen, |seen, corner| seen.including(corner.y));
             }
             let in_tile = |point: Vec3| plane.turn_to_world(point) + (plane.origin - self.origin);
             let corners = outline.0.iter().map(|corner| (in_tile(*corner), above_floor(corner))).collect();
             self.tints.push(Tint { class, barred, normal: plane.turn_to_world(*normal), corners });
         }
+        let limit = if class == Class::WallRun { seen } else { Span::ALL };
+        self.strips.extend(length.iter().map(|along| strip(self.rules, plane, region.part(along), limit)));
         self.totals.add(class, if class == Class::WallRun { area } else { length.iter().map(Span::length).sum() });
     }
 

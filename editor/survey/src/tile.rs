@@ -105,6 +105,10 @@ impl Tile {
         self.walls.iter().flat_map(|painted| &painted.tints).chain(&self.holds)
     }
 
+    pub(crate) fn strips(&self) -> impl Iterator<Item = &crate::strips::Strip> {
+        self.walls.iter().flat_map(|painted| &painted.strips)
+    }
+
     pub(crate) fn totals(&self) -> Totals {
         self.totals
     }

@@ -56,7 +56,7 @@ impl Import {
 impl Model {
     /// Reads a `.glb` or a `.gltf`. What is wrong with it but doesn't stop that is added to `warnings`.
     pub fn import(path: impl AsRef<Path>, warnings: &mut Vec<FileError>) -> Result<Self, FileError> {
-        gltf::import(path.as_ref(), warnings)
+        gltf::import(&super::files::Disk, path.as_ref(), warnings)
     }
 
     /// For each of this model's nodes, the one that has its name in another export of the file.

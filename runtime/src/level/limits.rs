@@ -28,3 +28,12 @@ pub const ORDER: RangeInclusive<f32> = 1.0..=100_000.0;
 pub const LUMENS: RangeInclusive<f32> = 0.0..=1e9;
 /// A light's reach, in metres.
 pub const RANGE: RangeInclusive<f32> = 0.1..=1000.0;
+
+/// A glTF file, or all its buffers, in bytes.
+pub const FILE_BYTES: u64 = 2 << 30;
+/// The triangles of a file or a level, counting each instance.
+pub const TRIANGLES: usize = 50_000_000;
+/// The nodes of a file, counting each GPU instance.
+pub const NODES: usize = 1_000_000;
+/// How deep a file's nodes may be nested.
+pub const NESTING: usize = 1000;

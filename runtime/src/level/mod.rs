@@ -1,6 +1,7 @@
 //! A level as plain data with stable ids. Entities and the collision world are views of it.
 
 mod block;
+mod files;
 mod gltf;
 mod imports;
 #[doc(hidden)]
@@ -10,7 +11,7 @@ mod model;
 mod motion;
 mod object;
 mod placed;
-mod placement;
+pub(crate) mod placement;
 mod surface;
 mod tags;
 mod text;
@@ -20,7 +21,10 @@ use std::path::Path;
 use std::sync::Arc;
 
 pub use block::{Block, Shape};
+pub(crate) use files::Files;
 use glam::{Affine3A, Vec3};
+#[doc(hidden)]
+pub use gltf::REVIEW_NAME;
 pub use imports::Import;
 pub use marker::Marker;
 pub(crate) use marker::Volume;
@@ -32,7 +36,7 @@ pub use placement::Placement;
 pub use surface::{Preset, Surface};
 pub use tags::{Tag, TagSwitches, Tags};
 
-use crate::file::FileError;
+use crate::file::{FileError, MAX_TEXT_BYTES, decode_text};
 use crate::math::yaw_of;
 
 /// No geometry lies farther from the origin than this, in metres. Beyond it, `f32` is coarser than 4 mm.
@@ -89,15 +93,23 @@ impl Start {
 
 impl Level {
     /// Opens a `.glb`, a `.gltf` or a `.level.toml`, with all its lengths multiplied by `scale`.
+    ///
+    /// A glTF that was exported from Parapet gets its markers, platforms and props back.
     pub fn open(path: impl AsRef<Path>, scale: f32) -> Result<Loaded, FileError> {
-        let path = path.as_ref();
+        Self::open_from(&files::Disk, path.as_ref(), scale)
+    }
+
+    pub(crate) fn open_from(files: &dyn Files, path: &Path, scale: f32) -> Result<Loaded, FileError> {
         let name = path.display().to_string();
         let mut loaded = Loaded { level: Self::default(), warnings: Vec::new() };
         if Self::is_level_file(path) {
-            loaded = Self::read(&name, &crate::file::read_text(path)?)?;
+            let text = files.read(path, MAX_TEXT_BYTES).and_then(|bytes| decode_text(&bytes));
+            loaded = Self::read_from(files, &name, &text.map_err(|cause| FileError::new(&name, cause))?)?;
         } else {
-            loaded.level.add(Object::import(path, Arc::new(Model::import(path, &mut loaded.warnings)?)));
+            let id = loaded.level.add(Object::import(path, Arc::new(gltf::import(files, path, &mut loaded.warnings)?)));
+            loaded.warnings.extend(loaded.level.unpack_notes(id, &name));
         }
+        loaded.level.check_size(&name)?;
         loaded.level.scale(scale);
         let ids: Vec<ObjectId> = loaded.level.objects.keys().copied().collect();
         for (id, error) in
@@ -162,6 +174,20 @@ impl Level {
             .into_iter()
             .find(|placed| placed.node.is_start)
             .map(|placed| Start::of(placed.transform))
+    }
+
+    /// Refuses a level of `file` that shows too many triangles in all.
+    fn check_size(&self, file: &str) -> Result<(), FileError> {
+        let mut triangles = 0;
+        for (id, object) in &self.objects {
+            let meshes = self.placed_nodes_of(*id).into_iter().flat_map(|placed| &placed.node.mesh);
+            triangles += meshes.flat_map(|mesh| &mesh.primitives).map(|part| part.triangles.len()).sum::<usize>();
+            if triangles > limits::TRIANGLES {
+                let cause = format!("with it the level passes the limit of {} triangles", limits::TRIANGLES);
+                return Err(FileError::new(file, cause).at(format_args!("{:?}", object.name)));
+            }
+        }
+        Ok(())
     }
 
     /// Refuses an object of `file` that lies out of bounds.

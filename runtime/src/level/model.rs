@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use glam::{Affine2, Affine3A, Vec2, Vec3};
+use glam::{Affine2, Affine3A, Mat3, Vec2, Vec3};
 
 use super::TagSwitches;
 
@@ -16,6 +16,7 @@ pub struct Model {
     pub nodes: Vec<Node>,
     /// The other files that it was read from, or would be if they were there: buffers and textures.
     pub files: Vec<PathBuf>,
+    pub(crate) notes: super::gltf::Notes,
     pub(crate) names: super::imports::KnownNames,
 }
 
@@ -79,6 +80,19 @@ pub struct Primitive {
     pub triangles: Vec<[u32; 3]>,
     /// How the triangles look.
     pub material: Arc<Material>,
+}
+
+impl Primitive {
+    /// A copy with a matrix baked into it, which faces the same way even if that mirrors it.
+    pub(crate) fn transformed(&self, matrix: Mat3) -> Self {
+        let (mut copy, turn) = (self.clone(), matrix.inverse().transpose());
+        copy.positions.iter_mut().for_each(|position| *position = matrix * *position);
+        copy.normals.iter_mut().for_each(|normal| *normal = (turn * *normal).normalize_or(Vec3::Y));
+        if matrix.determinant() < 0.0 {
+            copy.triangles.iter_mut().for_each(|corners| corners.swap(1, 2));
+        }
+        copy
+    }
 }
 
 /// How a surface looks, in glTF's metallic-roughness terms.
@@ -153,6 +167,18 @@ impl Material {
         Self { color: [red, green, blue, 1.0], metre_grid: true, ..Self::default() }
     }
 
+    /// Its textures: colour, metallic and roughness, normal, occlusion, emissive.
+    pub(crate) fn textures(&self) -> [Option<&Texture>; 5] {
+        [
+            &self.color_texture,
+            &self.metallic_roughness_texture,
+            &self.normal_texture,
+            &self.occlusion_texture,
+            &self.emissive_texture,
+        ]
+        .map(Option::as_ref)
+    }
+
     pub(super) fn sided_like(self, other: &Self) -> Self {
         Self { two_sided: other.two_sided, ..self }
     }
@@ -202,4 +228,16 @@ pub struct EncodedImage {
     pub name: String,
     /// The file's contents.
     pub bytes: Vec<u8>,
+}
+
+impl EncodedImage {
+    /// Its format by its first bytes, if that is one that glTF allows.
+    pub(super) fn media_type(&self) -> Option<&'static str> {
+        match self.bytes[..] {
+            [0x89, b'P', b'N', b'G', ..] => Some("image/png"),
+            [0xff, 0xd8, 0xff, ..] => Some("image/jpeg"),
+            [b'R', b'I', b'F', b'F', _, _, _, _, b'W', b'E', b'B', b'P', ..] => Some("image/webp"),
+            _ => None,
+        }
+    }
 }

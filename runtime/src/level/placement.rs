@@ -1,6 +1,6 @@
 //! Where something is, in the numbers that a designer types.
 
-use glam::{Affine3A, Mat3, Vec3};
+use glam::{Affine3A, Mat3, Quat, Vec3};
 
 use crate::math::sin_cos;
 
@@ -33,6 +33,16 @@ fn rotation(turn: Vec3) -> Mat3 {
     let yaw = Mat3::from_cols(Vec3::new(cy, 0.0, -sy), Vec3::Y, Vec3::new(sy, 0.0, cy));
     let roll = Mat3::from_cols(Vec3::new(cz, sz, 0.0), Vec3::new(-sz, cz, 0.0), Vec3::Z);
     yaw * pitch * roll
+}
+
+/// The scale and the rotation that make up a transform, unless it shears or flattens.
+pub(crate) fn decomposed(transform: Affine3A) -> Option<(Vec3, Quat)> {
+    let (scale, rotation, _) =
+        transform.matrix3.determinant().is_normal().then(|| transform.to_scale_rotation_translation())?;
+    let rebuilt = Mat3::from_quat(rotation.normalize()) * Mat3::from_diagonal(scale);
+    let agrees =
+        |axis: usize| rebuilt.col(axis).abs_diff_eq(transform.matrix3.col(axis).into(), 2e-5 * scale[axis].abs());
+    (0..3).all(agrees).then_some((scale, rotation.normalize()))
 }
 
 impl Placement {

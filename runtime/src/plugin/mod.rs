@@ -2,40 +2,50 @@
 //!
 //! ```no_run
 //! use bevy::prelude::*;
-//! use parapet_runtime::plugin::{ActiveLevel, Character, CharacterEvent, FollowCamera, ParapetPlugin, PlayerControls};
+//! use parapet_runtime::plugin::{CharacterEvent, FollowCamera, LevelSource, ParapetPlugin, PlayerControls};
 //!
-//! # fn main() -> Result<(), parapet_runtime::FileError> {
 //! App::new()
 //!     .add_plugins((DefaultPlugins, ParapetPlugin))
-//!     .insert_resource(ActiveLevel(parapet_runtime::level::Level::open("arena.glb", 1.0)?.level))
-//!     .add_systems(Startup, |mut commands: Commands| {
-//!         let player = commands.spawn((Character::default(), PlayerControls::default())).id();
+//!     .add_systems(Startup, |mut commands: Commands, assets: Res<AssetServer>| {
+//!         commands.insert_resource(LevelSource(assets.load("arena.level.toml")));
+//!         let player = commands.spawn(PlayerControls::default()).id();
 //!         commands.spawn(FollowCamera::new(player));
 //!     })
 //!     .add_systems(Update, |mut events: MessageReader<CharacterEvent>| {
 //!         events.read().for_each(|message| info!("{:?}", message.event));
 //!     })
 //!     .run();
-//! # Ok(()) }
 //! ```
+//!
+//! With the `render` feature, `LevelMeshesPlugin` draws the level.
 //!
 //! With avian3d's plugins in the app too, characters also collide with the game's own colliders and
 //! push its dynamic bodies, and those collide with the level and the characters. The level's own props
 //! become such bodies.
 
+mod asset;
 mod bodies;
 mod character;
 mod controls;
 mod follow;
+mod markers;
+#[cfg(feature = "render")]
+#[doc(hidden)]
+pub mod meshes;
 mod mirror;
 mod props;
 
+pub use asset::{LevelAsset, LevelReady, LevelSource};
 use avian3d::schedule::PhysicsSchedulePlugin;
 use bevy::prelude::*;
 use bevy::transform::TransformSystems;
 pub use character::{Character, CharacterEvent};
 pub use controls::{ButtonAction, LookAction, MoveAction, PlayerControls, TurnAction, default_bindings};
 pub use follow::FollowCamera;
+pub use markers::LevelMarker;
+#[cfg(feature = "render")]
+#[doc(inline)]
+pub use meshes::{LevelMeshesPlugin, LevelVisual};
 pub use mirror::SurfaceTags;
 pub use props::LevelProp;
 
@@ -98,6 +108,7 @@ impl Plugin for ParapetPlugin {
             .init_resource::<ActiveLevel>()
             .init_resource::<mirror::Mirror>()
             .add_message::<CharacterEvent>()
+            .add_message::<LevelReady>()
             .configure_sets(FixedUpdate, (ParapetSystems::BuildWorld, ParapetSystems::Step).chain())
             .configure_sets(
                 PostUpdate,
@@ -106,11 +117,18 @@ impl Plugin for ParapetPlugin {
             .add_systems(FixedUpdate, mirror::build_world.in_set(ParapetSystems::BuildWorld))
             .add_systems(FixedUpdate, character::step.in_set(ParapetSystems::Step))
             .add_systems(PostUpdate, (character::interpolate, follow::follow).chain().in_set(ParapetSystems::Present))
+            .add_systems(
+                FixedUpdate,
+                markers::spawn.run_if(resource_changed::<ActiveLevel>).in_set(ParapetSystems::BuildWorld),
+            )
             .add_observer(character::place)
             .add_plugins(controls::plugin);
     }
 
     fn finish(&self, app: &mut App) {
+        if app.is_plugin_added::<AssetPlugin>() {
+            asset::plugin(app);
+        }
         if app.is_plugin_added::<PhysicsSchedulePlugin>() {
             app.world_mut().resource_mut::<mirror::Mirror>().has_physics = true;
             bodies::plugin(app);

@@ -7,8 +7,9 @@ use super::{Polygon, Refusal, Rules, Span};
 use crate::math::{TOLERANCE, flat, sin_cos};
 use crate::world::Bounds;
 
-/// A flat face speaks for itself if this much of it, in square body radii, is within a radius.
-const BROAD_AREA: f32 = 0.5;
+/// A flat face speaks for itself if this much of it, in square body radii, is within a radius. With half as
+/// much it does so unless it is a chamfer on a far larger one.
+const BROAD_AREA: f32 = 1.0;
 /// Trim, bevels and mortar this near a broad face, in metres, are part of it.
 pub const RELIEF: f32 = 0.07;
 /// Triangles whose normals have a dot product above this lie in one plane, or in parallel ones.
@@ -83,15 +84,19 @@ impl Rules<'_> {
             return self.plane_through(point, normal, true);
         }
         let faces = self.faces_around(point, normal);
-        let broad = || faces.iter().filter(|face| face.area >= self.broad_area() && face.distance.abs() <= RELIEF);
-        if broad().any(|face| face.normal.dot(normal) > PARALLEL && face.distance.abs() <= FLUSH) {
-            return self.plane_through(point, normal, true);
-        }
-        let hosts = broad().filter(|face| face.normal.dot(normal) > 0.3).filter_map(|face| {
+        let broad =
+            || faces.iter().filter(|face| face.area >= self.broad_area() / 2.0 && face.distance.abs() <= RELIEF);
+        let own =
+            broad().find(|face| face.normal.dot(normal) > PARALLEL && face.distance.abs() <= FLUSH).map(|it| it.area);
+        let outweighs = |face: &Face| own.is_none_or(|own| own < self.broad_area() && face.area >= 2.0 * own);
+        let hosts = broad().filter(|face| face.normal.dot(normal) > 0.3 && outweighs(face)).filter_map(|face| {
             Some((face.area, self.plane_through(point + face.normal * face.distance, face.normal, true).ok()?))
         });
         if let Some((_, host)) = hosts.max_by(|a, b| a.0.total_cmp(&b.0)) {
             return Ok(host);
+        }
+        if own.is_some() {
+            return self.plane_through(point, normal, true);
         }
         let mean = (0..2).fold(normal, |toward, _| {
             let alike =

@@ -4,6 +4,7 @@ mod abilities;
 mod camera;
 mod course;
 mod cover;
+mod export;
 mod faults;
 mod formats;
 mod grapple;

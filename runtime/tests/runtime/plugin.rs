@@ -10,7 +10,8 @@ use bevy::time::TimeUpdateStrategy;
 use parapet_runtime::level::Tag;
 use parapet_runtime::movement::{Button, Event, Input};
 use parapet_runtime::plugin::{
-    ActiveLevel, Character, CharacterEvent, FollowCamera, ParapetPlugin, PlayerControls, SurfaceTags,
+    ActiveLevel, Character, CharacterEvent, FollowCamera, LevelMarker, LevelReady, LevelSource, ParapetPlugin,
+    PlayerControls, SurfaceTags,
 };
 
 use crate::scene::{Scene, near};
@@ -19,21 +20,18 @@ use crate::scene::{Scene, near};
 struct Heard(Vec<Event>);
 
 fn app(frames_a_second: f64) -> App {
+    app_with(frames_a_second, AssetPlugin::default())
+}
+
+fn app_with(frames_a_second: f64, assets: AssetPlugin) -> App {
     let mut app = App::new();
-    app.add_plugins((
-        MinimalPlugins,
-        TransformPlugin,
-        InputPlugin,
-        AssetPlugin::default(),
-        PhysicsPlugins::default(),
-        ParapetPlugin,
-    ))
-    .insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_secs_f64(1.0 / frames_a_second)))
-    .insert_resource(ActiveLevel(Scene::floor().level()))
-    .init_resource::<Heard>()
-    .add_systems(Update, |mut events: MessageReader<CharacterEvent>, mut heard: ResMut<Heard>| {
-        heard.0.extend(events.read().map(|it| it.event))
-    });
+    app.add_plugins((MinimalPlugins, TransformPlugin, InputPlugin, assets, PhysicsPlugins::default(), ParapetPlugin))
+        .insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_secs_f64(1.0 / frames_a_second)))
+        .insert_resource(ActiveLevel(Scene::floor().level()))
+        .init_resource::<Heard>()
+        .add_systems(Update, |mut events: MessageReader<CharacterEvent>, mut heard: ResMut<Heard>| {
+            heard.0.extend(events.read().map(|it| it.event))
+        });
     app.finish();
     app.cleanup();
     app
@@ -178,4 +176,39 @@ fn a_kinematic_body_of_the_game_carries_a_character() {
     let rider = app.world_mut().spawn((Character::default(), Transform::from_xyz(0.0, 2.1, 0.0))).id();
     run(&mut app, 180);
     assert!(place(&app, rider).abs_diff_eq(Vec3::new(5.7, 2.0, 0.0), 0.4), "{}", place(&app, rider));
+}
+
+#[test]
+fn a_level_loads_as_an_asset_with_its_imports_and_markers_and_plays_as_in_the_editor() {
+    use parapet_runtime::level::Level;
+    let folder = tempfile::tempdir().unwrap();
+    let (art, path) = (folder.path().join("art.glb"), folder.path().join("maps/a.level.toml"));
+    std::fs::create_dir(folder.path().join("maps")).unwrap();
+    std::fs::write(&art, Level::sample().unwrap().to_glb(&art).unwrap()).unwrap();
+    std::fs::write(&path, "import = [{ file = '../art.glb' }]\nmarker = [{ kind = 'finish', at = [1, 2, 3] }]")
+        .unwrap();
+    let mut app = app_with(60.0, AssetPlugin { file_path: folder.path().display().to_string(), ..default() });
+    let source = LevelSource(app.world().resource::<AssetServer>().load("maps/a.level.toml"));
+    let level = Level::open(path, 1.0).unwrap().level;
+    let (start, profile) = (level.start().unwrap(), default());
+    let player = walker(app.insert_resource(source), start.position);
+    let ready = (0..100_000).find_map(|_| {
+        app.update();
+        std::thread::yield_now();
+        app.world_mut().resource_mut::<Messages<LevelReady>>().drain().next()
+    });
+    assert_eq!(ready.unwrap().start, Some(start));
+    run(&mut app, 150);
+    let (world, played) = (parapet_runtime::world::World::new(&level, &profile), character(&mut app, player).clone());
+    let mut state = parapet_runtime::movement::State::new(start.position, 0.0);
+    while state.tick < played.state.tick {
+        state = parapet_runtime::movement::step(&state, &played.input, &profile, &world).0;
+    }
+    assert!(state == played.state && state.position.distance(start.position) > 2.0);
+    let world = app.world_mut();
+    assert_eq!(
+        world.query_filtered::<&Transform, With<LevelMarker>>().single(world).unwrap().translation,
+        vec3(1.0, 2.0, 3.0)
+    );
+    assert!(world.query::<&Collider>().iter(world).count() > 20);
 }

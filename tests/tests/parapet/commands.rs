@@ -6,14 +6,14 @@ use serde_json::{Value, json};
 use crate::yard;
 
 /// Each line of a successful command's output.
-fn lines(command: &mut Command) -> Vec<Value> {
+pub fn lines(command: &mut Command) -> Vec<Value> {
     let output = command.output().unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     String::from_utf8(output.stdout).unwrap().lines().map(|line| serde_json::from_str(line).unwrap()).collect()
 }
 
 /// The message of a command that is refused.
-fn refusal(command: &mut Command) -> String {
+pub fn refusal(command: &mut Command) -> String {
     let output = command.output().unwrap();
     assert_eq!((output.status.code(), output.stdout.len()), (Some(2), 0));
     String::from_utf8(output.stderr).unwrap()

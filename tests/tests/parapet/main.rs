@@ -3,6 +3,7 @@
 #[cfg(target_os = "linux")]
 mod authoring;
 mod commands;
+mod export;
 #[cfg(target_os = "linux")]
 mod window;
 

@@ -92,7 +92,7 @@ fn a_file_that_does_not_open_leaves_the_level_and_a_good_one_replaces_it() {
 }
 
 #[test]
-fn edits_to_an_import_are_asked_about_saved_and_there_on_reopening() {
+fn edits_to_an_import_are_asked_about_saved_exported_and_there_on_reopening() {
     let (folder, level) = yard();
     let (saved, wall) = (folder.path().join("yard.level.toml"), [0.5, 2.5, 0.0]);
     let mut editor = Editor::start(&[&[level.as_str()], &VIEW[..]].concat());
@@ -103,6 +103,11 @@ fn edits_to_an_import_are_asked_about_saved_and_there_on_reopening() {
     assert_eq!(editor.send("key Escape")["asking"], false);
     // Naming the model itself saves a level file beside it.
     assert_eq!(editor.choose_file("ctrl+s", &level)["unsaved"], false);
+    let exported = folder.path().join("out.glb");
+    editor.choose_file("ctrl+e", exported.with_extension("").to_str().unwrap());
+    drop(editor);
+    let mut editor = Editor::start(&[&[exported.to_str().unwrap()], &VIEW[..]].concat());
+    assert_eq!(editor.point_at(wall)["hover"]["wall_run"], false);
     drop(editor);
     let mut editor = Editor::start(&[&[saved.to_str().unwrap()], &VIEW[..]].concat());
     assert_eq!(editor.point_at(wall)["hover"]["wall_run"], false);

@@ -1,5 +1,6 @@
 //! The survey against itself under changes that must not matter, and against the rules at single points.
 
+mod export;
 mod scenes;
 
 use glam::{Affine3A, Vec3};
@@ -183,9 +184,10 @@ fn the_character_can_do_what_is_tinted_and_nothing_else() {
         let found = verdict(&survey(&level), &level, &Profile::default());
         assert!(
             found.passes() && found.tallies.iter().flat_map(|(_, both)| both).all(|it| it.tried == 200),
-            "{:?} {:?}",
+            "{:?} {:?}\n{}",
             found.tallies,
-            found.misses.iter().map(|miss| (miss.point, miss.normal)).collect::<Vec<_>>()
+            found.misses.iter().map(|miss| (miss.point, miss.normal)).collect::<Vec<_>>(),
+            level.to_toml("".as_ref()).unwrap()
         );
     }
 }

@@ -1,5 +1,7 @@
 //! Typed arrays out of buffers: interleaved, quantized and sparse, with every bound checked.
 
+use std::slice::Chunks;
+
 use gltf::json::Index;
 use gltf::json::accessor::{Accessor, ComponentType};
 use gltf::json::buffer::View;
@@ -20,21 +22,34 @@ impl Source<'_> {
             .ok_or_else(|| format!("buffer view {index} reaches past the end of its buffer"))
     }
 
-    /// Reads up to `N` components of each element. Missing ones are 1, as a colour's alpha should be.
-    pub(super) fn floats<const N: usize>(&self, index: Index<Accessor>) -> Result<Vec<[f32; N]>, String> {
-        self.read(index, [1.0; N], |bytes, kind, normalized| {
+    /// How many elements an accessor has, if its data can hold them.
+    pub(super) fn count(&self, index: Index<Accessor>) -> Result<usize, String> {
+        self.read(index, Some(&[]), [()], |_, _, _| ())?;
+        Ok(self.root.accessors[index.value()].count.0 as usize)
+    }
+
+    /// Reads up to `N` components of each element, or of `only` some that are given in order.
+    ///
+    /// Missing components are 1, as a colour's alpha should be.
+    pub(super) fn floats<const N: usize>(
+        &self,
+        index: Index<Accessor>,
+        only: Option<&[u32]>,
+    ) -> Result<Vec<[f32; N]>, String> {
+        self.read(index, only, [1.0; N], |bytes, kind, normalized| {
             let (value, full_scale) = component(bytes, kind);
             if normalized { (value / full_scale).max(-1.0) as f32 } else { value as f32 }
         })
     }
 
     pub(super) fn integers(&self, index: Index<Accessor>) -> Result<Vec<u32>, String> {
-        Ok(self.read(index, [0], |bytes, kind, _| component(bytes, kind).0 as u32)?.into_flattened())
+        Ok(self.read(index, None, [0], |bytes, kind, _| component(bytes, kind).0 as u32)?.into_flattened())
     }
 
     fn read<T: Copy + Default, const N: usize>(
         &self,
         index: Index<Accessor>,
+        only: Option<&[u32]>,
         blank: [T; N],
         decode: impl Fn(&[u8], ComponentType, bool) -> T,
     ) -> Result<Vec<[T; N]>, String> {
@@ -49,7 +64,7 @@ impl Source<'_> {
         let width = kind.0.size() * shape.multiplicity();
         let element = |bytes: &[u8]| {
             let mut values = blank;
-            for (value, bytes) in values.iter_mut().zip(bytes.chunks_exact(kind.0.size())) {
+            for (value, bytes) in values.iter_mut().zip(bytes[..width].chunks_exact(kind.0.size())) {
                 *value = decode(bytes, kind.0, accessor.normalized);
             }
             values
@@ -58,12 +73,18 @@ impl Source<'_> {
         let mut values: Vec<[T; N]> = match accessor.buffer_view {
             Some(view) => {
                 let offset = accessor.byte_offset.unwrap_or_default();
-                self.elements(view, offset, accessor.count, width).map_err(named)?.map(element).collect()
+                let all = self.elements(view, offset, accessor.count, width).map_err(named)?;
+                match only {
+                    Some(only) => only.iter().filter_map(|at| all.clone().nth(*at as usize)).map(element).collect(),
+                    None => all.map(element).collect(),
+                }
             }
-            None if accessor.count.0 <= MAX_ZEROED_ELEMENTS => vec![[T::default(); N]; accessor.count.0 as usize],
+            None if accessor.count.0 <= MAX_ZEROED_ELEMENTS => {
+                vec![[T::default(); N]; only.map_or(accessor.count.0 as usize, <[u32]>::len)]
+            }
             None => return Err(named(format!("it claims {} elements but has no data", accessor.count.0))),
         };
-        if let Some(sparse) = &accessor.sparse {
+        if let Some(sparse) = accessor.sparse.as_ref().filter(|_| !values.is_empty()) {
             let (places, changes) = (&sparse.indices, &sparse.values);
             let Checked::Valid(place_kind) = &places.component_type else {
                 return Err(named("its sparse indices have an unknown type".into()));
@@ -71,20 +92,25 @@ impl Source<'_> {
             let places = self.elements(places.buffer_view, places.byte_offset, sparse.count, place_kind.0.size());
             let changes = self.elements(changes.buffer_view, changes.byte_offset, sparse.count, width);
             for (place, change) in places.map_err(named)?.zip(changes.map_err(named)?) {
-                let slot = values.get_mut(component(place, place_kind.0).0 as usize);
-                *slot.ok_or_else(|| named("a sparse index is out of range".into()))? = element(change);
+                let place = component(&place[..place_kind.0.size()], place_kind.0).0 as u32;
+                if u64::from(place) >= accessor.count.0 {
+                    return Err(named("a sparse index is out of range".into()));
+                }
+                let slot = only.map_or(Some(place as usize), |only| only.binary_search(&place).ok());
+                slot.into_iter().for_each(|slot| values[slot] = element(change));
             }
         }
         Ok(values)
     }
 
+    /// Each begins with the `width` bytes of an element.
     fn elements(
         &self,
         view: Index<View>,
         offset: USize64,
         count: USize64,
         width: usize,
-    ) -> Result<impl Iterator<Item = &[u8]>, String> {
+    ) -> Result<Chunks<'_, u8>, String> {
         let bytes = self.view_bytes(view)?;
         let stride = self.root.buffer_views[view.value()].byte_stride.map_or(0, |stride| stride.0).max(width);
         let length = match count.0.checked_sub(1) {
@@ -94,7 +120,7 @@ impl Source<'_> {
         let bytes = slice(bytes, offset.0, length).ok_or_else(|| {
             format!("its {} elements don't fit in the {} bytes of buffer view {view}", count.0, bytes.len())
         })?;
-        Ok(bytes.chunks(stride).map(move |element| &element[..width]))
+        Ok(bytes.chunks(stride))
     }
 }
 

@@ -8,6 +8,11 @@ use serde_json::Value;
 use crate::file::same_name;
 use crate::level::{Node, Tag, TagSwitches};
 
+/// An object of this name is exported for people to look at, and is left out when that file is opened.
+#[doc(hidden)]
+pub const REVIEW_NAME: &str = "Tints-noimp";
+pub(super) const START: &str = "PlayerStart";
+
 const GODOT_COLLISION_ONLY: [&str; 2] = ["-colonly", "-convcolonly"];
 const GODOT_LEFT_OUT: [&str; 2] = ["-noimp", "-navmesh"];
 const UNREAL_PROXY: [&str; 4] = ["ucx_", "ubx_", "usp_", "ucp_"];
@@ -53,12 +58,17 @@ fn without_number(name: &str, separator: char) -> &str {
 }
 
 /// Whether a node of this name is left out, with its children.
-pub(super) fn is_left_out(name: &str) -> bool {
-    GODOT_LEFT_OUT.iter().any(|suffix| stem(name).ends_with(suffix))
+pub(super) fn is_left_out(name: &str, is_ours: bool) -> bool {
+    if is_ours { name == REVIEW_NAME } else { GODOT_LEFT_OUT.iter().any(|suffix| stem(name).ends_with(suffix)) }
 }
 
 /// Marks the start, collision-only nodes, and the meshes that a proxy stands in for.
-pub(super) fn apply_names(nodes: &mut [Node]) {
+///
+/// In a file that was exported from here every tag is spelled out, and other names are only names.
+pub(super) fn apply_names(nodes: &mut [Node], is_ours: bool) {
+    if is_ours {
+        return nodes.iter_mut().take(1).for_each(|first| first.is_start = first.name == START && first.mesh.is_none());
+    }
     let stems: Vec<String> = nodes.iter().map(|node| stem(&node.name)).collect();
     let proxied = |stem: &'_ str| UNREAL_PROXY.iter().find_map(|prefix| stem.strip_prefix(prefix)).map(str::to_owned);
     // `UCX_Wall_01` is the proxy of `Wall_01` if there is one, and else the first proxy of `Wall`.
@@ -76,7 +86,7 @@ pub(super) fn apply_names(nodes: &mut [Node]) {
             node.passable = true;
         }
         node.tags = named.then(node.tags);
-        node.is_start = same_name(stem, "PlayerStart");
+        node.is_start = same_name(stem, START);
         // A stand-in figure on the start would otherwise trap the character.
         node.passable |= node.is_start;
     }

@@ -1,5 +1,6 @@
 //! Materials and their textures. A texture that can't be read is a warning, never an error.
 
+use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
 use glam::Affine2;
@@ -8,24 +9,53 @@ use gltf::json::texture::{Info, MagFilter, WrappingMode};
 use gltf::json::validation::Checked::Valid;
 use gltf::json::{self, Index};
 
-use super::{Source, container, conventions, item};
+use super::{Source, compression, conventions, item};
 use crate::file::FileError;
 use crate::level::{Alpha, EncodedImage, Material, Texture, Wrap};
 
+pub(super) const WEBP: &str = "EXT_texture_webp";
+pub(super) const UNLIT: &str = "KHR_materials_unlit";
+pub(super) const EMISSIVE_STRENGTH: &str = "KHR_materials_emissive_strength";
+pub(super) const TEXTURE_TRANSFORM: &str = "KHR_texture_transform";
+const OTHERS_READ: [&str; 4] =
+    ["KHR_materials_pbrSpecularGlossiness", "KHR_mesh_quantization", "EXT_mesh_gpu_instancing", "KHR_node_visibility"];
+
+/// A warning for each extension that is not read, and that a material uses or the file requires.
+fn unread_extensions(source: &Source) -> impl Iterator<Item = FileError> {
+    let on_materials = source.root.materials.iter().flat_map(|it| &it.extensions).flat_map(|it| it.others.keys());
+    let used: BTreeSet<&str> = on_materials.chain(&source.root.extensions_required).map(String::as_str).collect();
+    let read =
+        [&[WEBP, UNLIT, EMISSIVE_STRENGTH, TEXTURE_TRANSFORM][..], &OTHERS_READ, &compression::EXTENSIONS].concat();
+    used.into_iter().filter(move |name| !read.contains(name)).map(|name| {
+        FileError::new(
+            source.home.path.display(),
+            format_args!("the extension {name:?} is not read, so it may look plainer"),
+        )
+    })
+}
+
+fn read_image(source: &Source, index: usize, image: &json::Image) -> Result<Arc<EncodedImage>, String> {
+    let bytes = match (&image.uri, image.buffer_view) {
+        (Some(uri), _) => source.home.read(uri)?,
+        (None, Some(view)) => source.view_bytes(view)?.to_vec(),
+        (None, None) => return Err("it has no data".into()),
+    };
+    let name = image.uri.clone().filter(|uri| !uri.starts_with("data:")).or_else(|| image.name.clone());
+    let image = EncodedImage { name: name.unwrap_or_else(|| format!("image {index}")), bytes };
+    match image.media_type() {
+        Some(_) => Ok(Arc::new(image)),
+        None => Err(format!("{:?} is not a PNG, JPEG or WebP picture", image.name)),
+    }
+}
+
 /// Reads every material, and appends the one for primitives that name none.
 pub(super) fn read_all(source: &Source, warnings: &mut Vec<FileError>) -> Vec<Arc<Material>> {
-    let mut images = Vec::new();
+    warnings.extend(unread_extensions(source));
+    let (mut images, mut known) = (Vec::new(), HashMap::new());
     for (index, image) in source.root.images.iter().enumerate() {
-        let file_name = image.uri.as_deref().filter(|uri| !uri.starts_with("data:"));
-        let name = file_name.or(image.name.as_deref());
-        let bytes = match (&image.uri, image.buffer_view) {
-            (Some(uri), _) => container::read_uri(source.path, uri),
-            (None, Some(view)) => source.view_bytes(view).map(<[u8]>::to_vec),
-            (None, None) => Err("it has no data".into()),
-        };
-        let bytes = bytes.map_err(|cause| warnings.push(source.error("image", index, image.name.as_deref(), cause)));
-        let name = name.map_or_else(|| format!("image {index}"), str::to_owned);
-        images.push(bytes.ok().map(|bytes| Arc::new(EncodedImage { name, bytes })));
+        let warn = |cause| warnings.push(source.error("image", index, image.name.as_deref(), cause));
+        let place = (&image.uri, image.buffer_view.map(|view| view.value()));
+        images.push(known.entry(place).or_insert_with(|| read_image(source, index, image).map_err(warn).ok()).clone());
     }
     let mut materials = Vec::new();
     for (index, material) in source.root.materials.iter().enumerate() {
@@ -84,7 +114,7 @@ fn read_texture(
     uv_set: u32,
 ) -> Result<Option<Texture>, String> {
     let texture = item(&source.root.textures, index, "texture")?;
-    let webp = texture.extensions.as_ref().and_then(|all| all.others.get("EXT_texture_webp")?["source"].as_u64());
+    let webp = texture.extensions.as_ref().and_then(|all| all.others.get(WEBP)?["source"].as_u64());
     let image = images.get(webp.map_or(texture.source.value(), |index| index as usize));
     let image = image.ok_or_else(|| format!("texture {index} has no PNG, JPEG or WebP image"))?;
     let sampler =

@@ -1,43 +1,56 @@
 //! The one glTF importer. It checks every index and length, so no file can make it panic.
 //!
-//! Cameras, lights, animations and morph targets are not read. Points and lines are skipped, and
-//! a skinned mesh stands in its bind pose.
+//! Cameras, lights and animations are not read. Points and lines are skipped, and skinned or morphed
+//! meshes stand in their rest pose.
 
 mod accessor;
+mod compression;
 mod container;
 mod conventions;
 mod material;
 mod mesh;
+mod notes;
+mod pose;
 mod scene;
 #[cfg(test)]
 mod tests;
+mod uri;
+mod write;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
+pub use conventions::REVIEW_NAME;
 use gltf::json::{Index, Root};
+pub(super) use notes::Notes;
 
-use super::Model;
+use super::{Files, Model};
 use crate::file::FileError;
 
-/// The most triangles that a file may show, counting each instance.
-const MAX_TRIANGLES: usize = 50_000_000;
+/// What the files that are written here say that they were made by.
+const GENERATOR: &str = "Parapet";
 
 /// A parsed file with its buffers in memory.
 struct Source<'a> {
-    path: &'a Path,
+    home: uri::Home<'a>,
     root: Root,
     buffers: Vec<Vec<u8>>,
+    /// Where those were, before any decompression.
+    buffer_files: Vec<PathBuf>,
 }
 
-pub(super) fn import(path: &Path, warnings: &mut Vec<FileError>) -> Result<Model, FileError> {
-    scene::read(&container::open(path)?, warnings)
+pub(super) fn import(files: &dyn Files, path: &Path, warnings: &mut Vec<FileError>) -> Result<Model, FileError> {
+    scene::read(&container::open(uri::Home { path, files })?, warnings)
 }
 
 impl Source<'_> {
     /// An error in the `kind` of thing at `index`, which may have a name.
     fn error(&self, kind: &str, index: usize, name: Option<&str>, cause: impl std::fmt::Display) -> FileError {
         let name = name.map(|name| format!(" {name:?}")).unwrap_or_default();
-        FileError::new(self.path.display(), cause).at(format_args!("{kind} {index}{name}"))
+        FileError::new(self.home.path.display(), cause).at(format_args!("{kind} {index}{name}"))
+    }
+
+    fn is_ours(&self) -> bool {
+        self.root.asset.generator.as_deref() == Some(GENERATOR)
     }
 }
 

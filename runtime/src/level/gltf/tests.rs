@@ -94,15 +94,95 @@ fn a_broken_file_is_refused_with_the_place_and_the_cause() {
     assert!(open(b"version https://git-lfs.github.com/spec/v1").unwrap_err().cause.contains("Git LFS"));
 }
 
+#[test]
+fn what_would_never_end_or_never_fit_is_refused_before_it_is_built() {
+    let refusal = |json: Value| open(json.to_string().as_bytes()).unwrap_err().cause;
+    assert!(refusal(square(json!([{"children": [1]}, {"children": [0], "mesh": 0}]))).contains("cycle"));
+    assert!(refusal(square((1..2000).map(|next| json!({"children": [next]})).collect())).contains("nested deeper"));
+    let mut json = square((0..50).map(|_| json!({"mesh": 0})).collect());
+    json["accessors"][0] = json!({"componentType": 5126, "count": 4_000_000, "type": "VEC3"});
+    assert!(refusal(json).contains("limit of 50000000 triangles"));
+    let mut json = square(json!([{"mesh": 0}]));
+    json["buffers"][0]["uri"] = format!("data:;base64,{}", "/".repeat(64)).into();
+    assert!(refusal(json).ends_with("vertex 0 is at [NaN, NaN, NaN], which is not a place"));
+}
+
+/// Adds bytes as a buffer of their own, and returns the index of an accessor for them.
+fn accessor(json: &mut Value, bytes: &[u8], mut accessor: Value) -> usize {
+    let mut push = |list: &str, item: Value| {
+        json[list].as_array_mut().unwrap().push(item);
+        json[list].as_array().unwrap().len() - 1
+    };
+    let uri = format!("data:;base64,{}", base64::engine::general_purpose::STANDARD.encode(bytes));
+    let buffer = push("buffers", json!({"byteLength": bytes.len(), "uri": uri}));
+    accessor["bufferView"] = push("bufferViews", json!({"buffer": buffer, "byteLength": bytes.len()})).into();
+    push("accessors", accessor)
+}
+
+fn corners(level: &Level) -> Vec<Vec3> {
+    let placed = level.placed_nodes().into_iter().find(|placed| placed.node.mesh.is_some()).unwrap();
+    let positions = &placed.node.mesh.as_ref().unwrap().primitives[0].positions;
+    positions.iter().map(|position| placed.transform.transform_point3(*position)).collect()
+}
+
+#[test]
+fn a_skinned_mesh_stands_where_its_joints_rest_and_not_where_its_node_is() {
+    let mut json = square(json!([{"mesh": 0, "skin": 0, "translation": [50, 0, 0]}, {"translation": [0, 0, 2]}, {}]));
+    json["skins"] = json!([{"joints": [2, 1]}]);
+    for (name, bytes, normalized) in [("JOINTS_0", [0, 1, 0, 0], false), ("WEIGHTS_0", [51, 204, 0, 0], true)] {
+        let shape = json!({"componentType": 5121, "count": 4, "type": "VEC4", "normalized": normalized});
+        json["meshes"][0]["primitives"][0]["attributes"][name] = accessor(&mut json, &bytes.repeat(4), shape).into();
+    }
+    assert!(corners(&level(&json))[2].abs_diff_eq(Vec3::new(1.0, 1.0, 1.6), 1e-4));
+}
+
+#[test]
+fn a_primitive_keeps_only_the_vertices_that_it_uses() {
+    let mut json = square(json!([{"mesh": 0}]));
+    let indices = accessor(&mut json, &[3, 1, 2], json!({"componentType": 5121, "count": 3, "type": "SCALAR"}));
+    json["meshes"][0]["primitives"][0]["indices"] = indices.into();
+    assert_eq!((corners(&level(&json)), area(&level(&json))), (vec![Vec3::X, Vec3::new(1.0, 1.0, 0.0), Vec3::Y], 0.5));
+}
+
+#[test]
+fn an_unknown_extension_and_a_texture_of_another_format_are_warnings() {
+    let mut json = square(json!([{"mesh": 0, "extras": {"parapet": {"kind": "finnish"}}}]));
+    json["materials"] = json!([{"extensions": {"ACME_fur": {}, "KHR_materials_unlit": {}}}]);
+    json["images"] = json!([{"uri": "data:;base64,AAAA", "name": "Moss"}]);
+    let loaded = open(json.to_string().as_bytes()).unwrap();
+    let [extension, image, note] = &loaded.warnings[..] else { panic!("{:?}", loaded.warnings) };
+    assert!(extension.cause.contains("ACME_fur") && image.cause == "\"Moss\" is not a PNG, JPEG or WebP picture");
+    assert!(note.cause.ends_with("the nearest is `finish`") && area(&loaded.level) == 1.0);
+}
+
+#[test]
+fn a_buffer_is_found_however_its_path_is_spelled() {
+    let (folder, mut json) = (tempfile::tempdir().unwrap(), square(json!([{"mesh": 0}])));
+    std::fs::create_dir(folder.path().join("My Art")).unwrap();
+    std::fs::write(folder.path().join("My Art/é.bin"), [0; 48]).unwrap();
+    for uri in ["My Art/é.bin", "My%20Art/%C3%A9.bin", ".\\my art\\É.BIN"] {
+        json["buffers"][0]["uri"] = uri.into();
+        std::fs::write(folder.path().join("a.glb"), format!("\u{feff}{json}")).unwrap();
+        assert_eq!(corners(&Level::open(folder.path().join("a.glb"), 1.0).unwrap().level).len(), 4);
+    }
+}
+
+static BINARY: std::sync::LazyLock<Vec<u8>> = std::sync::LazyLock::new(|| {
+    let text = "marker = [{ kind = 'light' }]\nblock = [{ size = [1, 2, 3], yaw = 9, mass = 4, tags = ['Hazard'] }]";
+    Level::from_toml("", text).unwrap().to_glb("".as_ref()).unwrap()
+});
+
 proptest! {
     #![proptest_config(crate::testing::seeded(300))]
 
     #[test]
     fn a_damaged_file_opens_with_finite_geometry_or_is_refused(seed: u64) {
         let whole = square(json!([{"children": [1], "scale": [1, 2, 3]}, {"mesh": 0, "rotation": [0, 1, 0, 0]}]));
-        match open(&crate::testing::damage(whole.to_string().as_bytes(), seed)) {
+        for bytes in [whole.to_string().as_bytes(), &BINARY] {
+        match open(&crate::testing::damage(bytes, seed)) {
             Ok(loaded) => prop_assert!(area(&loaded.level).is_finite()),
             Err(error) => prop_assert!(!error.cause.is_empty()),
+        }
         }
     }
 }

@@ -9,7 +9,7 @@ use super::values::{self, choice};
 use crate::file::FileError;
 use crate::level::imports::{NodeName, resolved};
 use crate::level::{
-    Block, Kind, Level, Loaded, Marker, Model, NodeOverride, Object, ObjectId, Placement, Shape, limits,
+    Block, Files, Kind, Level, Loaded, Marker, Model, NodeOverride, Object, ObjectId, Placement, Shape, limits,
 };
 use crate::table::{Entry, Table, TomlFile};
 
@@ -18,6 +18,7 @@ const MAX_ID: u32 = 1 << 30;
 
 /// What objects share: each file is read once however often it is placed, and equal blocks have one model.
 struct Reader<'a> {
+    files: &'a dyn Files,
     folder: &'a Path,
     warnings: Vec<FileError>,
     imports: HashMap<PathBuf, Arc<Model>>,
@@ -40,6 +41,10 @@ impl Level {
 
     /// Like [`Level::from_toml`], but an import that can't be read is a warning, and stays in the level with no geometry.
     pub fn read(file: &str, text: &str) -> Result<Loaded, FileError> {
+        Self::read_from(&crate::level::files::Disk, file, text)
+    }
+
+    pub(in crate::level) fn read_from(files: &dyn Files, file: &str, text: &str) -> Result<Loaded, FileError> {
         if text.trim().is_empty() {
             return Err(FileError::new(file, "the file is empty").at("line 1"));
         }
@@ -53,7 +58,8 @@ impl Level {
         let lists = [root.list("marker")?, root.list("block")?, root.list("import")?];
         root.finish()?;
         let folder = Path::new(file).parent().unwrap_or(Path::new(""));
-        let mut reader = Reader { folder, warnings: Vec::new(), imports: HashMap::new(), blocks: HashMap::new() };
+        let mut reader =
+            Reader { files, folder, warnings: Vec::new(), imports: HashMap::new(), blocks: HashMap::new() };
         let mut unnumbered = Vec::new();
         for (entries, read) in lists.into_iter().zip([Reader::marker, Reader::block, Reader::import]) {
             for entry in entries {
@@ -175,9 +181,10 @@ impl Reader<'_> {
         let mut object = solid(table, "material", |material| Ok(material.key.into()))?;
         let (nodes, file) = (table.list("node")?, table.take("file"));
         let file = table.need(file, "import", "file")?;
-        let path = self.folder.join(file.text()?.replace('\\', "/"));
+        let relative = file.text()?.replace('\\', "/");
+        let path = self.files.find(self.folder, &relative).unwrap_or_else(|| self.folder.join(&relative));
         let model = self.imports.entry(resolved(&path)).or_insert_with(|| {
-            let model = Model::import(&path, &mut self.warnings);
+            let model = crate::level::gltf::import(self.files, &path, &mut self.warnings);
             Arc::new(model.map_err(|error| self.warnings.push(file.error(error))).unwrap_or_default())
         });
         object.relink(&path, model.clone());

@@ -3,32 +3,27 @@
 use std::collections::HashMap;
 use std::sync::{Arc, Weak};
 
-use bevy::prelude::Resource;
+use bevy::asset::RenderAssetUsages;
+use bevy::image::{ImageAddressMode, ImageFilterMode, ImageSampler, ImageSamplerDescriptor};
+use bevy::prelude::{Image, Resource};
+use bevy::render::render_resource::{Extent3d, TextureDimension, TextureFormat};
 use image::imageops::thumbnail;
-use parapet_runtime::level::{EncodedImage, Material, Model, Texture};
+
+use crate::level::{EncodedImage, Model, Texture, Wrap};
 
 /// Larger textures are shrunk to this many pixels a side.
 const LARGEST: u32 = 2048;
 
 /// RGBA pixels at every size down to one.
-pub(crate) struct Picture {
-    pub size: [u32; 2],
-    pub levels: u32,
-    pub pixels: Vec<u8>,
+struct Picture {
+    size: [u32; 2],
+    levels: u32,
+    pixels: Vec<u8>,
 }
 
 /// Pictures by the address of their source, whose `Weak` keeps that address from being used again.
 #[derive(Resource, Default)]
-pub(crate) struct Pictures(HashMap<usize, (Weak<EncodedImage>, Option<Picture>)>);
-
-fn textures(material: &Material) -> impl Iterator<Item = &Texture> {
-    let Material {
-        color_texture, metallic_roughness_texture, normal_texture, occlusion_texture, emissive_texture, ..
-    } = material;
-    [color_texture, metallic_roughness_texture, normal_texture, occlusion_texture, emissive_texture]
-        .into_iter()
-        .flatten()
-}
+pub struct Pictures(HashMap<usize, (Weak<EncodedImage>, Option<Picture>)>);
 
 impl Pictures {
     /// Decodes all the images of some models. `warn` gets the name and the fault of each that can't be.
@@ -38,7 +33,8 @@ impl Pictures {
         mut warn: impl FnMut(&str, String),
     ) -> Self {
         let meshes = models.into_iter().flat_map(|model| &model.nodes).filter_map(|node| node.mesh.as_ref());
-        let used = meshes.flat_map(|mesh| &mesh.primitives).flat_map(|primitive| textures(&primitive.material));
+        let used =
+            meshes.flat_map(|mesh| &mesh.primitives).flat_map(|primitive| primitive.material.textures()).flatten();
         let mut images: Vec<&Arc<EncodedImage>> = used.map(|texture| &texture.image).collect();
         images.sort_by_key(|image| (&image.name, Arc::as_ptr(image)));
         images.dedup_by_key(|image| Arc::as_ptr(image));
@@ -56,9 +52,35 @@ impl Pictures {
         self.0.extend(more.0);
     }
 
-    pub fn get(&self, image: &Arc<EncodedImage>) -> Option<&Picture> {
-        self.0.get(&(Arc::as_ptr(image) as usize))?.1.as_ref()
+    /// A texture as an image, if it has been decoded.
+    pub fn image(&self, texture: &Texture, srgb: bool) -> Option<Image> {
+        let picture = self.0.get(&(Arc::as_ptr(&texture.image) as usize))?.1.as_ref()?;
+        let size = Extent3d { width: picture.size[0], height: picture.size[1], depth_or_array_layers: 1 };
+        let format = if srgb { TextureFormat::Rgba8UnormSrgb } else { TextureFormat::Rgba8Unorm };
+        let mut image = Image::new_uninit(size, TextureDimension::D2, format, RenderAssetUsages::RENDER_WORLD);
+        (image.data, image.texture_descriptor.mip_level_count) = (Some(picture.pixels.clone()), picture.levels);
+        let [address_mode_u, address_mode_v] = texture.wrap.map(|wrap| match wrap {
+            Wrap::Repeat => ImageAddressMode::Repeat,
+            Wrap::Mirror => ImageAddressMode::MirrorRepeat,
+            Wrap::Clamp => ImageAddressMode::ClampToEdge,
+        });
+        let mag_filter = if texture.pixelated { ImageFilterMode::Nearest } else { ImageFilterMode::Linear };
+        image.sampler = ImageSampler::Descriptor(ImageSamplerDescriptor {
+            address_mode_u,
+            address_mode_v,
+            mag_filter,
+            ..ImageSamplerDescriptor::linear()
+        });
+        Some(image)
     }
+}
+
+/// An image's address, whether it is in sRGB, and how it is sampled.
+pub type ImageKey = (usize, bool, [Wrap; 2], bool);
+
+/// Equal for whatever [`Pictures::image`] makes the same of.
+pub fn key(texture: &Texture, srgb: bool) -> ImageKey {
+    (Arc::as_ptr(&texture.image) as usize, srgb, texture.wrap, texture.pixelated)
 }
 
 impl Picture {

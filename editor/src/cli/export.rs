@@ -1,0 +1,30 @@
+//! `parapet export`.
+
+use std::path::PathBuf;
+
+use parapet_runtime::world::World;
+use parapet_survey::Survey;
+
+use super::{Failure, Options};
+use crate::document::Export;
+
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  parapet export arena.level.toml --out arena.glb --tints
+  parapet export arena.level.toml --out arena.json --profile tactical")]
+pub(super) struct Arguments {
+    /// A .glb, .gltf or .level.toml
+    file: PathBuf,
+    /// A .glb for the whole level, or a .json for its cover, wall-runs and ledges
+    #[arg(long, value_name = "X.glb|X.json")]
+    out: PathBuf,
+    /// Adds the tints to a .glb as meshes, for review in any viewer
+    #[arg(long)]
+    tints: bool,
+}
+
+pub(super) fn run(arguments: &Arguments, options: &Options) -> Result<(), Failure> {
+    let (profile, level) = (options.profile()?, options.level(&arguments.file)?);
+    let export = Export::new(&arguments.out, &level, arguments.tints)?;
+    Ok(export.write(level.clone(), || Survey::new(&World::new(&level, &profile), &profile))?)
+}

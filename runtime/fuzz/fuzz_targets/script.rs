@@ -1,0 +1,11 @@
+//! Any text reads or is refused, and what reads is written as a script of the same length.
+#![no_main]
+
+use parapet_runtime::movement::Script;
+
+libfuzzer_sys::fuzz_target!(|text: &str| {
+    if let Ok(script) = Script::from_json("a.json", text) {
+        let again = Script::from_json("a.json", &script.to_json().to_string());
+        assert!(again.map_or_else(|error| error.cause.contains("24 hours"), |it| it.steps.len() == script.steps.len()));
+    }
+});
