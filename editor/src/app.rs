@@ -112,6 +112,7 @@ fn greet_level(mut model: Model, mut window: Single<&mut Window, With<PrimaryWin
     {
         model.play.stop();
         model.tools.reset();
+        (*model.playtests, model.session.ghost) = default();
         model.session.notice.clear();
         model.check_scale();
         model.loading.source.iter().for_each(|file| model.settings.remember(file));
@@ -139,7 +140,11 @@ fn stay_awake(
     mut redraw: MessageWriter<RequestRedraw>,
     mut idle: Local<u32>,
 ) {
-    let working = !model.is_settled() || model.play.is_on() || model.dialogs.is_waiting() || model.session.is_scanning;
+    let working = !model.is_settled()
+        || model.play.is_on()
+        || model.dialogs.is_waiting()
+        || model.session.is_scanning
+        || model.session.ghost.is_some();
     let is_input = |event: &&WindowEvent| !matches!(event, WindowEvent::MouseMotion(_) | WindowEvent::RequestRedraw(_));
     let input = events.read().filter(is_input).count() + keys.get_pressed().len() + mouse.get_pressed().len();
     *idle = if working || input > 0 { 0 } else { idle.saturating_add(1) };

@@ -1,8 +1,9 @@
 //! The colour and name of each tint and marker, shared by the picture and the panels.
 
+use bevy::color::{Alpha, Mix, Srgba};
 use parapet_runtime::level::{Marker, Preset};
 use parapet_runtime::rules::CoverClass;
-use parapet_survey::Class;
+use parapet_survey::{Class, FAR_FROM_COVER, Shade};
 
 use crate::settings::Overlay;
 
@@ -63,6 +64,20 @@ impl Swatch {
     }
 }
 
+/// The colour of a shade on a floor or on cover. Good is bluish and bad is warm, which colour-blind readers tell apart too.
+pub(crate) fn shade_color(shade: Shade) -> Srgba {
+    let (safe, wary, bad) = (Srgba::rgb_u8(20, 190, 200), Srgba::rgb_u8(255, 200, 60), Srgba::rgb_u8(235, 45, 35));
+    match shade {
+        Shade::Reached => safe.with_alpha(0.3),
+        Shade::Unreached => Srgba::rgba_u8(70, 30, 110, 205),
+        Shade::Cover(0.0) => safe.with_alpha(0.9),
+        Shade::Cover(seen) => if seen < 1.0 { wary } else { bad }.with_alpha(0.9),
+        Shade::Floor(0.0, _) => Srgba::rgba_u8(30, 70, 150, 150),
+        Shade::Floor(seen, distance) => wary.mix(&bad, distance / FAR_FROM_COVER).with_alpha(0.15 + 0.35 * seen),
+        _ => bad.with_alpha(0.7),
+    }
+}
+
 /// A marker's colour, in sRGB.
 pub(crate) fn marker_color(marker: Marker) -> [u8; 3] {
     match marker {
@@ -70,6 +85,7 @@ pub(crate) fn marker_color(marker: Marker) -> [u8; 3] {
         Marker::Finish { .. } => [255, 215, 110],
         Marker::Hazard { .. } => Preset::Hazard.color(),
         Marker::Light { color, .. } => color,
+        Marker::Threat => [255, 90, 80],
         _ => [255; 3],
     }
 }

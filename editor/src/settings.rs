@@ -63,6 +63,19 @@ pub(crate) struct Overlays {
     pub grey_level: bool,
     /// Wall-run and ledge tints fade from this many metres above the floor.
     pub fade_height: f32,
+    /// What the floors are shaded for.
+    pub floors: Option<Floors>,
+    /// Whether tints in sealed or unreached space are hidden, and left out of totals and exports.
+    pub only_reached: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Floors {
+    /// What is reached from the start, what is not, and traps
+    Reach,
+    /// What the threats see, in place of the tints
+    Exposure,
 }
 
 /// How the panels are docked.
@@ -92,7 +105,15 @@ impl Default for Settings {
 
 impl Default for Overlays {
     fn default() -> Self {
-        Self { hidden: Vec::new(), opacity: 0.62, colour_blind: false, grey_level: false, fade_height: 5.0 }
+        Self {
+            hidden: Vec::new(),
+            opacity: 0.62,
+            colour_blind: false,
+            grey_level: false,
+            fade_height: 5.0,
+            floors: None,
+            only_reached: false,
+        }
     }
 }
 
@@ -175,6 +196,7 @@ mod tests {
             colour_blind: true,
             grey_level: true,
             fade_height: 8.0,
+            ..Overlays::default()
         };
         assert_eq!(
             settings,

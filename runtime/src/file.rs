@@ -40,7 +40,17 @@ impl FileError {
     /// An error from parsing `text` as TOML.
     #[doc(hidden)]
     pub fn from_toml(file: &str, text: &str, error: &toml::de::Error) -> Self {
-        let whole = Self::new(file, error.message());
+        let line = error.span().and_then(|span| {
+            text.lines()
+                .nth(text.as_bytes()[..span.start.min(text.len())].iter().filter(|byte| **byte == b'\n').count())
+        });
+        let whole = match line.filter(|line| line.contains(['\u{a0}', '“', '”'])) {
+            Some(_) => Self::new(
+                file,
+                format_args!("{}; the line has a no-break space or curly quotes, so type those again", error.message()),
+            ),
+            None => Self::new(file, error.message()),
+        };
         match error.span() {
             Some(span) => whole.at_offset(text, span.start),
             None => whole,
@@ -51,6 +61,11 @@ impl FileError {
     pub fn from_json(file: impl Display, first_line: usize, error: &serde_json::Error) -> Self {
         let message = error.to_string();
         let cause = message.rsplit_once(" at line ").map_or(message.as_str(), |(cause, _)| cause);
+        let cause = match cause {
+            "expected value" => "expected a JSON value; comments, NaN and other text can't be in JSON",
+            "EOF while parsing a value" => "it ends where a JSON value should be",
+            other => other,
+        };
         let line = first_line + error.line().saturating_sub(1);
         Self::new(file, cause).at(format_args!("line {line}, column {}", error.column()))
     }

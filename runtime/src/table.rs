@@ -26,6 +26,9 @@ pub(crate) struct Entry<'a> {
 
 impl<'a> TomlFile<'a> {
     pub fn parse(name: &'a str, text: &'a str) -> Result<Self, FileError> {
+        if text.trim().is_empty() {
+            return Err(FileError::new(name, "the file is empty").at("line 1"));
+        }
         let table = DeTable::parse(text).map_err(|error| FileError::from_toml(name, text, &error))?;
         Ok(Self { name, text, root: Spanned::new(table.span(), DeValue::Table(table.into_inner())) })
     }

@@ -23,7 +23,9 @@ pub(super) static ACTIONS: &[Action] = &[
     unlocked("Delete", |model| model.document.delete()).on(Key::Delete),
     editing("Put the tool down", |model| model.tools.tool = Tool::Move)
         .on(Key::Escape)
-        .only_if(|model| matches!(model.tools.tool, Tool::Draw(_) | Tool::Place | Tool::Ruler))
+        .only_if(|model| {
+            matches!(model.tools.tool, Tool::Draw(_) | Tool::Place | Tool::Ruler | Tool::Route | Tool::Arc)
+        })
         .apart(),
     editing("Select all", select_all).with(Modifiers::COMMAND, Key::A),
     selected("Select the parent", select_parent).on(Key::PageUp),

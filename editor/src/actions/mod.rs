@@ -1,6 +1,7 @@
 //! Everything that the user can ask for by name. Menus, keys, the palette and the help page all read these lists.
 
 mod add;
+mod analyse;
 mod arrange;
 mod edit;
 mod file;
@@ -34,12 +35,13 @@ pub(crate) struct Action {
 }
 
 /// Of two possible actions with one key, the first is taken.
-pub(crate) static MENUS: [(&str, &[Action]); 7] = [
+pub(crate) static MENUS: [(&str, &[Action]); 8] = [
     ("File", file::ACTIONS),
     ("Edit", edit::ACTIONS),
     ("Add", add::ACTIONS),
     ("Arrange", arrange::ACTIONS),
     ("View", view::ACTIONS),
+    ("Analyse", analyse::ACTIONS),
     ("Play", play::ACTIONS),
     ("Help", HELP),
 ];

@@ -11,9 +11,8 @@ use crate::model::Model;
 pub(super) static ACTIONS: &[Action] = &[
     always("Play from the start", from_start).on(Key::F5),
     editing("Play from the cursor", from_cursor).on(Key::F6),
+    editing("Resume the playtest from here", resume).only_if(|model| model.playtests.current().is_some()),
     playing("Stop", |model| model.play.stop()).on(Key::Escape),
-    editing("Verify the tints", |model| (model.proof.wanted, model.session.reveal) = (true, Some("Verify")))
-        .on(Key::F7),
     playing("Respawn", |model| model.play.respawn = true).on(Key::Backspace).apart(),
     playing("First person", |model| model.play.first_person ^= true)
         .on(Key::V)
@@ -35,6 +34,12 @@ fn from_start(model: &mut Model) {
             model.session.notice =
                 "There is no floor with room for the character. Draw one, or check the level's scale.".into()
         }
+    }
+}
+
+fn resume(model: &mut Model) {
+    if let Some((playtest, tick)) = model.playtests.current() {
+        model.play.resume(playtest.until(tick));
     }
 }
 

@@ -21,10 +21,13 @@ pub(super) struct Arguments {
     /// Adds the tints to a .glb as meshes, for review in any viewer
     #[arg(long)]
     tints: bool,
+    /// Leaves out the tints in sealed space, and all others that are not reached from the start
+    #[arg(long)]
+    reached: bool,
 }
 
 pub(super) fn run(arguments: &Arguments, options: &Options) -> Result<(), Failure> {
     let (profile, level) = (options.profile()?, options.level(&arguments.file)?);
-    let export = Export::new(&arguments.out, &level, arguments.tints)?;
+    let export = Export::new(&arguments.out, &level, arguments.tints, arguments.reached)?;
     Ok(export.write(level.clone(), || Survey::new(&World::new(&level, &profile), &profile))?)
 }

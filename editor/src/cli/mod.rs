@@ -1,9 +1,12 @@
 //! The command line. Each command is one file.
 
+mod check;
 mod edit;
 mod export;
 mod probe;
+mod progress;
 mod render;
+mod route;
 mod simulate;
 mod survey;
 mod verify;
@@ -17,6 +20,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 use parapet_runtime::FileError;
 use parapet_runtime::level::{Level, MAX_COORDINATE};
 use parapet_runtime::profile::Profile;
+use parapet_survey::routes::Ability;
 
 use crate::panels::custom::CustomPanel;
 use crate::settings::Shading;
@@ -27,6 +31,7 @@ const EXAMPLES: &str = "Examples:
   parapet arena.glb --profile tactical     open a level of your own
   parapet survey arena.glb                 how much cover is there?
   parapet verify arena.glb                 can the character do what is tinted?
+  parapet check arena.glb                  what is wrong with it?
   parapet export arena.glb --out ai.json   cover, runs and ledges for a game's AI
   parapet render arena.glb --out arena.png --eye -8,2,5 --target 0,1,0";
 
@@ -70,6 +75,14 @@ struct ViewOptions {
     shading: Option<Shading>,
 }
 
+/// What `check` and `route` both take.
+#[derive(clap::Args)]
+struct Weaker {
+    /// Switches abilities off: any of jump, double-jump, dash, slide, climb, wall-run and grapple
+    #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = ability)]
+    without: Vec<Ability>,
+}
+
 #[derive(Subcommand)]
 enum Command {
     /// Classifies a level and prints totals
@@ -82,6 +95,10 @@ enum Command {
     Simulate(simulate::Arguments),
     /// Has the character try sampled spots, and prints how often the tint was right
     Verify(verify::Arguments),
+    /// Lists the level's problems; the exit status is 1 if any is an error
+    Check(check::Arguments),
+    /// Finds a way between two points, and writes it as a script for `simulate`
+    Route(route::Arguments),
     /// Writes the level as .glb, or its cover, wall-runs and ledges as .json
     Export(export::Arguments),
     /// Prints a script that completes commands in a shell
@@ -118,6 +135,8 @@ pub(crate) fn run(panels: Vec<CustomPanel>) -> ExitCode {
         (Some(Command::Simulate(arguments)), _) => simulate::run(&arguments, &options, &mut out),
         (Some(Command::Verify(arguments)), _) => verify::run(&arguments, &options, &mut out),
         (Some(Command::Render(arguments)), _) => render::run(&arguments, &options),
+        (Some(Command::Check(arguments)), _) => check::run(&arguments, &options, &mut out),
+        (Some(Command::Route(arguments)), _) => route::run(&arguments, &options, &mut out),
         (Some(Command::Export(arguments)), _) => export::run(&arguments, &options),
         (Some(Command::Completions { shell }), _) => {
             // The generator would panic on a closed pipe, so it writes to memory.
@@ -162,6 +181,12 @@ impl Options {
     }
 }
 
+impl Weaker {
+    fn profile(&self, options: &Options) -> Result<Profile, FileError> {
+        Ok(Ability::remove(self.without.iter().copied(), &options.profile()?))
+    }
+}
+
 impl ViewOptions {
     /// The view that was asked for. `framed` supplies what was not.
     fn orbit(&self, framed: Orbit) -> Result<Orbit, String> {
@@ -171,6 +196,13 @@ impl ViewOptions {
             (Some(eye), target) => Ok(Orbit::looking(eye, target)),
         }
     }
+}
+
+fn ability(text: &str) -> Result<Ability, String> {
+    let (typed, names) = (text.trim().replace(['_', ' '], "-"), Vec::from_iter(Ability::all().map(Ability::name)));
+    Ability::all()
+        .find(|it| it.name().eq_ignore_ascii_case(&typed))
+        .ok_or_else(|| format!("the abilities are {}", names.join(", ")))
 }
 
 fn point(text: &str) -> Result<Vec3, String> {

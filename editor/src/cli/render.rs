@@ -10,12 +10,12 @@ use bevy::window::ExitCondition;
 use bevy::winit::WinitPlugin;
 use clap::ValueEnum;
 use parapet_runtime::FileError;
-use parapet_survey::Survey;
+use parapet_survey::{Survey, Watch};
 
 use super::{Failure, Options, ViewOptions, tell};
 use crate::document::{Document, Opened, Opening, Tints};
 use crate::graphics;
-use crate::settings::{Overlay, Settings};
+use crate::settings::{Floors, Overlay, Settings};
 use crate::viewport::{Orbit, Viewport, ViewportPlugin};
 
 /// Frames that pass before the picture is taken, for shaders and meshes to reach the graphics adapter.
@@ -42,6 +42,9 @@ pub(super) struct Arguments {
     /// Draws the level in grey, so that only the tints have colour
     #[arg(long)]
     grey: bool,
+    /// Shades the floors too
+    #[arg(long, ignore_case = true)]
+    floors: Option<Floors>,
     #[command(flatten)]
     view: ViewOptions,
 }
@@ -84,8 +87,13 @@ pub(super) fn run(arguments: &Arguments, options: &Options) -> Result<(), Failur
     if let Some(Shown(shown)) = &arguments.overlays {
         settings.overlays.hidden = Overlay::ALL.into_iter().filter(|overlay| !shown.contains(overlay)).collect();
     }
-    let any_shown = settings.overlays.shows_any();
+    settings.overlays.floors = arguments.floors;
+    let any_shown = settings.overlays.shows_any() || arguments.floors.is_some();
     let survey = if any_shown { Survey::new(&opened.world, &profile) } else { Survey::default() };
+    let wash = arguments.floors.and_then(|floors| {
+        let reach = survey.reach(&opened.level, &Watch::default())?;
+        Some(if floors == Floors::Reach { reach.wash() } else { survey.exposure(&opened.level, reach.graph()) })
+    });
     let mut document = Document::new(profile);
     document.open(opened.name, opened.level, opened.world);
 
@@ -96,7 +104,7 @@ pub(super) fn run(arguments: &Arguments, options: &Options) -> Result<(), Failur
         .disable::<bevy::gilrs::GilrsPlugin>();
     let mut app = App::new();
     app.add_plugins((plugins, ViewportPlugin { default_shading }));
-    app.insert_resource(document).insert_resource(Tints::finished(survey)).insert_resource(opened.pictures);
+    app.insert_resource(document).insert_resource(Tints::finished(survey, wash)).insert_resource(opened.pictures);
     app.insert_resource(settings).insert_resource(orbit);
     let picture = photograph(&mut app, arguments.size)
         .ok_or_else(|| Failure::Other("the graphics driver returned no picture".into()))?;

@@ -9,6 +9,7 @@ use parapet_survey::Survey;
 use serde_json::json;
 
 use super::{Failure, Options, rounded, triple};
+use crate::document::narrowed;
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  parapet survey arena.glb --json")]
@@ -18,6 +19,9 @@ pub(super) struct Arguments {
     /// Prints one JSON object
     #[arg(long)]
     json: bool,
+    /// Leaves out sealed space, and all else that is not reached from the start
+    #[arg(long)]
+    reached: bool,
 }
 
 pub(super) fn run(arguments: &Arguments, options: &Options, out: &mut impl Write) -> Result<(), Failure> {
@@ -26,7 +30,7 @@ pub(super) fn run(arguments: &Arguments, options: &Options, out: &mut impl Write
     let level = options.level(&arguments.file)?;
     let imported = Instant::now();
     let world = World::new(&level, &profile);
-    let totals = Survey::new(&world, &profile).totals();
+    let totals = narrowed(Survey::new(&world, &profile), &level, arguments.reached).totals();
     let [import_ms, survey_ms] = [imported - started, imported.elapsed()].map(|time| time.as_secs_f64() * 1e3);
     let measures = world.measure();
     if arguments.json {

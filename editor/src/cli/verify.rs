@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use parapet_runtime::world::World;
 use parapet_survey::Survey;
-use parapet_survey::verify::{Miss, Tally, Watch, verify};
+use parapet_survey::verify::{Miss, Tally, verify};
 use serde_json::{Map, Value, json};
 
 use super::{Failure, Options, triple};
@@ -35,7 +35,9 @@ pub(super) fn run(arguments: &Arguments, options: &Options, out: &mut impl Write
     let profile = options.profile()?;
     let world = World::new(&options.level(&arguments.file)?, &profile);
     let survey = Survey::new(&world, &profile);
-    let verdict = verify(&survey, &world, &profile, arguments.samples as usize, arguments.seed, &Watch::default());
+    let verdict = super::progress::watched("Trying", |watch| {
+        verify(&survey, &world, &profile, arguments.samples as usize, arguments.seed, watch)
+    });
     if arguments.json {
         let tally = |tally: &Tally| json!({"tried": tally.tried, "agreed": tally.agreed, "untried": tally.untried});
         let class = |(tried, [tinted, untinted]): &(parapet_survey::verify::Move, [Tally; 2])| {

@@ -8,7 +8,7 @@ use bevy::color::{Alpha, Color, ColorToComponents};
 use bevy::prelude::Resource;
 use parapet_runtime::FileError;
 use parapet_runtime::level::{Kind, Level};
-use parapet_survey::{Class, Survey};
+use parapet_survey::{Class, Survey, Watch};
 
 use super::{Document, Tints};
 use crate::palette::{SWATCHES, Swatch};
@@ -18,6 +18,7 @@ pub(crate) struct Export {
     path: PathBuf,
     is_json: bool,
     tints: bool,
+    only_reached: bool,
 }
 
 /// The export that is under way.
@@ -26,7 +27,7 @@ pub(crate) struct Exporting(Option<JoinHandle<Result<PathBuf, FileError>>>);
 
 impl Export {
     /// The name's ending chooses the format. No file that the level is made from is written over.
-    pub fn new(path: &Path, level: &Level, tints: bool) -> Result<Self, FileError> {
+    pub fn new(path: &Path, level: &Level, tints: bool, only_reached: bool) -> Result<Self, FileError> {
         let refuse = |cause: &str| Err(FileError::new(path.display(), cause));
         let [is_glb, is_json] =
             ["glb", "json"].map(|ending| path.extension().is_some_and(|it| it.eq_ignore_ascii_case(ending)));
@@ -39,20 +40,30 @@ impl Export {
         } else if level.objects.values().any(|object| is_source(object.kind())) {
             refuse("the level is made from this file; export to another name")
         } else {
-            Ok(Self { path: path.into(), is_json, tints })
+            Ok(Self { path: path.into(), is_json, tints, only_reached })
         }
     }
 
     /// `survey` is called only if it is needed.
     pub fn write(&self, mut level: Level, survey: impl FnOnce() -> Survey) -> Result<(), FileError> {
         let bytes = if self.is_json {
-            survey().to_json().into_bytes()
+            narrowed(survey(), &level, self.only_reached).to_json().into_bytes()
         } else {
-            self.tints.then(|| level.add(survey().to_object(look)));
+            let tints = self.tints.then(|| narrowed(survey(), &level, self.only_reached).to_object(look));
+            tints.into_iter().for_each(|tints| _ = level.add(tints));
             level.to_glb(&self.path)?
         };
         crate::disk::replace(&self.path, |draft| draft.write_all(&bytes))
     }
+}
+
+/// A survey without the tints that are not reached, if that is wanted and the level has a floor to start on.
+pub(crate) fn narrowed(survey: Survey, level: &Level, only_reached: bool) -> Survey {
+    only_reached
+        .then(|| survey.reach(level, &Watch::default()))
+        .flatten()
+        .map(|reach| survey.only_reached(&reach))
+        .unwrap_or(survey)
 }
 
 /// A run's tint lies over cover's, so it lets more through.

@@ -1,5 +1,6 @@
 //! The open level, what is selected in it, and the undo history. It knows nothing of the UI.
 
+mod analysis;
 mod arrange;
 mod copies;
 mod export;
@@ -18,10 +19,11 @@ mod transform;
 use std::collections::{BTreeSet, VecDeque};
 use std::sync::Arc;
 
+pub(crate) use analysis::{Analysis, REACH_SHADES};
 use bevy::ecs::schedule::IntoScheduleConfigs;
 use bevy::math::Affine3A;
 use bevy::prelude::{App, Resource, SystemSet, Update};
-pub(crate) use export::{Export, Exporting};
+pub(crate) use export::{Export, Exporting, narrowed};
 pub(crate) use history::Edit;
 use history::History;
 pub(crate) use imports::{Arrival, Imports};
@@ -48,7 +50,8 @@ const REMEMBERED: usize = 64;
 pub(crate) struct DocumentSystems;
 
 pub(crate) fn plugin(app: &mut App) {
-    let systems = (loading::finish, tints::keep_current, proof::keep_going, recovery::keep_current);
+    let systems =
+        (loading::finish, tints::keep_current, analysis::keep_current, proof::keep_going, recovery::keep_current);
     app.add_systems(Update, systems.chain().in_set(DocumentSystems));
 }
 

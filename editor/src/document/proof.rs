@@ -4,7 +4,8 @@ use std::sync::Arc;
 use std::thread::JoinHandle;
 
 use bevy::prelude::{Res, ResMut, Resource};
-use parapet_survey::verify::{Miss, Move, Verdict, Watch, verify};
+use parapet_survey::Watch;
+use parapet_survey::verify::{Miss, Move, Verdict, verify};
 
 use super::{Document, Tints};
 

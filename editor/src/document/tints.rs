@@ -6,7 +6,7 @@ use std::sync::mpsc::{Receiver, Sender, channel};
 use bevy::prelude::{Res, ResMut, Resource, Vec3};
 use parapet_runtime::profile::Profile;
 use parapet_runtime::world::World;
-use parapet_survey::{Survey, TileKey, TintMesh, Update};
+use parapet_survey::{Survey, TileKey, TintMesh, Update, Wash};
 
 use super::Document;
 
@@ -18,6 +18,8 @@ pub(crate) struct Tints {
     pub focus: Vec3,
     /// Meshes that the picture doesn't have yet, oldest first.
     pub meshes: Vec<(TileKey, TintMesh)>,
+    /// The shades on the floors, if the picture doesn't have them yet.
+    pub wash: Option<Wash>,
     /// How many tiles are waiting, and the most that have been since it was last settled.
     pub waiting: usize,
     backlog: usize,
@@ -51,8 +53,8 @@ struct Worker {
 
 impl Tints {
     /// Tints that were surveyed beforehand.
-    pub fn finished(survey: Survey) -> Self {
-        Self { meshes: survey.meshes(), survey, ..Self::default() }
+    pub fn finished(survey: Survey, wash: Option<Wash>) -> Self {
+        Self { meshes: survey.meshes(), survey, wash, ..Self::default() }
     }
 
     /// How much of the outstanding work is done, from 0 to 1, or `None` if there is none.

@@ -42,11 +42,12 @@ impl Model<'_> {
     }
 
     fn export(&mut self, path: &Path, tints: bool) {
-        let started = Export::new(path, self.document.level(), tints).and_then(|export| {
-            self.exporting
-                .start(export, &self.document, &self.tints)
-                .map_err(|error| FileError::new(path.display(), error))
-        });
+        let started =
+            Export::new(path, self.document.level(), tints, self.settings.overlays.only_reached).and_then(|export| {
+                self.exporting
+                    .start(export, &self.document, &self.tints)
+                    .map_err(|error| FileError::new(path.display(), error))
+            });
         match started {
             Ok(()) => self.session.notice = "Exporting…".into(),
             Err(error) => self.session.error = Some(error.to_string()),

@@ -6,15 +6,11 @@ use std::sync::Arc;
 use bevy::prelude::Vec3;
 use parapet_runtime::FileError;
 use parapet_runtime::level::{self, MAX_COORDINATE, Object, ObjectId};
+use parapet_survey::problems::scale::likely_units;
 
 use super::Model;
 use crate::document::Arrival;
 use crate::tools::Tool;
-
-/// A model that is taller than this, or smaller all round than that, is probably not in metres.
-const PLAUSIBLE: (f32, f32) = (80.0, 0.15);
-const UNITS: [(&str, f32); 5] =
-    [("Centimetres", 0.01), ("Inches", 0.0254), ("Millimetres", 0.001), ("× 100", 100.0), ("× 1000", 1000.0)];
 
 const STILL_SHOWN: &str = "What was last read of it is still shown.";
 
@@ -33,17 +29,6 @@ pub(crate) struct ScaleOffer {
     pub object: ObjectId,
     /// In the file's own units.
     pub size: Vec3,
-}
-
-impl ScaleOffer {
-    /// The units that would give it a likely size. There are none if it has one.
-    pub fn choices(size: Vec3) -> Vec<(&'static str, f32)> {
-        let (large, small) = (
-            size.y > PLAUSIBLE.0 || size.max_element() > MAX_COORDINATE,
-            size.max_element() < PLAUSIBLE.1 && size != Vec3::ZERO,
-        );
-        UNITS.into_iter().filter(|(_, scale)| if *scale < 1.0 { large } else { small }).collect()
-    }
 }
 
 impl Model<'_> {
@@ -125,7 +110,7 @@ impl Model<'_> {
         object.placement.scale =
             Vec3::splat(twin.map_or(1.0, |id| self.document.level().objects[&id].placement.scale.y.abs()));
         let size = self.stamp(object.clone()).size();
-        let guess = ScaleOffer::choices(size).last().filter(|_| twin.is_none()).map(|(_, scale)| *scale);
+        let guess = likely_units(size).last().filter(|_| twin.is_none()).map(|(_, scale)| *scale);
         if matches!(intent, Intent::Hold) && guess.is_none() {
             return self.hold(object);
         }
@@ -151,7 +136,7 @@ impl Model<'_> {
             self.document.level().objects.iter().next().filter(|(_, it)| is_model && it.placement.scale == Vec3::ONE);
         let offer =
             whole.map(|(&object, _)| ScaleOffer { object, size: self.document.bounds_of(object.into()).size() });
-        self.session.scale_offer = offer.filter(|offer| !ScaleOffer::choices(offer.size).is_empty());
+        self.session.scale_offer = offer.filter(|offer| !likely_units(offer.size).is_empty());
     }
 
     /// Gives the import of the offer a scale, about its origin unless that lies outside it.

@@ -13,8 +13,8 @@ use parapet_runtime::plugin::meshes::pictures::Pictures;
 use parapet_runtime::profile::Profile;
 
 use crate::dialogs::Dialogs;
-use crate::document::{Document, Exporting, Imports, Loading, Opening, Proof, Recovery, Tints};
-use crate::play::Play;
+use crate::document::{Analysis, Document, Exporting, Imports, Loading, Opening, Proof, Recovery, Tints};
+use crate::play::{Phantom, Play, Playtests};
 use crate::settings::Settings;
 use crate::tools::{Stamp, Tools};
 use crate::viewport::{Orbit, Viewport};
@@ -47,6 +47,8 @@ pub(crate) struct Session {
     pub conflict: bool,
     pub scale_offer: Option<ScaleOffer>,
     pub help: bool,
+    /// For how many seconds the route's ghost has been running, if it is.
+    pub ghost: Option<f32>,
     /// Whether the next level to open leaves the camera where it is.
     pub keep_view: bool,
     pub reset_layout: bool,
@@ -76,6 +78,9 @@ pub(crate) struct Model<'w> {
     pub orbit: ResMut<'w, Orbit>,
     pub tools: ResMut<'w, Tools>,
     pub play: ResMut<'w, Play>,
+    pub playtests: ResMut<'w, Playtests>,
+    pub phantom: ResMut<'w, Phantom>,
+    pub analysis: ResMut<'w, Analysis>,
     pub exporting: ResMut<'w, Exporting>,
     pictures: ResMut<'w, Pictures>,
     clipboard: Option<ResMut<'w, EguiClipboard>>,
@@ -90,6 +95,9 @@ pub(crate) fn insert_resources(world: &mut World, document: Document, imports: I
     world.init_resource::<Recovery>();
     world.init_resource::<Tints>();
     world.init_resource::<Proof>();
+    world.init_resource::<Analysis>();
+    world.init_resource::<Playtests>();
+    world.init_resource::<Phantom>();
     world.init_resource::<Exporting>();
     world.init_resource::<Settings>();
     world.init_resource::<Session>();
@@ -103,13 +111,14 @@ pub(crate) fn insert_resources(world: &mut World, document: Document, imports: I
 }
 
 impl Model<'_> {
-    /// Whether nothing is being read, tinted, verified, exported or autosaved.
+    /// Whether nothing is being read, tinted, searched, verified, exported or autosaved.
     pub fn is_settled(&self) -> bool {
         let unkept = self.recovery.is_behind(&self.document);
         self.loading.progress().is_none()
             && self.tints.progress(&self.document).is_none()
             && self.imports.awaited == 0
             && !unkept
+            && self.analysis.progress().is_none()
             && !self.exporting.is_busy()
             && self.proof.progress().is_none()
     }

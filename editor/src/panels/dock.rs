@@ -4,12 +4,13 @@ use bevy_egui::egui;
 use egui_dock::{DockArea, DockState, Node, NodeIndex, TabStyle, TabViewer, Tree};
 
 use super::{
-    Access, add, assets, cameras, custom, diagnostics, inspector, outliner, profile, proof, status, theme, view,
+    Access, add, assets, cameras, custom, diagnostics, inspector, outliner, problems, profile, proof, routes, theme,
+    view,
 };
 use crate::settings::Layout;
 
 const VIEWPORT: &str = "Viewport";
-const BUILT_IN: [&str; 13] = [
+const BUILT_IN: [&str; 14] = [
     VIEWPORT,
     "Outliner",
     "Add",
@@ -17,6 +18,7 @@ const BUILT_IN: [&str; 13] = [
     "Inspector",
     "Profile",
     "Problems",
+    "Routes",
     "Verify",
     "Cameras",
     "Diagnostics",
@@ -165,7 +167,8 @@ impl TabViewer for Panels<'_, '_> {
             "Assets" => access.with(|model, _| memory.assets.show(ui, model)),
             "Inspector" => access.with(|model, _| memory.inspector.show(ui, model)),
             "Profile" => access.with(|model, _| profile::show(ui, model)),
-            "Problems" => access.with(|model, _| status::problems(ui, model)),
+            "Problems" => access.with(|model, _| problems::show(ui, model)),
+            "Routes" => access.with(|model, _| routes::show(ui, model)),
             "Verify" => access.with(|model, _| proof::show(ui, model)),
             "Cameras" => access.with(|model, _| cameras::show(ui, model)),
             "Diagnostics" => {

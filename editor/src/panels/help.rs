@@ -21,7 +21,7 @@ const MOUSE: [(&str, &str); 10] = [
     ("No snapping", "Hold Ctrl"),
 ];
 const COLUMNS: [&[&str]; 4] =
-    [&["Mouse", "File", "Add", "Help"], &["Edit", "View"], &["Arrange"], &["Play", "Character"]];
+    [&["Mouse", "File", "Add", "Help"], &["Edit", "View"], &["Arrange", "Analyse"], &["Play", "Character"]];
 
 fn rows(ui: &Ui, title: &str) -> Vec<(String, String)> {
     let actions = MENUS.iter().filter(|(menu, _)| *menu == title).flat_map(|(_, actions)| *actions);

@@ -4,7 +4,7 @@ use bevy_egui::egui::{self, Context, Key};
 
 use crate::dialogs::Purpose;
 use crate::document::Opening;
-use crate::model::{Leaving, Model, ScaleOffer};
+use crate::model::{Leaving, Model};
 
 /// Returns the index of the answer. Enter gives the first and Esc the last, so neither may lose anything.
 fn choose(context: &Context, title: &str, text: &str, answers: &[&str]) -> Option<usize> {
@@ -113,7 +113,7 @@ pub(super) fn offer_scale(context: &Context, model: &mut Model, viewport: egui::
             let name = &model.document.level().objects[&offer.object].name;
             ui.label(format!("{name} is {} m tall. Is its file in another unit?", height(1.0)));
             ui.horizontal(|ui| {
-                for (unit, scale) in ScaleOffer::choices(offer.size) {
+                for (unit, scale) in parapet_survey::problems::scale::likely_units(offer.size) {
                     answer =
                         answer.or(ui.button(format!("{unit}: {} m", height(scale))).clicked().then_some(Some(scale)));
                 }

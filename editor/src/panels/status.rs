@@ -1,8 +1,9 @@
-//! The status line, and the list of what was wrong with the level's file.
+//! The status line.
 
 use bevy_egui::egui::{self, Ui};
+use parapet_survey::problems::Severity;
 
-use super::theme;
+use super::{problems, theme};
 use crate::model::Model;
 
 pub(super) fn show(ui: &mut Ui, model: &mut Model) {
@@ -19,7 +20,7 @@ pub(super) fn show(ui: &mut Ui, model: &mut Model) {
                     ui.label("Tinting");
                 }
                 None => {
-                    let totals = model.tints.survey.totals();
+                    let totals = model.analysis.totals.unwrap_or_else(|| model.tints.survey.totals());
                     let (full, half, run, ledge) =
                         (totals.full_cover, totals.half_cover, totals.wall_run, totals.ledge);
                     ui.weak(format!(
@@ -27,8 +28,22 @@ pub(super) fn show(ui: &mut Ui, model: &mut Model) {
                     ));
                 }
             }
-            if !model.loading.warnings.is_empty() {
-                ui.colored_label(theme::WARNING, format!("⚠ {} in Problems", model.loading.warnings.len()));
+            if let Some(share) = model.analysis.progress().filter(|_| model.tints.progress(&model.document).is_none()) {
+                ui.add(egui::ProgressBar::new(share).desired_width(60.0).desired_height(8.0));
+                ui.weak("Routes");
+            }
+            let open = || model.analysis.problems.iter().filter(|it| !it.dismissed && it.severity != Severity::Hint);
+            if let count @ 1.. = open().count() + model.loading.warnings.len() {
+                let color = problems::color(open().map(|it| it.severity).min().unwrap_or(Severity::Warning));
+                if ui
+                    .add(
+                        egui::Button::new(egui::RichText::new(format!("⚠ {count} in Problems")).color(color))
+                            .frame(false),
+                    )
+                    .clicked()
+                {
+                    model.session.reveal = Some("Problems");
+                }
             }
             if let hidden @ 1.. = model.document.hidden() {
                 ui.colored_label(theme::WARNING, format!("{hidden} hidden, and left out of play"))
@@ -54,16 +69,4 @@ pub(super) fn show(ui: &mut Ui, model: &mut Model) {
             });
         });
     });
-}
-
-pub(super) fn problems(ui: &mut Ui, model: &mut Model) {
-    if model.loading.warnings.is_empty() {
-        ui.weak("The level and its imports were read without problems.");
-    }
-    for warning in &model.loading.warnings {
-        let name = std::path::Path::new(&warning.file).file_name().unwrap_or_default().to_string_lossy();
-        let place = warning.place.as_ref().map(|place| format!(", {place}")).unwrap_or_default();
-        ui.colored_label(theme::WARNING, format!("{name}{place}")).on_hover_text(&warning.file);
-        ui.label(&warning.cause);
-    }
 }

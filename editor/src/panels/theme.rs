@@ -7,6 +7,7 @@ pub(super) const PANEL: Color32 = Color32::from_rgb(34, 37, 44);
 pub(super) const ACCENT: Color32 = Color32::from_rgb(58, 104, 176);
 /// A value that is not its default.
 pub(super) const CHANGED: Color32 = Color32::from_rgb(125, 180, 255);
+pub(super) const ERROR: Color32 = Color32::from_rgb(255, 110, 100);
 pub(super) const WARNING: Color32 = Color32::from_rgb(255, 190, 90);
 
 pub(super) fn apply(context: &egui::Context) {

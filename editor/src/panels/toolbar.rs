@@ -80,7 +80,9 @@ fn recent(ui: &mut Ui, model: &mut Model) {
 }
 
 fn tools(ui: &mut Ui, model: &mut Model) {
-    for name in ["Select tool", "Move tool", "Rotate tool", "Scale tool", "Draw tool", "Ruler"] {
+    for name in
+        ["Select tool", "Move tool", "Rotate tool", "Scale tool", "Draw tool", "Ruler", "Route tool", "Arc tool"]
+    {
         button(ui, model, name, name.trim_end_matches(" tool"));
     }
     ui.separator();
@@ -97,6 +99,8 @@ fn tools(ui: &mut Ui, model: &mut Model) {
     button(ui, model, "Snap to surfaces", "Surfaces");
     ui.separator();
     cameras::views(ui, model);
+    ui.separator();
+    ["Reach", "Exposure"].into_iter().for_each(|name| button(ui, model, name, name));
 }
 
 pub(super) fn key_text(ui: &Ui, action: &Action) -> String {
@@ -201,4 +205,6 @@ fn tint_settings(ui: &mut Ui, model: &mut Model) {
         .on_hover_text("Wall-run and ledge tints are faint this far above the floor below them, and over a void.");
     ui.checkbox(&mut overlays.colour_blind, "Colour-blind palette");
     ui.checkbox(&mut overlays.grey_level, "Grey level under tints");
+    ui.checkbox(&mut overlays.only_reached, "Only tints that are reached")
+        .on_hover_text("The others are left out of the totals and of exports too.");
 }

@@ -54,6 +54,14 @@ pub(super) fn show(ui: &mut Ui, model: &mut Model, scene: &Scene) {
         return;
     }
     model.tools.interact(&response, &mut canvas, &mut model.document, &mut model.orbit, &model.settings);
+    if let Some(end) = model.tools.route_end {
+        let ends = &mut model.analysis.ends;
+        *ends = ends.first().filter(|_| ends.len() == 1).copied().into_iter().chain([end]).collect();
+        (model.session.ghost, model.session.reveal) = (None, Some("Routes"));
+    }
+    super::routes::paint(&canvas, model, ui.input(|input| input.stable_dt));
+    super::playtests::paint(ui, &canvas, model);
+    super::legend::show(ui, model, rect);
     super::proof::markers(ui, &canvas, model);
     super::questions::offer_scale(ui.ctx(), model, rect);
     if let Some((hover, mouse)) = model

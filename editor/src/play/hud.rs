@@ -27,7 +27,7 @@ pub(crate) fn key_name(button: Button) -> String {
     }
 }
 
-pub(super) fn mode_color(name: &str) -> Color32 {
+pub(crate) fn mode_color(name: &str) -> Color32 {
     match name {
         "walk" => Color32::WHITE,
         "fall" => Color32::from_rgb(255, 175, 90),

@@ -3,6 +3,8 @@
 mod debug;
 mod figure;
 mod hud;
+mod phantom;
+mod playtests;
 mod pose;
 
 use std::collections::{BTreeSet, VecDeque};
@@ -13,13 +15,15 @@ use bevy::prelude::*;
 use bevy::window::{CursorGrabMode, CursorOptions, PrimaryWindow};
 pub(crate) use debug::draw as draw_debug;
 pub(crate) use figure::Figure;
-pub(crate) use hud::{draw as draw_hud, key_name};
+pub(crate) use hud::{draw as draw_hud, key_name, mode_color};
 use parapet_runtime::course::Course;
 use parapet_runtime::level::Start;
 use parapet_runtime::movement::{Event, Script, TICK_RATE};
 use parapet_runtime::plugin::{
     ActiveLevel, Character, CharacterEvent, FollowCamera, ParapetPlugin, ParapetSystems, PlayerControls, Simulation,
 };
+pub(crate) use phantom::{Phantom, trail};
+pub(crate) use playtests::{Playtest, Playtests};
 pub(crate) use pose::Pose;
 
 use crate::document::{Document, DocumentSystems};
@@ -49,6 +53,8 @@ pub(crate) struct Play {
     /// The height of the level's lowest point.
     bottom: f32,
     replay: Option<Replay>,
+    /// The play that this one goes on from, until it has begun.
+    resumed: Option<Playtest>,
     /// Counts the plays, so that starting again is noticed.
     number: u64,
     steps_owed: u32,
@@ -70,6 +76,12 @@ impl Play {
     pub fn replay(&mut self, script: Script, spot: Vec3) {
         self.start(Start { position: script.start.unwrap_or(spot), yaw: script.yaw });
         (self.replay, self.slow, self.mouse_free) = (Some(Replay { script, spot, tick: 0 }), true, true);
+    }
+
+    /// Goes on from the end of a recorded play.
+    pub fn resume(&mut self, playtest: Playtest) {
+        self.start(playtest.start);
+        self.resumed = Some(playtest);
     }
 
     /// The spot that is being replayed, if one is.
@@ -114,7 +126,7 @@ impl Play {
 
 pub(crate) fn plugin(app: &mut App) {
     app.add_plugins((PhysicsPlugins::default(), ParapetPlugin, figure::plugin))
-        .add_systems(Update, (begin_and_end, steer, single_step).chain().after(DocumentSystems))
+        .add_systems(Update, (begin_and_end, steer, single_step, phantom::show).chain().after(DocumentSystems))
         .add_systems(FixedUpdate, (follow_script.before(ParapetSystems::Step), after_tick.after(ParapetSystems::Step)))
         .add_systems(
             PostUpdate,
@@ -127,7 +139,7 @@ pub(crate) fn plugin(app: &mut App) {
 
 fn begin_and_end(
     mut commands: Commands,
-    (mut play, document): (ResMut<Play>, Res<Document>),
+    (mut play, mut playtests, document): (ResMut<Play>, ResMut<Playtests>, Res<Document>),
     (mut viewport, mut level, mut simulation): (ResMut<Viewport>, ResMut<ActiveLevel>, ResMut<Simulation>),
     camera: Single<Entity, With<ViewportCamera>>,
     characters: Query<Entity, With<Character>>,
@@ -142,18 +154,29 @@ fn begin_and_end(
     viewport.playing = play.is_on();
     (level.0, play.course) = default();
     if let Some(start) = play.start {
-        (level.0, simulation.tick) = (document.level().clone(), 0);
+        let playtest = play.resumed.take().unwrap_or_else(|| Playtest::new(start));
+        let resumed = playtest.states.last().copied();
+        (level.0, simulation.tick) = (document.level().clone(), resumed.map_or(0, |state| state.tick));
         play.bottom = document.world().bounds().min.y.min(start.position.y);
-        play.course = Some(Course::new(document.level(), start));
+        play.course = Some(playtest.course(document.level(), document.profile()));
+        if play.replay.is_none() {
+            playtests.begin(playtest);
+        }
         let place =
             Transform::from_translation(start.position).with_rotation(Quat::from_rotation_y(start.yaw.to_radians()));
-        let character = commands.spawn((
+        let mut character = commands.spawn((
             Name::new("Character"),
             Character::new(document.profile().clone()),
             PlayerControls::default(),
             Figure::player(),
             place,
         ));
+        character.entry::<Character>().and_modify(move |mut character| {
+            if let Some(state) = resumed {
+                character.teleport(state.position, state.facing);
+                character.state = state;
+            }
+        });
         let follow = FollowCamera::new(character.id());
         commands.entity(*camera).insert(follow);
     }
@@ -161,7 +184,8 @@ fn begin_and_end(
 
 /// Passes the editor's switches on to the game.
 fn steer(
-    (mut play, document, mut time): (ResMut<Play>, Res<Document>, ResMut<Time<Virtual>>),
+    (mut play, mut playtests): (ResMut<Play>, ResMut<Playtests>),
+    (document, mut time): (Res<Document>, ResMut<Time<Virtual>>),
     mut players: Query<(&mut Character, &mut PlayerControls)>,
     mut cameras: Query<&mut FollowCamera>,
     mut cursor: Single<&mut CursorOptions, With<PrimaryWindow>>,
@@ -188,6 +212,7 @@ fn steer(
         {
             character.teleport(start.position, start.yaw);
             play.trail.clear();
+            playtests.all.last_mut().filter(|_| play.replay.is_none()).into_iter().for_each(Playtest::record_death);
         }
     }
 }
@@ -211,8 +236,13 @@ fn follow_script(mut play: ResMut<Play>, mut simulation: ResMut<Simulation>, mut
     *tick = (*tick + 1) % (script.inputs().count() + REPLAY_PAUSE);
 }
 
-fn after_tick(mut play: ResMut<Play>, character: Single<&Character>, mut events: MessageReader<CharacterEvent>) {
-    let state = &character.state;
+fn after_tick(
+    (mut play, mut playtests): (ResMut<Play>, ResMut<Playtests>),
+    character: Single<&Character>,
+    mut events: MessageReader<CharacterEvent>,
+) {
+    let (state, events) = (&character.state, Vec::from_iter(events.read().map(|message| message.event)));
+    playtests.all.last_mut().filter(|_| play.replay.is_none()).into_iter().for_each(|it| it.record(*state, &events));
     if play.trail.back().is_none_or(|(last, _)| *last != state.position) {
         play.trail.push_back((state.position, state.mode.name()));
     }
@@ -222,5 +252,5 @@ fn after_tick(mut play: ResMut<Play>, character: Single<&Character>, mut events:
     play.modes_used.insert(state.mode.name());
     play.course.iter_mut().for_each(|course| _ = course.advance(state, &character.profile, 1.0 / TICK_RATE as f32));
     let fell = state.velocity.y < -1.0 && state.position.y < play.bottom - ABYSS;
-    play.respawn |= events.read().any(|message| matches!(message.event, Event::TouchedHazard | Event::Crushed)) || fell;
+    play.respawn |= events.iter().any(|event| matches!(event, Event::TouchedHazard | Event::Crushed)) || fell;
 }

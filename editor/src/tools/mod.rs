@@ -1,5 +1,6 @@
 //! What the mouse does in the viewport: look around, ask about a surface, select, move, turn, pull, draw, place and measure.
 
+mod arcs;
 mod draw;
 mod ghost;
 mod hand;
@@ -18,6 +19,7 @@ use bevy::prelude::*;
 use bevy_egui::egui::{self, Key};
 use hand::{Gesture, Hand};
 use parapet_runtime::level::Shape;
+use parapet_runtime::movement::start_near;
 use parapet_runtime::rules::Assessment;
 use parapet_runtime::world::Hit;
 pub(crate) use place::Stamp;
@@ -38,6 +40,10 @@ pub(crate) enum Tool {
     /// Puts down copies of [`Tools::stamp`].
     Place,
     Ruler,
+    /// Two clicks ask for a route.
+    Route,
+    /// Shows the leaps from the edge or the wall under the mouse.
+    Arc,
 }
 
 /// The surface under the mouse.
@@ -66,6 +72,9 @@ pub(crate) struct Tools {
     pub flying: bool,
     /// Whether each object's box is drawn.
     pub boxes: bool,
+    pub arcs: arcs::Arcs,
+    /// Where the route tool has just been clicked.
+    pub route_end: Option<Vec3>,
     gesture: Option<Box<dyn Gesture>>,
     /// The number that has been typed during the gesture.
     typed: String,
@@ -114,6 +123,8 @@ impl Tools {
             Tool::Draw(_) if self.lens.is_some_and(|lens| lens.flat.is_some()) => "Drag to draw a block, and set its depth in the inspector  ·  Esc ends",
             Tool::Draw(_) => "Drag a base on any surface or on the grid, then move the mouse for its height  ·  Esc ends",
             Tool::Place => "Click to place one  ·  T turns it by 90°  ·  Esc ends",
+            Tool::Route => "Click where the route starts, and then where it ends  ·  Esc ends",
+            Tool::Arc => "Point at an edge or a runnable wall  ·  Click to pin the arcs, so that they follow your edits  ·  Esc ends",
             Tool::Ruler => "Drag from one point to another  ·  Esc ends",
         })
     }
@@ -137,7 +148,11 @@ impl Tools {
         self.section.show(canvas, document, orbit);
         let mut hand = Hand::new(response, canvas, document, settings, navigating);
         self.spot = over.and_then(|at| hand.spot(hand::point(at)));
-        let busy = self.work(&mut hand);
+        let (busy, clicked) = (self.work(&mut hand), hand.clicked);
+        let end = under.filter(|_| clicked && self.tool == Tool::Route);
+        self.route_end = end.and_then(|hit| start_near(hit.point, hit.normal, document.profile(), document.world()));
+        let (is_held, rules) = (self.tool == Tool::Arc && !navigating, (document.rules(), document.revision()));
+        self.arcs.update(canvas, rules, under.filter(|_| is_held), is_held && clicked);
         let (wanted, revision) = (under.filter(|_| !navigating && !busy), document.revision());
         if self.hover.as_ref().map(|hover| (hover.hit, hover.revision)) != wanted.map(|hit| (hit, revision)) {
             self.hover = wanted.map(|hit| Hover { hit, assessment: document.rules().assess(&hit), revision });
@@ -172,7 +187,7 @@ impl Tools {
             Tool::Turn => turn::show(hand),
             Tool::Scale | Tool::Draw(_) => pull::show(hand),
             Tool::Place => return self.stamp.iter().any(|stamp| place::update(hand, stamp, self.spot)),
-            Tool::Ruler => return true,
+            Tool::Ruler | Tool::Route | Tool::Arc => return true,
             Tool::Select => false,
         };
         if let Tool::Draw(_) = self.tool {
@@ -198,7 +213,7 @@ impl Tools {
                 boxed(pull::Pull::by_handle(hand, at)).or_else(|| boxed(draw::Draw::begin(hand, at, shape)))
             }
             Tool::Ruler => boxed(ruler::Ruler::begin(hand, at)),
-            Tool::Select | Tool::Place => None,
+            Tool::Select | Tool::Place | Tool::Route | Tool::Arc => None,
         });
         own.or_else(|| {
             boxed(

@@ -9,6 +9,7 @@ mod orbit;
 mod overlay;
 mod sky;
 mod solid;
+mod wash;
 
 use bevy::asset::RenderAssetUsages;
 use bevy::camera::RenderTarget;
@@ -82,11 +83,11 @@ impl Plugin for ViewportPlugin {
         app.insert_resource(Viewport { image, size, playing: false, smooth, default_shading })
             .insert_resource(GlobalAmbientLight { color: Color::srgb(0.86, 0.92, 1.0), brightness: 430.0, ..default() })
             .init_resource::<Orbit>()
-            .add_plugins((solid::plugin, sky::plugin, overlay::plugin))
+            .add_plugins((solid::plugin, sky::plugin, overlay::plugin, wash::plugin))
             .add_systems(Startup, spawn)
             .add_systems(
                 PostUpdate,
-                (adjust, level::sync, markers::sync, looks::apply, overlay::sync, sky::sync)
+                (adjust, level::sync, markers::sync, looks::apply, overlay::sync, wash::sync, sky::sync)
                     .chain()
                     .in_set(ViewportSystems),
             )

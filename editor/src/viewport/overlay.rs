@@ -12,7 +12,7 @@ use parapet_survey::{Class, TileKey};
 
 use crate::document::{Document, Tints};
 use crate::palette::{BARRED, SWATCHES, Swatch};
-use crate::settings::{Overlays, Settings};
+use crate::settings::{Floors, Overlays, Settings};
 
 const SHADER: &str = "embedded://parapet_editor/viewport/shaders/tint.wgsl";
 /// See `facts` in the shader.
@@ -79,7 +79,7 @@ impl TintMaterial {
             Color::srgb_u8(red, green, blue).to_linear().with_alpha(alpha).to_vec4()
         };
         let colors = std::array::from_fn(|index| match SWATCHES.get(index) {
-            Some(swatch) if overlays.shows(swatch.overlay) => {
+            Some(swatch) if overlays.shows(swatch.overlay) && overlays.floors != Some(Floors::Exposure) => {
                 // Ledges and anchors are thin, and need more to show.
                 let thin = matches!(swatch.class, Class::Ledge | Class::Grapple);
                 linear(swatch.color(overlays.colour_blind), (overlays.opacity * if thin { 1.6 } else { 1.0 }).min(1.0))
@@ -115,15 +115,22 @@ impl Material for TintMaterial {
         layout: &MeshVertexBufferLayoutRef,
         _: MaterialPipelineKey<Self>,
     ) -> Result<(), SpecializedMeshPipelineError> {
-        descriptor.vertex.buffers = vec![layout.0.get_layout(&[
-            Mesh::ATTRIBUTE_POSITION.at_shader_location(0),
-            FACTS.at_shader_location(1),
-            FLARE.at_shader_location(2),
-        ])?];
-        // At a grazing angle, rounding a corner to the pixel grid moves its depth by more than the shader's nudge.
-        if let Some(depth) = &mut descriptor.depth_stencil {
-            depth.bias.slope_scale = 0.1;
-        }
-        Ok(())
+        lay_on_surface(descriptor, layout, &[Mesh::ATTRIBUTE_POSITION, FACTS, FLARE])
     }
+}
+
+/// Sets up a pipeline for meshes that lie on the level's own triangles, and have these attributes in this order.
+pub(super) fn lay_on_surface(
+    descriptor: &mut RenderPipelineDescriptor,
+    layout: &MeshVertexBufferLayoutRef,
+    attributes: &[MeshVertexAttribute],
+) -> Result<(), SpecializedMeshPipelineError> {
+    let located =
+        Vec::from_iter((0..).zip(attributes).map(|(location, attribute)| attribute.at_shader_location(location)));
+    descriptor.vertex.buffers = vec![layout.0.get_layout(&located)?];
+    // At a grazing angle, rounding a corner to the pixel grid moves its depth by more than the shader's nudge.
+    if let Some(depth) = &mut descriptor.depth_stencil {
+        depth.bias.slope_scale = 0.1;
+    }
+    Ok(())
 }

@@ -9,14 +9,20 @@
 //!
 //! A tile depends only on the geometry within the rules' reach of it, so after an edit only the
 //! tiles in reach are done again, and the result equals a fresh survey's.
+//!
+//! On that rest [`verify`], which proves the tints, [`routes`], which finds where the character gets, and [`problems`].
 
 mod export;
+mod exposure;
 mod long_runs;
 mod mesh;
 mod overlaps;
 mod paint;
 mod planes;
 mod probe;
+pub mod problems;
+mod reached;
+pub mod routes;
 mod stations;
 mod strips;
 mod sweep;
@@ -24,10 +30,13 @@ mod tile;
 mod tint;
 pub mod verify;
 mod walls;
+mod wash;
+mod watch;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+pub use exposure::FAR_FROM_COVER;
 use glam::{Vec3, Vec3Swizzles};
 pub use mesh::TintMesh;
 use parapet_runtime::profile::Profile;
@@ -37,6 +46,8 @@ pub use probe::Reading;
 use rayon::prelude::*;
 pub use tile::{Tile, TileKey};
 pub use tint::{Class, Tint, Totals};
+pub use wash::{Shade, Wash};
+pub use watch::Watch;
 
 /// The tints of one world for one character. Cloning is cheap, since tiles are shared.
 #[derive(Debug, Clone, Default)]

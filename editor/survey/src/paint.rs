@@ -29,6 +29,17 @@ pub(crate) struct Painted {
     pub reach: Reach,
 }
 
+impl Painted {
+    /// Its strip of a class that is nearest to a point of the world.
+    pub fn strip_near(&self, class: Class, point: Vec3) -> Option<&Strip> {
+        let distance = |strip: &&Strip| {
+            let [bottom, top] = strip.at(strip.share_of(point));
+            point.distance(bottom.with_y(point.y.max(bottom.y).min(top.y)))
+        };
+        self.strips.iter().filter(|strip| strip.class == class).min_by(|a, b| distance(a).total_cmp(&distance(b)))
+    }
+}
+
 /// Finds the tints of a wall, relative to `origin`.
 pub(crate) fn wall(rules: Rules, origin: Vec3, wall: &Wall) -> Painted {
     let site = Site::new(rules, wall.plane, wall.tags, wall.along, wall.heights);

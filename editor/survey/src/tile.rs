@@ -17,7 +17,7 @@ use crate::walls::{self, Facet, Wall};
 use crate::{Class, Tint, Totals, paint};
 
 /// A tile's side, in metres.
-const SIZE: f32 = 8.0;
+pub(crate) const SIZE: f32 = 8.0;
 /// Tiles are shifted off the grid by this many metres, so that no modelled wall lies on a border.
 const SHIFT: f32 = 0.34375;
 /// More changed regions than this are handled as one.
@@ -80,9 +80,19 @@ fn is_steep(triangle: &Triangle) -> bool {
 
 /// Adds the tiles that hold something tintable within `region`, so that empty extent costs nothing.
 pub(crate) fn find_occupied(world: &World, region: Bounds, keys: &mut BTreeSet<TileKey>) {
+    find_holding(world, region, keys, |triangle| is_steep(triangle) || triangle.tags.has(Tag::Grapple));
+}
+
+/// Adds the tiles that hold a triangle that `counts` within `region`.
+pub(crate) fn find_holding(
+    world: &World,
+    region: Bounds,
+    keys: &mut BTreeSet<TileKey>,
+    counts: impl Fn(&Triangle) -> bool,
+) {
     let mut last = None;
     world.for_each_triangle(Vec3::ZERO, region, |triangle| {
-        if !is_steep(&triangle) && !triangle.tags.has(Tag::Grapple) {
+        if !counts(&triangle) {
             return;
         }
         let outline = Polygon::new(&triangle.corners);
@@ -107,6 +117,17 @@ impl Tile {
 
     pub(crate) fn strips(&self) -> impl Iterator<Item = &crate::strips::Strip> {
         self.walls.iter().flat_map(|painted| &painted.strips)
+    }
+
+    pub(crate) fn walls(&self) -> &[Arc<Painted>] {
+        &self.walls
+    }
+
+    /// A copy with each wall changed, for drawing and counting only.
+    pub(crate) fn with_walls(&self, change: impl Fn(&Arc<Painted>) -> Arc<Painted>) -> Self {
+        let walls: Vec<_> = self.walls.iter().map(change).collect();
+        let totals = walls.iter().fold(Totals::default(), |sum, painted| sum.plus(painted.totals));
+        Self { walls, totals, holds: self.holds.clone(), ..Self::default() }
     }
 
     pub(crate) fn totals(&self) -> Totals {

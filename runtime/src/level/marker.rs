@@ -36,18 +36,21 @@ pub enum Marker {
         /// How far it reaches, in metres.
         range: f32,
     },
+    /// Where an enemy stands. The editor shows what it sees; it does nothing in play.
+    Threat,
 }
 
 const GATE: Vec3 = Vec3::new(3.0, 3.0, 1.0);
 
 impl Marker {
     /// One of each kind with its name in files, as it is unless the designer changes it.
-    pub const KINDS: [(&str, Self); 5] = [
+    pub const KINDS: [(&str, Self); 6] = [
         ("start", Self::Start),
         ("checkpoint", Self::Checkpoint { order: 1, size: GATE }),
         ("finish", Self::Finish { size: GATE }),
         ("hazard", Self::Hazard { size: Vec3::new(4.0, 0.5, 4.0) }),
         ("light", Self::Light { color: [0xff, 0xd9, 0xa8], lumens: 200_000.0, range: 12.0 }),
+        ("threat", Self::Threat),
     ];
 
     /// Its kind's name in files.
@@ -64,7 +67,7 @@ impl Marker {
     pub fn size_mut(&mut self) -> Option<&mut Vec3> {
         match self {
             Self::Checkpoint { size, .. } | Self::Finish { size } | Self::Hazard { size } => Some(size),
-            Self::Start | Self::Light { .. } => None,
+            Self::Start | Self::Threat | Self::Light { .. } => None,
         }
     }
 }
@@ -85,6 +88,12 @@ impl Volume {
             axes: sides.map(Vec3::normalize_or_zero),
             half: Vec3::from(sides.map(Vec3::length)) / 2.0,
         }
+    }
+
+    /// The lowest and the highest corner of an upright box around it.
+    pub fn extremes(&self) -> [Vec3; 2] {
+        let half: Vec3 = (0..3).map(|axis| self.axes[axis].abs() * self.half[axis]).sum();
+        [self.center - half, self.center + half]
     }
 
     /// Whether a body touches the box while its feet go from one place to another, however quickly.

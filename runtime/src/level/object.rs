@@ -1,6 +1,6 @@
 //! One thing in a level: a block, a marker or an import.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use glam::{Affine3A, Vec3};
@@ -25,6 +25,8 @@ pub struct Object {
     pub hidden: bool,
     /// Whether the editor keeps it from being picked and moved.
     pub locked: bool,
+    /// The keys of the problems with it that the designer has dismissed.
+    pub dismissed: BTreeSet<String>,
     /// The designer's changes to single nodes of the model, by index.
     pub overrides: BTreeMap<usize, NodeOverride>,
     pub(super) parts: BTreeMap<String, Surface>,
@@ -149,11 +151,12 @@ impl Object {
 impl PartialEq for Object {
     /// Imported geometry is equal only if it is shared.
     fn eq(&self, other: &Self) -> bool {
-        let Self { name, placement, surface, motion, group, hidden, locked, overrides, parts, kind, model } = self;
+        let Self { name, placement, surface, motion, group, hidden, locked, dismissed, overrides, parts, kind, model } =
+            self;
         (name, placement, surface, motion, group)
             == (&other.name, &other.placement, &other.surface, &other.motion, &other.group)
-            && (hidden, locked, overrides, parts, kind)
-                == (&other.hidden, &other.locked, &other.overrides, &other.parts, &other.kind)
+            && (hidden, locked, dismissed, overrides, parts, kind)
+                == (&other.hidden, &other.locked, &other.dismissed, &other.overrides, &other.parts, &other.kind)
             && (matches!(kind, Kind::Block(_) | Kind::Marker(_)) || Arc::ptr_eq(model, &other.model))
     }
 }

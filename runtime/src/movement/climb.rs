@@ -4,7 +4,7 @@ use glam::Vec3;
 use smallvec::SmallVec;
 
 use super::{Mode, Tick, jump};
-use crate::math::{flat, tan};
+use crate::math::{flat, sin_cos, tan};
 use crate::rules::{CoverSpot, FACE_DEPTH, LedgeSpot, WALL_GAP};
 use crate::world::{Bounds, Contact, Hit, Nearby};
 
@@ -74,6 +74,7 @@ pub(super) fn try_start(tick: &mut Tick) -> bool {
             let hit = tick.ray(feet + from, way, path.length()).filter(|hit| might_be_ledge(tick, hit));
             let spot = hit.and_then(|hit| tick.rules().ledge(&hit).ok());
             match spot.filter(|spot| -spot.out.dot(way) >= TOWARD && spot.lip.y <= feet.y + highest) {
+                Some(spot) if is_a_bend(tick, &spot, way) => return false,
                 Some(spot) if is_cleared_anyway(tick, &spot) => return false,
                 Some(spot) if go_over(tick, &spot) => return true,
                 _ => {}
@@ -81,6 +82,12 @@ pub(super) fn try_start(tick: &mut Tick) -> bool {
         }
     }
     false
+}
+
+/// Whether a ledge is only the wall of a run bending inward, and the input doesn't turn toward that.
+fn is_a_bend(tick: &Tick, ledge: &LedgeSpot, way: Vec3) -> bool {
+    let least = sin_cos(tick.profile.wall_run.max_turn).1;
+    matches!(tick.state.mode, Mode::WallRun(run) if ledge.out.dot(run.out) >= least && -way.dot(run.out) < TOWARD / 2.0)
 }
 
 fn is_cleared_anyway(tick: &Tick, ledge: &LedgeSpot) -> bool {

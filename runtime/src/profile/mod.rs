@@ -263,6 +263,17 @@ profile! {
         /// How quickly it does so.
         wall_run_yaw_rate: f32 = 4.0, "1/s", 0.0..=20.0;
     }
+    /// The heights of cover that the editor hints against, because players misjudge them.
+    hints: Hints {
+        /// The lower band, between a step and clear half cover, begins here.
+        low_from: f32 = 0.5, "m", 0.0..=4.0;
+        /// It ends here.
+        low_to: f32 = 1.0, "m", 0.0..=4.0;
+        /// The upper band, between clear half cover and clear full cover, begins here.
+        high_from: f32 = 1.25, "m", 0.0..=4.0;
+        /// It ends here.
+        high_to: f32 = 1.75, "m", 0.0..=4.0;
+    }
 }
 
 impl Body {
@@ -272,7 +283,7 @@ impl Body {
     }
 
     /// Whether ground whose unit normal has this upward part is a floor.
-    pub(crate) fn is_floor(&self, normal_y: f32) -> bool {
+    pub fn is_floor(&self, normal_y: f32) -> bool {
         normal_y >= crate::math::sin_cos(self.max_slope).1 - crate::math::TOLERANCE
     }
 }

@@ -118,6 +118,28 @@ impl World {
         &self.anchors
     }
 
+    /// Places on the axes of the anchors and poles: the ends and the middle.
+    #[doc(hidden)]
+    pub fn hook_points(&self) -> Vec<glam::Vec3> {
+        let points =
+            |&Anchor { ends: [a, b], .. }: &Anchor| [a.midpoint(b), a, b].into_iter().take(if a == b { 1 } else { 3 });
+        self.anchors.iter().flat_map(points).collect()
+    }
+
+    /// Whether a crouched body with its feet at a point touches a hazard marker.
+    #[doc(hidden)]
+    pub fn is_in_hazard(&self, feet: glam::Vec3, body: &crate::profile::Body) -> bool {
+        self.hazards.iter().any(|hazard| hazard.is_touched([feet; 2], body, true))
+    }
+
+    /// Boxes around the hazard markers that only one of two worlds has.
+    #[doc(hidden)]
+    pub fn hazard_differences<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = Bounds> {
+        let only =
+            |ours: &'a Self, theirs: &'a Self| ours.hazards.iter().filter(|hazard| !theirs.hazards.contains(hazard));
+        only(self, other).chain(only(other, self)).map(|hazard| Bounds::around(hazard.extremes()))
+    }
+
     pub(crate) fn hazards(&self) -> &[Volume] {
         &self.hazards
     }

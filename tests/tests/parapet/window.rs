@@ -69,6 +69,7 @@ fn a_designer_opens_toggles_drags_tags_plays_and_stops() {
     editor.send("key space");
     editor.wait_for("a wall-run", |report| Editor::has_used(report, "wall_run"));
     editor.send("keyup w keyup shift key Escape");
+    editor.command("clear the route and trails");
     assert!(editor.send("mousemove 640 710")["play"].is_null());
     // Where two faces meet at the very same depth, a pixel goes to whichever Bevy happens to draw first.
     let changed = picture(&editor).pixels().zip(tinted.pixels()).filter(|(now, before)| now != before).count();

@@ -1,5 +1,16 @@
 // What the shaders share. Lines and stripes fade to their mean instead of shimmering in the distance.
 #define_import_path parapet::common
+#import bevy_pbr::mesh_view_bindings::view
+
+// A tint is drawn this share of its distance nearer to the eye, so it never fights its surface and never shifts.
+const NEARER = 0.0003;
+// The same without perspective, in metres.
+const NEARER_WHEN_FLAT = 0.005;
+
+fn toward_eye(world: vec3<f32>) -> vec3<f32> {
+    let is_flat = view.clip_from_view[3].w == 1.0;
+    return select(mix(world, view.world_position, NEARER), world + view.world_from_view[2].xyz * NEARER_WHEN_FLAT, is_flat);
+}
 
 // How much of a pixel is covered by stripes that fill `duty` of each unit of `at`.
 fn stripes(at: f32, duty: f32) -> f32 {

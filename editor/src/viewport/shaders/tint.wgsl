@@ -1,5 +1,5 @@
 #import bevy_pbr::{mesh_functions, mesh_view_bindings::view, view_transformations::position_world_to_clip}
-#import parapet::common::stripes
+#import parapet::common::{stripes, toward_eye}
 
 struct Tints {
     // One for each swatch, then the hatching. A hidden one has no alpha.
@@ -10,10 +10,6 @@ struct Tints {
 
 @group(#{MATERIAL_BIND_GROUP}) @binding(0) var<uniform> tints: Tints;
 
-// A tint is drawn this share of its distance nearer to the eye, so it never fights its surface and never shifts.
-const NEARER = 0.0003;
-// The same without perspective, in metres.
-const NEARER_WHEN_FLAT = 0.005;
 // What is left of a tint far above the floor.
 const FAINT = 0.1;
 
@@ -48,9 +44,8 @@ fn vertex(in: Vertex) -> Varyings {
         color.a = min(color.a * 1.3, 1.0);
         pattern = vec2(0.36, 0.16);
     }
-    var nearer = mix(world, view.world_position, NEARER);
+    var nearer = toward_eye(world);
     if view.clip_from_view[3].w == 1.0 {
-        nearer = world + view.world_from_view[2].xyz * NEARER_WHEN_FLAT;
         // Seen from above a wall has no area, so its tints slope out from it like a skirt. Later classes are narrower.
         if view.world_from_view[2].y > 0.99 {
             let pixel = 2.0 / (view.clip_from_view[1][1] * view.viewport.w);

@@ -1,9 +1,10 @@
 //! How quick the survey is, each figure beside a peer or a baseline from the same run. See docs/speed.md.
 //!
-//! `./dev bench speed [LEVEL]... [whole] [threads] [crate] [extent] [city]`
+//! `./dev bench speed [LEVEL]... [whole] [threads] [crate] [reach] [extent] [city]`
 
 mod city;
 mod navmesh;
+mod reach;
 
 use std::path::Path;
 use std::time::Instant;
@@ -17,7 +18,7 @@ use parapet_survey::Survey;
 
 type Outcome<T = ()> = Result<T, Box<dyn std::error::Error>>;
 
-const PARTS: [&str; 5] = ["whole", "threads", "crate", "extent", "city"];
+const PARTS: [&str; 6] = ["whole", "threads", "crate", "reach", "extent", "city"];
 /// A time is the least of this many runs.
 const RUNS: usize = 3;
 /// The crate circles the start at this many metres, in this many moves.
@@ -49,6 +50,7 @@ fn main() -> Outcome {
         let [median, slow] = move_crate(level.clone(), whole(level, 2, 1)?.1)?;
         println!("{name}: moving a crate {median:.1} ms; 95th percentile {slow:.1} ms");
     }
+    levels.iter().filter(|_| wanted("reach")).try_for_each(|(name, level)| reach::measure(name, level))?;
     if wanted("extent") {
         let time = |length: f32, ground: f32| whole(&city::wall(length, ground), 1, RUNS).map(|(time, _)| time);
         let (plain, wide, long) = (time(100.0, 120.0)?, time(100.0, 2000.0)?, time(1000.0, 2000.0)?);

@@ -9,8 +9,6 @@ mod spots;
 mod trial;
 mod wall_run;
 
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
-
 use glam::Vec3;
 use parapet_runtime::movement::Script;
 use parapet_runtime::profile::Profile;
@@ -18,7 +16,7 @@ use parapet_runtime::world::World;
 use rayon::prelude::*;
 use trial::{Outcome, Trials};
 
-use crate::Survey;
+use crate::{Survey, Watch};
 
 /// A survey passes if this share of each kind of spot agrees, and no more than that share is untried.
 const LEAST_AGREED: f64 = 0.99;
@@ -74,14 +72,6 @@ pub struct Verdict {
     pub misses: Vec<Miss>,
 }
 
-/// Lets another thread watch [`verify`], and stop it.
-#[derive(Debug, Default)]
-pub struct Watch {
-    done: AtomicUsize,
-    all: AtomicUsize,
-    stopped: AtomicBool,
-}
-
 impl Move {
     /// Every move.
     pub const ALL: [Self; 3] = [Self::Cover, Self::WallRun, Self::Ledge];
@@ -111,31 +101,19 @@ impl Verdict {
     }
 }
 
-impl Watch {
-    /// How much is done, from 0 to 1.
-    pub fn progress(&self) -> f32 {
-        self.done.load(Ordering::Relaxed) as f32 / self.all.load(Ordering::Relaxed).max(1) as f32
-    }
-
-    /// Ends the work soon. The verdict is then of the spots so far.
-    pub fn stop(&self) {
-        self.stopped.store(true, Ordering::Relaxed);
-    }
-}
-
 /// Has a character try `samples` spots of a survey for each move, half of them tinted.
 ///
 /// The world and the profile are the character's. They are the survey's own, unless the point is to see them differ.
 pub fn verify(survey: &Survey, world: &World, profile: &Profile, samples: usize, seed: u64, watch: &Watch) -> Verdict {
     let (mut verdict, walls) = (Verdict::default(), spots::Walls::new(survey));
-    watch.all.store(Move::ALL.len() * samples, Ordering::Relaxed);
+    watch.begin(Move::ALL.len() * samples);
     for tried in Move::ALL {
         let tally = |tinted: bool| {
             let spots = walls.sample(tried, tinted, (samples + usize::from(tinted)) / 2, seed);
             let attempt = |spot: &spots::Spot| {
                 let trials = Trials::new(world, profile, *spot);
-                watch.done.fetch_add(1, Ordering::Relaxed);
-                (!watch.stopped.load(Ordering::Relaxed)).then(|| match tried {
+
+                watch.step().map(|()| match tried {
                     Move::Cover => cover::attempt(trials),
                     Move::WallRun => wall_run::attempt(trials),
                     Move::Ledge => ledge::attempt(trials),

@@ -46,7 +46,7 @@ fn run(trials: &mut Trials, wall_out: Vec3, feet: Vec3, way: Vec3) -> Vec<(Vec3,
     let ticks = (2.0 * seconds * TICK_RATE as f32) as u64;
     let held = settings.needs_button.then_some(Button::WallRun);
     let (mut last, mut length, mut passed) = (feet, 0.0, false);
-    trials.play(then(script(feet, way, way * speed + Vec3::Y * rise), ticks, Vec2::Y, held), |state| {
+    trials.play(then(script(feet, way, way * speed + Vec3::Y * rise), ticks, Vec2::ZERO, held), |state| {
         let Mode::WallRun(run) = state.mode else {
             return Break(false);
         };

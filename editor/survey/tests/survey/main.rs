@@ -1,6 +1,8 @@
 //! The survey against itself under changes that must not matter, and against the rules at single points.
 
 mod export;
+mod problems;
+mod routes;
 mod scenes;
 
 use glam::{Affine3A, Vec3};
@@ -9,8 +11,8 @@ use parapet_runtime::movement::{Script, step};
 use parapet_runtime::profile::Profile;
 use parapet_runtime::rules::CoverClass;
 use parapet_runtime::world::World;
-use parapet_survey::verify::{Verdict, Watch, verify};
-use parapet_survey::{Class, Survey, Tint};
+use parapet_survey::verify::{Verdict, verify};
+use parapet_survey::{Class, Survey, Tint, Watch};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use scenes::{merged, random_level, settled_points, subdivided, transformed};
@@ -183,7 +185,7 @@ fn the_character_can_do_what_is_tinted_and_nothing_else() {
     for level in [Level::sample().unwrap(), random_level(1), random_level(2)] {
         let found = verdict(&survey(&level), &level, &Profile::default());
         assert!(
-            found.passes() && found.tallies.iter().flat_map(|(_, both)| both).all(|it| it.tried == 200),
+            found.passes() && found.tallies.iter().flat_map(|(_, both)| both).all(|it| it.tried + it.untried == 200),
             "{:?} {:?}\n{}",
             found.tallies,
             found.misses.iter().map(|miss| (miss.point, miss.normal)).collect::<Vec<_>>(),

@@ -115,7 +115,8 @@ fn walk(source: &Source) -> Result<(Vec<Node>, Vec<Origin>), FileError> {
 /// The nodes of the named scene, else of the first, else all that have no parent.
 fn top_nodes(source: &Source) -> Result<Vec<Index<json::Node>>, String> {
     let root = &source.root;
-    let named = root.scene.map(|scene| item(&root.scenes, scene, "scene")).transpose()?;
+    let named =
+        root.scene.filter(|_| !root.scenes.is_empty()).map(|scene| item(&root.scenes, scene, "scene")).transpose()?;
     Ok(match named.or(root.scenes.first()) {
         Some(scene) => scene.nodes.clone(),
         None => pose::roots(&root.nodes).into_iter().map(|index| Index::new(index as u32)).collect(),

@@ -45,9 +45,6 @@ impl Level {
     }
 
     pub(in crate::level) fn read_from(files: &dyn Files, file: &str, text: &str) -> Result<Loaded, FileError> {
-        if text.trim().is_empty() {
-            return Err(FileError::new(file, "the file is empty").at("line 1"));
-        }
         let toml = TomlFile::parse(file, text)?;
         toml.root().check_version(VERSION)?;
         let (mut root, mut level) = (toml.root().table()?, Self::default());
@@ -93,6 +90,11 @@ fn common(table: &mut Table) -> Result<Object, FileError> {
         },
         hidden: values::switch(table, "hidden")?,
         locked: values::switch(table, "locked")?,
+        dismissed: table
+            .list("dismissed")?
+            .into_iter()
+            .map(|key| key.text().map(str::to_owned))
+            .collect::<Result<_, _>>()?,
         ..Object::default()
     })
 }

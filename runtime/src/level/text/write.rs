@@ -99,7 +99,11 @@ impl Lines {
         let (turn, scale) =
             ((place.turn != Vec3::ZERO).then_some(place.turn), (place.scale != Vec3::ONE).then_some(place.scale));
         self.placement(Some(place.at), turn, scale).maybe("group", object.group.as_deref().map(quoted));
-        self.flag("hidden", object.hidden).flag("locked", object.locked)
+        self.flag("hidden", object.hidden).flag("locked", object.locked);
+        self.maybe(
+            "dismissed",
+            (!object.dismissed.is_empty()).then(|| list(object.dismissed.iter().map(String::as_str))),
+        )
     }
 
     fn placement(&mut self, at: Option<Vec3>, turn: Option<Vec3>, scale: Option<Vec3>) -> &mut Self {

@@ -150,6 +150,8 @@ fn cover_toward(tick: &mut Tick, feet: Vec3, toward: Vec3, reach: f32) -> Option
     };
     let found = beside::ask(tick, feet + Vec3::Y * probe, toward, reach, is_mine).or_else(|| {
         let first = tick.ray(feet + Vec3::Y * probe, toward, reach + body.radius)?;
+        // A post is too narrow at any height.
+        (!matches!(rules.cover(&first), Err(Refusal::Narrow { .. }))).then_some(())?;
         OTHER_HEIGHTS.into_iter().find_map(|share| {
             let hit = tick
                 .ray(feet + Vec3::Y * share * body.height, toward, reach)

@@ -1,0 +1,63 @@
+//! `parapet route`.
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use bevy::math::Vec3;
+use parapet_runtime::world::World;
+use parapet_survey::routes::{NoRoute, Routes};
+
+use super::progress::watched;
+use super::{Failure, Options, Weaker, point, tell};
+use crate::palette::sentence;
+
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  parapet route arena.glb --from 0,0,9 --to -3,6,2 --out way.json
+  parapet route arena.glb --from 0,0,9 --to -3,6,2 --without dash,double-jump")]
+pub(super) struct Arguments {
+    /// A .glb, .gltf or .level.toml
+    file: PathBuf,
+    /// Where the feet start
+    #[arg(long, value_name = "x,y,z", value_parser = point, allow_hyphen_values = true)]
+    from: Vec3,
+    /// Where they should end
+    #[arg(long, value_name = "x,y,z", value_parser = point, allow_hyphen_values = true)]
+    to: Vec3,
+    /// Where to write the script for `simulate` [default: standard output]
+    #[arg(long, value_name = "F")]
+    out: Option<PathBuf>,
+    #[command(flatten)]
+    weaker: Weaker,
+}
+
+pub(super) fn run(arguments: &Arguments, options: &Options, out: &mut impl Write) -> Result<(), Failure> {
+    let (profile, &Arguments { from, to, .. }) = (arguments.weaker.profile(options)?, arguments);
+    if arguments
+        .out
+        .as_ref()
+        .and_then(|out| out.canonicalize().ok())
+        .is_some_and(|out| arguments.file.canonicalize().ok() == Some(out))
+    {
+        return Err(Failure::Other(format!("{} is the level; give --out another name", arguments.file.display())));
+    }
+    let world = World::new(&options.level(&arguments.file)?, &profile);
+    let found = watched("Searching", |watch| {
+        Routes::default()
+            .graph(&world, &profile, from.midpoint(to), watch)
+            .ok_or(NoRoute::NoneFound)?
+            .route(from, to, watch)
+    });
+    let route = found.map_err(|why| {
+        tell(format_args!("{}.", sentence(&why.to_string())));
+        Failure::Findings
+    })?;
+    let (script, summary) =
+        (route.script.to_json(), format!("A route of {:.1} s: {}", route.seconds(), route.modes().join(", ")));
+    if let Some(path) = &arguments.out {
+        crate::disk::write_whole(path, &format!("{script}\n"))?;
+        return Ok(writeln!(out, "{summary}")?);
+    }
+    tell(format_args!("{summary}"));
+    Ok(writeln!(out, "{script}")?)
+}

@@ -1,0 +1,92 @@
+//! The Problems panel: what the checks found, and what was wrong with the level's files.
+
+use bevy::math::Vec3;
+use bevy_egui::egui::{self, Color32, Ui};
+use parapet_runtime::world::Bounds;
+use parapet_survey::problems::{Problem, Severity};
+
+use super::theme;
+use crate::model::Model;
+
+/// No more of one kind than this are listed.
+const LISTED: usize = 50;
+/// A problem is framed with this many metres around it.
+const CONTEXT: f32 = 4.0;
+
+pub(super) fn color(severity: Severity) -> Color32 {
+    match severity {
+        Severity::Error => theme::ERROR,
+        Severity::Warning => theme::WARNING,
+        _ => theme::CHANGED,
+    }
+}
+
+pub(super) fn show(ui: &mut Ui, model: &mut Model) {
+    for warning in &model.loading.warnings {
+        let name = std::path::Path::new(&warning.file).file_name().unwrap_or_default().to_string_lossy();
+        let place = warning.place.as_ref().map(|place| format!(", {place}")).unwrap_or_default();
+        ui.colored_label(theme::WARNING, format!("{name}{place}")).on_hover_text(&warning.file);
+        ui.label(&warning.cause);
+        ui.separator();
+    }
+    if !model.analysis.without.is_empty() {
+        ui.colored_label(theme::WARNING, "Some abilities are switched off in the Routes panel.");
+    }
+    let problems = std::mem::take(&mut model.analysis.problems);
+    let (dismissed, open): (Vec<&Problem>, Vec<&Problem>) = problems.iter().partition(|problem| problem.dismissed);
+    if open.is_empty() {
+        ui.weak(if model.analysis.progress().is_some() { "Looking…" } else { "No problems were found." });
+    }
+    let groups = open.chunk_by(|a, b| (a.check, a.severity) == (b.check, b.severity));
+    let headed = groups.map(|group| (group[0].check.title, Some(group[0].severity), group));
+    for (title, severity, group) in headed.chain((!dismissed.is_empty()).then_some(("Dismissed", None, &dismissed[..])))
+    {
+        let heading =
+            egui::RichText::new(format!("{title} ({})", group.len())).color(severity.map_or(Color32::GRAY, color));
+        let id = ui.id().with((title, severity.map(Severity::name)));
+        let state = egui::collapsing_header::CollapsingState::load_with_default_open(
+            ui.ctx(),
+            id,
+            severity.is_some_and(|it| it != Severity::Hint),
+        );
+        let mut clicked = false;
+        let mut header = state.show_header(ui, |ui| {
+            clicked = ui.add(egui::Label::new(heading).wrap().sense(egui::Sense::CLICK)).clicked()
+        });
+        clicked.then(|| header.toggle());
+        header.body(|ui| group.iter().take(LISTED).for_each(|problem| row(ui, model, problem)));
+    }
+    model.analysis.problems = problems;
+}
+
+fn row(ui: &mut Ui, model: &mut Model, problem: &Problem) {
+    ui.label(&problem.reason);
+    // A fix replaces its object, so it must be of the level as it is.
+    let is_current = model.analysis.problems_revision == model.document.revision() && !model.play.is_on();
+    ui.add_enabled_ui(is_current, |ui| {
+        ui.horizontal_wrapped(|ui| {
+            if ui.small_button("Show").clicked() {
+                model.orbit.frame(
+                    &Bounds::around([problem.at]).grown(Vec3::splat(CONTEXT)).corners(),
+                    model.viewport.aspect(),
+                );
+                model.document.select([problem.object.into()]);
+            }
+            if let Some((_, fixed)) = problem.fix.as_ref().filter(|(name, _)| ui.small_button(name).clicked()) {
+                model.document.apply("the fix", |edit| edit.put(problem.object, Some(fixed.clone())));
+            }
+            if ui
+                .small_button(if problem.dismissed { "Bring back" } else { "Dismiss" })
+                .on_hover_text("This is saved in the level.")
+                .clicked()
+            {
+                model.document.apply("dismissing", |edit| {
+                    if let Some(object) = edit.object(problem.object) {
+                        _ = object.dismissed.remove(&problem.key) || object.dismissed.insert(problem.key.clone());
+                    }
+                });
+            }
+        });
+    });
+    ui.add_space(4.0);
+}

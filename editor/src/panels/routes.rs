@@ -1,0 +1,58 @@
+//! The Routes panel, and the route in the viewport.
+
+use bevy_egui::egui::{self, Color32, Ui};
+use parapet_runtime::movement::TICK_RATE;
+use parapet_survey::routes::Ability;
+
+use super::{theme, toolbar};
+use crate::model::Model;
+use crate::palette::sentence;
+use crate::play::{mode_color, trail};
+use crate::viewport::Canvas;
+
+/// The ghost rests at the goal for this many ticks before it starts again.
+const REST: usize = 30;
+
+pub(super) fn show(ui: &mut Ui, model: &mut Model) {
+    ui.horizontal_wrapped(|ui| match &model.analysis.route {
+        Some(Ok(route)) => {
+            ui.strong(format!("{:.1} s:", route.seconds()));
+            route.modes().into_iter().for_each(|mode| _ = ui.colored_label(mode_color(mode), sentence(mode)));
+        }
+        Some(Err(why)) => _ = ui.colored_label(theme::WARNING, format!("{}.", sentence(&why.to_string()))),
+        None if model.analysis.ends.len() == 2 => _ = ui.weak("Searching…"),
+        None => _ = ui.weak("With the route tool, click a start and then a goal."),
+    });
+    ui.horizontal_wrapped(|ui| {
+        toolbar::button(ui, model, "Play the route as a ghost", "Ghost");
+        toolbar::button(ui, model, "Clear the route and trails", "Clear");
+    });
+    ui.separator();
+    ui.weak("The character may use");
+    ui.horizontal_wrapped(|ui| {
+        for ability in Ability::all() {
+            let (without, profile) = (&mut model.analysis.without, model.document.profile());
+            let has = Ability::remove([ability], profile) != **profile;
+            let switch = egui::Button::selectable(has && !without.contains(&ability), sentence(ability.name()))
+                .frame_when_inactive(true);
+            if ui.add_enabled(has, switch).on_disabled_hover_text("The profile doesn't have it.").clicked() {
+                _ = without.remove(&ability) || without.insert(ability);
+            }
+        }
+    });
+}
+
+pub(super) fn paint(canvas: &Canvas, model: &mut Model, seconds: f32) {
+    if let Some(Ok(route)) = &model.analysis.route {
+        trail(canvas, &route.states, 3.0);
+        if let Some(time) = &mut model.session.ghost {
+            *time += seconds;
+            let tick = (*time * TICK_RATE as f32) as usize % (route.states.len() + REST);
+            model.phantom.0 = route.states.get(tick).or(route.states.last()).copied();
+        }
+    }
+    for (end, name) in model.analysis.ends.iter().zip(["From", "To"]) {
+        canvas.dot(*end, 5.0, Color32::WHITE);
+        canvas.label(*end, egui::vec2(0.0, 20.0), name);
+    }
+}

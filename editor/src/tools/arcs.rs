@@ -1,0 +1,58 @@
+//! The leaps from the edge or the wall under the mouse. One that is pinned stays, and follows edits.
+
+use bevy::prelude::*;
+use bevy_egui::egui::{self, Color32, Stroke};
+use parapet_runtime::rules::Rules;
+use parapet_runtime::world::Hit;
+use parapet_survey::routes::{JumpArc, Takeoff};
+
+use crate::play::trail;
+use crate::viewport::Canvas;
+
+#[derive(Default)]
+pub(crate) struct Arcs {
+    pinned: Option<Takeoff>,
+    /// What is shown, and the takeoff and the revision that it was played for.
+    pub shown: Vec<JumpArc>,
+    played: Option<(Takeoff, u64)>,
+}
+
+impl Arcs {
+    /// `pointed` is the surface under the mouse while the tool is in hand. A click pins its takeoff, or lets go.
+    pub(super) fn update(
+        &mut self,
+        canvas: &Canvas,
+        (rules, revision): (Rules, u64),
+        pointed: Option<Hit>,
+        clicked: bool,
+    ) {
+        let hovered = pointed.and_then(|hit| Takeoff::at(rules, &hit, hit.point - canvas.lens.eye.translation));
+        if clicked {
+            self.pinned = hovered;
+        }
+        let wanted = hovered.or(self.pinned).map(|takeoff| (takeoff, revision));
+        if std::mem::replace(&mut self.played, wanted) != wanted {
+            self.shown = wanted.map(|(takeoff, _)| takeoff.arcs(rules)).unwrap_or_default();
+        }
+        self.shown.iter().for_each(|arc| trail(canvas, &arc.states, 2.0));
+        self.shown.iter().for_each(|arc| landing(canvas, arc, rules.profile.body.radius));
+    }
+
+    pub fn is_pinned(&self) -> bool {
+        self.pinned.is_some()
+    }
+}
+
+fn landing(canvas: &Canvas, arc: &JumpArc, radius: f32) {
+    let Some((first, last)) = arc.states.first().zip(arc.states.last()) else {
+        return;
+    };
+    let (way, below) = (last.position - first.position, egui::vec2(0.0, 20.0));
+    if arc.lands {
+        canvas.ring(last.position, [Vec3::X * radius, Vec3::Z * radius], Stroke::new(2.0, Color32::WHITE));
+        canvas.label(last.position, below, &format!("{}  {:.1} m", arc.name, way.xz().length()));
+    } else {
+        let level = arc.states.iter().rfind(|state| state.position.y >= first.position.y - 1.0).unwrap_or(last);
+        canvas.label(level.position, below, &format!("{}: no landing", arc.name));
+    }
+}

@@ -1,0 +1,24 @@
+#import bevy_pbr::{mesh_functions, view_transformations::position_world_to_clip}
+#import parapet::common::toward_eye
+
+struct Vertex {
+    @builtin(instance_index) instance: u32,
+    @location(0) position: vec3<f32>,
+    @location(1) color: vec4<f32>,
+}
+
+struct Varyings {
+    @builtin(position) position: vec4<f32>,
+    @location(0) color: vec4<f32>,
+}
+
+@vertex
+fn vertex(in: Vertex) -> Varyings {
+    let world = (mesh_functions::get_world_from_local(in.instance) * vec4(in.position, 1.0)).xyz;
+    return Varyings(position_world_to_clip(toward_eye(world)), in.color);
+}
+
+@fragment
+fn fragment(in: Varyings) -> @location(0) vec4<f32> {
+    return in.color;
+}

@@ -1,0 +1,52 @@
+//! Abilities that can be taken away, to ask what a weaker character reaches.
+
+use parapet_runtime::profile::Profile;
+
+/// One way of getting about.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Ability {
+    /// Any jump.
+    Jump,
+    /// A second jump, in the air.
+    DoubleJump,
+    /// The dash.
+    Dash,
+    /// The slide.
+    Slide,
+    /// Catching a ledge.
+    Climb,
+    /// Running on walls, and jumping off them.
+    WallRun,
+    /// Swinging or zipping.
+    Grapple,
+}
+
+impl Ability {
+    /// Every ability.
+    pub fn all() -> impl Iterator<Item = Self> {
+        [Self::Jump, Self::DoubleJump, Self::Dash, Self::Slide, Self::Climb, Self::WallRun, Self::Grapple].into_iter()
+    }
+
+    /// Its name on the command line.
+    pub fn name(self) -> &'static str {
+        ["jump", "double-jump", "dash", "slide", "climb", "wall-run", "grapple"][self as usize]
+    }
+
+    /// A profile without some abilities.
+    pub fn remove(abilities: impl IntoIterator<Item = Self>, profile: &Profile) -> Profile {
+        let mut weaker = profile.clone();
+        for ability in abilities {
+            *match ability {
+                Self::Jump => &mut weaker.jump.enabled,
+                Self::DoubleJump => &mut weaker.jump.double_jump,
+                Self::Dash => &mut weaker.dash.enabled,
+                Self::Slide => &mut weaker.slide.enabled,
+                Self::Climb => &mut weaker.ledge.enabled,
+                Self::WallRun => &mut weaker.wall_run.enabled,
+                Self::Grapple => &mut weaker.grapple.enabled,
+            } = false;
+        }
+        weaker
+    }
+}

@@ -1,0 +1,44 @@
+//! Shades that are laid over floors and cover.
+
+use glam::Vec3;
+
+/// What a place is shaded for.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
+pub enum Shade {
+    /// Floor that was reached from the start.
+    Reached,
+    /// Floor to which no way was found.
+    Unreached,
+    /// Floor that was reached, and from which no way onward was found.
+    Trap,
+    /// Cover, with the share of the threats that see the body in its stance.
+    Cover(f32),
+    /// Floor, with the share of the threats that see the standing body, and the metres to cover that hides it from all.
+    Floor(f32, f32),
+}
+
+/// Triangles on the level's own surfaces, ready for any renderer.
+#[derive(Debug, Clone, Default)]
+#[non_exhaustive]
+pub struct Wash {
+    /// Each in the world, with its shade.
+    pub vertices: Vec<(Vec3, Shade)>,
+    /// Three for each triangle, counter-clockwise.
+    pub indices: Vec<u32>,
+}
+
+impl Wash {
+    /// Adds a convex polygon.
+    pub(crate) fn add(&mut self, corners: impl IntoIterator<Item = (Vec3, Shade)>) {
+        let first = self.vertices.len() as u32;
+        self.vertices.extend(corners);
+        self.indices.extend((first + 2..self.vertices.len() as u32).flat_map(|last| [first, last - 1, last]));
+    }
+
+    pub(crate) fn joined(mut self, other: Self) -> Self {
+        self.indices.extend(other.indices.iter().map(|index| index + self.vertices.len() as u32));
+        self.vertices.extend(other.vertices);
+        self
+    }
+}

@@ -1,0 +1,86 @@
+//! The sample, broken in each way that a check looks for.
+
+use parapet_runtime::level::{Level, Motion, Object};
+use parapet_survey::Watch;
+use parapet_survey::problems::{Problem, Severity, find};
+use rayon::prelude::*;
+
+use crate::routes::block;
+use crate::survey;
+
+fn problems(level: &Level) -> Vec<Problem> {
+    let (survey, watch) = (survey(level), Watch::default());
+    find(level, &survey, survey.reach(level, &watch).as_ref(), &watch)
+}
+
+/// The sample with its lift at rest, and more objects. The first of those is called "Broken".
+fn broken(more: &str) -> Level {
+    let (mut level, mut added) = (Level::sample().unwrap(), Level::read("a.level.toml", more).unwrap().level);
+    level.objects.values_mut().for_each(|object| object.motion = Motion::Fixed);
+    added.objects.values_mut().take(1).for_each(|first| first.name = "Broken".into());
+    added.objects.into_values().for_each(|object| _ = level.add(object));
+    level
+}
+
+fn marker(kind: &str, at: [f32; 3]) -> String {
+    format!("[[marker]]\nkind = '{kind}'\nat = {at:?}\n")
+}
+
+#[test]
+fn the_sample_has_nothing_worse_than_hints() {
+    let found = problems(&Level::sample().unwrap());
+    assert!(found.iter().all(|problem| problem.severity == Severity::Hint), "{found:#?}");
+}
+
+#[test]
+fn each_fault_is_found_mended_by_its_fix_and_stays_dismissed() {
+    let folder = tempfile::tempdir().unwrap();
+    let model = folder.path().join("centimetres.glb");
+    std::fs::write(
+        &model,
+        Level::from_toml("", &block([0.0; 3], [100.0, 180.0, 100.0], "")).unwrap().to_glb(&model).unwrap(),
+    )
+    .unwrap();
+    let barrier = |length: f32, height: f32, more: &str| block([0.0, 0.0, 11.5], [length, height, 12.0], more);
+    let faults = [
+        ("borderline-height", Severity::Hint, barrier(3.0, 0.93, "")),
+        ("borderline-height", Severity::Hint, barrier(3.0, 1.66, "")),
+        ("misread-height", Severity::Hint, barrier(3.0, 1.45, "")),
+        ("short-wall", Severity::Hint, barrier(1.85, 3.0, "")),
+        (
+            "wide-gap",
+            Severity::Warning,
+            block([-3.0, -1.0, 45.0], [3.0, 0.0, 51.0], "") + &block([-2.0, -0.5, 14.0], [2.0, 0.0, 16.5], ""),
+        ),
+        ("idle-tag", Severity::Warning, barrier(3.0, 1.15, "preset = 'runnable'")),
+        ("spawn-in-wall", Severity::Error, marker("checkpoint", [-13.0, 0.0, 3.0])),
+        ("spawn-over-void", Severity::Error, marker("checkpoint", [0.0, 0.0, 17.0])),
+        (
+            "not-reached",
+            Severity::Error,
+            marker("finish", [0.0, 30.0, 0.0]) + &block([-2.0, 29.0, -2.0], [2.0, 30.0, 2.0], ""),
+        ),
+        ("shortcut", Severity::Warning, marker("checkpoint", [0.0, 0.0, -8.0]) + &marker("finish", [10.0, 0.0, 11.0])),
+        ("trap", Severity::Warning, block([-4.0, -13.0, 14.0], [4.0, -12.0, 26.0], "")),
+        ("missing-import", Severity::Error, "[[import]]\nfile = 'gone.glb'".into()),
+        ("suspicious-scale", Severity::Warning, format!("[[import]]\nfile = {model:?}\nat = [20, 0, 0]")),
+    ];
+    faults.into_par_iter().for_each(|(check, severity, more)| {
+        let level = broken(&more);
+        let own = |level: &Level| {
+            problems(level).into_iter().find(|it| it.check.name == check && level.objects[&it.object].name == "Broken")
+        };
+        let problem = own(&level).unwrap_or_else(|| panic!("no {check}: {:#?}", problems(&level)));
+        assert_eq!((problem.severity, problem.dismissed), (severity, false), "{check}");
+        let with = |object: Object| {
+            let mut changed = level.clone();
+            changed.objects.insert(problem.object, object);
+            changed
+        };
+        problem.fix.iter().for_each(|(_, fixed)| assert_eq!(own(&with(fixed.clone())), None));
+        let (mut object, path) = (level.objects[&problem.object].clone(), folder.path().join("a.level.toml"));
+        object.dismissed.insert(problem.key.clone());
+        let saved = Level::read(path.to_str().unwrap(), &with(object).to_toml(&path).unwrap()).unwrap().level;
+        assert!(own(&saved).unwrap().dismissed, "{check}");
+    });
+}
