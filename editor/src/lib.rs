@@ -1,4 +1,4 @@
-//! The Parapet editor and its command line. This is the only crate with a renderer, a window or egui.
+//! The Parapet editor and its command line. This is the only crate with a window or egui.
 //!
 //! As a library, it is the same program with panels of your own:
 //!

@@ -68,7 +68,7 @@ impl Swatch {
 pub(crate) fn shade_color(shade: Shade) -> Srgba {
     let (safe, wary, bad) = (Srgba::rgb_u8(20, 190, 200), Srgba::rgb_u8(255, 200, 60), Srgba::rgb_u8(235, 45, 35));
     match shade {
-        Shade::Reached => safe.with_alpha(0.3),
+        Shade::Reached => safe.with_alpha(0.45),
         Shade::Unreached => Srgba::rgba_u8(70, 30, 110, 205),
         Shade::Cover(0.0) => safe.with_alpha(0.9),
         Shade::Cover(seen) => if seen < 1.0 { wary } else { bad }.with_alpha(0.9),

@@ -63,14 +63,14 @@ pub(crate) struct Overlays {
     pub grey_level: bool,
     /// Wall-run and ledge tints fade from this many metres above the floor.
     pub fade_height: f32,
-    /// What the floors are shaded for.
+    /// What the floors are shaded for. It is not kept, so that the editor always opens on the tints.
+    #[serde(skip)]
     pub floors: Option<Floors>,
     /// Whether tints in sealed or unreached space are hidden, and left out of totals and exports.
     pub only_reached: bool,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
-#[serde(rename_all = "kebab-case")]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub(crate) enum Floors {
     /// What is reached from the start, what is not, and traps
     Reach,

@@ -50,8 +50,14 @@ pub(super) fn show(context: &Context, model: &mut Model) {
     questions::ask(context, model);
     type_path(context, model);
     palette(context, model);
+    // The press that opened the page must not close it.
+    let was_helping = context.memory(|memory| {
+        memory.areas().visible_last_frame(&egui::LayerId::new(egui::Order::Foreground, "keys".into()))
+    });
     if model.session.help {
-        model.session.help = !egui::Modal::new("keys".into()).show(context, help::show).should_close();
+        let page = egui::Modal::new("keys".into()).show(context, help::show);
+        model.session.help =
+            !(page.should_close() || (was_helping && context.input(|input| input.key_pressed(Key::F1))));
     }
 }
 

@@ -34,8 +34,17 @@ impl Arcs {
         if std::mem::replace(&mut self.played, wanted) != wanted {
             self.shown = wanted.map(|(takeoff, _)| takeoff.arcs(rules)).unwrap_or_default();
         }
-        self.shown.iter().for_each(|arc| trail(canvas, &arc.states, 2.0));
-        self.shown.iter().for_each(|arc| landing(canvas, arc, rules.profile.body.radius));
+        self.shown.iter().for_each(|arc| trail(canvas, &arc.states, 3.0));
+        let mut labels =
+            Vec::from_iter(self.shown.iter().filter_map(|arc| landing(canvas, arc, rules.profile.body.radius)));
+        labels.sort_by(|a, b| a.0.y.total_cmp(&b.0.y));
+        // Each goes below the one before, so that none hides another.
+        labels.into_iter().fold(f32::MIN, |free, (at, text)| {
+            canvas
+                .plate(egui::pos2(at.x, free.max(at.y + 8.0)), egui::Align2::CENTER_TOP, &text, 12.0, Color32::WHITE)
+                .bottom()
+                + 1.0
+        });
     }
 
     pub fn is_pinned(&self) -> bool {
@@ -43,16 +52,16 @@ impl Arcs {
     }
 }
 
-fn landing(canvas: &Canvas, arc: &JumpArc, radius: f32) {
-    let Some((first, last)) = arc.states.first().zip(arc.states.last()) else {
-        return;
-    };
-    let (way, below) = (last.position - first.position, egui::vec2(0.0, 20.0));
-    if arc.lands {
-        canvas.ring(last.position, [Vec3::X * radius, Vec3::Z * radius], Stroke::new(2.0, Color32::WHITE));
-        canvas.label(last.position, below, &format!("{}  {:.1} m", arc.name, way.xz().length()));
-    } else {
-        let level = arc.states.iter().rfind(|state| state.position.y >= first.position.y - 1.0).unwrap_or(last);
-        canvas.label(level.position, below, &format!("{}: no landing", arc.name));
+/// Rings an arc's landing. Returns its label, and where in the window that belongs.
+fn landing(canvas: &Canvas, arc: &JumpArc, radius: f32) -> Option<(egui::Pos2, String)> {
+    let (first, last) = arc.states.first().zip(arc.states.last())?;
+    if !arc.lands {
+        let level = arc.states.iter().rfind(|state| state.position.y >= first.position.y - 1.0)?;
+        return Some((canvas.project(level.position)?, format!("{}: no landing", arc.name)));
     }
+    canvas.ring(last.position, [Vec3::X * radius, Vec3::Z * radius], Stroke::new(2.0, Color32::WHITE));
+    Some((
+        canvas.project(last.position)?,
+        format!("{}  {:.1} m", arc.name, (last.position - first.position).xz().length()),
+    ))
 }

@@ -67,7 +67,7 @@ pub(super) fn apply(
     mut made: Local<Made>,
 ) {
     let shading = viewport.shading(&settings);
-    let grey = settings.overlays.grey_level && settings.overlays.shows_any();
+    let grey = (settings.overlays.grey_level && settings.overlays.shows_any()) || settings.overlays.floors.is_some();
     let style = (shading, grey, !lamps.is_empty());
     let switched = made.style.replace(style) != Some(style);
     let Made { solid, lit, images: made_images, .. } = &mut *made;

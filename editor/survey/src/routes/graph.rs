@@ -209,7 +209,7 @@ impl Map {
             let play = || {
                 let mut run = Run::new(self.rules(), start);
                 let landed = self.fly(&mut run, goal, plan, true);
-                let rope = if plan.aid == Aid::Hook { plans::hook_reach(&self.profile) } else { 0.0 };
+                let rope = if plan.aid.is_hook() { plans::hook_reach(&self.profile) } else { 0.0 };
                 let reach = self.reach_of_body() + self.rules().horizontal_reach().max(rope);
                 (landed.map(|_| (run.state.position, run.state.tick)), run.bounds.grown(Vec3::splat(reach)))
             };

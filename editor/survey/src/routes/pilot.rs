@@ -39,7 +39,8 @@ pub(super) fn back_up(run: &mut Run, goal: Vec3, plan: Plan) -> Option<()> {
     let (walk, start) = (&run.rules.profile.walk, run.state.position);
     let (away, length) =
         (flat(start - first_aim(plan, goal)).normalize_or_zero(), 0.5 * walk.sprint_speed.powi(2) / walk.acceleration);
-    for _ in 0..(length / walk.speed / TICK) as u32 + 6 {
+    let lead = if let Aid::Hook(Some(ticks)) = plan.aid { f32::from(ticks) * TICK * walk.sprint_speed } else { 0.0 };
+    for _ in 0..((length + lead) / walk.speed / TICK) as u32 + 6 {
         let behind = run.state.position
             + away * (run.rules.profile.body.radius + 0.1)
             + Vec3::Y * run.rules.profile.body.step_height;
@@ -140,7 +141,12 @@ impl Pilot<'_> {
                 self.plan.eager || (range >= distance && self.goal.y > state.position.y - self.profile.body.step_height)
             }
             Aid::Wall(_) => flat(first_aim(self.plan, self.goal) - state.position).length() < 0.25 * speed,
-            Aid::Hook => false,
+            Aid::Hook(lead) => lead.is_some_and(|ticks| {
+                let eye = state.eye(self.profile)
+                    + state.velocity * f32::from(ticks) * TICK
+                    + Vec3::Y * self.profile.jump.apex / 2.0;
+                self.hooks_from(state, eye).next().is_some()
+            }),
         };
         let jumps = self.plan.jump && (is_time || blocked);
         (jumps || !(blocked || distance < speed * TICK)).then(|| self.press(heading, jumps.then_some(Button::Jump)))
@@ -154,13 +160,12 @@ impl Pilot<'_> {
             // The jump still works for a moment after the edge, and that is distance for free.
             let waits = !has_left_wall
                 && (self.age + 2) as f32 * TICK < profile.jump.coyote_time
-                && !self.plan.eager
-                && self.plan.aid == Aid::None;
+                && (self.plan.aid.is_hook() || (!self.plan.eager && self.plan.aid == Aid::None));
             return Some(self.press(flat(state.velocity).normalize_or(way), (!waits).then_some(Button::Jump)));
         }
         if self.plan.aid != Aid::None && (self.awaits_aid() || 1.15 * flight.range(profile) < distance) {
             let lift = (flight.double_jump && state.velocity.y < -DESPERATE).then_some(Button::Jump);
-            return Some(self.press(if self.plan.aid == Aid::Hook { way } else { Vec3::ZERO }, lift));
+            return Some(self.press(if self.plan.aid.is_hook() { way } else { Vec3::ZERO }, lift));
         }
         let (coasting, soars) = (self.coasting(state), self.plan.eager && self.plan.aid == Aid::None);
         if let Some(seconds) =
@@ -206,17 +211,20 @@ impl Pilot<'_> {
         self.press(way, leaves.then_some(Button::Jump))
     }
 
+    /// The hooks on the way that are in reach of an eye.
+    fn hooks_from(&self, state: &State, eye: Vec3) -> impl Iterator<Item = &Vec3> {
+        let near = self.hooks.iter().filter(move |hook| hook.distance(eye) <= hook_reach(self.profile));
+        near.filter(|hook| is_on_the_way(self.profile, **hook, state.position, self.goal))
+    }
+
     /// Throws the hook, if the plan has one and it would hold somewhere new.
     fn throw(&mut self, run: &Run) -> Option<Input> {
         let (state, settings, (way, distance)) = (&run.state, &self.profile.grapple, self.way(&run.state));
-        let is_ready = settings.zip || (self.committed && state.velocity.y < 0.0);
+        let is_ready = matches!(self.plan.aid, Aid::Hook(lead) if settings.zip || (self.committed && (lead.is_some() || state.velocity.y < 0.0)));
         let is_needed = self.awaits_aid() || self.flight(state).range(self.profile) < distance;
-        (self.plan.aid == Aid::Hook && is_ready && is_needed && !self.last.1.held.has(Button::Grapple)).then_some(())?;
+        (is_ready && is_needed && !self.last.1.held.has(Button::Grapple)).then_some(())?;
         let eye = state.eye(self.profile);
-        let usable = self.hooks.iter().filter(|hook| {
-            hook.distance(eye) <= hook_reach(self.profile)
-                && is_on_the_way(self.profile, **hook, state.position, self.goal)
-        });
+        let usable = self.hooks_from(state, eye);
         let usable = usable.filter(|hook| self.last_hook.is_none_or(|last| flat(**hook - last).dot(way) > CLOSE));
         let holds =
             |hook: &&Vec3| hook_target(state, &input(**hook - eye, way, []), self.profile, run.rules.world).is_some();
@@ -231,8 +239,11 @@ impl Pilot<'_> {
         let is_past = (state.position - anchor).dot(way) > 0.0;
         let is_spent = (is_past && state.velocity.y > RELEASE * onward)
             || (self.age > TICK_RATE / 2 && onward < STEADY && state.velocity.y < STEADY);
-        let lets_go =
-            is_spent || self.coasting(state).range(self.profile) > distance || (is_past && state.is_grounded());
+        let is_enough = onward > 0.0 && Flight { speed: onward, ..self.coasting(state) }.range(self.profile) > distance;
+        // Reeling in gains speed for as long as it lasts, even if that takes the body round again.
+        let settings = &self.profile.grapple;
+        let gains = self.plan.eager && self.age as f32 * TICK < settings.reach / settings.reel_speed + 1.0;
+        let lets_go = (is_spent && !gains) || is_enough || (is_past && state.is_grounded());
         input(
             way,
             way,

@@ -17,6 +17,8 @@ pub(super) const WORTH_TRYING: f32 = 1.05;
 const HOP: f32 = 4.0;
 /// A wall to run on is looked for this many metres along the way, and up to that many aside.
 const WALL_SEARCH: ([f32; 5], f32) = ([5.0, 8.0, 3.0, 11.0, 1.5], 5.0);
+/// How far a swing goes depends much on when the hook is thrown, so each of these is tried.
+const THROWS: [Option<u8>; 5] = [None, Some(10), Some(20), Some(30), Some(40)];
 /// With the help of a wall or a hook, a goal may be this many metres higher than without.
 const AIDED_RISE: f32 = 6.0;
 
@@ -38,7 +40,14 @@ pub(super) enum Aid {
     None,
     /// Heads for this place beside a runnable wall, in centimetres.
     Wall(IVec3),
-    Hook,
+    /// Jumps this many ticks before the hook is in reach, and throws it at once. With none, jumps late and throws when falling.
+    Hook(Option<u8>),
+}
+
+impl Aid {
+    pub fn is_hook(self) -> bool {
+        matches!(self, Self::Hook(_))
+    }
 }
 
 impl Plan {
@@ -103,9 +112,14 @@ pub(super) fn choose(rules: Rules, hooks: &[Vec3], from: Vec3, to: Vec3) -> Smal
         plans.push(utmost);
         plans.extend((distance < HOP).then_some(Plan { eager: true, dash: false, ..utmost }));
     }
-    let aids =
-        [has_hook.then_some(Aid::Hook), may_run.then(|| *aim).flatten().map(|aim| Aid::Wall((aim * 100.0).as_ivec3()))];
-    plans.extend(aids.into_iter().flatten().flat_map(|aid| [false, true].map(|eager| Plan { aid, eager, ..utmost })));
+    let wall = may_run.then(|| *aim).flatten().map(|aim| Aid::Wall((aim * 100.0).as_ivec3()));
+    let aids = THROWS
+        .into_iter()
+        .filter(|_| has_hook)
+        .take(if profile.grapple.zip { 1 } else { THROWS.len() })
+        .map(Aid::Hook)
+        .chain(wall);
+    plans.extend(aids.flat_map(|aid| [false, true].map(|eager| Plan { aid, eager, ..utmost })));
     plans
 }
 

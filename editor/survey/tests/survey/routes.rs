@@ -219,7 +219,7 @@ fn every_floor_that_is_reached_has_a_route_that_replays() {
         let drawn = (0..2000).filter_map(|_| {
             world.ray(Vec3::new(random.f32() * 28.0 - 14.0, 20.0, random.f32() * 24.0 - 12.0), Vec3::NEG_Y, 19.0)
         });
-        let roomy = drawn.map(|hit| hit.point).filter(|top| {
+        let roomy = drawn.filter(|hit| profile.body.is_floor(hit.normal.y)).map(|hit| hit.point).filter(|top| {
             [Vec3::X, Vec3::Z, Vec3::NEG_X, Vec3::NEG_Z]
                 .iter()
                 .all(|way| world.ray(*top + (*way + Vec3::Y) * 0.3, Vec3::NEG_Y, 0.6).is_some())
