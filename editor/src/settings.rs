@@ -66,7 +66,8 @@ pub(crate) struct Overlays {
     /// What the floors are shaded for. It is not kept, so that the editor always opens on the tints.
     #[serde(skip)]
     pub floors: Option<Floors>,
-    /// Whether tints in sealed or unreached space are hidden, and left out of totals and exports.
+    /// Whether tints in sealed or unreached space are hidden, and left out of totals and exports. Not kept either.
+    #[serde(skip)]
     pub only_reached: bool,
 }
 

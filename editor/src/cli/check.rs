@@ -37,7 +37,7 @@ pub(super) fn run(arguments: &Arguments, options: &Options, out: &mut impl Write
         let describe = |problem: &Problem| {
             json!({
                 "check": problem.check.name, "severity": problem.severity.name(), "at": triple(problem.at), "object": level.objects[&problem.object].name,
-                "reason": problem.reason, "fix": problem.fix.as_ref().map(|(name, _)| name), "dismiss": problem.key,
+                "reason": problem.reason, "fix": problem.fix.as_ref().map(|fix| &fix.name), "dismiss": problem.key,
             })
         };
         let listed = Vec::from_iter(problems.iter().map(describe));

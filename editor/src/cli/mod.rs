@@ -19,8 +19,7 @@ use bevy::math::Vec3;
 use clap::{CommandFactory, Parser, Subcommand};
 use parapet_runtime::FileError;
 use parapet_runtime::level::{Level, MAX_COORDINATE};
-use parapet_runtime::profile::Profile;
-use parapet_survey::routes::Ability;
+use parapet_runtime::profile::{Ability, Profile};
 
 use crate::panels::custom::CustomPanel;
 use crate::settings::Shading;
@@ -79,7 +78,7 @@ struct ViewOptions {
 #[derive(clap::Args)]
 struct Weaker {
     /// Switches abilities off: any of jump, double-jump, dash, slide, climb, wall-run and grapple
-    #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = ability)]
+    #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = Ability::parse)]
     without: Vec<Ability>,
 }
 
@@ -196,13 +195,6 @@ impl ViewOptions {
             (Some(eye), target) => Ok(Orbit::looking(eye, target)),
         }
     }
-}
-
-fn ability(text: &str) -> Result<Ability, String> {
-    let (typed, names) = (text.trim().replace(['_', ' '], "-"), Vec::from_iter(Ability::all().map(Ability::name)));
-    Ability::all()
-        .find(|it| it.name().eq_ignore_ascii_case(&typed))
-        .ok_or_else(|| format!("the abilities are {}", names.join(", ")))
 }
 
 fn point(text: &str) -> Result<Vec3, String> {

@@ -9,6 +9,7 @@ use parapet_survey::routes::{NoRoute, Routes};
 
 use super::progress::watched;
 use super::{Failure, Options, Weaker, point, tell};
+use crate::document::check_not_a_source;
 use crate::palette::sentence;
 
 #[derive(clap::Args)]
@@ -33,25 +34,23 @@ pub(super) struct Arguments {
 
 pub(super) fn run(arguments: &Arguments, options: &Options, out: &mut impl Write) -> Result<(), Failure> {
     let (profile, &Arguments { from, to, .. }) = (arguments.weaker.profile(options)?, arguments);
-    if arguments
-        .out
-        .as_ref()
-        .and_then(|out| out.canonicalize().ok())
-        .is_some_and(|out| arguments.file.canonicalize().ok() == Some(out))
-    {
-        return Err(Failure::Other(format!("{} is the level; give --out another name", arguments.file.display())));
-    }
-    let world = World::new(&options.level(&arguments.file)?, &profile);
+    let level = options.level(&arguments.file)?;
+    arguments.out.iter().try_for_each(|out| check_not_a_source(out, &level, Some(&arguments.file)))?;
+    let world = World::new(&level, &profile);
     let found = watched("Searching", |watch| {
         Routes::default()
             .graph(&world, &profile, from.midpoint(to), watch)
             .ok_or(NoRoute::NoneFound)?
             .route(from, to, watch)
     });
-    let route = found.map_err(|why| {
+    let mut route = found.map_err(|why| {
         tell(format_args!("{}.", sentence(&why.to_string())));
+        if level.objects.values().any(|object| object.motion.shuttle().is_some()) {
+            tell(format_args!("The search doesn't ride platforms."));
+        }
         Failure::Findings
     })?;
+    route.script.without.clone_from(&arguments.weaker.without);
     let (script, summary) =
         (route.script.to_json(), format!("A route of {:.1} s: {}", route.seconds(), route.modes().join(", ")));
     if let Some(path) = &arguments.out {

@@ -4,6 +4,7 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use parapet_runtime::movement::{Event, Mode, Script, TICK_RATE, default_start, step};
+use parapet_runtime::profile::Ability;
 use parapet_runtime::read_text;
 use parapet_runtime::world::World;
 use serde_json::json;
@@ -23,6 +24,7 @@ pub(super) struct Arguments {
 pub(super) fn run(arguments: &Arguments, options: &Options, out: &mut impl Write) -> Result<(), Failure> {
     let profile = options.profile()?;
     let script = Script::from_json(&arguments.script.display().to_string(), &read_text(&arguments.script)?)?;
+    let profile = Ability::remove(script.without.iter().copied(), &profile);
     let level = options.level(&arguments.file)?;
     let world = World::new(&level, &profile);
     let mut state =

@@ -8,8 +8,9 @@ use std::thread::JoinHandle;
 use bevy::prelude::{Res, ResMut, Resource, Vec3};
 use parapet_runtime::level::Level;
 use parapet_runtime::movement::default_start;
+use parapet_runtime::profile::Ability;
 use parapet_survey::problems::{self, Problem};
-use parapet_survey::routes::{Ability, NoRoute, Route, Routes};
+use parapet_survey::routes::{NoRoute, Route, Routes};
 use parapet_survey::{Shade, Survey, TileKey, TintMesh, Totals, Wash, Watch};
 
 use super::{Document, Tints};
@@ -154,7 +155,7 @@ fn answer(
     let (world, tell) = (survey.rules().world, |finding| found.send(finding).ok().filter(|()| !watch.is_stopped()));
     let profile = Ability::remove(question.without.iter().copied(), survey.rules().profile);
     if routes.moves_played() == 0 {
-        tell(Finding::Problems(problems::find(level, survey, None, watch)))?;
+        tell(Finding::Problems(problems::find_without_routes(level, survey)))?;
     }
     let start = default_start(level, &profile, world).map(|start| start.position);
     let graph = routes.graph(world, &profile, start.unwrap_or_default(), watch)?;
@@ -170,7 +171,8 @@ fn answer(
         ),
         None => Finding::Floors(None, Wash::default()),
     })?;
-    if let Some(reached) = reach.as_ref().filter(|_| question.only_reached).map(|reach| survey.only_reached(reach)) {
+    if question.only_reached {
+        let reached = reach.as_ref().map_or_else(|| survey.clone(), |reach| survey.only_reached(reach));
         tell(Finding::Reached(reached.totals(), reached.meshes()))?;
     }
     tell(Finding::Problems(problems::find(level, survey, reach.as_ref(), watch)))

@@ -31,16 +31,12 @@ impl Export {
         let refuse = |cause: &str| Err(FileError::new(path.display(), cause));
         let [is_glb, is_json] =
             ["glb", "json"].map(|ending| path.extension().is_some_and(|it| it.eq_ignore_ascii_case(ending)));
-        let real = path.canonicalize().ok();
-        let is_source = |kind: &Kind| matches!(kind, Kind::Import(import) if real.is_some() && import.path.canonicalize().ok() == real);
         if !is_glb && !is_json {
             refuse("its name must end in .glb, for the level, or .json, for its cover, runs and ledges")
         } else if is_json && tints {
             refuse("the tints as meshes go only into a .glb")
-        } else if level.objects.values().any(|object| is_source(object.kind())) {
-            refuse("the level is made from this file; export to another name")
         } else {
-            Ok(Self { path: path.into(), is_json, tints, only_reached })
+            check_not_a_source(path, level, None).map(|()| Self { path: path.into(), is_json, tints, only_reached })
         }
     }
 
@@ -54,6 +50,19 @@ impl Export {
             level.to_glb(&self.path)?
         };
         crate::disk::replace(&self.path, |draft| draft.write_all(&bytes))
+    }
+}
+
+/// Refuses to write over a file that a level is made from. `own` is the level's file.
+pub(crate) fn check_not_a_source(path: &Path, level: &Level, own: Option<&Path>) -> Result<(), FileError> {
+    let imports = level.objects.values().flat_map(|object| {
+        let file = if let Kind::Import(import) = object.kind() { Some(&import.path) } else { None };
+        object.model().files.iter().chain(file).map(PathBuf::as_path)
+    });
+    let mut sources = std::collections::BTreeSet::from_iter(imports.chain(own)).into_iter();
+    match path.canonicalize().is_ok_and(|real| sources.any(|source| source.canonicalize().is_ok_and(|it| it == real))) {
+        true => Err(FileError::new(path.display(), "the level is made from this file; give another name")),
+        false => Ok(()),
     }
 }
 

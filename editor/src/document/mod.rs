@@ -23,7 +23,7 @@ pub(crate) use analysis::{Analysis, REACH_SHADES};
 use bevy::ecs::schedule::IntoScheduleConfigs;
 use bevy::math::Affine3A;
 use bevy::prelude::{App, Resource, SystemSet, Update};
-pub(crate) use export::{Export, Exporting, narrowed};
+pub(crate) use export::{Export, Exporting, check_not_a_source, narrowed};
 pub(crate) use history::Edit;
 use history::History;
 pub(crate) use imports::{Arrival, Imports};

@@ -57,7 +57,11 @@ impl Model<'_> {
     /// Tells the user how an export went, once it is over.
     pub fn hear_export(&mut self) {
         match self.exporting.finished() {
-            Some(Ok(path)) => self.session.notice = format!("Exported {}", path.display()),
+            Some(Ok(path)) => {
+                let only =
+                    if self.settings.overlays.only_reached { ", with only the tints that are reached" } else { "" };
+                self.session.notice = format!("Exported {}{only}", path.display());
+            }
             Some(Err(error)) => (self.session.error, self.session.notice) = (Some(error.to_string()), String::new()),
             None => {}
         }

@@ -72,8 +72,8 @@ fn row(ui: &mut Ui, model: &mut Model, problem: &Problem) {
                 );
                 model.document.select([problem.object.into()]);
             }
-            if let Some((_, fixed)) = problem.fix.as_ref().filter(|(name, _)| ui.small_button(name).clicked()) {
-                model.document.apply("the fix", |edit| edit.put(problem.object, Some(fixed.clone())));
+            if let Some(fix) = problem.fix.as_ref().filter(|fix| ui.small_button(&fix.name).clicked()) {
+                model.document.apply("the fix", |edit| edit.put(problem.object, Some(fix.object.clone())));
             }
             if ui
                 .small_button(if problem.dismissed { "Bring back" } else { "Dismiss" })

@@ -2,7 +2,7 @@
 
 use bevy_egui::egui::{self, Color32, Ui};
 use parapet_runtime::movement::TICK_RATE;
-use parapet_survey::routes::Ability;
+use parapet_runtime::profile::Ability;
 
 use super::{theme, toolbar};
 use crate::model::Model;
@@ -53,6 +53,6 @@ pub(super) fn paint(canvas: &Canvas, model: &mut Model, seconds: f32) {
     }
     for (end, name) in model.analysis.ends.iter().zip(["From", "To"]) {
         canvas.dot(*end, 5.0, Color32::WHITE);
-        canvas.label(*end, egui::vec2(0.0, 20.0), name);
+        canvas.label(*end, egui::vec2(0.0, -20.0), name);
     }
 }

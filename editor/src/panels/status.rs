@@ -23,8 +23,9 @@ pub(super) fn show(ui: &mut Ui, model: &mut Model) {
                     let totals = model.analysis.totals.unwrap_or_else(|| model.tints.survey.totals());
                     let (full, half, run, ledge) =
                         (totals.full_cover, totals.half_cover, totals.wall_run, totals.ledge);
+                    let only = if model.analysis.totals.is_some() { "Only what is reached:  " } else { "" };
                     ui.weak(format!(
-                        "Cover {full:.0} m full, {half:.0} m half  ·  Runnable {run:.0} m²  ·  Ledges {ledge:.0} m"
+                        "{only}Cover {full:.0} m full, {half:.0} m half  ·  Runnable {run:.0} m²  ·  Ledges {ledge:.0} m"
                     ));
                 }
             }

@@ -74,13 +74,14 @@ impl Marker {
 
 /// A marker's box in the world.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub(crate) struct Volume {
+pub struct Volume {
     center: Vec3,
     axes: [Vec3; 3],
     half: Vec3,
 }
 
 impl Volume {
+    /// The box of a marker that has this transform and size.
     pub fn new(transform: Affine3A, size: Vec3) -> Self {
         let sides = Vec3::AXES.map(|axis| transform.transform_vector3(axis * size));
         Self {

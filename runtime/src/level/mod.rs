@@ -27,7 +27,8 @@ use glam::{Affine3A, Vec3};
 pub use gltf::REVIEW_NAME;
 pub use imports::Import;
 pub use marker::Marker;
-pub(crate) use marker::Volume;
+#[doc(hidden)]
+pub use marker::Volume;
 pub use model::{Alpha, EncodedImage, Material, Mesh, Model, Node, Primitive, Texture, Wrap};
 pub use motion::{Motion, Shuttle};
 pub use object::{Kind, NodeOverride, Object};

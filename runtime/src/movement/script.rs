@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 use super::{Button, Input, State, TICK_RATE};
 use crate::file::{FileError, lookup};
 use crate::level::MAX_COORDINATE;
+use crate::profile::Ability;
 
 /// The longest script, in seconds.
 const MAX_SECONDS: f64 = 24.0 * 3600.0;
@@ -22,6 +23,8 @@ pub struct Script {
     pub yaw: f32,
     /// The velocity at the start, in metres a second.
     pub velocity: Vec3,
+    /// The abilities to take out of the profile before it is played.
+    pub without: Vec<Ability>,
     /// Each input, with the number of ticks for which it is held.
     pub steps: Vec<(u64, Input)>,
 }
@@ -41,12 +44,13 @@ impl Script {
     pub fn from_json(file: &str, text: &str) -> Result<Self, FileError> {
         let json: Value = serde_json::from_str(text).map_err(|error| FileError::from_json(file, 1, &error))?;
         let root = Field { file, step: None, key: "the script", value: &json };
-        let [start, yaw, pitch, velocity, steps, _] =
-            root.keys(["start", "yaw", "pitch", "velocity", "steps", "note"])?;
+        let [start, yaw, pitch, velocity, without, steps, _] =
+            root.keys(["start", "yaw", "pitch", "velocity", "without", "steps", "note"])?;
         let mut script = Self {
             start: start.map(|start| start.numbers(MAX_COORDINATE)).transpose()?.map(Vec3::from),
             yaw: yaw.map_or(Ok(0.0), Field::angle)?,
             velocity: velocity.map_or(Ok([0.0; 3]), |velocity| velocity.numbers(MAX_SPEED))?.into(),
+            without: without.map_or(Ok(Vec::new()), |names| names.names(Ability::parse))?,
             steps: Vec::new(),
         };
         let mut input = Input { yaw: script.yaw, pitch: pitch.map_or(Ok(0.0), Field::angle)?, ..Input::default() };
@@ -67,7 +71,12 @@ impl Script {
                 movement: Vec2::from(movement.map_or(Ok([0.0; 2]), |movement| movement.numbers(f32::MAX))?),
                 yaw: yaw.map_or(Ok(input.yaw), Field::angle)?,
                 pitch: pitch.map_or(Ok(input.pitch), Field::angle)?,
-                held: hold.map(Field::buttons).transpose()?.unwrap_or_default().into_iter().collect(),
+                held: hold
+                    .map(|names| names.names(Button::parse))
+                    .transpose()?
+                    .unwrap_or_default()
+                    .into_iter()
+                    .collect(),
             };
             // Rounding the running total keeps a long script in time. A tap shorter than a tick still gets one.
             let least = u64::from(seconds.value.as_f64() > Some(0.0));
@@ -86,7 +95,12 @@ impl Script {
             let hold: Vec<&str> = held.map(Button::name).collect();
             json!({"seconds": seconds, "move": input.movement, "yaw": input.yaw, "pitch": input.pitch, "hold": hold})
         };
-        json!({"start": self.start, "yaw": self.yaw, "velocity": self.velocity, "steps": Vec::from_iter(self.steps.iter().map(step))})
+        let mut json = json!({"start": self.start, "yaw": self.yaw, "velocity": self.velocity});
+        if !self.without.is_empty() {
+            json["without"] = self.without.iter().map(|ability| ability.name()).collect();
+        }
+        json["steps"] = self.steps.iter().map(step).collect();
+        json
     }
 
     /// The character before the first tick. `fallback` is where it starts if the script doesn't say.
@@ -150,9 +164,9 @@ impl<'a> Field<'a> {
         }
     }
 
-    fn buttons(self) -> Result<Vec<Button>, FileError> {
+    fn names<T>(self, read: fn(&str) -> Result<T, String>) -> Result<Vec<T>, FileError> {
         let parse = |field: Self| {
-            Button::parse(field.value.as_str().ok_or_else(|| self.expected("a list of button names"))?)
+            read(field.value.as_str().ok_or_else(|| self.expected("a list of names"))?)
                 .map_err(|cause| self.error(cause))
         };
         if self.value.is_string() { Ok(vec![parse(self)?]) } else { self.items()?.map(parse).collect() }
@@ -183,7 +197,11 @@ mod tests {
 
     #[test]
     fn a_script_that_is_written_reads_back_the_same() {
-        let script = Script { velocity: Vec3::splat(0.1), ..Script::from_json("", SCRIPT).unwrap() };
+        let script = Script {
+            velocity: Vec3::splat(0.1),
+            without: vec![Ability::WallRun],
+            ..Script::from_json("", SCRIPT).unwrap()
+        };
         assert_eq!(Script::from_json("", &script.to_json().to_string()), Ok(script));
     }
 

@@ -1,8 +1,10 @@
 //! The character's numbers. The tints and the movement read the same ones.
 
+mod abilities;
 mod fields;
 mod file;
 
+pub use abilities::Ability;
 pub use fields::{Field, FieldValue, Section};
 use fields::{field_value, profile};
 

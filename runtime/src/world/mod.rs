@@ -132,12 +132,13 @@ impl World {
         self.hazards.iter().any(|hazard| hazard.is_touched([feet; 2], body, true))
     }
 
-    /// Boxes around the hazard markers that only one of two worlds has.
+    /// Boxes around what differs between two worlds only in play: hazard markers, and the ways of platforms.
     #[doc(hidden)]
-    pub fn hazard_differences<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = Bounds> {
+    pub fn play_differences<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = Bounds> {
         let only =
             |ours: &'a Self, theirs: &'a Self| ours.hazards.iter().filter(|hazard| !theirs.hazards.contains(hazard));
-        only(self, other).chain(only(other, self)).map(|hazard| Bounds::around(hazard.extremes()))
+        let hazards = only(self, other).chain(only(other, self)).map(|hazard| Bounds::around(hazard.extremes()));
+        hazards.chain(self.ways_not_in(other)).chain(other.ways_not_in(self))
     }
 
     pub(crate) fn hazards(&self) -> &[Volume] {

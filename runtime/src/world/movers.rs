@@ -44,6 +44,14 @@ impl Mover {
 }
 
 impl World {
+    /// A box around the whole way of each platform that another world doesn't have just so.
+    pub(super) fn ways_not_in<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = Bounds> {
+        let is_kept =
+            |own: &Mover| other.movers.iter().any(|it| it.shuttle == own.shuttle && it.instance.same_as(&own.instance));
+        let changed = self.movers.iter().filter(move |own| !is_kept(own));
+        changed.filter_map(|own| Some(own.instance.bounds.union(own.instance.bounds.moved(own.shuttle?.by))))
+    }
+
     /// Like [`World::for_each_triangle`], for what moves, as it is after `seconds` of play.
     pub(super) fn for_each_moving_triangle(
         &self,

@@ -123,3 +123,46 @@ fn verify_counts_each_class_and_agrees_with_itself_for_a_seed() {
     }
     assert_eq!((&report["misses"], &report), (&json!([]), &verify()));
 }
+
+#[test]
+fn a_route_replays_without_the_abilities_that_it_was_found_without() {
+    let (folder, level) = yard();
+    let route = |without: &str, out: &str| {
+        let mut command = parapet();
+        command.current_dir(&folder).args([
+            "route",
+            &level,
+            "--from",
+            "-6,0,8",
+            "--to",
+            "0.75,4,-9",
+            "--without",
+            without,
+            "--out",
+            out,
+        ]);
+        command
+    };
+    assert!(route("wall-run,dash", "way.json").output().unwrap().status.success());
+    let ticks = lines(parapet().current_dir(&folder).args(["simulate", &level, "--script", "way.json"]));
+    let end: glam::Vec3 = serde_json::from_value(ticks[ticks.len() - 1]["position"].clone()).unwrap();
+    assert!(end.distance(glam::vec3(0.75, 4.0, -9.0)) < 0.3 && ticks.iter().all(|tick| tick["mode"] != "wall_run"));
+    let none = route("jump", "none.json").output().unwrap();
+    assert_eq!((none.status.code(), folder.path().join("none.json").exists()), (Some(1), false));
+    assert!(refusal(&mut route("dash", "yard.bin")).contains("the level is made from this file"));
+}
+
+#[test]
+fn check_fails_on_an_error_until_that_is_dismissed() {
+    let (folder, _) = yard();
+    let check = |more: &str| {
+        let text = format!("[[import]]\nfile = 'yard.gltf'\n[[marker]]\nkind = 'finish'\nat = [0, 50, 0]\n{more}");
+        std::fs::write(folder.path().join("a.level.toml"), text).unwrap();
+        let output = parapet().current_dir(&folder).args(["check", "a.level.toml", "--json"]).output().unwrap();
+        (output.status.code(), serde_json::from_slice::<Value>(&output.stdout).unwrap())
+    };
+    let (status, report) = check("");
+    assert_eq!((status, &report["problems"][0]["check"]), (Some(1), &json!("not-reached")));
+    let (status, report) = check(&format!("dismissed = [{}]", report["problems"][0]["dismiss"]));
+    assert_eq!((status, &report["dismissed"]), (Some(0), &json!(1)));
+}

@@ -114,3 +114,25 @@ fn edits_to_an_import_are_asked_about_saved_exported_and_there_on_reopening() {
     assert_eq!(editor.point_at(wall)["hover"]["wall_run"], false);
     assert_eq!(editor.point_at([-2.0, 0.6, -1.0])["hover"]["cover"], "half");
 }
+
+#[test]
+fn a_designer_asks_for_a_route_and_arcs_and_resumes_a_playtest() {
+    let (_folder, level) = yard();
+    let mut editor = Editor::start(&[&[level.as_str()], &VIEW[..]].concat());
+    editor.send("key y");
+    for end in [[-3.0, 0.0, 1.5], [-2.0, 1.2, -1.6]] {
+        editor.point_at(end);
+        editor.send("click 1");
+    }
+    assert!(editor.settle()["route"].as_array().unwrap().contains(&"fall".into()));
+    editor.send("key j");
+    assert_eq!(editor.point_at([-2.0, 1.2, -1.1])["arcs"][0], true);
+
+    editor.send("key Escape key F5");
+    editor.send("keydown s");
+    editor.wait_for("a walk", |report| report["play"]["at"][2].as_f64() > Some(1.0));
+    editor.send("keyup s");
+    let end = editor.wait_for("a halt", |report| report["play"]["speed"] == 0.0)["play"]["at"].take();
+    assert_eq!(editor.send("key Escape")["playtest"], end);
+    assert_eq!(editor.command("resume the playtest")["play"]["at"], end);
+}

@@ -6,10 +6,15 @@ use super::{Check, Problem, Scene, Severity};
 
 const CHECK: Check = Check { name: "wide-gap", title: "Gaps just too wide to jump" };
 /// A gap is just too wide if this many times the speed clears it.
-const FASTER: f32 = 1.2;
+const FASTER: f32 = 1.12;
 
 pub(super) fn find(scene: &Scene) -> Vec<Problem> {
     let problem = |[from, to]: [Vec3; 2]| {
+        // With a platform at hand, the gap is not meant to be jumped.
+        scene
+            .platforms()
+            .all(|it| it.placement.at.distance(from.midpoint(to)) > from.distance(to) * 0.6)
+            .then_some(())?;
         let (node, across) = (scene.floor_under(to)?.node, (to - from).with_y(0.0));
         let (severity, nearer) =
             (if scene.is_block(node) { Severity::Warning } else { Severity::Hint }, across * (1.0 - 0.95 / FASTER));

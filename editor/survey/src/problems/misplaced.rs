@@ -6,7 +6,7 @@ use parapet_runtime::level::{Marker, ObjectId};
 use super::{Check, Problem, Scene, Severity};
 
 const IN_WALL: Check = Check { name: "spawn-in-wall", title: "Starts and checkpoints in a wall" };
-const OVER_VOID: Check = Check { name: "spawn-over-void", title: "Starts and checkpoints over a void" };
+const OVER_VOID: Check = Check { name: "spawn-over-void", title: "Starts and checkpoints over a void or a hazard" };
 /// A better place is looked for in rings this many metres apart, up to that many metres away.
 const SEARCH: (f32, f32) = (0.5, 12.0);
 

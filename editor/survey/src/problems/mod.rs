@@ -12,7 +12,7 @@ mod trap;
 mod unreached;
 
 use glam::Vec3;
-use parapet_runtime::level::{Kind, Level, NodeId, Object, ObjectId};
+use parapet_runtime::level::{Kind, Level, Marker, NodeId, Object, ObjectId};
 use parapet_runtime::rules::Rules;
 use parapet_runtime::world::Hit;
 
@@ -56,12 +56,22 @@ pub struct Problem {
     pub object: ObjectId,
     /// What is wrong, in a sentence.
     pub reason: String,
-    /// What a remedy is called, and the object as it would be.
-    pub fix: Option<(String, Object)>,
+    /// A remedy, if one is obvious.
+    pub fix: Option<Fix>,
     /// What dismisses it, in the object's `dismissed`.
     pub key: String,
     /// Whether the designer has done so.
     pub dismissed: bool,
+}
+
+/// A remedy for a [`Problem`].
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct Fix {
+    /// What it does, for a button.
+    pub name: String,
+    /// The problem's object as it would be.
+    pub object: Object,
 }
 
 /// All that the checks look at.
@@ -81,23 +91,25 @@ impl Severity {
     }
 }
 
-/// The problems of a level, the worst first. Without `reach`, the checks that need routes are left out.
+type Finder = fn(&Scene) -> Vec<Problem>;
+
+const LOCAL: [Finder; 6] = [missing::find, scale::find, misplaced::find, tags::find, heights::find, short_wall::find];
+const BY_ROUTES: [Finder; 4] = [unreached::find, trap::find, gap::find, shortcut::find];
+
+/// The problems of a level, the worst first. `reach` is from its start, and is `None` if that has no floor.
 pub fn find(level: &Level, survey: &Survey, reach: Option<&Reach>, watch: &Watch) -> Vec<Problem> {
+    run(&[&LOCAL[..], &BY_ROUTES].concat(), level, survey, reach, watch)
+}
+
+/// Only those that need no routes, which is quick.
+pub fn find_without_routes(level: &Level, survey: &Survey) -> Vec<Problem> {
+    run(&LOCAL, level, survey, None, &Watch::default())
+}
+
+fn run(checks: &[Finder], level: &Level, survey: &Survey, reach: Option<&Reach>, watch: &Watch) -> Vec<Problem> {
     let scene = Scene { level, survey, rules: survey.rules(), strips: survey.strips(), reach, watch };
-    let checks: [fn(&Scene) -> Vec<Problem>; 10] = [
-        missing::find,
-        scale::find,
-        misplaced::find,
-        tags::find,
-        heights::find,
-        short_wall::find,
-        unreached::find,
-        trap::find,
-        gap::find,
-        shortcut::find,
-    ];
     let mut problems: Vec<Problem> =
-        checks.into_iter().take_while(|_| !watch.is_stopped()).flat_map(|check| check(&scene)).collect();
+        checks.iter().take_while(|_| !watch.is_stopped()).flat_map(|check| check(&scene)).collect();
     problems.sort_by(|a, b| (a.severity, a.check, a.object, &a.key).cmp(&(b.severity, b.check, b.object, &b.key)));
     // The four sides of one crate are one problem.
     problems.dedup_by(|a, b| (a.object, &a.key) == (b.object, &b.key));
@@ -106,7 +118,7 @@ pub fn find(level: &Level, survey: &Survey, reach: Option<&Reach>, watch: &Watch
 
 impl Problem {
     fn fixed_by(self, fix: Option<(String, Object)>) -> Self {
-        Self { fix, ..self }
+        Self { fix: fix.map(|(name, object)| Fix { name, object }), ..self }
     }
 }
 
@@ -133,8 +145,18 @@ impl Scene<'_> {
     ) -> Problem {
         let (own, key) =
             (&self.level.objects[&object], part.map_or(check.name.into(), |part| format!("{}: {part}", check.name)));
-        let (reason, dismissed) = (format!("{:?} {reason}", part.unwrap_or(&own.name)), own.dismissed.contains(&key));
+        let number = if let Kind::Marker(Marker::Checkpoint { order, .. }) = own.kind() {
+            format!(" (number {order})")
+        } else {
+            String::new()
+        };
+        let (reason, dismissed) =
+            (format!("{:?}{number} {reason}", part.unwrap_or(&own.name)), own.dismissed.contains(&key));
         Problem { check, severity, at, object, reason, fix: None, key, dismissed }
+    }
+
+    fn platforms(&self) -> impl Iterator<Item = &Object> {
+        self.level.objects.values().filter(|object| object.motion.shuttle().is_some() && !object.hidden)
     }
 
     fn is_block(&self, node: NodeId) -> bool {

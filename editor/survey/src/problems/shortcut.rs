@@ -1,52 +1,46 @@
 //! Checkpoints that a quicker way goes round.
 
-use glam::Vec3;
-use parapet_runtime::level::Marker;
+use rayon::prelude::*;
 
 use super::{Check, Problem, Scene, Severity};
-use crate::routes::gate_bounds;
+use crate::routes::{Gate, Route};
 
 const CHECK: Check = Check { name: "shortcut", title: "Shortcuts that skip a checkpoint" };
 /// Stepping round a gate saves nothing. A shortcut takes at most this share of the time, and saves that many seconds.
 const QUICKER: (f32, f32) = (0.75, 1.0);
+/// Ways past up to this many checkpoints in a row are looked for, and past all of them.
+const MOST_SKIPPED: usize = 3;
 
 pub(super) fn find(scene: &Scene) -> Vec<Problem> {
     let (Some(reach), Some(start)) = (scene.reach, scene.level.start()) else {
         return Vec::new();
     };
-    let mut gates = Vec::from_iter(scene.level.markers().filter_map(|(id, marker, transform)| {
-        let (order, size) = match marker {
-            Marker::Checkpoint { order, size } => (order, size),
-            Marker::Finish { size } => (u32::MAX, size),
-            _ => return None,
-        };
-        let bounds = gate_bounds(size, transform);
-        Some((order, id, bounds, reach.graph().map().patches[reach.patch_for(bounds)?].nearest(bounds.center())))
-    }));
-    gates.sort_by_key(|(order, ..)| *order);
-    // Of several gates with one number any will do, so none of them is skipped.
-    let stages = Vec::from_iter(gates.chunk_by(|a, b| a.0 == b.0));
-    let places = Vec::from_iter([start.position].into_iter().chain(stages.iter().map(|stage| stage[0].3)));
-    let route = |from: Vec3, to: Vec3| reach.graph().route(from, to, scene.watch).ok();
-    let problems = places.windows(3).zip(&stages).filter_map(|(three, stage)| {
-        let &[(_, id, bounds, _)] = *stage else {
-            return None;
-        };
-        let (direct, body) = (route(three[0], three[2])?, &scene.rules.profile.body);
-        let is_skipped = direct
+    let gates =
+        Vec::from_iter(Gate::all(scene.level).into_iter().filter_map(|gate| Some((gate, reach.place_for(&gate)?.1))));
+    let stages = Vec::from_iter(gates.chunk_by(|a, b| a.0.order == b.0.order));
+    let places = Vec::from_iter([start.position].into_iter().chain(stages.iter().map(|stage| stage[0].1)));
+    let route = |from: usize, to: usize| reach.graph().route(places[from], places[to], scene.watch).ok();
+    let spans = (0..places.len()).flat_map(|from| (from + 2..places.len()).map(move |to| (from, to)));
+    let spans = Vec::from_iter(spans.filter(|(from, to)| to - from - 1 <= MOST_SKIPPED || to - from == stages.len()));
+    let legs = if spans.is_empty() { 0..0 } else { 0..stages.len() };
+    let legs: Vec<Option<f32>> = legs.into_par_iter().map(|leg| route(leg, leg + 1).map(|it| it.seconds())).collect();
+    let skips = |route: &Route, gate: &Gate| {
+        route
             .states
             .iter()
-            .all(|state| !bounds.grown(Vec3::splat(body.radius)).contains(state.center(scene.rules.profile)));
-        let (quick, slow) = (
-            direct.seconds(),
-            is_skipped.then(|| Some(route(three[0], three[1])?.seconds() + route(three[1], three[2])?.seconds()))??,
-        );
+            .all(|state| !gate.volume.is_touched([state.position; 2], &scene.rules.profile.body, state.crouched))
+    };
+    let problem = |&(from, to): &(usize, usize)| {
+        let (slow, direct) = (legs[from..to].iter().copied().sum::<Option<f32>>()?, route(from, to)?);
+        // Of several gates with one number, any will do.
+        let (gate, _) =
+            stages[from..to - 1].iter().find(|stage| stage.iter().all(|(gate, _)| skips(&direct, gate)))?[0];
         let reason = format!(
-            "can be skipped: a route past it takes {quick:.1} s ({}), and through it {slow:.1} s.",
-            direct.modes().join(", ")
+            "can be skipped: a route past it takes {:.1} s, and one by the checkpoints in order {slow:.1} s.",
+            direct.seconds()
         );
-        (quick <= QUICKER.0 * slow && quick <= slow - QUICKER.1)
-            .then(|| scene.about(id, CHECK, Severity::Warning, bounds.center(), &reason))
-    });
-    problems.collect()
+        let is_quicker = direct.seconds() <= (QUICKER.0 * slow).min(slow - QUICKER.1);
+        is_quicker.then(|| scene.about(gate.object, CHECK, Severity::Warning, gate.bounds().center(), &reason))
+    };
+    spans.par_iter().filter_map(problem).collect()
 }

@@ -1,31 +1,33 @@
 //! Checkpoints and finishes to which no route is found.
 
-use parapet_runtime::level::{Marker, Motion};
-
 use super::{Check, Problem, Scene, Severity};
-use crate::routes::gate_bounds;
+use crate::routes::Gate;
 
 const CHECK: Check = Check { name: "not-reached", title: "Checkpoints and finishes not reached" };
+const UNCHECKED: Check = Check { name: "not-checked", title: "Checkpoints and finishes not checked" };
 
 pub(super) fn find(scene: &Scene) -> Vec<Problem> {
-    let Some(reach) = scene.reach else {
-        return Vec::new();
-    };
-    let (severity, reason) =
-        match scene.level.objects.values().any(|object| object.motion != Motion::Fixed && !object.hidden) {
-            true => (
+    let judge = |gate: Gate| {
+        let (check, severity, reason) = match scene.reach {
+            None => (
+                UNCHECKED,
                 Severity::Warning,
-                "was not reached from the start. The search doesn't ride platforms or push props, so try those.",
+                "was not checked, since the character doesn't come to stand on a fixed floor at the start.",
             ),
-            false => (Severity::Error, "was not reached: no route to it was found from the start."),
+            Some(reach) if !reach.graph().map().knows(gate.bounds().center()) => (
+                UNCHECKED,
+                Severity::Warning,
+                "was not checked, since it is farther from the start than the search goes.",
+            ),
+            Some(reach) if reach.place_for(&gate).is_some() => return None,
+            Some(_) if scene.platforms().next().is_some() => (
+                CHECK,
+                Severity::Warning,
+                "was not reached from the start. The search doesn't ride platforms, so try those.",
+            ),
+            Some(_) => (CHECK, Severity::Error, "was not reached: no route to it was found from the start."),
         };
-    let problems = scene.level.markers().filter_map(|(id, marker, transform)| {
-        let (Marker::Checkpoint { size, .. } | Marker::Finish { size }) = marker else {
-            return None;
-        };
-        let gate = gate_bounds(size, transform);
-        let is_lost = reach.graph().map().knows(gate.center()) && reach.patch_for(gate).is_none();
-        is_lost.then(|| scene.about(id, CHECK, severity, gate.center(), reason))
-    });
-    problems.collect()
+        Some(scene.about(gate.object, check, severity, gate.bounds().center(), reason))
+    };
+    Gate::all(scene.level).into_iter().filter_map(judge).collect()
 }

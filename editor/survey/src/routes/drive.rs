@@ -16,6 +16,8 @@ const LOOK_AHEAD: [usize; 8] = [48, 24, 14, 9, 6, 4, 2, 1];
 const FLYING_START: f32 = 10.0;
 /// A route ends within this many metres of its goal.
 const NEAR_ENOUGH: f32 = 1.0;
+/// An end may be this many metres above its floor.
+const HOVER: f32 = 3.0;
 /// The way is looked for again at most this often.
 const REPLANS: usize = 300;
 
@@ -62,12 +64,13 @@ impl Route {
 }
 
 impl Graph {
-    /// Looks for a quick way between two points. One that is in the air stands for the floor below it.
+    /// Looks for a quick way between two points. One that is up to 3 m in the air stands for the floor below it.
     pub fn route(&self, from: Vec3, to: Vec3, watch: &Watch) -> Result<Route, NoRoute> {
         let (map, first) = (self.map(), State::new(from, 0.0));
         let (mut run, mut at_goal) = (Run::logged(map.rules(), first), Run::new(map.rules(), to));
         let is_near = |run: &Run, point: Vec3| {
-            flat(run.state.position - point).length() <= NEAR_ENOUGH && run.state.position.y <= point.y + NEAR_ENOUGH
+            flat(run.state.position - point).length() <= NEAR_ENOUGH
+                && (-NEAR_ENOUGH..=HOVER).contains(&(point.y - run.state.position.y))
         };
         let start = map.settle(&mut run).filter(|_| is_near(&run, from)).ok_or(NoRoute::Start)?;
         let goal = map.settle(&mut at_goal).filter(|_| is_near(&at_goal, to)).ok_or(NoRoute::Goal)?;

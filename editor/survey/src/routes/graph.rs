@@ -201,6 +201,21 @@ impl Map {
         Some(patch)
     }
 
+    /// The same at a start, which may be on a lift or a prop. That has no patch, so it walks to one nearby.
+    pub(super) fn step_off(&self, run: &mut Run) -> Option<usize> {
+        self.settle(run).or_else(|| {
+            let around = (0..48)
+                .map(|at| Vec2::from_angle(at as f32 * std::f32::consts::FRAC_PI_4) * (1 + at / 8) as f32 * CELL);
+            let mut near =
+                around.filter_map(|offset| self.patch_at(run.state.position + Vec3::new(offset.x, 0.0, offset.y)));
+            near.find(|patch| {
+                let mut walk = Run { log: None, ..*run };
+                walk.walk_to(self.patches[*patch].nearest(run.state.position), Gait { ducks: true, stops: true })
+                    .is_some()
+            })
+        })
+    }
+
     /// Tries the plans for a leap until one ends on a patch that `will_do`. Returns all that worked, or `None` if there was no plan.
     pub(super) fn try_leap(&self, from: usize, goal: Vec3, will_do: impl Fn(usize) -> bool) -> Option<Vec<Leap>> {
         let (start, mut leaps) = (self.patches[from].at, Vec::new());

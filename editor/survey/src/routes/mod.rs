@@ -9,11 +9,11 @@
 //! Each move is remembered with the box that it passed through, so an edit redoes only those that it touches.
 //! Not finding a way proves nothing: a player may be cleverer than the pilot, and platforms are not ridden.
 
-mod abilities;
 mod arcs;
 mod ballistics;
 mod drive;
 mod floor;
+mod gates;
 mod graph;
 mod moves;
 mod pilot;
@@ -27,11 +27,11 @@ mod spread;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-pub use abilities::Ability;
 pub use arcs::{Arc as JumpArc, Takeoff};
 pub use drive::{NoRoute, Route};
 pub(crate) use floor::CELL;
 use floor::FloorTile;
+pub(crate) use gates::Gate;
 use glam::{Vec3, Vec3Swizzles};
 pub use graph::Graph;
 use moves::Moves;
@@ -40,7 +40,6 @@ use parapet_runtime::rules::Rules;
 use parapet_runtime::world::World;
 use rayon::prelude::*;
 pub use reach::Reach;
-pub(crate) use reach::gate_bounds;
 
 use crate::{TileKey, Watch, tile};
 
@@ -89,8 +88,7 @@ impl Routes {
         if self.profile != *profile {
             *self = Self { profile: profile.clone(), ..Self::default() };
         }
-        let changes =
-            tile::merged(self.world.differences(world).into_iter().chain(self.world.hazard_differences(world)));
+        let changes = tile::merged(self.world.differences(world).into_iter().chain(self.world.play_differences(world)));
         let (reach, extent) = (Vec3::splat(2.0 * profile.body.height), self.world.bounds().union(world.bounds()));
         self.floors.retain(|key, _| !changes.iter().any(|change| change.grown(reach).touches(key.column(extent))));
         // A graph that is still in use keeps the old moves, so that it can't teach the new world anything stale.

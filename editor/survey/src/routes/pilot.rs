@@ -1,8 +1,11 @@
 //! Flying a plan: on each tick, the input that a skilled player would give to get to the goal.
 
 use glam::Vec3;
+use parapet_runtime::level::Tag;
 use parapet_runtime::movement::{Button, Input, Mode, State, TICK_RATE, hook_target};
 use parapet_runtime::profile::Profile;
+use parapet_runtime::rules::Rules;
+use parapet_runtime::world::Hit;
 
 use super::ballistics::{Flight, hands, jump_speed};
 use super::plans::{Aid, Plan, hook_reach, is_on_the_way};
@@ -20,7 +23,10 @@ const DESPERATE: f32 = 6.0;
 const RELEASE: f32 = 0.7;
 
 struct Pilot<'a> {
+    rules: Rules<'a>,
     profile: &'a Profile,
+    /// The direction to the goal at the start.
+    course: Vec3,
     plan: Plan,
     goal: Vec3,
     hooks: &'a [Vec3],
@@ -44,12 +50,17 @@ pub(super) fn back_up(run: &mut Run, goal: Vec3, plan: Plan) -> Option<()> {
         let behind = run.state.position
             + away * (run.rules.profile.body.radius + 0.1)
             + Vec3::Y * run.rules.profile.body.step_height;
-        if run.rules.world.ray(behind, Vec3::NEG_Y, 3.0 * run.rules.profile.body.step_height).is_none() {
+        let floor = run.rules.world.ray(behind, Vec3::NEG_Y, 3.0 * run.rules.profile.body.step_height);
+        if floor.is_none_or(|floor| is_deadly(run.rules, &floor)) {
             break;
         }
         run.tick(input(-away, away, []))?;
     }
     Some(())
+}
+
+fn is_deadly(rules: Rules, floor: &Hit) -> bool {
+    floor.tags.has(Tag::Hazard) || rules.world.is_in_hazard(floor.point, &rules.profile.body)
 }
 
 fn first_aim(plan: Plan, goal: Vec3) -> Vec3 {
@@ -60,7 +71,9 @@ fn first_aim(plan: Plan, goal: Vec3) -> Vec3 {
 pub(super) fn fly(run: &mut Run, goal: Vec3, plan: Plan, hooks: &[Vec3]) -> Option<()> {
     let (start, last) = (run.state.position, (run.state, Input::default()));
     let mut pilot = Pilot {
+        rules: run.rules,
         profile: run.rules.profile,
+        course: flat(goal - start).normalize_or(Vec3::NEG_Z),
         plan,
         goal,
         hooks,
@@ -127,7 +140,29 @@ impl Pilot<'_> {
     /// Gives up if it is stuck, or has run past its goal.
     fn run_up(&self, state: &State) -> Option<Input> {
         let ((way, distance), speed) = (self.way(state), flat(state.velocity).length());
+        // A goal that is under the lip is passed before the floor ends.
+        if self.goal.y < state.position.y - self.profile.body.step_height
+            && distance < CLOSE
+            && self.plan.aid == Aid::None
+        {
+            // It creeps over, since any speed would carry it to the far lip of a shaft.
+            let step = self.profile.body.step_height;
+            let has_floor = self
+                .rules
+                .world
+                .ray(state.position + (self.course + Vec3::Y) * step / 2.0, Vec3::NEG_Y, step)
+                .is_some();
+            return (self.age < 2 * TICK_RATE)
+                .then(|| input(self.course, self.course * if has_floor { 0.5 } else { 0.125 }, []));
+        }
         let heading = flat(first_aim(self.plan, self.goal) - state.position).normalize_or(way);
+        let (body, ahead) = (
+            &self.profile.body,
+            state.position + state.velocity * 2.0 * TICK + heading * self.profile.body.radius / 2.0,
+        );
+        let floor = self.rules.world.ray(ahead + Vec3::Y * body.step_height, Vec3::NEG_Y, 2.0 * body.step_height);
+        let is_brink =
+            floor.is_some_and(|floor| is_deadly(self.rules, &floor)) || self.rules.world.is_in_hazard(ahead, body);
         let blocked = self.age > 2
             && speed < 0.5 * self.profile.walk.sprint_speed
             && (state.velocity - self.last.0.velocity).dot(heading) < 0.01;
@@ -148,7 +183,7 @@ impl Pilot<'_> {
                 self.hooks_from(state, eye).next().is_some()
             }),
         };
-        let jumps = self.plan.jump && (is_time || blocked);
+        let jumps = self.plan.jump && (is_time || blocked || is_brink);
         (jumps || !(blocked || distance < speed * TICK)).then(|| self.press(heading, jumps.then_some(Button::Jump)))
     }
 
@@ -173,10 +208,15 @@ impl Pilot<'_> {
         {
             let change = way * distance / seconds.max(TICK) - flat(state.velocity);
             let is_below = state.position.y < self.goal.y && distance < CLOSE;
-            return Some(self.press(if is_below || change.length() < STEADY { way } else { change.normalize() }, None));
+            // On the way down a shaft, pushing at a wall would catch its lip.
+            let is_sinking =
+                state.position.y > self.goal.y + CLOSE && distance < CLOSE && coasting.speed < profile.walk.speed / 2.0;
+            let wish = if is_below || change.length() < STEADY { way } else { change.normalize() };
+            return Some(self.press(if is_sinking { Vec3::ZERO } else { wish }, None));
         }
         let switch = flight.switch_speed(profile);
-        let is_due = state.velocity.y <= -if soars { 0.0 } else { switch.unwrap_or(0.0) };
+        let is_due =
+            state.velocity.y <= -if soars { 0.0 } else { switch.unwrap_or(0.0) } || self.comes_down_soon(state);
         let next =
             [flight.double_jump.then_some(Button::Jump), (flight.dash && distance > CLOSE).then_some(Button::Dash)];
         let next = next.into_iter().flatten().next().filter(|_| is_due);
@@ -188,6 +228,16 @@ impl Pilot<'_> {
         let corrects =
             drift.length() > STEADY && distance > CLOSE && next.is_none() && flight.speed > profile.walk.speed;
         Some(self.press(if corrects { -drift.normalize() } else { way }, next))
+    }
+
+    /// Whether a floor or a hazard is about to end the flight. A double jump must come before the time in which it would be buffered.
+    fn comes_down_soon(&self, state: &State) -> bool {
+        let seconds = self.profile.jump.buffer_time + 4.0 * TICK;
+        let path = (state.velocity - Vec3::Y * self.profile.jump.gravity * seconds / 2.0) * seconds;
+        let hit = || self.rules.world.ray(state.position, path.normalize(), path.length());
+        state.velocity.y < 0.0
+            && (self.rules.world.is_in_hazard(state.position + path / 2.0, &self.profile.body)
+                || hit().is_some_and(|hit| self.profile.body.is_floor(hit.normal.y)))
     }
 
     fn on_the_wall(&mut self, state: &State) -> Input {

@@ -1,17 +1,15 @@
 //! What is reached from the start, and what has no way onward.
 
 use glam::Vec3;
-use parapet_runtime::level::{Level, Marker};
-use parapet_runtime::movement::State;
+use parapet_runtime::level::Level;
 use parapet_runtime::profile::Profile;
 use parapet_runtime::rules::Rules;
-use parapet_runtime::world::Bounds;
 
 use super::graph::{Graph, Map};
 use super::plans::{self, Plan};
-use super::run::{Run, flat};
+use super::run::Run;
 use super::spread::Spread;
-use super::{CELL, pilot};
+use super::{CELL, Gate};
 use crate::strips::{Lookup, Strip};
 use crate::{Class, Shade, Wash, Watch};
 
@@ -29,19 +27,13 @@ pub struct Reach {
     reached: Lookup,
 }
 
-/// The box of a checkpoint or a finish in the world.
-pub(crate) fn gate_bounds(size: Vec3, transform: glam::Affine3A) -> Bounds {
-    let own = Bounds { min: -flat(size) / 2.0, max: flat(size) / 2.0 + Vec3::Y * size };
-    Bounds::around(own.corners().map(|corner| transform.transform_point3(corner)))
-}
-
 impl Graph {
     /// Spreads from a start by every move. Gives `None` if it was stopped, or no floor is under the start.
     ///
-    /// A way onward leads to a finish of the level, to the start, or to the largest floor that is reached.
+    /// A way onward leads to the start or to a finish. With no finish reached, the largest floor stands for one.
     pub fn reach(&self, level: &Level, start: Vec3, watch: &Watch) -> Option<Reach> {
         let map = self.map();
-        let (first, mut out) = (map.island[map.settle(&mut Run::new(map.rules(), start))?], Spread::forward(map));
+        let (first, mut out) = (map.island[map.step_off(&mut Run::new(map.rules(), start))?], Spread::forward(map));
         out.join(first);
         out.run(None, watch)?;
         let reached = (0..map.patches.len()).filter(|patch| out.joined[map.island[*patch]]);
@@ -49,15 +41,14 @@ impl Graph {
         reached.clone().for_each(|patch| areas[map.island[patch]] += map.patches[patch].area());
         let mut reach = Reach {
             graph: self.clone(),
-            shades: Vec::new(),
+            shades: out.joined.iter().map(|joined| if *joined { Shade::Reached } else { Shade::Unreached }).collect(),
             reached: Lookup::new(IN_REACH, reached.map(|patch| (patch, map.patches[patch].at))),
         };
-        let finishes = level.markers().filter_map(|(_, marker, transform)| match marker {
-            Marker::Finish { size } => reach.patch_for(gate_bounds(size, transform)).map(|patch| map.island[patch]),
-            _ => None,
-        });
-        let largest = (0..map.islands).max_by(|a, b| f32::total_cmp(&areas[*a], &areas[*b]));
-        finishes.chain(largest).chain([first]).for_each(|goal| back.join(goal));
+        let finishes = Gate::all(level).into_iter().filter(|gate| gate.order.is_none());
+        let finishes = Vec::from_iter(finishes.filter_map(|gate| Some(map.island[reach.place_for(&gate)?.0])));
+        let largest =
+            (0..map.islands).max_by(|a, b| f32::total_cmp(&areas[*a], &areas[*b])).filter(|_| finishes.is_empty());
+        finishes.into_iter().chain(largest).chain([first]).for_each(|goal| back.join(goal));
         back.run(None, watch)?;
         let shade = |(reached, onward): (&bool, &bool)| {
             [Shade::Unreached, Shade::Trap, Shade::Reached][usize::from(*reached) + usize::from(*onward)]
@@ -95,6 +86,10 @@ impl Reach {
         wash
     }
 
+    pub(super) fn has(&self, patch: usize) -> bool {
+        self.shade_of(patch) != Shade::Unreached
+    }
+
     fn shade_of(&self, patch: usize) -> Shade {
         self.shades[self.graph.map().island[patch]]
     }
@@ -110,36 +105,13 @@ impl Reach {
     }
 
     /// The reached patches that are nearest to a point.
-    fn nearest(&self, point: Vec3) -> Vec<usize> {
+    pub(super) fn nearest(&self, point: Vec3) -> Vec<usize> {
         let distance = |patch: &usize| self.graph.map().patches[*patch].nearest(point).distance(point);
         let mut near = Vec::from_iter(self.reached.near(point).filter(|patch| distance(patch) <= IN_REACH));
         near.sort_by_cached_key(|patch| distance(patch).to_bits());
         // Some from farther off too, since the nearest may all be behind one wall.
         let stride = (near.len() / NEAREST).max(1);
         near.iter().take(NEAREST).chain(near.iter().step_by(stride).skip(1)).copied().collect()
-    }
-
-    /// A reached patch on which, or in a leap from which, the body touches a box.
-    pub(crate) fn patch_for(&self, gate: Bounds) -> Option<usize> {
-        let (map, body) = (self.graph.map(), &self.graph.map().profile.body);
-        let feet = Bounds {
-            min: gate.min - Vec3::new(body.radius, body.height, body.radius),
-            max: gate.max + flat(Vec3::splat(body.radius)),
-        };
-        let goal = gate.center().with_y(gate.min.y);
-        let leaps_through = |patch: &usize| {
-            let from = map.patches[*patch].nearest(goal);
-            plans::choose(map.rules(), &map.hooks, from, goal).into_iter().any(|plan| {
-                let mut run = Run::logged(map.rules(), State::new(map.patches[*patch].at, 0.0));
-                pilot::back_up(&mut run, goal, plan).and_then(|()| pilot::fly(&mut run, goal, plan, &map.hooks));
-                run.log.iter().flatten().any(|(_, state)| feet.contains(state.position))
-            })
-        };
-        let near = self.nearest(goal);
-        near.iter()
-            .copied()
-            .find(|patch| feet.contains(map.patches[*patch].nearest(goal)))
-            .or_else(|| near.iter().copied().find(leaps_through))
     }
 
     /// Whether a character that keeps to reached floors can use a strip.

@@ -67,7 +67,7 @@ impl<'a> Run<'a> {
 
     /// Lets go of everything until the body is at rest on the ground.
     pub fn halt(&mut self) -> Option<()> {
-        for _ in 0..4 * TICK_RATE {
+        for _ in 0..10 * TICK_RATE {
             if self.state.is_grounded() && self.state.velocity.length() < 0.1 {
                 return Some(());
             }

@@ -50,7 +50,7 @@ fn each_fault_is_found_mended_by_its_fix_and_stays_dismissed() {
         (
             "wide-gap",
             Severity::Warning,
-            block([-3.0, -1.0, 45.0], [3.0, 0.0, 51.0], "") + &block([-2.0, -0.5, 14.0], [2.0, 0.0, 16.5], ""),
+            block([-3.0, -1.0, 45.0], [3.0, 0.0, 51.0], "") + &block([-2.0, -0.5, 14.0], [2.0, 0.0, 19.2], ""),
         ),
         ("idle-tag", Severity::Warning, barrier(3.0, 1.15, "preset = 'runnable'")),
         ("spawn-in-wall", Severity::Error, marker("checkpoint", [-13.0, 0.0, 3.0])),
@@ -77,10 +77,39 @@ fn each_fault_is_found_mended_by_its_fix_and_stays_dismissed() {
             changed.objects.insert(problem.object, object);
             changed
         };
-        problem.fix.iter().for_each(|(_, fixed)| assert_eq!(own(&with(fixed.clone())), None));
+        problem.fix.iter().for_each(|fix| assert_eq!(own(&with(fix.object.clone())), None));
         let (mut object, path) = (level.objects[&problem.object].clone(), folder.path().join("a.level.toml"));
         object.dismissed.insert(problem.key.clone());
         let saved = Level::read(path.to_str().unwrap(), &with(object).to_toml(&path).unwrap()).unwrap().level;
         assert!(own(&saved).unwrap().dismissed, "{check}");
     });
+}
+
+fn checks(blocks: &[String]) -> Vec<&'static str> {
+    let level = Level::from_toml("", &(marker("start", [0.0, 0.0, 8.0]) + &blocks.concat())).unwrap();
+    problems(&level).iter().map(|problem| problem.check.name).collect()
+}
+
+#[test]
+fn a_gate_counts_by_its_own_box_and_a_start_on_a_lift_is_searched_from() {
+    let floor = block([-3.0, -1.0, -3.0], [3.0, 0.0, 10.0], "");
+    let finish = |at: [f32; 3], more: &str| checks(&[floor.clone(), marker("finish", at) + more]);
+    assert_eq!(finish([20.0, -15.0, 0.0], "size = [44, 30, 1]"), [""; 0]);
+    assert_eq!(finish([45.0, 0.0, -45.0], "size = [200, 3, 1]\nyaw = -45"), ["not-reached"]);
+    let lift = block([-1.0, 0.0, 7.0], [1.0, 0.2, 9.0], "moves = { by = [0, 3, 0], seconds = 2, wait = 2 }");
+    assert_eq!(checks(&[floor, lift, marker("finish", [0.0, 40.0, 0.0])]), ["not-reached"]);
+    assert_eq!(checks(&[marker("finish", [0.0; 3])]), ["spawn-over-void", "not-checked"]);
+}
+
+#[test]
+fn the_ground_under_a_course_is_a_trap_and_a_way_past_several_checkpoints_is_a_shortcut() {
+    let (ground, tower) = (
+        block([-15.0, -21.0, -15.0], [15.0, -20.0, 15.0], ""),
+        block([-3.0, -20.0, 0.0], [3.0, 0.0, 10.0], "tags = ['NoWallRun']"),
+    );
+    assert_eq!(checks(&[ground, tower, marker("finish", [0.0, 0.0, 2.0])]), ["trap"]);
+    let far =
+        (1..=4).map(|order| marker("checkpoint", [order as f32 * 4.0, 0.0, -40.0]) + &format!("order = {order}\n"));
+    let field = [block([-20.0, -1.0, -50.0], [20.0, 0.0, 10.0], ""), marker("finish", [-6.0, 0.0, 8.0])];
+    assert!(checks(&[&field[..], &Vec::from_iter(far)].concat()).contains(&"shortcut"));
 }

@@ -3,10 +3,10 @@
 use glam::{Affine3A, Vec2, Vec3};
 use parapet_runtime::level::Level;
 use parapet_runtime::movement::{Button, Input, Script, State, step};
-use parapet_runtime::profile::Profile;
+use parapet_runtime::profile::{Ability, Profile};
 use parapet_runtime::rules::Rules;
 use parapet_runtime::world::World;
-use parapet_survey::routes::{Ability, Graph, NoRoute, Route, Routes, Takeoff};
+use parapet_survey::routes::{Graph, NoRoute, Route, Routes, Takeoff};
 use parapet_survey::{Shade, Watch};
 use rayon::prelude::*;
 
@@ -316,4 +316,30 @@ fn cover_hides_from_a_threat_before_it_and_not_from_one_behind_or_above() {
             && far == Shade::Floor(1.0, parapet_survey::FAR_FROM_COVER)
     );
     assert_eq!([shades([0.0, 0.0, 10.0])[0], shades([0.0, 12.0, -5.0])[0]], [Shade::Cover(1.0); 2]);
+}
+
+#[test]
+fn hazards_are_jumped_and_shafts_are_dropped_into() {
+    let (profile, start) = (Profile::default(), Vec3::Z * 6.0);
+    let banks = |length: f32| {
+        block([-3.0, -9.0, 0.0], [3.0, 0.0, 8.0], "") + &block([-3.0, -9.0, -length - 8.0], [3.0, 0.0, -length], "")
+    };
+    [5.0f32, 10.0, 14.0].into_par_iter().for_each(|length| {
+        let lava = |top: f32| block([-9.0, -9.0, -length], [9.0, top, 0.0], "preset = 'hazard'");
+        let fire = block([-3.0, -9.0, -length], [3.0, 0.0, 0.0], "")
+            + &block([-9.0, 0.0, -length], [9.0, 0.3, 0.0], "kind = 'hazard'").replace("block", "marker");
+        for hazard in [lava(0.0), lava(-0.3), fire] {
+            assert_eq!(
+                route(&level(&[banks(length), hazard.clone()]), &profile, start, Vec3::NEG_Z * (length + 4.0)).err(),
+                None,
+                "{hazard}"
+            );
+        }
+    });
+    [1.5f32, 2.0, 3.0, 4.0, 5.0, 8.0].into_par_iter().for_each(|length| {
+        let sides = [-5.0, 3.0].map(|x| block([x, -9.0, -20.0], [x + 2.0, 0.0, 8.0], ""));
+        let shaft = level(&[banks(length), sides.concat(), block([-3.0, -9.0, -length], [3.0, -8.0, 0.0], "")]);
+        let found = route(&shaft, &profile, start, Vec3::new(0.0, -8.0, -length / 2.0)).map(|route| route.modes());
+        assert_eq!(found, Ok(vec!["walk", "fall"]), "{length} m");
+    });
 }

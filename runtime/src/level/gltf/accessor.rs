@@ -12,6 +12,9 @@ use super::{Source, item};
 /// The most elements in an accessor that has no data of its own to bound it.
 const MAX_ZEROED_ELEMENTS: u64 = 1 << 22;
 
+/// Such an accessor that gives a shape has at most this many elements for each that its sparse part sets.
+const MOST_ZEROS: u64 = 64;
+
 impl Source<'_> {
     /// The bytes of a buffer view.
     pub(super) fn view_bytes(&self, index: Index<View>) -> Result<&[u8], String> {
@@ -20,6 +23,16 @@ impl Source<'_> {
         let start = view.byte_offset.map_or(0, |offset| offset.0);
         slice(&self.buffers[view.buffer.value()], start, view.byte_length.0)
             .ok_or_else(|| format!("buffer view {index} reaches past the end of its buffer"))
+    }
+
+    /// Refuses an accessor that is nearly all zeros with no data behind them, which no shape is.
+    pub(super) fn check_backed(&self, index: Index<Accessor>) -> Result<(), String> {
+        let accessor = item(&self.root.accessors, index, "accessor")?;
+        let given = accessor.sparse.as_ref().map_or(0, |sparse| sparse.count.0);
+        match accessor.buffer_view.is_none() && accessor.count.0 / MOST_ZEROS > given {
+            true => Err(format!("accessor {index} claims {} elements but has data for {given}", accessor.count.0)),
+            false => Ok(()),
+        }
     }
 
     /// How many elements an accessor has, if its data can hold them.

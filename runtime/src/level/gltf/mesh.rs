@@ -16,6 +16,10 @@ pub(super) fn count_triangles(source: &Source, mesh: &json::Mesh) -> Result<usiz
         let Some((mode, positions)) = surface(primitive) else {
             return Ok(0);
         };
+        let mut shaping = [positions].into_iter().chain(primitive.indices);
+        shaping
+            .try_for_each(|accessor| source.check_backed(accessor))
+            .map_err(|cause| format!("primitive {index}: {cause}"))?;
         let corners = source
             .count(primitive.indices.unwrap_or(positions))
             .map_err(|cause| format!("primitive {index}: {cause}"))?;

@@ -99,9 +99,12 @@ fn what_would_never_end_or_never_fit_is_refused_before_it_is_built() {
     let refusal = |json: Value| open(json.to_string().as_bytes()).unwrap_err().cause;
     assert!(refusal(square(json!([{"children": [1]}, {"children": [0], "mesh": 0}]))).contains("cycle"));
     assert!(refusal(square((1..2000).map(|next| json!({"children": [next]})).collect())).contains("nested deeper"));
-    let mut json = square((0..50).map(|_| json!({"mesh": 0})).collect());
+    let mut json = square((0..2000).map(|_| json!({"mesh": 0})).collect());
+    let indices = accessor(&mut json, &[0; 30_000], json!({"componentType": 5121, "count": 30_000, "type": "SCALAR"}));
+    json["meshes"][0]["primitives"][0]["indices"] = indices.into();
+    assert!(refusal(json.clone()).contains("limit of 50000000 triangles"));
     json["accessors"][0] = json!({"componentType": 5126, "count": 4_000_000, "type": "VEC3"});
-    assert!(refusal(json).contains("limit of 50000000 triangles"));
+    assert!(refusal(json).ends_with("claims 4000000 elements but has data for 0"));
     let mut json = square(json!([{"mesh": 0}]));
     json["buffers"][0]["uri"] = format!("data:;base64,{}", "/".repeat(64)).into();
     assert!(refusal(json).ends_with("vertex 0 is at [NaN, NaN, NaN], which is not a place"));

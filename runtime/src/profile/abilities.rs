@@ -1,6 +1,6 @@
 //! Abilities that can be taken away, to ask what a weaker character reaches.
 
-use parapet_runtime::profile::Profile;
+use super::Profile;
 
 /// One way of getting about.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -28,9 +28,14 @@ impl Ability {
         [Self::Jump, Self::DoubleJump, Self::Dash, Self::Slide, Self::Climb, Self::WallRun, Self::Grapple].into_iter()
     }
 
-    /// Its name on the command line.
+    /// Its name in scripts and on the command line.
     pub fn name(self) -> &'static str {
         ["jump", "double-jump", "dash", "slide", "climb", "wall-run", "grapple"][self as usize]
+    }
+
+    /// Reads a name in which case, `_`, `-` and spaces don't matter. The error names the nearest.
+    pub fn parse(name: &str) -> Result<Self, String> {
+        crate::file::lookup("ability", name, &Vec::from_iter(Self::all().map(|it| (it.name(), it))))
     }
 
     /// A profile without some abilities.
