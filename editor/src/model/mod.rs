@@ -118,7 +118,7 @@ impl Model<'_> {
             && self.tints.progress(&self.document).is_none()
             && self.imports.awaited == 0
             && !unkept
-            && self.analysis.progress().is_none()
+            && (self.analysis.progress().is_none() || self.document.is_previewing())
             && !self.exporting.is_busy()
             && self.proof.progress().is_none()
     }
