@@ -1,4 +1,4 @@
-//! The sample level and the profiles that are built into Parapet, as text.
+//! The levels and the profiles that are built into Parapet, as text.
 
 /// The profiles that ship, by name. The first is the default.
 pub const PROFILES: [(&str, &str); 3] = [
@@ -9,3 +9,12 @@ pub const PROFILES: [(&str, &str); 3] = [
 
 /// The level that the editor opens when it is given none.
 pub const SAMPLE_LEVEL: &str = include_str!("../levels/sample.level.toml");
+
+/// A course that teaches each move, and then combines them.
+pub const TUTORIAL_LEVEL: &str = include_str!("../levels/tutorial.level.toml");
+
+/// A parkour course against the clock.
+pub const PARKOUR_LEVEL: &str = include_str!("../levels/parkour.level.toml");
+
+/// An arena with every kind of cover, and threats.
+pub const ARENA_LEVEL: &str = include_str!("../levels/arena.level.toml");

@@ -5,16 +5,16 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use bevy::prelude::*;
-use bevy::window::{PrimaryWindow, RequestRedraw, WindowCloseRequested, WindowEvent, WindowResizeConstraints};
+use bevy::window::{PrimaryWindow, RequestRedraw, WindowCloseRequested, WindowEvent};
 use bevy::winit::{EventLoopProxyWrapper, UpdateMode, WinitSettings, WinitUserEvent};
 use parapet_runtime::profile::Profile;
 
 use crate::document::{self, Document, Imports, Loading, Opening, Recovery};
 use crate::model::{self, Leaving, Model, Session};
 use crate::panels::custom::CustomPanel;
-use crate::settings::{Settings, Shading};
+use crate::settings::{Settings, Shading, Store, keep_saved};
 use crate::viewport::{Orbit, ViewportPlugin};
-use crate::{graphics, panels, play, report};
+use crate::{graphics, levels, panels, play, report};
 
 /// After anything happens, this many frames are drawn before the editor sleeps, for it to reach the screen.
 const LINGER: u32 = 5;
@@ -32,31 +32,16 @@ pub(crate) struct Launch {
     pub panels: Vec<CustomPanel>,
 }
 
-/// The settings as their file has them. Without this they are not saved.
-#[derive(Resource)]
-struct Saved(PathBuf, Settings);
-
 pub(crate) fn run(launch: Launch) -> Result<(), String> {
-    let resize_constraints = WindowResizeConstraints { min_width: 800.0, min_height: 480.0, ..default() };
-    let window = Window { title: "Parapet".into(), resolution: (1280, 720).into(), resize_constraints, ..default() };
-    let plugins =
-        graphics::bevy_plugins(WindowPlugin { primary_window: Some(window), close_when_requested: false, ..default() });
-    let mut app = App::new();
-    graphics::connect_display(&mut app, plugins)?;
-
+    let mut app = graphics::windowed_app(false, play::has_sound_device())?;
+    let is_bare = launch.file.is_none() && launch.orbit.is_none();
     let (document, mut loading) = (Document::new(launch.profile), Loading::default());
-    loading.start(launch.file.map_or(Opening::Sample, Opening::File), launch.scale, document.profile().clone());
+    let opening = launch.file.as_deref().map_or(Opening::BuiltIn(&levels::SAMPLE), Opening::named);
+    loading.start(opening, launch.scale, document.profile().clone());
     let mut session = Session::default();
     session.profiles.push((launch.profile_name, (**document.profile()).clone()));
-    // A file that can't be read is left as it is, rather than overwritten with defaults.
-    let mut settings = match Settings::path().map(|path| (Settings::load(&path), path)) {
-        Some((Ok(settings), path)) => app.insert_resource(Saved(path, settings)).world().resource::<Saved>().1.clone(),
-        Some((Err(error), _)) => {
-            session.error = Some(format!("{error}\nUntil that is mended or deleted, settings are not saved."));
-            Settings::default()
-        }
-        None => Settings::default(),
-    };
+    let (store, mut settings) = Store::open(Settings::path(), false);
+    session.start_screen = is_bare && settings.start_screen;
     settings.shading = launch.shading.or(settings.shading);
     session.keep_view = launch.orbit.is_some();
     let proxy = app.world().get_resource::<EventLoopProxyWrapper>().map(|proxy| (**proxy).clone());
@@ -70,6 +55,7 @@ pub(crate) fn run(launch: Launch) -> Result<(), String> {
         .insert_resource(loading)
         .insert_resource(session)
         .insert_resource(settings)
+        .insert_resource(store)
         .add_plugins((
             ViewportPlugin { default_shading: launch.default_shading },
             document::plugin,
@@ -80,9 +66,9 @@ pub(crate) fn run(launch: Launch) -> Result<(), String> {
             Update,
             (hear_window.before(document::DocumentSystems), greet_level.after(document::DocumentSystems)),
         )
-        .add_systems(Last, (stay_awake, save_settings.run_if(resource_exists::<Saved>)));
+        .add_systems(Last, (stay_awake, keep_saved));
     if let Some(path) = launch.report {
-        report::keep(app.insert_resource(WinitSettings::continuous()), path);
+        report::keep(&mut app, path, report::of_editor);
     }
     app.run().is_success().then_some(()).ok_or_else(|| "the editor had to stop; see above".into())
 }
@@ -90,8 +76,12 @@ pub(crate) fn run(launch: Launch) -> Result<(), String> {
 fn hear_window(
     mut drops: MessageReader<FileDragAndDrop>,
     mut closes: MessageReader<WindowCloseRequested>,
+    mut store: ResMut<Store>,
     mut model: Model,
 ) {
+    if model.session.error.is_none() {
+        model.session.error = store.error.take().or_else(|| model.play.failure.take());
+    }
     for drop in drops.read() {
         if let FileDragAndDrop::DroppedFile { path_buf, .. } = drop {
             model.use_dropped(path_buf);
@@ -150,19 +140,5 @@ fn stay_awake(
     *idle = if working || input > 0 { 0 } else { idle.saturating_add(1) };
     if *idle < LINGER {
         redraw.write(RequestRedraw);
-    }
-}
-
-fn save_settings(
-    settings: Res<Settings>,
-    mouse: Res<ButtonInput<MouseButton>>,
-    mut saved: ResMut<Saved>,
-    mut session: ResMut<Session>,
-) {
-    if saved.1 != *settings && !mouse.pressed(MouseButton::Left) {
-        saved.1 = settings.clone();
-        if let Err(error) = settings.save(&saved.0) {
-            session.notice = error.to_string();
-        }
     }
 }

@@ -1,9 +1,11 @@
 //! Finds out whether this machine can draw, before Bevy would panic over it.
 
+use bevy::audio::AudioPlugin;
 use bevy::log::{Level, LogPlugin};
 use bevy::prelude::*;
 use bevy::render::RenderPlugin;
 use bevy::render::settings::WgpuSettings;
+use bevy::window::WindowResizeConstraints;
 
 use crate::settings::Shading;
 
@@ -28,8 +30,18 @@ pub(crate) fn check_driver() -> Result<Shading, String> {
     }
 }
 
+/// An app with a window, and with sound if it is wanted.
+pub(crate) fn windowed_app(close_when_requested: bool, has_sound: bool) -> Result<App, String> {
+    let resize_constraints = WindowResizeConstraints { min_width: 800.0, min_height: 480.0, ..default() };
+    let window = Window { title: "Parapet".into(), resolution: (1280, 720).into(), resize_constraints, ..default() };
+    let plugins = bevy_plugins(WindowPlugin { primary_window: Some(window), close_when_requested, ..default() });
+    let mut app = App::new();
+    connect_display(&mut app, if has_sound { plugins.enable::<AudioPlugin>() } else { plugins })?;
+    Ok(app)
+}
+
 /// Adds plugins that open the display. Bevy panics if that fails, so the panic becomes a message.
-pub(crate) fn connect_display(app: &mut App, plugins: bevy::app::PluginGroupBuilder) -> Result<(), String> {
+fn connect_display(app: &mut App, plugins: bevy::app::PluginGroupBuilder) -> Result<(), String> {
     let usual = std::panic::take_hook();
     std::panic::set_hook(Box::new(|_| {}));
     let added = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| _ = app.add_plugins(plugins)));
@@ -40,9 +52,13 @@ pub(crate) fn connect_display(app: &mut App, plugins: bevy::app::PluginGroupBuil
     })
 }
 
-/// Bevy's plugins as the editor and `render` both want them.
+/// Bevy's plugins as the editor, `play` and `render` all want them.
 pub(crate) fn bevy_plugins(window: WindowPlugin) -> bevy::app::PluginGroupBuilder {
     // Compiling a pipeline before its first frame means that nothing is ever drawn without its tints.
     let render = RenderPlugin { synchronous_pipeline_compilation: true, ..default() };
-    DefaultPlugins.set(window).set(render).set(LogPlugin { level: Level::ERROR, filter: "rfd=off".into(), ..default() })
+    DefaultPlugins
+        .set(window)
+        .set(render)
+        .set(LogPlugin { level: Level::ERROR, filter: "rfd=off,lightyear=off".into(), ..default() })
+        .disable::<AudioPlugin>()
 }

@@ -10,8 +10,8 @@
 //! }
 //! ```
 
-// Each module uses only those after it: `cli`, `app`, `panels`, `actions`, `model`, `tools`, `play`, `viewport`,
-// `document`, and then the small ones that hold plain data.
+// Each module uses only those after it: `cli`, `app` and `player`, `report`, `panels`, `actions`, `model`, `tools`,
+// `play`, `viewport`, `document`, and then the small ones that hold plain data.
 mod actions;
 mod app;
 mod cli;
@@ -19,10 +19,12 @@ mod dialogs;
 mod disk;
 mod document;
 mod graphics;
+mod levels;
 mod model;
 mod palette;
 mod panels;
 mod play;
+mod player;
 mod report;
 mod settings;
 mod tools;

@@ -85,6 +85,7 @@ pub(crate) fn marker_color(marker: Marker) -> [u8; 3] {
         Marker::Finish { .. } => [255, 215, 110],
         Marker::Hazard { .. } => Preset::Hazard.color(),
         Marker::Light { color, .. } => color,
+        Marker::Hint { .. } => [255, 236, 180],
         Marker::Threat => [255, 90, 80],
         _ => [255; 3],
     }

@@ -1,4 +1,4 @@
-//! The editor's state as a file, so that tests and benchmarks can wait for states instead of times.
+//! The program's state as a file, so that tests and benchmarks can wait for states instead of times.
 
 use std::collections::VecDeque;
 use std::io::Write;
@@ -7,10 +7,10 @@ use std::time::Instant;
 
 use bevy::diagnostic::FrameCount;
 use bevy::prelude::*;
-use parapet_runtime::plugin::Character;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::model::Model;
+use crate::play::Stage;
 
 /// The work of this many frames is reported, so that a reader who looks only now and then misses none.
 const FRAMES: usize = 32;
@@ -23,16 +23,25 @@ struct ReportFile {
     work: VecDeque<f32>,
 }
 
-pub(crate) fn keep(app: &mut App, path: PathBuf) {
+/// Keeps what `describe` says in a file, and draws without pause.
+pub(crate) fn keep<M>(app: &mut App, path: PathBuf, describe: impl IntoSystem<(), Value, M>) {
     app.insert_resource(ReportFile { path, frame_began: Instant::now(), work: VecDeque::new() })
+        .insert_resource(bevy::winit::WinitSettings::continuous())
         .add_systems(First, |mut file: ResMut<ReportFile>| file.frame_began = Instant::now())
-        .add_systems(Last, write);
+        .add_systems(Last, describe.pipe(write));
 }
 
-fn write(mut file: ResMut<ReportFile>, frame: Res<FrameCount>, model: Model, character: Option<Single<&Character>>) {
+fn write(In(mut report): In<Value>, mut file: ResMut<ReportFile>, frame: Res<FrameCount>) {
     let took = file.frame_began.elapsed().as_secs_f32() * 1e3;
     file.work.push_front(took);
     file.work.truncate(FRAMES);
+    (report["frame"], report["work_ms"]) = (json!(frame.0), json!(file.work));
+    if let Err(error) = crate::disk::replace(&file.path, |draft| draft.write_all(report.to_string().as_bytes())) {
+        error!("{error}");
+    }
+}
+
+pub(crate) fn of_editor(model: Model, stage: Stage) -> Value {
     let Model { document, session, tools, .. } = &model;
     let selection = document.selection().first().zip(document.frame()).map(|(target, frame)| {
         let (name, count) = (target.name(document.level()), document.selection().len());
@@ -42,9 +51,8 @@ fn write(mut file: ResMut<ReportFile>, frame: Res<FrameCount>, model: Model, cha
         let reading = model.tints.survey.read(&hover.hit);
         json!({"at": hover.hit.point, "cover": reading.cover.map(|class| class.name()), "wall_run": reading.wall_run})
     });
-    let report = json!({
-        "frame": frame.0,
-        "work_ms": file.work,
+    json!({
+        "start_screen": session.start_screen,
         "level": document.name,
         "objects": document.level().objects.len(),
         "settled": model.is_settled(),
@@ -63,13 +71,6 @@ fn write(mut file: ResMut<ReportFile>, frame: Res<FrameCount>, model: Model, cha
         "lens": tools.lens.map(|lens| json!({
             "eye": lens.eye.translation, "rotation": lens.eye.rotation, "field_of_view": lens.field_of_view, "rect": [lens.rect.min, lens.rect.max],
         })),
-        "play": character.map(|character| json!({
-            "mode": character.state.mode.name(), "at": character.state.position, "speed": character.state.velocity.length(),
-            "crouched": character.state.crouched, "modes": model.play.modes_used(),
-            "finished": model.play.course().map(|course| course.is_finished()),
-        })),
-    });
-    if let Err(error) = crate::disk::replace(&file.path, |draft| draft.write_all(report.to_string().as_bytes())) {
-        error!("{error}");
-    }
+        "play": stage.report(&model.play),
+    })
 }

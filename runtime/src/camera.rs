@@ -34,6 +34,10 @@ pub struct View {
 pub struct CameraRig {
     /// Whether it looks from the character's eyes. In cover it is over the shoulder regardless.
     pub first_person: bool,
+    /// The vertical field of view in degrees, in place of the profile's.
+    pub field_of_view: Option<f32>,
+    /// Whether the view neither rolls nor widens with a move, for players whom that makes ill.
+    pub less_motion: bool,
     roll: f32,
     kick: f32,
     shoulder: f32,
@@ -88,6 +92,9 @@ impl CameraRig {
         if self.first_person && !matches!(state.mode, Mode::Cover(_)) {
             (shoulder, distance) = (0.0, 0.0);
         }
+        if self.less_motion {
+            (roll, kick) = (0.0, 0.0);
+        }
         ease(&mut self.roll, roll, EASE, seconds);
         ease(&mut self.kick, kick, if kick > 0.0 { 3.0 * EASE } else { EASE }, seconds);
         ease(&mut self.shoulder, shoulder, EASE, seconds);
@@ -114,7 +121,7 @@ impl CameraRig {
         View {
             eye,
             rotation: level * Quat::from_rotation_z(self.roll.to_radians()),
-            field_of_view: camera.field_of_view + self.kick,
+            field_of_view: self.field_of_view.unwrap_or(camera.field_of_view) + self.kick,
         }
     }
 }

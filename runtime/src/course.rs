@@ -1,22 +1,43 @@
 //! A level's checkpoints and finish, and one character's progress through them.
 
+use std::sync::Arc;
+
 use glam::Vec3;
 
 use crate::level::{Level, Marker, Start, Volume};
-use crate::movement::State;
+use crate::math::{TOLERANCE, flat};
+use crate::movement::{Event, State};
 use crate::profile::Profile;
+use crate::world::World;
+
+/// A character is lost when it has fallen this many metres below the level.
+const ABYSS: f32 = 12.0;
 
 /// One run through a level's checkpoints to its finish.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Course {
     /// The checkpoints in order, and then the finishes. Any one gate passes its stage.
-    stages: Vec<Vec<(Volume, Start)>>,
+    stages: Arc<[Vec<(Volume, Start)>]>,
     checkpoints: usize,
+    pub(crate) progress: Progress,
+}
+
+/// The part of a run that changes.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[cfg_attr(feature = "net", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) struct Progress {
     passed: usize,
     respawn: Start,
+    respawns: u32,
     seconds: f32,
     /// Where the feet were after the last tick.
     feet: Vec3,
+}
+
+impl Progress {
+    fn new(start: Start) -> Self {
+        Self { passed: 0, respawn: start, respawns: 0, seconds: 0.0, feet: start.position }
+    }
 }
 
 impl Course {
@@ -36,57 +57,82 @@ impl Course {
         Self {
             stages: stages().map(|stage| stage.iter().map(gate).collect()).collect(),
             checkpoints: stages().filter(|stage| stage[0].0 != u32::MAX).count(),
-            passed: 0,
-            respawn: start,
-            seconds: 0.0,
-            feet: start.position,
+            progress: Progress::new(start),
         }
+    }
+
+    #[cfg(feature = "net")]
+    pub(crate) fn at(&self, progress: Progress) -> Self {
+        Self { progress, ..self.clone() }
+    }
+
+    #[cfg(feature = "net")]
+    pub(crate) fn restarted(&self, start: Start) -> Self {
+        self.at(Progress::new(start))
     }
 
     /// Follows the character through a tick of `seconds`. Returns whether it passed a checkpoint or the finish.
     pub fn advance(&mut self, state: &State, profile: &Profile, seconds: f32) -> bool {
-        let path = [std::mem::replace(&mut self.feet, state.position), state.position];
-        if self.is_finished() {
+        let path = [std::mem::replace(&mut self.progress.feet, state.position), state.position];
+        let has_not_set_off = self.progress.seconds == 0.0 && flat(path[1] - path[0]).length() < TOLERANCE;
+        if self.is_finished() || has_not_set_off {
             return false;
         }
-        self.seconds += seconds;
-        let mut next = self.stages.get(self.passed).into_iter().flatten();
+        self.progress.seconds += seconds;
+        let mut next = self.stages.get(self.progress.passed).into_iter().flatten();
         let Some((_, place)) = next.find(|(volume, _)| volume.is_touched(path, &profile.body, state.crouched)) else {
             return false;
         };
-        if self.passed < self.checkpoints {
-            self.respawn = *place;
+        if self.progress.passed < self.checkpoints {
+            self.progress.respawn = *place;
         }
-        self.passed += 1;
+        self.progress.passed += 1;
         true
+    }
+
+    /// Whether a tick with these events ended in a hazard, a crush, or a fall out of the level.
+    pub fn is_mishap(&self, state: &State, events: &[Event], world: &World) -> bool {
+        let bottom = world.bounds().min.y.min(self.progress.respawn.position.y);
+        state.position.y < bottom - ABYSS || events.iter().any(|it| matches!(it, Event::TouchedHazard | Event::Crushed))
     }
 
     /// Gives the place to put the character after a mishap: the last checkpoint, or else the start, where the clock restarts.
     pub fn respawn(&mut self) -> Start {
-        if self.passed == 0 {
-            self.seconds = 0.0;
+        if self.progress.passed == 0 {
+            self.progress.seconds = 0.0;
         }
-        self.feet = self.respawn.position;
-        self.respawn
+        self.progress.respawns = self.progress.respawns.wrapping_add(1);
+        self.progress.feet = self.progress.respawn.position;
+        self.progress.respawn
+    }
+
+    /// How often the character has respawned.
+    pub fn respawns(&self) -> u32 {
+        self.progress.respawns
+    }
+
+    /// Whether the level has any checkpoint or finish.
+    pub fn has_gates(&self) -> bool {
+        !self.stages.is_empty()
     }
 
     /// How many checkpoints have been passed, and how many there are.
     pub fn checkpoints(&self) -> (usize, usize) {
-        (self.passed.min(self.checkpoints), self.checkpoints)
+        (self.progress.passed.min(self.checkpoints), self.checkpoints)
     }
 
     /// Where the gates are that count next. There are none if the level has no course, or it is done.
     pub fn next_gates(&self) -> impl Iterator<Item = Vec3> {
-        self.stages.get(self.passed).into_iter().flatten().map(|(_, place)| place.position)
+        self.stages.get(self.progress.passed).into_iter().flatten().map(|(_, place)| place.position)
     }
 
     /// Whether the finish has been reached, after all checkpoints.
     pub fn is_finished(&self) -> bool {
-        self.passed > self.checkpoints
+        self.progress.passed > self.checkpoints
     }
 
-    /// The time so far. It stops at the finish.
+    /// The time so far. It starts with the first move, and stops at the finish.
     pub fn seconds(&self) -> f32 {
-        self.seconds
+        self.progress.seconds
     }
 }

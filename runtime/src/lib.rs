@@ -12,6 +12,7 @@
 //! | [`camera`] | A first- or third-person view of the character |
 //! | [`course`] | Checkpoints in order, and the finish |
 //! | `plugin` | All of that in a Bevy game with avian3d. A default feature |
+//! | `net` | A server, and clients that predict and roll back. A feature |
 //!
 //! Lengths are in metres with Y up, times in seconds and angles in degrees. The body is always an
 //! upright capsule, gravity always points down, and characters don't collide with each other.
@@ -22,6 +23,8 @@ mod file;
 pub mod level;
 mod math;
 pub mod movement;
+#[cfg(feature = "net")]
+pub mod net;
 #[cfg(feature = "plugin")]
 pub mod plugin;
 pub mod profile;

@@ -1,12 +1,14 @@
 //! Helpers for driving the real `parapet` binary, from the command line and in a window.
 
 mod gltf;
+mod host;
 mod window;
 
 use std::path::PathBuf;
 use std::process::Command;
 
 pub use gltf::write_boxes;
+pub use host::Host;
 pub use window::Editor;
 
 /// A command that runs the binary that was built with this test, with no display.

@@ -15,7 +15,7 @@ const PATIENCE: Duration = Duration::from_secs(90);
 const LATENCY: u64 = 5;
 
 /// A process that ends with its owner.
-struct Owned(Child);
+pub(crate) struct Owned(pub Child);
 
 impl Drop for Owned {
     fn drop(&mut self) {

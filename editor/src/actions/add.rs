@@ -31,6 +31,8 @@ pub(super) static ACTIONS: &[Action] = &[
     marker::<3>("Place a hazard"),
     marker::<4>("Place a light"),
     marker::<5>("Place a threat"),
+    marker::<6>("Place a hint"),
+    marker::<7>("Place a sign"),
     editing("Place a grapple anchor", |model| hook(model, "Grapple anchor", Vec3::splat(0.5))),
     editing("Place a grapple pole", |model| hook(model, "Grapple pole", Vec3::new(0.25, 6.0, 0.25))),
     editing("Place a moving platform", |model| {

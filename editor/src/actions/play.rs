@@ -14,9 +14,9 @@ pub(super) static ACTIONS: &[Action] = &[
     editing("Resume the playtest from here", resume).only_if(|model| model.playtests.current().is_some()),
     playing("Stop", |model| model.play.stop()).on(Key::Escape),
     playing("Respawn", |model| model.play.respawn = true).on(Key::Backspace).apart(),
-    playing("First person", |model| model.play.first_person ^= true)
+    playing("First person", |model| model.settings.play.first_person ^= true)
         .on(Key::V)
-        .showing(|model| model.play.first_person),
+        .showing(|model| model.settings.play.first_person),
     playing("Free the mouse", |model| model.play.mouse_free ^= true).on(Key::T).showing(|model| model.play.mouse_free),
     always("Show probes and trail", |model| model.play.debug ^= true)
         .on(Key::F3)
@@ -25,6 +25,14 @@ pub(super) static ACTIONS: &[Action] = &[
     playing("Pause", |model| model.play.paused ^= true).on(Key::P).showing(|model| model.play.paused),
     playing("Step one tick", |model| model.play.step_once()).on(Key::Period),
     playing("Slow motion", |model| model.play.slow ^= true).on(Key::M).showing(|model| model.play.slow),
+    always("Play over a network", |model| {
+        model.network.enabled ^= true;
+        model.session.reveal = Some("Network");
+    })
+    .showing(|model| model.network.enabled)
+    .apart(),
+    playing("Cut the line for a second", |model| model.network.cut()).only_if(|model| model.network.is_hosting()),
+    always("Sound and controls…", |model| model.session.reveal = Some("Controls")),
 ];
 
 fn from_start(model: &mut Model) {

@@ -21,7 +21,8 @@ pub(super) struct Arguments {
 
 pub(super) fn run(arguments: Arguments, options: &Options, panels: Vec<CustomPanel>) -> Result<(), Failure> {
     let profile = options.profile()?;
-    if let Some(missing) = arguments.file.as_ref().filter(|file| !file.exists()) {
+    if let Some(missing) = arguments.file.as_ref().filter(|file| !file.exists() && crate::levels::named(file).is_none())
+    {
         return Err(parapet_runtime::FileError::new(
             missing.display(),
             "no such file or command; see `parapet --help`",

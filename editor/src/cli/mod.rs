@@ -3,15 +3,18 @@
 mod check;
 mod edit;
 mod export;
+mod play;
 mod probe;
 mod progress;
 mod render;
 mod route;
+mod serve;
 mod simulate;
 mod survey;
 mod verify;
 
 use std::io::{BufWriter, ErrorKind, Write};
+use std::net::{IpAddr, SocketAddr, ToSocketAddrs};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -25,14 +28,19 @@ use crate::panels::custom::CustomPanel;
 use crate::settings::Shading;
 use crate::viewport::Orbit;
 
+/// The UDP port of an address that names none.
+const PORT: u16 = 7345;
 const EXAMPLES: &str = "Examples:
   parapet                                  open the sample level
   parapet arena.glb --profile tactical     open a level of your own
+  parapet play                             play the tutorial and the courses
   parapet survey arena.glb                 how much cover is there?
   parapet verify arena.glb                 can the character do what is tinted?
   parapet check arena.glb                  what is wrong with it?
   parapet export arena.glb --out ai.json   cover, runs and ledges for a game's AI
-  parapet render arena.glb --out arena.png --eye -8,2,5 --target 0,1,0";
+  parapet render arena.glb --out arena.png --eye -8,2,5 --target 0,1,0
+
+In place of a file, name a built-in level: sample, tutorial, parkour, arena or gym.";
 
 /// A level editor that tints cover, runnable walls and ledges, and plays them in place.
 #[derive(Parser)]
@@ -74,6 +82,14 @@ struct ViewOptions {
     shading: Option<Shading>,
 }
 
+/// What `play` and `serve` both take.
+#[derive(clap::Args)]
+struct Secret {
+    /// Only those who give the same text can join [default: the variable PARAPET_SECRET, or none]
+    #[arg(long, value_name = "TEXT")]
+    secret: Option<String>,
+}
+
 /// What `check` and `route` both take.
 #[derive(clap::Args)]
 struct Weaker {
@@ -100,6 +116,10 @@ enum Command {
     Route(route::Arguments),
     /// Writes the level as .glb, or its cover, wall-runs and ledges as .json
     Export(export::Arguments),
+    /// Plays a level without the editor, alone or on a server
+    Play(play::Arguments),
+    /// Hosts a networked game; needs no display
+    Serve(serve::Arguments),
     /// Prints a script that completes commands in a shell
     #[command(after_help = "Example:\n  parapet completions bash > ~/.local/share/bash-completion/completions/parapet")]
     Completions {
@@ -116,6 +136,8 @@ enum Failure {
     File(#[from] FileError),
     #[error("can't write the output: {0}")]
     Output(#[from] std::io::Error),
+    #[error(transparent)]
+    Net(#[from] parapet_runtime::net::NetError),
     /// The output says what they are.
     #[error("there were findings")]
     Findings,
@@ -137,6 +159,8 @@ pub(crate) fn run(panels: Vec<CustomPanel>) -> ExitCode {
         (Some(Command::Check(arguments)), _) => check::run(&arguments, &options, &mut out),
         (Some(Command::Route(arguments)), _) => route::run(&arguments, &options, &mut out),
         (Some(Command::Export(arguments)), _) => export::run(&arguments, &options),
+        (Some(Command::Play(arguments)), _) => play::run(arguments, &options),
+        (Some(Command::Serve(arguments)), _) => serve::run(&arguments, &options, &mut out),
         (Some(Command::Completions { shell }), _) => {
             // The generator would panic on a closed pipe, so it writes to memory.
             let mut script = Vec::new();
@@ -174,9 +198,19 @@ impl Options {
 
     /// Opens a level, and prints its warnings.
     fn level(&self, file: &Path) -> Result<Level, FileError> {
+        if let Some(built_in) = crate::levels::named(file) {
+            return built_in.level(&self.profile()?, self.scale);
+        }
         let loaded = Level::open(file, self.scale)?;
         loaded.warnings.iter().for_each(|warning| tell(format_args!("warning: {warning}")));
         Ok(loaded.level)
+    }
+}
+
+impl Secret {
+    fn text(&self) -> String {
+        let variable = || std::env::var_os("PARAPET_SECRET").map(|text| text.to_string_lossy().into_owned());
+        self.secret.clone().or_else(variable).unwrap_or_default()
     }
 }
 
@@ -204,6 +238,19 @@ fn point(text: &str) -> Result<Vec3, String> {
         .and_then(|numbers| <[f32; 3]>::try_from(numbers).ok())
         .map(Vec3::from)
         .ok_or_else(|| "a point is three numbers, as in -3,0,2.5".into())
+}
+
+/// A host's name or number, with a port or without. Of a name's addresses, IPv4 comes first.
+fn address(text: &str) -> Result<SocketAddr, String> {
+    let (text, host) = (text.trim(), text.trim().trim_matches(['[', ']']));
+    let found = match (text.parse::<SocketAddr>(), host.parse::<IpAddr>()) {
+        (Ok(address), _) => return Ok(address),
+        (_, Ok(ip)) => return Ok((ip, PORT).into()),
+        _ if text.contains(':') => text.to_socket_addrs(),
+        _ => (text, PORT).to_socket_addrs(),
+    };
+    let found = found.map_err(|error| format!("{error}; an address is like 192.168.1.20 or 192.168.1.20:{PORT}"))?;
+    found.min_by_key(SocketAddr::is_ipv6).ok_or_else(|| "that name has no address".into())
 }
 
 fn scale(text: &str) -> Result<f32, String> {

@@ -75,7 +75,7 @@ pub(super) fn run(arguments: &Arguments, options: &Options) -> Result<(), Failur
     };
     let format = image::ImageFormat::from_path(&arguments.out).ok().filter(image::ImageFormat::writing_enabled);
     let format = format.ok_or_else(|| unwritable(&"its name must end in .png, .jpg or .webp"))?;
-    let opened = Opened::read(Opening::File(arguments.file.clone()), options.scale, &profile, |_| {})?;
+    let opened = Opened::read(Opening::named(&arguments.file), options.scale, &profile, |_| {})?;
     opened.warnings.iter().for_each(|warning| tell(format_args!("warning: {warning}")));
     let mut framed = Orbit::default();
     framed.frame_level(&opened.world, arguments.size.x as f32 / arguments.size.y as f32);

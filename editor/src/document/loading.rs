@@ -14,11 +14,12 @@ use parapet_runtime::world::World;
 
 use super::recovery::Slot;
 use super::{Document, Imports, LevelFile, Recovery};
+use crate::levels::{self, BuiltIn};
 
 /// A level to open.
 #[derive(Debug)]
 pub(crate) enum Opening {
-    Sample,
+    BuiltIn(&'static BuiltIn),
     New,
     File(PathBuf),
     /// Work that another editor left unsaved.
@@ -57,11 +58,22 @@ pub(crate) struct Loading {
     pub source: Option<PathBuf>,
 }
 
+impl Opening {
+    /// What a word on the command line names.
+    pub fn named(word: &Path) -> Self {
+        levels::named(word).map_or_else(|| Self::File(word.into()), Self::BuiltIn)
+    }
+}
+
 impl Opened {
+    pub fn is_built_in(&self) -> bool {
+        matches!(self.opening, Opening::BuiltIn(_))
+    }
+
     pub fn read(opening: Opening, scale: f32, profile: &Profile, report: impl Fn(Progress)) -> Result<Self, FileError> {
         let read_at = SystemTime::now();
         let (name, file) = match &opening {
-            Opening::Sample => ("Sample".into(), None),
+            Opening::BuiltIn(level) => (level.title.into(), None),
             Opening::New => ("Untitled".into(), None),
             // Before the level itself, so that a change in between counts as someone else's.
             Opening::File(path) => {
@@ -72,11 +84,7 @@ impl Opened {
         report(Progress { stage: format!("Reading {name}"), share: 0.1 });
         let open = |path: &Path| Level::open(path, scale).map(|loaded| (loaded.level, loaded.warnings));
         let (level, mut warnings) = match &opening {
-            Opening::Sample => {
-                let mut sample = Level::sample()?;
-                sample.scale(scale);
-                (sample, Vec::new())
-            }
+            Opening::BuiltIn(level) => (level.level(profile, scale)?, Vec::new()),
             Opening::New => Default::default(),
             Opening::File(path) => open(path)?,
             Opening::Recovered(slot) => open(&slot.level())?,
@@ -130,7 +138,7 @@ pub(super) fn finish(
                     document.saved_state = u64::MAX;
                     recovery.adopt(slot);
                 }
-                Opening::Sample | Opening::New => {}
+                Opening::BuiltIn(_) | Opening::New => {}
             }
             (*pictures, loading.warnings, loading.error) = (opened.pictures, opened.warnings, None);
         }

@@ -39,7 +39,7 @@ pub(crate) use saving::level_path;
 pub(crate) use selection::{Frame, Selection};
 pub(crate) use surfaces::Surfaces;
 pub(crate) use target::Target;
-pub(crate) use tints::Tints;
+pub(crate) use tints::{Tints, keep_current as keep_tints_current};
 pub(crate) use transform::{arc, tidy};
 
 /// Views that are at most this many revisions behind are told which objects changed.

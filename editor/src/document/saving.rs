@@ -70,7 +70,7 @@ mod tests {
     #[test]
     fn unsaved_changes_are_known_and_a_failed_or_outdated_save_loses_nothing() {
         let (folder, mut document) = (tempfile::tempdir().unwrap(), Document::default());
-        let sample = Opened::read(Opening::Sample, 1.0, document.profile(), |_| {}).unwrap();
+        let sample = Opened::read(Opening::BuiltIn(&crate::levels::SAMPLE), 1.0, document.profile(), |_| {}).unwrap();
         document.open(sample.name, sample.level, sample.world);
         document.select(document.level().objects.keys().next().map(|id| (*id).into()));
         let path = level_path(&folder.path().join("yard.glb"));

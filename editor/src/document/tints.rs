@@ -64,7 +64,7 @@ impl Tints {
     }
 }
 
-pub(super) fn keep_current(document: Res<Document>, mut tints: ResMut<Tints>) {
+pub(crate) fn keep_current(document: Res<Document>, mut tints: ResMut<Tints>) {
     let tints = &mut *tints;
     if tints.worker.as_ref().is_none_or(|worker| worker.generation != document.generation()) {
         // The old worker stops when it finds that its channels have closed.

@@ -14,7 +14,8 @@ use parapet_runtime::profile::Profile;
 
 use crate::dialogs::Dialogs;
 use crate::document::{Analysis, Document, Exporting, Imports, Loading, Opening, Proof, Recovery, Tints};
-use crate::play::{Phantom, Play, Playtests};
+use crate::levels::BuiltIn;
+use crate::play::{self, Network, Phantom, Play, Playtests, Rebinding};
 use crate::settings::Settings;
 use crate::tools::{Stamp, Tools};
 use crate::viewport::{Orbit, Viewport};
@@ -47,6 +48,7 @@ pub(crate) struct Session {
     pub conflict: bool,
     pub scale_offer: Option<ScaleOffer>,
     pub help: bool,
+    pub start_screen: bool,
     /// For how many seconds the route's ghost has been running, if it is.
     pub ghost: Option<f32>,
     /// Whether the next level to open leaves the camera where it is.
@@ -80,6 +82,8 @@ pub(crate) struct Model<'w> {
     pub play: ResMut<'w, Play>,
     pub playtests: ResMut<'w, Playtests>,
     pub phantom: ResMut<'w, Phantom>,
+    pub network: ResMut<'w, Network>,
+    pub rebinding: ResMut<'w, Rebinding>,
     pub analysis: ResMut<'w, Analysis>,
     pub exporting: ResMut<'w, Exporting>,
     pictures: ResMut<'w, Pictures>,
@@ -96,8 +100,6 @@ pub(crate) fn insert_resources(world: &mut World, document: Document, imports: I
     world.init_resource::<Tints>();
     world.init_resource::<Proof>();
     world.init_resource::<Analysis>();
-    world.init_resource::<Playtests>();
-    world.init_resource::<Phantom>();
     world.init_resource::<Exporting>();
     world.init_resource::<Settings>();
     world.init_resource::<Session>();
@@ -105,7 +107,7 @@ pub(crate) fn insert_resources(world: &mut World, document: Document, imports: I
     world.init_resource::<Viewport>();
     world.init_resource::<Orbit>();
     world.init_resource::<Tools>();
-    world.init_resource::<Play>();
+    play::insert_resources(world);
     world.init_resource::<Pictures>();
     world.init_resource::<Messages<AppExit>>();
 }
@@ -127,6 +129,11 @@ impl Model<'_> {
     pub fn profile_name(&self) -> (&str, bool) {
         let same = self.session.profiles.iter().rfind(|(_, profile)| *profile == **self.document.profile());
         (same.or(self.session.profiles.last()).map_or("", |(name, _)| name), same.is_none())
+    }
+
+    /// Asks about unsaved changes first.
+    pub fn open_built_in(&mut self, level: &'static BuiltIn) {
+        self.session.leaving = Some(Leaving::Open(Opening::BuiltIn(level)));
     }
 
     /// Takes up an object, so that each click puts one down.

@@ -42,5 +42,5 @@ pub(super) fn show(ui: &mut Ui, model: &mut Model) {
         ui.ctx().copy_text(format!("--eye {} --target {}", text(eye), text(focus)));
     }
     ui.separator();
-    ui.checkbox(&mut model.play.first_person, "Play in first person");
+    ui.checkbox(&mut model.settings.play.first_person, "Play in first person");
 }

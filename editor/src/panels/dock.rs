@@ -4,13 +4,13 @@ use bevy_egui::egui;
 use egui_dock::{DockArea, DockState, Node, NodeIndex, TabStyle, TabViewer, Tree};
 
 use super::{
-    Access, add, assets, cameras, custom, diagnostics, inspector, outliner, problems, profile, proof, routes, theme,
-    view,
+    Access, add, assets, cameras, custom, diagnostics, inspector, network, outliner, preferences, problems, profile,
+    proof, routes, theme, view,
 };
 use crate::settings::Layout;
 
 const VIEWPORT: &str = "Viewport";
-const BUILT_IN: [&str; 14] = [
+const BUILT_IN: [&str; 16] = [
     VIEWPORT,
     "Outliner",
     "Add",
@@ -20,6 +20,8 @@ const BUILT_IN: [&str; 14] = [
     "Problems",
     "Routes",
     "Verify",
+    "Network",
+    "Controls",
     "Cameras",
     "Diagnostics",
     "Debug",
@@ -170,6 +172,12 @@ impl TabViewer for Panels<'_, '_> {
             "Problems" => access.with(|model, _| problems::show(ui, model)),
             "Routes" => access.with(|model, _| routes::show(ui, model)),
             "Verify" => access.with(|model, _| proof::show(ui, model)),
+            "Network" => access.with(|model, scene| network::show(ui, model, scene.stage.client())),
+            "Controls" => access.with(|model, _| {
+                let profile = model.document.profile();
+                preferences::sound_and_view(ui, &mut model.settings.play, profile, false);
+                preferences::controls(ui, &mut model.settings.play, &mut model.rebinding);
+            }),
             "Cameras" => access.with(|model, _| cameras::show(ui, model)),
             "Diagnostics" => {
                 let entities = access.world.entities().count_spawned();

@@ -1,12 +1,11 @@
 //! The page of keys.
 
 use bevy_egui::egui::{self, Ui};
-use parapet_runtime::movement::Button;
 
 use super::toolbar::key_text;
 use crate::actions::MENUS;
 use crate::palette::sentence;
-use crate::play::key_name;
+use crate::settings::{Control, Preferences};
 
 const MOUSE: [(&str, &str); 10] = [
     ("Fly", "Right-drag, W A S D, Q E"),
@@ -23,12 +22,13 @@ const MOUSE: [(&str, &str); 10] = [
 const COLUMNS: [&[&str]; 4] =
     [&["Mouse", "File", "Add", "Help"], &["Edit", "View"], &["Arrange", "Analyse"], &["Play", "Character"]];
 
-fn rows(ui: &Ui, title: &str) -> Vec<(String, String)> {
+fn rows(ui: &Ui, title: &str, preferences: &Preferences) -> Vec<(String, String)> {
     let actions = MENUS.iter().filter(|(menu, _)| *menu == title).flat_map(|(_, actions)| *actions);
-    let buttons = Button::all().map(|button| (sentence(button.name()), key_name(button)));
+    let key = |control: Control| preferences.bound(control).key_name();
+    let buttons = Control::all().filter(|it| matches!(it, Control::Button(_))).map(|it| (sentence(it.name()), key(it)));
     match title {
         "Mouse" => MOUSE.into_iter().map(|(does, how)| (does.into(), how.into())).collect(),
-        "Character" => [("Move".into(), "W A S D".into())].into_iter().chain(buttons).collect(),
+        "Character" => [("Move".into(), Control::WALKING.map(key).join(" "))].into_iter().chain(buttons).collect(),
         _ => actions
             .filter(|action| action.key.is_some())
             .map(|action| (action.name.into(), key_text(ui, action)))
@@ -36,7 +36,7 @@ fn rows(ui: &Ui, title: &str) -> Vec<(String, String)> {
     }
 }
 
-pub(super) fn show(ui: &mut Ui) {
+pub(super) fn show(ui: &mut Ui, preferences: &Preferences) {
     let room = ui.ctx().content_rect().size() - egui::Vec2::splat(60.0);
     egui::ScrollArea::both()
         .min_scrolled_width(room.x)
@@ -50,7 +50,7 @@ pub(super) fn show(ui: &mut Ui) {
                         for title in titles {
                             ui.heading(*title);
                             ui.end_row();
-                            for (does, key) in rows(ui, title) {
+                            for (does, key) in rows(ui, title, preferences) {
                                 ui.label(does);
                                 ui.strong(key);
                                 ui.end_row();

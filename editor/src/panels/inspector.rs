@@ -233,6 +233,9 @@ fn marker(ui: &mut Ui, marker: &mut Marker) {
             number(ui, "Power", lumens, limits::LUMENS, 1000.0, " lm");
             number(ui, "Reach", range, limits::RANGE, 0.1, " m");
         }
+        Marker::Hint { .. } | Marker::Sign => {
+            _ = ui.weak("Play shows its name. {jump} or {move} in that becomes the key.")
+        }
         _ => {}
     }
 }

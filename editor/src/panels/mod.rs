@@ -10,37 +10,34 @@ mod fields;
 mod help;
 mod inspector;
 mod legend;
+mod network;
 mod outliner;
 mod playtests;
 mod popups;
+pub(crate) mod preferences;
 mod problems;
 mod profile;
 mod proof;
 mod questions;
 mod routes;
 mod shortcuts;
+mod start;
 mod status;
 mod surfaces;
-mod theme;
+pub(crate) mod theme;
 mod toolbar;
 mod view;
+pub(crate) mod window;
 
-use bevy::camera::visibility::RenderLayers;
-use bevy::core_pipeline::tonemapping::Tonemapping;
 use bevy::ecs::system::SystemState;
 use bevy::prelude::*;
-use bevy_egui::{
-    EguiContext, EguiGlobalSettings, EguiPlugin, EguiPreUpdateSet, EguiPrimaryContextPass, EguiTextureHandle,
-    EguiUserTextures, PrimaryEguiContext, egui,
-};
+use bevy_egui::{EguiContext, EguiPreUpdateSet, EguiPrimaryContextPass, PrimaryEguiContext, egui};
 
 use crate::model::Model;
-use crate::viewport::Viewport;
 
 pub(crate) fn plugin(app: &mut App) {
-    app.add_plugins((EguiPlugin::default(), bevy_inspector_egui::DefaultInspectorConfigPlugin, crate::tools::plugin))
+    app.add_plugins((window::plugin, bevy_inspector_egui::DefaultInspectorConfigPlugin, crate::tools::plugin))
         .init_resource::<shortcuts::Presses>()
-        .add_systems(PreStartup, spawn)
         .add_systems(
             PreUpdate,
             (shortcuts::gather, shortcuts::mend_chords)
@@ -48,32 +45,7 @@ pub(crate) fn plugin(app: &mut App) {
                 .after(EguiPreUpdateSet::ProcessInput)
                 .before(EguiPreUpdateSet::BeginPass),
         )
-        .add_systems(EguiPrimaryContextPass, show)
-        // So that the picture shows this frame's edits, under this frame's gizmo.
-        .configure_sets(
-            PostUpdate,
-            bevy_egui::EguiPostUpdateSet::EndPass
-                .after(parapet_runtime::plugin::ParapetSystems::Present)
-                .before(crate::viewport::ViewportSystems),
-        );
-}
-
-fn spawn(
-    mut commands: Commands,
-    mut settings: ResMut<EguiGlobalSettings>,
-    mut textures: ResMut<EguiUserTextures>,
-    viewport: Res<Viewport>,
-) {
-    settings.auto_create_primary_context = false;
-    textures.add_image(EguiTextureHandle::Strong(viewport.image.clone()));
-    commands.spawn((
-        Name::new("Panels"),
-        PrimaryEguiContext,
-        Camera2d,
-        Msaa::Off,
-        Tonemapping::None,
-        RenderLayers::none(),
-    ));
+        .add_systems(EguiPrimaryContextPass, show);
 }
 
 /// The world, and the means to borrow what a panel needs from it.
@@ -104,11 +76,10 @@ fn show(
         return;
     };
     let mut access = Access { world, state };
-    let whole = egui::UiBuilder::new().layer_id(egui::LayerId::background()).max_rect(context.viewport_rect());
     if dock.is_none() {
         theme::apply(&context);
     }
-    let mut ui = egui::Ui::new(context.clone(), "shell".into(), whole);
+    let mut ui = window::whole(&context);
     let custom: Vec<_> = access.world.resource::<custom::CustomPanels>().0.iter().map(|panel| panel.title).collect();
     access.with(|model, scene| {
         if dock.is_none() || model.session.reset_layout {

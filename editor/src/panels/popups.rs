@@ -17,6 +17,7 @@ pub(super) fn is_modal(model: &Model) -> bool {
         || session.error.is_some()
         || session.palette.is_some()
         || session.help
+        || model.rebinding.asked.is_some()
         || model.loading.progress().is_some()
         || session.conflict
         || !model.recovery.found.is_empty()
@@ -55,7 +56,7 @@ pub(super) fn show(context: &Context, model: &mut Model) {
         memory.areas().visible_last_frame(&egui::LayerId::new(egui::Order::Foreground, "keys".into()))
     });
     if model.session.help {
-        let page = egui::Modal::new("keys".into()).show(context, help::show);
+        let page = egui::Modal::new("keys".into()).show(context, |ui| help::show(ui, &model.settings.play));
         model.session.help =
             !(page.should_close() || (was_helping && context.input(|input| input.key_pressed(Key::F1))));
     }

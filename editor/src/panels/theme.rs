@@ -7,10 +7,10 @@ pub(super) const PANEL: Color32 = Color32::from_rgb(34, 37, 44);
 pub(super) const ACCENT: Color32 = Color32::from_rgb(58, 104, 176);
 /// A value that is not its default.
 pub(super) const CHANGED: Color32 = Color32::from_rgb(125, 180, 255);
-pub(super) const ERROR: Color32 = Color32::from_rgb(255, 110, 100);
+pub(crate) const ERROR: Color32 = Color32::from_rgb(255, 110, 100);
 pub(super) const WARNING: Color32 = Color32::from_rgb(255, 190, 90);
 
-pub(super) fn apply(context: &egui::Context) {
+pub(crate) fn apply(context: &egui::Context) {
     context.set_theme(egui::Theme::Dark);
     // So that a number which was being typed is in before the click selects something else.
     context.options_mut(|options| options.input_options.surrender_focus_on = egui::SurrenderFocusOn::Presses);
@@ -32,6 +32,36 @@ pub(super) fn apply(context: &egui::Context) {
             (widget.bg_fill, widget.weak_bg_fill, widget.corner_radius) = (fill, fill, CornerRadius::same(4));
         }
     });
+}
+
+/// A wide button with a title, and a quieter line under it.
+pub(crate) fn entry(title: &str, about: &str, width: f32) -> impl egui::Widget {
+    move |ui: &mut egui::Ui| {
+        let button = ui.add_sized([width, 44.0], egui::Button::new(""));
+        let (room, painter) = (button.rect.shrink2(egui::vec2(10.0, 5.0)), ui.painter_at(button.rect.shrink(4.0)));
+        painter.text(room.left_top(), egui::Align2::LEFT_TOP, title, egui::FontId::proportional(15.0), Color32::WHITE);
+        let quiet = Color32::from_gray(175);
+        painter.text(room.left_bottom(), egui::Align2::LEFT_BOTTOM, about, egui::FontId::proportional(12.0), quiet);
+        button
+    }
+}
+
+/// Two columns of one width, with `gutter` points between them.
+pub(crate) fn two_columns<R>(
+    ui: &mut egui::Ui,
+    gutter: f32,
+    show: impl FnOnce(&mut egui::Ui, &mut egui::Ui) -> R,
+) -> R {
+    let usual = std::mem::replace(&mut ui.spacing_mut().item_spacing.x, gutter);
+    ui.columns_const(|columns: &mut [egui::Ui; 2]| {
+        let [mut left, mut right] = columns.each_mut().map(|column| {
+            column.spacing_mut().item_spacing.x = usual;
+            column.new_child(egui::UiBuilder::new().layout(egui::Layout::top_down(egui::Align::Min)))
+        });
+        let result = show(&mut left, &mut right);
+        columns.iter_mut().zip([left, right]).for_each(|(column, own)| column.expand_to_include_rect(own.min_rect()));
+        result
+    })
 }
 
 pub(super) fn bar() -> egui::Frame {

@@ -1,58 +1,41 @@
 //! The viewport's panel: the picture, and what is painted over it.
 
 use bevy::ecs::system::SystemParam;
-use bevy::prelude::{Fixed, Projection, Query, Rect, Res, Time, Transform, UVec2, With};
+use bevy::prelude::Res;
 use bevy_egui::EguiUserTextures;
 use bevy_egui::egui::{self, Color32, Stroke, Ui};
-use parapet_runtime::plugin::{Character, Simulation};
 use parapet_runtime::rules::Refusal;
 use parapet_survey::Class;
 
-use super::{theme, toolbar};
+use super::{theme, toolbar, window};
 use crate::model::Model;
 use crate::palette::{SWATCHES, Swatch};
-use crate::play::{draw_debug, draw_hud};
+use crate::play::Stage;
 use crate::settings::Overlay;
 use crate::tools::{Hover, Tool};
-use crate::viewport::{Canvas, Lens, ViewportCamera};
+use crate::viewport::Canvas;
 
 /// What panels read beyond the model.
 #[derive(SystemParam)]
 pub(super) struct Scene<'w, 's> {
     pub presses: Res<'w, super::shortcuts::Presses>,
     textures: Res<'w, EguiUserTextures>,
-    simulation: Res<'w, Simulation>,
-    time: Res<'w, Time<Fixed>>,
-    cameras: Query<'w, 's, (&'static Transform, &'static Projection), With<ViewportCamera>>,
-    characters: Query<'w, 's, &'static Character>,
+    pub stage: Stage<'w, 's>,
 }
 
 pub(super) fn show(ui: &mut Ui, model: &mut Model, scene: &Scene) {
-    let rect = egui::emath::GuiRounding::round_to_pixels(ui.available_rect_before_wrap(), ui.pixels_per_point());
+    let (painter, area) = window::picture(ui, &mut model.viewport, &scene.textures);
+    let rect = egui::Rect::from_min_max(egui::pos2(area.min.x, area.min.y), egui::pos2(area.max.x, area.max.y));
     let response = ui.allocate_rect(rect, egui::Sense::CLICK | egui::Sense::DRAG);
-    let pixels = (rect.size() * ui.pixels_per_point()).round();
-    model.viewport.size = UVec2::new(pixels.x as u32, pixels.y as u32);
-    let painter = ui.painter_at(rect);
-    if let Some(picture) = scene.textures.image_id(&model.viewport.image) {
-        painter.image(picture, rect, egui::Rect::from_min_max(egui::Pos2::ZERO, egui::pos2(1.0, 1.0)), Color32::WHITE);
-    }
-    let mut lens = model.orbit.lens(Rect::new(rect.min.x, rect.min.y, rect.max.x, rect.max.y));
-    if let (true, Ok((&eye, Projection::Perspective(perspective)))) = (model.viewport.playing, scene.cameras.single()) {
-        lens = Lens { eye, field_of_view: perspective.fov, rect: lens.rect, flat: None, ceiling: None };
-    }
-    let mut canvas = Canvas { painter, lens };
+    let lens = scene.stage.lens(area).filter(|_| model.viewport.playing).unwrap_or_else(|| model.orbit.lens(area));
     model.tools.lens = Some(lens);
     if model.viewport.playing {
-        model.tools.hover = None;
+        (model.tools.hover, model.session.start_screen) = (None, false);
         model.play.mouse_free &= !response.clicked();
-        for character in &scene.characters {
-            if model.play.debug {
-                draw_debug(&canvas, &model.play, character);
-            }
-            draw_hud(&canvas, &model.play, character, &character.state_shown(&scene.time), scene.simulation.world());
-        }
-        return;
+        return scene.stage.paint(painter, area, &model.play, &model.settings.play);
     }
+    super::start::show(ui.ctx(), model, rect);
+    let mut canvas = Canvas { painter, lens };
     model.tools.interact(&response, &mut canvas, &mut model.document, &mut model.orbit, &model.settings);
     if let Some(end) = model.tools.route_end {
         let ends = &mut model.analysis.ends;

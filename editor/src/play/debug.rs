@@ -13,7 +13,7 @@ const VELOCITY_SECONDS: f32 = 0.25;
 const NORMAL_LENGTH: f32 = 0.3;
 const HIT: Color32 = Color32::from_rgb(255, 80, 80);
 
-pub(crate) fn draw(canvas: &Canvas, play: &Play, character: &Character) {
+pub(super) fn draw(canvas: &Canvas, play: &Play, character: &Character) {
     let (state, probes) = (&character.state, character.probes.as_deref().unwrap_or_default());
     for ((from, _), (to, mode)) in play.trail.iter().zip(play.trail.iter().skip(1)) {
         canvas.line(*from, *to, Stroke::new(2.5, mode_color(mode)));

@@ -1,7 +1,11 @@
 //! A jointed figure made of capsules, for the character and for the editor's ghost.
 
+use std::f32::consts::TAU;
+
 use bevy::light::NotShadowCaster;
 use bevy::prelude::*;
+use parapet_runtime::movement::Posture;
+use parapet_runtime::net::RemotePlayer;
 use parapet_runtime::plugin::{Character, FollowCamera, ParapetSystems, Simulation};
 
 use super::Pose;
@@ -44,7 +48,7 @@ pub(crate) struct Figure {
     pub height: f32,
     paints: [Look; 3],
     /// Where in a stride it is, in radians.
-    phase: f32,
+    pub(super) phase: f32,
 }
 
 #[derive(Component)]
@@ -60,7 +64,21 @@ impl Figure {
     }
 
     pub(super) fn player() -> Self {
-        Self::painted([Color::srgb_u8(255, 122, 40), Color::srgb_u8(52, 60, 78), Color::srgb_u8(245, 245, 240)])
+        Self::suited(Color::srgb_u8(255, 122, 40))
+    }
+
+    fn suited(suit: Color) -> Self {
+        Self::painted([suit, Color::srgb_u8(52, 60, 78), Color::srgb_u8(245, 245, 240)])
+    }
+
+    /// Strides on and eases toward a posture, for `seconds`.
+    pub(super) fn follow(&mut self, posture: &Posture, height: f32, seconds: f32) {
+        let speed = posture.velocity.xz().length() * MODEL_HEIGHT / height;
+        // Short steps at low speed, long ones at a sprint.
+        self.phase = (self.phase + TAU * speed * seconds / (STRIDE * (0.4 + speed / 10.0))) % TAU;
+        // A single step passes no time, and still should show its pose.
+        let share = if seconds > 0.0 { 1.0 - (-EASE * seconds).exp() } else { 0.5 };
+        (self.pose, self.height) = (self.pose.toward(Pose::of(posture, self.phase), share), height);
     }
 
     pub fn ghost() -> Self {
@@ -74,7 +92,18 @@ impl Figure {
 
 pub(super) fn plugin(app: &mut App) {
     app.add_observer(build)
+        .add_observer(dress_other)
         .add_systems(PostUpdate, (animate, arrange).chain().after(ParapetSystems::Present).before(ViewportSystems));
+}
+
+/// Each newcomer gets another hue, away from the player's own orange.
+fn dress_other(added: On<Add, RemotePlayer>, mut commands: Commands, mut count: Local<u16>) {
+    *count = count.wrapping_add(1);
+    commands.entity(added.entity).insert(Figure::suited(Color::hsl(
+        90.0 + f32::from(*count) * 97.0 % 250.0,
+        0.7,
+        0.55,
+    )));
 }
 
 fn build(
@@ -104,20 +133,19 @@ fn build(
 
 fn animate(
     (time, simulation): (Res<Time>, Res<Simulation>),
-    camera: Single<&FollowCamera>,
+    camera: Single<(&FollowCamera, &Transform), Without<Spot>>,
+    mut others: Query<(&RemotePlayer, &mut Figure, &mut Visibility), Without<Character>>,
     player: Single<(&Character, &Transform, &mut Figure, &mut Visibility)>,
     mut spot: Single<&mut Transform, (With<Spot>, Without<Character>)>,
 ) {
-    let (character, place, mut figure, mut visibility) = player.into_inner();
-    let (state, scale) = (&character.state, character.profile.body.height / MODEL_HEIGHT);
-    let speed = state.velocity.xz().length() / scale;
-    // Short steps at low speed, long ones at a sprint.
-    figure.phase = (figure.phase + std::f32::consts::TAU * speed * time.delta_secs() / (STRIDE * (0.4 + speed / 10.0)))
-        % std::f32::consts::TAU;
-    // A single step passes no time, and still should show its pose.
-    let share = if time.delta_secs() > 0.0 { 1.0 - (-EASE * time.delta_secs()).exp() } else { 0.5 };
-    (figure.pose, figure.height) =
-        (figure.pose.toward(Pose::of(state, figure.phase), share), character.profile.body.height);
+    let ((character, place, mut figure, mut visibility), (camera, eye)) = (player.into_inner(), *camera);
+    let height = character.profile.body.height;
+    figure.follow(&Posture::from(&character.state), height, time.delta_secs());
+    for (other, mut figure, mut visibility) in &mut others {
+        figure.follow(&other.posture, height, time.delta_secs());
+        let is_in_the_way = eye.translation.distance(other.posture.position + Vec3::Y * height * 0.8) < height / 2.0;
+        visibility.set_if_neq(if is_in_the_way { Visibility::Hidden } else { Visibility::Inherited });
+    }
     visibility.set_if_neq(if camera.rig.is_inside_figure(&character.profile) {
         Visibility::Hidden
     } else {
@@ -127,7 +155,7 @@ fn animate(
     **spot = ground.map_or(Transform::from_scale(Vec3::splat(1e-4)), |ground| Transform {
         translation: Vec3::Y * (ground.point.y - place.translation.y + 0.015),
         rotation: Quat::from_rotation_arc(Vec3::Y, place.rotation.inverse() * ground.normal),
-        scale: Vec3::splat(scale),
+        scale: Vec3::splat(height / MODEL_HEIGHT),
     });
 }
 

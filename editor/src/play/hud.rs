@@ -3,27 +3,45 @@
 use bevy::prelude::{Vec3, Vec3Swizzles};
 use bevy_egui::egui::{Align2, Color32, Rect, Stroke, pos2, vec2};
 use parapet_runtime::movement::{Button, Cover, Mode, Offer, State, hook_target};
-use parapet_runtime::plugin::{Character, default_bindings};
+use parapet_runtime::plugin::Character;
 use parapet_runtime::profile::Profile;
 use parapet_runtime::rules::CoverClass;
 use parapet_runtime::world::World;
 
-use super::Play;
+use super::{Play, clock_text};
 use crate::palette::sentence;
+use crate::settings::{Control, Preferences};
 use crate::viewport::Canvas;
 
-const MARGIN: f32 = 10.0;
+pub(super) const MARGIN: f32 = 10.0;
 const READY: Color32 = Color32::from_rgb(90, 225, 235);
 const TAUT: Color32 = Color32::from_rgb(255, 90, 60);
+const SLOWER: Color32 = Color32::from_rgb(255, 140, 120);
+/// So many of the latest splits are shown.
+const SPLITS: usize = 5;
 const QUIET: Color32 = Color32::from_gray(205);
 
-/// A button's default key, as it is written on the keyboard.
-pub(crate) fn key_name(button: Button) -> String {
-    match default_bindings(button)[0].to_string().trim_start_matches("Key") {
-        "ShiftLeft" => "Shift".into(),
-        "Mouse Left" => "Left click".into(),
-        "Mouse Right" => "Right click".into(),
-        name => name.into(),
+/// Names the player's own bindings, on the device that was used last.
+#[derive(Clone, Copy)]
+pub(super) struct Keys<'a> {
+    pub preferences: &'a Preferences,
+    pub on_pad: bool,
+}
+
+impl Keys<'_> {
+    pub fn of(self, control: Control) -> String {
+        let bound = self.preferences.bound(control);
+        format!("[{}]", if self.on_pad { bound.pad_name() } else { bound.key_name() })
+    }
+
+    fn button(self, button: Button) -> String {
+        self.of(Control::Button(button))
+    }
+
+    pub fn walking(self) -> String {
+        let names = Control::WALKING.map(|control| self.preferences.bound(control).key_name());
+        let between = if names.iter().all(|name| name.len() == 1) { "" } else { " " };
+        if self.on_pad { self.of(Control::Forward) } else { format!("[{}]", names.join(between)) }
     }
 }
 
@@ -42,7 +60,7 @@ pub(crate) fn mode_color(name: &str) -> Color32 {
 }
 
 /// `state` is the character's as it is drawn on this frame.
-pub(crate) fn draw(canvas: &Canvas, play: &Play, character: &Character, state: &State, world: &World) {
+pub(super) fn draw(canvas: &Canvas, play: &Play, character: &Character, state: &State, world: &World, keys: Keys) {
     let (area, profile) = (canvas.painter.clip_rect().shrink(MARGIN), &*character.profile);
     hook(canvas, character, state, world);
     let mode = canvas.plate(area.left_top(), Align2::LEFT_TOP, &mode_title(state), 20.0, mode_color(state.mode.name()));
@@ -68,8 +86,8 @@ pub(crate) fn draw(canvas: &Canvas, play: &Play, character: &Character, state: &
         canvas.painter.rect_filled(bar, 1.0, READY);
     }
     match &state.mode {
-        Mode::Cover(cover) => prompts(canvas, cover, profile, area.bottom()),
-        _ => _ = canvas.plate(area.center_bottom(), Align2::CENTER_BOTTOM, &key_line(profile), 12.0, QUIET),
+        Mode::Cover(cover) => prompts(canvas, cover, profile, area.bottom(), keys),
+        _ => _ = canvas.plate(area.center_bottom(), Align2::CENTER_BOTTOM, &key_line(profile, play, keys), 12.0, QUIET),
     }
     course(canvas, play, area);
     for spot in play.replayed().into_iter() {
@@ -77,34 +95,46 @@ pub(crate) fn draw(canvas: &Canvas, play: &Play, character: &Character, state: &
         canvas.label(spot, vec2(0.0, -20.0), "The spot");
     }
     let notes = [
-        (play.paused, "Paused: P goes on, full stop steps"),
+        (play.paused && !play.standalone, "Paused: P goes on, full stop steps"),
         (play.slow, "Slow motion"),
-        (play.mouse_free && play.replayed().is_none(), "The mouse is free: T takes it back"),
+        (play.mouse_free && !play.standalone && play.replayed().is_none(), "The mouse is free: T takes it back"),
         (play.replayed().is_some(), "Replaying a trial: M for full speed, F3 for its probes, Esc stops"),
     ];
     let notes: Vec<&str> = notes.into_iter().filter_map(|(shown, note)| shown.then_some(note)).collect();
     if !notes.is_empty() {
-        canvas.plate(area.center_top(), Align2::CENTER_TOP, &notes.join("\n"), 14.0, Color32::WHITE);
+        canvas.plate(area.center_top() + vec2(0.0, 30.0), Align2::CENTER_TOP, &notes.join("\n"), 14.0, Color32::WHITE);
     }
 }
 
-/// The clock, the checkpoints so far, and where to go next, in a level that has a course.
+/// The clock, the splits so far, and where to go next, in a level that has a course.
 fn course(canvas: &Canvas, play: &Play, area: Rect) {
-    let Some(course) = play
-        .course()
-        .filter(|course| course.checkpoints().1 > 0 || course.is_finished() || course.next_gates().count() > 0)
-    else {
+    let Some(course) = play.course().filter(|course| course.has_gates() && !play.debug) else {
         return;
     };
-    let ((passed, all), seconds) = (course.checkpoints(), course.seconds());
+    let ((passed, all), watch, mut corner) = (course.checkpoints(), &play.stopwatch, area.right_top());
+    let mut line = |text: &str, size: f32, color: Color32| {
+        corner.y = canvas.plate(corner, Align2::RIGHT_TOP, text, size, color).bottom() + 4.0;
+    };
     let (title, color) = if course.is_finished() { ("Finished in ", READY) } else { ("", Color32::WHITE) };
-    let clock = canvas.plate(area.right_top(), Align2::RIGHT_TOP, &format!("{title}{seconds:.2} s"), 20.0, color);
+    line(&format!("{title}{}", clock_text(course.seconds())), 22.0, color);
+    match &watch.best {
+        _ if watch.is_new_best => line("A new best", 13.0, READY),
+        Some(best) => line(&format!("Best {}", clock_text(best.seconds())), 13.0, QUIET),
+        None => {}
+    }
     if all > 0 {
-        let count = format!("Checkpoints {passed} of {all}");
-        canvas.plate(clock.right_bottom() + vec2(0.0, 4.0), Align2::RIGHT_TOP, &count, 14.0, Color32::WHITE);
+        line(&format!("Checkpoints {passed} of {all}"), 13.0, Color32::WHITE);
+    }
+    for (seconds, behind) in watch.splits().skip(watch.splits().count().saturating_sub(SPLITS)) {
+        let color = behind.map_or(QUIET, |behind| if behind > 0.0 { SLOWER } else { mode_color("cover") });
+        line(
+            &format!("{}{}", clock_text(seconds), behind.map(|it| format!("   {it:+.2}")).unwrap_or_default()),
+            13.0,
+            color,
+        );
     }
     for gate in course.next_gates() {
-        canvas.label(gate + Vec3::Y * 2.4, vec2(0.0, 0.0), if passed < all { "Next checkpoint" } else { "Finish" });
+        canvas.label(gate + Vec3::Y * 3.0, vec2(0.0, -24.0), if passed < all { "Next checkpoint" } else { "Finish" });
     }
 }
 
@@ -119,7 +149,7 @@ fn mode_title(state: &State) -> String {
 }
 
 /// The keys of the abilities that the profile has.
-fn key_line(profile: &Profile) -> String {
+fn key_line(profile: &Profile, play: &Play, keys: Keys) -> String {
     let abilities = [
         (Button::Jump, profile.jump.enabled),
         (Button::Sprint, true),
@@ -131,19 +161,24 @@ fn key_line(profile: &Profile) -> String {
         (Button::Bounce, profile.bounce.enabled),
         (Button::WallRun, profile.wall_run.enabled && profile.wall_run.needs_button),
     ];
-    let keys = abilities
-        .into_iter()
-        .filter(|(_, has)| *has)
-        .map(|(button, _)| format!("[{}] {}", key_name(button), button.name().replace('_', "-")));
+    let own = abilities.into_iter().filter(|(_, has)| *has);
+    let own = own.map(|(button, _)| format!("{} {}", keys.button(button), button.name().replace('_', "-")));
+    let (respawn, view) = (keys.of(Control::Respawn), keys.of(Control::View));
+    let rest = match (play.standalone, keys.on_pad) {
+        (true, true) => "[Start] menu",
+        (true, false) => "[Esc] menu",
+        (false, _) => "[T] free the mouse   [F3] probes   [Esc] stop",
+    };
     let hint = format!("To wall-run, jump beside a striped wall at {} m/s or more.   ", profile.wall_run.min_speed);
-    let hint = if profile.wall_run.enabled { hint.as_str() } else { "" };
+    let hint = if profile.wall_run.enabled && !play.standalone { hint.as_str() } else { "" };
+    let (walking, own) = (keys.walking(), Vec::from_iter(own).join("   "));
     format!(
-        "[WASD] move   {}\n{hint}[V] view   [T] free the mouse   [F3] probes   [Esc] stop",
-        keys.collect::<Vec<_>>().join("   ")
+        "{walking} move   {own}{}{hint}{respawn} respawn   {view} view   {rest}",
+        if play.standalone { "   " } else { "\n" }
     )
 }
 
-fn prompts(canvas: &Canvas, cover: &Cover, profile: &Profile, bottom: f32) {
+fn prompts(canvas: &Canvas, cover: &Cover, profile: &Profile, bottom: f32, keys: Keys) {
     let (half, settled) = (cover.class == CoverClass::Half, cover.travel.is_none());
     let peek = profile.cover.peek && settled && (half || cover.edge.is_some());
     let offers = [
@@ -154,7 +189,7 @@ fn prompts(canvas: &Canvas, cover: &Cover, profile: &Profile, bottom: f32) {
     let line: Vec<String> = offers
         .into_iter()
         .filter(|(.., offered)| *offered)
-        .map(|(button, does, _)| format!("[{}] {does}", key_name(button)))
+        .map(|(button, does, _)| format!("{} {does}", keys.button(button)))
         .collect();
     canvas.plate(
         pos2(canvas.lens.rect.center().x, bottom),
@@ -175,7 +210,7 @@ fn prompts(canvas: &Canvas, cover: &Cover, profile: &Profile, bottom: f32) {
         canvas.label(
             route.goal + Vec3::Y * height,
             vec2(0.0, 0.0),
-            &format!("{}[{}] {way}", if both { "Move + " } else { "" }, key_name(Button::Corner)),
+            &format!("{}{} {way}", if both { "Move + " } else { "" }, keys.button(Button::Corner)),
         );
     }
 }

@@ -1,7 +1,7 @@
 //! The figure's pose for each mode. Angles are in degrees, and the figure faces −Z.
 
 use bevy::prelude::*;
-use parapet_runtime::movement::{Mode, Offer, State};
+use parapet_runtime::movement::{Act, Posture};
 
 /// Joint angles, left before right.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
@@ -62,38 +62,36 @@ impl Pose {
         }
     }
 
-    /// The pose for a state, at a point of the stride's cycle.
-    pub(super) fn of(state: &State, phase: f32) -> Self {
-        let effort = (state.velocity.xz().length() / 8.0).min(1.0).sqrt();
-        let on_foot = if state.crouched { Self::crouching(phase, effort) } else { Self::striding(phase, effort) };
+    /// The pose for a posture, at a point of the stride's cycle.
+    pub(super) fn of(posture: &Posture, phase: f32) -> Self {
+        let effort = (posture.velocity.xz().length() / 8.0).min(1.0).sqrt();
+        let on_foot = if posture.crouched { Self::crouching(phase, effort) } else { Self::striding(phase, effort) };
         let with = |lean: f32, legs: [(f32, f32); 2], arms: [(f32, f32, f32); 2]| Self {
             lean: Vec2::new(lean, 0.0),
             tilt: 0.0,
             legs: legs.map(Vec2::from),
             arms: arms.map(Vec3::from),
         };
-        match state.mode {
-            Mode::Fall if state.crouched => Self::crouching(0.0, 0.0),
-            Mode::Fall if state.velocity.y > 0.0 => {
+        match posture.act {
+            Act::Fall if posture.crouched => Self::crouching(0.0, 0.0),
+            Act::Fall if posture.velocity.y > 0.0 => {
                 with(8.0, [(62.0, 95.0), (-12.0, 30.0)], [(-35.0, 25.0, 40.0), (60.0, 20.0, 70.0)])
             }
-            Mode::Fall => with(4.0, [(32.0, 45.0), (2.0, 35.0)], [(15.0, 62.0, 35.0); 2]),
-            Mode::Slide => with(-48.0, [(84.0, 6.0), (100.0, 130.0)], [(-35.0, 40.0, 10.0), (65.0, 20.0, 50.0)]),
-            Mode::Dash(_) => with(46.0, [(48.0, 85.0), (-42.0, 22.0)], [(-62.0, 14.0, 8.0); 2]),
-            Mode::WallRun(run) => Self::on_wall(phase, run.wall_is_on_left()),
-            Mode::Climb(climb) if climb.vault => {
-                with(42.0, [(100.0, 120.0), (80.0, 105.0)], [(25.0, 12.0, 8.0), (40.0, 55.0, 30.0)])
-            }
-            Mode::Climb(climb) => Self::hanging().toward(
+            Act::Fall => with(4.0, [(32.0, 45.0), (2.0, 35.0)], [(15.0, 62.0, 35.0); 2]),
+            Act::Slide => with(-48.0, [(84.0, 6.0), (100.0, 130.0)], [(-35.0, 40.0, 10.0), (65.0, 20.0, 50.0)]),
+            Act::Dash => with(46.0, [(48.0, 85.0), (-42.0, 22.0)], [(-62.0, 14.0, 8.0); 2]),
+            Act::WallRun { wall_on_left } => Self::on_wall(phase, wall_on_left),
+            Act::Vault => with(42.0, [(100.0, 120.0), (80.0, 105.0)], [(25.0, 12.0, 8.0), (40.0, 55.0, 30.0)]),
+            Act::Climb { progress } => Self::hanging().toward(
                 with(50.0, [(105.0, 140.0), (55.0, 110.0)], [(25.0, 14.0, 10.0); 2]),
-                (climb.progress * 1.6).min(1.0),
+                (progress * 1.6).min(1.0),
             ),
-            Mode::Grapple(_) if !state.is_grounded() => {
+            Act::Grapple { .. } if !posture.grounded => {
                 with(-6.0, [(38.0, 42.0), (14.0, 55.0)], [(20.0, 45.0, 40.0), (168.0, 0.0, 8.0)])
             }
-            Mode::Cover(cover) if cover.travel.is_none_or(|route| route.offer != Some(Offer::Sprint)) => Self {
-                legs: on_foot.toward(Self::in_cover(state.crouched, 0.0), 0.5).legs,
-                ..Self::in_cover(state.crouched, cover.lean)
+            Act::Cover { lean } => Self {
+                legs: on_foot.toward(Self::in_cover(posture.crouched, 0.0), 0.5).legs,
+                ..Self::in_cover(posture.crouched, lean)
             },
             _ => on_foot,
         }

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Align2, Color32, Stroke};
-use parapet_runtime::level::{Kind, Marker, Start};
+use parapet_runtime::level::{Kind, Marker, Object, Start};
 use parapet_runtime::world::Bounds;
 
 use super::hand::Hand;
@@ -12,6 +12,8 @@ use crate::palette::marker_color;
 const MISSING: Color32 = Color32::from_rgb(255, 110, 200);
 /// A pin this many metres behind a surface still shows.
 const SUNK: f32 = 0.3;
+/// A label has at most this many letters.
+const LONGEST: usize = 44;
 
 /// Something that can be clicked, and where.
 pub(super) struct Pin {
@@ -26,12 +28,22 @@ pub(super) fn show(hand: &Hand) -> Vec<Pin> {
         .filter(|start| in_sight(hand, start.position))
         .into_iter()
         .for_each(|start| show_start(hand, start));
-    for (&id, object) in document.level().objects.iter().filter(|(_, object)| !object.hidden) {
+    // Where labels would overlap, the selected one shows, and then the nearest.
+    let has_pin = |object: &Object| matches!(object.kind(), Kind::Marker(_)) || object.model().nodes.is_empty();
+    let mut objects = Vec::from_iter(document.level().objects.iter().filter(|(_, it)| !it.hidden && has_pin(it)));
+    objects.sort_by_cached_key(|(id, object)| {
+        let distance = object.placement.at.distance(canvas.lens.eye.translation);
+        (!document.selection().contains(&Target::from(**id)), distance.to_bits())
+    });
+    let mut taken = Vec::new();
+    for (&id, object) in objects {
         let (color, text) = match object.kind() {
             Kind::Marker(marker) => {
                 let ([red, green, blue], name) = (marker_color(*marker), &object.name);
                 let text = if let Marker::Checkpoint { order, .. } = marker {
                     format!("{name} {order}")
+                } else if let Some((end, _)) = name.char_indices().nth(LONGEST) {
+                    format!("{}…", &name[..end])
                 } else {
                     name.clone()
                 };
@@ -49,10 +61,14 @@ pub(super) fn show(hand: &Hand) -> Vec<Pin> {
         else {
             continue;
         };
-        canvas.outline(frame.corners(), Stroke::new(1.0, color));
+        if !matches!(object.kind(), Kind::Marker(Marker::Sign)) {
+            let is_hint = matches!(object.kind(), Kind::Marker(Marker::Hint { .. }));
+            canvas.outline(frame.corners(), Stroke::new(1.0, color.gamma_multiply(if is_hint { 0.3 } else { 1.0 })));
+        }
         canvas.painter.circle(at, 4.5, color, Stroke::new(1.0, Color32::BLACK));
-        let plate = canvas.plate(at + egui::vec2(0.0, 12.0), Align2::CENTER_TOP, &text, 12.0, color);
-        pins.push(Pin { target, area: plate.union(egui::Rect::from_center_size(at, egui::Vec2::splat(14.0))) });
+        let plate = canvas.plate_apart(&mut taken, at + egui::vec2(0.0, 12.0), Align2::CENTER_TOP, &text, 12.0, color);
+        let dot = egui::Rect::from_center_size(at, egui::Vec2::splat(14.0));
+        pins.push(Pin { target, area: plate.map_or(dot, |plate| plate.union(dot)) });
     }
     pins
 }

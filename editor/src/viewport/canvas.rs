@@ -67,6 +67,25 @@ impl Canvas {
         }
     }
 
+    /// A plate, unless it would overlap one of those that are `taken`, which it then joins.
+    pub fn plate_apart(
+        &self,
+        taken: &mut Vec<egui::Rect>,
+        at: Pos2,
+        anchor: Align2,
+        text: &str,
+        size: f32,
+        color: Color32,
+    ) -> Option<egui::Rect> {
+        let mut unseen = Self { painter: self.painter.clone(), lens: self.lens };
+        unseen.painter.set_invisible();
+        let room = unseen.plate(at, anchor, text, size, color);
+        (!taken.iter().any(|other| other.intersects(room))).then(|| {
+            taken.push(room);
+            self.plate(at, anchor, text, size, color)
+        })
+    }
+
     /// Text on a dark plate, at a place in the window. Returns the plate's rectangle.
     pub fn plate(&self, at: Pos2, anchor: Align2, text: &str, size: f32, color: Color32) -> egui::Rect {
         let margin = egui::vec2(7.0, 4.0);

@@ -40,7 +40,7 @@ pub(super) fn sync(
         let color = Color::srgb_u8(red, green, blue);
         if let Marker::Light { color, lumens, range } = marker {
             commands.spawn((own, parapet_runtime::plugin::meshes::convert::lamp(color, lumens, range, transform)));
-        } else if let Some(size) = marker.size() {
+        } else if let Some(size) = marker.size().filter(|_| !matches!(marker, Marker::Hint { .. })) {
             let (scale, rotation, _) = transform.to_scale_rotation_translation();
             let translation = transform.transform_point3(Vec3::Y * size / 2.0);
             let place = Transform { translation, rotation, scale: scale.abs() * size };

@@ -38,19 +38,28 @@ pub enum Marker {
     },
     /// Where an enemy stands. The editor shows what it sees; it does nothing in play.
     Threat,
+    /// A box in which play shows the object's name as advice. `{jump}` in it stands for that button's key.
+    Hint {
+        /// The box.
+        size: Vec3,
+    },
+    /// Shows the object's name at its place, to anyone near who can see it.
+    Sign,
 }
 
 const GATE: Vec3 = Vec3::new(3.0, 3.0, 1.0);
 
 impl Marker {
     /// One of each kind with its name in files, as it is unless the designer changes it.
-    pub const KINDS: [(&str, Self); 6] = [
+    pub const KINDS: [(&str, Self); 8] = [
         ("start", Self::Start),
         ("checkpoint", Self::Checkpoint { order: 1, size: GATE }),
         ("finish", Self::Finish { size: GATE }),
         ("hazard", Self::Hazard { size: Vec3::new(4.0, 0.5, 4.0) }),
         ("light", Self::Light { color: [0xff, 0xd9, 0xa8], lumens: 200_000.0, range: 12.0 }),
         ("threat", Self::Threat),
+        ("hint", Self::Hint { size: Vec3::splat(4.0) }),
+        ("sign", Self::Sign),
     ];
 
     /// Its kind's name in files.
@@ -66,8 +75,10 @@ impl Marker {
     /// The same, to change.
     pub fn size_mut(&mut self) -> Option<&mut Vec3> {
         match self {
-            Self::Checkpoint { size, .. } | Self::Finish { size } | Self::Hazard { size } => Some(size),
-            Self::Start | Self::Threat | Self::Light { .. } => None,
+            Self::Checkpoint { size, .. } | Self::Finish { size } | Self::Hazard { size } | Self::Hint { size } => {
+                Some(size)
+            }
+            Self::Start | Self::Sign | Self::Threat | Self::Light { .. } => None,
         }
     }
 }

@@ -2,6 +2,7 @@
 
 mod block;
 mod files;
+mod fingerprint;
 mod gltf;
 mod imports;
 #[doc(hidden)]
@@ -68,6 +69,7 @@ pub struct NodeId {
 
 /// Where a character stands and which way it faces.
 #[derive(Debug, Clone, Copy, PartialEq)]
+#[cfg_attr(feature = "net", derive(serde::Serialize, serde::Deserialize))]
 pub struct Start {
     /// The feet, in metres.
     pub position: Vec3,

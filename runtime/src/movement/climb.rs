@@ -21,6 +21,7 @@ const VAULT_STEP: f32 = 0.1;
 
 /// The state of a climb or a vault.
 #[derive(Debug, Clone, Copy, PartialEq)]
+#[cfg_attr(feature = "net", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Climb {
     /// The horizontal unit direction out of the wall.

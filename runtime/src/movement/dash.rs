@@ -10,6 +10,7 @@ const BLOCKED: f32 = 0.3;
 
 /// The state of a dash.
 #[derive(Debug, Clone, Copy, PartialEq)]
+#[cfg_attr(feature = "net", derive(serde::Serialize, serde::Deserialize))]
 pub struct Dash {
     direction: Vec3,
     entry_speed: f32,

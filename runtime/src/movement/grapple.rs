@@ -13,6 +13,7 @@ const BLOCKED: f32 = 0.5;
 
 /// The state of a swing or a zip.
 #[derive(Debug, Clone, Copy, PartialEq)]
+#[cfg_attr(feature = "net", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Grapple {
     /// Where the hook holds.

@@ -65,6 +65,7 @@ impl Button {
 
 /// A set of buttons.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "net", derive(serde::Serialize, serde::Deserialize))]
 pub struct Buttons(u16);
 
 impl Buttons {
@@ -118,7 +119,7 @@ impl Input {
     }
 
     /// The same input with every number finite and in its range.
-    pub(super) fn sane(&self) -> Self {
+    pub(crate) fn sane(&self) -> Self {
         let finite = |value: f32| if value.is_finite() { value } else { 0.0 };
         let movement = self.movement.map(|part| finite(part).clamp(-1e6, 1e6)).clamp_length_max(1.0);
         Self { movement, yaw: finite(self.yaw) % 360.0, pitch: finite(self.pitch).clamp(-90.0, 90.0), held: self.held }

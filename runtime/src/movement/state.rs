@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::{Buttons, Climb, Cover, Custom, Dash, Grapple, WallRun};
+use super::{Act, Buttons, Climb, Cover, Custom, Dash, Grapple, WallRun};
 use crate::profile::Profile;
 use crate::world::Carrier;
 
@@ -10,7 +10,10 @@ use crate::world::Carrier;
 const EYE_BELOW_TOP: f32 = 0.4;
 
 /// A character between two ticks. Copy it to roll back, replay or search.
+///
+/// With the `net` feature it can be serialized, in a form that may change from one release to the next.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
+#[cfg_attr(feature = "net", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct State {
     /// How many ticks have been played. Moving platforms go by it.
@@ -48,6 +51,7 @@ pub struct State {
 
 /// What the body stands on.
 #[derive(Debug, Clone, Copy, PartialEq)]
+#[cfg_attr(feature = "net", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Ground {
     /// Straight up on the edge of a step.
     pub normal: Vec3,
@@ -56,6 +60,7 @@ pub(super) struct Ground {
 
 /// The wall of the last run since the character was on the ground.
 #[derive(Debug, Clone, Copy, PartialEq)]
+#[cfg_attr(feature = "net", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct LastWall {
     pub run: WallRun,
     /// Where the body's centre was as it ended.
@@ -67,6 +72,7 @@ pub(super) struct LastWall {
 
 /// What a character is doing. Exactly one mode is active.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
+#[cfg_attr(feature = "net", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 #[expect(clippy::large_enum_variant, reason = "a state must be `Copy`, so no variant can be boxed")]
 pub enum Mode {
@@ -88,6 +94,7 @@ pub enum Mode {
     /// Against cover, or on the way from one cover to the next.
     Cover(Cover),
     /// A mode that the game has added.
+    #[cfg_attr(feature = "net", serde(skip))]
     Custom(Custom),
 }
 
@@ -95,15 +102,8 @@ impl Mode {
     /// The mode's name, such as `wall_run`.
     pub fn name(&self) -> &'static str {
         match self {
-            Self::Walk => "walk",
-            Self::Fall => "fall",
-            Self::Slide => "slide",
-            Self::Dash(_) => "dash",
-            Self::WallRun(_) => "wall_run",
-            Self::Climb(_) => "climb",
-            Self::Grapple(_) => "grapple",
-            Self::Cover(_) => "cover",
             Self::Custom(custom) => custom.name,
+            built_in => Act::from(built_in).mode_name(),
         }
     }
 }

@@ -26,6 +26,7 @@ const MOST_SAMPLES: f32 = 64.0;
 
 /// The state of a wall-run.
 #[derive(Debug, Clone, Copy, PartialEq)]
+#[cfg_attr(feature = "net", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct WallRun {
     /// The horizontal unit direction out of the wall.

@@ -24,11 +24,17 @@ pub struct Character {
     pub probes: Option<Vec<Probe>>,
     /// The position and facing one tick earlier.
     previous: (Vec3, f32),
+    /// What is added to the latest position for drawing, while a correction is being hidden.
+    offset: Vec3,
     /// Presses that no tick has seen yet.
     presses: Buttons,
     /// The buttons that the latest tick saw.
     seen: Buttons,
 }
+
+/// A character that something other than this plugin steps.
+#[derive(Component, Default)]
+pub(crate) struct SteppedElsewhere;
 
 /// Something that happened to a character.
 #[derive(Message, Debug, Clone, Copy, PartialEq)]
@@ -54,19 +60,26 @@ impl Character {
     /// Puts it somewhere else, at rest, facing and looking along `yaw`, in degrees.
     pub fn teleport(&mut self, position: Vec3, yaw: f32) {
         self.state.teleport(position, yaw);
-        (self.previous, self.input.yaw, self.input.pitch) = ((position, yaw), yaw, 0.0);
+        (self.previous, self.offset, self.input.yaw, self.input.pitch) = ((position, yaw), Vec3::ZERO, yaw, 0.0);
     }
 
     /// The state to draw on this frame: the latest, with its place and facing between the last two ticks.
     pub fn state_shown(&self, time: &Time<Fixed>) -> State {
         let ((position, facing), share, mut shown) = (self.previous, time.overstep_fraction().min(1.0), self.state);
-        shown.position = position.lerp(shown.position, share);
+        shown.position = position.lerp(shown.position + self.offset, share);
         shown.facing = facing + turn_between(facing, shown.facing) * share;
         shown
     }
 
+    /// Takes the next tick's state from elsewhere, to be drawn `offset` from where it is.
+    #[cfg(feature = "net")]
+    pub(crate) fn advance_to(&mut self, state: State, offset: Vec3) {
+        self.previous = (self.state.position + self.offset, self.state.facing);
+        (self.state, self.offset) = (state, offset);
+    }
+
     /// The input for the next tick. A press of a button that still seems to be down gets a tick of release first.
-    fn take_input(&mut self) -> Input {
+    pub(crate) fn take_input(&mut self) -> Input {
         let mut input = self.input;
         for button in Button::all() {
             if self.presses.has(button) {
@@ -90,9 +103,9 @@ pub(super) fn place(added: On<Add, Character>, mut characters: Query<(&mut Chara
     }
 }
 
-pub(super) fn step(
+pub(crate) fn step(
     mut simulation: ResMut<Simulation>,
-    mut characters: Query<(Entity, &mut Character)>,
+    mut characters: Query<(Entity, &mut Character), Without<SteppedElsewhere>>,
     mut happened: Local<bevy::utils::Parallel<Vec<CharacterEvent>>>,
     mut messages: MessageWriter<CharacterEvent>,
 ) {

@@ -23,11 +23,15 @@ pub struct PlayerControls {
     pub mouse_sensitivity: f32,
     /// Degrees a second of turn with a stick pushed all the way.
     pub stick_sensitivity: f32,
+    /// Whether pushing forward looks down.
+    pub invert_look: bool,
+    /// Whether a wall-run draws the view along the wall.
+    pub guide_view: bool,
 }
 
 impl Default for PlayerControls {
     fn default() -> Self {
-        Self { enabled: true, mouse_sensitivity: 0.12, stick_sensitivity: 200.0 }
+        Self { enabled: true, mouse_sensitivity: 0.12, stick_sensitivity: 200.0, invert_look: false, guide_view: true }
     }
 }
 
@@ -118,8 +122,9 @@ fn read(
             turn += looking.map_or(Vec2::ZERO, |action| **action * Vec2::new(1.0, -1.0) * controls.mouse_sensitivity);
             turn += turning.map_or(Vec2::ZERO, |action| **action * controls.stick_sensitivity * time.delta_secs());
         }
-        let yaw =
-            guided_yaw(character.input.yaw - turn.x, &character.state, &character.profile, game_time.delta_secs());
+        turn.y *= if controls.invert_look { -1.0 } else { 1.0 };
+        let guided_for = if controls.guide_view { game_time.delta_secs() } else { 0.0 };
+        let yaw = guided_yaw(character.input.yaw - turn.x, &character.state, &character.profile, guided_for);
         character.input.yaw = yaw % 360.0;
         character.input.pitch = (character.input.pitch + turn.y).clamp(POLE - 90.0, 90.0 - POLE);
         for (&ButtonAction(button), down, bound) in buttons.iter_many(actions) {

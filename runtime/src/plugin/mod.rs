@@ -40,6 +40,8 @@ use avian3d::schedule::PhysicsSchedulePlugin;
 use bevy::prelude::*;
 use bevy::transform::TransformSystems;
 pub use character::{Character, CharacterEvent};
+#[cfg(feature = "net")]
+pub(crate) use character::{SteppedElsewhere, step as step_characters};
 pub use controls::{ButtonAction, LookAction, MoveAction, PlayerControls, TurnAction, default_bindings};
 pub use follow::FollowCamera;
 pub use markers::LevelMarker;

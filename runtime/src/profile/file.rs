@@ -65,6 +65,11 @@ impl Profile {
         })
     }
 
+    /// A hash of all its numbers, the same on every system. It may change from one release to the next.
+    pub fn fingerprint(&self) -> [u8; 32] {
+        blake3::hash(self.to_toml().as_bytes()).into()
+    }
+
     /// Writes the profile as a file that names every field, each with its meaning, unit and range.
     pub fn to_toml(&self) -> String {
         let mut text =

@@ -11,6 +11,7 @@ use crate::math::TOLERANCE;
 
 /// How well an obstacle hides the body.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "net", derive(serde::Serialize, serde::Deserialize))]
 pub enum CoverClass {
     /// Too low to hide behind, and too high to walk up.
     Low,

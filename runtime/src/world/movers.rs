@@ -11,6 +11,7 @@ use crate::level::{Level, Shuttle};
 
 /// Names a moving thing from one tick to the next.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[cfg_attr(feature = "net", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) enum Carrier {
     Platform(usize),
     /// A body of the game's, by an id that the game chose.

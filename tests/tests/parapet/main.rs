@@ -4,6 +4,10 @@
 mod authoring;
 mod commands;
 mod export;
+mod levels;
+mod network;
+#[cfg(target_os = "linux")]
+mod player;
 #[cfg(target_os = "linux")]
 mod window;
 

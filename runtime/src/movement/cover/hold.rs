@@ -21,6 +21,7 @@ const AT_EDGE: f32 = 0.02;
 
 /// The direction of the input that set the character moving along the wall.
 #[derive(Debug, Clone, Copy, PartialEq)]
+#[cfg_attr(feature = "net", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Latch {
     in_world: Vec3,
     /// Along the wall, and out of it.

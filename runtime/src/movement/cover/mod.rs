@@ -21,6 +21,7 @@ const OTHER_HEIGHTS: [f32; 7] = [0.48, 0.24, 0.6, 0.12, 0.72, 0.84, 0.95];
 
 /// A side, for a character that faces its cover.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[cfg_attr(feature = "net", derive(serde::Serialize, serde::Deserialize))]
 pub enum Side {
     /// To its left.
     Left,
@@ -30,6 +31,7 @@ pub enum Side {
 
 /// How a character looks out of cover.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[cfg_attr(feature = "net", derive(serde::Serialize, serde::Deserialize))]
 pub enum Peek {
     /// Leaning round an edge.
     Round(Side),
@@ -39,6 +41,7 @@ pub enum Peek {
 
 /// A way on from an edge.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[cfg_attr(feature = "net", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum Offer {
     /// Round an outside corner.
@@ -51,6 +54,7 @@ pub enum Offer {
 
 /// A way to a stance.
 #[derive(Debug, Clone, Copy, PartialEq)]
+#[cfg_attr(feature = "net", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Route {
     /// What kind of move it is, or `None` for the slide into cover.
@@ -66,6 +70,7 @@ pub struct Route {
 
 /// The state of a character in cover.
 #[derive(Debug, Clone, Copy, PartialEq)]
+#[cfg_attr(feature = "net", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Cover {
     /// The horizontal unit direction out of the wall.

@@ -1,10 +1,15 @@
 //! What the editor remembers from one run to the next.
 
+pub(crate) mod preferences;
+mod store;
+
 use std::path::{Path, PathBuf};
 
 use bevy::prelude::Resource;
 use parapet_runtime::{FileError, read_text};
+pub(crate) use preferences::{Bound, Control, Key, Preferences};
 use serde::{Deserialize, Serialize};
+pub(crate) use store::{Store, keep_saved};
 
 use crate::disk::write_whole;
 
@@ -29,7 +34,10 @@ pub(crate) struct Settings {
     pub recent: Vec<PathBuf>,
     /// Where the Assets panel looks for models, besides the level's own folder.
     pub asset_folders: Vec<PathBuf>,
+    /// Whether the editor offers its levels and the recent files when it is opened without one.
+    pub start_screen: bool,
     pub overlays: Overlays,
+    pub play: Preferences,
     pub layout: Option<Layout>,
 }
 
@@ -98,7 +106,9 @@ impl Default for Settings {
             snap_to_surface: false,
             recent: Vec::new(),
             asset_folders: Vec::new(),
+            start_screen: true,
             overlays: Overlays::default(),
+            play: Preferences::default(),
             layout: None,
         }
     }
@@ -164,7 +174,7 @@ impl Settings {
                     "`opacity`, `fade_height`, `snap` and `snap_angle` must be numbers from 0",
                 ))
             }
-            _ => Ok(settings),
+            _ => settings.play.fault().map_or(Ok(settings), |fault| Err(FileError::new(path.display(), fault))),
         }
     }
 
@@ -182,6 +192,8 @@ impl Settings {
 
 #[cfg(test)]
 mod tests {
+    use bevy::prelude::{GamepadButton, KeyCode, MouseButton};
+
     use super::*;
 
     #[test]
@@ -199,6 +211,22 @@ mod tests {
             fade_height: 8.0,
             ..Overlays::default()
         };
+        let jump = Bound { key: Key::Mouse(MouseButton::Middle), pad: Some(GamepadButton::DPadLeft) };
+        let forward = Bound { key: Key::Keyboard(KeyCode::KeyZ), pad: None };
+        let play = Preferences {
+            volume: 0.5,
+            movement_volume: 0.25,
+            signal_volume: 0.75,
+            mouse_sensitivity: 2.0,
+            stick_sensitivity: 0.5,
+            invert_look: true,
+            field_of_view: Some(80.0),
+            less_motion: true,
+            first_person: true,
+            ghost: false,
+            tints: true,
+            bindings: [("jump".into(), jump), ("forward".into(), forward)].into(),
+        };
         assert_eq!(
             settings,
             Settings {
@@ -210,7 +238,9 @@ mod tests {
                 snap_to_surface: true,
                 recent: vec!["/levels/yard.level.toml".into()],
                 asset_folders: vec!["/art".into()],
+                start_screen: false,
                 overlays,
+                play,
                 layout: Some(layout)
             }
         );

@@ -1,0 +1,64 @@
+//! The levels that are built in.
+
+mod gym;
+
+use std::path::Path;
+
+use parapet_runtime::FileError;
+use parapet_runtime::level::Level;
+use parapet_runtime::profile::Profile;
+
+#[derive(Debug)]
+pub(crate) struct BuiltIn {
+    /// What the command line calls it.
+    pub name: &'static str,
+    pub title: &'static str,
+    pub about: &'static str,
+    text: fn(&Profile) -> String,
+}
+
+pub(crate) static ALL: [&BuiltIn; 5] = [&TUTORIAL, &PARKOUR, &ARENA, &GYM, &SAMPLE];
+
+pub(crate) static TUTORIAL: BuiltIn = BuiltIn {
+    name: "tutorial",
+    title: "Tutorial",
+    about: "Each move, one at a time and then together",
+    text: |_| parapet_assets::TUTORIAL_LEVEL.into(),
+};
+pub(crate) static PARKOUR: BuiltIn = BuiltIn {
+    name: "parkour",
+    title: "Parkour course",
+    about: "Walls, a swing and a curve, against the clock",
+    text: |_| parapet_assets::PARKOUR_LEVEL.into(),
+};
+pub(crate) static ARENA: BuiltIn = BuiltIn {
+    name: "arena",
+    title: "Cover arena",
+    about: "Mixed heights, corners, gaps and threats",
+    text: |_| parapet_assets::ARENA_LEVEL.into(),
+};
+pub(crate) static GYM: BuiltIn = BuiltIn {
+    name: "gym",
+    title: "Metrics gym",
+    about: "Both sides of each threshold of the profile",
+    text: gym::text,
+};
+pub(crate) static SAMPLE: BuiltIn = BuiltIn {
+    name: "sample",
+    title: "Sample",
+    about: "A small yard with every kind of surface",
+    text: |_| parapet_assets::SAMPLE_LEVEL.into(),
+};
+
+/// The level that a word on the command line names, unless a file has that name.
+pub(crate) fn named(word: &Path) -> Option<&'static BuiltIn> {
+    ALL.into_iter().find(|level| word.as_os_str().eq_ignore_ascii_case(level.name) && !word.is_file())
+}
+
+impl BuiltIn {
+    pub fn level(&self, profile: &Profile, scale: f32) -> Result<Level, FileError> {
+        let mut level = Level::from_toml(self.name, &(self.text)(profile))?;
+        level.scale(scale);
+        Ok(level)
+    }
+}

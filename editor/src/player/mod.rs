@@ -1,0 +1,192 @@
+//! `parapet play`: the game without the editor.
+
+mod menus;
+mod pad;
+
+use std::path::PathBuf;
+
+use bevy::ecs::system::SystemParam;
+use bevy::prelude::*;
+use bevy::window::{PrimaryWindow, WindowFocused};
+use bevy_egui::{EguiContexts, EguiPreUpdateSet, EguiPrimaryContextPass, EguiUserTextures};
+use menus::Menu;
+use parapet_runtime::net::{Client, NetError};
+use parapet_runtime::profile::Profile;
+
+use crate::document::{Document, DocumentSystems, Opened, Opening, Tints, keep_tints_current};
+use crate::levels::{self, BuiltIn};
+use crate::palette::sentence;
+use crate::panels::{theme, window};
+use crate::play::{self, Network, Play, Rebinding, Record, Stage};
+use crate::settings::{Overlay, Overlays, Settings, Shading, Store, keep_saved};
+use crate::viewport::{Orbit, Viewport, ViewportPlugin};
+use crate::{graphics, report};
+
+/// The menu opens this many seconds after the finish.
+const APPLAUSE: f32 = 1.5;
+
+/// What the command line asks of the player.
+pub(crate) struct Launch {
+    /// Without a level it opens on its main menu.
+    pub level: Option<Opened>,
+    pub client: Option<Client>,
+    pub profile: Profile,
+    pub shading: Option<Shading>,
+    pub default_shading: Shading,
+    pub report: Option<PathBuf>,
+}
+
+/// What the player has open, apart from the level.
+#[derive(Resource, Default)]
+struct Lobby {
+    menu: Option<Menu>,
+    /// The level from the command line, unless that is built in.
+    own: Option<Opened>,
+    /// The best time on that, and on each built-in level.
+    own_best: Option<f32>,
+    bests: Vec<Option<f32>>,
+    /// For how many seconds the course has been finished.
+    finished_for: f32,
+    error: Option<String>,
+}
+
+#[derive(SystemParam)]
+struct Game<'w> {
+    lobby: ResMut<'w, Lobby>,
+    document: ResMut<'w, Document>,
+    play: ResMut<'w, Play>,
+    settings: ResMut<'w, Settings>,
+    rebinding: ResMut<'w, Rebinding>,
+    exit: MessageWriter<'w, AppExit>,
+}
+
+pub(crate) fn run(mut launch: Launch) -> Result<(), String> {
+    let mut app = graphics::windowed_app(true, play::has_sound_device())?;
+    let (store, mut settings) = Store::open(Settings::path(), true);
+    (settings.shading, settings.grid) = (launch.shading.or(settings.shading), false);
+    play::insert_resources(app.world_mut());
+    app.world_mut().resource_mut::<Play>().standalone = true;
+    app.world_mut().resource_mut::<Network>().joined = launch.client;
+    // The built-in levels have no textures.
+    app.insert_resource(launch.level.as_mut().map(|own| std::mem::take(&mut own.pictures)).unwrap_or_default());
+    app.insert_resource(Lobby { own: launch.level, ..default() })
+        .insert_resource(Document::new(launch.profile))
+        .insert_resource(settings)
+        .insert_resource(store)
+        .init_resource::<Tints>()
+        .add_plugins((ViewportPlugin { default_shading: launch.default_shading }, play::plugin, window::plugin))
+        .add_systems(Startup, begin)
+        .add_systems(PreUpdate, pad::as_keys.after(EguiPreUpdateSet::ProcessInput).before(EguiPreUpdateSet::BeginPass))
+        .add_systems(Update, (follow, keep_tints_current.run_if(wants_tints)).chain().in_set(DocumentSystems))
+        .add_systems(EguiPrimaryContextPass, show)
+        .add_systems(Last, keep_saved);
+    if let Some(path) = launch.report {
+        report::keep(&mut app, path, |game: Game, stage: Stage| {
+            serde_json::json!({
+                "settled": true, "level": game.document.name, "menu": game.lobby.menu.map(|menu| format!("{menu:?}")),
+                "asking": game.rebinding.asked.is_some(), "error": game.lobby.error, "play": stage.report(&game.play),
+            })
+        });
+    }
+    app.run().is_success().then_some(()).ok_or_else(|| "the game had to stop; see above".into())
+}
+
+fn wants_tints(settings: Res<Settings>) -> bool {
+    settings.play.tints
+}
+
+fn begin(mut game: Game) {
+    if game.lobby.own.is_some() {
+        game.open_own();
+        game.restart();
+        game.lobby.own.take_if(|own| own.is_built_in());
+    } else {
+        game.open(&levels::SAMPLE);
+        game.go_home();
+    }
+}
+
+impl Game<'_> {
+    fn open(&mut self, level: &'static BuiltIn) {
+        match Opened::read(Opening::BuiltIn(level), 1.0, self.document.profile(), |_| {}) {
+            Ok(opened) => self.document.open(opened.name, opened.level, opened.world),
+            Err(error) => self.lobby.error = Some(error.to_string()),
+        }
+    }
+
+    fn open_own(&mut self) {
+        if let Some(own) = &self.lobby.own {
+            self.document.open(own.name.clone(), own.level.clone(), own.world.clone());
+        }
+    }
+
+    fn restart(&mut self) {
+        (self.lobby.menu, self.lobby.finished_for, self.lobby.error) = (None, 0.0, None);
+        match self.document.start_or_guess() {
+            Some(start) => self.play.start(start),
+            None => self.play.failure = Some(sentence(&NetError::NoStart.to_string())),
+        }
+    }
+
+    fn go_home(&mut self) {
+        let profile = self.document.profile();
+        let best = |level: &_| Some(Record::load(&Record::path(level, profile)?).ok()??.seconds());
+        self.lobby.bests = levels::ALL.iter().map(|level| best(&level.level(profile, 1.0).ok()?)).collect();
+        self.lobby.own_best = self.lobby.own.as_ref().and_then(|own| best(&own.level));
+        self.lobby.menu = Some(Menu::Main);
+        self.play.stop();
+    }
+}
+
+/// Keeps play, the menus and the window in step.
+fn follow(
+    (mut game, mut store, stage): (Game, ResMut<Store>, Stage),
+    (mut orbit, viewport, time): (ResMut<Orbit>, Res<Viewport>, Res<Time<Real>>),
+    (mut window, mut focus): (Single<&mut Window, With<PrimaryWindow>>, MessageReader<WindowFocused>),
+    mut had_focus: Local<bool>,
+) {
+    if let Some(error) = store.error.take().or_else(|| game.play.failure.take()) {
+        game.lobby.error = Some(error);
+    }
+    if !game.play.is_on() && game.lobby.menu.is_none_or(Menu::is_in_play) {
+        game.go_home();
+    }
+    let was_applauding = game.lobby.finished_for < APPLAUSE;
+    game.lobby.finished_for += time.delta_secs() * f32::from(game.play.course().is_some_and(|it| it.is_finished()));
+    let is_over = was_applauding && game.lobby.finished_for >= APPLAUSE;
+    let is_left =
+        focus.read().last().is_some_and(|now| std::mem::replace(&mut *had_focus, now.focused) && !now.focused);
+    if is_over || is_left {
+        game.lobby.menu.get_or_insert(Menu::Pause);
+    }
+    // A server doesn't wait for one player.
+    let has_menu = game.lobby.menu.is_some();
+    (game.play.mouse_free, game.play.paused) = (has_menu, has_menu && stage.client().is_none());
+    let hidden = if game.settings.play.tints { Vec::new() } else { Overlay::ALL.into() };
+    game.settings.overlays = Overlays { hidden, colour_blind: game.settings.overlays.colour_blind, ..default() };
+    if !game.play.is_on() {
+        orbit.frame_level(game.document.world(), viewport.aspect());
+    }
+    let title = if game.play.is_on() { format!("{} - Parapet", game.document.name) } else { "Parapet".into() };
+    if window.title != title {
+        window.title = title;
+    }
+}
+
+fn show(
+    mut egui: ParamSet<(EguiContexts, Res<EguiUserTextures>)>,
+    (mut game, stage, mut viewport): (Game, Stage, ResMut<Viewport>),
+    mut is_styled: Local<bool>,
+) {
+    let Ok(context) = egui.p0().ctx_mut().cloned() else {
+        return;
+    };
+    if !std::mem::replace(&mut *is_styled, true) {
+        theme::apply(&context);
+    }
+    let (painter, area) = window::picture(&window::whole(&context), &mut viewport, &egui.p1());
+    if viewport.playing && game.lobby.menu.is_none() {
+        stage.paint(painter, area, &game.play, &game.settings.play);
+    }
+    menus::show(&context, &mut game, stage.client().is_some());
+}

@@ -1,0 +1,57 @@
+use glam::Vec3;
+use parapet_runtime::course::Course;
+use parapet_runtime::level::Level;
+use parapet_runtime::movement::State;
+use parapet_runtime::profile::Profile;
+use parapet_tests::parapet;
+use serde_json::{Value, json};
+
+use crate::commands::lines;
+
+const ROOT: &str = env!("CARGO_MANIFEST_DIR");
+
+fn passes_check_and_verify(arguments: &[&str]) {
+    let problems = lines(parapet().args(["check", "--json"]).args(arguments)).remove(0);
+    assert_eq!([&problems["errors"], &problems["warnings"]], [0, 0], "{problems}");
+    let verdict = lines(parapet().args(["verify", "--json", "--samples", "600"]).args(arguments)).remove(0);
+    assert!(verdict["cover"]["tinted"]["agreed"].as_u64() > Some(250), "{verdict}");
+}
+
+#[test]
+fn each_built_in_level_passes_check_and_verify() {
+    ["tutorial", "parkour", "arena", "gym"].into_iter().for_each(|level| passes_check_and_verify(&[level]));
+}
+
+#[test]
+fn so_does_the_gym_of_any_profile() {
+    let giant = tempfile::NamedTempFile::new().unwrap();
+    let numbers = "body = { radius = 0.5, height = 2.6, crouch_height = 1.5, max_slope = 30 }\n\
+        cover = { half_height = 1.4, full_height = 2.5, recommended_half = 1.7, recommended_full = 2.9 }";
+    std::fs::write(&giant, numbers).unwrap();
+    for profile in ["parkour", "tactical", giant.path().to_str().unwrap()] {
+        passes_check_and_verify(&["gym", "--profile", profile]);
+    }
+}
+
+/// The seconds in which a recorded run finishes its course with no mishap, having used these modes.
+fn time_of(level: &str, run: &str, modes: &str) -> f32 {
+    let ticks = lines(parapet().args(["simulate", level, "--script", &format!("{ROOT}/runs/{run}.json")]));
+    let level = Level::open(format!("{ROOT}/../assets/levels/{level}.level.toml"), 1.0).unwrap().level;
+    let mut course = Course::new(&level, level.start().unwrap());
+    for tick in &ticks {
+        let feet: Vec3 = serde_json::from_value(tick["position"].clone()).unwrap();
+        course.advance(&State::new(feet, 0.0), &Profile::default(), 1.0 / 60.0);
+        assert!(tick["events"].as_array().is_none_or(|events| !events.contains(&json!("touched_hazard"))));
+    }
+    assert!(course.is_finished(), "{run} passed {:?}", course.checkpoints());
+    let is_used = |mode: &str| ticks.iter().any(|tick: &Value| tick["mode"] == mode);
+    assert_eq!(Vec::from_iter(modes.split(' ').filter(|mode| !is_used(mode))), [""; 0]);
+    course.seconds()
+}
+
+#[test]
+fn a_recorded_run_finishes_each_course_and_the_posts_are_the_quicker_way() {
+    time_of("tutorial", "tutorial", "slide dash climb cover wall_run grapple");
+    time_of("arena", "arena", "cover");
+    assert!(time_of("parkour", "parkour-posts", "wall_run") < time_of("parkour", "parkour", "slide wall_run grapple"));
+}
