@@ -1,7 +1,7 @@
 //! The levels and the profiles that are built into Parapet, as text.
 
 /// The profiles that ship, by name. The first is the default.
-pub const PROFILES: [(&str, &str); 3] = [
+pub const PROFILES: &[(&str, &str)] = &[
     ("default", include_str!("../profiles/default.toml")),
     ("parkour", include_str!("../profiles/parkour.toml")),
     ("tactical", include_str!("../profiles/tactical.toml")),

@@ -68,7 +68,7 @@ pub(crate) fn run(launch: Launch) -> Result<(), String> {
         )
         .add_systems(Last, (stay_awake, keep_saved));
     if let Some(path) = launch.report {
-        report::keep(&mut app, path, report::of_editor);
+        report::keep(&mut app, path, model::describe);
     }
     app.run().is_success().then_some(()).ok_or_else(|| "the editor had to stop; see above".into())
 }

@@ -10,7 +10,7 @@
 //! }
 //! ```
 
-// Each module uses only those after it: `cli`, `app` and `player`, `report`, `panels`, `actions`, `model`, `tools`,
+// Each module uses only those after it: `cli`, `app` and `player`, `panels`, `actions`, `model`, `tools`,
 // `play`, `viewport`, `document`, and then the small ones that hold plain data.
 mod actions;
 mod app;

@@ -6,7 +6,7 @@ use glam::Vec3;
 
 use crate::level::{Level, Marker, Start, Volume};
 use crate::math::{TOLERANCE, flat};
-use crate::movement::{Event, State};
+use crate::movement::{Event, State, TICK_RATE};
 use crate::profile::Profile;
 use crate::world::World;
 
@@ -27,6 +27,7 @@ pub struct Course {
 #[cfg_attr(feature = "net", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Progress {
     passed: usize,
+    start: Start,
     respawn: Start,
     respawns: u32,
     seconds: f32,
@@ -36,7 +37,7 @@ pub(crate) struct Progress {
 
 impl Progress {
     fn new(start: Start) -> Self {
-        Self { passed: 0, respawn: start, respawns: 0, seconds: 0.0, feet: start.position }
+        Self { passed: 0, start, respawn: start, respawns: 0, seconds: 0.0, feet: start.position }
     }
 }
 
@@ -90,10 +91,24 @@ impl Course {
         true
     }
 
-    /// Whether a tick with these events ended in a hazard, a crush, or a fall out of the level.
-    pub fn is_mishap(&self, state: &State, events: &[Event], world: &World) -> bool {
-        let bottom = world.bounds().min.y.min(self.progress.respawn.position.y);
-        state.position.y < bottom - ABYSS || events.iter().any(|it| matches!(it, Event::TouchedHazard | Event::Crushed))
+    /// [Advances](Self::advance) through a tick at [`TICK_RATE`], and gives the place to respawn at, if that is due.
+    ///
+    /// It is after a hazard, a crush or a fall out of the level, or if the player asks. To ask after the finish starts a new run.
+    pub fn follow(
+        &mut self,
+        state: &State,
+        events: &[Event],
+        is_asked: bool,
+        profile: &Profile,
+        world: &World,
+    ) -> Option<Start> {
+        self.advance(state, profile, 1.0 / TICK_RATE as f32);
+        if is_asked && self.is_finished() {
+            self.progress = Progress { respawns: self.progress.respawns, ..Progress::new(self.progress.start) };
+        }
+        let has_fallen = state.position.y < world.bounds().min.y.min(self.progress.respawn.position.y) - ABYSS;
+        let is_hurt = events.iter().any(|event| matches!(event, Event::TouchedHazard | Event::Crushed));
+        (is_asked || has_fallen || is_hurt).then(|| self.respawn())
     }
 
     /// Gives the place to put the character after a mishap: the last checkpoint, or else the start, where the clock restarts.

@@ -1,12 +1,14 @@
 //! What panels and actions work on.
 
 mod clipboard;
+mod describe;
 mod files;
 mod importing;
 
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use bevy_egui::EguiClipboard;
+pub(crate) use describe::describe;
 pub(crate) use importing::{Intent, ScaleOffer};
 use parapet_runtime::level::{Level, Object};
 use parapet_runtime::plugin::meshes::pictures::Pictures;

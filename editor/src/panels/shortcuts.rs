@@ -12,6 +12,7 @@ use bevy_egui::{EguiInput, PrimaryEguiContext};
 use super::popups;
 use crate::actions::{self, Action};
 use crate::model::Model;
+use crate::settings::{self, Control, Preferences};
 
 /// Keys that act again and again while they are held.
 const REPEATING: [KeyCode; 4] = [KeyCode::ArrowLeft, KeyCode::ArrowRight, KeyCode::ArrowUp, KeyCode::ArrowDown];
@@ -69,6 +70,15 @@ pub(super) fn mend_chords(presses: Res<Presses>, mut input: Single<&mut EguiInpu
     }
 }
 
+/// Whether the player has given a key to the character, which then has it in play.
+fn is_rebound(key: Key, preferences: &Preferences) -> bool {
+    let own = Control::all()
+        .map(|it| (preferences.bound(it).key, it.default_bound().key))
+        .filter(|(own, usual)| own != usual);
+    own.into_iter()
+        .any(|(own, _)| matches!(own, settings::Key::Keyboard(code) if bevy_to_egui_physical_key(&code) == Some(key)))
+}
+
 #[derive(Default)]
 pub(super) struct Keyboard {
     was_busy: bool,
@@ -90,6 +100,9 @@ impl Keyboard {
         // Esc leaves a text field before this sees it, and should do nothing more.
         let was_busy = std::mem::replace(&mut self.was_busy, busy || typing);
         for (key, modifiers) in presses.keys.iter().filter(|(key, _)| !(busy || was_busy && *key == Key::Escape)) {
+            if model.play.has_mouse() && !modifiers.command && is_rebound(*key, &model.settings.play) {
+                continue;
+            }
             let matches = |shortcut: egui::KeyboardShortcut| {
                 shortcut.logical_key == *key && modifiers.matches_logically(shortcut.modifiers)
             };

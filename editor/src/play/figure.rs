@@ -81,11 +81,11 @@ impl Figure {
         (self.pose, self.height) = (self.pose.toward(Pose::of(posture, self.phase), share), height);
     }
 
-    pub fn ghost() -> Self {
+    pub fn ghost(opacity: f32) -> Self {
         Self::painted([
-            Color::srgba(1.0, 0.62, 0.3, 0.6),
-            Color::srgba(0.3, 0.35, 0.45, 0.6),
-            Color::srgba(1.0, 1.0, 1.0, 0.6),
+            Color::srgba(1.0, 0.62, 0.3, opacity),
+            Color::srgba(0.3, 0.35, 0.45, opacity),
+            Color::srgba(1.0, 1.0, 1.0, opacity),
         ])
     }
 }

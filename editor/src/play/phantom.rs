@@ -14,6 +14,8 @@ use crate::viewport::Canvas;
 
 /// In play, a ghost within this many metres of the character would only blur it.
 const APART: f32 = 0.25;
+/// It is faint, since in play it may be between the camera and the character.
+const OPACITY: f32 = 0.33;
 /// A trail has at most about this many pieces.
 const PIECES: usize = 1500;
 /// A ghost's legs go round by this many radians a tick.
@@ -35,7 +37,7 @@ pub(super) fn show(
     actor: Option<Single<(&mut Figure, &mut Transform, &mut Visibility), With<Actor>>>,
 ) {
     let Some((mut figure, mut transform, mut visibility)) = actor.map(Single::into_inner) else {
-        commands.spawn((Name::new("Phantom"), Actor, Figure::ghost(), Visibility::Hidden));
+        commands.spawn((Name::new("Phantom"), Actor, Figure::ghost(OPACITY), Visibility::Hidden));
         return;
     };
     let in_play = player.single().ok().and_then(|(character, client)| {

@@ -80,16 +80,16 @@ impl Pose {
             Act::Fall => with(4.0, [(32.0, 45.0), (2.0, 35.0)], [(15.0, 62.0, 35.0); 2]),
             Act::Slide => with(-48.0, [(84.0, 6.0), (100.0, 130.0)], [(-35.0, 40.0, 10.0), (65.0, 20.0, 50.0)]),
             Act::Dash => with(46.0, [(48.0, 85.0), (-42.0, 22.0)], [(-62.0, 14.0, 8.0); 2]),
-            Act::WallRun { wall_on_left } => Self::on_wall(phase, wall_on_left),
+            Act::WallRun { wall_on_left, .. } => Self::on_wall(phase, wall_on_left),
             Act::Vault => with(42.0, [(100.0, 120.0), (80.0, 105.0)], [(25.0, 12.0, 8.0), (40.0, 55.0, 30.0)]),
-            Act::Climb { progress } => Self::hanging().toward(
+            Act::Climb { progress, .. } => Self::hanging().toward(
                 with(50.0, [(105.0, 140.0), (55.0, 110.0)], [(25.0, 14.0, 10.0); 2]),
                 (progress * 1.6).min(1.0),
             ),
             Act::Grapple { .. } if !posture.grounded => {
                 with(-6.0, [(38.0, 42.0), (14.0, 55.0)], [(20.0, 45.0, 40.0), (168.0, 0.0, 8.0)])
             }
-            Act::Cover { lean } => Self {
+            Act::Cover { lean, .. } => Self {
                 legs: on_foot.toward(Self::in_cover(posture.crouched, 0.0), 0.5).legs,
                 ..Self::in_cover(posture.crouched, lean)
             },

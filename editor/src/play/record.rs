@@ -64,6 +64,17 @@ mod tests {
     use super::*;
 
     #[test]
+    fn a_release_looks_for_a_record_where_the_last_one_left_it() {
+        let level =
+            Level::open(concat!(env!("CARGO_MANIFEST_DIR"), "/../tests/frozen/level-1.level.toml"), 1.0).unwrap().level;
+        let profile = Profile::from_toml("", "walk.speed = 6\ndash.enabled = false").unwrap();
+        assert_eq!(
+            Record::path(&level, &profile).unwrap().file_name().unwrap(),
+            "e5bd5d003e3253f5-1a67672d0161185f.json"
+        );
+    }
+
+    #[test]
     fn version_1_opens_whole_and_a_newer_one_is_refused() {
         let frozen = Path::new(concat!(env!("CARGO_MANIFEST_DIR"), "/../tests/frozen/record-1.json"));
         let record = Record::load(frozen).unwrap().unwrap();

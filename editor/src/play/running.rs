@@ -61,6 +61,7 @@ pub(super) fn begin_and_end(
     });
     if let Some(client) = client {
         character.insert(Networked(client));
+        play.stopwatch.disqualify();
         // A server has no physics, so its props stand still.
         let props = level.0.objects.values_mut().filter(|object| matches!(object.motion, Motion::Prop(_)));
         props.for_each(|prop| prop.motion = Motion::Fixed);
@@ -120,12 +121,8 @@ pub(super) fn after_tick(
             (play.start, play.failure) = (None, Some(sentence(&why.to_string())));
         }
         client.course().into_iter().for_each(|predicted| *course = predicted);
-    } else {
-        course.advance(&state, &character.profile, 1.0 / TICK_RATE as f32);
-        if wants_respawn || course.is_mishap(&state, &events, simulation.world()) {
-            let place = course.respawn();
-            character.teleport(place.position, place.yaw);
-        }
+    } else if let Some(place) = course.follow(&state, &events, wants_respawn, &character.profile, simulation.world()) {
+        character.teleport(place.position, place.yaw);
     }
     let has_respawned = course.respawns() > respawns;
     if let Some(playtest) = playtests.all.last_mut().filter(|_| play.replay.is_none()) {

@@ -52,7 +52,7 @@ impl Stage<'_, '_> {
         for RemotePlayer { id, posture, .. } in &self.others {
             let (head, eye) = (posture.position + Vec3::Y * body.height * 1.05, lens.eye.translation);
             let (toward, distance) = (head - eye).normalize_and_length();
-            if let Act::Grapple { anchor } = posture.act {
+            if let Act::Grapple { anchor, .. } = posture.act {
                 canvas.line(head, anchor, Stroke::new(1.5, Color32::WHITE));
             } else if distance < NAMED && world.ray(eye, toward, distance).is_none() {
                 canvas.label(head, vec2(0.0, -12.0), &id.to_string());

@@ -22,8 +22,6 @@ pub(crate) struct Stopwatch {
     pub(super) revision: u64,
     /// Where the run is kept if it is the best. There is nowhere if it doesn't count.
     file: Option<PathBuf>,
-    /// Why the best run could not be read. Its file is then left alone.
-    unreadable: Option<FileError>,
     /// Whether it has timed the run from its start, and not a resumed one.
     is_whole: bool,
 }
@@ -44,13 +42,12 @@ impl Stopwatch {
     }
 
     fn against(file: Option<PathBuf>) -> Self {
-        match file.as_deref().map_or(Ok(None), Record::load) {
-            Ok(best) => Self { best, file, is_whole: true, ..Self::default() },
-            Err(error) => Self { unreadable: Some(error), is_whole: true, ..Self::default() },
-        }
+        // A file that can't be read is reported at the finish, and left alone.
+        let best = file.as_deref().and_then(|file| Record::load(file).ok()?);
+        Self { best, file, is_whole: true, ..Self::default() }
     }
 
-    /// Slow motion, single steps and a change of profile make a run no record.
+    /// Slow motion, single steps, a change of profile and a server make a run no record.
     pub(super) fn disqualify(&mut self) {
         self.file = None;
     }
@@ -59,6 +56,9 @@ impl Stopwatch {
     pub(super) fn follow(&mut self, course: &Course, state: &State) -> bool {
         let ticks = ticks_on(course).min(LONGEST_GHOST * TICK_RATE as usize) * usize::from(self.is_whole);
         let gates = course.checkpoints().0 + usize::from(course.is_finished());
+        if gates < self.run.splits.len() && std::mem::take(&mut self.is_new_best) {
+            self.best = Some(std::mem::take(&mut self.run));
+        }
         let has_passed = gates > self.run.splits.len();
         self.run.ghost.resize(ticks, Posture::from(state));
         self.run.splits.resize(gates, course.seconds());
@@ -66,8 +66,11 @@ impl Stopwatch {
     }
 
     pub(super) fn keep_if_best(&mut self, course: &Course) -> Result<(), FileError> {
+        // Another window may have set a record meanwhile.
+        if let Some(file) = self.file.as_ref().filter(|_| course.is_finished()) {
+            self.best = Record::load(file)?;
+        }
         let is_best = course.is_finished() && self.best.as_ref().is_none_or(|best| self.run.seconds() < best.seconds());
-        self.unreadable.take_if(|_| is_best).map_or(Ok(()), Err)?;
         self.is_new_best = is_best && self.file.is_some();
         self.file.as_ref().filter(|_| is_best).map_or(Ok(()), |file| self.run.save(file))
     }

@@ -122,7 +122,7 @@ fn pause(ui: &mut Ui, game: &mut Game, is_online: bool) -> egui::Response {
         ui.add_space(4.0);
     }
     let resume = choice(ui, "Resume");
-    let restart = choice(ui, if is_online { "Respawn" } else { "Restart" });
+    let restart = choice(ui, if is_online && !is_finished { "Respawn" } else { "Restart" });
     if resume.clicked() || (restart.clicked() && is_online) {
         (game.lobby.menu, game.play.respawn) = (None, restart.clicked());
     } else if restart.clicked() {

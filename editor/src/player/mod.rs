@@ -152,7 +152,8 @@ fn follow(
         game.go_home();
     }
     let was_applauding = game.lobby.finished_for < APPLAUSE;
-    game.lobby.finished_for += time.delta_secs() * f32::from(game.play.course().is_some_and(|it| it.is_finished()));
+    let is_finished = game.play.course().is_some_and(|course| course.is_finished());
+    game.lobby.finished_for = if is_finished { game.lobby.finished_for + time.delta_secs() } else { 0.0 };
     let is_over = was_applauding && game.lobby.finished_for >= APPLAUSE;
     let is_left =
         focus.read().last().is_some_and(|now| std::mem::replace(&mut *had_focus, now.focused) && !now.focused);

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use bevy::prelude::*;
 use parapet_runtime::FileError;
+use toml::{Table, Value};
 
 use super::Settings;
 
@@ -37,10 +38,27 @@ impl Store {
         let Some((path, old)) = self.saved.as_mut().filter(|(_, old)| differs(old)) else {
             return Ok(());
         };
-        let is_play_changed = std::mem::replace(old, settings.clone()).play != settings.play;
-        let on_disk = Settings::load(path)?;
-        let play = if is_play_changed { settings.play.clone() } else { on_disk.play.clone() };
-        Settings { play, ..if self.only_play { on_disk } else { settings.clone() } }.save(path)
+        let (old, on_disk) = (std::mem::replace(old, settings.clone()), Settings::load(path)?);
+        let new = Settings { play: settings.play.clone(), ..if self.only_play { &old } else { settings }.clone() };
+        let merged = || -> Result<Settings, Box<dyn std::error::Error>> {
+            let mut table = Table::try_from(on_disk)?;
+            apply_changes(&mut table, &Table::try_from(old)?, Table::try_from(new)?);
+            Ok(table.try_into()?)
+        };
+        merged().map_err(|error| FileError::new(path.display(), error))?.save(path)
+    }
+}
+
+/// Changes in `table` only what differs between `old` and `new`. Tables other than `play` go as a whole.
+fn apply_changes(table: &mut Table, old: &Table, new: Table) {
+    table.retain(|key, _| new.contains_key(key) || !old.contains_key(key));
+    for (key, value) in new.into_iter().filter(|(key, value)| old.get(key) != Some(value)) {
+        match (table.get_mut(&key), old.get(&key), value) {
+            (Some(Value::Table(table)), Some(Value::Table(old)), Value::Table(new)) if key == "play" => {
+                apply_changes(table, old, new)
+            }
+            (.., value) => _ = table.insert(key, value),
+        }
     }
 }
 
@@ -66,9 +84,10 @@ mod tests {
             [false, true].map(|it| Store::open(Some(path.clone()), it));
         (edited.snap, played.play.volume, played.grid) = (2.0, 0.1, false);
         editor.save(&edited).and(player.save(&played)).unwrap();
-        edited.snap_angle = 5.0;
+        (edited.snap_angle, edited.play.first_person) = (5.0, true);
         editor.save(&edited).unwrap();
         let kept = Settings::load(&path).unwrap();
         assert_eq!((kept.snap, kept.snap_angle, kept.play.volume, kept.grid), (2.0, 5.0, 0.1, true));
+        assert!(kept.play.first_person);
     }
 }

@@ -17,7 +17,7 @@ pub(super) fn show(
     ghost: Option<Single<(&mut Figure, &mut Transform, &mut Visibility), With<Ghost>>>,
 ) {
     let Some((mut figure, mut transform, mut visibility)) = ghost.map(Single::into_inner) else {
-        commands.spawn((Name::new("Ghost"), Ghost, Figure::ghost(), Visibility::Hidden));
+        commands.spawn((Name::new("Ghost"), Ghost, Figure::ghost(0.6), Visibility::Hidden));
         return;
     };
     let (body, shows) = (&document.profile().body, |overlay| settings.overlays.shows(overlay));

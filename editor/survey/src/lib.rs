@@ -36,17 +36,22 @@ mod watch;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+#[doc(hidden)]
 pub use exposure::FAR_FROM_COVER;
 use glam::{Vec3, Vec3Swizzles};
+#[doc(hidden)]
 pub use mesh::TintMesh;
 use parapet_runtime::profile::Profile;
 use parapet_runtime::rules::Rules;
 use parapet_runtime::world::{Bounds, World};
 pub use probe::Reading;
 use rayon::prelude::*;
+#[doc(hidden)]
 pub use tile::{Tile, TileKey};
 pub use tint::{Class, Tint, Totals};
+#[doc(hidden)]
 pub use wash::{Shade, Wash};
+#[doc(hidden)]
 pub use watch::Watch;
 
 /// The tints of one world for one character. Cloning is cheap, since tiles are shared.
@@ -61,6 +66,7 @@ pub struct Survey {
 
 /// What one call of [`Survey::refresh`] changed.
 #[derive(Debug, Clone)]
+#[doc(hidden)]
 pub struct Update {
     world: World,
     profile: Profile,
@@ -70,6 +76,7 @@ pub struct Update {
 
 impl Update {
     /// The new mesh of each tile that changed.
+    #[doc(hidden)]
     pub fn meshes(&self) -> Vec<(TileKey, TintMesh)> {
         self.tiles.par_iter().map(|(key, tile)| (*key, TintMesh::new(*key, tile))).collect()
     }
@@ -85,6 +92,7 @@ impl Survey {
     }
 
     /// Moves on to a changed world or profile. The tiles that this may change stay as they are, but are stale.
+    #[doc(hidden)]
     pub fn retarget(&mut self, world: &World, profile: &Profile) {
         let changes = match self.profile.tints_like(profile) {
             true => self.world.differences(world),
@@ -105,6 +113,7 @@ impl Survey {
     }
 
     /// Redoes up to `count` stale tiles, those nearest to a point first.
+    #[doc(hidden)]
     pub fn refresh(&mut self, near: Vec3, count: usize) -> Update {
         let mut keys: Vec<TileKey> = self.stale.keys().copied().collect();
         if count < keys.len() {
@@ -125,6 +134,7 @@ impl Survey {
     }
 
     /// Takes in what another survey has just done, so that a copy on another thread keeps up at little cost.
+    #[doc(hidden)]
     pub fn follow(&mut self, update: &Update) {
         (self.world, self.profile) = (update.world.clone(), update.profile.clone());
         for (key, tile) in &update.tiles {
@@ -147,11 +157,13 @@ impl Survey {
     }
 
     /// How many tiles are waiting for [`Survey::refresh`].
+    #[doc(hidden)]
     pub fn stale_tiles(&self) -> usize {
         self.stale.len()
     }
 
     /// The tiles that have walls. A tile keeps its address for as long as it is unchanged.
+    #[doc(hidden)]
     pub fn tiles(&self) -> &BTreeMap<TileKey, Arc<Tile>> {
         &self.tiles
     }

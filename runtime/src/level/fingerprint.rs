@@ -1,33 +1,45 @@
 //! Telling whether two levels play alike.
 
-use super::{Level, Marker};
+use super::{Level, Marker, Motion, Tag};
 
 impl Level {
     /// A hash of all that bears on play, the same on every system. Names, colours, textures and lights are left out.
-    ///
-    /// It may change from one release to the next.
     pub fn fingerprint(&self) -> [u8; 32] {
         let mut hasher = blake3::Hasher::new();
-        hasher.update(&[self.wall_run_opt_in.into()]);
+        let mut add = |name: &str, numbers: &[f32]| {
+            hasher
+                .update(name.as_bytes())
+                .update(&Vec::from_iter(numbers.iter().flat_map(|number| number.to_le_bytes())));
+        };
+        add("opt-in", &[self.wall_run_opt_in.into()]);
+        self.start().into_iter().for_each(|start| add("start", &start.position.extend(start.yaw).to_array()));
         for (_, marker, transform) in self.markers() {
-            if matches!(
-                marker,
-                Marker::Start | Marker::Checkpoint { .. } | Marker::Finish { .. } | Marker::Hazard { .. }
-            ) {
-                hasher.update(format!("{marker:?}{:?}", transform.to_cols_array()).as_bytes());
-            }
+            let (size, order) = match marker {
+                Marker::Checkpoint { order, size } => (size, order),
+                Marker::Finish { size } | Marker::Hazard { size } => (size, 0),
+                _ => continue,
+            };
+            add(marker.name(), &[&transform.to_cols_array()[..], &size.to_array(), &[order as f32]].concat());
         }
         for placed in self.placed_nodes() {
-            let (transform, motion) = (placed.transform.to_cols_array(), placed.object.motion);
             let primitives = placed.node.mesh.iter().flat_map(|mesh| &mesh.primitives);
             for (primitive, tags) in primitives.zip(placed.primitive_tags()) {
-                let positions = primitive.positions.iter().flat_map(|position| position.to_array().map(f32::to_bits));
-                let words = positions.chain(primitive.triangles.iter().flatten().copied());
-                hasher.update(format!("{transform:?}{motion:?}{tags:?}{}", primitive.material.two_sided).as_bytes());
-                hasher.update(&Vec::from_iter(words.flat_map(u32::to_le_bytes)));
+                add(
+                    if primitive.material.two_sided { "two-sided" } else { "one-sided" },
+                    &placed.transform.to_cols_array(),
+                );
+                Tag::all().filter(|tag| tags.has(*tag)).for_each(|tag| add(tag.name(), &[]));
+                match placed.object.motion {
+                    Motion::Fixed => {}
+                    Motion::Shuttle(way) => add("moves", &[way.by.x, way.by.y, way.by.z, way.seconds, way.wait]),
+                    Motion::Prop(mass) => add("mass", &[mass]),
+                }
+                let corners =
+                    primitive.triangles.iter().flatten().filter_map(|index| primitive.positions.get(*index as usize));
+                add("corners", &Vec::from_iter(corners.flat_map(|corner| corner.to_array())));
             }
         }
-        hasher.update(format!("{:?}", self.start()).as_bytes()).finalize().into()
+        hasher.finalize().into()
     }
 }
 

@@ -37,11 +37,13 @@ pub enum Act {
     /// Dashing.
     Dash,
     /// Running along a wall.
+    #[non_exhaustive]
     WallRun {
         /// Which side the wall is on.
         wall_on_left: bool,
     },
     /// Going up onto a ledge.
+    #[non_exhaustive]
     Climb {
         /// From 0 to 1.
         progress: f32,
@@ -49,11 +51,13 @@ pub enum Act {
     /// Going over half cover.
     Vault,
     /// On the rope.
+    #[non_exhaustive]
     Grapple {
         /// Where the hook is, in the world.
         anchor: Vec3,
     },
     /// Against cover.
+    #[non_exhaustive]
     Cover {
         /// From −1 at the left to 1 at the right.
         lean: f32,

@@ -8,7 +8,7 @@ use super::NetError;
 use super::command::Command;
 use crate::course::{Course, Progress};
 use crate::level::{Level, MAX_COORDINATE, Start};
-use crate::movement::{Events, State, TICK_RATE, default_start, step};
+use crate::movement::{Events, State, default_start, step};
 use crate::profile::Profile;
 use crate::world::World;
 
@@ -41,6 +41,7 @@ impl Arena {
     }
 
     /// The same arena with players beginning somewhere else. Only the server's choice counts.
+    #[doc(hidden)]
     #[must_use]
     pub fn starting_at(self, start: Start) -> Self {
         Self { course: self.course.restarted(start), start, ..self }
@@ -55,9 +56,7 @@ impl Arena {
     pub(super) fn play(&self, avatar: &Avatar, command: Command) -> (Avatar, Events) {
         let (mut state, events) = step(&avatar.state, &command.input(), &self.profile, &self.world);
         let mut course = self.course.at(avatar.progress);
-        course.advance(&state, &self.profile, 1.0 / TICK_RATE as f32);
-        if command.respawns() || course.is_mishap(&state, &events, &self.world) {
-            let place = course.respawn();
+        if let Some(place) = course.follow(&state, &events, command.respawns(), &self.profile, &self.world) {
             state.teleport(place.position, place.yaw);
         }
         (Avatar { state, progress: course.progress }, events)

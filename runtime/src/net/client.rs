@@ -18,7 +18,7 @@ use super::{Arena, Conditions, NetError, PlayerId, Traffic};
 use crate::course::Course;
 use crate::movement::{Button, Buttons, Event, Input, Posture, State, TICK_RATE};
 
-/// After this many ticks without news, the player is told.
+/// After this many ticks without news, the player is told. After twice as many, the client dials again.
 const SILENCE: u64 = TICK_RATE as u64;
 
 /// Plays on a [`Server`](super::Server). Call [`Client::tick`] at [`TICK_RATE`]. Dropping it says goodbye.
@@ -144,6 +144,7 @@ impl Client {
     }
 
     /// How much has been sent and received.
+    #[doc(hidden)]
     pub fn traffic(&self) -> Traffic {
         self.endpoint.world.resource::<Line>().traffic
     }
@@ -182,7 +183,7 @@ impl Client {
             Status::Connecting if is_cut || silent > HELD_FOR => self.end(NetError::NoAnswer(self.server)),
             Status::Playing if is_cut || silent > SILENCE => self.status = Status::Reconnecting,
             Status::Reconnecting if silent > HELD_FOR => self.end(NetError::Lost(self.server)),
-            Status::Reconnecting if is_cut => {
+            Status::Reconnecting if is_cut || (self.news.is_some() && silent > 2 * SILENCE) => {
                 self.endpoint.world.despawn(self.link);
                 (self.news, self.others) = (None, Others::default());
                 match dial(&mut self.endpoint, self.server, self.key, self.pass) {

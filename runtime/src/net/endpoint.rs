@@ -7,12 +7,16 @@ use bevy::app::TaskPoolOptions;
 use bevy::ecs::schedule::SingleThreadedExecutor;
 use bevy::prelude::*;
 use bevy::time::TimeUpdateStrategy;
-use lightyear::prelude::{MessageReceiver, MessageSender};
+use lightyear::prelude::{ConnectionSystems, Link, MessageReceiver, MessageSender};
+use lightyear::transport::plugin::TransportSystems;
 
 use super::{NetError, wire};
 use crate::movement::TICK_RATE;
 
 pub(super) const TICK: Duration = Duration::from_nanos(1_000_000_000 / TICK_RATE as u64);
+
+/// The first bytes of `lightyear`'s packets of whole messages, and of bare acknowledgements.
+const WHOLE: [u8; 2] = [0, 4];
 
 pub(super) struct Endpoint {
     pub world: World,
@@ -27,6 +31,7 @@ impl Endpoint {
         app.set_error_handler(bevy::ecs::error::debug);
         side(&mut app);
         wire::register(&mut app);
+        app.add_systems(PreUpdate, drop_fragments.after(ConnectionSystems::Receive).before(TransportSystems::Receive));
         app.insert_resource(TimeUpdateStrategy::ManualDuration(TICK));
         app.finish();
         app.cleanup();
@@ -69,4 +74,14 @@ impl Endpoint {
 /// `lightyear` only logs why it can't bind, so the reason is found out first.
 pub(super) fn check_address(address: SocketAddr) -> Result<(), NetError> {
     UdpSocket::bind(address).map(drop).map_err(|error| NetError::Socket(address, error.to_string()))
+}
+
+/// `lightyear` sets aside as much memory as a fragment claims to need. Every message of ours fits one packet.
+fn drop_fragments(mut links: Query<&mut Link>) {
+    for mut link in &mut links {
+        for _ in 0..link.recv.len() {
+            let whole = link.recv.pop().filter(|packet| packet.first().is_some_and(|kind| WHOLE.contains(kind)));
+            whole.into_iter().for_each(|packet| link.recv.push_raw(packet));
+        }
+    }
 }

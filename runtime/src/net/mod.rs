@@ -46,9 +46,12 @@ mod tests;
 mod wire;
 
 pub use arena::Arena;
+#[doc(hidden)]
 pub use bot::Bot;
 pub use client::{Client, Status};
-pub use line::{Conditions, Traffic};
+pub use line::Conditions;
+#[doc(hidden)]
+pub use line::Traffic;
 pub use plugin::{NetPlugin, Networked, RemotePlayer};
 pub use server::{Notice, Server};
 

@@ -65,12 +65,12 @@ pub(super) struct Others {
 
 impl Others {
     pub fn hear(&mut self, crowd: &Crowd) {
-        if crowd.now <= self.latest || crowd.players.len() > MAX_PLAYERS {
+        if crowd.now < self.latest {
             return;
         }
         self.latest = crowd.now;
-        self.tracks.retain(|id, _| crowd.players.iter().any(|glimpse| glimpse.id == *id));
-        for glimpse in &crowd.players {
+        self.tracks.retain(|id, _| !crowd.ids.contains(id) || crowd.players.iter().any(|glimpse| glimpse.id == *id));
+        for glimpse in crowd.players.iter().take((2 * MAX_PLAYERS).saturating_sub(self.tracks.len())) {
             let (track, tick) =
                 (self.tracks.entry(glimpse.id).or_default(), crowd.now.saturating_sub(glimpse.behind.into()));
             if track.back().is_none_or(|(last, _)| *last < tick) {

@@ -1,16 +1,16 @@
 //! The authority: it admits players, plays their input, and tells everyone what came of it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::net::SocketAddr;
 
 use bevy::prelude::{Component, Entity, With, Without};
 use lightyear::prelude::server::{NetcodeConfig, NetcodeServer, ServerPlugins, ServerUdpIo, Start, TokenUserData};
-use lightyear::prelude::{Connected, LinkOf, Linked, LocalAddr, PeerAddr};
+use lightyear::prelude::{Connected, LinkOf, Linked, LocalAddr, PeerAddr, PeerId, RemoteId};
 
 use super::endpoint::{Endpoint, TICK, check_address};
 use super::others::Glimpse;
 use super::seat::Seat;
-use super::wire::{Crowd, HELD_FOR, NEWS_EVERY, Orders, Pass, Refusal, TIMEOUT, key_of};
+use super::wire::{CROWD, Crowd, HELD_FOR, NEWS_EVERY, Orders, Pass, Refusal, TIMEOUT, key_of};
 use super::{Arena, MAX_PLAYERS, NetError, PlayerId};
 use crate::movement::{Posture, State, TICK_RATE};
 
@@ -23,6 +23,8 @@ pub struct Server {
     pub(super) seats: BTreeMap<PlayerId, Seat>,
     /// How many players there have been.
     joined: u32,
+    /// Each connection that has been let in, so that a recording of one is not.
+    admitted: HashSet<PeerId>,
 }
 
 /// Something that happened at a server's door.
@@ -62,7 +64,7 @@ impl Server {
         endpoint.world.flush();
         let bound = endpoint.world.get::<LocalAddr>(entity).filter(|_| endpoint.has::<Linked>(entity));
         let address = bound.ok_or_else(|| NetError::Socket(address, "it is in use".into()))?.0;
-        Ok(Self { endpoint, address, arena, now: 0, seats: BTreeMap::new(), joined: 0 })
+        Ok(Self { endpoint, address, arena, now: 0, seats: BTreeMap::new(), joined: 0, admitted: HashSet::new() })
     }
 
     /// Where it listens.
@@ -114,7 +116,7 @@ impl Server {
         let mut caller = self.endpoint.world.get_entity_mut(link).ok()?;
         caller.insert_if_new(Waiting { since: self.now, refusal: None });
         let Waiting { since, refusal } = caller.get::<Waiting>()?;
-        // Otherwise every stray packet would cost memory for good.
+        // Otherwise every stray address would keep a whole link.
         if self.now - since > TIMEOUT as u64 * u64::from(TICK_RATE) {
             caller.despawn();
             return None;
@@ -124,6 +126,8 @@ impl Server {
             return None;
         }
         let pass = Pass::check(&caller.get::<TokenUserData>()?.0, &self.arena);
+        let is_first_use = self.admitted.insert(caller.get::<RemoteId>()?.0);
+        let pass = if is_first_use { pass } else { Err(Refusal("that connection has been made before".into())) };
         pass.and_then(|pass| self.seat(pass, link, address)).map_or_else(
             |refusal| {
                 self.endpoint.world.get_mut::<Waiting>(link)?.refusal = Some(refusal.clone());
@@ -161,9 +165,13 @@ impl Server {
         let everyone = Vec::from_iter(self.players().map(glimpse));
         for (id, seat) in self.seats.iter().filter(|(id, _)| (now + u64::from(id.0)).is_multiple_of(NEWS_EVERY)) {
             if let (Ok(link), Some(truth)) = (seat.link, seat.truth(now)) {
-                let players = everyone.iter().filter(|other| other.id != *id).copied().collect();
                 self.endpoint.write(link, truth);
-                self.endpoint.write(link, Crowd { now, players });
+                for (index, part) in everyone.chunks(CROWD).enumerate() {
+                    let from = if index == 0 { PlayerId(0) } else { part[0].id };
+                    let until = everyone.get((index + 1) * CROWD).map_or(PlayerId(u32::MAX), |next| next.id);
+                    let players = part.iter().filter(|other| other.id != *id).copied().collect();
+                    self.endpoint.write(link, Crowd { now, ids: from..until, players });
+                }
             }
         }
     }

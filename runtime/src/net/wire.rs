@@ -1,10 +1,13 @@
 //! What is sent, and the timings that both ends go by.
 
+use std::ops::Range;
+
 use bevy::app::App;
 use lightyear::netcode::USER_DATA_BYTES;
 use lightyear::prelude::{AppChannelExt, AppMessageExt, ChannelMode, ChannelSettings, NetworkDirection};
 use serde::{Deserialize, Serialize};
 
+use super::PlayerId;
 use super::arena::{Arena, Avatar};
 use super::command::Command;
 use super::others::Glimpse;
@@ -18,6 +21,8 @@ pub(super) const PATIENCE: u64 = TICK_RATE as u64 / 2;
 pub(super) const WINDOW: usize = 2 * TICK_RATE as usize;
 /// Each client gets news once in this many ticks.
 pub(super) const NEWS_EVERY: u64 = 3;
+/// The most players that surely fit one packet.
+pub(super) const CROWD: usize = 26;
 /// A connection ends after this many seconds of silence.
 pub(super) const TIMEOUT: i32 = 5;
 /// A player who drops has this many ticks to come back to the same character.
@@ -59,10 +64,11 @@ pub(super) struct Truth {
     pub avatar: Avatar,
 }
 
-/// All other players.
+/// The other players whose ids are in a range.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(super) struct Crowd {
     pub now: u64,
+    pub ids: Range<PlayerId>,
     pub players: Vec<Glimpse>,
 }
 

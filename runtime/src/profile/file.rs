@@ -65,9 +65,19 @@ impl Profile {
         })
     }
 
-    /// A hash of all its numbers, the same on every system. It may change from one release to the next.
+    /// A hash of where it differs from the default, the same on every system and as fields are added.
     pub fn fingerprint(&self) -> [u8; 32] {
-        blake3::hash(self.to_toml().as_bytes()).into()
+        let lines = |mut profile: Self| {
+            let sections = profile.sections().into_iter();
+            let fields =
+                sections.flat_map(|section| section.fields.into_iter().map(move |field| (section.name, field)));
+            Vec::from_iter(fields.map(|(section, field)| match field.value {
+                FieldValue::Number { value, .. } => format!("{section}.{}={value};", field.name),
+                FieldValue::Switch(value) => format!("{section}.{}={value};", field.name),
+            }))
+        };
+        let changed = lines(self.clone()).into_iter().zip(lines(Self::default())).filter(|(own, usual)| own != usual);
+        blake3::hash(String::from_iter(changed.map(|(own, _)| own)).as_bytes()).into()
     }
 
     /// Writes the profile as a file that names every field, each with its meaning, unit and range.

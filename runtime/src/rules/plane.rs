@@ -8,7 +8,7 @@ use crate::math::{TOLERANCE, flat, sin_cos};
 use crate::world::Bounds;
 
 /// A flat face speaks for itself if this much of it, in square body radii, is within a radius. With half as
-/// much it does so unless it is a chamfer on a far larger one, or leans as a bevel does.
+/// much it does so unless it is a chamfer on a far larger one, or a leaning bevel on any other.
 const BROAD_AREA: f32 = 1.0;
 /// A face leans if its normal has this much of an upward or downward part.
 const UPRIGHT: f32 = 0.1;
@@ -86,12 +86,13 @@ impl Rules<'_> {
             return self.plane_through(point, normal, true);
         }
         let faces = self.faces_around(point, normal);
-        let is_broad =
-            |face: &Face| face.area >= self.broad_area() * if face.normal.y.abs() < UPRIGHT { 0.5 } else { 1.0 };
-        let broad = || faces.iter().filter(|face| is_broad(face) && face.distance.abs() <= RELIEF);
+        let broad =
+            || faces.iter().filter(|face| face.area >= self.broad_area() / 2.0 && face.distance.abs() <= RELIEF);
         let own =
             broad().find(|face| face.normal.dot(normal) > PARALLEL && face.distance.abs() <= FLUSH).map(|it| it.area);
-        let outweighs = |face: &Face| own.is_none_or(|own| own < self.broad_area() && face.area >= 2.0 * own);
+        let is_bevel = normal.y.abs() >= UPRIGHT;
+        let outweighs =
+            |face: &Face| own.is_none_or(|own| own < self.broad_area() && (is_bevel || face.area >= 2.0 * own));
         let hosts = broad().filter(|face| face.normal.dot(normal) > 0.3 && outweighs(face)).filter_map(|face| {
             Some((face.area, self.plane_through(point + face.normal * face.distance, face.normal, true).ok()?))
         });

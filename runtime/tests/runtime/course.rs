@@ -3,6 +3,7 @@ use parapet_runtime::glam::Vec3;
 use parapet_runtime::level::{Level, Preset, Start, Tag};
 use parapet_runtime::movement::{Event, State};
 use parapet_runtime::profile::Profile;
+use parapet_runtime::world::World;
 
 use crate::scene::{FORWARD, STILL, Scene, YAWS};
 
@@ -26,6 +27,29 @@ fn checkpoints_count_in_order_and_the_finish_only_after_them() {
     assert_eq!(go(-8.0), (2, false, -10.0, 3.0));
     assert_eq!(go(0.0), (2, true, -10.0, 4.0));
     assert_eq!(go(-20.0), (2, true, -10.0, 4.0));
+}
+
+#[test]
+fn a_mishap_returns_to_the_last_gate_and_asking_after_the_finish_starts_again() {
+    let gates = "marker = [{ kind = 'checkpoint', at = [0, 0, -5] }, { kind = 'finish', at = [0, 0, -10] }]";
+    let (level, profile) = (Level::from_toml("", gates).unwrap(), Profile::default());
+    let (mut course, world) =
+        (Course::new(&level, Start { position: Vec3::ZERO, yaw: 0.0 }), World::new(&level, &profile));
+    let mut go = |y: f32, z: f32, events: &[Event], is_asked| {
+        let place = course.follow(&State::new(Vec3::new(0.0, y, z), 0.0), events, is_asked, &profile, &world);
+        (place.map(|place| place.position.z), (course.seconds() * 60.0).round(), course.is_finished())
+    };
+    assert_eq!([go(0.0, 0.0, &[], false), go(0.0, -1.0, &[], false)], [(None, 0.0, false), (None, 1.0, false)]);
+    assert_eq!(
+        [go(0.0, -2.0, &[Event::Crushed], false), go(0.0, -6.0, &[], false)],
+        [(Some(0.0), 0.0, false), (None, 1.0, false)]
+    );
+    assert_eq!(
+        [go(-13.0, -6.0, &[], false), go(0.0, -11.0, &[], false)],
+        [(Some(-5.0), 2.0, false), (None, 3.0, true)]
+    );
+    assert_eq!(go(0.0, -11.0, &[Event::TouchedHazard], false), (Some(-5.0), 3.0, true));
+    assert_eq!(go(0.0, -5.0, &[], true), (Some(0.0), 0.0, false));
 }
 
 #[test]

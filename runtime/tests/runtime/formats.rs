@@ -29,7 +29,7 @@ fn a_profile_of_version_1_keeps_every_value() {
 fn a_level_of_version_1_keeps_every_part() {
     let level = Level::open(frozen("level-1.level.toml"), 1.0).unwrap().level;
     let named = |name: &str| level.placed_nodes().into_iter().find(|placed| placed.name() == name).unwrap();
-    assert!(level.wall_run_opt_in && level.objects.len() == 13);
+    assert!(level.wall_run_opt_in && level.objects.len() == 16);
     assert_eq!(level.start().unwrap().position, Vec3::new(1.0, 0.0, 2.0));
     assert!(named("Box").tags().has(Tag::WallRunnable) && named("Box").tags().has(Tag::NoClimb));
     assert_eq!(named("Box").node.mesh.as_ref().unwrap().primitives[0].material.color, [1.0, 0.0, 0.0, 1.0]);
@@ -52,6 +52,9 @@ fn a_level_of_version_1_keeps_every_part() {
         Marker::Finish { size },
         Marker::Hazard { size },
         Marker::Light { color: [0, 0xff, 0], lumens: 500.0, range: 4.0 },
+        Marker::Threat,
+        Marker::Hint { size },
+        Marker::Sign,
     ];
     markers.iter().for_each(|wanted| assert!(level.markers().any(|(_, marker, _)| marker == *wanted), "{wanted:?}"));
     let (then, now) =

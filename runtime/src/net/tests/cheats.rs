@@ -51,7 +51,7 @@ fn a_flood_of_input_with_impossible_values_gains_no_speed() {
     too_fast.0[..2].fill(0x80);
     let distance = while_an_honest_player_runs(|cheat, tick| {
         for first in [tick, tick + 100, 0, u64::MAX] {
-            cheat.endpoint.write(cheat.link, Orders { stamp: u64::MAX, first, commands: vec![too_fast; 400] });
+            cheat.endpoint.write(cheat.link, Orders { stamp: u64::MAX, first, commands: vec![too_fast; 150] });
         }
     });
     assert!((0.9..1.0).contains(&(distance / sprinting_for_three_seconds())), "{distance}");
@@ -71,6 +71,11 @@ fn malformed_packets_from_a_player_or_a_stranger_disturb_no_one() {
     let (mut random, stranger) = (fastrand::Rng::with_seed(1), std::net::UdpSocket::bind("127.0.0.1:0").unwrap());
     let distance = while_an_honest_player_runs(|cheat, _| {
         let server = cheat.endpoint.world.get::<lightyear::prelude::PeerAddr>(cheat.link).unwrap().0;
+        // A fragment of a message that claims to have 2^40 of them.
+        for channel in 0..4 {
+            let claim = [&[1; 1][..], &[0; 12], &[channel], &[0; 2], &[0, 0xc0, 0, 1, 0, 0, 0, 0, 0], &[0; 8]].concat();
+            cheat.endpoint.world.get_mut::<Link>(cheat.link).unwrap().send.push(claim.into());
+        }
         for _ in 0..20 {
             // Small numbers get past more of the headers than even noise does.
             let (length, most) = (random.usize(..1100) >> random.u32(..6), [2, 8, 255][random.usize(..3)]);
@@ -79,5 +84,5 @@ fn malformed_packets_from_a_player_or_a_stranger_disturb_no_one() {
             cheat.endpoint.world.get_mut::<Link>(cheat.link).unwrap().send.push(junk.into());
         }
     });
-    assert!(distance < sprinting_for_three_seconds());
+    assert!(distance < 0.01);
 }

@@ -31,6 +31,20 @@ fn only_the_secret_gets_a_client_in() {
 }
 
 #[test]
+fn a_full_server_shows_everyone_to_everyone_and_refuses_more_until_one_leaves() {
+    let mut game = Game::new(arena_of(FLOOR), "");
+    let (address, arena) = (game.server.address(), game.arena.clone());
+    let newcomer = || Client::connect(address, arena.clone(), "").unwrap();
+    game.clients.extend((0..MAX_PLAYERS).map(|_| newcomer()));
+    game.rest(SECOND / 2);
+    assert!(game.clients.iter().all(|client| client.others(0.0).count() == MAX_PLAYERS - 1));
+    assert!(matches!(game.admit(newcomer()), Status::Ended(NetError::Refused(why)) if why.contains("full")));
+    game.clients.remove(30);
+    game.rest(6);
+    assert_eq!((game.clients[0].others(0.0).count(), game.admit(newcomer())), (MAX_PLAYERS - 2, Status::Playing));
+}
+
+#[test]
 fn an_address_in_use_is_an_error() {
     let game = Game::new(arena_of(FLOOR), "");
     assert!(matches!(Server::bind(game.server.address(), game.arena.clone(), ""), Err(NetError::Socket(..))));

@@ -15,7 +15,6 @@ block = [
     { size = [2, 1.15, 0.7], at = [0, 0, -2] }, { size = [2, 1.15, 0.7], at = [3.4, 0, -2] },
     { size = [2, 2.2, 1], at = [-6, 0, -2.15] }, { size = [1, 2.2, 0.7], at = [4.9, 0, -2] },
     { size = [9, 3, 1], at = [0, 0, 4] }, { size = [24, 1, 12], at = [0, 6, -6], tags = ['Grapple'] },
-    { size = [3, 0.2, 3], at = [8, 0, 0], moves = { by = [0, 1, 3], seconds = 2, wait = 0.5 } },
 ]";
 const LENGTH: usize = 6 * SECOND;
 const PRESCRIBED: &str = "walk>fall walk>slide walk>dash walk>cover walk>grapple fall>walk fall>dash \
@@ -32,7 +31,7 @@ fn name_of(event: &Event) -> String {
     }
 }
 
-/// A few bots that between them do all that any of a thousand does.
+/// A few bots that between them do all that any of two thousand does.
 fn cast(arena: &Arena) -> Vec<u64> {
     let deeds = |seed: u64| {
         let (mut bot, mut avatar, mut names) = (Bot::new(seed), arena.newcomer(0), BTreeSet::new());
@@ -44,7 +43,7 @@ fn cast(arena: &Arena) -> Vec<u64> {
         }
         (seed, names)
     };
-    let (all, mut seeds, mut done) = (BTreeMap::from_iter((0..1000).map(deeds)), Vec::new(), BTreeSet::new());
+    let (all, mut seeds, mut done) = (BTreeMap::from_iter((0..2000).map(deeds)), Vec::new(), BTreeSet::new());
     loop {
         let (seed, names) = all.iter().max_by_key(|(_, names)| names.difference(&done).count()).unwrap();
         if names.is_subset(&done) {
@@ -132,6 +131,15 @@ fn a_client_that_stalls_catches_up_and_is_heeded_again() {
         assert!(disagreement(&mut game) < 0.001 && game.on_server(0).position.distance(from) > 4.5);
         assert_eq!(game.clients[0].corrections(), corrections);
     }
+}
+
+#[test]
+fn a_moving_platform_carries_both_ends_alike() {
+    let lift = "[[block]]\nsize = [90, 0.2, 90]\nat = [0, -0.1, 0]\nmoves = { by = [4, 2, 0], seconds = 2 }";
+    let mut game = Game::with_players(arena_of(&format!("{FLOOR}{lift}")), 1, Conditions::new(150.0, 30.0, 0.05));
+    game.hold(SECOND / 2, Input::new(Vec2::Y, 0.0, [Button::Jump]));
+    assert!(game.on_server(0).position.x > 1.0);
+    assert_eq!((disagreement(&mut game), game.clients[0].corrections()), (0.0, 0));
 }
 
 #[test]
