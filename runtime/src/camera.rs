@@ -64,7 +64,7 @@ pub fn guided_yaw(yaw: f32, state: &State, profile: &Profile, seconds: f32) -> f
 impl CameraRig {
     /// Whether the camera is so near the head that the character's own figure should be hidden.
     pub fn is_inside_figure(&self, profile: &Profile) -> bool {
-        self.distance.hypot(self.shoulder) < 1.5 * profile.body.radius
+        self.distance.hypot(self.shoulder) < 2.5 * profile.body.radius
     }
 
     /// The view after `seconds` more. `state.position` may be interpolated between ticks.

@@ -25,13 +25,15 @@ pub(super) static ACTIONS: &[Action] = &[
     playing("Pause", |model| model.play.paused ^= true).on(Key::P).showing(|model| model.play.paused),
     playing("Step one tick", |model| model.play.step_once()).on(Key::Period),
     playing("Slow motion", |model| model.play.slow ^= true).on(Key::M).showing(|model| model.play.slow),
-    always("Play over a network", |model| {
+    always("Play on a local server", |model| {
         model.network.enabled ^= true;
         model.session.reveal = Some("Network");
     })
     .showing(|model| model.network.enabled)
     .apart(),
-    playing("Cut the line for a second", |model| model.network.cut()).only_if(|model| model.network.is_hosting()),
+    playing("Cut the line for a second", |model| model.network.cut())
+        .on(Key::O)
+        .only_if(|model| model.network.is_hosting()),
     always("Sound and controls…", |model| model.session.reveal = Some("Controls")),
 ];
 

@@ -4,6 +4,7 @@ use std::net::SocketAddr;
 use std::path::PathBuf;
 
 use parapet_runtime::FileError;
+use parapet_runtime::level::Object;
 use parapet_runtime::movement::{Input, default_start};
 use parapet_runtime::net::{Arena, Client, NetError, Status};
 
@@ -11,7 +12,7 @@ use super::serve::Pace;
 use super::{Failure, Options, Secret, address, tell};
 use crate::document::{Opened, Opening};
 use crate::graphics;
-use crate::player::{self, Launch};
+use crate::player::{self, Dial, Launch};
 use crate::settings::Shading;
 
 #[derive(clap::Args)]
@@ -36,24 +37,31 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn run(arguments: Arguments, options: &Options) -> Result<(), Failure> {
-    let (profile, mut level, mut client) = (options.profile()?, None, None);
+    let (profile, mut level, mut online) = (options.profile()?, None, None);
     if let Some(file) = &arguments.file {
         let opened = level.insert(Opened::read(Opening::named(file), options.scale, &profile, |_| {})?);
         opened.warnings.iter().for_each(|warning| tell(format_args!("warning: {warning}")));
+        if let Some(import) = opened.level.objects.values().filter(|it| !it.hidden).find_map(Object::unread_import) {
+            let cause =
+                format!("it needs {}. To hand a level on as one file, export it as .glb", import.path.display());
+            return Err(FileError::new(file.display(), cause).into());
+        }
         default_start(&opened.level, &profile, &opened.world)
             .ok_or_else(|| FileError::new(file.display(), NetError::NoStart))?;
         if let Some(server) = arguments.connect {
-            client = Some(join(server, Arena::new(&opened.level, profile.clone())?, &arguments.secret.text())?);
+            let (arena, secret) = (Arena::new(&opened.level, profile.clone())?, arguments.secret.text());
+            let dial: Dial = Box::new(move || Client::connect(server, arena.clone(), &secret));
+            online = Some((wait_until_in(dial()?)?, dial));
         }
     }
     let default_shading = graphics::check_driver().map_err(Failure::Other)?;
     let Arguments { shading, report, .. } = arguments;
-    player::run(Launch { level, client, profile, shading, default_shading, report }).map_err(Failure::Other)
+    player::run(Launch { level, online, profile, shading, default_shading, report }).map_err(Failure::Other)
 }
 
 /// Before a window opens, so that a refusal is told where the command was typed.
-fn join(server: SocketAddr, arena: Arena, secret: &str) -> Result<Client, NetError> {
-    let (mut client, mut pace) = (Client::connect(server, arena, secret)?, Pace::default());
+fn wait_until_in(mut client: Client) -> Result<Client, NetError> {
+    let mut pace = Pace::default();
     loop {
         client.tick(&Input::default());
         match client.status() {

@@ -33,7 +33,7 @@ pub(super) fn show(ui: &mut Ui, model: &mut Model, client: Option<&Client>) {
             (line.loss, network.bots) = (loss / 100.0, bots);
         });
     });
-    toolbar::button(ui, model, "Cut the line for a second", "Cut the line for a second");
+    toolbar::button(ui, model, "Cut the line for a second", "Cut the line for a second (O)");
     ui.separator();
     match client {
         Some(client) => {

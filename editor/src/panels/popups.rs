@@ -83,7 +83,7 @@ fn type_path(context: &Context, model: &mut Model) {
     let modal = egui::Modal::new("path".into()).show(context, |ui| {
         ui.set_width(WIDTH);
         ui.heading(purpose.title());
-        ui.weak("Type its path.");
+        ui.weak(format!("Type its path, whole or from {}", std::env::current_dir().unwrap_or_default().display()));
         let entered = ui.input(|input| input.key_pressed(Key::Enter));
         ui.add(egui::TextEdit::singleline(text).desired_width(f32::INFINITY)).request_focus();
         path = typed_path(text);

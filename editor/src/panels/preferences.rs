@@ -24,8 +24,8 @@ pub(crate) fn sound_and_view(ui: &mut Ui, chosen: &mut Preferences, profile: &Pr
         let lens = Slider::new(&mut angle, FIELD_OF_VIEW).clamping(egui::SliderClamping::Edits);
         for (name, slider) in [
             ("Volume", volume(&mut chosen.volume)),
-            ("Moves", volume(&mut chosen.movement_volume)),
-            ("Checkpoints", volume(&mut chosen.signal_volume)),
+            ("Move sounds", volume(&mut chosen.movement_volume)),
+            ("Gate sounds", volume(&mut chosen.signal_volume)),
             ("Mouse speed", sensitivity(&mut chosen.mouse_sensitivity)),
             ("Stick speed", sensitivity(&mut chosen.stick_sensitivity)),
             ("Field of view", lens.fixed_decimals(0).suffix("°")),
@@ -70,10 +70,14 @@ pub(crate) fn controls(ui: &mut Ui, chosen: &mut Preferences, rebinding: &mut Re
         chosen.bindings.clear();
     }
     if let Some((control, is_pad)) = rebinding.asked {
-        egui::Modal::new("rebinding".into()).show(ui.ctx(), |ui| {
-            ui.heading(sentence(control.name()));
-            ui.label(if is_pad { "Press a gamepad button." } else { "Press a key or a mouse button." });
-            ui.weak("Esc cancels.");
-        });
+        let frame = egui::Frame::popup(ui.style()).inner_margin(18).stroke((2.0, super::theme::CHANGED));
+        egui::Modal::new("rebinding".into()).frame(frame).backdrop_color(egui::Color32::from_black_alpha(170)).show(
+            ui.ctx(),
+            |ui| {
+                ui.heading(sentence(control.name()));
+                ui.label(if is_pad { "Press a gamepad button." } else { "Press a key or a mouse button." });
+                ui.weak("If another control has it, the two swap. Esc cancels.");
+            },
+        );
     }
 }

@@ -1,17 +1,18 @@
 //! The Problems panel: what the checks found, and what was wrong with the level's files.
 
-use bevy::math::Vec3;
+use bevy::math::{Quat, Vec3};
 use bevy_egui::egui::{self, Color32, Ui};
-use parapet_runtime::world::Bounds;
+use parapet_runtime::world::World;
 use parapet_survey::problems::{Problem, Severity};
 
 use super::theme;
 use crate::model::Model;
+use crate::viewport::{Canvas, Orbit};
 
 /// No more of one kind than this are listed.
 const LISTED: usize = 50;
-/// A problem is framed with this many metres around it.
-const CONTEXT: f32 = 4.0;
+/// A problem is seen from the first of these many metres that gives a clear view.
+const DISTANCES: [f32; 3] = [10.0, 6.0, 3.0];
 
 pub(super) fn color(severity: Severity) -> Color32 {
     match severity {
@@ -66,10 +67,8 @@ fn row(ui: &mut Ui, model: &mut Model, problem: &Problem) {
     ui.add_enabled_ui(is_current, |ui| {
         ui.horizontal_wrapped(|ui| {
             if ui.small_button("Show").clicked() {
-                model.orbit.frame(
-                    &Bounds::around([problem.at]).grown(Vec3::splat(CONTEXT)).corners(),
-                    model.viewport.aspect(),
-                );
+                *model.orbit = view_of(problem.at, model.document.world(), *model.orbit.transform().back());
+                model.session.spotlight = Some((problem.at, problem.object));
                 model.document.select([problem.object.into()]);
             }
             if let Some(fix) = problem.fix.as_ref().filter(|fix| ui.small_button(&fix.name).clicked()) {
@@ -89,4 +88,34 @@ fn row(ui: &mut Ui, model: &mut Model, problem: &Problem) {
         });
     });
     ui.add_space(4.0);
+}
+
+/// A view in which nothing hides a point: squarely if it is on a wall, and otherwise from near `usual`.
+fn view_of(point: Vec3, world: &World, usual: Vec3) -> Orbit {
+    let ways = || {
+        (0..12)
+            .map(|turn| Quat::from_rotation_y((turn as f32 * 30.0).to_radians()) * Vec3::new(0.0, 0.4, 0.9).normalize())
+    };
+    let merit = |way: Vec3, distance: f32| match world.ray(point + way * distance, -way, distance + 0.05) {
+        Some(hit) if hit.distance < distance - 0.2 => None,
+        hit => Some(hit.map_or(0.0, |hit| 4.0 * hit.normal.dot(way)) + way.dot(usual)),
+    };
+    let best = |distance: f32| {
+        let clear = ways().filter_map(|way| Some((merit(way, distance)?, way * distance)));
+        clear.max_by(|a, b| a.0.total_cmp(&b.0))
+    };
+    Orbit::looking(
+        point + DISTANCES.into_iter().find_map(best).map_or(usual * DISTANCES[0], |(_, offset)| offset),
+        point,
+    )
+}
+
+/// Rings the problem that was last shown, while its object is selected.
+pub(super) fn paint(canvas: &Canvas, model: &mut Model) {
+    let spotlight = &mut model.session.spotlight;
+    spotlight.take_if(|(_, object)| !model.document.selection().contains(&(*object).into()));
+    if let Some(at) = spotlight.and_then(|(at, _)| canvas.project(at)) {
+        canvas.painter.circle_stroke(at, 22.0, (6.0, Color32::from_black_alpha(150)));
+        canvas.painter.circle_stroke(at, 22.0, (3.0, theme::WARNING));
+    }
 }

@@ -64,7 +64,7 @@ pub(super) fn show(ui: &mut Ui, model: &mut Model) {
                         model.tools.hint()
                     })
                     .weak(),
-                    notice => egui::RichText::new(notice).color(theme::WARNING),
+                    notice => egui::RichText::new(notice).color(theme::CHANGED),
                 };
                 ui.add(egui::Label::new(text).truncate());
             });

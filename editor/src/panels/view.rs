@@ -43,6 +43,7 @@ pub(super) fn show(ui: &mut Ui, model: &mut Model, scene: &Scene) {
         (model.session.ghost, model.session.reveal) = (None, Some("Routes"));
     }
     super::routes::paint(&canvas, model, ui.input(|input| input.stable_dt));
+    super::problems::paint(&canvas, model);
     super::playtests::paint(ui, &canvas, model);
     super::legend::show(ui, model, rect);
     super::proof::markers(ui, &canvas, model);

@@ -63,7 +63,8 @@ pub(super) fn listen(
             new.into_iter().for_each(|new| settings.play.bind(control, new));
             rebinding.answered = new.is_some();
         }
-        None if play.has_mouse() => {
+        // At the finish they work in its menu too.
+        None if play.has_mouse() || (play.standalone && play.course().is_some_and(|it| it.is_finished())) => {
             let is_pressed = |control: Control| {
                 let bound = settings.play.bound(control);
                 // The editor's own menu has the default keys.

@@ -8,7 +8,7 @@ use parapet_runtime::profile::Profile;
 use parapet_runtime::rules::CoverClass;
 use parapet_runtime::world::World;
 
-use super::{Play, clock_text};
+use super::{Play, clock_text, split_text};
 use crate::palette::sentence;
 use crate::settings::{Control, Preferences};
 use crate::viewport::Canvas;
@@ -127,11 +127,7 @@ fn course(canvas: &Canvas, play: &Play, area: Rect) {
     }
     for (seconds, behind) in watch.splits().skip(watch.splits().count().saturating_sub(SPLITS)) {
         let color = behind.map_or(QUIET, |behind| if behind > 0.0 { SLOWER } else { mode_color("cover") });
-        line(
-            &format!("{}{}", clock_text(seconds), behind.map(|it| format!("   {it:+.2}")).unwrap_or_default()),
-            13.0,
-            color,
-        );
+        line(&split_text(seconds, behind), 13.0, color);
     }
     for gate in course.next_gates() {
         canvas.label(gate + Vec3::Y * 3.0, vec2(0.0, -24.0), if passed < all { "Next checkpoint" } else { "Finish" });

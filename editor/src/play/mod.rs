@@ -36,7 +36,7 @@ pub(crate) use record::Record;
 use replay::Replay;
 pub(crate) use sound::has_device as has_sound_device;
 pub(crate) use stage::Stage;
-pub(crate) use stopwatch::{Stopwatch, clock_text};
+pub(crate) use stopwatch::{Stopwatch, clock_text, split_text};
 
 use crate::document::DocumentSystems;
 use crate::viewport::{Viewport, ViewportSystems};

@@ -85,7 +85,7 @@ fn connection(canvas: &Canvas, client: &Client) {
             (format!("Round trip {:.0} ms    Corrections {}", client.round_trip(), client.corrections()), 13.0)
         }
         Status::Connecting => ("Connecting…".into(), 18.0),
-        _ => ("The server is silent. Reconnecting…".into(), 18.0),
+        _ => ("The server is silent. Trying for half a minute…".into(), 18.0),
     };
     let at = canvas.painter.clip_rect().center_top() + vec2(0.0, hud::MARGIN);
     canvas.plate(at, Align2::CENTER_TOP, &text, size, Color32::WHITE);

@@ -35,6 +35,11 @@ pub(crate) fn clock_text(seconds: f32) -> String {
     }
 }
 
+/// A split, with how far behind the best run it is.
+pub(crate) fn split_text(seconds: f32, behind: Option<f32>) -> String {
+    clock_text(seconds) + &behind.map(|behind| format!(" ({behind:+.2})")).unwrap_or_default()
+}
+
 impl Stopwatch {
     pub(super) fn new(document: &Document, is_whole_run: bool) -> Self {
         let file = is_whole_run.then(|| Record::path(document.level(), document.profile())).flatten();

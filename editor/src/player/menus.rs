@@ -6,7 +6,7 @@ use bevy_egui::egui::{self, Color32, Context, Key, RichText, Ui};
 use super::Game;
 use crate::levels;
 use crate::panels::{preferences, theme};
-use crate::play::clock_text;
+use crate::play::{clock_text, split_text};
 
 const WIDTH: f32 = 340.0;
 const GUTTER: f32 = 28.0;
@@ -84,13 +84,13 @@ fn main(ui: &mut Ui, game: &mut Game) -> egui::Response {
         let best = best.map(|best| format!("  ·  best {}", clock_text(best))).unwrap_or_default();
         ui.add(theme::entry(&format!("{title}{best}"), about, WIDTH))
     };
-    let own = game.lobby.own.as_ref().map(|own| entry(&own.name, "The level that was opened", game.lobby.own_best));
+    let about = if game.lobby.dial.is_some() { "Join its server again" } else { "The level that was opened" };
+    let own = game.lobby.own.as_ref().map(|own| entry(&own.name, about, game.lobby.own_best));
     let built_in =
         levels::ALL.iter().zip(&game.lobby.bests).map(|(level, best)| entry(level.title, level.about, *best));
     let built_in = Vec::from_iter(built_in);
     if own.as_ref().is_some_and(|own| own.clicked()) {
-        game.open_own();
-        game.restart();
+        game.play_own();
     }
     if let Some(index) = built_in.iter().position(|entry| entry.clicked()) {
         game.open(levels::ALL[index]);
@@ -110,7 +110,7 @@ fn main(ui: &mut Ui, game: &mut Game) -> egui::Response {
 fn pause(ui: &mut Ui, game: &mut Game, is_online: bool) -> egui::Response {
     let (watch, finish) = (&game.play.stopwatch, game.play.course().filter(|course| course.is_finished()));
     let is_finished = finish.is_some();
-    let heading = if is_online { "The game goes on" } else { "Paused" };
+    let heading = if is_online { "Online, so not paused" } else { "Paused" };
     title(ui, &finish.map_or(heading.into(), |course| format!("Finished in {}", clock_text(course.seconds()))));
     if is_finished {
         let before = watch.best.as_ref().map(|best| clock_text(best.seconds()));
@@ -119,6 +119,8 @@ fn pause(ui: &mut Ui, game: &mut Game, is_online: bool) -> egui::Response {
             (true, None) => "Next time, race this run's ghost.".into(),
             (false, before) => before.map(|before| format!("The best is {before}.")).unwrap_or_default(),
         });
+        let splits = watch.splits().map(|(seconds, behind)| split_text(seconds, behind));
+        ui.weak(Vec::from_iter(splits).join("  ·  "));
         ui.add_space(4.0);
     }
     let resume = choice(ui, "Resume");
@@ -131,7 +133,7 @@ fn pause(ui: &mut Ui, game: &mut Game, is_online: bool) -> egui::Response {
     if choice(ui, "Settings").clicked() {
         game.lobby.menu = Some(Menu::Settings { in_play: true });
     }
-    if choice(ui, if is_online { "Leave, for the main menu" } else { "Main menu" }).clicked() {
+    if choice(ui, if is_online { "Leave the server" } else { "Main menu" }).clicked() {
         game.go_home();
     }
     if is_finished { restart } else { resume }

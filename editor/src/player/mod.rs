@@ -25,11 +25,14 @@ use crate::{graphics, report};
 /// The menu opens this many seconds after the finish.
 const APPLAUSE: f32 = 1.5;
 
+pub(crate) type Dial = Box<dyn Fn() -> Result<Client, NetError> + Send + Sync>;
+
 /// What the command line asks of the player.
 pub(crate) struct Launch {
     /// Without a level it opens on its main menu.
     pub level: Option<Opened>,
-    pub client: Option<Client>,
+    /// A connection to a server with that level, and the way to another.
+    pub online: Option<(Client, Dial)>,
     pub profile: Profile,
     pub shading: Option<Shading>,
     pub default_shading: Shading,
@@ -40,8 +43,10 @@ pub(crate) struct Launch {
 #[derive(Resource, Default)]
 struct Lobby {
     menu: Option<Menu>,
-    /// The level from the command line, unless that is built in.
+    /// The level from the command line, unless that is only a built-in one.
     own: Option<Opened>,
+    /// The way to its server, if it has one.
+    dial: Option<Dial>,
     /// The best time on that, and on each built-in level.
     own_best: Option<f32>,
     bests: Vec<Option<f32>>,
@@ -55,6 +60,7 @@ struct Game<'w> {
     lobby: ResMut<'w, Lobby>,
     document: ResMut<'w, Document>,
     play: ResMut<'w, Play>,
+    network: ResMut<'w, Network>,
     settings: ResMut<'w, Settings>,
     rebinding: ResMut<'w, Rebinding>,
     exit: MessageWriter<'w, AppExit>,
@@ -66,10 +72,11 @@ pub(crate) fn run(mut launch: Launch) -> Result<(), String> {
     (settings.shading, settings.grid) = (launch.shading.or(settings.shading), false);
     play::insert_resources(app.world_mut());
     app.world_mut().resource_mut::<Play>().standalone = true;
-    app.world_mut().resource_mut::<Network>().joined = launch.client;
+    let (client, dial) = launch.online.unzip();
+    app.world_mut().resource_mut::<Network>().joined = client;
     // The built-in levels have no textures.
     app.insert_resource(launch.level.as_mut().map(|own| std::mem::take(&mut own.pictures)).unwrap_or_default());
-    app.insert_resource(Lobby { own: launch.level, ..default() })
+    app.insert_resource(Lobby { own: launch.level, dial, ..default() })
         .insert_resource(Document::new(launch.profile))
         .insert_resource(settings)
         .insert_resource(store)
@@ -97,9 +104,9 @@ fn wants_tints(settings: Res<Settings>) -> bool {
 
 fn begin(mut game: Game) {
     if game.lobby.own.is_some() {
-        game.open_own();
-        game.restart();
-        game.lobby.own.take_if(|own| own.is_built_in());
+        game.play_own();
+        let is_online = game.lobby.dial.is_some();
+        game.lobby.own.take_if(|own| own.is_built_in() && !is_online);
     } else {
         game.open(&levels::SAMPLE);
         game.go_home();
@@ -114,10 +121,16 @@ impl Game<'_> {
         }
     }
 
-    fn open_own(&mut self) {
+    fn play_own(&mut self) {
         if let Some(own) = &self.lobby.own {
             self.document.open(own.name.clone(), own.level.clone(), own.world.clone());
         }
+        match self.lobby.dial.as_ref().filter(|_| self.network.joined.is_none()).map(|dial| dial()) {
+            Some(Err(error)) => return self.play.failure = Some(sentence(&error.to_string())),
+            Some(Ok(client)) => self.network.joined = Some(client),
+            None => {}
+        }
+        self.restart();
     }
 
     fn restart(&mut self) {
@@ -157,7 +170,9 @@ fn follow(
     let is_over = was_applauding && game.lobby.finished_for >= APPLAUSE;
     let is_left =
         focus.read().last().is_some_and(|now| std::mem::replace(&mut *had_focus, now.focused) && !now.focused);
-    if is_over || is_left {
+    if game.play.respawn && game.lobby.menu == Some(Menu::Pause) {
+        game.lobby.menu = None;
+    } else if is_over || is_left {
         game.lobby.menu.get_or_insert(Menu::Pause);
     }
     // A server doesn't wait for one player.

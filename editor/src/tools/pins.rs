@@ -29,7 +29,7 @@ pub(super) fn show(hand: &Hand) -> Vec<Pin> {
         .into_iter()
         .for_each(|start| show_start(hand, start));
     // Where labels would overlap, the selected one shows, and then the nearest.
-    let has_pin = |object: &Object| matches!(object.kind(), Kind::Marker(_)) || object.model().nodes.is_empty();
+    let has_pin = |object: &Object| matches!(object.kind(), Kind::Marker(_)) || object.unread_import().is_some();
     let mut objects = Vec::from_iter(document.level().objects.iter().filter(|(_, it)| !it.hidden && has_pin(it)));
     objects.sort_by_cached_key(|(id, object)| {
         let distance = object.placement.at.distance(canvas.lens.eye.translation);
@@ -49,8 +49,7 @@ pub(super) fn show(hand: &Hand) -> Vec<Pin> {
                 };
                 (Color32::from_rgb(red, green, blue), text)
             }
-            Kind::Import(_) if object.model().nodes.is_empty() => (MISSING, format!("{} can't be read", object.name)),
-            _ => continue,
+            _ => (MISSING, format!("{} can't be read", object.name)),
         };
         let (target, mut frame) = (Target::from(id), document.own_frame(id.into()));
         if color == MISSING {

@@ -102,6 +102,11 @@ impl Object {
         &self.kind
     }
 
+    /// Its import, if that gave nothing to show, as when the file is missing.
+    pub fn unread_import(&self) -> Option<&Import> {
+        if let Kind::Import(import) = self.kind() { self.model().nodes.is_empty().then_some(import) } else { None }
+    }
+
     /// Its geometry.
     pub fn model(&self) -> &Arc<Model> {
         &self.model

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 use std::net::SocketAddr;
 
 use bevy::prelude::{Component, Entity, With, Without};
+use bevy::tasks::{ComputeTaskPool, ParallelSliceMut};
 use lightyear::prelude::server::{NetcodeConfig, NetcodeServer, ServerPlugins, ServerUdpIo, Start, TokenUserData};
 use lightyear::prelude::{Connected, LinkOf, Linked, LocalAddr, PeerAddr, PeerId, RemoteId};
 
@@ -86,8 +87,12 @@ impl Server {
         for seat in self.seats.values_mut() {
             let orders = seat.link.map(|link| self.endpoint.read::<Orders>(link)).unwrap_or_default();
             orders.iter().for_each(|orders| seat.take(orders, self.now));
-            seat.play(&self.arena, self.now);
         }
+        // One step in clutter can cost as much as fifty in the open, so the shares are small.
+        let (arena, now) = (&self.arena, self.now);
+        Vec::from_iter(self.seats.values_mut()).par_chunk_map_mut(ComputeTaskPool::get(), 4, |_, seats| {
+            seats.iter_mut().for_each(|seat| seat.play(arena, now));
+        });
         self.tell();
         self.endpoint.send();
         notices

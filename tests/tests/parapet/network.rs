@@ -3,6 +3,13 @@ use parapet_tests::{Host, parapet};
 use crate::commands::refusal;
 
 #[test]
+fn a_level_that_has_lost_its_import_is_not_played() {
+    let file = tempfile::Builder::new().suffix(".level.toml").tempfile().unwrap();
+    std::fs::write(&file, "marker = [{ kind = 'start' }]\nimport = [{ file = 'gone.glb' }]").unwrap();
+    assert!(refusal(parapet().arg("play").arg(file.path())).contains("gone.glb. To hand a level on"));
+}
+
+#[test]
 fn a_server_tells_a_client_why_it_may_not_join_before_any_window_opens() {
     let mut host = Host::start(&["arena", "--secret", "rampart"]);
     let address = host.address.clone();

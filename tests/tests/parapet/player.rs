@@ -55,16 +55,13 @@ fn a_designer_starts_from_the_start_screen_and_plays_over_a_bad_line_with_bots()
     editor.send("mousemove 450 395 click 1");
     editor.wait_for("the arena", |report| report["level"] == "Cover arena" && report["start_screen"] == false);
     editor.settle();
-    editor.command("play over a network");
+    editor.command("play on a local server");
     editor.send("key F5");
     editor.wait_for("company", |report| report["play"]["others"] == 3);
     editor.send("keydown a");
     let report = editor.wait_for("the server to follow", |report| report["play"]["server"][0].as_f64() < Some(-2.0));
     assert_eq!(report["play"]["corrections"], 0);
-    editor.send("keyup a key p");
-    editor.command("cut the line");
-    editor.send("mousemove 600 300 click 1");
-    editor.send("keydown d key p");
+    editor.send("keyup a keydown d key o");
     editor.wait_for("a correction", |report| report["play"]["corrections"].as_u64() > Some(0));
     assert_eq!(editor.send("keyup d key Escape")["play"], Value::Null);
 }

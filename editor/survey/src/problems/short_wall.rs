@@ -51,7 +51,7 @@ fn judge(scene: &Scene, hit: &Hit) -> Option<Problem> {
                 CHECK,
                 Severity::Hint,
                 hit.point,
-                &format!("is {length:.2} m long, and a run needs {needs:.2} m."),
+                &format!("has a wall that is {length:.2} m long, and a run needs {needs:.2} m."),
             )
             .fixed_by(fix),
     )

@@ -36,7 +36,7 @@ pub(super) fn find(scene: &Scene) -> Vec<Problem> {
         let (gate, _) =
             stages[from..to - 1].iter().find(|stage| stage.iter().all(|(gate, _)| skips(&direct, gate)))?[0];
         let reason = format!(
-            "can be skipped: a route past it takes {:.1} s, and one by the checkpoints in order {slow:.1} s.",
+            "can be skipped: a route past it takes {:.1} s, and one by the checkpoints in order {slow:.1} s. Players will try it, and their run won't count.",
             direct.seconds()
         );
         let is_quicker = direct.seconds() <= (QUICKER.0 * slow).min(slow - QUICKER.1);

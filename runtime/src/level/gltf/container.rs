@@ -62,7 +62,7 @@ fn parse<'a>(path: &Path, bytes: &'a [u8]) -> Result<(Root, Option<Cow<'a, [u8]>
         Err(cause) if json.starts_with(b"{") => return Err(fail(cause)),
         _ => return Err(fail("this is not a glTF file; export the level as .glb or .gltf")),
     };
-    let root = serde_json::from_str(text).or_else(|error| {
+    let root: gltf::json::Root = serde_json::from_str(text).or_else(|error| {
         let mut loose: serde_json::Value =
             serde_json::from_str(text).map_err(|error| FileError::from_json(path.display(), 1, &error))?;
         if loose["asset"]["version"].as_str().is_some_and(|version| version.starts_with('1')) {
@@ -79,7 +79,7 @@ fn parse<'a>(path: &Path, bytes: &'a [u8]) -> Result<(Root, Option<Cow<'a, [u8]>
         }
         serde_json::from_str(&loose.to_string()).map_err(|_| FileError::from_json(path.display(), 1, &error))
     })?;
-    Ok((root, chunk))
+    if root.asset.version.starts_with('1') { Err(fail(GLTF_1)) } else { Ok((root, chunk)) }
 }
 
 const GLTF_1: &str = "this is glTF 1; export it again as glTF 2";

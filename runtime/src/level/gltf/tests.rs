@@ -92,6 +92,7 @@ fn a_broken_file_is_refused_with_the_place_and_the_cause() {
     assert!(refusal("/buffers/0/uri", json!("gone.bin")).contains("buffer 0: \"gone.bin\" is missing"));
     assert!(refusal("/buffers/0/uri", json!("http://127.0.0.1/a.bin")).contains("nothing is fetched"));
     assert!(open(b"version https://git-lfs.github.com/spec/v1").unwrap_err().cause.contains("Git LFS"));
+    assert!(refusal("/asset/version", json!("1.0")).contains("glTF 1"));
 }
 
 #[test]
