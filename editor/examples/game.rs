@@ -23,6 +23,7 @@ fn main() -> std::io::Result<()> {
         .add_plugins(DefaultPlugins.set(AssetPlugin { file_path, ..default() }))
         .add_plugins((PhysicsPlugins::default(), ParapetPlugin, LevelMeshesPlugin))
         .insert_resource(ClearColor(Color::srgb(0.55, 0.7, 0.9)))
+        .insert_resource(GlobalAmbientLight { brightness: 800.0, ..default() })
         .add_systems(Startup, move |mut commands: Commands, assets: Res<AssetServer>| {
             commands.insert_resource(LevelSource(assets.load(name.clone())));
             commands

@@ -96,7 +96,10 @@ fn view_of(point: Vec3, world: &World, usual: Vec3) -> Orbit {
         (0..12)
             .map(|turn| Quat::from_rotation_y((turn as f32 * 30.0).to_radians()) * Vec3::new(0.0, 0.4, 0.9).normalize())
     };
-    let merit = |way: Vec3, distance: f32| match world.ray(point + way * distance, -way, distance + 0.05) {
+    let merit = |way: Vec3, distance: f32| match world
+        .pick(point + way * distance, -way)
+        .filter(|hit| hit.distance < distance + 0.05)
+    {
         Some(hit) if hit.distance < distance - 0.2 => None,
         hit => Some(hit.map_or(0.0, |hit| 4.0 * hit.normal.dot(way)) + way.dot(usual)),
     };

@@ -72,7 +72,9 @@ pub(super) fn try_start(tick: &mut Tick) -> bool {
             return false;
         }
         for from in tops {
-            let hit = tick.ray(feet + from, way, path.length()).filter(|hit| might_be_ledge(tick, hit));
+            let hit = tick
+                .ray(feet + from, way, path.length())
+                .filter(|hit| has_headroom(tick, hit, way) && might_be_ledge(tick, hit));
             let spot = hit.and_then(|hit| tick.rules().ledge(&hit).ok());
             match spot.filter(|spot| -spot.out.dot(way) >= TOWARD && spot.lip.y <= feet.y + highest) {
                 Some(spot) if is_a_bend(tick, &spot, way) => return false,
@@ -121,6 +123,13 @@ fn tops_along(tick: &mut Tick, nearby: &Nearby, aside: Vec3, path: Vec3, highest
         above = [here.map(|here| here.gap), above[0]];
     }
     tops
+}
+
+/// Rules out mortar lines, ribs and frames with one ray: the wall goes on above them.
+fn has_headroom(tick: &mut Tick, hit: &Hit, way: Vec3) -> bool {
+    let body = &tick.profile.body;
+    let over = hit.point + Vec3::Y * (tick.profile.ledge.band + body.crouch_height / 2.0);
+    tick.ray(over - way * hit.distance, way, hit.distance + body.radius / 2.0).is_none()
 }
 
 /// Rules out most rails, trim and low steps with a few rays, since asking the rules costs far more.

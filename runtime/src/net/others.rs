@@ -13,7 +13,7 @@ use crate::movement::{Act, Posture, TICK_RATE};
 /// Positions are sent in steps of this many metres, and velocities of that many metres a second.
 const STEP: (f32, f32) = (1.0 / 256.0, 0.5);
 /// Others are drawn this many ticks in the past, which bridges one lost piece of news and some jitter.
-const DELAY: f64 = (2 * NEWS_EVERY + 2) as f64;
+const DELAY: f64 = (2 * NEWS_EVERY + 3) as f64;
 const KEPT: usize = 12;
 /// Faster than this many metres a tick, a player has respawned, and is not drawn on the way.
 const LEAP: f32 = 1.5;

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 use std::net::SocketAddr;
 
 use bevy::prelude::{Component, Entity, With, Without};
-use bevy::tasks::{ComputeTaskPool, ParallelSliceMut};
+use bevy::tasks::ComputeTaskPool;
 use lightyear::prelude::server::{NetcodeConfig, NetcodeServer, ServerPlugins, ServerUdpIo, Start, TokenUserData};
 use lightyear::prelude::{Connected, LinkOf, Linked, LocalAddr, PeerAddr, PeerId, RemoteId};
 
@@ -78,7 +78,7 @@ impl Server {
         self.seats.iter().filter(|(_, seat)| seat.link.is_ok()).map(|(id, seat)| (*id, &seat.avatar.state))
     }
 
-    /// Reads what has arrived, plays one tick and sends the news.
+    /// Reads what has arrived, sends the news and plays one tick.
     pub fn tick(&mut self) -> Vec<Notice> {
         self.now += 1;
         self.endpoint.receive();
@@ -88,13 +88,16 @@ impl Server {
             let orders = seat.link.map(|link| self.endpoint.read::<Orders>(link)).unwrap_or_default();
             orders.iter().for_each(|orders| seat.take(orders, self.now));
         }
-        // One step in clutter can cost as much as fifty in the open, so the shares are small.
-        let (arena, now) = (&self.arena, self.now);
-        Vec::from_iter(self.seats.values_mut()).par_chunk_map_mut(ComputeTaskPool::get(), 4, |_, seats| {
-            seats.iter_mut().for_each(|seat| seat.play(arena, now));
-        });
+        // The last tick's news goes out while this one is played.
         self.tell();
-        self.endpoint.send();
+        let (arena, now, mut seats) = (&self.arena, self.now, Vec::from_iter(self.seats.values_mut()));
+        ComputeTaskPool::get().scope(|scope| {
+            // One step in clutter can cost as much as fifty in the open, so the shares are small.
+            for share in seats.chunks_mut(2) {
+                scope.spawn(async move { share.iter_mut().for_each(|seat| seat.play(arena, now)) });
+            }
+            self.endpoint.send();
+        });
         notices
     }
 
