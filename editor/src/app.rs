@@ -70,7 +70,7 @@ pub(crate) fn run(launch: Launch) -> Result<(), String> {
     if let Some(path) = launch.report {
         report::keep(&mut app, path, model::describe);
     }
-    app.run().is_success().then_some(()).ok_or_else(|| "the editor had to stop; see above".into())
+    graphics::run(app)
 }
 
 fn hear_window(

@@ -1,6 +1,7 @@
-//! Finds out whether this machine can draw, before Bevy would panic over it.
+//! Starts Bevy, having found out whether this machine can draw, before Bevy would panic over it.
 
 use bevy::audio::AudioPlugin;
+use bevy::ecs::schedule::SingleThreadedExecutor;
 use bevy::log::{Level, LogPlugin};
 use bevy::prelude::*;
 use bevy::render::RenderPlugin;
@@ -38,6 +39,15 @@ pub(crate) fn windowed_app(close_when_requested: bool, has_sound: bool) -> Resul
     let mut app = App::new();
     connect_display(&mut app, if has_sound { plugins.enable::<AudioPlugin>() } else { plugins })?;
     Ok(app)
+}
+
+/// Runs an app until its window closes.
+pub(crate) fn run(mut app: App) -> Result<(), String> {
+    // The systems are many and small, so handing each to another thread costs more than it saves.
+    for (_, schedule) in app.world_mut().resource_mut::<Schedules>().iter_mut() {
+        schedule.set_executor(SingleThreadedExecutor::new());
+    }
+    app.run().is_success().then_some(()).ok_or_else(|| "Parapet had to stop; see above".into())
 }
 
 /// Adds plugins that open the display. Bevy panics if that fails, so the panic becomes a message.

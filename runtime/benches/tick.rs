@@ -1,6 +1,6 @@
 //! The cost of a whole tick, beside avian3d's `move_and_slide` and one ground cast along the same path.
 //!
-//! `cargo bench -p parapet-runtime --bench tick -- [LEVEL]...`
+//! `./dev bench tick [LEVEL]...`
 
 #[expect(dead_code, reason = "this benchmark plays the soak's input, but makes none of its checks")]
 mod random_play;

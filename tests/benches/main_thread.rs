@@ -3,26 +3,16 @@
 //! `./dev bench main_thread [LEVEL]`
 
 use std::collections::BTreeMap;
-use std::fmt::Write;
 
 use parapet_tests::Editor;
 
-/// Without a level, one of this many blocks is made.
-const BLOCKS: u32 = 10_000;
 /// Each activity is timed for this many frames.
 const FRAMES: usize = 200;
 
-fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let folder = tempfile::tempdir()?;
-    let (made, mut text) =
-        (folder.path().join("blocks.level.toml"), String::from("[[block]]\nsize = [420, 1, 420]\nat = [0, -1, 0]\n"));
-    for index in 0..BLOCKS {
-        let [x, z] = [index % 100, index / 100].map(|cell| 4 * cell as i32 - 200);
-        writeln!(text, "[[block]]\nsize = [2, {}, 1]\nat = [{x}, 0, {z}]", 1 + index % 3)?;
-    }
-    std::fs::write(&made, text)?;
-    let level = parapet_tests::bench_arguments().pop().unwrap_or_else(|| made.display().to_string());
+fn main() {
+    let level = parapet_tests::bench_arguments().pop().unwrap_or("arena".into());
     // One survey thread leaves a core for the frame, as any machine with a graphics card has.
+    // The middle of the view, which is dragged, is the origin.
     let mut editor =
         Editor::start(&[&level, "--shading", "solid", "--threads", "1", "--eye", "3,9,9", "--target", "0,0,0"]);
     let idle = time(&mut editor, "idle", None, |_, _| {});
@@ -36,7 +26,6 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
             editor.command("wall-running is opt-in");
         }
     });
-    Ok(())
 }
 
 /// Prints the median and the 99th percentile of an activity's frames, and returns the first.

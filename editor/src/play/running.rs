@@ -80,7 +80,8 @@ pub(super) fn steer(
         (cursor.visible, cursor.grab_mode) =
             (!play.has_mouse(), if play.has_mouse() { CursorGrabMode::Locked } else { CursorGrabMode::None });
     }
-    time.set_relative_speed(f32::from(!play.paused) * if play.slow { SLOW_MOTION } else { 1.0 });
+    // While editing, physics would only use up the frame.
+    time.set_relative_speed(f32::from(play.is_on() && !play.paused) * if play.slow { SLOW_MOTION } else { 1.0 });
     if play.slow || play.steps_owed > 0 || play.stopwatch.revision != document.revision() {
         play.stopwatch.disqualify();
     }

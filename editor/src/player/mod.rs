@@ -95,7 +95,7 @@ pub(crate) fn run(mut launch: Launch) -> Result<(), String> {
             })
         });
     }
-    app.run().is_success().then_some(()).ok_or_else(|| "the game had to stop; see above".into())
+    graphics::run(app)
 }
 
 fn wants_tints(settings: Res<Settings>) -> bool {

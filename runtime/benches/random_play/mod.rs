@@ -63,6 +63,11 @@ impl<'a> Soak<'a> {
             * Vec3::new(0.0, self.random.f32() * 0.4 - 0.1, 1.0).normalize();
         let hit = self.world.ray(from, way, 100.0);
         let floor = hit.and_then(|hit| start_near(hit.point, hit.normal, self.profile, self.world));
+        // A floor under clutter or in a sealed hollow is no place that play could have led to.
+        let floor = floor.filter(|feet| {
+            let overhead = self.world.ray(*feet + Vec3::Y * DEEPEST, Vec3::Y, self.profile.body.height);
+            overhead.is_none()
+        });
         self.state.teleport(floor.unwrap_or(self.home), 0.0);
     }
 
@@ -122,7 +127,9 @@ pub struct Report {
 /// Plays some ticks, and checks each with geometry that the step doesn't use.
 pub fn check(soak: Soak, ticks: usize) -> Report {
     let (profile, world, mut report) = (soak.profile, soak.world, Report::default());
+    let mut put_at = Vec3::ZERO;
     for Played { before, input, after, relocated } in soak.take(ticks) {
+        put_at = if relocated { after.position } else { put_at };
         *report.ticks_by_mode.entry(after.mode.name()).or_default() += 1;
         let depth = penetration(&after, profile, world);
         report.deepest = report.deepest.max(depth);
@@ -137,7 +144,10 @@ pub fn check(soak: Soak, ticks: usize) -> Report {
         } else {
             continue;
         };
-        report.faults.push(format!("{fault}: from {before:?} with {input:?} to {}", after.position));
+        report.faults.push(format!(
+            "{fault}, having been put at {put_at}: from {before:?} with {input:?} to {}",
+            after.position
+        ));
     }
     report
 }
