@@ -11,25 +11,24 @@ mod route;
 mod serve;
 mod simulate;
 mod survey;
+mod values;
 mod verify;
 
 use std::io::{BufWriter, ErrorKind, Write};
-use std::net::{IpAddr, SocketAddr, ToSocketAddrs};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use bevy::math::Vec3;
 use clap::{CommandFactory, Parser, Subcommand};
 use parapet_runtime::FileError;
-use parapet_runtime::level::{Level, MAX_COORDINATE};
+use parapet_runtime::level::Level;
 use parapet_runtime::profile::{Ability, Profile};
+use values::{address, point, scale};
 
 use crate::panels::custom::CustomPanel;
 use crate::settings::Shading;
 use crate::viewport::Orbit;
 
-/// The UDP port of an address that names none.
-const PORT: u16 = 7345;
 const EXAMPLES: &str = "Examples:
   parapet                                  open the sample level
   parapet arena.glb --profile tactical     open a level of your own
@@ -229,33 +228,6 @@ impl ViewOptions {
             (Some(eye), target) => Ok(Orbit::looking(eye, target)),
         }
     }
-}
-
-fn point(text: &str) -> Result<Vec3, String> {
-    let number = |part: &str| part.trim().parse().ok().filter(|number: &f32| number.abs() <= 10.0 * MAX_COORDINATE);
-    let numbers: Option<Vec<f32>> = text.split(',').map(number).collect();
-    numbers
-        .and_then(|numbers| <[f32; 3]>::try_from(numbers).ok())
-        .map(Vec3::from)
-        .ok_or_else(|| "a point is three numbers, as in -3,0,2.5".into())
-}
-
-/// A host's name or number, with a port or without. Of a name's addresses, IPv4 comes first.
-fn address(text: &str) -> Result<SocketAddr, String> {
-    let (text, host) = (text.trim(), text.trim().trim_matches(['[', ']']));
-    let found = match (text.parse::<SocketAddr>(), host.parse::<IpAddr>()) {
-        (Ok(address), _) => return Ok(address),
-        (_, Ok(ip)) => return Ok((ip, PORT).into()),
-        _ if text.contains(':') => text.to_socket_addrs(),
-        _ => (text, PORT).to_socket_addrs(),
-    };
-    let found = found.map_err(|error| format!("{error}; an address is like 192.168.1.20 or 192.168.1.20:{PORT}"))?;
-    found.min_by_key(SocketAddr::is_ipv6).ok_or_else(|| "that name has no address".into())
-}
-
-fn scale(text: &str) -> Result<f32, String> {
-    let factor = text.trim().parse().ok().filter(|factor| (1e-6..=1e6).contains(factor));
-    factor.ok_or_else(|| "a scale is a number from 0.000001 to 1000000, such as 0.01 for centimetres".into())
 }
 
 /// A number for JSON, rounded to a tenth of a millimetre.

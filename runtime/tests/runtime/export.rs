@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use parapet_runtime::glam::Vec3;
-use parapet_runtime::level::{Level, Marker, Motion, Tag, Tags};
+use parapet_runtime::level::{Level, Marker, Motion, Object, Tag, Tags};
 
 /// One triangle in a sheared, mirrored and instanced hierarchy, with a texture and names that conventions would act on.
 const KIT: &str = r#"{"asset": {"version": "2.0"},
@@ -77,4 +77,17 @@ fn geometry_tags_textures_markers_and_motion_come_back_however_often_it_is_expor
 #[test]
 fn an_empty_level_is_a_file_that_opens() {
     assert_eq!(triangles(&again(&Level::default(), tempfile::tempdir().unwrap().path())), []);
+}
+
+#[test]
+fn every_kind_of_marker_comes_back_with_its_size_and_its_words() {
+    let mut level = Level::default();
+    for (name, mut marker) in Marker::KINDS.into_iter().filter(|(_, marker)| *marker != Marker::Start) {
+        marker.size_mut().into_iter().for_each(|size| *size = Vec3::new(1.0, 2.0, 7.0));
+        level.add(Object::marker(format!("A {name}:\n{{jump}} \"é\""), marker));
+    }
+    let told = |level: &Level| {
+        Vec::from_iter(level.markers().map(|(id, marker, _)| (level.objects[&id].name.clone(), marker)))
+    };
+    assert_eq!(told(&again(&level, tempfile::tempdir().unwrap().path())), told(&level));
 }

@@ -52,9 +52,7 @@ pub(super) fn write_object(object: &Object, node: &mut Value) {
         (Kind::Marker(marker @ Marker::Checkpoint { order, size }), _) => {
             json!({"kind": marker.name(), "size": size, "order": order})
         }
-        (Kind::Marker(marker @ (Marker::Finish { size } | Marker::Hazard { size })), _) => {
-            json!({"kind": marker.name(), "size": size})
-        }
+        (Kind::Marker(marker), _) if marker.size().is_some() => json!({"kind": marker.name(), "size": marker.size()}),
         (Kind::Marker(marker), _) => json!({"kind": marker.name()}),
         (_, Motion::Shuttle(way)) => json!({"moves": {"by": way.by, "seconds": way.seconds, "wait": way.wait}}),
         (_, Motion::Prop(mass)) => json!({"mass": mass}),
