@@ -1,4 +1,6 @@
-//! The levels and the profiles that are built into Parapet, as text.
+//! The levels and the profiles that are built into Parapet, as text. It is not part of the stable API.
+
+#![doc(hidden)]
 
 /// The profiles that ship, by name. The first is the default.
 pub const PROFILES: &[(&str, &str)] = &[

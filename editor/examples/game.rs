@@ -7,17 +7,15 @@ use std::path::PathBuf;
 use avian3d::PhysicsPlugins;
 use bevy::prelude::*;
 use bevy::window::{CursorGrabMode, CursorOptions};
-use parapet_runtime::movement::Event;
-use parapet_runtime::plugin::{
-    Character, CharacterEvent, FollowCamera, LevelMeshesPlugin, LevelReady, LevelSource, ParapetPlugin, PlayerControls,
-};
+use parapet_runtime::course::Course;
+use parapet_runtime::plugin::*;
 
-#[derive(Resource)]
-struct Spawn(parapet_runtime::level::Start);
+#[derive(Component)]
+struct Run(Course);
 
 fn main() -> std::io::Result<()> {
     let sample = concat!(env!("CARGO_MANIFEST_DIR"), "/../assets/levels/sample.level.toml");
-    let level = std::path::absolute(std::env::args().nth(1).unwrap_or(sample.into()))?;
+    let level = std::fs::canonicalize(std::env::args().nth(1).unwrap_or(sample.into()))?;
     let (file_path, name) = (level.with_file_name("").display().to_string(), PathBuf::from_iter(level.file_name()));
     App::new()
         .add_plugins(DefaultPlugins.set(AssetPlugin { file_path, ..default() }))
@@ -29,40 +27,43 @@ fn main() -> std::io::Result<()> {
             commands
                 .spawn((DirectionalLight::default(), Transform::default().looking_to(vec3(-1.0, -3.0, -2.0), Vec3::Y)));
         })
-        .add_systems(
-            Update,
-            (spawn_player.run_if(not(resource_exists::<Spawn>)), respawn.run_if(resource_exists::<Spawn>)),
-        )
+        .add_systems(Update, spawn_player.run_if(not(any_with_component::<Run>)))
+        .add_systems(FixedUpdate, follow_course.after(ParapetSystems::Step))
         .run();
     Ok(())
 }
 
 fn spawn_player(
     mut commands: Commands,
-    mut ready: MessageReader<LevelReady>,
+    (mut ready, level): (MessageReader<LevelReady>, Res<ActiveLevel>),
     (mut meshes, mut materials): (ResMut<Assets<Mesh>>, ResMut<Assets<StandardMaterial>>),
     mut cursor: Single<&mut CursorOptions>,
 ) {
     let Some(start) = ready.read().find_map(|level| level.start) else { return };
-    let place =
-        Transform::from_translation(start.position).with_rotation(Quat::from_rotation_y(start.yaw.to_radians()));
+
     let figure =
         (Mesh3d(meshes.add(Capsule3d::new(0.35, 1.1))), MeshMaterial3d(materials.add(Color::srgb(0.9, 0.4, 0.1))));
     let player = (
         PlayerControls::default(),
-        place,
+        Run(Course::new(&level.0, start)),
+        Transform::from(start),
         Visibility::default(),
         children![(figure, Transform::from_xyz(0.0, 0.9, 0.0))],
     );
     let player = commands.spawn(player).id();
     commands.spawn(FollowCamera::new(player));
-    commands.insert_resource(Spawn(start));
+
     (cursor.grab_mode, cursor.visible) = (CursorGrabMode::Locked, false);
 }
 
-fn respawn(mut events: MessageReader<CharacterEvent>, spawn: Res<Spawn>, mut player: Single<&mut Character>) {
-    if events.read().any(|it| it.event == Event::TouchedHazard) || player.state.position.y < spawn.0.position.y - 100.0
-    {
-        player.teleport(spawn.0.position, spawn.0.yaw);
+/// After a hazard or a fall, the player is back at the last checkpoint.
+fn follow_course(
+    mut events: MessageReader<CharacterEvent>,
+    game: Res<Simulation>,
+    player: Single<(&mut Character, &mut Run)>,
+) {
+    let ((mut player, mut run), events) = (player.into_inner(), Vec::from_iter(events.read().map(|it| it.event)));
+    if let Some(place) = run.0.follow(&player.state, &events, false, &player.profile, game.world()) {
+        player.teleport(place.position, place.yaw);
     }
 }

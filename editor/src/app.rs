@@ -14,7 +14,7 @@ use crate::model::{self, Leaving, Model, Session};
 use crate::panels::custom::CustomPanel;
 use crate::settings::{Settings, Shading, Store, keep_saved};
 use crate::viewport::{Orbit, ViewportPlugin};
-use crate::{graphics, levels, panels, play, report};
+use crate::{background, graphics, levels, panels, play, report};
 
 /// After anything happens, this many frames are drawn before the editor sleeps, for it to reach the screen.
 const LINGER: u32 = 5;
@@ -59,6 +59,7 @@ pub(crate) fn run(launch: Launch) -> Result<(), String> {
         .add_plugins((
             ViewportPlugin { default_shading: launch.default_shading },
             document::plugin,
+            background::plugin,
             play::plugin,
             panels::plugin,
         ))
@@ -104,6 +105,9 @@ fn greet_level(mut model: Model, mut window: Single<&mut Window, With<PrimaryWin
         model.tools.reset();
         (*model.playtests, model.session.ghost) = default();
         model.session.notice.clear();
+        let file = model.document.path().or(model.loading.source.as_deref()).map(PathBuf::from);
+        (model.dialogs.level, model.dialogs.exported) =
+            (file.unwrap_or(model.document.name.to_lowercase().into()), None);
         model.check_scale();
         model.loading.source.iter().for_each(|file| model.settings.remember(file));
         if model.document.level().objects.is_empty() {

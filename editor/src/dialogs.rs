@@ -32,6 +32,10 @@ pub(crate) struct Dialogs {
     waiting: Option<(Purpose, Task<Result<PathBuf, Duration>>)>,
     /// A path that is being typed instead.
     pub typing: Option<(Purpose, String)>,
+    /// The open level's file or, if it has none, a name for one. Dialogs begin beside it.
+    pub level: PathBuf,
+    /// Where that level was last exported to.
+    pub exported: Option<PathBuf>,
 }
 
 impl Purpose {
@@ -43,6 +47,19 @@ impl Purpose {
             Self::SaveProfile | Self::Export(_) => Some(path.into()),
             _ => None,
         }
+    }
+
+    /// Whether a file of this name could be what is wanted.
+    pub fn suits(self, file: &Path) -> bool {
+        let endings: &[&str] = match self {
+            Self::OpenLevel => &["glb", "gltf", "toml"],
+            Self::Import | Self::Relink => &["glb", "gltf"],
+            Self::SaveLevel | Self::OpenProfile | Self::SaveProfile => &["toml"],
+            Self::Export(false) => &["glb", "json"],
+            Self::Export(true) => &["glb"],
+            Self::AssetFolder => &[],
+        };
+        file.extension().is_some_and(|own| endings.iter().any(|ending| own.eq_ignore_ascii_case(ending)))
     }
 
     pub fn title(self) -> &'static str {
@@ -65,22 +82,41 @@ impl Dialogs {
         self.waiting.is_some()
     }
 
+    /// A file to write, if the purpose writes one.
+    fn suggested(&self, purpose: Purpose) -> Option<PathBuf> {
+        let name = level_path(&self.level).file_name()?.to_string_lossy().into_owned();
+        let stem = name.trim_end_matches(".toml").trim_end_matches(".level");
+        match purpose {
+            Purpose::SaveLevel => Some(level_path(&self.level)),
+            // An import may well have the level's own name.
+            Purpose::Export(_) => {
+                self.exported.clone().or(Some(self.level.with_file_name(format!("{stem}-export.glb"))))
+            }
+            Purpose::SaveProfile => Some(self.level.with_file_name("my-profile.toml")),
+            _ => None,
+        }
+    }
+
     pub fn ask(&mut self, purpose: Purpose) {
         if self.is_waiting() {
             return;
         }
-        let dialog = AsyncFileDialog::new().set_title(purpose.title());
+        let mut dialog = AsyncFileDialog::new().set_title(purpose.title());
+        if let Some(folder) = self.level.parent().filter(|folder| folder.is_dir()) {
+            dialog = dialog.set_directory(folder);
+        }
+        if let Some(name) = self.suggested(purpose).as_deref().and_then(Path::file_name) {
+            dialog = dialog.set_file_name(name.to_string_lossy());
+        }
         let task = IoTaskPool::get().spawn(async move {
             let asked = Instant::now();
             let file = match purpose {
                 Purpose::OpenLevel => {
                     dialog.add_filter("Levels", &["glb", "gltf", "toml", "GLB", "GLTF"]).pick_file().await
                 }
-                Purpose::SaveLevel => {
-                    dialog.add_filter("Levels", &["toml"]).set_file_name("my.level.toml").save_file().await
-                }
+                Purpose::SaveLevel => dialog.add_filter("Levels", &["toml"]).save_file().await,
                 Purpose::Export(tints) => {
-                    let dialog = dialog.add_filter("The level", &["glb"]).set_file_name("level.glb");
+                    let dialog = dialog.add_filter("The level", &["glb"]);
                     if tints { dialog } else { dialog.add_filter("Cover, runs and ledges", &["json"]) }
                         .save_file()
                         .await
@@ -90,9 +126,7 @@ impl Dialogs {
                 }
                 Purpose::AssetFolder => dialog.pick_folder().await,
                 Purpose::OpenProfile => dialog.add_filter("Profiles", &["toml"]).pick_file().await,
-                Purpose::SaveProfile => {
-                    dialog.add_filter("Profiles", &["toml"]).set_file_name("my-profile.toml").save_file().await
-                }
+                Purpose::SaveProfile => dialog.add_filter("Profiles", &["toml"]).save_file().await,
             };
             file.map(|file| file.path().to_owned()).ok_or_else(|| asked.elapsed())
         });
@@ -105,7 +139,7 @@ impl Dialogs {
             self.waiting.as_mut().and_then(|(purpose, task)| Some((*purpose, check_ready(task)?)))?;
         self.waiting = None;
         if answer.as_ref().is_err_and(|took| *took < TOO_QUICK) {
-            self.typing = Some((purpose, String::new()));
+            self.typing = Some((purpose, self.suggested(purpose).unwrap_or_default().display().to_string()));
         }
         let path = answer.ok()?;
         // The system's dialog asked about replacing the name that was typed, not the one with its ending added.
@@ -121,4 +155,20 @@ impl Dialogs {
 pub(crate) fn typed_path(text: &str) -> PathBuf {
     let text = text.trim().trim_matches(['"', '\'']);
     text.strip_prefix("~/").and_then(|rest| Some(dirs::home_dir()?.join(rest))).unwrap_or_else(|| text.into())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_suggested_name_is_beside_the_level_and_never_its_own_model() {
+        let for_level = |level: &str| {
+            let dialogs = Dialogs { level: level.into(), ..Dialogs::default() };
+            [Purpose::SaveLevel, Purpose::Export(false)].map(|purpose| dialogs.suggested(purpose).unwrap())
+        };
+        for level in ["art/yard.v2.glb", "art/yard.v2.level.toml"] {
+            assert_eq!(for_level(level), ["art/yard.v2.level.toml", "art/yard.v2-export.glb"].map(PathBuf::from));
+        }
+    }
 }

@@ -2,9 +2,14 @@
 
 use std::fs::{self, File};
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use parapet_runtime::FileError;
+
+/// Where Parapet keeps one kind of thing for itself, if the system has a place for that.
+pub(crate) fn data_folder(kind: &str) -> Option<PathBuf> {
+    Some(dirs::data_local_dir()?.join("parapet").join(kind))
+}
 
 pub(crate) fn write_whole(path: &Path, text: &str) -> Result<(), FileError> {
     replace(path, |draft| draft.write_all(text.as_bytes()).and_then(|()| draft.sync_all()))

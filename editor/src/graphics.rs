@@ -11,9 +11,9 @@ use bevy::window::WindowResizeConstraints;
 use crate::settings::Shading;
 
 const NO_DRIVER: &str = "no graphics driver was found. Install one with Vulkan, Metal or DirectX 12; on Debian or Ubuntu, \
-    `libvulkan1` and `mesa-vulkan-drivers` work even with no graphics card. `survey`, `probe` and `simulate` need none";
+    `libvulkan1` and `mesa-vulkan-drivers` work even with no graphics card. Only the editor, `play` and `render` need one";
 const NO_DISPLAY: &str = "there is no display to open a window on. Run the editor from a desktop, or under `xvfb-run`. \
-    `survey`, `probe`, `render` and `simulate` need none";
+    Only the editor and `play` need one";
 
 /// The shading that suits the graphics adapter, or what to do if there is none.
 pub(crate) fn check_driver() -> Result<Shading, String> {

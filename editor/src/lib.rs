@@ -10,10 +10,9 @@
 //! }
 //! ```
 
-// Each module uses only those after it: `cli`, `app` and `player`, `panels`, `actions`, `model`, `tools`,
-// `play`, `viewport`, `document`, and then the small ones that hold plain data.
 mod actions;
 mod app;
+mod background;
 mod cli;
 mod dialogs;
 mod disk;
@@ -29,6 +28,7 @@ mod report;
 mod settings;
 mod tools;
 mod viewport;
+mod widgets;
 
 pub use bevy_egui::egui;
 use panels::custom::CustomPanel;

@@ -1,6 +1,7 @@
 //! The colour and name of each tint and marker, shared by the picture and the panels.
 
 use bevy::color::{Alpha, Mix, Srgba};
+use bevy_egui::egui::Color32;
 use parapet_runtime::level::{Marker, Preset};
 use parapet_runtime::rules::CoverClass;
 use parapet_survey::{Class, FAR_FROM_COVER, Shade};
@@ -51,6 +52,9 @@ pub(crate) const SWATCHES: [Swatch; 6] = [
     },
 ];
 
+/// Of X, Y and Z, on handles and in fields.
+pub(crate) const AXIS_COLORS: [Color32; 3] =
+    [Color32::from_rgb(245, 85, 95), Color32::from_rgb(150, 225, 70), Color32::from_rgb(80, 155, 255)];
 /// The hatching on what a tag rules out.
 pub(crate) const BARRED: [u8; 3] = [52, 54, 60];
 

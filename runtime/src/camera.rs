@@ -3,7 +3,7 @@
 use glam::{EulerRot, Quat, Vec3};
 
 use crate::math::{turn_between, yaw_of};
-use crate::movement::{Input, Mode, State, TICK_RATE};
+use crate::movement::{Input, Mode, State, seconds_at};
 use crate::profile::Profile;
 use crate::world::{Capsule, Nearby, World};
 
@@ -112,7 +112,7 @@ impl CameraRig {
         self.height = Some((height, state.position.y));
 
         // From the middle of the body, which is surely free, one swept leg at a time.
-        let clock = state.tick as f64 / f64::from(TICK_RATE);
+        let clock = seconds_at(state.tick);
         let pivot = reach(world, state.center(profile), head.with_y(height) - state.center(profile), clock);
         let beside = reach(world, pivot, right * self.shoulder, clock);
         let eye = reach(world, beside, back * self.distance, clock);

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
-use crate::level::{Level, Marker, Start, Volume};
+use crate::level::{Gate, Level, Start};
 use crate::math::{TOLERANCE, flat};
-use crate::movement::{Event, State, TICK_RATE};
+use crate::movement::{Event, State, TICK_SECONDS};
 use crate::profile::Profile;
 use crate::world::World;
 
@@ -17,7 +17,7 @@ const ABYSS: f32 = 12.0;
 #[derive(Debug, Clone, PartialEq)]
 pub struct Course {
     /// The checkpoints in order, and then the finishes. Any one gate passes its stage.
-    stages: Arc<[Vec<(Volume, Start)>]>,
+    stages: Arc<[Vec<Gate>]>,
     checkpoints: usize,
     pub(crate) progress: Progress,
 }
@@ -44,20 +44,11 @@ impl Progress {
 impl Course {
     /// Begins a run at `start`.
     pub fn new(level: &Level, start: Start) -> Self {
-        let mut gates: Vec<_> = level
-            .markers()
-            .filter_map(|(_, marker, transform)| match marker {
-                Marker::Checkpoint { order, size } => Some((order, size, transform)),
-                Marker::Finish { size } => Some((u32::MAX, size, transform)),
-                _ => None,
-            })
-            .collect();
-        gates.sort_by_key(|(order, ..)| *order);
-        let stages = || gates.chunk_by(|a, b| a.0 == b.0);
-        let gate = |&(_, size, transform): &_| (Volume::new(transform, size), Start::of(transform));
+        let gates = Gate::all(level);
+        let stages = || gates.chunk_by(|a, b| a.order == b.order);
         Self {
-            stages: stages().map(|stage| stage.iter().map(gate).collect()).collect(),
-            checkpoints: stages().filter(|stage| stage[0].0 != u32::MAX).count(),
+            stages: stages().map(|stage| stage.to_vec()).collect(),
+            checkpoints: stages().filter(|stage| stage[0].order.is_some()).count(),
             progress: Progress::new(start),
         }
     }
@@ -73,6 +64,7 @@ impl Course {
     }
 
     /// Follows the character through a tick of `seconds`. Returns whether it passed a checkpoint or the finish.
+    #[doc(hidden)]
     pub fn advance(&mut self, state: &State, profile: &Profile, seconds: f32) -> bool {
         let path = [std::mem::replace(&mut self.progress.feet, state.position), state.position];
         let has_not_set_off = self.progress.seconds == 0.0 && flat(path[1] - path[0]).length() < TOLERANCE;
@@ -81,17 +73,17 @@ impl Course {
         }
         self.progress.seconds += seconds;
         let mut next = self.stages.get(self.progress.passed).into_iter().flatten();
-        let Some((_, place)) = next.find(|(volume, _)| volume.is_touched(path, &profile.body, state.crouched)) else {
+        let Some(gate) = next.find(|gate| gate.volume.is_touched(path, &profile.body, state.crouched)) else {
             return false;
         };
         if self.progress.passed < self.checkpoints {
-            self.progress.respawn = *place;
+            self.progress.respawn = gate.place;
         }
         self.progress.passed += 1;
         true
     }
 
-    /// [Advances](Self::advance) through a tick at [`TICK_RATE`], and gives the place to respawn at, if that is due.
+    /// Follows the character through a tick, and gives the place to respawn at, if that is due.
     ///
     /// It is after a hazard, a crush or a fall out of the level, or if the player asks. To ask after the finish starts a new run.
     pub fn follow(
@@ -102,13 +94,12 @@ impl Course {
         profile: &Profile,
         world: &World,
     ) -> Option<Start> {
-        self.advance(state, profile, 1.0 / TICK_RATE as f32);
+        self.advance(state, profile, TICK_SECONDS);
         if is_asked && self.is_finished() {
             self.progress = Progress { respawns: self.progress.respawns, ..Progress::new(self.progress.start) };
         }
         let has_fallen = state.position.y < world.bounds().min.y.min(self.progress.respawn.position.y) - ABYSS;
-        let is_hurt = events.iter().any(|event| matches!(event, Event::TouchedHazard | Event::Crushed));
-        (is_asked || has_fallen || is_hurt).then(|| self.respawn())
+        (is_asked || has_fallen || events.iter().any(Event::is_fatal)).then(|| self.respawn())
     }
 
     /// Gives the place to put the character after a mishap: the last checkpoint, or else the start, where the clock restarts.
@@ -138,7 +129,7 @@ impl Course {
 
     /// Where the gates are that count next. There are none if the level has no course, or it is done.
     pub fn next_gates(&self) -> impl Iterator<Item = Vec3> {
-        self.stages.get(self.progress.passed).into_iter().flatten().map(|(_, place)| place.position)
+        self.stages.get(self.progress.passed).into_iter().flatten().map(|gate| gate.place.position)
     }
 
     /// Whether the finish has been reached, after all checkpoints.

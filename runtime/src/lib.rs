@@ -16,12 +16,15 @@
 //!
 //! Lengths are in metres with Y up, times in seconds and angles in degrees. The body is always an
 //! upright capsule, gravity always points down, and characters don't collide with each other.
+//!
+//! What is hidden from these pages serves the Parapet editor, and may change in any release.
 
 pub mod camera;
 pub mod course;
 mod file;
 pub mod level;
-mod math;
+#[doc(hidden)]
+pub mod math;
 pub mod movement;
 #[cfg(feature = "net")]
 pub mod net;
@@ -29,10 +32,11 @@ pub mod net;
 pub mod plugin;
 pub mod profile;
 pub mod rules;
-mod table;
 #[cfg(test)]
 mod testing;
 pub mod world;
 
-pub use file::{FileError, read_text};
+pub use file::FileError;
+#[doc(hidden)]
+pub use file::read_text;
 pub use glam;

@@ -16,13 +16,13 @@ pub(crate) fn tan(degrees: f32) -> f32 {
 }
 
 /// The horizontal direction that a yaw faces: 0° is −Z and 90° is −X.
-pub(crate) fn facing(yaw: f32) -> Vec3 {
+pub fn facing(yaw: f32) -> Vec3 {
     let (sin, cos) = sin_cos(yaw);
     Vec3::new(-sin, 0.0, -cos)
 }
 
 /// The yaw, in degrees, of a direction.
-pub(crate) fn yaw_of(direction: Vec3) -> f32 {
+pub fn yaw_of(direction: Vec3) -> f32 {
     libm::atan2f(-direction.x, -direction.z).to_degrees()
 }
 
@@ -32,7 +32,7 @@ pub(crate) fn turn_between(from: f32, to: f32) -> f32 {
 }
 
 /// The horizontal part of a vector.
-pub(crate) fn flat(vector: Vec3) -> Vec3 {
+pub fn flat(vector: Vec3) -> Vec3 {
     vector.with_y(0.0)
 }
 

@@ -12,6 +12,8 @@ use crate::palette::sentence;
 use crate::tools::Tool;
 
 const TIMBER: [u8; 3] = [0xa8, 0x91, 0x6f];
+/// How a prop moves, until the designer changes that.
+pub(crate) const NEW_PROP: Motion = Motion::Prop(20.0);
 
 pub(super) static ACTIONS: &[Action] = &[
     editing("Draw tool", |model| model.tools.draw(None))
@@ -35,12 +37,8 @@ pub(super) static ACTIONS: &[Action] = &[
     marker::<7>("Place a sign"),
     editing("Place a grapple anchor", |model| hook(model, "Grapple anchor", Vec3::splat(0.5))),
     editing("Place a grapple pole", |model| hook(model, "Grapple pole", Vec3::new(0.25, 6.0, 0.25))),
-    editing("Place a moving platform", |model| {
-        let mut way = Shuttle::new(Vec3::Y * 3.0, 2.5);
-        way.wait = 1.0;
-        mover(model, "Platform", Vec3::new(2.0, 0.25, 2.0), Motion::Shuttle(way));
-    }),
-    editing("Place a prop", |model| mover(model, "Prop", Vec3::splat(0.75), Motion::Prop(20.0))),
+    editing("Place a moving platform", |model| mover(model, "Platform", Vec3::new(2.0, 0.25, 2.0), new_platform())),
+    editing("Place a prop", |model| mover(model, "Prop", Vec3::splat(0.75), NEW_PROP)),
 ];
 
 const fn shape<const INDEX: usize>(name: &'static str) -> Action {
@@ -64,4 +62,11 @@ fn mover(model: &mut Model, name: &str, size: Vec3, motion: Motion) {
     let mut object = Object::block(name, block);
     object.motion = motion;
     model.hold(object);
+}
+
+/// How a platform moves, until the designer changes that.
+pub(crate) fn new_platform() -> Motion {
+    let mut way = Shuttle::new(Vec3::Y * 3.0, 2.5);
+    way.wait = 1.0;
+    Motion::Shuttle(way)
 }

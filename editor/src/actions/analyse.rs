@@ -11,12 +11,16 @@ pub(super) static ACTIONS: &[Action] = &[
     editing("Route tool", |model| (model.tools.tool, model.session.reveal) = (Tool::Route, Some("Routes")))
         .on(Key::Y)
         .showing(|model| model.tools.tool == Tool::Route),
+    editing("Route round the course", round_course).showing(|model| model.analysis.round_course),
     editing("Arc tool", |model| model.tools.tool = Tool::Arc).on(Key::J).showing(|model| model.tools.tool == Tool::Arc),
     editing("Play the route as a ghost", |model| model.session.ghost = model.session.ghost.is_none().then_some(0.0))
         .only_if(|model| matches!(model.analysis.route, Some(Ok(_))))
         .showing(|model| model.session.ghost.is_some()),
     editing("Clear the route and trails", clear).only_if(|model| {
-        !model.analysis.ends.is_empty() || model.playtests.shown.is_some() || model.tools.arcs.is_pinned()
+        !model.analysis.ends.is_empty()
+            || model.analysis.round_course
+            || model.playtests.shown.is_some()
+            || model.tools.arcs.is_pinned()
     }),
     always("Reach", |model| switch(model, Floors::Reach))
         .on(Key::Num5)
@@ -40,6 +44,12 @@ fn switch(model: &mut Model, floors: Floors) {
     model.settings.overlays.floors = (!shows(model, floors)).then_some(floors);
 }
 
+fn round_course(model: &mut Model) {
+    model.analysis.round_course ^= true;
+    (model.analysis.ends, model.session.ghost, model.session.reveal) = (Vec::new(), None, Some("Routes"));
+}
+
 fn clear(model: &mut Model) {
+    model.analysis.round_course = false;
     (model.analysis.ends, model.session.ghost, model.playtests.shown, model.tools.arcs) = Default::default();
 }

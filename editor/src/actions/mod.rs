@@ -10,9 +10,11 @@ mod play;
 mod tests;
 mod view;
 
+pub(crate) use add::{NEW_PROP, new_platform};
 use bevy_egui::egui::{Key, KeyboardShortcut, Modifiers};
 
 use crate::model::Model;
+use crate::settings::Control;
 
 /// When an action can be taken.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -25,6 +27,8 @@ enum When {
 pub(crate) struct Action {
     pub name: &'static str,
     pub key: Option<KeyboardShortcut>,
+    /// The player's control that does the same. Play hears that, so the action has no key of its own.
+    pub control: Option<Control>,
     /// Whether its menu has a line above it.
     pub starts_group: bool,
     /// For an action that switches something: whether that is on.
@@ -57,8 +61,23 @@ pub(crate) fn all() -> impl Iterator<Item = &'static Action> + Clone {
     MENUS.iter().flat_map(|(_, actions)| *actions)
 }
 
+pub(crate) fn named(name: &str) -> Option<&'static Action> {
+    let found = all().find(|action| action.name == name);
+    debug_assert!(found.is_some(), "there is no action {name:?}");
+    found
+}
+
 const fn always(name: &'static str, run: fn(&mut Model)) -> Action {
-    Action { name, key: None, starts_group: false, is_on: None, when: When::Always, possible: |_| true, run }
+    Action {
+        name,
+        key: None,
+        control: None,
+        starts_group: false,
+        is_on: None,
+        when: When::Always,
+        possible: |_| true,
+        run,
+    }
 }
 
 const fn editing(name: &'static str, run: fn(&mut Model)) -> Action {
@@ -86,6 +105,10 @@ impl Action {
 
     const fn on(self, key: Key) -> Self {
         self.with(Modifiers::NONE, key)
+    }
+
+    const fn like(self, control: Control) -> Self {
+        Self { control: Some(control), ..self }
     }
 
     const fn apart(self) -> Self {

@@ -7,15 +7,16 @@ use parapet_runtime::movement::start_near;
 
 use super::{Action, always, editing, playing};
 use crate::model::Model;
+use crate::settings::Control;
 
 pub(super) static ACTIONS: &[Action] = &[
     always("Play from the start", from_start).on(Key::F5),
     editing("Play from the cursor", from_cursor).on(Key::F6),
     editing("Resume the playtest from here", resume).only_if(|model| model.playtests.current().is_some()),
     playing("Stop", |model| model.play.stop()).on(Key::Escape),
-    playing("Respawn", |model| model.play.respawn = true).on(Key::Backspace).apart(),
+    playing("Respawn", |model| model.play.respawn = true).like(Control::Respawn).apart(),
     playing("First person", |model| model.settings.play.first_person ^= true)
-        .on(Key::V)
+        .like(Control::View)
         .showing(|model| model.settings.play.first_person),
     playing("Free the mouse", |model| model.play.mouse_free ^= true).on(Key::T).showing(|model| model.play.mouse_free),
     always("Show probes and trail", |model| model.play.debug ^= true)

@@ -6,7 +6,7 @@ use parapet_runtime::world::World;
 use parapet_survey::Survey;
 
 use super::{Failure, Options};
-use crate::document::Export;
+use crate::background::Export;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:

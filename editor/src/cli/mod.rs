@@ -3,6 +3,8 @@
 mod check;
 mod edit;
 mod export;
+mod options;
+mod pace;
 mod play;
 mod probe;
 mod progress;
@@ -15,19 +17,15 @@ mod values;
 mod verify;
 
 use std::io::{BufWriter, ErrorKind, Write};
-use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use bevy::math::Vec3;
 use clap::{CommandFactory, Parser, Subcommand};
+use options::{Options, Secret, ViewOptions, Weaker};
 use parapet_runtime::FileError;
-use parapet_runtime::level::Level;
-use parapet_runtime::profile::{Ability, Profile};
-use values::{address, point, scale};
+use values::{address, point};
 
 use crate::panels::custom::CustomPanel;
-use crate::settings::Shading;
-use crate::viewport::Orbit;
 
 const EXAMPLES: &str = "Examples:
   parapet                                  open the sample level
@@ -53,50 +51,6 @@ struct Arguments {
     options: Options,
 }
 
-/// What every command takes.
-#[derive(clap::Args)]
-struct Options {
-    /// The character: default, parkour, tactical, or a profile file
-    #[arg(long, global = true, value_name = "NAME|FILE", default_value = "default")]
-    profile: PathBuf,
-    /// Multiplies every length, for a file that is not in metres
-    #[arg(long, global = true, value_name = "F", default_value = "1", value_parser = scale, allow_hyphen_values = true)]
-    scale: f32,
-    /// How many threads survey [default: one for each core]
-    #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256))]
-    threads: Option<u16>,
-}
-
-/// What the editor and `render` both take.
-#[derive(clap::Args)]
-struct ViewOptions {
-    /// Where the camera is [default: where it sees the whole level]
-    #[arg(long, value_name = "x,y,z", value_parser = point, allow_hyphen_values = true)]
-    eye: Option<Vec3>,
-    /// What it looks at [default: the middle of the level]
-    #[arg(long, value_name = "x,y,z", value_parser = point, allow_hyphen_values = true, requires = "eye")]
-    target: Option<Vec3>,
-    /// How the level is drawn [default: lit, or solid with no graphics card]
-    #[arg(long, ignore_case = true)]
-    shading: Option<Shading>,
-}
-
-/// What `play` and `serve` both take.
-#[derive(clap::Args)]
-struct Secret {
-    /// Only those who give the same text can join [default: the variable PARAPET_SECRET, or none]
-    #[arg(long, value_name = "TEXT")]
-    secret: Option<String>,
-}
-
-/// What `check` and `route` both take.
-#[derive(clap::Args)]
-struct Weaker {
-    /// Switches abilities off: any of jump, double-jump, dash, slide, climb, wall-run and grapple
-    #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = Ability::parse)]
-    without: Vec<Ability>,
-}
-
 #[derive(Subcommand)]
 enum Command {
     /// Classifies a level and prints totals
@@ -111,7 +65,7 @@ enum Command {
     Verify(verify::Arguments),
     /// Lists the level's problems; the exit status is 1 if any is an error
     Check(check::Arguments),
-    /// Finds a way between two points, and writes it as a script for `simulate`
+    /// Finds a way between two points or round the course, and writes it as a script for `simulate`
     Route(route::Arguments),
     /// Writes the level as .glb, or its cover, wall-runs and ledges as .json
     Export(export::Arguments),
@@ -183,51 +137,6 @@ pub(crate) fn run(panels: Vec<CustomPanel>) -> ExitCode {
 /// Writes a line to standard error. Unlike `eprintln!`, it doesn't panic if that is closed.
 fn tell(message: std::fmt::Arguments) {
     let _ = writeln!(std::io::stderr(), "{message}");
-}
-
-impl Options {
-    fn start_threads(&self) -> Result<(), Failure> {
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.map_or(0, usize::from));
-        pool.build_global().map_err(|error| Failure::Other(format!("can't start threads: {error}")))
-    }
-
-    fn profile(&self) -> Result<Profile, FileError> {
-        Profile::load(&self.profile)
-    }
-
-    /// Opens a level, and prints its warnings.
-    fn level(&self, file: &Path) -> Result<Level, FileError> {
-        if let Some(built_in) = crate::levels::named(file) {
-            return built_in.level(&self.profile()?, self.scale);
-        }
-        let loaded = Level::open(file, self.scale)?;
-        loaded.warnings.iter().for_each(|warning| tell(format_args!("warning: {warning}")));
-        Ok(loaded.level)
-    }
-}
-
-impl Secret {
-    fn text(&self) -> String {
-        let variable = || std::env::var_os("PARAPET_SECRET").map(|text| text.to_string_lossy().into_owned());
-        self.secret.clone().or_else(variable).unwrap_or_default()
-    }
-}
-
-impl Weaker {
-    fn profile(&self, options: &Options) -> Result<Profile, FileError> {
-        Ok(Ability::remove(self.without.iter().copied(), &options.profile()?))
-    }
-}
-
-impl ViewOptions {
-    /// The view that was asked for. `framed` supplies what was not.
-    fn orbit(&self, framed: Orbit) -> Result<Orbit, String> {
-        match (self.eye, self.target.unwrap_or(framed.focus)) {
-            (None, _) => Ok(framed),
-            (Some(eye), target) if eye.distance(target) < 1e-3 => Err("--eye and --target are the same point".into()),
-            (Some(eye), target) => Ok(Orbit::looking(eye, target)),
-        }
-    }
 }
 
 /// A number for JSON, rounded to a tenth of a millimetre.

@@ -1,14 +1,14 @@
 //! `parapet play`: a level without the editor, alone or on a server.
 
 use std::net::SocketAddr;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use parapet_runtime::FileError;
-use parapet_runtime::level::Object;
+use parapet_runtime::level::{Level, Object};
 use parapet_runtime::movement::{Input, default_start};
 use parapet_runtime::net::{Arena, Client, NetError, Status};
 
-use super::serve::Pace;
+use super::pace::Pace;
 use super::{Failure, Options, Secret, address, tell};
 use crate::document::{Opened, Opening};
 use crate::graphics;
@@ -41,11 +41,7 @@ pub(super) fn run(arguments: Arguments, options: &Options) -> Result<(), Failure
     if let Some(file) = &arguments.file {
         let opened = level.insert(Opened::read(Opening::named(file), options.scale, &profile, |_| {})?);
         opened.warnings.iter().for_each(|warning| tell(format_args!("warning: {warning}")));
-        if let Some(import) = opened.level.objects.values().filter(|it| !it.hidden).find_map(Object::unread_import) {
-            let cause =
-                format!("it needs {}. To hand a level on as one file, export it as .glb", import.path.display());
-            return Err(FileError::new(file.display(), cause).into());
-        }
+        check_whole(file, &opened.level)?;
         default_start(&opened.level, &profile, &opened.world)
             .ok_or_else(|| FileError::new(file.display(), NetError::NoStart))?;
         if let Some(server) = arguments.connect {
@@ -57,6 +53,15 @@ pub(super) fn run(arguments: Arguments, options: &Options) -> Result<(), Failure
     let default_shading = graphics::check_driver().map_err(Failure::Other)?;
     let Arguments { shading, report, .. } = arguments;
     player::run(Launch { level, online, profile, shading, default_shading, report }).map_err(Failure::Other)
+}
+
+/// Refuses a level that lacks an import, which would be played with holes in it.
+pub(super) fn check_whole(file: &Path, level: &Level) -> Result<(), FileError> {
+    let missing = level.objects.values().filter(|it| !it.hidden).find_map(Object::unread_import);
+    missing.map_or(Ok(()), |import| {
+        let cause = format!("it needs {}. To hand a level on as one file, export it as .glb", import.path.display());
+        Err(FileError::new(file.display(), cause))
+    })
 }
 
 /// Before a window opens, so that a refusal is told where the command was typed.

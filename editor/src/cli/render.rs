@@ -13,7 +13,8 @@ use parapet_runtime::FileError;
 use parapet_survey::{Survey, Watch};
 
 use super::{Failure, Options, ViewOptions, tell};
-use crate::document::{Document, Opened, Opening, Tints};
+use crate::background::Tints;
+use crate::document::{Document, Opened, Opening};
 use crate::graphics;
 use crate::settings::{Floors, Overlay, Settings};
 use crate::viewport::{Orbit, Viewport, ViewportPlugin};

@@ -4,27 +4,29 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use bevy::math::Vec3;
+use parapet_runtime::movement::default_start;
 use parapet_runtime::world::World;
 use parapet_survey::routes::{NoRoute, Routes};
 
 use super::progress::watched;
 use super::{Failure, Options, Weaker, point, tell};
-use crate::document::check_not_a_source;
+use crate::background::check_not_a_source;
 use crate::palette::sentence;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   parapet route arena.glb --from 0,0,9 --to -3,6,2 --out way.json
-  parapet route arena.glb --from 0,0,9 --to -3,6,2 --without dash,double-jump")]
+  parapet route arena.glb --from 0,0,9 --to -3,6,2 --without dash,double-jump
+  parapet route course.level.toml --out lap.json")]
 pub(super) struct Arguments {
     /// A .glb, .gltf or .level.toml
     file: PathBuf,
-    /// Where the feet start
+    /// Where the feet start [default: the level's start]
     #[arg(long, value_name = "x,y,z", value_parser = point, allow_hyphen_values = true)]
-    from: Vec3,
-    /// Where they should end
+    from: Option<Vec3>,
+    /// Where they should end [default: the finish, by way of every checkpoint]
     #[arg(long, value_name = "x,y,z", value_parser = point, allow_hyphen_values = true)]
-    to: Vec3,
+    to: Option<Vec3>,
     /// Where to write the script for `simulate` [default: standard output]
     #[arg(long, value_name = "F")]
     out: Option<PathBuf>,
@@ -38,14 +40,18 @@ pub(super) fn run(arguments: &Arguments, options: &Options, out: &mut impl Write
     arguments.out.iter().try_for_each(|out| check_not_a_source(out, &level, Some(&arguments.file)))?;
     let world = World::new(&level, &profile);
     let found = watched("Searching", |watch| {
-        Routes::default()
-            .graph(&world, &profile, from.midpoint(to), watch)
-            .ok_or(NoRoute::NoneFound)?
-            .route(from, to, watch)
+        let from = from.or_else(|| Some(default_start(&level, &profile, &world)?.position)).ok_or(NoRoute::Start)?;
+        let graph = Routes::default()
+            .graph(&world, &profile, from.midpoint(to.unwrap_or(from)), watch)
+            .ok_or(NoRoute::NoneFound)?;
+        match to {
+            Some(to) => graph.route(from, to, watch),
+            None => graph.reach(&level, from, watch).ok_or(NoRoute::Start)?.course(&level, from, watch),
+        }
     });
     let mut route = found.map_err(|why| {
         tell(format_args!("{}.", sentence(&why.to_string())));
-        if level.objects.values().any(|object| object.motion.shuttle().is_some()) {
+        if why != NoRoute::NoCourse && level.objects.values().any(|object| object.motion.shuttle().is_some()) {
             tell(format_args!("The search doesn't ride platforms."));
         }
         Failure::Findings

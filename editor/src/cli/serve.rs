@@ -3,15 +3,12 @@
 use std::io::Write;
 use std::net::SocketAddr;
 use std::path::PathBuf;
-use std::time::{Duration, Instant};
 
-use parapet_runtime::movement::TICK_RATE;
 use parapet_runtime::net::{Arena, Notice, Server};
 
+use super::pace::Pace;
+use super::play::check_whole;
 use super::{Failure, Options, Secret, address, tell};
-
-/// After a longer hold-up than this, the lost time is not made up.
-const CATCH_UP: Duration = Duration::from_millis(250);
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -28,7 +25,9 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn run(arguments: &Arguments, options: &Options, out: &mut impl Write) -> Result<(), Failure> {
-    let arena = Arena::new(&options.level(&arguments.file)?, options.profile()?)
+    let level = options.level(&arguments.file)?;
+    check_whole(&arguments.file, &level)?;
+    let arena = Arena::new(&level, options.profile()?)
         .map_err(|error| parapet_runtime::FileError::new(arguments.file.display(), error))?;
     let secret = arguments.secret.text();
     let mut server = Server::bind(arguments.bind, arena, &secret)?;
@@ -51,17 +50,5 @@ pub(super) fn run(arguments: &Arguments, options: &Options, out: &mut impl Write
             let _ = writeln!(out, "{line}").and_then(|()| out.flush());
         }
         pace.wait();
-    }
-}
-
-/// When the next tick is due.
-#[derive(Default)]
-pub(super) struct Pace(Option<Instant>);
-
-impl Pace {
-    pub fn wait(&mut self) {
-        let now = Instant::now();
-        let last = self.0.filter(|last| now.saturating_duration_since(*last) < CATCH_UP).unwrap_or(now);
-        std::thread::sleep(self.0.insert(last + Duration::from_secs(1) / TICK_RATE).saturating_duration_since(now));
     }
 }

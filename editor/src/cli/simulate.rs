@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use parapet_runtime::movement::{Event, Mode, Script, TICK_RATE, default_start, step};
+use parapet_runtime::movement::{Event, Mode, Script, default_start, seconds_at, step};
 use parapet_runtime::profile::Ability;
 use parapet_runtime::read_text;
 use parapet_runtime::world::World;
@@ -33,7 +33,7 @@ pub(super) fn run(arguments: &Arguments, options: &Options, out: &mut impl Write
         let events;
         (state, events) = step(&state, &input, &profile, &world);
         let mut line = json!({
-            "t": rounded(state.tick as f64 / f64::from(TICK_RATE)),
+            "t": rounded(seconds_at(state.tick)),
             "position": triple(state.position),
             "velocity": triple(state.velocity),
             "mode": state.mode.name(),

@@ -9,7 +9,7 @@ use parapet_survey::Survey;
 use serde_json::json;
 
 use super::{Failure, Options, rounded, triple};
-use crate::document::narrowed;
+use crate::background::narrowed;
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  parapet survey arena.glb --json")]

@@ -4,6 +4,7 @@ use std::net::{IpAddr, SocketAddr, ToSocketAddrs};
 
 use bevy::math::Vec3;
 use parapet_runtime::level::MAX_COORDINATE;
+use parapet_runtime::level::limits::SCALE;
 
 /// The UDP port of an address that names none.
 const PORT: u16 = 7345;
@@ -31,8 +32,10 @@ pub(super) fn address(text: &str) -> Result<SocketAddr, String> {
 }
 
 pub(super) fn scale(text: &str) -> Result<f32, String> {
-    let factor = text.trim().parse().ok().filter(|factor| (1e-6..=1e6).contains(factor));
-    factor.ok_or_else(|| "a scale is a number from 0.000001 to 1000000, such as 0.01 for centimetres".into())
+    let factor = text.trim().parse().ok().filter(|factor| SCALE.contains(factor));
+    factor.ok_or_else(|| {
+        format!("a scale is a number from {} to {}, such as 0.01 for centimetres", SCALE.start(), SCALE.end())
+    })
 }
 
 #[cfg(test)]

@@ -9,7 +9,7 @@ use parapet_survey::verify::{Miss, Tally, verify};
 use serde_json::{Map, Value, json};
 
 use super::{Failure, Options, triple};
-use crate::document::{SAMPLES, describe};
+use crate::background::{SAMPLES, describe};
 use crate::palette::sentence;
 
 /// Without `--json`, this many disagreements are listed.

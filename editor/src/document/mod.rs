@@ -1,58 +1,49 @@
 //! The open level, what is selected in it, and the undo history. It knows nothing of the UI.
 
-mod analysis;
 mod arrange;
 mod copies;
-mod export;
 mod history;
 mod imports;
 mod loading;
-mod proof;
 mod recovery;
 mod saving;
 mod selection;
 mod surfaces;
 mod target;
-mod tints;
 mod transform;
+mod watcher;
 
 use std::collections::{BTreeSet, VecDeque};
 use std::sync::Arc;
 
-pub(crate) use analysis::{Analysis, REACH_SHADES};
 use bevy::ecs::schedule::IntoScheduleConfigs;
 use bevy::math::Affine3A;
 use bevy::prelude::{App, Resource, SystemSet, Update};
-pub(crate) use export::{Export, Exporting, check_not_a_source, narrowed};
 pub(crate) use history::Edit;
 use history::History;
-pub(crate) use imports::{Arrival, Imports};
 pub(crate) use loading::{Loading, Opened, Opening};
 use parapet_runtime::level::{Level, ObjectId, Start};
 use parapet_runtime::profile::Profile;
 use parapet_runtime::rules::Rules;
 use parapet_runtime::world::World;
-pub(crate) use proof::{Proof, SAMPLES, describe};
 pub(crate) use recovery::Recovery;
 use saving::LevelFile;
 pub(crate) use saving::level_path;
-pub(crate) use selection::{Frame, Selection};
+pub(crate) use selection::{Frame, PIECE, Selection};
 pub(crate) use surfaces::Surfaces;
 pub(crate) use target::Target;
-pub(crate) use tints::{Tints, keep_current as keep_tints_current};
 pub(crate) use transform::{arc, tidy};
+pub(crate) use watcher::{Arrival, Imports};
 
 /// Views that are at most this many revisions behind are told which objects changed.
 const REMEMBERED: usize = 64;
 
-/// Takes in a level that has finished loading, and the latest tints.
+/// Takes in a level that has finished loading, and keeps unsaved work.
 #[derive(SystemSet, Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct DocumentSystems;
 
 pub(crate) fn plugin(app: &mut App) {
-    let systems =
-        (loading::finish, tints::keep_current, analysis::keep_current, proof::keep_going, recovery::keep_current);
-    app.add_systems(Update, systems.chain().in_set(DocumentSystems));
+    app.add_systems(Update, (loading::finish, recovery::keep_current).chain().in_set(DocumentSystems));
 }
 
 #[derive(Resource, Default)]

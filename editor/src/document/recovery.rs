@@ -13,7 +13,7 @@ use parapet_runtime::FileError;
 use serde::{Deserialize, Serialize};
 
 use super::{Document, LevelFile};
-use crate::disk::write_whole;
+use crate::disk::{data_folder, write_whole};
 
 /// An ordinary level file, so it can be opened by hand too.
 const LEVEL: &str = "unsaved.level.toml";
@@ -87,7 +87,7 @@ impl Slot {
 
 impl Recovery {
     pub fn usual_root() -> Option<PathBuf> {
-        Some(dirs::data_local_dir()?.join("parapet").join("recovery"))
+        data_folder("recovery")
     }
 
     pub fn new(root: Option<PathBuf>) -> Self {

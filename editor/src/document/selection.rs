@@ -11,7 +11,7 @@ use super::{Document, Target};
 pub(crate) type Selection = BTreeSet<Target>;
 
 /// An import that is at most this many metres across is a piece, which a click takes whole. A larger one is scenery.
-const PIECE: f32 = 10.0;
+pub(crate) const PIECE: f32 = 10.0;
 
 /// A box that may be turned.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -104,6 +104,13 @@ impl Document {
 
     pub fn frame(&self) -> Option<Frame> {
         self.frame
+    }
+
+    /// The middle of the selected thing in its own space, if its origin lies outside it and so is no pivot to turn it by.
+    pub fn stray_middle(&self) -> Option<Vec3> {
+        let (frame, own) = (self.frame?, self.selected()?.transform(&self.level));
+        let is_stray = !frame.bounds.grown(frame.bounds.size() * 0.01).contains(Vec3::ZERO);
+        Some(own.inverse().transform_point3(frame.center())).filter(|middle| is_stray && middle.is_finite())
     }
 
     /// The box around a target's geometry or, if it has none, its origin.

@@ -66,7 +66,7 @@ impl Document {
                     matches!(placed.object.kind(), Kind::Block(_)) && !placed.object.parts().contains_key(face)
                 };
                 let wanted = part.map(|part| if is_shared(part) { "" } else { part });
-                let primitives = placed.node.mesh.iter().flat_map(|mesh| &mesh.primitives).zip(placed.surfaces());
+                let primitives = placed.primitives().iter().zip(placed.surfaces());
                 for (_, surface) in primitives.filter(|(it, _)| wanted.is_none_or(|name| it.material.name == name)) {
                     found.extend((!found.contains(&surface)).then_some(surface));
                 }

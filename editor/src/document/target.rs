@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use bevy::math::Affine3A;
-use parapet_runtime::level::{Level, NodeId, ObjectId};
+use parapet_runtime::level::{Kind, Level, Marker, NodeId, Object, ObjectId};
 
 /// An object, or one node inside an import.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -31,6 +31,14 @@ impl Target {
         };
         let node = self.node.and_then(|node| object.model().nodes.get(node)).filter(|_| object.model().nodes.len() > 1);
         node.map_or(&object.name, |node| &node.name)
+    }
+
+    /// Its name, with its number if it is a checkpoint.
+    pub fn label(self, level: &Level) -> String {
+        match level.objects.get(&self.object).map(Object::kind) {
+            Some(Kind::Marker(Marker::Checkpoint { order, .. })) => format!("{} {order}", self.name(level)),
+            _ => self.name(level).into(),
+        }
     }
 
     pub fn parent(self, level: &Level) -> Option<Self> {

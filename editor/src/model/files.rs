@@ -7,9 +7,10 @@ use parapet_runtime::FileError;
 use parapet_runtime::profile::Profile;
 
 use super::{Intent, Leaving, Model};
+use crate::background::Export;
 use crate::dialogs::Purpose;
 use crate::disk::write_whole;
-use crate::document::{Export, Opening, level_path};
+use crate::document::{Opening, level_path};
 
 impl Model<'_> {
     /// Switches to a built-in profile or a profile file.
@@ -37,7 +38,8 @@ impl Model<'_> {
     pub fn save_as(&mut self, path: &Path) {
         let saved = self.document.save_as(path);
         if self.report(saved, path) {
-            self.settings.remember(self.document.path().unwrap_or(path));
+            self.dialogs.level = self.document.path().unwrap_or(path).into();
+            self.settings.remember(&self.dialogs.level);
         }
     }
 
@@ -49,7 +51,7 @@ impl Model<'_> {
                     .map_err(|error| FileError::new(path.display(), error))
             });
         match started {
-            Ok(()) => self.session.notice = "Exporting…".into(),
+            Ok(()) => (self.session.notice, self.dialogs.exported) = ("Exporting…".into(), Some(path.into())),
             Err(error) => self.session.error = Some(error.to_string()),
         }
     }
@@ -91,9 +93,6 @@ impl Model<'_> {
     /// Does what a file was asked for.
     pub fn use_file(&mut self, purpose: Purpose, path: &Path) {
         match purpose {
-            Purpose::OpenLevel if !path.exists() => {
-                self.session.error = Some(format!("{}: no such file", path.display()))
-            }
             Purpose::OpenLevel => self.session.leaving = Some(Leaving::Open(Opening::File(path.into()))),
             Purpose::SaveLevel => self.save_as(&level_path(path)),
             Purpose::Export(tints) => self.export(&purpose.written(path).unwrap_or_default(), tints),

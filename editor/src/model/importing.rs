@@ -9,7 +9,7 @@ use parapet_runtime::level::{self, MAX_COORDINATE, Object, ObjectId};
 use parapet_survey::problems::scale::likely_units;
 
 use super::Model;
-use crate::document::Arrival;
+use crate::document::{Arrival, PIECE};
 use crate::tools::Tool;
 
 const STILL_SHOWN: &str = "What was last read of it is still shown.";
@@ -34,10 +34,7 @@ pub(crate) struct ScaleOffer {
 impl Model<'_> {
     /// The file of the selected import.
     pub fn selected_file(&self) -> Option<PathBuf> {
-        match self.document.level().objects.get(&self.document.selected()?.object)?.kind() {
-            level::Kind::Import(import) => Some(import.path.clone()),
-            _ => None,
-        }
+        Some(self.document.level().objects.get(&self.document.selected()?.object)?.as_import()?.path.clone())
     }
 
     /// Uses a model as the level has it already, or else reads it in the background.
@@ -111,7 +108,9 @@ impl Model<'_> {
             Vec3::splat(twin.map_or(1.0, |id| self.document.level().objects[&id].placement.scale.y.abs()));
         let size = self.stamp(object.clone()).size();
         let guess = likely_units(size).last().filter(|_| twin.is_none()).map(|(_, scale)| *scale);
-        if matches!(intent, Intent::Hold) && guess.is_none() {
+        // It is the level, and keeps the places that it has in the tool that made it.
+        let is_first_scenery = self.document.world().bounds().is_empty() && size.max_element() > PIECE;
+        if matches!(intent, Intent::Hold) && guess.is_none() && !is_first_scenery {
             return self.hold(object);
         }
         object.placement.scale *= guess.filter(|_| size.max_element() > MAX_COORDINATE).unwrap_or(1.0);
@@ -122,8 +121,11 @@ impl Model<'_> {
             .or(ahead.map(|hit| (hit.point, hit.normal)))
             .unwrap_or((self.orbit.focus.with_y(0.0), Vec3::Y));
         let before = self.document.revision();
-        self.stamp(object).put(&mut self.document, Some(spot), self.settings.snap);
+        self.stamp(object).put(&mut self.document, Some(spot).filter(|_| !is_first_scenery), self.settings.snap);
         self.tools.tool = Tool::Move;
+        if is_first_scenery {
+            self.orbit.frame_level(self.document.world(), self.viewport.aspect());
+        }
         let placed =
             self.document.selected().filter(|_| self.document.revision() > before && self.document.refusal.is_none());
         self.session.scale_offer = guess.and(placed).map(|target| ScaleOffer { object: target.object, size });

@@ -10,12 +10,13 @@ use bevy::prelude::*;
 use bevy_egui::EguiClipboard;
 pub(crate) use describe::describe;
 pub(crate) use importing::{Intent, ScaleOffer};
-use parapet_runtime::level::{Level, Object, ObjectId};
+use parapet_runtime::level::{Level, Object};
 use parapet_runtime::plugin::meshes::pictures::Pictures;
 use parapet_runtime::profile::Profile;
 
+use crate::background::{Analysis, Exporting, Proof, Tints};
 use crate::dialogs::Dialogs;
-use crate::document::{Analysis, Document, Exporting, Imports, Loading, Opening, Proof, Recovery, Tints};
+use crate::document::{Document, Imports, Loading, Opening, Recovery, Target};
 use crate::levels::BuiltIn;
 use crate::play::{self, Network, Phantom, Play, Playtests, Rebinding};
 use crate::settings::Settings;
@@ -51,8 +52,8 @@ pub(crate) struct Session {
     pub scale_offer: Option<ScaleOffer>,
     pub help: bool,
     pub start_screen: bool,
-    /// The place of the problem that was last shown, and its object.
-    pub spotlight: Option<(Vec3, ObjectId)>,
+    /// The place of the problem that was last shown, and what it is about.
+    pub spotlight: Option<(Vec3, Target)>,
     /// For how many seconds the route's ghost has been running, if it is.
     pub ghost: Option<f32>,
     /// Whether the next level to open leaves the camera where it is.

@@ -3,11 +3,10 @@
 use bevy_egui::egui;
 use egui_dock::{DockArea, DockState, Node, NodeIndex, TabStyle, TabViewer, Tree};
 
-use super::{
-    Access, add, assets, cameras, custom, diagnostics, inspector, network, outliner, preferences, problems, profile,
-    proof, routes, theme, view,
-};
+use super::tabs::{add, assets, cameras, diagnostics, inspector, network, outliner, problems, profile, proof, routes};
+use super::{Access, custom, view};
 use crate::settings::Layout;
+use crate::widgets::{preferences, theme};
 
 const VIEWPORT: &str = "Viewport";
 const BUILT_IN: [&str; 16] = [

@@ -1,39 +1,21 @@
 //! The shell round the viewport. Each panel is a plain function of the UI and the model.
 
-mod add;
-mod assets;
-mod cameras;
+mod bars;
+mod buttons;
 pub(crate) mod custom;
-mod diagnostics;
 mod dock;
-mod fields;
-mod help;
-mod inspector;
-mod legend;
-mod network;
-mod outliner;
-mod playtests;
 mod popups;
-pub(crate) mod preferences;
-mod problems;
-mod profile;
-mod proof;
-mod questions;
-mod routes;
 mod shortcuts;
-mod start;
-mod status;
-mod surfaces;
-pub(crate) mod theme;
-mod toolbar;
+mod tabs;
 mod view;
-pub(crate) mod window;
 
+use bars::{status, toolbar};
 use bevy::ecs::system::SystemState;
 use bevy::prelude::*;
 use bevy_egui::{EguiContext, EguiPreUpdateSet, EguiPrimaryContextPass, PrimaryEguiContext, egui};
 
 use crate::model::Model;
+use crate::widgets::{theme, window};
 
 pub(crate) fn plugin(app: &mut App) {
     app.add_plugins((window::plugin, bevy_inspector_egui::DefaultInspectorConfigPlugin, crate::tools::plugin))

@@ -67,9 +67,8 @@ pub(super) fn listen(
         None if play.has_mouse() || (play.standalone && play.course().is_some_and(|it| it.is_finished())) => {
             let is_pressed = |control: Control| {
                 let bound = settings.play.bound(control);
-                // The editor's own menu has the default keys.
-                let is_ours = play.standalone || bound.key != control.default_bound().key;
-                devices.keys_pressed().any(|key| is_ours && key == bound.key)
+
+                devices.keys_pressed().any(|key| key == bound.key)
                     || devices.pads_pressed().any(|pad| Some(pad) == bound.pad)
             };
             let [respawn, view] = [Control::Respawn, Control::View].map(is_pressed);

@@ -8,9 +8,9 @@ use parapet_runtime::profile::Profile;
 use parapet_runtime::rules::CoverClass;
 use parapet_runtime::world::World;
 
+use super::keys::{Keys, key_line};
 use super::{Play, clock_text, split_text};
 use crate::palette::sentence;
-use crate::settings::{Control, Preferences};
 use crate::viewport::Canvas;
 
 pub(super) const MARGIN: f32 = 10.0;
@@ -20,30 +20,6 @@ const SLOWER: Color32 = Color32::from_rgb(255, 140, 120);
 /// So many of the latest splits are shown.
 const SPLITS: usize = 5;
 const QUIET: Color32 = Color32::from_gray(205);
-
-/// Names the player's own bindings, on the device that was used last.
-#[derive(Clone, Copy)]
-pub(super) struct Keys<'a> {
-    pub preferences: &'a Preferences,
-    pub on_pad: bool,
-}
-
-impl Keys<'_> {
-    pub fn of(self, control: Control) -> String {
-        let bound = self.preferences.bound(control);
-        format!("[{}]", if self.on_pad { bound.pad_name() } else { bound.key_name() })
-    }
-
-    fn button(self, button: Button) -> String {
-        self.of(Control::Button(button))
-    }
-
-    pub fn walking(self) -> String {
-        let names = Control::WALKING.map(|control| self.preferences.bound(control).key_name());
-        let between = if names.iter().all(|name| name.len() == 1) { "" } else { " " };
-        if self.on_pad { self.of(Control::Forward) } else { format!("[{}]", names.join(between)) }
-    }
-}
 
 pub(crate) fn mode_color(name: &str) -> Color32 {
     match name {
@@ -137,41 +113,11 @@ fn course(canvas: &Canvas, play: &Play, area: Rect) {
 fn mode_title(state: &State) -> String {
     match state.mode {
         Mode::Walk if state.crouched => "Crouch".into(),
-        Mode::WallRun(_) => "Wall-run".into(),
+        Mode::Fall if state.velocity.y > 0.0 => "Jump".into(),
         Mode::Climb(climb) if climb.vault => "Vault".into(),
         Mode::Cover(cover) => if cover.class == CoverClass::Full { "Full cover" } else { "Half cover" }.into(),
         mode => sentence(mode.name()),
     }
-}
-
-/// The keys of the abilities that the profile has.
-fn key_line(profile: &Profile, play: &Play, keys: Keys) -> String {
-    let abilities = [
-        (Button::Jump, profile.jump.enabled),
-        (Button::Sprint, true),
-        (Button::Crouch, true),
-        (Button::Cover, profile.cover.enabled),
-        (Button::Dash, profile.dash.enabled),
-        (Button::Grapple, profile.grapple.enabled),
-        (Button::Reel, profile.grapple.enabled && !profile.grapple.zip),
-        (Button::Bounce, profile.bounce.enabled),
-        (Button::WallRun, profile.wall_run.enabled && profile.wall_run.needs_button),
-    ];
-    let own = abilities.into_iter().filter(|(_, has)| *has);
-    let own = own.map(|(button, _)| format!("{} {}", keys.button(button), button.name().replace('_', "-")));
-    let (respawn, view) = (keys.of(Control::Respawn), keys.of(Control::View));
-    let rest = match (play.standalone, keys.on_pad) {
-        (true, true) => "[Start] menu",
-        (true, false) => "[Esc] menu",
-        (false, _) => "[T] free the mouse   [F3] probes   [Esc] stop",
-    };
-    let hint = format!("To wall-run, jump beside a striped wall at {} m/s or more.   ", profile.wall_run.min_speed);
-    let hint = if profile.wall_run.enabled && !play.standalone { hint.as_str() } else { "" };
-    let (walking, own) = (keys.walking(), Vec::from_iter(own).join("   "));
-    format!(
-        "{walking} move   {own}{}{hint}{respawn} respawn   {view} view   {rest}",
-        if play.standalone { "   " } else { "\n" }
-    )
 }
 
 fn prompts(canvas: &Canvas, cover: &Cover, profile: &Profile, bottom: f32, keys: Keys) {
@@ -224,7 +170,8 @@ fn hook(canvas: &Canvas, character: &Character, state: &State, world: &World) {
     }
     let (eye, look, target) =
         (state.eye(profile), character.input.look(), hook_target(state, &character.input, profile, world));
-    let aim = world.ray(eye, look, profile.grapple.reach).map_or(eye + look * profile.grapple.reach, |hit| hit.point);
+    let aim =
+        world.ray(eye, look, profile.grapple.range()).map_or(eye + look * profile.grapple.range(), |hit| hit.point);
     if let Some(at) = canvas
         .project(target.unwrap_or(aim))
         .filter(|_| profile.grapple.enabled && !matches!(state.mode, Mode::Cover(_)))

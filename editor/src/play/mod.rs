@@ -4,6 +4,7 @@ mod controls;
 mod debug;
 mod figure;
 mod hud;
+mod keys;
 mod network;
 mod notes;
 mod phantom;
@@ -16,6 +17,7 @@ mod sound;
 mod stage;
 mod stopwatch;
 mod synth;
+mod trail;
 
 use std::collections::{BTreeSet, VecDeque};
 
@@ -24,12 +26,13 @@ use bevy::prelude::*;
 pub(crate) use controls::Rebinding;
 pub(crate) use figure::Figure;
 pub(crate) use hud::mode_color;
+pub(crate) use keys::stray_braces;
 pub(crate) use network::{MOST_BOTS, Network};
 use parapet_runtime::course::Course;
 use parapet_runtime::level::Start;
 use parapet_runtime::movement::Script;
 use parapet_runtime::plugin::{ParapetPlugin, ParapetSystems};
-pub(crate) use phantom::{Phantom, trail};
+pub(crate) use phantom::Phantom;
 pub(crate) use playtests::{Playtest, Playtests};
 pub(crate) use pose::Pose;
 pub(crate) use record::Record;
@@ -37,6 +40,7 @@ use replay::Replay;
 pub(crate) use sound::has_device as has_sound_device;
 pub(crate) use stage::Stage;
 pub(crate) use stopwatch::{Stopwatch, clock_text, split_text};
+pub(crate) use trail::trail;
 
 use crate::document::DocumentSystems;
 use crate::viewport::{Viewport, ViewportSystems};

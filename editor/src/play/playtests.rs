@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use parapet_runtime::course::Course;
 use parapet_runtime::level::{Level, Start};
-use parapet_runtime::movement::{Event, State, TICK_RATE};
+use parapet_runtime::movement::{Event, State, TICK_RATE, TICK_SECONDS};
 use parapet_runtime::profile::Profile;
 
 /// So many plays are kept, each for at most that many seconds.
@@ -76,7 +76,7 @@ impl Playtest {
     pub(super) fn course(&self, level: &Level, profile: &Profile) -> Course {
         let mut course = Course::new(level, self.start);
         for (tick, state) in self.states.iter().enumerate() {
-            course.advance(state, profile, 1.0 / TICK_RATE as f32);
+            course.advance(state, profile, TICK_SECONDS);
             self.deaths.binary_search(&tick).into_iter().for_each(|_| _ = course.respawn());
         }
         course

@@ -8,7 +8,7 @@ use parapet_runtime::profile::Profile;
 use parapet_runtime::{FileError, read_text};
 use serde::{Deserialize, Serialize};
 
-use crate::disk::write_whole;
+use crate::disk::{data_folder, write_whole};
 
 const VERSION: u32 = 1;
 
@@ -32,7 +32,7 @@ impl Record {
     pub fn path(level: &Level, profile: &Profile) -> Option<PathBuf> {
         let short = |hash: [u8; 32]| String::from_iter(hash[..8].iter().map(|byte| format!("{byte:02x}")));
         let name = format!("{}-{}.json", short(level.fingerprint()), short(profile.fingerprint()));
-        Some(dirs::data_dir()?.join("parapet").join("records").join(name))
+        Some(data_folder("records")?.join(name))
     }
 
     /// A file that doesn't exist gives none.
@@ -42,12 +42,8 @@ impl Record {
         }
         let fault = |cause: String| FileError::new(path.display(), cause);
         let value: serde_json::Value = serde_json::from_str(&read_text(path)?).map_err(|it| fault(it.to_string()))?;
-        match value["version"].as_u64() {
-            Some(version) if version > u64::from(VERSION) => {
-                Err(fault(format!("version {version} is from a newer Parapet")))
-            }
-            _ => serde_json::from_value(value).map(Some).map_err(|error| fault(error.to_string())),
-        }
+        FileError::check_version(path.display(), value["version"].as_u64().unwrap_or_default(), VERSION)?;
+        serde_json::from_value(value).map(Some).map_err(|error| fault(error.to_string()))
     }
 
     pub(super) fn save(&self, path: &Path) -> Result<(), FileError> {

@@ -45,14 +45,13 @@ pub(super) fn begin_and_end(
     let (resumed, course) = (playtest.states.last().copied(), playtest.course(document.level(), document.profile()));
     (level.0, simulation.tick) = (document.level().clone(), resumed.map_or(0, |state| state.tick));
     let is_whole_run = is_fresh && course.has_gates() && Some(start) == document.start_or_guess();
-    (play.stopwatch, play.course) = (Stopwatch::new(&document, is_whole_run), Some(course));
+    (play.stopwatch, play.course) = (Stopwatch::new(&document, &course, is_whole_run), Some(course));
     if play.replay.is_none() {
         playtests.begin(playtest);
     }
-    let place =
-        Transform::from_translation(start.position).with_rotation(Quat::from_rotation_y(start.yaw.to_radians()));
+
     let parts = (Character::new(document.profile().clone()), PlayerControls::default(), Figure::player());
-    let mut character = commands.spawn((Name::new("Character"), parts, place));
+    let mut character = commands.spawn((Name::new("Character"), parts, Transform::from(start)));
     character.entry::<Character>().and_modify(move |mut character| {
         if let Some(state) = resumed {
             character.teleport(state.position, state.facing);

@@ -7,8 +7,8 @@ use parapet_runtime::movement::Act;
 use parapet_runtime::net::{Client, Networked, RemotePlayer, Status};
 use parapet_runtime::plugin::{ActiveLevel, Character, Simulation};
 
-use super::hud::{self, Keys};
-use super::{Play, debug, notes};
+use super::keys::Keys;
+use super::{Play, debug, hud, notes};
 use crate::settings::Preferences;
 use crate::viewport::{Canvas, Lens, ViewportCamera};
 
@@ -51,10 +51,10 @@ impl Stage<'_, '_> {
         }
         for RemotePlayer { id, posture, .. } in &self.others {
             let (head, eye) = (posture.position + Vec3::Y * body.height * 1.05, lens.eye.translation);
-            let (toward, distance) = (head - eye).normalize_and_length();
+
             if let Act::Grapple { anchor, .. } = posture.act {
                 canvas.line(head, anchor, Stroke::new(1.5, Color32::WHITE));
-            } else if distance < NAMED && world.ray(eye, toward, distance).is_none() {
+            } else if eye.distance(head) < NAMED && lens.sees(world, head) {
                 canvas.label(head, vec2(0.0, -12.0), &id.to_string());
             }
         }

@@ -41,9 +41,12 @@ pub(crate) fn split_text(seconds: f32, behind: Option<f32>) -> String {
 }
 
 impl Stopwatch {
-    pub(super) fn new(document: &Document, is_whole_run: bool) -> Self {
+    pub(super) fn new(document: &Document, course: &Course, is_whole_run: bool) -> Self {
         let file = is_whole_run.then(|| Record::path(document.level(), document.profile())).flatten();
-        Self { revision: document.revision(), is_whole: is_whole_run, ..Self::against(file) }
+        let mut watch = Self { revision: document.revision(), is_whole: is_whole_run, ..Self::against(file) };
+        // The gates that a resumed play has behind it are not passed anew.
+        watch.run.splits.resize(gates_passed(course), course.seconds());
+        watch
     }
 
     fn against(file: Option<PathBuf>) -> Self {
@@ -60,7 +63,7 @@ impl Stopwatch {
     /// Returns whether this tick passed a gate.
     pub(super) fn follow(&mut self, course: &Course, state: &State) -> bool {
         let ticks = ticks_on(course).min(LONGEST_GHOST * TICK_RATE as usize) * usize::from(self.is_whole);
-        let gates = course.checkpoints().0 + usize::from(course.is_finished());
+        let gates = gates_passed(course);
         if gates < self.run.splits.len() && std::mem::take(&mut self.is_new_best) {
             self.best = Some(std::mem::take(&mut self.run));
         }
@@ -94,6 +97,10 @@ impl Stopwatch {
         shown.position = before.position.lerp(shown.position, share);
         Some(shown).filter(|_| !course.is_finished())
     }
+}
+
+fn gates_passed(course: &Course) -> usize {
+    course.checkpoints().0 + usize::from(course.is_finished())
 }
 
 fn ticks_on(course: &Course) -> usize {

@@ -5,8 +5,8 @@ use bevy_egui::egui::{self, Color32, Context, Key, RichText, Ui};
 
 use super::Game;
 use crate::levels;
-use crate::panels::{preferences, theme};
 use crate::play::{clock_text, split_text};
+use crate::widgets::{preferences, theme};
 
 const WIDTH: f32 = 340.0;
 const GUTTER: f32 = 28.0;
@@ -42,6 +42,8 @@ pub(super) fn show(context: &Context, game: &mut Game, is_online: bool) {
     let Some(menu) = game.lobby.menu else {
         return;
     };
+    // Space is for jumping, and a player may still be at it.
+    context.input_mut(|input| input.events.retain(|event| !matches!(event, egui::Event::Key { key: Key::Space, .. })));
     context.layer_painter(egui::LayerId::background()).rect_filled(
         context.viewport_rect(),
         0.0,
@@ -54,6 +56,10 @@ pub(super) fn show(context: &Context, game: &mut Game, is_online: bool) {
             ui.set_width(if matches!(menu, Menu::Settings { .. }) { 2.0 * WIDTH + GUTTER } else { WIDTH });
             let first = egui::ScrollArea::vertical().max_height(room).min_scrolled_height(room).show(ui, |ui| {
                 game.lobby.error.iter().for_each(|error| _ = ui.colored_label(theme::ERROR, error));
+                if !matches!(menu, Menu::Settings { .. }) {
+                    // One row is marked, by the keys or by a pointer that moves, and never a second under one that rests.
+                    ui.visuals_mut().widgets.hovered = ui.visuals().widgets.inactive;
+                }
                 match menu {
                     Menu::Main => main(ui, game),
                     Menu::Pause => pause(ui, game, is_online),
@@ -74,7 +80,14 @@ fn title(ui: &mut Ui, text: &str) {
 }
 
 fn choice(ui: &mut Ui, text: &str) -> egui::Response {
-    ui.add_sized([WIDTH, 32.0], egui::Button::new(RichText::new(text).size(15.0)))
+    marked_when_pointed_at(ui.add_sized([WIDTH, 32.0], egui::Button::new(RichText::new(text).size(15.0))))
+}
+
+fn marked_when_pointed_at(row: egui::Response) -> egui::Response {
+    if row.hovered() && row.ctx.input(|input| input.pointer.delta() != egui::Vec2::ZERO) {
+        row.request_focus();
+    }
+    row
 }
 
 /// Each menu gives the button that has the focus at first.
@@ -82,7 +95,7 @@ fn main(ui: &mut Ui, game: &mut Game) -> egui::Response {
     title(ui, "Parapet");
     let mut entry = |title: &str, about: &str, best: Option<f32>| {
         let best = best.map(|best| format!("  ·  best {}", clock_text(best))).unwrap_or_default();
-        ui.add(theme::entry(&format!("{title}{best}"), about, WIDTH))
+        marked_when_pointed_at(ui.add(theme::entry(&format!("{title}{best}"), about, WIDTH)))
     };
     let about = if game.lobby.dial.is_some() { "Join its server again" } else { "The level that was opened" };
     let own = game.lobby.own.as_ref().map(|own| entry(&own.name, about, game.lobby.own_best));
@@ -119,12 +132,24 @@ fn pause(ui: &mut Ui, game: &mut Game, is_online: bool) -> egui::Response {
             (true, None) => "Next time, race this run's ghost.".into(),
             (false, before) => before.map(|before| format!("The best is {before}.")).unwrap_or_default(),
         });
-        let splits = watch.splits().map(|(seconds, behind)| split_text(seconds, behind));
-        ui.weak(Vec::from_iter(splits).join("  ·  "));
+        egui::Grid::new("splits").min_col_width(WIDTH / 2.0 - 6.0).show(ui, |ui| {
+            for (gate, (seconds, behind)) in (1..).zip(watch.splits()) {
+                ui.label(if gate < watch.splits().count() { format!("Checkpoint {gate}") } else { "Finish".into() });
+                ui.strong(split_text(seconds, behind));
+                ui.end_row();
+            }
+        });
         ui.add_space(4.0);
     }
-    let resume = choice(ui, "Resume");
-    let restart = choice(ui, if is_online && !is_finished { "Respawn" } else { "Restart" });
+    let resume = choice(ui, if is_finished { "Look around" } else { "Resume" });
+    let restart = choice(
+        ui,
+        match (is_finished, is_online) {
+            (true, _) => "Run again",
+            (false, true) => "Respawn",
+            (false, false) => "Restart",
+        },
+    );
     if resume.clicked() || (restart.clicked() && is_online) {
         (game.lobby.menu, game.play.respawn) = (None, restart.clicked());
     } else if restart.clicked() {

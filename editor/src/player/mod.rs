@@ -10,19 +10,22 @@ use bevy::prelude::*;
 use bevy::window::{PrimaryWindow, WindowFocused};
 use bevy_egui::{EguiContexts, EguiPreUpdateSet, EguiPrimaryContextPass, EguiUserTextures};
 use menus::Menu;
+use parapet_runtime::movement::Event;
 use parapet_runtime::net::{Client, NetError};
+use parapet_runtime::plugin::CharacterEvent;
 use parapet_runtime::profile::Profile;
 
-use crate::document::{Document, DocumentSystems, Opened, Opening, Tints, keep_tints_current};
+use crate::background::{Tints, keep_tints_current};
+use crate::document::{Document, DocumentSystems, Opened, Opening};
 use crate::levels::{self, BuiltIn};
 use crate::palette::sentence;
-use crate::panels::{theme, window};
 use crate::play::{self, Network, Play, Rebinding, Record, Stage};
 use crate::settings::{Overlay, Overlays, Settings, Shading, Store, keep_saved};
 use crate::viewport::{Orbit, Viewport, ViewportPlugin};
+use crate::widgets::{theme, window};
 use crate::{graphics, report};
 
-/// The menu opens this many seconds after the finish.
+/// The menu opens this many seconds after the finish, or after the last jump beyond it, which would choose a row.
 const APPLAUSE: f32 = 1.5;
 
 pub(crate) type Dial = Box<dyn Fn() -> Result<Client, NetError> + Send + Sync>;
@@ -47,7 +50,10 @@ struct Lobby {
     own: Option<Opened>,
     /// The way to its server, if it has one.
     dial: Option<Dial>,
-    /// The best time on that, and on each built-in level.
+    /// Where the best run of that is kept, and that of each built-in level.
+    own_record: Option<PathBuf>,
+    records: Vec<Option<PathBuf>>,
+    /// Their times.
     own_best: Option<f32>,
     bests: Vec<Option<f32>>,
     /// For how many seconds the course has been finished.
@@ -76,7 +82,9 @@ pub(crate) fn run(mut launch: Launch) -> Result<(), String> {
     app.world_mut().resource_mut::<Network>().joined = client;
     // The built-in levels have no textures.
     app.insert_resource(launch.level.as_mut().map(|own| std::mem::take(&mut own.pictures)).unwrap_or_default());
-    app.insert_resource(Lobby { own: launch.level, dial, ..default() })
+    let own_record = launch.level.as_ref().and_then(|own| Record::path(&own.level, &launch.profile));
+    let records = levels::ALL.map(|it| Record::path(&it.level(&launch.profile, 1.0).ok()?, &launch.profile)).into();
+    app.insert_resource(Lobby { own: launch.level, dial, own_record, records, ..default() })
         .insert_resource(Document::new(launch.profile))
         .insert_resource(settings)
         .insert_resource(store)
@@ -142,10 +150,9 @@ impl Game<'_> {
     }
 
     fn go_home(&mut self) {
-        let profile = self.document.profile();
-        let best = |level: &_| Some(Record::load(&Record::path(level, profile)?).ok()??.seconds());
-        self.lobby.bests = levels::ALL.iter().map(|level| best(&level.level(profile, 1.0).ok()?)).collect();
-        self.lobby.own_best = self.lobby.own.as_ref().and_then(|own| best(&own.level));
+        let best = |file: &Option<PathBuf>| Some(Record::load(file.as_ref()?).ok()??.seconds());
+        self.lobby.bests = self.lobby.records.iter().map(best).collect();
+        self.lobby.own_best = best(&self.lobby.own_record);
         self.lobby.menu = Some(Menu::Main);
         self.play.stop();
     }
@@ -156,7 +163,8 @@ fn follow(
     (mut game, mut store, stage): (Game, ResMut<Store>, Stage),
     (mut orbit, viewport, time): (ResMut<Orbit>, Res<Viewport>, Res<Time<Real>>),
     (mut window, mut focus): (Single<&mut Window, With<PrimaryWindow>>, MessageReader<WindowFocused>),
-    mut had_focus: Local<bool>,
+    mut events: MessageReader<CharacterEvent>,
+    (mut had_focus, mut framed): (Local<bool>, Local<(u64, UVec2)>),
 ) {
     if let Some(error) = store.error.take().or_else(|| game.play.failure.take()) {
         game.lobby.error = Some(error);
@@ -166,7 +174,9 @@ fn follow(
     }
     let was_applauding = game.lobby.finished_for < APPLAUSE;
     let is_finished = game.play.course().is_some_and(|course| course.is_finished());
-    game.lobby.finished_for = if is_finished { game.lobby.finished_for + time.delta_secs() } else { 0.0 };
+    let has_jumped = events.read().any(|it| it.event == Event::Jumped) && was_applauding;
+    game.lobby.finished_for =
+        if is_finished && !has_jumped { game.lobby.finished_for + time.delta_secs() } else { 0.0 };
     let is_over = was_applauding && game.lobby.finished_for >= APPLAUSE;
     let is_left =
         focus.read().last().is_some_and(|now| std::mem::replace(&mut *had_focus, now.focused) && !now.focused);
@@ -180,7 +190,8 @@ fn follow(
     (game.play.mouse_free, game.play.paused) = (has_menu, has_menu && stage.client().is_none());
     let hidden = if game.settings.play.tints { Vec::new() } else { Overlay::ALL.into() };
     game.settings.overlays = Overlays { hidden, colour_blind: game.settings.overlays.colour_blind, ..default() };
-    if !game.play.is_on() {
+    let picture = (game.document.generation(), viewport.size);
+    if !game.play.is_on() && std::mem::replace(&mut *framed, picture) != picture {
         orbit.frame_level(game.document.world(), viewport.aspect());
     }
     let title = if game.play.is_on() { format!("{} - Parapet", game.document.name) } else { "Parapet".into() };

@@ -1,13 +1,17 @@
 //! What the editor remembers from one run to the next.
 
+mod controls;
+mod overlays;
 pub(crate) mod preferences;
 mod store;
 
 use std::path::{Path, PathBuf};
 
 use bevy::prelude::Resource;
+pub(crate) use controls::{Bound, Control, Key};
+pub(crate) use overlays::{Floors, Overlay, Overlays};
 use parapet_runtime::{FileError, read_text};
-pub(crate) use preferences::{Bound, Control, Key, Preferences};
+pub(crate) use preferences::Preferences;
 use serde::{Deserialize, Serialize};
 pub(crate) use store::{Store, keep_saved};
 
@@ -51,42 +55,6 @@ pub(crate) enum Shading {
     Solid,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, clap::ValueEnum)]
-#[serde(rename_all = "kebab-case")]
-pub(crate) enum Overlay {
-    Cover,
-    WallRun,
-    Ledge,
-    Grapple,
-}
-
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub(crate) struct Overlays {
-    pub hidden: Vec<Overlay>,
-    /// From 0 to 1.
-    pub opacity: f32,
-    pub colour_blind: bool,
-    /// Whether the level loses its own colours while any tint is shown, so that they can't be mistaken for tints.
-    pub grey_level: bool,
-    /// Wall-run and ledge tints fade from this many metres above the floor.
-    pub fade_height: f32,
-    /// What the floors are shaded for. It is not kept, so that the editor always opens on the tints.
-    #[serde(skip)]
-    pub floors: Option<Floors>,
-    /// Whether tints in sealed or unreached space are hidden, and left out of totals and exports. Not kept either.
-    #[serde(skip)]
-    pub only_reached: bool,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
-pub(crate) enum Floors {
-    /// What is reached from the start, what is not, and traps
-    Reach,
-    /// What the threats see, in place of the tints
-    Exposure,
-}
-
 /// How the panels are docked.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(untagged)]
@@ -114,38 +82,6 @@ impl Default for Settings {
     }
 }
 
-impl Default for Overlays {
-    fn default() -> Self {
-        Self {
-            hidden: Vec::new(),
-            opacity: 0.62,
-            colour_blind: false,
-            grey_level: false,
-            fade_height: 5.0,
-            floors: None,
-            only_reached: false,
-        }
-    }
-}
-
-impl Overlay {
-    pub const ALL: [Self; 4] = [Self::Cover, Self::WallRun, Self::Ledge, Self::Grapple];
-}
-
-impl Overlays {
-    pub fn shows(&self, overlay: Overlay) -> bool {
-        !self.hidden.contains(&overlay)
-    }
-
-    pub fn shows_any(&self) -> bool {
-        Overlay::ALL.into_iter().any(|overlay| self.shows(overlay))
-    }
-
-    pub fn toggle(&mut self, overlay: Overlay) {
-        self.hidden = Overlay::ALL.into_iter().filter(|other| self.shows(*other) == (*other == overlay)).collect();
-    }
-}
-
 impl Settings {
     /// Where they are kept, if the system has a place for such things.
     pub fn path() -> Option<PathBuf> {
@@ -160,22 +96,21 @@ impl Settings {
         let text = read_text(path)?;
         let settings: Self =
             toml::from_str(&text).map_err(|error| FileError::from_toml(&path.display().to_string(), &text, &error))?;
-        let Overlays { opacity, fade_height, .. } = settings.overlays;
-        match settings.version {
-            version if version > VERSION => {
-                Err(FileError::new(path.display(), format!("version {version} is from a newer Parapet")))
-            }
-            _ if ![opacity, fade_height, settings.snap, settings.snap_angle]
-                .iter()
-                .all(|number| number.is_finite() && *number >= 0.0) =>
-            {
-                Err(FileError::new(
-                    path.display(),
-                    "`opacity`, `fade_height`, `snap` and `snap_angle` must be numbers from 0",
-                ))
-            }
-            _ => settings.play.fault().map_or(Ok(settings), |fault| Err(FileError::new(path.display(), fault))),
-        }
+        FileError::check_version(path.display(), settings.version.into(), VERSION)?;
+        settings.fault().map_or(Ok(settings), |fault| Err(FileError::new(path.display(), fault)))
+    }
+
+    /// The first value that is out of its range, as a message.
+    fn fault(&self) -> Option<String> {
+        let Overlays { opacity, fade_height, .. } = self.overlays;
+        let numbers = [
+            ("overlays.opacity", opacity),
+            ("overlays.fade_height", fade_height),
+            ("snap", self.snap),
+            ("snap_angle", self.snap_angle),
+        ];
+        let wrong = numbers.into_iter().find(|(_, number)| !(number.is_finite() && *number >= 0.0));
+        wrong.map(|(name, _)| format!("`{name}` must be a number from 0")).or_else(|| self.play.fault())
     }
 
     /// Puts a file first among the recent ones. TOML can't hold a path that is not Unicode.

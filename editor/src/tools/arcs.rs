@@ -34,7 +34,7 @@ impl Arcs {
         if std::mem::replace(&mut self.played, wanted) != wanted {
             self.shown = wanted.map(|(takeoff, _)| takeoff.arcs(rules)).unwrap_or_default();
         }
-        self.shown.iter().for_each(|arc| trail(canvas, &arc.states, 3.0));
+        self.shown.iter().for_each(|arc| trail(canvas, rules.world, &arc.states, 3.0));
         let mut labels =
             Vec::from_iter(self.shown.iter().filter_map(|arc| landing(canvas, arc, rules.profile.body.radius)));
         labels.sort_by(|a, b| a.0.y.total_cmp(&b.0.y));

@@ -113,8 +113,8 @@ fn fitted(shape: Shape, bounds: Bounds, way: Vec3) -> (Block, Placement) {
 
 impl Draw {
     pub fn begin(hand: &Hand, at: Vec2, shape: Shape) -> Option<Self> {
-        let ((point, normal), ray) = (meant(hand, hand.spot(at)?), hand.canvas.lens.ray(at));
-        let (sheet, on_grid) = (Sheet::on(normal), hand.document.world().pick(ray.origin, *ray.direction).is_none());
+        let (point, normal) = meant(hand, hand.spot(at)?);
+        let (sheet, on_grid) = (Sheet::on(normal), hand.pick(at).is_none());
         let depth = match shape {
             _ if sheet.normal.y <= 0.0 => JUT,
             Shape::CurvedWall(_) | Shape::Doorway(_) | Shape::Window(..) => WALL_HEIGHT,

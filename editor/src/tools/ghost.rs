@@ -28,7 +28,7 @@ pub(super) fn show(
             .as_ref()
             .ok()
             .filter(|spot| shows(Overlay::Ledge) && spot.drop.is_none_or(|drop| drop > body.height));
-        let cover = answers.cover.as_ref().ok().filter(|spot| shows(Overlay::Cover) && spot.class >= CoverClass::Half);
+        let cover = answers.cover.as_ref().ok().filter(|spot| shows(Overlay::Cover) && spot.class.hides());
         let run = answers.wall_run.as_ref().ok().filter(|_| shows(Overlay::WallRun));
         let hanging = ledge.map(|spot| (spot.front - Vec3::Y * body.height, -spot.out, Pose::hanging()));
         let hiding = cover.map(|spot| (spot.stance, -spot.out, Pose::in_cover(spot.class == CoverClass::Half, 0.0)));

@@ -2,6 +2,7 @@
 
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Color32, Key, PointerButton};
+use parapet_runtime::world::Hit;
 
 use super::snap::Snap;
 use crate::document::Document;
@@ -9,8 +10,6 @@ use crate::settings::Settings;
 use crate::viewport::Canvas;
 
 pub(super) const SELECTED: Color32 = Color32::from_rgb(255, 160, 50);
-pub(super) const AXIS_COLORS: [Color32; 3] =
-    [Color32::from_rgb(245, 85, 95), Color32::from_rgb(150, 225, 70), Color32::from_rgb(80, 155, 255)];
 /// How near the mouse must be to a handle, in points.
 pub(super) const GRIP: f32 = 9.0;
 /// A line of sight that is nearer than this sine to an axis or to a plane gives no steady answer.
@@ -110,12 +109,21 @@ impl<'a> Hand<'a> {
         self.typed = number.parse().ok().filter(|number: &f32| number.is_finite());
     }
 
+    /// The surface at a point of the picture.
+    pub fn pick(&self, at: Vec2) -> Option<Hit> {
+        self.canvas.lens.pick(self.document.world(), at)
+    }
+
     /// The surface at a point of the picture and its normal or, where there is none, the grid.
     pub fn spot(&self, at: Vec2) -> Option<(Vec3, Vec3)> {
-        let (lens, ray) = (&self.canvas.lens, self.canvas.lens.ray(at));
-        let normal = if lens.flat.is_some() { lens.eye.back().round() } else { Vec3::Y };
+        let normal = self.grid_normal();
         let on_grid = || Some((self.on_plane(at, Vec3::ZERO, normal)?, normal));
-        self.document.world().pick(ray.origin, *ray.direction).map(|hit| (hit.point, hit.normal)).or_else(on_grid)
+        self.pick(at).map(|hit| (hit.point, hit.normal)).or_else(on_grid)
+    }
+
+    /// Of the grid, which a free drag keeps to as well.
+    pub fn grid_normal(&self) -> Vec3 {
+        self.canvas.lens.flat.map_or(Vec3::Y, |_| self.canvas.lens.eye.back().round())
     }
 
     /// Where the line of sight through a point of the picture meets a plane.

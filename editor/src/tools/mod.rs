@@ -120,10 +120,10 @@ impl Tools {
             Tool::Move => "Right-drag and WASD to fly  ·  Middle-drag to orbit, with Shift to pan  ·  B draws  ·  F1 for all keys",
             Tool::Turn => "Drag a ring to turn the selection  ·  T turns it by 90°",
             Tool::Scale => "Drag a square to push or pull that side  ·  Drag the dot to scale all sides",
-            Tool::Draw(_) if self.lens.is_some_and(|lens| lens.flat.is_some()) => "Drag to draw a block, and set its depth in the inspector  ·  Esc ends",
+            Tool::Draw(_) if self.lens.is_some_and(|lens| lens.flat.is_some()) => "Drag to draw a block, and set its third side in the inspector  ·  Esc ends",
             Tool::Draw(_) => "Drag a base on any surface or on the grid, then move the mouse for its height  ·  Esc ends",
             Tool::Place => "Click to place one  ·  T turns it by 90°  ·  Esc ends",
-            Tool::Route => "Click where the route starts, and then where it ends  ·  Esc ends",
+            Tool::Route => "Click a floor or a marker where the route starts, and then where it ends  ·  Esc ends",
             Tool::Arc => "Point at an edge or a runnable wall  ·  Click to pin the arcs, so that they follow your edits  ·  Esc ends",
             Tool::Ruler => "Drag from one point to another  ·  Esc ends",
         })
@@ -139,8 +139,7 @@ impl Tools {
         settings: &Settings,
     ) {
         let over = response.ctx.pointer_latest_pos().filter(|_| response.contains_pointer());
-        let ray = over.map(|at| canvas.lens.ray(hand::point(at)));
-        let under = ray.and_then(|ray| document.world().pick(ray.origin, *ray.direction));
+        let under = over.and_then(|at| canvas.lens.pick(document.world(), hand::point(at)));
         self.flying =
             response.is_pointer_button_down_on() && response.ctx.input(|input| input.pointer.secondary_down());
         let navigating = navigate::update(response, &canvas.lens, orbit, under.map(|hit| hit.point), self.flying);
@@ -149,8 +148,7 @@ impl Tools {
         let mut hand = Hand::new(response, canvas, document, settings, navigating);
         self.spot = over.and_then(|at| hand.spot(hand::point(at)));
         let (busy, clicked) = (self.work(&mut hand), hand.clicked);
-        let end = under.filter(|_| clicked && self.tool == Tool::Route);
-        self.route_end = end.and_then(|hit| start_near(hit.point, hit.normal, document.profile(), document.world()));
+
         let (is_held, rules) = (self.tool == Tool::Arc && !navigating, (document.rules(), document.revision()));
         self.arcs.update(canvas, rules, under.filter(|_| is_held), is_held && clicked);
         let (wanted, revision) = (under.filter(|_| !navigating && !busy), document.revision());
@@ -161,6 +159,7 @@ impl Tools {
 
     /// Returns whether the mouse is taken up with a tool, and so is not asking about a surface.
     fn work(&mut self, hand: &mut Hand) -> bool {
+        self.route_end = None;
         hand.released |= hand.let_go() && std::mem::take(&mut self.dropping);
         let was_busy = self.gesture.is_some();
         if !was_busy {
@@ -186,8 +185,12 @@ impl Tools {
             Tool::Move => slide::show(hand),
             Tool::Turn => turn::show(hand),
             Tool::Scale | Tool::Draw(_) => pull::show(hand),
-            Tool::Place => return self.stamp.iter().any(|stamp| place::update(hand, stamp, self.spot)),
-            Tool::Ruler | Tool::Route | Tool::Arc => return true,
+            Tool::Place => return self.place(hand),
+            Tool::Route => {
+                self.route_end = hand.clicked.then(|| route_end(hand, &pins)).flatten();
+                return true;
+            }
+            Tool::Ruler | Tool::Arc => return true,
             Tool::Select => false,
         };
         if let Tool::Draw(_) = self.tool {
@@ -197,6 +200,16 @@ impl Tools {
             self.part = select::click(hand, &pins);
         }
         on_handle
+    }
+
+    /// Returns whether the stamp has a place to go.
+    fn place(&mut self, hand: &mut Hand) -> bool {
+        let has_place = self.stamp.iter().any(|stamp| place::update(hand, stamp, self.spot));
+        // A level has only one start.
+        if has_place && hand.released && self.stamp.as_ref().is_some_and(Stamp::is_start) {
+            self.tool = Tool::Move;
+        }
+        has_place
     }
 
     fn begin(&self, hand: &mut Hand, at: Vec2) -> Option<Box<dyn Gesture>> {
@@ -222,4 +235,12 @@ impl Tools {
             )
         })
     }
+}
+
+/// The floor under the marker or the surface that the mouse is on.
+fn route_end(hand: &Hand, pins: &[pins::Pin]) -> Option<Vec3> {
+    let (document, surface) = (&*hand.document, || hand.pick(hand.mouse).map(|hit| (hit.point, hit.normal)));
+    let marker = pins.iter().rfind(|pin| pin.is_under(hand.mouse)).map(|pin| pin.target.transform(document.level()));
+    let (point, normal) = marker.map(|place| (place.translation.into(), Vec3::Y)).or_else(surface)?;
+    start_near(point, normal, document.profile(), document.world())
 }

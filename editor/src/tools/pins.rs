@@ -8,24 +8,29 @@ use parapet_runtime::world::Bounds;
 use super::hand::Hand;
 use crate::document::Target;
 use crate::palette::marker_color;
+use crate::viewport::position;
 
 const MISSING: Color32 = Color32::from_rgb(255, 110, 200);
-/// A pin this many metres behind a surface still shows.
-const SUNK: f32 = 0.3;
 /// A label has at most this many letters.
 const LONGEST: usize = 44;
 
 /// Something that can be clicked, and where.
 pub(super) struct Pin {
     pub target: Target,
-    pub area: egui::Rect,
+    area: egui::Rect,
+}
+
+impl Pin {
+    pub fn is_under(&self, mouse: Vec2) -> bool {
+        self.area.contains(position(mouse))
+    }
 }
 
 pub(super) fn show(hand: &Hand) -> Vec<Pin> {
     let (document, canvas, mut pins) = (&*hand.document, hand.canvas, Vec::new());
     document
         .start()
-        .filter(|start| in_sight(hand, start.position))
+        .filter(|start| canvas.lens.sees(document.world(), start.position))
         .into_iter()
         .for_each(|start| show_start(hand, start));
     // Where labels would overlap, the selected one shows, and then the nearest.
@@ -39,14 +44,11 @@ pub(super) fn show(hand: &Hand) -> Vec<Pin> {
     for (&id, object) in objects {
         let (color, text) = match object.kind() {
             Kind::Marker(marker) => {
-                let ([red, green, blue], name) = (marker_color(*marker), &object.name);
-                let text = if let Marker::Checkpoint { order, .. } = marker {
-                    format!("{name} {order}")
-                } else if let Some((end, _)) = name.char_indices().nth(LONGEST) {
-                    format!("{}…", &name[..end])
-                } else {
-                    name.clone()
-                };
+                let ([red, green, blue], name) = (marker_color(*marker), Target::from(id).label(document.level()));
+                let text = name
+                    .char_indices()
+                    .nth(LONGEST)
+                    .map_or_else(|| name.clone(), |(end, _)| format!("{}…", &name[..end]));
                 (Color32::from_rgb(red, green, blue), text)
             }
             _ => (MISSING, format!("{} can't be read", object.name)),
@@ -55,7 +57,11 @@ pub(super) fn show(hand: &Hand) -> Vec<Pin> {
         if color == MISSING {
             frame.bounds = Bounds::around([Vec3::new(-0.5, 0.0, -0.5), Vec3::new(0.5, 1.0, 0.5)]);
         }
-        let shown = || document.selection().contains(&target) || color == MISSING || in_sight(hand, frame.center());
+        let shown = || {
+            document.selection().contains(&target)
+                || color == MISSING
+                || canvas.lens.sees(document.world(), frame.center())
+        };
         let Some(at) = canvas.project(frame.center()).filter(|at| canvas.painter.clip_rect().contains(*at) && shown())
         else {
             continue;
@@ -72,16 +78,9 @@ pub(super) fn show(hand: &Hand) -> Vec<Pin> {
     pins
 }
 
-fn in_sight(hand: &Hand, point: Vec3) -> bool {
-    hand.canvas.lens.project(point).map(|at| hand.canvas.lens.ray(at)).is_some_and(|ray| {
-        let hit = hand.document.world().pick(ray.origin, *ray.direction);
-        hit.is_none_or(|hit| hit.distance > (point - ray.origin).dot(*ray.direction) - SUNK)
-    })
-}
-
 fn show_start(hand: &Hand, start: Start) {
     let (radius, stroke) = (hand.document.profile().body.radius, Stroke::new(1.5, Color32::WHITE));
-    let ahead = Quat::from_rotation_y(start.yaw.to_radians()) * Vec3::NEG_Z * radius;
+    let ahead = Transform::from(start).forward() * radius;
     hand.canvas.ring(start.position, [ahead, Vec3::Y.cross(ahead)], stroke);
     hand.canvas.arrow(start.position + ahead, start.position + 3.5 * ahead, stroke);
 }

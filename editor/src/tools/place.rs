@@ -44,6 +44,10 @@ impl Stamp {
         self.frame.bounds.size()
     }
 
+    pub(super) fn is_start(&self) -> bool {
+        self.kind() == Some(&Kind::Marker(Marker::Start))
+    }
+
     pub fn holds(&self, file: &Path) -> bool {
         matches!(self.kind(), Some(Kind::Import(import)) if import.path == file)
     }
@@ -104,7 +108,10 @@ pub(super) fn update(hand: &mut Hand, stamp: &Stamp, spot: Option<(Vec3, Vec3)>)
         frame.space.transform_point3(Vec3::NEG_Z * 45.0 * hand.canvas.lens.scale_at(origin)),
         stroke,
     );
-    hand.canvas.label(spot.0, egui::vec2(0.0, 34.0), stamp.name());
+    // One that has just been put here may have a label of its own.
+    if hand.document.frame().is_none_or(|placed| placed.center().distance(frame.center()) > 0.01) {
+        hand.canvas.label(spot.0, egui::vec2(0.0, 34.0), &format!("Click to place: {}", stamp.name()));
+    }
     if hand.released {
         stamp.put(hand.document, Some(spot), hand.snap.grid);
     }

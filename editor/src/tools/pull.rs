@@ -5,8 +5,9 @@ use bevy::prelude::*;
 use bevy_egui::egui::{self, Color32, Stroke};
 use parapet_runtime::world::Bounds;
 
-use super::hand::{AXIS_COLORS, Gesture, Hand, gripped, metres};
+use super::hand::{Gesture, Hand, gripped, metres};
 use crate::document::Frame;
+use crate::palette::AXIS_COLORS;
 
 /// A side that is shorter than this many metres can't be scaled.
 const THIN: f32 = 5e-4;
@@ -119,9 +120,7 @@ impl Pull {
 
     /// By the side that the selected surface under the mouse faces.
     pub fn by_face(hand: &Hand, at: Vec2) -> Option<Self> {
-        let ray = hand.canvas.lens.ray(at);
-        let hit =
-            hand.document.world().pick(ray.origin, *ray.direction).filter(|hit| hand.document.is_selected(hit.node))?;
+        let hit = hand.pick(at).filter(|hit| hand.document.is_selected(hit.node))?;
         let normal = hand.document.frame()?.space.inverse().transform_vector3(hit.normal);
         let axis = normal.abs().max_position();
         Self::new(hand, at, Handle::Side(axis, normal[axis] > 0.0), Some(hit.point))

@@ -20,8 +20,7 @@ pub(super) fn click(hand: &mut Hand, pins: &[Pin]) -> Option<String> {
     let (document, ray) = (&mut *hand.document, hand.canvas.lens.ray(hand.mouse));
     let unlocked = |node: NodeId| !Target::from(node).is_locked(document.level());
     let hit = document.world().pick_among(ray.origin, *ray.direction, unlocked);
-    let pin =
-        pins.iter().rfind(|pin| pin.area.contains(position(hand.mouse)) && !pin.target.is_locked(document.level()));
+    let pin = pins.iter().rfind(|pin| pin.is_under(hand.mouse) && !pin.target.is_locked(document.level()));
     let target = pin.map(|pin| pin.target).or(hit.map(|hit| document.target_of(hit.node)));
     let picked = |target: Target| {
         if hand.double_clicked && !hand.shift { [target].into() } else { document.picked_with(target) }

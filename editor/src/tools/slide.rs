@@ -4,9 +4,10 @@ use bevy::math::Affine3A;
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Color32, Stroke};
 
-use super::hand::{AXIS_COLORS, GRIP, Gesture, Hand, gripped, metres};
+use super::hand::{GRIP, Gesture, Hand, gripped, metres};
 use super::place::rest_on;
 use crate::document::Frame;
+use crate::palette::AXIS_COLORS;
 
 /// An arrow's length, in points.
 const LENGTH: f32 = 80.0;
@@ -55,26 +56,15 @@ pub(super) fn show(hand: &Hand) -> bool {
 impl Slide {
     pub fn begin(hand: &Hand, at: Vec2) -> Option<Self> {
         let frame = hand.document.frame().filter(|_| hand.document.can_change())?;
-        let (pivot, axis, ray) = (frame.center(), arrow_at(hand, at), hand.canvas.lens.ray(at));
+        let (pivot, axis) = (frame.center(), arrow_at(hand, at));
         let grabbed = match axis {
             Some(axis) => pivot + Vec3::AXES[axis] * hand.along(at, pivot, Vec3::AXES[axis])?,
             None if hand.distance_to(at, pivot, pivot + Vec3::Y * 1e-3) <= GRIP => {
-                hand.on_plane(at, pivot, Self::normal(hand))?
+                hand.on_plane(at, pivot, hand.grid_normal())?
             }
-            None => {
-                hand.document
-                    .world()
-                    .pick(ray.origin, *ray.direction)
-                    .filter(|hit| hand.document.is_selected(hit.node))?
-                    .point
-            }
+            None => hand.pick(at).filter(|hit| hand.document.is_selected(hit.node))?.point,
         };
         Some(Self { frame, axis, grabbed, moved: Vec3::ZERO })
-    }
-
-    /// Of the plane that a free drag keeps to.
-    fn normal(hand: &Hand) -> Vec3 {
-        hand.canvas.lens.flat.map_or(Vec3::Y, |_| hand.canvas.lens.eye.back().round())
     }
 
     fn wanted(&self, hand: &Hand) -> Option<Vec3> {
@@ -89,7 +79,7 @@ impl Slide {
         });
         match surface.flatten() {
             Some(hit) => Some(rest_on(self.frame, (hit.point, hit.normal), hand.snap.grid)),
-            None => Some(hand.snap.vector(hand.on_plane(hand.mouse, self.grabbed, Self::normal(hand))? - self.grabbed)),
+            None => Some(hand.snap.vector(hand.on_plane(hand.mouse, self.grabbed, hand.grid_normal())? - self.grabbed)),
         }
     }
 }

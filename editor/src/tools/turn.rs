@@ -4,24 +4,29 @@ use bevy::math::Affine3A;
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Color32, Stroke};
 
-use super::hand::{AXIS_COLORS, Gesture, Hand, gripped};
+use super::hand::{Gesture, Hand, gripped};
+use crate::palette::AXIS_COLORS;
 
 /// A ring's radius, in points. That for the vertical is larger, since it is wanted most.
 const RADII: [f32; 3] = [58.0, 78.0, 58.0];
+/// A ring is edge-on if the line of sight is within this sine of its plane.
+const EDGE_ON: f32 = 0.15;
 
 pub(super) struct Turn {
     pivot: Vec3,
     axis: usize,
     /// From the pivot to where the ring was grabbed.
     grabbed: Vec3,
+    /// For a ring that is edge-on, which rolls like a wheel: how far along its rim the mouse began.
+    rolled_from: Option<f32>,
     degrees: f32,
 }
 
-/// Each ring's axis, centre and two radii. One that is seen edge-on can't be dragged, and is left out.
+/// Each ring's axis, centre and two radii.
 fn rings<'a>(hand: &'a Hand) -> impl Iterator<Item = (usize, Vec3, [Vec3; 2])> + 'a {
     let pivot = hand.document.frame().filter(|_| hand.document.can_change()).map(|frame| frame.center());
     (0..3).filter_map(move |axis| {
-        let pivot = pivot.filter(|pivot| hand.canvas.lens.sight_of(*pivot)[axis].abs() > 0.08)?;
+        let pivot = pivot?;
         Some((
             axis,
             pivot,
@@ -55,7 +60,33 @@ pub(super) fn show(hand: &Hand) -> bool {
 impl Turn {
     pub fn begin(hand: &Hand, at: Vec2) -> Option<Self> {
         let (axis, pivot) = (ring_at(hand, at)?, hand.document.frame()?.center());
-        Some(Self { pivot, axis, grabbed: hand.on_plane(at, pivot, Vec3::AXES[axis])? - pivot, degrees: 0.0 })
+        let (normal, sight) = (Vec3::AXES[axis], hand.canvas.lens.sight_of(pivot));
+        if sight[axis].abs() > EDGE_ON {
+            return Some(Self {
+                pivot,
+                axis,
+                grabbed: hand.on_plane(at, pivot, normal)? - pivot,
+                rolled_from: None,
+                degrees: 0.0,
+            });
+        }
+        let grabbed =
+            -sight.reject_from_normalized(normal).normalize() * RADII[axis] * hand.canvas.lens.scale_at(pivot);
+        let turn = Self { pivot, axis, grabbed, rolled_from: None, degrees: 0.0 };
+        Some(Self { rolled_from: Some(turn.along_rim(hand, at)?), ..turn })
+    }
+
+    fn along_rim(&self, hand: &Hand, at: Vec2) -> Option<f32> {
+        hand.along(at, self.pivot, Vec3::AXES[self.axis].cross(self.grabbed).normalize())
+    }
+
+    /// The radians that the mouse asks for.
+    fn swept(&self, hand: &Hand) -> Option<f32> {
+        if let Some(from) = self.rolled_from {
+            return Some((self.along_rim(hand, hand.mouse)? - from) / self.grabbed.length());
+        }
+        let now = hand.on_plane(hand.mouse, self.pivot, Vec3::AXES[self.axis])? - self.pivot;
+        Some(self.grabbed.cross(now)[self.axis].atan2(self.grabbed.dot(now)))
     }
 
     fn transform(&self) -> Affine3A {
@@ -66,8 +97,7 @@ impl Turn {
 
 impl Gesture for Turn {
     fn go_on(&mut self, hand: &mut Hand) -> bool {
-        let now = hand.on_plane(hand.mouse, self.pivot, Vec3::AXES[self.axis]).map(|point| point - self.pivot);
-        let swept = now.map(|now| self.grabbed.cross(now)[self.axis].atan2(self.grabbed.dot(now)).to_degrees());
+        let swept = self.swept(hand).map(f32::to_degrees);
         if let Some(degrees) =
             hand.typed.or(swept.map(|swept| hand.snap.degrees(swept))).filter(|it| *it != self.degrees)
         {

@@ -1,10 +1,14 @@
 //! Smooth lines and labels at places in the world, painted over the picture.
 
+use std::sync::Arc;
+
 use bevy::prelude::{Vec2, Vec3};
-use bevy_egui::egui::{self, Align2, Color32, FontId, Painter, Pos2, Stroke};
+use bevy_egui::egui::{self, Align2, Color32, FontId, Galley, Painter, Pos2, Stroke};
 
 use super::Lens;
 
+/// Around the text on a plate, in points.
+const MARGIN: egui::Vec2 = egui::vec2(7.0, 4.0);
 const BACKING: Color32 = Color32::from_black_alpha(225);
 
 pub(crate) struct Canvas {
@@ -77,31 +81,36 @@ impl Canvas {
         size: f32,
         color: Color32,
     ) -> Option<egui::Rect> {
-        let mut unseen = Self { painter: self.painter.clone(), lens: self.lens };
-        unseen.painter.set_invisible();
-        let room = unseen.plate(at, anchor, text, size, color);
-        (!taken.iter().any(|other| other.intersects(room))).then(|| {
-            taken.push(room);
-            self.plate(at, anchor, text, size, color)
+        let (plate, text) = self.lay_out(at, anchor, text, size, color);
+        (!taken.iter().any(|other| other.intersects(plate))).then(|| {
+            taken.push(plate);
+            self.paint(plate, text)
         })
     }
 
     /// Text on a dark plate, at a place in the window. Returns the plate's rectangle.
     pub fn plate(&self, at: Pos2, anchor: Align2, text: &str, size: f32, color: Color32) -> egui::Rect {
-        let margin = egui::vec2(7.0, 4.0);
+        let (plate, text) = self.lay_out(at, anchor, text, size, color);
+        self.paint(plate, text)
+    }
+
+    fn lay_out(&self, at: Pos2, anchor: Align2, text: &str, size: f32, color: Color32) -> (egui::Rect, Arc<Galley>) {
         let text = self.painter.layout(
             text.into(),
             FontId::proportional(size),
             color,
-            self.lens.rect.width() - 6.0 * margin.x,
+            self.lens.rect.width() - 6.0 * MARGIN.x,
         );
-        let plate = anchor.anchor_size(at, text.size() + 2.0 * margin);
+        let plate = anchor.anchor_size(at, text.size() + 2.0 * MARGIN);
         // A label for something at the picture's edge stays whole.
         let within = self.painter.clip_rect();
         let nudge = (within.min - plate.min).max(egui::Vec2::ZERO) + (within.max - plate.max).min(egui::Vec2::ZERO);
-        let plate = if within.contains(at) { plate.translate(nudge) } else { plate };
+        (if within.contains(at) { plate.translate(nudge) } else { plate }, text)
+    }
+
+    fn paint(&self, plate: egui::Rect, text: Arc<Galley>) -> egui::Rect {
         self.painter.rect_filled(plate, 4.0, BACKING);
-        self.painter.galley(plate.min + margin, text, color);
+        self.painter.galley(plate.min + MARGIN, text, Color32::WHITE);
         plate
     }
 }

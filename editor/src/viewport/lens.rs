@@ -1,8 +1,12 @@
 //! The sums between the world and the picture.
 
 use bevy::prelude::*;
+use parapet_runtime::world::{Hit, World};
 
 use super::NEAR;
+
+/// A point that is this many metres behind a surface is still seen.
+const SUNK: f32 = 0.3;
 
 /// A camera and the rectangle that its picture fills.
 #[derive(Debug, Clone, Copy)]
@@ -57,6 +61,19 @@ impl Lens {
         let ray = Ray3d::new(self.eye.translation, Dir3::new(*self.eye.forward() + offset).unwrap_or(Dir3::NEG_Z));
         let skipped = self.ceiling.map_or(0.0, |ceiling| (ray.origin.y - ceiling) / (-ray.direction.y).max(1e-6));
         Ray3d { origin: ray.get_point(skipped), ..ray }
+    }
+
+    /// The surface that is drawn at a point of the picture.
+    pub fn pick(&self, world: &World, at: Vec2) -> Option<Hit> {
+        let ray = self.ray(at);
+        world.pick(ray.origin, *ray.direction)
+    }
+
+    /// Whether a point is before the camera, and nothing hides it.
+    pub fn sees(&self, world: &World, point: Vec3) -> bool {
+        let is_clear =
+            |at: Vec2| self.pick(world, at).is_none_or(|hit| (point - hit.point).dot(self.sight_of(point)) < SUNK);
+        self.project(point).is_some_and(is_clear)
     }
 
     /// The direction in which a point is seen.

@@ -8,6 +8,7 @@ use parapet_runtime::level::{self, Alpha, Texture};
 use parapet_runtime::plugin::meshes::convert::{alpha_mode, standard};
 use parapet_runtime::plugin::meshes::pictures::{self, ImageKey, Pictures};
 
+use super::lit::{LitExtras, LitMaterial};
 use super::solid::SolidMaterial;
 use super::{LevelPart, Viewport};
 use crate::settings::{Settings, Shading};
@@ -38,9 +39,6 @@ impl Look {
         PROXY.clone()
     }
 }
-
-/// Lit shading has the metre grid and the grey level as an extension of Bevy's own material.
-pub(super) type LitMaterial = bevy::pbr::ExtendedMaterial<StandardMaterial, super::solid::LitExtras>;
 
 #[derive(Default)]
 pub(super) struct Made {
@@ -101,7 +99,7 @@ pub(super) fn apply(
             let make = || {
                 lits.add(LitMaterial {
                     base: standard(&look.0, &mut image),
-                    extension: super::solid::LitExtras::new(look.0.metre_grid, grey),
+                    extension: LitExtras::new(look.0.metre_grid, grey),
                 })
             };
             let handle = make_once(lit, &look, make);

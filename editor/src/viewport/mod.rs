@@ -3,6 +3,7 @@
 mod canvas;
 mod lens;
 mod level;
+mod lit;
 mod looks;
 mod markers;
 mod orbit;
@@ -83,7 +84,7 @@ impl Plugin for ViewportPlugin {
         app.insert_resource(Viewport { image, size, playing: false, smooth, default_shading })
             .insert_resource(GlobalAmbientLight { color: Color::srgb(0.86, 0.92, 1.0), brightness: 430.0, ..default() })
             .init_resource::<Orbit>()
-            .add_plugins((solid::plugin, sky::plugin, overlay::plugin, wash::plugin))
+            .add_plugins((solid::plugin, lit::plugin, sky::plugin, overlay::plugin, wash::plugin))
             .add_systems(Startup, spawn)
             .add_systems(
                 PostUpdate,

@@ -10,7 +10,8 @@ use bevy::render::render_resource::{AsBindGroup, RenderPipelineDescriptor, Speci
 use bevy::shader::ShaderRef;
 use parapet_survey::{Class, TileKey};
 
-use crate::document::{Document, Tints};
+use crate::background::Tints;
+use crate::document::Document;
 use crate::palette::{BARRED, SWATCHES, Swatch};
 use crate::settings::{Floors, Overlays, Settings};
 

@@ -2,19 +2,17 @@
 
 use bevy::asset::embedded_asset;
 use bevy::mesh::MeshVertexBufferLayoutRef;
-use bevy::pbr::{MaterialExtension, MaterialPipeline, MaterialPipelineKey};
+use bevy::pbr::{MaterialPipeline, MaterialPipelineKey};
 use bevy::prelude::*;
 use bevy::render::render_resource::{AsBindGroup, Face, RenderPipelineDescriptor, SpecializedMeshPipelineError};
 use bevy::shader::{ShaderRef, load_shader_library};
 use parapet_runtime::level::{self, Alpha};
 
-use super::looks::LitMaterial;
-
 pub(super) fn plugin(app: &mut App) {
     load_shader_library!(app, "shaders/common.wgsl");
     embedded_asset!(app, "shaders/solid.wgsl");
-    embedded_asset!(app, "shaders/lit.wgsl");
-    app.add_plugins((MaterialPlugin::<SolidMaterial>::default(), MaterialPlugin::<LitMaterial>::default()));
+
+    app.add_plugins(MaterialPlugin::<SolidMaterial>::default());
 }
 
 #[derive(Asset, TypePath, AsBindGroup, Clone)]
@@ -109,25 +107,5 @@ impl Material for SolidMaterial {
             fragment.shader_defs.extend(defines.into_iter().flatten().map(Into::into));
         }
         Ok(())
-    }
-}
-
-/// What Lit shading adds to Bevy's material.
-#[derive(Asset, TypePath, AsBindGroup, Clone)]
-pub(super) struct LitExtras {
-    /// In `x` the metre grid, and in `y` greyness: 1 for on.
-    #[uniform(100)]
-    strength: Vec4,
-}
-
-impl LitExtras {
-    pub fn new(metre_grid: bool, grey: bool) -> Self {
-        Self { strength: Vec4::new(metre_grid.into(), grey.into(), 0.0, 0.0) }
-    }
-}
-
-impl MaterialExtension for LitExtras {
-    fn fragment_shader() -> ShaderRef {
-        "embedded://parapet_editor/viewport/shaders/lit.wgsl".into()
     }
 }

@@ -7,7 +7,7 @@ use bevy::prelude::*;
 use bevy::render::render_resource::{AsBindGroup, RenderPipelineDescriptor, SpecializedMeshPipelineError};
 use bevy::shader::ShaderRef;
 
-use crate::document::Tints;
+use crate::background::Tints;
 use crate::palette::shade_color;
 
 const SHADER: &str = "embedded://parapet_editor/viewport/shaders/wash.wgsl";

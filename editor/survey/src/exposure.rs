@@ -7,9 +7,10 @@ use parapet_runtime::rules::bulk::{Polygon, Span};
 use parapet_runtime::rules::{CoverClass, Rules};
 use rayon::prelude::*;
 
+use crate::lookup::Lookup;
 use crate::routes::{CELL, Graph};
-use crate::strips::Lookup;
-use crate::{Class, Shade, Survey, Wash};
+use crate::tints::{Class, Survey};
+use crate::wash::{Shade, Wash};
 
 /// A threat sees this many metres.
 const SIGHT: f32 = 60.0;
@@ -102,7 +103,7 @@ impl Survey {
             for tint in painted
                 .tints
                 .iter()
-                .filter(|tint| !tint.barred && matches!(tint.class, Class::Cover(class) if class >= CoverClass::Half))
+                .filter(|tint| !tint.barred && matches!(tint.class, Class::Cover(class) if class.hides()))
             {
                 let outline = Polygon(tint.corners().map(|(corner, _)| corner + key.origin()).collect());
                 let Some(strip) =

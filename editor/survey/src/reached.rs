@@ -6,9 +6,9 @@ use parapet_runtime::level::Level;
 use parapet_runtime::movement::default_start;
 use rayon::prelude::*;
 
-use crate::paint::Painted;
 use crate::routes::{Reach, Routes};
-use crate::{Class, Survey, TileKey, Totals, Watch};
+use crate::tints::{Class, Painted, Strip, Survey, TileKey, Tint, Totals};
+use crate::watch::Watch;
 
 impl Survey {
     /// What its character reaches from where play would begin in its level, searched afresh.
@@ -29,8 +29,7 @@ impl Survey {
 }
 
 fn kept(key: TileKey, painted: &Arc<Painted>, reach: &Reach) -> Arc<Painted> {
-    let (strips, lost): (Vec<crate::strips::Strip>, Vec<_>) =
-        painted.strips.iter().partition(|strip| reach.serves(strip));
+    let (strips, lost): (Vec<Strip>, Vec<_>) = painted.strips.iter().partition(|strip| reach.serves(strip));
     if lost.is_empty() {
         return painted.clone();
     }
@@ -39,7 +38,7 @@ fn kept(key: TileKey, painted: &Arc<Painted>, reach: &Reach) -> Arc<Painted> {
         let [bottom, top] = strip.at(0.5);
         totals.add(strip.class, strip.length() * if strip.class == Class::WallRun { top.y - bottom.y } else { 1.0 });
     }
-    let is_kept = |tint: &&crate::Tint| {
+    let is_kept = |tint: &&Tint| {
         let own = painted.strip_near(tint.class, tint.outline().center() + key.origin());
         own.map_or(!strips.is_empty(), |own| strips.contains(own))
     };

@@ -2,6 +2,8 @@
 
 use glam::Vec3;
 
+use crate::fan::fan;
+
 /// What a place is shaded for.
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[non_exhaustive]
@@ -33,7 +35,7 @@ impl Wash {
     pub(crate) fn add(&mut self, corners: impl IntoIterator<Item = (Vec3, Shade)>) {
         let first = self.vertices.len() as u32;
         self.vertices.extend(corners);
-        self.indices.extend((first + 2..self.vertices.len() as u32).flat_map(|last| [first, last - 1, last]));
+        self.indices.extend(fan(first, self.vertices.len()).flatten());
     }
 
     pub(crate) fn joined(mut self, other: Self) -> Self {

@@ -4,6 +4,7 @@ use super::{Level, Marker, Motion, Tag};
 
 impl Level {
     /// A hash of all that bears on play, the same on every system. Names, colours, textures and lights are left out.
+    #[doc(hidden)]
     pub fn fingerprint(&self) -> [u8; 32] {
         let mut hasher = blake3::Hasher::new();
         let mut add = |name: &str, numbers: &[f32]| {
@@ -22,8 +23,7 @@ impl Level {
             add(marker.name(), &[&transform.to_cols_array()[..], &size.to_array(), &[order as f32]].concat());
         }
         for placed in self.placed_nodes() {
-            let primitives = placed.node.mesh.iter().flat_map(|mesh| &mesh.primitives);
-            for (primitive, tags) in primitives.zip(placed.primitive_tags()) {
+            for (primitive, tags) in placed.primitives().iter().zip(placed.primitive_tags()) {
                 add(
                     if primitive.material.two_sided { "two-sided" } else { "one-sided" },
                     &placed.transform.to_cols_array(),

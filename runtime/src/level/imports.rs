@@ -45,6 +45,7 @@ impl Clone for KnownNames {
 
 impl Import {
     /// A warning for each node that the designer has changed and the file no longer has. Those changes are kept.
+    #[doc(hidden)]
     pub fn lost_nodes(&self) -> impl Iterator<Item = FileError> {
         let cause = |name: &NodeName| {
             format!("it has no node {:?} now, so the changes to that do nothing", name.path.join(" / "))
@@ -60,6 +61,7 @@ impl Model {
     }
 
     /// For each of this model's nodes, the one that has its name in another export of the file.
+    #[doc(hidden)]
     pub fn counterparts(&self, other: &Self) -> Vec<Option<usize>> {
         self.names().of_node.iter().map(|name| other.names().nodes.get(name).copied()).collect()
     }
@@ -91,6 +93,7 @@ impl Object {
     }
 
     /// Gives it another export of its file, or another file. Changes to nodes follow their names.
+    #[doc(hidden)]
     pub fn relink(&mut self, path: impl AsRef<Path>, model: Arc<Model>) {
         let changes = self.named_overrides();
         (self.model, self.kind) =

@@ -73,6 +73,7 @@ impl Marker {
     }
 
     /// The same, to change.
+    #[doc(hidden)]
     pub fn size_mut(&mut self) -> Option<&mut Vec3> {
         match self {
             Self::Checkpoint { size, .. } | Self::Finish { size } | Self::Hazard { size } | Self::Hint { size } => {
@@ -100,6 +101,11 @@ impl Volume {
             axes: sides.map(Vec3::normalize_or_zero),
             half: Vec3::from(sides.map(Vec3::length)) / 2.0,
         }
+    }
+
+    /// Its middle.
+    pub fn center(&self) -> Vec3 {
+        self.center
     }
 
     /// The lowest and the highest corner of an upright box around it.

@@ -102,9 +102,15 @@ impl Object {
         &self.kind
     }
 
+    /// Its import, if it is one.
+    pub fn as_import(&self) -> Option<&Import> {
+        if let Kind::Import(import) = &self.kind { Some(import) } else { None }
+    }
+
     /// Its import, if that gave nothing to show, as when the file is missing.
+    #[doc(hidden)]
     pub fn unread_import(&self) -> Option<&Import> {
-        if let Kind::Import(import) = self.kind() { self.model().nodes.is_empty().then_some(import) } else { None }
+        self.as_import().filter(|_| self.model.nodes.is_empty())
     }
 
     /// Its geometry.

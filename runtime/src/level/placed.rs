@@ -2,7 +2,7 @@
 
 use glam::Affine3A;
 
-use super::{Kind, Level, Node, NodeId, Object, ObjectId, Preset, Surface, Tag, TagSwitches, Tags};
+use super::{Kind, Level, Node, NodeId, Object, ObjectId, Preset, Primitive, Surface, Tag, TagSwitches, Tags};
 
 /// A node where it ends up in the world, with everything inherited.
 #[derive(Debug, Clone)]
@@ -33,6 +33,16 @@ impl<'a> PlacedNode<'a> {
     pub fn tags(&self) -> Tags {
         let own = self.node.mesh.as_ref().map(|mesh| mesh.tags).unwrap_or_default();
         self.file_tags.then(own).then(self.designer.tags).tags()
+    }
+
+    /// The primitives of the node's mesh, if it has one.
+    pub fn primitives(&self) -> &'a [Primitive] {
+        self.node.mesh.as_ref().map_or(&[], |mesh| &mesh.primitives)
+    }
+
+    /// Those that collide, each with its tags.
+    pub fn colliding(&self) -> impl Iterator<Item = (&'a Primitive, Tags)> {
+        self.primitives().iter().zip(self.primitive_tags()).filter(|(_, tags)| !tags.has(Tag::NoCollision))
     }
 
     /// The tags of each primitive of the node's mesh.

@@ -63,6 +63,7 @@ impl Preset {
     }
 
     /// Its colour, in sRGB.
+    #[doc(hidden)]
     pub fn color(self) -> [u8; 3] {
         match self {
             Self::Runnable => [0xa9, 0xc4, 0xee],
@@ -75,6 +76,7 @@ impl Preset {
     }
 
     /// A material with this preset's look. Imported art that is decoration keeps its own.
+    #[doc(hidden)]
     pub fn dress(self, material: &Material) -> Material {
         if self == Self::Decoration && !material.metre_grid {
             return material.clone();

@@ -53,6 +53,7 @@ impl Tag {
     }
 
     /// What it does, in a designer's words.
+    #[doc(hidden)]
     pub fn meaning(self) -> &'static str {
         match self {
             Self::NoWallRun => "Can't be run on.",

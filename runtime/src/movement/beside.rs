@@ -8,6 +8,9 @@ use crate::rules::Refusal;
 use crate::rules::bulk::{FLUSH, PARALLEL};
 use crate::world::Hit;
 
+/// A ray that is tried again goes this many slits aside, which takes it out of one whose middle it met.
+pub(super) const OUT_OF_SLIT: f32 = 0.55;
+
 /// Casts a ray at a wall, and asks a rule about what it meets.
 ///
 /// A ray may slip into a slit that the rules ignore, so on failure it is tried again a little aside.
@@ -18,7 +21,7 @@ pub(super) fn ask<T>(
     reach: f32,
     rule: impl Fn(&Hit) -> Result<T, Refusal>,
 ) -> Option<(Hit, T)> {
-    let aside = (Vec3::Y.cross(toward) + Vec3::Y) * tick.profile.wall.slit * 0.55;
+    let aside = (Vec3::Y.cross(toward) + Vec3::Y) * tick.profile.wall.slit * OUT_OF_SLIT;
     let mut refused: Option<Hit> = None;
     for offset in [Vec3::ZERO, aside, -aside] {
         // Another try on the very same face would only blur the tint's edge.

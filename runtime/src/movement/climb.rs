@@ -3,7 +3,7 @@
 use glam::Vec3;
 use smallvec::SmallVec;
 
-use super::{Mode, Tick, jump};
+use super::{Mode, Tick};
 use crate::math::{flat, sin_cos, tan};
 use crate::rules::{CoverSpot, FACE_DEPTH, LedgeSpot, WALL_GAP};
 use crate::world::{Bounds, Contact, Hit, Nearby};
@@ -95,7 +95,7 @@ fn is_a_bend(tick: &Tick, ledge: &LedgeSpot, way: Vec3) -> bool {
 
 fn is_cleared_anyway(tick: &Tick, ledge: &LedgeSpot) -> bool {
     let rise = (ledge.lip.y - tick.state.position.y).max(0.0);
-    matches!(tick.state.mode, Mode::Fall) && tick.state.velocity.y > jump::speed_for(tick, rise + FACE_DEPTH)
+    matches!(tick.state.mode, Mode::Fall) && tick.state.velocity.y > tick.profile.jump.speed_for(rise + FACE_DEPTH)
 }
 
 /// Level with the top or, if a bump on that is in the way, a little higher.

@@ -59,6 +59,11 @@ pub enum Event {
 }
 
 impl Event {
+    /// Whether it is a hazard or a crush, after which a character respawns.
+    pub fn is_fatal(&self) -> bool {
+        matches!(self, Self::TouchedHazard | Self::Crushed)
+    }
+
     /// The kind of event, such as `wall_jumped`.
     pub fn name(&self) -> &'static str {
         match self {

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::{Button, Input, Mode, State, TICK_RATE, Tick, fall, walk};
+use super::{Button, Input, Mode, State, Tick, fall, seconds_at, walk};
 use crate::level::Tag;
 use crate::math::{flat, sin_cos};
 use crate::profile::Profile;
@@ -29,7 +29,7 @@ pub struct Grapple {
 /// Where the hook would hold if it were thrown now. A crosshair shows this.
 pub fn hook_target(state: &State, input: &Input, profile: &Profile, world: &World) -> Option<Vec3> {
     let (settings, eye, look) = (&profile.grapple, state.eye(profile), input.sane().look());
-    let reach = if settings.zip { settings.zip_reach } else { settings.reach };
+    let reach = settings.range();
     let aimed_at = |anchor: &Anchor| {
         let point = anchor.nearest_to_line(eye, look);
         let (direction, distance) = (point - eye).normalize_and_length();
@@ -53,7 +53,7 @@ pub fn hook_target(state: &State, input: &Input, profile: &Profile, world: &Worl
     let anchor = world.anchors().iter().filter_map(aimed_at).min_by(|a, b| a.distance(eye).total_cmp(&b.distance(eye)));
     let target =
         anchor.or_else(|| world.ray(eye, look, reach).filter(|hit| hit.tags.has(Tag::Grapple)).map(|hit| hit.point));
-    target.filter(|target| !world.is_mover_between(eye, *target, state.tick as f64 / f64::from(TICK_RATE)))
+    target.filter(|target| !world.is_mover_between(eye, *target, seconds_at(state.tick)))
 }
 
 pub(super) fn try_start(tick: &mut Tick) -> bool {

@@ -5,18 +5,13 @@ use glam::Vec3;
 use super::{Button, Event, Mode, Tick, wall_run};
 use crate::math::flat;
 
-/// The upward speed that lifts the feet by `apex`.
-pub(super) fn speed_for(tick: &Tick, apex: f32) -> f32 {
-    (2.0 * tick.profile.jump.gravity * apex).sqrt()
-}
-
 pub(super) fn try_start(tick: &mut Tick) -> bool {
     let jump = &tick.profile.jump;
     if !jump.enabled || tick.state.jump_buffer <= 0.0 || tick.state.jump_lockout > 0.0 {
         return false;
     }
     if tick.state.is_grounded() || tick.state.coyote > 0.0 {
-        let (speed, grounded) = (speed_for(tick, jump.apex), tick.state.is_grounded());
+        let (speed, grounded) = (jump.speed_for(jump.apex), tick.state.is_grounded());
         take_off(tick, Event::Jumped);
         // Running uphill adds nothing, but a jump is never slower than the climb that it interrupts.
         tick.state.velocity.y = if grounded { speed.max(tick.state.velocity.y) } else { speed };
@@ -29,7 +24,7 @@ pub(super) fn try_start(tick: &mut Tick) -> bool {
         tick.state.restore_air_moves();
     } else if jump.double_jump && !tick.state.double_jump_spent && tick.pressed(Button::Jump) && !lands_soon(tick) {
         take_off(tick, Event::DoubleJumped);
-        tick.state.velocity.y = tick.state.velocity.y.max(speed_for(tick, jump.double_jump_apex));
+        tick.state.velocity.y = tick.state.velocity.y.max(jump.speed_for(jump.double_jump_apex));
         tick.state.double_jump_spent = true;
     } else {
         return false;

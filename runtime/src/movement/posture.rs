@@ -70,6 +70,7 @@ pub enum Act {
 
 impl Act {
     /// The name of its mode, as [`Mode::name`] gives it. A game's own are all `custom`.
+    #[doc(hidden)]
     pub fn mode_name(&self) -> &'static str {
         match self {
             Self::Walk => "walk",

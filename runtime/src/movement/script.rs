@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec3};
 use serde_json::{Value, json};
 
-use super::{Button, Input, State, TICK_RATE};
+use super::{Button, Input, State, TICK_RATE, seconds_at};
 use crate::file::{FileError, lookup};
 use crate::level::MAX_COORDINATE;
 use crate::profile::Ability;
@@ -90,8 +90,7 @@ impl Script {
     /// The script as JSON that [`Script::from_json`] reads back the same.
     pub fn to_json(&self) -> Value {
         let step = |(ticks, input): &(u64, Input)| {
-            let (seconds, held) =
-                (*ticks as f64 / f64::from(TICK_RATE), Button::all().filter(|it| input.held.has(*it)));
+            let (seconds, held) = (seconds_at(*ticks), Button::all().filter(|it| input.held.has(*it)));
             let hold: Vec<&str> = held.map(Button::name).collect();
             json!({"seconds": seconds, "move": input.movement, "yaw": input.yaw, "pitch": input.pitch, "hold": hold})
         };

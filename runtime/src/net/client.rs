@@ -169,7 +169,9 @@ impl Client {
         let is_new = self.news.replace((truth.now, truth.wanted)).is_none();
         (self.status, self.heard_at) = (Status::Playing, self.clock.ticks);
         // On a new connection even the server may be another, with another clock.
-        let mut own = self.prediction.take().filter(|_| !is_new).unwrap_or_else(|| Prediction::new(truth.avatar));
+        let corrections = self.corrections();
+        let mut own =
+            self.prediction.take().filter(|_| !is_new).unwrap_or_else(|| Prediction::new(truth.avatar, corrections));
         own.confirm(&self.arena, truth.avatar);
         for _ in 0..self.clock.missed(own.latest().state.tick, is_new) {
             own.play(&self.arena, Command::idle(own.latest().state.facing));

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::wire::{Crowd, NEWS_EVERY};
 use super::{MAX_PLAYERS, PlayerId};
 use crate::math::turn_between;
-use crate::movement::{Act, Posture, TICK_RATE};
+use crate::movement::{Act, Posture, TICK_SECONDS};
 
 /// Positions are sent in steps of this many metres, and velocities of that many metres a second.
 const STEP: (f32, f32) = (1.0 / 256.0, 0.5);
@@ -88,7 +88,7 @@ impl Others {
             let (from, before) = *track.get(next.saturating_sub(1))?;
             let Some(&(to, after)) = track.get(next).filter(|(to, _)| *to > from) else {
                 // With no news, a player goes on as it was for a moment.
-                let beyond = (tick - from as f64).clamp(0.0, NEWS_EVERY as f64) as f32 / TICK_RATE as f32;
+                let beyond = (tick - from as f64).clamp(0.0, NEWS_EVERY as f64) as f32 * TICK_SECONDS;
                 return Some((*id, Posture { position: before.position + before.velocity * beyond, ..before }));
             };
             let (span, mut shown) = ((to - from) as f32, before);

@@ -63,16 +63,14 @@ fn show_others(
     mut shown: Query<(Entity, &mut RemotePlayer, &mut Transform)>,
 ) {
     let mut others = BTreeMap::from_iter(clients.iter().take(1).flat_map(|it| it.others(time.overstep_fraction())));
-    let place = |it: Posture| {
-        Transform::from_translation(it.position).with_rotation(Quat::from_rotation_y(it.facing.to_radians()))
-    };
+
     for (entity, mut player, mut transform) in &mut shown {
         match others.remove(&player.id) {
-            Some(posture) => (player.posture, *transform) = (posture, place(posture)),
+            Some(posture) => (player.posture, *transform) = (posture, posture.into()),
             None => commands.entity(entity).despawn(),
         }
     }
     for (id, posture) in others {
-        commands.spawn((Name::new(id.to_string()), RemotePlayer { id, posture }, place(posture)));
+        commands.spawn((Name::new(id.to_string()), RemotePlayer { id, posture }, Transform::from(posture)));
     }
 }

@@ -25,8 +25,8 @@ pub(super) struct Prediction {
 }
 
 impl Prediction {
-    pub fn new(confirmed: Avatar) -> Self {
-        Self { confirmed, ahead: VecDeque::new(), offset: Vec3::ZERO, corrections: 0 }
+    pub fn new(confirmed: Avatar, corrections: u32) -> Self {
+        Self { confirmed, ahead: VecDeque::new(), offset: Vec3::ZERO, corrections }
     }
 
     pub fn latest(&self) -> &Avatar {

@@ -4,8 +4,8 @@ use avian3d::prelude::*;
 use bevy::prelude::*;
 
 use super::{ActiveLevel, Character, CharacterEvent, ParapetSystems, Simulation};
-use crate::level::{Motion, PlacedNode, Shuttle, Tag};
-use crate::movement::{Event, TICK_RATE};
+use crate::level::{Motion, PlacedNode, Shuttle};
+use crate::movement::{Event, TICK_RATE, seconds_at};
 
 /// A character pushes as if it had this mass, in kilograms.
 const MASS: f32 = 80.0;
@@ -39,8 +39,7 @@ fn spawn_level(mut commands: Commands, level: Res<ActiveLevel>, old: Query<(Enti
 /// In world space, since avian3d drops the sign of a mirroring scale.
 fn collider_of(placed: &PlacedNode) -> Option<Collider> {
     let (mut vertices, mut triangles) = (Vec::new(), Vec::new());
-    let primitives = placed.node.mesh.iter().flat_map(|mesh| &mesh.primitives).zip(placed.primitive_tags());
-    for (primitive, _) in primitives.filter(|(_, tags)| !tags.has(Tag::NoCollision)) {
+    for (primitive, _) in placed.colliding() {
         triangles
             .extend(primitive.triangles.iter().map(|corners| corners.map(|corner| corner + vertices.len() as u32)));
         vertices.extend(primitive.positions.iter().map(|position| placed.transform.transform_point3(*position)));
@@ -67,7 +66,7 @@ fn drive(
         match &mut *own {
             OwnBody::Level(None) => {}
             OwnBody::Level(Some(shuttle)) => {
-                velocity.0 = (shuttle.offset_at(simulation.tick as f64 / f64::from(rate)) - position.0) * rate
+                velocity.0 = (shuttle.offset_at(seconds_at(simulation.tick)) - position.0) * rate
             }
             OwnBody::Character(owner, size) => {
                 let Ok(Character { state, profile, .. }) = characters.get(*owner) else {

@@ -6,7 +6,7 @@ use bevy::prelude::*;
 
 use super::Simulation;
 use crate::math::{turn_between, yaw_of};
-use crate::movement::{Button, Buttons, Event, Input, Probe, State};
+use crate::movement::{Button, Buttons, Event, Input, Posture, Probe, State};
 use crate::profile::Profile;
 
 /// Moves its entity, which has no parent, with the feet at its origin. It starts where its `Transform` is.
@@ -134,7 +134,6 @@ pub(crate) fn step(
 pub(super) fn interpolate(time: Res<Time<Fixed>>, mut characters: Query<(&Character, &mut Transform)>) {
     for (character, mut transform) in &mut characters {
         let shown = character.state_shown(&time);
-        transform.translation = shown.position;
-        transform.rotation = Quat::from_rotation_y(shown.facing.to_radians());
+        *transform = Transform::from(Posture::from(&shown)).with_scale(transform.scale);
     }
 }

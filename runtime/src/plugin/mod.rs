@@ -33,6 +33,7 @@ mod markers;
 #[doc(hidden)]
 pub mod meshes;
 mod mirror;
+mod place;
 mod props;
 
 pub use asset::{LevelAsset, LevelReady, LevelSource};

@@ -28,8 +28,7 @@ fn spawn(mut commands: Commands, level: Res<ActiveLevel>, old: Query<Entity, Wit
         };
         let (home, mut points, mut tags) = (object.placement.at, Vec::new(), TagSwitches::default());
         for placed in level.0.placed_nodes_of(id) {
-            let primitives = placed.node.mesh.iter().flat_map(|mesh| &mesh.primitives).zip(placed.primitive_tags());
-            for (primitive, own) in primitives.filter(|(_, own)| !own.has(Tag::NoCollision)) {
+            for (primitive, own) in placed.colliding() {
                 points.extend(primitive.positions.iter().map(|at| placed.transform.transform_point3(*at) - home));
                 Tag::all().filter(|tag| own.has(*tag)).for_each(|tag| tags.set(tag, true));
             }

@@ -34,6 +34,7 @@ impl Ability {
     }
 
     /// Reads a name in which case, `_`, `-` and spaces don't matter. The error names the nearest.
+    #[doc(hidden)]
     pub fn parse(name: &str) -> Result<Self, String> {
         crate::file::lookup("ability", name, &Vec::from_iter(Self::all().map(|it| (it.name(), it))))
     }

@@ -71,6 +71,7 @@ macro_rules! profile {
 
         impl Profile {
             /// Lists every field with its name, meaning, unit and range.
+            #[doc(hidden)]
             pub fn sections(&mut self) -> Vec<Section<'_>> {
                 vec![$(Section {
                     name: stringify!($section),

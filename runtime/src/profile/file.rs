@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use super::{FieldValue, Profile};
+use crate::file::table::TomlFile;
 use crate::file::{FileError, read_text, same_name, unknown_name};
-use crate::table::TomlFile;
 
 const VERSION: u32 = 1;
 
@@ -66,6 +66,9 @@ impl Profile {
     }
 
     /// A hash of where it differs from the default, the same on every system and as fields are added.
+    ///
+    /// The view and the editor's hints don't bear on play, and are left out.
+    #[doc(hidden)]
     pub fn fingerprint(&self) -> [u8; 32] {
         let lines = |mut profile: Self| {
             let sections = profile.sections().into_iter();
@@ -76,7 +79,8 @@ impl Profile {
                 FieldValue::Switch(value) => format!("{section}.{}={value};", field.name),
             }))
         };
-        let changed = lines(self.clone()).into_iter().zip(lines(Self::default())).filter(|(own, usual)| own != usual);
+        let played = Self { camera: Default::default(), hints: Default::default(), ..self.clone() };
+        let changed = lines(played).into_iter().zip(lines(Self::default())).filter(|(own, usual)| own != usual);
         blake3::hash(String::from_iter(changed.map(|(own, _)| own)).as_bytes()).into()
     }
 
@@ -116,6 +120,12 @@ mod tests {
         for name in Profile::built_in_names() {
             assert_eq!(Profile::load(name).unwrap() == Profile::default(), name == "default", "{name}");
         }
+    }
+
+    #[test]
+    fn only_what_bears_on_play_changes_the_fingerprint() {
+        let is_usual = |text| Profile::from_toml("", text).unwrap().fingerprint() == Profile::default().fingerprint();
+        assert_eq!(["camera.distance = 5", "hints.low_to = 0.8", "walk.speed = 6"].map(is_usual), [true, true, false]);
     }
 
     #[test]

@@ -1,10 +1,13 @@
 //! The character's numbers. The tints and the movement read the same ones.
 
 mod abilities;
+mod conflict;
 mod fields;
 mod file;
 
 pub use abilities::Ability;
+pub use conflict::Conflict;
+#[doc(hidden)]
 pub use fields::{Field, FieldValue, Section};
 use fields::{field_value, profile};
 
@@ -290,8 +293,23 @@ impl Body {
     }
 }
 
+impl Jump {
+    /// The upward speed, in metres a second, that lifts the feet by `apex` metres.
+    pub fn speed_for(&self, apex: f32) -> f32 {
+        (2.0 * self.gravity * apex).sqrt()
+    }
+}
+
+impl Grapple {
+    /// How many metres away the hook can hold, for a swing or a zip, whichever it does.
+    pub fn range(&self) -> f32 {
+        if self.zip { self.zip_reach } else { self.reach }
+    }
+}
+
 impl Profile {
     /// Whether both profiles give every surface the same class.
+    #[doc(hidden)]
     pub fn tints_like(&self, other: &Self) -> bool {
         let numbers = |Self { cover, wall_run: run, ledge, grapple, .. }: &Self| {
             let switches = [cover.enabled, run.enabled, ledge.enabled, grapple.enabled];
@@ -305,37 +323,4 @@ impl Profile {
         };
         self.body == other.body && self.wall == other.wall && numbers(self) == numbers(other)
     }
-
-    /// Finds the first pair of numbers that contradict each other.
-    pub fn conflict(&self) -> Option<Conflict> {
-        let Self { body, cover, wall_run: run, walk, jump, .. } = self;
-        let (half, sideways) = (body.crouch_height / 2.0, run.probe_length * crate::math::sin_cos(run.probe_angle).1);
-        let at_most = [
-            (["body.radius", "body.crouch_height"], body.radius, "half of ", half, "m"),
-            (["body.crouch_height", "body.height"], body.crouch_height, "", body.height, "m"),
-            (["cover.half_height", "cover.full_height"], cover.half_height, "", cover.full_height, "m"),
-            (["body.step_height", "cover.probe_height"], body.step_height, "", cover.probe_height, "m"),
-            (["cover.probe_height", "cover.half_height"], cover.probe_height, "", cover.half_height, "m"),
-            (["body.radius", "wall_run.probe_length"], body.radius, "the sideways reach of ", sideways, "m"),
-            (["walk.sprint_speed", "jump.max_speed"], walk.sprint_speed, "", jump.max_speed, "m/s"),
-            (["wall_run.speed", "jump.max_speed"], run.speed, "", jump.max_speed, "m/s"),
-        ];
-        at_most.into_iter().find(|(_, low, _, high, _)| low > high).map(
-            |(fields @ [lesser, greater], low, part, high, unit)| {
-                let high = (high * 1e3).round() / 1e3;
-                Conflict {
-                    fields,
-                    message: format!("`{lesser}` ({low} {unit}) can't be more than {part}`{greater}` ({high} {unit})"),
-                }
-            },
-        )
-    }
-}
-
-/// Two fields of a profile that can't both hold.
-#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
-#[error("{message}")]
-pub struct Conflict {
-    fields: [&'static str; 2],
-    message: String,
 }

@@ -22,6 +22,11 @@ pub enum CoverClass {
 }
 
 impl CoverClass {
+    /// Whether the body can take cover there.
+    pub fn hides(self) -> bool {
+        self >= Self::Half
+    }
+
     /// Its name in files and output: `low`, `half` or `full`.
     pub fn name(self) -> &'static str {
         match self {

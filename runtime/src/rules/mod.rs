@@ -46,7 +46,6 @@ pub mod bulk {
     pub use super::reach::Reach;
     pub use super::site::Site;
     pub use super::spans::{Span, Spans};
-    pub use crate::math::{TOLERANCE, bisect};
 }
 
 /// The surface rules for one character in one world.

@@ -17,7 +17,7 @@ pub enum Refusal {
     BackFace,
     #[error("inside the solid {shell:?}; tag it Room if players go in there")]
     InsideSolid { shell: Arc<str> },
-    #[error("not a wall: {tilt:.0}° from vertical, at most {most:.0}°")]
+    #[error("it leans {tilt:.0}°, and a wall leans at most {most:.0}°")]
     Tilted { tilt: f32, most: f32 },
     #[error("tagged {}", .0.name())]
     Tagged(Tag),

@@ -33,6 +33,7 @@ impl Bounds {
     }
 
     /// The box with each side moved out by `margin`.
+    #[doc(hidden)]
     #[must_use]
     pub fn grown(self, margin: Vec3) -> Self {
         Self { min: self.min - margin, max: self.max + margin }
@@ -49,6 +50,7 @@ impl Bounds {
     }
 
     /// Its corners. Two are joined by an edge if their indices differ in one bit.
+    #[doc(hidden)]
     pub fn corners(self) -> [Vec3; 8] {
         let high = |index: usize| glam::BVec3::new(index & 1 != 0, index & 2 != 0, index & 4 != 0);
         std::array::from_fn(|index| Vec3::select(high(index), self.max, self.min))
@@ -60,11 +62,13 @@ impl Bounds {
     }
 
     /// Whether all of `other` is in the box.
+    #[doc(hidden)]
     pub fn encloses(self, other: Self) -> bool {
         (self.min.cmple(other.min) & other.max.cmple(self.max)).all()
     }
 
     /// The same box, somewhere else.
+    #[doc(hidden)]
     #[must_use]
     pub fn moved(self, by: Vec3) -> Self {
         Self { min: self.min + by, max: self.max + by }

@@ -84,6 +84,7 @@ impl World {
     /// The same as [`World::updated`], for a level that differs from this world's only in some objects.
     ///
     /// Its cost usually follows those objects, and not the size of the level.
+    #[doc(hidden)]
     #[must_use]
     pub fn edited(&self, level: &Level, profile: &Profile, objects: &[ObjectId]) -> Self {
         self.patched(level, profile, &objects.iter().copied().collect()).unwrap_or_else(|| self.updated(level, profile))
@@ -133,6 +134,7 @@ impl World {
     }
 
     /// Boxes that together hold everything that differs between two worlds.
+    #[doc(hidden)]
     pub fn differences(&self, other: &Self) -> Vec<Bounds> {
         let missing_from = |ours: &Self, theirs: &Self| -> Vec<Bounds> {
             let is_kept = |instance: &Instance| {

@@ -10,6 +10,8 @@ mod instance;
 mod layer;
 mod movers;
 mod nearby;
+#[cfg(feature = "plugin")]
+mod props;
 mod query;
 mod rooms;
 mod shape;
@@ -25,11 +27,12 @@ use instance::Instance;
 use layer::Layer;
 pub(crate) use movers::Carrier;
 use movers::Mover;
-#[cfg(feature = "plugin")]
-pub(crate) use movers::{Prop, PropShape};
 pub(crate) use nearby::{Capsule, Contact, Nearby};
 use parry3d::bounding_volume::BoundingVolume;
+#[cfg(feature = "plugin")]
+pub(crate) use props::{Prop, PropShape};
 pub use query::Hit;
+#[doc(hidden)]
 pub use triangle::Triangle;
 
 use crate::level::{NodeId, ObjectId, Start, Volume};
@@ -54,7 +57,7 @@ pub struct World {
 
 /// How much colliding geometry a world has.
 #[derive(Debug, Clone, Copy, PartialEq)]
-#[non_exhaustive]
+#[doc(hidden)]
 pub struct Measures {
     /// The number of triangles, counting each instance.
     pub triangles: usize,
@@ -65,7 +68,7 @@ pub struct Measures {
 }
 
 impl World {
-    /// A box around all geometry, whether it collides or not. After [`World::edited`] it may be larger than need be.
+    /// A box around all geometry, whether it collides or not. After an edit it may be larger than need be.
     pub fn bounds(&self) -> Bounds {
         self.settled.bounds.union(self.recent.bounds)
     }
@@ -101,6 +104,7 @@ impl World {
     }
 
     /// Counts and measures the colliding triangles.
+    #[doc(hidden)]
     pub fn measure(&self) -> Measures {
         let (mut triangles, mut area, mut bounds) = (0, 0.0, Bounds::EMPTY);
         for instance in self.instances() {

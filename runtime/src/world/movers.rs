@@ -21,12 +21,12 @@ pub(crate) enum Carrier {
 
 #[derive(Clone)]
 pub(super) struct Mover {
-    id: Carrier,
-    instance: Instance,
+    pub id: Carrier,
+    pub instance: Instance,
     /// A platform's way. A prop is placed anew each tick instead.
-    shuttle: Option<Shuttle>,
+    pub shuttle: Option<Shuttle>,
     /// A prop's velocity at its origin, and its spin in radians a second.
-    velocity: (Vec3, Vec3),
+    pub velocity: (Vec3, Vec3),
 }
 
 pub(super) fn platforms(instances: &[Instance], level: &Level) -> Arc<[Mover]> {
@@ -101,52 +101,5 @@ impl World {
             let turning = spin.cross(point - Vec3::from(mover.instance.placement.translation));
             mover.offset_at(seconds) - mover.offset_at(seconds - f64::from(duration)) + (linear + turning) * duration
         })
-    }
-}
-
-#[cfg(feature = "plugin")]
-pub(crate) use props::{Prop, PropShape};
-
-#[cfg(feature = "plugin")]
-mod props {
-    use glam::{Affine3A, Mat3A};
-
-    use super::super::shape::Shape;
-    use super::*;
-    use crate::level::{Mesh, NodeId, Tags};
-
-    /// A body's geometry, prepared once however often it is placed.
-    #[derive(Clone)]
-    pub(crate) struct PropShape(Arc<Shape>);
-
-    /// One of a game's moving bodies, as it is this tick.
-    pub(crate) struct Prop<'a> {
-        pub id: u64,
-        pub shape: &'a PropShape,
-        pub transform: Affine3A,
-        pub tags: Tags,
-        pub velocity: Vec3,
-        /// In radians a second.
-        pub spin: Vec3,
-    }
-
-    impl PropShape {
-        pub fn new(mesh: Arc<Mesh>) -> Self {
-            Self(Arc::new(Shape::new(mesh, Mat3A::IDENTITY)))
-        }
-    }
-
-    impl World {
-        /// The same world with these props too. If they are `simulated`, the level's own are among them.
-        pub(crate) fn with_props<'a>(&self, props: impl Iterator<Item = Prop<'a>>, simulated: bool) -> Self {
-            let platforms = self.movers.iter().filter(|mover| mover.shuttle.is_some() || !simulated).cloned();
-            let props = props.filter(|prop| prop.transform.is_finite()).map(|prop| {
-                let PropShape(shape) = prop.shape;
-                let tags = shape.mesh.primitives.iter().map(|_| prop.tags).collect();
-                let instance = Instance::new(NodeId::NONE, "", &shape.mesh, prop.transform, tags, || shape.clone());
-                Mover { id: Carrier::Prop(prop.id), instance, shuttle: None, velocity: (prop.velocity, prop.spin) }
-            });
-            Self { movers: platforms.chain(props).collect(), ..self.clone() }
-        }
     }
 }

@@ -42,6 +42,7 @@ impl World {
     }
 
     /// The first colliding surface of the nodes that `counts`, with what moves in play where it is placed.
+    #[doc(hidden)]
     pub fn ray_among(&self, origin: Vec3, direction: Vec3, counts: impl Fn(NodeId) -> bool) -> Option<Hit> {
         self.first_hit(origin, direction, f32::MAX, |instance, face, _| {
             instance.collides(face.primitive) && counts(instance.node)
@@ -54,6 +55,7 @@ impl World {
     }
 
     /// The same, looking through the nodes that don't count.
+    #[doc(hidden)]
     pub fn pick_among(&self, origin: Vec3, direction: Vec3, counts: impl Fn(NodeId) -> bool) -> Option<Hit> {
         self.first_hit(origin, direction, f32::MAX, |instance, face, local_direction| {
             let two_sided = instance.shape.mesh.primitives[face.primitive as usize].material.two_sided;
@@ -146,6 +148,7 @@ impl World {
     }
 
     /// A box around a node's own geometry in the space of its mesh, if it has any.
+    #[doc(hidden)]
     pub fn mesh_bounds_of(&self, node: NodeId) -> Option<Bounds> {
         self.instance_of(node).map(|instance| instance.shape.bounds)
     }

@@ -57,7 +57,7 @@ fn a_run_says_the_first_rule_that_fails() {
     );
     assert_eq!(
         run(Scene::floor().with([-2.0, 0.0, -2.0], [2.0, 3.0, 0.0], "shape = 'ramp'"), 1.4),
-        "Not runnable: not a wall: 34° from vertical, at most 20°"
+        "Not runnable: it leans 34°, and a wall leans at most 20°"
     );
     let tower =
         |radius: f32| Scene::floor().with([-radius, 0.0, -2.0 * radius], [radius, 3.0, 0.0], "shape = 'cylinder'");

@@ -35,7 +35,11 @@ fn so_does_the_gym_of_any_profile() {
 
 /// The seconds in which a recorded run finishes its course with no mishap, having used these modes.
 fn time_of(level: &str, run: &str, modes: &str) -> f32 {
-    let ticks = lines(parapet().args(["simulate", level, "--script", &format!("{ROOT}/runs/{run}.json")]));
+    time_of_script(level, &format!("{ROOT}/runs/{run}.json"), modes)
+}
+
+fn time_of_script(level: &str, run: &str, modes: &str) -> f32 {
+    let ticks = lines(parapet().args(["simulate", level, "--script", run]));
     let level = Level::open(format!("{ROOT}/../assets/levels/{level}.level.toml"), 1.0).unwrap().level;
     let mut course = Course::new(&level, level.start().unwrap());
     for tick in &ticks {
@@ -54,4 +58,17 @@ fn a_recorded_run_finishes_each_course_and_the_posts_are_the_quicker_way() {
     time_of("tutorial", "tutorial", "slide dash climb cover wall_run grapple");
     time_of("arena", "arena", "cover");
     assert!(time_of("parkour", "parkour-posts", "wall_run") < time_of("parkour", "parkour", "slide wall_run grapple"));
+}
+
+#[test]
+fn a_route_round_a_course_finishes_it_or_names_the_checkpoint_that_stops_it() {
+    let folder = tempfile::tempdir().unwrap();
+    let lap = folder.path().join("lap.json").display().to_string();
+    for (level, modes) in [("tutorial", "climb"), ("parkour", "wall_run"), ("arena", "walk")] {
+        assert!(parapet().args(["route", level, "--out", &lap]).output().unwrap().status.success(), "{level}");
+        time_of_script(level, &lap, modes);
+    }
+    let stopped = parapet().args(["route", "tutorial", "--without", "climb,double-jump"]).output().unwrap();
+    assert_eq!(stopped.status.code(), Some(1));
+    assert!(String::from_utf8_lossy(&stopped.stderr).starts_with("No route was found to checkpoint 4."));
 }

@@ -4,6 +4,7 @@
 mod authoring;
 mod commands;
 mod export;
+mod layers;
 mod levels;
 mod network;
 #[cfg(target_os = "linux")]

@@ -11,7 +11,7 @@ struct Tints {
 @group(#{MATERIAL_BIND_GROUP}) @binding(0) var<uniform> tints: Tints;
 
 // What is left of a tint far above the floor.
-const FAINT = 0.1;
+const FAINT = 0.22;
 
 struct Vertex {
     @builtin(instance_index) instance: u32,

@@ -1,11 +1,12 @@
 //! What each end of a cover segment offers. The real character is walked there and asked, so a link is one that it takes.
 
 use glam::{Vec2, Vec3};
+use parapet_runtime::math::yaw_of;
 use parapet_runtime::movement::{Button, Cover, Input, Mode, Offer, Route, Side, State, step};
 use parapet_runtime::rules::CoverSpot;
 
-use crate::Survey;
-use crate::strips::{Lookup, MEET, SAME_WAY, Strip};
+use crate::lookup::Lookup;
+use crate::tints::{MEET, SAME_WAY, Strip, Survey};
 
 /// The character has this many ticks to take cover and reach the edge.
 const PATIENCE: u32 = 40;
@@ -64,7 +65,7 @@ impl<'a> Ends<'a> {
         let (profile, end) = (&self.survey.profile, f32::from(side == Side::Right));
         let inset = (profile.body.radius / strip.length()).min(0.5);
         let spot = self.survey.cover_at(strip, end - side.sign() * inset)?;
-        let yaw = strip.out.x.atan2(strip.out.z).to_degrees();
+        let yaw = yaw_of(-strip.out);
         let mut state = State::new(spot.stance, yaw);
         for tick in 0..PATIENCE {
             let input =

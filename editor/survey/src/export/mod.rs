@@ -9,8 +9,7 @@ use parapet_runtime::rules::{CoverClass, CoverSpot};
 use rayon::prelude::*;
 use serde_json::{Value, json};
 
-use crate::strips::Strip;
-use crate::{Class, Survey};
+use crate::tints::{Class, Strip, Survey};
 
 /// Goes up only if a key changes its meaning or goes away.
 const VERSION: u32 = 1;
@@ -51,7 +50,7 @@ impl Survey {
 
     /// The strips of full and half cover, each with what the rules say about its middle.
     pub(crate) fn cover_segments(&self, strips: &[Strip]) -> Vec<(Strip, CoverSpot)> {
-        let hides = |strip: &&Strip| matches!(strip.class, Class::Cover(class) if class >= CoverClass::Half);
+        let hides = |strip: &&Strip| matches!(strip.class, Class::Cover(class) if class.hides());
         let spot = |strip: &Strip| [0.5, 0.3, 0.7].into_iter().find_map(|share| self.cover_at(strip, share));
         strips.par_iter().filter(hides).filter_map(|strip| Some((*strip, spot(strip)?))).collect()
     }

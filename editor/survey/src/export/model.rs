@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use parapet_runtime::level::{Alpha, Material, Mesh, Model, Node, Object, Primitive, REVIEW_NAME};
 
-use crate::{Class, Survey};
+use crate::fan::fan;
+use crate::tints::{Class, Survey};
 
 /// Each class floats this many metres farther off its wall than the one before, since viewers have no other way to layer them.
 const LIFT: f32 = 0.005;
@@ -22,7 +23,7 @@ impl Survey {
                     let (first, offset) =
                         (part.positions.len() as u32, key.origin() + tint.normal * LIFT * (layer + 1) as f32);
                     part.positions.extend(tint.corners().map(|(corner, _)| corner + offset));
-                    part.triangles.extend((first + 2..part.positions.len() as u32).map(|last| [first, last - 1, last]));
+                    part.triangles.extend(fan(first, part.positions.len()));
                 }
             }
             ((material.name, material.color), material.alpha, material.unlit) = (look(class), Alpha::Blend, true);

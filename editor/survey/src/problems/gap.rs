@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::{Check, Problem, Scene, Severity};
 
-const CHECK: Check = Check { name: "wide-gap", title: "Gaps just too wide to jump" };
+pub(super) const CHECK: Check = Check { name: "wide-gap", title: "Gaps just too wide to jump" };
 /// A gap is just too wide if this many times the speed clears it.
 const FASTER: f32 = 1.12;
 

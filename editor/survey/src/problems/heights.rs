@@ -2,11 +2,10 @@
 
 use glam::Vec3;
 use parapet_runtime::level::{Kind, Shape};
-use parapet_runtime::rules::bulk::TOLERANCE;
+use parapet_runtime::math::TOLERANCE;
 
 use super::{Check, Problem, Scene, Severity};
-use crate::Class;
-use crate::strips::Strip;
+use crate::tints::{Class, Strip};
 
 const BORDERLINE: Check = Check { name: "borderline-height", title: "Heights close to a cover threshold" };
 const MISREAD: Check = Check { name: "misread-height", title: "Heights that players misread" };

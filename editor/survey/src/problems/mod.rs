@@ -17,8 +17,8 @@ use parapet_runtime::rules::Rules;
 use parapet_runtime::world::Hit;
 
 use crate::routes::Reach;
-use crate::strips::Strip;
-use crate::{Survey, Watch};
+use crate::tints::{Strip, Survey};
+use crate::watch::Watch;
 
 /// How much a problem matters.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -54,6 +54,8 @@ pub struct Problem {
     pub at: Vec3,
     /// The object that it is about.
     pub object: ObjectId,
+    /// The index of the node in that, if it is about one node of an import.
+    pub node: Option<usize>,
     /// What is wrong, in a sentence.
     pub reason: String,
     /// A remedy, if one is obvious.
@@ -117,6 +119,11 @@ fn run(checks: &[Finder], level: &Level, survey: &Survey, reach: Option<&Reach>,
 }
 
 impl Problem {
+    /// Whether the reach shows what is wrong.
+    pub fn is_of_reach(&self) -> bool {
+        [trap::CHECK, gap::CHECK, unreached::CHECK].contains(&self.check)
+    }
+
     fn fixed_by(self, fix: Option<(String, Object)>) -> Self {
         Self { fix: fix.map(|(name, object)| Fix { name, object }), ..self }
     }
@@ -131,7 +138,8 @@ impl Scene<'_> {
     /// The same for a node, which has a name of its own in an import.
     fn about_node(&self, node: NodeId, check: Check, severity: Severity, at: Vec3, reason: &str) -> Problem {
         let part = self.level.objects[&node.object].model().nodes.get(node.node).map(|node| node.name.as_str());
-        self.about_part(node.object, part.filter(|name| !name.is_empty()), check, severity, at, reason)
+        let part = part.filter(|name| !name.is_empty());
+        Problem { node: part.map(|_| node.node), ..self.about_part(node.object, part, check, severity, at, reason) }
     }
 
     fn about_part(
@@ -152,7 +160,7 @@ impl Scene<'_> {
         };
         let (reason, dismissed) =
             (format!("{:?}{number} {reason}", part.unwrap_or(&own.name)), own.dismissed.contains(&key));
-        Problem { check, severity, at, object, reason, fix: None, key, dismissed }
+        Problem { check, severity, at, object, node: None, reason, fix: None, key, dismissed }
     }
 
     fn platforms(&self) -> impl Iterator<Item = &Object> {

@@ -13,7 +13,6 @@ const UNITS: [(&str, f32); 5] =
     [("Centimetres", 0.01), ("Inches", 0.0254), ("Millimetres", 0.001), ("× 100", 100.0), ("× 1000", 1000.0)];
 
 /// The units that would give a model a likely size, each with its factor. There are none if it has one.
-#[doc(hidden)]
 pub fn likely_units(size: Vec3) -> Vec<(&'static str, f32)> {
     let large = size.y > PLAUSIBLE.0 || size.max_element() > MAX_COORDINATE;
     let small = size.max_element() < PLAUSIBLE.1 && size != Vec3::ZERO;

@@ -6,7 +6,7 @@ use parapet_runtime::rules::{CoverClass, Refusal};
 use parapet_runtime::world::Hit;
 
 use super::{Check, Problem, Scene, Severity};
-use crate::Class;
+use crate::tints::Class;
 
 const CHECK: Check = Check { name: "short-wall", title: "Walls just too short to run" };
 /// A wall is just too short from this share of the least length.

@@ -1,9 +1,10 @@
 //! Checkpoints that a quicker way goes round.
 
+use parapet_runtime::level::Gate;
 use rayon::prelude::*;
 
 use super::{Check, Problem, Scene, Severity};
-use crate::routes::{Gate, Route};
+use crate::routes::Route;
 
 const CHECK: Check = Check { name: "shortcut", title: "Shortcuts that skip a checkpoint" };
 /// Stepping round a gate saves nothing. A shortcut takes at most this share of the time, and saves that many seconds.
@@ -40,7 +41,7 @@ pub(super) fn find(scene: &Scene) -> Vec<Problem> {
             direct.seconds()
         );
         let is_quicker = direct.seconds() <= (QUICKER.0 * slow).min(slow - QUICKER.1);
-        is_quicker.then(|| scene.about(gate.object, CHECK, Severity::Warning, gate.bounds().center(), &reason))
+        is_quicker.then(|| scene.about(gate.object, CHECK, Severity::Warning, gate.volume.center(), &reason))
     };
     spans.par_iter().filter_map(problem).collect()
 }

@@ -5,7 +5,7 @@ use parapet_runtime::level::{Motion, PlacedNode, Preset, Surface, Tag};
 use parapet_runtime::world::Bounds;
 
 use super::{Check, Problem, Scene, Severity};
-use crate::{Class, TileKey};
+use crate::tints::{Class, TileKey};
 
 const CHECK: Check = Check { name: "idle-tag", title: "Tags that the geometry can't honour" };
 

@@ -2,7 +2,7 @@
 
 use super::{Check, Problem, Scene, Severity};
 
-const CHECK: Check = Check { name: "trap", title: "Traps" };
+pub(super) const CHECK: Check = Check { name: "trap", title: "Traps" };
 /// Smaller ones than this many square metres are perches and crannies, which the search judges badly.
 const LEAST_AREA: f32 = 1.0;
 

@@ -1,9 +1,10 @@
 //! Checkpoints and finishes to which no route is found.
 
-use super::{Check, Problem, Scene, Severity};
-use crate::routes::Gate;
+use parapet_runtime::level::Gate;
 
-const CHECK: Check = Check { name: "not-reached", title: "Checkpoints and finishes not reached" };
+use super::{Check, Problem, Scene, Severity};
+
+pub(super) const CHECK: Check = Check { name: "not-reached", title: "Checkpoints and finishes not reached" };
 const UNCHECKED: Check = Check { name: "not-checked", title: "Checkpoints and finishes not checked" };
 
 pub(super) fn find(scene: &Scene) -> Vec<Problem> {
@@ -14,7 +15,7 @@ pub(super) fn find(scene: &Scene) -> Vec<Problem> {
                 Severity::Warning,
                 "was not checked, since the character doesn't come to stand on a fixed floor at the start.",
             ),
-            Some(reach) if !reach.graph().map().knows(gate.bounds().center()) => (
+            Some(reach) if !reach.graph().map().knows(gate.volume.center()) => (
                 UNCHECKED,
                 Severity::Warning,
                 "was not checked, since it is farther from the start than the search goes.",
@@ -27,7 +28,7 @@ pub(super) fn find(scene: &Scene) -> Vec<Problem> {
             ),
             Some(_) => (CHECK, Severity::Error, "was not reached: no route to it was found from the start."),
         };
-        Some(scene.about(gate.object, check, severity, gate.bounds().center(), reason))
+        Some(scene.about(gate.object, check, severity, gate.volume.center(), reason))
     };
     Gate::all(scene.level).into_iter().filter_map(judge).collect()
 }

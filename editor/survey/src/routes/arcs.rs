@@ -1,12 +1,12 @@
 //! The jumps that an edge or a wall offers, played with the real movement.
 
 use glam::{Quat, Vec3};
+use parapet_runtime::math::flat;
 use parapet_runtime::movement::{Button, Mode, State, TICK_RATE};
 use parapet_runtime::rules::Rules;
 use parapet_runtime::world::Hit;
 
-use super::ballistics::jump_speed;
-use super::run::{Run, flat, input};
+use super::run::{Run, input};
 
 /// A floor point is at an edge if the floor ends within this many metres.
 const NEAR_EDGE: f32 = 1.0;
@@ -52,13 +52,13 @@ impl Takeoff {
         };
         let ways = (0..72).map(|turn| Quat::from_rotation_y((turn as f32 * 5.0).to_radians()) * Vec3::Z);
         let way = ways.filter(|way| drops(*way, NEAR_EDGE)).sum::<Vec3>().try_normalize()?;
-        let edge = parapet_runtime::rules::bulk::bisect(0.0, NEAR_EDGE, 0.01, |distance| !drops(way, distance));
+        let edge = parapet_runtime::math::bisect(0.0, NEAR_EDGE, 0.01, |distance| !drops(way, distance));
         Some(Self { feet: hit.point + way * edge, way, is_wall: false })
     }
 
     /// The leaps from it at a sprint, in a world that may have changed since.
     pub fn arcs(&self, rules: Rules) -> Vec<Arc> {
-        let (profile, again) = (rules.profile, -jump_speed(rules.profile, rules.profile.jump.apex));
+        let (profile, again) = (rules.profile, -rules.profile.jump.speed_for(rules.profile.jump.apex));
         let is_due = |state: &State| matches!(state.mode, Mode::Fall) && state.velocity.y <= again * 0.8;
         let jump = |state: &State| (state.tick == 0).then_some(Button::Jump);
         let double =

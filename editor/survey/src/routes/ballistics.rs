@@ -14,11 +14,6 @@ pub(super) struct Flight {
     pub dash: bool,
 }
 
-/// The upward speed that lifts the feet by `apex` metres.
-pub(super) fn jump_speed(profile: &Profile, apex: f32) -> f32 {
-    (2.0 * profile.jump.gravity * apex).sqrt()
-}
-
 /// How far below a lip the feet can be, with some to spare, and the hands still catch it.
 pub(super) fn hands(profile: &Profile) -> f32 {
     if profile.ledge.enabled { profile.body.height + profile.ledge.reach_up - 2.0 * profile.ledge.band } else { 0.0 }
@@ -44,7 +39,7 @@ impl Flight {
     /// The seconds of falling and rising until it comes down to the goal's height.
     pub fn seconds(self, profile: &Profile) -> Option<f32> {
         let end = self.switch_speed(profile)?;
-        let second = if self.double_jump { jump_speed(profile, profile.jump.double_jump_apex) + end } else { 0.0 };
+        let second = if self.double_jump { profile.jump.speed_for(profile.jump.double_jump_apex) + end } else { 0.0 };
         Some(((self.rise + end).max(0.0) + second + if self.dash { end } else { 0.0 }) / profile.jump.gravity)
     }
 

@@ -1,109 +1,36 @@
 //! Playing a way from end to end, in one run. So a route's script is a recording, and replays exactly.
 
 use glam::Vec3;
-use parapet_runtime::movement::{Script, State};
+use parapet_runtime::level::Gate;
 
-use super::graph::{Graph, Leap, Map};
-use super::plans;
-use super::run::{Gait, Run, TICK, flat};
+use super::graph::{Leap, Map};
+use super::run::{Gait, Run};
 use super::search::{Leg, Search};
 use super::spread::Spread;
-use crate::Watch;
+use super::{gates, plans};
+use crate::watch::Watch;
 
 /// A straight run is tried to the patches that are these many legs ahead.
 const LOOK_AHEAD: [usize; 8] = [48, 24, 14, 9, 6, 4, 2, 1];
 /// A leap is tried without first going to its start from within this many metres of that.
 const FLYING_START: f32 = 10.0;
-/// A route ends within this many metres of its goal.
-const NEAR_ENOUGH: f32 = 1.0;
-/// An end may be this many metres above its floor.
-const HOVER: f32 = 3.0;
 /// The way is looked for again at most this often.
 const REPLANS: usize = 300;
 
-/// A way that the character has really taken.
-#[derive(Debug, Clone)]
-#[non_exhaustive]
-pub struct Route {
-    /// The input that takes it.
-    pub script: Script,
-    /// The character at the start, and after each tick.
-    pub states: Vec<State>,
-}
-
-/// Why there is no route to show.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum NoRoute {
-    /// The character doesn't come to stand at the start.
-    #[error("there is no floor with room for the character at the start")]
-    Start,
-    /// Nor can it at the goal.
-    #[error("there is no floor with room for the character at the goal")]
-    Goal,
-    /// The search has ended without one, or was stopped.
-    #[error("no route was found, though a player might find one")]
-    NoneFound,
-}
-
-impl Route {
-    /// How long it takes.
-    pub fn seconds(&self) -> f32 {
-        (self.states.len() - 1) as f32 * TICK
-    }
-
-    /// The names of the modes that it uses, in the order of their first use.
-    pub fn modes(&self) -> Vec<&'static str> {
-        let mut modes = Vec::new();
-        self.states
-            .iter()
-            .map(|state| state.mode.name())
-            .for_each(|mode| modes.extend((!modes.contains(&mode)).then_some(mode)));
-        modes
-    }
-}
-
-impl Graph {
-    /// Looks for a quick way between two points. One that is up to 3 m in the air stands for the floor below it.
-    pub fn route(&self, from: Vec3, to: Vec3, watch: &Watch) -> Result<Route, NoRoute> {
-        let (map, first) = (self.map(), State::new(from, 0.0));
-        let (mut run, mut at_goal) = (Run::logged(map.rules(), first), Run::new(map.rules(), to));
-        let is_near = |run: &Run, point: Vec3| {
-            flat(run.state.position - point).length() <= NEAR_ENOUGH
-                && (-NEAR_ENOUGH..=HOVER).contains(&(point.y - run.state.position.y))
-        };
-        let start = map.settle(&mut run).filter(|_| is_near(&run, from)).ok_or(NoRoute::Start)?;
-        let goal = map.settle(&mut at_goal).filter(|_| is_near(&at_goal, to)).ok_or(NoRoute::Goal)?;
-        let mut spread = Spread::forward(map);
-        spread.join(map.island[start]);
-        spread
-            .run(Some(map.island[goal]), watch)
-            .filter(|()| spread.joined[map.island[goal]])
-            .ok_or(NoRoute::NoneFound)?;
-        let mut driver = Driver { map, run, patch: start };
-        driver.drive(Search::new(map, goal, spread.leaps), at_goal.state.position, watch).ok_or(NoRoute::NoneFound)?;
-        let (mut script, mut states) = (Script::default(), vec![first]);
-        script.start = Some(from);
-        for (input, state) in driver.run.log.into_iter().flatten() {
-            states.push(state);
-            match script.steps.last_mut().filter(|(_, last)| *last == input) {
-                Some((ticks, _)) => *ticks += 1,
-                None => script.steps.push((1, input)),
-            }
-        }
-        Ok(Route { script, states })
-    }
-}
-
-struct Driver<'a> {
-    map: &'a Map,
-    run: Run<'a>,
+pub(super) struct Driver<'a> {
+    pub map: &'a Map,
+    pub run: Run<'a>,
     /// The patch that the character is on.
-    patch: usize,
+    pub patch: usize,
 }
 
 impl<'a> Driver<'a> {
-    fn drive(&mut self, mut search: Search, goal: Vec3, watch: &Watch) -> Option<()> {
+    /// Drives to a place on a patch, and comes to rest there.
+    pub fn go_to(&mut self, patch: usize, goal: Vec3, watch: &Watch) -> Option<()> {
+        let (mut spread, island) = (Spread::forward(self.map), self.map.island[patch]);
+        spread.join(self.map.island[self.patch]);
+        spread.run(Some(island), watch).filter(|()| spread.joined[island])?;
+        let mut search = Search::new(self.map, patch, spread.leaps);
         for _ in (0..REPLANS).take_while(|_| !watch.is_stopped()) {
             let legs = search.way_from(self.patch)?;
             match self.follow(&legs, goal) {
@@ -112,6 +39,23 @@ impl<'a> Driver<'a> {
             }
         }
         None
+    }
+
+    /// Leaps through a gate, unless the body touches it already.
+    pub fn touch(&mut self, gate: &Gate) -> Option<()> {
+        let (map, from, goal) = (self.map, self.run.state.position, gates::foot_of(gate));
+        if gates::touches(gate, &self.run.state, map) {
+            return Some(());
+        }
+        let leap = |plan| {
+            self.attempt(|run| {
+                let landed = map.fly(run, goal, plan, true)?;
+                run.log.iter().flatten().any(|(_, state)| gates::touches(gate, state, map)).then_some(landed)
+            })
+        };
+        let plans = plans::choose(map.rules(), &map.hooks, from, goal);
+        self.patch = plans.into_iter().find_map(leap)?;
+        Some(())
     }
 
     /// Keeps what a trial plays only if it works.

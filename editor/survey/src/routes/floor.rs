@@ -2,14 +2,15 @@
 
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 use parapet_runtime::level::Tag;
+use parapet_runtime::math::TOLERANCE;
 use parapet_runtime::movement::{Button, Input, State, step};
 use parapet_runtime::rules::Rules;
-use parapet_runtime::rules::bulk::{Polygon, Span, TOLERANCE};
+use parapet_runtime::rules::bulk::{Polygon, Span};
 use parapet_runtime::world::Triangle;
 use smallvec::SmallVec;
 
-use crate::TileKey;
-use crate::tile::SIZE;
+use crate::tints::TileKey;
+use crate::tints::tile::SIZE;
 
 /// A cell's side, in metres.
 pub(crate) const CELL: f32 = 0.5;

@@ -1,46 +1,30 @@
 //! Whether the character gets to a checkpoint or a finish.
 
 use glam::Vec3;
-use parapet_runtime::level::{Level, Marker, ObjectId, Volume};
+use parapet_runtime::level::Gate;
+use parapet_runtime::math::flat;
 use parapet_runtime::movement::State;
 use parapet_runtime::world::Bounds;
 
-use super::run::{Run, flat};
+use super::graph::Map;
+use super::run::Run;
 use super::{CELL, Reach, pilot, plans};
 
-/// A checkpoint or a finish.
-#[derive(Debug, Clone, Copy)]
-pub(crate) struct Gate {
-    pub object: ObjectId,
-    /// A finish has none.
-    pub order: Option<u32>,
-    pub volume: Volume,
+/// The place that a leap through a gate aims at.
+pub(super) fn foot_of(gate: &Gate) -> Vec3 {
+    gate.volume.center().with_y(gate.volume.extremes()[0].y)
 }
 
-impl Gate {
-    /// A level's gates, in the order in which they count.
-    pub fn all(level: &Level) -> Vec<Self> {
-        let mut gates = Vec::from_iter(level.markers().filter_map(|(object, marker, transform)| match marker {
-            Marker::Checkpoint { order, size } => {
-                Some(Self { object, order: Some(order), volume: Volume::new(transform, size) })
-            }
-            Marker::Finish { size } => Some(Self { object, order: None, volume: Volume::new(transform, size) }),
-            _ => None,
-        }));
-        gates.sort_by_key(|gate| gate.order.unwrap_or(u32::MAX));
-        gates
-    }
-
-    pub fn bounds(&self) -> Bounds {
-        Bounds::around(self.volume.extremes())
-    }
+pub(super) fn touches(gate: &Gate, state: &State, map: &Map) -> bool {
+    gate.volume.is_touched([state.position; 2], &map.profile.body, state.crouched)
 }
 
 impl Reach {
     /// A reached patch, and a place on it at which, or in a leap from which, the body touches a gate.
     pub(crate) fn place_for(&self, gate: &Gate) -> Option<(usize, Vec3)> {
-        let (map, body, bounds) = (self.graph().map(), &self.graph().map().profile.body, gate.bounds());
-        let goal = bounds.center().with_y(bounds.min.y);
+        let (map, body, bounds) =
+            (self.graph().map(), &self.graph().map().profile.body, Bounds::around(gate.volume.extremes()));
+        let goal = foot_of(gate);
         let near = map.patches.iter().enumerate().filter(|(index, patch)| {
             self.has(*index) && bounds.grown(Vec3::splat(patch.half + body.height)).contains(patch.at)
         });
@@ -57,10 +41,7 @@ impl Reach {
             plans::choose(map.rules(), &map.hooks, *from, goal).into_iter().any(|plan| {
                 let mut run = Run::logged(map.rules(), State::new(map.patches[*patch].at, 0.0));
                 pilot::back_up(&mut run, goal, plan).and_then(|()| pilot::fly(&mut run, goal, plan, &map.hooks));
-                run.log
-                    .iter()
-                    .flatten()
-                    .any(|(_, state)| gate.volume.is_touched([state.position; 2], body, state.crouched))
+                run.log.iter().flatten().any(|(_, state)| touches(gate, state, map))
             })
         };
         let leap = || {

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
+use parapet_runtime::math::flat;
 use parapet_runtime::profile::Profile;
 use parapet_runtime::rules::Rules;
 use parapet_runtime::rules::bulk::Polygon;
@@ -14,10 +15,11 @@ use smallvec::SmallVec;
 use super::floor::{CELL, FloorTile, Patch};
 use super::moves::{How, Moves};
 use super::plans::{Aid, Plan};
-use super::run::{Gait, Run, flat};
+use super::run::{Gait, Run};
 use super::spots::Spots;
 use super::{pilot, plans};
-use crate::{TileKey, Watch};
+use crate::tints::TileKey;
+use crate::watch::Watch;
 
 /// A leap that takes more than this share of its plan's range backs up first.
 const RUN_UP: f32 = 0.35;
@@ -93,7 +95,7 @@ impl Map {
 
     /// Whether the floors around a point have been looked at.
     pub fn knows(&self, point: Vec3) -> bool {
-        point.xz().distance(self.extent.0.xz()) < self.extent.1 - crate::tile::SIZE
+        point.xz().distance(self.extent.0.xz()) < self.extent.1 - crate::tints::tile::SIZE
     }
 
     /// The patches over and under a point.
@@ -224,7 +226,7 @@ impl Map {
             let play = || {
                 let mut run = Run::new(self.rules(), start);
                 let landed = self.fly(&mut run, goal, plan, true);
-                let rope = if plan.aid.is_hook() { plans::hook_reach(&self.profile) } else { 0.0 };
+                let rope = if plan.aid.is_hook() { self.profile.grapple.range() } else { 0.0 };
                 let reach = self.reach_of_body() + self.rules().horizontal_reach().max(rope);
                 (landed.map(|_| (run.state.position, run.state.tick)), run.bounds.grown(Vec3::splat(reach)))
             };

@@ -4,7 +4,7 @@
 //! 2. `graph` walks between neighbouring patches. Those that are joined both ways are an island.
 //! 3. `spots` pairs up places on the islands' rims, and `plans` says which leaps might join a pair.
 //! 4. `pilot` flies a plan. `reach` tries only the leaps that would join something new, the easiest first.
-//! 5. `search` finds a quick way over all that, and `drive` plays it in one go, which gives the script.
+//! 5. `search` finds a quick way over all that, and `drive` plays it in one go, which gives a `route`.
 //!
 //! Each move is remembered with the box that it passed through, so an edit redoes only those that it touches.
 //! Not finding a way proves nothing: a player may be cleverer than the pilot, and platforms are not ridden.
@@ -19,6 +19,7 @@ mod moves;
 mod pilot;
 mod plans;
 mod reach;
+mod route;
 mod run;
 mod search;
 mod spots;
@@ -28,10 +29,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 pub use arcs::{Arc as JumpArc, Takeoff};
-pub use drive::{NoRoute, Route};
 pub(crate) use floor::CELL;
 use floor::FloorTile;
-pub(crate) use gates::Gate;
 use glam::{Vec3, Vec3Swizzles};
 pub use graph::Graph;
 use moves::Moves;
@@ -40,8 +39,10 @@ use parapet_runtime::rules::Rules;
 use parapet_runtime::world::World;
 use rayon::prelude::*;
 pub use reach::Reach;
+pub use route::{NoRoute, Route};
 
-use crate::{TileKey, Watch, tile};
+use crate::tints::{TileKey, tile};
+use crate::watch::Watch;
 
 /// The floors of at most this many tiles are searched, which is a quarter of a square kilometre.
 const MOST_TILES: usize = 4096;

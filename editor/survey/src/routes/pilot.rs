@@ -2,14 +2,15 @@
 
 use glam::Vec3;
 use parapet_runtime::level::Tag;
-use parapet_runtime::movement::{Button, Input, Mode, State, TICK_RATE, hook_target};
+use parapet_runtime::math::flat;
+use parapet_runtime::movement::{Button, Input, Mode, State, TICK_RATE, TICK_SECONDS, hook_target};
 use parapet_runtime::profile::Profile;
 use parapet_runtime::rules::Rules;
 use parapet_runtime::world::Hit;
 
-use super::ballistics::{Flight, hands, jump_speed};
-use super::plans::{Aid, Plan, hook_reach, is_on_the_way};
-use super::run::{Run, TICK, flat, input};
+use super::ballistics::{Flight, hands};
+use super::plans::{Aid, Plan, is_on_the_way};
+use super::run::{Run, input};
 
 /// A leap is given up after this many seconds, or this many metres below its goal.
 const PATIENCE: (u32, f32) = (10, 7.0);
@@ -45,8 +46,9 @@ pub(super) fn back_up(run: &mut Run, goal: Vec3, plan: Plan) -> Option<()> {
     let (walk, start) = (&run.rules.profile.walk, run.state.position);
     let (away, length) =
         (flat(start - first_aim(plan, goal)).normalize_or_zero(), 0.5 * walk.sprint_speed.powi(2) / walk.acceleration);
-    let lead = if let Aid::Hook(Some(ticks)) = plan.aid { f32::from(ticks) * TICK * walk.sprint_speed } else { 0.0 };
-    for _ in 0..((length + lead) / walk.speed / TICK) as u32 + 6 {
+    let lead =
+        if let Aid::Hook(Some(ticks)) = plan.aid { f32::from(ticks) * TICK_SECONDS * walk.sprint_speed } else { 0.0 };
+    for _ in 0..((length + lead) / walk.speed / TICK_SECONDS) as u32 + 6 {
         let behind = run.state.position
             + away * (run.rules.profile.body.radius + 0.1)
             + Vec3::Y * run.rules.profile.body.step_height;
@@ -158,7 +160,7 @@ impl Pilot<'_> {
         let heading = flat(first_aim(self.plan, self.goal) - state.position).normalize_or(way);
         let (body, ahead) = (
             &self.profile.body,
-            state.position + state.velocity * 2.0 * TICK + heading * self.profile.body.radius / 2.0,
+            state.position + state.velocity * 2.0 * TICK_SECONDS + heading * self.profile.body.radius / 2.0,
         );
         let floor = self.rules.world.ray(ahead + Vec3::Y * body.step_height, Vec3::NEG_Y, 2.0 * body.step_height);
         let is_brink =
@@ -166,7 +168,7 @@ impl Pilot<'_> {
         let blocked = self.age > 2
             && speed < 0.5 * self.profile.walk.sprint_speed
             && (state.velocity - self.last.0.velocity).dot(heading) < 0.01;
-        let rise = jump_speed(self.profile, self.profile.jump.apex);
+        let rise = self.profile.jump.speed_for(self.profile.jump.apex);
         let range = match self.goal.y - state.position.y < self.profile.jump.apex {
             true => Flight { rise, ..self.coasting(state) }.range(self.profile),
             false => 0.6 * Flight { rise, dash: false, ..self.flight(state) }.range(self.profile),
@@ -178,13 +180,14 @@ impl Pilot<'_> {
             Aid::Wall(_) => flat(first_aim(self.plan, self.goal) - state.position).length() < 0.25 * speed,
             Aid::Hook(lead) => lead.is_some_and(|ticks| {
                 let eye = state.eye(self.profile)
-                    + state.velocity * f32::from(ticks) * TICK
+                    + state.velocity * f32::from(ticks) * TICK_SECONDS
                     + Vec3::Y * self.profile.jump.apex / 2.0;
                 self.hooks_from(state, eye).next().is_some()
             }),
         };
         let jumps = self.plan.jump && (is_time || blocked || is_brink);
-        (jumps || !(blocked || distance < speed * TICK)).then(|| self.press(heading, jumps.then_some(Button::Jump)))
+        (jumps || !(blocked || distance < speed * TICK_SECONDS))
+            .then(|| self.press(heading, jumps.then_some(Button::Jump)))
     }
 
     /// Gives up once nothing can help.
@@ -194,7 +197,7 @@ impl Pilot<'_> {
         if self.plan.jump && (!self.committed || has_left_wall) && self.coasting(state).range(profile) < distance {
             // The jump still works for a moment after the edge, and that is distance for free.
             let waits = !has_left_wall
-                && (self.age + 2) as f32 * TICK < profile.jump.coyote_time
+                && (self.age + 2) as f32 * TICK_SECONDS < profile.jump.coyote_time
                 && (self.plan.aid.is_hook() || (!self.plan.eager && self.plan.aid == Aid::None));
             return Some(self.press(flat(state.velocity).normalize_or(way), (!waits).then_some(Button::Jump)));
         }
@@ -206,7 +209,7 @@ impl Pilot<'_> {
         if let Some(seconds) =
             coasting.seconds(profile).filter(|_| coasting.range(profile) >= distance && !(soars && flight.double_jump))
         {
-            let change = way * distance / seconds.max(TICK) - flat(state.velocity);
+            let change = way * distance / seconds.max(TICK_SECONDS) - flat(state.velocity);
             let is_below = state.position.y < self.goal.y && distance < CLOSE;
             // On the way down a shaft, pushing at a wall would catch its lip.
             let is_sinking =
@@ -232,7 +235,7 @@ impl Pilot<'_> {
 
     /// Whether a floor or a hazard is about to end the flight. A double jump must come before the time in which it would be buffered.
     fn comes_down_soon(&self, state: &State) -> bool {
-        let seconds = self.profile.jump.buffer_time + 4.0 * TICK;
+        let seconds = self.profile.jump.buffer_time + 4.0 * TICK_SECONDS;
         let path = (state.velocity - Vec3::Y * self.profile.jump.gravity * seconds / 2.0) * seconds;
         let hit = || self.rules.world.ray(state.position, path.normalize(), path.length());
         state.velocity.y < 0.0
@@ -263,7 +266,7 @@ impl Pilot<'_> {
 
     /// The hooks on the way that are in reach of an eye.
     fn hooks_from(&self, state: &State, eye: Vec3) -> impl Iterator<Item = &Vec3> {
-        let near = self.hooks.iter().filter(move |hook| hook.distance(eye) <= hook_reach(self.profile));
+        let near = self.hooks.iter().filter(move |hook| hook.distance(eye) <= self.profile.grapple.range());
         near.filter(|hook| is_on_the_way(self.profile, **hook, state.position, self.goal))
     }
 
@@ -292,7 +295,7 @@ impl Pilot<'_> {
         let is_enough = onward > 0.0 && Flight { speed: onward, ..self.coasting(state) }.range(self.profile) > distance;
         // Reeling in gains speed for as long as it lasts, even if that takes the body round again.
         let settings = &self.profile.grapple;
-        let gains = self.plan.eager && self.age as f32 * TICK < settings.reach / settings.reel_speed + 1.0;
+        let gains = self.plan.eager && self.age as f32 * TICK_SECONDS < settings.reach / settings.reel_speed + 1.0;
         let lets_go = (is_spent && !gains) || is_enough || (is_past && state.is_grounded());
         input(
             way,

@@ -1,12 +1,12 @@
 //! Which leaps might get from one place to another.
 
 use glam::{IVec3, Vec3};
+use parapet_runtime::math::flat;
 use parapet_runtime::profile::Profile;
 use parapet_runtime::rules::Rules;
 use smallvec::SmallVec;
 
-use super::ballistics::{Flight, hands, jump_speed};
-use super::run::flat;
+use super::ballistics::{Flight, hands};
 
 /// The two ends of a leap lie back from its edges by about this many metres together.
 const INSET: f32 = 0.8;
@@ -60,7 +60,7 @@ impl Plan {
     /// The share of its range that a leap takes.
     pub fn effort(self, profile: &Profile, distance: f32, rise: f32) -> f32 {
         let (speed, up) =
-            (profile.walk.sprint_speed, if self.jump { jump_speed(profile, profile.jump.apex) } else { 0.0 });
+            (profile.walk.sprint_speed, if self.jump { profile.jump.speed_for(profile.jump.apex) } else { 0.0 });
         let (hands, arms) =
             if self.climb { (hands(profile), profile.ledge.reach_forward + profile.body.radius) } else { (0.0, 0.0) };
         let flight = Flight {
@@ -123,16 +123,12 @@ pub(super) fn choose(rules: Rules, hooks: &[Vec3], from: Vec3, to: Vec3) -> Smal
     plans
 }
 
-pub(super) fn hook_reach(profile: &Profile) -> f32 {
-    if profile.grapple.zip { profile.grapple.zip_reach } else { profile.grapple.reach }
-}
-
 pub(super) fn is_on_the_way(profile: &Profile, hook: Vec3, from: Vec3, to: Vec3) -> bool {
     let (way, distance) = flat(to - from).normalize_and_length();
     let along = (hook - from).dot(way);
     let aside = flat(hook - from - way * along).length();
     let is_high = hook.y > from.y.min(to.y) + profile.body.height;
-    (0.0..distance + hook_reach(profile) / 3.0).contains(&along) && aside < hook_reach(profile) / 2.0 && is_high
+    (0.0..distance + profile.grapple.range() / 3.0).contains(&along) && aside < profile.grapple.range() / 2.0 && is_high
 }
 
 /// Whether some line is free for the head: straight, or up and over, or out and down. It rules out sealed rooms.

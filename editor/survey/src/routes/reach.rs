@@ -1,17 +1,19 @@
 //! What is reached from the start, and what has no way onward.
 
 use glam::Vec3;
-use parapet_runtime::level::Level;
+use parapet_runtime::level::{Gate, Level};
 use parapet_runtime::profile::Profile;
 use parapet_runtime::rules::Rules;
 
+use super::CELL;
 use super::graph::{Graph, Map};
 use super::plans::{self, Plan};
 use super::run::Run;
 use super::spread::Spread;
-use super::{CELL, Gate};
-use crate::strips::{Lookup, Strip};
-use crate::{Class, Shade, Wash, Watch};
+use crate::lookup::Lookup;
+use crate::tints::{Class, Strip};
+use crate::wash::{Shade, Wash};
+use crate::watch::Watch;
 
 /// A wall or a gate counts as in reach of floor that is within this many metres and in sight of it.
 const IN_REACH: f32 = 12.0;

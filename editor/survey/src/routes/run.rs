@@ -1,7 +1,8 @@
 //! A character under test, and how it walks.
 
 use glam::{Vec2, Vec3};
-use parapet_runtime::movement::{Button, Event, Input, Mode, State, TICK_RATE, step};
+use parapet_runtime::math::{flat, yaw_of};
+use parapet_runtime::movement::{Button, Event, Input, Mode, State, TICK_RATE, TICK_SECONDS, step};
 use parapet_runtime::rules::Rules;
 use parapet_runtime::world::Bounds;
 
@@ -13,8 +14,6 @@ const STUCK: (f32, u32) = (0.002, 4);
 const FALLEN: f32 = 1.0;
 /// Braking is planned with this share of what the legs can do.
 const CAUTION: f32 = 0.7;
-
-pub(super) const TICK: f32 = 1.0 / TICK_RATE as f32;
 
 pub(super) struct Run<'a> {
     pub rules: Rules<'a>,
@@ -34,14 +33,10 @@ pub(super) struct Gait {
     pub stops: bool,
 }
 
-pub(super) fn flat(vector: Vec3) -> Vec3 {
-    vector.with_y(0.0)
-}
-
 /// Input that looks one way and asks to go another. It is rounded, so that a script has few steps.
 pub(super) fn input(look: Vec3, wish: Vec3, held: impl IntoIterator<Item = Button>) -> Input {
     let round = |value: f32, steps: f32| (value * steps).round() / steps + 0.0;
-    let mut input = Input::new(Vec2::Y, round((-look.x).atan2(-look.z).to_degrees(), 2.0), held);
+    let mut input = Input::new(Vec2::Y, round(yaw_of(look), 2.0), held);
     let forward = input.wish();
     input.movement = Vec2::new(wish.dot(forward.cross(Vec3::Y)), wish.dot(forward)).map(|part| round(part, 16.0));
     input.pitch = round(look.y.atan2(flat(look).length()).to_degrees(), 2.0);
@@ -62,7 +57,7 @@ impl<'a> Run<'a> {
         let (state, events) = step(&self.state, &input, self.rules.profile, self.rules.world);
         (self.state, self.bounds) = (state, self.bounds.union(Bounds::around([state.position])));
         self.log.iter_mut().for_each(|log| log.push((input, state)));
-        (!events.iter().any(|event| matches!(event, Event::TouchedHazard | Event::Crushed))).then_some(())
+        (!events.iter().any(Event::is_fatal)).then_some(())
     }
 
     /// Lets go of everything until the body is at rest on the ground.
@@ -82,10 +77,10 @@ impl<'a> Run<'a> {
         let (lowest, length) = (self.state.position.y.min(goal.y) - FALLEN, flat(goal - self.state.position).length());
         let seconds = 0.6 + 1.5 * length / if gait.ducks { walk.crouch_speed } else { walk.sprint_speed };
         let (mut nearest, mut stuck) = (f32::MAX, 0);
-        for _ in 0..(seconds / TICK) as u32 {
+        for _ in 0..(seconds / TICK_SECONDS) as u32 {
             let (feet, speed) = (self.state.position, flat(self.state.velocity).length());
             let (way, distance) = flat(goal - feet).normalize_and_length();
-            if distance <= ARRIVED.max(speed * TICK)
+            if distance <= ARRIVED.max(speed * TICK_SECONDS)
                 && (goal.y - feet.y).abs() <= body.step_height
                 && self.state.is_grounded()
             {
@@ -98,7 +93,7 @@ impl<'a> Run<'a> {
             let would_overshoot = matches!(self.state.mode, Mode::Slide) && speed > wanted;
             let ducks = gait.ducks
                 && !would_overshoot
-                && self.is_low(feet + way * (body.radius + speed * 2.0 * TICK).min(distance));
+                && self.is_low(feet + way * (body.radius + speed * 2.0 * TICK_SECONDS).min(distance));
             let top = if ducks || self.state.crouched { walk.crouch_speed } else { walk.sprint_speed };
             self.tick(input(
                 way,

@@ -3,8 +3,9 @@
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashMap, HashSet};
 
+use parapet_runtime::movement::TICK_SECONDS;
+
 use super::graph::{Leap, Map};
-use super::run::TICK;
 use super::spots::Pair;
 
 /// A leap counts as this many seconds more than it takes, so that a walk of the same length wins.
@@ -105,7 +106,7 @@ impl<'a> Search<'a> {
         let takes = match leg {
             Leg::Walk(..) if self.map.patches[to].can_stand => self.sprint(from, to),
             Leg::Walk(..) => self.sprint(from, to) * walk.sprint_speed / walk.crouch_speed,
-            Leg::Leap(leap) => (leap.ticks as f32 * TICK).max(self.sprint(from, to)) + RISK,
+            Leg::Leap(leap) => (leap.ticks as f32 * TICK_SECONDS).max(self.sprint(from, to)) + RISK,
         };
         let seconds = front.best[&from].0 + takes;
         if !self.banned.contains(&(from, to))

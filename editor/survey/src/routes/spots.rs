@@ -3,14 +3,15 @@
 use std::collections::{BTreeMap, HashMap};
 
 use glam::Vec3;
+use parapet_runtime::math::flat;
 use parapet_runtime::world::Bounds;
 use rayon::prelude::*;
 
 use super::graph::Map;
 use super::plans::{self, Plan, WORTH_TRYING};
-use super::run::flat;
-use crate::strips::Lookup;
-use crate::{TileKey, Watch};
+use crate::lookup::Lookup;
+use crate::tints::TileKey;
+use crate::watch::Watch;
 
 /// Patches of one rim within a cube of this side, in metres, are one spot.
 const SPOT: f32 = 2.0;

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::graph::{Leap, Map};
 use super::plans::WORTH_TRYING;
 use super::spots::Pair;
-use crate::Watch;
+use crate::watch::Watch;
 
 /// So many leaps are tried at once, of which at most that many for one island.
 const BATCH: (usize, usize) = (24, 2);

@@ -8,7 +8,7 @@ use parapet_runtime::rules::CoverClass;
 
 use super::spots::MARGIN;
 use super::trial::{Outcome, Trials, script, then};
-use crate::Class;
+use crate::tints::Class;
 
 /// Starts are this many body radii to the side of the spot.
 const ASIDE: [f32; 9] = [0.0, 0.5, -0.5, 1.0, -1.0, 0.25, -0.25, 0.75, -0.75];

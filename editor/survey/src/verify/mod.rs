@@ -16,7 +16,8 @@ use parapet_runtime::world::World;
 use rayon::prelude::*;
 use trial::{Outcome, Trials};
 
-use crate::{Survey, Watch};
+use crate::tints::Survey;
+use crate::watch::Watch;
 
 /// A survey passes if this share of each kind of spot agrees, and no more than that share is untried.
 const LEAST_AGREED: f64 = 0.99;

@@ -1,13 +1,12 @@
 //! Choosing spots, evenly by area: on walls that can be seen, and clear of the edges of tints.
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
-use parapet_runtime::rules::CoverClass;
 use parapet_runtime::rules::bulk::Span;
 use parapet_runtime::world::Bounds;
 use rayon::prelude::*;
 
 use super::Move;
-use crate::{Class, Survey, TileKey, Tint};
+use crate::tints::{Class, Survey, TileKey, Tint};
 
 /// The tints claim to be right to within this many metres of their edges.
 pub(super) const MARGIN: f32 = 0.05;
@@ -49,7 +48,7 @@ impl Move {
     fn is_offered_by(self, tint: &Tint) -> bool {
         !tint.barred
             && match self {
-                Self::Cover => matches!(tint.class, Class::Cover(CoverClass::Full | CoverClass::Half)),
+                Self::Cover => matches!(tint.class, Class::Cover(class) if class.hides()),
                 Self::WallRun => tint.class == Class::WallRun,
                 Self::Ledge => tint.class == Class::Ledge,
             }
@@ -95,7 +94,7 @@ impl<'a> Walls<'a> {
     fn class_at(&self, tried: Move, point: Vec3, normal: Vec3) -> Option<Class> {
         let reading = self.survey.read(&self.survey.surface_at(point, normal)?);
         match tried {
-            Move::Cover => reading.cover.filter(|class| *class > CoverClass::Low).map(Class::Cover),
+            Move::Cover => reading.cover.filter(|class| class.hides()).map(Class::Cover),
             Move::WallRun => reading.wall_run.then_some(Class::WallRun),
             Move::Ledge => reading.ledge.then_some(Class::Ledge),
         }

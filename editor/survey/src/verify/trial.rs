@@ -3,6 +3,7 @@
 use std::ops::ControlFlow;
 
 use glam::{Vec2, Vec3};
+use parapet_runtime::math::yaw_of;
 use parapet_runtime::movement::{Button, Input, Script, State, step};
 use parapet_runtime::profile::Profile;
 use parapet_runtime::world::World;
@@ -36,7 +37,7 @@ pub(super) struct Trials<'a> {
 /// A script with no input yet, facing a direction.
 pub(super) fn script(feet: Vec3, facing: Vec3, velocity: Vec3) -> Script {
     let mut script = Script::default();
-    (script.start, script.velocity, script.yaw) = (Some(feet), velocity, (-facing.x).atan2(-facing.z).to_degrees());
+    (script.start, script.velocity, script.yaw) = (Some(feet), velocity, yaw_of(facing));
     script
 }
 

@@ -72,6 +72,7 @@ impl Block {
     }
 
     /// The face that has this normal at this point, both in the block's own space.
+    #[doc(hidden)]
     pub fn face_at(&self, point: Vec3, normal: Vec3) -> &'static str {
         let normal = match self.shape {
             Shape::CurvedWall(turn) => {

@@ -62,12 +62,11 @@ fn parse<'a>(path: &Path, bytes: &'a [u8]) -> Result<(Root, Option<Cow<'a, [u8]>
         Err(cause) if json.starts_with(b"{") => return Err(fail(cause)),
         _ => return Err(fail("this is not a glTF file; export the level as .glb or .gltf")),
     };
-    let root: gltf::json::Root = serde_json::from_str(text).or_else(|error| {
+    let check_version = |version: &str| if version.starts_with('1') { Err(fail(GLTF_1)) } else { Ok(()) };
+    let root: Root = serde_json::from_str(text).or_else(|error| {
         let mut loose: serde_json::Value =
             serde_json::from_str(text).map_err(|error| FileError::from_json(path.display(), 1, &error))?;
-        if loose["asset"]["version"].as_str().is_some_and(|version| version.starts_with('1')) {
-            return Err(fail(GLTF_1));
-        }
+        check_version(loose["asset"]["version"].as_str().unwrap_or_default())?;
         // Extensions bend the shape of parts that aren't read anyway.
         if let Some(parts) = loose.as_object_mut() {
             parts.retain(|name, _| !["animations", "cameras", "skins"].contains(&name.as_str()));
@@ -79,7 +78,7 @@ fn parse<'a>(path: &Path, bytes: &'a [u8]) -> Result<(Root, Option<Cow<'a, [u8]>
         }
         serde_json::from_str(&loose.to_string()).map_err(|_| FileError::from_json(path.display(), 1, &error))
     })?;
-    if root.asset.version.starts_with('1') { Err(fail(GLTF_1)) } else { Ok((root, chunk)) }
+    check_version(&root.asset.version).map(|()| (root, chunk))
 }
 
 const GLTF_1: &str = "this is glTF 1; export it again as glTF 2";

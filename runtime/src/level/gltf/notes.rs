@@ -6,6 +6,7 @@ use gltf::json::Extras;
 use serde_json::{Value, json};
 
 use crate::file::FileError;
+use crate::level::material::hexadecimal;
 use crate::level::{Kind, Level, Marker, Motion, Object, ObjectId, Placement};
 
 const KEY: &str = "parapet";
@@ -46,8 +47,8 @@ pub(super) fn write_level(level: &Level, scene: &mut Value) {
 /// Adds an object's note, if it needs one, to its node.
 pub(super) fn write_object(object: &Object, node: &mut Value) {
     node["extras"][KEY] = match (object.kind(), object.motion) {
-        (&Kind::Marker(Marker::Light { color: [red, green, blue], lumens, range }), _) => {
-            json!({"kind": "light", "color": format!("#{red:02x}{green:02x}{blue:02x}"), "lumens": lumens, "range": range})
+        (&Kind::Marker(Marker::Light { color, lumens, range }), _) => {
+            json!({"kind": "light", "color": hexadecimal(color), "lumens": lumens, "range": range})
         }
         (Kind::Marker(marker @ Marker::Checkpoint { order, size }), _) => {
             json!({"kind": marker.name(), "size": size, "order": order})

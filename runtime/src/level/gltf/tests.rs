@@ -3,7 +3,7 @@ use glam::Vec3;
 use proptest::prelude::*;
 use serde_json::{Value, json};
 
-use crate::FileError;
+use crate::file::FileError;
 use crate::level::{Level, Loaded, Tag};
 use crate::profile::Profile;
 use crate::world::World;

@@ -7,11 +7,11 @@ use std::sync::Arc;
 use super::VERSION;
 use super::values::{self, choice};
 use crate::file::FileError;
+use crate::file::table::{Entry, Table, TomlFile};
 use crate::level::imports::{NodeName, resolved};
 use crate::level::{
     Block, Files, Kind, Level, Loaded, Marker, Model, NodeOverride, Object, ObjectId, Placement, Shape, limits,
 };
-use crate::table::{Entry, Table, TomlFile};
 
 /// An object with a larger id is given a new one, so that ids never run out.
 const MAX_ID: u32 = 1 << 30;
@@ -40,6 +40,7 @@ impl Level {
     }
 
     /// Like [`Level::from_toml`], but an import that can't be read is a warning, and stays in the level with no geometry.
+    #[doc(hidden)]
     pub fn read(file: &str, text: &str) -> Result<Loaded, FileError> {
         Self::read_from(&crate::level::files::Disk, file, text)
     }

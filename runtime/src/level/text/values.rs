@@ -4,10 +4,10 @@ use std::ops::RangeInclusive;
 
 use glam::Vec3;
 
+use crate::file::table::{Entry, Table};
 use crate::file::{FileError, lookup};
 use crate::level::surface::PRESETS;
 use crate::level::{Motion, Shuttle, Surface, Tag, limits};
-use crate::table::{Entry, Table};
 
 pub(super) fn choice<T: Copy>(entry: Entry, kind: &str, known: &[(&str, T)]) -> Result<T, FileError> {
     lookup(kind, entry.text()?, known).map_err(|cause| entry.error(cause))

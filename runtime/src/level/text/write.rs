@@ -8,6 +8,7 @@ use glam::Vec3;
 use super::VERSION;
 use crate::file::FileError;
 use crate::level::imports::{NodeName, resolved};
+use crate::level::material::hexadecimal;
 use crate::level::{Block, Kind, Level, Marker, Motion, NodeOverride, Object, Shape, Surface, Tag};
 
 /// Text that grows a line at a time.
@@ -90,8 +91,8 @@ impl Lines {
         .color(block.color)
     }
 
-    fn color(&mut self, [red, green, blue]: [u8; 3]) -> &mut Self {
-        self.set("color", format_args!("\"#{red:02x}{green:02x}{blue:02x}\""))
+    fn color(&mut self, color: [u8; 3]) -> &mut Self {
+        self.set("color", quoted(&hexadecimal(color)))
     }
 
     fn common(&mut self, object: &Object) -> &mut Self {

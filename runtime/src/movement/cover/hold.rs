@@ -114,7 +114,7 @@ pub(super) fn sense(tick: &mut Tick, cover: &mut Cover, travelled: f32) -> bool 
 /// Whether the axis is over a floor, so that shimmying doesn't roll the body off an edge.
 fn has_floor_below(tick: &mut Tick) -> bool {
     let (feet, step) = (tick.state.position, tick.profile.body.step_height);
-    let aside = Vec3::new(1.0, 0.0, 1.0) * tick.profile.wall.slit * 0.55;
+    let aside = Vec3::new(1.0, 0.0, 1.0) * tick.profile.wall.slit * beside::OUT_OF_SLIT;
     [Vec3::ZERO, aside]
         .into_iter()
         .any(|aside| tick.feel(feet + aside + Vec3::Y * step / 2.0, Vec3::NEG_Y * 2.0 * step).is_some())

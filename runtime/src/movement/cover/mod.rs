@@ -5,16 +5,15 @@
 
 mod hold;
 mod offers;
+mod route;
 
 use glam::{Vec3, Vec3Swizzles};
+pub use route::{Offer, Route};
 
 use super::{Button, Event, Mode, Tick, beside, climb};
 use crate::math::{facing, flat, tan};
 use crate::rules::{CoverClass, CoverSpot, Refusal, Span};
 use crate::world::{Capsule, Hit};
-
-/// A leg of travel that makes less than this share of its way in a tick is blocked.
-const BLOCKED: f32 = 0.25;
 
 /// The shares of the body's height at which a wall is asked about, if the probe's own height says no.
 const OTHER_HEIGHTS: [f32; 7] = [0.48, 0.24, 0.6, 0.12, 0.72, 0.84, 0.95];
@@ -37,35 +36,6 @@ pub enum Peek {
     Round(Side),
     /// Standing up behind half cover.
     Over,
-}
-
-/// A way on from an edge.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[cfg_attr(feature = "net", derive(serde::Serialize, serde::Deserialize))]
-#[non_exhaustive]
-pub enum Offer {
-    /// Round an outside corner.
-    Corner,
-    /// Across a short gap, facing the wall.
-    Spin,
-    /// Across a long gap, facing the way.
-    Sprint,
-}
-
-/// A way to a stance.
-#[derive(Debug, Clone, Copy, PartialEq)]
-#[cfg_attr(feature = "net", derive(serde::Serialize, serde::Deserialize))]
-#[non_exhaustive]
-pub struct Route {
-    /// What kind of move it is, or `None` for the slide into cover.
-    pub offer: Option<Offer>,
-    /// Where the feet end up.
-    pub goal: Vec3,
-    /// The direction out of the wall there.
-    out: Vec3,
-    /// The places on the way, of which `passed` are behind.
-    via: [Vec3; 3],
-    passed: usize,
 }
 
 /// The state of a character in cover.
@@ -119,29 +89,6 @@ impl Cover {
     }
 }
 
-impl Route {
-    fn straight(offer: Option<Offer>, goal: Vec3, out: Vec3) -> Self {
-        Self { offer, goal, out, via: [goal; 3], passed: 3 }
-    }
-
-    /// Walks `length` metres on. Returns whether it has arrived, or `None` if it is blocked or has lost the floor.
-    fn walk(&mut self, tick: &mut Tick, mut length: f32) -> Option<bool> {
-        loop {
-            let (start, next) = (tick.state.position, self.via.get(self.passed).copied());
-            let (direction, distance) = flat(next.unwrap_or(self.goal) - start).normalize_and_length();
-            let part = length.min(distance);
-            let grounded = tick.walk_by(direction * part);
-            if !grounded || (part > 0.01 && (tick.state.position - start).dot(direction) < BLOCKED * part) {
-                return None;
-            }
-            if distance > length || next.is_none() {
-                return Some(distance <= length);
-            }
-            (self.passed, length) = (self.passed + 1, length - part);
-        }
-    }
-}
-
 /// The full or half cover that a level ray from a body at `feet` meets.
 ///
 /// A sloping foot or a bulge at the probe's own height is no wall, so the rest of the body's height is asked then.
@@ -161,10 +108,10 @@ fn cover_toward(tick: &mut Tick, feet: Vec3, toward: Vec3, reach: f32) -> Option
             let hit = tick
                 .ray(feet + Vec3::Y * share * body.height, toward, reach)
                 .filter(|hit| !beside::is_same_face(hit, &first))?;
-            Some((hit, is_mine(&hit).ok().filter(|spot| spot.class >= CoverClass::Half)?))
+            Some((hit, is_mine(&hit).ok().filter(|spot| spot.class.hides())?))
         })
     });
-    found.filter(|(_, spot)| spot.class >= CoverClass::Half)
+    found.filter(|(_, spot)| spot.class.hides())
 }
 
 /// Where along the wall, from a point of cover, the body's axis is hidden: a radius from each edge, or in the middle.
@@ -245,7 +192,7 @@ pub(super) fn update(tick: &mut Tick, mut cover: Cover) {
     let start = tick.state.position;
     offers::take_if_asked(tick, &mut cover);
     let stays = match cover.travel {
-        Some(route) => travel(tick, &mut cover, route),
+        Some(route) => route::travel(tick, &mut cover, route),
         None => hold::update(tick, &mut cover),
     };
     tick.state.velocity = (tick.state.position - start) / tick.seconds;
@@ -254,34 +201,4 @@ pub(super) fn update(tick: &mut Tick, mut cover: Cover) {
         tick.state.velocity = flat(tick.state.velocity);
         tick.walk_or_fall();
     }
-}
-
-/// Moves along a route at its set speed. Returns whether the character is still in cover.
-fn travel(tick: &mut Tick, cover: &mut Cover, mut route: Route) -> bool {
-    let (settings, start) = (&tick.profile.cover, tick.state.position);
-    let speed = match route.offer {
-        None => settings.enter_speed,
-        Some(Offer::Corner) => settings.corner_speed,
-        Some(Offer::Spin) => settings.spin_speed,
-        Some(Offer::Sprint) => tick.profile.walk.sprint_speed,
-    };
-    tick.state.crouched |= cover.class == CoverClass::Half;
-    let outcome = route.walk(tick, speed * tick.seconds);
-    let way = (tick.state.position - start).normalize_or_zero();
-    tick.face(match route.offer {
-        Some(Offer::Sprint) => way,
-        Some(Offer::Corner) => Vec3::Y.cross(way) * cover.side.sign(),
-        _ => -route.out,
-    });
-    cover.lean = 0.0;
-    cover.travel = (outcome == Some(false)).then_some(route);
-    if outcome == Some(false) {
-        return true;
-    }
-    cover.out = route.out;
-    let settled = tick.state.is_grounded() && hold::sense(tick, cover, f32::INFINITY);
-    if let Some(offer) = route.offer.filter(|_| settled) {
-        tick.emit(Event::CoverMoveFinished(offer));
-    }
-    settled
 }

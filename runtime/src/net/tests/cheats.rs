@@ -86,3 +86,36 @@ fn malformed_packets_from_a_player_or_a_stranger_disturb_no_one() {
     });
     assert!(distance < 0.01);
 }
+
+#[test]
+fn a_recording_of_a_connection_is_refused_when_it_is_played_again() {
+    let (mut game, relay) = (Game::new(arena_of(FLOOR), "rampart"), std::net::UdpSocket::bind("127.0.0.1:0").unwrap());
+    relay.set_nonblocking(true).unwrap();
+    let (server, mut player, mut recording, mut packet) = (game.server.address(), None, Vec::new(), [0; 2048]);
+    game.clients.push(Client::connect(relay.local_addr().unwrap(), game.arena.clone(), "rampart").unwrap());
+    for tick in 0..SECOND {
+        game.clients.retain(|_| tick < SECOND / 2);
+        game.rest(1);
+        while let Ok((length, from)) = relay.recv_from(&mut packet) {
+            let to = if from == server { player.unwrap() } else { server };
+            if from != server {
+                player = Some(from);
+                recording.push(packet[..length].to_vec());
+            }
+            relay.send_to(&packet[..length], to).unwrap();
+        }
+    }
+    assert!(matches!(game.notices[..], [Notice::Joined(..), Notice::Dropped(_)]), "{:?}", game.notices);
+    let play_to = |game: &mut Game| {
+        let stranger = std::net::UdpSocket::bind("127.0.0.1:0").unwrap();
+        for packet in &recording {
+            stranger.send_to(packet, game.server.address()).unwrap();
+            game.rest(1);
+        }
+    };
+    play_to(&mut game);
+    assert!(matches!(&game.notices[2..], [Notice::Refused(_, why)] if why.contains("before")), "{:?}", game.notices);
+    let mut restarted = Game::new(arena_of(FLOOR), "rampart");
+    play_to(&mut restarted);
+    assert_eq!(restarted.notices, []);
+}

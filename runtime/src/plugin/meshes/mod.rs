@@ -50,7 +50,7 @@ fn spawn(
     };
     for placed in level.0.placed_nodes() {
         let ((transform, baked), motion) = (convert::split(placed.transform), placed.object.motion);
-        let parts = placed.node.mesh.iter().flat_map(|mesh| &mesh.primitives).zip(placed.surfaces());
+        let parts = placed.primitives().iter().zip(placed.surfaces());
         for (part, (_, preset)) in parts.filter(|(_, (tags, _))| !tags.has(Tag::CollisionOnly)) {
             let mesh = known_meshes
                 .entry(convert::mesh_key(part, baked))

@@ -1,0 +1,19 @@
+//! What other threads work out from the document: the tints, the routes and problems, the proof, and exports.
+
+mod analysis;
+mod export;
+mod proof;
+mod tints;
+
+pub(crate) use analysis::{Analysis, REACH_SHADES};
+use bevy::prelude::{App, IntoScheduleConfigs, Update};
+pub(crate) use export::{Export, Exporting, check_not_a_source, narrowed};
+pub(crate) use proof::{Proof, SAMPLES, describe};
+pub(crate) use tints::{Tints, keep_current as keep_tints_current};
+
+use crate::document::DocumentSystems;
+
+pub(crate) fn plugin(app: &mut App) {
+    let systems = (tints::keep_current, analysis::keep_current, proof::keep_going);
+    app.add_systems(Update, systems.chain().after(DocumentSystems));
+}

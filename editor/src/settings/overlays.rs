@@ -1,0 +1,71 @@
+//! Which tints and shades are shown, and how.
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Overlay {
+    Cover,
+    WallRun,
+    Ledge,
+    Grapple,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Overlays {
+    pub hidden: Vec<Overlay>,
+    /// From 0 to 1.
+    pub opacity: f32,
+    pub colour_blind: bool,
+    /// Whether the level loses its own colours while any tint is shown, so that they can't be mistaken for tints.
+    pub grey_level: bool,
+    /// Wall-run and ledge tints fade from this many metres above the floor.
+    pub fade_height: f32,
+    /// What the floors are shaded for. It is not kept, so that the editor always opens on the tints.
+    #[serde(skip)]
+    pub floors: Option<Floors>,
+    /// Whether tints in sealed or unreached space are hidden, and left out of totals and exports. Not kept either.
+    #[serde(skip)]
+    pub only_reached: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub(crate) enum Floors {
+    /// What is reached from the start, what is not, and traps
+    Reach,
+    /// What the threats see, in place of the tints
+    Exposure,
+}
+
+impl Default for Overlays {
+    fn default() -> Self {
+        Self {
+            hidden: Vec::new(),
+            opacity: 0.62,
+            colour_blind: false,
+            grey_level: false,
+            fade_height: 5.0,
+            floors: None,
+            only_reached: false,
+        }
+    }
+}
+
+impl Overlay {
+    pub const ALL: [Self; 4] = [Self::Cover, Self::WallRun, Self::Ledge, Self::Grapple];
+}
+
+impl Overlays {
+    pub fn shows(&self, overlay: Overlay) -> bool {
+        !self.hidden.contains(&overlay)
+    }
+
+    pub fn shows_any(&self) -> bool {
+        Overlay::ALL.into_iter().any(|overlay| self.shows(overlay))
+    }
+
+    pub fn toggle(&mut self, overlay: Overlay) {
+        self.hidden = Overlay::ALL.into_iter().filter(|other| self.shows(*other) == (*other == overlay)).collect();
+    }
+}

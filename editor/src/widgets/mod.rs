@@ -1,0 +1,7 @@
+//! What the editor's panels and the player's menus are both made of.
+
+pub(crate) mod fields;
+pub(crate) mod preferences;
+pub(crate) mod swatch;
+pub(crate) mod theme;
+pub(crate) mod window;

@@ -1,0 +1,28 @@
+//! Finding things by place, on a grid.
+
+use std::collections::HashMap;
+
+use glam::{IVec3, Vec3};
+
+/// Finds indices by places that are registered for them.
+pub(crate) struct Lookup {
+    cell: f32,
+    cells: HashMap<IVec3, Vec<usize>>,
+}
+
+impl Lookup {
+    pub fn new(reach: f32, places: impl IntoIterator<Item = (usize, Vec3)>) -> Self {
+        let mut lookup = Self { cell: 2.0 * reach, cells: HashMap::new() };
+        for (index, place) in places {
+            lookup.cells.entry((place / lookup.cell).floor().as_ivec3()).or_default().push(index);
+        }
+        lookup
+    }
+
+    /// At least those with a place within reach of a point.
+    pub fn near(&self, point: Vec3) -> impl Iterator<Item = usize> {
+        let first = (point / self.cell - 0.5).floor().as_ivec3();
+        let cells = (0..8).map(move |corner| first + IVec3::new(corner & 1, corner >> 1 & 1, corner >> 2));
+        cells.filter_map(|cell| self.cells.get(&cell)).flatten().copied()
+    }
+}

@@ -1,0 +1,11 @@
+//! Reading the files that people hand us, and saying exactly what is wrong with them.
+
+mod error;
+mod names;
+mod read;
+pub(crate) mod table;
+
+pub use error::FileError;
+pub(crate) use names::{lookup, same_name, unknown_name};
+pub use read::read_text;
+pub(crate) use read::{MAX_TEXT_BYTES, decode_text, read_bytes};
