@@ -82,6 +82,18 @@ impl Dialogs {
         self.waiting.is_some()
     }
 
+    /// Where dialogs begin, and what a typed path is relative to.
+    pub fn folder(&self) -> PathBuf {
+        let parent = self.level.parent().filter(|folder| folder.is_dir());
+        parent.and_then(|it| std::path::absolute(it).ok()).or_else(|| std::env::current_dir().ok()).unwrap_or_default()
+    }
+
+    /// A file as one would type it.
+    fn shortest(&self, file: &Path) -> String {
+        let whole = std::path::absolute(file).unwrap_or_default();
+        whole.strip_prefix(self.folder()).unwrap_or(&whole).display().to_string()
+    }
+
     /// A file to write, if the purpose writes one.
     fn suggested(&self, purpose: Purpose) -> Option<PathBuf> {
         let name = level_path(&self.level).file_name()?.to_string_lossy().into_owned();
@@ -101,10 +113,7 @@ impl Dialogs {
         if self.is_waiting() {
             return;
         }
-        let mut dialog = AsyncFileDialog::new().set_title(purpose.title());
-        if let Some(folder) = self.level.parent().filter(|folder| folder.is_dir()) {
-            dialog = dialog.set_directory(folder);
-        }
+        let mut dialog = AsyncFileDialog::new().set_title(purpose.title()).set_directory(self.folder());
         if let Some(name) = self.suggested(purpose).as_deref().and_then(Path::file_name) {
             dialog = dialog.set_file_name(name.to_string_lossy());
         }
@@ -139,12 +148,12 @@ impl Dialogs {
             self.waiting.as_mut().and_then(|(purpose, task)| Some((*purpose, check_ready(task)?)))?;
         self.waiting = None;
         if answer.as_ref().is_err_and(|took| *took < TOO_QUICK) {
-            self.typing = Some((purpose, self.suggested(purpose).unwrap_or_default().display().to_string()));
+            self.typing = Some((purpose, self.suggested(purpose).map(|file| self.shortest(&file)).unwrap_or_default()));
         }
         let path = answer.ok()?;
         // The system's dialog asked about replacing the name that was typed, not the one with its ending added.
         if let Some(other) = purpose.written(&path).filter(|written| *written != path && written.exists()) {
-            self.typing = Some((purpose, other.display().to_string()));
+            self.typing = Some((purpose, self.shortest(&other)));
             return None;
         }
         Some((purpose, path))

@@ -2,6 +2,8 @@
 //!
 //! `./dev bench server LEVEL...`
 
+mod arguments;
+
 use std::error::Error;
 use std::time::{Duration, Instant};
 
@@ -18,11 +20,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     println!(
         "| Level | Players | A tick, mean | 99th percentile | Share of a frame | Steps alone | Down | Up | Corrections |"
     );
-    let files = Vec::from_iter(std::env::args().skip(1).filter(|argument| !argument.starts_with("--")));
-    if files.is_empty() {
-        measure("sample", &Level::sample()?)?;
-    }
-    files.iter().try_for_each(|file| measure(file, &Level::open(file, 1.0)?.level))
+    arguments::levels_from_arguments()?.iter().try_for_each(|(name, level)| measure(name, level))
 }
 
 fn measure(name: &str, level: &Level) -> Result<(), Box<dyn Error>> {

@@ -2,14 +2,16 @@
 //!
 //! `./dev bench soak [LEVEL]...`
 
+mod arguments;
 mod random_play;
 
 use std::process::ExitCode;
 
+use arguments::levels_from_arguments;
 use parapet_runtime::FileError;
 use parapet_runtime::profile::Profile;
 use parapet_runtime::world::World;
-use random_play::{Soak, check, levels_from_arguments};
+use random_play::{Soak, check};
 
 const TICKS: usize = 1_000_000;
 

@@ -2,6 +2,7 @@
 //!
 //! `./dev bench tick [LEVEL]...`
 
+mod arguments;
 #[expect(dead_code, reason = "this benchmark plays the soak's input, but makes none of its checks")]
 mod random_play;
 
@@ -9,6 +10,7 @@ use std::collections::BTreeMap;
 use std::hint::black_box;
 use std::time::{Duration, Instant};
 
+use arguments::levels_from_arguments;
 use avian3d::prelude::*;
 use bevy::ecs::system::SystemState;
 use bevy::prelude::{App, AssetPlugin, Dir3, MinimalPlugins, Quat, TransformPlugin};
@@ -17,7 +19,7 @@ use parapet_runtime::movement::{TICK_RATE, step};
 use parapet_runtime::plugin::{ActiveLevel, ParapetPlugin};
 use parapet_runtime::profile::Profile;
 use parapet_runtime::world::World;
-use random_play::{Played, Soak, levels_from_arguments};
+use random_play::{Played, Soak};
 
 const TICKS: usize = 100_000;
 

@@ -58,7 +58,7 @@ fn main() -> Result<(), FileError> {
 
 fn report(mut events: MessageReader<CharacterEvent>, characters: Query<(&Name, &Character)>) {
     for message in events.read() {
-        if let (Event::ModeChanged { from, to }, Ok((name, character))) =
+        if let (Event::ModeChanged { from, to, .. }, Ok((name, character))) =
             (message.event, characters.get(message.character))
         {
             println!("{name}: {from} to {to}, {:.1} m out", -character.state.position.z);

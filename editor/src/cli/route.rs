@@ -45,7 +45,8 @@ pub(super) fn run(arguments: &Arguments, options: &Options, out: &mut impl Write
             .graph(&world, &profile, from.midpoint(to.unwrap_or(from)), watch)
             .ok_or(NoRoute::NoneFound)?;
         match to {
-            Some(to) => graph.route(from, to, watch),
+            Some(to) if arguments.from.is_some() => graph.route(from, to, watch),
+            Some(to) => graph.route_from_start(from, to, watch),
             None => graph.reach(&level, from, watch).ok_or(NoRoute::Start)?.course(&level, from, watch),
         }
     });

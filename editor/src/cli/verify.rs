@@ -67,7 +67,7 @@ pub(super) fn run(arguments: &Arguments, options: &Options, out: &mut impl Write
 
 fn script(miss: &Miss, survey: &Survey) -> Value {
     let reasons = survey.surface_at(miss.point, miss.normal).map(|hit| survey.rules().assess(&hit).reasons());
-    let mut script = miss.script.to_json();
+    let mut script = miss.script.to_value();
     script["note"] = json!({
         "class": miss.tried.name(),
         "tinted": miss.tinted,

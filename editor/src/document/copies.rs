@@ -25,9 +25,9 @@ impl Edit<'_> {
         self.selection.clear();
         for mut object in copied.objects.values().cloned() {
             object.group = object.group.map(|old| groups.entry(old).or_insert_with_key(|old| namer(old)).clone());
-            if let Kind::Marker(Marker::Checkpoint { order, size }) = *object.kind() {
+            if let Kind::Marker(Marker::Checkpoint { order, size, .. }) = *object.kind() {
                 let order = (order - first + last + 1).min(*limits::ORDER.end() as u32);
-                object.set_marker(Marker::Checkpoint { order, size });
+                object.set_marker(Marker::checkpoint(order, size));
             }
             let id = self.insert(object);
             self.selection.insert(id.into());

@@ -211,3 +211,15 @@ fn unsaved_work_is_offered_only_once_its_editor_is_gone_and_never_after_a_save()
     drop(recovery);
     assert!(open().found.is_empty());
 }
+
+#[test]
+fn only_a_thing_whose_origin_is_outside_it_has_a_stray_middle() {
+    let (_folder, mut document) = with_import();
+    choose(&mut document, "Post");
+    assert_eq!(document.stray_middle(), None);
+    let door = choose(&mut document, "Door");
+    shift(&mut document, Vec3::X * 30.0);
+    let shed = choose(&mut document, "Shed");
+    let stray = shed.transform(document.level()).transform_point3(document.stray_middle().unwrap());
+    assert!(stray.abs_diff_eq(document.own_frame(door).center(), 1e-3));
+}

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use bevy::prelude::Vec3;
 use parapet_runtime::FileError;
-use parapet_runtime::level::{self, MAX_COORDINATE, Object, ObjectId};
+use parapet_runtime::level::{self, Kind, MAX_COORDINATE, Object, ObjectId};
 use parapet_survey::problems::scale::likely_units;
 
 use super::Model;
@@ -109,7 +109,8 @@ impl Model<'_> {
         let size = self.stamp(object.clone()).size();
         let guess = likely_units(size).last().filter(|_| twin.is_none()).map(|(_, scale)| *scale);
         // It is the level, and keeps the places that it has in the tool that made it.
-        let is_first_scenery = self.document.world().bounds().is_empty() && size.max_element() > PIECE;
+        let is_bare = self.document.level().objects.values().all(|it| matches!(it.kind(), Kind::Marker(_)));
+        let is_first_scenery = is_bare && size.max_element() > PIECE;
         if matches!(intent, Intent::Hold) && guess.is_none() && !is_first_scenery {
             return self.hold(object);
         }

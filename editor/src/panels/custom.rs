@@ -57,15 +57,17 @@ impl PanelContext<'_> {
 
     /// Changes the level, as one step that can be undone. `name` follows "Undid", as in "renaming".
     ///
-    /// A change that takes an object beyond the limits of a level is refused, and the user is told.
-    pub fn edit(&mut self, name: &'static str, change: impl FnOnce(&mut Level)) {
-        let mut wanted = self.level().clone();
+    /// A change that takes an object beyond the limits of a level is refused, and the user is told. Returns whether
+    /// the level changed.
+    pub fn edit(&mut self, name: &'static str, change: impl FnOnce(&mut Level)) -> bool {
+        let (mut wanted, before) = (self.level().clone(), self.level().clone());
         change(&mut wanted);
         self.document.apply(name, |edit| {
             edit.set_opt_in(wanted.wall_run_opt_in);
             let ids: BTreeSet<ObjectId> = edit.level().objects.keys().chain(wanted.objects.keys()).copied().collect();
             ids.into_iter().for_each(|id| edit.put(id, wanted.objects.remove(&id)));
         });
+        *self.level() != before
     }
 }
 
@@ -90,10 +92,14 @@ mod tests {
     fn a_custom_panels_edit_is_one_step_that_undoes() {
         let (_folder, mut document) = crate::document::tests::with_import();
         let before = document.level().clone();
-        PanelContext { document: &mut document, playing: false }.edit("thinning", |level| {
+        let mut panel = PanelContext { document: &mut document, playing: false };
+        assert!(!panel.edit("nothing", |_| {}));
+        assert!(!panel.edit("flinging", |level| level.objects.values_mut().for_each(|it| it.placement.at.x = 1e9)));
+        let is_changed = panel.edit("thinning", |level| {
             level.objects.retain(|_, object| !object.name.starts_with("Gate"));
             level.wall_run_opt_in = true;
         });
+        assert!(is_changed);
         assert!(document.level().objects.len() == before.objects.len() - 3 && document.level().wall_run_opt_in);
         document.undo();
         assert!(*document.level() == before && document.undoable().is_none());

@@ -12,7 +12,7 @@ use bevy_egui::{EguiInput, PrimaryEguiContext};
 use super::popups;
 use crate::actions::{self, Action};
 use crate::model::Model;
-use crate::settings::{self, Control, Preferences};
+use crate::settings::{self, Bound, Control, Preferences};
 
 /// Keys that act again and again while they are held.
 const REPEATING: [KeyCode; 4] = [KeyCode::ArrowLeft, KeyCode::ArrowRight, KeyCode::ArrowUp, KeyCode::ArrowDown];
@@ -70,13 +70,13 @@ pub(super) fn mend_chords(presses: Res<Presses>, mut input: Single<&mut EguiInpu
     }
 }
 
+fn key_of(bound: Bound) -> Option<Key> {
+    if let settings::Key::Keyboard(code) = bound.key { bevy_to_egui_physical_key(&code) } else { None }
+}
+
 /// Whether the player has given a key to the character, which then has it in play.
 fn is_rebound(key: Key, preferences: &Preferences) -> bool {
-    let own = Control::all()
-        .map(|it| (preferences.bound(it).key, it.default_bound().key))
-        .filter(|(own, usual)| own != usual);
-    own.into_iter()
-        .any(|(own, _)| matches!(own, settings::Key::Keyboard(code) if bevy_to_egui_physical_key(&code) == Some(key)))
+    Control::all().any(|it| key_of(preferences.bound(it)) == Some(key) && key_of(it.default_bound()) != Some(key))
 }
 
 #[derive(Default)]
@@ -101,6 +101,14 @@ impl Keyboard {
         let was_busy = std::mem::replace(&mut self.was_busy, busy || typing);
         for (key, modifiers) in presses.keys.iter().filter(|(key, _)| !(busy || was_busy && *key == Key::Escape)) {
             if model.play.has_mouse() && !modifiers.command && is_rebound(*key, &model.settings.play) {
+                continue;
+            }
+            // Play hears its controls only while it has the mouse.
+            let is_like =
+                |action: &&Action| action.control.is_some_and(|it| key_of(model.settings.play.bound(it)) == Some(*key));
+            let is_unheard = !model.play.has_mouse() && !typing && !modifiers.command;
+            if let Some(action) = actions::all().filter(is_like).find(|it| is_unheard && it.is_possible(model)) {
+                action.take(model);
                 continue;
             }
             let matches = |shortcut: egui::KeyboardShortcut| {

@@ -21,7 +21,7 @@ pub(crate) struct Rebinding {
 }
 
 #[derive(SystemParam)]
-pub(super) struct Devices<'w, 's> {
+pub(crate) struct Devices<'w, 's> {
     keys: Res<'w, ButtonInput<KeyCode>>,
     mouse: Res<'w, ButtonInput<MouseButton>>,
     pads: Query<'w, 's, &'static Gamepad>,
@@ -35,6 +35,10 @@ impl Devices<'_, '_> {
 
     fn pads_pressed(&self) -> impl Iterator<Item = GamepadButton> {
         self.pads.iter().flat_map(|pad| pad.get_just_pressed().copied())
+    }
+
+    pub fn has_pressed(&self, bound: Bound) -> bool {
+        self.keys_pressed().any(|key| key == bound.key) || self.pads_pressed().any(|pad| Some(pad) == bound.pad)
     }
 
     fn is_any_down(&self) -> bool {
@@ -63,15 +67,9 @@ pub(super) fn listen(
             new.into_iter().for_each(|new| settings.play.bind(control, new));
             rebinding.answered = new.is_some();
         }
-        // At the finish they work in its menu too.
-        None if play.has_mouse() || (play.standalone && play.course().is_some_and(|it| it.is_finished())) => {
-            let is_pressed = |control: Control| {
-                let bound = settings.play.bound(control);
-
-                devices.keys_pressed().any(|key| key == bound.key)
-                    || devices.pads_pressed().any(|pad| Some(pad) == bound.pad)
-            };
-            let [respawn, view] = [Control::Respawn, Control::View].map(is_pressed);
+        None if play.has_mouse() => {
+            let [respawn, view] =
+                [Control::Respawn, Control::View].map(|it| devices.has_pressed(settings.play.bound(it)));
             play.respawn |= respawn;
             settings.play.first_person ^= view;
         }

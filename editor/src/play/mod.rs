@@ -23,7 +23,7 @@ use std::collections::{BTreeSet, VecDeque};
 
 use avian3d::PhysicsPlugins;
 use bevy::prelude::*;
-pub(crate) use controls::Rebinding;
+pub(crate) use controls::{Devices, Rebinding};
 pub(crate) use figure::Figure;
 pub(crate) use hud::mode_color;
 pub(crate) use keys::stray_braces;

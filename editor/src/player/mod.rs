@@ -19,8 +19,8 @@ use crate::background::{Tints, keep_tints_current};
 use crate::document::{Document, DocumentSystems, Opened, Opening};
 use crate::levels::{self, BuiltIn};
 use crate::palette::sentence;
-use crate::play::{self, Network, Play, Rebinding, Record, Stage};
-use crate::settings::{Overlay, Overlays, Settings, Shading, Store, keep_saved};
+use crate::play::{self, Devices, Network, Play, Rebinding, Record, Stage};
+use crate::settings::{Control, Overlay, Overlays, Settings, Shading, Store, keep_saved};
 use crate::viewport::{Orbit, Viewport, ViewportPlugin};
 use crate::widgets::{theme, window};
 use crate::{graphics, report};
@@ -163,7 +163,7 @@ fn follow(
     (mut game, mut store, stage): (Game, ResMut<Store>, Stage),
     (mut orbit, viewport, time): (ResMut<Orbit>, Res<Viewport>, Res<Time<Real>>),
     (mut window, mut focus): (Single<&mut Window, With<PrimaryWindow>>, MessageReader<WindowFocused>),
-    mut events: MessageReader<CharacterEvent>,
+    (mut events, devices): (MessageReader<CharacterEvent>, Devices),
     (mut had_focus, mut framed): (Local<bool>, Local<(u64, UVec2)>),
 ) {
     if let Some(error) = store.error.take().or_else(|| game.play.failure.take()) {
@@ -180,8 +180,9 @@ fn follow(
     let is_over = was_applauding && game.lobby.finished_for >= APPLAUSE;
     let is_left =
         focus.read().last().is_some_and(|now| std::mem::replace(&mut *had_focus, now.focused) && !now.focused);
-    if game.play.respawn && game.lobby.menu == Some(Menu::Pause) {
-        game.lobby.menu = None;
+    let is_at_results = is_finished && game.lobby.menu == Some(Menu::Pause);
+    if is_at_results && devices.has_pressed(game.settings.play.bound(Control::Respawn)) {
+        (game.play.respawn, game.lobby.menu) = (true, None);
     } else if is_over || is_left {
         game.lobby.menu.get_or_insert(Menu::Pause);
     }

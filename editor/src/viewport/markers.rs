@@ -38,7 +38,7 @@ pub(super) fn sync(
     for (marker, transform) in markers {
         let ([red, green, blue], own) = (marker_color(marker), (Shown, Name::new(marker.name())));
         let color = Color::srgb_u8(red, green, blue);
-        if let Marker::Light { color, lumens, range } = marker {
+        if let Marker::Light { color, lumens, range, .. } = marker {
             commands.spawn((own, parapet_runtime::plugin::meshes::convert::lamp(color, lumens, range, transform)));
         } else if let Some(size) = marker.size().filter(|_| !matches!(marker, Marker::Hint { .. })) {
             let (scale, rotation, _) = transform.to_scale_rotation_translation();

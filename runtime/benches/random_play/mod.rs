@@ -187,13 +187,3 @@ fn is_stuck(state: State, profile: &Profile, world: &World) -> bool {
     };
     !(0..8).any(|turn| escapes(turn as f32 * 45.0))
 }
-
-/// The levels that the command line names, relative to the workspace, or else the sample.
-pub fn levels_from_arguments() -> Result<Vec<(String, Level)>, parapet_runtime::FileError> {
-    let workspace = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
-    let files = std::env::args().skip(1).filter(|argument| !argument.starts_with("--"));
-    let levels = files
-        .map(|file| Level::open(workspace.join(&file), 1.0).map(|loaded| (file, loaded.level)))
-        .collect::<Result<Vec<_>, _>>()?;
-    Ok(if levels.is_empty() { vec![("the sample".into(), Level::sample()?)] } else { levels })
-}

@@ -11,6 +11,7 @@ pub enum Marker {
     /// Where play begins, facing −Z. It overrules a `PlayerStart` in an import.
     Start,
     /// A box to pass through. The character then respawns at its origin, facing −Z.
+    #[non_exhaustive]
     Checkpoint {
         /// Checkpoints count in this order. Of several with one number, any will do.
         order: u32,
@@ -28,6 +29,7 @@ pub enum Marker {
         size: Vec3,
     },
     /// A lamp that shines in all directions.
+    #[non_exhaustive]
     Light {
         /// In sRGB.
         color: [u8; 3],
@@ -51,6 +53,7 @@ const GATE: Vec3 = Vec3::new(3.0, 3.0, 1.0);
 
 impl Marker {
     /// One of each kind with its name in files, as it is unless the designer changes it.
+    #[doc(hidden)]
     pub const KINDS: [(&str, Self); 8] = [
         ("start", Self::Start),
         ("checkpoint", Self::Checkpoint { order: 1, size: GATE }),
@@ -61,6 +64,16 @@ impl Marker {
         ("hint", Self::Hint { size: Vec3::splat(4.0) }),
         ("sign", Self::Sign),
     ];
+
+    /// A [`Marker::Checkpoint`].
+    pub const fn checkpoint(order: u32, size: Vec3) -> Self {
+        Self::Checkpoint { order, size }
+    }
+
+    /// A [`Marker::Light`].
+    pub const fn light(color: [u8; 3], lumens: f32, range: f32) -> Self {
+        Self::Light { color, lumens, range }
+    }
 
     /// Its kind's name in files.
     pub fn name(&self) -> &'static str {

@@ -58,7 +58,8 @@ pub struct Level {
     pub wall_run_opt_in: bool,
 }
 
-/// The lasting name of an [`Object`] in its level.
+/// Names an [`Object`] for as long as it is in an open level. A removed object's id may go to a new one, and files
+/// don't hold ids.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ObjectId(u32);
 

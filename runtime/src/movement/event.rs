@@ -11,6 +11,7 @@ use crate::rules::CoverClass;
 #[non_exhaustive]
 pub enum Event {
     /// The mode changed.
+    #[non_exhaustive]
     ModeChanged {
         /// The name of the mode that ended.
         from: &'static str,
@@ -32,6 +33,7 @@ pub enum Event {
     /// Something that moves has pinned the body, and there is no room to slip aside. The game decides what follows.
     Crushed,
     /// The body ran into one of the game's own moving bodies.
+    #[non_exhaustive]
     Pushed {
         /// The game's id for that body. With the plugin, the bits of its collider's entity.
         body: u64,

@@ -65,6 +65,7 @@ pub enum Act {
     /// Sprinting from one cover to the next.
     Crossing,
     /// In a mode that the game has added.
+    #[non_exhaustive]
     Custom,
 }
 

@@ -88,7 +88,13 @@ impl Script {
     }
 
     /// The script as JSON that [`Script::from_json`] reads back the same.
-    pub fn to_json(&self) -> Value {
+    pub fn to_json(&self) -> String {
+        self.to_value().to_string()
+    }
+
+    /// The same, to add to.
+    #[doc(hidden)]
+    pub fn to_value(&self) -> Value {
         let step = |(ticks, input): &(u64, Input)| {
             let (seconds, held) = (seconds_at(*ticks), Button::all().filter(|it| input.held.has(*it)));
             let hold: Vec<&str> = held.map(Button::name).collect();
@@ -201,7 +207,7 @@ mod tests {
             without: vec![Ability::WallRun],
             ..Script::from_json("", SCRIPT).unwrap()
         };
-        assert_eq!(Script::from_json("", &script.to_json().to_string()), Ok(script));
+        assert_eq!(Script::from_json("", &script.to_json()), Ok(script));
     }
 
     #[test]

@@ -13,6 +13,7 @@ use super::others::Glimpse;
 use super::seat::Seat;
 use super::wire::{CROWD, Crowd, HELD_FOR, NEWS_EVERY, Orders, Pass, Refusal, TIMEOUT, key_of};
 use super::{Arena, MAX_PLAYERS, NetError, PlayerId};
+use crate::course::Course;
 use crate::movement::{Posture, State, TICK_RATE};
 
 /// Hosts a game over UDP. Call [`Server::tick`] at [`TICK_RATE`].
@@ -76,6 +77,11 @@ impl Server {
     /// Each connected player's character.
     pub fn players(&self) -> impl Iterator<Item = (PlayerId, &State)> {
         self.seats.iter().filter(|(_, seat)| seat.link.is_ok()).map(|(id, seat)| (*id, &seat.avatar.state))
+    }
+
+    /// How far round the course a player is.
+    pub fn course(&self, player: PlayerId) -> Option<Course> {
+        self.seats.get(&player).map(|seat| self.arena.course.at(seat.avatar.progress))
     }
 
     /// Reads what has arrived, sends the news and plays one tick.

@@ -56,6 +56,7 @@ pub struct TurnAction;
 pub struct ButtonAction(pub Button);
 
 /// A button's default key or mouse button, and its default gamepad button.
+#[doc(hidden)]
 pub fn default_bindings(button: Button) -> [Binding; 2] {
     let (desk, pad) = match button {
         Button::Jump => (KeyCode::Space.into(), GamepadButton::South),

@@ -66,6 +66,7 @@ pub struct LedgeSpot {
 
 impl Assessment {
     /// A sentence each for cover, wall-run and ledge.
+    #[doc(hidden)]
     pub fn reasons(&self) -> [String; 3] {
         fn sentence(answer: &Result<impl fmt::Display, Refusal>, no: &str) -> String {
             answer.as_ref().map_or_else(|refusal| format!("{no}: {refusal}"), ToString::to_string)

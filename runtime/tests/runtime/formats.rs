@@ -48,10 +48,10 @@ fn a_level_of_version_1_keeps_every_part() {
     assert_eq!((named("Wedge").object.motion, named("Window").object.locked), (Motion::Prop(25.0), true));
     let size = Vec3::new(1.0, 2.0, 3.0);
     let markers = [
-        Marker::Checkpoint { order: 2, size },
+        Marker::checkpoint(2, size),
         Marker::Finish { size },
         Marker::Hazard { size },
-        Marker::Light { color: [0, 0xff, 0], lumens: 500.0, range: 4.0 },
+        Marker::light([0, 0xff, 0], 500.0, 4.0),
         Marker::Threat,
         Marker::Hint { size },
         Marker::Sign,
@@ -84,13 +84,14 @@ fn changes_to_an_import_survive_a_reexport_and_are_never_dropped() {
         [post, door, post, &shed.replace('%', "1")].join(","),
         post.into(),
     ];
-    for (nodes, warnings) in exports.iter().zip([0, 0, 2]) {
+    for (nodes, (warnings, has_door, post_count)) in exports.iter().zip([(0, true, 2), (0, true, 2), (2, false, 1)]) {
         let folder = project(nodes);
         let path = folder.path().join("a.level.toml");
         let loaded = Level::open(&path, 1.0).unwrap();
         assert_eq!(loaded.warnings.len(), warnings, "{:?}", loaded.warnings);
         let placed = loaded.level.placed_nodes();
         let moved = placed.iter().find(|placed| placed.node.name.contains("door"));
+        assert_eq!(moved.is_some(), has_door);
         assert!(moved.is_none_or(|door| door.transform.translation.abs_diff_eq([1.0, 0.0, -1.0].into(), 1e-5)
             && door.tags().has(Tag::NoCover)));
         let posts: Vec<bool> = placed
@@ -98,7 +99,7 @@ fn changes_to_an_import_survive_a_reexport_and_are_never_dropped() {
             .filter(|placed| placed.node.name == "Post")
             .map(|post| post.tags().has(Tag::NoClimb))
             .collect();
-        assert_eq!(posts, [true, false][..posts.len()]);
+        assert_eq!(posts, [true, false][..post_count]);
         let written = std::fs::read_to_string(&path).unwrap();
         assert_eq!(loaded.level.to_toml(&path).unwrap(), written);
         std::fs::remove_file(folder.path().join("art/kit.gltf")).unwrap();

@@ -10,6 +10,7 @@ mod formats;
 mod grapple;
 mod ground;
 #[cfg(feature = "plugin")]
+mod packed;
 mod plugin;
 mod rules;
 mod scene;

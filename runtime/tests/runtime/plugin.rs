@@ -192,7 +192,8 @@ fn a_level_loads_as_an_asset_with_its_imports_and_markers_and_plays_as_in_the_ed
     let level = Level::open(path, 1.0).unwrap().level;
     let (start, profile) = (level.start().unwrap(), default());
     let player = walker(app.insert_resource(source), start.position);
-    let ready = (0..100_000).find_map(|_| {
+    let began = std::time::Instant::now();
+    let ready = std::iter::repeat(()).take_while(|()| began.elapsed().as_secs() < 120).find_map(|()| {
         app.update();
         std::thread::yield_now();
         app.world_mut().resource_mut::<Messages<LevelReady>>().drain().next()

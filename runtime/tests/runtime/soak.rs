@@ -6,7 +6,6 @@ use parapet_runtime::profile::Profile;
 use parapet_runtime::world::World;
 
 #[path = "../../benches/random_play/mod.rs"]
-#[expect(dead_code, reason = "only the benchmarks take levels from the command line")]
 mod random_play;
 use random_play::{Soak, check};
 

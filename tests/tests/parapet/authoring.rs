@@ -56,7 +56,7 @@ fn a_designer_builds_a_floor_cover_and_a_wall_pulls_undoes_saves_reopens_and_pla
     editor.send("key m key e");
     editor.wait_for("half cover", |report| report["play"]["mode"] == "cover" && report["play"]["crouched"] == true);
     editor.send("key e keydown a");
-    editor.wait_for("the wall", |report| report["play"]["at"][0].as_f64() < Some(-4.6));
+    editor.wait_for("the wall", |report| report["play"]["at"][0].as_f64().is_some_and(|x| x < -4.6));
     editor.send("keyup a keydown shift keydown w");
     editor.wait_for("a sprint", |report| report["play"]["speed"].as_f64() > Some(8.0));
     editor.send("key space");
@@ -105,4 +105,37 @@ fn a_file_that_has_changed_on_disk_is_not_saved_over_unasked() {
     assert_eq!(editor.send("key ctrl+s")["asking"], true);
     assert_eq!(editor.send("key Escape")["unsaved"], true);
     assert_eq!(std::fs::read_to_string(path).unwrap(), "version = 2");
+}
+
+#[test]
+fn a_level_that_is_imported_into_an_empty_one_keeps_its_place() {
+    let ((_folder, yard), mut editor) = (yard(), Editor::start(&VIEW));
+    editor.send("key ctrl+n");
+    editor.settle();
+    editor.choose_file("ctrl+i", &yard);
+    let report = editor.wait_for("the import", |report| report["objects"] == 1);
+    let middle: glam::Vec3 = serde_json::from_value(report["selection"]["middle"].clone()).unwrap();
+    assert!(middle.abs_diff_eq(glam::vec3(0.0, 1.5, -95.0), 1e-3), "{middle}");
+}
+
+#[test]
+fn the_route_tool_takes_a_marker_for_what_it_is_and_a_ring_turns_when_seen_edge_on() {
+    let file = tempfile::Builder::new().suffix(".level.toml").tempfile().unwrap();
+    let level = "marker = [{ kind = 'start', at = [0, 0, 6] }, { kind = 'finish', at = [-4, 1, 0] }]
+        block = [{ size = [40, 1, 40], at = [0, -1, 0] }, { size = [2, 1, 2], at = [-4, 0, 0] }, { size = [2, 4, 1], at = [3, 0, 0] }]";
+    std::fs::write(&file, level).unwrap();
+    let mut editor = Editor::start(&[file.path().to_str().unwrap(), "--eye", "3,2,14", "--target", "3,2,0"]);
+    editor.send("key y");
+    for dot in [[0.0, 0.0, 6.0], [-4.0, 2.5, 0.0]] {
+        editor.point_at(dot);
+        editor.send("click 1");
+    }
+    assert!(editor.settle()["route"].as_array().unwrap().contains(&"fall".into()));
+
+    editor.send("key e");
+    editor.point_at([3.5, 3.5, 0.5]);
+    editor.send("click 1");
+    editor.drag([3.0, 2.8, 0.0], [3.0, 0.95, 0.0]);
+    editor.send("key w");
+    assert_eq!(editor.point_at([3.5, 2.2, 2.0])["hover"]["at"][2].as_f64().map(f64::round), Some(2.0));
 }

@@ -6,7 +6,9 @@ use crate::commands::refusal;
 fn a_level_that_has_lost_its_import_is_not_played() {
     let file = tempfile::Builder::new().suffix(".level.toml").tempfile().unwrap();
     std::fs::write(&file, "marker = [{ kind = 'start' }]\nimport = [{ file = 'gone.glb' }]").unwrap();
-    assert!(refusal(parapet().arg("play").arg(file.path())).contains("gone.glb. To hand a level on"));
+    for command in ["play", "serve"] {
+        assert!(refusal(parapet().arg(command).arg(file.path())).contains("gone.glb. To hand a level on"));
+    }
 }
 
 #[test]

@@ -28,7 +28,7 @@ fn a_playtester_pauses_rebinds_respawns_finishes_and_finds_both_kept_next_time()
     game.wait_for("the respawn", |report| depth(&report["play"]["at"]) == 3.0 && report["play"]["speed"] == 0.0);
     game.send("keydown z");
     game.wait_for("the result", |report| report["play"]["finished"] == true && report["menu"] == "Pause");
-    game.send("keyup z");
+    assert_eq!(game.send("keyup z key space")["play"]["finished"], true, "a jump chooses nothing");
 
     assert!(game.kill_and_restart(&arguments)["play"]["best"].as_f64().unwrap() > 2.5);
     game.send("keydown z");
@@ -59,7 +59,8 @@ fn a_designer_starts_from_the_start_screen_and_plays_over_a_bad_line_with_bots()
     editor.send("key F5");
     editor.wait_for("company", |report| report["play"]["others"] == 3);
     editor.send("keydown a");
-    let report = editor.wait_for("the server to follow", |report| report["play"]["server"][0].as_f64() < Some(-2.0));
+    let report = editor
+        .wait_for("the server to follow", |report| report["play"]["server"][0].as_f64().is_some_and(|x| x < -2.0));
     assert_eq!(report["play"]["corrections"], 0);
     editor.send("keyup a keydown d key o");
     editor.wait_for("a correction", |report| report["play"]["corrections"].as_u64() > Some(0));

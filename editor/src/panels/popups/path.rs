@@ -16,11 +16,12 @@ const MOST_ENTRIES: usize = 2000;
 const LIST_HEIGHT: f32 = 150.0;
 
 pub(super) fn show(context: &Context, model: &mut Model) {
-    let Some((purpose, text)) = &mut model.dialogs.typing else {
+    let home = model.dialogs.typing.as_ref().map(|_| model.dialogs.folder());
+    let Some(((purpose, text), home)) = model.dialogs.typing.as_mut().zip(home) else {
         return;
     };
-    let modal = egui::Modal::new("path".into()).show(context, |ui| ask(ui, *purpose, text));
-    let (purpose, path) = (*purpose, typed_path(text));
+    let modal = egui::Modal::new("path".into()).show(context, |ui| ask(ui, *purpose, &home, text));
+    let (purpose, path) = (*purpose, home.join(typed_path(text)));
     if modal.inner || modal.should_close() {
         model.dialogs.typing = None;
     }
@@ -30,17 +31,15 @@ pub(super) fn show(context: &Context, model: &mut Model) {
 }
 
 /// Returns whether the path has been accepted.
-fn ask(ui: &mut Ui, purpose: Purpose, text: &mut String) -> bool {
+fn ask(ui: &mut Ui, purpose: Purpose, home: &Path, text: &mut String) -> bool {
     ui.set_width(WIDTH);
     ui.heading(purpose.title());
-    ui.weak(format!(
-        "Type a path, or pick one. The list begins in {}",
-        std::env::current_dir().unwrap_or_default().display()
-    ));
+    ui.weak(format!("Type a path, or pick one. It begins in {}", home.display()));
     let entered = ui.input(|input| input.key_pressed(Key::Enter));
     let mut field = egui::TextEdit::singleline(text).desired_width(f32::INFINITY).show(ui);
     let (folder, begun) = text.split_at(text.rfind(is_separator).map_or(0, |at| at + 1));
-    let names = names_in(&Path::new(".").join(typed_path(folder)), begun, purpose);
+    let is_suggestion = field.cursor_range.is_some_and(|selected| !selected.is_empty());
+    let names = names_in(&home.join(typed_path(folder)), if is_suggestion { "" } else { begun }, purpose);
     let picked = pick(ui, &names).map(|name| format!("{folder}{name}"));
     // Typing replaces a suggestion, and goes on after what was picked.
     let is_new = ui.is_sizing_pass() || !ui.memory(|memory| memory.areas().visible_last_frame(&ui.layer_id()));
@@ -51,7 +50,7 @@ fn ask(ui: &mut Ui, purpose: Purpose, text: &mut String) -> bool {
         field.state.store(ui.ctx(), field.response.id);
     }
     field.response.request_focus();
-    let (path, is_blank) = (typed_path(text), text.trim().is_empty());
+    let (path, is_blank) = (home.join(typed_path(text)), text.trim().is_empty());
     let written = purpose.written(&path);
     let is_usable = !is_blank
         && if purpose == Purpose::AssetFolder {

@@ -36,7 +36,7 @@ pub(super) fn find(scene: &Scene) -> Vec<Problem> {
 }
 
 fn judge(scene: &Scene, hit: &Hit) -> Option<Problem> {
-    let Err(Refusal::ShortWall { length, needs }) = scene.rules.wall_run(hit) else {
+    let Err(Refusal::ShortWall { length, needs, .. }) = scene.rules.wall_run(hit) else {
         return None;
     };
     (length >= NEARLY * needs && scene.rules.bar_to_running(hit.tags).is_none()).then_some(())?;

@@ -41,20 +41,23 @@ impl<'a> Driver<'a> {
         None
     }
 
-    /// Leaps through a gate, unless the body touches it already.
-    pub fn touch(&mut self, gate: &Gate) -> Option<()> {
-        let (map, from, goal) = (self.map, self.run.state.position, gates::foot_of(gate));
+    /// Leaps through a gate toward one of some `goals`, unless the body touches it already.
+    pub fn touch(&mut self, gate: &Gate, goals: impl Iterator<Item = Vec3>) -> Option<()> {
+        let (map, from, patch) = (self.map, self.run.state.position, self.patch);
         if gates::touches(gate, &self.run.state, map) {
             return Some(());
         }
-        let leap = |plan| {
-            self.attempt(|run| {
-                let landed = map.fly(run, goal, plan, true)?;
-                run.log.iter().flatten().any(|(_, state)| gates::touches(gate, state, map)).then_some(landed)
+        let leap = |run: &mut Run, goal, plan| {
+            let (landed, log) = (map.fly(run, goal, plan, true), run.log.as_mut()?);
+            let tick = log.iter().position(|(_, state)| gates::touches(gate, state, map))?;
+            // After a finish it doesn't matter where the body comes down.
+            landed.or_else(|| {
+                log.truncate(tick + 1);
+                gate.order.is_none().then_some(patch)
             })
         };
-        let plans = plans::choose(map.rules(), &map.hooks, from, goal);
-        self.patch = plans.into_iter().find_map(leap)?;
+        let plans = |goal| plans::choose(map.rules(), &map.hooks, from, goal).into_iter().map(move |plan| (goal, plan));
+        self.patch = goals.flat_map(plans).find_map(|(goal, plan)| self.attempt(|run| leap(run, goal, plan)))?;
         Some(())
     }
 

@@ -20,7 +20,7 @@ pub(super) fn touches(gate: &Gate, state: &State, map: &Map) -> bool {
 }
 
 impl Reach {
-    /// A reached patch, and a place on it at which, or in a leap from which, the body touches a gate.
+    /// A reached patch, and a place on it at which, or in a leap from which, the body touches a gate. A trap comes last.
     pub(crate) fn place_for(&self, gate: &Gate) -> Option<(usize, Vec3)> {
         let (map, body, bounds) =
             (self.graph().map(), &self.graph().map().profile.body, Bounds::around(gate.volume.extremes()));
@@ -45,8 +45,13 @@ impl Reach {
             })
         };
         let leap = || {
-            self.nearest(goal).into_iter().map(|patch| (patch, map.patches[patch].nearest(goal))).find(leaps_through)
+            let mut near = self.nearest(goal);
+            near.sort_by_key(|patch| self.is_trap(*patch));
+            near.into_iter().map(|patch| (patch, map.patches[patch].nearest(goal))).find(leaps_through)
         };
-        within.min_by(|a, b| a.1.distance(goal).total_cmp(&b.1.distance(goal))).or_else(leap)
+        match within.min_by_key(|(patch, feet)| (self.is_trap(*patch), feet.distance(goal).to_bits())) {
+            Some(place) if self.is_trap(place.0) => leap().filter(|(patch, _)| !self.is_trap(*patch)).or(Some(place)),
+            place => place.or_else(leap),
+        }
     }
 }

@@ -210,11 +210,10 @@ impl Map {
                 .map(|at| Vec2::from_angle(at as f32 * std::f32::consts::FRAC_PI_4) * (1 + at / 8) as f32 * CELL);
             let mut near =
                 around.filter_map(|offset| self.patch_at(run.state.position + Vec3::new(offset.x, 0.0, offset.y)));
-            near.find(|patch| {
-                let mut walk = Run { log: None, ..*run };
-                walk.walk_to(self.patches[*patch].nearest(run.state.position), Gait { ducks: true, stops: true })
-                    .is_some()
-            })
+            let (from, gait) = (run.state.position, Gait { ducks: true, stops: true });
+            let walk = |run: &mut Run, patch: usize| run.walk_to(self.patches[patch].nearest(from), gait);
+            let patch = near.find(|patch| walk(&mut Run { log: None, ..*run }, *patch).is_some())?;
+            walk(run, patch).map(|()| patch)
         })
     }
 

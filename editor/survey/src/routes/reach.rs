@@ -92,6 +92,10 @@ impl Reach {
         self.shade_of(patch) != Shade::Unreached
     }
 
+    pub(super) fn is_trap(&self, patch: usize) -> bool {
+        self.shade_of(patch) == Shade::Trap
+    }
+
     fn shade_of(&self, patch: usize) -> Shade {
         self.shades[self.graph.map().island[patch]]
     }
@@ -99,7 +103,7 @@ impl Reach {
     /// For each island that is a trap: its area, and a place on its largest patch.
     pub(crate) fn traps(&self) -> impl Iterator<Item = (f32, Vec3)> {
         let (map, mut traps) = (self.graph.map(), std::collections::BTreeMap::new());
-        for (index, patch) in map.patches.iter().enumerate().filter(|(patch, _)| self.shade_of(*patch) == Shade::Trap) {
+        for (index, patch) in map.patches.iter().enumerate().filter(|(patch, _)| self.is_trap(*patch)) {
             let (area, largest) = traps.entry(map.island[index]).or_insert((0.0, *patch));
             (*area, *largest) = (*area + patch.area(), if patch.cells > largest.cells { *patch } else { *largest });
         }

@@ -6,6 +6,7 @@ use parapet_runtime::math::flat;
 use parapet_runtime::movement::{Script, State, TICK_SECONDS};
 
 use super::drive::Driver;
+use super::gates::foot_of;
 use super::graph::Graph;
 use super::reach::Reach;
 use super::run::Run;
@@ -78,39 +79,56 @@ impl Route {
     }
 }
 
+/// Whether a body that was put at a point has come to rest about there.
+fn is_near(run: &Run, point: Vec3) -> bool {
+    flat(run.state.position - point).length() <= NEAR_ENOUGH
+        && (-NEAR_ENOUGH..=HOVER).contains(&(point.y - run.state.position.y))
+}
+
 impl Graph {
     /// Looks for a quick way between two points. One that is up to 3 m in the air stands for the floor below it.
     pub fn route(&self, from: Vec3, to: Vec3, watch: &Watch) -> Result<Route, NoRoute> {
-        let (map, first) = (self.map(), State::new(from, 0.0));
-        let (mut run, mut at_goal) = (Run::logged(map.rules(), first), Run::new(map.rules(), to));
-        let is_near = |run: &Run, point: Vec3| {
-            flat(run.state.position - point).length() <= NEAR_ENOUGH
-                && (-NEAR_ENOUGH..=HOVER).contains(&(point.y - run.state.position.y))
-        };
-        let patch = map.settle(&mut run).filter(|_| is_near(&run, from)).ok_or(NoRoute::Start)?;
-        let goal = map.settle(&mut at_goal).filter(|_| is_near(&at_goal, to)).ok_or(NoRoute::Goal)?;
-        let mut driver = Driver { map, run, patch };
+        let mut at_start = Run::new(self.map().rules(), from);
+        self.map().settle(&mut at_start).filter(|_| is_near(&at_start, from)).ok_or(NoRoute::Start)?;
+        self.route_from_start(from, to, watch)
+    }
+
+    /// The same from where play begins, which may be high in the air or on a lift.
+    pub fn route_from_start(&self, start: Vec3, to: Vec3, watch: &Watch) -> Result<Route, NoRoute> {
+        let ((first, mut driver), mut at_goal) = (self.set_off(start)?, Run::new(self.map().rules(), to));
+        let goal = self.map().settle(&mut at_goal).filter(|_| is_near(&at_goal, to)).ok_or(NoRoute::Goal)?;
         driver.go_to(goal, at_goal.state.position, watch).ok_or(NoRoute::NoneFound)?;
         Ok(Route::recorded(first, driver.run))
+    }
+
+    fn set_off(&self, start: Vec3) -> Result<(State, Driver<'_>), NoRoute> {
+        let (map, first) = (self.map(), State::new(start, 0.0));
+        let mut run = Run::logged(map.rules(), first);
+        let patch = map.step_off(&mut run).ok_or(NoRoute::Start)?;
+        Ok((first, Driver { map, run, patch }))
     }
 }
 
 impl Reach {
     /// Looks for one run from a start through every checkpoint in order, and to a finish. It stops at each.
     pub fn course(&self, level: &Level, start: Vec3, watch: &Watch) -> Result<Route, NoRoute> {
-        let (map, first, gates) = (self.graph().map(), State::new(start, 0.0), Gate::all(level));
+        let (map, gates) = (self.graph().map(), Gate::all(level));
         gates.first().ok_or(NoRoute::NoCourse)?;
-        let mut run = Run::logged(map.rules(), first);
-        let patch = map.settle(&mut run).ok_or(NoRoute::Start)?;
-        let mut driver = Driver { map, run, patch };
+        let (first, mut driver) = self.graph().set_off(start)?;
         for stage in gates.chunk_by(|a, b| a.order == b.order) {
+            let mut places = Vec::from_iter(stage.iter().filter_map(|gate| Some((gate, self.place_for(gate)?))));
+            places.sort_by_key(|(_, (patch, _))| self.is_trap(*patch));
             // A try that fails partway leaves the character somewhere real, from where the next goes on.
-            let passes = |gate: &Gate| {
-                let (patch, place) = self.place_for(gate)?;
+            let passes = |(gate, (patch, place)): (&Gate, (usize, Vec3))| {
                 driver.go_to(patch, place, watch)?;
-                driver.touch(gate)
+                let foot = foot_of(gate);
+                let beyond = self.nearest(foot).into_iter().map(|patch| map.patches[patch].nearest(foot));
+                driver.touch(
+                    gate,
+                    [foot].into_iter().chain(beyond.filter(|goal| (*goal - foot).dot(flat(foot - place)) > 0.0)),
+                )
             };
-            stage.iter().find_map(passes).ok_or(NoRoute::Gate(stage[0].order))?;
+            places.into_iter().find_map(passes).ok_or(NoRoute::Gate(stage[0].order))?;
         }
         Ok(Route::recorded(first, driver.run))
     }

@@ -1,5 +1,6 @@
 //! The survey against itself under changes that must not matter, and against the rules at single points.
 
+mod course;
 mod export;
 mod problems;
 mod routes;
@@ -204,7 +205,7 @@ fn a_survey_that_promises_too_much_or_too_little_fails_with_scripts_that_replay(
     let modest = verdict(&Survey::new(&world, &unable), &level, &honest);
     assert!(!boastful.passes() && modest.tallies.iter().all(|(_, [_, untinted])| !untinted.passes()));
     for miss in modest.misses {
-        let script = Script::from_json("", &miss.script.to_json().to_string()).unwrap();
+        let script = Script::from_json("", &miss.script.to_json()).unwrap();
         let (mut state, mode) = (script.first_state(Vec3::default), miss.tried.name().replace("ledge", "climb"));
         assert!(script.inputs().any(|input| {
             state = step(&state, &input, &honest, &world).0;

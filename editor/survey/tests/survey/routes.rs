@@ -38,7 +38,7 @@ fn graph(world: &World, profile: &Profile) -> Graph {
 fn route(level: &Level, profile: &Profile, from: Vec3, to: Vec3) -> Result<Route, NoRoute> {
     let world = World::new(level, profile);
     let route = graph(&world, profile).route(from, to, &Watch::default())?;
-    let script = Script::from_json("", &route.script.to_json().to_string()).unwrap();
+    let script = Script::from_json("", &route.script.to_json()).unwrap();
     let end =
         script.inputs().fold(script.first_state(Vec3::default), |state, input| step(&state, &input, profile, &world).0);
     assert!(
@@ -161,7 +161,7 @@ fn gaps_at_nine_tenths_of_each_moves_true_reach_are_crossed_and_wider_ones_are_n
         (*name, missed)
     });
     let results: Vec<_> = results.collect();
-    assert!(results.iter().all(|(_, missed)| missed.len() <= 1), "of 20 each, these were missed: {results:?}");
+    assert!(results.iter().all(|(_, missed)| missed.is_empty()), "of 20 each, these were missed: {results:?}");
 }
 
 #[test]

@@ -33,6 +33,7 @@ pub enum Shape {
 
 impl Shape {
     /// One of each kind with its name in files, as it is unless the designer changes it.
+    #[doc(hidden)]
     pub const KINDS: [(&str, Self); 8] = [
         ("box", Self::Box),
         ("wedge", Self::Wedge),

@@ -31,6 +31,7 @@ pub enum Side {
 /// How a character looks out of cover.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[cfg_attr(feature = "net", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
 pub enum Peek {
     /// Leaning round an edge.
     Round(Side),

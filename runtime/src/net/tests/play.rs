@@ -170,3 +170,13 @@ fn others_move_evenly_and_show_their_mode_and_pose() {
     assert_eq!(Vec::from_iter(steps.filter(|speed| !(8.0..10.0).contains(speed))), [0.0; 0]);
     assert!(seen.iter().any(|it| it.act.mode_name() == "slide" && it.crouched && it.facing == 90.0));
 }
+
+#[test]
+fn the_server_knows_who_has_finished() {
+    let arena = arena_of(&format!("{FLOOR}[[marker]]\nkind = 'finish'\nat = [0, 0, -4]\n"));
+    let mut game = Game::with_players(arena, 2, Conditions::default());
+    let walk = Input { movement: glam::Vec2::Y, ..Input::default() };
+    (0..2 * SECOND).for_each(|_| drop(game.tick(|index, _| if index == 1 { walk } else { Input::default() })));
+    let finished = game.server.players().map(|(id, _)| game.server.course(id).unwrap().is_finished());
+    assert_eq!(Vec::from_iter(finished), [false, true]);
+}

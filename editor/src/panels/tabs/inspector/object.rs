@@ -92,7 +92,7 @@ fn marker(ui: &mut Ui, marker: &mut Marker, name: &str) {
                 ui.add(egui::DragValue::new(order).speed(0.05).range(limits::ORDER).update_while_editing(false))
             });
         }
-        Marker::Light { color, lumens, range } => {
+        Marker::Light { color, lumens, range, .. } => {
             row(ui, "Colour", |ui| ui.color_edit_button_srgb(color));
             number(ui, "Power", lumens, limits::LUMENS, 1000.0, " lm");
             number(ui, "Reach", range, limits::RANGE, 0.1, " m");
