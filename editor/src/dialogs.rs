@@ -66,7 +66,7 @@ impl Purpose {
         match self {
             Self::OpenLevel => "Open a level",
             Self::SaveLevel => "Save the level",
-            Self::Export(false) => "Export the level as .glb, or its cover, runs and ledges as .json",
+            Self::Export(false) => "Export the level as .glb, or its tints as .json",
             Self::Export(true) => "Export the level and its tints as .glb",
             Self::Import => "Import a model",
             Self::Relink => "Relink the import",

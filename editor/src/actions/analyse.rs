@@ -11,7 +11,7 @@ pub(super) static ACTIONS: &[Action] = &[
     editing("Route tool", |model| (model.tools.tool, model.session.reveal) = (Tool::Route, Some("Routes")))
         .on(Key::Y)
         .showing(|model| model.tools.tool == Tool::Route),
-    editing("Route round the course", round_course).showing(|model| model.analysis.round_course),
+    editing("Route round the whole course", round_course).showing(|model| model.analysis.round_course),
     editing("Arc tool", |model| model.tools.tool = Tool::Arc).on(Key::J).showing(|model| model.tools.tool == Tool::Arc),
     editing("Play the route as a ghost", |model| model.session.ghost = model.session.ghost.is_none().then_some(0.0))
         .only_if(|model| matches!(model.analysis.route, Some(Ok(_))))

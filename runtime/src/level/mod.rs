@@ -58,10 +58,16 @@ pub struct Level {
     pub wall_run_opt_in: bool,
 }
 
-/// Names an [`Object`] for as long as it is in an open level. A removed object's id may go to a new one, and files
-/// don't hold ids.
+/// Names an [`Object`] in its level, also across saves. The id of a removed object may go to a new one.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ObjectId(u32);
+
+impl ObjectId {
+    /// The object's `id` in a level file.
+    pub fn number(self) -> u32 {
+        self.0
+    }
+}
 
 /// One node of one object.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -1,10 +1,11 @@
 //! The command palette.
 
+use bevy_egui::egui::{self, Context, Key};
+
 use super::WIDTH;
 use crate::actions;
 use crate::model::Model;
 use crate::panels::buttons::key_text;
-use bevy_egui::egui::{self, Context, Key};
 
 pub(super) fn show(context: &Context, model: &mut Model) {
     let Some(mut search) = model.session.palette.take() else {
@@ -25,6 +26,9 @@ pub(super) fn show(context: &Context, model: &mut Model) {
         let marked =
             (marked.map_or(0, |(_, index)| index) + down).saturating_sub(up).min(found.len().saturating_sub(1));
         ui.data_mut(|data| data.insert_temp(ui.id(), (search.clone(), marked)));
+        if found.is_empty() {
+            ui.weak("No command with those words can be used now.");
+        }
         found.into_iter().enumerate().fold(None, |chosen, (index, action)| {
             let row = egui::Button::new(action.name)
                 .frame_when_inactive(index == marked)

@@ -51,6 +51,7 @@ impl Outliner {
             self.listed = None;
         }
         if std::mem::replace(&mut self.generation, document.generation()) != document.generation() {
+            self.search.clear();
             // A level that is one import would otherwise show a single closed row.
             let objects = &document.level().objects;
             self.open = objects.keys().filter(|_| objects.len() == 1).map(|id| Item::Thing((*id).into())).collect();

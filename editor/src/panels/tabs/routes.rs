@@ -27,7 +27,7 @@ pub(in crate::panels) fn show(ui: &mut Ui, model: &mut Model) {
         None => _ = ui.weak("With the route tool, click a start and then a goal. Or go round the whole course."),
     });
     ui.horizontal_wrapped(|ui| {
-        button(ui, model, "Route round the course", "Whole course");
+        button(ui, model, "Route round the whole course", "Whole course");
         button(ui, model, "Play the route as a ghost", "Ghost");
         button(ui, model, "Clear the route and trails", "Clear");
     });

@@ -25,9 +25,9 @@ impl Level {
         for (id, object) in &self.objects {
             let refuse = |cause: &str| FileError::new(path.display(), format_args!("{:?} {cause}", object.name));
             match &object.kind {
-                Kind::Marker(marker) => markers.open("marker", id.0, object).marker(marker).common(object),
+                Kind::Marker(marker) => markers.open("marker", id.number(), object).marker(marker).common(object),
                 Kind::Block(block) => {
-                    blocks.open("block", id.0, object).block(block).common(object).solid(object, "face")
+                    blocks.open("block", id.number(), object).block(block).common(object).solid(object, "face")
                 }
                 Kind::Import(import) => {
                     let file = relative(&import.path, &folder)
@@ -36,7 +36,7 @@ impl Level {
                         .or_else(|| relative(&import.path, &folder.canonicalize().unwrap_or_else(|_| folder.clone())))
                         .ok_or_else(|| refuse("has a path that is not valid Unicode"))?;
                     imports
-                        .open("import", id.0, object)
+                        .open("import", id.number(), object)
                         .set("file", quoted(&file))
                         .common(object)
                         .solid(object, "material");
