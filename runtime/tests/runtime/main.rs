@@ -9,8 +9,8 @@ mod faults;
 mod formats;
 mod grapple;
 mod ground;
-#[cfg(feature = "plugin")]
 mod packed;
+#[cfg(feature = "plugin")]
 mod plugin;
 mod rules;
 mod scene;
