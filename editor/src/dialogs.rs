@@ -49,17 +49,24 @@ impl Purpose {
         }
     }
 
+    /// The kinds of file that could be wanted, each with its name and its endings. Some systems mind their case.
+    fn kinds(self) -> &'static [(&'static str, &'static [&'static str])] {
+        const EXPORTS: &[(&str, &[&str])] = &[("The level", &["glb"]), ("Cover, runs and ledges", &["json"])];
+        match self {
+            Self::OpenLevel => &[("Levels", &["glb", "gltf", "toml", "GLB", "GLTF"])],
+            Self::SaveLevel => &[("Levels", &["toml"])],
+            Self::Export(false) => EXPORTS,
+            Self::Export(true) => &EXPORTS[..1],
+            Self::Import | Self::Relink => &[("Models", &["glb", "gltf", "GLB", "GLTF"])],
+            Self::OpenProfile | Self::SaveProfile => &[("Profiles", &["toml"])],
+            Self::AssetFolder => &[],
+        }
+    }
+
     /// Whether a file of this name could be what is wanted.
     pub fn suits(self, file: &Path) -> bool {
-        let endings: &[&str] = match self {
-            Self::OpenLevel => &["glb", "gltf", "toml"],
-            Self::Import | Self::Relink => &["glb", "gltf"],
-            Self::SaveLevel | Self::OpenProfile | Self::SaveProfile => &["toml"],
-            Self::Export(false) => &["glb", "json"],
-            Self::Export(true) => &["glb"],
-            Self::AssetFolder => &[],
-        };
-        file.extension().is_some_and(|own| endings.iter().any(|ending| own.eq_ignore_ascii_case(ending)))
+        let mut endings = self.kinds().iter().flat_map(|(_, endings)| *endings);
+        file.extension().is_some_and(|own| endings.any(|ending| own.eq_ignore_ascii_case(ending)))
     }
 
     pub fn title(self) -> &'static str {
@@ -117,25 +124,17 @@ impl Dialogs {
         if let Some(name) = self.suggested(purpose).as_deref().and_then(Path::file_name) {
             dialog = dialog.set_file_name(name.to_string_lossy());
         }
+        for (name, endings) in purpose.kinds() {
+            dialog = dialog.add_filter(*name, endings);
+        }
         let task = IoTaskPool::get().spawn(async move {
             let asked = Instant::now();
             let file = match purpose {
-                Purpose::OpenLevel => {
-                    dialog.add_filter("Levels", &["glb", "gltf", "toml", "GLB", "GLTF"]).pick_file().await
+                Purpose::OpenLevel | Purpose::Import | Purpose::Relink | Purpose::OpenProfile => {
+                    dialog.pick_file().await
                 }
-                Purpose::SaveLevel => dialog.add_filter("Levels", &["toml"]).save_file().await,
-                Purpose::Export(tints) => {
-                    let dialog = dialog.add_filter("The level", &["glb"]);
-                    if tints { dialog } else { dialog.add_filter("Cover, runs and ledges", &["json"]) }
-                        .save_file()
-                        .await
-                }
-                Purpose::Import | Purpose::Relink => {
-                    dialog.add_filter("Models", &["glb", "gltf", "GLB", "GLTF"]).pick_file().await
-                }
+                Purpose::SaveLevel | Purpose::Export(_) | Purpose::SaveProfile => dialog.save_file().await,
                 Purpose::AssetFolder => dialog.pick_folder().await,
-                Purpose::OpenProfile => dialog.add_filter("Profiles", &["toml"]).pick_file().await,
-                Purpose::SaveProfile => dialog.add_filter("Profiles", &["toml"]).save_file().await,
             };
             file.map(|file| file.path().to_owned()).ok_or_else(|| asked.elapsed())
         });

@@ -44,11 +44,10 @@ impl Progress {
 impl Course {
     /// Begins a run at `start`.
     pub fn new(level: &Level, start: Start) -> Self {
-        let gates = Gate::all(level);
-        let stages = || gates.chunk_by(|a, b| a.order == b.order);
+        let stages = Gate::stages(level);
         Self {
-            stages: stages().map(|stage| stage.to_vec()).collect(),
-            checkpoints: stages().filter(|stage| stage[0].order.is_some()).count(),
+            checkpoints: stages.iter().filter(|stage| stage[0].order.is_some()).count(),
+            stages: stages.into(),
             progress: Progress::new(start),
         }
     }

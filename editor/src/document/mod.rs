@@ -29,7 +29,7 @@ use parapet_runtime::world::World;
 pub(crate) use recovery::Recovery;
 use saving::LevelFile;
 pub(crate) use saving::level_path;
-pub(crate) use selection::{Frame, PIECE, Selection};
+pub(crate) use selection::{Frame, PIECE, Selection, is_pivot};
 pub(crate) use surfaces::Surfaces;
 pub(crate) use target::Target;
 pub(crate) use transform::{arc, tidy};

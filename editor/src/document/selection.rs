@@ -13,6 +13,11 @@ pub(crate) type Selection = BTreeSet<Target>;
 /// An import that is at most this many metres across is a piece, which a click takes whole. A larger one is scenery.
 pub(crate) const PIECE: f32 = 10.0;
 
+/// Whether an origin lies within its thing's box, or all but, and so will do as a pivot.
+pub(crate) fn is_pivot(origin: Vec3, bounds: Bounds) -> bool {
+    bounds.grown(bounds.size() * 0.01).contains(origin)
+}
+
 /// A box that may be turned.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) struct Frame {
@@ -109,7 +114,7 @@ impl Document {
     /// The middle of the selected thing in its own space, if its origin lies outside it and so is no pivot to turn it by.
     pub fn stray_middle(&self) -> Option<Vec3> {
         let (frame, own) = (self.frame?, self.selected()?.transform(&self.level));
-        let is_stray = !frame.bounds.grown(frame.bounds.size() * 0.01).contains(Vec3::ZERO);
+        let is_stray = !is_pivot(Vec3::ZERO, frame.bounds);
         Some(own.inverse().transform_point3(frame.center())).filter(|middle| is_stray && middle.is_finite())
     }
 

@@ -9,7 +9,7 @@ use parapet_runtime::level::{self, Kind, MAX_COORDINATE, Object, ObjectId};
 use parapet_survey::problems::scale::likely_units;
 
 use super::Model;
-use crate::document::{Arrival, PIECE};
+use crate::document::{Arrival, PIECE, is_pivot};
 use crate::tools::Tool;
 
 const STILL_SHOWN: &str = "What was last read of it is still shown.";
@@ -149,11 +149,7 @@ impl Model<'_> {
             return;
         };
         let is_alone = level.objects.len() == 1;
-        let fixed = if is_alone || bounds.grown(bounds.size() * 0.01).contains(old.at) {
-            old.at
-        } else {
-            bounds.center().with_y(bounds.min.y)
-        };
+        let fixed = if is_alone || is_pivot(old.at, bounds) { old.at } else { bounds.center().with_y(bounds.min.y) };
         let (at, scale) = (crate::document::tidy(fixed.lerp(old.at, scale / old.scale.y)), Vec3::splat(scale));
         self.document.apply("scaling", |edit| {
             edit.object(object).into_iter().for_each(|it| it.placement = level::Placement { at, scale, ..old })

@@ -29,4 +29,9 @@ impl Gate {
         gates.sort_by_key(|gate| gate.order.unwrap_or(u32::MAX));
         gates
     }
+
+    /// The same in stages, each of which any one of its gates passes.
+    pub fn stages(level: &Level) -> Vec<Vec<Self>> {
+        Self::all(level).chunk_by(|a, b| a.order == b.order).map(<[Self]>::to_vec).collect()
+    }
 }

@@ -112,10 +112,10 @@ impl Graph {
 impl Reach {
     /// Looks for one run from a start through every checkpoint in order, and to a finish. It stops at each.
     pub fn course(&self, level: &Level, start: Vec3, watch: &Watch) -> Result<Route, NoRoute> {
-        let (map, gates) = (self.graph().map(), Gate::all(level));
-        gates.first().ok_or(NoRoute::NoCourse)?;
+        let (map, stages) = (self.graph().map(), Gate::stages(level));
+        stages.first().ok_or(NoRoute::NoCourse)?;
         let (first, mut driver) = self.graph().set_off(start)?;
-        for stage in gates.chunk_by(|a, b| a.order == b.order) {
+        for stage in &stages {
             let mut places = Vec::from_iter(stage.iter().filter_map(|gate| Some((gate, self.place_for(gate)?))));
             places.sort_by_key(|(_, (patch, _))| self.is_trap(*patch));
             // A try that fails partway leaves the character somewhere real, from where the next goes on.
