@@ -36,38 +36,58 @@ pub(crate) fn run(launch: Launch) -> Result<(), String> {
     let mut app = graphics::windowed_app(false, play::has_sound_device())?;
     let is_bare = launch.file.is_none() && launch.orbit.is_none();
     let (document, mut loading) = (Document::new(launch.profile), Loading::default());
-    let opening = launch.file.as_deref().map_or(Opening::BuiltIn(&levels::SAMPLE), Opening::named);
+    let opening = launch
+        .file
+        .as_deref()
+        .map_or(Opening::BuiltIn(&levels::SAMPLE), Opening::named);
     loading.start(opening, launch.scale, document.profile().clone());
     let mut session = Session::default();
-    session.profiles.push((launch.profile_name, (**document.profile()).clone()));
+    session
+        .profiles
+        .push((launch.profile_name, (**document.profile()).clone()));
     let (store, mut settings) = Store::open(Settings::path(), false);
     session.start_screen = is_bare && settings.start_screen;
     settings.shading = launch.shading.or(settings.shading);
     session.keep_view = launch.orbit.is_some();
-    let proxy = app.world().get_resource::<EventLoopProxyWrapper>().map(|proxy| (**proxy).clone());
-    let wake = move || proxy.iter().for_each(|proxy| _ = proxy.send_event(WinitUserEvent::WakeUp));
+    let proxy = app
+        .world()
+        .get_resource::<EventLoopProxyWrapper>()
+        .map(|proxy| (**proxy).clone());
+    let wake = move || {
+        proxy
+            .iter()
+            .for_each(|proxy| _ = proxy.send_event(WinitUserEvent::WakeUp))
+    };
     model::insert_resources(app.world_mut(), document, Imports::new(Arc::new(wake)));
     let asleep = UpdateMode::reactive_low_power(Duration::from_secs(30));
-    app.insert_resource(WinitSettings { focused_mode: asleep, unfocused_mode: asleep })
-        .insert_resource(launch.orbit.unwrap_or_default())
-        .insert_resource(Recovery::new(Recovery::usual_root()))
-        .insert_resource(panels::custom::CustomPanels(launch.panels))
-        .insert_resource(loading)
-        .insert_resource(session)
-        .insert_resource(settings)
-        .insert_resource(store)
-        .add_plugins((
-            ViewportPlugin { default_shading: launch.default_shading },
-            document::plugin,
-            background::plugin,
-            play::plugin,
-            panels::plugin,
-        ))
-        .add_systems(
-            Update,
-            (hear_window.before(document::DocumentSystems), greet_level.after(document::DocumentSystems)),
-        )
-        .add_systems(Last, (stay_awake, keep_saved));
+    app.insert_resource(WinitSettings {
+        focused_mode: asleep,
+        unfocused_mode: asleep,
+    })
+    .insert_resource(launch.orbit.unwrap_or_default())
+    .insert_resource(Recovery::new(Recovery::usual_root()))
+    .insert_resource(panels::custom::CustomPanels(launch.panels))
+    .insert_resource(loading)
+    .insert_resource(session)
+    .insert_resource(settings)
+    .insert_resource(store)
+    .add_plugins((
+        ViewportPlugin {
+            default_shading: launch.default_shading,
+        },
+        document::plugin,
+        background::plugin,
+        play::plugin,
+        panels::plugin,
+    ))
+    .add_systems(
+        Update,
+        (
+            hear_window.before(document::DocumentSystems),
+            greet_level.after(document::DocumentSystems),
+        ),
+    )
+    .add_systems(Last, (stay_awake, keep_saved));
     if let Some(path) = launch.report {
         report::keep(&mut app, path, model::describe);
     }
@@ -96,31 +116,55 @@ fn hear_window(
 }
 
 /// Frames a level that has just opened, and keeps the title current.
-fn greet_level(mut model: Model, mut window: Single<&mut Window, With<PrimaryWindow>>, mut greeted: Local<u64>) {
+fn greet_level(
+    mut model: Model,
+    mut window: Single<&mut Window, With<PrimaryWindow>>,
+    mut greeted: Local<u64>,
+) {
     // Framing needs the viewport's size, which the panels give on their first frame.
     if model.tools.lens.is_some()
-        && std::mem::replace(&mut *greeted, model.document.generation()) != model.document.generation()
+        && std::mem::replace(&mut *greeted, model.document.generation())
+            != model.document.generation()
     {
         model.play.stop();
         model.tools.reset();
         (*model.playtests, model.session.ghost) = default();
         model.session.notice.clear();
-        let file = model.document.path().or(model.loading.source.as_deref()).map(PathBuf::from);
-        (model.dialogs.level, model.dialogs.exported) =
-            (file.unwrap_or(model.document.name.to_lowercase().into()), None);
+        let file = model
+            .document
+            .path()
+            .or(model.loading.source.as_deref())
+            .map(PathBuf::from);
+        (model.dialogs.level, model.dialogs.exported) = (
+            file.unwrap_or(model.document.name.to_lowercase().into()),
+            None,
+        );
         model.check_scale();
-        model.loading.source.iter().for_each(|file| model.settings.remember(file));
+        model
+            .loading
+            .source
+            .iter()
+            .for_each(|file| model.settings.remember(file));
         if model.document.level().objects.is_empty() {
             model.tools.draw(None);
         }
         if !std::mem::take(&mut model.session.keep_view) {
             *model.orbit = Orbit::default();
-            model.orbit.frame_level(model.document.world(), model.viewport.aspect());
+            model
+                .orbit
+                .frame_level(model.document.world(), model.viewport.aspect());
         }
     }
     model.tints.focus = model.orbit.focus;
-    let title =
-        format!("{}{} - Parapet", if model.document.has_unsaved_changes() { "*" } else { "" }, model.document.name);
+    let title = format!(
+        "{}{} - Parapet",
+        if model.document.has_unsaved_changes() {
+            "*"
+        } else {
+            ""
+        },
+        model.document.name
+    );
     if window.title != title {
         window.title = title;
     }
@@ -139,9 +183,20 @@ fn stay_awake(
         || model.dialogs.is_waiting()
         || model.session.is_scanning
         || model.session.ghost.is_some();
-    let is_input = |event: &&WindowEvent| !matches!(event, WindowEvent::MouseMotion(_) | WindowEvent::RequestRedraw(_));
-    let input = events.read().filter(is_input).count() + keys.get_pressed().len() + mouse.get_pressed().len();
-    *idle = if working || input > 0 { 0 } else { idle.saturating_add(1) };
+    let is_input = |event: &&WindowEvent| {
+        !matches!(
+            event,
+            WindowEvent::MouseMotion(_) | WindowEvent::RequestRedraw(_)
+        )
+    };
+    let input = events.read().filter(is_input).count()
+        + keys.get_pressed().len()
+        + mouse.get_pressed().len();
+    *idle = if working || input > 0 {
+        0
+    } else {
+        idle.saturating_add(1)
+    };
     if *idle < LINGER {
         redraw.write(RequestRedraw);
     }

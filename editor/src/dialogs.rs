@@ -51,7 +51,10 @@ impl Purpose {
 
     /// The kinds of file that could be wanted, each with its name and its endings. Some systems mind their case.
     fn kinds(self) -> &'static [(&'static str, &'static [&'static str])] {
-        const EXPORTS: &[(&str, &[&str])] = &[("The level", &["glb"]), ("Cover, runs and ledges", &["json"])];
+        const EXPORTS: &[(&str, &[&str])] = &[
+            ("The level", &["glb"]),
+            ("Cover, runs and ledges", &["json"]),
+        ];
         match self {
             Self::OpenLevel => &[("Levels", &["glb", "gltf", "toml", "GLB", "GLTF"])],
             Self::SaveLevel => &[("Levels", &["toml"])],
@@ -66,7 +69,8 @@ impl Purpose {
     /// Whether a file of this name could be what is wanted.
     pub fn suits(self, file: &Path) -> bool {
         let mut endings = self.kinds().iter().flat_map(|(_, endings)| *endings);
-        file.extension().is_some_and(|own| endings.any(|ending| own.eq_ignore_ascii_case(ending)))
+        file.extension()
+            .is_some_and(|own| endings.any(|ending| own.eq_ignore_ascii_case(ending)))
     }
 
     pub fn title(self) -> &'static str {
@@ -92,25 +96,35 @@ impl Dialogs {
     /// Where dialogs begin, and what a typed path is relative to.
     pub fn folder(&self) -> PathBuf {
         let parent = self.level.parent().filter(|folder| folder.is_dir());
-        parent.and_then(|it| std::path::absolute(it).ok()).or_else(|| std::env::current_dir().ok()).unwrap_or_default()
+        parent
+            .and_then(|it| std::path::absolute(it).ok())
+            .or_else(|| std::env::current_dir().ok())
+            .unwrap_or_default()
     }
 
     /// A file as one would type it.
     fn shortest(&self, file: &Path) -> String {
         let whole = std::path::absolute(file).unwrap_or_default();
-        whole.strip_prefix(self.folder()).unwrap_or(&whole).display().to_string()
+        whole
+            .strip_prefix(self.folder())
+            .unwrap_or(&whole)
+            .display()
+            .to_string()
     }
 
     /// A file to write, if the purpose writes one.
     fn suggested(&self, purpose: Purpose) -> Option<PathBuf> {
-        let name = level_path(&self.level).file_name()?.to_string_lossy().into_owned();
+        let name = level_path(&self.level)
+            .file_name()?
+            .to_string_lossy()
+            .into_owned();
         let stem = name.trim_end_matches(".toml").trim_end_matches(".level");
         match purpose {
             Purpose::SaveLevel => Some(level_path(&self.level)),
             // An import may well have the level's own name.
-            Purpose::Export(_) => {
-                self.exported.clone().or(Some(self.level.with_file_name(format!("{stem}-export.glb"))))
-            }
+            Purpose::Export(_) => self.exported.clone().or(Some(
+                self.level.with_file_name(format!("{stem}-export.glb")),
+            )),
             Purpose::SaveProfile => Some(self.level.with_file_name("my-profile.toml")),
             _ => None,
         }
@@ -120,7 +134,9 @@ impl Dialogs {
         if self.is_waiting() {
             return;
         }
-        let mut dialog = AsyncFileDialog::new().set_title(purpose.title()).set_directory(self.folder());
+        let mut dialog = AsyncFileDialog::new()
+            .set_title(purpose.title())
+            .set_directory(self.folder());
         if let Some(name) = self.suggested(purpose).as_deref().and_then(Path::file_name) {
             dialog = dialog.set_file_name(name.to_string_lossy());
         }
@@ -133,25 +149,38 @@ impl Dialogs {
                 Purpose::OpenLevel | Purpose::Import | Purpose::Relink | Purpose::OpenProfile => {
                     dialog.pick_file().await
                 }
-                Purpose::SaveLevel | Purpose::Export(_) | Purpose::SaveProfile => dialog.save_file().await,
+                Purpose::SaveLevel | Purpose::Export(_) | Purpose::SaveProfile => {
+                    dialog.save_file().await
+                }
                 Purpose::AssetFolder => dialog.pick_folder().await,
             };
-            file.map(|file| file.path().to_owned()).ok_or_else(|| asked.elapsed())
+            file.map(|file| file.path().to_owned())
+                .ok_or_else(|| asked.elapsed())
         });
         self.waiting = Some((purpose, task));
     }
 
     /// The file that the user has just chosen, if they have.
     pub fn chosen(&mut self) -> Option<(Purpose, PathBuf)> {
-        let (purpose, answer) =
-            self.waiting.as_mut().and_then(|(purpose, task)| Some((*purpose, check_ready(task)?)))?;
+        let (purpose, answer) = self
+            .waiting
+            .as_mut()
+            .and_then(|(purpose, task)| Some((*purpose, check_ready(task)?)))?;
         self.waiting = None;
         if answer.as_ref().is_err_and(|took| *took < TOO_QUICK) {
-            self.typing = Some((purpose, self.suggested(purpose).map(|file| self.shortest(&file)).unwrap_or_default()));
+            self.typing = Some((
+                purpose,
+                self.suggested(purpose)
+                    .map(|file| self.shortest(&file))
+                    .unwrap_or_default(),
+            ));
         }
         let path = answer.ok()?;
         // The system's dialog asked about replacing the name that was typed, not the one with its ending added.
-        if let Some(other) = purpose.written(&path).filter(|written| *written != path && written.exists()) {
+        if let Some(other) = purpose
+            .written(&path)
+            .filter(|written| *written != path && written.exists())
+        {
             self.typing = Some((purpose, self.shortest(&other)));
             return None;
         }
@@ -162,7 +191,9 @@ impl Dialogs {
 /// A path as people paste it: perhaps in quotes, or starting with `~`.
 pub(crate) fn typed_path(text: &str) -> PathBuf {
     let text = text.trim().trim_matches(['"', '\'']);
-    text.strip_prefix("~/").and_then(|rest| Some(dirs::home_dir()?.join(rest))).unwrap_or_else(|| text.into())
+    text.strip_prefix("~/")
+        .and_then(|rest| Some(dirs::home_dir()?.join(rest)))
+        .unwrap_or_else(|| text.into())
 }
 
 #[cfg(test)]
@@ -172,11 +203,18 @@ mod tests {
     #[test]
     fn a_suggested_name_is_beside_the_level_and_never_its_own_model() {
         let for_level = |level: &str| {
-            let dialogs = Dialogs { level: level.into(), ..Dialogs::default() };
-            [Purpose::SaveLevel, Purpose::Export(false)].map(|purpose| dialogs.suggested(purpose).unwrap())
+            let dialogs = Dialogs {
+                level: level.into(),
+                ..Dialogs::default()
+            };
+            [Purpose::SaveLevel, Purpose::Export(false)]
+                .map(|purpose| dialogs.suggested(purpose).unwrap())
         };
         for level in ["art/yard.v2.glb", "art/yard.v2.level.toml"] {
-            assert_eq!(for_level(level), ["art/yard.v2.level.toml", "art/yard.v2-export.glb"].map(PathBuf::from));
+            assert_eq!(
+                for_level(level),
+                ["art/yard.v2.level.toml", "art/yard.v2-export.glb"].map(PathBuf::from)
+            );
         }
     }
 }

@@ -12,11 +12,18 @@ pub(crate) fn data_folder(kind: &str) -> Option<PathBuf> {
 }
 
 pub(crate) fn write_whole(path: &Path, text: &str) -> Result<(), FileError> {
-    replace(path, |draft| draft.write_all(text.as_bytes()).and_then(|()| draft.sync_all()))
+    replace(path, |draft| {
+        draft
+            .write_all(text.as_bytes())
+            .and_then(|()| draft.sync_all())
+    })
 }
 
 /// Has `write` fill a draft beside the file, which takes the file's place only if that succeeds.
-pub(crate) fn replace(path: &Path, write: impl FnOnce(&mut File) -> io::Result<()>) -> Result<(), FileError> {
+pub(crate) fn replace(
+    path: &Path,
+    write: impl FnOnce(&mut File) -> io::Result<()>,
+) -> Result<(), FileError> {
     // A link stays a link.
     let real = path.canonicalize().unwrap_or_else(|_| path.into());
     let draft = real.with_added_extension(format!("{}.tmp", std::process::id()));
@@ -28,7 +35,9 @@ pub(crate) fn replace(path: &Path, write: impl FnOnce(&mut File) -> io::Result<(
         real.parent().map_or(Ok(()), fs::create_dir_all)?;
         write(&mut File::create(&draft)?)?;
         // Some file systems have no permissions to keep.
-        permissions.into_iter().for_each(|permissions| _ = fs::set_permissions(&draft, permissions));
+        permissions
+            .into_iter()
+            .for_each(|permissions| _ = fs::set_permissions(&draft, permissions));
         fs::rename(&draft, &real)
     };
     attempt().map_err(|error| {
@@ -48,11 +57,26 @@ mod tests {
         write_whole(&path, "old").unwrap();
         let failed = replace(&path, |draft| {
             draft.write_all(b"half of the n")?;
-            assert_eq!(fs::read_to_string(&path).unwrap(), "old", "so a crash now loses nothing either");
+            assert_eq!(
+                fs::read_to_string(&path).unwrap(),
+                "old",
+                "so a crash now loses nothing either"
+            );
             Err(io::ErrorKind::StorageFull.into())
         });
-        assert!(failed.unwrap_err().to_string().ends_with("yard.level.toml: can't be written: no storage space"));
-        assert_eq!((fs::read_to_string(&path).unwrap().as_str(), fs::read_dir(&folder).unwrap().count()), ("old", 1));
+        assert!(
+            failed
+                .unwrap_err()
+                .to_string()
+                .ends_with("yard.level.toml: can't be written: no storage space")
+        );
+        assert_eq!(
+            (
+                fs::read_to_string(&path).unwrap().as_str(),
+                fs::read_dir(&folder).unwrap().count()
+            ),
+            ("old", 1)
+        );
     }
 
     #[test]
@@ -65,6 +89,11 @@ mod tests {
         write_whole(&link, "new").unwrap();
         assert!(link.is_symlink() && fs::read_to_string(&real).unwrap() == "new");
         fs::set_permissions(&real, std::os::unix::fs::PermissionsExt::from_mode(0o444)).unwrap();
-        assert!(write_whole(&real, "newer").unwrap_err().cause.ends_with("read-only"));
+        assert!(
+            write_whole(&real, "newer")
+                .unwrap_err()
+                .cause
+                .ends_with("read-only")
+        );
     }
 }

@@ -23,7 +23,8 @@ pub(crate) fn check_driver() -> Result<Shading, String> {
         ..wgpu::InstanceDescriptor::new_without_display_handle()
     });
     let adapters = bevy::tasks::block_on(instance.enumerate_adapters(backends));
-    let in_software = |adapter: &wgpu::Adapter| adapter.get_info().device_type == wgpu::DeviceType::Cpu;
+    let in_software =
+        |adapter: &wgpu::Adapter| adapter.get_info().device_type == wgpu::DeviceType::Cpu;
     match adapters.as_slice() {
         [] => Err(NO_DRIVER.into()),
         adapters if adapters.iter().all(in_software) => Ok(Shading::Solid),
@@ -33,11 +34,31 @@ pub(crate) fn check_driver() -> Result<Shading, String> {
 
 /// An app with a window, and with sound if it is wanted.
 pub(crate) fn windowed_app(close_when_requested: bool, has_sound: bool) -> Result<App, String> {
-    let resize_constraints = WindowResizeConstraints { min_width: 800.0, min_height: 480.0, ..default() };
-    let window = Window { title: "Parapet".into(), resolution: (1280, 720).into(), resize_constraints, ..default() };
-    let plugins = bevy_plugins(WindowPlugin { primary_window: Some(window), close_when_requested, ..default() });
+    let resize_constraints = WindowResizeConstraints {
+        min_width: 800.0,
+        min_height: 480.0,
+        ..default()
+    };
+    let window = Window {
+        title: "Parapet".into(),
+        resolution: (1280, 720).into(),
+        resize_constraints,
+        ..default()
+    };
+    let plugins = bevy_plugins(WindowPlugin {
+        primary_window: Some(window),
+        close_when_requested,
+        ..default()
+    });
     let mut app = App::new();
-    connect_display(&mut app, if has_sound { plugins.enable::<AudioPlugin>() } else { plugins })?;
+    connect_display(
+        &mut app,
+        if has_sound {
+            plugins.enable::<AudioPlugin>()
+        } else {
+            plugins
+        },
+    )?;
     Ok(app)
 }
 
@@ -47,14 +68,19 @@ pub(crate) fn run(mut app: App) -> Result<(), String> {
     for (_, schedule) in app.world_mut().resource_mut::<Schedules>().iter_mut() {
         schedule.set_executor(SingleThreadedExecutor::new());
     }
-    app.run().is_success().then_some(()).ok_or_else(|| "Parapet had to stop; see above".into())
+    app.run()
+        .is_success()
+        .then_some(())
+        .ok_or_else(|| "Parapet had to stop; see above".into())
 }
 
 /// Adds plugins that open the display. Bevy panics if that fails, so the panic becomes a message.
 fn connect_display(app: &mut App, plugins: bevy::app::PluginGroupBuilder) -> Result<(), String> {
     let usual = std::panic::take_hook();
     std::panic::set_hook(Box::new(|_| {}));
-    let added = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| _ = app.add_plugins(plugins)));
+    let added = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| {
+        _ = app.add_plugins(plugins)
+    }));
     std::panic::set_hook(usual);
     added.map_err(|panic| match panic.downcast_ref::<String>() {
         Some(cause) if !cause.contains("event loop") => format!("can't start: {cause}"),
@@ -65,10 +91,17 @@ fn connect_display(app: &mut App, plugins: bevy::app::PluginGroupBuilder) -> Res
 /// Bevy's plugins as the editor, `play` and `render` all want them.
 pub(crate) fn bevy_plugins(window: WindowPlugin) -> bevy::app::PluginGroupBuilder {
     // Compiling a pipeline before its first frame means that nothing is ever drawn without its tints.
-    let render = RenderPlugin { synchronous_pipeline_compilation: true, ..default() };
+    let render = RenderPlugin {
+        synchronous_pipeline_compilation: true,
+        ..default()
+    };
     DefaultPlugins
         .set(window)
         .set(render)
-        .set(LogPlugin { level: Level::ERROR, filter: "rfd=off,lightyear=off".into(), ..default() })
+        .set(LogPlugin {
+            level: Level::ERROR,
+            filter: "rfd=off,lightyear=off".into(),
+            ..default()
+        })
         .disable::<AudioPlugin>()
 }

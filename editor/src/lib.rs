@@ -56,7 +56,13 @@ impl Editor {
         title: &'static str,
         show: impl FnMut(&mut egui::Ui, &mut PanelContext) + Send + Sync + 'static,
     ) -> Self {
-        self.panels.insert(0, CustomPanel { title, show: Box::new(show) });
+        self.panels.insert(
+            0,
+            CustomPanel {
+                title,
+                show: Box::new(show),
+            },
+        );
         self
     }
 

@@ -43,7 +43,12 @@ pub(crate) const SWATCHES: [Swatch; 6] = [
         name: "Wall-run",
         colors: [[30, 110, 255], [0, 70, 190]],
     },
-    Swatch { class: Class::Ledge, overlay: Overlay::Ledge, name: "Ledge", colors: [[240, 40, 220], [240, 160, 205]] },
+    Swatch {
+        class: Class::Ledge,
+        overlay: Overlay::Ledge,
+        name: "Ledge",
+        colors: [[240, 40, 220], [240, 160, 205]],
+    },
     Swatch {
         class: Class::Grapple,
         overlay: Overlay::Grapple,
@@ -53,8 +58,11 @@ pub(crate) const SWATCHES: [Swatch; 6] = [
 ];
 
 /// Of X, Y and Z, on handles and in fields.
-pub(crate) const AXIS_COLORS: [Color32; 3] =
-    [Color32::from_rgb(245, 85, 95), Color32::from_rgb(150, 225, 70), Color32::from_rgb(80, 155, 255)];
+pub(crate) const AXIS_COLORS: [Color32; 3] = [
+    Color32::from_rgb(245, 85, 95),
+    Color32::from_rgb(150, 225, 70),
+    Color32::from_rgb(80, 155, 255),
+];
 /// The hatching on what a tag rules out.
 pub(crate) const BARRED: [u8; 3] = [52, 54, 60];
 
@@ -70,14 +78,20 @@ impl Swatch {
 
 /// The colour of a shade on a floor or on cover. Good is bluish and bad is warm, which colour-blind readers tell apart too.
 pub(crate) fn shade_color(shade: Shade) -> Srgba {
-    let (safe, wary, bad) = (Srgba::rgb_u8(20, 190, 200), Srgba::rgb_u8(255, 200, 60), Srgba::rgb_u8(235, 45, 35));
+    let (safe, wary, bad) = (
+        Srgba::rgb_u8(20, 190, 200),
+        Srgba::rgb_u8(255, 200, 60),
+        Srgba::rgb_u8(235, 45, 35),
+    );
     match shade {
         Shade::Reached => safe.with_alpha(0.45),
         Shade::Unreached => Srgba::rgba_u8(70, 30, 110, 205),
         Shade::Cover(0.0) => safe.with_alpha(0.9),
         Shade::Cover(seen) => if seen < 1.0 { wary } else { bad }.with_alpha(0.9),
         Shade::Floor(0.0, _) => Srgba::rgba_u8(30, 70, 150, 150),
-        Shade::Floor(seen, distance) => wary.mix(&bad, distance / FAR_FROM_COVER).with_alpha(0.15 + 0.35 * seen),
+        Shade::Floor(seen, distance) => wary
+            .mix(&bad, distance / FAR_FROM_COVER)
+            .with_alpha(0.15 + 0.35 * seen),
         _ => bad.with_alpha(0.7),
     }
 }
@@ -97,8 +111,19 @@ pub(crate) fn marker_color(marker: Marker) -> [u8; 3] {
 
 /// A name from a file as a label: `min_width` as "Min width", and `curved-wall` as "Curved wall".
 pub(crate) fn sentence(name: &str) -> String {
-    let words = name.replace(['_', '-'], " ").replace("wall run", "wall-run");
-    words.char_indices().map(|(at, letter)| if at == 0 { letter.to_ascii_uppercase() } else { letter }).collect()
+    let words = name
+        .replace(['_', '-'], " ")
+        .replace("wall run", "wall-run");
+    words
+        .char_indices()
+        .map(|(at, letter)| {
+            if at == 0 {
+                letter.to_ascii_uppercase()
+            } else {
+                letter
+            }
+        })
+        .collect()
 }
 
 #[cfg(test)]

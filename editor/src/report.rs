@@ -22,10 +22,16 @@ struct ReportFile {
 
 /// Keeps what `describe` says in a file, and draws without pause.
 pub(crate) fn keep<M>(app: &mut App, path: PathBuf, describe: impl IntoSystem<(), Value, M>) {
-    app.insert_resource(ReportFile { path, frame_began: Instant::now(), work: VecDeque::new() })
-        .insert_resource(bevy::winit::WinitSettings::continuous())
-        .add_systems(First, |mut file: ResMut<ReportFile>| file.frame_began = Instant::now())
-        .add_systems(Last, describe.pipe(write));
+    app.insert_resource(ReportFile {
+        path,
+        frame_began: Instant::now(),
+        work: VecDeque::new(),
+    })
+    .insert_resource(bevy::winit::WinitSettings::continuous())
+    .add_systems(First, |mut file: ResMut<ReportFile>| {
+        file.frame_began = Instant::now()
+    })
+    .add_systems(Last, describe.pipe(write));
 }
 
 fn write(In(mut report): In<Value>, mut file: ResMut<ReportFile>, frame: Res<FrameCount>) {
@@ -33,7 +39,9 @@ fn write(In(mut report): In<Value>, mut file: ResMut<ReportFile>, frame: Res<Fra
     file.work.push_front(took);
     file.work.truncate(FRAMES);
     (report["frame"], report["work_ms"]) = (json!(frame.0), json!(file.work));
-    if let Err(error) = crate::disk::replace(&file.path, |draft| draft.write_all(report.to_string().as_bytes())) {
+    if let Err(error) = crate::disk::replace(&file.path, |draft| {
+        draft.write_all(report.to_string().as_bytes())
+    }) {
         error!("{error}");
     }
 }

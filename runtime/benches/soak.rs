@@ -22,17 +22,31 @@ fn main() -> Result<ExitCode, FileError> {
     for (name, level) in &levels {
         for (seed, profile_name) in (1..).zip(&profiles) {
             let profile = Profile::load(profile_name)?;
-            let report = check(Soak::new(level, &profile, &World::new(level, &profile), seed), ticks);
+            let report = check(
+                Soak::new(level, &profile, &World::new(level, &profile), seed),
+                ticks,
+            );
             println!(
                 "{name}, {profile_name}: {} faults, at most {:.1} mm deep, {:?}",
                 report.faults.len(),
                 report.deepest * 1e3,
                 report.ticks_by_mode
             );
-            report.faults.iter().take(3).for_each(|fault| println!("  {fault}"));
+            report
+                .faults
+                .iter()
+                .take(3)
+                .for_each(|fault| println!("  {fault}"));
             faults += report.faults.len();
         }
     }
-    println!("{faults} faults in {} ticks", ticks * levels.len() * profiles.len());
-    Ok(if faults == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    println!(
+        "{faults} faults in {} ticks",
+        ticks * levels.len() * profiles.len()
+    );
+    Ok(if faults == 0 {
+        ExitCode::SUCCESS
+    } else {
+        ExitCode::FAILURE
+    })
 }

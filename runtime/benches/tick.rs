@@ -3,7 +3,10 @@
 //! `./dev bench tick [LEVEL]...`
 
 mod arguments;
-#[expect(dead_code, reason = "this benchmark plays the soak's input, but makes none of its checks")]
+#[expect(
+    dead_code,
+    reason = "this benchmark plays the soak's input, but makes none of its checks"
+)]
 mod random_play;
 
 use std::collections::BTreeMap;
@@ -30,8 +33,10 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let (profile, tick) = (Profile::default(), Duration::from_secs(1) / TICK_RATE);
     for (name, level) in levels_from_arguments()? {
         let world = World::new(&level, &profile);
-        let played: Vec<Played> =
-            Soak::new(&level, &profile, &world, 1).take(TICKS).filter(|tick| !tick.relocated).collect();
+        let played: Vec<Played> = Soak::new(&level, &profile, &world, 1)
+            .take(TICKS)
+            .filter(|tick| !tick.relocated)
+            .collect();
         let mut app = App::new();
         app.add_plugins((
             MinimalPlugins,
@@ -41,15 +46,17 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
             PhysicsPlugins::default(),
             ParapetPlugin,
         ));
-        app.insert_resource(ActiveLevel(level)).insert_resource(TimeUpdateStrategy::ManualDuration(tick));
+        app.insert_resource(ActiveLevel(level))
+            .insert_resource(TimeUpdateStrategy::ManualDuration(tick));
         app.finish();
         (0..10).for_each(|_| app.update());
         let mut access = SystemState::<MoveAndSlide>::new(app.world_mut());
         let peer = access.get_mut(app.world_mut())?;
 
         let body = &profile.body;
-        let capsules = [false, true]
-            .map(|crouched| Collider::capsule(body.radius, body.height_when(crouched) - 2.0 * body.radius));
+        let capsules = [false, true].map(|crouched| {
+            Collider::capsule(body.radius, body.height_when(crouched) - 2.0 * body.radius)
+        });
         let (config, filter, down) = (
             MoveAndSlideConfig::default(),
             SpatialQueryFilter::default(),
@@ -67,10 +74,14 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
                 }
             }
         };
-        time(0, &mut |played| _ = black_box(step(&played.before, &played.input, &profile, &world)));
+        time(0, &mut |played| {
+            _ = black_box(step(&played.before, &played.input, &profile, &world))
+        });
         time(1, &mut |Played { before, after, .. }| {
-            let (capsule, velocity) =
-                (&capsules[usize::from(before.crouched)], (after.position - before.position) / tick.as_secs_f32());
+            let (capsule, velocity) = (
+                &capsules[usize::from(before.crouched)],
+                (after.position - before.position) / tick.as_secs_f32(),
+            );
             let moved = peer.move_and_slide(
                 capsule,
                 before.center(&profile),
@@ -83,15 +94,29 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
             );
             grounded += usize::from(
                 peer.spatial_query
-                    .cast_shape(capsule, moved.position, Quat::IDENTITY, Dir3::NEG_Y, &down, &filter)
+                    .cast_shape(
+                        capsule,
+                        moved.position,
+                        Quat::IDENTITY,
+                        Dir3::NEG_Y,
+                        &down,
+                        &filter,
+                    )
                     .is_some(),
             );
         });
         assert!(grounded > 0, "avian3d never saw the level");
-        println!("{name}\n{:<10}{:>8}{:>12}{:>12}{:>8}", "mode", "ticks", "step µs", "avian3d µs", "ratio");
+        println!(
+            "{name}\n{:<10}{:>8}{:>12}{:>12}{:>8}",
+            "mode", "ticks", "step µs", "avian3d µs", "ratio"
+        );
         for (mode, (ticks, sums)) in rows {
             let [ours, theirs] = sums.map(|seconds| seconds * 1e6 / f64::from(ticks));
-            println!("{:<10}{ticks:>8}{ours:>12.1}{theirs:>12.1}{:>8.2}", mode.trim_start_matches("~ "), ours / theirs);
+            println!(
+                "{:<10}{ticks:>8}{ours:>12.1}{theirs:>12.1}{:>8.2}",
+                mode.trim_start_matches("~ "),
+                ours / theirs
+            );
         }
     }
     Ok(())

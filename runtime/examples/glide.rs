@@ -31,8 +31,10 @@ impl CustomMode for Glide {
 
     fn update(&self, tick: &mut Tick, _: &mut [f32; 8]) -> bool {
         let forward = tick.input.look().with_y(0.0).normalize_or_zero();
-        tick.state.velocity =
-            tick.state.velocity.move_towards(forward * GLIDE.x - Vec3::Y * GLIDE.y, LIFT * tick.seconds);
+        tick.state.velocity = tick
+            .state
+            .velocity
+            .move_towards(forward * GLIDE.x - Vec3::Y * GLIDE.y, LIFT * tick.seconds);
         tick.face(forward);
         let hit = tick.slide(tick.state.velocity * tick.seconds);
         hit.is_none() && tick.held(Button::Jump)
@@ -43,13 +45,19 @@ fn main() -> Result<(), FileError> {
     let mut app = App::new();
     app.add_plugins((MinimalPlugins, bevy::input::InputPlugin, ParapetPlugin))
         .insert_resource(ActiveLevel(Level::from_toml("tower", TOWER)?))
-        .insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_millis(50)))
+        .insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_millis(
+            50,
+        )))
         .add_systems(Update, report);
     app.world_mut().resource_mut::<Simulation>().add_mode(Glide);
     for (name, x, held) in [("Faller", -2.0, None), ("Glider", 2.0, Some(Button::Jump))] {
         let mut character = Character::default();
         character.input = Input::new(Vec2::Y, 0.0, held);
-        app.world_mut().spawn((Name::new(name), character, Transform::from_xyz(x, 10.0, 0.0)));
+        app.world_mut().spawn((
+            Name::new(name),
+            character,
+            Transform::from_xyz(x, 10.0, 0.0),
+        ));
     }
     app.finish();
     (0..240).for_each(|_| app.update());
@@ -61,7 +69,10 @@ fn report(mut events: MessageReader<CharacterEvent>, characters: Query<(&Name, &
         if let (Event::ModeChanged { from, to, .. }, Ok((name, character))) =
             (message.event, characters.get(message.character))
         {
-            println!("{name}: {from} to {to}, {:.1} m out", -character.state.position.z);
+            println!(
+                "{name}: {from} to {to}, {:.1} m out",
+                -character.state.position.z
+            );
         }
     }
 }

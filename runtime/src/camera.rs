@@ -55,9 +55,17 @@ pub fn guided_yaw(yaw: f32, state: &State, profile: &Profile, seconds: f32) -> f
     let Mode::WallRun(run) = state.mode else {
         return yaw;
     };
-    let (off, slack) = (turn_between(yaw_of(run.direction()), yaw), profile.camera.wall_run_yaw_slack);
+    let (off, slack) = (
+        turn_between(yaw_of(run.direction()), yaw),
+        profile.camera.wall_run_yaw_slack,
+    );
     let mut eased = off;
-    ease(&mut eased, off.clamp(-slack, slack), profile.camera.wall_run_yaw_rate, seconds);
+    ease(
+        &mut eased,
+        off.clamp(-slack, slack),
+        profile.camera.wall_run_yaw_rate,
+        seconds,
+    );
     yaw + eased - off
 }
 
@@ -68,10 +76,26 @@ impl CameraRig {
     }
 
     /// The view after `seconds` more. `state.position` may be interpolated between ticks.
-    pub fn update(&mut self, state: &State, look: &Input, profile: &Profile, world: &World, seconds: f32) -> View {
+    pub fn update(
+        &mut self,
+        state: &State,
+        look: &Input,
+        profile: &Profile,
+        world: &World,
+        seconds: f32,
+    ) -> View {
         let camera = &profile.camera;
-        let seconds = if self.height.is_none() { f32::MAX } else { seconds };
-        let level = Quat::from_euler(EulerRot::YXZ, look.yaw.to_radians(), look.pitch.to_radians(), 0.0);
+        let seconds = if self.height.is_none() {
+            f32::MAX
+        } else {
+            seconds
+        };
+        let level = Quat::from_euler(
+            EulerRot::YXZ,
+            look.yaw.to_radians(),
+            look.pitch.to_radians(),
+            0.0,
+        );
         let (right, back) = (level * Vec3::X, level * Vec3::Z);
         let (mut roll, mut kick, mut shoulder, mut distance) =
             (0.0, 0.0, FREE_SHOULDER * camera.shoulder, camera.distance);
@@ -79,13 +103,19 @@ impl CameraRig {
             // Away from the wall, whichever way the view faces.
             Mode::WallRun(run) => {
                 let side = run.out.dot(right);
-                (roll, shoulder) = (-camera.wall_run_roll * (2.0 * side).clamp(-1.0, 1.0), camera.shoulder * side);
+                (roll, shoulder) = (
+                    -camera.wall_run_roll * (2.0 * side).clamp(-1.0, 1.0),
+                    camera.shoulder * side,
+                );
             }
             Mode::Dash(_) => kick = camera.dash_kick,
             Mode::Grapple(rope) if rope.zip => kick = camera.dash_kick,
             Mode::Cover(cover) => {
                 let side = (cover.right() * cover.side.sign() + cover.out * 0.5).dot(right);
-                (shoulder, distance) = (camera.shoulder * (3.0 * side).clamp(-1.0, 1.0), camera.cover_distance);
+                (shoulder, distance) = (
+                    camera.shoulder * (3.0 * side).clamp(-1.0, 1.0),
+                    camera.cover_distance,
+                );
             }
             _ => {}
         }
@@ -96,7 +126,12 @@ impl CameraRig {
             (roll, kick) = (0.0, 0.0);
         }
         ease(&mut self.roll, roll, EASE, seconds);
-        ease(&mut self.kick, kick, if kick > 0.0 { 3.0 * EASE } else { EASE }, seconds);
+        ease(
+            &mut self.kick,
+            kick,
+            if kick > 0.0 { 3.0 * EASE } else { EASE },
+            seconds,
+        );
         ease(&mut self.shoulder, shoulder, EASE, seconds);
         ease(&mut self.distance, distance, EASE, seconds);
 
@@ -106,14 +141,26 @@ impl CameraRig {
         let head = upright.eye(profile);
         let (mut height, feet) = self.height.unwrap_or((head.y, state.position.y));
         // Only steps and crouching are smoothed. A jump or a fall is followed exactly.
-        height += if state.is_grounded() { 0.0 } else { state.position.y - feet };
+        height += if state.is_grounded() {
+            0.0
+        } else {
+            state.position.y - feet
+        };
         ease(&mut height, head.y, HEIGHT_EASE, seconds);
-        height = height.clamp(head.y - profile.body.height / 2.0, head.y + profile.body.height / 2.0);
+        height = height.clamp(
+            head.y - profile.body.height / 2.0,
+            head.y + profile.body.height / 2.0,
+        );
         self.height = Some((height, state.position.y));
 
         // From the middle of the body, which is surely free, one swept leg at a time.
         let clock = seconds_at(state.tick);
-        let pivot = reach(world, state.center(profile), head.with_y(height) - state.center(profile), clock);
+        let pivot = reach(
+            world,
+            state.center(profile),
+            head.with_y(height) - state.center(profile),
+            clock,
+        );
         let beside = reach(world, pivot, right * self.shoulder, clock);
         let eye = reach(world, beside, back * self.distance, clock);
         // A wall pushes the camera in at once, and it eases back out.
@@ -129,6 +176,11 @@ impl CameraRig {
 /// How far the camera's ball gets along `motion`.
 fn reach(world: &World, from: Vec3, motion: Vec3, clock: f64) -> Vec3 {
     let ball = Capsule::ball(Vec3::ZERO, RADIUS);
-    let nearby = Nearby::gather(world, from, ball.bounds().union(ball.moved(motion).bounds()), clock);
+    let nearby = Nearby::gather(
+        world,
+        from,
+        ball.bounds().union(ball.moved(motion).bounds()),
+        clock,
+    );
     from + motion * nearby.sweep(ball, motion).map_or(1.0, |(share, _)| share)
 }

@@ -37,7 +37,14 @@ pub(crate) struct Progress {
 
 impl Progress {
     fn new(start: Start) -> Self {
-        Self { passed: 0, start, respawn: start, respawns: 0, seconds: 0.0, feet: start.position }
+        Self {
+            passed: 0,
+            start,
+            respawn: start,
+            respawns: 0,
+            seconds: 0.0,
+            feet: start.position,
+        }
     }
 }
 
@@ -46,7 +53,10 @@ impl Course {
     pub fn new(level: &Level, start: Start) -> Self {
         let stages = Gate::stages(level);
         Self {
-            checkpoints: stages.iter().filter(|stage| stage[0].order.is_some()).count(),
+            checkpoints: stages
+                .iter()
+                .filter(|stage| stage[0].order.is_some())
+                .count(),
             stages: stages.into(),
             progress: Progress::new(start),
         }
@@ -54,7 +64,10 @@ impl Course {
 
     #[cfg(feature = "net")]
     pub(crate) fn at(&self, progress: Progress) -> Self {
-        Self { progress, ..self.clone() }
+        Self {
+            progress,
+            ..self.clone()
+        }
     }
 
     #[cfg(feature = "net")]
@@ -65,14 +78,20 @@ impl Course {
     /// Follows the character through a tick of `seconds`. Returns whether it passed a checkpoint or the finish.
     #[doc(hidden)]
     pub fn advance(&mut self, state: &State, profile: &Profile, seconds: f32) -> bool {
-        let path = [std::mem::replace(&mut self.progress.feet, state.position), state.position];
-        let has_not_set_off = self.progress.seconds == 0.0 && flat(path[1] - path[0]).length() < TOLERANCE;
+        let path = [
+            std::mem::replace(&mut self.progress.feet, state.position),
+            state.position,
+        ];
+        let has_not_set_off =
+            self.progress.seconds == 0.0 && flat(path[1] - path[0]).length() < TOLERANCE;
         if self.is_finished() || has_not_set_off {
             return false;
         }
         self.progress.seconds += seconds;
         let mut next = self.stages.get(self.progress.passed).into_iter().flatten();
-        let Some(gate) = next.find(|gate| gate.volume.is_touched(path, &profile.body, state.crouched)) else {
+        let Some(gate) =
+            next.find(|gate| gate.volume.is_touched(path, &profile.body, state.crouched))
+        else {
             return false;
         };
         if self.progress.passed < self.checkpoints {
@@ -95,9 +114,13 @@ impl Course {
     ) -> Option<Start> {
         self.advance(state, profile, TICK_SECONDS);
         if is_asked && self.is_finished() {
-            self.progress = Progress { respawns: self.progress.respawns, ..Progress::new(self.progress.start) };
+            self.progress = Progress {
+                respawns: self.progress.respawns,
+                ..Progress::new(self.progress.start)
+            };
         }
-        let has_fallen = state.position.y < world.bounds().min.y.min(self.progress.respawn.position.y) - ABYSS;
+        let has_fallen =
+            state.position.y < world.bounds().min.y.min(self.progress.respawn.position.y) - ABYSS;
         (is_asked || has_fallen || events.iter().any(Event::is_fatal)).then(|| self.respawn())
     }
 
@@ -128,7 +151,11 @@ impl Course {
 
     /// Where the gates are that count next. There are none if the level has no course, or it is done.
     pub fn next_gates(&self) -> impl Iterator<Item = Vec3> {
-        self.stages.get(self.progress.passed).into_iter().flatten().map(|gate| gate.place.position)
+        self.stages
+            .get(self.progress.passed)
+            .into_iter()
+            .flatten()
+            .map(|gate| gate.place.position)
     }
 
     /// Whether the finish has been reached, after all checkpoints.

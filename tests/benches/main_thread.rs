@@ -10,11 +10,22 @@ use parapet_tests::Editor;
 const FRAMES: usize = 200;
 
 fn main() {
-    let level = parapet_tests::bench_arguments().pop().unwrap_or("arena".into());
+    let level = parapet_tests::bench_arguments()
+        .pop()
+        .unwrap_or("arena".into());
     // One survey thread leaves a core for the frame, as any machine with a graphics card has.
     // The middle of the view, which is dragged, is the origin.
-    let mut editor =
-        Editor::start(&[&level, "--shading", "solid", "--threads", "1", "--eye", "3,9,9", "--target", "0,0,0"]);
+    let mut editor = Editor::start(&[
+        &level,
+        "--shading",
+        "solid",
+        "--threads",
+        "1",
+        "--eye",
+        "3,9,9",
+        "--target",
+        "0,0,0",
+    ]);
     let idle = time(&mut editor, "idle", None, |_, _| {});
     editor.send("mousemove 610 385 click 1 mousedown 1");
     time(&mut editor, "dragging", Some(idle), |editor, turn| {
@@ -29,14 +40,26 @@ fn main() {
 }
 
 /// Prints the median and the 99th percentile of an activity's frames, and returns the first.
-fn time(editor: &mut Editor, name: &str, idle: Option<f64>, mut act: impl FnMut(&mut Editor, usize)) -> f64 {
+fn time(
+    editor: &mut Editor,
+    name: &str,
+    idle: Option<f64>,
+    mut act: impl FnMut(&mut Editor, usize),
+) -> f64 {
     let (first, mut frames) = (editor.frames(1)["frame"].as_u64(), BTreeMap::new());
     for turn in 0.. {
         act(editor, turn);
         let report = editor.frames(1);
         let numbers = first.unwrap_or_default()..=report["frame"].as_u64().unwrap_or_default();
-        frames
-            .extend(numbers.rev().zip(report["work_ms"].as_array().into_iter().flatten().filter_map(|it| it.as_f64())));
+        frames.extend(
+            numbers.rev().zip(
+                report["work_ms"]
+                    .as_array()
+                    .into_iter()
+                    .flatten()
+                    .filter_map(|it| it.as_f64()),
+            ),
+        );
         if frames.len() >= FRAMES {
             break;
         }
@@ -44,6 +67,9 @@ fn time(editor: &mut Editor, name: &str, idle: Option<f64>, mut act: impl FnMut(
     let mut times: Vec<f64> = frames.into_values().collect();
     times.sort_by(f64::total_cmp);
     let (median, slow) = (times[times.len() / 2], times[times.len() * 99 / 100]);
-    println!("{name}: {median:.1} ms, {:.2} times idle; 99th percentile {slow:.1} ms", median / idle.unwrap_or(median));
+    println!(
+        "{name}: {median:.1} ms, {:.2} times idle; 99th percentile {slow:.1} ms",
+        median / idle.unwrap_or(median)
+    );
     median
 }

@@ -17,16 +17,26 @@ impl Host {
     /// Starts one, and waits until it listens.
     pub fn start(arguments: &[&str]) -> Self {
         let mut command = crate::parapet();
-        command.args(["serve", "--bind", "127.0.0.1:0"]).args(arguments).stdout(Stdio::piped());
+        command
+            .args(["serve", "--bind", "127.0.0.1:0"])
+            .args(arguments)
+            .stdout(Stdio::piped());
         let mut process = Owned(command.spawn().expect("the server starts"));
         let log = BufReader::new(process.0.stdout.take().expect("it is piped")).lines();
-        let mut host = Self { address: String::new(), log, _process: process };
+        let mut host = Self {
+            address: String::new(),
+            log,
+            _process: process,
+        };
         host.address = host.next_line().trim_start_matches("Listening on ").into();
         host
     }
 
     /// Waits for the next line of its log.
     pub fn next_line(&mut self) -> String {
-        self.log.next().and_then(Result::ok).expect("the server is running")
+        self.log
+            .next()
+            .and_then(Result::ok)
+            .expect("the server is running")
     }
 }

@@ -19,14 +19,24 @@ pub fn parapet() -> Command {
         .nth(2)
         .expect("tests are built in `deps`")
         .join(format!("parapet{}", std::env::consts::EXE_SUFFIX));
-    assert!(binary.exists(), "{} is not built; run `cargo build --workspace --all-targets`", binary.display());
+    assert!(
+        binary.exists(),
+        "{} is not built; run `cargo build --workspace --all-targets`",
+        binary.display()
+    );
     let mut command = Command::new(binary);
-    command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").env_remove("WAYLAND_SOCKET");
+    command
+        .env_remove("DISPLAY")
+        .env_remove("WAYLAND_DISPLAY")
+        .env_remove("WAYLAND_SOCKET");
     command
 }
 
 /// What a benchmark was given. Paths in that are from the workspace, so this goes there from the crate, where cargo starts it.
 pub fn bench_arguments() -> Vec<String> {
     std::env::set_current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/..")).expect("the workspace");
-    std::env::args().skip(1).filter(|argument| argument != "--bench").collect()
+    std::env::args()
+        .skip(1)
+        .filter(|argument| argument != "--bench")
+        .collect()
 }

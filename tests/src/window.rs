@@ -23,7 +23,11 @@ impl Drop for Owned {
             return;
         }
         // A polite signal first lets Xvfb remove its socket.
-        if !Command::new("kill").arg(self.0.id().to_string()).status().is_ok_and(|status| status.success()) {
+        if !Command::new("kill")
+            .arg(self.0.id().to_string())
+            .status()
+            .is_ok_and(|status| status.success())
+        {
             let _ = self.0.kill();
         }
         let _ = self.0.wait();
@@ -40,11 +44,19 @@ pub struct Editor {
 
 fn launch(arguments: &[&str], display: &str, home: &Path) -> Owned {
     let mut editor = crate::parapet();
-    editor.args(arguments).arg("--report").arg(home.join("report.json")).env("DISPLAY", display);
+    editor
+        .args(arguments)
+        .arg("--report")
+        .arg(home.join("report.json"))
+        .env("DISPLAY", display);
     editor.envs(["XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_RUNTIME_DIR"].map(|name| (name, home)));
     // With no session bus there is no file dialog, whatever desktop the tests are run from.
     Owned(
-        editor.env_remove("DBUS_SESSION_BUS_ADDRESS").env_remove("WAYLAND_DISPLAY").spawn().expect("the editor starts"),
+        editor
+            .env_remove("DBUS_SESSION_BUS_ADDRESS")
+            .env_remove("WAYLAND_DISPLAY")
+            .spawn()
+            .expect("the editor starts"),
     )
 }
 
@@ -54,22 +66,46 @@ impl Editor {
         let folder = tempfile::tempdir().expect("a temporary folder");
         let mut server = Command::new("Xvfb");
         server
-            .args(["-displayfd", "1", "-screen", "0", "1280x720x24", "-nolisten", "tcp", "-fbdir"])
+            .args([
+                "-displayfd",
+                "1",
+                "-screen",
+                "0",
+                "1280x720x24",
+                "-nolisten",
+                "tcp",
+                "-fbdir",
+            ])
             .arg(folder.path());
-        let mut server = Owned(server.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().expect("Xvfb is installed"));
+        let mut server = Owned(
+            server
+                .stdout(Stdio::piped())
+                .stderr(Stdio::null())
+                .spawn()
+                .expect("Xvfb is installed"),
+        );
         let mut number = String::new();
         BufReader::new(server.0.stdout.as_mut().expect("it is piped"))
             .read_line(&mut number)
             .expect("Xvfb names its display");
         let display = format!(":{}", number.trim());
-        let mut editor = Self { editor: launch(arguments, &display, folder.path()), _server: server, display, folder };
+        let mut editor = Self {
+            editor: launch(arguments, &display, folder.path()),
+            _server: server,
+            display,
+            folder,
+        };
         editor.take_focus();
         editor
     }
 
     /// Kills the editor as a crash would, and starts another for the same user.
     pub fn kill_and_restart(&mut self, arguments: &[&str]) -> Value {
-        self.editor.0.kill().and_then(|()| self.editor.0.wait()).expect("the editor is running");
+        self.editor
+            .0
+            .kill()
+            .and_then(|()| self.editor.0.wait())
+            .expect("the editor is running");
         std::fs::remove_file(self.folder.path().join("report.json")).expect("it has reported");
         self.editor = launch(arguments, &self.display, self.folder.path());
         self.take_focus()
@@ -82,7 +118,8 @@ impl Editor {
 
     /// What the editor says of itself, as of its latest frame.
     pub fn report(&self) -> Value {
-        let text = std::fs::read_to_string(self.folder.path().join("report.json")).unwrap_or_default();
+        let text =
+            std::fs::read_to_string(self.folder.path().join("report.json")).unwrap_or_default();
         serde_json::from_str(&text).unwrap_or_default()
     }
 
@@ -94,8 +131,14 @@ impl Editor {
             if test(&report) {
                 return report;
             }
-            assert!(matches!(self.editor.0.try_wait(), Ok(None)), "the editor ended before {what}");
-            assert!(started.elapsed() < PATIENCE, "still waiting for {what}: {report}");
+            assert!(
+                matches!(self.editor.0.try_wait(), Ok(None)),
+                "the editor ended before {what}"
+            );
+            assert!(
+                started.elapsed() < PATIENCE,
+                "still waiting for {what}: {report}"
+            );
             std::thread::sleep(Duration::from_millis(5));
         }
     }
@@ -123,7 +166,10 @@ impl Editor {
     }
 
     fn xdotool<'a>(&mut self, words: impl IntoIterator<Item = &'a str>) -> Value {
-        let status = Command::new("xdotool").args(words).env("DISPLAY", &self.display).status();
+        let status = Command::new("xdotool")
+            .args(words)
+            .env("DISPLAY", &self.display)
+            .status();
         assert!(status.expect("xdotool is installed").success());
         self.frames(LATENCY)
     }
@@ -135,9 +181,10 @@ impl Editor {
         let (eye, rotation, angle, [min, max]): (Vec3, Quat, f32, [Vec2; 2]) =
             serde_json::from_value(fields.into()).expect("a lens");
         let seen = rotation.inverse() * (Vec3::from(point) - eye);
-        (min.midpoint(max) + Vec2::new(seen.x, -seen.y) / -seen.z * (max.y - min.y) / 2.0 / (angle / 2.0).tan())
-            .as_uvec2()
-            .into()
+        (min.midpoint(max)
+            + Vec2::new(seen.x, -seen.y) / -seen.z * (max.y - min.y) / 2.0 / (angle / 2.0).tan())
+        .as_uvec2()
+        .into()
     }
 
     /// Puts the mouse on a point of the level.
@@ -173,7 +220,9 @@ impl Editor {
 
     /// Whether a report says that the character has been in a mode.
     pub fn has_used(report: &Value, mode: &str) -> bool {
-        report["play"]["modes"].as_array().is_some_and(|modes| modes.contains(&mode.into()))
+        report["play"]["modes"]
+            .as_array()
+            .is_some_and(|modes| modes.contains(&mode.into()))
     }
 
     /// The screen, from the X server's own memory, which is in the XWD format.

@@ -35,10 +35,18 @@ pub(super) static ACTIONS: &[Action] = &[
     marker::<5>("Place a threat"),
     marker::<6>("Place a hint"),
     marker::<7>("Place a sign"),
-    editing("Place a grapple anchor", |model| hook(model, "Grapple anchor", Vec3::splat(0.5))),
-    editing("Place a grapple pole", |model| hook(model, "Grapple pole", Vec3::new(0.25, 6.0, 0.25))),
-    editing("Place a moving platform", |model| mover(model, "Platform", Vec3::new(2.0, 0.25, 2.0), new_platform())),
-    editing("Place a prop", |model| mover(model, "Prop", Vec3::splat(0.75), NEW_PROP)),
+    editing("Place a grapple anchor", |model| {
+        hook(model, "Grapple anchor", Vec3::splat(0.5))
+    }),
+    editing("Place a grapple pole", |model| {
+        hook(model, "Grapple pole", Vec3::new(0.25, 6.0, 0.25))
+    }),
+    editing("Place a moving platform", |model| {
+        mover(model, "Platform", Vec3::new(2.0, 0.25, 2.0), new_platform())
+    }),
+    editing("Place a prop", |model| {
+        mover(model, "Prop", Vec3::splat(0.75), NEW_PROP)
+    }),
 ];
 
 const fn shape<const INDEX: usize>(name: &'static str) -> Action {
@@ -47,7 +55,12 @@ const fn shape<const INDEX: usize>(name: &'static str) -> Action {
 }
 
 const fn marker<const INDEX: usize>(name: &'static str) -> Action {
-    editing(name, |model| model.hold(Object::marker(sentence(Marker::KINDS[INDEX].0), Marker::KINDS[INDEX].1)))
+    editing(name, |model| {
+        model.hold(Object::marker(
+            sentence(Marker::KINDS[INDEX].0),
+            Marker::KINDS[INDEX].1,
+        ))
+    })
 }
 
 fn hook(model: &mut Model, name: &str, size: Vec3) {

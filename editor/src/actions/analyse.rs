@@ -8,14 +8,21 @@ use crate::settings::Floors;
 use crate::tools::Tool;
 
 pub(super) static ACTIONS: &[Action] = &[
-    editing("Route tool", |model| (model.tools.tool, model.session.reveal) = (Tool::Route, Some("Routes")))
-        .on(Key::Y)
-        .showing(|model| model.tools.tool == Tool::Route),
-    editing("Route round the whole course", round_course).showing(|model| model.analysis.round_course),
-    editing("Arc tool", |model| model.tools.tool = Tool::Arc).on(Key::J).showing(|model| model.tools.tool == Tool::Arc),
-    editing("Play the route as a ghost", |model| model.session.ghost = model.session.ghost.is_none().then_some(0.0))
-        .only_if(|model| matches!(model.analysis.route, Some(Ok(_))))
-        .showing(|model| model.session.ghost.is_some()),
+    editing("Route tool", |model| {
+        (model.tools.tool, model.session.reveal) = (Tool::Route, Some("Routes"))
+    })
+    .on(Key::Y)
+    .showing(|model| model.tools.tool == Tool::Route),
+    editing("Route round the whole course", round_course)
+        .showing(|model| model.analysis.round_course),
+    editing("Arc tool", |model| model.tools.tool = Tool::Arc)
+        .on(Key::J)
+        .showing(|model| model.tools.tool == Tool::Arc),
+    editing("Play the route as a ghost", |model| {
+        model.session.ghost = model.session.ghost.is_none().then_some(0.0)
+    })
+    .only_if(|model| matches!(model.analysis.route, Some(Ok(_))))
+    .showing(|model| model.session.ghost.is_some()),
     editing("Clear the route and trails", clear).only_if(|model| {
         !model.analysis.ends.is_empty()
             || model.analysis.round_course
@@ -29,11 +36,17 @@ pub(super) static ACTIONS: &[Action] = &[
     always("Exposure", |model| switch(model, Floors::Exposure))
         .on(Key::Num6)
         .showing(|model| shows(model, Floors::Exposure)),
-    always("Only tints that are reached", |model| model.settings.overlays.only_reached ^= true)
-        .showing(|model| model.settings.overlays.only_reached),
-    always("Problems", |model| model.session.reveal = Some("Problems")).on(Key::F4).apart(),
-    editing("Verify the tints", |model| (model.proof.wanted, model.session.reveal) = (true, Some("Verify")))
-        .on(Key::F7),
+    always("Only tints that are reached", |model| {
+        model.settings.overlays.only_reached ^= true
+    })
+    .showing(|model| model.settings.overlays.only_reached),
+    always("Problems", |model| model.session.reveal = Some("Problems"))
+        .on(Key::F4)
+        .apart(),
+    editing("Verify the tints", |model| {
+        (model.proof.wanted, model.session.reveal) = (true, Some("Verify"))
+    })
+    .on(Key::F7),
 ];
 
 fn shows(model: &Model, floors: Floors) -> bool {
@@ -46,10 +59,19 @@ fn switch(model: &mut Model, floors: Floors) {
 
 fn round_course(model: &mut Model) {
     model.analysis.round_course ^= true;
-    (model.analysis.ends, model.session.ghost, model.session.reveal) = (Vec::new(), None, Some("Routes"));
+    (
+        model.analysis.ends,
+        model.session.ghost,
+        model.session.reveal,
+    ) = (Vec::new(), None, Some("Routes"));
 }
 
 fn clear(model: &mut Model) {
     model.analysis.round_course = false;
-    (model.analysis.ends, model.session.ghost, model.playtests.shown, model.tools.arcs) = Default::default();
+    (
+        model.analysis.ends,
+        model.session.ghost,
+        model.playtests.shown,
+        model.tools.arcs,
+    ) = Default::default();
 }

@@ -9,7 +9,13 @@ use crate::tools::Tool;
 
 /// The grids that the keys step through, in metres.
 const GRIDS: [f32; 8] = [0.01, 0.05, 0.1, 0.25, 0.5, 1.0, 2.0, 4.0];
-const TOOLS: [Tool; 5] = [Tool::Select, Tool::Move, Tool::Turn, Tool::Scale, Tool::Ruler];
+const TOOLS: [Tool; 5] = [
+    Tool::Select,
+    Tool::Move,
+    Tool::Turn,
+    Tool::Scale,
+    Tool::Ruler,
+];
 
 pub(super) static ACTIONS: &[Action] = &[
     tool::<0>("Select tool", Key::Q),
@@ -52,7 +58,9 @@ pub(super) static ACTIONS: &[Action] = &[
 ];
 
 const fn tool<const INDEX: usize>(name: &'static str, key: Key) -> Action {
-    editing(name, |model| model.tools.tool = TOOLS[INDEX]).on(key).showing(|model| model.tools.tool == TOOLS[INDEX])
+    editing(name, |model| model.tools.tool = TOOLS[INDEX])
+        .on(key)
+        .showing(|model| model.tools.tool == TOOLS[INDEX])
 }
 
 fn step_grid(model: &mut Model, grid: Option<f32>) {
@@ -77,6 +85,9 @@ fn drop_to_floor(model: &mut Model) {
 fn nudge(model: &mut Model, way: Vec3) {
     let right = model.orbit.transform().right();
     let right = Vec3::AXES[right.abs().max_position()] * right.signum();
-    let by = (right * way.x + Vec3::Y * way.y + right.cross(Vec3::Y) * way.z) * model.settings.snap.max(GRIDS[0]);
-    model.document.transform("nudging", Affine3A::from_translation(by));
+    let by = (right * way.x + Vec3::Y * way.y + right.cross(Vec3::Y) * way.z)
+        * model.settings.snap.max(GRIDS[0]);
+    model
+        .document
+        .transform("nudging", Affine3A::from_translation(by));
 }

@@ -51,7 +51,10 @@ pub(crate) static MENUS: [(&str, &[Action]); 8] = [
 ];
 
 static HELP: &[Action] = &[
-    always("Commands…", |model| model.session.palette = Some(String::new())).with(Modifiers::COMMAND, Key::P),
+    always("Commands…", |model| {
+        model.session.palette = Some(String::new())
+    })
+    .with(Modifiers::COMMAND, Key::P),
     always("Keys", |model| model.session.help ^= true).on(Key::F1),
 ];
 
@@ -81,11 +84,17 @@ const fn always(name: &'static str, run: fn(&mut Model)) -> Action {
 }
 
 const fn editing(name: &'static str, run: fn(&mut Model)) -> Action {
-    Action { when: When::Editing, ..always(name, run) }
+    Action {
+        when: When::Editing,
+        ..always(name, run)
+    }
 }
 
 const fn playing(name: &'static str, run: fn(&mut Model)) -> Action {
-    Action { when: When::Playing, ..always(name, run) }
+    Action {
+        when: When::Playing,
+        ..always(name, run)
+    }
 }
 
 /// An action on what is selected, locked or not.
@@ -100,7 +109,10 @@ const fn unlocked(name: &'static str, run: fn(&mut Model)) -> Action {
 
 impl Action {
     const fn with(self, modifiers: Modifiers, key: Key) -> Self {
-        Self { key: Some(KeyboardShortcut::new(modifiers, key)), ..self }
+        Self {
+            key: Some(KeyboardShortcut::new(modifiers, key)),
+            ..self
+        }
     }
 
     const fn on(self, key: Key) -> Self {
@@ -108,11 +120,17 @@ impl Action {
     }
 
     const fn like(self, control: Control) -> Self {
-        Self { control: Some(control), ..self }
+        Self {
+            control: Some(control),
+            ..self
+        }
     }
 
     const fn apart(self) -> Self {
-        Self { starts_group: true, ..self }
+        Self {
+            starts_group: true,
+            ..self
+        }
     }
 
     const fn only_if(self, possible: fn(&Model) -> bool) -> Self {
@@ -120,11 +138,15 @@ impl Action {
     }
 
     const fn showing(self, is_on: fn(&Model) -> bool) -> Self {
-        Self { is_on: Some(is_on), ..self }
+        Self {
+            is_on: Some(is_on),
+            ..self
+        }
     }
 
     pub fn is_possible(&self, model: &Model) -> bool {
-        (self.when == When::Always || (self.when == When::Playing) == model.play.is_on()) && (self.possible)(model)
+        (self.when == When::Always || (self.when == When::Playing) == model.play.is_on())
+            && (self.possible)(model)
     }
 
     pub fn take(&self, model: &mut Model) {

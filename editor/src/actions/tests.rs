@@ -15,8 +15,13 @@ use crate::model::Model;
 #[test]
 fn no_key_means_two_things_at_once() {
     for (index, action) in all().enumerate() {
-        let together = |other: &&Action| action.when == other.when || [action.when, other.when].contains(&When::Always);
-        let clash = all().take(index).filter(together).find(|other| other.key.is_some() && other.key == action.key);
+        let together = |other: &&Action| {
+            action.when == other.when || [action.when, other.when].contains(&When::Always)
+        };
+        let clash = all()
+            .take(index)
+            .filter(together)
+            .find(|other| other.key.is_some() && other.key == action.key);
         // Esc puts a tool down first, and only then selects nothing.
         let expected = (action.name == "Select nothing").then_some("Put the tool down");
         assert_eq!(clash.map(|other| other.name), expected, "{}", action.name);
@@ -33,27 +38,58 @@ fn the_manual_lists_every_action_that_has_a_key() {
 
 #[test]
 fn each_preset_has_its_own_action() {
-    let names: Vec<_> = all().filter_map(|action| action.name.strip_prefix("Preset: ")).skip(1).collect();
+    let names: Vec<_> = all()
+        .filter_map(|action| action.name.strip_prefix("Preset: "))
+        .skip(1)
+        .collect();
     assert_eq!(names.len(), Preset::all().count());
-    Preset::all().zip(names).for_each(|(preset, name)| assert!(name.replace(' ', "-").ends_with(preset.name())));
+    Preset::all()
+        .zip(names)
+        .for_each(|(preset, name)| assert!(name.replace(' ', "-").ends_with(preset.name())));
 }
 
 /// The actions that can change a level.
 fn editing_actions() -> Vec<&'static Action> {
-    let menus = MENUS.iter().filter(|(menu, _)| ["Edit", "Add", "Arrange"].contains(menu));
-    menus.flat_map(|(_, actions)| *actions).filter(|action| !["Undo", "Redo"].contains(&action.name)).collect()
+    let menus = MENUS
+        .iter()
+        .filter(|(menu, _)| ["Edit", "Add", "Arrange"].contains(menu));
+    menus
+        .flat_map(|(_, actions)| *actions)
+        .filter(|action| !["Undo", "Redo"].contains(&action.name))
+        .collect()
 }
 
 /// What is done with the mouse and the inspector, which have no actions.
 fn use_the_mouse(model: &mut Model, choice: usize, [a, b, c]: [f32; 3]) {
     let (document, vector) = (&mut *model.document, Vec3::new(a, b, c));
-    let nodes: Vec<Target> =
-        document.level().placed_nodes().iter().map(|placed| document.target_of(placed.id)).collect();
-    let targets: Vec<Target> = document.level().objects.keys().map(|id| Target::from(*id)).chain(nodes).collect();
-    let nth = |share: f32| targets.get((share.abs().fract() * targets.len() as f32) as usize).copied();
+    let nodes: Vec<Target> = document
+        .level()
+        .placed_nodes()
+        .iter()
+        .map(|placed| document.target_of(placed.id))
+        .collect();
+    let targets: Vec<Target> = document
+        .level()
+        .objects
+        .keys()
+        .map(|id| Target::from(*id))
+        .chain(nodes)
+        .collect();
+    let nth = |share: f32| {
+        targets
+            .get((share.abs().fract() * targets.len() as f32) as usize)
+            .copied()
+    };
     let drag = |by: fn(Vec3) -> Affine3A| [0.5, 1.0].map(|share| by(vector * share));
     let steps = match choice {
-        0 => return document.select([a, b, c].into_iter().filter_map(nth).take(1 + a.abs() as usize % 3)),
+        0 => {
+            return document.select(
+                [a, b, c]
+                    .into_iter()
+                    .filter_map(nth)
+                    .take(1 + a.abs() as usize % 3),
+            );
+        }
         1 => return document.select(targets.last().copied()),
         2 => drag(Affine3A::from_translation),
         3 => drag(|turn| Affine3A::from_quat(Quat::from_scaled_axis(turn))),
@@ -61,16 +97,28 @@ fn use_the_mouse(model: &mut Model, choice: usize, [a, b, c]: [f32; 3]) {
         5 => drag(|far| Affine3A::from_translation(far * 2e4)),
         6 => {
             let block = Block::new(Shape::KINDS[a.abs() as usize % 8].1, vector.abs() + 0.01);
-            return document.apply("drawing", |edit| edit.insert_selected(Object::block("A \"quoted\"\nname", block)));
+            return document.apply("drawing", |edit| {
+                edit.insert_selected(Object::block("A \"quoted\"\nname", block))
+            });
         }
         7 => {
-            let part = document.selected().and_then(|it| document.parts_of(it).last().map(|name| name.to_string()));
+            let part = document
+                .selected()
+                .and_then(|it| document.parts_of(it).last().map(|name| name.to_string()));
             document.set_preset(part.as_deref(), Preset::all().nth(a.abs() as usize));
             return document.set_tag(part.as_deref(), Tag::NoCover, b > 0.0);
         }
-        _ => return model.tools.stamp.iter().for_each(|stamp| stamp.put(document, Some((vector, Vec3::Y)), 0.25)),
+        _ => {
+            return model
+                .tools
+                .stamp
+                .iter()
+                .for_each(|stamp| stamp.put(document, Some((vector, Vec3::Y)), 0.25));
+        }
     };
-    steps.into_iter().for_each(|by| document.preview("dragging", |edit| edit.transform(by)));
+    steps
+        .into_iter()
+        .for_each(|by| document.preview("dragging", |edit| edit.transform(by)));
     document.commit_transform(steps[1]);
 }
 

@@ -84,7 +84,10 @@ impl Analysis {
 
     /// How much of its present stage is done, from 0 to 1, or `None` if all is current.
     pub fn progress(&self) -> Option<f32> {
-        self.job.as_ref().map(|job| job.watch.progress()).or((self.begun != self.wanted).then_some(0.0))
+        self.job
+            .as_ref()
+            .map(|job| job.watch.progress())
+            .or((self.begun != self.wanted).then_some(0.0))
     }
 
     fn take_in(&mut self, finding: Finding, tints: &mut Tints, revision: u64) {
@@ -95,7 +98,9 @@ impl Analysis {
                 self.totals = Some(totals);
                 tints.meshes.extend(meshes);
             }
-            Finding::Problems(problems) => (self.problems, self.problems_revision) = (problems, revision),
+            Finding::Problems(problems) => {
+                (self.problems, self.problems_revision) = (problems, revision)
+            }
         }
     }
 }
@@ -109,10 +114,18 @@ pub(super) fn keep_current(
     let (analysis, overlays) = (&mut *analysis, &settings.overlays);
     if analysis.generation != document.generation() {
         analysis.job.iter().for_each(|job| job.watch.stop());
-        (*analysis, tints.wash) =
-            (Analysis { generation: document.generation(), ..Analysis::default() }, Some(Wash::default()));
+        (*analysis, tints.wash) = (
+            Analysis {
+                generation: document.generation(),
+                ..Analysis::default()
+            },
+            Some(Wash::default()),
+        );
     }
-    let (without, ends) = (analysis.without.clone(), analysis.ends.as_slice().try_into().ok());
+    let (without, ends) = (
+        analysis.without.clone(),
+        analysis.ends.as_slice().try_into().ok(),
+    );
     let question = Question {
         revision: document.revision(),
         without,
@@ -121,23 +134,43 @@ pub(super) fn keep_current(
         floors: overlays.floors,
         only_reached: overlays.only_reached,
     };
-    if let Some(old) = analysis.wanted.replace(question.clone()).filter(|old| *old != question) {
+    if let Some(old) = analysis
+        .wanted
+        .replace(question.clone())
+        .filter(|old| *old != question)
+    {
         analysis.job.iter().for_each(|job| job.watch.stop());
         analysis.begun = None;
-        analysis.route.take_if(|_| (old.ends, old.round_course) != (question.ends, question.round_course));
-        tints.wash = (old.floors != question.floors).then(Wash::default).or(tints.wash.take());
-        if analysis.totals.take_if(|_| !question.only_reached).is_some() {
+        analysis
+            .route
+            .take_if(|_| (old.ends, old.round_course) != (question.ends, question.round_course));
+        tints.wash = (old.floors != question.floors)
+            .then(Wash::default)
+            .or(tints.wash.take());
+        if analysis
+            .totals
+            .take_if(|_| !question.only_reached)
+            .is_some()
+        {
             let all = tints.survey.meshes();
             tints.meshes.extend(all);
         }
     }
     if let Some(mut job) = analysis.job.take() {
         let is_over = job.thread.is_finished();
-        let findings = job.findings.get_mut().into_iter().flat_map(|findings| findings.try_iter());
+        let findings = job
+            .findings
+            .get_mut()
+            .into_iter()
+            .flat_map(|findings| findings.try_iter());
         findings
             .filter(|_| !job.watch.is_stopped())
             .for_each(|finding| analysis.take_in(finding, &mut tints, question.revision));
-        if is_over { analysis.routes = job.thread.join().unwrap_or_default() } else { analysis.job = Some(job) }
+        if is_over {
+            analysis.routes = job.thread.join().unwrap_or_default()
+        } else {
+            analysis.job = Some(job)
+        }
     }
     // The tints come first, and a drag keeps them busy.
     if analysis.job.is_none()
@@ -146,19 +179,35 @@ pub(super) fn keep_current(
         && !document.is_previewing()
     {
         analysis.begun = Some(question.clone());
-        let (watch, (found, findings), mut routes) =
-            (Arc::new(Watch::default()), channel(), std::mem::take(&mut analysis.routes));
-        let (level, survey, watched) = (document.level().clone(), tints.survey.clone(), watch.clone());
+        let (watch, (found, findings), mut routes) = (
+            Arc::new(Watch::default()),
+            channel(),
+            std::mem::take(&mut analysis.routes),
+        );
+        let (level, survey, watched) = (
+            document.level().clone(),
+            tints.survey.clone(),
+            watch.clone(),
+        );
         let work = move || {
             // A pool of its own, so that the tints of the next edit don't queue behind it.
-            let pool = rayon::ThreadPoolBuilder::new().num_threads(rayon::current_num_threads()).build();
+            let pool = rayon::ThreadPoolBuilder::new()
+                .num_threads(rayon::current_num_threads())
+                .build();
             pool.into_iter().for_each(|pool| {
-                _ = pool.install(|| answer(&question, &level, &survey, &mut routes, &watched, &found))
+                _ = pool
+                    .install(|| answer(&question, &level, &survey, &mut routes, &watched, &found))
             });
             routes
         };
-        analysis.job =
-            std::thread::Builder::new().spawn(work).ok().map(|thread| Job { thread, watch, findings: findings.into() });
+        analysis.job = std::thread::Builder::new()
+            .spawn(work)
+            .ok()
+            .map(|thread| Job {
+                thread,
+                watch,
+                findings: findings.into(),
+            });
     }
 }
 
@@ -170,10 +219,14 @@ fn answer(
     watch: &Watch,
     found: &Sender<Finding>,
 ) -> Option<()> {
-    let (world, tell) = (survey.rules().world, |finding| found.send(finding).ok().filter(|()| !watch.is_stopped()));
+    let (world, tell) = (survey.rules().world, |finding| {
+        found.send(finding).ok().filter(|()| !watch.is_stopped())
+    });
     let profile = Ability::remove(question.without.iter().copied(), survey.rules().profile);
     if routes.moves_played() == 0 {
-        tell(Finding::Problems(problems::find_without_routes(level, survey)))?;
+        tell(Finding::Problems(problems::find_without_routes(
+            level, survey,
+        )))?;
     }
     let start = default_start(level, &profile, world).map(|start| start.position);
     let graph = routes.graph(world, &profile, start.unwrap_or_default(), watch)?;
@@ -183,19 +236,30 @@ fn answer(
     let reach = std::cell::LazyCell::new(|| graph.reach(level, start?, watch));
     if question.round_course {
         let from = reach.as_ref().zip(start).ok_or(NoRoute::Start);
-        tell(Finding::Route(from.and_then(|(reach, start)| reach.course(level, start, watch))))?;
+        tell(Finding::Route(from.and_then(|(reach, start)| {
+            reach.course(level, start, watch)
+        })))?;
     }
     tell(match question.floors {
         Some(Floors::Exposure) => Finding::Floors(None, survey.exposure(level, &graph)),
         Some(Floors::Reach) => Finding::Floors(
-            reach.as_ref().map(|it| REACH_SHADES.map(|shade| it.area(shade))),
+            reach
+                .as_ref()
+                .map(|it| REACH_SHADES.map(|shade| it.area(shade))),
             reach.as_ref().map(|it| it.wash()).unwrap_or_default(),
         ),
         None => Finding::Floors(None, Wash::default()),
     })?;
     if question.only_reached {
-        let reached = reach.as_ref().map_or_else(|| survey.clone(), |reach| survey.only_reached(reach));
+        let reached = reach
+            .as_ref()
+            .map_or_else(|| survey.clone(), |reach| survey.only_reached(reach));
         tell(Finding::Reached(reached.totals(), reached.meshes()))?;
     }
-    tell(Finding::Problems(problems::find(level, survey, reach.as_ref(), watch)))
+    tell(Finding::Problems(problems::find(
+        level,
+        survey,
+        reach.as_ref(),
+        watch,
+    )))
 }

@@ -14,6 +14,10 @@ pub(crate) use tints::{Tints, keep_current as keep_tints_current};
 use crate::document::DocumentSystems;
 
 pub(crate) fn plugin(app: &mut App) {
-    let systems = (tints::keep_current, analysis::keep_current, proof::keep_going);
+    let systems = (
+        tints::keep_current,
+        analysis::keep_current,
+        proof::keep_going,
+    );
     app.add_systems(Update, systems.chain().after(DocumentSystems));
 }

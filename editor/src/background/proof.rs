@@ -39,11 +39,17 @@ pub(crate) fn describe(miss: &Miss) -> &'static str {
 impl Proof {
     /// How much is done, from 0 to 1, while it is under way.
     pub fn progress(&self) -> Option<f32> {
-        self.job.as_ref().map(|(_, watch)| watch.progress()).or(self.wanted.then_some(0.0))
+        self.job
+            .as_ref()
+            .map(|(_, watch)| watch.progress())
+            .or(self.wanted.then_some(0.0))
     }
 
     pub fn stop(&mut self) {
-        self.job.take().into_iter().for_each(|(_, watch)| watch.stop());
+        self.job
+            .take()
+            .into_iter()
+            .for_each(|(_, watch)| watch.stop());
         (self.verdict, self.wanted) = (None, false);
     }
 }
@@ -56,8 +62,20 @@ pub(super) fn keep_going(document: Res<Document>, tints: Res<Tints>, mut proof: 
         proof.stop();
         let (survey, watch) = (tints.survey.clone(), Arc::new(Watch::default()));
         let watched = watch.clone();
-        let work = move || verify(&survey, survey.rules().world, survey.rules().profile, SAMPLES as usize, 0, &watched);
-        proof.job = std::thread::Builder::new().spawn(work).ok().map(|thread| (thread, watch));
+        let work = move || {
+            verify(
+                &survey,
+                survey.rules().world,
+                survey.rules().profile,
+                SAMPLES as usize,
+                0,
+                &watched,
+            )
+        };
+        proof.job = std::thread::Builder::new()
+            .spawn(work)
+            .ok()
+            .map(|thread| (thread, watch));
     }
     if let Some((thread, _)) = proof.job.take_if(|(thread, _)| thread.is_finished()) {
         proof.verdict = thread.join().ok();

@@ -54,32 +54,61 @@ struct Worker {
 impl Tints {
     /// Tints that were surveyed beforehand.
     pub fn finished(survey: Survey, wash: Option<Wash>) -> Self {
-        Self { meshes: survey.meshes(), survey, wash, ..Self::default() }
+        Self {
+            meshes: survey.meshes(),
+            survey,
+            wash,
+            ..Self::default()
+        }
     }
 
     /// How much of the outstanding work is done, from 0 to 1, or `None` if there is none.
     pub fn progress(&self, document: &Document) -> Option<f32> {
         let busy = self.waiting > 0 || self.revision != document.revision();
-        busy.then(|| if self.waiting == 0 { 0.0 } else { 1.0 - self.waiting as f32 / self.backlog as f32 })
+        busy.then(|| {
+            if self.waiting == 0 {
+                0.0
+            } else {
+                1.0 - self.waiting as f32 / self.backlog as f32
+            }
+        })
     }
 }
 
 pub(crate) fn keep_current(document: Res<Document>, mut tints: ResMut<Tints>) {
     let tints = &mut *tints;
-    if tints.worker.as_ref().is_none_or(|worker| worker.generation != document.generation()) {
+    if tints
+        .worker
+        .as_ref()
+        .is_none_or(|worker| worker.generation != document.generation())
+    {
         // The old worker stops when it finds that its channels have closed.
         let ((requests, received), (answered, answers)) = (channel(), channel());
         std::thread::spawn(move || work(&received, &answered));
-        let worker = Worker { generation: document.generation(), requests, answers: Mutex::new(answers) };
-        *tints = Tints { worker: Some(worker), focus: tints.focus, ..Tints::default() };
+        let worker = Worker {
+            generation: document.generation(),
+            requests,
+            answers: Mutex::new(answers),
+        };
+        *tints = Tints {
+            worker: Some(worker),
+            focus: tints.focus,
+            ..Tints::default()
+        };
     }
-    let Some(Worker { requests, answers, .. }) = &mut tints.worker else {
+    let Some(Worker {
+        requests, answers, ..
+    }) = &mut tints.worker
+    else {
         return;
     };
     let (revision, is_edit) = (document.revision(), tints.sent.0 != document.revision());
     if is_edit || (tints.waiting > 0 && tints.sent.1 != tints.focus) {
         tints.sent = (revision, tints.focus);
-        let focus = document.frame().filter(|_| is_edit).map_or(tints.focus, |frame| frame.center());
+        let focus = document
+            .frame()
+            .filter(|_| is_edit)
+            .map_or(tints.focus, |frame| frame.center());
         let _ = requests.send(Request {
             world: document.world().clone(),
             profile: document.profile().clone(),
@@ -87,10 +116,18 @@ pub(crate) fn keep_current(document: Res<Document>, mut tints: ResMut<Tints>) {
             focus,
         });
     }
-    for answer in answers.get_mut().into_iter().flat_map(|answers| answers.try_iter()) {
+    for answer in answers
+        .get_mut()
+        .into_iter()
+        .flat_map(|answers| answers.try_iter())
+    {
         tints.survey.follow(&answer.update);
         tints.meshes.extend(answer.meshes);
-        tints.backlog = if answer.waiting == 0 { 0 } else { tints.backlog.max(answer.waiting) };
+        tints.backlog = if answer.waiting == 0 {
+            0
+        } else {
+            tints.backlog.max(answer.waiting)
+        };
         (tints.revision, tints.waiting) = (answer.revision, answer.waiting);
     }
 }
@@ -99,13 +136,25 @@ pub(crate) fn keep_current(document: Res<Document>, mut tints: ResMut<Tints>) {
 fn work(requests: &Receiver<Request>, answers: &Sender<Answer>) {
     let (mut survey, mut revision, mut focus) = (Survey::default(), 0, Vec3::ZERO);
     loop {
-        let waited = if survey.stale_tiles() == 0 { requests.recv().ok() } else { None };
+        let waited = if survey.stale_tiles() == 0 {
+            requests.recv().ok()
+        } else {
+            None
+        };
         if let Some(request) = waited.into_iter().chain(requests.try_iter()).last() {
             survey.retarget(&request.world, &request.profile);
             (revision, focus) = (request.revision, request.focus);
         }
         let update = survey.refresh(focus, 2 * rayon::current_num_threads());
-        if answers.send(Answer { revision, meshes: update.meshes(), update, waiting: survey.stale_tiles() }).is_err() {
+        if answers
+            .send(Answer {
+                revision,
+                meshes: update.meshes(),
+                update,
+                waiting: survey.stale_tiles(),
+            })
+            .is_err()
+        {
             return;
         }
     }

@@ -26,12 +26,27 @@ pub(super) struct Arguments {
     weaker: Weaker,
 }
 
-pub(super) fn run(arguments: &Arguments, options: &Options, out: &mut impl Write) -> Result<(), Failure> {
-    let (profile, level) = (arguments.weaker.profile(options)?, options.level(&arguments.file)?);
+pub(super) fn run(
+    arguments: &Arguments,
+    options: &Options,
+    out: &mut impl Write,
+) -> Result<(), Failure> {
+    let (profile, level) = (
+        arguments.weaker.profile(options)?,
+        options.level(&arguments.file)?,
+    );
     let survey = Survey::new(&World::new(&level, &profile), &profile);
-    let all = watched("Searching", |watch| find(&level, &survey, survey.reach(&level, watch).as_ref(), watch));
-    let (dismissed, problems): (Vec<Problem>, Vec<Problem>) = all.into_iter().partition(|problem| problem.dismissed);
-    let count = |severity: Severity| problems.iter().filter(|problem| problem.severity == severity).count();
+    let all = watched("Searching", |watch| {
+        find(&level, &survey, survey.reach(&level, watch).as_ref(), watch)
+    });
+    let (dismissed, problems): (Vec<Problem>, Vec<Problem>) =
+        all.into_iter().partition(|problem| problem.dismissed);
+    let count = |severity: Severity| {
+        problems
+            .iter()
+            .filter(|problem| problem.severity == severity)
+            .count()
+    };
     let [errors, warnings, hints] = [Severity::Error, Severity::Warning, Severity::Hint].map(count);
     if arguments.json {
         let describe = |problem: &Problem| {
@@ -48,15 +63,47 @@ pub(super) fn run(arguments: &Arguments, options: &Options, out: &mut impl Write
         )?;
     } else {
         for group in problems.chunk_by(|a, b| (a.check, a.severity) == (b.check, b.severity)) {
-            let shown = if group[0].severity == Severity::Hint { LISTED } else { group.len() };
-            for Problem { severity, check, at, reason, .. } in group.iter().take(shown) {
-                writeln!(out, "{}: {} at {:.2},{:.2},{:.2}: {reason}", severity.name(), check.name, at.x, at.y, at.z)?;
+            let shown = if group[0].severity == Severity::Hint {
+                LISTED
+            } else {
+                group.len()
+            };
+            for Problem {
+                severity,
+                check,
+                at,
+                reason,
+                ..
+            } in group.iter().take(shown)
+            {
+                writeln!(
+                    out,
+                    "{}: {} at {:.2},{:.2},{:.2}: {reason}",
+                    severity.name(),
+                    check.name,
+                    at.x,
+                    at.y,
+                    at.z
+                )?;
             }
             if group.len() > shown {
-                writeln!(out, "hint: {}: {} more, which --json lists", group[0].check.name, group.len() - shown)?;
+                writeln!(
+                    out,
+                    "hint: {}: {} more, which --json lists",
+                    group[0].check.name,
+                    group.len() - shown
+                )?;
             }
         }
-        writeln!(out, "Errors: {errors}, warnings: {warnings}, hints: {hints}, dismissed: {}", dismissed.len())?;
+        writeln!(
+            out,
+            "Errors: {errors}, warnings: {warnings}, hints: {hints}, dismissed: {}",
+            dismissed.len()
+        )?;
     }
-    if errors == 0 { Ok(()) } else { Err(Failure::Findings) }
+    if errors == 0 {
+        Ok(())
+    } else {
+        Err(Failure::Findings)
+    }
 }

@@ -19,9 +19,16 @@ pub(super) struct Arguments {
     report: Option<PathBuf>,
 }
 
-pub(super) fn run(arguments: Arguments, options: &Options, panels: Vec<CustomPanel>) -> Result<(), Failure> {
+pub(super) fn run(
+    arguments: Arguments,
+    options: &Options,
+    panels: Vec<CustomPanel>,
+) -> Result<(), Failure> {
     let profile = options.profile()?;
-    if let Some(missing) = arguments.file.as_ref().filter(|file| !file.exists() && crate::levels::named(file).is_none())
+    if let Some(missing) = arguments
+        .file
+        .as_ref()
+        .filter(|file| !file.exists() && crate::levels::named(file).is_none())
     {
         return Err(parapet_runtime::FileError::new(
             missing.display(),
@@ -29,11 +36,24 @@ pub(super) fn run(arguments: Arguments, options: &Options, panels: Vec<CustomPan
         )
         .into());
     }
-    let orbit =
-        arguments.view.eye.map(|_| arguments.view.orbit(Orbit::default())).transpose().map_err(Failure::Other)?;
+    let orbit = arguments
+        .view
+        .eye
+        .map(|_| arguments.view.orbit(Orbit::default()))
+        .transpose()
+        .map_err(Failure::Other)?;
     let default_shading = graphics::check_driver().map_err(Failure::Other)?;
-    let profile_name = options.profile.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-    let Arguments { file, view: ViewOptions { shading, .. }, report } = arguments;
+    let profile_name = options
+        .profile
+        .file_stem()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .into_owned();
+    let Arguments {
+        file,
+        view: ViewOptions { shading, .. },
+        report,
+    } = arguments;
     app::run(Launch {
         file,
         scale: options.scale,

@@ -29,5 +29,7 @@ pub(super) struct Arguments {
 pub(super) fn run(arguments: &Arguments, options: &Options) -> Result<(), Failure> {
     let (profile, level) = (options.profile()?, options.level(&arguments.file)?);
     let export = Export::new(&arguments.out, &level, arguments.tints, arguments.reached)?;
-    Ok(export.write(level.clone(), || Survey::new(&World::new(&level, &profile), &profile))?)
+    Ok(export.write(level.clone(), || {
+        Survey::new(&World::new(&level, &profile), &profile)
+    })?)
 }

@@ -74,7 +74,9 @@ enum Command {
     /// Hosts a networked game; needs no display
     Serve(serve::Arguments),
     /// Prints a script that completes commands in a shell
-    #[command(after_help = "Example:\n  parapet completions bash > ~/.local/share/bash-completion/completions/parapet")]
+    #[command(
+        after_help = "Example:\n  parapet completions bash > ~/.local/share/bash-completion/completions/parapet"
+    )]
     Completions {
         /// Which shell
         #[arg(ignore_case = true)]
@@ -100,28 +102,39 @@ enum Failure {
 
 /// Runs the command that the process was started with.
 pub(crate) fn run(panels: Vec<CustomPanel>) -> ExitCode {
-    let Arguments { editor, command, options } = Arguments::parse();
+    let Arguments {
+        editor,
+        command,
+        options,
+    } = Arguments::parse();
     let mut out = BufWriter::new(std::io::stdout());
-    let outcome = options.start_threads().and_then(|()| match (command, editor.file.clone()) {
-        (Some(_), Some(file)) => Err(Failure::Other(format!("put {} after the command's name", file.display()))),
-        (Some(Command::Survey(arguments)), _) => survey::run(&arguments, &options, &mut out),
-        (Some(Command::Probe(arguments)), _) => probe::run(&arguments, &options, &mut out),
-        (Some(Command::Simulate(arguments)), _) => simulate::run(&arguments, &options, &mut out),
-        (Some(Command::Verify(arguments)), _) => verify::run(&arguments, &options, &mut out),
-        (Some(Command::Render(arguments)), _) => render::run(&arguments, &options),
-        (Some(Command::Check(arguments)), _) => check::run(&arguments, &options, &mut out),
-        (Some(Command::Route(arguments)), _) => route::run(&arguments, &options, &mut out),
-        (Some(Command::Export(arguments)), _) => export::run(&arguments, &options),
-        (Some(Command::Play(arguments)), _) => play::run(arguments, &options),
-        (Some(Command::Serve(arguments)), _) => serve::run(&arguments, &options, &mut out),
-        (Some(Command::Completions { shell }), _) => {
-            // The generator would panic on a closed pipe, so it writes to memory.
-            let mut script = Vec::new();
-            clap_complete::generate(shell, &mut Arguments::command(), "parapet", &mut script);
-            Ok(out.write_all(&script)?)
-        }
-        (None, _) => edit::run(editor, &options, panels),
-    });
+    let outcome = options
+        .start_threads()
+        .and_then(|()| match (command, editor.file.clone()) {
+            (Some(_), Some(file)) => Err(Failure::Other(format!(
+                "put {} after the command's name",
+                file.display()
+            ))),
+            (Some(Command::Survey(arguments)), _) => survey::run(&arguments, &options, &mut out),
+            (Some(Command::Probe(arguments)), _) => probe::run(&arguments, &options, &mut out),
+            (Some(Command::Simulate(arguments)), _) => {
+                simulate::run(&arguments, &options, &mut out)
+            }
+            (Some(Command::Verify(arguments)), _) => verify::run(&arguments, &options, &mut out),
+            (Some(Command::Render(arguments)), _) => render::run(&arguments, &options),
+            (Some(Command::Check(arguments)), _) => check::run(&arguments, &options, &mut out),
+            (Some(Command::Route(arguments)), _) => route::run(&arguments, &options, &mut out),
+            (Some(Command::Export(arguments)), _) => export::run(&arguments, &options),
+            (Some(Command::Play(arguments)), _) => play::run(arguments, &options),
+            (Some(Command::Serve(arguments)), _) => serve::run(&arguments, &options, &mut out),
+            (Some(Command::Completions { shell }), _) => {
+                // The generator would panic on a closed pipe, so it writes to memory.
+                let mut script = Vec::new();
+                clap_complete::generate(shell, &mut Arguments::command(), "parapet", &mut script);
+                Ok(out.write_all(&script)?)
+            }
+            (None, _) => edit::run(editor, &options, panels),
+        });
     match out.flush().map_err(Failure::from).and(outcome) {
         Ok(()) => ExitCode::SUCCESS,
         Err(Failure::Findings) => ExitCode::from(1),

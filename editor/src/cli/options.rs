@@ -14,7 +14,12 @@ use std::path::{Path, PathBuf};
 #[derive(clap::Args)]
 pub(super) struct Options {
     /// The character: default, parkour, tactical, or a profile file
-    #[arg(long, global = true, value_name = "NAME|FILE", default_value = "default")]
+    #[arg(
+        long,
+        global = true,
+        value_name = "NAME|FILE",
+        default_value = "default"
+    )]
     pub profile: PathBuf,
     /// Multiplies every length, for a file that is not in metres
     #[arg(long, global = true, value_name = "F", default_value = "1", value_parser = scale, allow_hyphen_values = true)]
@@ -57,7 +62,8 @@ pub(super) struct Weaker {
 impl Options {
     pub fn start_threads(&self) -> Result<(), Failure> {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.map_or(0, usize::from));
-        pool.build_global().map_err(|error| Failure::Other(format!("can't start threads: {error}")))
+        pool.build_global()
+            .map_err(|error| Failure::Other(format!("can't start threads: {error}")))
     }
 
     pub fn profile(&self) -> Result<Profile, FileError> {
@@ -70,21 +76,28 @@ impl Options {
             return built_in.level(&self.profile()?, self.scale);
         }
         let loaded = Level::open(file, self.scale)?;
-        loaded.warnings.iter().for_each(|warning| tell(format_args!("warning: {warning}")));
+        loaded
+            .warnings
+            .iter()
+            .for_each(|warning| tell(format_args!("warning: {warning}")));
         Ok(loaded.level)
     }
 }
 
 impl Secret {
     pub fn text(&self) -> String {
-        let variable = || std::env::var_os("PARAPET_SECRET").map(|text| text.to_string_lossy().into_owned());
+        let variable =
+            || std::env::var_os("PARAPET_SECRET").map(|text| text.to_string_lossy().into_owned());
         self.secret.clone().or_else(variable).unwrap_or_default()
     }
 }
 
 impl Weaker {
     pub fn profile(&self, options: &Options) -> Result<Profile, FileError> {
-        Ok(Ability::remove(self.without.iter().copied(), &options.profile()?))
+        Ok(Ability::remove(
+            self.without.iter().copied(),
+            &options.profile()?,
+        ))
     }
 }
 
@@ -93,7 +106,9 @@ impl ViewOptions {
     pub fn orbit(&self, framed: Orbit) -> Result<Orbit, String> {
         match (self.eye, self.target.unwrap_or(framed.focus)) {
             (None, _) => Ok(framed),
-            (Some(eye), target) if eye.distance(target) < 1e-3 => Err("--eye and --target are the same point".into()),
+            (Some(eye), target) if eye.distance(target) < 1e-3 => {
+                Err("--eye and --target are the same point".into())
+            }
             (Some(eye), target) => Ok(Orbit::looking(eye, target)),
         }
     }

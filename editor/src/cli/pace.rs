@@ -14,7 +14,14 @@ pub(super) struct Pace(Option<Instant>);
 impl Pace {
     pub fn wait(&mut self) {
         let now = Instant::now();
-        let last = self.0.filter(|last| now.saturating_duration_since(*last) < CATCH_UP).unwrap_or(now);
-        std::thread::sleep(self.0.insert(last + Duration::from_secs(1) / TICK_RATE).saturating_duration_since(now));
+        let last = self
+            .0
+            .filter(|last| now.saturating_duration_since(*last) < CATCH_UP)
+            .unwrap_or(now);
+        std::thread::sleep(
+            self.0
+                .insert(last + Duration::from_secs(1) / TICK_RATE)
+                .saturating_duration_since(now),
+        );
     }
 }

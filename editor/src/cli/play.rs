@@ -39,27 +39,55 @@ pub(super) struct Arguments {
 pub(super) fn run(arguments: Arguments, options: &Options) -> Result<(), Failure> {
     let (profile, mut level, mut online) = (options.profile()?, None, None);
     if let Some(file) = &arguments.file {
-        let opened = level.insert(Opened::read(Opening::named(file), options.scale, &profile, |_| {})?);
-        opened.warnings.iter().for_each(|warning| tell(format_args!("warning: {warning}")));
+        let opened = level.insert(Opened::read(
+            Opening::named(file),
+            options.scale,
+            &profile,
+            |_| {},
+        )?);
+        opened
+            .warnings
+            .iter()
+            .for_each(|warning| tell(format_args!("warning: {warning}")));
         check_whole(file, &opened.level)?;
         default_start(&opened.level, &profile, &opened.world)
             .ok_or_else(|| FileError::new(file.display(), NetError::NoStart))?;
         if let Some(server) = arguments.connect {
-            let (arena, secret) = (Arena::new(&opened.level, profile.clone())?, arguments.secret.text());
+            let (arena, secret) = (
+                Arena::new(&opened.level, profile.clone())?,
+                arguments.secret.text(),
+            );
             let dial: Dial = Box::new(move || Client::connect(server, arena.clone(), &secret));
             online = Some((wait_until_in(dial()?)?, dial));
         }
     }
     let default_shading = graphics::check_driver().map_err(Failure::Other)?;
-    let Arguments { shading, report, .. } = arguments;
-    player::run(Launch { level, online, profile, shading, default_shading, report }).map_err(Failure::Other)
+    let Arguments {
+        shading, report, ..
+    } = arguments;
+    player::run(Launch {
+        level,
+        online,
+        profile,
+        shading,
+        default_shading,
+        report,
+    })
+    .map_err(Failure::Other)
 }
 
 /// Refuses a level that lacks an import, which would be played with holes in it.
 pub(super) fn check_whole(file: &Path, level: &Level) -> Result<(), FileError> {
-    let missing = level.objects.values().filter(|it| !it.hidden).find_map(Object::unread_import);
+    let missing = level
+        .objects
+        .values()
+        .filter(|it| !it.hidden)
+        .find_map(Object::unread_import);
     missing.map_or(Ok(()), |import| {
-        let cause = format!("it needs {}. To hand a level on as one file, export it as .glb", import.path.display());
+        let cause = format!(
+            "it needs {}. To hand a level on as one file, export it as .glb",
+            import.path.display()
+        );
         Err(FileError::new(file.display(), cause))
     })
 }

@@ -23,9 +23,16 @@ pub(super) struct Arguments {
     points: PathBuf,
 }
 
-pub(super) fn run(arguments: &Arguments, options: &Options, out: &mut impl Write) -> Result<(), Failure> {
+pub(super) fn run(
+    arguments: &Arguments,
+    options: &Options,
+    out: &mut impl Write,
+) -> Result<(), Failure> {
     let (profile, points) = (options.profile()?, read_points(&arguments.points)?);
-    let survey = Survey::new(&World::new(&options.level(&arguments.file)?, &profile), &profile);
+    let survey = Survey::new(
+        &World::new(&options.level(&arguments.file)?, &profile),
+        &profile,
+    );
     for (point, normal) in points {
         let hit = survey.surface_at(point, normal);
         let reading = hit.map(|hit| survey.read(&hit)).unwrap_or_default();
@@ -46,19 +53,24 @@ pub(super) fn run(arguments: &Arguments, options: &Options, out: &mut impl Write
 /// Each point with its unit normal. Blank lines are skipped.
 fn read_points(path: &Path) -> Result<Vec<(Vec3, Vec3)>, FileError> {
     let text = read_text(path)?;
-    let lines = (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty());
+    let lines = (1..)
+        .zip(text.lines())
+        .filter(|(_, line)| !line.trim().is_empty());
     let points = lines.map(|(number, line)| {
-        let json: Value =
-            serde_json::from_str(line).map_err(|error| FileError::from_json(path.display(), number, &error))?;
-        read_point(&json).map_err(|cause| FileError::new(path.display(), cause).at(format_args!("line {number}")))
+        let json: Value = serde_json::from_str(line)
+            .map_err(|error| FileError::from_json(path.display(), number, &error))?;
+        read_point(&json).map_err(|cause| {
+            FileError::new(path.display(), cause).at(format_args!("line {number}"))
+        })
     });
     points.collect()
 }
 
 fn read_point(json: &Value) -> Result<(Vec3, Vec3), String> {
     let vector = |key: &str| {
-        let fields =
-            json.as_object().ok_or("each line must be one object, as in {\"at\": [0, 1, 0], \"normal\": [0, 0, 1]}")?;
+        let fields = json.as_object().ok_or(
+            "each line must be one object, as in {\"at\": [0, 1, 0], \"normal\": [0, 0, 1]}",
+        )?;
         let (_, value) = fields
             .iter()
             .find(|(name, _)| name.trim().eq_ignore_ascii_case(key))
@@ -66,7 +78,14 @@ fn read_point(json: &Value) -> Result<(Vec3, Vec3), String> {
         let vector = serde_json::from_value::<Vec3>(value.clone())
             .ok()
             .filter(|vector| vector.abs().max_element() <= MAX_COORDINATE);
-        vector.ok_or(format!("`{key}` must be three numbers within ±{MAX_COORDINATE}"))
+        vector.ok_or(format!(
+            "`{key}` must be three numbers within ±{MAX_COORDINATE}"
+        ))
     };
-    Ok((vector("at")?, vector("normal")?.try_normalize().ok_or("`normal` has no direction")?))
+    Ok((
+        vector("at")?,
+        vector("normal")?
+            .try_normalize()
+            .ok_or("`normal` has no direction")?,
+    ))
 }

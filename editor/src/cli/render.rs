@@ -54,62 +54,106 @@ pub(super) struct Arguments {
 struct Shown(Vec<Overlay>);
 
 fn overlays(list: &str) -> Result<Shown, String> {
-    let names =
-        list.split(',').map(|name| name.trim().replace('_', "-")).filter(|name| !name.eq_ignore_ascii_case("none"));
+    let names = list
+        .split(',')
+        .map(|name| name.trim().replace('_', "-"))
+        .filter(|name| !name.eq_ignore_ascii_case("none"));
     let parse = |name: String| {
-        Overlay::from_str(&name, true).map_err(|_| format!("`{name}` is not cover, wall-run, ledge, grapple or none"))
+        Overlay::from_str(&name, true)
+            .map_err(|_| format!("`{name}` is not cover, wall-run, ledge, grapple or none"))
     };
     names.map(parse).collect::<Result<_, _>>().map(Shown)
 }
 
 fn size(text: &str) -> Result<UVec2, String> {
-    let side = |side: &str| side.trim().parse().ok().filter(|side| (16..=8192).contains(side));
-    let size =
-        text.split_once(['x', 'X', '×']).and_then(|(width, height)| Some(UVec2::new(side(width)?, side(height)?)));
+    let side = |side: &str| {
+        side.trim()
+            .parse()
+            .ok()
+            .filter(|side| (16..=8192).contains(side))
+    };
+    let size = text
+        .split_once(['x', 'X', '×'])
+        .and_then(|(width, height)| Some(UVec2::new(side(width)?, side(height)?)));
     size.ok_or_else(|| "a size is like 1280x720, with sides from 16 to 8192".into())
 }
 
 pub(super) fn run(arguments: &Arguments, options: &Options) -> Result<(), Failure> {
     let profile = options.profile()?;
     let unwritable = |cause: &dyn std::fmt::Display| {
-        FileError::new(arguments.out.display(), format_args!("can't be written: {cause}"))
+        FileError::new(
+            arguments.out.display(),
+            format_args!("can't be written: {cause}"),
+        )
     };
-    let format = image::ImageFormat::from_path(&arguments.out).ok().filter(image::ImageFormat::writing_enabled);
+    let format = image::ImageFormat::from_path(&arguments.out)
+        .ok()
+        .filter(image::ImageFormat::writing_enabled);
     let format = format.ok_or_else(|| unwritable(&"its name must end in .png, .jpg or .webp"))?;
-    let opened = Opened::read(Opening::named(&arguments.file), options.scale, &profile, |_| {})?;
-    opened.warnings.iter().for_each(|warning| tell(format_args!("warning: {warning}")));
+    let opened = Opened::read(
+        Opening::named(&arguments.file),
+        options.scale,
+        &profile,
+        |_| {},
+    )?;
+    opened
+        .warnings
+        .iter()
+        .for_each(|warning| tell(format_args!("warning: {warning}")));
     let mut framed = Orbit::default();
-    framed.frame_level(&opened.world, arguments.size.x as f32 / arguments.size.y as f32);
+    framed.frame_level(
+        &opened.world,
+        arguments.size.x as f32 / arguments.size.y as f32,
+    );
     let orbit = arguments.view.orbit(framed).map_err(Failure::Other)?;
     let default_shading = graphics::check_driver().map_err(Failure::Other)?;
 
     let mut settings = Settings::default();
     (settings.shading, settings.overlays.grey_level) = (arguments.view.shading, arguments.grey);
     if let Some(Shown(shown)) = &arguments.overlays {
-        settings.overlays.hidden = Overlay::ALL.into_iter().filter(|overlay| !shown.contains(overlay)).collect();
+        settings.overlays.hidden = Overlay::ALL
+            .into_iter()
+            .filter(|overlay| !shown.contains(overlay))
+            .collect();
     }
     settings.overlays.floors = arguments.floors;
     let any_shown = settings.overlays.shows_any() || arguments.floors.is_some();
-    let survey = if any_shown { Survey::new(&opened.world, &profile) } else { Survey::default() };
+    let survey = if any_shown {
+        Survey::new(&opened.world, &profile)
+    } else {
+        Survey::default()
+    };
     let wash = arguments.floors.and_then(|floors| {
         let reach = survey.reach(&opened.level, &Watch::default())?;
-        Some(if floors == Floors::Reach { reach.wash() } else { survey.exposure(&opened.level, reach.graph()) })
+        Some(if floors == Floors::Reach {
+            reach.wash()
+        } else {
+            survey.exposure(&opened.level, reach.graph())
+        })
     });
     let mut document = Document::new(profile);
     document.open(opened.name, opened.level, opened.world);
 
-    let no_window = WindowPlugin { primary_window: None, exit_condition: ExitCondition::DontExit, ..default() };
+    let no_window = WindowPlugin {
+        primary_window: None,
+        exit_condition: ExitCondition::DontExit,
+        ..default()
+    };
     let plugins = graphics::bevy_plugins(no_window)
         .disable::<WinitPlugin>()
         .disable::<PipelinedRenderingPlugin>()
         .disable::<bevy::gilrs::GilrsPlugin>();
     let mut app = App::new();
     app.add_plugins((plugins, ViewportPlugin { default_shading }));
-    app.insert_resource(document).insert_resource(Tints::finished(survey, wash)).insert_resource(opened.pictures);
+    app.insert_resource(document)
+        .insert_resource(Tints::finished(survey, wash))
+        .insert_resource(opened.pictures);
     app.insert_resource(settings).insert_resource(orbit);
     let picture = photograph(&mut app, arguments.size)
         .ok_or_else(|| Failure::Other("the graphics driver returned no picture".into()))?;
-    Ok(picture.save_with_format(&arguments.out, format).map_err(|error| unwritable(&error))?)
+    Ok(picture
+        .save_with_format(&arguments.out, format)
+        .map_err(|error| unwritable(&error))?)
 }
 
 fn photograph(app: &mut App, size: UVec2) -> Option<image::RgbImage> {
@@ -122,9 +166,11 @@ fn photograph(app: &mut App, size: UVec2) -> Option<image::RgbImage> {
     app.finish();
     app.cleanup();
     (0..WARM_UP).for_each(|_| app.update());
-    app.world_mut().spawn(Screenshot::image(target)).observe(move |taken: On<ScreenshotCaptured>| {
-        let _ = sender.send(taken.image.clone());
-    });
+    app.world_mut().spawn(Screenshot::image(target)).observe(
+        move |taken: On<ScreenshotCaptured>| {
+            let _ = sender.send(taken.image.clone());
+        },
+    );
     let image = (0..PATIENCE).find_map(|_| {
         app.update();
         receiver.try_recv().ok()

@@ -34,32 +34,55 @@ pub(super) struct Arguments {
     weaker: Weaker,
 }
 
-pub(super) fn run(arguments: &Arguments, options: &Options, out: &mut impl Write) -> Result<(), Failure> {
+pub(super) fn run(
+    arguments: &Arguments,
+    options: &Options,
+    out: &mut impl Write,
+) -> Result<(), Failure> {
     let (profile, &Arguments { from, to, .. }) = (arguments.weaker.profile(options)?, arguments);
     let level = options.level(&arguments.file)?;
-    arguments.out.iter().try_for_each(|out| check_not_a_source(out, &level, Some(&arguments.file)))?;
+    arguments
+        .out
+        .iter()
+        .try_for_each(|out| check_not_a_source(out, &level, Some(&arguments.file)))?;
     let world = World::new(&level, &profile);
     let found = watched("Searching", |watch| {
-        let from = from.or_else(|| Some(default_start(&level, &profile, &world)?.position)).ok_or(NoRoute::Start)?;
+        let from = from
+            .or_else(|| Some(default_start(&level, &profile, &world)?.position))
+            .ok_or(NoRoute::Start)?;
         let graph = Routes::default()
             .graph(&world, &profile, from.midpoint(to.unwrap_or(from)), watch)
             .ok_or(NoRoute::NoneFound)?;
         match to {
             Some(to) if arguments.from.is_some() => graph.route(from, to, watch),
             Some(to) => graph.route_from_start(from, to, watch),
-            None => graph.reach(&level, from, watch).ok_or(NoRoute::Start)?.course(&level, from, watch),
+            None => graph
+                .reach(&level, from, watch)
+                .ok_or(NoRoute::Start)?
+                .course(&level, from, watch),
         }
     });
     let mut route = found.map_err(|why| {
         tell(format_args!("{}.", sentence(&why.to_string())));
-        if why != NoRoute::NoCourse && level.objects.values().any(|object| object.motion.shuttle().is_some()) {
+        if why != NoRoute::NoCourse
+            && level
+                .objects
+                .values()
+                .any(|object| object.motion.shuttle().is_some())
+        {
             tell(format_args!("The search doesn't ride platforms."));
         }
         Failure::Findings
     })?;
     route.script.without.clone_from(&arguments.weaker.without);
-    let (script, summary) =
-        (route.script.to_json(), format!("A route of {:.1} s: {}", route.seconds(), route.modes().join(", ")));
+    let (script, summary) = (
+        route.script.to_json(),
+        format!(
+            "A route of {:.1} s: {}",
+            route.seconds(),
+            route.modes().join(", ")
+        ),
+    );
     if let Some(path) = &arguments.out {
         crate::disk::write_whole(path, &format!("{script}\n"))?;
         return Ok(writeln!(out, "{summary}")?);

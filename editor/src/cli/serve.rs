@@ -24,7 +24,11 @@ pub(super) struct Arguments {
     secret: Secret,
 }
 
-pub(super) fn run(arguments: &Arguments, options: &Options, out: &mut impl Write) -> Result<(), Failure> {
+pub(super) fn run(
+    arguments: &Arguments,
+    options: &Options,
+    out: &mut impl Write,
+) -> Result<(), Failure> {
     let level = options.level(&arguments.file)?;
     check_whole(&arguments.file, &level)?;
     let arena = Arena::new(&level, options.profile()?)
@@ -32,7 +36,9 @@ pub(super) fn run(arguments: &Arguments, options: &Options, out: &mut impl Write
     let secret = arguments.secret.text();
     let mut server = Server::bind(arguments.bind, arena, &secret)?;
     if secret.is_empty() && !arguments.bind.ip().is_loopback() {
-        tell(format_args!("warning: with no --secret, anyone who can reach this address and has the level can join"));
+        tell(format_args!(
+            "warning: with no --secret, anyone who can reach this address and has the level can join"
+        ));
     }
     writeln!(out, "Listening on {}", server.address())?;
     out.flush()?;

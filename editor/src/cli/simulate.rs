@@ -21,14 +21,24 @@ pub(super) struct Arguments {
     script: PathBuf,
 }
 
-pub(super) fn run(arguments: &Arguments, options: &Options, out: &mut impl Write) -> Result<(), Failure> {
+pub(super) fn run(
+    arguments: &Arguments,
+    options: &Options,
+    out: &mut impl Write,
+) -> Result<(), Failure> {
     let profile = options.profile()?;
-    let script = Script::from_json(&arguments.script.display().to_string(), &read_text(&arguments.script)?)?;
+    let script = Script::from_json(
+        &arguments.script.display().to_string(),
+        &read_text(&arguments.script)?,
+    )?;
     let profile = Ability::remove(script.without.iter().copied(), &profile);
     let level = options.level(&arguments.file)?;
     let world = World::new(&level, &profile);
-    let mut state =
-        script.first_state(|| default_start(&level, &profile, &world).map(|start| start.position).unwrap_or_default());
+    let mut state = script.first_state(|| {
+        default_start(&level, &profile, &world)
+            .map(|start| start.position)
+            .unwrap_or_default()
+    });
     for input in script.inputs() {
         let events;
         (state, events) = step(&state, &input, &profile, &world);

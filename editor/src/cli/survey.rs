@@ -24,14 +24,19 @@ pub(super) struct Arguments {
     reached: bool,
 }
 
-pub(super) fn run(arguments: &Arguments, options: &Options, out: &mut impl Write) -> Result<(), Failure> {
+pub(super) fn run(
+    arguments: &Arguments,
+    options: &Options,
+    out: &mut impl Write,
+) -> Result<(), Failure> {
     let profile = options.profile()?;
     let started = Instant::now();
     let level = options.level(&arguments.file)?;
     let imported = Instant::now();
     let world = World::new(&level, &profile);
     let totals = narrowed(Survey::new(&world, &profile), &level, arguments.reached).totals();
-    let [import_ms, survey_ms] = [imported - started, imported.elapsed()].map(|time| time.as_secs_f64() * 1e3);
+    let [import_ms, survey_ms] =
+        [imported - started, imported.elapsed()].map(|time| time.as_secs_f64() * 1e3);
     let measures = world.measure();
     if arguments.json {
         let report = json!({
@@ -45,8 +50,17 @@ pub(super) fn run(arguments: &Arguments, options: &Options, out: &mut impl Write
         });
         return Ok(writeln!(out, "{report}")?);
     }
-    let [x, y, z] = triple(measures.bounds.map(|bounds| bounds.size()).unwrap_or_default());
-    writeln!(out, "{} triangles, {:.0} m², {x:.1} × {y:.1} × {z:.1} m", measures.triangles, measures.area)?;
+    let [x, y, z] = triple(
+        measures
+            .bounds
+            .map(|bounds| bounds.size())
+            .unwrap_or_default(),
+    );
+    writeln!(
+        out,
+        "{} triangles, {:.0} m², {x:.1} × {y:.1} × {z:.1} m",
+        measures.triangles, measures.area
+    )?;
     let rows = [
         ("Full cover", totals.full_cover, "m"),
         ("Half cover", totals.half_cover, "m"),
@@ -57,5 +71,8 @@ pub(super) fn run(arguments: &Arguments, options: &Options, out: &mut impl Write
     for (name, amount, unit) in rows {
         writeln!(out, "{name:<14}{amount:>10.1} {unit}")?;
     }
-    Ok(writeln!(out, "Imported in {import_ms:.0} ms, surveyed in {survey_ms:.0} ms")?)
+    Ok(writeln!(
+        out,
+        "Imported in {import_ms:.0} ms, surveyed in {survey_ms:.0} ms"
+    )?)
 }

@@ -31,42 +31,87 @@ pub(super) struct Arguments {
     json: bool,
 }
 
-pub(super) fn run(arguments: &Arguments, options: &Options, out: &mut impl Write) -> Result<(), Failure> {
+pub(super) fn run(
+    arguments: &Arguments,
+    options: &Options,
+    out: &mut impl Write,
+) -> Result<(), Failure> {
     let profile = options.profile()?;
     let world = World::new(&options.level(&arguments.file)?, &profile);
     let survey = Survey::new(&world, &profile);
     let verdict = super::progress::watched("Trying", |watch| {
-        verify(&survey, &world, &profile, arguments.samples as usize, arguments.seed, watch)
+        verify(
+            &survey,
+            &world,
+            &profile,
+            arguments.samples as usize,
+            arguments.seed,
+            watch,
+        )
     });
     if arguments.json {
         let tally = |tally: &Tally| json!({"tried": tally.tried, "agreed": tally.agreed, "untried": tally.untried});
         let class = |(tried, [tinted, untinted]): &(parapet_survey::verify::Move, [Tally; 2])| {
-            (tried.name().to_owned(), json!({"tinted": tally(tinted), "untinted": tally(untinted)}))
+            (
+                tried.name().to_owned(),
+                json!({"tinted": tally(tinted), "untinted": tally(untinted)}),
+            )
         };
         let mut report: Map<String, Value> = verdict.tallies.iter().map(class).collect();
-        report.insert("misses".into(), verdict.misses.iter().map(|miss| script(miss, &survey)).collect());
+        report.insert(
+            "misses".into(),
+            verdict
+                .misses
+                .iter()
+                .map(|miss| script(miss, &survey))
+                .collect(),
+        );
         writeln!(out, "{}", Value::from(report))?;
     } else {
         for (tried, both) in &verdict.tallies {
             for (tally, kind) in both.iter().zip(["tinted", "untinted"]) {
-                let (name, share) = (format!("{}, {kind}", sentence(tried.name())), 100.0 * tally.agreement());
-                let untried = if tally.untried > 0 { format!(", {} untried", tally.untried) } else { String::new() };
+                let (name, share) = (
+                    format!("{}, {kind}", sentence(tried.name())),
+                    100.0 * tally.agreement(),
+                );
+                let untried = if tally.untried > 0 {
+                    format!(", {} untried", tally.untried)
+                } else {
+                    String::new()
+                };
                 let short = if tally.passes() { "" } else { "  falls short" };
-                writeln!(out, "{name:<20}{share:>6.1} % agree  ({} of {}{untried}){short}", tally.agreed, tally.tried)?;
+                writeln!(
+                    out,
+                    "{name:<20}{share:>6.1} % agree  ({} of {}{untried}){short}",
+                    tally.agreed, tally.tried
+                )?;
             }
         }
         for miss in verdict.misses.iter().take(LISTED) {
-            writeln!(out, "At {:.2},{:.2},{:.2}: {}", miss.point.x, miss.point.y, miss.point.z, describe(miss))?;
+            writeln!(
+                out,
+                "At {:.2},{:.2},{:.2}: {}",
+                miss.point.x,
+                miss.point.y,
+                miss.point.z,
+                describe(miss)
+            )?;
         }
         if !verdict.misses.is_empty() {
             writeln!(out, "--json gives a script that replays each disagreement.")?;
         }
     }
-    if verdict.passes() { Ok(()) } else { Err(Failure::Findings) }
+    if verdict.passes() {
+        Ok(())
+    } else {
+        Err(Failure::Findings)
+    }
 }
 
 fn script(miss: &Miss, survey: &Survey) -> Value {
-    let reasons = survey.surface_at(miss.point, miss.normal).map(|hit| survey.rules().assess(&hit).reasons());
+    let reasons = survey
+        .surface_at(miss.point, miss.normal)
+        .map(|hit| survey.rules().assess(&hit).reasons());
     let mut script = miss.script.to_value();
     script["note"] = json!({
         "class": miss.tried.name(),

@@ -16,8 +16,16 @@ const INSET: f32 = 0.01;
 impl Edit<'_> {
     /// Adds an object. A start replaces the level's.
     pub fn insert(&mut self, object: Object) -> ObjectId {
-        let twins = self.level().objects.iter().filter(|(_, other)| other.kind() == object.kind()).map(|(id, _)| *id);
-        match (*object.kind() == Kind::Marker(Marker::Start)).then(|| twins.min()).flatten() {
+        let twins = self
+            .level()
+            .objects
+            .iter()
+            .filter(|(_, other)| other.kind() == object.kind())
+            .map(|(id, _)| *id);
+        match (*object.kind() == Kind::Marker(Marker::Start))
+            .then(|| twins.min())
+            .flatten()
+        {
             Some(id) => {
                 self.put(id, Some(object));
                 id
@@ -48,22 +56,38 @@ impl Edit<'_> {
 
     /// Changes each object of the level that `needs` it.
     fn each_where(&mut self, needs: impl Fn(&Object) -> bool, mut change: impl FnMut(&mut Object)) {
-        let ids: Vec<ObjectId> = self.level().objects.iter().filter(|(_, it)| needs(it)).map(|(id, _)| *id).collect();
-        ids.into_iter().for_each(|id| self.object(id).into_iter().for_each(&mut change));
+        let ids: Vec<ObjectId> = self
+            .level()
+            .objects
+            .iter()
+            .filter(|(_, it)| needs(it))
+            .map(|(id, _)| *id)
+            .collect();
+        ids.into_iter()
+            .for_each(|id| self.object(id).into_iter().for_each(&mut change));
     }
 
     /// Gives out names for groups that are not in use, each like the one that is asked for.
     pub(super) fn group_namer(&self) -> impl FnMut(&str) -> String + use<> {
-        let mut used: HashSet<String> = self.level().objects.values().filter_map(|it| it.group.clone()).collect();
+        let mut used: HashSet<String> = self
+            .level()
+            .objects
+            .values()
+            .filter_map(|it| it.group.clone())
+            .collect();
         let mut next: HashMap<String, u32> = HashMap::new();
         move |wanted| {
-            let stem = wanted.trim_end_matches(|letter: char| letter.is_ascii_digit()).trim_end();
+            let stem = wanted
+                .trim_end_matches(|letter: char| letter.is_ascii_digit())
+                .trim_end();
             let number = next.entry(stem.into()).or_default();
             let names = std::iter::repeat_with(|| {
                 *number += 1;
                 format!("{stem} {number}")
             });
-            { names }.find(|name| used.insert(name.clone())).unwrap_or_default()
+            { names }
+                .find(|name| used.insert(name.clone()))
+                .unwrap_or_default()
         }
     }
 }
@@ -84,7 +108,9 @@ impl Document {
 
     pub fn hide(&mut self) {
         self.apply("hiding", |edit| {
-            std::mem::take(edit.selection).into_iter().for_each(|target| edit.set_hidden(target, true))
+            std::mem::take(edit.selection)
+                .into_iter()
+                .for_each(|target| edit.set_hidden(target, true))
         });
     }
 
@@ -96,9 +122,14 @@ impl Document {
     pub fn show_all(&mut self) {
         let show = |object: &mut Object| {
             object.hidden = false;
-            object.overrides.values_mut().for_each(|change| change.hidden = false);
+            object
+                .overrides
+                .values_mut()
+                .for_each(|change| change.hidden = false);
         };
-        self.apply("showing all", |edit| edit.each_where(|object| hidden_in(object) > 0, show));
+        self.apply("showing all", |edit| {
+            edit.each_where(|object| hidden_in(object) > 0, show)
+        });
     }
 
     pub fn lock(&mut self) {
@@ -109,19 +140,27 @@ impl Document {
     }
 
     pub fn unlock_all(&mut self) {
-        self.apply("unlocking all", |edit| edit.each_where(|object| object.locked, |object| object.locked = false));
+        self.apply("unlocking all", |edit| {
+            edit.each_where(|object| object.locked, |object| object.locked = false)
+        });
     }
 
     pub fn group(&mut self) {
         self.apply("grouping", |edit| {
             let name = edit.group_namer()("Group");
             edit.each_object(|object| object.group = Some(name.clone()));
-            *edit.selection = edit.selection.iter().map(|target| target.object.into()).collect();
+            *edit.selection = edit
+                .selection
+                .iter()
+                .map(|target| target.object.into())
+                .collect();
         });
     }
 
     pub fn ungroup(&mut self) {
-        self.apply("ungrouping", |edit| edit.each_object(|object| object.group = None));
+        self.apply("ungrouping", |edit| {
+            edit.each_object(|object| object.group = None)
+        });
     }
 
     /// Rests the selection, as one piece, on the highest thing under it. Returns whether there is any.
@@ -132,22 +171,38 @@ impl Document {
             let inner = bounds.grown(-(bounds.size() / 2.0).min(Vec3::splat(INSET)));
             let share = |index: u32| index as f32 / (FEELERS - 1) as f32;
             (0..FEELERS * FEELERS).filter_map(move |index| {
-                let from = inner.min + inner.size() * Vec3::new(share(index % FEELERS), 0.5, share(index / FEELERS));
-                let floor = document
-                    .world
-                    .ray_among(from + Vec3::Y * INSET, Vec3::NEG_Y, |node| !document.is_selected(node))?;
+                let from = inner.min
+                    + inner.size() * Vec3::new(share(index % FEELERS), 0.5, share(index / FEELERS));
+                let floor =
+                    document
+                        .world
+                        .ray_among(from + Vec3::Y * INSET, Vec3::NEG_Y, |node| {
+                            !document.is_selected(node)
+                        })?;
                 Some(floor.point.y - bounds.min.y)
             })
         };
-        let Some(rise) = movable(&self.selection, &self.level).into_iter().flat_map(fall).reduce(f32::max) else {
+        let Some(rise) = movable(&self.selection, &self.level)
+            .into_iter()
+            .flat_map(fall)
+            .reduce(f32::max)
+        else {
             return false;
         };
         // A box is a hair larger than what it holds, which must not make a resting thing move.
-        self.transform("dropping", Affine3A::from_translation(Vec3::Y * (rise * 1e3).round() / 1e3));
+        self.transform(
+            "dropping",
+            Affine3A::from_translation(Vec3::Y * (rise * 1e3).round() / 1e3),
+        );
         true
     }
 }
 
 fn hidden_in(object: &Object) -> usize {
-    usize::from(object.hidden) + object.overrides.values().filter(|change| change.hidden).count()
+    usize::from(object.hidden)
+        + object
+            .overrides
+            .values()
+            .filter(|change| change.hidden)
+            .count()
 }

@@ -12,7 +12,11 @@ const ELONGATED: f32 = 2.0;
 
 fn orders(level: &Level) -> impl Iterator<Item = u32> {
     level.objects.values().filter_map(|it| {
-        if let Kind::Marker(Marker::Checkpoint { order, .. }) = it.kind() { Some(*order) } else { None }
+        if let Kind::Marker(Marker::Checkpoint { order, .. }) = it.kind() {
+            Some(*order)
+        } else {
+            None
+        }
     })
 }
 
@@ -20,11 +24,19 @@ impl Edit<'_> {
     /// Adds copies of a level's objects, in groups of their own and after the last checkpoint, and selects them.
     pub fn paste(&mut self, copied: &Level) {
         let mut groups: HashMap<String, String> = HashMap::new();
-        let (last, first) = (orders(self.level()).max().unwrap_or(0), orders(copied).min().unwrap_or(0));
+        let (last, first) = (
+            orders(self.level()).max().unwrap_or(0),
+            orders(copied).min().unwrap_or(0),
+        );
         let mut namer = self.group_namer();
         self.selection.clear();
         for mut object in copied.objects.values().cloned() {
-            object.group = object.group.map(|old| groups.entry(old).or_insert_with_key(|old| namer(old)).clone());
+            object.group = object.group.map(|old| {
+                groups
+                    .entry(old)
+                    .or_insert_with_key(|old| namer(old))
+                    .clone()
+            });
             if let Kind::Marker(Marker::Checkpoint { order, size, .. }) = *object.kind() {
                 let order = (order - first + last + 1).min(*limits::ORDER.end() as u32);
                 object.set_marker(Marker::checkpoint(order, size));
@@ -47,12 +59,17 @@ impl Document {
                 let mut copy = object.clone();
                 copy.locked = false;
                 if target.node.is_some() {
-                    copy.overrides.values_mut().for_each(|change| change.only = false);
+                    copy.overrides
+                        .values_mut()
+                        .for_each(|change| change.only = false);
                     (copy.name, copy.group) = (target.name(&self.level).into(), None);
                 }
                 copy
             });
-            if let Some(node) = target.node.filter(|_| !self.selection.contains(&target.object.into())) {
+            if let Some(node) = target
+                .node
+                .filter(|_| !self.selection.contains(&target.object.into()))
+            {
                 copy.overrides.entry(node).or_default().only = true;
             }
         }
@@ -68,10 +85,17 @@ impl Document {
         };
         let local = frame.space.inverse().transform_vector3(toward);
         let (size, squarest) = (frame.bounds.size(), local.abs().max_position());
-        let axis = [0, 2].into_iter().find(|axis| size[*axis] > ELONGATED * size[2 - axis]).unwrap_or(squarest);
-        let length = Some(frame.bounds.size()[axis]).filter(|length| *length > 0.0).unwrap_or(1.0);
+        let axis = [0, 2]
+            .into_iter()
+            .find(|axis| size[*axis] > ELONGATED * size[2 - axis])
+            .unwrap_or(squarest);
+        let length = Some(frame.bounds.size()[axis])
+            .filter(|length| *length > 0.0)
+            .unwrap_or(1.0);
         let beside = Vec3::AXES[axis] * local[axis].signum() * (length * 1e3).round() / 1e3;
-        self.duplicate_by(Affine3A::from_translation(frame.space.transform_vector3(beside)));
+        self.duplicate_by(Affine3A::from_translation(
+            frame.space.transform_vector3(beside),
+        ));
     }
 
     pub fn can_repeat(&self) -> bool {
@@ -85,7 +109,9 @@ impl Document {
 
     fn duplicate_by(&mut self, by: Affine3A) {
         let mut copied = self.copied();
-        copied.objects.retain(|_, object| *object.kind() != Kind::Marker(Marker::Start));
+        copied
+            .objects
+            .retain(|_, object| *object.kind() != Kind::Marker(Marker::Start));
         if !copied.objects.is_empty() {
             self.apply("duplicating", |edit| {
                 edit.paste(&copied);

@@ -41,7 +41,10 @@ pub(crate) struct Edit<'a> {
 
 impl History {
     pub fn steps_mut(&mut self) -> impl Iterator<Item = &mut Step> {
-        self.done.iter_mut().chain(&mut self.undone).chain(&mut self.open)
+        self.done
+            .iter_mut()
+            .chain(&mut self.undone)
+            .chain(&mut self.open)
     }
 }
 
@@ -62,7 +65,10 @@ impl Edit<'_> {
 
     pub fn object(&mut self, id: ObjectId) -> Option<&mut Object> {
         let object = self.level.objects.get_mut(&id)?;
-        self.step.objects.entry(id).or_insert_with(|| Some(object.clone()));
+        self.step
+            .objects
+            .entry(id)
+            .or_insert_with(|| Some(object.clone()));
         Some(object)
     }
 
@@ -79,11 +85,15 @@ impl Edit<'_> {
     }
 
     pub fn set_opt_in(&mut self, on: bool) {
-        self.step.opt_in.get_or_insert(std::mem::replace(&mut self.level.wall_run_opt_in, on));
+        self.step
+            .opt_in
+            .get_or_insert(std::mem::replace(&mut self.level.wall_run_opt_in, on));
     }
 
     pub fn set_profile(&mut self, profile: Profile) {
-        self.step.profile.get_or_insert(std::mem::replace(self.profile, Arc::new(profile)));
+        self.step
+            .profile
+            .get_or_insert(std::mem::replace(self.profile, Arc::new(profile)));
     }
 }
 
@@ -104,23 +114,37 @@ impl Document {
 
     /// Makes a change in place of the last preview of that name, so a drag is one step and gathers no rounding.
     pub fn preview(&mut self, name: &'static str, change: impl FnOnce(&mut Edit)) {
-        if self.history.open.as_ref().is_some_and(|open| open.name != name) {
+        if self
+            .history
+            .open
+            .as_ref()
+            .is_some_and(|open| open.name != name)
+        {
             self.commit();
         }
         let mut previous = self.history.open.take();
         previous.iter_mut().for_each(|step| self.swap(step));
-        let mut step = Step { name, selection: self.selection.clone(), ..Step::default() };
+        let mut step = Step {
+            name,
+            selection: self.selection.clone(),
+            ..Step::default()
+        };
         change(&mut Edit {
             level: &mut self.level,
             selection: &mut self.selection,
             profile: &mut self.profile,
             step: &mut step,
         });
-        step.objects.retain(|id, old| old.as_ref() != self.level.objects.get(id));
-        step.opt_in.take_if(|old| *old == self.level.wall_run_opt_in);
+        step.objects
+            .retain(|id, old| old.as_ref() != self.level.objects.get(id));
+        step.opt_in
+            .take_if(|old| *old == self.level.wall_run_opt_in);
         step.profile.take_if(|old| *old == self.profile);
-        step.state = step.changes_level().then(|| std::mem::replace(&mut self.state, self.revision + 1));
-        self.selection.retain(|target| self.level.objects.contains_key(&target.object));
+        step.state = step
+            .changes_level()
+            .then(|| std::mem::replace(&mut self.state, self.revision + 1));
+        self.selection
+            .retain(|target| self.level.objects.contains_key(&target.object));
         self.follow(previous.iter().chain([&step]));
         if let Some(refusal) = step.objects.keys().find_map(|id| self.beyond_limits(*id)) {
             self.refusal = Some(refusal);
@@ -135,8 +159,11 @@ impl Document {
 
     /// Keeps the last preview.
     pub fn commit(&mut self) {
-        let Some(step) =
-            self.history.open.take().filter(|step| !step.is_only_selection() || step.selection != self.selection)
+        let Some(step) = self
+            .history
+            .open
+            .take()
+            .filter(|step| !step.is_only_selection() || step.selection != self.selection)
         else {
             return;
         };
@@ -200,14 +227,24 @@ impl Document {
             *object = exchange(&mut self.level, *id, object.take());
         }
         std::mem::swap(&mut step.selection, &mut self.selection);
-        step.opt_in.iter_mut().for_each(|on| std::mem::swap(on, &mut self.level.wall_run_opt_in));
-        step.profile.iter_mut().for_each(|profile| std::mem::swap(profile, &mut self.profile));
-        step.state.iter_mut().for_each(|state| std::mem::swap(state, &mut self.state));
+        step.opt_in
+            .iter_mut()
+            .for_each(|on| std::mem::swap(on, &mut self.level.wall_run_opt_in));
+        step.profile
+            .iter_mut()
+            .for_each(|profile| std::mem::swap(profile, &mut self.profile));
+        step.state
+            .iter_mut()
+            .for_each(|state| std::mem::swap(state, &mut self.state));
     }
 
     fn follow<'a>(&mut self, steps: impl Iterator<Item = &'a Step> + Clone) {
         if !steps.clone().all(Step::is_only_selection) {
-            self.changed(steps.flat_map(|step| step.objects.keys().copied()).collect());
+            self.changed(
+                steps
+                    .flat_map(|step| step.objects.keys().copied())
+                    .collect(),
+            );
         }
         self.frame = self.frame_of(&self.selection);
     }

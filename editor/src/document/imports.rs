@@ -10,12 +10,20 @@ use std::sync::Arc;
 
 impl Document {
     pub fn imports(&self) -> impl Iterator<Item = (ObjectId, &Path, &Arc<Model>)> {
-        self.level.objects.iter().filter_map(|(id, object)| Some((*id, path_of(object)?, object.model())))
+        self.level
+            .objects
+            .iter()
+            .filter_map(|(id, object)| Some((*id, path_of(object)?, object.model())))
     }
 
     /// A warning for each changed node that a file no longer has.
     pub fn lost_nodes(&self, path: &Path) -> Vec<FileError> {
-        let imports = self.level.objects.values().filter_map(Object::as_import).filter(|import| import.path == path);
+        let imports = self
+            .level
+            .objects
+            .values()
+            .filter_map(Object::as_import)
+            .filter(|import| import.path == path);
         imports.flat_map(|import| import.lost_nodes()).collect()
     }
 
@@ -30,21 +38,34 @@ impl Document {
         };
         self.level.objects.iter_mut().for_each(&mut relink);
         for step in self.history.steps_mut() {
-            step.objects.iter_mut().filter_map(|(id, object)| Some((id, object.as_mut()?))).for_each(&mut relink);
+            step.objects
+                .iter_mut()
+                .filter_map(|(id, object)| Some((id, object.as_mut()?)))
+                .for_each(&mut relink);
         }
         let mut counterparts: HashMap<ObjectId, Vec<Option<usize>>> = HashMap::new();
         let mut follow = |selection: &mut Selection| {
             let now = |target: Target| match target.node.zip(old.get(&target.object)) {
                 Some((node, old)) => {
-                    let nodes = counterparts.entry(target.object).or_insert_with(|| old.counterparts(model));
-                    Some(Target { node: Some((*nodes.get(node)?)?), ..target })
+                    let nodes = counterparts
+                        .entry(target.object)
+                        .or_insert_with(|| old.counterparts(model));
+                    Some(Target {
+                        node: Some((*nodes.get(node)?)?),
+                        ..target
+                    })
                 }
                 None => Some(target),
             };
-            *selection = std::mem::take(selection).into_iter().filter_map(now).collect();
+            *selection = std::mem::take(selection)
+                .into_iter()
+                .filter_map(now)
+                .collect();
         };
         follow(&mut self.selection);
-        self.history.steps_mut().for_each(|step| follow(&mut step.selection));
+        self.history
+            .steps_mut()
+            .for_each(|step| follow(&mut step.selection));
         if !old.is_empty() {
             self.changed(old.into_keys().collect());
             self.frame = self.frame_of(&self.selection);
@@ -53,9 +74,17 @@ impl Document {
 
     /// Makes every use of one file use another.
     pub fn relink(&mut self, from: &Path, to: &Path, model: &Arc<Model>) {
-        let ids: Vec<ObjectId> = self.imports().filter(|(_, path, _)| *path == from).map(|(id, ..)| id).collect();
+        let ids: Vec<ObjectId> = self
+            .imports()
+            .filter(|(_, path, _)| *path == from)
+            .map(|(id, ..)| id)
+            .collect();
         self.apply("relinking", |edit| {
-            ids.iter().for_each(|id| edit.object(*id).into_iter().for_each(|object| object.relink(to, model.clone())));
+            ids.iter().for_each(|id| {
+                edit.object(*id)
+                    .into_iter()
+                    .for_each(|object| object.relink(to, model.clone()))
+            });
             *edit.selection = ids.into_iter().map(Target::from).collect();
         });
     }

@@ -70,33 +70,65 @@ impl Opened {
         matches!(self.opening, Opening::BuiltIn(_))
     }
 
-    pub fn read(opening: Opening, scale: f32, profile: &Profile, report: impl Fn(Progress)) -> Result<Self, FileError> {
+    pub fn read(
+        opening: Opening,
+        scale: f32,
+        profile: &Profile,
+        report: impl Fn(Progress),
+    ) -> Result<Self, FileError> {
         let read_at = SystemTime::now();
         let (name, file) = match &opening {
             Opening::BuiltIn(level) => (level.title.into(), None),
             Opening::New => ("Untitled".into(), None),
             // Before the level itself, so that a change in between counts as someone else's.
-            Opening::File(path) => {
-                (path.file_name().unwrap_or_default().to_string_lossy().into_owned(), LevelFile::at(path))
-            }
+            Opening::File(path) => (
+                path.file_name()
+                    .unwrap_or_default()
+                    .to_string_lossy()
+                    .into_owned(),
+                LevelFile::at(path),
+            ),
             Opening::Recovered(slot) => (slot.origin.name.clone(), slot.origin.file.clone()),
         };
-        report(Progress { stage: format!("Reading {name}"), share: 0.1 });
-        let open = |path: &Path| Level::open(path, scale).map(|loaded| (loaded.level, loaded.warnings));
+        report(Progress {
+            stage: format!("Reading {name}"),
+            share: 0.1,
+        });
+        let open =
+            |path: &Path| Level::open(path, scale).map(|loaded| (loaded.level, loaded.warnings));
         let (level, mut warnings) = match &opening {
             Opening::BuiltIn(level) => (level.level(profile, scale)?, Vec::new()),
             Opening::New => Default::default(),
             Opening::File(path) => open(path)?,
             Opening::Recovered(slot) => open(&slot.level())?,
         };
-        report(Progress { stage: "Preparing collision".into(), share: 0.4 });
+        report(Progress {
+            stage: "Preparing collision".into(),
+            share: 0.4,
+        });
         let world = World::new(&level, profile);
-        let decoded = |share: f32| report(Progress { stage: "Decoding textures".into(), share: 0.6 + 0.4 * share });
-        let pictures =
-            Pictures::decode(level.objects.values().map(|object| object.model()), decoded, |image, cause| {
-                warnings.push(FileError::new(&name, cause).at(image))
-            });
-        Ok(Self { name, file, opening, read_at, scale, level, world, pictures, warnings })
+        let decoded = |share: f32| {
+            report(Progress {
+                stage: "Decoding textures".into(),
+                share: 0.6 + 0.4 * share,
+            })
+        };
+        let pictures = Pictures::decode(
+            level.objects.values().map(|object| object.model()),
+            decoded,
+            |image, cause| warnings.push(FileError::new(&name, cause).at(image)),
+        );
+        Ok(Self {
+            name,
+            file,
+            opening,
+            read_at,
+            scale,
+            level,
+            world,
+            pictures,
+            warnings,
+        })
     }
 }
 
@@ -110,30 +142,48 @@ impl Loading {
                 *shared = now;
             }
         };
-        match std::thread::Builder::new().spawn(move || Opened::read(opening, scale, &profile, report)) {
+        match std::thread::Builder::new()
+            .spawn(move || Opened::read(opening, scale, &profile, report))
+        {
             Ok(thread) => self.job = Some((thread, progress)),
             Err(error) => self.error = Some(format!("can't start loading: {error}")),
         }
     }
 
     pub fn progress(&self) -> Option<Progress> {
-        self.job.as_ref().and_then(|(_, progress)| Some(progress.lock().ok()?.clone()))
+        self.job
+            .as_ref()
+            .and_then(|(_, progress)| Some(progress.lock().ok()?.clone()))
     }
 }
 
 pub(super) fn finish(
-    (mut loading, mut document, mut pictures): (ResMut<Loading>, ResMut<Document>, ResMut<Pictures>),
+    (mut loading, mut document, mut pictures): (
+        ResMut<Loading>,
+        ResMut<Document>,
+        ResMut<Pictures>,
+    ),
     (mut recovery, imports): (ResMut<Recovery>, Res<Imports>),
 ) {
-    match loading.job.take_if(|(thread, _)| thread.is_finished()).map(|(thread, _)| thread.join()) {
+    match loading
+        .job
+        .take_if(|(thread, _)| thread.is_finished())
+        .map(|(thread, _)| thread.join())
+    {
         Some(Ok(Ok(opened))) => {
             document.open(opened.name, opened.level, opened.world);
             (document.file, loading.source) = (opened.file, None);
             // A level file that has been scaled is no longer what is on disk.
-            document.saved_state = if opened.scale != 1.0 && document.file.is_some() { u64::MAX } else { 0 };
+            document.saved_state = if opened.scale != 1.0 && document.file.is_some() {
+                u64::MAX
+            } else {
+                0
+            };
             imports.watch(&document, opened.read_at);
             match opened.opening {
-                Opening::File(path) => loading.source = Some(std::path::absolute(&path).unwrap_or(path)),
+                Opening::File(path) => {
+                    loading.source = Some(std::path::absolute(&path).unwrap_or(path))
+                }
                 Opening::Recovered(slot) => {
                     document.saved_state = u64::MAX;
                     recovery.adopt(slot);
@@ -143,7 +193,9 @@ pub(super) fn finish(
             (*pictures, loading.warnings, loading.error) = (opened.pictures, opened.warnings, None);
         }
         Some(Ok(Err(error))) => loading.error = Some(error.to_string()),
-        Some(Err(_)) => loading.error = Some("the importer failed on this file; please report it".into()),
+        Some(Err(_)) => {
+            loading.error = Some("the importer failed on this file; please report it".into())
+        }
         None => {}
     }
 }

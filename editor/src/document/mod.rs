@@ -43,7 +43,12 @@ const REMEMBERED: usize = 64;
 pub(crate) struct DocumentSystems;
 
 pub(crate) fn plugin(app: &mut App) {
-    app.add_systems(Update, (loading::finish, recovery::keep_current).chain().in_set(DocumentSystems));
+    app.add_systems(
+        Update,
+        (loading::finish, recovery::keep_current)
+            .chain()
+            .in_set(DocumentSystems),
+    );
 }
 
 #[derive(Resource, Default)]
@@ -76,7 +81,10 @@ pub(crate) struct Document {
 
 impl Document {
     pub fn new(profile: Profile) -> Self {
-        Self { profile: Arc::new(profile), ..Self::default() }
+        Self {
+            profile: Arc::new(profile),
+            ..Self::default()
+        }
     }
 
     pub fn level(&self) -> &Level {
@@ -114,15 +122,35 @@ impl Document {
 
     /// The objects that have changed since a revision of this level, or `None` if any may have.
     pub fn changed_since(&self, revision: u64) -> Option<BTreeSet<ObjectId>> {
-        let skipped = self.changes.len().checked_sub((self.revision - revision) as usize)?;
-        Some(self.changes.iter().skip(skipped).flatten().copied().collect())
+        let skipped = self
+            .changes
+            .len()
+            .checked_sub((self.revision - revision) as usize)?;
+        Some(
+            self.changes
+                .iter()
+                .skip(skipped)
+                .flatten()
+                .copied()
+                .collect(),
+        )
     }
 
     /// Replaces the level, and forgets the history. `world` need only share its meshes.
     pub fn open(&mut self, name: String, level: Level, world: World) {
-        let (revision, generation, profile) = (self.revision + 1, self.generation + 1, self.profile.clone());
+        let (revision, generation, profile) =
+            (self.revision + 1, self.generation + 1, self.profile.clone());
         let (world, start) = (world.updated(&level, &profile), level.start());
-        *self = Self { name, level, world, start, profile, revision, generation, ..Self::default() };
+        *self = Self {
+            name,
+            level,
+            world,
+            start,
+            profile,
+            revision,
+            generation,
+            ..Self::default()
+        };
     }
 
     /// Brings all that is derived from the level up to date.
@@ -130,7 +158,8 @@ impl Document {
         self.world = self.world.edited(&self.level, &self.profile, &objects);
         self.start = self.level.start();
         self.revision += 1;
-        self.changes.drain(..self.changes.len().saturating_sub(REMEMBERED - 1));
+        self.changes
+            .drain(..self.changes.len().saturating_sub(REMEMBERED - 1));
         self.changes.push_back(objects);
     }
 }

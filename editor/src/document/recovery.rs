@@ -55,13 +55,25 @@ pub(crate) struct Recovery {
 
 impl Slot {
     fn lock(folder: PathBuf) -> std::io::Result<Self> {
-        let lock = File::options().create(true).append(true).open(folder.join("lock"))?;
+        let lock = File::options()
+            .create(true)
+            .append(true)
+            .open(folder.join("lock"))?;
         // Where a file system has no locks, offering a live editor's work is better than keeping none.
         if let Err(error @ std::fs::TryLockError::WouldBlock) = lock.try_lock() {
             return Err(error.into());
         }
-        let origin = std::fs::read(folder.join(ORIGIN)).ok().and_then(|json| serde_json::from_slice(&json).ok());
-        Ok(Self { folder, lock, origin: origin.unwrap_or_else(|| Origin { name: "Untitled".into(), file: None }) })
+        let origin = std::fs::read(folder.join(ORIGIN))
+            .ok()
+            .and_then(|json| serde_json::from_slice(&json).ok());
+        Ok(Self {
+            folder,
+            lock,
+            origin: origin.unwrap_or_else(|| Origin {
+                name: "Untitled".into(),
+                file: None,
+            }),
+        })
     }
 
     pub fn name(&self) -> &str {
@@ -74,7 +86,12 @@ impl Slot {
 
     /// How many seconds ago it was written.
     pub fn age(&self) -> u64 {
-        self.level().metadata().ok().and_then(|it| it.modified().ok()?.elapsed().ok()).unwrap_or_default().as_secs()
+        self.level()
+            .metadata()
+            .ok()
+            .and_then(|it| it.modified().ok()?.elapsed().ok())
+            .unwrap_or_default()
+            .as_secs()
     }
 
     pub fn discard(self) {
@@ -91,13 +108,22 @@ impl Recovery {
     }
 
     pub fn new(root: Option<PathBuf>) -> Self {
-        let entries = root.iter().filter_map(|root| root.read_dir().ok()).flatten().flatten();
-        let mut folders: Vec<PathBuf> =
-            entries.map(|entry| entry.path()).filter(|it| it.join(LEVEL).exists()).collect();
+        let entries = root
+            .iter()
+            .filter_map(|root| root.read_dir().ok())
+            .flatten()
+            .flatten();
+        let mut folders: Vec<PathBuf> = entries
+            .map(|entry| entry.path())
+            .filter(|it| it.join(LEVEL).exists())
+            .collect();
         folders.sort();
         Self {
             root,
-            found: folders.into_iter().filter_map(|folder| Slot::lock(folder).ok()).collect(),
+            found: folders
+                .into_iter()
+                .filter_map(|folder| Slot::lock(folder).ok())
+                .collect(),
             ..Self::default()
         }
     }
@@ -105,7 +131,8 @@ impl Recovery {
     /// Whether there is unsaved work that is not on disk yet.
     pub fn is_behind(&self, document: &Document) -> bool {
         self.writer.is_some()
-            || (document.has_unsaved_changes() && self.kept != Some((document.generation, document.state)))
+            || (document.has_unsaved_changes()
+                && self.kept != Some((document.generation, document.state)))
     }
 
     /// Forgets this editor's unsaved work, because it has been saved or given up.
@@ -128,7 +155,11 @@ impl Recovery {
     }
 
     pub(super) fn follow(&mut self, document: &Document) {
-        if let Some(Ok(written)) = self.writer.take_if(|writer| writer.is_finished()).map(JoinHandle::join) {
+        if let Some(Ok(written)) = self
+            .writer
+            .take_if(|writer| writer.is_finished())
+            .map(JoinHandle::join)
+        {
             self.error = written.err();
         }
         if self.writer.is_some() {
@@ -138,8 +169,13 @@ impl Recovery {
             return self.clear();
         }
         let now = (document.generation, document.state);
-        let (_, since) = *self.seen.insert(self.seen.filter(|(seen, _)| *seen == now).unwrap_or((now, Instant::now())));
-        let is_new = self.kept != Some(now) && (!document.is_previewing() || since.elapsed() > PAUSE);
+        let (_, since) = *self.seen.insert(
+            self.seen
+                .filter(|(seen, _)| *seen == now)
+                .unwrap_or((now, Instant::now())),
+        );
+        let is_new =
+            self.kept != Some(now) && (!document.is_previewing() || since.elapsed() > PAUSE);
         if is_new || (self.error.is_some() && since.elapsed() > RETRY) {
             (self.kept, self.seen) = (Some(now), None);
             self.error = self.write(document).err().or(self.error.take());
@@ -150,13 +186,22 @@ impl Recovery {
         let Some(root) = &self.root else {
             return Ok(());
         };
-        let failed = |error| FileError::new(root.display(), format_args!("can't be written: {error}"));
-        let slot = self.own.take().map_or_else(|| new_slot(root), Ok).map_err(failed)?;
+        let failed =
+            |error| FileError::new(root.display(), format_args!("can't be written: {error}"));
+        let slot = self
+            .own
+            .take()
+            .map_or_else(|| new_slot(root), Ok)
+            .map_err(failed)?;
         let (folder, level) = (self.own.insert(slot).folder.clone(), document.level.clone());
-        let origin = Origin { name: document.name.clone(), file: document.file.clone() };
+        let origin = Origin {
+            name: document.name.clone(),
+            file: document.file.clone(),
+        };
         let write = move || {
             write_whole(&folder.join(LEVEL), &level.to_toml(&folder.join(LEVEL))?)?;
-            let json = serde_json::to_string(&origin).map_err(|error| FileError::new(&origin.name, error))?;
+            let json = serde_json::to_string(&origin)
+                .map_err(|error| FileError::new(&origin.name, error))?;
             write_whole(&folder.join(ORIGIN), &json)
         };
         self.writer = Some(std::thread::Builder::new().spawn(write).map_err(failed)?);
@@ -165,7 +210,10 @@ impl Recovery {
 }
 
 fn new_slot(root: &Path) -> std::io::Result<Slot> {
-    let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_micros();
+    let now = SystemTime::UNIX_EPOCH
+        .elapsed()
+        .unwrap_or_default()
+        .as_micros();
     let folder = root.join(format!("{now}-{}", std::process::id()));
     std::fs::create_dir_all(&folder)?;
     Slot::lock(folder)

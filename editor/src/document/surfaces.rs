@@ -37,10 +37,18 @@ impl Document {
         let object = self.level.objects.get(&hit.node.object)?;
         if let Kind::Block(block) = object.kind() {
             let into = object.placement.transform().inverse();
-            return Some(block.face_at(into.transform_point3(hit.point), into.transform_vector3(hit.normal)).into());
+            return Some(
+                block
+                    .face_at(
+                        into.transform_point3(hit.point),
+                        into.transform_vector3(hit.normal),
+                    )
+                    .into(),
+            );
         }
         let mesh = object.model().nodes.get(hit.node.node)?.mesh.as_ref()?;
-        Some(mesh.primitives.get(hit.primitive)?.material.name.clone()).filter(|name| !name.is_empty())
+        Some(mesh.primitives.get(hit.primitive)?.material.name.clone())
+            .filter(|name| !name.is_empty())
     }
 
     /// The faces of a block, or the named materials of an import.
@@ -51,23 +59,42 @@ impl Document {
         if matches!(object.kind(), Kind::Block(_)) {
             return Block::FACES.into();
         }
-        let meshes = object.model().nodes[target.nodes(&self.level)].iter().filter_map(|node| node.mesh.as_ref());
-        let names = meshes.flat_map(|mesh| &mesh.primitives).map(|part| part.material.name.as_str());
-        names.filter(|name| !name.is_empty()).collect::<std::collections::BTreeSet<_>>().into_iter().collect()
+        let meshes = object.model().nodes[target.nodes(&self.level)]
+            .iter()
+            .filter_map(|node| node.mesh.as_ref());
+        let names = meshes
+            .flat_map(|mesh| &mesh.primitives)
+            .map(|part| part.material.name.as_str());
+        names
+            .filter(|name| !name.is_empty())
+            .collect::<std::collections::BTreeSet<_>>()
+            .into_iter()
+            .collect()
     }
 
     /// What holds in the selection, or in one face or material of it.
     pub fn surfaces(&self, part: Option<&str>) -> Surfaces {
         let (mut found, targets) = (Vec::new(), Vec::from_iter(&self.selection));
-        for id in targets.chunk_by(|a, b| a.object == b.object).map(|same| same[0].object) {
-            for placed in self.level.placed_nodes_of(id).into_iter().filter(|placed| self.is_selected(placed.id)) {
+        for id in targets
+            .chunk_by(|a, b| a.object == b.object)
+            .map(|same| same[0].object)
+        {
+            for placed in self
+                .level
+                .placed_nodes_of(id)
+                .into_iter()
+                .filter(|placed| self.is_selected(placed.id))
+            {
                 // The faces that have no surface of their own share a primitive with no name.
                 let is_shared = |face: &str| {
-                    matches!(placed.object.kind(), Kind::Block(_)) && !placed.object.parts().contains_key(face)
+                    matches!(placed.object.kind(), Kind::Block(_))
+                        && !placed.object.parts().contains_key(face)
                 };
                 let wanted = part.map(|part| if is_shared(part) { "" } else { part });
                 let primitives = placed.primitives().iter().zip(placed.surfaces());
-                for (_, surface) in primitives.filter(|(it, _)| wanted.is_none_or(|name| it.material.name == name)) {
+                for (_, surface) in
+                    primitives.filter(|(it, _)| wanted.is_none_or(|name| it.material.name == name))
+                {
                     found.extend((!found.contains(&surface)).then_some(surface));
                 }
             }
@@ -76,13 +103,23 @@ impl Document {
     }
 
     pub fn set_tag(&mut self, part: Option<&str>, tag: Tag, on: bool) {
-        self.change_surfaces("tagging", part, |own| own.tags.set(tag, on), |below| below.tags.unset(tag));
+        self.change_surfaces(
+            "tagging",
+            part,
+            |own| own.tags.set(tag, on),
+            |below| below.tags.unset(tag),
+        );
     }
 
     /// Sets a preset, or none, and clears the tags that were set singly.
     pub fn set_preset(&mut self, part: Option<&str>, preset: Option<Preset>) {
         let surface = preset.map(Surface::from).unwrap_or_default();
-        self.change_surfaces("setting a preset", part, |own| *own = surface, |below| *below = Surface::default());
+        self.change_surfaces(
+            "setting a preset",
+            part,
+            |own| *own = surface,
+            |below| *below = Surface::default(),
+        );
     }
 
     /// `below` is for the nodes and faces within, whose own settings would hide the change.
@@ -96,11 +133,16 @@ impl Document {
         self.apply(name, |edit| {
             for target in edit.selection.clone() {
                 let nodes = target.nodes(edit.level());
-                let Some(object) = edit.object(target.object).filter(|it| !matches!(it.kind(), Kind::Marker(_))) else {
+                let Some(object) = edit
+                    .object(target.object)
+                    .filter(|it| !matches!(it.kind(), Kind::Marker(_)))
+                else {
                     continue;
                 };
                 let change_part =
-                    |name: &str, change: &dyn Fn(&mut Surface), object: &mut parapet_runtime::level::Object| {
+                    |name: &str,
+                     change: &dyn Fn(&mut Surface),
+                     object: &mut parapet_runtime::level::Object| {
                         let mut surface = object.parts().get(name).copied().unwrap_or_default();
                         change(&mut surface);
                         object.set_part(name, surface);
@@ -109,11 +151,18 @@ impl Document {
                     change_part(part, &own, object);
                     continue;
                 }
-                object.overrides.range_mut(nodes).for_each(|(_, change)| below(&mut change.surface));
+                object
+                    .overrides
+                    .range_mut(nodes)
+                    .for_each(|(_, change)| below(&mut change.surface));
                 if let Some(node) = target.node {
                     own(&mut object.overrides.entry(node).or_default().surface);
                 } else {
-                    object.parts().clone().keys().for_each(|name| change_part(name, &below, object));
+                    object
+                        .parts()
+                        .clone()
+                        .keys()
+                        .for_each(|name| change_part(name, &below, object));
                     own(&mut object.surface);
                 }
             }

@@ -11,29 +11,55 @@ const TRIANGLE: &str = r#""asset": {"version": "2.0"}, "materials": [{"name": "O
     "accessors": [{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3"}],
     "bufferViews": [{"buffer": 0, "byteLength": 36}],
     "buffers": [{"byteLength": 36, "uri": "data:;base64,AAAAAAAAAAAAAAAAAACAPwAAAAAAAAAAAAAAAAAAgD8AAIA/"}]"#;
-const SHED: &str = r#"{"name": "Shed", "rotation": [0, 0.6, 0, 0.8], "scale": [2, 0.5, -3], "children": [1]}"#;
+const SHED: &str =
+    r#"{"name": "Shed", "rotation": [0, 0.6, 0, 0.8], "scale": [2, 0.5, -3], "children": [1]}"#;
 const DOOR: &str = r#"{"name": "Door", "mesh": 0}"#;
 const POST: &str = r#"{"name": "Post", "mesh": 0, "translation": [20, 0, 0]}"#;
 
 fn export(folder: &TempDir, nodes: &[&str]) -> std::path::PathBuf {
     let path = folder.path().join("kit.gltf");
-    std::fs::write(&path, format!(r#"{{{TRIANGLE}, "nodes": [{}]}}"#, nodes.join(","))).unwrap();
+    std::fs::write(
+        &path,
+        format!(r#"{{{TRIANGLE}, "nodes": [{}]}}"#, nodes.join(",")),
+    )
+    .unwrap();
     path
 }
 
 /// The sample, and an import whose door is under a turned, scaled and mirrored parent.
 pub(crate) fn with_import() -> (TempDir, Document) {
-    let (folder, mut level, mut document) =
-        (tempfile::tempdir().unwrap(), Level::sample().unwrap(), Document::default());
+    let (folder, mut level, mut document) = (
+        tempfile::tempdir().unwrap(),
+        Level::sample().unwrap(),
+        Document::default(),
+    );
     let path = export(&folder, &[SHED, DOOR, POST]);
-    level.add(Object::import(&path, Arc::new(Model::import(&path, &mut Vec::new()).unwrap())));
+    level.add(Object::import(
+        &path,
+        Arc::new(Model::import(&path, &mut Vec::new()).unwrap()),
+    ));
     document.open("test".into(), level, World::default());
     (folder, document)
 }
 
 fn choose(document: &mut Document, name: &str) -> Target {
-    let whole = document.level.objects.iter().find(|(_, object)| object.name == name).map(|(id, _)| Target::from(*id));
-    let node = || Some(document.level.placed_nodes().iter().find(|placed| placed.name() == name)?.id.into());
+    let whole = document
+        .level
+        .objects
+        .iter()
+        .find(|(_, object)| object.name == name)
+        .map(|(id, _)| Target::from(*id));
+    let node = || {
+        Some(
+            document
+                .level
+                .placed_nodes()
+                .iter()
+                .find(|placed| placed.name() == name)?
+                .id
+                .into(),
+        )
+    };
     let target = whole.or_else(node).unwrap();
     document.select([target]);
     target
@@ -50,20 +76,31 @@ fn middle(document: &Document) -> Vec3 {
 #[test]
 fn a_node_moves_by_world_distances_and_only_once_when_its_parent_is_selected_too() {
     let (_folder, mut document) = with_import();
-    let (shed, door, by) = (choose(&mut document, "Shed"), choose(&mut document, "Door"), Vec3::new(1.0, 2.0, 3.0));
+    let (shed, door, by) = (
+        choose(&mut document, "Shed"),
+        choose(&mut document, "Door"),
+        Vec3::new(1.0, 2.0, 3.0),
+    );
     let before = document.bounds_of(door).center();
     shift(&mut document, by);
     document.select([shed, door]);
     shift(&mut document, by);
-    assert!(document.bounds_of(door).center().abs_diff_eq(before + 2.0 * by, 1e-3));
+    assert!(
+        document
+            .bounds_of(door)
+            .center()
+            .abs_diff_eq(before + 2.0 * by, 1e-3)
+    );
 }
 
 #[test]
 fn tagging_a_parent_overrules_what_was_set_on_its_nodes_and_faces() {
     let (_folder, mut document) = with_import();
-    for (inner, part, outer) in
-        [("Door", None, "kit"), ("Post", Some("Old \"brick\""), "kit"), ("Pier", Some("top"), "Pier")]
-    {
+    for (inner, part, outer) in [
+        ("Door", None, "kit"),
+        ("Post", Some("Old \"brick\""), "kit"),
+        ("Pier", Some("top"), "Pier"),
+    ] {
         choose(&mut document, inner);
         document.set_tag(part, Tag::NoCover, true);
         assert_eq!(document.surfaces(part).has(Tag::NoCover), Some(true));
@@ -80,7 +117,9 @@ fn an_edit_beyond_the_limits_is_refused_and_a_drag_stays_at_its_last_good_place(
     choose(&mut document, "Door");
     let before = middle(&document);
     for by in [Vec3::X, Vec3::X * 1e9, Vec3::NAN] {
-        document.preview("moving", |edit| edit.transform(Affine3A::from_translation(by)));
+        document.preview("moving", |edit| {
+            edit.transform(Affine3A::from_translation(by))
+        });
     }
     assert!(document.refusal.is_some() && middle(&document).abs_diff_eq(before + Vec3::X, 1e-3));
     document.cancel();
@@ -91,12 +130,18 @@ fn an_edit_beyond_the_limits_is_refused_and_a_drag_stays_at_its_last_good_place(
 fn a_drop_rests_on_what_is_below_and_then_stays_there() {
     let (_folder, mut document) = with_import();
     let top = choose(&mut document, "Stack, top");
-    for (by, rests_at) in
-        [(Vec3::Y * 3.0, 1.15), (Vec3::ZERO, 1.15), (Vec3::NEG_X * 1.15, 0.0), (Vec3::NEG_Y * 0.3, 0.0)]
-    {
+    for (by, rests_at) in [
+        (Vec3::Y * 3.0, 1.15),
+        (Vec3::ZERO, 1.15),
+        (Vec3::NEG_X * 1.15, 0.0),
+        (Vec3::NEG_Y * 0.3, 0.0),
+    ] {
         shift(&mut document, by);
         assert!(document.drop_to_floor());
-        assert_eq!(document.level.objects[&top.object].placement.at.y, rests_at, "{by}");
+        assert_eq!(
+            document.level.objects[&top.object].placement.at.y, rests_at,
+            "{by}"
+        );
     }
     choose(&mut document, "Courtyard");
     shift(&mut document, Vec3::X * 100.0);
@@ -106,11 +151,22 @@ fn a_drop_rests_on_what_is_below_and_then_stays_there() {
 #[test]
 fn scaling_a_turned_block_changes_its_size_and_mirroring_twice_changes_nothing() {
     let (_folder, mut document) = with_import();
-    let (id, space) = (choose(&mut document, "Crate").object, document.frame().unwrap().space);
-    document.transform("resizing", space * Affine3A::from_scale(Vec3::new(2.0, 1.0, 1.0)) * space.inverse());
+    let (id, space) = (
+        choose(&mut document, "Crate").object,
+        document.frame().unwrap().space,
+    );
+    document.transform(
+        "resizing",
+        space * Affine3A::from_scale(Vec3::new(2.0, 1.0, 1.0)) * space.inverse(),
+    );
     let resized = document.level.objects[&id].clone();
-    assert!(matches!(resized.kind(), Kind::Block(block) if block.size == Vec3::new(2.3, 1.15, 1.15)));
-    assert_eq!((resized.placement.scale, resized.placement.turn), (Vec3::ONE, Vec3::Y * 20.0));
+    assert!(
+        matches!(resized.kind(), Kind::Block(block) if block.size == Vec3::new(2.3, 1.15, 1.15))
+    );
+    assert_eq!(
+        (resized.placement.scale, resized.placement.turn),
+        (Vec3::ONE, Vec3::Y * 20.0)
+    );
     document.mirror(Vec3::X);
     assert_eq!(document.level.objects[&id].placement.turn, Vec3::Y * -20.0);
     document.mirror(Vec3::X);
@@ -134,12 +190,18 @@ fn repeat_makes_the_next_copy_as_the_last_was_made_and_a_node_is_copied_alone() 
 #[test]
 fn a_group_is_picked_whole_and_its_copy_is_another_group() {
     let (_folder, mut document) = with_import();
-    let pair = [choose(&mut document, "Pier"), choose(&mut document, "Crate")];
+    let pair = [
+        choose(&mut document, "Pier"),
+        choose(&mut document, "Crate"),
+    ];
     document.select(pair);
     document.group();
     document.duplicate(Vec3::Z);
     assert_eq!(document.picked_with(pair[0]), pair.into());
-    assert_eq!(&document.picked_with(*document.selection.first().unwrap()), document.selection());
+    assert_eq!(
+        &document.picked_with(*document.selection.first().unwrap()),
+        document.selection()
+    );
 }
 
 #[test]
@@ -157,7 +219,8 @@ fn selecting_is_undone_too_but_costs_no_redo_and_needs_no_saving() {
 }
 
 #[test]
-fn a_reexport_with_reordered_nodes_keeps_overrides_history_and_selection_and_a_broken_one_is_reported() {
+fn a_reexport_with_reordered_nodes_keeps_overrides_history_and_selection_and_a_broken_one_is_reported()
+ {
     let (folder, mut document) = with_import();
     let (mut imports, began) = (Imports::new(Arc::new(|| {})), Instant::now());
     imports.watch(&document, std::time::SystemTime::UNIX_EPOCH);
@@ -166,9 +229,15 @@ fn a_reexport_with_reordered_nodes_keeps_overrides_history_and_selection_and_a_b
             Some(arrival) => break arrival,
             None => std::thread::sleep(Duration::from_millis(10)),
         }
-        assert!(began.elapsed().as_secs() < 90, "the file was never read again");
+        assert!(
+            began.elapsed().as_secs() < 90,
+            "the file was never read again"
+        );
     };
-    assert!(next().outcome.is_ok(), "it was written after it was said to be read");
+    assert!(
+        next().outcome.is_ok(),
+        "it was written after it was said to be read"
+    );
     choose(&mut document, "Door");
     let before = middle(&document);
     shift(&mut document, Vec3::Y);
@@ -177,12 +246,20 @@ fn a_reexport_with_reordered_nodes_keeps_overrides_history_and_selection_and_a_b
     assert!(next().outcome.is_err());
     let path = export(&folder, &[POST, DOOR, SHED]);
     document.reload(&path, &next().outcome.unwrap().0);
-    assert_eq!(document.selected().map(|it| (it.node, it.name(&document.level))), Some((Some(2), "Door")));
+    assert_eq!(
+        document
+            .selected()
+            .map(|it| (it.node, it.name(&document.level))),
+        Some((Some(2), "Door"))
+    );
     assert!(
-        middle(&document).abs_diff_eq(before + Vec3::Y, 1e-3) && document.surfaces(None).has(Tag::Hazard) == Some(true)
+        middle(&document).abs_diff_eq(before + Vec3::Y, 1e-3)
+            && document.surfaces(None).has(Tag::Hazard) == Some(true)
     );
     (0..2).for_each(|_| document.undo());
-    assert!(middle(&document).abs_diff_eq(before, 1e-3) && document.selected().unwrap().node == Some(2));
+    assert!(
+        middle(&document).abs_diff_eq(before, 1e-3) && document.selected().unwrap().node == Some(2)
+    );
 }
 
 #[test]
@@ -203,10 +280,18 @@ fn unsaved_work_is_offered_only_once_its_editor_is_gone_and_never_after_a_save()
     drop(recovery);
     let mut recovery = open();
     let slot = recovery.found.pop().unwrap();
-    let (text, path) = (|level: &Level| level.to_toml("a".as_ref()).unwrap(), slot.level());
-    assert_eq!((slot.name(), text(&Level::open(path, 1.0).unwrap().level)), ("test", text(&document.level)));
+    let (text, path) = (
+        |level: &Level| level.to_toml("a".as_ref()).unwrap(),
+        slot.level(),
+    );
+    assert_eq!(
+        (slot.name(), text(&Level::open(path, 1.0).unwrap().level)),
+        ("test", text(&document.level))
+    );
     recovery.adopt(slot);
-    document.save_as(&folder.path().join("a.level.toml")).unwrap();
+    document
+        .save_as(&folder.path().join("a.level.toml"))
+        .unwrap();
     settle(&mut recovery, &document);
     drop(recovery);
     assert!(open().found.is_empty());
@@ -220,6 +305,8 @@ fn only_a_thing_whose_origin_is_outside_it_has_a_stray_middle() {
     let door = choose(&mut document, "Door");
     shift(&mut document, Vec3::X * 30.0);
     let shed = choose(&mut document, "Shed");
-    let stray = shed.transform(document.level()).transform_point3(document.stray_middle().unwrap());
+    let stray = shed
+        .transform(document.level())
+        .transform_point3(document.stray_middle().unwrap());
     assert!(stray.abs_diff_eq(document.own_frame(door).center(), 1e-3));
 }

@@ -18,15 +18,23 @@ fn tidy_figures(vector: Vec3) -> Vec3 {
 
 fn tidy_placement(transform: Affine3A) -> Placement {
     let Placement { at, turn, scale } = Placement::from_transform(transform);
-    let turn = ((turn * 1e3).round() / 1e3).map(|angle| if angle == -180.0 { 180.0 } else { angle + 0.0 });
-    Placement { at, turn, scale: tidy_figures(scale) }
+    let turn =
+        ((turn * 1e3).round() / 1e3).map(|angle| if angle == -180.0 { 180.0 } else { angle + 0.0 });
+    Placement {
+        at,
+        turn,
+        scale: tidy_figures(scale),
+    }
 }
 
 /// The curved wall whose ends are `span.x` apart and whose middle bulges by `span.y`, and its length.
 pub(crate) fn arc(span: Vec2) -> (Shape, f32) {
     let turn = (4.0 * (2.0 * span.y / span.x).atan().to_degrees() * 10.0).round() / 10.0;
     let turn = turn.max(*limits::BEND.start()).min(*limits::BEND.end());
-    (Shape::CurvedWall(turn), turn.to_radians() * span.x / (2.0 * (turn.to_radians() / 2.0).sin()))
+    (
+        Shape::CurvedWall(turn),
+        turn.to_radians() * span.x / (2.0 * (turn.to_radians() / 2.0).sin()),
+    )
 }
 
 fn transform_object(object: &mut Object, by: Affine3A) {
@@ -34,56 +42,93 @@ fn transform_object(object: &mut Object, by: Affine3A) {
     if by.matrix3 == Mat3A::IDENTITY {
         return object.placement.at = at;
     }
-    let mut place = Placement { at, ..tidy_placement(by * object.placement.transform()) };
-    let resize =
-        |size: Vec3| tidy(size * place.scale.abs()).map(|side| side.clamp(*limits::SIZE.start(), *limits::SIZE.end()));
+    let mut place = Placement {
+        at,
+        ..tidy_placement(by * object.placement.transform())
+    };
+    let resize = |size: Vec3| {
+        tidy(size * place.scale.abs())
+            .map(|side| side.clamp(*limits::SIZE.start(), *limits::SIZE.end()))
+    };
     match *object.kind() {
         Kind::Block(mut block) => {
-            if let (Shape::CurvedWall(turn), false) = (block.shape, place.scale.xz().abs() == Vec2::ONE) {
-                let (radius, (sin, cos)) = (block.size.x / turn.to_radians(), (turn.to_radians() / 2.0).sin_cos());
-                let (shape, length) = arc(Vec2::new(2.0 * sin, 1.0 - cos) * radius * place.scale.xz().abs());
-                (block.shape, block.size.x, block.size.z) =
-                    (shape, length / place.scale.x.abs(), block.size.z / place.scale.z.abs());
+            if let (Shape::CurvedWall(turn), false) =
+                (block.shape, place.scale.xz().abs() == Vec2::ONE)
+            {
+                let (radius, (sin, cos)) = (
+                    block.size.x / turn.to_radians(),
+                    (turn.to_radians() / 2.0).sin_cos(),
+                );
+                let (shape, length) =
+                    arc(Vec2::new(2.0 * sin, 1.0 - cos) * radius * place.scale.xz().abs());
+                (block.shape, block.size.x, block.size.z) = (
+                    shape,
+                    length / place.scale.x.abs(),
+                    block.size.z / place.scale.z.abs(),
+                );
             }
             block.size = resize(block.size);
             object.set_block(block);
             let is_symmetric = block.shape != Shape::Wedge && object.parts().is_empty();
-            place.scale = if is_symmetric { Vec3::ONE } else { place.scale.signum() };
+            place.scale = if is_symmetric {
+                Vec3::ONE
+            } else {
+                place.scale.signum()
+            };
         }
         Kind::Marker(mut marker) => {
-            marker.size_mut().into_iter().for_each(|size| *size = resize(*size));
+            marker
+                .size_mut()
+                .into_iter()
+                .for_each(|size| *size = resize(*size));
             object.set_marker(marker);
             place.scale = Vec3::ONE;
-            place.turn *= if marker == Marker::Start { Vec3::Y } else { Vec3::ONE };
+            place.turn *= if marker == Marker::Start {
+                Vec3::Y
+            } else {
+                Vec3::ONE
+            };
         }
         _ => {}
     }
     object.placement = place;
     if let Motion::Shuttle(shuttle) = &mut object.motion {
-        shuttle.by = tidy(by.transform_vector3(shuttle.by).normalize_or_zero() * shuttle.by.length());
+        shuttle.by =
+            tidy(by.transform_vector3(shuttle.by).normalize_or_zero() * shuttle.by.length());
     }
 }
 
 impl Edit<'_> {
     /// Applies a transform of the world to the selection.
     pub fn transform(&mut self, by: Affine3A) {
-        for target in movable(self.selection, self.level()).into_iter().filter(|_| by != Affine3A::IDENTITY) {
-            let parent = target.parent(self.level()).map(|parent| parent.transform(self.level()));
+        for target in movable(self.selection, self.level())
+            .into_iter()
+            .filter(|_| by != Affine3A::IDENTITY)
+        {
+            let parent = target
+                .parent(self.level())
+                .map(|parent| parent.transform(self.level()));
             let Some(object) = self.object(target.object) else {
                 continue;
             };
-            let Some(((node, parent), local)) =
-                target.node.zip(parent).zip(target.node.and_then(|it| object.node_transform(it)))
+            let Some(((node, parent), local)) = target
+                .node
+                .zip(parent)
+                .zip(target.node.and_then(|it| object.node_transform(it)))
             else {
                 transform_object(object, by);
                 continue;
             };
             let change = object.overrides.entry(node).or_default();
             if by.matrix3 == Mat3A::IDENTITY {
-                change.at = Some(tidy_figures((local.translation + parent.matrix3.inverse() * by.translation).into()));
+                change.at = Some(tidy_figures(
+                    (local.translation + parent.matrix3.inverse() * by.translation).into(),
+                ));
             } else {
-                let Placement { at, turn, scale } = tidy_placement(parent.inverse() * by * parent * local);
-                (change.at, change.turn, change.scale) = (Some(tidy_figures(at)), Some(turn), Some(scale));
+                let Placement { at, turn, scale } =
+                    tidy_placement(parent.inverse() * by * parent * local);
+                (change.at, change.turn, change.scale) =
+                    (Some(tidy_figures(at)), Some(turn), Some(scale));
             }
         }
     }
@@ -105,7 +150,10 @@ impl Document {
 
     /// Turns the selection about the vertical through its middle.
     pub fn turn(&mut self, degrees: f32) {
-        self.about_middle("turning", Mat3A::from_quat(Quat::from_rotation_y(degrees.to_radians())));
+        self.about_middle(
+            "turning",
+            Mat3A::from_quat(Quat::from_rotation_y(degrees.to_radians())),
+        );
     }
 
     /// Mirrors the selection along a horizontal axis, through its middle.
@@ -114,27 +162,60 @@ impl Document {
     }
 
     fn about_middle(&mut self, name: &'static str, matrix3: Mat3A) {
-        if let Some(middle) = self.frame.map(|frame| bevy::math::Vec3A::from(frame.center())) {
-            self.transform(name, Affine3A { matrix3, translation: middle - matrix3 * middle });
+        if let Some(middle) = self
+            .frame
+            .map(|frame| bevy::math::Vec3A::from(frame.center()))
+        {
+            self.transform(
+                name,
+                Affine3A {
+                    matrix3,
+                    translation: middle - matrix3 * middle,
+                },
+            );
         }
     }
 
     /// Why an object could not be saved and opened again, if it could not.
     pub fn beyond_limits(&self, id: ObjectId) -> Option<&'static str> {
         let object = self.level.objects.get(&id)?;
-        let within =
-            |vector: Vec3, range: &std::ops::RangeInclusive<f32>| vector.to_array().iter().all(|it| range.contains(it));
-        let (place, bounds, changes) = (object.placement, self.bounds_of(Target::from(id)), object.overrides.values());
-        let way = object.motion.shuttle().map(|shuttle| shuttle.by).unwrap_or_default();
-        let mut scales = changes.clone().filter_map(|change| change.scale).chain([place.scale]);
+        let within = |vector: Vec3, range: &std::ops::RangeInclusive<f32>| {
+            vector.to_array().iter().all(|it| range.contains(it))
+        };
+        let (place, bounds, changes) = (
+            object.placement,
+            self.bounds_of(Target::from(id)),
+            object.overrides.values(),
+        );
+        let way = object
+            .motion
+            .shuttle()
+            .map(|shuttle| shuttle.by)
+            .unwrap_or_default();
+        let mut scales = changes
+            .clone()
+            .filter_map(|change| change.scale)
+            .chain([place.scale]);
         if !scales.all(|scale| within(scale.abs(), &limits::SCALE)) {
             return Some("Nothing can be scaled by more than a million, or less than a millionth.");
         }
-        let near = [place.at, bounds.min, bounds.max, way, self.start.map_or(Vec3::ZERO, |start| start.position)]
-            .into_iter()
-            .all(|point| within(point, &limits::PLACE))
-            && changes.clone().filter_map(|change| change.at).all(|at| within(at, &limits::LOCAL_PLACE))
-            && changes.filter_map(|change| change.turn).chain([place.turn]).all(Vec3::is_finite);
+        let near = [
+            place.at,
+            bounds.min,
+            bounds.max,
+            way,
+            self.start.map_or(Vec3::ZERO, |start| start.position),
+        ]
+        .into_iter()
+        .all(|point| within(point, &limits::PLACE))
+            && changes
+                .clone()
+                .filter_map(|change| change.at)
+                .all(|at| within(at, &limits::LOCAL_PLACE))
+            && changes
+                .filter_map(|change| change.turn)
+                .chain([place.turn])
+                .all(Vec3::is_finite);
         (!near).then_some("Nothing can be more than 50 km from the origin.")
     }
 }

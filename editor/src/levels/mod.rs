@@ -52,7 +52,8 @@ pub(crate) static SAMPLE: BuiltIn = BuiltIn {
 
 /// The level that a word on the command line names, unless a file has that name.
 pub(crate) fn named(word: &Path) -> Option<&'static BuiltIn> {
-    ALL.into_iter().find(|level| word.as_os_str().eq_ignore_ascii_case(level.name) && !word.is_file())
+    ALL.into_iter()
+        .find(|level| word.as_os_str().eq_ignore_ascii_case(level.name) && !word.is_file())
 }
 
 impl BuiltIn {

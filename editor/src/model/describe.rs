@@ -6,7 +6,12 @@ use super::Model;
 use crate::play::Stage;
 
 pub(crate) fn describe(model: Model, stage: Stage) -> Value {
-    let Model { document, session, tools, .. } = &model;
+    let Model {
+        document,
+        session,
+        tools,
+        ..
+    } = &model;
     let selection = document.selection().first().zip(document.frame()).map(|(target, frame)| {
         let (name, count) = (target.name(document.level()), document.selection().len());
         json!({"name": name, "count": count, "middle": frame.center(), "size": frame.bounds.size()})

@@ -17,10 +17,15 @@ impl Model<'_> {
     pub fn load_profile(&mut self, name_or_path: &Path) {
         match Profile::load(name_or_path) {
             Ok(profile) => {
-                let name = name_or_path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+                let name = name_or_path
+                    .file_stem()
+                    .unwrap_or_default()
+                    .to_string_lossy()
+                    .into_owned();
                 self.session.profiles.push((name, profile.clone()));
                 self.session.draft = None;
-                self.document.apply("the profile", |edit| edit.set_profile(profile));
+                self.document
+                    .apply("the profile", |edit| edit.set_profile(profile));
             }
             Err(error) => self.session.error = Some(error.to_string()),
         }
@@ -44,14 +49,22 @@ impl Model<'_> {
     }
 
     fn export(&mut self, path: &Path, tints: bool) {
-        let started =
-            Export::new(path, self.document.level(), tints, self.settings.overlays.only_reached).and_then(|export| {
-                self.exporting
-                    .start(export, &self.document, &self.tints)
-                    .map_err(|error| FileError::new(path.display(), error))
-            });
+        let started = Export::new(
+            path,
+            self.document.level(),
+            tints,
+            self.settings.overlays.only_reached,
+        )
+        .and_then(|export| {
+            self.exporting
+                .start(export, &self.document, &self.tints)
+                .map_err(|error| FileError::new(path.display(), error))
+        });
         match started {
-            Ok(()) => (self.session.notice, self.dialogs.exported) = ("Exporting…".into(), Some(path.into())),
+            Ok(()) => {
+                (self.session.notice, self.dialogs.exported) =
+                    ("Exporting…".into(), Some(path.into()))
+            }
             Err(error) => self.session.error = Some(error.to_string()),
         }
     }
@@ -60,11 +73,16 @@ impl Model<'_> {
     pub fn hear_export(&mut self) {
         match self.exporting.finished() {
             Some(Ok(path)) => {
-                let only =
-                    if self.settings.overlays.only_reached { ", with only the tints that are reached" } else { "" };
+                let only = if self.settings.overlays.only_reached {
+                    ", with only the tints that are reached"
+                } else {
+                    ""
+                };
                 self.session.notice = format!("Exported {}{only}", path.display());
             }
-            Some(Err(error)) => (self.session.error, self.session.notice) = (Some(error.to_string()), String::new()),
+            Some(Err(error)) => {
+                (self.session.error, self.session.notice) = (Some(error.to_string()), String::new())
+            }
             None => {}
         }
     }
@@ -81,7 +99,10 @@ impl Model<'_> {
     /// Goes ahead with leaving the level. Its autosave stays until another has opened.
     pub fn leave(&mut self) {
         match self.session.leaving.take() {
-            Some(Leaving::Open(opening)) => self.loading.start(opening, 1.0, self.document.profile().clone()),
+            Some(Leaving::Open(opening)) => {
+                self.loading
+                    .start(opening, 1.0, self.document.profile().clone())
+            }
             Some(Leaving::Quit) => {
                 self.recovery.close();
                 self.exit.write(AppExit::Success);
@@ -93,18 +114,28 @@ impl Model<'_> {
     /// Does what a file was asked for.
     pub fn use_file(&mut self, purpose: Purpose, path: &Path) {
         match purpose {
-            Purpose::OpenLevel => self.session.leaving = Some(Leaving::Open(Opening::File(path.into()))),
-            Purpose::SaveLevel => self.save_as(&level_path(path)),
-            Purpose::Export(tints) => self.export(&purpose.written(path).unwrap_or_default(), tints),
-            Purpose::Import => self.import(path, Intent::Hold),
-            Purpose::Relink => {
-                self.session.relinking.take().into_iter().for_each(|old| self.import(path, Intent::Relink(old)))
+            Purpose::OpenLevel => {
+                self.session.leaving = Some(Leaving::Open(Opening::File(path.into())))
             }
+            Purpose::SaveLevel => self.save_as(&level_path(path)),
+            Purpose::Export(tints) => {
+                self.export(&purpose.written(path).unwrap_or_default(), tints)
+            }
+            Purpose::Import => self.import(path, Intent::Hold),
+            Purpose::Relink => self
+                .session
+                .relinking
+                .take()
+                .into_iter()
+                .for_each(|old| self.import(path, Intent::Relink(old))),
             Purpose::AssetFolder => self.add_asset_folder(path),
             Purpose::OpenProfile => self.load_profile(path),
             Purpose::SaveProfile => {
                 let saved = match self.session.draft.as_ref().and_then(Profile::conflict) {
-                    Some(conflict) => Err(FileError::new(path.display(), format_args!("it was not saved: {conflict}"))),
+                    Some(conflict) => Err(FileError::new(
+                        path.display(),
+                        format_args!("it was not saved: {conflict}"),
+                    )),
                     None => write_whole(path, &self.document.profile().to_toml()),
                 };
                 if self.report(saved, path) {
@@ -116,8 +147,9 @@ impl Model<'_> {
 
     /// A level opens, a folder joins the assets, and a model is placed unless nothing has been made yet to place it in.
     pub fn use_dropped(&mut self, path: &Path) {
-        let is_fresh =
-            self.loading.source.is_none() && self.document.path().is_none() && !self.document.has_unsaved_changes();
+        let is_fresh = self.loading.source.is_none()
+            && self.document.path().is_none()
+            && !self.document.has_unsaved_changes();
         if path.is_dir() {
             self.add_asset_folder(path);
         } else if is_fresh || parapet_runtime::level::Level::is_level_file(path) {
@@ -128,7 +160,10 @@ impl Model<'_> {
     }
 
     fn add_asset_folder(&mut self, path: &Path) {
-        match std::path::absolute(path).ok().filter(|folder| folder.is_dir() && folder.to_str().is_some()) {
+        match std::path::absolute(path)
+            .ok()
+            .filter(|folder| folder.is_dir() && folder.to_str().is_some())
+        {
             Some(folder) if self.settings.asset_folders.contains(&folder) => {}
             Some(folder) => self.settings.asset_folders.push(folder),
             None => self.session.error = Some(format!("{}: no such folder", path.display())),

@@ -34,12 +34,23 @@ pub(crate) struct ScaleOffer {
 impl Model<'_> {
     /// The file of the selected import.
     pub fn selected_file(&self) -> Option<PathBuf> {
-        Some(self.document.level().objects.get(&self.document.selected()?.object)?.as_import()?.path.clone())
+        Some(
+            self.document
+                .level()
+                .objects
+                .get(&self.document.selected()?.object)?
+                .as_import()?
+                .path
+                .clone(),
+        )
     }
 
     /// Uses a model as the level has it already, or else reads it in the background.
     pub fn import(&mut self, path: &Path, intent: Intent) {
-        let known = self.document.imports().find(|(_, known, model)| *known == path && !model.nodes.is_empty());
+        let known = self
+            .document
+            .imports()
+            .find(|(_, known, model)| *known == path && !model.nodes.is_empty());
         match known.map(|(.., model)| model.clone()) {
             Some(model) => self.use_model(path, model, intent),
             None => {
@@ -50,16 +61,28 @@ impl Model<'_> {
     }
 
     pub fn take_arrivals(&mut self) {
-        while let Some(Arrival { path, asked, outcome, warnings }) = self.imports.take() {
-            let (intent, file) =
-                (asked.then(|| self.session.intents.pop_front()).flatten(), path.display().to_string());
+        while let Some(Arrival {
+            path,
+            asked,
+            outcome,
+            warnings,
+        }) = self.imports.take()
+        {
+            let (intent, file) = (
+                asked.then(|| self.session.intents.pop_front()).flatten(),
+                path.display().to_string(),
+            );
             let is_used = self.document.imports().any(|(_, used, _)| used == path);
             self.forget_warnings(&path);
             self.loading.warnings.extend(warnings);
             match (outcome, intent) {
                 (Ok((model, pictures)), intent) => {
                     self.pictures.extend(pictures);
-                    let old = self.document.imports().find(|(_, used, _)| *used == path).map(|(.., old)| old.clone());
+                    let old = self
+                        .document
+                        .imports()
+                        .find(|(_, used, _)| *used == path)
+                        .map(|(.., old)| old.clone());
                     self.document.reload(&path, &model);
                     let refusal = self
                         .document
@@ -68,11 +91,19 @@ impl Model<'_> {
                         .find_map(|(id, ..)| self.document.beyond_limits(id));
                     if let Some((old, refusal)) = old.zip(refusal) {
                         self.document.reload(&path, &old);
-                        self.loading.warnings.push(FileError::new(file, format_args!("{refusal} {STILL_SHOWN}")));
+                        self.loading.warnings.push(FileError::new(
+                            file,
+                            format_args!("{refusal} {STILL_SHOWN}"),
+                        ));
                         continue;
                     }
-                    self.loading.warnings.extend(self.document.lost_nodes(&path));
-                    self.tools.stamp.iter_mut().for_each(|stamp| stamp.reload(&path, &model, &self.document));
+                    self.loading
+                        .warnings
+                        .extend(self.document.lost_nodes(&path));
+                    self.tools
+                        .stamp
+                        .iter_mut()
+                        .for_each(|stamp| stamp.reload(&path, &model, &self.document));
                     self.session.copied = None;
                     match intent {
                         Some(intent) => self.use_model(&path, model, intent),
@@ -92,7 +123,9 @@ impl Model<'_> {
 
     fn forget_warnings(&mut self, path: &Path) {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
-        self.loading.warnings.retain(|warning| !warning.file.ends_with(&*name) && !warning.cause.contains(&*name));
+        self.loading
+            .warnings
+            .retain(|warning| !warning.file.ends_with(&*name) && !warning.cause.contains(&*name));
     }
 
     fn use_model(&mut self, path: &Path, model: Arc<level::Model>, intent: Intent) {
@@ -103,59 +136,107 @@ impl Model<'_> {
         }
         let mut object = Object::import(path, model);
         // Another copy of a file gets the scale that was chosen for the first.
-        let twin = self.document.imports().find(|(_, known, _)| *known == path).map(|(id, ..)| id);
-        object.placement.scale =
-            Vec3::splat(twin.map_or(1.0, |id| self.document.level().objects[&id].placement.scale.y.abs()));
+        let twin = self
+            .document
+            .imports()
+            .find(|(_, known, _)| *known == path)
+            .map(|(id, ..)| id);
+        object.placement.scale = Vec3::splat(twin.map_or(1.0, |id| {
+            self.document.level().objects[&id].placement.scale.y.abs()
+        }));
         let size = self.stamp(object.clone()).size();
-        let guess = likely_units(size).last().filter(|_| twin.is_none()).map(|(_, scale)| *scale);
+        let guess = likely_units(size)
+            .last()
+            .filter(|_| twin.is_none())
+            .map(|(_, scale)| *scale);
         // It is the level, and keeps the places that it has in the tool that made it.
-        let is_bare = self.document.level().objects.values().all(|it| matches!(it.kind(), Kind::Marker(_)));
+        let is_bare = self
+            .document
+            .level()
+            .objects
+            .values()
+            .all(|it| matches!(it.kind(), Kind::Marker(_)));
         let is_first_scenery = is_bare && size.max_element() > PIECE;
         if matches!(intent, Intent::Hold) && guess.is_none() && !is_first_scenery {
             return self.hold(object);
         }
-        object.placement.scale *= guess.filter(|_| size.max_element() > MAX_COORDINATE).unwrap_or(1.0);
-        let ahead = self.document.world().pick(self.orbit.transform().translation, *self.orbit.transform().forward());
+        object.placement.scale *= guess
+            .filter(|_| size.max_element() > MAX_COORDINATE)
+            .unwrap_or(1.0);
+        let ahead = self.document.world().pick(
+            self.orbit.transform().translation,
+            *self.orbit.transform().forward(),
+        );
         let spot = self
             .tools
             .spot
             .or(ahead.map(|hit| (hit.point, hit.normal)))
             .unwrap_or((self.orbit.focus.with_y(0.0), Vec3::Y));
         let before = self.document.revision();
-        self.stamp(object).put(&mut self.document, Some(spot).filter(|_| !is_first_scenery), self.settings.snap);
+        self.stamp(object).put(
+            &mut self.document,
+            Some(spot).filter(|_| !is_first_scenery),
+            self.settings.snap,
+        );
         self.tools.tool = Tool::Move;
         if is_first_scenery {
-            self.orbit.frame_level(self.document.world(), self.viewport.aspect());
+            self.orbit
+                .frame_level(self.document.world(), self.viewport.aspect());
         }
-        let placed =
-            self.document.selected().filter(|_| self.document.revision() > before && self.document.refusal.is_none());
-        self.session.scale_offer = guess.and(placed).map(|target| ScaleOffer { object: target.object, size });
+        let placed = self
+            .document
+            .selected()
+            .filter(|_| self.document.revision() > before && self.document.refusal.is_none());
+        self.session.scale_offer = guess.and(placed).map(|target| ScaleOffer {
+            object: target.object,
+            size,
+        });
     }
 
     /// Offers a scale for a model that has just been opened as a level, if it seems to need one.
     pub fn check_scale(&mut self) {
         let is_model = self.loading.source.is_some() && self.document.path().is_none();
-        let whole =
-            self.document.level().objects.iter().next().filter(|(_, it)| is_model && it.placement.scale == Vec3::ONE);
-        let offer =
-            whole.map(|(&object, _)| ScaleOffer { object, size: self.document.bounds_of(object.into()).size() });
+        let whole = self
+            .document
+            .level()
+            .objects
+            .iter()
+            .next()
+            .filter(|(_, it)| is_model && it.placement.scale == Vec3::ONE);
+        let offer = whole.map(|(&object, _)| ScaleOffer {
+            object,
+            size: self.document.bounds_of(object.into()).size(),
+        });
         self.session.scale_offer = offer.filter(|offer| !likely_units(offer.size).is_empty());
     }
 
     /// Gives the import of the offer a scale, about its origin unless that lies outside it.
     pub fn accept_scale(&mut self, ScaleOffer { object, .. }: ScaleOffer, scale: f32) {
-        let (bounds, level) = (self.document.bounds_of(object.into()), self.document.level());
+        let (bounds, level) = (
+            self.document.bounds_of(object.into()),
+            self.document.level(),
+        );
         let Some(old) = level.objects.get(&object).map(|object| object.placement) else {
             return;
         };
         let is_alone = level.objects.len() == 1;
-        let fixed = if is_alone || is_pivot(old.at, bounds) { old.at } else { bounds.center().with_y(bounds.min.y) };
-        let (at, scale) = (crate::document::tidy(fixed.lerp(old.at, scale / old.scale.y)), Vec3::splat(scale));
+        let fixed = if is_alone || is_pivot(old.at, bounds) {
+            old.at
+        } else {
+            bounds.center().with_y(bounds.min.y)
+        };
+        let (at, scale) = (
+            crate::document::tidy(fixed.lerp(old.at, scale / old.scale.y)),
+            Vec3::splat(scale),
+        );
         self.document.apply("scaling", |edit| {
-            edit.object(object).into_iter().for_each(|it| it.placement = level::Placement { at, scale, ..old })
+            edit.object(object)
+                .into_iter()
+                .for_each(|it| it.placement = level::Placement { at, scale, ..old })
         });
         if is_alone {
-            self.orbit.frame_level(self.document.world(), self.viewport.aspect());
+            self.orbit
+                .frame_level(self.document.world(), self.viewport.aspect());
         }
     }
 }

@@ -132,8 +132,16 @@ impl Model<'_> {
 
     /// The name of the profile, and whether it has changes that no file has.
     pub fn profile_name(&self) -> (&str, bool) {
-        let same = self.session.profiles.iter().rfind(|(_, profile)| *profile == **self.document.profile());
-        (same.or(self.session.profiles.last()).map_or("", |(name, _)| name), same.is_none())
+        let same = self
+            .session
+            .profiles
+            .iter()
+            .rfind(|(_, profile)| *profile == **self.document.profile());
+        (
+            same.or(self.session.profiles.last())
+                .map_or("", |(name, _)| name),
+            same.is_none(),
+        )
     }
 
     /// Asks about unsaved changes first.

@@ -47,7 +47,11 @@ impl PanelContext<'_> {
 
     /// The objects that are selected, wholly or in part.
     pub fn selection(&self) -> BTreeSet<ObjectId> {
-        self.document.selection().iter().map(|target| target.object).collect()
+        self.document
+            .selection()
+            .iter()
+            .map(|target| target.object)
+            .collect()
     }
 
     /// Selects these objects and nothing else.
@@ -64,8 +68,15 @@ impl PanelContext<'_> {
         change(&mut wanted);
         self.document.apply(name, |edit| {
             edit.set_opt_in(wanted.wall_run_opt_in);
-            let ids: BTreeSet<ObjectId> = edit.level().objects.keys().chain(wanted.objects.keys()).copied().collect();
-            ids.into_iter().for_each(|id| edit.put(id, wanted.objects.remove(&id)));
+            let ids: BTreeSet<ObjectId> = edit
+                .level()
+                .objects
+                .keys()
+                .chain(wanted.objects.keys())
+                .copied()
+                .collect();
+            ids.into_iter()
+                .for_each(|id| edit.put(id, wanted.objects.remove(&id)));
         });
         *self.level() != before
     }
@@ -78,7 +89,13 @@ pub(super) fn show(ui: &mut Ui, world: &mut World, title: &str) -> bool {
         let panel = panels.0.iter_mut().find(|panel| panel.title == title);
         panel
             .map(|panel| {
-                (panel.show)(ui, &mut PanelContext { document: &mut world.resource_mut::<Document>(), playing })
+                (panel.show)(
+                    ui,
+                    &mut PanelContext {
+                        document: &mut world.resource_mut::<Document>(),
+                        playing,
+                    },
+                )
             })
             .is_some()
     })
@@ -92,15 +109,28 @@ mod tests {
     fn a_custom_panels_edit_is_one_step_that_undoes() {
         let (_folder, mut document) = crate::document::tests::with_import();
         let before = document.level().clone();
-        let mut panel = PanelContext { document: &mut document, playing: false };
+        let mut panel = PanelContext {
+            document: &mut document,
+            playing: false,
+        };
         assert!(!panel.edit("nothing", |_| {}));
-        assert!(!panel.edit("flinging", |level| level.objects.values_mut().for_each(|it| it.placement.at.x = 1e9)));
+        assert!(!panel.edit("flinging", |level| {
+            level
+                .objects
+                .values_mut()
+                .for_each(|it| it.placement.at.x = 1e9)
+        }));
         let is_changed = panel.edit("thinning", |level| {
-            level.objects.retain(|_, object| !object.name.starts_with("Gate"));
+            level
+                .objects
+                .retain(|_, object| !object.name.starts_with("Gate"));
             level.wall_run_opt_in = true;
         });
         assert!(is_changed);
-        assert!(document.level().objects.len() == before.objects.len() - 3 && document.level().wall_run_opt_in);
+        assert!(
+            document.level().objects.len() == before.objects.len() - 3
+                && document.level().wall_run_opt_in
+        );
         document.undo();
         assert!(*document.level() == before && document.undoable().is_none());
     }

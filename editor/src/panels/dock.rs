@@ -3,7 +3,10 @@
 use bevy_egui::egui;
 use egui_dock::{DockArea, DockState, Node, NodeIndex, TabStyle, TabViewer, Tree};
 
-use super::tabs::{add, assets, cameras, diagnostics, inspector, network, outliner, problems, profile, proof, routes};
+use super::tabs::{
+    add, assets, cameras, diagnostics, inspector, network, outliner, problems, profile, proof,
+    routes,
+};
 use super::{Access, custom, view};
 use crate::settings::Layout;
 use crate::widgets::{preferences, theme};
@@ -44,10 +47,31 @@ struct Memory {
 }
 
 fn default_layout() -> Layout {
-    let tabs = |names: &[&str]| Box::new(Layout::Tabs { tabs: names.iter().map(|name| (*name).into()).collect() });
-    let split = |side_by_side, share, first, second| Box::new(Layout::Split { side_by_side, share, first, second });
+    let tabs = |names: &[&str]| {
+        Box::new(Layout::Tabs {
+            tabs: names.iter().map(|name| (*name).into()).collect(),
+        })
+    };
+    let split = |side_by_side, share, first, second| {
+        Box::new(Layout::Split {
+            side_by_side,
+            share,
+            first,
+            second,
+        })
+    };
     let left = split(false, 0.5, tabs(&["Outliner"]), tabs(&["Add", "Assets"]));
-    *split(true, 0.16, left, split(true, 0.755, tabs(&[VIEWPORT]), tabs(&["Inspector", "Profile", "Problems"])))
+    *split(
+        true,
+        0.16,
+        left,
+        split(
+            true,
+            0.755,
+            tabs(&[VIEWPORT]),
+            tabs(&["Inspector", "Profile", "Problems"]),
+        ),
+    )
 }
 
 fn tabs_in(layout: &Layout) -> Vec<&str> {
@@ -61,11 +85,23 @@ fn tabs_in(layout: &Layout) -> Vec<&str> {
 fn build(tree: &mut Tree<&'static str>, at: NodeIndex, layout: &Layout, titles: &[&'static str]) {
     match layout {
         Layout::Tabs { tabs } => {
-            tree[at] =
-                Node::leaf_with(tabs.iter().filter_map(|name| titles.iter().copied().find(|tab| tab == name)).collect())
+            tree[at] = Node::leaf_with(
+                tabs.iter()
+                    .filter_map(|name| titles.iter().copied().find(|tab| tab == name))
+                    .collect(),
+            )
         }
-        Layout::Split { side_by_side, share, first, second } => {
-            let share = if share.is_finite() { share.clamp(0.05, 0.95) } else { 0.5 };
+        Layout::Split {
+            side_by_side,
+            share,
+            first,
+            second,
+        } => {
+            let share = if share.is_finite() {
+                share.clamp(0.05, 0.95)
+            } else {
+                0.5
+            };
             let [a, b] = if *side_by_side {
                 tree.split_right(at, share, vec![VIEWPORT])
             } else {
@@ -80,27 +116,49 @@ fn build(tree: &mut Tree<&'static str>, at: NodeIndex, layout: &Layout, titles: 
 fn describe(tree: &Tree<&'static str>, at: NodeIndex) -> Option<Layout> {
     let (side_by_side, share) = match tree.iter().nth(at.0)? {
         Node::Empty => return None,
-        Node::Leaf(leaf) => return Some(Layout::Tabs { tabs: leaf.tabs.iter().map(|tab| (*tab).into()).collect() }),
+        Node::Leaf(leaf) => {
+            return Some(Layout::Tabs {
+                tabs: leaf.tabs.iter().map(|tab| (*tab).into()).collect(),
+            });
+        }
         Node::Horizontal(split) => (true, split.fraction),
         Node::Vertical(split) => (false, split.fraction),
     };
     let [first, second] = [at.left(), at.right()].map(|child| describe(tree, child).map(Box::new));
-    Some(Layout::Split { side_by_side, share, first: first?, second: second? })
+    Some(Layout::Split {
+        side_by_side,
+        share,
+        first: first?,
+        second: second?,
+    })
 }
 
 impl Dock {
     /// A saved layout is used if it has the viewport and names only panels that exist, each once. Custom panels start open.
     pub fn new(saved: Option<&Layout>, custom: &[&'static str]) -> Self {
         let mut titles = Vec::from(BUILT_IN);
-        custom.iter().rev().for_each(|title| titles.extend((!titles.contains(title)).then_some(title)));
+        custom
+            .iter()
+            .rev()
+            .for_each(|title| titles.extend((!titles.contains(title)).then_some(title)));
         let usable = |layout: &&Layout| {
             let named = tabs_in(layout);
-            named.contains(&VIEWPORT) && titles.iter().filter(|tab| named.contains(tab)).count() == named.len()
+            named.contains(&VIEWPORT)
+                && titles.iter().filter(|tab| named.contains(tab)).count() == named.len()
         };
         let layout = saved.filter(usable).cloned().unwrap_or_else(default_layout);
         let mut state = DockState::new(vec![VIEWPORT]);
-        build(state.main_surface_mut(), NodeIndex::root(), &layout, &titles);
-        let mut dock = Self { state, titles, memory: Memory::default() };
+        build(
+            state.main_surface_mut(),
+            NodeIndex::root(),
+            &layout,
+            &titles,
+        );
+        let mut dock = Self {
+            state,
+            titles,
+            memory: Memory::default(),
+        };
         custom.iter().for_each(|title| dock.open(title));
         dock
     }
@@ -122,7 +180,12 @@ impl Dock {
 
     /// A switch for each panel.
     pub fn menu(&mut self, ui: &mut egui::Ui) {
-        for title in self.titles.clone().into_iter().filter(|title| *title != VIEWPORT) {
+        for title in self
+            .titles
+            .clone()
+            .into_iter()
+            .filter(|title| *title != VIEWPORT)
+        {
             let found = self.state.find_tab(&title);
             if ui.checkbox(&mut found.is_some(), title).changed() {
                 match found {
@@ -134,15 +197,31 @@ impl Dock {
     }
 
     pub fn show(&mut self, ui: &mut egui::Ui, access: &mut Access) {
-        let area = DockArea::new(&mut self.state).style(theme::dock(ui.style())).tab_context_menus(false);
-        let area = area.show_close_buttons(false).show_leaf_close_all_buttons(false).show_leaf_collapse_buttons(false);
-        area.show_inside(ui, &mut Panels { access, memory: &mut self.memory });
-        let layout =
-            describe(self.state.main_surface(), NodeIndex::root()).filter(|layout| *layout != default_layout());
+        let area = DockArea::new(&mut self.state)
+            .style(theme::dock(ui.style()))
+            .tab_context_menus(false);
+        let area = area
+            .show_close_buttons(false)
+            .show_leaf_close_all_buttons(false)
+            .show_leaf_collapse_buttons(false);
+        area.show_inside(
+            ui,
+            &mut Panels {
+                access,
+                memory: &mut self.memory,
+            },
+        );
+        let layout = describe(self.state.main_surface(), NodeIndex::root())
+            .filter(|layout| *layout != default_layout());
         access.with(|model, _| {
             model.settings.layout = layout;
             self.memory.assets.poll(model);
-            model.session.reveal.take().into_iter().for_each(|title| self.open(title));
+            model
+                .session
+                .reveal
+                .take()
+                .into_iter()
+                .for_each(|title| self.open(title));
         });
     }
 }
@@ -202,7 +281,10 @@ impl TabViewer for Panels<'_, '_> {
     }
 
     fn scroll_bars(&self, tab: &Self::Tab) -> [bool; 2] {
-        [["Entities", "Resources"].contains(tab), ![VIEWPORT, "Outliner", "Assets", "Profile"].contains(tab)]
+        [
+            ["Entities", "Resources"].contains(tab),
+            ![VIEWPORT, "Outliner", "Assets", "Profile"].contains(tab),
+        ]
     }
 
     fn tab_style_override(&self, tab: &Self::Tab, style: &TabStyle) -> Option<TabStyle> {
@@ -217,14 +299,33 @@ mod tests {
     use super::*;
 
     fn restored(layout: &Layout) -> Layout {
-        describe(Dock::new(Some(layout), &[]).state.main_surface(), NodeIndex::root()).unwrap()
+        describe(
+            Dock::new(Some(layout), &[]).state.main_surface(),
+            NodeIndex::root(),
+        )
+        .unwrap()
     }
 
     #[test]
     fn a_layout_comes_back_as_it_was_saved_and_never_lacks_the_viewport_or_a_custom_panel() {
         assert_eq!(restored(&default_layout()), default_layout());
-        assert_eq!(restored(&Layout::Tabs { tabs: vec!["Profile".into()] }), default_layout());
-        assert!(Dock::new(Some(&default_layout()), &["Census"]).state.find_tab(&"Census").is_some());
-        assert_eq!(restored(&Layout::Tabs { tabs: vec!["Nonsense".into()] }), default_layout());
+        assert_eq!(
+            restored(&Layout::Tabs {
+                tabs: vec!["Profile".into()]
+            }),
+            default_layout()
+        );
+        assert!(
+            Dock::new(Some(&default_layout()), &["Census"])
+                .state
+                .find_tab(&"Census")
+                .is_some()
+        );
+        assert_eq!(
+            restored(&Layout::Tabs {
+                tabs: vec!["Nonsense".into()]
+            }),
+            default_layout()
+        );
     }
 }

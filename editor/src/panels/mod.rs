@@ -18,16 +18,20 @@ use crate::model::Model;
 use crate::widgets::{theme, window};
 
 pub(crate) fn plugin(app: &mut App) {
-    app.add_plugins((window::plugin, bevy_inspector_egui::DefaultInspectorConfigPlugin, crate::tools::plugin))
-        .init_resource::<shortcuts::Presses>()
-        .add_systems(
-            PreUpdate,
-            (shortcuts::gather, shortcuts::mend_chords)
-                .chain()
-                .after(EguiPreUpdateSet::ProcessInput)
-                .before(EguiPreUpdateSet::BeginPass),
-        )
-        .add_systems(EguiPrimaryContextPass, show);
+    app.add_plugins((
+        window::plugin,
+        bevy_inspector_egui::DefaultInspectorConfigPlugin,
+        crate::tools::plugin,
+    ))
+    .init_resource::<shortcuts::Presses>()
+    .add_systems(
+        PreUpdate,
+        (shortcuts::gather, shortcuts::mend_chords)
+            .chain()
+            .after(EguiPreUpdateSet::ProcessInput)
+            .before(EguiPreUpdateSet::BeginPass),
+    )
+    .add_systems(EguiPrimaryContextPass, show);
 }
 
 /// The world, and the means to borrow what a panel needs from it.
@@ -62,10 +66,20 @@ fn show(
         theme::apply(&context);
     }
     let mut ui = window::whole(&context);
-    let custom: Vec<_> = access.world.resource::<custom::CustomPanels>().0.iter().map(|panel| panel.title).collect();
+    let custom: Vec<_> = access
+        .world
+        .resource::<custom::CustomPanels>()
+        .0
+        .iter()
+        .map(|panel| panel.title)
+        .collect();
     access.with(|model, scene| {
         if dock.is_none() || model.session.reset_layout {
-            let saved = model.settings.layout.as_ref().filter(|_| !model.session.reset_layout);
+            let saved = model
+                .settings
+                .layout
+                .as_ref()
+                .filter(|_| !model.session.reset_layout);
             *dock = Some(dock::Dock::new(saved, &custom));
             model.session.reset_layout = false;
         }
@@ -73,7 +87,9 @@ fn show(
         egui::Panel::top("toolbar")
             .frame(theme::bar())
             .show_inside(&mut ui, |ui| toolbar::show(ui, model, dock.as_mut()));
-        egui::Panel::bottom("status").frame(theme::bar()).show_inside(&mut ui, |ui| status::show(ui, model));
+        egui::Panel::bottom("status")
+            .frame(theme::bar())
+            .show_inside(&mut ui, |ui| status::show(ui, model));
     });
     if let Some(dock) = dock.as_mut() {
         dock.show(&mut ui, &mut access);

@@ -15,7 +15,12 @@ use crate::model::Model;
 use crate::settings::{self, Bound, Control, Preferences};
 
 /// Keys that act again and again while they are held.
-const REPEATING: [KeyCode; 4] = [KeyCode::ArrowLeft, KeyCode::ArrowRight, KeyCode::ArrowUp, KeyCode::ArrowDown];
+const REPEATING: [KeyCode; 4] = [
+    KeyCode::ArrowLeft,
+    KeyCode::ArrowRight,
+    KeyCode::ArrowUp,
+    KeyCode::ArrowDown,
+];
 
 /// The keys that went down in this frame, each with the modifiers that were down then.
 #[derive(Resource, Default)]
@@ -31,7 +36,10 @@ pub(super) fn gather(
 ) {
     let Presses { keys, down } = &mut *presses;
     keys.clear();
-    for event in events.read().filter(|event| !event.repeat || REPEATING.contains(&event.key_code)) {
+    for event in events
+        .read()
+        .filter(|event| !event.repeat || REPEATING.contains(&event.key_code))
+    {
         if !event.state.is_pressed() {
             down.release(event.key_code);
             continue;
@@ -45,38 +53,68 @@ pub(super) fn gather(
         ]
         .map(|pair| down.any_pressed(pair));
         let mac_cmd = meta && cfg!(target_os = "macos");
-        let modifiers =
-            Modifiers { alt, ctrl, shift, mac_cmd, command: if cfg!(target_os = "macos") { meta } else { ctrl } };
+        let modifiers = Modifiers {
+            alt,
+            ctrl,
+            shift,
+            mac_cmd,
+            command: if cfg!(target_os = "macos") {
+                meta
+            } else {
+                ctrl
+            },
+        };
         // A letter goes by what it types. Any other key goes by its place, since Shift for sprinting changes what 1 types.
-        let letter = bevy_to_egui_key(&event.logical_key).filter(|key| (Key::A..=Key::Z).contains(key));
-        keys.extend(letter.or_else(|| bevy_to_egui_physical_key(&event.key_code)).map(|key| (key, modifiers)));
+        let letter =
+            bevy_to_egui_key(&event.logical_key).filter(|key| (Key::A..=Key::Z).contains(key));
+        keys.extend(
+            letter
+                .or_else(|| bevy_to_egui_physical_key(&event.key_code))
+                .map(|key| (key, modifiers)),
+        );
     }
     // Losing the focus releases keys without an event.
     down.clone_from(&now);
 }
 
 /// Gives egui's text fields the modifiers that each key really had, and no letter for a Ctrl chord.
-pub(super) fn mend_chords(presses: Res<Presses>, mut input: Single<&mut EguiInput, With<PrimaryEguiContext>>) {
-    for (chord, held) in presses.keys.iter().filter(|(_, modifiers)| modifiers.command && !modifiers.alt) {
+pub(super) fn mend_chords(
+    presses: Res<Presses>,
+    mut input: Single<&mut EguiInput, With<PrimaryEguiContext>>,
+) {
+    for (chord, held) in presses
+        .keys
+        .iter()
+        .filter(|(_, modifiers)| modifiers.command && !modifiers.alt)
+    {
         let is_bare = |event: &Event| matches!(event, Event::Key { key, pressed: true, modifiers, .. } if key == chord && !modifiers.command);
-        if let Some(Event::Key { modifiers, .. }) = input.events.iter_mut().find(|event| is_bare(event)) {
+        if let Some(Event::Key { modifiers, .. }) =
+            input.events.iter_mut().find(|event| is_bare(event))
+        {
             *modifiers = *held;
-            let letter = input
-                .events
-                .iter()
-                .position(|it| matches!(it, Event::Text(text) if text.eq_ignore_ascii_case(chord.name())));
-            letter.into_iter().for_each(|index| _ = input.events.remove(index));
+            let letter = input.events.iter().position(
+                |it| matches!(it, Event::Text(text) if text.eq_ignore_ascii_case(chord.name())),
+            );
+            letter
+                .into_iter()
+                .for_each(|index| _ = input.events.remove(index));
         }
     }
 }
 
 fn key_of(bound: Bound) -> Option<Key> {
-    if let settings::Key::Keyboard(code) = bound.key { bevy_to_egui_physical_key(&code) } else { None }
+    if let settings::Key::Keyboard(code) = bound.key {
+        bevy_to_egui_physical_key(&code)
+    } else {
+        None
+    }
 }
 
 /// Whether the player has given a key to the character, which then has it in play.
 fn is_rebound(key: Key, preferences: &Preferences) -> bool {
-    Control::all().any(|it| key_of(preferences.bound(it)) == Some(key) && key_of(it.default_bound()) != Some(key))
+    Control::all().any(|it| {
+        key_of(preferences.bound(it)) == Some(key) && key_of(it.default_bound()) != Some(key)
+    })
 }
 
 #[derive(Default)]
@@ -99,15 +137,28 @@ impl Keyboard {
             || model.tools.is_dragging();
         // Esc leaves a text field before this sees it, and should do nothing more.
         let was_busy = std::mem::replace(&mut self.was_busy, busy || typing);
-        for (key, modifiers) in presses.keys.iter().filter(|(key, _)| !(busy || was_busy && *key == Key::Escape)) {
-            if model.play.has_mouse() && !modifiers.command && is_rebound(*key, &model.settings.play) {
+        for (key, modifiers) in presses
+            .keys
+            .iter()
+            .filter(|(key, _)| !(busy || was_busy && *key == Key::Escape))
+        {
+            if model.play.has_mouse()
+                && !modifiers.command
+                && is_rebound(*key, &model.settings.play)
+            {
                 continue;
             }
             // Play hears its controls only while it has the mouse.
-            let is_like =
-                |action: &&Action| action.control.is_some_and(|it| key_of(model.settings.play.bound(it)) == Some(*key));
+            let is_like = |action: &&Action| {
+                action
+                    .control
+                    .is_some_and(|it| key_of(model.settings.play.bound(it)) == Some(*key))
+            };
             let is_unheard = !model.play.has_mouse() && !typing && !modifiers.command;
-            if let Some(action) = actions::all().filter(is_like).find(|it| is_unheard && it.is_possible(model)) {
+            if let Some(action) = actions::all()
+                .filter(is_like)
+                .find(|it| is_unheard && it.is_possible(model))
+            {
                 action.take(model);
                 continue;
             }
@@ -120,11 +171,19 @@ impl Keyboard {
                 .clone()
                 .filter_map(|action| action.key)
                 .max_by_key(|key| (key.modifiers.command, key.modifiers.shift));
-            match bound.filter(|action| action.key == closest).find(|action| action.is_possible(model)) {
+            match bound
+                .filter(|action| action.key == closest)
+                .find(|action| action.is_possible(model))
+            {
                 Some(action) if !typing => action.take(model),
-                Some(action) if (modifiers.command && [Key::S, Key::Q].contains(key)) || *key == Key::F5 => {
+                Some(action)
+                    if (modifiers.command && [Key::S, Key::Q].contains(key)) || *key == Key::F5 =>
+                {
                     context.memory_mut(|memory| {
-                        memory.focused().into_iter().for_each(|field| memory.surrender_focus(field))
+                        memory
+                            .focused()
+                            .into_iter()
+                            .for_each(|field| memory.surrender_focus(field))
                     });
                     self.waiting = Some((action, 1));
                 }

@@ -30,20 +30,30 @@ pub(crate) struct Devices<'w, 's> {
 impl Devices<'_, '_> {
     fn keys_pressed(&self) -> impl Iterator<Item = Key> {
         let keys = self.keys.get_just_pressed().map(|key| Key::Keyboard(*key));
-        keys.chain(self.mouse.get_just_pressed().map(|button| Key::Mouse(*button)))
+        keys.chain(
+            self.mouse
+                .get_just_pressed()
+                .map(|button| Key::Mouse(*button)),
+        )
     }
 
     fn pads_pressed(&self) -> impl Iterator<Item = GamepadButton> {
-        self.pads.iter().flat_map(|pad| pad.get_just_pressed().copied())
+        self.pads
+            .iter()
+            .flat_map(|pad| pad.get_just_pressed().copied())
     }
 
     pub fn has_pressed(&self, bound: Bound) -> bool {
-        self.keys_pressed().any(|key| key == bound.key) || self.pads_pressed().any(|pad| Some(pad) == bound.pad)
+        self.keys_pressed().any(|key| key == bound.key)
+            || self.pads_pressed().any(|pad| Some(pad) == bound.pad)
     }
 
     fn is_any_down(&self) -> bool {
         self.keys.get_pressed().len() + self.mouse.get_pressed().len() > 0
-            || self.pads.iter().any(|pad| pad.get_pressed().next().is_some())
+            || self
+                .pads
+                .iter()
+                .any(|pad| pad.get_pressed().next().is_some())
     }
 }
 
@@ -52,24 +62,36 @@ pub(super) fn listen(
     (mut play, mut rebinding, mut settings): (ResMut<Play>, ResMut<Rebinding>, ResMut<Settings>),
 ) {
     let (key, pad) = (devices.keys_pressed().next(), devices.pads_pressed().next());
-    let is_steering = devices.pads.iter().any(|pad| pad.left_stick().length() > NUDGE);
+    let is_steering = devices
+        .pads
+        .iter()
+        .any(|pad| pad.left_stick().length() > NUDGE);
     play.on_pad = key.is_none() && (play.on_pad || pad.is_some() || is_steering);
     match rebinding.asked {
-        Some(_) if rebinding.answered && !devices.is_any_down() => *rebinding = Rebinding::default(),
+        Some(_) if rebinding.answered && !devices.is_any_down() => {
+            *rebinding = Rebinding::default()
+        }
         Some(_) if rebinding.answered => {}
         // These two open the menu, and so can only cancel.
-        Some(_) if key == Some(Key::Keyboard(KeyCode::Escape)) || pad == Some(GamepadButton::Start) => {
+        Some(_)
+            if key == Some(Key::Keyboard(KeyCode::Escape)) || pad == Some(GamepadButton::Start) =>
+        {
             rebinding.answered = true;
         }
         Some((control, is_for_pad)) => {
             let old = settings.play.bound(control);
-            let new = if is_for_pad { pad.map(|_| Bound { pad, ..old }) } else { key.map(|key| Bound { key, ..old }) };
-            new.into_iter().for_each(|new| settings.play.bind(control, new));
+            let new = if is_for_pad {
+                pad.map(|_| Bound { pad, ..old })
+            } else {
+                key.map(|key| Bound { key, ..old })
+            };
+            new.into_iter()
+                .for_each(|new| settings.play.bind(control, new));
             rebinding.answered = new.is_some();
         }
         None if play.has_mouse() => {
-            let [respawn, view] =
-                [Control::Respawn, Control::View].map(|it| devices.has_pressed(settings.play.bound(it)));
+            let [respawn, view] = [Control::Respawn, Control::View]
+                .map(|it| devices.has_pressed(settings.play.bound(it)));
             play.respawn |= respawn;
             settings.play.first_person ^= view;
         }
@@ -86,7 +108,10 @@ pub(super) fn apply(
     mut applied: Local<Option<(Entity, Preferences)>>,
 ) {
     let chosen = &settings.play;
-    if applied.as_ref().is_some_and(|(action, old)| *action == *walking && old == chosen) {
+    if applied
+        .as_ref()
+        .is_some_and(|(action, old)| *action == *walking && old == chosen)
+    {
         return;
     }
     *applied = Some((*walking, chosen.clone()));
@@ -94,22 +119,55 @@ pub(super) fn apply(
     controls.mouse_sensitivity = usual.mouse_sensitivity * chosen.mouse_sensitivity;
     controls.stick_sensitivity = usual.stick_sensitivity * chosen.stick_sensitivity;
     (controls.invert_look, controls.guide_view) = (chosen.invert_look, !chosen.less_motion);
-    (rig.first_person, rig.field_of_view, rig.less_motion) =
-        (chosen.first_person, chosen.field_of_view, chosen.less_motion);
+    (rig.first_person, rig.field_of_view, rig.less_motion) = (
+        chosen.first_person,
+        chosen.field_of_view,
+        chosen.less_motion,
+    );
     let binding = |control: Control| match chosen.bound(control).key {
         Key::Keyboard(key) => Binding::from(key),
         Key::Mouse(button) => Binding::from(button),
     };
     let [north, west, south, east] = Control::WALKING.map(binding);
     // The arrows walk too, unless something is bound to them.
-    let [up, left, down, right] = [KeyCode::ArrowUp, KeyCode::ArrowLeft, KeyCode::ArrowDown, KeyCode::ArrowRight]
-        .map(|arrow| Some(Binding::from(arrow)).filter(|it| Control::all().all(|control| binding(control) != *it)))
-        .map(|arrow| arrow.unwrap_or(Binding::None));
-    let keys = (Cardinal { north, east, south, west }, Cardinal { north: up, east: right, south: down, west: left });
-    commands.entity(*walking).despawn_related::<Bindings>().insert(Bindings::spawn((keys, Axial::left_stick())));
+    let [up, left, down, right] = [
+        KeyCode::ArrowUp,
+        KeyCode::ArrowLeft,
+        KeyCode::ArrowDown,
+        KeyCode::ArrowRight,
+    ]
+    .map(|arrow| {
+        Some(Binding::from(arrow))
+            .filter(|it| Control::all().all(|control| binding(control) != *it))
+    })
+    .map(|arrow| arrow.unwrap_or(Binding::None));
+    let keys = (
+        Cardinal {
+            north,
+            east,
+            south,
+            west,
+        },
+        Cardinal {
+            north: up,
+            east: right,
+            south: down,
+            west: left,
+        },
+    );
+    commands
+        .entity(*walking)
+        .despawn_related::<Bindings>()
+        .insert(Bindings::spawn((keys, Axial::left_stick())));
     for (action, &ButtonAction(button)) in &buttons {
         commands.entity(action).despawn_related::<Bindings>();
-        let (key, pad) = (binding(Control::Button(button)), chosen.bound(Control::Button(button)).pad);
-        [key].into_iter().chain(pad.map(Binding::from)).for_each(|it| _ = commands.spawn((BindingOf(action), it)));
+        let (key, pad) = (
+            binding(Control::Button(button)),
+            chosen.bound(Control::Button(button)).pad,
+        );
+        [key]
+            .into_iter()
+            .chain(pad.map(Binding::from))
+            .for_each(|it| _ = commands.spawn((BindingOf(action), it)));
     }
 }

@@ -33,10 +33,17 @@ const BONES: [(f32, f32, Paint); 17] = {
     use Paint::{Limb, Suit, Trim};
     let [thigh, shin, foot] = [(0.085, LEG, Limb), (0.062, LEG, Limb), (ANKLE, 0.13, Trim)];
     let [upper, fore] = [(0.056, ARM, Suit), (0.046, ARM, Limb)];
-    let [hips, belly, chest, shoulders] =
-        [(0.115, 0.13, Limb), (0.125, 0.2, Suit), (0.155, 0.1, Suit), (0.085, 0.3, Suit)];
+    let [hips, belly, chest, shoulders] = [
+        (0.115, 0.13, Limb),
+        (0.125, 0.2, Suit),
+        (0.155, 0.1, Suit),
+        (0.085, 0.3, Suit),
+    ];
     let [head, visor, pack] = [(0.112, 0.04, Trim), (0.048, 0.1, Limb), (0.095, 0.16, Trim)];
-    [hips, belly, chest, shoulders, head, visor, pack, thigh, shin, foot, upper, fore, thigh, shin, foot, upper, fore]
+    [
+        hips, belly, chest, shoulders, head, visor, pack, thigh, shin, foot, upper, fore, thigh,
+        shin, foot, upper, fore,
+    ]
 };
 
 /// Shows a figure with its feet at its entity's origin.
@@ -60,7 +67,12 @@ struct Spot;
 
 impl Figure {
     fn painted(colors: [Color; 3]) -> Self {
-        Self { pose: Pose::default(), height: MODEL_HEIGHT, paints: colors.map(Look::plain), phase: 0.0 }
+        Self {
+            pose: Pose::default(),
+            height: MODEL_HEIGHT,
+            paints: colors.map(Look::plain),
+            phase: 0.0,
+        }
     }
 
     pub(super) fn player() -> Self {
@@ -68,7 +80,11 @@ impl Figure {
     }
 
     fn suited(suit: Color) -> Self {
-        Self::painted([suit, Color::srgb_u8(52, 60, 78), Color::srgb_u8(245, 245, 240)])
+        Self::painted([
+            suit,
+            Color::srgb_u8(52, 60, 78),
+            Color::srgb_u8(245, 245, 240),
+        ])
     }
 
     /// Strides on and eases toward a posture, for `seconds`.
@@ -77,8 +93,15 @@ impl Figure {
         // Short steps at low speed, long ones at a sprint.
         self.phase = (self.phase + TAU * speed * seconds / (STRIDE * (0.4 + speed / 10.0))) % TAU;
         // A single step passes no time, and still should show its pose.
-        let share = if seconds > 0.0 { 1.0 - (-EASE * seconds).exp() } else { 0.5 };
-        (self.pose, self.height) = (self.pose.toward(Pose::of(posture, self.phase), share), height);
+        let share = if seconds > 0.0 {
+            1.0 - (-EASE * seconds).exp()
+        } else {
+            0.5
+        };
+        (self.pose, self.height) = (
+            self.pose.toward(Pose::of(posture, self.phase), share),
+            height,
+        );
     }
 
     pub fn ghost(opacity: f32) -> Self {
@@ -93,17 +116,25 @@ impl Figure {
 pub(super) fn plugin(app: &mut App) {
     app.add_observer(build)
         .add_observer(dress_other)
-        .add_systems(PostUpdate, (animate, arrange).chain().after(ParapetSystems::Present).before(ViewportSystems));
+        .add_systems(
+            PostUpdate,
+            (animate, arrange)
+                .chain()
+                .after(ParapetSystems::Present)
+                .before(ViewportSystems),
+        );
 }
 
 /// Each newcomer gets another hue, away from the player's own orange.
 fn dress_other(added: On<Add, RemotePlayer>, mut commands: Commands, mut count: Local<u16>) {
     *count = count.wrapping_add(1);
-    commands.entity(added.entity).insert(Figure::suited(Color::hsl(
-        90.0 + f32::from(*count) * 97.0 % 250.0,
-        0.7,
-        0.55,
-    )));
+    commands
+        .entity(added.entity)
+        .insert(Figure::suited(Color::hsl(
+            90.0 + f32::from(*count) * 97.0 % 250.0,
+            0.7,
+            0.55,
+        )));
 }
 
 fn build(
@@ -116,11 +147,26 @@ fn build(
         return;
     };
     for (index, (radius, length, paint)) in BONES.into_iter().enumerate() {
-        let mesh = meshes.add(Capsule3d::new(radius, length).mesh().longitudes(14).latitudes(8));
-        commands.spawn((ChildOf(added.entity), Bone(index), Mesh3d(mesh), figure.paints[paint as usize].clone()));
+        let mesh = meshes.add(
+            Capsule3d::new(radius, length)
+                .mesh()
+                .longitudes(14)
+                .latitudes(8),
+        );
+        commands.spawn((
+            ChildOf(added.entity),
+            Bone(index),
+            Mesh3d(mesh),
+            figure.paints[paint as usize].clone(),
+        ));
     }
     if is_character {
-        let disc = meshes.add(Circle::new(0.34).mesh().build().rotated_by(Quat::from_rotation_arc(Vec3::Z, Vec3::Y)));
+        let disc = meshes.add(
+            Circle::new(0.34)
+                .mesh()
+                .build()
+                .rotated_by(Quat::from_rotation_arc(Vec3::Z, Vec3::Y)),
+        );
         commands.spawn((
             ChildOf(added.entity),
             Spot,
@@ -138,35 +184,56 @@ fn animate(
     player: Single<(&Character, &Transform, &mut Figure, &mut Visibility)>,
     mut spot: Single<&mut Transform, (With<Spot>, Without<Character>)>,
 ) {
-    let ((character, place, mut figure, mut visibility), (camera, eye)) = (player.into_inner(), *camera);
+    let ((character, place, mut figure, mut visibility), (camera, eye)) =
+        (player.into_inner(), *camera);
     let height = character.profile.body.height;
     figure.follow(&Posture::from(&character.state), height, time.delta_secs());
     for (other, mut figure, mut visibility) in &mut others {
         figure.follow(&other.posture, height, time.delta_secs());
-        let is_in_the_way = eye.translation.distance(other.posture.position + Vec3::Y * height * 0.8) < height / 2.0;
-        visibility.set_if_neq(if is_in_the_way { Visibility::Hidden } else { Visibility::Inherited });
+        let is_in_the_way = eye
+            .translation
+            .distance(other.posture.position + Vec3::Y * height * 0.8)
+            < height / 2.0;
+        visibility.set_if_neq(if is_in_the_way {
+            Visibility::Hidden
+        } else {
+            Visibility::Inherited
+        });
     }
     visibility.set_if_neq(if camera.rig.is_inside_figure(&character.profile) {
         Visibility::Hidden
     } else {
         Visibility::Inherited
     });
-    let ground = simulation.world().ray(place.translation + Vec3::Y * character.profile.body.radius, Vec3::NEG_Y, 20.0);
-    **spot = ground.map_or(Transform::from_scale(Vec3::splat(1e-4)), |ground| Transform {
-        translation: Vec3::Y * (ground.point.y - place.translation.y + 0.015),
-        rotation: Quat::from_rotation_arc(Vec3::Y, place.rotation.inverse() * ground.normal),
-        scale: Vec3::splat(height / MODEL_HEIGHT),
+    let ground = simulation.world().ray(
+        place.translation + Vec3::Y * character.profile.body.radius,
+        Vec3::NEG_Y,
+        20.0,
+    );
+    **spot = ground.map_or(Transform::from_scale(Vec3::splat(1e-4)), |ground| {
+        Transform {
+            translation: Vec3::Y * (ground.point.y - place.translation.y + 0.015),
+            rotation: Quat::from_rotation_arc(Vec3::Y, place.rotation.inverse() * ground.normal),
+            scale: Vec3::splat(height / MODEL_HEIGHT),
+        }
     });
 }
 
-fn arrange(figures: Query<(&Figure, &Children), Changed<Figure>>, mut parts: Query<(&Bone, &mut Transform)>) {
+fn arrange(
+    figures: Query<(&Figure, &Children), Changed<Figure>>,
+    mut parts: Query<(&Bone, &mut Transform)>,
+) {
     for (figure, children) in &figures {
         let (ends, scale) = (bones(&figure.pose), figure.height / MODEL_HEIGHT);
         let mut parts = parts.iter_many_mut(children);
         while let Some((Bone(index), mut transform)) = parts.fetch_next() {
             let [from, to] = ends[*index];
             let rotation = Quat::from_rotation_arc(Vec3::Y, (to - from).normalize_or(Vec3::Y));
-            *transform = Transform { translation: from.midpoint(to) * scale, rotation, scale: Vec3::splat(scale) };
+            *transform = Transform {
+                translation: from.midpoint(to) * scale,
+                rotation,
+                scale: Vec3::splat(scale),
+            };
         }
     }
 }
@@ -197,16 +264,27 @@ fn bones(pose: &Pose) -> Vec<[Vec3; 2]> {
         let knee = hip + forward(leg.x) * Vec3::NEG_Y * LEG;
         let ankle = knee + forward(leg.x - leg.y) * Vec3::NEG_Y * LEG;
         let toe = ankle + forward((leg.x - leg.y) / 4.0) * Vec3::NEG_Z * 0.13;
-        let (shoulder, spread) = (up(0.49) + torso * Vec3::X * 0.21 * side, rightward(-arm.y * side));
+        let (shoulder, spread) = (
+            up(0.49) + torso * Vec3::X * 0.21 * side,
+            rightward(-arm.y * side),
+        );
         let elbow = shoulder + spread * forward(arm.x) * Vec3::NEG_Y * ARM;
         let hand = elbow + spread * forward(arm.x + arm.z) * Vec3::NEG_Y * ARM;
-        bones.extend([[hip, knee], [knee, ankle], [ankle, toe], [shoulder, elbow], [elbow, hand]]);
+        bones.extend([
+            [hip, knee],
+            [knee, ankle],
+            [ankle, toe],
+            [shoulder, elbow],
+            [elbow, hand],
+        ]);
         lowest = lowest.min(ankle.y).min(knee.y);
     }
     // The body is centred over its feet's place, and so stays within its capsule.
     let hips = Vec3::new(0.0, ANKLE - lowest, -up(0.3).z);
     bones
         .into_iter()
-        .map(|ends| ends.map(|end| hips + rightward(pose.tilt) * end + Vec3::X * pose.lean.y * 0.004))
+        .map(|ends| {
+            ends.map(|end| hips + rightward(pose.tilt) * end + Vec3::X * pose.lean.y * 0.004)
+        })
         .collect()
 }

@@ -15,7 +15,14 @@ pub(super) struct Keys<'a> {
 impl Keys<'_> {
     pub fn of(self, control: Control) -> String {
         let bound = self.preferences.bound(control);
-        format!("[{}]", if self.on_pad { bound.pad_name() } else { bound.key_name() })
+        format!(
+            "[{}]",
+            if self.on_pad {
+                bound.pad_name()
+            } else {
+                bound.key_name()
+            }
+        )
     }
 
     pub fn button(self, button: Button) -> String {
@@ -24,8 +31,16 @@ impl Keys<'_> {
 
     pub fn walking(self) -> String {
         let names = Control::WALKING.map(|control| self.preferences.bound(control).key_name());
-        let between = if names.iter().all(|name| name.len() == 1) { "" } else { " " };
-        if self.on_pad { self.of(Control::Forward) } else { format!("[{}]", names.join(between)) }
+        let between = if names.iter().all(|name| name.len() == 1) {
+            ""
+        } else {
+            " "
+        };
+        if self.on_pad {
+            self.of(Control::Forward)
+        } else {
+            format!("[{}]", names.join(between))
+        }
     }
 }
 
@@ -38,20 +53,39 @@ pub(super) fn key_line(profile: &Profile, play: &Play, keys: Keys) -> String {
         (Button::Cover, profile.cover.enabled),
         (Button::Dash, profile.dash.enabled),
         (Button::Grapple, profile.grapple.enabled),
-        (Button::Reel, profile.grapple.enabled && !profile.grapple.zip),
+        (
+            Button::Reel,
+            profile.grapple.enabled && !profile.grapple.zip,
+        ),
         (Button::Bounce, profile.bounce.enabled),
-        (Button::WallRun, profile.wall_run.enabled && profile.wall_run.needs_button),
+        (
+            Button::WallRun,
+            profile.wall_run.enabled && profile.wall_run.needs_button,
+        ),
     ];
     let own = abilities.into_iter().filter(|(_, has)| *has);
-    let own = own.map(|(button, _)| format!("{} {}", keys.button(button), button.name().replace('_', "-")));
+    let own = own.map(|(button, _)| {
+        format!(
+            "{} {}",
+            keys.button(button),
+            button.name().replace('_', "-")
+        )
+    });
     let (respawn, view) = (keys.of(Control::Respawn), keys.of(Control::View));
     let rest = match (play.standalone, keys.on_pad) {
         (true, true) => "[Start] menu",
         (true, false) => "[Esc] menu",
         (false, _) => "[T] free the mouse   [F3] probes   [Esc] stop",
     };
-    let hint = format!("To wall-run, jump beside a striped wall at {} m/s or more.   ", profile.wall_run.min_speed);
-    let hint = if profile.wall_run.enabled && !play.standalone { hint.as_str() } else { "" };
+    let hint = format!(
+        "To wall-run, jump beside a striped wall at {} m/s or more.   ",
+        profile.wall_run.min_speed
+    );
+    let hint = if profile.wall_run.enabled && !play.standalone {
+        hint.as_str()
+    } else {
+        ""
+    };
     let (walking, own) = (keys.walking(), Vec::from_iter(own).join("   "));
     format!(
         "{walking} move   {own}{}{hint}{respawn} respawn   {view} view   {rest}",
@@ -62,13 +96,24 @@ pub(super) fn key_line(profile: &Profile, play: &Play, keys: Keys) -> String {
 /// Puts each control's key in place of its name in braces.
 pub(super) fn with_keys(text: &str, keys: Keys) -> String {
     let text = text.replace("{move}", &keys.walking());
-    Control::all().fold(text, |text, control| text.replace(&format!("{{{}}}", control.name()), &keys.of(control)))
+    Control::all().fold(text, |text, control| {
+        text.replace(&format!("{{{}}}", control.name()), &keys.of(control))
+    })
 }
 
 /// The first word in braces that stands for no key, and so is shown as it is.
 pub(crate) fn stray_braces(text: &str) -> Option<String> {
-    let shown = with_keys(text, Keys { preferences: &Preferences::default(), on_pad: false });
-    shown.split('{').skip(1).find_map(|rest| Some(format!("{{{}}}", rest.split_once('}')?.0)))
+    let shown = with_keys(
+        text,
+        Keys {
+            preferences: &Preferences::default(),
+            on_pad: false,
+        },
+    );
+    shown
+        .split('{')
+        .skip(1)
+        .find_map(|rest| Some(format!("{{{}}}", rest.split_once('}')?.0)))
 }
 
 #[cfg(test)]
@@ -77,8 +122,22 @@ mod tests {
 
     #[test]
     fn a_hint_names_the_keys_of_the_device_in_use_and_leaves_other_braces_alone() {
-        let said = |on_pad| with_keys("{move}, {jump} {x} {", Keys { preferences: &Preferences::default(), on_pad });
-        assert_eq!([said(false), said(true)], ["[WASD], [Space] {x} {", "[Left stick], [A] {x} {"]);
-        assert_eq!(["{move} {jmup}", "{jump} {"].map(stray_braces), [Some("{jmup}".into()), None]);
+        let said = |on_pad| {
+            with_keys(
+                "{move}, {jump} {x} {",
+                Keys {
+                    preferences: &Preferences::default(),
+                    on_pad,
+                },
+            )
+        };
+        assert_eq!(
+            [said(false), said(true)],
+            ["[WASD], [Space] {x} {", "[Left stick], [A] {x} {"]
+        );
+        assert_eq!(
+            ["{move} {jmup}", "{jump} {"].map(stray_braces),
+            [Some("{jmup}".into()), None]
+        );
     }
 }

@@ -78,7 +78,10 @@ pub(crate) struct Play {
 impl Play {
     /// Shows a script in slow motion.
     pub fn replay(&mut self, script: Script, spot: Vec3) {
-        self.start(Start { position: script.start.unwrap_or(spot), yaw: script.yaw });
+        self.start(Start {
+            position: script.start.unwrap_or(spot),
+            yaw: script.yaw,
+        });
         (self.replay, self.slow, self.mouse_free) = (Some(Replay::new(script, spot)), true, true);
     }
 
@@ -130,19 +133,39 @@ impl Play {
 }
 
 pub(crate) fn plugin(app: &mut App) {
-    let each_frame = (running::begin_and_end, controls::apply, running::steer, running::single_step, phantom::show);
-    let after_step = (running::after_tick, network::host).chain().after(ParapetSystems::Step);
-    app.add_plugins((PhysicsPlugins::default(), ParapetPlugin, parapet_runtime::net::NetPlugin))
-        .add_plugins((figure::plugin, sound::plugin))
-        .add_systems(Update, (controls::listen, each_frame.chain()).chain().after(DocumentSystems))
-        .add_systems(FixedUpdate, (replay::drive.before(ParapetSystems::Step), after_step))
-        .add_systems(
-            PostUpdate,
-            parapet_runtime::plugin::meshes::moving::follow
-                .run_if(|viewport: Res<Viewport>| viewport.playing)
-                .in_set(ParapetSystems::Present),
-        )
-        .configure_sets(PostUpdate, ParapetSystems::Present.before(ViewportSystems));
+    let each_frame = (
+        running::begin_and_end,
+        controls::apply,
+        running::steer,
+        running::single_step,
+        phantom::show,
+    );
+    let after_step = (running::after_tick, network::host)
+        .chain()
+        .after(ParapetSystems::Step);
+    app.add_plugins((
+        PhysicsPlugins::default(),
+        ParapetPlugin,
+        parapet_runtime::net::NetPlugin,
+    ))
+    .add_plugins((figure::plugin, sound::plugin))
+    .add_systems(
+        Update,
+        (controls::listen, each_frame.chain())
+            .chain()
+            .after(DocumentSystems),
+    )
+    .add_systems(
+        FixedUpdate,
+        (replay::drive.before(ParapetSystems::Step), after_step),
+    )
+    .add_systems(
+        PostUpdate,
+        parapet_runtime::plugin::meshes::moving::follow
+            .run_if(|viewport: Res<Viewport>| viewport.playing)
+            .in_set(ParapetSystems::Present),
+    )
+    .configure_sets(PostUpdate, ParapetSystems::Present.before(ViewportSystems));
 }
 
 /// Gives a world what play keeps between runs.

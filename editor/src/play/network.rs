@@ -36,7 +36,14 @@ struct Host {
 impl Default for Network {
     fn default() -> Self {
         let conditions = Conditions::new(150.0, 10.0, 0.02);
-        Self { enabled: false, bots: 3, conditions, joined: None, outage: 0, host: None }
+        Self {
+            enabled: false,
+            bots: 3,
+            conditions,
+            joined: None,
+            outage: 0,
+            host: None,
+        }
     }
 }
 
@@ -51,15 +58,31 @@ impl Network {
     }
 
     /// Ends the last game, and gives the player's client for one that begins at `start`, if that is networked.
-    pub(super) fn begin(&mut self, document: &Document, start: Option<Start>) -> Result<Option<Client>, NetError> {
+    pub(super) fn begin(
+        &mut self,
+        document: &Document,
+        start: Option<Start>,
+    ) -> Result<Option<Client>, NetError> {
         (self.host, self.outage) = (None, 0);
         let Some(start) = start.filter(|_| self.enabled) else {
             return Ok(self.joined.take());
         };
         let arena = Arena::new(document.level(), document.profile().clone())?.starting_at(start);
         let secret = fastrand::u128(..).to_string();
-        let server = Server::bind(SocketAddr::from((Ipv4Addr::LOCALHOST, 0)), arena.clone(), &secret)?;
-        self.host.insert(Host { arena, server, secret, bots: Vec::new() }).join().map(Some)
+        let server = Server::bind(
+            SocketAddr::from((Ipv4Addr::LOCALHOST, 0)),
+            arena.clone(),
+            &secret,
+        )?;
+        self.host
+            .insert(Host {
+                arena,
+                server,
+                secret,
+                bots: Vec::new(),
+            })
+            .join()
+            .map(Some)
     }
 }
 
@@ -70,18 +93,36 @@ impl Host {
 }
 
 pub(super) fn host(mut network: ResMut<Network>, mut player: Single<&mut Networked>) {
-    let Network { bots, conditions, outage, host: Some(host), .. } = &mut *network else {
+    let Network {
+        bots,
+        conditions,
+        outage,
+        host: Some(host),
+        ..
+    } = &mut *network
+    else {
         return;
     };
-    player.set_conditions(if *outage > 0 { Conditions::new(conditions.latency, 0.0, 1.0) } else { *conditions });
+    player.set_conditions(if *outage > 0 {
+        Conditions::new(conditions.latency, 0.0, 1.0)
+    } else {
+        *conditions
+    });
     *outage = outage.saturating_sub(1);
     host.bots.truncate(*bots);
     // After the player, who is then Player 1.
     if host.bots.len() < *bots && player.state().is_some() {
-        host.bots.extend(host.join().map(|client| (client, Bot::new(host.bots.len() as u64))));
+        host.bots.extend(
+            host.join()
+                .map(|client| (client, Bot::new(host.bots.len() as u64))),
+        );
     }
     for (client, bot) in &mut host.bots {
-        client.tick(&client.state().map_or(Input::default(), |state| bot.input(state, &host.arena)));
+        client.tick(
+            &client
+                .state()
+                .map_or(Input::default(), |state| bot.input(state, &host.arena)),
+        );
     }
     host.server.tick();
 }

@@ -32,21 +32,42 @@ pub(super) fn show(
     actor: Option<Single<(&mut Figure, &mut Transform, &mut Visibility), With<Actor>>>,
 ) {
     let Some((mut figure, mut transform, mut visibility)) = actor.map(Single::into_inner) else {
-        commands.spawn((Name::new("Phantom"), Actor, Figure::ghost(OPACITY), Visibility::Hidden));
+        commands.spawn((
+            Name::new("Phantom"),
+            Actor,
+            Figure::ghost(OPACITY),
+            Visibility::Hidden,
+        ));
         return;
     };
     let in_play = player.single().ok().and_then(|(character, client)| {
-        let on_server = client.filter(|_| network.is_hosting()).map(|client| client.confirmed().map(Posture::from));
-        let best = || play.stopwatch.ghost(play.course().filter(|_| settings.play.ghost)?, fixed.overstep_fraction());
-        on_server.unwrap_or_else(best).filter(|ghost| ghost.position.distance(character.state.position) > APART)
+        let on_server = client
+            .filter(|_| network.is_hosting())
+            .map(|client| client.confirmed().map(Posture::from));
+        let best = || {
+            play.stopwatch.ghost(
+                play.course().filter(|_| settings.play.ghost)?,
+                fixed.overstep_fraction(),
+            )
+        };
+        on_server
+            .unwrap_or_else(best)
+            .filter(|ghost| ghost.position.distance(character.state.position) > APART)
     });
     let (recorded, height) = (phantom.0.take(), document.profile().body.height);
     let shown = in_play.or(recorded.as_ref().map(Posture::from));
-    visibility.set_if_neq(if shown.is_some() { Visibility::Inherited } else { Visibility::Hidden });
+    visibility.set_if_neq(if shown.is_some() {
+        Visibility::Inherited
+    } else {
+        Visibility::Hidden
+    });
     if let Some(posture) = shown {
         *transform = posture.into();
         match recorded {
-            Some(state) => (figure.pose, figure.height) = (Pose::of(&posture, state.tick as f32 * CADENCE), height),
+            Some(state) => {
+                (figure.pose, figure.height) =
+                    (Pose::of(&posture, state.tick as f32 * CADENCE), height)
+            }
             None => figure.follow(&posture, height, time.delta_secs()),
         }
     }

@@ -18,11 +18,19 @@ pub(super) struct Replay {
 
 impl Replay {
     pub fn new(script: Script, spot: Vec3) -> Self {
-        Self { script, spot, tick: 0 }
+        Self {
+            script,
+            spot,
+            tick: 0,
+        }
     }
 }
 
-pub(super) fn drive(mut play: ResMut<Play>, mut simulation: ResMut<Simulation>, mut character: Single<&mut Character>) {
+pub(super) fn drive(
+    mut play: ResMut<Play>,
+    mut simulation: ResMut<Simulation>,
+    mut character: Single<&mut Character>,
+) {
     let Some(Replay { script, spot, tick }) = &mut play.replay else {
         return;
     };

@@ -6,7 +6,9 @@ use bevy::window::{CursorGrabMode, CursorOptions, PrimaryWindow};
 use parapet_runtime::level::Motion;
 use parapet_runtime::movement::TICK_RATE;
 use parapet_runtime::net::{Networked, Status};
-use parapet_runtime::plugin::{ActiveLevel, Character, CharacterEvent, FollowCamera, PlayerControls, Simulation};
+use parapet_runtime::plugin::{
+    ActiveLevel, Character, CharacterEvent, FollowCamera, PlayerControls, Simulation,
+};
 
 use super::synth::Sound;
 use super::{Figure, Network, Play, Playtest, Playtests, Stopwatch};
@@ -21,7 +23,11 @@ const TRAIL: usize = 12;
 pub(super) fn begin_and_end(
     mut commands: Commands,
     (mut play, mut playtests, mut network): (ResMut<Play>, ResMut<Playtests>, ResMut<Network>),
-    (mut viewport, mut level, mut simulation): (ResMut<Viewport>, ResMut<ActiveLevel>, ResMut<Simulation>),
+    (mut viewport, mut level, mut simulation): (
+        ResMut<Viewport>,
+        ResMut<ActiveLevel>,
+        ResMut<Simulation>,
+    ),
     (document, camera): (Res<Document>, Single<Entity, With<ViewportCamera>>),
     characters: Query<Entity, With<Character>>,
     mut running: Local<Option<u64>>,
@@ -30,39 +36,62 @@ pub(super) fn begin_and_end(
     if std::mem::replace(&mut *running, wanted) == wanted {
         return;
     }
-    characters.iter().for_each(|character| commands.entity(character).despawn());
+    characters
+        .iter()
+        .for_each(|character| commands.entity(character).despawn());
     commands.entity(*camera).remove::<FollowCamera>();
     let is_fresh = play.replay.is_none() && play.resumed.is_none();
-    let client = network.begin(&document, play.start.filter(|_| is_fresh)).unwrap_or_else(|error| {
-        (play.start, play.failure) = (None, Some(sentence(&error.to_string())));
-        None
-    });
+    let client = network
+        .begin(&document, play.start.filter(|_| is_fresh))
+        .unwrap_or_else(|error| {
+            (play.start, play.failure) = (None, Some(sentence(&error.to_string())));
+            None
+        });
     (viewport.playing, level.0, play.course) = (play.is_on(), default(), None);
     let Some(start) = play.start else {
         return;
     };
     let playtest = play.resumed.take().unwrap_or_else(|| Playtest::new(start));
-    let (resumed, course) = (playtest.states.last().copied(), playtest.course(document.level(), document.profile()));
-    (level.0, simulation.tick) = (document.level().clone(), resumed.map_or(0, |state| state.tick));
+    let (resumed, course) = (
+        playtest.states.last().copied(),
+        playtest.course(document.level(), document.profile()),
+    );
+    (level.0, simulation.tick) = (
+        document.level().clone(),
+        resumed.map_or(0, |state| state.tick),
+    );
     let is_whole_run = is_fresh && course.has_gates() && Some(start) == document.start_or_guess();
-    (play.stopwatch, play.course) = (Stopwatch::new(&document, &course, is_whole_run), Some(course));
+    (play.stopwatch, play.course) = (
+        Stopwatch::new(&document, &course, is_whole_run),
+        Some(course),
+    );
     if play.replay.is_none() {
         playtests.begin(playtest);
     }
 
-    let parts = (Character::new(document.profile().clone()), PlayerControls::default(), Figure::player());
+    let parts = (
+        Character::new(document.profile().clone()),
+        PlayerControls::default(),
+        Figure::player(),
+    );
     let mut character = commands.spawn((Name::new("Character"), parts, Transform::from(start)));
-    character.entry::<Character>().and_modify(move |mut character| {
-        if let Some(state) = resumed {
-            character.teleport(state.position, state.facing);
-            character.state = state;
-        }
-    });
+    character
+        .entry::<Character>()
+        .and_modify(move |mut character| {
+            if let Some(state) = resumed {
+                character.teleport(state.position, state.facing);
+                character.state = state;
+            }
+        });
     if let Some(client) = client {
         character.insert(Networked(client));
         play.stopwatch.disqualify();
         // A server has no physics, so its props stand still.
-        let props = level.0.objects.values_mut().filter(|object| matches!(object.motion, Motion::Prop(_)));
+        let props = level
+            .0
+            .objects
+            .values_mut()
+            .filter(|object| matches!(object.motion, Motion::Prop(_)));
         props.for_each(|prop| prop.motion = Motion::Fixed);
     }
     let follow = FollowCamera::new(character.id());
@@ -76,11 +105,19 @@ pub(super) fn steer(
     mut cursor: Single<&mut CursorOptions, With<PrimaryWindow>>,
 ) {
     if cursor.visible == play.has_mouse() {
-        (cursor.visible, cursor.grab_mode) =
-            (!play.has_mouse(), if play.has_mouse() { CursorGrabMode::Locked } else { CursorGrabMode::None });
+        (cursor.visible, cursor.grab_mode) = (
+            !play.has_mouse(),
+            if play.has_mouse() {
+                CursorGrabMode::Locked
+            } else {
+                CursorGrabMode::None
+            },
+        );
     }
     // While editing, physics would only use up the frame.
-    time.set_relative_speed(f32::from(play.is_on() && !play.paused) * if play.slow { SLOW_MOTION } else { 1.0 });
+    time.set_relative_speed(
+        f32::from(play.is_on() && !play.paused) * if play.slow { SLOW_MOTION } else { 1.0 },
+    );
     if play.slow || play.steps_owed > 0 || play.stopwatch.revision != document.revision() {
         play.stopwatch.disqualify();
     }
@@ -97,7 +134,9 @@ pub(super) fn steer(
 
 pub(super) fn single_step(world: &mut World) {
     let mut play = world.resource_mut::<Play>();
-    for _ in 0..std::mem::take(&mut play.steps_owed).max((play.is_on() && play.paused && play.respawn).into()) {
+    for _ in 0..std::mem::take(&mut play.steps_owed)
+        .max((play.is_on() && play.paused && play.respawn).into())
+    {
         world.run_schedule(FixedMain);
     }
 }
@@ -108,7 +147,10 @@ pub(super) fn after_tick(
     (mut events, mut sounds): (MessageReader<CharacterEvent>, MessageWriter<Sound>),
 ) {
     let (play, (mut character, client)) = (&mut *play, player.into_inner());
-    let (state, events) = (character.state, Vec::from_iter(events.read().map(|message| message.event)));
+    let (state, events) = (
+        character.state,
+        Vec::from_iter(events.read().map(|message| message.event)),
+    );
     let Some(course) = play.course.as_mut() else {
         return;
     };
@@ -120,8 +162,17 @@ pub(super) fn after_tick(
         if let Status::Ended(why) = client.status() {
             (play.start, play.failure) = (None, Some(sentence(&why.to_string())));
         }
-        client.course().into_iter().for_each(|predicted| *course = predicted);
-    } else if let Some(place) = course.follow(&state, &events, wants_respawn, &character.profile, simulation.world()) {
+        client
+            .course()
+            .into_iter()
+            .for_each(|predicted| *course = predicted);
+    } else if let Some(place) = course.follow(
+        &state,
+        &events,
+        wants_respawn,
+        &character.profile,
+        simulation.world(),
+    ) {
         character.teleport(place.position, place.yaw);
     }
     let has_respawned = course.respawns() > respawns;
@@ -130,15 +181,28 @@ pub(super) fn after_tick(
         has_respawned.then(|| playtest.record_death());
     }
     if play.stopwatch.follow(course, &state) {
-        sounds.write(if course.is_finished() { Sound::Finish } else { Sound::Checkpoint });
-        play.failure = play.failure.take().or(play.stopwatch.keep_if_best(course).err().map(|error| error.to_string()));
+        sounds.write(if course.is_finished() {
+            Sound::Finish
+        } else {
+            Sound::Checkpoint
+        });
+        play.failure = play.failure.take().or(play
+            .stopwatch
+            .keep_if_best(course)
+            .err()
+            .map(|error| error.to_string()));
     }
     play.modes_used.insert(state.mode.name());
     if has_respawned {
         sounds.write(Sound::Respawn);
         play.trail.clear();
-    } else if play.trail.back().is_none_or(|(last, _)| *last != state.position) {
+    } else if play
+        .trail
+        .back()
+        .is_none_or(|(last, _)| *last != state.position)
+    {
         play.trail.push_back((state.position, state.mode.name()));
-        play.trail.drain(..play.trail.len().saturating_sub(TRAIL * TICK_RATE as usize));
+        play.trail
+            .drain(..play.trail.len().saturating_sub(TRAIL * TICK_RATE as usize));
     }
 }

@@ -31,7 +31,13 @@ impl Stage<'_, '_> {
         let (&eye, Projection::Perspective(perspective)) = self.cameras.single().ok()? else {
             return None;
         };
-        Some(Lens { eye, field_of_view: perspective.fov, rect, flat: None, ceiling: None })
+        Some(Lens {
+            eye,
+            field_of_view: perspective.fov,
+            rect,
+            flat: None,
+            ceiling: None,
+        })
     }
 
     /// The player's connection, in a networked play.
@@ -43,14 +49,26 @@ impl Stage<'_, '_> {
         let (Some(lens), Ok((character, client))) = (self.lens(rect), self.players.single()) else {
             return;
         };
-        let (canvas, keys) = (Canvas { painter, lens }, Keys { preferences, on_pad: play.on_pad });
-        let (state, world, body) =
-            (character.state_shown(&self.time), self.simulation.world(), &character.profile.body);
+        let (canvas, keys) = (
+            Canvas { painter, lens },
+            Keys {
+                preferences,
+                on_pad: play.on_pad,
+            },
+        );
+        let (state, world, body) = (
+            character.state_shown(&self.time),
+            self.simulation.world(),
+            &character.profile.body,
+        );
         if play.debug {
             debug::draw(&canvas, play, character);
         }
         for RemotePlayer { id, posture, .. } in &self.others {
-            let (head, eye) = (posture.position + Vec3::Y * body.height * 1.05, lens.eye.translation);
+            let (head, eye) = (
+                posture.position + Vec3::Y * body.height * 1.05,
+                lens.eye.translation,
+            );
 
             if let Act::Grapple { anchor, .. } = posture.act {
                 canvas.line(head, anchor, Stroke::new(1.5, Color32::WHITE));
@@ -60,12 +78,17 @@ impl Stage<'_, '_> {
         }
         notes::draw(&canvas, &self.level.0, world, &state, body, keys);
         hud::draw(&canvas, play, character, &state, world, keys);
-        client.into_iter().for_each(|client| connection(&canvas, client));
+        client
+            .into_iter()
+            .for_each(|client| connection(&canvas, client));
     }
 
     /// What tests wait for.
     pub fn report(&self, play: &Play) -> serde_json::Value {
-        let describe = |(Character { state, input, .. }, client): (&Character, Option<&Networked>)| {
+        let describe = |(Character { state, input, .. }, client): (
+            &Character,
+            Option<&Networked>,
+        )| {
             serde_json::json!({
                 "mode": state.mode.name(), "at": state.position, "speed": state.velocity.length(), "pitch": input.pitch,
                 "crouched": state.crouched, "modes": play.modes_used(),
@@ -81,11 +104,19 @@ impl Stage<'_, '_> {
 
 fn connection(canvas: &Canvas, client: &Client) {
     let (text, size) = match client.status() {
-        Status::Playing => {
-            (format!("Round trip {:.0} ms    Corrections {}", client.round_trip(), client.corrections()), 13.0)
-        }
+        Status::Playing => (
+            format!(
+                "Round trip {:.0} ms    Corrections {}",
+                client.round_trip(),
+                client.corrections()
+            ),
+            13.0,
+        ),
         Status::Connecting => ("Connecting…".into(), 18.0),
-        _ => ("The server is silent. Trying for half a minute…".into(), 18.0),
+        _ => (
+            "The server is silent. Trying for half a minute…".into(),
+            18.0,
+        ),
     };
     let at = canvas.painter.clip_rect().center_top() + vec2(0.0, hud::MARGIN);
     canvas.plate(at, Align2::CENTER_TOP, &text, size, Color32::WHITE);

@@ -37,22 +37,39 @@ pub(crate) fn clock_text(seconds: f32) -> String {
 
 /// A split, with how far behind the best run it is.
 pub(crate) fn split_text(seconds: f32, behind: Option<f32>) -> String {
-    clock_text(seconds) + &behind.map(|behind| format!(" ({behind:+.2})")).unwrap_or_default()
+    clock_text(seconds)
+        + &behind
+            .map(|behind| format!(" ({behind:+.2})"))
+            .unwrap_or_default()
 }
 
 impl Stopwatch {
     pub(super) fn new(document: &Document, course: &Course, is_whole_run: bool) -> Self {
-        let file = is_whole_run.then(|| Record::path(document.level(), document.profile())).flatten();
-        let mut watch = Self { revision: document.revision(), is_whole: is_whole_run, ..Self::against(file) };
+        let file = is_whole_run
+            .then(|| Record::path(document.level(), document.profile()))
+            .flatten();
+        let mut watch = Self {
+            revision: document.revision(),
+            is_whole: is_whole_run,
+            ..Self::against(file)
+        };
         // The gates that a resumed play has behind it are not passed anew.
-        watch.run.splits.resize(gates_passed(course), course.seconds());
+        watch
+            .run
+            .splits
+            .resize(gates_passed(course), course.seconds());
         watch
     }
 
     fn against(file: Option<PathBuf>) -> Self {
         // A file that can't be read is reported at the finish, and left alone.
         let best = file.as_deref().and_then(|file| Record::load(file).ok()?);
-        Self { best, file, is_whole: true, ..Self::default() }
+        Self {
+            best,
+            file,
+            is_whole: true,
+            ..Self::default()
+        }
     }
 
     /// Slow motion, single steps, a change of profile and a server make a run no record.
@@ -62,7 +79,8 @@ impl Stopwatch {
 
     /// Returns whether this tick passed a gate.
     pub(super) fn follow(&mut self, course: &Course, state: &State) -> bool {
-        let ticks = ticks_on(course).min(LONGEST_GHOST * TICK_RATE as usize) * usize::from(self.is_whole);
+        let ticks =
+            ticks_on(course).min(LONGEST_GHOST * TICK_RATE as usize) * usize::from(self.is_whole);
         let gates = gates_passed(course);
         if gates < self.run.splits.len() && std::mem::take(&mut self.is_new_best) {
             self.best = Some(std::mem::take(&mut self.run));
@@ -78,9 +96,16 @@ impl Stopwatch {
         if let Some(file) = self.file.as_ref().filter(|_| course.is_finished()) {
             self.best = Record::load(file)?;
         }
-        let is_best = course.is_finished() && self.best.as_ref().is_none_or(|best| self.run.seconds() < best.seconds());
+        let is_best = course.is_finished()
+            && self
+                .best
+                .as_ref()
+                .is_none_or(|best| self.run.seconds() < best.seconds());
         self.is_new_best = is_best && self.file.is_some();
-        self.file.as_ref().filter(|_| is_best).map_or(Ok(()), |file| self.run.save(file))
+        self.file
+            .as_ref()
+            .filter(|_| is_best)
+            .map_or(Ok(()), |file| self.run.save(file))
     }
 
     /// Each gate's time so far, and how many seconds slower than the best run's that is.
@@ -118,27 +143,66 @@ mod tests {
     #[test]
     fn only_a_quicker_fair_run_replaces_the_best_and_its_ghost() {
         let gates = "marker = [{ kind = 'checkpoint', at = [0, 0, -6] }, { kind = 'finish', at = [0, 0, -12] }]";
-        let (level, folder) = (Level::from_toml("", gates).unwrap(), tempfile::tempdir().unwrap());
+        let (level, folder) = (
+            Level::from_toml("", gates).unwrap(),
+            tempfile::tempdir().unwrap(),
+        );
         let run = |metres_a_tick: f32, is_fair: bool| {
-            let mut course = Course::new(&level, Start { position: Vec3::ZERO, yaw: 0.0 });
-            let (mut watch, mut ghost) = (Stopwatch::against(Some(folder.path().join("best.json"))), None);
+            let mut course = Course::new(
+                &level,
+                Start {
+                    position: Vec3::ZERO,
+                    yaw: 0.0,
+                },
+            );
+            let (mut watch, mut ghost) = (
+                Stopwatch::against(Some(folder.path().join("best.json"))),
+                None,
+            );
             (!is_fair).then(|| watch.disqualify());
             // It waits, sets off, returns to the start, and only then runs through.
             for (tick, steps) in [0, 0, 1, 2].into_iter().chain(0..200).enumerate() {
                 let state = State::new(Vec3::NEG_Z * steps as f32 * metres_a_tick, 0.0);
                 (tick == 4).then(|| course.respawn());
                 course.advance(&state, &Profile::default(), 1.0 / 60.0);
-                watch.follow(&course, &state).then(|| watch.keep_if_best(&course).unwrap());
-                ghost = ghost.or(watch.ghost(&course, 1.0).filter(|_| steps == 10).map(|it| it.position.z));
+                watch
+                    .follow(&course, &state)
+                    .then(|| watch.keep_if_best(&course).unwrap());
+                ghost = ghost.or(watch
+                    .ghost(&course, 1.0)
+                    .filter(|_| steps == 10)
+                    .map(|it| it.position.z));
             }
-            let splits = watch.splits().map(|(at, behind)| ((at * 60.0).round(), behind.map(|it| (it * 60.0).round())));
+            let splits = watch
+                .splits()
+                .map(|(at, behind)| ((at * 60.0).round(), behind.map(|it| (it * 60.0).round())));
             (watch.is_new_best, Vec::from_iter(splits), ghost)
         };
-        assert_eq!(run(0.25, true), (true, vec![(21.0, None), (45.0, None)], None));
-        assert_eq!(run(0.125, true), (false, vec![(42.0, Some(21.0)), (90.0, Some(45.0))], Some(-2.5)));
+        assert_eq!(
+            run(0.25, true),
+            (true, vec![(21.0, None), (45.0, None)], None)
+        );
+        assert_eq!(
+            run(0.125, true),
+            (
+                false,
+                vec![(42.0, Some(21.0)), (90.0, Some(45.0))],
+                Some(-2.5)
+            )
+        );
         assert!(!run(1.0, false).0);
-        assert_eq!(run(0.5, true), (true, vec![(11.0, Some(-10.0)), (23.0, Some(-22.0))], Some(-2.5)));
+        assert_eq!(
+            run(0.5, true),
+            (
+                true,
+                vec![(11.0, Some(-10.0)), (23.0, Some(-22.0))],
+                Some(-2.5)
+            )
+        );
         assert_eq!(run(0.25, true).2, Some(-5.0));
-        assert_eq!([7.254, 59.999, 67.2].map(clock_text), ["7.25", "1:00.00", "1:07.20"]);
+        assert_eq!(
+            [7.254, 59.999, 67.2].map(clock_text),
+            ["7.25", "1:00.00", "1:07.20"]
+        );
     }
 }

@@ -81,20 +81,53 @@ pub(crate) fn run(mut launch: Launch) -> Result<(), String> {
     let (client, dial) = launch.online.unzip();
     app.world_mut().resource_mut::<Network>().joined = client;
     // The built-in levels have no textures.
-    app.insert_resource(launch.level.as_mut().map(|own| std::mem::take(&mut own.pictures)).unwrap_or_default());
-    let own_record = launch.level.as_ref().and_then(|own| Record::path(&own.level, &launch.profile));
-    let records = levels::ALL.map(|it| Record::path(&it.level(&launch.profile, 1.0).ok()?, &launch.profile)).into();
-    app.insert_resource(Lobby { own: launch.level, dial, own_record, records, ..default() })
-        .insert_resource(Document::new(launch.profile))
-        .insert_resource(settings)
-        .insert_resource(store)
-        .init_resource::<Tints>()
-        .add_plugins((ViewportPlugin { default_shading: launch.default_shading }, play::plugin, window::plugin))
-        .add_systems(Startup, begin)
-        .add_systems(PreUpdate, pad::as_keys.after(EguiPreUpdateSet::ProcessInput).before(EguiPreUpdateSet::BeginPass))
-        .add_systems(Update, (follow, keep_tints_current.run_if(wants_tints)).chain().in_set(DocumentSystems))
-        .add_systems(EguiPrimaryContextPass, show)
-        .add_systems(Last, keep_saved);
+    app.insert_resource(
+        launch
+            .level
+            .as_mut()
+            .map(|own| std::mem::take(&mut own.pictures))
+            .unwrap_or_default(),
+    );
+    let own_record = launch
+        .level
+        .as_ref()
+        .and_then(|own| Record::path(&own.level, &launch.profile));
+    let records = levels::ALL
+        .map(|it| Record::path(&it.level(&launch.profile, 1.0).ok()?, &launch.profile))
+        .into();
+    app.insert_resource(Lobby {
+        own: launch.level,
+        dial,
+        own_record,
+        records,
+        ..default()
+    })
+    .insert_resource(Document::new(launch.profile))
+    .insert_resource(settings)
+    .insert_resource(store)
+    .init_resource::<Tints>()
+    .add_plugins((
+        ViewportPlugin {
+            default_shading: launch.default_shading,
+        },
+        play::plugin,
+        window::plugin,
+    ))
+    .add_systems(Startup, begin)
+    .add_systems(
+        PreUpdate,
+        pad::as_keys
+            .after(EguiPreUpdateSet::ProcessInput)
+            .before(EguiPreUpdateSet::BeginPass),
+    )
+    .add_systems(
+        Update,
+        (follow, keep_tints_current.run_if(wants_tints))
+            .chain()
+            .in_set(DocumentSystems),
+    )
+    .add_systems(EguiPrimaryContextPass, show)
+    .add_systems(Last, keep_saved);
     if let Some(path) = launch.report {
         report::keep(&mut app, path, |game: Game, stage: Stage| {
             serde_json::json!({
@@ -114,7 +147,9 @@ fn begin(mut game: Game) {
     if game.lobby.own.is_some() {
         game.play_own();
         let is_online = game.lobby.dial.is_some();
-        game.lobby.own.take_if(|own| own.is_built_in() && !is_online);
+        game.lobby
+            .own
+            .take_if(|own| own.is_built_in() && !is_online);
     } else {
         game.open(&levels::SAMPLE);
         game.go_home();
@@ -123,7 +158,12 @@ fn begin(mut game: Game) {
 
 impl Game<'_> {
     fn open(&mut self, level: &'static BuiltIn) {
-        match Opened::read(Opening::BuiltIn(level), 1.0, self.document.profile(), |_| {}) {
+        match Opened::read(
+            Opening::BuiltIn(level),
+            1.0,
+            self.document.profile(),
+            |_| {},
+        ) {
             Ok(opened) => self.document.open(opened.name, opened.level, opened.world),
             Err(error) => self.lobby.error = Some(error.to_string()),
         }
@@ -131,9 +171,16 @@ impl Game<'_> {
 
     fn play_own(&mut self) {
         if let Some(own) = &self.lobby.own {
-            self.document.open(own.name.clone(), own.level.clone(), own.world.clone());
+            self.document
+                .open(own.name.clone(), own.level.clone(), own.world.clone());
         }
-        match self.lobby.dial.as_ref().filter(|_| self.network.joined.is_none()).map(|dial| dial()) {
+        match self
+            .lobby
+            .dial
+            .as_ref()
+            .filter(|_| self.network.joined.is_none())
+            .map(|dial| dial())
+        {
             Some(Err(error)) => return self.play.failure = Some(sentence(&error.to_string())),
             Some(Ok(client)) => self.network.joined = Some(client),
             None => {}
@@ -162,7 +209,10 @@ impl Game<'_> {
 fn follow(
     (mut game, mut store, stage): (Game, ResMut<Store>, Stage),
     (mut orbit, viewport, time): (ResMut<Orbit>, Res<Viewport>, Res<Time<Real>>),
-    (mut window, mut focus): (Single<&mut Window, With<PrimaryWindow>>, MessageReader<WindowFocused>),
+    (mut window, mut focus): (
+        Single<&mut Window, With<PrimaryWindow>>,
+        MessageReader<WindowFocused>,
+    ),
     (mut events, devices): (MessageReader<CharacterEvent>, Devices),
     (mut had_focus, mut framed): (Local<bool>, Local<(u64, UVec2)>),
 ) {
@@ -173,13 +223,21 @@ fn follow(
         game.go_home();
     }
     let was_applauding = game.lobby.finished_for < APPLAUSE;
-    let is_finished = game.play.course().is_some_and(|course| course.is_finished());
+    let is_finished = game
+        .play
+        .course()
+        .is_some_and(|course| course.is_finished());
     let has_jumped = events.read().any(|it| it.event == Event::Jumped) && was_applauding;
-    game.lobby.finished_for =
-        if is_finished && !has_jumped { game.lobby.finished_for + time.delta_secs() } else { 0.0 };
+    game.lobby.finished_for = if is_finished && !has_jumped {
+        game.lobby.finished_for + time.delta_secs()
+    } else {
+        0.0
+    };
     let is_over = was_applauding && game.lobby.finished_for >= APPLAUSE;
-    let is_left =
-        focus.read().last().is_some_and(|now| std::mem::replace(&mut *had_focus, now.focused) && !now.focused);
+    let is_left = focus
+        .read()
+        .last()
+        .is_some_and(|now| std::mem::replace(&mut *had_focus, now.focused) && !now.focused);
     let is_at_results = is_finished && game.lobby.menu == Some(Menu::Pause);
     if is_at_results && devices.has_pressed(game.settings.play.bound(Control::Respawn)) {
         (game.play.respawn, game.lobby.menu) = (true, None);
@@ -189,13 +247,25 @@ fn follow(
     // A server doesn't wait for one player.
     let has_menu = game.lobby.menu.is_some();
     (game.play.mouse_free, game.play.paused) = (has_menu, has_menu && stage.client().is_none());
-    let hidden = if game.settings.play.tints { Vec::new() } else { Overlay::ALL.into() };
-    game.settings.overlays = Overlays { hidden, colour_blind: game.settings.overlays.colour_blind, ..default() };
+    let hidden = if game.settings.play.tints {
+        Vec::new()
+    } else {
+        Overlay::ALL.into()
+    };
+    game.settings.overlays = Overlays {
+        hidden,
+        colour_blind: game.settings.overlays.colour_blind,
+        ..default()
+    };
     let picture = (game.document.generation(), viewport.size);
     if !game.play.is_on() && std::mem::replace(&mut *framed, picture) != picture {
         orbit.frame_level(game.document.world(), viewport.aspect());
     }
-    let title = if game.play.is_on() { format!("{} - Parapet", game.document.name) } else { "Parapet".into() };
+    let title = if game.play.is_on() {
+        format!("{} - Parapet", game.document.name)
+    } else {
+        "Parapet".into()
+    };
     if window.title != title {
         window.title = title;
     }

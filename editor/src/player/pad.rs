@@ -23,12 +23,19 @@ pub(super) fn as_keys(
     pads: Query<&Gamepad>,
     mut input: Single<&mut EguiInput, With<PrimaryEguiContext>>,
 ) {
-    let heeded = KEYS.into_iter().take(if lobby.menu.is_some() { KEYS.len() } else { 1 });
-    for (_, key) in
-        heeded.filter(|(button, _)| rebinding.asked.is_none() && pads.iter().any(|pad| pad.just_pressed(*button)))
-    {
-        let event =
-            |pressed| Event::Key { key, physical_key: None, pressed, repeat: false, modifiers: Modifiers::NONE };
+    let heeded = KEYS
+        .into_iter()
+        .take(if lobby.menu.is_some() { KEYS.len() } else { 1 });
+    for (_, key) in heeded.filter(|(button, _)| {
+        rebinding.asked.is_none() && pads.iter().any(|pad| pad.just_pressed(*button))
+    }) {
+        let event = |pressed| Event::Key {
+            key,
+            physical_key: None,
+            pressed,
+            repeat: false,
+            modifiers: Modifiers::NONE,
+        };
         input.events.extend([true, false].map(event));
     }
 }

@@ -26,7 +26,10 @@ pub(crate) struct Bound {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-#[serde(untagged, expecting = "a key such as \"KeyW\" or \"Space\", or a mouse button such as \"Left\"")]
+#[serde(
+    untagged,
+    expecting = "a key such as \"KeyW\" or \"Space\", or a mouse button such as \"Left\""
+)]
 pub(crate) enum Key {
     Keyboard(KeyCode),
     Mouse(MouseButton),
@@ -36,7 +39,10 @@ impl Control {
     pub const WALKING: [Self; 4] = [Self::Forward, Self::Left, Self::Back, Self::Right];
 
     pub fn all() -> impl Iterator<Item = Self> {
-        Self::WALKING.into_iter().chain(Button::all().map(Self::Button)).chain([Self::Respawn, Self::View])
+        Self::WALKING
+            .into_iter()
+            .chain(Button::all().map(Self::Button))
+            .chain([Self::Respawn, Self::View])
     }
 
     /// Its name in the settings, and in a hint.
@@ -53,7 +59,10 @@ impl Control {
     }
 
     pub fn default_bound(self) -> Bound {
-        let plain = |key, pad| Bound { key: Key::Keyboard(key), pad };
+        let plain = |key, pad| Bound {
+            key: Key::Keyboard(key),
+            pad,
+        };
         match self {
             Self::Forward => plain(KeyCode::KeyW, None),
             Self::Left => plain(KeyCode::KeyA, None),
@@ -61,14 +70,24 @@ impl Control {
             Self::Right => plain(KeyCode::KeyD, None),
             Self::Respawn => plain(KeyCode::Backspace, Some(GamepadButton::Select)),
             Self::View => plain(KeyCode::KeyV, Some(GamepadButton::DPadUp)),
-            Self::Button(button) => {
-                default_bindings(button).into_iter().fold(plain(KeyCode::Fn, None), |bound, binding| match binding {
-                    Binding::Keyboard { key, .. } => Bound { key: Key::Keyboard(key), ..bound },
-                    Binding::MouseButton { button, .. } => Bound { key: Key::Mouse(button), ..bound },
-                    Binding::GamepadButton(pad) => Bound { pad: Some(pad), ..bound },
+            Self::Button(button) => default_bindings(button).into_iter().fold(
+                plain(KeyCode::Fn, None),
+                |bound, binding| match binding {
+                    Binding::Keyboard { key, .. } => Bound {
+                        key: Key::Keyboard(key),
+                        ..bound
+                    },
+                    Binding::MouseButton { button, .. } => Bound {
+                        key: Key::Mouse(button),
+                        ..bound
+                    },
+                    Binding::GamepadButton(pad) => Bound {
+                        pad: Some(pad),
+                        ..bound
+                    },
                     _ => bound,
-                })
-            }
+                },
+            ),
         }
     }
 }
@@ -82,9 +101,9 @@ impl Bound {
             Key::Keyboard(KeyCode::ShiftLeft) => "Shift".into(),
             Key::Keyboard(KeyCode::ControlLeft) => "Ctrl".into(),
             Key::Keyboard(KeyCode::AltLeft) => "Alt".into(),
-            Key::Keyboard(key) => {
-                ["Key", "Digit", "Arrow"].iter().fold(format!("{key:?}"), |name, it| name.replace(it, ""))
-            }
+            Key::Keyboard(key) => ["Key", "Digit", "Arrow"]
+                .iter()
+                .fold(format!("{key:?}"), |name, it| name.replace(it, "")),
         }
     }
 

@@ -45,7 +45,9 @@ pub(crate) struct Settings {
     pub layout: Option<Layout>,
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize, clap::ValueEnum)]
+#[derive(
+    Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize, clap::ValueEnum,
+)]
 #[serde(rename_all = "kebab-case")]
 pub(crate) enum Shading {
     /// Physically based, with shadows
@@ -59,8 +61,15 @@ pub(crate) enum Shading {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(untagged)]
 pub(crate) enum Layout {
-    Tabs { tabs: Vec<String> },
-    Split { side_by_side: bool, share: f32, first: Box<Layout>, second: Box<Layout> },
+    Tabs {
+        tabs: Vec<String>,
+    },
+    Split {
+        side_by_side: bool,
+        share: f32,
+        first: Box<Layout>,
+        second: Box<Layout>,
+    },
 }
 
 impl Default for Settings {
@@ -94,23 +103,33 @@ impl Settings {
             return Ok(Self::default());
         }
         let text = read_text(path)?;
-        let settings: Self =
-            toml::from_str(&text).map_err(|error| FileError::from_toml(&path.display().to_string(), &text, &error))?;
+        let settings: Self = toml::from_str(&text)
+            .map_err(|error| FileError::from_toml(&path.display().to_string(), &text, &error))?;
         FileError::check_version(path.display(), settings.version.into(), VERSION)?;
-        settings.fault().map_or(Ok(settings), |fault| Err(FileError::new(path.display(), fault)))
+        settings.fault().map_or(Ok(settings), |fault| {
+            Err(FileError::new(path.display(), fault))
+        })
     }
 
     /// The first value that is out of its range, as a message.
     fn fault(&self) -> Option<String> {
-        let Overlays { opacity, fade_height, .. } = self.overlays;
+        let Overlays {
+            opacity,
+            fade_height,
+            ..
+        } = self.overlays;
         let numbers = [
             ("overlays.opacity", opacity),
             ("overlays.fade_height", fade_height),
             ("snap", self.snap),
             ("snap_angle", self.snap_angle),
         ];
-        let wrong = numbers.into_iter().find(|(_, number)| !(number.is_finite() && *number >= 0.0));
-        wrong.map(|(name, _)| format!("`{name}` must be a number from 0")).or_else(|| self.play.fault())
+        let wrong = numbers
+            .into_iter()
+            .find(|(_, number)| !(number.is_finite() && *number >= 0.0));
+        wrong
+            .map(|(name, _)| format!("`{name}` must be a number from 0"))
+            .or_else(|| self.play.fault())
     }
 
     /// Puts a file first among the recent ones. TOML can't hold a path that is not Unicode.
@@ -121,7 +140,10 @@ impl Settings {
     }
 
     pub fn save(&self, path: &Path) -> Result<(), FileError> {
-        write_whole(path, &toml::to_string(self).map_err(|error| FileError::new(path.display(), error))?)
+        write_whole(
+            path,
+            &toml::to_string(self).map_err(|error| FileError::new(path.display(), error))?,
+        )
     }
 }
 
@@ -133,11 +155,22 @@ mod tests {
 
     #[test]
     fn version_1_opens_whole_and_saves_again() {
-        let settings =
-            Settings::load(Path::new(concat!(env!("CARGO_MANIFEST_DIR"), "/../tests/frozen/settings-1.toml"))).unwrap();
-        let tabs = |name: &str| Box::new(Layout::Tabs { tabs: vec![name.into()] });
-        let layout =
-            Layout::Split { side_by_side: true, share: 0.25, first: tabs("Outliner"), second: tabs("Viewport") };
+        let settings = Settings::load(Path::new(concat!(
+            env!("CARGO_MANIFEST_DIR"),
+            "/../tests/frozen/settings-1.toml"
+        )))
+        .unwrap();
+        let tabs = |name: &str| {
+            Box::new(Layout::Tabs {
+                tabs: vec![name.into()],
+            })
+        };
+        let layout = Layout::Split {
+            side_by_side: true,
+            share: 0.25,
+            first: tabs("Outliner"),
+            second: tabs("Viewport"),
+        };
         let overlays = Overlays {
             hidden: vec![Overlay::WallRun],
             opacity: 0.75,
@@ -146,8 +179,14 @@ mod tests {
             fade_height: 8.0,
             ..Overlays::default()
         };
-        let jump = Bound { key: Key::Mouse(MouseButton::Middle), pad: Some(GamepadButton::DPadLeft) };
-        let forward = Bound { key: Key::Keyboard(KeyCode::KeyZ), pad: None };
+        let jump = Bound {
+            key: Key::Mouse(MouseButton::Middle),
+            pad: Some(GamepadButton::DPadLeft),
+        };
+        let forward = Bound {
+            key: Key::Keyboard(KeyCode::KeyZ),
+            pad: None,
+        };
         let play = Preferences {
             volume: 0.5,
             movement_volume: 0.25,
@@ -189,6 +228,11 @@ mod tests {
     fn settings_from_a_newer_release_are_refused() {
         let file = tempfile::NamedTempFile::new().unwrap();
         std::fs::write(&file, "version = 2").unwrap();
-        assert!(Settings::load(file.path()).unwrap_err().cause.contains("newer"));
+        assert!(
+            Settings::load(file.path())
+                .unwrap_err()
+                .cause
+                .contains("newer")
+        );
     }
 }

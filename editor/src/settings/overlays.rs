@@ -2,7 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, clap::ValueEnum)]
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, clap::ValueEnum,
+)]
 #[serde(rename_all = "kebab-case")]
 pub(crate) enum Overlay {
     Cover,
@@ -66,6 +68,9 @@ impl Overlays {
     }
 
     pub fn toggle(&mut self, overlay: Overlay) {
-        self.hidden = Overlay::ALL.into_iter().filter(|other| self.shows(*other) == (*other == overlay)).collect();
+        self.hidden = Overlay::ALL
+            .into_iter()
+            .filter(|other| self.shows(*other) == (*other == overlay))
+            .collect();
     }
 }

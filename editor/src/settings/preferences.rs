@@ -56,7 +56,12 @@ impl Default for Preferences {
 impl Preferences {
     pub fn bound(&self, control: Control) -> Bound {
         let usual = control.default_bound();
-        self.bindings.get(control.name()).map_or(usual, |own| Bound { pad: own.pad.or(usual.pad), ..*own })
+        self.bindings
+            .get(control.name())
+            .map_or(usual, |own| Bound {
+                pad: own.pad.or(usual.pad),
+                ..*own
+            })
     }
 
     /// Whichever control had that key or button gets this one's old one, so that none is ever left without.
@@ -64,10 +69,18 @@ impl Preferences {
         let old = self.bound(control);
         for other in Control::all() {
             let Bound { key, pad } = self.bound(other);
-            let (key, pad) = (if key == new.key { old.key } else { key }, if pad == new.pad { old.pad } else { pad });
-            let bound = if other == control { new } else { Bound { key, pad } };
+            let (key, pad) = (
+                if key == new.key { old.key } else { key },
+                if pad == new.pad { old.pad } else { pad },
+            );
+            let bound = if other == control {
+                new
+            } else {
+                Bound { key, pad }
+            };
             self.bindings.remove(other.name());
-            self.bindings.extend((bound != other.default_bound()).then(|| (other.name().into(), bound)));
+            self.bindings
+                .extend((bound != other.default_bound()).then(|| (other.name().into(), bound)));
         }
     }
 
@@ -77,13 +90,26 @@ impl Preferences {
             ("volume", Some(self.volume), VOLUME),
             ("movement_volume", Some(self.movement_volume), VOLUME),
             ("signal_volume", Some(self.signal_volume), VOLUME),
-            ("mouse_sensitivity", Some(self.mouse_sensitivity), SENSITIVITY),
-            ("stick_sensitivity", Some(self.stick_sensitivity), SENSITIVITY),
+            (
+                "mouse_sensitivity",
+                Some(self.mouse_sensitivity),
+                SENSITIVITY,
+            ),
+            (
+                "stick_sensitivity",
+                Some(self.stick_sensitivity),
+                SENSITIVITY,
+            ),
             ("field_of_view", self.field_of_view, FIELD_OF_VIEW),
         ];
-        let (name, _, range) =
-            numbers.into_iter().find(|(_, value, range)| value.is_some_and(|it| !range.contains(&it)))?;
-        Some(format!("`play.{name}` must be from {} to {}", range.start(), range.end()))
+        let (name, _, range) = numbers
+            .into_iter()
+            .find(|(_, value, range)| value.is_some_and(|it| !range.contains(&it)))?;
+        Some(format!(
+            "`play.{name}` must be from {} to {}",
+            range.start(),
+            range.end()
+        ))
     }
 }
 
@@ -96,13 +122,38 @@ mod tests {
     use crate::settings::Key;
 
     #[test]
-    fn taking_another_controls_key_or_button_swaps_the_two_and_swapping_back_leaves_nothing_to_save() {
-        let (mut chosen, [jump, peek]) = (Preferences::default(), [Button::Jump, Button::Peek].map(Control::Button));
-        chosen.bind(jump, Bound { key: Key::Mouse(MouseButton::Right), ..chosen.bound(jump) });
-        assert_eq!([jump, peek].map(|it| chosen.bound(it).key_name()), ["Right click", "Space"]);
-        assert_eq!([jump, peek].map(|it| chosen.bound(it).pad_name()), ["A", "LT"]);
-        chosen.bind(peek, Bound { pad: Some(GamepadButton::South), ..chosen.bound(peek) });
-        assert_eq!([jump, peek].map(|it| chosen.bound(it).pad_name()), ["LT", "A"]);
+    fn taking_another_controls_key_or_button_swaps_the_two_and_swapping_back_leaves_nothing_to_save()
+     {
+        let (mut chosen, [jump, peek]) = (
+            Preferences::default(),
+            [Button::Jump, Button::Peek].map(Control::Button),
+        );
+        chosen.bind(
+            jump,
+            Bound {
+                key: Key::Mouse(MouseButton::Right),
+                ..chosen.bound(jump)
+            },
+        );
+        assert_eq!(
+            [jump, peek].map(|it| chosen.bound(it).key_name()),
+            ["Right click", "Space"]
+        );
+        assert_eq!(
+            [jump, peek].map(|it| chosen.bound(it).pad_name()),
+            ["A", "LT"]
+        );
+        chosen.bind(
+            peek,
+            Bound {
+                pad: Some(GamepadButton::South),
+                ..chosen.bound(peek)
+            },
+        );
+        assert_eq!(
+            [jump, peek].map(|it| chosen.bound(it).pad_name()),
+            ["LT", "A"]
+        );
         chosen.bind(jump, jump.default_bound());
         assert_eq!(chosen, Preferences::default());
     }

@@ -21,40 +21,81 @@ pub(crate) struct Store {
 impl Store {
     /// A file that can't be read is left as it is, rather than overwritten with defaults.
     pub fn open(path: Option<PathBuf>, only_play: bool) -> (Self, Settings) {
-        match path.map(|path| Settings::load(&path).map(|settings| (path, settings))).transpose() {
+        match path
+            .map(|path| Settings::load(&path).map(|settings| (path, settings)))
+            .transpose()
+        {
             Ok(saved) => {
-                let settings = saved.as_ref().map(|(_, settings)| settings.clone()).unwrap_or_default();
-                (Self { saved, only_play, error: None }, settings)
+                let settings = saved
+                    .as_ref()
+                    .map(|(_, settings)| settings.clone())
+                    .unwrap_or_default();
+                (
+                    Self {
+                        saved,
+                        only_play,
+                        error: None,
+                    },
+                    settings,
+                )
             }
             Err(error) => {
-                let error = Some(format!("{error}\nUntil that is mended or deleted, settings are not saved."));
-                (Self { saved: None, only_play, error }, Settings::default())
+                let error = Some(format!(
+                    "{error}\nUntil that is mended or deleted, settings are not saved."
+                ));
+                (
+                    Self {
+                        saved: None,
+                        only_play,
+                        error,
+                    },
+                    Settings::default(),
+                )
             }
         }
     }
 
     fn save(&mut self, settings: &Settings) -> Result<(), FileError> {
-        let differs = |old: &Settings| if self.only_play { old.play != settings.play } else { old != settings };
+        let differs = |old: &Settings| {
+            if self.only_play {
+                old.play != settings.play
+            } else {
+                old != settings
+            }
+        };
         let Some((path, old)) = self.saved.as_mut().filter(|(_, old)| differs(old)) else {
             return Ok(());
         };
-        let (old, on_disk) = (std::mem::replace(old, settings.clone()), Settings::load(path)?);
-        let new = Settings { play: settings.play.clone(), ..if self.only_play { &old } else { settings }.clone() };
+        let (old, on_disk) = (
+            std::mem::replace(old, settings.clone()),
+            Settings::load(path)?,
+        );
+        let new = Settings {
+            play: settings.play.clone(),
+            ..if self.only_play { &old } else { settings }.clone()
+        };
         let merged = || -> Result<Settings, Box<dyn std::error::Error>> {
             let mut table = Table::try_from(on_disk)?;
             apply_changes(&mut table, &Table::try_from(old)?, Table::try_from(new)?);
             Ok(table.try_into()?)
         };
-        merged().map_err(|error| FileError::new(path.display(), error))?.save(path)
+        merged()
+            .map_err(|error| FileError::new(path.display(), error))?
+            .save(path)
     }
 }
 
 /// Changes in `table` only what differs between `old` and `new`. Tables other than `play` go as a whole.
 fn apply_changes(table: &mut Table, old: &Table, new: Table) {
     table.retain(|key, _| new.contains_key(key) || !old.contains_key(key));
-    for (key, value) in new.into_iter().filter(|(key, value)| old.get(key) != Some(value)) {
+    for (key, value) in new
+        .into_iter()
+        .filter(|(key, value)| old.get(key) != Some(value))
+    {
         match (table.get_mut(&key), old.get(&key), value) {
-            (Some(Value::Table(table)), Some(Value::Table(old)), Value::Table(new)) if key == "play" => {
+            (Some(Value::Table(table)), Some(Value::Table(old)), Value::Table(new))
+                if key == "play" =>
+            {
                 apply_changes(table, old, new)
             }
             (.., value) => _ = table.insert(key, value),
@@ -63,7 +104,11 @@ fn apply_changes(table: &mut Table, old: &Table, new: Table) {
 }
 
 /// Waits for the end of a drag, so that a slider writes once.
-pub(crate) fn keep_saved(settings: Res<Settings>, mouse: Res<ButtonInput<MouseButton>>, mut store: ResMut<Store>) {
+pub(crate) fn keep_saved(
+    settings: Res<Settings>,
+    mouse: Res<ButtonInput<MouseButton>>,
+    mut store: ResMut<Store>,
+) {
     if !mouse.pressed(MouseButton::Left)
         && let Err(error) = store.save(&settings)
     {
@@ -87,7 +132,10 @@ mod tests {
         (edited.snap_angle, edited.play.first_person) = (5.0, true);
         editor.save(&edited).unwrap();
         let kept = Settings::load(&path).unwrap();
-        assert_eq!((kept.snap, kept.snap_angle, kept.play.volume, kept.grid), (2.0, 5.0, 0.1, true));
+        assert_eq!(
+            (kept.snap, kept.snap_angle, kept.play.volume, kept.grid),
+            (2.0, 5.0, 0.1, true)
+        );
         assert!(kept.play.first_person);
     }
 }

@@ -45,26 +45,42 @@ pub(super) struct Draw {
 impl Sheet {
     fn on(normal: Vec3) -> Self {
         match normal.y.abs() < STEEP {
-            true => Self { yaw: (normal.x.atan2(normal.z).to_degrees() * 1e3).round() / 1e3, normal: Vec3::Z },
-            false => Self { yaw: 0.0, normal: Vec3::Y * normal.y.signum() },
+            true => Self {
+                yaw: (normal.x.atan2(normal.z).to_degrees() * 1e3).round() / 1e3,
+                normal: Vec3::Z,
+            },
+            false => Self {
+                yaw: 0.0,
+                normal: Vec3::Y * normal.y.signum(),
+            },
         }
     }
 
     fn space(&self) -> Affine3A {
-        Placement { turn: Vec3::Y * self.yaw, ..default() }.transform()
+        Placement {
+            turn: Vec3::Y * self.yaw,
+            ..default()
+        }
+        .transform()
     }
 
     /// A point of the world in the sheet's space, on the grid but still on the sheet.
     fn snapped(&self, point: Vec3, hand: &Hand) -> Vec3 {
         let local = self.space().inverse().transform_point3(point);
-        Vec3::select(self.normal.cmpeq(Vec3::ZERO), hand.snap.vector(local), (local * 1e3).round() / 1e3)
+        Vec3::select(
+            self.normal.cmpeq(Vec3::ZERO),
+            hand.snap.vector(local),
+            (local * 1e3).round() / 1e3,
+        )
     }
 }
 
 /// A drag from the very foot of a wall is meant for the floor, as when one wall goes on from another.
 fn meant(hand: &Hand, (point, normal): (Vec3, Vec3)) -> (Vec3, Vec3) {
-    let (reach, is_wall) =
-        (GRIP * hand.canvas.lens.scale_at(point), normal.y.abs() < STEEP && hand.canvas.lens.flat.is_none());
+    let (reach, is_wall) = (
+        GRIP * hand.canvas.lens.scale_at(point),
+        normal.y.abs() < STEEP && hand.canvas.lens.flat.is_none(),
+    );
     let floor = hand
         .document
         .world()
@@ -78,7 +94,9 @@ pub(super) fn show_start(hand: &Hand, spot: (Vec3, Vec3)) {
     let (point, normal) = meant(hand, spot);
     let sheet = Sheet::on(normal);
     let (at, space) = (sheet.snapped(point, hand), sheet.space());
-    for arm in [Vec3::X, Vec3::X.cross(sheet.normal)].map(|arm| arm * 12.0 * hand.canvas.lens.scale_at(point)) {
+    for arm in [Vec3::X, Vec3::X.cross(sheet.normal)]
+        .map(|arm| arm * 12.0 * hand.canvas.lens.scale_at(point))
+    {
         hand.canvas.line(
             space.transform_point3(at - arm),
             space.transform_point3(at + arm),
@@ -90,7 +108,11 @@ pub(super) fn show_start(hand: &Hand, spot: (Vec3, Vec3)) {
 /// The block that fills a box. `way` is the direction of the drag, which decides how the block faces.
 fn fitted(shape: Shape, bounds: Bounds, way: Vec3) -> (Block, Placement) {
     let (span, signs) = (bounds.size(), way.signum());
-    let (long, short) = if span.x >= span.z { (Vec3::X, Vec3::Z) } else { (Vec3::Z, Vec3::X) };
+    let (long, short) = if span.x >= span.z {
+        (Vec3::X, Vec3::Z)
+    } else {
+        (Vec3::Z, Vec3::X)
+    };
     let forward = match shape {
         Shape::Ramp | Shape::Stairs => long * signs,
         Shape::CurvedWall(_) | Shape::Doorway(_) | Shape::Window(..) => short * signs,
@@ -100,14 +122,21 @@ fn fitted(shape: Shape, bounds: Bounds, way: Vec3) -> (Block, Placement) {
     };
     let mut block = Block::new(shape, if forward.x == 0.0 { span } else { span.zyx() });
     let yaw = (-forward.x + 0.0).atan2(-forward.z).to_degrees().round();
-    let mut place = Placement { turn: Vec3::Y * yaw, ..Placement::at(bounds.center().with_y(bounds.min.y)) };
+    let mut place = Placement {
+        turn: Vec3::Y * yaw,
+        ..Placement::at(bounds.center().with_y(bounds.min.y))
+    };
     if matches!(shape, Shape::CurvedWall(_)) {
         // Through the near corners and the middle of the far side.
-        let (shape, length) = arc(Vec2::new(block.size.x, block.size.z.min(block.size.x / 2.0)));
+        let (shape, length) = arc(Vec2::new(
+            block.size.x,
+            block.size.z.min(block.size.x / 2.0),
+        ));
         place.at += forward * block.size.z / 2.0;
         (block.shape, block.size) = (shape, Vec3::new(length, span.y, WALL_THICKNESS));
     }
-    block.size = tidy(block.size).map(|side| side.clamp(*limits::SIZE.start(), *limits::SIZE.end()));
+    block.size =
+        tidy(block.size).map(|side| side.clamp(*limits::SIZE.start(), *limits::SIZE.end()));
     (block, place)
 }
 
@@ -122,16 +151,27 @@ impl Draw {
             _ => recommended_heights(hand.document.profile())[0].1,
         };
         let from = sheet.snapped(point, hand);
-        Some(Self { shape, sheet, from, to: from, depth, offset: None, shown: None })
+        Some(Self {
+            shape,
+            sheet,
+            from,
+            to: from,
+            depth,
+            offset: None,
+            shown: None,
+        })
     }
 
     fn bounds(&self, hand: &Hand) -> Bounds {
         // A drag along a line makes a wall.
-        let is_line = (self.to - self.from).abs().cmplt(Vec3::splat(hand.snap.least() / 2.0))
+        let is_line = (self.to - self.from)
+            .abs()
+            .cmplt(Vec3::splat(hand.snap.least() / 2.0))
             & self.sheet.normal.cmpeq(Vec3::ZERO);
         Bounds::around([
             self.from,
-            Vec3::select(is_line, self.from + WALL_THICKNESS, self.to) + self.sheet.normal * self.depth,
+            Vec3::select(is_line, self.from + WALL_THICKNESS, self.to)
+                + self.sheet.normal * self.depth,
         ])
     }
 
@@ -139,11 +179,19 @@ impl Draw {
         let (mut block, mut place) = fitted(self.shape, bounds, self.to - self.from);
         if self.shape == Shape::Cylinder && self.sheet.normal == Vec3::Z {
             // On a wall it is a pipe.
-            (block.size, place.at, place.turn.x) = (block.size.xzy(), bounds.center().with_z(bounds.min.z), 90.0);
+            (block.size, place.at, place.turn.x) =
+                (block.size.xzy(), bounds.center().with_z(bounds.min.z), 90.0);
         }
         let is_floor = self.sheet.normal == Vec3::Y && self.depth < 0.0;
         block.color = if is_floor { FLOOR_COLOR } else { block.color };
-        let mut object = Object::block(if is_floor { "Floor".into() } else { sentence(self.shape.name()) }, block);
+        let mut object = Object::block(
+            if is_floor {
+                "Floor".into()
+            } else {
+                sentence(self.shape.name())
+            },
+            block,
+        );
         let yaw = 180.0 - (180.0 - self.sheet.yaw - place.turn.y).rem_euclid(360.0);
         object.placement = Placement {
             at: tidy(self.sheet.space().transform_point3(place.at)),
@@ -161,20 +209,29 @@ impl Gesture for Draw {
             return false;
         }
         let space = self.sheet.space();
-        let (corner, normal) = (space.transform_point3(self.to), space.transform_vector3(self.sheet.normal));
+        let (corner, normal) = (
+            space.transform_point3(self.to),
+            space.transform_vector3(self.sheet.normal),
+        );
         let mut done = hand.pressed(Key::Enter);
         if let Some(offset) = self.offset {
-            let dragged = hand.along(hand.mouse, corner, normal).map(|along| offset + along);
+            let dragged = hand
+                .along(hand.mouse, corner, normal)
+                .map(|along| offset + along);
             let snapped = dragged.map(|depth| match hand.snap.length(depth) {
                 on_grid if normal.y > 0.0 => hand.snap.height(depth, on_grid),
                 on_grid => on_grid,
             });
-            self.depth =
-                hand.typed.or(snapped).filter(|depth| depth.abs() >= *limits::SIZE.start()).unwrap_or(self.depth);
+            self.depth = hand
+                .typed
+                .or(snapped)
+                .filter(|depth| depth.abs() >= *limits::SIZE.start())
+                .unwrap_or(self.depth);
             done |= hand.released;
         } else {
-            self.to =
-                hand.on_plane(hand.mouse, corner, normal).map_or(self.to, |point| self.sheet.snapped(point, hand));
+            self.to = hand
+                .on_plane(hand.mouse, corner, normal)
+                .map_or(self.to, |point| self.sheet.snapped(point, hand));
             if !hand.holding {
                 // Seen end-on, as from the top, the mouse can give no depth.
                 let corner = space.transform_point3(self.to);
@@ -187,7 +244,8 @@ impl Gesture for Draw {
         }
         let bounds = self.bounds(hand);
         if self.shown.replace(bounds) != Some(bounds) {
-            hand.document.preview("drawing", |edit| edit.insert_selected(self.object(bounds)));
+            hand.document
+                .preview("drawing", |edit| edit.insert_selected(self.object(bounds)));
         }
         if done {
             hand.document.commit();
@@ -196,13 +254,21 @@ impl Gesture for Draw {
     }
 
     fn show(&self, hand: &Hand) {
-        show_size(hand, crate::document::Frame { space: self.sheet.space(), bounds: self.bounds(hand) });
+        show_size(
+            hand,
+            crate::document::Frame {
+                space: self.sheet.space(),
+                bounds: self.bounds(hand),
+            },
+        );
     }
 
     fn hint(&self) -> &'static str {
         match self.offset {
             None => "Let go to set the base  ·  Ctrl ignores the snap  ·  Esc cancels",
-            Some(_) => "Move the mouse for the height and click, or type it and Enter  ·  Esc cancels",
+            Some(_) => {
+                "Move the mouse for the height and click, or type it and Enter  ·  Esc cancels"
+            }
         }
     }
 }
@@ -213,30 +279,60 @@ mod tests {
 
     fn corners(shape: Shape, from: Vec3, to: Vec3) -> Vec<Vec3> {
         let (block, place) = fitted(shape, Bounds::around([from, to]), to - from);
-        let mesh = Object::block("", block).model().nodes[0].mesh.clone().unwrap();
-        mesh.primitives[0].positions.iter().map(|corner| place.transform().transform_point3(*corner)).collect()
+        let mesh = Object::block("", block).model().nodes[0]
+            .mesh
+            .clone()
+            .unwrap();
+        mesh.primitives[0]
+            .positions
+            .iter()
+            .map(|corner| place.transform().transform_point3(*corner))
+            .collect()
     }
 
     #[test]
     fn each_shape_fills_what_was_dragged_and_faces_the_way_of_the_drag() {
         let from = Vec3::new(3.0, 1.0, -2.0);
-        for (x, z) in
-            [(6.0, 2.0), (-6.0, 2.0), (6.0, -2.0), (-6.0, -2.0), (2.0, 6.0), (-2.0, 6.0), (2.0, -6.0), (-2.0, -6.0)]
-        {
+        for (x, z) in [
+            (6.0, 2.0),
+            (-6.0, 2.0),
+            (6.0, -2.0),
+            (-6.0, -2.0),
+            (2.0, 6.0),
+            (-2.0, 6.0),
+            (2.0, -6.0),
+            (-2.0, -6.0),
+        ] {
             let to = from + Vec3::new(x, 3.0, z);
             for (name, shape) in Shape::KINDS {
-                let (found, wanted) = (Bounds::around(corners(shape, from, to)), Bounds::around([from, to]));
-                let slack = if name == "curved-wall" { WALL_THICKNESS } else { 1e-4 };
+                let (found, wanted) = (
+                    Bounds::around(corners(shape, from, to)),
+                    Bounds::around([from, to]),
+                );
+                let slack = if name == "curved-wall" {
+                    WALL_THICKNESS
+                } else {
+                    1e-4
+                };
                 assert!(
-                    found.min.abs_diff_eq(wanted.min, slack) && found.max.abs_diff_eq(wanted.max, slack),
+                    found.min.abs_diff_eq(wanted.min, slack)
+                        && found.max.abs_diff_eq(wanted.max, slack),
                     "{name} to {to}"
                 );
             }
             let has = |shape: Shape, point: Vec3| {
-                corners(shape, from, to).iter().any(|corner| corner.abs_diff_eq(point, 1e-4))
+                corners(shape, from, to)
+                    .iter()
+                    .any(|corner| corner.abs_diff_eq(point, 1e-4))
             };
-            assert!(has(Shape::Wedge, from) && !has(Shape::Wedge, to), "a wedge to {to}");
-            assert!(has(Shape::Ramp, to) && !has(Shape::Ramp, from.with_y(to.y)), "a ramp to {to}");
+            assert!(
+                has(Shape::Wedge, from) && !has(Shape::Wedge, to),
+                "a wedge to {to}"
+            );
+            assert!(
+                has(Shape::Ramp, to) && !has(Shape::Ramp, from.with_y(to.y)),
+                "a ramp to {to}"
+            );
         }
     }
 }

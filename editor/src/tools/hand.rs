@@ -64,7 +64,12 @@ impl<'a> Hand<'a> {
         navigating: bool,
     ) -> Self {
         let (pressed_at, mouse, modifiers, entered) = response.ctx.input(|input| {
-            (input.pointer.press_origin(), input.pointer.latest_pos(), input.modifiers, input.key_pressed(Key::Enter))
+            (
+                input.pointer.press_origin(),
+                input.pointer.latest_pos(),
+                input.modifiers,
+                input.key_pressed(Key::Enter),
+            )
         });
         Self {
             canvas,
@@ -72,7 +77,9 @@ impl<'a> Hand<'a> {
             document,
             mouse: mouse.map(point).unwrap_or_default(),
             is_over: response.contains_pointer() && !navigating,
-            started: pressed_at.filter(|_| !navigating && response.drag_started_by(PointerButton::Primary)).map(point),
+            started: pressed_at
+                .filter(|_| !navigating && response.drag_started_by(PointerButton::Primary))
+                .map(point),
             holding: response.dragged_by(PointerButton::Primary) && !entered,
             clicked: response.clicked_by(PointerButton::Primary) && !navigating,
             released: !navigating
@@ -99,14 +106,22 @@ impl<'a> Hand<'a> {
     pub fn read_number(&mut self, number: &mut String) {
         for event in self.context.input(|input| input.events.clone()) {
             match event {
-                egui::Event::Text(text) => {
-                    number.extend(text.replace(',', ".").matches(|it: char| it.is_ascii_digit() || ".-".contains(it)))
-                }
-                egui::Event::Key { key: Key::Backspace, pressed: true, .. } => _ = number.pop(),
+                egui::Event::Text(text) => number.extend(
+                    text.replace(',', ".")
+                        .matches(|it: char| it.is_ascii_digit() || ".-".contains(it)),
+                ),
+                egui::Event::Key {
+                    key: Key::Backspace,
+                    pressed: true,
+                    ..
+                } => _ = number.pop(),
                 _ => {}
             }
         }
-        self.typed = number.parse().ok().filter(|number: &f32| number.is_finite());
+        self.typed = number
+            .parse()
+            .ok()
+            .filter(|number: &f32| number.is_finite());
     }
 
     /// The surface at a point of the picture.
@@ -118,12 +133,17 @@ impl<'a> Hand<'a> {
     pub fn spot(&self, at: Vec2) -> Option<(Vec3, Vec3)> {
         let normal = self.grid_normal();
         let on_grid = || Some((self.on_plane(at, Vec3::ZERO, normal)?, normal));
-        self.pick(at).map(|hit| (hit.point, hit.normal)).or_else(on_grid)
+        self.pick(at)
+            .map(|hit| (hit.point, hit.normal))
+            .or_else(on_grid)
     }
 
     /// Of the grid, which a free drag keeps to as well.
     pub fn grid_normal(&self) -> Vec3 {
-        self.canvas.lens.flat.map_or(Vec3::Y, |_| self.canvas.lens.eye.back().round())
+        self.canvas
+            .lens
+            .flat
+            .map_or(Vec3::Y, |_| self.canvas.lens.eye.back().round())
     }
 
     /// Where the line of sight through a point of the picture meets a plane.
@@ -131,7 +151,8 @@ impl<'a> Hand<'a> {
         let ray = self.sight(at);
         let (slope, flat) = (ray.direction.dot(normal), self.canvas.lens.flat.is_some());
         let travel = (through - ray.origin).dot(normal) / slope;
-        let met = (slope.abs() > GRAZING && (flat || travel > 0.0)).then(|| ray.get_point(travel))?;
+        let met =
+            (slope.abs() > GRAZING && (flat || travel > 0.0)).then(|| ray.get_point(travel))?;
         Some(met - normal * (met - through).dot(normal))
     }
 
@@ -140,20 +161,26 @@ impl<'a> Hand<'a> {
         let ray = self.sight(at);
         let across = axis.reject_from_normalized(*ray.direction);
         let distance = (ray.origin - through).dot(across) / across.length_squared();
-        let ahead =
-            self.canvas.lens.flat.is_some() || (through + axis * distance - ray.origin).dot(*ray.direction) > 0.0;
+        let ahead = self.canvas.lens.flat.is_some()
+            || (through + axis * distance - ray.origin).dot(*ray.direction) > 0.0;
         (across.length() > GRAZING && ahead).then_some(distance)
     }
 
     /// Handles are reached through the section plane.
     fn sight(&self, at: Vec2) -> Ray3d {
-        crate::viewport::Lens { ceiling: None, ..self.canvas.lens }.ray(at)
+        crate::viewport::Lens {
+            ceiling: None,
+            ..self.canvas.lens
+        }
+        .ray(at)
     }
 
     /// How far a point of the picture is from a line in the world, in points.
     pub fn distance_to(&self, at: Vec2, from: Vec3, to: Vec3) -> f32 {
         let ends = self.canvas.lens.project_line(from, to);
-        ends.map_or(f32::MAX, |[from, to]| Segment2d::new(from, to).closest_point(at).distance(at))
+        ends.map_or(f32::MAX, |[from, to]| {
+            Segment2d::new(from, to).closest_point(at).distance(at)
+        })
     }
 
     /// Whether an axis at a point is seen so nearly end-on that it can't be dragged.
@@ -164,5 +191,8 @@ impl<'a> Hand<'a> {
 
 /// The handle that is nearest to the mouse, if it is within reach.
 pub(super) fn gripped<T>(handles: impl Iterator<Item = (T, f32)>) -> Option<T> {
-    handles.filter(|(_, distance)| *distance <= GRIP).min_by(|a, b| a.1.total_cmp(&b.1)).map(|(handle, _)| handle)
+    handles
+        .filter(|(_, distance)| *distance <= GRIP)
+        .min_by(|a, b| a.1.total_cmp(&b.1))
+        .map(|(handle, _)| handle)
 }

@@ -89,7 +89,11 @@ pub(crate) fn plugin(app: &mut App) {
 impl Tools {
     /// Forgets all that belongs to one level.
     pub fn reset(&mut self) {
-        *self = Self { lens: self.lens, boxes: self.boxes, ..default() };
+        *self = Self {
+            lens: self.lens,
+            boxes: self.boxes,
+            ..default()
+        };
     }
 
     pub fn is_dragging(&self) -> bool {
@@ -138,22 +142,41 @@ impl Tools {
         orbit: &mut Orbit,
         settings: &Settings,
     ) {
-        let over = response.ctx.pointer_latest_pos().filter(|_| response.contains_pointer());
+        let over = response
+            .ctx
+            .pointer_latest_pos()
+            .filter(|_| response.contains_pointer());
         let under = over.and_then(|at| canvas.lens.pick(document.world(), hand::point(at)));
-        self.flying =
-            response.is_pointer_button_down_on() && response.ctx.input(|input| input.pointer.secondary_down());
-        let navigating = navigate::update(response, &canvas.lens, orbit, under.map(|hit| hit.point), self.flying);
+        self.flying = response.is_pointer_button_down_on()
+            && response.ctx.input(|input| input.pointer.secondary_down());
+        let navigating = navigate::update(
+            response,
+            &canvas.lens,
+            orbit,
+            under.map(|hit| hit.point),
+            self.flying,
+        );
         canvas.lens = orbit.lens(canvas.lens.rect);
         self.section.show(canvas, document, orbit);
         let mut hand = Hand::new(response, canvas, document, settings, navigating);
         self.spot = over.and_then(|at| hand.spot(hand::point(at)));
         let (busy, clicked) = (self.work(&mut hand), hand.clicked);
 
-        let (is_held, rules) = (self.tool == Tool::Arc && !navigating, (document.rules(), document.revision()));
-        self.arcs.update(canvas, rules, under.filter(|_| is_held), is_held && clicked);
+        let (is_held, rules) = (
+            self.tool == Tool::Arc && !navigating,
+            (document.rules(), document.revision()),
+        );
+        self.arcs
+            .update(canvas, rules, under.filter(|_| is_held), is_held && clicked);
         let (wanted, revision) = (under.filter(|_| !navigating && !busy), document.revision());
-        if self.hover.as_ref().map(|hover| (hover.hit, hover.revision)) != wanted.map(|hit| (hit, revision)) {
-            self.hover = wanted.map(|hit| Hover { hit, assessment: document.rules().assess(&hit), revision });
+        if self.hover.as_ref().map(|hover| (hover.hit, hover.revision))
+            != wanted.map(|hit| (hit, revision))
+        {
+            self.hover = wanted.map(|hit| Hover {
+                hit,
+                assessment: document.rules().assess(&hit),
+                revision,
+            });
         }
     }
 
@@ -173,8 +196,13 @@ impl Tools {
             self.abandon(hand.document);
         }
         self.gesture.take_if(|gesture| !gesture.go_on(hand));
-        self.ruler = hand.measured.or(self.ruler).filter(|_| self.tool == Tool::Ruler);
-        self.ruler.into_iter().for_each(|ends| ruler::show(hand.canvas, ends));
+        self.ruler = hand
+            .measured
+            .or(self.ruler)
+            .filter(|_| self.tool == Tool::Ruler);
+        self.ruler
+            .into_iter()
+            .for_each(|ends| ruler::show(hand.canvas, ends));
         let pins = pins::show(hand);
         select::outline(hand, self.boxes);
         if was_busy || self.gesture.is_some() {
@@ -194,7 +222,10 @@ impl Tools {
             Tool::Select => false,
         };
         if let Tool::Draw(_) = self.tool {
-            self.spot.filter(|_| !on_handle).into_iter().for_each(|spot| draw::show_start(hand, spot));
+            self.spot
+                .filter(|_| !on_handle)
+                .into_iter()
+                .for_each(|spot| draw::show_start(hand, spot));
         }
         if hand.clicked && !on_handle {
             self.part = select::click(hand, &pins);
@@ -204,7 +235,10 @@ impl Tools {
 
     /// Returns whether the stamp has a place to go.
     fn place(&mut self, hand: &mut Hand) -> bool {
-        let has_place = self.stamp.iter().any(|stamp| place::update(hand, stamp, self.spot));
+        let has_place = self
+            .stamp
+            .iter()
+            .any(|stamp| place::update(hand, stamp, self.spot));
         // A level has only one start.
         if has_place && hand.released && self.stamp.as_ref().is_some_and(Stamp::is_start) {
             self.tool = Tool::Move;
@@ -221,17 +255,21 @@ impl Tools {
         let own = face.or_else(|| match self.tool {
             Tool::Move => boxed(slide::Slide::begin(hand, at)),
             Tool::Turn => boxed(turn::Turn::begin(hand, at)),
-            Tool::Scale => boxed(pull::Pull::by_handle(hand, at).or_else(|| pull::Pull::by_face(hand, at))),
-            Tool::Draw(shape) => {
-                boxed(pull::Pull::by_handle(hand, at)).or_else(|| boxed(draw::Draw::begin(hand, at, shape)))
+            Tool::Scale => {
+                boxed(pull::Pull::by_handle(hand, at).or_else(|| pull::Pull::by_face(hand, at)))
             }
+            Tool::Draw(shape) => boxed(pull::Pull::by_handle(hand, at))
+                .or_else(|| boxed(draw::Draw::begin(hand, at, shape))),
             Tool::Ruler => boxed(ruler::Ruler::begin(hand, at)),
             Tool::Select | Tool::Place | Tool::Route | Tool::Arc => None,
         });
         own.or_else(|| {
             boxed(
-                matches!(self.tool, Tool::Select | Tool::Move | Tool::Turn | Tool::Scale)
-                    .then_some(select::Marquee(at)),
+                matches!(
+                    self.tool,
+                    Tool::Select | Tool::Move | Tool::Turn | Tool::Scale
+                )
+                .then_some(select::Marquee(at)),
             )
         })
     }
@@ -239,8 +277,15 @@ impl Tools {
 
 /// The floor under the marker or the surface that the mouse is on.
 fn route_end(hand: &Hand, pins: &[pins::Pin]) -> Option<Vec3> {
-    let (document, surface) = (&*hand.document, || hand.pick(hand.mouse).map(|hit| (hit.point, hit.normal)));
-    let marker = pins.iter().rfind(|pin| pin.is_under(hand.mouse)).map(|pin| pin.target.transform(document.level()));
-    let (point, normal) = marker.map(|place| (place.translation.into(), Vec3::Y)).or_else(surface)?;
+    let (document, surface) = (&*hand.document, || {
+        hand.pick(hand.mouse).map(|hit| (hit.point, hit.normal))
+    });
+    let marker = pins
+        .iter()
+        .rfind(|pin| pin.is_under(hand.mouse))
+        .map(|pin| pin.target.transform(document.level()));
+    let (point, normal) = marker
+        .map(|place| (place.translation.into(), Vec3::Y))
+        .or_else(surface)?;
     start_near(point, normal, document.profile(), document.world())
 }

@@ -29,13 +29,20 @@ pub(super) fn update(
     under: Option<Vec3>,
     flying: bool,
 ) -> bool {
-    let (modifiers, scroll, seconds) =
-        response.ctx.input(|input| (input.modifiers, input.smooth_scroll_delta.y, input.unstable_dt.min(0.2)));
+    let (modifiers, scroll, seconds) = response.ctx.input(|input| {
+        (
+            input.modifiers,
+            input.smooth_scroll_delta.y,
+            input.unstable_dt.min(0.2),
+        )
+    });
     let drag = Vec2::new(response.drag_delta().x, response.drag_delta().y);
-    let orbiting =
-        response.dragged_by(PointerButton::Middle) || (modifiers.alt && response.dragged_by(PointerButton::Primary));
+    let orbiting = response.dragged_by(PointerButton::Middle)
+        || (modifiers.alt && response.dragged_by(PointerButton::Primary));
     let scrolled = response.hovered() && scroll != 0.0;
-    if let Some(point) = under.filter(|_| (orbiting && response.drag_started()) || (scrolled && !flying)) {
+    if let Some(point) =
+        under.filter(|_| (orbiting && response.drag_started()) || (scrolled && !flying))
+    {
         orbit.focus_on_depth_of(point);
     }
     let pan = Vec3::new(-drag.x, drag.y, 0.0) * lens.scale_at(orbit.focus);
@@ -48,8 +55,9 @@ pub(super) fn update(
             .filter(|(key, _)| response.ctx.input(|input| input.key_down(*key)))
             .map(|(_, way)| *way)
             .sum();
-        let step =
-            (orbit.distance * 0.6).clamp(SPEEDS.0, SPEEDS.1) * seconds * if modifiers.shift { BOOST } else { 1.0 };
+        let step = (orbit.distance * 0.6).clamp(SPEEDS.0, SPEEDS.1)
+            * seconds
+            * if modifiers.shift { BOOST } else { 1.0 };
         orbit.shift(way.with_y(0.0) * step);
         orbit.focus.y += way.y * step;
         // Scrolling moves the focus, and with it the speed.
@@ -61,9 +69,13 @@ pub(super) fn update(
     } else if scrolled {
         let beside_focus = || {
             let ray = lens.ray(<[f32; 2]>::from(response.hover_pos()?).into());
-            lens.flat.map(|_| ray.get_point((orbit.focus - ray.origin).dot(*ray.direction)))
+            lens.flat
+                .map(|_| ray.get_point((orbit.focus - ray.origin).dot(*ray.direction)))
         };
-        orbit.zoom((-scroll * ZOOM).exp(), under.or_else(beside_focus).unwrap_or(orbit.focus));
+        orbit.zoom(
+            (-scroll * ZOOM).exp(),
+            under.or_else(beside_focus).unwrap_or(orbit.focus),
+        );
     }
     flying || orbiting
 }

@@ -34,17 +34,31 @@ pub(super) fn show(hand: &Hand) -> Vec<Pin> {
         .into_iter()
         .for_each(|start| show_start(hand, start));
     // Where labels would overlap, the selected one shows, and then the nearest.
-    let has_pin = |object: &Object| matches!(object.kind(), Kind::Marker(_)) || object.unread_import().is_some();
-    let mut objects = Vec::from_iter(document.level().objects.iter().filter(|(_, it)| !it.hidden && has_pin(it)));
+    let has_pin = |object: &Object| {
+        matches!(object.kind(), Kind::Marker(_)) || object.unread_import().is_some()
+    };
+    let mut objects = Vec::from_iter(
+        document
+            .level()
+            .objects
+            .iter()
+            .filter(|(_, it)| !it.hidden && has_pin(it)),
+    );
     objects.sort_by_cached_key(|(id, object)| {
         let distance = object.placement.at.distance(canvas.lens.eye.translation);
-        (!document.selection().contains(&Target::from(**id)), distance.to_bits())
+        (
+            !document.selection().contains(&Target::from(**id)),
+            distance.to_bits(),
+        )
     });
     let mut taken = Vec::new();
     for (&id, object) in objects {
         let (color, text) = match object.kind() {
             Kind::Marker(marker) => {
-                let ([red, green, blue], name) = (marker_color(*marker), Target::from(id).label(document.level()));
+                let ([red, green, blue], name) = (
+                    marker_color(*marker),
+                    Target::from(id).label(document.level()),
+                );
                 let text = name
                     .char_indices()
                     .nth(LONGEST)
@@ -62,25 +76,47 @@ pub(super) fn show(hand: &Hand) -> Vec<Pin> {
                 || color == MISSING
                 || canvas.lens.sees(document.world(), frame.center())
         };
-        let Some(at) = canvas.project(frame.center()).filter(|at| canvas.painter.clip_rect().contains(*at) && shown())
+        let Some(at) = canvas
+            .project(frame.center())
+            .filter(|at| canvas.painter.clip_rect().contains(*at) && shown())
         else {
             continue;
         };
         if !matches!(object.kind(), Kind::Marker(Marker::Sign)) {
             let is_hint = matches!(object.kind(), Kind::Marker(Marker::Hint { .. }));
-            canvas.outline(frame.corners(), Stroke::new(1.0, color.gamma_multiply(if is_hint { 0.3 } else { 1.0 })));
+            canvas.outline(
+                frame.corners(),
+                Stroke::new(1.0, color.gamma_multiply(if is_hint { 0.3 } else { 1.0 })),
+            );
         }
-        canvas.painter.circle(at, 4.5, color, Stroke::new(1.0, Color32::BLACK));
-        let plate = canvas.plate_apart(&mut taken, at + egui::vec2(0.0, 12.0), Align2::CENTER_TOP, &text, 12.0, color);
+        canvas
+            .painter
+            .circle(at, 4.5, color, Stroke::new(1.0, Color32::BLACK));
+        let plate = canvas.plate_apart(
+            &mut taken,
+            at + egui::vec2(0.0, 12.0),
+            Align2::CENTER_TOP,
+            &text,
+            12.0,
+            color,
+        );
         let dot = egui::Rect::from_center_size(at, egui::Vec2::splat(14.0));
-        pins.push(Pin { target, area: plate.map_or(dot, |plate| plate.union(dot)) });
+        pins.push(Pin {
+            target,
+            area: plate.map_or(dot, |plate| plate.union(dot)),
+        });
     }
     pins
 }
 
 fn show_start(hand: &Hand, start: Start) {
-    let (radius, stroke) = (hand.document.profile().body.radius, Stroke::new(1.5, Color32::WHITE));
+    let (radius, stroke) = (
+        hand.document.profile().body.radius,
+        Stroke::new(1.5, Color32::WHITE),
+    );
     let ahead = Transform::from(start).forward() * radius;
-    hand.canvas.ring(start.position, [ahead, Vec3::Y.cross(ahead)], stroke);
-    hand.canvas.arrow(start.position + ahead, start.position + 3.5 * ahead, stroke);
+    hand.canvas
+        .ring(start.position, [ahead, Vec3::Y.cross(ahead)], stroke);
+    hand.canvas
+        .arrow(start.position + ahead, start.position + 3.5 * ahead, stroke);
 }

@@ -26,18 +26,35 @@ pub(crate) struct Stamp {
 /// The move that rests a box on a surface, with its origin on the grid if that is under it, and else its middle.
 pub(super) fn rest_on(frame: Frame, (point, normal): (Vec3, Vec3), grid: f32) -> Vec3 {
     let (bounds, origin) = (frame.upright(), Vec3::from(frame.space.translation));
-    let is_under = bounds.grown(Vec3::splat(0.01)).contains(origin.with_y(bounds.center().y));
+    let is_under = bounds
+        .grown(Vec3::splat(0.01))
+        .contains(origin.with_y(bounds.center().y));
     let handle = if is_under { origin } else { bounds.center() }.with_y(bounds.min.y);
-    let by = if grid > 0.0 { (point / grid).round() * grid } else { point } - handle;
-    let normal =
-        if normal.y.abs() > 0.5 { Vec3::Y * normal.y.signum() } else { normal.with_y(0.0).normalize_or(Vec3::Y) };
-    let deepest = frame.corners().map(|corner| (corner + by - point).dot(normal)).into_iter().fold(f32::MAX, f32::min);
+    let by = if grid > 0.0 {
+        (point / grid).round() * grid
+    } else {
+        point
+    } - handle;
+    let normal = if normal.y.abs() > 0.5 {
+        Vec3::Y * normal.y.signum()
+    } else {
+        normal.with_y(0.0).normalize_or(Vec3::Y)
+    };
+    let deepest = frame
+        .corners()
+        .map(|corner| (corner + by - point).dot(normal))
+        .into_iter()
+        .fold(f32::MAX, f32::min);
     by - normal * deepest
 }
 
 impl Stamp {
     pub fn new(level: Level, document: &Document) -> Self {
-        Self { frame: document.frame_around(&level), level, quarters: 0 }
+        Self {
+            frame: document.frame_around(&level),
+            level,
+            quarters: 0,
+        }
     }
 
     pub fn size(&self) -> Vec3 {
@@ -55,22 +72,38 @@ impl Stamp {
     /// Takes in a new export of a file, if it holds that.
     pub fn reload(&mut self, path: &Path, model: &Arc<Model>, document: &Document) {
         if self.holds(path) {
-            self.level.objects.values_mut().for_each(|object| object.relink(path, model.clone()));
+            self.level
+                .objects
+                .values_mut()
+                .for_each(|object| object.relink(path, model.clone()));
             self.frame = document.frame_around(&self.level);
         }
     }
 
     pub fn name(&self) -> &str {
-        self.level.objects.values().next().map_or("", |object| &object.name)
+        self.level
+            .objects
+            .values()
+            .next()
+            .map_or("", |object| &object.name)
     }
 
     fn kind(&self) -> Option<&Kind> {
-        self.level.objects.values().next().filter(|_| self.level.objects.len() == 1).map(|object| object.kind())
+        self.level
+            .objects
+            .values()
+            .next()
+            .filter(|_| self.level.objects.len() == 1)
+            .map(|object| object.kind())
     }
 
     /// From where the objects are to where they rest on a spot.
     fn transform(&self, (point, normal): (Vec3, Vec3), grid: f32) -> Affine3A {
-        let turn = Placement { turn: Vec3::Y * 90.0 * f32::from(self.quarters % 4), ..default() }.transform();
+        let turn = Placement {
+            turn: Vec3::Y * 90.0 * f32::from(self.quarters % 4),
+            ..default()
+        }
+        .transform();
         let gap = match self.kind() {
             Some(Kind::Marker(Marker::Light { .. })) => {
                 if normal.y > 0.5 {
@@ -81,7 +114,10 @@ impl Stamp {
             }
             _ => 0.0,
         };
-        let turned = Frame { space: turn * self.frame.space, ..self.frame };
+        let turned = Frame {
+            space: turn * self.frame.space,
+            ..self.frame
+        };
         Affine3A::from_translation(rest_on(turned, (point + normal * gap, normal), grid)) * turn
     }
 
@@ -99,18 +135,35 @@ pub(super) fn update(hand: &mut Hand, stamp: &Stamp, spot: Option<(Vec3, Vec3)>)
     let Some(spot) = spot.filter(|_| hand.is_over) else {
         return false;
     };
-    let frame = Frame { space: stamp.transform(spot, hand.snap.grid) * stamp.frame.space, ..stamp.frame };
-    let (origin, stroke) = (Vec3::from(frame.space.translation), Stroke::new(1.5, Color32::WHITE));
+    let frame = Frame {
+        space: stamp.transform(spot, hand.snap.grid) * stamp.frame.space,
+        ..stamp.frame
+    };
+    let (origin, stroke) = (
+        Vec3::from(frame.space.translation),
+        Stroke::new(1.5, Color32::WHITE),
+    );
     hand.canvas.outline(frame.corners(), stroke);
-    hand.canvas.line(spot.0, origin, Stroke::new(1.0, Color32::GRAY));
+    hand.canvas
+        .line(spot.0, origin, Stroke::new(1.0, Color32::GRAY));
     hand.canvas.arrow(
         origin,
-        frame.space.transform_point3(Vec3::NEG_Z * 45.0 * hand.canvas.lens.scale_at(origin)),
+        frame
+            .space
+            .transform_point3(Vec3::NEG_Z * 45.0 * hand.canvas.lens.scale_at(origin)),
         stroke,
     );
     // One that has just been put here may have a label of its own.
-    if hand.document.frame().is_none_or(|placed| placed.center().distance(frame.center()) > 0.01) {
-        hand.canvas.label(spot.0, egui::vec2(0.0, 34.0), &format!("Click to place: {}", stamp.name()));
+    if hand
+        .document
+        .frame()
+        .is_none_or(|placed| placed.center().distance(frame.center()) > 0.01)
+    {
+        hand.canvas.label(
+            spot.0,
+            egui::vec2(0.0, 34.0),
+            &format!("Click to place: {}", stamp.name()),
+        );
     }
     if hand.released {
         stamp.put(hand.document, Some(spot), hand.snap.grid);

@@ -38,25 +38,29 @@ impl Handle {
     }
 
     fn ends_in(self, frame: Frame) -> [Vec3; 2] {
-        self.ends(frame.bounds).map(|end| frame.space.transform_point3(end))
+        self.ends(frame.bounds)
+            .map(|end| frame.space.transform_point3(end))
     }
 }
 
 /// Each handle, where it is, and whether it faces the eye.
 fn handles<'a>(hand: &'a Hand) -> impl Iterator<Item = (Handle, Vec3, bool)> + 'a {
     let frame = hand.document.frame().filter(|_| hand.document.can_change());
-    (0..6).map(|side| Handle::Side(side / 2, side % 2 == 1)).chain([Handle::Corner]).filter_map(move |handle| {
-        let [fixed, at] = handle.ends_in(frame?);
-        let out = (at - fixed).normalize_or_zero();
-        (at.distance(fixed) > THIN && !hand.is_end_on(at, out))
-            .then(|| (handle, at, hand.canvas.lens.sight_of(at).dot(out) < 0.01))
-    })
+    (0..6)
+        .map(|side| Handle::Side(side / 2, side % 2 == 1))
+        .chain([Handle::Corner])
+        .filter_map(move |handle| {
+            let [fixed, at] = handle.ends_in(frame?);
+            let out = (at - fixed).normalize_or_zero();
+            (at.distance(fixed) > THIN && !hand.is_end_on(at, out))
+                .then(|| (handle, at, hand.canvas.lens.sight_of(at).dot(out) < 0.01))
+        })
 }
 
 fn handle_at(hand: &Hand, at: Vec2) -> Option<Handle> {
-    gripped(
-        handles(hand).filter_map(|(handle, place, _)| Some((handle, hand.canvas.lens.project(place)?.distance(at)))),
-    )
+    gripped(handles(hand).filter_map(|(handle, place, _)| {
+        Some((handle, hand.canvas.lens.project(place)?.distance(at)))
+    }))
 }
 
 /// Returns whether the mouse is on a handle.
@@ -67,12 +71,23 @@ pub(super) fn show(hand: &Hand) -> bool {
             Handle::Side(axis, _) => (AXIS_COLORS[axis], 1.0, if facing { 10.0 } else { 7.0 }),
             Handle::Corner => (Color32::from_gray(215), 6.0, 10.0),
         };
-        let (color, edge) =
-            (if hot == Some(handle) { Color32::WHITE } else { color }, Stroke::new(1.0, Color32::BLACK));
-        for at in
-            hand.canvas.project(at).into_iter().map(|at| egui::Rect::from_center_size(at, egui::Vec2::splat(side)))
+        let (color, edge) = (
+            if hot == Some(handle) {
+                Color32::WHITE
+            } else {
+                color
+            },
+            Stroke::new(1.0, Color32::BLACK),
+        );
+        for at in hand
+            .canvas
+            .project(at)
+            .into_iter()
+            .map(|at| egui::Rect::from_center_size(at, egui::Vec2::splat(side)))
         {
-            hand.canvas.painter.rect(at, rounding, color, edge, egui::StrokeKind::Outside);
+            hand.canvas
+                .painter
+                .rect(at, rounding, color, edge, egui::StrokeKind::Outside);
         }
     }
     hot.is_some()
@@ -82,14 +97,30 @@ pub(super) fn show(hand: &Hand) -> bool {
 pub(super) fn show_size(hand: &Hand, frame: Frame) {
     let (corners, size) = (frame.corners(), frame.bounds.size());
     let nearness = |index: &usize| corners[*index].dot(hand.canvas.lens.sight_of(frame.center()));
-    let near = [0, 1, 4, 5].into_iter().min_by(|a, b| nearness(a).total_cmp(&nearness(b))).unwrap_or(0);
+    let near = [0, 1, 4, 5]
+        .into_iter()
+        .min_by(|a, b| nearness(a).total_cmp(&nearness(b)))
+        .unwrap_or(0);
     // The height goes on an edge at the side, where it hides neither the others nor the faces.
-    for (axis, from) in [(0, near), (2, near), (1, near ^ 1)].into_iter().filter(|(axis, _)| size[*axis] > THIN) {
-        let (middle, along) =
-            (corners[from].midpoint(corners[from ^ (1 << axis)]), frame.space.transform_vector3(Vec3::AXES[axis]));
-        let class = hand.snap.name_of(size.y).filter(|_| axis == 1).map(|name| format!(", {name}")).unwrap_or_default();
-        let away =
-            hand.canvas.project(middle).zip(hand.canvas.project(frame.center())).map(|(a, b)| (a - b).normalized());
+    for (axis, from) in [(0, near), (2, near), (1, near ^ 1)]
+        .into_iter()
+        .filter(|(axis, _)| size[*axis] > THIN)
+    {
+        let (middle, along) = (
+            corners[from].midpoint(corners[from ^ (1 << axis)]),
+            frame.space.transform_vector3(Vec3::AXES[axis]),
+        );
+        let class = hand
+            .snap
+            .name_of(size.y)
+            .filter(|_| axis == 1)
+            .map(|name| format!(", {name}"))
+            .unwrap_or_default();
+        let away = hand
+            .canvas
+            .project(middle)
+            .zip(hand.canvas.project(frame.center()))
+            .map(|(a, b)| (a - b).normalized());
         if !hand.is_end_on(middle, along) {
             let text = metres(size[axis]) + &class;
             hand.canvas.label(
@@ -103,9 +134,15 @@ pub(super) fn show_size(hand: &Hand, frame: Frame) {
 
 impl Pull {
     fn new(hand: &Hand, at: Vec2, handle: Handle, through: Option<Vec3>) -> Option<Self> {
-        let frame = hand.document.frame().filter(|_| hand.document.can_change())?;
+        let frame = hand
+            .document
+            .frame()
+            .filter(|_| hand.document.can_change())?;
         let [fixed, dragged] = handle.ends_in(frame);
-        let (through, (out, length)) = (through.unwrap_or(dragged), (dragged - fixed).normalize_and_length());
+        let (through, (out, length)) = (
+            through.unwrap_or(dragged),
+            (dragged - fixed).normalize_and_length(),
+        );
         (length > THIN).then_some(Self {
             frame,
             handle,
@@ -120,10 +157,22 @@ impl Pull {
 
     /// By the side that the selected surface under the mouse faces.
     pub fn by_face(hand: &Hand, at: Vec2) -> Option<Self> {
-        let hit = hand.pick(at).filter(|hit| hand.document.is_selected(hit.node))?;
-        let normal = hand.document.frame()?.space.inverse().transform_vector3(hit.normal);
+        let hit = hand
+            .pick(at)
+            .filter(|hit| hand.document.is_selected(hit.node))?;
+        let normal = hand
+            .document
+            .frame()?
+            .space
+            .inverse()
+            .transform_vector3(hit.normal);
         let axis = normal.abs().max_position();
-        Self::new(hand, at, Handle::Side(axis, normal[axis] > 0.0), Some(hit.point))
+        Self::new(
+            hand,
+            at,
+            Handle::Side(axis, normal[axis] > 0.0),
+            Some(hit.point),
+        )
     }
 
     /// The distance between the handle's ends that the mouse or the keys ask for.
@@ -131,14 +180,24 @@ impl Pull {
         let [fixed, dragged] = self.handle.ends_in(self.frame);
         let ((out, first), snap) = ((dragged - fixed).normalize_and_length(), &hand.snap);
         if let Some(typed) = hand.typed.filter(|typed| *typed > 0.0) {
-            return Some(if self.handle == Handle::Corner { first * typed } else { typed });
+            return Some(if self.handle == Handle::Corner {
+                first * typed
+            } else {
+                typed
+            });
         }
         let free = first + hand.along(hand.mouse, self.grabbed, out)?;
         // A side that is square to the grid lands on it. Any other gets a round length.
-        let base = if out.abs().max_element() > 0.9999 { fixed.dot(out) } else { 0.0 };
+        let base = if out.abs().max_element() > 0.9999 {
+            fixed.dot(out)
+        } else {
+            0.0
+        };
         let on_grid = snap.length(base + free) - base;
         let length = match self.handle {
-            Handle::Corner if snap.grid > 0.0 => first * (free / first * 20.0).round().max(1.0) / 20.0,
+            Handle::Corner if snap.grid > 0.0 => {
+                first * (free / first * 20.0).round().max(1.0) / 20.0
+            }
             _ if out.y.abs() > 0.9999 => snap.height(free, on_grid),
             _ => on_grid,
         };
@@ -147,9 +206,15 @@ impl Pull {
 
     fn transform(&self) -> Affine3A {
         let [fixed, dragged] = self.handle.ends(self.frame.bounds);
-        let along = if let Handle::Side(axis, _) = self.handle { Vec3::AXES[axis] } else { Vec3::ONE };
-        let (space, factor) =
-            (self.frame.space * Affine3A::from_translation(fixed), self.length / fixed.distance(dragged));
+        let along = if let Handle::Side(axis, _) = self.handle {
+            Vec3::AXES[axis]
+        } else {
+            Vec3::ONE
+        };
+        let (space, factor) = (
+            self.frame.space * Affine3A::from_translation(fixed),
+            self.length / fixed.distance(dragged),
+        );
         space * Affine3A::from_scale(Vec3::ONE + along * (factor - 1.0)) * space.inverse()
     }
 }
@@ -158,7 +223,8 @@ impl Gesture for Pull {
     fn go_on(&mut self, hand: &mut Hand) -> bool {
         if let Some(length) = self.wanted(hand).filter(|length| *length != self.length) {
             self.length = length;
-            hand.document.preview("resizing", |edit| edit.transform(self.transform()));
+            hand.document
+                .preview("resizing", |edit| edit.transform(self.transform()));
         }
         if !hand.holding {
             hand.document.commit_transform(self.transform());
@@ -167,7 +233,10 @@ impl Gesture for Pull {
     }
 
     fn show(&self, hand: &Hand) {
-        hand.document.frame().into_iter().for_each(|frame| show_size(hand, frame));
+        hand.document
+            .frame()
+            .into_iter()
+            .for_each(|frame| show_size(hand, frame));
     }
 
     fn hint(&self) -> &'static str {

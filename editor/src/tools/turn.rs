@@ -24,13 +24,19 @@ pub(super) struct Turn {
 
 /// Each ring's axis, centre and two radii.
 fn rings<'a>(hand: &'a Hand) -> impl Iterator<Item = (usize, Vec3, [Vec3; 2])> + 'a {
-    let pivot = hand.document.frame().filter(|_| hand.document.can_change()).map(|frame| frame.center());
+    let pivot = hand
+        .document
+        .frame()
+        .filter(|_| hand.document.can_change())
+        .map(|frame| frame.center());
     (0..3).filter_map(move |axis| {
         let pivot = pivot?;
         Some((
             axis,
             pivot,
-            [1, 2].map(|next| Vec3::AXES[(axis + next) % 3] * RADII[axis] * hand.canvas.lens.scale_at(pivot)),
+            [1, 2].map(|next| {
+                Vec3::AXES[(axis + next) % 3] * RADII[axis] * hand.canvas.lens.scale_at(pivot)
+            }),
         ))
     })
 }
@@ -38,7 +44,9 @@ fn rings<'a>(hand: &'a Hand) -> impl Iterator<Item = (usize, Vec3, [Vec3; 2])> +
 fn ring_at(hand: &Hand, at: Vec2) -> Option<usize> {
     gripped(rings(hand).flat_map(|(axis, pivot, [radius, _])| {
         let point = move |piece: u32| {
-            pivot + Quat::from_axis_angle(Vec3::AXES[axis], (piece as f32 * 15.0).to_radians()) * radius
+            pivot
+                + Quat::from_axis_angle(Vec3::AXES[axis], (piece as f32 * 15.0).to_radians())
+                    * radius
         };
         (0..24).map(move |piece| (axis, hand.distance_to(at, point(piece), point(piece + 1))))
     }))
@@ -51,7 +59,14 @@ pub(super) fn show(hand: &Hand) -> bool {
         hand.canvas.ring(
             pivot,
             radii,
-            Stroke::new(2.5, if hot == Some(axis) { Color32::WHITE } else { AXIS_COLORS[axis] }),
+            Stroke::new(
+                2.5,
+                if hot == Some(axis) {
+                    Color32::WHITE
+                } else {
+                    AXIS_COLORS[axis]
+                },
+            ),
         );
     }
     hot.is_some()
@@ -70,14 +85,28 @@ impl Turn {
                 degrees: 0.0,
             });
         }
-        let grabbed =
-            -sight.reject_from_normalized(normal).normalize() * RADII[axis] * hand.canvas.lens.scale_at(pivot);
-        let turn = Self { pivot, axis, grabbed, rolled_from: None, degrees: 0.0 };
-        Some(Self { rolled_from: Some(turn.along_rim(hand, at)?), ..turn })
+        let grabbed = -sight.reject_from_normalized(normal).normalize()
+            * RADII[axis]
+            * hand.canvas.lens.scale_at(pivot);
+        let turn = Self {
+            pivot,
+            axis,
+            grabbed,
+            rolled_from: None,
+            degrees: 0.0,
+        };
+        Some(Self {
+            rolled_from: Some(turn.along_rim(hand, at)?),
+            ..turn
+        })
     }
 
     fn along_rim(&self, hand: &Hand, at: Vec2) -> Option<f32> {
-        hand.along(at, self.pivot, Vec3::AXES[self.axis].cross(self.grabbed).normalize())
+        hand.along(
+            at,
+            self.pivot,
+            Vec3::AXES[self.axis].cross(self.grabbed).normalize(),
+        )
     }
 
     /// The radians that the mouse asks for.
@@ -98,11 +127,14 @@ impl Turn {
 impl Gesture for Turn {
     fn go_on(&mut self, hand: &mut Hand) -> bool {
         let swept = self.swept(hand).map(f32::to_degrees);
-        if let Some(degrees) =
-            hand.typed.or(swept.map(|swept| hand.snap.degrees(swept))).filter(|it| *it != self.degrees)
+        if let Some(degrees) = hand
+            .typed
+            .or(swept.map(|swept| hand.snap.degrees(swept)))
+            .filter(|it| *it != self.degrees)
         {
             self.degrees = degrees;
-            hand.document.preview("turning", |edit| edit.transform(self.transform()));
+            hand.document
+                .preview("turning", |edit| edit.transform(self.transform()));
         }
         if !hand.holding {
             hand.document.commit_transform(self.transform());
@@ -117,7 +149,11 @@ impl Gesture for Turn {
             [self.grabbed, Vec3::AXES[self.axis].cross(self.grabbed)],
             Stroke::new(2.5, color),
         );
-        hand.canvas.line(self.pivot, self.pivot + self.grabbed, Stroke::new(1.0, color));
+        hand.canvas.line(
+            self.pivot,
+            self.pivot + self.grabbed,
+            Stroke::new(1.0, color),
+        );
         hand.canvas.line(
             self.pivot,
             self.transform().transform_point3(self.pivot + self.grabbed),

@@ -38,14 +38,29 @@ impl Canvas {
     }
 
     pub fn arrow(&self, from: Vec3, to: Vec3, stroke: Stroke) {
-        let Some([from, to]) = self.lens.project_line(from, to).map(|ends| ends.map(position)) else {
+        let Some([from, to]) = self
+            .lens
+            .project_line(from, to)
+            .map(|ends| ends.map(position))
+        else {
             return;
         };
         let way = (to - from).normalized() * stroke.width * 5.0;
-        let head = vec![to, to - way + way.rot90() * 0.42, to - way - way.rot90() * 0.42];
-        self.painter.line_segment([from, to - way], Stroke::new(stroke.width + 2.0, Color32::from_black_alpha(90)));
+        let head = vec![
+            to,
+            to - way + way.rot90() * 0.42,
+            to - way - way.rot90() * 0.42,
+        ];
+        self.painter.line_segment(
+            [from, to - way],
+            Stroke::new(stroke.width + 2.0, Color32::from_black_alpha(90)),
+        );
         self.painter.line_segment([from, to - way], stroke);
-        self.painter.add(egui::Shape::convex_polygon(head, stroke.color, Stroke::NONE));
+        self.painter.add(egui::Shape::convex_polygon(
+            head,
+            stroke.color,
+            Stroke::NONE,
+        ));
     }
 
     /// A circle, given two radii at right angles.
@@ -57,8 +72,9 @@ impl Canvas {
 
     /// The edges of a box. Two corners are joined if their indices differ in one bit.
     pub fn outline(&self, corners: [Vec3; 8], stroke: Stroke) {
-        for (index, bit) in
-            (0..8).flat_map(|index| [1, 2, 4].map(|bit| (index, bit))).filter(|(index, bit)| index & bit == 0)
+        for (index, bit) in (0..8)
+            .flat_map(|index| [1, 2, 4].map(|bit| (index, bit)))
+            .filter(|(index, bit)| index & bit == 0)
         {
             self.line(corners[index], corners[index | bit], stroke);
         }
@@ -67,7 +83,13 @@ impl Canvas {
     /// Text on a dark plate, `offset` points from a place in the world.
     pub fn label(&self, at: Vec3, offset: egui::Vec2, text: &str) {
         if let Some(at) = self.project(at) {
-            self.plate(at + offset, Align2::CENTER_CENTER, text, 13.0, Color32::WHITE);
+            self.plate(
+                at + offset,
+                Align2::CENTER_CENTER,
+                text,
+                13.0,
+                Color32::WHITE,
+            );
         }
     }
 
@@ -89,12 +111,26 @@ impl Canvas {
     }
 
     /// Text on a dark plate, at a place in the window. Returns the plate's rectangle.
-    pub fn plate(&self, at: Pos2, anchor: Align2, text: &str, size: f32, color: Color32) -> egui::Rect {
+    pub fn plate(
+        &self,
+        at: Pos2,
+        anchor: Align2,
+        text: &str,
+        size: f32,
+        color: Color32,
+    ) -> egui::Rect {
         let (plate, text) = self.lay_out(at, anchor, text, size, color);
         self.paint(plate, text)
     }
 
-    fn lay_out(&self, at: Pos2, anchor: Align2, text: &str, size: f32, color: Color32) -> (egui::Rect, Arc<Galley>) {
+    fn lay_out(
+        &self,
+        at: Pos2,
+        anchor: Align2,
+        text: &str,
+        size: f32,
+        color: Color32,
+    ) -> (egui::Rect, Arc<Galley>) {
         let text = self.painter.layout(
             text.into(),
             FontId::proportional(size),
@@ -104,13 +140,22 @@ impl Canvas {
         let plate = anchor.anchor_size(at, text.size() + 2.0 * MARGIN);
         // A label for something at the picture's edge stays whole.
         let within = self.painter.clip_rect();
-        let nudge = (within.min - plate.min).max(egui::Vec2::ZERO) + (within.max - plate.max).min(egui::Vec2::ZERO);
-        (if within.contains(at) { plate.translate(nudge) } else { plate }, text)
+        let nudge = (within.min - plate.min).max(egui::Vec2::ZERO)
+            + (within.max - plate.max).min(egui::Vec2::ZERO);
+        (
+            if within.contains(at) {
+                plate.translate(nudge)
+            } else {
+                plate
+            },
+            text,
+        )
     }
 
     fn paint(&self, plate: egui::Rect, text: Arc<Galley>) -> egui::Rect {
         self.painter.rect_filled(plate, 4.0, BACKING);
-        self.painter.galley(plate.min + MARGIN, text, Color32::WHITE);
+        self.painter
+            .galley(plate.min + MARGIN, text, Color32::WHITE);
         plate
     }
 }

@@ -28,7 +28,9 @@ impl Lens {
 
     /// How many metres one unit of the picture is at a depth.
     fn scale_at_depth(&self, depth: f32) -> f32 {
-        self.flat.unwrap_or(2.0 * depth * (self.field_of_view / 2.0).tan()) / self.rect.height()
+        self.flat
+            .unwrap_or(2.0 * depth * (self.field_of_view / 2.0).tan())
+            / self.rect.height()
     }
 
     /// How many metres one unit of the picture is at a point.
@@ -45,22 +47,40 @@ impl Lens {
 
     /// The part of a line that is in front of the camera, in the picture.
     pub fn project_line(&self, from: Vec3, to: Vec3) -> Option<[Vec2; 2]> {
-        let [a, b] = [from, to].map(|end| if self.flat.is_some() { 1.0 } else { -self.seen(end).z - NEAR });
+        let [a, b] = [from, to].map(|end| {
+            if self.flat.is_some() {
+                1.0
+            } else {
+                -self.seen(end).z - NEAR
+            }
+        });
         let cut = from.lerp(to, a / (a - b));
         (a > 0.0 || b > 0.0).then_some(())?;
-        Some([self.project(if a > 0.0 { from } else { cut })?, self.project(if b > 0.0 { to } else { cut })?])
+        Some([
+            self.project(if a > 0.0 { from } else { cut })?,
+            self.project(if b > 0.0 { to } else { cut })?,
+        ])
     }
 
     /// The line of sight through a point of the picture. It starts where things begin to be seen.
     pub fn ray(&self, at: Vec2) -> Ray3d {
         let offset = self.eye.rotation
-            * ((at - self.rect.center()) * Vec2::new(1.0, -1.0) * self.scale_at_depth(1.0)).extend(0.0);
+            * ((at - self.rect.center()) * Vec2::new(1.0, -1.0) * self.scale_at_depth(1.0))
+                .extend(0.0);
         if self.flat.is_some() {
             return Ray3d::new(self.eye.translation + offset, self.eye.forward());
         }
-        let ray = Ray3d::new(self.eye.translation, Dir3::new(*self.eye.forward() + offset).unwrap_or(Dir3::NEG_Z));
-        let skipped = self.ceiling.map_or(0.0, |ceiling| (ray.origin.y - ceiling) / (-ray.direction.y).max(1e-6));
-        Ray3d { origin: ray.get_point(skipped), ..ray }
+        let ray = Ray3d::new(
+            self.eye.translation,
+            Dir3::new(*self.eye.forward() + offset).unwrap_or(Dir3::NEG_Z),
+        );
+        let skipped = self.ceiling.map_or(0.0, |ceiling| {
+            (ray.origin.y - ceiling) / (-ray.direction.y).max(1e-6)
+        });
+        Ray3d {
+            origin: ray.get_point(skipped),
+            ..ray
+        }
     }
 
     /// The surface that is drawn at a point of the picture.
@@ -71,14 +91,19 @@ impl Lens {
 
     /// Whether a point is before the camera, and nothing hides it.
     pub fn sees(&self, world: &World, point: Vec3) -> bool {
-        let is_clear =
-            |at: Vec2| self.pick(world, at).is_none_or(|hit| (point - hit.point).dot(self.sight_of(point)) < SUNK);
+        let is_clear = |at: Vec2| {
+            self.pick(world, at)
+                .is_none_or(|hit| (point - hit.point).dot(self.sight_of(point)) < SUNK)
+        };
         self.project(point).is_some_and(is_clear)
     }
 
     /// The direction in which a point is seen.
     pub fn sight_of(&self, point: Vec3) -> Vec3 {
-        (point - self.eye.translation).try_normalize().filter(|_| self.flat.is_none()).unwrap_or(*self.eye.forward())
+        (point - self.eye.translation)
+            .try_normalize()
+            .filter(|_| self.flat.is_none())
+            .unwrap_or(*self.eye.forward())
     }
 
     /// The camera's projection that gives this picture. `depth` is how far a flat one reaches, in metres.
@@ -92,7 +117,9 @@ impl Lens {
             });
         }
         // A section is cut by tilting the near plane, which costs the shaders nothing.
-        let below = |ceiling: f32| (self.eye.rotation.inverse() * Vec3::NEG_Y).extend(ceiling - self.eye.translation.y);
+        let below = |ceiling: f32| {
+            (self.eye.rotation.inverse() * Vec3::NEG_Y).extend(ceiling - self.eye.translation.y)
+        };
         let near_clip_plane = self.ceiling.map_or(Vec4::new(0.0, 0.0, -1.0, -NEAR), below);
         Projection::Perspective(PerspectiveProjection {
             fov: self.field_of_view,

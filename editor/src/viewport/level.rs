@@ -52,22 +52,45 @@ pub(super) fn sync(
     if before == now {
         return;
     }
-    let changed = document.changed_since(before.2).filter(|_| (before.0, before.1) == (now.0, now.1));
-    for id in changed.unwrap_or_else(|| document.level().objects.keys().chain(drawn.parts.keys()).copied().collect()) {
+    let changed = document
+        .changed_since(before.2)
+        .filter(|_| (before.0, before.1) == (now.0, now.1));
+    for id in changed.unwrap_or_else(|| {
+        document
+            .level()
+            .objects
+            .keys()
+            .chain(drawn.parts.keys())
+            .copied()
+            .collect()
+    }) {
         let mut old = drawn.parts.remove(&id).unwrap_or_default();
-        for placed in document.level().placed_nodes_of(id).into_iter().filter(|placed| placed.transform.is_finite()) {
+        for placed in document
+            .level()
+            .placed_nodes_of(id)
+            .into_iter()
+            .filter(|placed| placed.transform.is_finite())
+        {
             let ((transform, baked), motion) = (split(placed.transform), placed.object.motion);
-            let primitives =
-                placed.node.mesh.iter().flat_map(|source| source.primitives.iter().map(move |it| (source, it)));
-            for (index, ((source, primitive), (tags, preset))) in primitives.zip(placed.surfaces()).enumerate() {
+            let primitives = placed
+                .node
+                .mesh
+                .iter()
+                .flat_map(|source| source.primitives.iter().map(move |it| (source, it)));
+            for (index, ((source, primitive), (tags, preset))) in
+                primitives.zip(placed.surfaces()).enumerate()
+            {
                 let (proxy, slot) = (tags.has(Tag::CollisionOnly), (placed.id.node, index));
                 if proxy && viewport.playing {
                     continue;
                 }
                 let key = mesh_key(primitive, baked);
                 let made_of = (key, (Source::of(&primitive.material), preset, proxy));
-                let kept =
-                    old.get(&slot).copied().filter(|part| part.made_of == made_of).inspect(|_| _ = old.remove(&slot));
+                let kept = old
+                    .get(&slot)
+                    .copied()
+                    .filter(|part| part.made_of == made_of)
+                    .inspect(|_| _ = old.remove(&slot));
                 let entity = kept.map(|part| part.entity).unwrap_or_else(|| {
                     let made = || (Arc::downgrade(source), meshes.add(mesh(primitive, baked)));
                     let mesh = Mesh3d(drawn.meshes.entry(key).or_insert_with(made).1.clone());
@@ -76,23 +99,42 @@ pub(super) fn sync(
                     } else {
                         drawn.look(&primitive.material, preset)
                     };
-                    commands.spawn((Name::new(placed.name().to_owned()), LevelPart, mesh, look)).id()
+                    commands
+                        .spawn((Name::new(placed.name().to_owned()), LevelPart, mesh, look))
+                        .id()
                 });
                 if motion != Motion::Fixed {
-                    commands.entity(entity).insert((transform, Moving { object: id, motion, home: transform }));
+                    commands.entity(entity).insert((
+                        transform,
+                        Moving {
+                            object: id,
+                            motion,
+                            home: transform,
+                        },
+                    ));
                 } else if kept.is_none_or(|part| part.place != (transform, motion)) {
                     commands.entity(entity).insert(transform).remove::<Moving>();
                 }
-                drawn.parts.entry(id).or_default().insert(slot, Part { entity, made_of, place: (transform, motion) });
+                drawn.parts.entry(id).or_default().insert(
+                    slot,
+                    Part {
+                        entity,
+                        made_of,
+                        place: (transform, motion),
+                    },
+                );
             }
         }
-        old.into_values().for_each(|part| commands.entity(part.entity).despawn());
+        old.into_values()
+            .for_each(|part| commands.entity(part.entity).despawn());
     }
     if !document.is_previewing() || document.revision().is_multiple_of(64) {
-        drawn.meshes.retain(|_, (source, _)| source.strong_count() > 0);
         drawn
-            .looks
-            .retain(|(source, _), (material, _)| matches!(source, Source::Block(_)) || material.strong_count() > 0);
+            .meshes
+            .retain(|_, (source, _)| source.strong_count() > 0);
+        drawn.looks.retain(|(source, _), (material, _)| {
+            matches!(source, Source::Block(_)) || material.strong_count() > 0
+        });
     }
 }
 
@@ -108,7 +150,12 @@ impl Source {
 
 impl Drawn {
     fn look(&mut self, material: &Arc<level::Material>, preset: Option<Preset>) -> Look {
-        let dressed = || Look(Arc::new(preset.map_or_else(|| (**material).clone(), |preset| preset.dress(material))));
+        let dressed = || {
+            Look(Arc::new(preset.map_or_else(
+                || (**material).clone(),
+                |preset| preset.dress(material),
+            )))
+        };
         self.looks
             .entry((Source::of(material), preset))
             .or_insert_with(|| (Arc::downgrade(material), dressed()))

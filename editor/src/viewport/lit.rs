@@ -23,7 +23,9 @@ pub(super) struct LitExtras {
 
 impl LitExtras {
     pub fn new(metre_grid: bool, grey: bool) -> Self {
-        Self { strength: Vec4::new(metre_grid.into(), grey.into(), 0.0, 0.0) }
+        Self {
+            strength: Vec4::new(metre_grid.into(), grey.into(), 0.0, 0.0),
+        }
     }
 }
 

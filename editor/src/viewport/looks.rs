@@ -22,7 +22,11 @@ impl Look {
     pub fn plain(color: Color) -> Self {
         let mut material = level::Material::default();
         material.color = color.to_linear().to_f32_array();
-        material.alpha = if material.color[3] >= 1.0 { Alpha::Opaque } else { Alpha::Blend };
+        material.alpha = if material.color[3] >= 1.0 {
+            Alpha::Opaque
+        } else {
+            Alpha::Blend
+        };
         Self(Arc::new(material))
     }
 
@@ -35,7 +39,8 @@ impl Look {
 
     /// For geometry that only collides.
     pub(super) fn proxy() -> Self {
-        static PROXY: LazyLock<Look> = LazyLock::new(|| Look::plain(Color::srgba(0.7, 0.75, 0.85, 0.22)));
+        static PROXY: LazyLock<Look> =
+            LazyLock::new(|| Look::plain(Color::srgba(0.7, 0.75, 0.85, 0.22)));
         PROXY.clone()
     }
 }
@@ -65,22 +70,40 @@ pub(super) fn apply(
     mut made: Local<Made>,
 ) {
     let shading = viewport.shading(&settings);
-    let grey = (settings.overlays.grey_level && settings.overlays.shows_any()) || settings.overlays.floors.is_some();
+    let grey = (settings.overlays.grey_level && settings.overlays.shows_any())
+        || settings.overlays.floors.is_some();
     let style = (shading, grey, !lamps.is_empty());
     let switched = made.style.replace(style) != Some(style);
-    let Made { solid, lit, images: made_images, .. } = &mut *made;
+    let Made {
+        solid,
+        lit,
+        images: made_images,
+        ..
+    } = &mut *made;
     solid.retain(|_, (look, _)| !switched && look.strong_count() > 0);
     lit.retain(|_, (look, _)| !switched && look.strong_count() > 0);
     made_images.retain(|_, (source, _)| source.strong_count() > 0);
     let mut image = |texture: &Option<Texture>, srgb: bool| {
         let texture = texture.as_ref()?;
         let key = pictures::key(texture, srgb);
-        made_images.get(&key).map(|(_, handle)| handle.clone()).or_else(|| {
-            let handle = images.add(pictures.image(texture, srgb)?);
-            Some(made_images.entry(key).or_insert((Arc::downgrade(&texture.image), handle)).1.clone())
-        })
+        made_images
+            .get(&key)
+            .map(|(_, handle)| handle.clone())
+            .or_else(|| {
+                let handle = images.add(pictures.image(texture, srgb)?);
+                Some(
+                    made_images
+                        .entry(key)
+                        .or_insert((Arc::downgrade(&texture.image), handle))
+                        .1
+                        .clone(),
+                )
+            })
     };
-    for (entity, look, of_level) in looks.iter().filter(|(_, look, _)| switched || look.is_changed()) {
+    for (entity, look, of_level) in looks
+        .iter()
+        .filter(|(_, look, _)| switched || look.is_changed())
+    {
         let grey = grey && of_level;
         let mut entity = commands.entity(entity);
         if shading == Shading::Solid {
@@ -94,7 +117,9 @@ pub(super) fn apply(
                 ))
             };
             let handle = make_once(solid, &look, make);
-            entity.remove::<MeshMaterial3d<LitMaterial>>().insert(MeshMaterial3d(handle));
+            entity
+                .remove::<MeshMaterial3d<LitMaterial>>()
+                .insert(MeshMaterial3d(handle));
         } else {
             let make = || {
                 lits.add(LitMaterial {
@@ -103,11 +128,20 @@ pub(super) fn apply(
                 })
             };
             let handle = make_once(lit, &look, make);
-            entity.remove::<MeshMaterial3d<SolidMaterial>>().insert(MeshMaterial3d(handle));
+            entity
+                .remove::<MeshMaterial3d<SolidMaterial>>()
+                .insert(MeshMaterial3d(handle));
         }
     }
 }
 
-fn make_once<M: Asset>(made: &mut ByLook<M>, look: &Look, make: impl FnOnce() -> Handle<M>) -> Handle<M> {
-    made.entry(Arc::as_ptr(&look.0) as usize).or_insert_with(|| (Arc::downgrade(&look.0), make())).1.clone()
+fn make_once<M: Asset>(
+    made: &mut ByLook<M>,
+    look: &Look,
+    make: impl FnOnce() -> Handle<M>,
+) -> Handle<M> {
+    made.entry(Arc::as_ptr(&look.0) as usize)
+        .or_insert_with(|| (Arc::downgrade(&look.0), make()))
+        .1
+        .clone()
 }

@@ -29,21 +29,44 @@ pub(super) fn sync(
     if std::mem::replace(&mut drawn.revision, document.revision()) == document.revision() {
         return;
     }
-    let markers: Vec<_> = document.level().markers().map(|(_, marker, transform)| (marker, transform)).collect();
+    let markers: Vec<_> = document
+        .level()
+        .markers()
+        .map(|(_, marker, transform)| (marker, transform))
+        .collect();
     if std::mem::replace(&mut drawn.markers, markers.clone()) == markers {
         return;
     }
-    old.iter().for_each(|entity| commands.entity(entity).despawn());
-    let cube = drawn.cube.get_or_insert_with(|| meshes.add(Cuboid::default()));
+    old.iter()
+        .for_each(|entity| commands.entity(entity).despawn());
+    let cube = drawn
+        .cube
+        .get_or_insert_with(|| meshes.add(Cuboid::default()));
     for (marker, transform) in markers {
         let ([red, green, blue], own) = (marker_color(marker), (Shown, Name::new(marker.name())));
         let color = Color::srgb_u8(red, green, blue);
-        if let Marker::Light { color, lumens, range, .. } = marker {
-            commands.spawn((own, parapet_runtime::plugin::meshes::convert::lamp(color, lumens, range, transform)));
-        } else if let Some(size) = marker.size().filter(|_| !matches!(marker, Marker::Hint { .. })) {
+        if let Marker::Light {
+            color,
+            lumens,
+            range,
+            ..
+        } = marker
+        {
+            commands.spawn((
+                own,
+                parapet_runtime::plugin::meshes::convert::lamp(color, lumens, range, transform),
+            ));
+        } else if let Some(size) = marker
+            .size()
+            .filter(|_| !matches!(marker, Marker::Hint { .. }))
+        {
             let (scale, rotation, _) = transform.to_scale_rotation_translation();
             let translation = transform.transform_point3(Vec3::Y * size / 2.0);
-            let place = Transform { translation, rotation, scale: scale.abs() * size };
+            let place = Transform {
+                translation,
+                rotation,
+                scale: scale.abs() * size,
+            };
             commands.spawn((
                 own,
                 Mesh3d(cube.clone()),

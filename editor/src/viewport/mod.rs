@@ -76,36 +76,66 @@ impl Plugin for ViewportPlugin {
             TextureFormat::Rgba8UnormSrgb,
             RenderAssetUsages::default(),
         );
-        image.texture_descriptor.usage |= TextureUsages::RENDER_ATTACHMENT | TextureUsages::COPY_SRC;
+        image.texture_descriptor.usage |=
+            TextureUsages::RENDER_ATTACHMENT | TextureUsages::COPY_SRC;
         image.copy_on_resize = false;
         let image = app.world_mut().resource_mut::<Assets<Image>>().add(image);
         // An adapter that suits Lit has power to spare for smooth edges.
-        let (default_shading, smooth) = (self.default_shading, self.default_shading == Shading::Lit);
-        app.insert_resource(Viewport { image, size, playing: false, smooth, default_shading })
-            .insert_resource(GlobalAmbientLight { color: Color::srgb(0.86, 0.92, 1.0), brightness: 430.0, ..default() })
-            .init_resource::<Orbit>()
-            .add_plugins((solid::plugin, lit::plugin, sky::plugin, overlay::plugin, wash::plugin))
-            .add_systems(Startup, spawn)
-            .add_systems(
-                PostUpdate,
-                (adjust, level::sync, markers::sync, looks::apply, overlay::sync, wash::sync, sky::sync)
-                    .chain()
-                    .in_set(ViewportSystems),
+        let (default_shading, smooth) =
+            (self.default_shading, self.default_shading == Shading::Lit);
+        app.insert_resource(Viewport {
+            image,
+            size,
+            playing: false,
+            smooth,
+            default_shading,
+        })
+        .insert_resource(GlobalAmbientLight {
+            color: Color::srgb(0.86, 0.92, 1.0),
+            brightness: 430.0,
+            ..default()
+        })
+        .init_resource::<Orbit>()
+        .add_plugins((
+            solid::plugin,
+            lit::plugin,
+            sky::plugin,
+            overlay::plugin,
+            wash::plugin,
+        ))
+        .add_systems(Startup, spawn)
+        .add_systems(
+            PostUpdate,
+            (
+                adjust,
+                level::sync,
+                markers::sync,
+                looks::apply,
+                overlay::sync,
+                wash::sync,
+                sky::sync,
             )
-            .configure_sets(
-                PostUpdate,
-                ViewportSystems
-                    .before(TransformSystems::Propagate)
-                    .before(bevy::camera::CameraUpdateSystems)
-                    .before(bevy::asset::AssetEventSystems)
-                    .before(bevy::camera::visibility::VisibilitySystems::CalculateBounds)
-                    .before(bevy::camera::visibility::VisibilitySystems::VisibilityPropagate),
-            );
+                .chain()
+                .in_set(ViewportSystems),
+        )
+        .configure_sets(
+            PostUpdate,
+            ViewportSystems
+                .before(TransformSystems::Propagate)
+                .before(bevy::camera::CameraUpdateSystems)
+                .before(bevy::asset::AssetEventSystems)
+                .before(bevy::camera::visibility::VisibilitySystems::CalculateBounds)
+                .before(bevy::camera::visibility::VisibilitySystems::VisibilityPropagate),
+        );
     }
 }
 
 fn extent(size: UVec2) -> Extent3d {
-    Extent3d { width: size.x, height: size.y, depth_or_array_layers: 1 }
+    Extent3d {
+        width: size.x,
+        height: size.y,
+        depth_or_array_layers: 1,
+    }
 }
 
 fn spawn(mut commands: Commands, viewport: Res<Viewport>) {
@@ -113,7 +143,10 @@ fn spawn(mut commands: Commands, viewport: Res<Viewport>) {
         Name::new("Viewport camera"),
         ViewportCamera,
         Camera3d::default(),
-        Camera { order: -1, ..default() },
+        Camera {
+            order: -1,
+            ..default()
+        },
         RenderTarget::Image(viewport.image.clone().into()),
         // Tints must have the colours of their legend.
         Tonemapping::None,
@@ -125,8 +158,17 @@ fn spawn(mut commands: Commands, viewport: Res<Viewport>) {
         first_cascade_far_bound: 12.0,
         ..default()
     };
-    let sun = DirectionalLight { illuminance: 2300.0, color: Color::srgb(1.0, 0.96, 0.9), ..default() };
-    commands.spawn((Name::new("Sun"), sun, cascades.build(), Transform::default().looking_to(-SUN, Vec3::Y)));
+    let sun = DirectionalLight {
+        illuminance: 2300.0,
+        color: Color::srgb(1.0, 0.96, 0.9),
+        ..default()
+    };
+    commands.spawn((
+        Name::new("Sun"),
+        sun,
+        cascades.build(),
+        Transform::default().looking_to(-SUN, Vec3::Y),
+    ));
 }
 
 /// Applies the size, the shading and the editor's own point of view.
@@ -140,21 +182,35 @@ fn adjust(
     mut was_playing: Local<bool>,
 ) {
     let size = viewport.size.clamp(UVec2::ONE, UVec2::splat(8192));
-    if images.get(&viewport.image).is_some_and(|image| image.size() != size)
+    if images
+        .get(&viewport.image)
+        .is_some_and(|image| image.size() != size)
         && let Some(mut image) = images.get_mut(&viewport.image)
     {
         image.resize(extent(size));
     }
-    let (lit, (mut transform, mut projection, mut msaa)) =
-        (viewport.shading(&settings) == Shading::Lit, camera.into_inner());
-    msaa.set_if_neq(if lit || viewport.smooth { Msaa::Sample4 } else { Msaa::Off });
+    let (lit, (mut transform, mut projection, mut msaa)) = (
+        viewport.shading(&settings) == Shading::Lit,
+        camera.into_inner(),
+    );
+    msaa.set_if_neq(if lit || viewport.smooth {
+        Msaa::Sample4
+    } else {
+        Msaa::Off
+    });
     if sun.shadow_maps_enabled != lit {
         sun.shadow_maps_enabled = lit;
     }
     let rect = Rect::from_corners(Vec2::ZERO, size.as_vec2());
     // Play's camera sets its own place and angle, and needs a plain perspective to start from.
-    if std::mem::replace(&mut *was_playing, viewport.playing) != viewport.playing || !viewport.playing {
-        let lens = if viewport.playing { Orbit::default().lens(rect) } else { orbit.lens(rect) };
+    if std::mem::replace(&mut *was_playing, viewport.playing) != viewport.playing
+        || !viewport.playing
+    {
+        let lens = if viewport.playing {
+            Orbit::default().lens(rect)
+        } else {
+            orbit.lens(rect)
+        };
         *projection = lens.projection(2.0 * orbit::FLAT_REACH);
         if !viewport.playing {
             transform.set_if_neq(lens.eye);

@@ -41,14 +41,27 @@ pub(crate) struct Orbit {
 
 impl Default for Orbit {
     fn default() -> Self {
-        Self { focus: Vec3::ZERO, distance: 24.0, yaw: 0.42, pitch: -0.56, side: None, section: None }
+        Self {
+            focus: Vec3::ZERO,
+            distance: 24.0,
+            yaw: 0.42,
+            pitch: -0.56,
+            side: None,
+            section: None,
+        }
     }
 }
 
 impl Orbit {
     pub fn looking(eye: Vec3, focus: Vec3) -> Self {
         let (back, distance) = (eye - focus).normalize_and_length();
-        let mut orbit = Self { focus, distance, yaw: back.x.atan2(back.z), pitch: 0.0, ..default() };
+        let mut orbit = Self {
+            focus,
+            distance,
+            yaw: back.x.atan2(back.z),
+            pitch: 0.0,
+            ..default()
+        };
         orbit.orbit(Vec2::new(0.0, back.y.clamp(-1.0, 1.0).asin()));
         orbit
     }
@@ -74,14 +87,30 @@ impl Orbit {
     }
 
     pub fn lens(&self, rect: Rect) -> Lens {
-        let (mut eye, field_of_view, axis) = (self.transform(), FIELD_OF_VIEW.to_radians(), self.section_axis());
-        let flat = self.side.map(|_| 2.0 * self.distance * (field_of_view / 2.0).tan());
+        let (mut eye, field_of_view, axis) = (
+            self.transform(),
+            FIELD_OF_VIEW.to_radians(),
+            self.section_axis(),
+        );
+        let flat = self
+            .side
+            .map(|_| 2.0 * self.distance * (field_of_view / 2.0).tan());
         if flat.is_some() {
-            eye.translation[axis] = self.section.map_or(self.focus[axis] + FLAT_REACH, |section| section[axis]);
+            eye.translation[axis] = self
+                .section
+                .map_or(self.focus[axis] + FLAT_REACH, |section| section[axis]);
         }
-        let ceiling =
-            self.section.map(|section| section.y).filter(|y| flat.is_none() && *y < eye.translation.y - super::NEAR);
-        Lens { eye, field_of_view, rect, flat, ceiling }
+        let ceiling = self
+            .section
+            .map(|section| section.y)
+            .filter(|y| flat.is_none() && *y < eye.translation.y - super::NEAR);
+        Lens {
+            eye,
+            field_of_view,
+            rect,
+            flat,
+            ceiling,
+        }
     }
 
     pub fn transform(&self) -> Transform {
@@ -124,18 +153,31 @@ impl Orbit {
         if self.side.is_some() {
             return self.focus += (point - self.focus).project_onto(*eye.forward());
         }
-        self.distance = (point - eye.translation).dot(*eye.forward()).clamp(DISTANCES.0, DISTANCES.1);
+        self.distance = (point - eye.translation)
+            .dot(*eye.forward())
+            .clamp(DISTANCES.0, DISTANCES.1);
         self.focus = eye.translation + eye.forward() * self.distance;
     }
 
     /// Comes just near enough to see all the points in a picture of this width for a height of 1.
     pub fn frame(&mut self, points: &[Vec3], aspect: f32) {
         let slopes = Vec2::new(aspect, 1.0) * (FIELD_OF_VIEW / 2.0).to_radians().tan() * 0.94;
-        let seen = || points.iter().map(|point| self.rotation().inverse() * *point);
+        let seen = || {
+            points
+                .iter()
+                .map(|point| self.rotation().inverse() * *point)
+        };
         // Each side of the view is a plane that rests on one point, and opposite sides meet at the eye.
-        let high = seen().map(|point| point.xy() + slopes * point.z).fold(Vec2::MIN, Vec2::max);
-        let low = seen().map(|point| point.xy() - slopes * point.z).fold(Vec2::MAX, Vec2::min);
-        let (eye_depth, depth) = (((high - low) / (2.0 * slopes)).max_element(), Bounds::around(seen()).center().z);
+        let high = seen()
+            .map(|point| point.xy() + slopes * point.z)
+            .fold(Vec2::MIN, Vec2::max);
+        let low = seen()
+            .map(|point| point.xy() - slopes * point.z)
+            .fold(Vec2::MAX, Vec2::min);
+        let (eye_depth, depth) = (
+            ((high - low) / (2.0 * slopes)).max_element(),
+            Bounds::around(seen()).center().z,
+        );
         if !points.is_empty() {
             self.focus = self.rotation() * low.midpoint(high).extend(depth);
             self.distance = (eye_depth - depth).clamp(3.0, DISTANCES.1);
@@ -148,15 +190,20 @@ impl Orbit {
         if whole.is_empty() {
             return;
         }
-        world.for_each_triangle(Vec3::ZERO, whole, |triangle| points.extend(triangle.corners));
+        world.for_each_triangle(Vec3::ZERO, whole, |triangle| {
+            points.extend(triangle.corners)
+        });
         if points.is_empty() {
             points.extend(whole.corners());
         }
         let (mut detail, outliers) = (whole, points.len() / 20);
         for axis in 0..3 {
             let last = points.len() - 1;
-            let mut nth =
-                |index: usize| points.select_nth_unstable_by(index, |a, b| a[axis].total_cmp(&b[axis])).1[axis];
+            let mut nth = |index: usize| {
+                points
+                    .select_nth_unstable_by(index, |a, b| a[axis].total_cmp(&b[axis]))
+                    .1[axis]
+            };
             (detail.min[axis], detail.max[axis]) = (nth(outliers), nth(last - outliers));
         }
         let around_detail = detail.grown(Vec3::splat(detail.size().max_element() / 3.0));
@@ -177,25 +224,42 @@ mod tests {
     fn a_line_of_sight_starts_at_the_section_and_meets_what_is_drawn_there_in_every_view() {
         let point = Vec3::new(1.0, 0.5, -2.0);
         for side in [None, Some(Side::Top), Some(Side::Front), Some(Side::Right)] {
-            let mut orbit = Orbit { section: Some(Vec3::splat(1.5)), ..Orbit::default() };
+            let mut orbit = Orbit {
+                section: Some(Vec3::splat(1.5)),
+                ..Orbit::default()
+            };
             side.into_iter().for_each(|side| orbit.look_from(side));
             let ray = lens(&orbit).ray(lens(&orbit).project(point).unwrap());
-            assert!((point - ray.origin).reject_from(*ray.direction).length() < 1e-3, "{side:?}");
-            assert!((ray.origin[orbit.section_axis()] - 1.5).abs() < 1e-3, "{side:?}");
+            assert!(
+                (point - ray.origin).reject_from(*ray.direction).length() < 1e-3,
+                "{side:?}"
+            );
+            assert!(
+                (ray.origin[orbit.section_axis()] - 1.5).abs() < 1e-3,
+                "{side:?}"
+            );
         }
     }
 
     #[test]
     fn framing_shows_every_corner_and_zooming_keeps_the_point_under_the_cursor() {
-        let (mut orbit, bounds) =
-            (Orbit::default(), Bounds::around([Vec3::new(-30.0, 0.0, 5.0), Vec3::new(10.0, 8.0, 9.0)]));
-        orbit.frame(&bounds.corners(), 2.0);
-        assert!(
-            bounds.corners().iter().all(|corner| lens(&orbit).rect.contains(lens(&orbit).project(*corner).unwrap()))
+        let (mut orbit, bounds) = (
+            Orbit::default(),
+            Bounds::around([Vec3::new(-30.0, 0.0, 5.0), Vec3::new(10.0, 8.0, 9.0)]),
         );
+        orbit.frame(&bounds.corners(), 2.0);
+        assert!(bounds.corners().iter().all(|corner| {
+            lens(&orbit)
+                .rect
+                .contains(lens(&orbit).project(*corner).unwrap())
+        }));
         let before = lens(&orbit).project(bounds.max).unwrap();
         assert!(
-            lens(&orbit).ray(before).direction.dot((bounds.max - orbit.transform().translation).normalize()) > 0.99999
+            lens(&orbit)
+                .ray(before)
+                .direction
+                .dot((bounds.max - orbit.transform().translation).normalize())
+                > 0.99999
         );
         orbit.zoom(0.5, bounds.max);
         assert!(lens(&orbit).project(bounds.max).unwrap().distance(before) < 0.1);
@@ -204,7 +268,13 @@ mod tests {
     #[test]
     fn a_view_from_an_eye_is_at_that_eye_even_straight_down() {
         for eye in [Vec3::new(3.0, 2.0, -5.0), Vec3::Y * 9.0] {
-            assert!(Orbit::looking(eye, Vec3::ZERO).transform().translation.distance(eye) < 0.02);
+            assert!(
+                Orbit::looking(eye, Vec3::ZERO)
+                    .transform()
+                    .translation
+                    .distance(eye)
+                    < 0.02
+            );
         }
     }
 }

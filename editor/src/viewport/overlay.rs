@@ -3,10 +3,14 @@
 use std::collections::BTreeMap;
 
 use bevy::asset::{RenderAssetUsages, embedded_asset};
-use bevy::mesh::{Indices, MeshVertexAttribute, MeshVertexBufferLayoutRef, PrimitiveTopology, VertexFormat};
+use bevy::mesh::{
+    Indices, MeshVertexAttribute, MeshVertexBufferLayoutRef, PrimitiveTopology, VertexFormat,
+};
 use bevy::pbr::{MaterialPipeline, MaterialPipelineKey};
 use bevy::prelude::*;
-use bevy::render::render_resource::{AsBindGroup, RenderPipelineDescriptor, SpecializedMeshPipelineError};
+use bevy::render::render_resource::{
+    AsBindGroup, RenderPipelineDescriptor, SpecializedMeshPipelineError,
+};
 use bevy::shader::ShaderRef;
 use parapet_survey::{Class, TileKey};
 
@@ -17,9 +21,11 @@ use crate::settings::{Floors, Overlays, Settings};
 
 const SHADER: &str = "embedded://parapet_editor/viewport/shaders/tint.wgsl";
 /// See `facts` in the shader.
-const FACTS: MeshVertexAttribute = MeshVertexAttribute::new("Facts", 0x7061_7261_7065_7401, VertexFormat::Float32x4);
+const FACTS: MeshVertexAttribute =
+    MeshVertexAttribute::new("Facts", 0x7061_7261_7065_7401, VertexFormat::Float32x4);
 
-const FLARE: MeshVertexAttribute = MeshVertexAttribute::new("Flare", 0x7061_7261_7065_7402, VertexFormat::Float32x2);
+const FLARE: MeshVertexAttribute =
+    MeshVertexAttribute::new("Flare", 0x7061_7261_7065_7402, VertexFormat::Float32x2);
 
 #[derive(Asset, TypePath, AsBindGroup, Clone, PartialEq)]
 pub(super) struct TintMaterial {
@@ -48,27 +54,48 @@ pub(super) fn sync(
     mut drawn: Local<Drawn>,
 ) {
     let wanted = TintMaterial::new(&settings.overlays);
-    let material = drawn.material.get_or_insert_with(|| materials.add(wanted.clone())).clone();
+    let material = drawn
+        .material
+        .get_or_insert_with(|| materials.add(wanted.clone()))
+        .clone();
     if materials.get(&material) != Some(&wanted)
         && let Some(mut material) = materials.get_mut(&material)
     {
         *material = wanted;
     }
     if std::mem::replace(&mut drawn.generation, document.generation()) != document.generation() {
-        std::mem::take(&mut drawn.tiles).into_values().for_each(|entity| commands.entity(entity).despawn());
+        std::mem::take(&mut drawn.tiles)
+            .into_values()
+            .for_each(|entity| commands.entity(entity).despawn());
     }
-    for (key, tile) in std::mem::take(&mut tints.meshes).into_iter().collect::<BTreeMap<_, _>>() {
-        drawn.tiles.remove(&key).into_iter().for_each(|old| commands.entity(old).despawn());
+    for (key, tile) in std::mem::take(&mut tints.meshes)
+        .into_iter()
+        .collect::<BTreeMap<_, _>>()
+    {
+        drawn
+            .tiles
+            .remove(&key)
+            .into_iter()
+            .for_each(|old| commands.entity(old).despawn());
         if !tile.indices.is_empty() {
-            let mesh = Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::default())
-                .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, tile.positions)
-                .with_inserted_attribute(FACTS, tile.facts)
-                .with_inserted_attribute(FLARE, tile.flares)
-                .with_inserted_indices(Indices::U32(tile.indices));
+            let mesh = Mesh::new(
+                PrimitiveTopology::TriangleList,
+                RenderAssetUsages::default(),
+            )
+            .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, tile.positions)
+            .with_inserted_attribute(FACTS, tile.facts)
+            .with_inserted_attribute(FLARE, tile.flares)
+            .with_inserted_indices(Indices::U32(tile.indices));
             let look = (Mesh3d(meshes.add(mesh)), MeshMaterial3d(material.clone()));
             drawn.tiles.insert(
                 key,
-                commands.spawn((Name::new("Tints"), look, Transform::from_translation(key.origin()))).id(),
+                commands
+                    .spawn((
+                        Name::new("Tints"),
+                        look,
+                        Transform::from_translation(key.origin()),
+                    ))
+                    .id(),
             );
         }
     }
@@ -77,19 +104,30 @@ pub(super) fn sync(
 impl TintMaterial {
     fn new(overlays: &Overlays) -> Self {
         let linear = |[red, green, blue]: [u8; 3], alpha: f32| {
-            Color::srgb_u8(red, green, blue).to_linear().with_alpha(alpha).to_vec4()
+            Color::srgb_u8(red, green, blue)
+                .to_linear()
+                .with_alpha(alpha)
+                .to_vec4()
         };
         let colors = std::array::from_fn(|index| match SWATCHES.get(index) {
-            Some(swatch) if overlays.shows(swatch.overlay) && overlays.floors != Some(Floors::Exposure) => {
+            Some(swatch)
+                if overlays.shows(swatch.overlay) && overlays.floors != Some(Floors::Exposure) =>
+            {
                 // Ledges and anchors are thin, and need more to show.
                 let thin = matches!(swatch.class, Class::Ledge | Class::Grapple);
-                linear(swatch.color(overlays.colour_blind), (overlays.opacity * if thin { 1.6 } else { 1.0 }).min(1.0))
+                linear(
+                    swatch.color(overlays.colour_blind),
+                    (overlays.opacity * if thin { 1.6 } else { 1.0 }).min(1.0),
+                )
             }
             Some(_) => Vec4::ZERO,
             None => linear(BARRED, 1.0),
         });
         let striped = Swatch::index_of(Class::WallRun).unwrap_or_default();
-        Self { colors, settings: Vec4::new(overlays.fade_height, striped as f32, 0.0, 0.0) }
+        Self {
+            colors,
+            settings: Vec4::new(overlays.fade_height, striped as f32, 0.0, 0.0),
+        }
     }
 }
 
@@ -116,7 +154,11 @@ impl Material for TintMaterial {
         layout: &MeshVertexBufferLayoutRef,
         _: MaterialPipelineKey<Self>,
     ) -> Result<(), SpecializedMeshPipelineError> {
-        lay_on_surface(descriptor, layout, &[Mesh::ATTRIBUTE_POSITION, FACTS, FLARE])
+        lay_on_surface(
+            descriptor,
+            layout,
+            &[Mesh::ATTRIBUTE_POSITION, FACTS, FLARE],
+        )
     }
 }
 
@@ -126,8 +168,11 @@ pub(super) fn lay_on_surface(
     layout: &MeshVertexBufferLayoutRef,
     attributes: &[MeshVertexAttribute],
 ) -> Result<(), SpecializedMeshPipelineError> {
-    let located =
-        Vec::from_iter((0..).zip(attributes).map(|(location, attribute)| attribute.at_shader_location(location)));
+    let located = Vec::from_iter(
+        (0..)
+            .zip(attributes)
+            .map(|(location, attribute)| attribute.at_shader_location(location)),
+    );
     descriptor.vertex.buffers = vec![layout.0.get_layout(&located)?];
     // At a grazing angle, rounding a corner to the pixel grid moves its depth by more than the shader's nudge.
     if let Some(depth) = &mut descriptor.depth_stencil {

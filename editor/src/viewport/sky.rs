@@ -20,13 +20,27 @@ pub(super) struct SkyMaterial {
 
 pub(super) fn plugin(app: &mut App) {
     embedded_asset!(app, "shaders/sky.wgsl");
-    app.add_plugins(MaterialPlugin::<SkyMaterial>::default()).add_systems(Startup, spawn);
+    app.add_plugins(MaterialPlugin::<SkyMaterial>::default())
+        .add_systems(Startup, spawn);
 }
 
-fn spawn(mut commands: Commands, mut meshes: ResMut<Assets<Mesh>>, mut materials: ResMut<Assets<SkyMaterial>>) {
-    let screen = Triangle3d::new(Vec3::new(-1.0, -1.0, 0.0), Vec3::new(3.0, -1.0, 0.0), Vec3::new(-1.0, 3.0, 0.0));
+fn spawn(
+    mut commands: Commands,
+    mut meshes: ResMut<Assets<Mesh>>,
+    mut materials: ResMut<Assets<SkyMaterial>>,
+) {
+    let screen = Triangle3d::new(
+        Vec3::new(-1.0, -1.0, 0.0),
+        Vec3::new(3.0, -1.0, 0.0),
+        Vec3::new(-1.0, 3.0, 0.0),
+    );
     let material = MeshMaterial3d(materials.add(SkyMaterial::default()));
-    commands.spawn((Name::new("Sky"), Mesh3d(meshes.add(screen)), material, NoFrustumCulling));
+    commands.spawn((
+        Name::new("Sky"),
+        Mesh3d(meshes.add(screen)),
+        material,
+        NoFrustumCulling,
+    ));
 }
 
 pub(super) fn sync(
@@ -36,7 +50,9 @@ pub(super) fn sync(
     mut materials: ResMut<Assets<SkyMaterial>>,
 ) {
     let wanted = Vec4::splat(f32::from(settings.grid && !viewport.playing));
-    if materials.get(*sky).is_some_and(|material| material.grid_strength != wanted)
+    if materials
+        .get(*sky)
+        .is_some_and(|material| material.grid_strength != wanted)
         && let Some(mut material) = materials.get_mut(*sky)
     {
         material.grid_strength = wanted;

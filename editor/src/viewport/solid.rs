@@ -4,7 +4,9 @@ use bevy::asset::embedded_asset;
 use bevy::mesh::MeshVertexBufferLayoutRef;
 use bevy::pbr::{MaterialPipeline, MaterialPipelineKey};
 use bevy::prelude::*;
-use bevy::render::render_resource::{AsBindGroup, Face, RenderPipelineDescriptor, SpecializedMeshPipelineError};
+use bevy::render::render_resource::{
+    AsBindGroup, Face, RenderPipelineDescriptor, SpecializedMeshPipelineError,
+};
 use bevy::shader::{ShaderRef, load_shader_library};
 use parapet_runtime::level::{self, Alpha};
 
@@ -55,9 +57,18 @@ impl SolidMaterial {
         grey: bool,
         lamps: bool,
     ) -> Self {
-        let mapped = material.color_texture.as_ref().filter(|_| texture.is_some());
+        let mapped = material
+            .color_texture
+            .as_ref()
+            .filter(|_| texture.is_some());
         let defines = [
-            mapped.map(|texture| if texture.second_uv { "TEXTURE_B" } else { "TEXTURE_A" }),
+            mapped.map(|texture| {
+                if texture.second_uv {
+                    "TEXTURE_B"
+                } else {
+                    "TEXTURE_A"
+                }
+            }),
             grey.then_some("GREY"),
             lamps.then_some("LAMPS"),
             material.unlit.then_some("UNLIT"),
@@ -65,14 +76,25 @@ impl SolidMaterial {
             matches!(material.alpha, Alpha::Mask(_)).then_some("HOLES"),
         ];
         // A glow that a texture confines to a few spots would light up the whole surface here.
-        let glow = if material.emissive_texture.is_some() { Vec3::ZERO } else { material.emissive.into() };
+        let glow = if material.emissive_texture.is_some() {
+            Vec3::ZERO
+        } else {
+            material.emissive.into()
+        };
         Self {
             color: material.color.into(),
-            emissive: glow.extend(if let Alpha::Mask(cutoff) = material.alpha { cutoff } else { 0.0 }),
+            emissive: glow.extend(if let Alpha::Mask(cutoff) = material.alpha {
+                cutoff
+            } else {
+                0.0
+            }),
             sun: super::SUN.extend(0.0),
             uv_transform: material.uv_transform.into(),
             texture,
-            features: Features { two_sided: material.two_sided, defines },
+            features: Features {
+                two_sided: material.two_sided,
+                defines,
+            },
             alpha_mode,
         }
     }
@@ -104,7 +126,9 @@ impl Material for SolidMaterial {
         let Features { two_sided, defines } = key.bind_group_data;
         descriptor.primitive.cull_mode = (!two_sided).then_some(Face::Back);
         if let Some(fragment) = &mut descriptor.fragment {
-            fragment.shader_defs.extend(defines.into_iter().flatten().map(Into::into));
+            fragment
+                .shader_defs
+                .extend(defines.into_iter().flatten().map(Into::into));
         }
         Ok(())
     }

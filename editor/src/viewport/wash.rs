@@ -4,7 +4,9 @@ use bevy::asset::{RenderAssetUsages, embedded_asset};
 use bevy::mesh::{Indices, MeshVertexBufferLayoutRef, PrimitiveTopology};
 use bevy::pbr::{MaterialPipeline, MaterialPipelineKey};
 use bevy::prelude::*;
-use bevy::render::render_resource::{AsBindGroup, RenderPipelineDescriptor, SpecializedMeshPipelineError};
+use bevy::render::render_resource::{
+    AsBindGroup, RenderPipelineDescriptor, SpecializedMeshPipelineError,
+};
 use bevy::shader::ShaderRef;
 
 use crate::background::Tints;
@@ -29,17 +31,26 @@ pub(super) fn sync(
     let Some(wash) = tints.wash.take() else {
         return;
     };
-    old.iter().for_each(|entity| commands.entity(entity).despawn());
+    old.iter()
+        .for_each(|entity| commands.entity(entity).despawn());
     if !wash.indices.is_empty() {
         let (positions, colors): (Vec<Vec3>, Vec<[f32; 4]>) = wash
             .vertices
             .into_iter()
-            .map(|(position, shade)| (position, LinearRgba::from(shade_color(shade)).to_f32_array()))
+            .map(|(position, shade)| {
+                (
+                    position,
+                    LinearRgba::from(shade_color(shade)).to_f32_array(),
+                )
+            })
             .unzip();
-        let mesh = Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::default())
-            .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, positions)
-            .with_inserted_attribute(Mesh::ATTRIBUTE_COLOR, colors)
-            .with_inserted_indices(Indices::U32(wash.indices));
+        let mesh = Mesh::new(
+            PrimitiveTopology::TriangleList,
+            RenderAssetUsages::default(),
+        )
+        .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, positions)
+        .with_inserted_attribute(Mesh::ATTRIBUTE_COLOR, colors)
+        .with_inserted_indices(Indices::U32(wash.indices));
         commands.spawn((
             Name::new("Floor shades"),
             Mesh3d(meshes.add(mesh)),
@@ -71,6 +82,10 @@ impl Material for WashMaterial {
         layout: &MeshVertexBufferLayoutRef,
         _: MaterialPipelineKey<Self>,
     ) -> Result<(), SpecializedMeshPipelineError> {
-        super::overlay::lay_on_surface(descriptor, layout, &[Mesh::ATTRIBUTE_POSITION, Mesh::ATTRIBUTE_COLOR])
+        super::overlay::lay_on_surface(
+            descriptor,
+            layout,
+            &[Mesh::ATTRIBUTE_POSITION, Mesh::ATTRIBUTE_COLOR],
+        )
     }
 }

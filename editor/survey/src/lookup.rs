@@ -12,9 +12,16 @@ pub(crate) struct Lookup {
 
 impl Lookup {
     pub fn new(reach: f32, places: impl IntoIterator<Item = (usize, Vec3)>) -> Self {
-        let mut lookup = Self { cell: 2.0 * reach, cells: HashMap::new() };
+        let mut lookup = Self {
+            cell: 2.0 * reach,
+            cells: HashMap::new(),
+        };
         for (index, place) in places {
-            lookup.cells.entry((place / lookup.cell).floor().as_ivec3()).or_default().push(index);
+            lookup
+                .cells
+                .entry((place / lookup.cell).floor().as_ivec3())
+                .or_default()
+                .push(index);
         }
         lookup
     }
@@ -22,7 +29,11 @@ impl Lookup {
     /// At least those with a place within reach of a point.
     pub fn near(&self, point: Vec3) -> impl Iterator<Item = usize> {
         let first = (point / self.cell - 0.5).floor().as_ivec3();
-        let cells = (0..8).map(move |corner| first + IVec3::new(corner & 1, corner >> 1 & 1, corner >> 2));
-        cells.filter_map(|cell| self.cells.get(&cell)).flatten().copied()
+        let cells =
+            (0..8).map(move |corner| first + IVec3::new(corner & 1, corner >> 1 & 1, corner >> 2));
+        cells
+            .filter_map(|cell| self.cells.get(&cell))
+            .flatten()
+            .copied()
     }
 }

@@ -14,33 +14,54 @@ impl Survey {
     /// What its character reaches from where play would begin in its level, searched afresh.
     pub fn reach(&self, level: &Level, watch: &Watch) -> Option<Reach> {
         let start = default_start(level, &self.profile, &self.world)?.position;
-        Routes::default().graph(&self.world, &self.profile, start, watch)?.reach(level, start, watch)
+        Routes::default()
+            .graph(&self.world, &self.profile, start, watch)?
+            .reach(level, start, watch)
     }
 
     /// A copy to draw, count or export, without the tints in sealed or unreached space. It can't follow edits.
     #[must_use]
     pub fn only_reached(&self, reach: &Reach) -> Self {
-        let tiles = self
-            .tiles
-            .par_iter()
-            .map(|(key, tile)| (*key, Arc::new(tile.with_walls(|painted| kept(*key, painted, reach)))));
-        Self { tiles: tiles.collect(), ..self.clone() }
+        let tiles = self.tiles.par_iter().map(|(key, tile)| {
+            (
+                *key,
+                Arc::new(tile.with_walls(|painted| kept(*key, painted, reach))),
+            )
+        });
+        Self {
+            tiles: tiles.collect(),
+            ..self.clone()
+        }
     }
 }
 
 fn kept(key: TileKey, painted: &Arc<Painted>, reach: &Reach) -> Arc<Painted> {
-    let (strips, lost): (Vec<Strip>, Vec<_>) = painted.strips.iter().partition(|strip| reach.serves(strip));
+    let (strips, lost): (Vec<Strip>, Vec<_>) =
+        painted.strips.iter().partition(|strip| reach.serves(strip));
     if lost.is_empty() {
         return painted.clone();
     }
     let mut totals = Totals::default();
     for strip in &strips {
         let [bottom, top] = strip.at(0.5);
-        totals.add(strip.class, strip.length() * if strip.class == Class::WallRun { top.y - bottom.y } else { 1.0 });
+        totals.add(
+            strip.class,
+            strip.length()
+                * if strip.class == Class::WallRun {
+                    top.y - bottom.y
+                } else {
+                    1.0
+                },
+        );
     }
     let is_kept = |tint: &&Tint| {
         let own = painted.strip_near(tint.class, tint.outline().center() + key.origin());
         own.map_or(!strips.is_empty(), |own| strips.contains(own))
     };
-    Arc::new(Painted { tints: painted.tints.iter().filter(is_kept).cloned().collect(), strips, totals, ..**painted })
+    Arc::new(Painted {
+        tints: painted.tints.iter().filter(is_kept).cloned().collect(),
+        strips,
+        totals,
+        ..**painted
+    })
 }

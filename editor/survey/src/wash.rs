@@ -35,11 +35,17 @@ impl Wash {
     pub(crate) fn add(&mut self, corners: impl IntoIterator<Item = (Vec3, Shade)>) {
         let first = self.vertices.len() as u32;
         self.vertices.extend(corners);
-        self.indices.extend(fan(first, self.vertices.len()).flatten());
+        self.indices
+            .extend(fan(first, self.vertices.len()).flatten());
     }
 
     pub(crate) fn joined(mut self, other: Self) -> Self {
-        self.indices.extend(other.indices.iter().map(|index| index + self.vertices.len() as u32));
+        self.indices.extend(
+            other
+                .indices
+                .iter()
+                .map(|index| index + self.vertices.len() as u32),
+        );
         self.vertices.extend(other.vertices);
         self
     }

@@ -13,7 +13,8 @@ pub struct Watch {
 impl Watch {
     /// How much of the present stage is done, from 0 to 1.
     pub fn progress(&self) -> f32 {
-        (self.done.load(Ordering::Relaxed) as f32 / self.all.load(Ordering::Relaxed).max(1) as f32).min(1.0)
+        (self.done.load(Ordering::Relaxed) as f32 / self.all.load(Ordering::Relaxed).max(1) as f32)
+            .min(1.0)
     }
 
     /// Ends the work soon. What it returns is then incomplete.

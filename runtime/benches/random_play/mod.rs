@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 
 use parapet_runtime::glam::{Quat, Vec2, Vec3};
 use parapet_runtime::level::Level;
-use parapet_runtime::movement::{Button, Input, Mode, State, TICK_RATE, default_start, hook_target, start_near, step};
+use parapet_runtime::movement::{
+    Button, Input, Mode, State, TICK_RATE, default_start, hook_target, start_near, step,
+};
 use parapet_runtime::profile::Profile;
 use parapet_runtime::world::{Bounds, World};
 use parry3d::query::PointQuery;
@@ -50,22 +52,38 @@ pub struct Soak<'a> {
 
 impl<'a> Soak<'a> {
     pub fn new(level: &Level, profile: &'a Profile, world: &'a World, seed: u64) -> Self {
-        let home = default_start(level, profile, world).map(|start| start.position).unwrap_or_default();
+        let home = default_start(level, profile, world)
+            .map(|start| start.position)
+            .unwrap_or_default();
         let (random, state) = (fastrand::Rng::with_seed(seed), State::new(home, 0.0));
-        Self { profile, world, random, home, bounds: world.bounds(), state, input: Input::default(), spell: 0 }
+        Self {
+            profile,
+            world,
+            random,
+            home,
+            bounds: world.bounds(),
+            state,
+            input: Input::default(),
+            spell: 0,
+        }
     }
 
     /// A floor that is in sight of where the character is, or of its home.
     fn relocate(&mut self) {
-        let from = if self.state.is_grounded() && self.random.u8(..8) > 0 { self.state.position } else { self.home }
-            + Vec3::Y * 1.5;
+        let from = if self.state.is_grounded() && self.random.u8(..8) > 0 {
+            self.state.position
+        } else {
+            self.home
+        } + Vec3::Y * 1.5;
         let way = Quat::from_rotation_y(self.random.f32() * 7.0)
             * Vec3::new(0.0, self.random.f32() * 0.4 - 0.1, 1.0).normalize();
         let hit = self.world.ray(from, way, 100.0);
         let floor = hit.and_then(|hit| start_near(hit.point, hit.normal, self.profile, self.world));
         // A floor under clutter or in a sealed hollow is no place that play could have led to.
         let floor = floor.filter(|feet| {
-            let overhead = self.world.ray(*feet + Vec3::Y * DEEPEST, Vec3::Y, self.profile.body.height);
+            let overhead =
+                self.world
+                    .ray(*feet + Vec3::Y * DEEPEST, Vec3::Y, self.profile.body.height);
             overhead.is_none()
         });
         self.state.teleport(floor.unwrap_or(self.home), 0.0);
@@ -82,7 +100,10 @@ impl<'a> Soak<'a> {
         self.input = Input::new(
             movement,
             yaw,
-            CHANCES.into_iter().filter(|(_, chance)| random.f32() < *chance).map(|(button, _)| button),
+            CHANCES
+                .into_iter()
+                .filter(|(_, chance)| random.f32() < *chance)
+                .map(|(button, _)| button),
         );
         // Aimed at something that holds the hook, if a few glances find one.
         for _ in 0..4 {
@@ -100,8 +121,8 @@ impl Iterator for Soak<'_> {
     type Item = Played;
 
     fn next(&mut self) -> Option<Played> {
-        let relocated =
-            self.state.tick.is_multiple_of(RELOCATE_EVERY) || self.state.position.y < self.bounds.min.y - 2.0;
+        let relocated = self.state.tick.is_multiple_of(RELOCATE_EVERY)
+            || self.state.position.y < self.bounds.min.y - 2.0;
         if relocated {
             self.relocate();
         }
@@ -111,7 +132,12 @@ impl Iterator for Soak<'_> {
         self.spell -= 1;
         let before = self.state;
         self.state = step(&before, &self.input, self.profile, self.world).0;
-        Some(Played { before, input: self.input, after: self.state, relocated })
+        Some(Played {
+            before,
+            input: self.input,
+            after: self.state,
+            relocated,
+        })
     }
 }
 
@@ -128,12 +154,21 @@ pub struct Report {
 pub fn check(soak: Soak, ticks: usize) -> Report {
     let (profile, world, mut report) = (soak.profile, soak.world, Report::default());
     let mut put_at = Vec3::ZERO;
-    for Played { before, input, after, relocated } in soak.take(ticks) {
+    for Played {
+        before,
+        input,
+        after,
+        relocated,
+    } in soak.take(ticks)
+    {
         put_at = if relocated { after.position } else { put_at };
         *report.ticks_by_mode.entry(after.mode.name()).or_default() += 1;
         let depth = penetration(&after, profile, world);
         report.deepest = report.deepest.max(depth);
-        let fault = if !(after.position.is_finite() && after.velocity.is_finite() && after.facing.is_finite()) {
+        let fault = if !(after.position.is_finite()
+            && after.velocity.is_finite()
+            && after.facing.is_finite())
+        {
             "not a number".into()
         } else if depth > DEEPEST {
             format!("{depth} m deep in geometry")
@@ -154,35 +189,63 @@ pub fn check(soak: Soak, ticks: usize) -> Report {
 
 /// How deep the body is in the level, by parry's distance from points along its axis.
 fn penetration(state: &State, profile: &Profile, world: &World) -> f32 {
-    let (radius, height) = (profile.body.radius, profile.body.height_when(state.crouched));
-    let axis = || (0..=24).map(|index| Vec3::Y * (radius + (height - 2.0 * radius) * index as f32 / 24.0));
+    let (radius, height) = (
+        profile.body.radius,
+        profile.body.height_when(state.crouched),
+    );
+    let axis =
+        || (0..=24).map(|index| Vec3::Y * (radius + (height - 2.0 * radius) * index as f32 / 24.0));
     let mut deepest = 0.0f32;
-    world.for_each_triangle(state.position, Bounds::around(axis()).grown(Vec3::splat(radius)), |triangle| {
-        let [a, b, c] = triangle.corners;
-        let shape = parry3d::shape::Triangle::new(a, b, c);
-        deepest = axis().map(|point| radius - shape.distance_to_local_point(point, true)).fold(deepest, f32::max);
-    });
+    world.for_each_triangle(
+        state.position,
+        Bounds::around(axis()).grown(Vec3::splat(radius)),
+        |triangle| {
+            let [a, b, c] = triangle.corners;
+            let shape = parry3d::shape::Triangle::new(a, b, c);
+            deepest = axis()
+                .map(|point| radius - shape.distance_to_local_point(point, true))
+                .fold(deepest, f32::max);
+        },
+    );
     deepest
 }
 
 /// Whether a line from the old axis to the new one meets a surface.
 fn passes_through(before: &State, after: &State, profile: &Profile, world: &World) -> bool {
     let (direction, distance) = (after.position - before.position).normalize_and_length();
-    let heights = [profile.body.radius, profile.body.crouch_height - profile.body.radius];
+    let heights = [
+        profile.body.radius,
+        profile.body.crouch_height - profile.body.radius,
+    ];
     distance > 1e-4
-        && heights.iter().any(|height| world.ray(before.position + Vec3::Y * *height, direction, distance).is_some())
+        && heights.iter().any(|height| {
+            world
+                .ray(before.position + Vec3::Y * *height, direction, distance)
+                .is_some()
+        })
 }
 
 /// Whether no plain input gets the character back to walking or falling freely, and then half a body's width away.
 fn is_stuck(state: State, profile: &Profile, world: &World) -> bool {
     let escapes = |yaw: f32| {
         let states = (0..4 * TICK_RATE).scan(state, |now, tick| {
-            let tap = if matches!(now.mode, Mode::Cover(_)) { Button::Cover } else { Button::Jump };
-            *now = step(now, &Input::new(Vec2::Y, yaw, (tick % 20 == 1).then_some(tap)), profile, world).0;
+            let tap = if matches!(now.mode, Mode::Cover(_)) {
+                Button::Cover
+            } else {
+                Button::Jump
+            };
+            *now = step(
+                now,
+                &Input::new(Vec2::Y, yaw, (tick % 20 == 1).then_some(tap)),
+                profile,
+                world,
+            )
+            .0;
             Some(*now)
         });
         states.into_iter().any(|now| {
-            matches!(now.mode, Mode::Walk | Mode::Fall) && now.position.distance(state.position) > profile.body.radius
+            matches!(now.mode, Mode::Walk | Mode::Fall)
+                && now.position.distance(state.position) > profile.body.radius
         })
     };
     !(0..8).any(|turn| escapes(turn as f32 * 45.0))

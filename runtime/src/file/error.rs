@@ -18,7 +18,11 @@ pub struct FileError {
 impl FileError {
     /// An error about a file as a whole.
     pub fn new(file: impl Display, cause: impl Display) -> Self {
-        Self { file: file.to_string(), place: None, cause: cause.to_string() }
+        Self {
+            file: file.to_string(),
+            place: None,
+            cause: cause.to_string(),
+        }
     }
 
     /// Refuses a `version` of a format that is later than the `newest` that this release reads.
@@ -29,19 +33,28 @@ impl FileError {
         }
         Err(Self::new(
             file,
-            format_args!("version {version} is from a newer Parapet; this one reads up to version {newest}"),
+            format_args!(
+                "version {version} is from a newer Parapet; this one reads up to version {newest}"
+            ),
         ))
     }
 
     /// Names the place in the file.
     #[must_use]
     pub fn at(self, place: impl Display) -> Self {
-        Self { place: Some(place.to_string()), ..self }
+        Self {
+            place: Some(place.to_string()),
+            ..self
+        }
     }
 
     /// Names the line of `text` that holds the byte `offset`.
     pub(crate) fn at_offset(self, text: &str, offset: usize) -> Self {
-        let breaks = text.bytes().take(offset).filter(|&byte| byte == b'\n').count();
+        let breaks = text
+            .bytes()
+            .take(offset)
+            .filter(|&byte| byte == b'\n')
+            .count();
         self.at(format_args!("line {}", breaks + 1))
     }
 
@@ -49,13 +62,20 @@ impl FileError {
     #[doc(hidden)]
     pub fn from_toml(file: &str, text: &str, error: &toml::de::Error) -> Self {
         let line = error.span().and_then(|span| {
-            text.lines()
-                .nth(text.as_bytes()[..span.start.min(text.len())].iter().filter(|byte| **byte == b'\n').count())
+            text.lines().nth(
+                text.as_bytes()[..span.start.min(text.len())]
+                    .iter()
+                    .filter(|byte| **byte == b'\n')
+                    .count(),
+            )
         });
         let whole = match line.filter(|line| line.contains(['\u{a0}', '“', '”'])) {
             Some(_) => Self::new(
                 file,
-                format_args!("{}; the line has a no-break space or curly quotes, so type those again", error.message()),
+                format_args!(
+                    "{}; the line has a no-break space or curly quotes, so type those again",
+                    error.message()
+                ),
             ),
             None => Self::new(file, error.message()),
         };
@@ -69,9 +89,13 @@ impl FileError {
     #[doc(hidden)]
     pub fn from_json(file: impl Display, first_line: usize, error: &serde_json::Error) -> Self {
         let message = error.to_string();
-        let cause = message.rsplit_once(" at line ").map_or(message.as_str(), |(cause, _)| cause);
+        let cause = message
+            .rsplit_once(" at line ")
+            .map_or(message.as_str(), |(cause, _)| cause);
         let cause = match cause {
-            "expected value" => "expected a JSON value; comments, NaN and other text can't be in JSON",
+            "expected value" => {
+                "expected a JSON value; comments, NaN and other text can't be in JSON"
+            }
             "EOF while parsing a value" => "it ends where a JSON value should be",
             other => other,
         };

@@ -3,16 +3,25 @@
 /// Whether two names are the same apart from letter case, `_`, `-` and spaces.
 pub(crate) fn same_name(a: &str, b: &str) -> bool {
     fn letters(name: &str) -> impl Iterator<Item = char> {
-        name.chars().filter(|c| !matches!(c, '_' | '-' | ' ')).map(|c| c.to_ascii_lowercase())
+        name.chars()
+            .filter(|c| !matches!(c, '_' | '-' | ' '))
+            .map(|c| c.to_ascii_lowercase())
     }
     letters(a).eq(letters(b))
 }
 
 /// Says that `typed` is no known `kind` of thing, and names the nearest one that is.
-pub(crate) fn unknown_name<'a>(kind: &str, typed: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+pub(crate) fn unknown_name<'a>(
+    kind: &str,
+    typed: &str,
+    known: impl IntoIterator<Item = &'a str>,
+) -> String {
     let lowercase = typed.to_lowercase();
     let likeness = |name: &&str| strsim::jaro_winkler(&lowercase, &name.to_lowercase());
-    match known.into_iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))) {
+    match known
+        .into_iter()
+        .max_by(|a, b| likeness(a).total_cmp(&likeness(b)))
+    {
         Some(nearest) => format!("there is no {kind} `{typed}`; the nearest is `{nearest}`"),
         None => format!("there is no {kind} `{typed}`"),
     }
@@ -21,5 +30,7 @@ pub(crate) fn unknown_name<'a>(kind: &str, typed: &str, known: impl IntoIterator
 /// Finds the value that `typed` names in `known`.
 pub(crate) fn lookup<T: Copy>(kind: &str, typed: &str, known: &[(&str, T)]) -> Result<T, String> {
     let found = known.iter().find(|(name, _)| same_name(name, typed));
-    found.map(|(_, value)| *value).ok_or_else(|| unknown_name(kind, typed, known.iter().map(|(name, _)| *name)))
+    found
+        .map(|(_, value)| *value)
+        .ok_or_else(|| unknown_name(kind, typed, known.iter().map(|(name, _)| *name)))
 }

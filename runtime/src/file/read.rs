@@ -25,7 +25,11 @@ pub(crate) fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>, String> {
     let mut bytes = Vec::with_capacity(metadata.len() as usize);
     let mut bounded = std::io::Read::take(std::fs::File::open(path).map_err(describe)?, limit + 1);
     std::io::Read::read_to_end(&mut bounded, &mut bytes).map_err(describe)?;
-    if bytes.len() as u64 > limit { Err(too_large()) } else { Ok(bytes) }
+    if bytes.len() as u64 > limit {
+        Err(too_large())
+    } else {
+        Ok(bytes)
+    }
 }
 
 /// Reads a text file in UTF-8 or UTF-16, with or without a byte-order mark, with any line ends.
@@ -49,7 +53,10 @@ pub(crate) fn decode_text(bytes: &[u8]) -> Result<String, String> {
             format!("line {line} is not UTF-8 text; save the file as UTF-8")
         })?,
     };
-    Ok(text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n"))
+    Ok(text
+        .trim_start_matches('\u{feff}')
+        .replace("\r\n", "\n")
+        .replace('\r', "\n"))
 }
 
 #[cfg(test)]
@@ -68,6 +75,10 @@ mod tests {
 
     #[test]
     fn a_legacy_encoding_is_refused_with_its_line() {
-        assert!(decode_text(b"a\nb\xe9\n").unwrap_err().starts_with("line 2 "));
+        assert!(
+            decode_text(b"a\nb\xe9\n")
+                .unwrap_err()
+                .starts_with("line 2 ")
+        );
     }
 }

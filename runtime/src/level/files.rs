@@ -21,15 +21,23 @@ impl Files for Disk {
 
     /// The name may have been written on a system that ignores letter case.
     fn find(&self, folder: &Path, relative: &str) -> Option<PathBuf> {
-        let found = Path::new(relative).iter().try_fold(folder.to_owned(), |path, name| {
-            let exact = path.join(name);
-            if exact.exists() {
-                return Some(exact);
-            }
-            let wanted = name.to_string_lossy().to_lowercase();
-            let names = std::fs::read_dir(Path::new(".").join(&path)).ok()?.flatten().map(|entry| entry.file_name());
-            names.filter(|name| name.to_string_lossy().to_lowercase() == wanted).min().map(|name| path.join(name))
-        });
+        let found = Path::new(relative)
+            .iter()
+            .try_fold(folder.to_owned(), |path, name| {
+                let exact = path.join(name);
+                if exact.exists() {
+                    return Some(exact);
+                }
+                let wanted = name.to_string_lossy().to_lowercase();
+                let names = std::fs::read_dir(Path::new(".").join(&path))
+                    .ok()?
+                    .flatten()
+                    .map(|entry| entry.file_name());
+                names
+                    .filter(|name| name.to_string_lossy().to_lowercase() == wanted)
+                    .min()
+                    .map(|name| path.join(name))
+            });
         found.filter(|path| path.is_file())
     }
 }

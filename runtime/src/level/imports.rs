@@ -48,37 +48,58 @@ impl Import {
     #[doc(hidden)]
     pub fn lost_nodes(&self) -> impl Iterator<Item = FileError> {
         let cause = |name: &NodeName| {
-            format!("it has no node {:?} now, so the changes to that do nothing", name.path.join(" / "))
+            format!(
+                "it has no node {:?} now, so the changes to that do nothing",
+                name.path.join(" / ")
+            )
         };
-        self.unmatched.iter().map(move |(name, _)| FileError::new(self.path.display(), cause(name)))
+        self.unmatched
+            .iter()
+            .map(move |(name, _)| FileError::new(self.path.display(), cause(name)))
     }
 }
 
 impl Model {
     /// Reads a `.glb` or a `.gltf`. What is wrong with it but doesn't stop that is added to `warnings`.
-    pub fn import(path: impl AsRef<Path>, warnings: &mut Vec<FileError>) -> Result<Self, FileError> {
+    pub fn import(
+        path: impl AsRef<Path>,
+        warnings: &mut Vec<FileError>,
+    ) -> Result<Self, FileError> {
         gltf::import(&super::files::Disk, path.as_ref(), warnings)
     }
 
     /// For each of this model's nodes, the one that has its name in another export of the file.
     #[doc(hidden)]
     pub fn counterparts(&self, other: &Self) -> Vec<Option<usize>> {
-        self.names().of_node.iter().map(|name| other.names().nodes.get(name).copied()).collect()
+        self.names()
+            .of_node
+            .iter()
+            .map(|name| other.names().nodes.get(name).copied())
+            .collect()
     }
 
     fn names(&self) -> &Names {
         let mut counts: HashMap<Vec<String>, usize> = HashMap::new();
         let name = |node: usize| {
-            let mut path: Vec<String> = self.lineage(node).map(|node| self.nodes[node].name.clone()).collect();
+            let mut path: Vec<String> = self
+                .lineage(node)
+                .map(|node| self.nodes[node].name.clone())
+                .collect();
             path.reverse();
             Arc::new(NodeName {
-                number: *counts.entry(path.clone()).and_modify(|count| *count += 1).or_insert(1),
+                number: *counts
+                    .entry(path.clone())
+                    .and_modify(|count| *count += 1)
+                    .or_insert(1),
                 path,
             })
         };
         self.names.0.get_or_init(|| {
             let of_node: Vec<_> = (0..self.nodes.len()).map(name).collect();
-            Names { nodes: of_node.iter().cloned().zip(0..).collect(), of_node }
+            Names {
+                nodes: of_node.iter().cloned().zip(0..).collect(),
+                of_node,
+            }
         })
     }
 }
@@ -86,8 +107,15 @@ impl Model {
 impl Object {
     /// Places the model of a file at the origin, under that file's name.
     pub fn import(path: impl AsRef<Path>, model: Arc<Model>) -> Self {
-        let name = path.as_ref().file_stem().unwrap_or_default().to_string_lossy();
-        let mut object = Self { name: name.trim_end_matches(".gltf").into(), ..Self::default() };
+        let name = path
+            .as_ref()
+            .file_stem()
+            .unwrap_or_default()
+            .to_string_lossy();
+        let mut object = Self {
+            name: name.trim_end_matches(".gltf").into(),
+            ..Self::default()
+        };
         object.relink(path, model);
         object
     }
@@ -96,18 +124,27 @@ impl Object {
     #[doc(hidden)]
     pub fn relink(&mut self, path: impl AsRef<Path>, model: Arc<Model>) {
         let changes = self.named_overrides();
-        (self.model, self.kind) =
-            (model, Kind::Import(Import { path: resolved(path.as_ref()), unmatched: Vec::new() }));
+        (self.model, self.kind) = (
+            model,
+            Kind::Import(Import {
+                path: resolved(path.as_ref()),
+                unmatched: Vec::new(),
+            }),
+        );
         self.set_named_overrides(changes);
     }
 
     /// In the order of their names, which a re-export doesn't change.
     pub(super) fn named_overrides(&self) -> Vec<(NodeName, NodeOverride)> {
-        let matched = self
-            .overrides
-            .iter()
-            .filter_map(|(&node, change)| Some((NodeName::clone(self.model.names().of_node.get(node)?), *change)));
-        let mut changes: Vec<_> = matched.filter(|(_, change)| *change != NodeOverride::default()).collect();
+        let matched = self.overrides.iter().filter_map(|(&node, change)| {
+            Some((
+                NodeName::clone(self.model.names().of_node.get(node)?),
+                *change,
+            ))
+        });
+        let mut changes: Vec<_> = matched
+            .filter(|(_, change)| *change != NodeOverride::default())
+            .collect();
         if let Kind::Import(import) = &self.kind {
             changes.extend(import.unmatched.iter().cloned());
         }
@@ -117,16 +154,26 @@ impl Object {
 
     pub(super) fn set_named_overrides(&mut self, changes: Vec<(NodeName, NodeOverride)>) {
         let node_of = |name: &NodeName| self.model.names().nodes.get(name).copied();
-        self.overrides = changes.iter().filter_map(|(name, change)| Some((node_of(name)?, *change))).collect();
+        self.overrides = changes
+            .iter()
+            .filter_map(|(name, change)| Some((node_of(name)?, *change)))
+            .collect();
         if let Kind::Import(import) = &mut self.kind {
-            import.unmatched = changes.into_iter().filter(|(name, _)| node_of(name).is_none()).collect();
+            import.unmatched = changes
+                .into_iter()
+                .filter(|(name, _)| node_of(name).is_none())
+                .collect();
         }
     }
 }
 
 /// An absolute path without `.` and `..`. Links stay as they are, so a linked folder of art is named the same everywhere.
 pub(super) fn resolved(path: &Path) -> PathBuf {
-    let path = if path.as_os_str().is_empty() { Path::new(".") } else { path };
+    let path = if path.as_os_str().is_empty() {
+        Path::new(".")
+    } else {
+        path
+    };
     let whole = std::path::absolute(path).unwrap_or_else(|_| path.into());
     whole.components().fold(PathBuf::new(), |mut path, step| {
         if step != std::path::Component::ParentDir {
@@ -134,7 +181,11 @@ pub(super) fn resolved(path: &Path) -> PathBuf {
             return path;
         }
         // The system goes up from where a link leads, not from where it lies.
-        path = path.is_symlink().then(|| path.canonicalize().ok()).flatten().unwrap_or(path);
+        path = path
+            .is_symlink()
+            .then(|| path.canonicalize().ok())
+            .flatten()
+            .unwrap_or(path);
         path.pop();
         path
     })

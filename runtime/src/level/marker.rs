@@ -56,12 +56,35 @@ impl Marker {
     #[doc(hidden)]
     pub const KINDS: [(&str, Self); 8] = [
         ("start", Self::Start),
-        ("checkpoint", Self::Checkpoint { order: 1, size: GATE }),
+        (
+            "checkpoint",
+            Self::Checkpoint {
+                order: 1,
+                size: GATE,
+            },
+        ),
         ("finish", Self::Finish { size: GATE }),
-        ("hazard", Self::Hazard { size: Vec3::new(4.0, 0.5, 4.0) }),
-        ("light", Self::Light { color: [0xff, 0xd9, 0xa8], lumens: 200_000.0, range: 12.0 }),
+        (
+            "hazard",
+            Self::Hazard {
+                size: Vec3::new(4.0, 0.5, 4.0),
+            },
+        ),
+        (
+            "light",
+            Self::Light {
+                color: [0xff, 0xd9, 0xa8],
+                lumens: 200_000.0,
+                range: 12.0,
+            },
+        ),
         ("threat", Self::Threat),
-        ("hint", Self::Hint { size: Vec3::splat(4.0) }),
+        (
+            "hint",
+            Self::Hint {
+                size: Vec3::splat(4.0),
+            },
+        ),
         ("sign", Self::Sign),
     ];
 
@@ -72,7 +95,11 @@ impl Marker {
 
     /// A [`Marker::Light`].
     pub const fn light(color: [u8; 3], lumens: f32, range: f32) -> Self {
-        Self::Light { color, lumens, range }
+        Self::Light {
+            color,
+            lumens,
+            range,
+        }
     }
 
     /// Its kind's name in files.
@@ -89,9 +116,10 @@ impl Marker {
     #[doc(hidden)]
     pub fn size_mut(&mut self) -> Option<&mut Vec3> {
         match self {
-            Self::Checkpoint { size, .. } | Self::Finish { size } | Self::Hazard { size } | Self::Hint { size } => {
-                Some(size)
-            }
+            Self::Checkpoint { size, .. }
+            | Self::Finish { size }
+            | Self::Hazard { size }
+            | Self::Hint { size } => Some(size),
             Self::Start | Self::Sign | Self::Threat | Self::Light { .. } => None,
         }
     }
@@ -123,7 +151,9 @@ impl Volume {
 
     /// The lowest and the highest corner of an upright box around it.
     pub fn extremes(&self) -> [Vec3; 2] {
-        let half: Vec3 = (0..3).map(|axis| self.axes[axis].abs() * self.half[axis]).sum();
+        let half: Vec3 = (0..3)
+            .map(|axis| self.axes[axis].abs() * self.half[axis])
+            .sum();
         [self.center - half, self.center + half]
     }
 
@@ -139,6 +169,9 @@ impl Volume {
             (0..=steps).map(move |step| from.lerp(to, step as f32 / steps as f32))
         };
         let axis = |feet: Vec3| along(feet + Vec3::Y * radius, feet + Vec3::Y * (height - radius));
-        gap(to) <= height + from.distance(to) && along(from, to).flat_map(axis).any(|point| gap(point) < radius)
+        gap(to) <= height + from.distance(to)
+            && along(from, to)
+                .flat_map(axis)
+                .any(|point| gap(point) < radius)
     }
 }

@@ -75,7 +75,11 @@ impl Material {
             value @ ..=0.04045 => value / 12.92,
             value => ((value + 0.055) / 1.055).powf(2.4),
         });
-        Self { color: [red, green, blue, 1.0], metre_grid: true, ..Self::default() }
+        Self {
+            color: [red, green, blue, 1.0],
+            metre_grid: true,
+            ..Self::default()
+        }
     }
 
     /// Its textures: colour, metallic and roughness, normal, occlusion, emissive.
@@ -91,7 +95,10 @@ impl Material {
     }
 
     pub(super) fn sided_like(self, other: &Self) -> Self {
-        Self { two_sided: other.two_sided, ..self }
+        Self {
+            two_sided: other.two_sided,
+            ..self
+        }
     }
 }
 
@@ -147,7 +154,21 @@ impl EncodedImage {
         match self.bytes[..] {
             [0x89, b'P', b'N', b'G', ..] => Some("image/png"),
             [0xff, 0xd8, 0xff, ..] => Some("image/jpeg"),
-            [b'R', b'I', b'F', b'F', _, _, _, _, b'W', b'E', b'B', b'P', ..] => Some("image/webp"),
+            [
+                b'R',
+                b'I',
+                b'F',
+                b'F',
+                _,
+                _,
+                _,
+                _,
+                b'W',
+                b'E',
+                b'B',
+                b'P',
+                ..,
+            ] => Some("image/webp"),
             _ => None,
         }
     }

@@ -91,7 +91,10 @@ pub struct Start {
 impl Start {
     /// At the origin of a transform, facing its −Z.
     pub(crate) fn of(transform: Affine3A) -> Self {
-        Self { position: transform.translation.into(), yaw: yaw_of(transform.transform_vector3(Vec3::NEG_Z)) }
+        Self {
+            position: transform.translation.into(),
+            yaw: yaw_of(transform.transform_vector3(Vec3::NEG_Z)),
+        }
     }
 }
 
@@ -109,28 +112,46 @@ impl Level {
 
     /// Adds an object and returns its id.
     pub fn add(&mut self, object: Object) -> ObjectId {
-        let id = ObjectId(self.objects.last_key_value().map_or(1, |(last, _)| last.0 + 1));
+        let id = ObjectId(
+            self.objects
+                .last_key_value()
+                .map_or(1, |(last, _)| last.0 + 1),
+        );
         self.objects.insert(id, object);
         id
     }
 
     /// The markers that are not hidden, each with the transform from its own space to the world.
     pub fn markers(&self) -> impl Iterator<Item = (ObjectId, Marker, Affine3A)> {
-        self.objects.iter().filter_map(|(&id, object)| match object.kind {
-            Kind::Marker(marker) if !object.hidden => Some((id, marker, object.placement.transform())),
-            _ => None,
-        })
+        self.objects
+            .iter()
+            .filter_map(|(&id, object)| match object.kind {
+                Kind::Marker(marker) if !object.hidden => {
+                    Some((id, marker, object.placement.transform()))
+                }
+                _ => None,
+            })
     }
 
     /// The start that the level names, if any: a marker, or else a node of an import.
     pub fn start(&self) -> Option<Start> {
-        let marker = self.markers().find(|(_, marker, _)| *marker == Marker::Start).map(|(.., transform)| transform);
-        marker.map(Start::of).or_else(|| self.objects.keys().find_map(|id| self.start_in(*id)))
+        let marker = self
+            .markers()
+            .find(|(_, marker, _)| *marker == Marker::Start)
+            .map(|(.., transform)| transform);
+        marker
+            .map(Start::of)
+            .or_else(|| self.objects.keys().find_map(|id| self.start_in(*id)))
     }
 
     /// The start that a node of an object gives.
     pub(crate) fn start_in(&self, id: ObjectId) -> Option<Start> {
-        self.objects.get(&id)?.model.nodes.iter().find(|node| node.is_start)?;
+        self.objects
+            .get(&id)?
+            .model
+            .nodes
+            .iter()
+            .find(|node| node.is_start)?;
         self.placed_nodes_of(id)
             .into_iter()
             .find(|placed| placed.node.is_start)
@@ -140,12 +161,17 @@ impl Level {
 
 /// The name that a table gives to the variant of an enum that `value` is, whatever its fields.
 fn name_of_variant<T>(table: &[(&'static str, T)], value: &T) -> &'static str {
-    let found = table.iter().find(|(_, known)| std::mem::discriminant(known) == std::mem::discriminant(value));
+    let found = table
+        .iter()
+        .find(|(_, known)| std::mem::discriminant(known) == std::mem::discriminant(value));
     found.map_or("", |(name, _)| name)
 }
 
 #[cfg(feature = "plugin")]
 impl NodeId {
     /// Stands for geometry that belongs to no level.
-    pub(crate) const NONE: Self = Self { object: ObjectId(u32::MAX), node: 0 };
+    pub(crate) const NONE: Self = Self {
+        object: ObjectId(u32::MAX),
+        node: 0,
+    };
 }

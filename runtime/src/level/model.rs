@@ -25,14 +25,20 @@ impl Model {
     #[doc(hidden)]
     pub fn subtree(&self, root: usize) -> Range<usize> {
         // Nodes are depth first, so a subtree ends at the first node whose parent is before its root.
-        let below = self.nodes.iter().skip(root + 1).take_while(|node| node.parent >= Some(root));
+        let below = self
+            .nodes
+            .iter()
+            .skip(root + 1)
+            .take_while(|node| node.parent >= Some(root));
         root.min(self.nodes.len())..(root + 1 + below.count()).min(self.nodes.len())
     }
 
     /// A node and its ancestors, upward.
     #[doc(hidden)]
     pub fn lineage(&self, node: usize) -> impl Iterator<Item = usize> {
-        std::iter::successors((node < self.nodes.len()).then_some(node), |node| self.nodes[*node].parent)
+        std::iter::successors((node < self.nodes.len()).then_some(node), |node| {
+            self.nodes[*node].parent
+        })
     }
 }
 
@@ -88,10 +94,16 @@ impl Primitive {
     /// A copy with a matrix baked into it, which faces the same way even if that mirrors it.
     pub(crate) fn transformed(&self, matrix: Mat3) -> Self {
         let (mut copy, turn) = (self.clone(), matrix.inverse().transpose());
-        copy.positions.iter_mut().for_each(|position| *position = matrix * *position);
-        copy.normals.iter_mut().for_each(|normal| *normal = (turn * *normal).normalize_or(Vec3::Y));
+        copy.positions
+            .iter_mut()
+            .for_each(|position| *position = matrix * *position);
+        copy.normals
+            .iter_mut()
+            .for_each(|normal| *normal = (turn * *normal).normalize_or(Vec3::Y));
         if matrix.determinant() < 0.0 {
-            copy.triangles.iter_mut().for_each(|corners| corners.swap(1, 2));
+            copy.triangles
+                .iter_mut()
+                .for_each(|corners| corners.swap(1, 2));
         }
         copy
     }

@@ -18,7 +18,11 @@ pub enum Motion {
 impl Motion {
     /// Its way, if it is a moving platform.
     pub fn shuttle(self) -> Option<Shuttle> {
-        if let Self::Shuttle(shuttle) = self { Some(shuttle) } else { None }
+        if let Self::Shuttle(shuttle) = self {
+            Some(shuttle)
+        } else {
+            None
+        }
     }
 }
 
@@ -37,7 +41,11 @@ pub struct Shuttle {
 impl Shuttle {
     /// A way that is travelled in `seconds`, with no waiting.
     pub fn new(by: Vec3, seconds: f32) -> Self {
-        Self { by, seconds, wait: 0.0 }
+        Self {
+            by,
+            seconds,
+            wait: 0.0,
+        }
     }
 
     /// How far the object is from where it was placed, some seconds after play began.

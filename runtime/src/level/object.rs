@@ -72,29 +72,48 @@ impl NodeOverride {
     pub(super) fn applied_to(&self, own: Affine3A) -> Affine3A {
         let at = self.at.unwrap_or(own.translation.into());
         if self.turn.or(self.scale).is_none() {
-            return Affine3A { translation: at.into(), ..own };
+            return Affine3A {
+                translation: at.into(),
+                ..own
+            };
         }
         let own = Placement::from_transform(own);
-        Placement { at, turn: self.turn.unwrap_or(own.turn), scale: self.scale.unwrap_or(own.scale) }.transform()
+        Placement {
+            at,
+            turn: self.turn.unwrap_or(own.turn),
+            scale: self.scale.unwrap_or(own.scale),
+        }
+        .transform()
     }
 }
 
 impl Object {
     /// Places a model at the origin.
     pub fn new(name: impl Into<String>, model: Arc<Model>) -> Self {
-        Self { name: name.into(), model, ..Self::default() }
+        Self {
+            name: name.into(),
+            model,
+            ..Self::default()
+        }
     }
 
     /// Places a block at the origin.
     pub fn block(name: impl Into<String>, block: Block) -> Self {
-        let mut object = Self { name: name.into(), ..Self::default() };
+        let mut object = Self {
+            name: name.into(),
+            ..Self::default()
+        };
         object.set_block(block);
         object
     }
 
     /// Places a marker at the origin.
     pub fn marker(name: impl Into<String>, marker: Marker) -> Self {
-        Self { name: name.into(), kind: Kind::Marker(marker), ..Self::default() }
+        Self {
+            name: name.into(),
+            kind: Kind::Marker(marker),
+            ..Self::default()
+        }
     }
 
     /// What its model is made from.
@@ -104,7 +123,11 @@ impl Object {
 
     /// Its import, if it is one.
     pub fn as_import(&self) -> Option<&Import> {
-        if let Kind::Import(import) = &self.kind { Some(import) } else { None }
+        if let Kind::Import(import) = &self.kind {
+            Some(import)
+        } else {
+            None
+        }
     }
 
     /// Its import, if that gave nothing to show, as when the file is missing.
@@ -140,7 +163,8 @@ impl Object {
     pub fn set_part(&mut self, name: &str, surface: Surface) {
         let count = self.parts.len();
         self.parts.insert(name.into(), surface);
-        self.parts.retain(|_, surface| *surface != Surface::default());
+        self.parts
+            .retain(|_, surface| *surface != Surface::default());
         if self.parts.len() != count {
             self.build_block();
         }
@@ -149,7 +173,11 @@ impl Object {
     /// The place of a node relative to its parent, as the designer left it.
     pub fn node_transform(&self, node: usize) -> Option<Affine3A> {
         let own = self.model.nodes.get(node)?.transform;
-        Some(self.overrides.get(&node).map_or(own, |change| change.applied_to(own)))
+        Some(
+            self.overrides
+                .get(&node)
+                .map_or(own, |change| change.applied_to(own)),
+        )
     }
 
     pub(super) fn build_block(&mut self) {
@@ -162,12 +190,38 @@ impl Object {
 impl PartialEq for Object {
     /// Imported geometry is equal only if it is shared.
     fn eq(&self, other: &Self) -> bool {
-        let Self { name, placement, surface, motion, group, hidden, locked, dismissed, overrides, parts, kind, model } =
-            self;
+        let Self {
+            name,
+            placement,
+            surface,
+            motion,
+            group,
+            hidden,
+            locked,
+            dismissed,
+            overrides,
+            parts,
+            kind,
+            model,
+        } = self;
         (name, placement, surface, motion, group)
-            == (&other.name, &other.placement, &other.surface, &other.motion, &other.group)
+            == (
+                &other.name,
+                &other.placement,
+                &other.surface,
+                &other.motion,
+                &other.group,
+            )
             && (hidden, locked, dismissed, overrides, parts, kind)
-                == (&other.hidden, &other.locked, &other.dismissed, &other.overrides, &other.parts, &other.kind)
-            && (matches!(kind, Kind::Block(_) | Kind::Marker(_)) || Arc::ptr_eq(model, &other.model))
+                == (
+                    &other.hidden,
+                    &other.locked,
+                    &other.dismissed,
+                    &other.overrides,
+                    &other.parts,
+                    &other.kind,
+                )
+            && (matches!(kind, Kind::Block(_) | Kind::Marker(_))
+                || Arc::ptr_eq(model, &other.model))
     }
 }

@@ -2,7 +2,9 @@
 
 use glam::Affine3A;
 
-use super::{Kind, Level, Node, NodeId, Object, ObjectId, Preset, Primitive, Surface, Tag, TagSwitches, Tags};
+use super::{
+    Kind, Level, Node, NodeId, Object, ObjectId, Preset, Primitive, Surface, Tag, TagSwitches, Tags,
+};
 
 /// A node where it ends up in the world, with everything inherited.
 #[derive(Debug, Clone)]
@@ -26,12 +28,21 @@ pub struct PlacedNode<'a> {
 impl<'a> PlacedNode<'a> {
     /// The node's name or, as for a block, its object's.
     pub fn name(&self) -> &'a str {
-        if self.node.name.is_empty() { &self.object.name } else { &self.node.name }
+        if self.node.name.is_empty() {
+            &self.object.name
+        } else {
+            &self.node.name
+        }
     }
 
     /// The tags that hold for the whole node, before its materials have their say.
     pub fn tags(&self) -> Tags {
-        let own = self.node.mesh.as_ref().map(|mesh| mesh.tags).unwrap_or_default();
+        let own = self
+            .node
+            .mesh
+            .as_ref()
+            .map(|mesh| mesh.tags)
+            .unwrap_or_default();
         self.file_tags.then(own).then(self.designer.tags).tags()
     }
 
@@ -42,7 +53,10 @@ impl<'a> PlacedNode<'a> {
 
     /// Those that collide, each with its tags.
     pub fn colliding(&self) -> impl Iterator<Item = (&'a Primitive, Tags)> {
-        self.primitives().iter().zip(self.primitive_tags()).filter(|(_, tags)| !tags.has(Tag::NoCollision))
+        self.primitives()
+            .iter()
+            .zip(self.primitive_tags())
+            .filter(|(_, tags)| !tags.has(Tag::NoCollision))
     }
 
     /// The tags of each primitive of the node's mesh.
@@ -58,10 +72,21 @@ impl<'a> PlacedNode<'a> {
                 inherited.set(Tag::NoCollision, true);
             }
             mesh.primitives.iter().map(move |part| {
-                let designer =
-                    self.designer.then(self.object.parts.get(&part.material.name).copied().unwrap_or_default());
-                let tags = inherited.then(part.material.tags).then(designer.tags).tags();
-                (tags, designer.preset.filter(|preset| preset.holds_for(tags)))
+                let designer = self.designer.then(
+                    self.object
+                        .parts
+                        .get(&part.material.name)
+                        .copied()
+                        .unwrap_or_default(),
+                );
+                let tags = inherited
+                    .then(part.material.tags)
+                    .then(designer.tags)
+                    .tags();
+                (
+                    tags,
+                    designer.preset.filter(|preset| preset.holds_for(tags)),
+                )
             })
         })
     }
@@ -70,12 +95,18 @@ impl<'a> PlacedNode<'a> {
 impl Level {
     /// Every node that is not hidden, placed in the world, in the order of their ids.
     pub fn placed_nodes(&self) -> Vec<PlacedNode<'_>> {
-        self.objects.iter().flat_map(|(&id, object)| object.placed_nodes(id)).collect()
+        self.objects
+            .iter()
+            .flat_map(|(&id, object)| object.placed_nodes(id))
+            .collect()
     }
 
     /// The same for one object.
     pub fn placed_nodes_of(&self, id: ObjectId) -> Vec<PlacedNode<'_>> {
-        self.objects.get(&id).map(|object| object.placed_nodes(id)).unwrap_or_default()
+        self.objects
+            .get(&id)
+            .map(|object| object.placed_nodes(id))
+            .unwrap_or_default()
     }
 }
 
@@ -93,11 +124,21 @@ impl Object {
         let mut placed: Vec<PlacedNode> = Vec::with_capacity(self.model.nodes.len());
         for (index, node) in self.model.nodes.iter().enumerate() {
             let parent = node.parent.and_then(|parent| placed.get(parent));
-            let (transform, file_tags, designer, hidden, chosen) =
-                parent.map_or(top, |it| (it.transform, it.file_tags, it.designer, it.hidden, it.chosen));
+            let (transform, file_tags, designer, hidden, chosen) = parent.map_or(top, |it| {
+                (
+                    it.transform,
+                    it.file_tags,
+                    it.designer,
+                    it.hidden,
+                    it.chosen,
+                )
+            });
             let change = self.overrides.get(&index).copied().unwrap_or_default();
             placed.push(PlacedNode {
-                id: NodeId { object: id, node: index },
+                id: NodeId {
+                    object: id,
+                    node: index,
+                },
                 object: self,
                 node,
                 transform: transform * change.applied_to(node.transform),

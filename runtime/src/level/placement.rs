@@ -24,7 +24,11 @@ impl Default for Placement {
 /// Exact at right angles, so that turned blocks stay flush.
 fn sin_cos_exact(degrees: f32) -> (f32, f32) {
     let (sin, cos) = sin_cos(degrees % 360.0);
-    if degrees % 90.0 == 0.0 { (sin.round(), cos.round()) } else { (sin, cos) }
+    if degrees % 90.0 == 0.0 {
+        (sin.round(), cos.round())
+    } else {
+        (sin, cos)
+    }
 }
 
 fn rotation(turn: Vec3) -> Mat3 {
@@ -37,39 +41,70 @@ fn rotation(turn: Vec3) -> Mat3 {
 
 /// The scale and the rotation that make up a transform, unless it shears or flattens.
 pub(crate) fn decomposed(transform: Affine3A) -> Option<(Vec3, Quat)> {
-    let (scale, rotation, _) =
-        transform.matrix3.determinant().is_normal().then(|| transform.to_scale_rotation_translation())?;
+    let (scale, rotation, _) = transform
+        .matrix3
+        .determinant()
+        .is_normal()
+        .then(|| transform.to_scale_rotation_translation())?;
     let rebuilt = Mat3::from_quat(rotation.normalize()) * Mat3::from_diagonal(scale);
-    let agrees =
-        |axis: usize| rebuilt.col(axis).abs_diff_eq(transform.matrix3.col(axis).into(), 2e-5 * scale[axis].abs());
+    let agrees = |axis: usize| {
+        rebuilt
+            .col(axis)
+            .abs_diff_eq(transform.matrix3.col(axis).into(), 2e-5 * scale[axis].abs())
+    };
     (0..3).all(agrees).then_some((scale, rotation.normalize()))
 }
 
 impl Placement {
     /// Unturned and unscaled, at a point.
     pub fn at(at: Vec3) -> Self {
-        Self { at, turn: Vec3::ZERO, scale: Vec3::ONE }
+        Self {
+            at,
+            turn: Vec3::ZERO,
+            scale: Vec3::ONE,
+        }
     }
 
     /// From its own space to its parent's.
     pub fn transform(&self) -> Affine3A {
-        Affine3A::from_mat3_translation(rotation(self.turn) * Mat3::from_diagonal(self.scale), self.at)
+        Affine3A::from_mat3_translation(
+            rotation(self.turn) * Mat3::from_diagonal(self.scale),
+            self.at,
+        )
     }
 
     /// The nearest placement to a transform. Shear is lost, and any mirroring goes into the scale along X.
     pub fn from_transform(transform: Affine3A) -> Self {
         let [x, y, z] = [transform.x_axis, transform.y_axis, transform.z_axis].map(Vec3::from);
-        let flip = if transform.matrix3.determinant() < 0.0 { -1.0 } else { 1.0 };
-        let back = z.try_normalize().or(x.cross(y).try_normalize()).unwrap_or(Vec3::Z);
-        let up = y.reject_from_normalized(back).try_normalize().unwrap_or_else(|| back.any_orthonormal_vector());
+        let flip = if transform.matrix3.determinant() < 0.0 {
+            -1.0
+        } else {
+            1.0
+        };
+        let back = z
+            .try_normalize()
+            .or(x.cross(y).try_normalize())
+            .unwrap_or(Vec3::Z);
+        let up = y
+            .reject_from_normalized(back)
+            .try_normalize()
+            .unwrap_or_else(|| back.any_orthonormal_vector());
         let (right, level) = (up.cross(back), libm::hypotf(back.x, back.z));
         let angle = |sin: f32, cos: f32| libm::atan2f(sin, cos).to_degrees();
         // Facing straight up or down, yaw and roll are the same turn, and yaw takes it.
-        let yaw = if level > 1e-5 { angle(back.x, back.z) } else { angle(-right.z, right.x) };
+        let yaw = if level > 1e-5 {
+            angle(back.x, back.z)
+        } else {
+            angle(-right.z, right.x)
+        };
         let mut turn = Vec3::new(angle(-back.y, level), yaw, 0.0);
         let rolled = rotation(turn).transpose() * right;
         turn.z = angle(rolled.y, rolled.x);
-        Self { at: transform.translation.into(), turn, scale: Vec3::new(x.length() * flip, y.length(), z.length()) }
+        Self {
+            at: transform.translation.into(),
+            turn,
+            scale: Vec3::new(x.length() * flip, y.length(), z.length()),
+        }
     }
 }
 
@@ -81,8 +116,14 @@ mod tests {
 
     #[test]
     fn a_yaw_of_90_faces_exactly_along_negative_x() {
-        let turned = Placement { turn: Vec3::Y * 90.0, ..Placement::default() };
-        assert_eq!(turned.transform().transform_vector3(Vec3::NEG_Z), Vec3::NEG_X);
+        let turned = Placement {
+            turn: Vec3::Y * 90.0,
+            ..Placement::default()
+        };
+        assert_eq!(
+            turned.transform().transform_vector3(Vec3::NEG_Z),
+            Vec3::NEG_X
+        );
     }
 
     proptest! {

@@ -58,7 +58,12 @@ impl Preset {
             Self::Grapple => &[Tag::Grapple],
             Self::Hazard => &[Tag::Hazard, Tag::NoWallRun, Tag::NoCover, Tag::NoClimb],
             Self::Decoration => &[Tag::NoCollision],
-            Self::Blocker => &[Tag::CollisionOnly, Tag::NoWallRun, Tag::NoCover, Tag::NoClimb],
+            Self::Blocker => &[
+                Tag::CollisionOnly,
+                Tag::NoWallRun,
+                Tag::NoCover,
+                Tag::NoClimb,
+            ],
         }
     }
 
@@ -84,8 +89,15 @@ impl Preset {
         let plain = Material::block(self.color());
         let [red, green, blue, _] = plain.color;
         match self {
-            Self::Hazard => Material { emissive: [red, green, blue].map(|channel| channel * 0.35), ..plain },
-            Self::Blocker => Material { color: [red, green, blue, 0.3], alpha: Alpha::Blend, ..plain },
+            Self::Hazard => Material {
+                emissive: [red, green, blue].map(|channel| channel * 0.35),
+                ..plain
+            },
+            Self::Blocker => Material {
+                color: [red, green, blue, 0.3],
+                alpha: Alpha::Blend,
+                ..plain
+            },
             _ => plain,
         }
         .sided_like(material)
@@ -101,7 +113,10 @@ impl Preset {
 
 impl From<Preset> for Surface {
     fn from(preset: Preset) -> Self {
-        Self { preset: Some(preset), ..Self::default() }
+        Self {
+            preset: Some(preset),
+            ..Self::default()
+        }
     }
 }
 
@@ -109,12 +124,22 @@ impl Surface {
     /// This, overruled by `later`, with the tags of its preset spelled out. A preset replaces one that it would inherit.
     pub(super) fn then(mut self, later: Self) -> Self {
         if let Some(preset) = later.preset {
-            self.preset.replace(preset).into_iter().flat_map(Preset::tags).for_each(|tag| self.tags.unset(*tag));
-            preset.tags().iter().for_each(|tag| self.tags.set(*tag, true));
+            self.preset
+                .replace(preset)
+                .into_iter()
+                .flat_map(Preset::tags)
+                .for_each(|tag| self.tags.unset(*tag));
+            preset
+                .tags()
+                .iter()
+                .for_each(|tag| self.tags.set(*tag, true));
             if preset == Preset::Runnable {
                 self.tags.set(Tag::NoWallRun, false);
             }
         }
-        Self { tags: self.tags.then(later.tags), ..self }
+        Self {
+            tags: self.tags.then(later.tags),
+            ..self
+        }
     }
 }

@@ -60,7 +60,9 @@ impl Tag {
             Self::WallRunnable => "Can be run on, in a level where running is opt-in.",
             Self::NoCover => "Gives no cover.",
             Self::NoClimb => "Has no ledges.",
-            Self::NoCollision => "Is drawn, but neither collides nor is tinted: foliage, decals, the sky.",
+            Self::NoCollision => {
+                "Is drawn, but neither collides nor is tinted: foliage, decals, the sky."
+            }
             Self::CollisionOnly => "Collides and is tinted, but is not drawn in play.",
             Self::Grapple => "The hook holds here.",
             Self::Hazard => "Touching it respawns the character.",
@@ -101,7 +103,11 @@ impl TagSwitches {
     /// Switches a tag on or off.
     pub fn set(&mut self, tag: Tag, on: bool) {
         let bit = tag.bit();
-        *self = self.then(if on { Self { on: bit, off: 0 } } else { Self { on: 0, off: bit } });
+        *self = self.then(if on {
+            Self { on: bit, off: 0 }
+        } else {
+            Self { on: 0, off: bit }
+        });
     }
 
     /// How a tag is switched, or `None` if it is inherited.
@@ -117,7 +123,10 @@ impl TagSwitches {
 
     /// These switches, overruled by `later`.
     pub(crate) fn then(self, later: Self) -> Self {
-        Self { on: (self.on & !later.off) | later.on, off: (self.off & !later.on) | later.off }
+        Self {
+            on: (self.on & !later.off) | later.on,
+            off: (self.off & !later.on) | later.off,
+        }
     }
 
     /// The tags that end up on.

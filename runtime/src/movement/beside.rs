@@ -26,7 +26,9 @@ pub(super) fn ask<T>(
     for offset in [Vec3::ZERO, aside, -aside] {
         // Another try on the very same face would only blur the tint's edge.
         let is_new = |hit: &Hit| {
-            refused.is_none_or(|first| hit.distance < first.distance - 0.01 || hit.normal.dot(first.normal) < 0.99)
+            refused.is_none_or(|first| {
+                hit.distance < first.distance - 0.01 || hit.normal.dot(first.normal) < 0.99
+            })
         };
         if let Some(hit) = tick.ray(from + offset, toward, reach).filter(is_new) {
             match rule(&hit) {

@@ -28,11 +28,21 @@ pub(super) fn try_off(tick: &mut Tick, Impact { normal, velocity }: Impact) -> O
 
 /// Bounces off what `mode` ran into, unless it holds the body to a wall on purpose. A fall bounces in mid-move instead.
 pub(super) fn after(tick: &mut Tick, mode: Mode) {
-    let free = matches!(mode, Mode::Walk | Mode::Slide | Mode::Dash(_) | Mode::Grapple(_));
-    let Some(velocity) = tick.impact.filter(|_| free).and_then(|impact| try_off(tick, impact)) else {
+    let free = matches!(
+        mode,
+        Mode::Walk | Mode::Slide | Mode::Dash(_) | Mode::Grapple(_)
+    );
+    let Some(velocity) = tick
+        .impact
+        .filter(|_| free)
+        .and_then(|impact| try_off(tick, impact))
+    else {
         return;
     };
-    if matches!(tick.state.mode, Mode::Dash(_) | Mode::Grapple(super::Grapple { zip: true, .. })) {
+    if matches!(
+        tick.state.mode,
+        Mode::Dash(_) | Mode::Grapple(super::Grapple { zip: true, .. })
+    ) {
         tick.walk_or_fall();
     }
     tick.state.velocity = velocity;

@@ -51,15 +51,24 @@ impl Climb {
 
 pub(super) fn try_start(tick: &mut Tick) -> bool {
     let drift = Some(flat(tick.state.velocity)).filter(|velocity| velocity.length() > 0.5);
-    let way = tick.input.wish().try_normalize().or(drift.map(Vec3::normalize));
+    let way = tick
+        .input
+        .wish()
+        .try_normalize()
+        .or(drift.map(Vec3::normalize));
     let Some(way) = way.filter(|_| tick.profile.ledge.enabled) else {
         return false;
     };
     let (feet, body, ledge) = (tick.state.position, tick.body(), &tick.profile.ledge);
-    let (highest, path) = (body.height + ledge.reach_up, way * (body.radius + ledge.reach_forward));
+    let (highest, path) = (
+        body.height + ledge.reach_up,
+        way * (body.radius + ledge.reach_forward),
+    );
     let aside = Vec3::Y.cross(way) * body.radius * HANDS;
     let region = Bounds::around(
-        [aside, -aside].into_iter().flat_map(|hand| [hand, hand + path + Vec3::Y * (highest + ledge.band)]),
+        [aside, -aside]
+            .into_iter()
+            .flat_map(|hand| [hand, hand + path + Vec3::Y * (highest + ledge.band)]),
     );
     let nearby = Nearby::gather(tick.world, feet, region, tick.clock);
     if !nearby.has_walls() {
@@ -76,7 +85,8 @@ pub(super) fn try_start(tick: &mut Tick) -> bool {
                 .ray(feet + from, way, path.length())
                 .filter(|hit| has_headroom(tick, hit, way) && might_be_ledge(tick, hit));
             let spot = hit.and_then(|hit| tick.rules().ledge(&hit).ok());
-            match spot.filter(|spot| -spot.out.dot(way) >= TOWARD && spot.lip.y <= feet.y + highest) {
+            match spot.filter(|spot| -spot.out.dot(way) >= TOWARD && spot.lip.y <= feet.y + highest)
+            {
                 Some(spot) if is_a_bend(tick, &spot, way) => return false,
                 Some(spot) if is_cleared_anyway(tick, &spot) => return false,
                 Some(spot) if go_over(tick, &spot) => return true,
@@ -95,29 +105,52 @@ fn is_a_bend(tick: &Tick, ledge: &LedgeSpot, way: Vec3) -> bool {
 
 fn is_cleared_anyway(tick: &Tick, ledge: &LedgeSpot) -> bool {
     let rise = (ledge.lip.y - tick.state.position.y).max(0.0);
-    matches!(tick.state.mode, Mode::Fall) && tick.state.velocity.y > tick.profile.jump.speed_for(rise + FACE_DEPTH)
+    matches!(tick.state.mode, Mode::Fall)
+        && tick.state.velocity.y > tick.profile.jump.speed_for(rise + FACE_DEPTH)
 }
 
 /// Level with the top or, if a bump on that is in the way, a little higher.
 fn go_over(tick: &mut Tick, ledge: &LedgeSpot) -> bool {
     [0.0, 0.3, 0.6].into_iter().any(|steps| {
-        let top = ledge.lip.y.max(ledge.landing.y) + WALL_GAP + steps * tick.profile.body.step_height;
-        begin(tick, (ledge.lip, ledge.out), [ledge.front.with_y(top), ledge.landing.with_y(top)], None)
+        let top =
+            ledge.lip.y.max(ledge.landing.y) + WALL_GAP + steps * tick.profile.body.step_height;
+        begin(
+            tick,
+            (ledge.lip, ledge.out),
+            [ledge.front.with_y(top), ledge.landing.with_y(top)],
+            None,
+        )
     })
 }
 
 /// Casts a ladder of rays from the feet plus `aside`, and returns the starts of the last two rungs on each wall.
-fn tops_along(tick: &mut Tick, nearby: &Nearby, aside: Vec3, path: Vec3, highest: f32) -> SmallVec<[Vec3; 4]> {
-    let (feet, spacing, mut tops) = (tick.state.position, tick.profile.ledge.band * RUNG, SmallVec::new());
+fn tops_along(
+    tick: &mut Tick,
+    nearby: &Nearby,
+    aside: Vec3,
+    path: Vec3,
+    highest: f32,
+) -> SmallVec<[Vec3; 4]> {
+    let (feet, spacing, mut tops) = (
+        tick.state.position,
+        tick.profile.ledge.band * RUNG,
+        SmallVec::new(),
+    );
     let is_wall = |contact: &Contact| contact.carrier.is_none() && contact.normal.y < 0.7;
     let mut above = [Some(0.0); 2];
     for rung in (0..=(highest / spacing).ceil() as u32 + 1).rev() {
         let from = aside + Vec3::Y * (rung as f32 * spacing + WALL_GAP);
         let here = nearby.ray(from, path).filter(is_wall);
-        tick.record(feet + from, path, here.map(|wall| (feet + wall.point, wall.normal)));
-        if here
-            .is_some_and(|here| above.iter().any(|above| above.is_none_or(|above| above > here.gap + FACE_DEPTH / 2.0)))
-        {
+        tick.record(
+            feet + from,
+            path,
+            here.map(|wall| (feet + wall.point, wall.normal)),
+        );
+        if here.is_some_and(|here| {
+            above
+                .iter()
+                .any(|above| above.is_none_or(|above| above > here.gap + FACE_DEPTH / 2.0))
+        }) {
             tops.push(from);
         }
         above = [here.map(|here| here.gap), above[0]];
@@ -129,32 +162,57 @@ fn tops_along(tick: &mut Tick, nearby: &Nearby, aside: Vec3, path: Vec3, highest
 fn has_headroom(tick: &mut Tick, hit: &Hit, way: Vec3) -> bool {
     let body = &tick.profile.body;
     let over = hit.point + Vec3::Y * (tick.profile.ledge.band + body.crouch_height / 2.0);
-    tick.ray(over - way * hit.distance, way, hit.distance + body.radius / 2.0).is_none()
+    tick.ray(
+        over - way * hit.distance,
+        way,
+        hit.distance + body.radius / 2.0,
+    )
+    .is_none()
 }
 
 /// Rules out most rails, trim and low steps with a few rays, since asking the rules costs far more.
 fn might_be_ledge(tick: &mut Tick, hit: &Hit) -> bool {
-    let (ledge, body, out) = (&tick.profile.ledge, &tick.profile.body, flat(hit.normal).normalize_or_zero());
+    let (ledge, body, out) = (
+        &tick.profile.ledge,
+        &tick.profile.body,
+        flat(hit.normal).normalize_or_zero(),
+    );
     // A bevel or a bump says too little about where its wall is.
     if hit.normal.y.abs() > 0.01 {
         return true;
     }
     let slack = ledge.min_depth * tan(body.max_slope) + FACE_DEPTH;
     let over = hit.point + Vec3::Y * (ledge.band + slack);
-    let has_top = [0.45, 0.7, 0.95]
-        .into_iter()
-        .any(|share| tick.ray(over - out * ledge.min_depth * share, Vec3::NEG_Y, ledge.band + 2.0 * slack).is_some());
-    let depths = [body.radius + WALL_GAP, body.radius + tick.profile.wall.set_back];
+    let has_top = [0.45, 0.7, 0.95].into_iter().any(|share| {
+        tick.ray(
+            over - out * ledge.min_depth * share,
+            Vec3::NEG_Y,
+            ledge.band + 2.0 * slack,
+        )
+        .is_some()
+    });
+    let depths = [
+        body.radius + WALL_GAP,
+        body.radius + tick.profile.wall.set_back,
+    ];
     has_top
         && depths.into_iter().any(|depth| {
-            tick.ray(hit.point + out * depth, Vec3::NEG_Y, ledge.min_drop - ledge.band - FACE_DEPTH).is_none()
+            tick.ray(
+                hit.point + out * depth,
+                Vec3::NEG_Y,
+                ledge.min_drop - ledge.band - FACE_DEPTH,
+            )
+            .is_none()
         })
 }
 
 /// Starts a vault over half cover, or onto it if it is too deep to clear.
 pub(super) fn try_vault(tick: &mut Tick, wall: Vec3, cover: &CoverSpot) -> bool {
     let (body, feet) = (&tick.profile.body, tick.state.position);
-    let Some(height) = cover.height.filter(|height| *height < tick.profile.cover.full_height) else {
+    let Some(height) = cover
+        .height
+        .filter(|height| *height < tick.profile.cover.full_height)
+    else {
         return false;
     };
     let mut top = feet.y + height;
@@ -164,7 +222,10 @@ pub(super) fn try_vault(tick: &mut Tick, wall: Vec3, cover: &CoverSpot) -> bool 
         .take_while(|depth| *depth <= tick.profile.cover.vault_depth + 1.5 * VAULT_STEP)
     {
         let slack = VAULT_STEP * tan(body.max_slope) + body.step_height / 2.0;
-        match tick.feel((wall - cover.out * depth).with_y(top + slack), Vec3::NEG_Y * (slack + body.step_height)) {
+        match tick.feel(
+            (wall - cover.out * depth).with_y(top + slack),
+            Vec3::NEG_Y * (slack + body.step_height),
+        ) {
             Some(surface) => top = top.max(surface.point.y),
             None if depth > tick.profile.wall.set_back || top > feet.y + height - WALL_GAP => {
                 far_side = Some(depth);
@@ -173,15 +234,36 @@ pub(super) fn try_vault(tick: &mut Tick, wall: Vec3, cover: &CoverSpot) -> bool 
             None => {}
         }
     }
-    let over = |depth: f32| [feet.with_y(top + WALL_GAP), (wall - cover.out * depth).with_y(top + WALL_GAP)];
+    let over = |depth: f32| {
+        [
+            feet.with_y(top + WALL_GAP),
+            (wall - cover.out * depth).with_y(top + WALL_GAP),
+        ]
+    };
     let exit_speed = tick.profile.walk.speed / 2.0;
-    far_side
-        .is_some_and(|depth| begin(tick, (wall.with_y(top), cover.out), over(depth + body.radius), Some(exit_speed)))
-        || (far_side.is_none() && begin(tick, (wall.with_y(top), cover.out), over(body.radius), Some(0.0)))
+    far_side.is_some_and(|depth| {
+        begin(
+            tick,
+            (wall.with_y(top), cover.out),
+            over(depth + body.radius),
+            Some(exit_speed),
+        )
+    }) || (far_side.is_none()
+        && begin(
+            tick,
+            (wall.with_y(top), cover.out),
+            over(body.radius),
+            Some(0.0),
+        ))
 }
 
 /// Starts along a path, if a rehearsal gets to its end. A vault has an exit speed.
-fn begin(tick: &mut Tick, (lip, out): (Vec3, Vec3), [corner, end]: [Vec3; 2], vault_exit: Option<f32>) -> bool {
+fn begin(
+    tick: &mut Tick,
+    (lip, out): (Vec3, Vec3),
+    [corner, end]: [Vec3; 2],
+    vault_exit: Option<f32>,
+) -> bool {
     let climb = Climb {
         out,
         lip,
@@ -199,20 +281,32 @@ fn begin(tick: &mut Tick, (lip, out): (Vec3, Vec3), [corner, end]: [Vec3; 2], va
             && (climb.exit_speed > 0.0 || tick.find_ground(tick.profile.body.step_height))
     });
     if possible {
-        (tick.state.crouched, tick.state.ground, tick.state.jump_buffer) = (true, None, 0.0);
+        (
+            tick.state.crouched,
+            tick.state.ground,
+            tick.state.jump_buffer,
+        ) = (true, None, 0.0);
         tick.switch(Mode::Climb(climb));
     }
     possible
 }
 
 pub(super) fn update(tick: &mut Tick, mut climb: Climb) {
-    let duration = if climb.vault { tick.profile.cover.vault_time } else { tick.profile.ledge.climb_time };
+    let duration = if climb.vault {
+        tick.profile.cover.vault_time
+    } else {
+        tick.profile.ledge.climb_time
+    };
     let (start, corner) = (tick.state.position, climb.path[1]);
     let rising = |climb: &Climb| climb.place().y < corner.y - 1e-4;
     let was_rising = rising(&climb);
     climb.progress = (climb.progress + tick.seconds / duration).min(1.0);
     // By way of the corner, since cutting it would catch on the lip.
-    for goal in (was_rising && !rising(&climb)).then_some(corner).into_iter().chain([climb.place()]) {
+    for goal in (was_rising && !rising(&climb))
+        .then_some(corner)
+        .into_iter()
+        .chain([climb.place()])
+    {
         tick.slide(goal - tick.state.position);
     }
     tick.state.velocity = (tick.state.position - start) / tick.seconds;
@@ -220,7 +314,11 @@ pub(super) fn update(tick: &mut Tick, mut climb: Climb) {
     tick.state.mode = Mode::Climb(climb);
     if climb.progress >= 1.0 - 1e-4 {
         tick.state.velocity = -climb.out * climb.exit_speed;
-        tick.find_ground(if climb.exit_speed > 0.0 { 0.0 } else { tick.profile.body.step_height });
+        tick.find_ground(if climb.exit_speed > 0.0 {
+            0.0
+        } else {
+            tick.profile.body.step_height
+        });
         tick.walk_or_fall();
     }
 }

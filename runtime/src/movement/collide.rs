@@ -17,20 +17,31 @@ const ESCAPE: (f32, f32, f32) = (1.25, 0.02, 6.0);
 
 /// The part of `vector` that pushes into none of the planes. It is never longer than `vector`.
 fn clipped(vector: Vec3, planes: &[Vec3]) -> Vec3 {
-    let is_free = |candidate: &Vec3| planes.iter().all(|plane| candidate.dot(*plane) >= -1e-6 * vector.length());
-    let on_planes =
-        planes.iter().filter(|plane| vector.dot(**plane) < 0.0).map(|plane| vector.reject_from_normalized(*plane));
-    let creases = planes
+    let is_free = |candidate: &Vec3| {
+        planes
+            .iter()
+            .all(|plane| candidate.dot(*plane) >= -1e-6 * vector.length())
+    };
+    let on_planes = planes
         .iter()
-        .enumerate()
-        .flat_map(|(index, a)| planes[..index].iter().filter_map(|b| a.cross(*b).try_normalize()));
+        .filter(|plane| vector.dot(**plane) < 0.0)
+        .map(|plane| vector.reject_from_normalized(*plane));
+    let creases = planes.iter().enumerate().flat_map(|(index, a)| {
+        planes[..index]
+            .iter()
+            .filter_map(|b| a.cross(*b).try_normalize())
+    });
     let along_creases = || {
         creases
             .map(|crease| vector.project_onto_normalized(crease))
             .filter(is_free)
             .max_by(|a, b| a.length_squared().total_cmp(&b.length_squared()))
     };
-    std::iter::once(vector).chain(on_planes).find(is_free).or_else(along_creases).unwrap_or_default()
+    std::iter::once(vector)
+        .chain(on_planes)
+        .find(is_free)
+        .or_else(along_creases)
+        .unwrap_or_default()
 }
 
 impl Tick<'_> {
@@ -38,7 +49,9 @@ impl Tick<'_> {
     ///
     /// Returns the normal of the first one.
     pub fn slide(&mut self, motion: Vec3) -> Option<Vec3> {
-        self.slide_until(motion, |_, _| false).0.map(|contact| contact.normal)
+        self.slide_until(motion, |_, _| false)
+            .0
+            .map(|contact| contact.normal)
     }
 
     /// Slides, but stops short at a contact that `stops` accepts. Returns the first contact, and the share then left.
@@ -62,7 +75,10 @@ impl Tick<'_> {
             if stops(self, &contact) {
                 return (first, left);
             }
-            self.impact.get_or_insert(Impact { normal: contact.normal, velocity });
+            self.impact.get_or_insert(Impact {
+                normal: contact.normal,
+                velocity,
+            });
             planes.push(contact.normal);
             self.state.velocity = clipped(velocity, &planes);
         }
@@ -78,17 +94,27 @@ impl Tick<'_> {
 
     /// Crouches, or stands up if there is room.
     pub fn set_crouched(&mut self, crouched: bool) {
-        let standing = Capsule { height: self.profile.body.height, ..self.body() };
+        let standing = Capsule {
+            height: self.profile.body.height,
+            ..self.body()
+        };
         self.state.crouched = crouched || (self.state.crouched && self.overlap(standing).is_some());
     }
 
     /// Frees a body that starts in something, or that something has moved into. Its velocity is left alone.
     pub(super) fn come_free(&mut self) {
-        let (start, new) = (self.state.position, !std::mem::replace(&mut self.state.placed, true));
+        let (start, new) = (
+            self.state.position,
+            !std::mem::replace(&mut self.state.placed, true),
+        );
         let body = &self.profile.body;
-        let low = Capsule { height: body.crouch_height, ..self.body() };
+        let low = Capsule {
+            height: body.crouch_height,
+            ..self.body()
+        };
         // Put down where only a crouch fits, it crouches there rather than being pushed out.
-        self.state.crouched |= new && self.overlap(self.body()).is_some() && self.overlap(low).is_none();
+        self.state.crouched |=
+            new && self.overlap(self.body()).is_some() && self.overlap(low).is_none();
         let (mut free, mut deep, mut pressed) = (false, new, false);
         for _ in 0..2 * MAX_SLIDES {
             let Some(contact) = self.overlap(self.body()) else {
@@ -116,7 +142,8 @@ impl Tick<'_> {
     }
 
     fn is_buried(&self, capsule: Capsule) -> bool {
-        self.world.solid_at(capsule.center()).is_some() || self.world.is_in_mover(capsule.center(), self.clock)
+        self.world.solid_at(capsule.center()).is_some()
+            || self.world.is_in_mover(capsule.center(), self.clock)
     }
 
     /// A body that is `pressed` by something that moves may only slip aside a little, and through nothing.
@@ -132,18 +159,26 @@ impl Tick<'_> {
             .take(MAX_SLIDES)
             .flat_map(|contact| [contact.normal, -contact.normal]);
         let steps = [0.0, 1.0, -1.0];
-        let compass = [1.0, 0.0, -1.0]
-            .into_iter()
-            .flat_map(|y| steps.into_iter().flat_map(move |x| steps.map(|z| Vec3::new(x, y, z))));
+        let compass = [1.0, 0.0, -1.0].into_iter().flat_map(|y| {
+            steps
+                .into_iter()
+                .flat_map(move |x| steps.map(|z| Vec3::new(x, y, z)))
+        });
         let directions = through.chain(compass);
         let distances = std::iter::successors(Some(nearest), |distance| Some(distance * growth))
             .take_while(|distance| *distance < farthest);
-        let mut offsets = distances
-            .flat_map(|distance| directions.clone().map(move |direction| direction.normalize_or_zero() * distance));
-        let mut fits =
-            |offset: Vec3| self.overlap(capsule.moved(offset)).is_none() && !self.is_buried(capsule.moved(offset));
+        let mut offsets = distances.flat_map(|distance| {
+            directions
+                .clone()
+                .map(move |direction| direction.normalize_or_zero() * distance)
+        });
+        let mut fits = |offset: Vec3| {
+            self.overlap(capsule.moved(offset)).is_none() && !self.is_buried(capsule.moved(offset))
+        };
         let offset = offsets.find(|offset| fits(*offset))?;
-        Some(capsule.feet + offset * bisect(1.0, growth.recip(), 1e-3, |share| fits(offset * share)))
+        Some(
+            capsule.feet + offset * bisect(1.0, growth.recip(), 1e-3, |share| fits(offset * share)),
+        )
     }
 }
 

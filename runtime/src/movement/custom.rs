@@ -29,7 +29,12 @@ pub struct Custom {
 pub(super) fn try_start(tick: &mut Tick, modes: &[Box<dyn CustomMode>]) -> bool {
     let current = tick.state.mode.name();
     let mut others = modes.iter().filter(|mode| mode.name() != current);
-    let Some(custom) = others.find_map(|mode| Some(Custom { name: mode.name(), data: mode.enter(tick)? })) else {
+    let Some(custom) = others.find_map(|mode| {
+        Some(Custom {
+            name: mode.name(),
+            data: mode.enter(tick)?,
+        })
+    }) else {
         return false;
     };
     tick.leave_ground();
@@ -38,7 +43,11 @@ pub(super) fn try_start(tick: &mut Tick, modes: &[Box<dyn CustomMode>]) -> bool 
 }
 
 pub(super) fn update(tick: &mut Tick, modes: &[Box<dyn CustomMode>], mut custom: Custom) {
-    match modes.iter().find(|mode| mode.name() == custom.name).is_some_and(|mode| mode.update(tick, &mut custom.data)) {
+    match modes
+        .iter()
+        .find(|mode| mode.name() == custom.name)
+        .is_some_and(|mode| mode.update(tick, &mut custom.data))
+    {
         true => tick.state.mode = Mode::Custom(custom),
         false => tick.walk_or_fall(),
     }

@@ -19,13 +19,21 @@ pub struct Dash {
 
 pub(super) fn try_start(tick: &mut Tick) -> bool {
     let state = &tick.state;
-    let ready = tick.profile.dash.enabled && state.dash_cooldown <= 0.0 && !state.air_dash_spent && !state.crouched;
+    let ready = tick.profile.dash.enabled
+        && state.dash_cooldown <= 0.0
+        && !state.air_dash_spent
+        && !state.crouched;
     if !ready || !tick.pressed(Button::Dash) {
         return false;
     }
     let velocity = flat(state.velocity);
     let moving = Some(velocity).filter(|velocity| velocity.length() > 0.1);
-    let direction = tick.input.wish().try_normalize().or(moving.map(Vec3::normalize)).unwrap_or(facing(tick.input.yaw));
+    let direction = tick
+        .input
+        .wish()
+        .try_normalize()
+        .or(moving.map(Vec3::normalize))
+        .unwrap_or(facing(tick.input.yaw));
     tick.state.air_dash_spent = true;
     tick.switch(Mode::Dash(Dash {
         direction,
@@ -37,7 +45,10 @@ pub(super) fn try_start(tick: &mut Tick) -> bool {
 
 pub(super) fn update(tick: &mut Tick, mut dash: Dash) {
     let speed = tick.profile.dash.distance / tick.profile.dash.duration;
-    let (start, length) = (tick.state.position, speed * tick.seconds.min(dash.seconds_left));
+    let (start, length) = (
+        tick.state.position,
+        speed * tick.seconds.min(dash.seconds_left),
+    );
     tick.state.velocity = dash.direction * speed;
     tick.face(dash.direction);
     if tick.state.is_grounded() {
@@ -47,7 +58,9 @@ pub(super) fn update(tick: &mut Tick, mut dash: Dash) {
     }
     dash.seconds_left -= tick.seconds;
     tick.state.mode = Mode::Dash(dash);
-    if dash.seconds_left <= 1e-6 || (tick.state.position - start).dot(dash.direction) < BLOCKED * length {
+    if dash.seconds_left <= 1e-6
+        || (tick.state.position - start).dot(dash.direction) < BLOCKED * length
+    {
         tick.walk_or_fall();
     }
 }

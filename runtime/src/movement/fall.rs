@@ -20,9 +20,21 @@ pub(super) fn update(tick: &mut Tick) {
     let motion = before.midpoint(after) * tick.seconds;
     let (mut first_slope, mut pinched) = (None, false);
     let (_, left) = tick.slide_until(motion, |tick, contact| {
-        pinched |= first_slope.get_or_insert(flat(contact.normal)).dot(flat(contact.normal)) < 0.0;
-        let bounced = bounce::try_off(tick, Impact { normal: contact.normal, velocity: tick.state.velocity });
-        bounced.map(|velocity| tick.state.velocity = velocity).is_some() || land(tick, contact)
+        pinched |= first_slope
+            .get_or_insert(flat(contact.normal))
+            .dot(flat(contact.normal))
+            < 0.0;
+        let bounced = bounce::try_off(
+            tick,
+            Impact {
+                normal: contact.normal,
+                velocity: tick.state.velocity,
+            },
+        );
+        bounced
+            .map(|velocity| tick.state.velocity = velocity)
+            .is_some()
+            || land(tick, contact)
     });
     if tick.state.is_grounded() {
         let grounded = tick.walk_by(flat(motion) * left);
@@ -41,17 +53,25 @@ pub(super) fn accelerated(tick: &Tick) -> Vec3 {
     let room = (tick.profile.walk.speed * wish.length() - level.dot(direction)).max(0.0);
     let steered = level + direction * room.min(jump.air_control * tick.seconds);
     let steered = steered.clamp_length_max(level.length().max(tick.profile.walk.speed));
-    steered.with_y(velocity.y - jump.gravity * tick.seconds).clamp_length_max(jump.max_speed)
+    steered
+        .with_y(velocity.y - jump.gravity * tick.seconds)
+        .clamp_length_max(jump.max_speed)
 }
 
 fn land(tick: &mut Tick, contact: &Contact) -> bool {
     // An edge that is brushed on the way up doesn't end a jump.
     let falling = tick.state.velocity.y <= 0.0;
-    tick.state.ground = if falling || contact.on_face { tick.footing(contact) } else { None };
+    tick.state.ground = if falling || contact.on_face {
+        tick.footing(contact)
+    } else {
+        None
+    };
     if let Some(ground) = tick.state.ground {
         tick.emit(Event::Landed((-tick.state.velocity.y).max(0.0)));
-        let carried =
-            ground.carrier.map(|carrier| tick.world.carried_by(carrier, contact.point, tick.clock, tick.seconds));
+        let carried = ground.carrier.map(|carrier| {
+            tick.world
+                .carried_by(carrier, contact.point, tick.clock, tick.seconds)
+        });
         tick.state.velocity -= carried.unwrap_or_default() / tick.seconds;
     }
     tick.state.is_grounded()

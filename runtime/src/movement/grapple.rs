@@ -37,34 +37,52 @@ pub fn hook_target(state: &State, input: &Input, profile: &Profile, world: &Worl
             true => direction.dot(look) >= sin_cos(settings.zip_cone).1,
             false => {
                 direction.dot(look) > 0.0
-                    && (point - eye).reject_from_normalized(look).length() <= anchor.radius + settings.aim_slack
+                    && (point - eye).reject_from_normalized(look).length()
+                        <= anchor.radius + settings.aim_slack
             }
         };
         let visible = || {
-            world
-                .ray(eye, direction, distance)
-                .is_none_or(|hit| hit.tags.has(Tag::Grapple) && hit.point.distance(point) <= 4.0 * anchor.radius)
+            world.ray(eye, direction, distance).is_none_or(|hit| {
+                hit.tags.has(Tag::Grapple) && hit.point.distance(point) <= 4.0 * anchor.radius
+            })
         };
         (aimed && distance <= reach + anchor.radius && visible()).then_some(point)
     };
     if !settings.enabled {
         return None;
     }
-    let anchor = world.anchors().iter().filter_map(aimed_at).min_by(|a, b| a.distance(eye).total_cmp(&b.distance(eye)));
-    let target =
-        anchor.or_else(|| world.ray(eye, look, reach).filter(|hit| hit.tags.has(Tag::Grapple)).map(|hit| hit.point));
+    let anchor = world
+        .anchors()
+        .iter()
+        .filter_map(aimed_at)
+        .min_by(|a, b| a.distance(eye).total_cmp(&b.distance(eye)));
+    let target = anchor.or_else(|| {
+        world
+            .ray(eye, look, reach)
+            .filter(|hit| hit.tags.has(Tag::Grapple))
+            .map(|hit| hit.point)
+    });
     target.filter(|target| !world.is_mover_between(eye, *target, seconds_at(state.tick)))
 }
 
 pub(super) fn try_start(tick: &mut Tick) -> bool {
-    let thrown = tick.pressed(Button::Grapple).then(|| hook_target(&tick.state, &tick.input, tick.profile, tick.world));
+    let thrown = tick
+        .pressed(Button::Grapple)
+        .then(|| hook_target(&tick.state, &tick.input, tick.profile, tick.world));
     let Some(anchor) = thrown.flatten() else {
         return false;
     };
     tick.leave_ground();
     tick.set_crouched(false);
-    let length = anchor.distance(tick.state.center(tick.profile)).max(tick.profile.grapple.min_length);
-    tick.switch(Mode::Grapple(Grapple { anchor, length, tension: 1.0, zip: tick.profile.grapple.zip }));
+    let length = anchor
+        .distance(tick.state.center(tick.profile))
+        .max(tick.profile.grapple.min_length);
+    tick.switch(Mode::Grapple(Grapple {
+        anchor,
+        length,
+        tension: 1.0,
+        zip: tick.profile.grapple.zip,
+    }));
     true
 }
 
@@ -75,7 +93,11 @@ pub(super) fn update(tick: &mut Tick, rope: Grapple) {
         swing(tick, rope);
     } else {
         tick.walk_or_fall();
-        if tick.state.is_grounded() { walk::update(tick) } else { fall::update(tick) }
+        if tick.state.is_grounded() {
+            walk::update(tick)
+        } else {
+            fall::update(tick)
+        }
     }
 }
 
@@ -85,7 +107,8 @@ fn swing(tick: &mut Tick, mut rope: Grapple) {
     let distance = center.distance(rope.anchor);
     let reeling = tick.held(Button::Reel) && rope.length > settings.min_length;
     if reeling {
-        rope.length = (rope.length.min(distance) - settings.reel_speed * seconds).max(settings.min_length);
+        rope.length =
+            (rope.length.min(distance) - settings.reel_speed * seconds).max(settings.min_length);
     }
     // Only legs on the ground add speed. On a taut rope in the air, gravity alone does.
     let falling = before - Vec3::Y * tick.profile.jump.gravity * seconds;
@@ -98,7 +121,8 @@ fn swing(tick: &mut Tick, mut rope: Grapple) {
     let (outward, reach) = (goal - rope.anchor).normalize_and_length();
     if reach > rope.length {
         goal = rope.anchor + outward * rope.length;
-        velocity -= outward * (velocity.dot(outward) + if reeling { settings.reel_speed } else { 0.0 }).max(0.0);
+        velocity -= outward
+            * (velocity.dot(outward) + if reeling { settings.reel_speed } else { 0.0 }).max(0.0);
     }
     tick.state.velocity = velocity;
     let motion = goal - center;
@@ -117,15 +141,21 @@ fn swing(tick: &mut Tick, mut rope: Grapple) {
     // Collision beats the rope, which pays out rather than storing energy.
     let distance = tick.state.center(tick.profile).distance(rope.anchor);
     rope.length = rope.length.max(distance - 1e-4);
-    rope.tension = ((distance / rope.length + 1e-3 - settings.taut_from) / (1.0 - settings.taut_from)).clamp(0.0, 1.0);
+    rope.tension = ((distance / rope.length + 1e-3 - settings.taut_from)
+        / (1.0 - settings.taut_from))
+        .clamp(0.0, 1.0);
     tick.face(tick.state.velocity);
     tick.state.mode = Mode::Grapple(rope);
 }
 
 fn zip(tick: &mut Tick, mut rope: Grapple) {
     let (settings, start) = (&tick.profile.grapple, tick.state.position);
-    let (direction, distance) = (rope.anchor - tick.state.center(tick.profile)).normalize_and_length();
-    let (speed, left) = (settings.zip_speed, (distance - tick.body().height / 2.0).max(0.0));
+    let (direction, distance) =
+        (rope.anchor - tick.state.center(tick.profile)).normalize_and_length();
+    let (speed, left) = (
+        settings.zip_speed,
+        (distance - tick.body().height / 2.0).max(0.0),
+    );
     let length = left.min(speed * tick.seconds);
     tick.state.velocity = direction * speed;
     tick.face(direction);

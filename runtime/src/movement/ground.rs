@@ -39,7 +39,10 @@ impl Tick<'_> {
             if self.step_up(&contact, left) {
                 break;
             }
-            self.impact.get_or_insert(Impact { normal: flat(contact.normal).normalize_or_zero(), velocity });
+            self.impact.get_or_insert(Impact {
+                normal: flat(contact.normal).normalize_or_zero(),
+                velocity,
+            });
             // Along the line where the ground meets the obstacle, so that a steep slope is never climbed.
             let way = flat(slope.cross(contact.normal)).normalize_or_zero();
             let cornered = wall.is_some_and(|wall| way.dot(wall) * way.dot(left) < -STILL * STILL);
@@ -59,7 +62,10 @@ impl Tick<'_> {
         let (mark, start) = (self.mark(), self.state);
         // Swept but not touched, since the body comes down again by what it didn't need.
         let most = self.profile.body.step_height + TOUCHING;
-        let lift = most * self.sweep(self.body(), Vec3::Y * most).map_or(1.0, |(share, _)| share);
+        let lift = most
+            * self
+                .sweep(self.body(), Vec3::Y * most)
+                .map_or(1.0, |(share, _)| share);
         self.state.position.y += lift;
         self.slide(motion);
         let went_on = (self.state.position - start.position).dot(-flat(contact.normal)) > STILL;
@@ -73,23 +79,28 @@ impl Tick<'_> {
     /// Whether a steep contact is part of something that the body walks up: low, with room on top.
     fn is_step(&mut self, contact: &Contact) -> bool {
         let (body, feet) = (&self.profile.body, self.state.position);
-        let Some(inward) = flat(-contact.normal)
-            .try_normalize()
-            .filter(|_| contact.normal.y > -0.3 && contact.point.y < feet.y + body.step_height + body.radius)
-        else {
+        let Some(inward) = flat(-contact.normal).try_normalize().filter(|_| {
+            contact.normal.y > -0.3 && contact.point.y < feet.y + body.step_height + body.radius
+        }) else {
             return false;
         };
         let down = Vec3::NEG_Y * (body.step_height + 2.0 * TOLERANCE);
-        let treads = [contact.point - inward * FACE_DEPTH, feet.with_y(contact.point.y)];
-        let Some(floor) =
-            treads.into_iter().find_map(|from| self.feel(from, down).filter(|hit| body.is_floor(hit.normal.y)))
-        else {
+        let treads = [
+            contact.point - inward * FACE_DEPTH,
+            feet.with_y(contact.point.y),
+        ];
+        let Some(floor) = treads.into_iter().find_map(|from| {
+            self.feel(from, down)
+                .filter(|hit| body.is_floor(hit.normal.y))
+        }) else {
             return false;
         };
         let over = contact.point.with_y(floor.point.y - down.y);
         [FACE_DEPTH, body.radius].into_iter().any(|depth| {
-            let is_top = |hit: Contact| body.is_floor(hit.normal.y) || hit.point.y < contact.point.y;
-            self.feel(over - inward * FACE_DEPTH, inward * (FACE_DEPTH + depth)).is_none()
+            let is_top =
+                |hit: Contact| body.is_floor(hit.normal.y) || hit.point.y < contact.point.y;
+            self.feel(over - inward * FACE_DEPTH, inward * (FACE_DEPTH + depth))
+                .is_none()
                 && self.feel(over + inward * depth, down).is_none_or(is_top)
         })
     }
@@ -97,9 +108,15 @@ impl Tick<'_> {
     /// The ground that a contact gives, if the body can stand on it.
     pub(super) fn footing(&mut self, contact: &Contact) -> Option<Ground> {
         let walkable = self.profile.body.is_floor(contact.normal.y);
-        let normal = if walkable && contact.on_face { contact.normal } else { Vec3::Y };
-        (walkable || (contact.normal.y > 0.02 && self.is_step(contact)))
-            .then_some(Ground { normal, carrier: contact.carrier })
+        let normal = if walkable && contact.on_face {
+            contact.normal
+        } else {
+            Vec3::Y
+        };
+        (walkable || (contact.normal.y > 0.02 && self.is_step(contact))).then_some(Ground {
+            normal,
+            carrier: contact.carrier,
+        })
     }
 
     /// Looks for ground up to `reach` below, and puts the body on it.
@@ -132,8 +149,14 @@ impl Tick<'_> {
         // The nearest first, and a face before the edges that bound it.
         let rank = |contact: &Contact| contact.gap - if contact.on_face { TOLERANCE } else { 0.0 };
         contacts.sort_by(|a, b| rank(a).total_cmp(&rank(b)));
-        let walkable = contacts.iter().find(|contact| self.profile.body.is_floor(contact.normal.y)).copied();
-        walkable.iter().chain(&contacts).find_map(|contact| Some((self.footing(contact)?, *contact)))
+        let walkable = contacts
+            .iter()
+            .find(|contact| self.profile.body.is_floor(contact.normal.y))
+            .copied();
+        walkable
+            .iter()
+            .chain(&contacts)
+            .find_map(|contact| Some((self.footing(contact)?, *contact)))
     }
 
     /// Lets go of the ground, taking along the speed of a platform.
@@ -145,8 +168,10 @@ impl Tick<'_> {
     /// How far the ground itself moves in this tick.
     fn carried(&self) -> Vec3 {
         let carrier = self.state.ground.and_then(|ground| ground.carrier);
-        carrier
-            .map_or(Vec3::ZERO, |carrier| self.world.carried_by(carrier, self.state.position, self.clock, self.seconds))
+        carrier.map_or(Vec3::ZERO, |carrier| {
+            self.world
+                .carried_by(carrier, self.state.position, self.clock, self.seconds)
+        })
     }
 
     /// Moves the body with the platform that it stands on.
@@ -160,7 +185,8 @@ impl Tick<'_> {
 
     /// Ends the mode in whichever of the two plain ones fits.
     pub(super) fn walk_or_fall(&mut self) {
-        let grounded = (self.state.ground.is_some() || self.state.velocity.y <= 0.0) && self.find_ground(TOUCHING);
+        let grounded = (self.state.ground.is_some() || self.state.velocity.y <= 0.0)
+            && self.find_ground(TOUCHING);
         self.switch(if grounded { Mode::Walk } else { Mode::Fall });
     }
 }

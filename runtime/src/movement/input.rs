@@ -82,7 +82,11 @@ impl Buttons {
 
 impl FromIterator<Button> for Buttons {
     fn from_iter<I: IntoIterator<Item = Button>>(buttons: I) -> Self {
-        Self(buttons.into_iter().fold(0, |bits, button| bits | 1 << button as u16))
+        Self(
+            buttons
+                .into_iter()
+                .fold(0, |bits, button| bits | 1 << button as u16),
+        )
     }
 }
 
@@ -103,7 +107,12 @@ pub struct Input {
 impl Input {
     /// Input that moves by `movement` relative to a level view at `yaw`, with these buttons down.
     pub fn new(movement: Vec2, yaw: f32, held: impl IntoIterator<Item = Button>) -> Self {
-        Self { movement, yaw, pitch: 0.0, held: held.into_iter().collect() }
+        Self {
+            movement,
+            yaw,
+            pitch: 0.0,
+            held: held.into_iter().collect(),
+        }
     }
 
     /// The unit direction of the view.
@@ -121,7 +130,15 @@ impl Input {
     /// The same input with every number finite and in its range.
     pub(crate) fn sane(&self) -> Self {
         let finite = |value: f32| if value.is_finite() { value } else { 0.0 };
-        let movement = self.movement.map(|part| finite(part).clamp(-1e6, 1e6)).clamp_length_max(1.0);
-        Self { movement, yaw: finite(self.yaw) % 360.0, pitch: finite(self.pitch).clamp(-90.0, 90.0), held: self.held }
+        let movement = self
+            .movement
+            .map(|part| finite(part).clamp(-1e6, 1e6))
+            .clamp_length_max(1.0);
+        Self {
+            movement,
+            yaw: finite(self.yaw) % 360.0,
+            pitch: finite(self.pitch).clamp(-90.0, 90.0),
+            held: self.held,
+        }
     }
 }

@@ -14,17 +14,32 @@ pub(super) fn try_start(tick: &mut Tick) -> bool {
         let (speed, grounded) = (jump.speed_for(jump.apex), tick.state.is_grounded());
         take_off(tick, Event::Jumped);
         // Running uphill adds nothing, but a jump is never slower than the climb that it interrupts.
-        tick.state.velocity.y = if grounded { speed.max(tick.state.velocity.y) } else { speed };
+        tick.state.velocity.y = if grounded {
+            speed.max(tick.state.velocity.y)
+        } else {
+            speed
+        };
         tick.leave_ground();
     } else if let Some(velocity) = wall_run::jump_velocity(tick) {
         take_off(tick, Event::WallJumped);
         tick.state.velocity = velocity;
         tick.state.jump_lockout = tick.profile.wall_run.jump_lockout;
-        tick.state.last_wall.iter_mut().for_each(|wall| wall.jumped = true);
+        tick.state
+            .last_wall
+            .iter_mut()
+            .for_each(|wall| wall.jumped = true);
         tick.state.restore_air_moves();
-    } else if jump.double_jump && !tick.state.double_jump_spent && tick.pressed(Button::Jump) && !lands_soon(tick) {
+    } else if jump.double_jump
+        && !tick.state.double_jump_spent
+        && tick.pressed(Button::Jump)
+        && !lands_soon(tick)
+    {
         take_off(tick, Event::DoubleJumped);
-        tick.state.velocity.y = tick.state.velocity.y.max(jump.speed_for(jump.double_jump_apex));
+        tick.state.velocity.y = tick
+            .state
+            .velocity
+            .y
+            .max(jump.speed_for(jump.double_jump_apex));
         tick.state.double_jump_spent = true;
     } else {
         return false;
@@ -43,5 +58,7 @@ fn lands_soon(tick: &mut Tick) -> bool {
     let (velocity, seconds) = (tick.state.velocity, tick.profile.jump.buffer_time);
     let fall = flat(velocity) * seconds + Vec3::Y * velocity.y * seconds;
     velocity.y < 0.0
-        && tick.sweep(tick.body(), fall).is_some_and(|(_, contact)| tick.profile.body.is_floor(contact.normal.y))
+        && tick
+            .sweep(tick.body(), fall)
+            .is_some_and(|(_, contact)| tick.profile.body.is_floor(contact.normal.y))
 }

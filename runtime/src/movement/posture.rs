@@ -94,11 +94,23 @@ impl From<&Mode> for Act {
             Mode::Fall => Self::Fall,
             Mode::Slide => Self::Slide,
             Mode::Dash(_) => Self::Dash,
-            Mode::WallRun(run) => Self::WallRun { wall_on_left: run.wall_is_on_left() },
+            Mode::WallRun(run) => Self::WallRun {
+                wall_on_left: run.wall_is_on_left(),
+            },
             Mode::Climb(climb) if climb.vault => Self::Vault,
-            Mode::Climb(climb) => Self::Climb { progress: climb.progress },
-            Mode::Grapple(rope) => Self::Grapple { anchor: rope.anchor },
-            Mode::Cover(cover) if cover.travel.is_some_and(|way| way.offer == Some(Offer::Sprint)) => Self::Crossing,
+            Mode::Climb(climb) => Self::Climb {
+                progress: climb.progress,
+            },
+            Mode::Grapple(rope) => Self::Grapple {
+                anchor: rope.anchor,
+            },
+            Mode::Cover(cover)
+                if cover
+                    .travel
+                    .is_some_and(|way| way.offer == Some(Offer::Sprint)) =>
+            {
+                Self::Crossing
+            }
             Mode::Cover(cover) => Self::Cover { lean: cover.lean },
             Mode::Custom(_) => Self::Custom,
         }
@@ -107,7 +119,20 @@ impl From<&Mode> for Act {
 
 impl From<&State> for Posture {
     fn from(state: &State) -> Self {
-        let State { position, velocity, facing, crouched, .. } = *state;
-        Self { position, velocity, facing, crouched, grounded: state.is_grounded(), act: Act::from(&state.mode) }
+        let State {
+            position,
+            velocity,
+            facing,
+            crouched,
+            ..
+        } = *state;
+        Self {
+            position,
+            velocity,
+            facing,
+            crouched,
+            grounded: state.is_grounded(),
+            act: Act::from(&state.mode),
+        }
     }
 }

@@ -42,22 +42,47 @@ struct Field<'a> {
 impl Script {
     /// Reads a script from its text. `file` is the name that errors give.
     pub fn from_json(file: &str, text: &str) -> Result<Self, FileError> {
-        let json: Value = serde_json::from_str(text).map_err(|error| FileError::from_json(file, 1, &error))?;
-        let root = Field { file, step: None, key: "the script", value: &json };
-        let [start, yaw, pitch, velocity, without, steps, _] =
-            root.keys(["start", "yaw", "pitch", "velocity", "without", "steps", "note"])?;
+        let json: Value =
+            serde_json::from_str(text).map_err(|error| FileError::from_json(file, 1, &error))?;
+        let root = Field {
+            file,
+            step: None,
+            key: "the script",
+            value: &json,
+        };
+        let [start, yaw, pitch, velocity, without, steps, _] = root.keys([
+            "start", "yaw", "pitch", "velocity", "without", "steps", "note",
+        ])?;
         let mut script = Self {
-            start: start.map(|start| start.numbers(MAX_COORDINATE)).transpose()?.map(Vec3::from),
+            start: start
+                .map(|start| start.numbers(MAX_COORDINATE))
+                .transpose()?
+                .map(Vec3::from),
             yaw: yaw.map_or(Ok(0.0), Field::angle)?,
-            velocity: velocity.map_or(Ok([0.0; 3]), |velocity| velocity.numbers(MAX_SPEED))?.into(),
+            velocity: velocity
+                .map_or(Ok([0.0; 3]), |velocity| velocity.numbers(MAX_SPEED))?
+                .into(),
             without: without.map_or(Ok(Vec::new()), |names| names.names(Ability::parse))?,
             steps: Vec::new(),
         };
-        let mut input = Input { yaw: script.yaw, pitch: pitch.map_or(Ok(0.0), Field::angle)?, ..Input::default() };
+        let mut input = Input {
+            yaw: script.yaw,
+            pitch: pitch.map_or(Ok(0.0), Field::angle)?,
+            ..Input::default()
+        };
         let (mut elapsed, mut ticks) = (0.0, 0);
-        for (index, step) in steps.ok_or_else(|| root.error("it has no `steps`"))?.items()?.enumerate() {
-            let step = Field { step: Some(index + 1), key: "a step", ..step };
-            let [seconds, movement, yaw, pitch, hold] = step.keys(["seconds", "move", "yaw", "pitch", "hold"])?;
+        for (index, step) in steps
+            .ok_or_else(|| root.error("it has no `steps`"))?
+            .items()?
+            .enumerate()
+        {
+            let step = Field {
+                step: Some(index + 1),
+                key: "a step",
+                ..step
+            };
+            let [seconds, movement, yaw, pitch, hold] =
+                step.keys(["seconds", "move", "yaw", "pitch", "hold"])?;
             let seconds = seconds.ok_or_else(|| step.error("it has no `seconds`"))?;
             elapsed += seconds
                 .value
@@ -68,7 +93,9 @@ impl Script {
                 return Err(step.error("the script passes the limit of 24 hours"));
             }
             input = Input {
-                movement: Vec2::from(movement.map_or(Ok([0.0; 2]), |movement| movement.numbers(f32::MAX))?),
+                movement: Vec2::from(
+                    movement.map_or(Ok([0.0; 2]), |movement| movement.numbers(f32::MAX))?,
+                ),
                 yaw: yaw.map_or(Ok(input.yaw), Field::angle)?,
                 pitch: pitch.map_or(Ok(input.pitch), Field::angle)?,
                 held: hold
@@ -80,7 +107,9 @@ impl Script {
             };
             // Rounding the running total keeps a long script in time. A tap shorter than a tick still gets one.
             let least = u64::from(seconds.value.as_f64() > Some(0.0));
-            let count = ((elapsed * f64::from(TICK_RATE)).round() as u64).saturating_sub(ticks).max(least);
+            let count = ((elapsed * f64::from(TICK_RATE)).round() as u64)
+                .saturating_sub(ticks)
+                .max(least);
             ticks += count;
             script.steps.push((count, input));
         }
@@ -96,7 +125,10 @@ impl Script {
     #[doc(hidden)]
     pub fn to_value(&self) -> Value {
         let step = |(ticks, input): &(u64, Input)| {
-            let (seconds, held) = (seconds_at(*ticks), Button::all().filter(|it| input.held.has(*it)));
+            let (seconds, held) = (
+                seconds_at(*ticks),
+                Button::all().filter(|it| input.held.has(*it)),
+            );
             let hold: Vec<&str> = held.map(Button::name).collect();
             json!({"seconds": seconds, "move": input.movement, "yaw": input.yaw, "pitch": input.pitch, "hold": hold})
         };
@@ -110,19 +142,25 @@ impl Script {
 
     /// The character before the first tick. `fallback` is where it starts if the script doesn't say.
     pub fn first_state(&self, fallback: impl FnOnce() -> Vec3) -> State {
-        State { velocity: self.velocity, ..State::new(self.start.unwrap_or_else(fallback), self.yaw) }
+        State {
+            velocity: self.velocity,
+            ..State::new(self.start.unwrap_or_else(fallback), self.yaw)
+        }
     }
 
     /// The input of each tick.
     pub fn inputs(&self) -> impl Iterator<Item = Input> {
-        self.steps.iter().flat_map(|(ticks, input)| (0..*ticks).map(|_| *input))
+        self.steps
+            .iter()
+            .flat_map(|(ticks, input)| (0..*ticks).map(|_| *input))
     }
 }
 
 impl<'a> Field<'a> {
     fn error(self, cause: impl std::fmt::Display) -> FileError {
         let error = FileError::new(self.file, cause);
-        self.step.map_or(error.clone(), |step| error.at(format_args!("step {step}")))
+        self.step
+            .map_or(error.clone(), |step| error.at(format_args!("step {step}")))
     }
 
     fn expected(self, what: &str) -> FileError {
@@ -134,7 +172,11 @@ impl<'a> Field<'a> {
     fn keys<const N: usize>(self, keys: [&'static str; N]) -> Result<[Option<Self>; N], FileError> {
         let known: [(&str, usize); N] = std::array::from_fn(|index| (keys[index], index));
         let mut found = [None; N];
-        for (key, value) in self.value.as_object().ok_or_else(|| self.expected("an object in braces"))? {
+        for (key, value) in self
+            .value
+            .as_object()
+            .ok_or_else(|| self.expected("an object in braces"))?
+        {
             let index = lookup("key", key, &known).map_err(|cause| self.error(cause))?;
             if found[index].replace(Self { key, value, ..self }).is_some() {
                 return Err(self.error(format_args!("`{}` is given twice", keys[index])));
@@ -153,12 +195,19 @@ impl<'a> Field<'a> {
     }
 
     fn angle(self) -> Result<f32, FileError> {
-        self.value.as_f64().map(|degrees| (degrees % 360.0) as f32).ok_or_else(|| self.expected("a number of degrees"))
+        self.value
+            .as_f64()
+            .map(|degrees| (degrees % 360.0) as f32)
+            .ok_or_else(|| self.expected("a number of degrees"))
     }
 
     fn numbers<const N: usize>(self, limit: f32) -> Result<[f32; N], FileError> {
-        let numbers: Option<Vec<f32>> =
-            self.value.as_array().and_then(|items| items.iter().map(|item| Some(item.as_f64()? as f32)).collect());
+        let numbers: Option<Vec<f32>> = self.value.as_array().and_then(|items| {
+            items
+                .iter()
+                .map(|item| Some(item.as_f64()? as f32))
+                .collect()
+        });
         let numbers: [f32; N] = numbers
             .and_then(|numbers| numbers.try_into().ok())
             .ok_or_else(|| self.expected(&format!("a list of {N} numbers")))?;
@@ -171,10 +220,19 @@ impl<'a> Field<'a> {
 
     fn names<T>(self, read: fn(&str) -> Result<T, String>) -> Result<Vec<T>, FileError> {
         let parse = |field: Self| {
-            read(field.value.as_str().ok_or_else(|| self.expected("a list of names"))?)
-                .map_err(|cause| self.error(cause))
+            read(
+                field
+                    .value
+                    .as_str()
+                    .ok_or_else(|| self.expected("a list of names"))?,
+            )
+            .map_err(|cause| self.error(cause))
         };
-        if self.value.is_string() { Ok(vec![parse(self)?]) } else { self.items()?.map(parse).collect() }
+        if self.value.is_string() {
+            Ok(vec![parse(self)?])
+        } else {
+            self.items()?.map(parse).collect()
+        }
     }
 }
 
@@ -216,7 +274,10 @@ mod tests {
             refusal(r#"{"steps": [{"seconds": 1}, {"seconds": 1, "hold": ["jmup"]}]}"#),
             "run.json: step 2: there is no button `jmup`; the nearest is `jump`"
         );
-        assert!(refusal(r#"{"steps": [{"seconds": -1}]}"#).contains("step 1: `seconds` must be a number from 0"));
+        assert!(
+            refusal(r#"{"steps": [{"seconds": -1}]}"#)
+                .contains("step 1: `seconds` must be a number from 0")
+        );
         assert!(refusal(r#"{"steps": [{"seconds": 1e9}]}"#).contains("24 hours"));
         assert!(refusal(r#"{"start": [1, 2], "steps": []}"#).contains("a list of 3 numbers"));
         assert!(refusal("{\n\"steps\": [,]}").contains("line 2"));

@@ -74,7 +74,10 @@ pub(super) struct LastWall {
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 #[cfg_attr(feature = "net", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
-#[expect(clippy::large_enum_variant, reason = "a state must be `Copy`, so no variant can be boxed")]
+#[expect(
+    clippy::large_enum_variant,
+    reason = "a state must be `Copy`, so no variant can be boxed"
+)]
 pub enum Mode {
     /// On the ground: standing, walking, sprinting or crouched.
     #[default]
@@ -111,12 +114,20 @@ impl Mode {
 impl State {
     /// A character at rest with its feet at `position`. If that is in something, its first step frees it.
     pub fn new(position: Vec3, facing: f32) -> Self {
-        Self { position, facing, ..Self::default() }
+        Self {
+            position,
+            facing,
+            ..Self::default()
+        }
     }
 
     /// Puts the character somewhere else, at rest. Time goes on, so platforms don't jump.
     pub fn teleport(&mut self, position: Vec3, facing: f32) {
-        *self = Self { tick: self.tick, held: self.held, ..Self::new(position, facing) };
+        *self = Self {
+            tick: self.tick,
+            held: self.held,
+            ..Self::new(position, facing)
+        };
     }
 
     /// Whether the feet are on the ground.
@@ -136,7 +147,10 @@ impl State {
         } else {
             Vec3::ZERO
         };
-        self.position + Vec3::Y * (profile.body.height_when(self.crouched) - EYE_BELOW_TOP * profile.body.radius) + lean
+        self.position
+            + Vec3::Y
+                * (profile.body.height_when(self.crouched) - EYE_BELOW_TOP * profile.body.radius)
+            + lean
     }
 
     pub(super) fn restore_air_moves(&mut self) {

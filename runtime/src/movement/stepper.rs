@@ -1,8 +1,8 @@
 //! One tick, in the order that the module's docs give.
 
 use super::{
-    Button, CustomMode, Events, Input, Mode, Probe, State, TICK_RATE, Tick, bounce, climb, cover, custom, dash, fall,
-    grapple, jump, slide, walk, wall_run,
+    Button, CustomMode, Events, Input, Mode, Probe, State, TICK_RATE, Tick, bounce, climb, cover,
+    custom, dash, fall, grapple, jump, slide, walk, wall_run,
 };
 use crate::profile::Profile;
 use crate::rules::Rules;
@@ -29,7 +29,10 @@ impl Stepper {
     /// Steps at this many ticks a second, from 10 to 1000. Tests use it to show that no mode depends on the rate.
     #[doc(hidden)]
     pub fn at_rate(rate: u32) -> Self {
-        Self { rate: rate.clamp(10, 1000), modes: Vec::new() }
+        Self {
+            rate: rate.clamp(10, 1000),
+            modes: Vec::new(),
+        }
     }
 
     /// Ticks a second.
@@ -44,8 +47,19 @@ impl Stepper {
     }
 
     /// Plays one tick.
-    pub fn step(&self, state: &State, input: &Input, profile: &Profile, world: &World) -> (State, Events) {
-        self.run(Tick::new(*state, input.sane(), Rules::new(world, profile), self.rate))
+    pub fn step(
+        &self,
+        state: &State,
+        input: &Input,
+        profile: &Profile,
+        world: &World,
+    ) -> (State, Events) {
+        self.run(Tick::new(
+            *state,
+            input.sane(),
+            Rules::new(world, profile),
+            self.rate,
+        ))
     }
 
     /// Plays one tick, and appends each ray and sweep that it casts to `probes`.
@@ -83,12 +97,18 @@ impl Stepper {
         }
         bounce::after(&mut tick, mode);
         let (path, crouched) = ([from, tick.state.position], tick.state.crouched);
-        if tick.world.hazards().iter().any(|hazard| hazard.is_touched(path, &tick.profile.body, crouched)) {
+        if tick
+            .world
+            .hazards()
+            .iter()
+            .any(|hazard| hazard.is_touched(path, &tick.profile.body, crouched))
+        {
             tick.touch_hazard();
         }
         if tick.state.is_grounded() {
             tick.state.restore_air_moves();
-            (tick.state.coyote, tick.state.last_wall) = (tick.profile.jump.coyote_time + tick.seconds, None);
+            (tick.state.coyote, tick.state.last_wall) =
+                (tick.profile.jump.coyote_time + tick.seconds, None);
         }
         (tick.state, tick.events)
     }
@@ -112,9 +132,19 @@ fn prepare(tick: &mut Tick) {
 fn transition(tick: &mut Tick) -> bool {
     let anywhere = |tick: &mut Tick| grapple::try_start(tick) || jump::try_start(tick);
     match tick.state.mode {
-        Mode::Walk => anywhere(tick) || dash::try_start(tick) || cover::try_start(tick) || slide::try_start(tick),
+        Mode::Walk => {
+            anywhere(tick)
+                || dash::try_start(tick)
+                || cover::try_start(tick)
+                || slide::try_start(tick)
+        }
         Mode::Slide => anywhere(tick) || cover::try_start(tick),
-        Mode::Fall => anywhere(tick) || dash::try_start(tick) || climb::try_start(tick) || wall_run::try_start(tick),
+        Mode::Fall => {
+            anywhere(tick)
+                || dash::try_start(tick)
+                || climb::try_start(tick)
+                || wall_run::try_start(tick)
+        }
         Mode::WallRun(_) => anywhere(tick) || dash::try_start(tick) || climb::try_start(tick),
         Mode::Dash(_) => anywhere(tick),
         Mode::Cover(cover) => cover::try_leave(tick, cover),

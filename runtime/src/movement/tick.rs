@@ -47,7 +47,11 @@ pub(super) struct Mark {
 impl<'a> Tick<'a> {
     pub(super) fn new(state: State, input: Input, rules: Rules<'a>, rate: u32) -> Self {
         Self {
-            state: State { tick: state.tick + 1, held: input.held, ..state },
+            state: State {
+                tick: state.tick + 1,
+                held: input.held,
+                ..state
+            },
             input,
             profile: rules.profile,
             world: rules.world,
@@ -76,7 +80,11 @@ impl<'a> Tick<'a> {
     /// The first fixed surface within `reach` metres along a unit `direction`.
     pub fn ray(&mut self, from: Vec3, direction: Vec3, reach: f32) -> Option<Hit> {
         let hit = self.world.ray(from, direction, reach);
-        self.record(from, direction * reach, hit.map(|hit| (hit.point, hit.normal)));
+        self.record(
+            from,
+            direction * reach,
+            hit.map(|hit| (hit.point, hit.normal)),
+        );
         hit
     }
 
@@ -107,13 +115,20 @@ impl<'a> Tick<'a> {
             _ => {}
         }
         if old.name() != mode.name() {
-            self.emit(Event::ModeChanged { from: old.name(), to: mode.name() });
+            self.emit(Event::ModeChanged {
+                from: old.name(),
+                to: mode.name(),
+            });
         }
     }
 
     /// Marks a point that the tick can go back to.
     pub(super) fn mark(&self) -> Mark {
-        Mark { state: self.state, events: self.events.len(), impact: self.impact }
+        Mark {
+            state: self.state,
+            events: self.events.len(),
+            impact: self.impact,
+        }
     }
 
     /// Undoes all that has happened since a mark, its events included.
@@ -133,7 +148,11 @@ impl<'a> Tick<'a> {
     /// The body where it is now.
     pub(super) fn body(&self) -> Capsule {
         let body = &self.profile.body;
-        Capsule { feet: self.state.position, radius: body.radius, height: body.height_when(self.state.crouched) }
+        Capsule {
+            feet: self.state.position,
+            radius: body.radius,
+            height: body.height_when(self.state.crouched),
+        }
     }
 
     /// Gathers at once what the tick will probably need.
@@ -147,8 +166,11 @@ impl<'a> Tick<'a> {
         let region = region.moved(-self.origin);
         if !self.gathered.encloses(region) {
             let both = region.union(self.gathered);
-            let wanted =
-                if both.size().max_element() < 2.0 * region.size().max_element() + 2.0 { both } else { region };
+            let wanted = if both.size().max_element() < 2.0 * region.size().max_element() + 2.0 {
+                both
+            } else {
+                region
+            };
             self.gathered = wanted.grown(Vec3::splat(GATHER_MARGIN));
             self.nearby = Nearby::gather(self.world, self.origin, self.gathered, self.clock);
         }
@@ -156,19 +178,32 @@ impl<'a> Tick<'a> {
     }
 
     fn in_world(&self, contact: Contact) -> Contact {
-        Contact { point: contact.point + self.origin, ..contact }
+        Contact {
+            point: contact.point + self.origin,
+            ..contact
+        }
     }
 
     /// What is within `margin` of a capsule.
-    pub(super) fn contacts(&mut self, capsule: Capsule, margin: f32) -> smallvec::SmallVec<[Contact; 8]> {
+    pub(super) fn contacts(
+        &mut self,
+        capsule: Capsule,
+        margin: f32,
+    ) -> smallvec::SmallVec<[Contact; 8]> {
         self.near(capsule.bounds().grown(Vec3::splat(margin)));
-        self.nearby.contacts(capsule.moved(-self.origin), margin).map(|contact| self.in_world(contact)).collect()
+        self.nearby
+            .contacts(capsule.moved(-self.origin), margin)
+            .map(|contact| self.in_world(contact))
+            .collect()
     }
 
     /// What a capsule is deepest in, if anything.
     pub(super) fn overlap(&mut self, capsule: Capsule) -> Option<Contact> {
         self.near(capsule.bounds());
-        let deepest = self.nearby.overlaps(capsule.moved(-self.origin)).min_by(|a, b| a.gap.total_cmp(&b.gap));
+        let deepest = self
+            .nearby
+            .overlaps(capsule.moved(-self.origin))
+            .min_by(|a, b| a.gap.total_cmp(&b.gap));
         deepest.map(|contact| self.in_world(contact))
     }
 
@@ -190,8 +225,15 @@ impl<'a> Tick<'a> {
     /// A short ray that also meets what moves.
     pub(super) fn feel(&mut self, from: Vec3, path: Vec3) -> Option<Contact> {
         self.near(Bounds::around([from, from + path]));
-        let hit = self.nearby.ray(from - self.origin, path).map(|contact| self.in_world(contact));
-        self.record(from, path, hit.map(|contact| (contact.point, contact.normal)));
+        let hit = self
+            .nearby
+            .ray(from - self.origin, path)
+            .map(|contact| self.in_world(contact));
+        self.record(
+            from,
+            path,
+            hit.map(|contact| (contact.point, contact.normal)),
+        );
         hit
     }
 
@@ -212,16 +254,25 @@ impl<'a> Tick<'a> {
     pub(super) fn touch(&mut self, contact: &Contact) {
         self.touch_tagged(contact.tags);
         let closing = -self.state.velocity.dot(contact.normal);
-        if let Some(Carrier::Prop(body)) =
-            contact.carrier.filter(|_| closing > 0.0 && !self.profile.body.is_floor(contact.normal.y))
+        if let Some(Carrier::Prop(body)) = contact
+            .carrier
+            .filter(|_| closing > 0.0 && !self.profile.body.is_floor(contact.normal.y))
         {
-            self.emit(Event::Pushed { body, point: contact.point, velocity: -contact.normal * closing });
+            self.emit(Event::Pushed {
+                body,
+                point: contact.point,
+                velocity: -contact.normal * closing,
+            });
         }
     }
 
     pub(super) fn record(&mut self, from: Vec3, path: Vec3, hit: Option<(Vec3, Vec3)>) {
         if let Some(probes) = &mut self.probes {
-            probes.push(Probe { from, to: from + path, hit });
+            probes.push(Probe {
+                from,
+                to: from + path,
+                hit,
+            });
         }
     }
 }

@@ -23,6 +23,10 @@ pub(super) fn accelerated(tick: &Tick) -> Vec3 {
         (false, true) => walk.sprint_speed,
         (false, false) => walk.speed,
     };
-    let rate = if wish == Vec3::ZERO { walk.braking } else { walk.acceleration };
+    let rate = if wish == Vec3::ZERO {
+        walk.braking
+    } else {
+        walk.acceleration
+    };
     flat(tick.state.velocity).move_towards(wish * speed, rate * tick.seconds)
 }

@@ -58,9 +58,17 @@ impl WallRun {
 /// The runnable point abreast of a body's centre, how much too far from it the body is, and its tags.
 fn abreast(tick: &mut Tick, center: Vec3, out: Vec3) -> Option<(RunSpot, f32, Tags)> {
     let (rules, profile) = (tick.rules(), tick.profile);
-    let reach = profile.wall_run.probe_length.max(profile.body.radius + 2.0 * profile.wall.set_back) + TOLERANCE;
+    let reach = profile
+        .wall_run
+        .probe_length
+        .max(profile.body.radius + 2.0 * profile.wall.set_back)
+        + TOLERANCE;
     let (hit, spot) = beside::ask(tick, center, -out, reach, |hit| rules.wall_run(hit))?;
-    Some((spot, hit.distance - (spot.stance - hit.point).dot(spot.out), hit.tags))
+    Some((
+        spot,
+        hit.distance - (spot.stance - hit.point).dot(spot.out),
+        hit.tags,
+    ))
 }
 
 pub(super) fn try_start(tick: &mut Tick) -> bool {
@@ -71,14 +79,29 @@ pub(super) fn try_start(tick: &mut Tick) -> bool {
     }
     let (center, forward) = (tick.state.center(tick.profile), velocity.normalize());
     let (sin, cos) = sin_cos(settings.probe_angle);
-    let mut walls = [1.0, -1.0]
-        .map(|side| tick.ray(center, forward.cross(Vec3::Y) * side * cos + forward * sin, settings.probe_length));
-    walls.sort_by(|a, b| a.map_or(0.0, |hit| hit.distance).total_cmp(&b.map_or(0.0, |hit| hit.distance)));
-    let Some(run) = walls.into_iter().flatten().find_map(|hit| run_on(tick, center, flat(hit.normal).try_normalize()?))
+    let mut walls = [1.0, -1.0].map(|side| {
+        tick.ray(
+            center,
+            forward.cross(Vec3::Y) * side * cos + forward * sin,
+            settings.probe_length,
+        )
+    });
+    walls.sort_by(|a, b| {
+        a.map_or(0.0, |hit| hit.distance)
+            .total_cmp(&b.map_or(0.0, |hit| hit.distance))
+    });
+    let Some(run) = walls
+        .into_iter()
+        .flatten()
+        .find_map(|hit| run_on(tick, center, flat(hit.normal).try_normalize()?))
     else {
         return false;
     };
-    tick.state.velocity.y = tick.state.velocity.y.clamp(-settings.max_sink, settings.max_rise);
+    tick.state.velocity.y = tick
+        .state
+        .velocity
+        .y
+        .clamp(-settings.max_sink, settings.max_rise);
     tick.state.coyote = 0.0;
     tick.switch(Mode::WallRun(run));
     true
@@ -91,11 +114,18 @@ fn run_on(tick: &mut Tick, center: Vec3, rough_out: Vec3) -> Option<WallRun> {
     }
     let (RunSpot { out, .. }, too_far, _) = abreast(tick, center, rough_out)?;
     let (along, level_speed) = (velocity.dot(Vec3::Y.cross(out)), flat(velocity).length());
-    let least = settings.min_speed.max(level_speed * sin_cos(settings.max_approach).1) - TOLERANCE;
+    let least = settings
+        .min_speed
+        .max(level_speed * sin_cos(settings.max_approach).1)
+        - TOLERANCE;
     if along.abs() < least || velocity.dot(out) > LEAVING * level_speed || is_banned(tick, out) {
         return None;
     }
-    let speed = if settings.steady_speed { settings.speed } else { along.abs() };
+    let speed = if settings.steady_speed {
+        settings.speed
+    } else {
+        along.abs()
+    };
     let run = WallRun {
         out,
         sense: along.signum(),
@@ -105,7 +135,8 @@ fn run_on(tick: &mut Tick, center: Vec3, rough_out: Vec3) -> Option<WallRun> {
         too_far,
         unproven: 0.0,
     };
-    let heading = run.direction() * speed + Vec3::Y * velocity.y.clamp(-settings.max_sink, settings.max_rise);
+    let heading =
+        run.direction() * speed + Vec3::Y * velocity.y.clamp(-settings.max_sink, settings.max_rise);
     let ahead = LOOK_AHEAD.max(2.0 * tick.seconds);
     [1.0, 1.5]
         .into_iter()
@@ -130,34 +161,56 @@ fn is_unbroken_since(tick: &Tick, last: &LastWall) -> bool {
     let samples = (way.length() / tick.profile.body.radius).min(MOST_SAMPLES) as u32;
     let reach = 2.0 * tick.profile.wall_run.probe_length;
     (1..samples).all(|sample| {
-        tick.world.ray(last.ended_at + way * sample as f32 / samples as f32, -last.run.out, reach).is_some()
+        tick.world
+            .ray(
+                last.ended_at + way * sample as f32 / samples as f32,
+                -last.run.out,
+                reach,
+            )
+            .is_some()
     })
 }
 
 pub(super) fn remember(tick: &mut Tick, run: WallRun) {
-    tick.state.last_wall = Some(LastWall { run, ended_at: tick.state.center(tick.profile), since: 0.0, jumped: false });
+    tick.state.last_wall = Some(LastWall {
+        run,
+        ended_at: tick.state.center(tick.profile),
+        since: 0.0,
+        jumped: false,
+    });
 }
 
 /// The velocity of a wall jump, during a run or just after it.
 pub(super) fn jump_velocity(tick: &Tick) -> Option<Vec3> {
     let settings = &tick.profile.wall_run;
-    let just_left = tick.state.last_wall.filter(|last| !last.jumped && last.since <= tick.profile.jump.coyote_time);
+    let just_left = tick
+        .state
+        .last_wall
+        .filter(|last| !last.jumped && last.since <= tick.profile.jump.coyote_time);
     let (run, speed) = match tick.state.mode {
         Mode::WallRun(run) => (run, run.speed),
-        Mode::Fall => just_left.map(|last| (last.run, tick.state.velocity.dot(last.run.direction())))?,
+        Mode::Fall => {
+            just_left.map(|last| (last.run, tick.state.velocity.dot(last.run.direction())))?
+        }
         _ => return None,
     };
-    Some(run.direction() * speed.max(settings.jump_forward) + run.out * settings.jump_out + Vec3::Y * settings.jump_up)
+    Some(
+        run.direction() * speed.max(settings.jump_forward)
+            + run.out * settings.jump_out
+            + Vec3::Y * settings.jump_up,
+    )
 }
 
 pub(super) fn update(tick: &mut Tick, mut run: WallRun) {
     let (settings, seconds) = (&tick.profile.wall_run, tick.seconds);
     let ramp = ((run.seconds + seconds / 2.0) / settings.gravity_ramp).min(1.0);
-    let gravity =
-        tick.profile.jump.gravity * (settings.gravity_start + (settings.gravity_end - settings.gravity_start) * ramp);
+    let gravity = tick.profile.jump.gravity
+        * (settings.gravity_start + (settings.gravity_end - settings.gravity_start) * ramp);
     let (speed_before, rise_before) = (run.speed, tick.state.velocity.y);
     let rise = (rise_before - gravity * seconds).clamp(-settings.max_sink, settings.max_rise);
-    run.speed = run.speed.max((run.speed + settings.acceleration * seconds).min(settings.speed));
+    run.speed = run
+        .speed
+        .max((run.speed + settings.acceleration * seconds).min(settings.speed));
     run.seconds += seconds;
 
     let length = speed_before.midpoint(run.speed) * seconds;
@@ -166,11 +219,20 @@ pub(super) fn update(tick: &mut Tick, mut run: WallRun) {
     let pull = -run.out * run.too_far.clamp(-PULL * seconds, PULL * seconds);
     let got_on = make_way(tick, &mut run, onward, pull);
     let least_cosine = sin_cos(settings.max_turn).1 - TOLERANCE;
-    let wall = got_on.then(|| abreast(tick, tick.state.center(tick.profile), run.out)).flatten();
+    let wall = got_on
+        .then(|| abreast(tick, tick.state.center(tick.profile), run.out))
+        .flatten();
     let wall = wall.filter(|(spot, ..)| spot.out.dot(run.out) >= least_cosine);
     // On rough rock a single facet may be refused. The run carries on past it, for less than the body's own width.
-    run.unproven = if wall.is_some() { 0.0 } else { run.unproven + length };
-    let (center, reach) = (tick.state.center(tick.profile), tick.profile.wall_run.probe_length);
+    run.unproven = if wall.is_some() {
+        0.0
+    } else {
+        run.unproven + length
+    };
+    let (center, reach) = (
+        tick.state.center(tick.profile),
+        tick.profile.wall_run.probe_length,
+    );
     let is_flaw = |hit: &Hit, tick: &Tick| tick.rules().bar_to_running(hit.tags).is_none();
     let carries_on = wall.is_some()
         || (got_on
@@ -181,16 +243,21 @@ pub(super) fn update(tick: &mut Tick, mut run: WallRun) {
                     Vec3::NEG_Y * (settings.floor_clearance + 2.0 * TOLERANCE),
                 )
                 .is_none()
-            && tick.ray(center, -run.out, reach).is_some_and(|hit| is_flaw(&hit, tick)));
+            && tick
+                .ray(center, -run.out, reach)
+                .is_some_and(|hit| is_flaw(&hit, tick)));
     if let Some((spot, too_far, tags)) = wall {
         tick.touch_tagged(tags);
         if !is_groove(tick, &run, spot.out) {
-            (run.out, run.too_far) = (beside::roll(run.out, spot.out, length, tick.profile.body.radius), too_far);
+            (run.out, run.too_far) = (
+                beside::roll(run.out, spot.out, length, tick.profile.body.radius),
+                too_far,
+            );
         }
     }
     if got_on {
-        tick.state.velocity =
-            run.direction() * run.speed + Vec3::Y * tick.state.velocity.y.min(rise.max(0.0)).max(rise.min(0.0));
+        tick.state.velocity = run.direction() * run.speed
+            + Vec3::Y * tick.state.velocity.y.min(rise.max(0.0)).max(rise.min(0.0));
     }
     tick.face(run.direction());
     tick.state.mode = Mode::WallRun(run);
@@ -222,13 +289,19 @@ fn make_way(tick: &mut Tick, run: &mut WallRun, onward: Vec3, pull: Vec3) -> boo
             tick.advance(run.out * swing);
         }
         let from = tick.state.position;
-        let (contact, _) = tick.slide_until(if swing > 0.0 { onward } else { onward + pull }, |_, _| false);
+        let (contact, _) = tick
+            .slide_until(if swing > 0.0 { onward } else { onward + pull }, |_, _| {
+                false
+            });
         if flat(tick.state.position - from).length() >= BLOCKED * flat(onward).length() {
             // In a hollow bend the next face is touched before it is abreast.
-            let bend =
-                contact.filter(|contact| contact.on_face).and_then(|contact| flat(contact.normal).try_normalize());
-            let gentle =
-                |out: &Vec3| out.dot(run.out) >= sin_cos(tick.profile.wall_run.max_turn).1 && out.dot(onward) < 0.0;
+            let bend = contact
+                .filter(|contact| contact.on_face)
+                .and_then(|contact| flat(contact.normal).try_normalize());
+            let gentle = |out: &Vec3| {
+                out.dot(run.out) >= sin_cos(tick.profile.wall_run.max_turn).1
+                    && out.dot(onward) < 0.0
+            };
             run.out = bend.filter(gentle).unwrap_or(run.out);
             return true;
         }

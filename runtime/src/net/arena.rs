@@ -37,29 +37,55 @@ impl Arena {
         let world = World::new(level, &profile);
         let start = default_start(level, &profile, &world).ok_or(NetError::NoStart)?;
         let (level_hash, profile_hash) = (level.fingerprint(), profile.fingerprint());
-        Ok(Self { course: Course::new(level, start), profile, world, start, level_hash, profile_hash })
+        Ok(Self {
+            course: Course::new(level, start),
+            profile,
+            world,
+            start,
+            level_hash,
+            profile_hash,
+        })
     }
 
     /// The same arena with players beginning somewhere else. Only the server's choice counts.
     #[doc(hidden)]
     #[must_use]
     pub fn starting_at(self, start: Start) -> Self {
-        Self { course: self.course.restarted(start), start, ..self }
+        Self {
+            course: self.course.restarted(start),
+            start,
+            ..self
+        }
     }
 
     pub(super) fn newcomer(&self, tick: u64) -> Avatar {
         let mut state = State::new(self.start.position, self.start.yaw);
         state.tick = tick;
-        Avatar { state, progress: self.course.progress }
+        Avatar {
+            state,
+            progress: self.course.progress,
+        }
     }
 
     pub(super) fn play(&self, avatar: &Avatar, command: Command) -> (Avatar, Events) {
         let (mut state, events) = step(&avatar.state, &command.input(), &self.profile, &self.world);
         let mut course = self.course.at(avatar.progress);
-        if let Some(place) = course.follow(&state, &events, command.respawns(), &self.profile, &self.world) {
+        if let Some(place) = course.follow(
+            &state,
+            &events,
+            command.respawns(),
+            &self.profile,
+            &self.world,
+        ) {
             state.teleport(place.position, place.yaw);
         }
-        (Avatar { state, progress: course.progress }, events)
+        (
+            Avatar {
+                state,
+                progress: course.progress,
+            },
+            events,
+        )
     }
 }
 
@@ -68,6 +94,9 @@ impl Avatar {
     pub fn is_plausible(&self) -> bool {
         let is_bounded = |vector: glam::Vec3| vector.abs().max_element() <= 100.0 * MAX_COORDINATE;
         let has_no_nan = PartialEq::eq(self, self);
-        has_no_nan && is_bounded(self.state.position) && is_bounded(self.state.velocity) && self.state.tick < 1 << 48
+        has_no_nan
+            && is_bounded(self.state.position)
+            && is_bounded(self.state.velocity)
+            && self.state.tick < 1 << 48
     }
 }

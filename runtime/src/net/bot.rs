@@ -32,13 +32,18 @@ impl Bot {
     /// A player that sets off in a direction of its own.
     pub fn new(seed: u64) -> Self {
         let mut random = fastrand::Rng::with_seed(seed);
-        Self { input: Input::new(Vec2::ZERO, random.f32() * 360.0, []), random, spell: 0 }
+        Self {
+            input: Input::new(Vec2::ZERO, random.f32() * 360.0, []),
+            random,
+            spell: 0,
+        }
     }
 
     /// Its input for the next tick.
     pub fn input(&mut self, state: &State, arena: &Arena) -> Input {
         // A wall-run is over too soon to sit out.
-        if self.spell == 0 || (matches!(state.mode, Mode::WallRun(_)) && self.random.u8(..12) == 0) {
+        if self.spell == 0 || (matches!(state.mode, Mode::WallRun(_)) && self.random.u8(..12) == 0)
+        {
             self.spell = self.random.u32(5..30);
             self.input = self.decide(state, arena);
         }
@@ -53,19 +58,40 @@ impl Bot {
     fn decide(&mut self, state: &State, arena: &Arena) -> Input {
         let random = &mut self.random;
         if let Mode::Cover(cover) = state.mode {
-            let way = if random.f32() < 0.8 { cover.side.sign() } else { -cover.side.sign() };
-            let is_offered = cover.corner.or(cover.gap).is_some() && !self.input.held.has(Button::Corner);
-            let choices = if is_offered { [Button::Corner; 3] } else { [Button::Peek, Button::Jump, Button::Cover] };
-            let button = choices.get(random.usize(..if is_offered { 4 } else { 10 })).copied();
-            return Input::new(Vec2::X * way * f32::from(random.f32() < 0.8), yaw_of(-cover.out), button);
+            let way = if random.f32() < 0.8 {
+                cover.side.sign()
+            } else {
+                -cover.side.sign()
+            };
+            let is_offered =
+                cover.corner.or(cover.gap).is_some() && !self.input.held.has(Button::Corner);
+            let choices = if is_offered {
+                [Button::Corner; 3]
+            } else {
+                [Button::Peek, Button::Jump, Button::Cover]
+            };
+            let button = choices
+                .get(random.usize(..if is_offered { 4 } else { 10 }))
+                .copied();
+            return Input::new(
+                Vec2::X * way * f32::from(random.f32() < 0.8),
+                yaw_of(-cover.out),
+                button,
+            );
         }
         let yaw = self.input.yaw + (random.f32() - 0.5).powi(3) * 900.0;
-        let held = CHANCES.into_iter().filter(|(_, chance)| random.f32() < *chance).map(|(button, _)| button);
+        let held = CHANCES
+            .into_iter()
+            .filter(|(_, chance)| random.f32() < *chance)
+            .map(|(button, _)| button);
         let mut input = Input::new(Vec2::Y, yaw, held);
         input.pitch = random.f32() * 60.0;
         let can_hook = matches!(state.mode, Mode::Grapple(_))
             || hook_target(state, &input, &arena.profile, &arena.world).is_some();
-        input.held.set(Button::Grapple, can_hook && random.f32() < if state.is_grounded() { 0.2 } else { 0.6 });
+        input.held.set(
+            Button::Grapple,
+            can_hook && random.f32() < if state.is_grounded() { 0.2 } else { 0.6 },
+        );
         input
     }
 }

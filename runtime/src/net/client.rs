@@ -5,7 +5,9 @@ use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
 use bevy::prelude::Entity;
 use lightyear::netcode::{ConnectToken, generate_key};
 use lightyear::prelude::client::{ClientPlugins, NetcodeClient, NetcodeConfig};
-use lightyear::prelude::{Authentication, Connect, Connected, Disconnect, Disconnected, LocalAddr, UdpIo};
+use lightyear::prelude::{
+    Authentication, Connect, Connected, Disconnect, Disconnected, LocalAddr, UdpIo,
+};
 
 use super::clock::Clock;
 use super::command::Command;
@@ -62,9 +64,20 @@ impl Client {
         Self::connect_with(server, Pass::new(&arena), arena, secret)
     }
 
-    pub(super) fn connect_with(server: SocketAddr, pass: Pass, arena: Arena, secret: &str) -> Result<Self, NetError> {
-        let mut endpoint =
-            Endpoint::new(|app| _ = app.add_plugins((ClientPlugins { tick_duration: TICK }, line::plugin)));
+    pub(super) fn connect_with(
+        server: SocketAddr,
+        pass: Pass,
+        arena: Arena,
+        secret: &str,
+    ) -> Result<Self, NetError> {
+        let mut endpoint = Endpoint::new(|app| {
+            _ = app.add_plugins((
+                ClientPlugins {
+                    tick_duration: TICK,
+                },
+                line::plugin,
+            ))
+        });
         let key = key_of(secret);
         Ok(Self {
             link: dial(&mut endpoint, server, key, pass)?,
@@ -95,9 +108,20 @@ impl Client {
         self.mind_connection();
         let events = self.play(input);
         if self.endpoint.has::<Connected>(self.link) {
-            let unsent = self.prediction.as_ref().zip(self.news).map(|(own, (_, wanted))| own.commands_from(wanted));
+            let unsent = self
+                .prediction
+                .as_ref()
+                .zip(self.news)
+                .map(|(own, (_, wanted))| own.commands_from(wanted));
             let (first, commands) = unsent.unwrap_or_default();
-            self.endpoint.write(self.link, Orders { stamp: self.clock.ticks, first, commands });
+            self.endpoint.write(
+                self.link,
+                Orders {
+                    stamp: self.clock.ticks,
+                    first,
+                    commands,
+                },
+            );
         }
         self.endpoint.send();
         events
@@ -125,7 +149,9 @@ impl Client {
 
     /// Its predicted run through the level's checkpoints.
     pub fn course(&self) -> Option<Course> {
-        self.prediction.as_ref().map(|own| self.arena.course.at(own.latest().progress))
+        self.prediction
+            .as_ref()
+            .map(|own| self.arena.course.at(own.latest().progress))
     }
 
     /// How often the server's word has differed from the prediction.
@@ -156,12 +182,26 @@ impl Client {
 
     fn listen(&mut self) {
         if let Some(Refusal(reason)) = self.endpoint.read(self.link).pop() {
-            let printable = reason.chars().filter(|letter| !letter.is_control()).take(300).collect();
+            let printable = reason
+                .chars()
+                .filter(|letter| !letter.is_control())
+                .take(300)
+                .collect();
             return self.end(NetError::Refused(printable));
         }
-        self.endpoint.read::<Crowd>(self.link).iter().for_each(|crowd| self.others.hear(crowd));
-        let is_news = |truth: &Truth| self.news.is_none_or(|(now, _)| now < truth.now) && truth.avatar.is_plausible();
-        let Some(truth) = self.endpoint.read(self.link).into_iter().filter(is_news).max_by_key(|truth| truth.now)
+        self.endpoint
+            .read::<Crowd>(self.link)
+            .iter()
+            .for_each(|crowd| self.others.hear(crowd));
+        let is_news = |truth: &Truth| {
+            self.news.is_none_or(|(now, _)| now < truth.now) && truth.avatar.is_plausible()
+        };
+        let Some(truth) = self
+            .endpoint
+            .read(self.link)
+            .into_iter()
+            .filter(is_news)
+            .max_by_key(|truth| truth.now)
         else {
             return;
         };
@@ -170,8 +210,11 @@ impl Client {
         (self.status, self.heard_at) = (Status::Playing, self.clock.ticks);
         // On a new connection even the server may be another, with another clock.
         let corrections = self.corrections();
-        let mut own =
-            self.prediction.take().filter(|_| !is_new).unwrap_or_else(|| Prediction::new(truth.avatar, corrections));
+        let mut own = self
+            .prediction
+            .take()
+            .filter(|_| !is_new)
+            .unwrap_or_else(|| Prediction::new(truth.avatar, corrections));
         own.confirm(&self.arena, truth.avatar);
         for _ in 0..self.clock.missed(own.latest().state.tick, is_new) {
             own.play(&self.arena, Command::idle(own.latest().state.facing));
@@ -180,9 +223,14 @@ impl Client {
     }
 
     fn mind_connection(&mut self) {
-        let (silent, is_cut) = (self.clock.ticks - self.heard_at, self.endpoint.has::<Disconnected>(self.link));
+        let (silent, is_cut) = (
+            self.clock.ticks - self.heard_at,
+            self.endpoint.has::<Disconnected>(self.link),
+        );
         match self.status {
-            Status::Connecting if is_cut || silent > HELD_FOR => self.end(NetError::NoAnswer(self.server)),
+            Status::Connecting if is_cut || silent > HELD_FOR => {
+                self.end(NetError::NoAnswer(self.server))
+            }
             Status::Playing if is_cut || silent > SILENCE => self.status = Status::Reconnecting,
             Status::Reconnecting if silent > HELD_FOR => self.end(NetError::Lost(self.server)),
             Status::Reconnecting if is_cut || (self.news.is_some() && silent > 2 * SILENCE) => {
@@ -201,10 +249,22 @@ impl Client {
         let (Some(own), mut input) = (self.prediction.as_mut(), *input) else {
             return Vec::new();
         };
-        input.held = Button::all().filter(|button| input.held.has(*button) || self.owed.has(*button)).collect();
+        input.held = Button::all()
+            .filter(|button| input.held.has(*button) || self.owed.has(*button))
+            .collect();
         let due = self.clock.due(own.latest().state.tick);
-        self.owed = if due == 0 { input.held } else { Buttons::default() };
-        let mut play = |_| own.play(&self.arena, Command::new(&input, std::mem::take(&mut self.respawn))).to_vec();
+        self.owed = if due == 0 {
+            input.held
+        } else {
+            Buttons::default()
+        };
+        let mut play = |_| {
+            own.play(
+                &self.arena,
+                Command::new(&input, std::mem::take(&mut self.respawn)),
+            )
+            .to_vec()
+        };
         (0..due).flat_map(&mut play).collect()
     }
 
@@ -215,7 +275,9 @@ impl Client {
 
     fn hang_up(&mut self) {
         if self.endpoint.has::<Connected>(self.link) {
-            self.endpoint.world.trigger(Disconnect { entity: self.link });
+            self.endpoint
+                .world
+                .trigger(Disconnect { entity: self.link });
             self.endpoint.world.flush();
             self.endpoint.send();
         }
@@ -229,20 +291,42 @@ impl Drop for Client {
 }
 
 /// Opens a socket and starts the handshake.
-fn dial(endpoint: &mut Endpoint, server: SocketAddr, key: [u8; 32], pass: Pass) -> Result<Entity, NetError> {
+fn dial(
+    endpoint: &mut Endpoint,
+    server: SocketAddr,
+    key: [u8; 32],
+    pass: Pass,
+) -> Result<Entity, NetError> {
     let own = match server.ip() {
-        IpAddr::V4(ip) => IpAddr::V4(if ip.is_loopback() { Ipv4Addr::LOCALHOST } else { Ipv4Addr::UNSPECIFIED }),
-        IpAddr::V6(ip) => IpAddr::V6(if ip.is_loopback() { Ipv6Addr::LOCALHOST } else { Ipv6Addr::UNSPECIFIED }),
+        IpAddr::V4(ip) => IpAddr::V4(if ip.is_loopback() {
+            Ipv4Addr::LOCALHOST
+        } else {
+            Ipv4Addr::UNSPECIFIED
+        }),
+        IpAddr::V6(ip) => IpAddr::V6(if ip.is_loopback() {
+            Ipv6Addr::LOCALHOST
+        } else {
+            Ipv6Addr::UNSPECIFIED
+        }),
     };
     let own = SocketAddr::new(own, 0);
     check_address(own)?;
-    let id = generate_key().into_iter().fold(0, |id: u64, byte| id << 8 | u64::from(byte));
+    let id = generate_key()
+        .into_iter()
+        .fold(0, |id: u64, byte| id << 8 | u64::from(byte));
     // A token that expires would shut out a player whose computer's clock is wrong.
-    let token = ConnectToken::build(server, 0, id, key).expire_seconds(-1).timeout_seconds(TIMEOUT);
+    let token = ConnectToken::build(server, 0, id, key)
+        .expire_seconds(-1)
+        .timeout_seconds(TIMEOUT);
     let token = token.user_data(pass.to_bytes()).generate();
-    let netcode = token.and_then(|token| NetcodeClient::new(Authentication::Token(token), NetcodeConfig::default()));
+    let netcode = token.and_then(|token| {
+        NetcodeClient::new(Authentication::Token(token), NetcodeConfig::default())
+    });
     let netcode = netcode.map_err(|error| NetError::Socket(server, error.to_string()))?;
-    let entity = endpoint.world.spawn((netcode, UdpIo::default(), LocalAddr(own))).id();
+    let entity = endpoint
+        .world
+        .spawn((netcode, UdpIo::default(), LocalAddr(own)))
+        .id();
     endpoint.world.trigger(Connect { entity });
     endpoint.world.flush();
     Ok(entity)

@@ -27,7 +27,11 @@ pub(super) struct Clock {
 impl Clock {
     pub fn advance(&mut self) {
         let off = self.lag.unwrap_or_default() - self.steady_lag;
-        self.steady_lag += if off.abs() > 2.0 * SLACK { off } else { off.clamp(-SLEW, SLEW) };
+        self.steady_lag += if off.abs() > 2.0 * SLACK {
+            off
+        } else {
+            off.clamp(-SLEW, SLEW)
+        };
         self.ticks += 1;
     }
 
@@ -35,8 +39,10 @@ impl Clock {
         let round_trip = self.ticks.saturating_sub(truth.echo).min(WINDOW as u64) as f64;
         let lag = truth.now as f64 - self.ticks as f64;
         // After a stall, old measurements say nothing.
-        let (old, trust) =
-            self.lag.filter(|old| (lag - old).abs() < 2.0 * SLACK).map_or((lag, 1.0), |old| (old, TRUST));
+        let (old, trust) = self
+            .lag
+            .filter(|old| (lag - old).abs() < 2.0 * SLACK)
+            .map_or((lag, 1.0), |old| (old, TRUST));
         self.lag = Some(old + (lag - old) * trust);
         self.round_trip += (round_trip - self.round_trip) * trust;
     }
@@ -53,7 +59,11 @@ impl Clock {
     /// How many ticks a character at `tick` is to be played without input, because it is too late for any.
     pub fn missed(&self, tick: u64, is_new: bool) -> usize {
         let behind = self.behind(tick);
-        if is_new || behind > PATIENCE as f64 { (behind as usize).min(2 * WINDOW) } else { 0 }
+        if is_new || behind > PATIENCE as f64 {
+            (behind as usize).min(2 * WINDOW)
+        } else {
+            0
+        }
     }
 
     /// How many ticks it is to be played now: one, or else none or two to get back in step.

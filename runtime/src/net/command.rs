@@ -24,9 +24,15 @@ impl Command {
         let axis = |value: f32| u64::from((value * MOVE_STEPS).round() as i8 as u8);
         let yaw = u64::from((input.yaw / 360.0 * YAW_STEPS).round() as i32 as u16);
         let pitch = ((input.pitch / 90.0 * PITCH_STEPS).round() + PITCH_STEPS) as u64;
-        let buttons: u64 = Button::all().map(|button| u64::from(input.held.has(button)) << button as u32).sum();
+        let buttons: u64 = Button::all()
+            .map(|button| u64::from(input.held.has(button)) << button as u32)
+            .sum();
         let movement = axis(input.movement.x) | axis(input.movement.y) << 8;
-        let bits = movement | yaw << YAW | pitch << PITCH | buttons << BUTTONS | u64::from(respawn) << RESPAWN;
+        let bits = movement
+            | yaw << YAW
+            | pitch << PITCH
+            | buttons << BUTTONS
+            | u64::from(respawn) << RESPAWN;
         Self(std::array::from_fn(|byte| bits.to_le_bytes()[byte]))
     }
 
@@ -39,8 +45,14 @@ impl Command {
         let bits = self.bits();
         let movement = Vec2::new((bits as i8).into(), ((bits >> 8) as i8).into()) / MOVE_STEPS;
         let held = Button::all().filter(|button| bits >> (BUTTONS + *button as u32) & 1 == 1);
-        let mut input = Input::new(movement, f32::from((bits >> YAW) as u16) / YAW_STEPS * 360.0, held);
-        input.pitch = ((bits >> PITCH & ((1 << (BUTTONS - PITCH)) - 1)) as f32 - PITCH_STEPS) / PITCH_STEPS * 90.0;
+        let mut input = Input::new(
+            movement,
+            f32::from((bits >> YAW) as u16) / YAW_STEPS * 360.0,
+            held,
+        );
+        input.pitch = ((bits >> PITCH & ((1 << (BUTTONS - PITCH)) - 1)) as f32 - PITCH_STEPS)
+            / PITCH_STEPS
+            * 90.0;
         input.sane()
     }
 
@@ -49,7 +61,10 @@ impl Command {
     }
 
     fn bits(self) -> u64 {
-        self.0.iter().rev().fold(0, |bits, byte| bits << 8 | u64::from(*byte))
+        self.0
+            .iter()
+            .rev()
+            .fold(0, |bits, byte| bits << 8 | u64::from(*byte))
     }
 }
 
@@ -89,7 +104,11 @@ mod tests {
 
     #[test]
     fn rest_straight_ahead_and_right_angles_are_exact() {
-        for input in [Input::default(), Input::new(Vec2::Y, 90.0, [Button::WallRun]), Input::new(-Vec2::X, 225.0, [])] {
+        for input in [
+            Input::default(),
+            Input::new(Vec2::Y, 90.0, [Button::WallRun]),
+            Input::new(-Vec2::X, 225.0, []),
+        ] {
             assert_eq!(Command::new(&input, false).input(), input);
         }
     }

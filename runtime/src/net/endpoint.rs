@@ -31,7 +31,12 @@ impl Endpoint {
         app.set_error_handler(bevy::ecs::error::debug);
         side(&mut app);
         wire::register(&mut app);
-        app.add_systems(PreUpdate, drop_fragments.after(ConnectionSystems::Receive).before(TransportSystems::Receive));
+        app.add_systems(
+            PreUpdate,
+            drop_fragments
+                .after(ConnectionSystems::Receive)
+                .before(TransportSystems::Receive),
+        );
         app.insert_resource(TimeUpdateStrategy::ManualDuration(TICK));
         app.finish();
         app.cleanup();
@@ -39,7 +44,9 @@ impl Endpoint {
             schedule.set_executor(SingleThreadedExecutor::new());
         }
         app.update();
-        Self { world: std::mem::take(app.world_mut()) }
+        Self {
+            world: std::mem::take(app.world_mut()),
+        }
     }
 
     /// Lets a tick pass, and takes in what has arrived.
@@ -57,7 +64,10 @@ impl Endpoint {
     }
 
     pub fn read<M: Send + Sync + 'static>(&mut self, link: Entity) -> Vec<M> {
-        self.world.get_mut::<MessageReceiver<M>>(link).map(|mut inbox| inbox.receive().collect()).unwrap_or_default()
+        self.world
+            .get_mut::<MessageReceiver<M>>(link)
+            .map(|mut inbox| inbox.receive().collect())
+            .unwrap_or_default()
     }
 
     pub fn write<M: Send + Sync + 'static>(&mut self, link: Entity, message: M) {
@@ -73,15 +83,22 @@ impl Endpoint {
 
 /// `lightyear` only logs why it can't bind, so the reason is found out first.
 pub(super) fn check_address(address: SocketAddr) -> Result<(), NetError> {
-    UdpSocket::bind(address).map(drop).map_err(|error| NetError::Socket(address, error.to_string()))
+    UdpSocket::bind(address)
+        .map(drop)
+        .map_err(|error| NetError::Socket(address, error.to_string()))
 }
 
 /// `lightyear` sets aside as much memory as a fragment claims to need. Every message of ours fits one packet.
 fn drop_fragments(mut links: Query<&mut Link>) {
     for mut link in &mut links {
         for _ in 0..link.recv.len() {
-            let whole = link.recv.pop().filter(|packet| packet.first().is_some_and(|kind| WHOLE.contains(kind)));
-            whole.into_iter().for_each(|packet| link.recv.push_raw(packet));
+            let whole = link
+                .recv
+                .pop()
+                .filter(|packet| packet.first().is_some_and(|kind| WHOLE.contains(kind)));
+            whole
+                .into_iter()
+                .for_each(|packet| link.recv.push_raw(packet));
         }
     }
 }

@@ -24,7 +24,11 @@ pub struct Conditions {
 impl Conditions {
     /// A line with this round trip and jitter in milliseconds, and this share of loss.
     pub fn new(latency: f32, jitter: f32, loss: f32) -> Self {
-        Self { latency, jitter, loss }
+        Self {
+            latency,
+            jitter,
+            loss,
+        }
     }
 }
 
@@ -50,21 +54,59 @@ pub(super) struct Line {
 
 pub(super) fn plugin(app: &mut App) {
     let random = fastrand::Rng::with_seed(0);
-    app.insert_resource(Line { conditions: default(), traffic: default(), random, inward: vec![], outward: vec![] })
-        .add_systems(PreUpdate, inward.after(LinkSystems::Receive).before(ConnectionSystems::Receive))
-        .add_systems(PostUpdate, outward.after(ConnectionSystems::Send).before(LinkSystems::Send));
+    app.insert_resource(Line {
+        conditions: default(),
+        traffic: default(),
+        random,
+        inward: vec![],
+        outward: vec![],
+    })
+    .add_systems(
+        PreUpdate,
+        inward
+            .after(LinkSystems::Receive)
+            .before(ConnectionSystems::Receive),
+    )
+    .add_systems(
+        PostUpdate,
+        outward
+            .after(ConnectionSystems::Send)
+            .before(LinkSystems::Send),
+    );
 }
 
 fn inward(mut line: ResMut<Line>, mut link: Single<&mut Link>) {
-    let Line { conditions, traffic, random, inward, .. } = &mut *line;
-    let arrived = link.recv.drain().inspect(|packet| traffic.received += packet.len() + HEADERS);
-    delay(inward, arrived, conditions, random).into_iter().for_each(|packet| link.recv.push_raw(packet));
+    let Line {
+        conditions,
+        traffic,
+        random,
+        inward,
+        ..
+    } = &mut *line;
+    let arrived = link
+        .recv
+        .drain()
+        .inspect(|packet| traffic.received += packet.len() + HEADERS);
+    delay(inward, arrived, conditions, random)
+        .into_iter()
+        .for_each(|packet| link.recv.push_raw(packet));
 }
 
 fn outward(mut line: ResMut<Line>, mut link: Single<&mut Link>) {
-    let Line { conditions, traffic, random, outward, .. } = &mut *line;
-    let leaving = link.send.drain().inspect(|packet| traffic.sent += packet.len() + HEADERS);
-    delay(outward, leaving, conditions, random).into_iter().for_each(|packet| link.send.push(packet));
+    let Line {
+        conditions,
+        traffic,
+        random,
+        outward,
+        ..
+    } = &mut *line;
+    let leaving = link
+        .send
+        .drain()
+        .inspect(|packet| traffic.sent += packet.len() + HEADERS);
+    delay(outward, leaving, conditions, random)
+        .into_iter()
+        .for_each(|packet| link.send.push(packet));
 }
 
 /// Lets a tick pass for the packets on their way, adds new ones, and gives those that are due.
@@ -74,10 +116,15 @@ fn delay<P>(
     conditions: &Conditions,
     random: &mut fastrand::Rng,
 ) -> Vec<P> {
-    on_way.iter_mut().for_each(|(left, _)| *left -= TICK.as_secs_f32() * 1e3);
+    on_way
+        .iter_mut()
+        .for_each(|(left, _)| *left -= TICK.as_secs_f32() * 1e3);
     for packet in new {
         let wait = conditions.latency / 2.0 + conditions.jitter * (2.0 * random.f32() - 1.0);
         on_way.extend((random.f32() >= conditions.loss).then_some((wait.max(0.0), packet)));
     }
-    on_way.extract_if(.., |(left, _)| *left <= 0.0).map(|(_, packet)| packet).collect()
+    on_way
+        .extract_if(.., |(left, _)| *left <= 0.0)
+        .map(|(_, packet)| packet)
+        .collect()
 }

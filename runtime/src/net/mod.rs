@@ -59,7 +59,9 @@ pub use server::{Notice, Server};
 pub const MAX_PLAYERS: usize = 64;
 
 /// Names a player on one server, for as long as it is there.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize,
+)]
 pub struct PlayerId(u32);
 
 impl std::fmt::Display for PlayerId {

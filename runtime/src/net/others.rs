@@ -36,7 +36,10 @@ impl Glimpse {
             id,
             behind: behind.try_into().unwrap_or(u8::MAX),
             position: (posture.position / STEP.0).round().as_ivec3(),
-            velocity: (posture.velocity / STEP.1).round().to_array().map(|part| part as i8),
+            velocity: (posture.velocity / STEP.1)
+                .round()
+                .to_array()
+                .map(|part| part as i8),
             facing: (posture.facing / 360.0 * 256.0).round() as i32 as u8,
             flags: u8::from(posture.crouched) | u8::from(posture.grounded) << 1,
             act: posture.act,
@@ -69,10 +72,18 @@ impl Others {
             return;
         }
         self.latest = crowd.now;
-        self.tracks.retain(|id, _| !crowd.ids.contains(id) || crowd.players.iter().any(|glimpse| glimpse.id == *id));
-        for glimpse in crowd.players.iter().take((2 * MAX_PLAYERS).saturating_sub(self.tracks.len())) {
-            let (track, tick) =
-                (self.tracks.entry(glimpse.id).or_default(), crowd.now.saturating_sub(glimpse.behind.into()));
+        self.tracks.retain(|id, _| {
+            !crowd.ids.contains(id) || crowd.players.iter().any(|glimpse| glimpse.id == *id)
+        });
+        for glimpse in crowd
+            .players
+            .iter()
+            .take((2 * MAX_PLAYERS).saturating_sub(self.tracks.len()))
+        {
+            let (track, tick) = (
+                self.tracks.entry(glimpse.id).or_default(),
+                crowd.now.saturating_sub(glimpse.behind.into()),
+            );
             if track.back().is_none_or(|(last, _)| *last < tick) {
                 track.push_back((tick, glimpse.posture()));
                 track.drain(..track.len().saturating_sub(KEPT));
@@ -88,8 +99,15 @@ impl Others {
             let (from, before) = *track.get(next.saturating_sub(1))?;
             let Some(&(to, after)) = track.get(next).filter(|(to, _)| *to > from) else {
                 // With no news, a player goes on as it was for a moment.
-                let beyond = (tick - from as f64).clamp(0.0, NEWS_EVERY as f64) as f32 * TICK_SECONDS;
-                return Some((*id, Posture { position: before.position + before.velocity * beyond, ..before }));
+                let beyond =
+                    (tick - from as f64).clamp(0.0, NEWS_EVERY as f64) as f32 * TICK_SECONDS;
+                return Some((
+                    *id,
+                    Posture {
+                        position: before.position + before.velocity * beyond,
+                        ..before
+                    },
+                ));
             };
             let (span, mut shown) = ((to - from) as f32, before);
             if before.position.distance(after.position) < LEAP * span {

@@ -30,8 +30,12 @@ pub struct RemotePlayer {
 
 impl Plugin for NetPlugin {
     fn build(&self, app: &mut App) {
-        app.add_systems(FixedUpdate, tick.in_set(ParapetSystems::Step).after(crate::plugin::step_characters))
-            .add_systems(PostUpdate, show_others.before(ParapetSystems::Present));
+        app.add_systems(
+            FixedUpdate,
+            tick.in_set(ParapetSystems::Step)
+                .after(crate::plugin::step_characters),
+        )
+        .add_systems(PostUpdate, show_others.before(ParapetSystems::Present));
     }
 }
 
@@ -44,7 +48,10 @@ fn tick(
         let respawns = |client: &Client| client.course().map(|course| course.respawns());
         let before = respawns(&client);
         let events = client.tick(&character.take_input());
-        messages.write_batch(events.into_iter().map(|event| CharacterEvent { character: entity, event }));
+        messages.write_batch(events.into_iter().map(|event| CharacterEvent {
+            character: entity,
+            event,
+        }));
         if let Some(own) = &client.prediction {
             let state = own.latest().state;
             if respawns(&client) != before {
@@ -62,7 +69,12 @@ fn show_others(
     clients: Query<&Networked>,
     mut shown: Query<(Entity, &mut RemotePlayer, &mut Transform)>,
 ) {
-    let mut others = BTreeMap::from_iter(clients.iter().take(1).flat_map(|it| it.others(time.overstep_fraction())));
+    let mut others = BTreeMap::from_iter(
+        clients
+            .iter()
+            .take(1)
+            .flat_map(|it| it.others(time.overstep_fraction())),
+    );
 
     for (entity, mut player, mut transform) in &mut shown {
         match others.remove(&player.id) {
@@ -71,6 +83,10 @@ fn show_others(
         }
     }
     for (id, posture) in others {
-        commands.spawn((Name::new(id.to_string()), RemotePlayer { id, posture }, Transform::from(posture)));
+        commands.spawn((
+            Name::new(id.to_string()),
+            RemotePlayer { id, posture },
+            Transform::from(posture),
+        ));
     }
 }

@@ -26,11 +26,18 @@ pub(super) struct Prediction {
 
 impl Prediction {
     pub fn new(confirmed: Avatar, corrections: u32) -> Self {
-        Self { confirmed, ahead: VecDeque::new(), offset: Vec3::ZERO, corrections }
+        Self {
+            confirmed,
+            ahead: VecDeque::new(),
+            offset: Vec3::ZERO,
+            corrections,
+        }
     }
 
     pub fn latest(&self) -> &Avatar {
-        self.ahead.back().map_or(&self.confirmed, |(_, avatar)| avatar)
+        self.ahead
+            .back()
+            .map_or(&self.confirmed, |(_, avatar)| avatar)
     }
 
     /// Plays a tick, unless the server has been silent for so long that guessing on is pointless.
@@ -46,8 +53,13 @@ impl Prediction {
 
     pub fn confirm(&mut self, arena: &Arena, truth: Avatar) {
         let shown = self.latest().state.position + self.offset;
-        let settled = (truth.state.tick.saturating_sub(self.confirmed.state.tick) as usize).min(self.ahead.len());
-        let guess = self.ahead.drain(..settled).next_back().map_or(self.confirmed, |(_, avatar)| avatar);
+        let settled = (truth.state.tick.saturating_sub(self.confirmed.state.tick) as usize)
+            .min(self.ahead.len());
+        let guess = self
+            .ahead
+            .drain(..settled)
+            .next_back()
+            .map_or(self.confirmed, |(_, avatar)| avatar);
         self.confirmed = truth;
         if guess != truth {
             let mut latest = truth;
@@ -57,14 +69,22 @@ impl Prediction {
             }
             // A client that stalled guessed nothing about this tick, and so was not wrong.
             self.corrections += u32::from(guess.state.tick == truth.state.tick);
-            self.offset = Some(shown - latest.state.position).filter(|it| it.length() < SNAP).unwrap_or_default();
+            self.offset = Some(shown - latest.state.position)
+                .filter(|it| it.length() < SNAP)
+                .unwrap_or_default();
         }
     }
 
     /// The commands from a tick on, and the tick of the first.
     pub fn commands_from(&self, tick: u64) -> (u64, Vec<Command>) {
         let first = tick.clamp(self.confirmed.state.tick, self.latest().state.tick);
-        let rest = self.ahead.iter().skip((first - self.confirmed.state.tick) as usize);
-        (first, rest.take(WINDOW).map(|(command, _)| *command).collect())
+        let rest = self
+            .ahead
+            .iter()
+            .skip((first - self.confirmed.state.tick) as usize);
+        (
+            first,
+            rest.take(WINDOW).map(|(command, _)| *command).collect(),
+        )
     }
 }

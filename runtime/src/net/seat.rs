@@ -21,7 +21,13 @@ pub(super) struct Seat {
 
 impl Seat {
     pub fn new(ticket: [u8; 32], link: Entity, avatar: Avatar) -> Self {
-        Self { ticket, link: Ok(link), avatar, queue: VecDeque::new(), stamp: None }
+        Self {
+            ticket,
+            link: Ok(link),
+            avatar,
+            queue: VecDeque::new(),
+            stamp: None,
+        }
     }
 
     fn wanted(&self) -> u64 {
@@ -35,7 +41,13 @@ impl Seat {
         }
         if let Some(known) = self.wanted().checked_sub(orders.first) {
             let room = WINDOW - self.queue.len();
-            self.queue.extend(orders.commands.iter().skip(known.try_into().unwrap_or(usize::MAX)).take(room));
+            self.queue.extend(
+                orders
+                    .commands
+                    .iter()
+                    .skip(known.try_into().unwrap_or(usize::MAX))
+                    .take(room),
+            );
         }
     }
 
@@ -53,7 +65,14 @@ impl Seat {
 
     /// What to tell its client, once that has spoken.
     pub fn truth(&self, now: u64) -> Option<Truth> {
-        let echo = self.stamp.map(|(stamp, came)| stamp.saturating_add(now - came))?;
-        Some(Truth { now, echo, wanted: self.wanted(), avatar: self.avatar })
+        let echo = self
+            .stamp
+            .map(|(stamp, came)| stamp.saturating_add(now - came))?;
+        Some(Truth {
+            now,
+            echo,
+            wanted: self.wanted(),
+            avatar: self.avatar,
+        })
     }
 }

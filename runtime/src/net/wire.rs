@@ -4,7 +4,9 @@ use std::ops::Range;
 
 use bevy::app::App;
 use lightyear::netcode::USER_DATA_BYTES;
-use lightyear::prelude::{AppChannelExt, AppMessageExt, ChannelMode, ChannelSettings, NetworkDirection};
+use lightyear::prelude::{
+    AppChannelExt, AppMessageExt, ChannelMode, ChannelSettings, NetworkDirection,
+};
 use serde::{Deserialize, Serialize};
 
 use super::PlayerId;
@@ -76,12 +78,20 @@ pub(super) struct Crowd {
 pub(super) struct Channel;
 
 pub(super) fn register(app: &mut App) {
-    let settings = ChannelSettings { mode: ChannelMode::UnorderedUnreliable, ..ChannelSettings::default() };
-    app.add_channel::<Channel>(settings).add_direction(NetworkDirection::Bidirectional);
-    app.register_message::<Refusal>().add_direction(NetworkDirection::ServerToClient);
-    app.register_message::<Orders>().add_direction(NetworkDirection::ClientToServer);
-    app.register_message::<Truth>().add_direction(NetworkDirection::ServerToClient);
-    app.register_message::<Crowd>().add_direction(NetworkDirection::ServerToClient);
+    let settings = ChannelSettings {
+        mode: ChannelMode::UnorderedUnreliable,
+        ..ChannelSettings::default()
+    };
+    app.add_channel::<Channel>(settings)
+        .add_direction(NetworkDirection::Bidirectional);
+    app.register_message::<Refusal>()
+        .add_direction(NetworkDirection::ServerToClient);
+    app.register_message::<Orders>()
+        .add_direction(NetworkDirection::ClientToServer);
+    app.register_message::<Truth>()
+        .add_direction(NetworkDirection::ServerToClient);
+    app.register_message::<Crowd>()
+        .add_direction(NetworkDirection::ServerToClient);
 }
 
 /// The key that tokens are encrypted with.
@@ -92,7 +102,12 @@ pub(super) fn key_of(secret: &str) -> [u8; 32] {
 impl Pass {
     pub fn new(arena: &Arena) -> Self {
         let ticket = lightyear::netcode::generate_key();
-        Self { version: VERSION, level: arena.level_hash, profile: arena.profile_hash, ticket }
+        Self {
+            version: VERSION,
+            level: arena.level_hash,
+            profile: arena.profile_hash,
+            ticket,
+        }
     }
 
     pub fn to_bytes(self) -> [u8; USER_DATA_BYTES] {
@@ -106,12 +121,19 @@ impl Pass {
     pub fn check(bytes: &[u8], arena: &Arena) -> Result<Self, Refusal> {
         let refuse = |reason: &str| Err(Refusal(reason.into()));
         let version = postcard::from_bytes::<u32>(bytes).unwrap_or_default();
-        match postcard::from_bytes::<Self>(bytes).ok().filter(|_| version == VERSION) {
-            None => refuse(&format!("the server speaks protocol version {VERSION}, and the client {version}")),
+        match postcard::from_bytes::<Self>(bytes)
+            .ok()
+            .filter(|_| version == VERSION)
+        {
+            None => refuse(&format!(
+                "the server speaks protocol version {VERSION}, and the client {version}"
+            )),
             Some(pass) if pass.level != arena.level_hash => {
                 refuse("the server has a different level, or another scale")
             }
-            Some(pass) if pass.profile != arena.profile_hash => refuse("the server has a different profile"),
+            Some(pass) if pass.profile != arena.profile_hash => {
+                refuse("the server has a different profile")
+            }
             Some(pass) => Ok(pass),
         }
     }

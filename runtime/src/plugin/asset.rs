@@ -39,14 +39,20 @@ pub struct LevelReady {
 struct Applied(Option<AssetId<LevelAsset>>, bool);
 
 pub(super) fn plugin(app: &mut App) {
-    let is_loaded =
-        |source: Option<Res<LevelSource>>, applied: Res<Applied>| source.is_none_or(|it| applied.0 == Some(it.0.id()));
+    let is_loaded = |source: Option<Res<LevelSource>>, applied: Res<Applied>| {
+        source.is_none_or(|it| applied.0 == Some(it.0.id()))
+    };
     app.init_asset::<LevelAsset>()
         .register_asset_loader(LevelLoader)
         .init_resource::<Applied>()
         .configure_sets(FixedUpdate, ParapetSystems::Step.run_if(is_loaded))
         .add_systems(PreUpdate, apply.run_if(resource_exists::<LevelSource>))
-        .add_systems(FixedUpdate, announce.after(ParapetSystems::BuildWorld).before(ParapetSystems::Step));
+        .add_systems(
+            FixedUpdate,
+            announce
+                .after(ParapetSystems::BuildWorld)
+                .before(ParapetSystems::Step),
+        );
 }
 
 fn apply(
@@ -54,8 +60,12 @@ fn apply(
     (mut applied, mut active): (ResMut<Applied>, ResMut<ActiveLevel>),
     mut events: MessageReader<AssetEvent<LevelAsset>>,
 ) {
-    let is_new =
-        events.read().filter(|event| event.is_modified(&source.0)).count() > 0 || applied.0 != Some(source.0.id());
+    let is_new = events
+        .read()
+        .filter(|event| event.is_modified(&source.0))
+        .count()
+        > 0
+        || applied.0 != Some(source.0.id());
     if let Some(asset) = assets.get(&source.0).filter(|_| is_new) {
         (active.0, *applied) = (asset.level.clone(), Applied(Some(source.0.id()), false));
     }
@@ -68,7 +78,9 @@ fn announce(
     mut ready: MessageWriter<LevelReady>,
 ) {
     if applied.0.is_some() && !std::mem::replace(&mut applied.1, true) {
-        ready.write(LevelReady { start: default_start(&level.0, &Profile::default(), simulation.world()) });
+        ready.write(LevelReady {
+            start: default_start(&level.0, &Profile::default(), simulation.world()),
+        });
     }
 }
 
@@ -88,20 +100,34 @@ impl AssetLoader for LevelLoader {
         context: &mut LoadContext<'_>,
     ) -> Result<LevelAsset, FileError> {
         let (own, mut bytes, mut files) = (context.path().clone(), Vec::new(), Fetched::default());
-        reader.read_to_end(&mut bytes).await.map_err(|error| FileError::new(&own, error))?;
+        reader
+            .read_to_end(&mut bytes)
+            .await
+            .map_err(|error| FileError::new(&own, error))?;
         files.known.insert(normalized(own.path()), Some(bytes));
         let loaded = loop {
-            let (outcome, wanted) = (Level::open_from(&files, own.path(), 1.0), files.wanted.take());
+            let (outcome, wanted) = (
+                Level::open_from(&files, own.path(), 1.0),
+                files.wanted.take(),
+            );
             if wanted.is_empty() {
                 break outcome?;
             }
             for path in wanted {
-                let asset = AssetPath::from_path_buf(path.clone()).with_source(own.source().clone_owned());
-                files.known.insert(path, context.read_asset_bytes(asset).await.ok());
+                let asset =
+                    AssetPath::from_path_buf(path.clone()).with_source(own.source().clone_owned());
+                files
+                    .known
+                    .insert(path, context.read_asset_bytes(asset).await.ok());
             }
         };
-        loaded.warnings.iter().for_each(|warning| warn!("{warning}"));
-        Ok(LevelAsset { level: loaded.level })
+        loaded
+            .warnings
+            .iter()
+            .for_each(|warning| warn!("{warning}"));
+        Ok(LevelAsset {
+            level: loaded.level,
+        })
     }
 
     fn extensions(&self) -> &[&str] {
@@ -119,14 +145,18 @@ struct Fetched {
 impl Fetched {
     fn get(&self, path: &Path) -> Option<&Vec<u8>> {
         let known = self.known.get(&normalized(path));
-        self.wanted.borrow_mut().extend(known.is_none().then(|| normalized(path)));
+        self.wanted
+            .borrow_mut()
+            .extend(known.is_none().then(|| normalized(path)));
         known?.as_ref()
     }
 }
 
 impl Files for Fetched {
     fn read(&self, path: &Path, _: u64) -> Result<Vec<u8>, String> {
-        self.get(path).cloned().ok_or_else(|| "no such asset".into())
+        self.get(path)
+            .cloned()
+            .ok_or_else(|| "no such asset".into())
     }
 
     fn find(&self, folder: &Path, relative: &str) -> Option<PathBuf> {

@@ -19,19 +19,41 @@ pub(super) enum OwnBody {
 }
 
 pub(super) fn plugin(app: &mut App) {
-    let systems = (spawn_level.run_if(resource_changed::<ActiveLevel>), spawn_characters, drive, push);
+    let systems = (
+        spawn_level.run_if(resource_changed::<ActiveLevel>),
+        spawn_characters,
+        drive,
+        push,
+    );
     app.add_systems(FixedUpdate, systems.chain().after(ParapetSystems::Step));
 }
 
 fn spawn_level(mut commands: Commands, level: Res<ActiveLevel>, old: Query<(Entity, &OwnBody)>) {
-    for (entity, _) in old.iter().filter(|(_, own)| matches!(own, OwnBody::Level(_))) {
+    for (entity, _) in old
+        .iter()
+        .filter(|(_, own)| matches!(own, OwnBody::Level(_)))
+    {
         commands.entity(entity).despawn();
     }
-    for placed in level.0.placed_nodes().into_iter().filter(|placed| !matches!(placed.object.motion, Motion::Prop(_))) {
+    for placed in level
+        .0
+        .placed_nodes()
+        .into_iter()
+        .filter(|placed| !matches!(placed.object.motion, Motion::Prop(_)))
+    {
         let shuttle = placed.object.motion.shuttle();
-        let kind = if shuttle.is_some() { RigidBody::Kinematic } else { RigidBody::Static };
+        let kind = if shuttle.is_some() {
+            RigidBody::Kinematic
+        } else {
+            RigidBody::Static
+        };
         if let Some(collider) = collider_of(&placed) {
-            commands.spawn((OwnBody::Level(shuttle), Name::new(placed.name().to_owned()), kind, collider));
+            commands.spawn((
+                OwnBody::Level(shuttle),
+                Name::new(placed.name().to_owned()),
+                kind,
+                collider,
+            ));
         }
     }
 }
@@ -40,9 +62,18 @@ fn spawn_level(mut commands: Commands, level: Res<ActiveLevel>, old: Query<(Enti
 fn collider_of(placed: &PlacedNode) -> Option<Collider> {
     let (mut vertices, mut triangles) = (Vec::new(), Vec::new());
     for (primitive, _) in placed.colliding() {
-        triangles
-            .extend(primitive.triangles.iter().map(|corners| corners.map(|corner| corner + vertices.len() as u32)));
-        vertices.extend(primitive.positions.iter().map(|position| placed.transform.transform_point3(*position)));
+        triangles.extend(
+            primitive
+                .triangles
+                .iter()
+                .map(|corners| corners.map(|corner| corner + vertices.len() as u32)),
+        );
+        vertices.extend(
+            primitive
+                .positions
+                .iter()
+                .map(|position| placed.transform.transform_point3(*position)),
+        );
     }
     Collider::try_trimesh(vertices, triangles).ok()
 }
@@ -50,7 +81,11 @@ fn collider_of(placed: &PlacedNode) -> Option<Collider> {
 fn spawn_characters(mut commands: Commands, new: Query<(Entity, &Character), Added<Character>>) {
     for (entity, character) in &new {
         let place = Transform::from_translation(character.state.center(&character.profile));
-        commands.spawn((OwnBody::Character(entity, (0.0, 0.0)), RigidBody::Kinematic, place));
+        commands.spawn((
+            OwnBody::Character(entity, (0.0, 0.0)),
+            RigidBody::Kinematic,
+            place,
+        ));
     }
 }
 
@@ -73,12 +108,20 @@ fn drive(
                     commands.entity(entity).despawn();
                     continue;
                 };
-                let wanted @ (radius, height) = (profile.body.radius, profile.body.height_when(state.crouched));
+                let wanted @ (radius, height) = (
+                    profile.body.radius,
+                    profile.body.height_when(state.crouched),
+                );
                 if std::mem::replace(size, wanted) != wanted {
-                    commands.entity(entity).insert(Collider::capsule(radius, (height - 2.0 * radius).max(0.0)));
+                    commands
+                        .entity(entity)
+                        .insert(Collider::capsule(radius, (height - 2.0 * radius).max(0.0)));
                 }
                 // Placed a tick back rather than steered, so that a teleport throws nothing.
-                (position.0, velocity.0) = (state.center(profile) - state.velocity / rate, state.velocity);
+                (position.0, velocity.0) = (
+                    state.center(profile) - state.velocity / rate,
+                    state.velocity,
+                );
             }
         }
     }
@@ -91,7 +134,12 @@ fn push(
     mut bodies: Query<(Forces, &ComputedMass)>,
 ) {
     for message in events.read() {
-        let Event::Pushed { body, point, velocity } = message.event else {
+        let Event::Pushed {
+            body,
+            point,
+            velocity,
+        } = message.event
+        else {
             continue;
         };
         let owner = Entity::try_from_bits(body).and_then(|collider| colliders.get(collider).ok());

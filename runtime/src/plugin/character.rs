@@ -49,7 +49,10 @@ pub struct CharacterEvent {
 impl Character {
     /// A character with these numbers.
     pub fn new(profile: impl Into<Arc<Profile>>) -> Self {
-        Self { profile: profile.into(), ..default() }
+        Self {
+            profile: profile.into(),
+            ..default()
+        }
     }
 
     /// Makes sure that a tick sees a press of this button, however briefly it is down.
@@ -60,12 +63,14 @@ impl Character {
     /// Puts it somewhere else, at rest, facing and looking along `yaw`, in degrees.
     pub fn teleport(&mut self, position: Vec3, yaw: f32) {
         self.state.teleport(position, yaw);
-        (self.previous, self.offset, self.input.yaw, self.input.pitch) = ((position, yaw), Vec3::ZERO, yaw, 0.0);
+        (self.previous, self.offset, self.input.yaw, self.input.pitch) =
+            ((position, yaw), Vec3::ZERO, yaw, 0.0);
     }
 
     /// The state to draw on this frame: the latest, with its place and facing between the last two ticks.
     pub fn state_shown(&self, time: &Time<Fixed>) -> State {
-        let ((position, facing), share, mut shown) = (self.previous, time.overstep_fraction().min(1.0), self.state);
+        let ((position, facing), share, mut shown) =
+            (self.previous, time.overstep_fraction().min(1.0), self.state);
         shown.position = position.lerp(shown.position + self.offset, share);
         shown.facing = facing + turn_between(facing, shown.facing) * share;
         shown
@@ -92,7 +97,10 @@ impl Character {
     }
 }
 
-pub(super) fn place(added: On<Add, Character>, mut characters: Query<(&mut Character, &Transform)>) {
+pub(super) fn place(
+    added: On<Add, Character>,
+    mut characters: Query<(&mut Character, &Transform)>,
+) {
     if let Ok((mut character, transform)) = characters.get_mut(added.entity) {
         let input = character.input;
         character.teleport(transform.translation, yaw_of(transform.forward().into()));
@@ -109,21 +117,38 @@ pub(crate) fn step(
     mut happened: Local<bevy::utils::Parallel<Vec<CharacterEvent>>>,
     mut messages: MessageWriter<CharacterEvent>,
 ) {
-    let Simulation { tick, world, stepper } = &*simulation;
-    characters.par_iter_mut().for_each(|(entity, mut character)| {
-        let input = character.take_input();
-        let Character { profile, state, probes, previous, .. } = &mut *character;
-        (*previous, state.tick) = ((state.position, state.facing), *tick);
-        let events;
-        (*state, events) = match probes {
-            Some(probes) => {
-                probes.clear();
-                stepper.step_traced(state, &input, profile, world, probes)
-            }
-            None => stepper.step(state, &input, profile, world),
-        };
-        happened.borrow_local_mut().extend(events.iter().map(|&event| CharacterEvent { character: entity, event }));
-    });
+    let Simulation {
+        tick,
+        world,
+        stepper,
+    } = &*simulation;
+    characters
+        .par_iter_mut()
+        .for_each(|(entity, mut character)| {
+            let input = character.take_input();
+            let Character {
+                profile,
+                state,
+                probes,
+                previous,
+                ..
+            } = &mut *character;
+            (*previous, state.tick) = ((state.position, state.facing), *tick);
+            let events;
+            (*state, events) = match probes {
+                Some(probes) => {
+                    probes.clear();
+                    stepper.step_traced(state, &input, profile, world, probes)
+                }
+                None => stepper.step(state, &input, profile, world),
+            };
+            happened
+                .borrow_local_mut()
+                .extend(events.iter().map(|&event| CharacterEvent {
+                    character: entity,
+                    event,
+                }));
+        });
     // Threads finish in any order, and a game should see the same one every time.
     let mut all: Vec<CharacterEvent> = happened.drain().collect();
     all.sort_by_key(|message| message.character);
@@ -131,7 +156,10 @@ pub(crate) fn step(
     simulation.tick += 1;
 }
 
-pub(super) fn interpolate(time: Res<Time<Fixed>>, mut characters: Query<(&Character, &mut Transform)>) {
+pub(super) fn interpolate(
+    time: Res<Time<Fixed>>,
+    mut characters: Query<(&Character, &mut Transform)>,
+) {
     for (character, mut transform) in &mut characters {
         let shown = character.state_shown(&time);
         *transform = Transform::from(Posture::from(&shown)).with_scale(transform.scale);

@@ -31,7 +31,13 @@ pub struct PlayerControls {
 
 impl Default for PlayerControls {
     fn default() -> Self {
-        Self { enabled: true, mouse_sensitivity: 0.12, stick_sensitivity: 200.0, invert_look: false, guide_view: true }
+        Self {
+            enabled: true,
+            mouse_sensitivity: 0.12,
+            stick_sensitivity: 200.0,
+            invert_look: false,
+            guide_view: true,
+        }
     }
 }
 
@@ -80,18 +86,45 @@ pub(super) fn plugin(app: &mut App) {
     }
     app.add_input_context::<PlayerControls>()
         .add_observer(bind)
-        .add_systems(PreUpdate, read.in_set(ParapetSystems::ReadInput).after(EnhancedInputSystems::Apply));
+        .add_systems(
+            PreUpdate,
+            read.in_set(ParapetSystems::ReadInput)
+                .after(EnhancedInputSystems::Apply),
+        );
 }
 
 fn bind(added: On<Add, PlayerControls>, mut commands: Commands) {
     let owner = || ActionOf::<PlayerControls>::new(added.entity);
-    let walking = Bindings::spawn((Cardinal::wasd_keys(), Cardinal::arrows(), Axial::left_stick()));
-    commands.spawn((owner(), Action::<MoveAction>::new(), DeadZone::default(), walking));
-    commands.spawn((owner(), Action::<LookAction>::new(), bindings![Binding::mouse_motion()]));
-    commands.spawn((owner(), Action::<TurnAction>::new(), DeadZone::default(), Bindings::spawn(Axial::right_stick())));
+    let walking = Bindings::spawn((
+        Cardinal::wasd_keys(),
+        Cardinal::arrows(),
+        Axial::left_stick(),
+    ));
+    commands.spawn((
+        owner(),
+        Action::<MoveAction>::new(),
+        DeadZone::default(),
+        walking,
+    ));
+    commands.spawn((
+        owner(),
+        Action::<LookAction>::new(),
+        bindings![Binding::mouse_motion()],
+    ));
+    commands.spawn((
+        owner(),
+        Action::<TurnAction>::new(),
+        DeadZone::default(),
+        Bindings::spawn(Axial::right_stick()),
+    ));
     for button in Button::all() {
         let [desk, pad] = default_bindings(button);
-        commands.spawn((owner(), Action::<ButtonAction>::new(), ButtonAction(button), bindings![desk, pad]));
+        commands.spawn((
+            owner(),
+            Action::<ButtonAction>::new(),
+            ButtonAction(button),
+            bindings![desk, pad],
+        ));
     }
 }
 
@@ -99,7 +132,13 @@ fn read(
     time: Res<Time<Real>>,
     game_time: Res<Time<Virtual>>,
     mut players: Query<(&PlayerControls, &Actions<PlayerControls>, &mut Character)>,
-    axes: Query<AnyOf<(&Action<MoveAction>, &Action<LookAction>, &Action<TurnAction>)>>,
+    axes: Query<
+        AnyOf<(
+            &Action<MoveAction>,
+            &Action<LookAction>,
+            &Action<TurnAction>,
+        )>,
+    >,
     buttons: Query<(&ButtonAction, &Action<ButtonAction>, Option<&Bindings>)>,
     bindings: Query<&Binding>,
     keys: Option<Res<ButtonInput<KeyCode>>>,
@@ -108,7 +147,9 @@ fn read(
     // Actions see only what is down at the end of a frame, and a quick tap on a slow frame is already up again.
     let tapped = |binding: &Binding| match *binding {
         Binding::Keyboard { key, .. } => keys.as_ref().is_some_and(|keys| keys.just_pressed(key)),
-        Binding::MouseButton { button, .. } => mouse.as_ref().is_some_and(|mouse| mouse.just_pressed(button)),
+        Binding::MouseButton { button, .. } => mouse
+            .as_ref()
+            .is_some_and(|mouse| mouse.just_pressed(button)),
         _ => false,
     };
     for (controls, actions, mut character) in &mut players {
@@ -120,17 +161,32 @@ fn read(
         let mut turn = Vec2::ZERO;
         for (walking, looking, turning) in axes.iter_many(actions) {
             character.input.movement += walking.map_or(Vec2::ZERO, |action| **action);
-            turn += looking.map_or(Vec2::ZERO, |action| **action * Vec2::new(1.0, -1.0) * controls.mouse_sensitivity);
-            turn += turning.map_or(Vec2::ZERO, |action| **action * controls.stick_sensitivity * time.delta_secs());
+            turn += looking.map_or(Vec2::ZERO, |action| {
+                **action * Vec2::new(1.0, -1.0) * controls.mouse_sensitivity
+            });
+            turn += turning.map_or(Vec2::ZERO, |action| {
+                **action * controls.stick_sensitivity * time.delta_secs()
+            });
         }
         turn.y *= if controls.invert_look { -1.0 } else { 1.0 };
-        let guided_for = if controls.guide_view { game_time.delta_secs() } else { 0.0 };
-        let yaw = guided_yaw(character.input.yaw - turn.x, &character.state, &character.profile, guided_for);
+        let guided_for = if controls.guide_view {
+            game_time.delta_secs()
+        } else {
+            0.0
+        };
+        let yaw = guided_yaw(
+            character.input.yaw - turn.x,
+            &character.state,
+            &character.profile,
+            guided_for,
+        );
         character.input.yaw = yaw % 360.0;
         character.input.pitch = (character.input.pitch + turn.y).clamp(POLE - 90.0, 90.0 - POLE);
         for (&ButtonAction(button), down, bound) in buttons.iter_many(actions) {
             character.input.held.set(button, **down);
-            if (**down && !was_held.has(button)) || bound.is_some_and(|bound| bindings.iter_many(bound).any(tapped)) {
+            if (**down && !was_held.has(button))
+                || bound.is_some_and(|bound| bindings.iter_many(bound).any(tapped))
+            {
                 character.press(button);
             }
         }

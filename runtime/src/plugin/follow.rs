@@ -20,7 +20,10 @@ pub struct FollowCamera {
 impl FollowCamera {
     /// Follows a character in third person.
     pub fn new(character: Entity) -> Self {
-        Self { character, rig: CameraRig::default() }
+        Self {
+            character,
+            rig: CameraRig::default(),
+        }
     }
 }
 
@@ -36,8 +39,13 @@ pub(super) fn follow(
             continue;
         };
         let state = character.state_shown(&fixed);
-        let view =
-            camera.rig.update(&state, &character.input, &character.profile, simulation.world(), time.delta_secs());
+        let view = camera.rig.update(
+            &state,
+            &character.input,
+            &character.profile,
+            simulation.world(),
+            time.delta_secs(),
+        );
         (transform.translation, transform.rotation) = (view.eye, view.rotation);
         if let Projection::Perspective(perspective) = &mut *projection {
             perspective.fov = view.field_of_view.to_radians();

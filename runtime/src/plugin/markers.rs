@@ -15,10 +15,19 @@ pub struct LevelMarker {
     pub marker: Marker,
 }
 
-pub(super) fn spawn(mut commands: Commands, level: Res<ActiveLevel>, old: Query<Entity, With<LevelMarker>>) {
-    old.iter().for_each(|entity| commands.entity(entity).despawn());
+pub(super) fn spawn(
+    mut commands: Commands,
+    level: Res<ActiveLevel>,
+    old: Query<Entity, With<LevelMarker>>,
+) {
+    old.iter()
+        .for_each(|entity| commands.entity(entity).despawn());
     for (object, marker, transform) in level.0.markers() {
         let name = Name::new(level.0.objects[&object].name.clone());
-        commands.spawn((name, LevelMarker { object, marker }, Transform::from_matrix(transform.into())));
+        commands.spawn((
+            name,
+            LevelMarker { object, marker },
+            Transform::from_matrix(transform.into()),
+        ));
     }
 }

@@ -9,7 +9,9 @@ use std::sync::Arc;
 use avian3d::parry::shape::SharedShape;
 use avian3d::prelude::*;
 use bevy::math::Affine3A;
-use bevy::prelude::{Component, DetectChanges, Entity, Query, Res, ResMut, Resource, Vec3, Without};
+use bevy::prelude::{
+    Component, DetectChanges, Entity, Query, Res, ResMut, Resource, Vec3, Without,
+};
 
 use super::bodies::OwnBody;
 use super::{ActiveLevel, Character, Simulation};
@@ -45,8 +47,20 @@ pub(super) fn build_world(
     mut simulation: ResMut<Simulation>,
     characters: Query<&Character>,
     colliders: Query<
-        (Entity, &Collider, &Position, &Rotation, Option<&ColliderOf>, Option<&SurfaceTags>),
-        (Without<Sensor>, Without<ColliderDisabled>, Without<OwnBody>, Without<Character>),
+        (
+            Entity,
+            &Collider,
+            &Position,
+            &Rotation,
+            Option<&ColliderOf>,
+            Option<&SurfaceTags>,
+        ),
+        (
+            Without<Sensor>,
+            Without<ColliderDisabled>,
+            Without<OwnBody>,
+            Without<Character>,
+        ),
     >,
     bodies: Query<(&RigidBody, &Position, &LinearVelocity, &AngularVelocity)>,
 ) {
@@ -60,11 +74,21 @@ pub(super) fn build_world(
         if position.abs().max_element() > crate::level::MAX_COORDINATE || !position.is_finite() {
             continue;
         }
-        let body = body.and_then(|of| bodies.get(of.body).ok()).filter(|(kind, ..)| !kind.is_static());
-        let motion = body.map(|(_, center, linear, spin)| (linear.0 + spin.cross(position.0 - center.0), spin.0));
-        let (transform, tags) =
-            (Affine3A::from_rotation_translation(rotation.0, position.0), tags.copied().unwrap_or_default().0);
-        match mirror.colliders.get_mut(&entity).filter(|old| Arc::ptr_eq(&old.source.0, &collider.shape_scaled().0)) {
+        let body = body
+            .and_then(|of| bodies.get(of.body).ok())
+            .filter(|(kind, ..)| !kind.is_static());
+        let motion = body.map(|(_, center, linear, spin)| {
+            (linear.0 + spin.cross(position.0 - center.0), spin.0)
+        });
+        let (transform, tags) = (
+            Affine3A::from_rotation_translation(rotation.0, position.0),
+            tags.copied().unwrap_or_default().0,
+        );
+        match mirror
+            .colliders
+            .get_mut(&entity)
+            .filter(|old| Arc::ptr_eq(&old.source.0, &collider.shape_scaled().0))
+        {
             Some(old) => {
                 stale |= old.motion.is_none() != motion.is_none()
                     || (motion.is_none() && (old.transform, old.tags) != (transform, tags));
@@ -80,19 +104,43 @@ pub(super) fn build_world(
                     tags,
                     motion,
                 };
-                stale |=
-                    mirror.colliders.insert(entity, new).is_some_and(|old| old.motion.is_none()) || motion.is_none();
+                stale |= mirror
+                    .colliders
+                    .insert(entity, new)
+                    .is_some_and(|old| old.motion.is_none())
+                    || motion.is_none();
             }
         }
     }
     if stale {
         let mut whole = level.0.clone();
-        for fixed in mirror.colliders.values().filter(|collider| collider.motion.is_none()) {
-            let Mirrored { transform, tags, .. } = *fixed;
-            let node = Node { mesh: Some(fixed.mesh.clone()), transform, tags, ..Node::default() };
-            whole.add(Object::new("Collider", Arc::new(Model { nodes: vec![node], ..Model::default() })));
+        for fixed in mirror
+            .colliders
+            .values()
+            .filter(|collider| collider.motion.is_none())
+        {
+            let Mirrored {
+                transform, tags, ..
+            } = *fixed;
+            let node = Node {
+                mesh: Some(fixed.mesh.clone()),
+                transform,
+                tags,
+                ..Node::default()
+            };
+            whole.add(Object::new(
+                "Collider",
+                Arc::new(Model {
+                    nodes: vec![node],
+                    ..Model::default()
+                }),
+            ));
         }
-        let profile = characters.iter().next().map(|character| character.profile.clone()).unwrap_or_default();
+        let profile = characters
+            .iter()
+            .next()
+            .map(|character| character.profile.clone())
+            .unwrap_or_default();
         mirror.fixed = mirror.fixed.updated(&whole, &profile);
     }
     let props = mirror.colliders.iter().filter_map(|(entity, collider)| {
@@ -115,11 +163,29 @@ fn mesh_of(collider: &Collider) -> Mesh {
         Some(half) => {
             let across = half.normal.any_orthonormal_vector() * crate::level::MAX_COORDINATE / 10.0;
             let along = half.normal.cross(across);
-            (vec![across, along, -across, -along], vec![[0, 1, 2], [0, 2, 3]])
+            (
+                vec![across, along, -across, -along],
+                vec![[0, 1, 2], [0, 2, 3]],
+            )
         }
-        None => collider.trimesh_builder().build().map(|mesh| (mesh.vertices, mesh.indices)).unwrap_or_default(),
+        None => collider
+            .trimesh_builder()
+            .build()
+            .map(|mesh| (mesh.vertices, mesh.indices))
+            .unwrap_or_default(),
     };
     // Colliders are wound either way, and two-sided shells are solid regardless.
-    let material = Arc::new(crate::level::Material { two_sided: true, ..Default::default() });
-    Mesh { primitives: vec![Primitive { positions, triangles, material, ..Primitive::default() }], ..Mesh::default() }
+    let material = Arc::new(crate::level::Material {
+        two_sided: true,
+        ..Default::default()
+    });
+    Mesh {
+        primitives: vec![Primitive {
+            positions,
+            triangles,
+            material,
+            ..Primitive::default()
+        }],
+        ..Mesh::default()
+    }
 }

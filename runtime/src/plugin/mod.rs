@@ -43,7 +43,9 @@ use bevy::transform::TransformSystems;
 pub use character::{Character, CharacterEvent};
 #[cfg(feature = "net")]
 pub(crate) use character::{SteppedElsewhere, step as step_characters};
-pub use controls::{ButtonAction, LookAction, MoveAction, PlayerControls, TurnAction, default_bindings};
+pub use controls::{
+    ButtonAction, LookAction, MoveAction, PlayerControls, TurnAction, default_bindings,
+};
 pub use follow::FollowCamera;
 pub use markers::LevelMarker;
 #[cfg(feature = "render")]
@@ -112,17 +114,32 @@ impl Plugin for ParapetPlugin {
             .init_resource::<mirror::Mirror>()
             .add_message::<CharacterEvent>()
             .add_message::<LevelReady>()
-            .configure_sets(FixedUpdate, (ParapetSystems::BuildWorld, ParapetSystems::Step).chain())
+            .configure_sets(
+                FixedUpdate,
+                (ParapetSystems::BuildWorld, ParapetSystems::Step).chain(),
+            )
             .configure_sets(
                 PostUpdate,
-                ParapetSystems::Present.before(TransformSystems::Propagate).before(bevy_camera::CameraUpdateSystems),
+                ParapetSystems::Present
+                    .before(TransformSystems::Propagate)
+                    .before(bevy_camera::CameraUpdateSystems),
             )
-            .add_systems(FixedUpdate, mirror::build_world.in_set(ParapetSystems::BuildWorld))
-            .add_systems(FixedUpdate, character::step.in_set(ParapetSystems::Step))
-            .add_systems(PostUpdate, (character::interpolate, follow::follow).chain().in_set(ParapetSystems::Present))
             .add_systems(
                 FixedUpdate,
-                markers::spawn.run_if(resource_changed::<ActiveLevel>).in_set(ParapetSystems::BuildWorld),
+                mirror::build_world.in_set(ParapetSystems::BuildWorld),
+            )
+            .add_systems(FixedUpdate, character::step.in_set(ParapetSystems::Step))
+            .add_systems(
+                PostUpdate,
+                (character::interpolate, follow::follow)
+                    .chain()
+                    .in_set(ParapetSystems::Present),
+            )
+            .add_systems(
+                FixedUpdate,
+                markers::spawn
+                    .run_if(resource_changed::<ActiveLevel>)
+                    .in_set(ParapetSystems::BuildWorld),
             )
             .add_observer(character::place)
             .add_plugins(controls::plugin);

@@ -7,12 +7,17 @@ use crate::movement::Posture;
 
 impl From<Start> for Transform {
     fn from(start: Start) -> Self {
-        Self::from_translation(start.position).with_rotation(Quat::from_rotation_y(start.yaw.to_radians()))
+        Self::from_translation(start.position)
+            .with_rotation(Quat::from_rotation_y(start.yaw.to_radians()))
     }
 }
 
 impl From<Posture> for Transform {
     fn from(posture: Posture) -> Self {
-        Start { position: posture.position, yaw: posture.facing }.into()
+        Start {
+            position: posture.position,
+            yaw: posture.facing,
+        }
+        .into()
     }
 }

@@ -25,18 +25,39 @@ pub enum Ability {
 impl Ability {
     /// Every ability.
     pub fn all() -> impl Iterator<Item = Self> {
-        [Self::Jump, Self::DoubleJump, Self::Dash, Self::Slide, Self::Climb, Self::WallRun, Self::Grapple].into_iter()
+        [
+            Self::Jump,
+            Self::DoubleJump,
+            Self::Dash,
+            Self::Slide,
+            Self::Climb,
+            Self::WallRun,
+            Self::Grapple,
+        ]
+        .into_iter()
     }
 
     /// Its name in scripts and on the command line.
     pub fn name(self) -> &'static str {
-        ["jump", "double-jump", "dash", "slide", "climb", "wall-run", "grapple"][self as usize]
+        [
+            "jump",
+            "double-jump",
+            "dash",
+            "slide",
+            "climb",
+            "wall-run",
+            "grapple",
+        ][self as usize]
     }
 
     /// Reads a name in which case, `_`, `-` and spaces don't matter. The error names the nearest.
     #[doc(hidden)]
     pub fn parse(name: &str) -> Result<Self, String> {
-        crate::file::lookup("ability", name, &Vec::from_iter(Self::all().map(|it| (it.name(), it))))
+        crate::file::lookup(
+            "ability",
+            name,
+            &Vec::from_iter(Self::all().map(|it| (it.name(), it))),
+        )
     }
 
     /// A profile without some abilities.

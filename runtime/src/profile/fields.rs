@@ -46,7 +46,11 @@ macro_rules! field_value {
         $crate::profile::FieldValue::Switch($place)
     };
     ($place:expr, $unit:literal, $range:expr) => {
-        $crate::profile::FieldValue::Number { value: $place, unit: $unit, range: $range }
+        $crate::profile::FieldValue::Number {
+            value: $place,
+            unit: $unit,
+            range: $range,
+        }
     };
 }
 

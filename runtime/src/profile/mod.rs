@@ -284,7 +284,11 @@ profile! {
 impl Body {
     /// The body's height in metres, crouched or standing.
     pub fn height_when(&self, crouched: bool) -> f32 {
-        if crouched { self.crouch_height } else { self.height }
+        if crouched {
+            self.crouch_height
+        } else {
+            self.height
+        }
     }
 
     /// Whether ground whose unit normal has this upward part is a floor.
@@ -311,9 +315,20 @@ impl Profile {
     /// Whether both profiles give every surface the same class.
     #[doc(hidden)]
     pub fn tints_like(&self, other: &Self) -> bool {
-        let numbers = |Self { cover, wall_run: run, ledge, grapple, .. }: &Self| {
+        let numbers = |Self {
+                           cover,
+                           wall_run: run,
+                           ledge,
+                           grapple,
+                           ..
+                       }: &Self| {
             let switches = [cover.enabled, run.enabled, ledge.enabled, grapple.enabled];
-            let run = [run.min_height, run.min_length, run.floor_clearance, run.max_turn];
+            let run = [
+                run.min_height,
+                run.min_length,
+                run.floor_clearance,
+                run.max_turn,
+            ];
             (
                 switches,
                 [cover.full_height, cover.half_height, cover.min_width],

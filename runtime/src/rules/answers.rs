@@ -69,20 +69,38 @@ impl Assessment {
     #[doc(hidden)]
     pub fn reasons(&self) -> [String; 3] {
         fn sentence(answer: &Result<impl fmt::Display, Refusal>, no: &str) -> String {
-            answer.as_ref().map_or_else(|refusal| format!("{no}: {refusal}"), ToString::to_string)
+            answer
+                .as_ref()
+                .map_or_else(|refusal| format!("{no}: {refusal}"), ToString::to_string)
         }
-        [sentence(&self.cover, "No cover"), sentence(&self.wall_run, "Not runnable"), sentence(&self.ledge, "No ledge")]
+        [
+            sentence(&self.cover, "No cover"),
+            sentence(&self.wall_run, "Not runnable"),
+            sentence(&self.ledge, "No ledge"),
+        ]
     }
 }
 
 impl fmt::Display for CoverSpot {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let height = self.height.map_or("well over the head".into(), |height| format!("{height:.2} m high"));
+        let height = self.height.map_or("well over the head".into(), |height| {
+            format!("{height:.2} m high")
+        });
         match self.class {
             CoverClass::Full => write!(out, "Full cover: {height}"),
-            CoverClass::Half if self.shortfall <= 0.0 => write!(out, "Half cover: {height}, but no room to stand"),
-            CoverClass::Half => write!(out, "Half cover: {height}, {:.2} m short of full", self.shortfall),
-            CoverClass::Low => write!(out, "Too low: {height}, {:.2} m short of half cover", self.shortfall),
+            CoverClass::Half if self.shortfall <= 0.0 => {
+                write!(out, "Half cover: {height}, but no room to stand")
+            }
+            CoverClass::Half => write!(
+                out,
+                "Half cover: {height}, {:.2} m short of full",
+                self.shortfall
+            ),
+            CoverClass::Low => write!(
+                out,
+                "Too low: {height}, {:.2} m short of half cover",
+                self.shortfall
+            ),
         }
     }
 }

@@ -14,7 +14,11 @@ pub(super) struct Bins<T> {
 impl<T> Bins<T> {
     pub fn new(along: Span, width: f32) -> Self {
         let count = (along.length() / width).ceil().max(1.0) as usize;
-        Self { start: along.low, width, bins: std::iter::repeat_with(OnceCell::new).take(count).collect() }
+        Self {
+            start: along.low,
+            width,
+            bins: std::iter::repeat_with(OnceCell::new).take(count).collect(),
+        }
     }
 
     /// The list for a place. `fill` makes it, given all the places that it must serve.
@@ -25,7 +29,11 @@ impl<T> Bins<T> {
             let low = self.start + index as f32 * self.width;
             fill(Span::new(
                 if index == 0 { f32::MIN } else { low },
-                if index == last { f32::MAX } else { low + self.width },
+                if index == last {
+                    f32::MAX
+                } else {
+                    low + self.width
+                },
             ))
         })
     }

@@ -25,12 +25,20 @@ pub(super) fn rows(boxes: impl Iterator<Item = (u32, Bounds)>) -> Vec<Row> {
     let row = |row: usize| {
         let lane = |lane: usize| list.get(row + lane * count).unwrap_or(&(0, Bounds::EMPTY));
         let (a, b, c, d) = (lane(0), lane(1), lane(2), lane(3));
-        let min = |axis: usize| f32x4::new([a.1.min[axis], b.1.min[axis], c.1.min[axis], d.1.min[axis]]);
-        let max = |axis: usize| f32x4::new([a.1.max[axis], b.1.max[axis], c.1.max[axis], d.1.max[axis]]);
-        Row { min: [min(0), min(1), min(2)], max: [max(0), max(1), max(2)], indices: [a.0, b.0, c.0, d.0] }
+        let min =
+            |axis: usize| f32x4::new([a.1.min[axis], b.1.min[axis], c.1.min[axis], d.1.min[axis]]);
+        let max =
+            |axis: usize| f32x4::new([a.1.max[axis], b.1.max[axis], c.1.max[axis], d.1.max[axis]]);
+        Row {
+            min: [min(0), min(1), min(2)],
+            max: [max(0), max(1), max(2)],
+            indices: [a.0, b.0, c.0, d.0],
+        }
     };
     let mut rows = Vec::with_capacity(count);
-    [0, 4, 2, 6, 1, 5, 3, 7].into_iter().for_each(|first| rows.extend((first..count).step_by(8).map(row)));
+    [0, 4, 2, 6, 1, 5, 3, 7]
+        .into_iter()
+        .for_each(|first| rows.extend((first..count).step_by(8).map(row)));
     rows
 }
 
@@ -38,7 +46,11 @@ impl Row {
     /// The square of each box's distance from a vertical line.
     #[inline(always)]
     fn aside(&self, place: Vec2) -> f32x4 {
-        let gap = |axis: usize, at: f32| (self.min[axis] - at).fast_max(at - self.max[axis]).fast_max(f32x4::ZERO);
+        let gap = |axis: usize, at: f32| {
+            (self.min[axis] - at)
+                .fast_max(at - self.max[axis])
+                .fast_max(f32x4::ZERO)
+        };
         let (x, z) = (gap(0, place.x), gap(2, place.y));
         x * x + z * z
     }
@@ -61,7 +73,12 @@ impl Row {
 
     /// The triangles whose boxes a ball could touch while it stays within one of the gaps on a vertical line.
     #[inline(always)]
-    pub fn narrowing(&self, place: Vec2, radius: f32, gaps: &[Gap]) -> impl Iterator<Item = usize> + use<'_> {
+    pub fn narrowing(
+        &self,
+        place: Vec2,
+        radius: f32,
+        gaps: &[Gap],
+    ) -> impl Iterator<Item = usize> + use<'_> {
         let left = radius * radius - self.aside(place);
         let (inset, mut any) = (radius - left.fast_max(f32x4::ZERO).sqrt(), f32x4::ZERO);
         for Gap { room, .. } in gaps {

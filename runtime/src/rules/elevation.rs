@@ -46,9 +46,15 @@ impl Elevation {
     ) -> Self {
         let band = depths.grown(TOLERANCE);
         let (mut ranks, mut corners) = (<[Vec<Shape>; RANKS]>::default(), Vec::with_capacity(256));
-        for Triangle { corners: whole @ [a, b, c], .. } in triangles {
-            let (depths, first) =
-                (Span::over([plane.depth_of(*a), plane.depth_of(*b), plane.depth_of(*c)]), corners.len());
+        for Triangle {
+            corners: whole @ [a, b, c],
+            ..
+        } in triangles
+        {
+            let (depths, first) = (
+                Span::over([plane.depth_of(*a), plane.depth_of(*b), plane.depth_of(*c)]),
+                corners.len(),
+            );
             if !depths.touches(band) {
                 continue;
             }
@@ -63,11 +69,29 @@ impl Elevation {
                 Span::over(corners[first..].iter().map(|it| it.x)),
                 Span::over(corners[first..].iter().map(|it| it.y)),
             );
-            let rank = [8.0, 2.0, 0.5].into_iter().filter(|slits| heights.length() < slits * slit).count();
-            ranks[rank].push(Shape { along, heights, corners: (first as u32, corners.len() as u32) });
+            let rank = [8.0, 2.0, 0.5]
+                .into_iter()
+                .filter(|slits| heights.length() < slits * slit)
+                .count();
+            ranks[rank].push(Shape {
+                along,
+                heights,
+                corners: (first as u32, corners.len() as u32),
+            });
         }
-        let (bins, columns, cuts) = (Bins::new(along, 2.0 * slit), RefCell::default(), RefCell::default());
-        Self { shapes: ranks.concat(), corners, bins, slit: slit - TOLERANCE, columns, cuts }
+        let (bins, columns, cuts) = (
+            Bins::new(along, 2.0 * slit),
+            RefCell::default(),
+            RefCell::default(),
+        );
+        Self {
+            shapes: ranks.concat(),
+            corners,
+            bins,
+            slit: slit - TOLERANCE,
+            columns,
+            cuts,
+        }
     }
 
     fn corners_of(&self, shape: &Shape) -> &[Vec2] {
@@ -77,20 +101,30 @@ impl Elevation {
     /// The heights at which there is wall at one place along it.
     pub fn heights_at(&self, along: f32) -> Spans {
         let mut columns = self.columns.borrow_mut();
-        let index = columns.binary_search_by(|(known, _)| known.total_cmp(&along)).unwrap_or_else(|index| {
-            columns.insert(index, (along, self.cut_upright(along)));
-            index
-        });
+        let index = columns
+            .binary_search_by(|(known, _)| known.total_cmp(&along))
+            .unwrap_or_else(|index| {
+                columns.insert(index, (along, self.cut_upright(along)));
+                index
+            });
         columns[index].1.clone()
     }
 
     /// A place is in a slit if each window of a slit's width around it holds some wall. Three windows stand for all.
     fn cut_upright(&self, along: f32) -> Spans {
         let near = self.bins.at(along, |places| {
-            self.shapes.iter().filter(|it| it.along.touches(places.grown(self.slit))).copied().collect()
+            self.shapes
+                .iter()
+                .filter(|it| it.along.touches(places.grown(self.slit)))
+                .copied()
+                .collect()
         });
         let (reach, half) = (Span::around(along, self.slit), self.slit / 2.0);
-        let windows = [Span::new(reach.low, along), Span::around(along, half), Span::new(along, reach.high)];
+        let windows = [
+            Span::new(reach.low, along),
+            Span::around(along, half),
+            Span::new(along, reach.high),
+        ];
         // What all three are known to hold rules out most shapes at a glance.
         let (mut seen, mut common) = (<[Spans; 3]>::default(), Span::EMPTY);
         for shape in near {
@@ -100,7 +134,8 @@ impl Elevation {
             let mut shared = Span::ALL;
             for (window, seen) in windows.iter().zip(&mut seen) {
                 if shape.along.touches(*window) && !seen.covers(shape.heights) {
-                    let whole = shape.heights.length() < 10.0 * TOLERANCE || window.encloses(shape.along);
+                    let whole =
+                        shape.heights.length() < 10.0 * TOLERANCE || window.encloses(shape.along);
                     seen.add(
                         if whole {
                             shape.heights
@@ -112,7 +147,11 @@ impl Elevation {
                 }
                 shared = shared.within(seen.holding(shape.heights.middle()).unwrap_or(Span::EMPTY));
             }
-            common = if shared.length() > common.length() { shared } else { common };
+            common = if shared.length() > common.length() {
+                shared
+            } else {
+                common
+            };
         }
         seen[0].within(&seen[1]).within(&seen[2])
     }
@@ -121,22 +160,34 @@ impl Elevation {
     ///
     /// On a slope, only the places within `reach` of `along` are right.
     pub fn places_at(&self, heights: Span, along: f32, slope: f32, reach: f32) -> Spans {
-        let cut = |places: Span, rise: f32| {
-            let (height, mut found) = (|corner: Vec2| corner.y - slope * (corner.x - along), Spans::default());
-            for shape in
-                self.shapes.iter().filter(|it| it.heights.touches(heights.grown(rise)) && it.along.touches(places))
-            {
-                if !found.covers(shape.along) {
-                    found.add(span_within(self.corners_of(shape), heights, height, |corner| corner.x), self.slit);
+        let cut =
+            |places: Span, rise: f32| {
+                let (height, mut found) = (
+                    |corner: Vec2| corner.y - slope * (corner.x - along),
+                    Spans::default(),
+                );
+                for shape in self.shapes.iter().filter(|it| {
+                    it.heights.touches(heights.grown(rise)) && it.along.touches(places)
+                }) {
+                    if !found.covers(shape.along) {
+                        found.add(
+                            span_within(self.corners_of(shape), heights, height, |corner| corner.x),
+                            self.slit,
+                        );
+                    }
                 }
-            }
-            found
-        };
+                found
+            };
         if slope != 0.0 {
-            return cut(Span::around(along, reach + self.slit), slope.abs() * (reach + self.slit));
+            return cut(
+                Span::around(along, reach + self.slit),
+                slope.abs() * (reach + self.slit),
+            );
         }
         let mut cuts = self.cuts.borrow_mut();
-        let known = cuts.iter().rfind(|(known, _)| (known.low - heights.low).abs() < TOLERANCE / 4.0);
+        let known = cuts
+            .iter()
+            .rfind(|(known, _)| (known.low - heights.low).abs() < TOLERANCE / 4.0);
         known.map(|(_, places)| places.clone()).unwrap_or_else(|| {
             let places = cut(Span::ALL, 0.0);
             cuts.push((heights, places.clone()));

@@ -73,14 +73,21 @@ impl<'a> Rules<'a> {
 
     /// Says all that a point is.
     pub fn assess(&self, hit: &Hit) -> Assessment {
-        Assessment { cover: self.cover(hit), wall_run: self.wall_run(hit), ledge: self.ledge(hit) }
+        Assessment {
+            cover: self.cover(hit),
+            wall_run: self.wall_run(hit),
+            ledge: self.ledge(hit),
+        }
     }
 
     /// Whether a point is cover, and where the body goes to use it.
     pub fn cover(&self, hit: &Hit) -> Result<CoverSpot, Refusal> {
         let cover = &self.profile.cover;
         let Spot { site, at } = self.spot(hit, cover.enabled)?;
-        let band = site.cover_bands(at.x).into_iter().find(|band| band.heights.grown(TOLERANCE).contains(at.y));
+        let band = site
+            .cover_bands(at.x)
+            .into_iter()
+            .find(|band| band.heights.grown(TOLERANCE).contains(at.y));
         let band = band.ok_or_else(|| site.why_no_cover(at.x, at.y))?;
         let class = band.class?;
         refuse_if_tagged(hit, Tag::NoCover)?;
@@ -89,7 +96,11 @@ impl<'a> Rules<'a> {
             height: self.if_in_sight(band.height),
             stance: site.plane.to_world(band.stance.feet),
             out: site.plane.out,
-            shortfall: if class == CoverClass::Low { cover.half_height } else { cover.full_height } - band.height,
+            shortfall: if class == CoverClass::Low {
+                cover.half_height
+            } else {
+                cover.full_height
+            } - band.height,
             stretch: Span::new(band.stretch.low - at.x, band.stretch.high - at.x),
         })
     }
@@ -101,16 +112,27 @@ impl<'a> Rules<'a> {
         site.long_run_heights(at.x, at.y)?;
         self.bar_to_running(hit.tags).map_or(Ok(()), Err)?;
         let feet = Vec3::new(at.x, at.y - self.profile.body.height / 2.0, depth);
-        Ok(RunSpot { stance: site.plane.to_world(feet), out: site.plane.out, length: self.profile.wall_run.min_length })
+        Ok(RunSpot {
+            stance: site.plane.to_world(feet),
+            out: site.plane.out,
+            length: self.profile.wall_run.min_length,
+        })
     }
 
     /// Whether a point is on a ledge, and how the body gets onto it.
     pub fn ledge(&self, hit: &Hit) -> Result<LedgeSpot, Refusal> {
         let Spot { site, at } = self.spot(hit, self.profile.ledge.enabled)?;
-        let band = site.ledge_bands(at.x).into_iter().find(|band| band.heights.grown(TOLERANCE).contains(at.y));
-        let band = band.ok_or(Refusal::BelowTop { band: self.profile.ledge.band })?;
+        let band = site
+            .ledge_bands(at.x)
+            .into_iter()
+            .find(|band| band.heights.grown(TOLERANCE).contains(at.y));
+        let band = band.ok_or(Refusal::BelowTop {
+            band: self.profile.ledge.band,
+        })?;
         let (plane, lip) = (site.plane, band.heights.high);
-        let climb = band.climb.map_err(|refusal| site.explain(refusal, at.x, lip))?;
+        let climb = band
+            .climb
+            .map_err(|refusal| site.explain(refusal, at.x, lip))?;
         refuse_if_tagged(hit, Tag::NoClimb)?;
         Ok(LedgeSpot {
             lip: plane.to_world(plane.in_front(at.x, lip, 0.0)),
@@ -127,9 +149,20 @@ impl<'a> Rules<'a> {
         if hit.tags.has(Tag::NoCollision) {
             return Err(Refusal::NoCollision);
         }
-        let around = if hit.is_front { self.world.solid_at(hit.point + hit.normal * 5.0 * TOLERANCE) } else { None };
-        match around.or_else(|| self.world.name_of(hit.node).filter(|_| hit.is_solid && !hit.is_front)) {
-            Some(shell) => Err(Refusal::InsideSolid { shell: shell.clone() }),
+        let around = if hit.is_front {
+            self.world
+                .solid_at(hit.point + hit.normal * 5.0 * TOLERANCE)
+        } else {
+            None
+        };
+        match around.or_else(|| {
+            self.world
+                .name_of(hit.node)
+                .filter(|_| hit.is_solid && !hit.is_front)
+        }) {
+            Some(shell) => Err(Refusal::InsideSolid {
+                shell: shell.clone(),
+            }),
             None if hit.is_front => Ok(()),
             None => Err(Refusal::BackFace),
         }
@@ -151,7 +184,16 @@ impl<'a> Rules<'a> {
         self.check_exposed(hit)?;
         let plane = self.wall_plane(hit.point, hit.normal)?;
         let at = plane.to_frame(hit.point - plane.origin);
-        Ok(Spot { site: Site::new(*self, plane, hit.tags, Span::around(at.x, 0.0), Span::around(at.y, 0.0)), at })
+        Ok(Spot {
+            site: Site::new(
+                *self,
+                plane,
+                hit.tags,
+                Span::around(at.x, 0.0),
+                Span::around(at.y, 0.0),
+            ),
+            at,
+        })
     }
 
     /// A measured height, unless it goes past what was gathered.
@@ -161,5 +203,9 @@ impl<'a> Rules<'a> {
 }
 
 fn refuse_if_tagged(hit: &Hit, tag: Tag) -> Result<(), Refusal> {
-    if hit.tags.has(tag) { Err(Refusal::Tagged(tag)) } else { Ok(()) }
+    if hit.tags.has(tag) {
+        Err(Refusal::Tagged(tag))
+    } else {
+        Ok(())
+    }
 }

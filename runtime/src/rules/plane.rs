@@ -86,16 +86,27 @@ impl Rules<'_> {
             return self.plane_through(point, normal, true);
         }
         let faces = self.faces_around(point, normal);
-        let broad =
-            || faces.iter().filter(|face| face.area >= self.broad_area() / 2.0 && face.distance.abs() <= RELIEF);
-        let own =
-            broad().find(|face| face.normal.dot(normal) > PARALLEL && face.distance.abs() <= FLUSH).map(|it| it.area);
+        let broad = || {
+            faces.iter().filter(|face| {
+                face.area >= self.broad_area() / 2.0 && face.distance.abs() <= RELIEF
+            })
+        };
+        let own = broad()
+            .find(|face| face.normal.dot(normal) > PARALLEL && face.distance.abs() <= FLUSH)
+            .map(|it| it.area);
         let is_bevel = normal.y.abs() >= UPRIGHT;
-        let outweighs =
-            |face: &Face| own.is_none_or(|own| own < self.broad_area() && (is_bevel || face.area >= 2.0 * own));
-        let hosts = broad().filter(|face| face.normal.dot(normal) > 0.3 && outweighs(face)).filter_map(|face| {
-            Some((face.area, self.plane_through(point + face.normal * face.distance, face.normal, true).ok()?))
-        });
+        let outweighs = |face: &Face| {
+            own.is_none_or(|own| own < self.broad_area() && (is_bevel || face.area >= 2.0 * own))
+        };
+        let hosts = broad()
+            .filter(|face| face.normal.dot(normal) > 0.3 && outweighs(face))
+            .filter_map(|face| {
+                Some((
+                    face.area,
+                    self.plane_through(point + face.normal * face.distance, face.normal, true)
+                        .ok()?,
+                ))
+            });
         if let Some((_, host)) = hosts.max_by(|a, b| a.0.total_cmp(&b.0)) {
             return Ok(host);
         }
@@ -103,9 +114,13 @@ impl Rules<'_> {
             return self.plane_through(point, normal, true);
         }
         let mean = (0..2).fold(normal, |toward, _| {
-            let alike =
-                faces.iter().filter(|face| face.normal.dot(toward) > 0.6 && face.normal.y.abs() <= FLATTEST_FACET);
-            alike.map(|face| face.normal * face.area).sum::<Vec3>().normalize_or(toward)
+            let alike = faces.iter().filter(|face| {
+                face.normal.dot(toward) > 0.6 && face.normal.y.abs() <= FLATTEST_FACET
+            });
+            alike
+                .map(|face| face.normal * face.area)
+                .sum::<Vec3>()
+                .normalize_or(toward)
         });
         self.plane_through(point, mean, false)
     }
@@ -124,13 +139,26 @@ impl Rules<'_> {
 
     /// The plane with this normal, if it is upright enough for a wall.
     #[doc(hidden)]
-    pub fn plane_through(&self, origin: Vec3, normal: Vec3, exact: bool) -> Result<WallPlane, Refusal> {
+    pub fn plane_through(
+        &self,
+        origin: Vec3,
+        normal: Vec3,
+        exact: bool,
+    ) -> Result<WallPlane, Refusal> {
         let most = self.profile.wall.max_tilt;
         if normal.y.abs() > sin_cos(most).0 + TOLERANCE {
-            return Err(Refusal::Tilted { tilt: libm::asinf(normal.y.abs().min(1.0)).to_degrees(), most });
+            return Err(Refusal::Tilted {
+                tilt: libm::asinf(normal.y.abs().min(1.0)).to_degrees(),
+                most,
+            });
         }
         let lean = -normal.y / normal.xz().length();
-        Ok(WallPlane { origin, out: flat(normal).normalize(), lean: if lean.abs() < 1e-4 { 0.0 } else { lean }, exact })
+        Ok(WallPlane {
+            origin,
+            out: flat(normal).normalize(),
+            lean: if lean.abs() < 1e-4 { 0.0 } else { lean },
+            exact,
+        })
     }
 
     /// The faces within a box of the body's width, turned with the surface so that turning the scene changes nothing.
@@ -141,27 +169,45 @@ impl Rules<'_> {
         let axes = Mat3::from_cols(Vec3::Y.cross(out), Vec3::Y, out);
         let mut faces: SmallVec<[Face; 16]> = SmallVec::new();
         let own = axes.transpose() * normal;
-        self.world.for_each_triangle_in(point, axes, Bounds { min: -half, max: half }, |triangle| {
-            let Some(triangle) = triangle.sides().find(|side| side.normal.dot(own) > 0.0) else {
-                return;
-            };
-            let mut part = Polygon::new(&triangle.corners);
-            let bounds = triangle.bounds();
-            for axis in (0..3).filter(|&axis| bounds.min[axis] < -half[axis] || bounds.max[axis] > half[axis]) {
-                part.clip_to(Span::around(0.0, half[axis]), |corner| corner[axis]);
-            }
-            if part.is_empty() {
-                return;
-            }
-            let (normal, distance, area) = (axes * triangle.normal, triangle.normal.dot(part.0[0]), part.area());
-            match faces
-                .iter_mut()
-                .find(|it| it.normal.dot(normal) > PARALLEL && (it.distance - distance).abs() <= FLUSH)
-            {
-                Some(face) => face.area += area,
-                None => faces.push(Face { normal, distance, area }),
-            }
-        });
+        self.world.for_each_triangle_in(
+            point,
+            axes,
+            Bounds {
+                min: -half,
+                max: half,
+            },
+            |triangle| {
+                let Some(triangle) = triangle.sides().find(|side| side.normal.dot(own) > 0.0)
+                else {
+                    return;
+                };
+                let mut part = Polygon::new(&triangle.corners);
+                let bounds = triangle.bounds();
+                for axis in (0..3)
+                    .filter(|&axis| bounds.min[axis] < -half[axis] || bounds.max[axis] > half[axis])
+                {
+                    part.clip_to(Span::around(0.0, half[axis]), |corner| corner[axis]);
+                }
+                if part.is_empty() {
+                    return;
+                }
+                let (normal, distance, area) = (
+                    axes * triangle.normal,
+                    triangle.normal.dot(part.0[0]),
+                    part.area(),
+                );
+                match faces.iter_mut().find(|it| {
+                    it.normal.dot(normal) > PARALLEL && (it.distance - distance).abs() <= FLUSH
+                }) {
+                    Some(face) => face.area += area,
+                    None => faces.push(Face {
+                        normal,
+                        distance,
+                        area,
+                    }),
+                }
+            },
+        );
         faces
     }
 }

@@ -22,7 +22,12 @@ impl Polygon {
 
     /// Each edge, as its two ends.
     pub fn edges(&self) -> impl Iterator<Item = (Vec3, Vec3)> {
-        self.0.last().into_iter().chain(&self.0).copied().zip(self.0.iter().copied())
+        self.0
+            .last()
+            .into_iter()
+            .chain(&self.0)
+            .copied()
+            .zip(self.0.iter().copied())
     }
 
     /// Keeps the part where the linear function `inside` is not negative.
@@ -31,14 +36,19 @@ impl Polygon {
             return;
         }
         let (mut kept, corners) = (SmallVec::new(), self.0.as_slice());
-        let mut last = corners.last().map_or((Vec3::ZERO, 0.0), |last| (*last, inside(*last)));
+        let mut last = corners
+            .last()
+            .map_or((Vec3::ZERO, 0.0), |last| (*last, inside(*last)));
         for &to in corners {
             let end = inside(to);
             let (from, start) = std::mem::replace(&mut last, (to, end));
             if (start < 0.0 && end > 0.0) || (start > 0.0 && end < 0.0) {
                 // From the nearer end, which keeps the precision on a huge triangle.
-                let (near, far, a, b) =
-                    if start.abs() < end.abs() { (from, to, start, end) } else { (to, from, end, start) };
+                let (near, far, a, b) = if start.abs() < end.abs() {
+                    (from, to, start, end)
+                } else {
+                    (to, from, end, start)
+                };
                 kept.push(near + (far - near) * (a / (a - b)));
             }
             if end >= 0.0 {
@@ -60,14 +70,24 @@ impl Polygon {
     }
 
     /// The values of `measure` on the part where `across` is in `slab`. Both are linear.
-    pub fn span_within(&self, slab: Span, across: impl Fn(Vec3) -> f32, measure: impl Fn(Vec3) -> f32) -> Span {
+    pub fn span_within(
+        &self,
+        slab: Span,
+        across: impl Fn(Vec3) -> f32,
+        measure: impl Fn(Vec3) -> f32,
+    ) -> Span {
         span_within(&self.0, slab, across, measure)
     }
 
     /// Its area, in square metres.
     pub fn area(&self) -> f32 {
         let first = self.0.first().copied().unwrap_or_default();
-        self.0.windows(2).map(|edge| (edge[0] - first).cross(edge[1] - first)).sum::<Vec3>().length_squared().sqrt()
+        self.0
+            .windows(2)
+            .map(|edge| (edge[0] - first).cross(edge[1] - first))
+            .sum::<Vec3>()
+            .length_squared()
+            .sqrt()
             / 2.0
     }
 
@@ -86,8 +106,13 @@ pub(super) fn span_within<T: Copy>(
     measure: impl Fn(T) -> f32,
 ) -> Span {
     let mut found = Span::EMPTY;
-    let (mut start, mut from) = corners.last().map_or((0.0, 0.0), |last| (across(*last), measure(*last)));
-    for (end, to) in corners.iter().map(|corner| (across(*corner), measure(*corner))) {
+    let (mut start, mut from) = corners
+        .last()
+        .map_or((0.0, 0.0), |last| (across(*last), measure(*last)));
+    for (end, to) in corners
+        .iter()
+        .map(|corner| (across(*corner), measure(*corner)))
+    {
         if slab.contains(end) {
             found = found.including(to);
         }

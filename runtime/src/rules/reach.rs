@@ -24,9 +24,18 @@ impl Reach {
 
     /// Whether a box in the world may touch it.
     pub fn touches(&self, change: Bounds) -> bool {
-        let (center, half) =
-            (self.plane.to_frame(change.center() - self.plane.origin), change.size() / 2.0 + 10.0 * TOLERANCE);
-        let half = Vec3::new(self.plane.along().abs().dot(half), half.y, self.plane.out.abs().dot(half));
-        self.around.touches(Bounds { min: center - half, max: center + half }) || self.beyond.touches(change)
+        let (center, half) = (
+            self.plane.to_frame(change.center() - self.plane.origin),
+            change.size() / 2.0 + 10.0 * TOLERANCE,
+        );
+        let half = Vec3::new(
+            self.plane.along().abs().dot(half),
+            half.y,
+            self.plane.out.abs().dot(half),
+        );
+        self.around.touches(Bounds {
+            min: center - half,
+            max: center + half,
+        }) || self.beyond.touches(change)
     }
 }

@@ -7,7 +7,10 @@ use crate::level::Tag;
 /// The first rule that a point fails. Lengths are in metres and angles in degrees.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
 #[non_exhaustive]
-#[expect(missing_docs, reason = "each message says what its variant and fields mean")]
+#[expect(
+    missing_docs,
+    reason = "each message says what its variant and fields mean"
+)]
 pub enum Refusal {
     #[error("switched off in the profile")]
     SwitchedOff,

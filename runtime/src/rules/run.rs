@@ -30,7 +30,8 @@ impl Rules<'_> {
         if tags.has(Tag::NoWallRun) {
             return Some(Refusal::Tagged(Tag::NoWallRun));
         }
-        (self.world.is_wall_run_opt_in() && !tags.has(Tag::WallRunnable)).then_some(Refusal::NotOptedIn)
+        (self.world.is_wall_run_opt_in() && !tags.has(Tag::WallRunnable))
+            .then_some(Refusal::NotOptedIn)
     }
 }
 
@@ -41,7 +42,10 @@ impl Site<'_> {
         let mut room = Spans::default();
         for (depth, valid) in self.axis_depths(self.rules.profile.body.height) {
             if wanted.iter().any(|span| span.touches(valid)) {
-                for span in self.room_on_line(Vec2::new(along, depth), valid, &wanted).iter() {
+                for span in self
+                    .room_on_line(Vec2::new(along, depth), valid, &wanted)
+                    .iter()
+                {
                     room.add(span, 0.0);
                     wanted = wanted.without(span);
                 }
@@ -53,20 +57,35 @@ impl Site<'_> {
     /// The depth of the body's axis when it runs past a point, or why it can't.
     pub(super) fn run_depth(&self, along: f32, height: f32) -> Result<f32, Refusal> {
         let (body, run) = (&self.rules.profile.body, &self.rules.profile.wall_run);
-        let wall = self.wall.heights_at(along).iter().find(|span| span.grown(TOLERANCE).contains(height));
+        let wall = self
+            .wall
+            .heights_at(along)
+            .iter()
+            .find(|span| span.grown(TOLERANCE).contains(height));
         let tall = wall.map_or(0.0, Span::length);
         if tall < run.min_height - TOLERANCE {
-            return Err(Refusal::LowWall { height: tall, needs: run.min_height });
+            return Err(Refusal::LowWall {
+                height: tall,
+                needs: run.min_height,
+            });
         }
         let wanted = Spans::from_iter([Span::around(height, 0.0)]);
-        let mut lines = self.axis_depths(body.height).filter(|(_, valid)| valid.contains(height));
-        let fitting =
-            lines.find(|(depth, valid)| !self.room_on_line(Vec2::new(along, *depth), *valid, &wanted).is_empty());
+        let mut lines = self
+            .axis_depths(body.height)
+            .filter(|(_, valid)| valid.contains(height));
+        let fitting = lines.find(|(depth, valid)| {
+            !self
+                .room_on_line(Vec2::new(along, *depth), *valid, &wanted)
+                .is_empty()
+        });
         fitting.map(|(depth, _)| depth).ok_or_else(|| {
             let needs = body.height / 2.0 + run.floor_clearance;
             let beside = self.plane.in_front(along, height, body.radius);
             match self.surface_under(Vec2::new(beside.x, beside.z), height) {
-                Some((floor, _)) if height - floor < needs => Refusal::NearFloor { height: height - floor, needs },
+                Some((floor, _)) if height - floor < needs => Refusal::NearFloor {
+                    height: height - floor,
+                    needs,
+                },
                 _ => Refusal::NoRoomToRun,
             }
         })
@@ -76,12 +95,19 @@ impl Site<'_> {
     fn tall_heights(&self, along: f32) -> Spans {
         let least = self.rules.profile.wall_run.min_height - TOLERANCE;
         let wall = self.wall.heights_at(along);
-        let tall: Spans =
-            wall.iter().filter(|span| span.length() >= least).map(|span| span.within(self.heights)).collect();
+        let tall: Spans = wall
+            .iter()
+            .filter(|span| span.length() >= least)
+            .map(|span| span.within(self.heights))
+            .collect();
         let allowed = |tags: Tags| self.rules.bar_to_running(tags).is_none();
         let untagged = self.untagged_wall.get_or_init(|| {
-            let (wall, triangles) = (&self.rules.profile.wall, self.triangles.iter().map(|(_, triangle)| triangle));
-            let mixed = allowed(self.tags) && triangles.clone().any(|triangle| !allowed(triangle.tags));
+            let (wall, triangles) = (
+                &self.rules.profile.wall,
+                self.triangles.iter().map(|(_, triangle)| triangle),
+            );
+            let mixed =
+                allowed(self.tags) && triangles.clone().any(|triangle| !allowed(triangle.tags));
             mixed.then(|| {
                 Elevation::new(
                     triangles.filter(|it| allowed(it.tags)),
@@ -100,7 +126,10 @@ impl Site<'_> {
 
     /// The `wanted` heights at which the body's centre can be on one vertical line.
     fn room_on_line(&self, place: Vec2, valid: Span, wanted: &Spans) -> Spans {
-        let (height, clearance) = (self.rules.profile.body.height, self.rules.profile.wall_run.floor_clearance);
+        let (height, clearance) = (
+            self.rules.profile.body.height,
+            self.rules.profile.wall_run.floor_clearance,
+        );
         let mut room = Spans::default();
         let all = Span::over(wanted.iter().flat_map(|span| [span.low, span.high]));
         for gap in self.gaps(
@@ -108,10 +137,19 @@ impl Site<'_> {
             height + clearance,
             Span::new(all.low - clearance, all.high).grown(height / 2.0 + TOLERANCE),
         ) {
-            let centers =
-                Span::new(gap.room.low + clearance, gap.room.high).grown(TOLERANCE - height / 2.0).within(valid);
-            let found = || wanted.iter().map(|span| span.within(centers)).filter(|span| !span.is_empty());
-            if found().next().is_some_and(|first| self.is_open(&gap, first.middle())) {
+            let centers = Span::new(gap.room.low + clearance, gap.room.high)
+                .grown(TOLERANCE - height / 2.0)
+                .within(valid);
+            let found = || {
+                wanted
+                    .iter()
+                    .map(|span| span.within(centers))
+                    .filter(|span| !span.is_empty())
+            };
+            if found()
+                .next()
+                .is_some_and(|first| self.is_open(&gap, first.middle()))
+            {
                 found().for_each(|span| room.add(span, 0.0));
             }
         }
@@ -120,7 +158,10 @@ impl Site<'_> {
 
     /// Records that answers depend on a box that is relative to a point of the world.
     fn note_reach(&self, origin: Vec3, bounds: Bounds) {
-        self.reach.update(|reach| Reach { beyond: reach.beyond.union(bounds.moved(origin)), ..reach });
+        self.reach.update(|reach| Reach {
+            beyond: reach.beyond.union(bounds.moved(origin)),
+            ..reach
+        });
     }
 
     /// Checks that the body can travel the least length through a point that has room.
@@ -129,8 +170,15 @@ impl Site<'_> {
     pub fn long_run_heights(&self, along: f32, height: f32) -> Result<Spans, Refusal> {
         let needs = self.rules.profile.wall_run.min_length;
         let least = needs - TOLERANCE;
-        let start = WallPlane { origin: self.plane.to_world(self.plane.in_front(along, height, 0.0)), ..self.plane };
-        let contour = Contour::trace(self.rules, &start, self.rules.bar_to_running(self.tags).is_none());
+        let start = WallPlane {
+            origin: self.plane.to_world(self.plane.in_front(along, height, 0.0)),
+            ..self.plane
+        };
+        let contour = Contour::trace(
+            self.rules,
+            &start,
+            self.rules.bar_to_running(self.tags).is_none(),
+        );
         self.note_reach(
             start.origin,
             contour.bounds().grown(
@@ -138,47 +186,92 @@ impl Site<'_> {
                     .with_y(self.rules.profile.wall.slit),
             ),
         );
-        let (extent, sharp_turn) =
-            (contour.extent(), Refusal::SharpTurn { most: self.rules.profile.wall_run.max_turn });
+        let (extent, sharp_turn) = (
+            contour.extent(),
+            Refusal::SharpTurn {
+                most: self.rules.profile.wall_run.max_turn,
+            },
+        );
         if extent.length() < least {
             let length = contour.unbroken_length();
-            return Err(if length < least { Refusal::ShortWall { length, needs } } else { sharp_turn });
+            return Err(if length < least {
+                Refusal::ShortWall { length, needs }
+            } else {
+                sharp_turn
+            });
         }
         let slack = Span::around(0.0, CONTOUR_SLACK / self.plane.lean.abs());
-        let heights = Span::new(self.heights.low - height, self.heights.high - height).within(slack);
+        let heights =
+            Span::new(self.heights.low - height, self.heights.high - height).within(slack);
         let room_at = |distance: f32| {
             // The very end of a wall is checked from just within it.
             let step = contour.at(distance.clamp(extent.low + TOLERANCE, extent.high - TOLERANCE));
-            let (offset, out) = (Vec3::new(step.place.x, 0.0, step.place.y), Vec3::new(step.out.x, 0.0, step.out.y));
-            let plane = WallPlane { origin: start.origin + offset, out, ..start };
-            let site =
-                Site::within(self.rules, plane, self.tags, Span::around(0.0, self.rules.profile.body.radius), heights);
+            let (offset, out) = (
+                Vec3::new(step.place.x, 0.0, step.place.y),
+                Vec3::new(step.out.x, 0.0, step.out.y),
+            );
+            let plane = WallPlane {
+                origin: start.origin + offset,
+                out,
+                ..start
+            };
+            let site = Site::within(
+                self.rules,
+                plane,
+                self.tags,
+                Span::around(0.0, self.rules.profile.body.radius),
+                heights,
+            );
             self.note_reach(
                 plane.origin,
-                Bounds::around(site.reach().around.corners().map(|corner| plane.turn_to_world(corner))),
+                Bounds::around(
+                    site.reach()
+                        .around
+                        .corners()
+                        .map(|corner| plane.turn_to_world(corner)),
+                ),
             );
             site.run_room(0.0)
         };
-        let side = |end: f32| Side { checks: vec![(0.0, Spans::from_iter([heights]))], end, blocked: None };
+        let side = |end: f32| Side {
+            checks: vec![(0.0, Spans::from_iter([heights]))],
+            end,
+            blocked: None,
+        };
         let mut sides = [side(extent.low), side(extent.high)];
         let stride = CHECK_EVERY * self.rules.profile.body.radius;
         loop {
             let proven = proven(&sides, least, &contour);
             let length = sides[1].reached() - sides[0].reached();
-            let open = sides.iter_mut().filter(|side| side.blocked.is_none() && side.reached() != side.end);
+            let open = sides
+                .iter_mut()
+                .filter(|side| side.blocked.is_none() && side.reached() != side.end);
             let open = open.min_by(|a, b| a.reached().abs().total_cmp(&b.reached().abs()));
-            let complete = proven.holding(0.0).is_some_and(|span| span.length() >= heights.length());
+            let complete = proven
+                .holding(0.0)
+                .is_some_and(|span| span.length() >= heights.length());
             match open {
-                Some(side) if !complete && (proven.holding(0.0).is_none() || length < 1.5 * needs) => {
+                Some(side)
+                    if !complete && (proven.holding(0.0).is_none() || length < 1.5 * needs) =>
+                {
                     side.advance(stride, room_at)
                 }
                 _ if proven.holding(0.0).is_some() => {
-                    return Ok(proven.iter().map(|span| Span::new(span.low + height, span.high + height)).collect());
+                    return Ok(proven
+                        .iter()
+                        .map(|span| Span::new(span.low + height, span.high + height))
+                        .collect());
                 }
                 _ if length >= least => return Err(sharp_turn),
                 _ => {
-                    let hope: f32 = sides.iter().map(|side| side.blocked.unwrap_or(side.end).abs()).sum();
-                    match sides.iter_mut().find(|side| side.blocked.is_some_and(|at| at != side.reached())) {
+                    let hope: f32 = sides
+                        .iter()
+                        .map(|side| side.blocked.unwrap_or(side.end).abs())
+                        .sum();
+                    match sides
+                        .iter_mut()
+                        .find(|side| side.blocked.is_some_and(|at| at != side.reached()))
+                    {
                         Some(side) if hope >= least => side.close_in(room_at),
                         _ => return Err(Refusal::ShortWall { length, needs }),
                     }
@@ -195,7 +288,11 @@ impl Side {
 
     /// Checks one place, and records it if the point's own height gets there.
     fn try_at(&mut self, distance: f32, room_at: impl Fn(f32) -> Spans) -> bool {
-        let alive = self.checks.last().map(|(_, alive)| alive.within(&room_at(distance))).unwrap_or_default();
+        let alive = self
+            .checks
+            .last()
+            .map(|(_, alive)| alive.within(&room_at(distance)))
+            .unwrap_or_default();
         let passed = alive.holding(0.0).is_some();
         if passed {
             self.checks.push((distance, alive));
@@ -204,14 +301,18 @@ impl Side {
     }
 
     fn advance(&mut self, stride: f32, room_at: impl Fn(f32) -> Spans) {
-        let distance = (self.reached().abs() + stride).min(self.end.abs()).copysign(self.end);
+        let distance = (self.reached().abs() + stride)
+            .min(self.end.abs())
+            .copysign(self.end);
         self.blocked = (!self.try_at(distance, room_at)).then_some(distance);
     }
 
     /// Finds just where the way is blocked.
     fn close_in(&mut self, room_at: impl Fn(f32) -> Spans + Copy) {
         let (good, bad) = (self.reached(), self.blocked.unwrap_or(self.end));
-        self.blocked = Some(bisect(good, bad, 0.005, |distance| self.try_at(distance, room_at)));
+        self.blocked = Some(bisect(good, bad, 0.005, |distance| {
+            self.try_at(distance, room_at)
+        }));
     }
 }
 
@@ -223,7 +324,10 @@ fn proven([left, right]: &[Side; 2], least: f32, contour: &Contour) -> Spans {
             continue;
         };
         if contour.is_gentle(Span::new(*from, (from + least).clamp(0.0, *to))) {
-            alive_left.within(alive_right).iter().for_each(|span| proven.add(span, 0.0));
+            alive_left
+                .within(alive_right)
+                .iter()
+                .for_each(|span| proven.add(span, 0.0));
         }
     }
     proven

@@ -71,18 +71,34 @@ impl Rules<'_> {
     /// The depths before and behind a wall's plane, in metres, that can change its class.
     pub(super) fn depth_reach(&self) -> Span {
         let (diameter, set_back) = (2.0 * self.profile.body.radius, self.profile.wall.set_back);
-        Span::new(-diameter.max(set_back).max(self.profile.ledge.min_depth), diameter + set_back).grown(WALL_GAP)
+        Span::new(
+            -diameter.max(set_back).max(self.profile.ledge.min_depth),
+            diameter + set_back,
+        )
+        .grown(WALL_GAP)
     }
 }
 
 impl<'a> Site<'a> {
     /// Gathers what is needed to classify the part `along` × `heights` of a wall with these tags.
     pub fn new(rules: Rules<'a>, plane: WallPlane, tags: Tags, along: Span, heights: Span) -> Self {
-        Self::within(rules, plane, tags, along.grown(rules.cover_reach()), heights)
+        Self::within(
+            rules,
+            plane,
+            tags,
+            along.grown(rules.cover_reach()),
+            heights,
+        )
     }
 
     /// The same with no margin along the wall, for a caller that knows what it will ask.
-    pub(super) fn within(rules: Rules<'a>, plane: WallPlane, tags: Tags, along: Span, heights: Span) -> Self {
+    pub(super) fn within(
+        rules: Rules<'a>,
+        plane: WallPlane,
+        tags: Tags,
+        along: Span,
+        heights: Span,
+    ) -> Self {
         let (up, depths) = (heights.grown(rules.vertical_reach()), rules.depth_reach());
         let leaning = Span::over([up.low * plane.lean, up.high * plane.lean]);
         let region = Bounds {
@@ -93,7 +109,9 @@ impl<'a> Site<'a> {
         let axes = Mat3::from_cols(plane.along(), Vec3::Y, plane.out);
         rules
             .world
-            .for_each_triangle_in(plane.origin, axes, region, |triangle| triangles.push((triangle.bounds(), triangle)));
+            .for_each_triangle_in(plane.origin, axes, region, |triangle| {
+                triangles.push((triangle.bounds(), triangle))
+            });
         let (wall, wall_bin) = (&rules.profile.wall, rules.profile.wall.set_back);
         let wall = Elevation::new(
             triangles.iter().map(|(_, triangle)| triangle),
@@ -120,7 +138,11 @@ impl<'a> Site<'a> {
             wall,
             face: OnceCell::new(),
             untagged_wall: OnceCell::new(),
-            reach: Cell::new(Reach { plane, around: region, beyond: Bounds::EMPTY }),
+            reach: Cell::new(Reach {
+                plane,
+                around: region,
+                beyond: Bounds::EMPTY,
+            }),
         }
     }
 
@@ -132,7 +154,11 @@ impl<'a> Site<'a> {
     /// The places along the wall at which its outline may change.
     pub fn landmarks(&self) -> impl Iterator<Item = f32> {
         let heights = self.heights.grown(self.rules.vertical_reach());
-        self.wall.corners().iter().filter(move |corner| heights.contains(corner.y)).map(|corner| corner.x)
+        self.wall
+            .corners()
+            .iter()
+            .filter(move |corner| heights.contains(corner.y))
+            .map(|corner| corner.x)
     }
 
     /// The places along the wall that a corner of something is within reach of.
@@ -145,7 +171,9 @@ impl<'a> Site<'a> {
             let mut part = Polygon::new(&triangle.corners);
             part.clip_to(Span::new(region.min.y, region.max.y), |corner| corner.y);
             part.clip_to(Span::new(region.min.z, region.max.z), |corner| corner.z);
-            part.0.iter().for_each(|corner| places.add(Span::around(corner.x, self.rules.cover_reach()), 0.0));
+            part.0.iter().for_each(|corner| {
+                places.add(Span::around(corner.x, self.rules.cover_reach()), 0.0)
+            });
         }
         places
     }
@@ -155,7 +183,9 @@ impl<'a> Site<'a> {
         let within = Spans::from_iter([self.heights.grown(self.rules.profile.wall_run.min_height)]);
         let [a, b] = [a, b].map(|along| self.wall.heights_at(along).within(&within));
         a.iter().count() == b.iter().count()
-            && a.iter().zip(b.iter()).all(|(a, b)| (a.low - b.low).abs().max((a.high - b.high).abs()) < TOLERANCE)
+            && a.iter()
+                .zip(b.iter())
+                .all(|(a, b)| (a.low - b.low).abs().max((a.high - b.high).abs()) < TOLERANCE)
     }
 
     /// The heights at which the wall's own face is, without what is set back from it.
@@ -170,19 +200,26 @@ impl<'a> Site<'a> {
     /// The vertical lines that the body's axis may take beside the wall, nearest first.
     ///
     /// Each comes with the heights of the body's centre for which it is near enough, which matters on a leaning wall.
-    pub(super) fn axis_depths(&self, body_height: f32) -> impl Iterator<Item = (f32, Span)> + use<> {
-        let (radius, set_back, lean) =
-            (self.rules.profile.body.radius, self.rules.profile.wall.set_back, self.plane.lean);
+    pub(super) fn axis_depths(
+        &self,
+        body_height: f32,
+    ) -> impl Iterator<Item = (f32, Span)> + use<> {
+        let (radius, set_back, lean) = (
+            self.rules.profile.body.radius,
+            self.rules.profile.wall.set_back,
+            self.plane.lean,
+        );
         let stride = (set_back - WALL_GAP) / 2.0;
         // Under an overhang, it is the standing head that comes nearest.
-        let slant =
-            lean.abs() * (body_height / 2.0 - radius) + lean.max(0.0) * (self.rules.profile.body.height - body_height);
+        let slant = lean.abs() * (body_height / 2.0 - radius)
+            + lean.max(0.0) * (self.rules.profile.body.height - body_height);
         let allowed = Span::new(radius, radius + set_back + TOLERANCE + slant);
         let centers = self.heights.grown(self.rules.profile.body.height);
         let wall = Span::over([centers.low * lean, centers.high * lean]);
         let index = move |depth: f32| (depth - radius - WALL_GAP) / stride;
-        (index(wall.low + allowed.low).ceil() as i32..=index(wall.high + allowed.high).floor() as i32).map(
-            move |index| {
+        (index(wall.low + allowed.low).ceil() as i32
+            ..=index(wall.high + allowed.high).floor() as i32)
+            .map(move |index| {
                 let depth = radius + WALL_GAP + index as f32 * stride;
                 let valid = if lean == 0.0 {
                     Span::ALL
@@ -190,7 +227,6 @@ impl<'a> Site<'a> {
                     Span::over([allowed.low, allowed.high].map(|it| (depth - it) / lean))
                 };
                 (depth, valid)
-            },
-        )
+            })
     }
 }

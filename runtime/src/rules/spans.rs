@@ -36,7 +36,10 @@ impl Span {
     /// The smallest span that holds this one and `value`.
     #[must_use]
     pub fn including(self, value: f32) -> Self {
-        Self::new(if value < self.low { value } else { self.low }, if value > self.high { value } else { self.high })
+        Self::new(
+            if value < self.low { value } else { self.low },
+            if value > self.high { value } else { self.high },
+        )
     }
 
     /// Its length, negative if it is empty.
@@ -106,12 +109,21 @@ impl Spans {
         if span.is_empty() {
             return;
         }
-        let first = self.0.iter().take_while(|other| other.high + gap < span.low).count();
-        let joined = self.0[first..].iter().take_while(|other| other.low - gap <= span.high).count();
+        let first = self
+            .0
+            .iter()
+            .take_while(|other| other.high + gap < span.low)
+            .count();
+        let joined = self.0[first..]
+            .iter()
+            .take_while(|other| other.low - gap <= span.high)
+            .count();
         if joined == 0 {
             return self.0.insert(first, span);
         }
-        span = span.including(self.0[first].low).including(self.0[first + joined - 1].high);
+        span = span
+            .including(self.0[first].low)
+            .including(self.0[first + joined - 1].high);
         self.0[first] = span;
         if joined > 1 {
             self.0.drain(first + 1..first + joined);
@@ -157,9 +169,15 @@ impl Spans {
     pub fn without(&self, hole: Span) -> Self {
         let mut left = Self::default();
         for span in self.iter() {
-            let sides = [Span::new(span.low, hole.low), Span::new(hole.high, span.high)];
+            let sides = [
+                Span::new(span.low, hole.low),
+                Span::new(hole.high, span.high),
+            ];
             match span.touches(hole) {
-                true => sides.into_iter().filter(|part| part.length() > 0.0).for_each(|part| left.0.push(part)),
+                true => sides
+                    .into_iter()
+                    .filter(|part| part.length() > 0.0)
+                    .for_each(|part| left.0.push(part)),
                 false => left.0.push(span),
             }
         }
@@ -180,7 +198,10 @@ mod tests {
     use super::*;
 
     fn spans() -> impl Strategy<Value = Vec<Span>> {
-        prop::collection::vec((0.0f32..10.0, 0.0f32..2.0).prop_map(|(low, length)| Span::new(low, low + length)), 0..8)
+        prop::collection::vec(
+            (0.0f32..10.0, 0.0f32..2.0).prop_map(|(low, length)| Span::new(low, low + length)),
+            0..8,
+        )
     }
 
     proptest! {

@@ -22,20 +22,36 @@ impl Anchor {
             return None;
         }
         let (bounds, to_world) = (instance.shape.bounds, instance.to_world);
-        let mut sides = Vec3::AXES.map(|axis| to_world.transform_vector3((axis * bounds.size()).as_dvec3()).as_vec3());
+        let mut sides = Vec3::AXES.map(|axis| {
+            to_world
+                .transform_vector3((axis * bounds.size()).as_dvec3())
+                .as_vec3()
+        });
         sides.sort_by(|a, b| a.length().total_cmp(&b.length()));
-        let center = to_world.transform_point3(bounds.center().as_dvec3()).as_vec3();
+        let center = to_world
+            .transform_point3(bounds.center().as_dvec3())
+            .as_vec3();
         let [thin, thick, long] = sides;
-        let (half, girth) =
-            if long.length() > SLIM { (long / 2.0, thin + thick) } else { (Vec3::ZERO, thin + thick + long) };
-        (thick.length() <= SLIM).then(|| Self { ends: [center - half, center + half], radius: girth.length() / 2.0 })
+        let (half, girth) = if long.length() > SLIM {
+            (long / 2.0, thin + thick)
+        } else {
+            (Vec3::ZERO, thin + thick + long)
+        };
+        (thick.length() <= SLIM).then(|| Self {
+            ends: [center - half, center + half],
+            radius: girth.length() / 2.0,
+        })
     }
 
     /// The point of the axis that is nearest to a line of sight.
     pub fn nearest_to_line(&self, origin: Vec3, direction: Vec3) -> Vec3 {
         let [from, to] = self.ends;
         let (axis, offset) = ((to - from).reject_from_normalized(direction), origin - from);
-        let share = if axis.length_squared() > 1e-9 { offset.dot(axis) / axis.length_squared() } else { 0.0 };
+        let share = if axis.length_squared() > 1e-9 {
+            offset.dot(axis) / axis.length_squared()
+        } else {
+            0.0
+        };
         from.lerp(to, share.clamp(0.0, 1.0))
     }
 }

@@ -14,11 +14,19 @@ pub struct Bounds {
 
 impl Bounds {
     /// The box that holds nothing. Its union with any box is that box.
-    pub const EMPTY: Self = Self { min: Vec3::INFINITY, max: Vec3::NEG_INFINITY };
+    pub const EMPTY: Self = Self {
+        min: Vec3::INFINITY,
+        max: Vec3::NEG_INFINITY,
+    };
 
     /// The smallest box that holds the points.
     pub fn around(points: impl IntoIterator<Item = Vec3>) -> Self {
-        points.into_iter().fold(Self::EMPTY, |all, point| all.union(Self { min: point, max: point }))
+        points.into_iter().fold(Self::EMPTY, |all, point| {
+            all.union(Self {
+                min: point,
+                max: point,
+            })
+        })
     }
 
     /// Whether it holds nothing.
@@ -29,14 +37,20 @@ impl Bounds {
     /// The smallest box that holds both.
     #[must_use]
     pub fn union(self, other: Self) -> Self {
-        Self { min: self.min.min(other.min), max: self.max.max(other.max) }
+        Self {
+            min: self.min.min(other.min),
+            max: self.max.max(other.max),
+        }
     }
 
     /// The box with each side moved out by `margin`.
     #[doc(hidden)]
     #[must_use]
     pub fn grown(self, margin: Vec3) -> Self {
-        Self { min: self.min - margin, max: self.max + margin }
+        Self {
+            min: self.min - margin,
+            max: self.max + margin,
+        }
     }
 
     /// Its middle.
@@ -71,19 +85,31 @@ impl Bounds {
     #[doc(hidden)]
     #[must_use]
     pub fn moved(self, by: Vec3) -> Self {
-        Self { min: self.min + by, max: self.max + by }
+        Self {
+            min: self.min + by,
+            max: self.max + by,
+        }
     }
 
     /// Whether the point is in the box or on it.
     pub fn contains(self, point: Vec3) -> bool {
-        self.touches(Self { min: point, max: point })
+        self.touches(Self {
+            min: point,
+            max: point,
+        })
     }
 
     /// A box that holds this one after `transform`, rounding included.
     pub(crate) fn transformed(self, transform: &DAffine3) -> Self {
-        let center = transform.transform_point3(self.min.as_dvec3().midpoint(self.max.as_dvec3())).as_vec3();
+        let center = transform
+            .transform_point3(self.min.as_dvec3().midpoint(self.max.as_dvec3()))
+            .as_vec3();
         let half = (transform.matrix3.abs() * self.size().as_dvec3() / 2.0).as_vec3();
-        Self { min: center, max: center }.grown(half + (half + center.abs()) * (4.0 * f32::EPSILON))
+        Self {
+            min: center,
+            max: center,
+        }
+        .grown(half + (half + center.abs()) * (4.0 * f32::EPSILON))
     }
 
     pub(super) fn to_parry(self) -> Aabb {

@@ -61,7 +61,11 @@ impl View {
 /// Whether a transform squashes space so flat that it has no usable inverse.
 pub(super) fn is_flattening(placement: &Affine3A) -> bool {
     let matrix = placement.as_daffine3().matrix3;
-    let longest = matrix.x_axis.length().max(matrix.y_axis.length()).max(matrix.z_axis.length());
+    let longest = matrix
+        .x_axis
+        .length()
+        .max(matrix.y_axis.length())
+        .max(matrix.z_axis.length());
     matrix.determinant().abs() <= 1e-9 * longest.powi(3)
 }
 
@@ -78,7 +82,10 @@ impl Instance {
         let (shape, transform) = match is_flattening(&placement) {
             true => (
                 Arc::new(Shape::new(mesh.clone(), placement.matrix3)),
-                Affine3A { matrix3: Mat3A::IDENTITY, ..placement },
+                Affine3A {
+                    matrix3: Mat3A::IDENTITY,
+                    ..placement
+                },
             ),
             false => (shared(), placement),
         };
@@ -110,20 +117,33 @@ impl Instance {
     }
 
     fn is_two_sided(&self, primitive: u32) -> bool {
-        self.shape.mesh.primitives[primitive as usize].material.two_sided
+        self.shape.mesh.primitives[primitive as usize]
+            .material
+            .two_sided
     }
 
     pub fn is_tagged(&self, shell: &Shell, tag: Tag) -> bool {
-        shell.primitives.iter().any(|&primitive| self.tags[primitive as usize].has(tag))
+        shell
+            .primitives
+            .iter()
+            .any(|&primitive| self.tags[primitive as usize].has(tag))
     }
 
     /// What a shell holds by its tags, material and winding alone.
     pub fn plain_interior(&self, shell: &Shell) -> Interior {
         match shell.wound_inward {
-            _ if shell.volume.is_none() || self.is_tagged(shell, Tag::NoCollision) => Interior::Open,
+            _ if shell.volume.is_none() || self.is_tagged(shell, Tag::NoCollision) => {
+                Interior::Open
+            }
             _ if self.is_tagged(shell, Tag::Solid) => Interior::Solid,
             _ if self.is_tagged(shell, Tag::Room) => Interior::Room,
-            _ if shell.primitives.iter().any(|&primitive| self.is_two_sided(primitive)) => Interior::Solid,
+            _ if shell
+                .primitives
+                .iter()
+                .any(|&primitive| self.is_two_sided(primitive)) =>
+            {
+                Interior::Solid
+            }
             Some(false) => Interior::Solid,
             Some(true) => Interior::Room,
             None => Interior::Open,
@@ -143,21 +163,38 @@ impl Instance {
     }
 
     pub fn world_corners(&self, face: &Face) -> [DVec3; 3] {
-        face.corners.map(|corner| self.to_world.transform_point3(corner.as_dvec3()))
+        face.corners
+            .map(|corner| self.to_world.transform_point3(corner.as_dvec3()))
     }
 
     /// The volume of a closed shell, in cubic metres.
     pub fn volume(&self, shell: u32) -> f64 {
-        f64::from(self.shape.shells[shell as usize].volume.unwrap_or(0.0)) * self.to_world.matrix3.determinant().abs()
+        f64::from(self.shape.shells[shell as usize].volume.unwrap_or(0.0))
+            * self.to_world.matrix3.determinant().abs()
     }
 
     /// Visits the colliding triangles whose boxes touch `region`. It and they are in the frame with `axes` at `origin`.
-    pub fn for_each_triangle(&self, origin: DVec3, axes: Mat3, region: Bounds, mut visit: impl FnMut(Triangle)) {
+    pub fn for_each_triangle(
+        &self,
+        origin: DVec3,
+        axes: Mat3,
+        region: Bounds,
+        mut visit: impl FnMut(Triangle),
+    ) {
         let view = self.view(origin, axes);
-        let (center, half) = (Vec3A::from(region.center()), Vec3A::from(region.size()) * 0.5);
+        let (center, half) = (
+            Vec3A::from(region.center()),
+            Vec3A::from(region.size()) * 0.5,
+        );
         // The box around the region in the mesh's own space rules out what the region's own axes can't.
-        let local = region.transformed(&(self.to_local * DAffine3::from_mat3_translation(axes.as_dmat3(), origin)));
-        let (low, high, spread) = (Vec3A::from(local.min), Vec3A::from(local.max), view.matrix.abs());
+        let local = region.transformed(
+            &(self.to_local * DAffine3::from_mat3_translation(axes.as_dmat3(), origin)),
+        );
+        let (low, high, spread) = (
+            Vec3A::from(local.min),
+            Vec3A::from(local.max),
+            view.matrix.abs(),
+        );
         let touches = |node: &BvhNode| {
             let (min, max) = (Vec3A::from(node.mins()), Vec3A::from(node.maxs()));
             (min.cmple(high) & max.cmpge(low)).all()
@@ -181,20 +218,31 @@ impl Instance {
                     known = (face.shell, self.interior(face.shell));
                 }
                 let triangle = self.triangle_of(face, known.1, &view);
-                triangle.filter(|triangle| triangle.bounds().touches(region)).into_iter().for_each(&mut visit);
+                triangle
+                    .filter(|triangle| triangle.bounds().touches(region))
+                    .into_iter()
+                    .for_each(&mut visit);
             }
             TraversalAction::Continue
         });
     }
 
     fn view(&self, origin: DVec3, axes: Mat3) -> View {
-        let (into, pivot) = (axes.as_dmat3().transpose(), self.to_local.transform_point3(origin).as_vec3());
+        let (into, pivot) = (
+            axes.as_dmat3().transpose(),
+            self.to_local.transform_point3(origin).as_vec3(),
+        );
         // The nearest point of the mesh, so that one far from the origin keeps its own precision.
         let pivot = pivot.max(self.shape.bounds.min).min(self.shape.bounds.max);
         let matrix = into * self.to_world.matrix3;
         let normals = into
             * self.to_local.matrix3.transpose()
-            * matrix.abs().to_cols_array().into_iter().fold(0.0, f64::max).copysign(matrix.determinant());
+            * matrix
+                .abs()
+                .to_cols_array()
+                .into_iter()
+                .fold(0.0, f64::max)
+                .copysign(matrix.determinant());
         let rest = into * (self.to_world.transform_point3(pivot.as_dvec3()) - origin);
         View {
             matrix: matrix.as_mat3().into(),
@@ -206,7 +254,11 @@ impl Instance {
 
     /// A face as a triangle relative to `origin`, or `None` if it has no area.
     pub fn triangle(&self, face: &Face, origin: DVec3) -> Option<Triangle> {
-        self.triangle_of(face, self.interior(face.shell), &self.view(origin, Mat3::IDENTITY))
+        self.triangle_of(
+            face,
+            self.interior(face.shell),
+            &self.view(origin, Mat3::IDENTITY),
+        )
     }
 
     #[inline(always)]
@@ -214,7 +266,11 @@ impl Instance {
         let ([a, b, c], normal) = (face.corners, view.normals * Vec3A::from(face.normal));
         let squared = Some(normal.length_squared()).filter(|squared| *squared > 0.0)?;
         let triangle = Triangle {
-            corners: [view.point(a.into()).into(), view.point(b.into()).into(), view.point(c.into()).into()],
+            corners: [
+                view.point(a.into()).into(),
+                view.point(b.into()).into(),
+                view.point(c.into()).into(),
+            ],
             normal: (normal / squared.sqrt()).into(),
             two_sided: interior == Interior::Open && self.is_two_sided(face.primitive),
             solid: interior == Interior::Solid,
@@ -225,6 +281,10 @@ impl Instance {
             Interior::Solid => face.faces_in,
             Interior::Room => !face.faces_in,
         };
-        Some(if backward != self.mirrored { triangle.flipped() } else { triangle })
+        Some(if backward != self.mirrored {
+            triangle.flipped()
+        } else {
+            triangle
+        })
     }
 }

@@ -30,12 +30,18 @@ impl Layer {
     }
 
     pub fn index_of(&self, node: NodeId) -> Option<usize> {
-        self.instances.binary_search_by_key(&node, |instance| instance.node).ok()
+        self.instances
+            .binary_search_by_key(&node, |instance| instance.node)
+            .ok()
     }
 
     /// The indices of one object's instances.
     pub fn range_of(&self, object: ObjectId) -> std::ops::Range<usize> {
-        let first = self.instances.partition_point(|instance| instance.node.object < object);
-        first..first + self.instances[first..].partition_point(|instance| instance.node.object == object)
+        let first = self
+            .instances
+            .partition_point(|instance| instance.node.object < object);
+        first
+            ..first
+                + self.instances[first..].partition_point(|instance| instance.node.object == object)
     }
 }

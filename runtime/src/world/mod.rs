@@ -74,33 +74,52 @@ impl World {
     }
 
     fn instances(&self) -> impl Iterator<Item = &Instance> {
-        let settled = self.settled.instances.iter().enumerate().filter(|(index, _)| !self.replaced.contains(index));
-        settled.map(|(_, instance)| instance).chain(&self.recent.instances)
+        let settled = self
+            .settled
+            .instances
+            .iter()
+            .enumerate()
+            .filter(|(index, _)| !self.replaced.contains(index));
+        settled
+            .map(|(_, instance)| instance)
+            .chain(&self.recent.instances)
     }
 
     /// Each layer, with the instance for a leaf of its tree unless that has been replaced.
-    fn layers<'a>(&'a self) -> impl Iterator<Item = (&'a Layer, impl Fn(u32) -> Option<&'a Instance> + Copy)> {
-        let layers = [(&*self.settled, Some(&*self.replaced)), (&*self.recent, None)];
-        layers.into_iter().filter(|(layer, _)| !layer.instances.is_empty()).map(|(layer, replaced)| {
-            let leaf = move |index: u32| {
-                Some(&layer.instances[index as usize])
-                    .filter(|_| replaced.is_none_or(|it| !it.contains(&(index as usize))))
-            };
-            (layer, leaf)
-        })
+    fn layers<'a>(
+        &'a self,
+    ) -> impl Iterator<Item = (&'a Layer, impl Fn(u32) -> Option<&'a Instance> + Copy)> {
+        let layers = [
+            (&*self.settled, Some(&*self.replaced)),
+            (&*self.recent, None),
+        ];
+        layers
+            .into_iter()
+            .filter(|(layer, _)| !layer.instances.is_empty())
+            .map(|(layer, replaced)| {
+                let leaf = move |index: u32| {
+                    Some(&layer.instances[index as usize])
+                        .filter(|_| replaced.is_none_or(|it| !it.contains(&(index as usize))))
+                };
+                (layer, leaf)
+            })
     }
 
     /// The instances that don't move and whose boxes touch a region.
     fn fixed_in(&self, region: Bounds) -> impl Iterator<Item = &Instance> {
         let region = region.to_parry();
         let found = self.layers().flat_map(move |(layer, leaf)| {
-            layer.tree.leaves(move |node| node.aabb().intersects(&region)).filter_map(leaf)
+            layer
+                .tree
+                .leaves(move |node| node.aabb().intersects(&region))
+                .filter_map(leaf)
         });
         found.filter(|instance| !instance.moves)
     }
 
     fn instance_of(&self, node: NodeId) -> Option<&Instance> {
-        self.layers().find_map(|(layer, leaf)| leaf(layer.index_of(node)? as u32))
+        self.layers()
+            .find_map(|(layer, leaf)| leaf(layer.index_of(node)? as u32))
     }
 
     /// Counts and measures the colliding triangles.
@@ -108,14 +127,23 @@ impl World {
     pub fn measure(&self) -> Measures {
         let (mut triangles, mut area, mut bounds) = (0, 0.0, Bounds::EMPTY);
         for instance in self.instances() {
-            for face in instance.shape.faces.iter().filter(|face| instance.collides(face.primitive)) {
+            for face in instance
+                .shape
+                .faces
+                .iter()
+                .filter(|face| instance.collides(face.primitive))
+            {
                 let corners @ [a, b, c] = instance.world_corners(face);
                 triangles += 1;
                 area += (b - a).cross(c - a).length() / 2.0;
                 bounds = bounds.union(Bounds::around(corners.map(|corner| corner.as_vec3())));
             }
         }
-        Measures { triangles, area, bounds: (triangles > 0).then_some(bounds) }
+        Measures {
+            triangles,
+            area,
+            bounds: (triangles > 0).then_some(bounds),
+        }
     }
 
     pub(crate) fn anchors(&self) -> &[Anchor] {
@@ -125,24 +153,36 @@ impl World {
     /// Places on the axes of the anchors and poles: the ends and the middle.
     #[doc(hidden)]
     pub fn hook_points(&self) -> Vec<glam::Vec3> {
-        let points =
-            |&Anchor { ends: [a, b], .. }: &Anchor| [a.midpoint(b), a, b].into_iter().take(if a == b { 1 } else { 3 });
+        let points = |&Anchor { ends: [a, b], .. }: &Anchor| {
+            [a.midpoint(b), a, b]
+                .into_iter()
+                .take(if a == b { 1 } else { 3 })
+        };
         self.anchors.iter().flat_map(points).collect()
     }
 
     /// Whether a crouched body with its feet at a point touches a hazard marker.
     #[doc(hidden)]
     pub fn is_in_hazard(&self, feet: glam::Vec3, body: &crate::profile::Body) -> bool {
-        self.hazards.iter().any(|hazard| hazard.is_touched([feet; 2], body, true))
+        self.hazards
+            .iter()
+            .any(|hazard| hazard.is_touched([feet; 2], body, true))
     }
 
     /// Boxes around what differs between two worlds only in play: hazard markers, and the ways of platforms.
     #[doc(hidden)]
     pub fn play_differences<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = Bounds> {
-        let only =
-            |ours: &'a Self, theirs: &'a Self| ours.hazards.iter().filter(|hazard| !theirs.hazards.contains(hazard));
-        let hazards = only(self, other).chain(only(other, self)).map(|hazard| Bounds::around(hazard.extremes()));
-        hazards.chain(self.ways_not_in(other)).chain(other.ways_not_in(self))
+        let only = |ours: &'a Self, theirs: &'a Self| {
+            ours.hazards
+                .iter()
+                .filter(|hazard| !theirs.hazards.contains(hazard))
+        };
+        let hazards = only(self, other)
+            .chain(only(other, self))
+            .map(|hazard| Bounds::around(hazard.extremes()));
+        hazards
+            .chain(self.ways_not_in(other))
+            .chain(other.ways_not_in(self))
     }
 
     pub(crate) fn hazards(&self) -> &[Volume] {
@@ -156,6 +196,9 @@ impl World {
 
 impl std::fmt::Debug for World {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        formatter.debug_struct("World").field("instances", &self.instances().count()).finish_non_exhaustive()
+        formatter
+            .debug_struct("World")
+            .field("instances", &self.instances().count())
+            .finish_non_exhaustive()
     }
 }

@@ -15,7 +15,10 @@ use crate::level::{Level, Shuttle};
 pub(crate) enum Carrier {
     Platform(usize),
     /// A body of the game's, by an id that the game chose.
-    #[cfg_attr(not(feature = "plugin"), expect(dead_code, reason = "only the plugin mirrors a game's bodies"))]
+    #[cfg_attr(
+        not(feature = "plugin"),
+        expect(dead_code, reason = "only the plugin mirrors a game's bodies")
+    )]
     Prop(u64),
 }
 
@@ -30,27 +33,46 @@ pub(super) struct Mover {
 }
 
 pub(super) fn platforms(instances: &[Instance], level: &Level) -> Arc<[Mover]> {
-    let moving = instances.iter().enumerate().filter(|(_, instance)| instance.moves);
+    let moving = instances
+        .iter()
+        .enumerate()
+        .filter(|(_, instance)| instance.moves);
     let mover = |(index, instance): (usize, &Instance)| {
         let shuttle = level.objects[&instance.node.object].motion.shuttle();
-        Mover { id: Carrier::Platform(index), instance: instance.clone(), shuttle, velocity: Default::default() }
+        Mover {
+            id: Carrier::Platform(index),
+            instance: instance.clone(),
+            shuttle,
+            velocity: Default::default(),
+        }
     };
     moving.map(mover).collect()
 }
 
 impl Mover {
     fn offset_at(&self, seconds: f64) -> Vec3 {
-        self.shuttle.map_or(Vec3::ZERO, |shuttle| shuttle.offset_at(seconds))
+        self.shuttle
+            .map_or(Vec3::ZERO, |shuttle| shuttle.offset_at(seconds))
     }
 }
 
 impl World {
     /// A box around the whole way of each platform that another world doesn't have just so.
     pub(super) fn ways_not_in<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = Bounds> {
-        let is_kept =
-            |own: &Mover| other.movers.iter().any(|it| it.shuttle == own.shuttle && it.instance.same_as(&own.instance));
+        let is_kept = |own: &Mover| {
+            other
+                .movers
+                .iter()
+                .any(|it| it.shuttle == own.shuttle && it.instance.same_as(&own.instance))
+        };
         let changed = self.movers.iter().filter(move |own| !is_kept(own));
-        changed.filter_map(|own| Some(own.instance.bounds.union(own.instance.bounds.moved(own.shuttle?.by))))
+        changed.filter_map(|own| {
+            Some(
+                own.instance
+                    .bounds
+                    .union(own.instance.bounds.moved(own.shuttle?.by)),
+            )
+        })
     }
 
     /// Like [`World::for_each_triangle`], for what moves, as it is after `seconds` of play.
@@ -63,10 +85,16 @@ impl World {
     ) {
         for mover in self.movers.iter() {
             let origin = origin.as_dvec3() - mover.offset_at(seconds).as_dvec3();
-            if region.moved(origin.as_vec3()).touches(mover.instance.bounds) {
-                mover
-                    .instance
-                    .for_each_triangle(origin, glam::Mat3::IDENTITY, region, |triangle| visit(triangle, mover.id));
+            if region
+                .moved(origin.as_vec3())
+                .touches(mover.instance.bounds)
+            {
+                mover.instance.for_each_triangle(
+                    origin,
+                    glam::Mat3::IDENTITY,
+                    region,
+                    |triangle| visit(triangle, mover.id),
+                );
             }
         }
     }
@@ -88,18 +116,34 @@ impl World {
     /// Whether something that moves is between two points.
     pub(crate) fn is_mover_between(&self, from: Vec3, to: Vec3, seconds: f64) -> bool {
         let mut found = false;
-        self.for_each_moving_triangle(from, Bounds::around([Vec3::ZERO, to - from]), seconds, |triangle, _| {
-            found |= ray_hits(triangle.corners, Vec3::ZERO, to - from).is_some_and(|share| share < 1.0);
-        });
+        self.for_each_moving_triangle(
+            from,
+            Bounds::around([Vec3::ZERO, to - from]),
+            seconds,
+            |triangle, _| {
+                found |= ray_hits(triangle.corners, Vec3::ZERO, to - from)
+                    .is_some_and(|share| share < 1.0);
+            },
+        );
         found
     }
 
     /// How far a point on a moving thing is carried in the `duration` that ends after `seconds` of play.
-    pub(crate) fn carried_by(&self, carrier: Carrier, point: Vec3, seconds: f64, duration: f32) -> Vec3 {
-        self.movers.iter().find(|mover| mover.id == carrier).map_or(Vec3::ZERO, |mover| {
-            let (linear, spin) = mover.velocity;
-            let turning = spin.cross(point - Vec3::from(mover.instance.placement.translation));
-            mover.offset_at(seconds) - mover.offset_at(seconds - f64::from(duration)) + (linear + turning) * duration
-        })
+    pub(crate) fn carried_by(
+        &self,
+        carrier: Carrier,
+        point: Vec3,
+        seconds: f64,
+        duration: f32,
+    ) -> Vec3 {
+        self.movers
+            .iter()
+            .find(|mover| mover.id == carrier)
+            .map_or(Vec3::ZERO, |mover| {
+                let (linear, spin) = mover.velocity;
+                let turning = spin.cross(point - Vec3::from(mover.instance.placement.translation));
+                mover.offset_at(seconds) - mover.offset_at(seconds - f64::from(duration))
+                    + (linear + turning) * duration
+            })
     }
 }

@@ -33,14 +33,33 @@ impl PropShape {
 
 impl World {
     /// The same world with these props too. If they are `simulated`, the level's own are among them.
-    pub(crate) fn with_props<'a>(&self, props: impl Iterator<Item = Prop<'a>>, simulated: bool) -> Self {
-        let platforms = self.movers.iter().filter(|mover| mover.shuttle.is_some() || !simulated).cloned();
+    pub(crate) fn with_props<'a>(
+        &self,
+        props: impl Iterator<Item = Prop<'a>>,
+        simulated: bool,
+    ) -> Self {
+        let platforms = self
+            .movers
+            .iter()
+            .filter(|mover| mover.shuttle.is_some() || !simulated)
+            .cloned();
         let props = props.filter(|prop| prop.transform.is_finite()).map(|prop| {
             let PropShape(shape) = prop.shape;
             let tags = shape.mesh.primitives.iter().map(|_| prop.tags).collect();
-            let instance = Instance::new(NodeId::NONE, "", &shape.mesh, prop.transform, tags, || shape.clone());
-            Mover { id: Carrier::Prop(prop.id), instance, shuttle: None, velocity: (prop.velocity, prop.spin) }
+            let instance =
+                Instance::new(NodeId::NONE, "", &shape.mesh, prop.transform, tags, || {
+                    shape.clone()
+                });
+            Mover {
+                id: Carrier::Prop(prop.id),
+                instance,
+                shuttle: None,
+                velocity: (prop.velocity, prop.spin),
+            }
         });
-        Self { movers: platforms.chain(props).collect(), ..self.clone() }
+        Self {
+            movers: platforms.chain(props).collect(),
+            ..self.clone()
+        }
     }
 }

@@ -43,7 +43,12 @@ impl World {
 
     /// The first colliding surface of the nodes that `counts`, with what moves in play where it is placed.
     #[doc(hidden)]
-    pub fn ray_among(&self, origin: Vec3, direction: Vec3, counts: impl Fn(NodeId) -> bool) -> Option<Hit> {
+    pub fn ray_among(
+        &self,
+        origin: Vec3,
+        direction: Vec3,
+        counts: impl Fn(NodeId) -> bool,
+    ) -> Option<Hit> {
         self.first_hit(origin, direction, f32::MAX, |instance, face, _| {
             instance.collides(face.primitive) && counts(instance.node)
         })
@@ -56,11 +61,24 @@ impl World {
 
     /// The same, looking through the nodes that don't count.
     #[doc(hidden)]
-    pub fn pick_among(&self, origin: Vec3, direction: Vec3, counts: impl Fn(NodeId) -> bool) -> Option<Hit> {
-        self.first_hit(origin, direction, f32::MAX, |instance, face, local_direction| {
-            let two_sided = instance.shape.mesh.primitives[face.primitive as usize].material.two_sided;
-            (two_sided || face.area_normal().dot(local_direction) < 0.0) && counts(instance.node)
-        })
+    pub fn pick_among(
+        &self,
+        origin: Vec3,
+        direction: Vec3,
+        counts: impl Fn(NodeId) -> bool,
+    ) -> Option<Hit> {
+        self.first_hit(
+            origin,
+            direction,
+            f32::MAX,
+            |instance, face, local_direction| {
+                let two_sided = instance.shape.mesh.primitives[face.primitive as usize]
+                    .material
+                    .two_sided;
+                (two_sided || face.area_normal().dot(local_direction) < 0.0)
+                    && counts(instance.node)
+            },
+        )
     }
 
     fn first_hit(
@@ -73,32 +91,50 @@ impl World {
         let in_instance = |instance: &Instance, reach: f32| {
             let ray = Ray::new(
                 instance.local_point(origin),
-                instance.to_local.transform_vector3(direction.as_dvec3()).as_vec3(),
+                instance
+                    .to_local
+                    .transform_vector3(direction.as_dvec3())
+                    .as_vec3(),
             );
             instance.shape.tree.cast_ray(&ray, reach, |face, _| {
                 let face = &instance.shape.faces[face as usize];
-                ray_hits(face.corners, ray.origin, ray.dir).filter(|_| counts(instance, face, ray.dir))
+                ray_hits(face.corners, ray.origin, ray.dir)
+                    .filter(|_| counts(instance, face, ray.dir))
             })
         };
         // Of two surfaces in one place the first node wins, however the trees happen to be built.
         let nearest = std::cell::Cell::new(None::<(&Instance, u32, f32)>);
         for (layer, leaf) in self.layers() {
-            let limit = || nearest.get().map_or(reach, |(.., distance)| distance.next_up());
-            layer.tree.cast_ray(&Ray::new(origin, direction), limit(), |index, _| {
-                let instance = leaf(index)?;
-                let (face, distance) = in_instance(instance, limit()).filter(|(_, distance)| *distance < limit())?;
-                if nearest.get().is_none_or(|(best, _, least)| distance < least || instance.node < best.node) {
-                    nearest.set(Some((instance, face, distance)));
-                }
-                Some(distance.next_up())
-            });
+            let limit = || {
+                nearest
+                    .get()
+                    .map_or(reach, |(.., distance)| distance.next_up())
+            };
+            layer
+                .tree
+                .cast_ray(&Ray::new(origin, direction), limit(), |index, _| {
+                    let instance = leaf(index)?;
+                    let (face, distance) = in_instance(instance, limit())
+                        .filter(|(_, distance)| *distance < limit())?;
+                    if nearest.get().is_none_or(|(best, _, least)| {
+                        distance < least || instance.node < best.node
+                    }) {
+                        nearest.set(Some((instance, face, distance)));
+                    }
+                    Some(distance.next_up())
+                });
         }
         let (instance, face, distance) = nearest.get()?;
-        let triangle = instance.triangle(&instance.shape.faces[face as usize], origin.as_dvec3())?;
+        let triangle =
+            instance.triangle(&instance.shape.faces[face as usize], origin.as_dvec3())?;
         let facing = triangle.normal.dot(direction) < 0.0;
         Some(Hit {
             point: origin + direction * distance,
-            normal: if facing { triangle.normal } else { -triangle.normal },
+            normal: if facing {
+                triangle.normal
+            } else {
+                -triangle.normal
+            },
             distance,
             tags: triangle.tags,
             node: instance.node,
@@ -126,9 +162,11 @@ impl World {
     ) {
         let origin = origin.as_dvec3();
         let to_world = DAffine3::from_mat3_translation(axes.as_dmat3(), origin);
-        let mut near: SmallVec<[&Instance; 32]> = self.fixed_in(region.transformed(&to_world)).collect();
+        let mut near: SmallVec<[&Instance; 32]> =
+            self.fixed_in(region.transformed(&to_world)).collect();
         near.sort_unstable_by_key(|instance| instance.node);
-        near.into_iter().for_each(|instance| instance.for_each_triangle(origin, axes, region, &mut visit));
+        near.into_iter()
+            .for_each(|instance| instance.for_each_triangle(origin, axes, region, &mut visit));
     }
 
     /// The name of the solid that a point is in. A room within a solid, as in a hollow building, is not solid.
@@ -138,7 +176,8 @@ impl World {
             shells.map(move |shell| (instance, instance.interior(shell), instance.volume(shell)))
         });
         let closed = holders.filter(|(_, interior, _)| *interior != Interior::Open);
-        let (instance, interior, _) = closed.min_by(|a, b| a.2.total_cmp(&b.2).then(a.0.node.cmp(&b.0.node)))?;
+        let (instance, interior, _) =
+            closed.min_by(|a, b| a.2.total_cmp(&b.2).then(a.0.node.cmp(&b.0.node)))?;
         (interior == Interior::Solid).then_some(&instance.name)
     }
 

@@ -30,7 +30,12 @@ pub(super) struct Verdict {
 /// Marks the shells that hold the body at `start` or, with no start, most of the level's other area.
 pub(super) fn mark(instances: &mut [Instance], start: Option<Vec3>, body: &Body) -> Verdict {
     let middle = start.map(|feet| feet + Vec3::Y * body.height / 2.0);
-    let mut verdict = Verdict { body: (body.height, body.radius), start: middle, least_volume: 0.0, margin: f64::MAX };
+    let mut verdict = Verdict {
+        body: (body.height, body.radius),
+        start: middle,
+        least_volume: 0.0,
+        margin: f64::MAX,
+    };
     let rooms = match middle {
         Some(center) => instances
             .iter()
@@ -47,14 +52,21 @@ pub(super) fn mark(instances: &mut [Instance], start: Option<Vec3>, body: &Body)
 
 impl Verdict {
     /// Whether the rooms are surely the same after these instances have come or gone.
-    pub fn stand_despite<'a>(&self, mut instances: impl Iterator<Item = &'a Instance>, body: &Body) -> bool {
+    pub fn stand_despite<'a>(
+        &self,
+        mut instances: impl Iterator<Item = &'a Instance>,
+        body: &Body,
+    ) -> bool {
         let mut area = 0.0;
         let is_harmless = |instance: &Instance| match self.start {
-            Some(center) => instance.rooms.is_empty() && holding_body(instance, center, body).next().is_none(),
+            Some(center) => {
+                instance.rooms.is_empty() && holding_body(instance, center, body).next().is_none()
+            }
             None => {
                 area += samples_of(instance).map(|(.., area)| area).sum::<f64>();
                 area < self.margin
-                    && candidates_of(instance, body).all(|(shell, _)| instance.volume(shell) < self.least_volume)
+                    && candidates_of(instance, body)
+                        .all(|(shell, _)| instance.volume(shell) < self.least_volume)
             }
         };
         self.body == (body.height, body.radius) && instances.all(is_harmless)
@@ -67,31 +79,49 @@ fn could_be_room(instance: &Instance, shell: u32) -> bool {
 }
 
 fn holds(instance: &Instance, shell: u32, point: Vec3) -> bool {
-    instance.shape.shells_holding(instance.local_point(point)).any(|holder| holder == shell)
+    instance
+        .shape
+        .shells_holding(instance.local_point(point))
+        .any(|holder| holder == shell)
 }
 
 fn holding_body(instance: &Instance, center: Vec3, body: &Body) -> impl Iterator<Item = u32> {
     let (up, out) = (body.height / 2.0 - SINK, body.radius - SINK);
     let extremes = [Vec3::Y * up, Vec3::X * out, Vec3::Z * out];
-    let holders = instance.bounds.contains(center).then(|| instance.shape.shells_holding(instance.local_point(center)));
+    let holders = instance
+        .bounds
+        .contains(center)
+        .then(|| instance.shape.shells_holding(instance.local_point(center)));
     holders.into_iter().flatten().filter(move |&shell| {
         could_be_room(instance, shell)
-            && extremes.iter().all(|&out| holds(instance, shell, center + out) && holds(instance, shell, center - out))
+            && extremes.iter().all(|&out| {
+                holds(instance, shell, center + out) && holds(instance, shell, center - out)
+            })
     })
 }
 
 /// The shells that are large enough to be rooms, with their boxes.
 fn candidates_of(instance: &Instance, body: &Body) -> impl Iterator<Item = (u32, Bounds)> {
-    let closed = (0..).zip(&instance.shape.shells).filter(|(number, _)| could_be_room(instance, *number));
-    let boxes = closed.map(|(number, shell)| (number, shell.bounds.transformed(&instance.to_world)));
-    boxes.filter(|(_, bounds)| bounds.size().y >= body.height && bounds.size().min_element() >= 2.0 * body.radius)
+    let closed = (0..)
+        .zip(&instance.shape.shells)
+        .filter(|(number, _)| could_be_room(instance, *number));
+    let boxes =
+        closed.map(|(number, shell)| (number, shell.bounds.transformed(&instance.to_world)));
+    boxes.filter(|(_, bounds)| {
+        bounds.size().y >= body.height && bounds.size().min_element() >= 2.0 * body.radius
+    })
 }
 
 /// Points that stand for an instance's area: each with its shell, and its share.
 fn samples_of(instance: &Instance) -> impl Iterator<Item = (u32, Vec3, f64)> {
-    let samples = instance.shape.shells.iter().flat_map(|shell| &shell.samples);
+    let samples = instance
+        .shape
+        .shells
+        .iter()
+        .flat_map(|shell| &shell.samples);
     samples.filter_map(|&(face, multiple)| {
-        let face = Some(&instance.shape.faces[face as usize]).filter(|face| instance.collides(face.primitive))?;
+        let face = Some(&instance.shape.faces[face as usize])
+            .filter(|face| instance.collides(face.primitive))?;
         let corners @ [a, b, c] = instance.world_corners(face);
         Some((
             face.shell,
@@ -105,25 +135,38 @@ fn holding_most_area(instances: &[Instance], body: &Body, verdict: &mut Verdict)
     let mut candidates: Vec<(ShellId, Bounds)> = Vec::new();
     let mut samples: Vec<(ShellId, Vec3, f64)> = Vec::new();
     for (index, instance) in instances.iter().enumerate() {
-        candidates.extend(candidates_of(instance, body).map(|(shell, bounds)| ((index, shell), bounds)));
-        samples.extend(samples_of(instance).map(|(shell, point, area)| ((index, shell), point, area)));
+        candidates
+            .extend(candidates_of(instance, body).map(|(shell, bounds)| ((index, shell), bounds)));
+        samples
+            .extend(samples_of(instance).map(|(shell, point, area)| ((index, shell), point, area)));
     }
     let volume = |(instance, shell): ShellId| instances[instance].volume(shell);
     candidates.sort_by(|a, b| volume(b.0).total_cmp(&volume(a.0)));
     candidates.truncate(LARGEST_TRIED);
-    verdict.least_volume = candidates.get(LARGEST_TRIED - 1).map_or(0.0, |(id, _)| volume(*id));
+    verdict.least_volume = candidates
+        .get(LARGEST_TRIED - 1)
+        .map_or(0.0, |(id, _)| volume(*id));
 
     // Largest first, so that a sky dome's own area doesn't outweigh what a room inside it holds.
     let mut rooms: Vec<ShellId> = Vec::new();
     for (id, bounds) in candidates {
         let area_where = |test: &dyn Fn(Vec3) -> bool| -> f64 {
-            let others = samples.iter().filter(|(owner, ..)| *owner != id && !rooms.contains(owner));
-            others.filter(|(_, point, _)| test(*point)).map(|(.., area)| area).sum()
+            let others = samples
+                .iter()
+                .filter(|(owner, ..)| *owner != id && !rooms.contains(owner));
+            others
+                .filter(|(_, point, _)| test(*point))
+                .map(|(.., area)| area)
+                .sum()
         };
         let half = area_where(&|_| true) / 2.0;
         let inside = |point: Vec3| bounds.contains(point) && holds(&instances[id.0], id.1, point);
         let within_box = area_where(&|point| bounds.contains(point));
-        let held = if within_box > half { area_where(&inside) } else { within_box };
+        let held = if within_box > half {
+            area_where(&inside)
+        } else {
+            within_box
+        };
         verdict.margin = verdict.margin.min((held - half).abs());
         if held > half {
             rooms.push(id);

@@ -41,8 +41,17 @@ pub(super) fn find(faces: &mut [Face], tree: &Bvh) -> Vec<Shell> {
     let mut leaders: Vec<usize> = (0..faces.len()).collect();
     let mut edges: HashMap<(u32, u32), EdgeUse> = HashMap::with_capacity(faces.len() * 2);
     for (face, [a, b, c]) in welded(faces).into_iter().enumerate() {
-        for (from, to) in [(a, b), (b, c), (c, a)].into_iter().filter(|(from, to)| from != to) {
-            let edge = edges.entry((from.min(to), from.max(to))).or_insert(EdgeUse { face, count: 0, balance: 0 });
+        for (from, to) in [(a, b), (b, c), (c, a)]
+            .into_iter()
+            .filter(|(from, to)| from != to)
+        {
+            let edge = edges
+                .entry((from.min(to), from.max(to)))
+                .or_insert(EdgeUse {
+                    face,
+                    count: 0,
+                    balance: 0,
+                });
             edge.count += 1;
             edge.balance += if from < to { 1 } else { -1 };
             let (ours, theirs) = (leader(&mut leaders, face), leader(&mut leaders, edge.face));
@@ -53,7 +62,11 @@ pub(super) fn find(faces: &mut [Face], tree: &Bvh) -> Vec<Shell> {
     for face in 0..faces.len() {
         // A leader is its shell's first face, so it has its number by now.
         let first = leader(&mut leaders, face);
-        faces[face].shell = if first == face { members.len() as u32 } else { faces[first].shell };
+        faces[face].shell = if first == face {
+            members.len() as u32
+        } else {
+            faces[first].shell
+        };
         members.resize_with(members.len().max(faces[face].shell as usize + 1), Vec::new);
         members[faces[face].shell as usize].push(face);
     }
@@ -79,9 +92,14 @@ fn welded(faces: &[Face]) -> Vec<[u32; 3]> {
     let mut numbers: HashMap<IVec3, u32> = HashMap::with_capacity(faces.len());
     let mut number = |corner: Vec3| {
         let next = numbers.len() as u32;
-        *numbers.entry(((corner - bounds.min) / cell).round().as_ivec3()).or_insert(next)
+        *numbers
+            .entry(((corner - bounds.min) / cell).round().as_ivec3())
+            .or_insert(next)
     };
-    faces.iter().map(|face| face.corners.map(&mut number)).collect()
+    faces
+        .iter()
+        .map(|face| face.corners.map(&mut number))
+        .collect()
 }
 
 fn leader(leaders: &mut [usize], mut face: usize) -> usize {
@@ -110,7 +128,13 @@ fn outline(faces: &[Face], members: &[usize]) -> Shell {
         }
     }
     let bounds = Bounds::around(members.iter().flat_map(|&face| faces[face].corners));
-    Shell { bounds, volume: None, wound_inward: None, primitives, samples }
+    Shell {
+        bounds,
+        volume: None,
+        wound_inward: None,
+        primitives,
+        samples,
+    }
 }
 
 fn orient(shell: &mut Shell, faces: &mut [Face], members: &[usize], consistent: bool, tree: &Bvh) {
@@ -118,8 +142,11 @@ fn orient(shell: &mut Shell, faces: &mut [Face], members: &[usize], consistent: 
     if !consistent {
         for &index in members {
             let face = faces[index];
-            let front = face.corners.iter().sum::<Vec3>() / 3.0 + face.area_normal().normalize_or_zero() * size * 1e-4;
-            let crossings = faces_crossed(faces, tree, front, SKEW).filter(|other| other.shell == face.shell).count();
+            let front = face.corners.iter().sum::<Vec3>() / 3.0
+                + face.area_normal().normalize_or_zero() * size * 1e-4;
+            let crossings = faces_crossed(faces, tree, front, SKEW)
+                .filter(|other| other.shell == face.shell)
+                .count();
             faces[index].faces_in = crossings % 2 == 1;
         }
     }
@@ -132,6 +159,8 @@ fn orient(shell: &mut Shell, faces: &mut [Face], members: &[usize], consistent: 
     if volume.abs() > FLAT * f64::from(size).powi(3) {
         shell.volume = Some(volume.abs() as f32);
         shell.wound_inward = consistent.then_some(volume < 0.0);
-        members.iter().for_each(|&face| faces[face].faces_in ^= volume < 0.0);
+        members
+            .iter()
+            .for_each(|&face| faces[face].faces_in ^= volume < 0.0);
     }
 }

@@ -56,7 +56,11 @@ impl Triangle {
     #[must_use]
     pub fn flipped(&self) -> Self {
         let [a, b, c] = self.corners;
-        Self { corners: [a, c, b], normal: -self.normal, ..*self }
+        Self {
+            corners: [a, c, b],
+            normal: -self.normal,
+            ..*self
+        }
     }
 
     /// The triangle once for each side that a player can be on, facing that side.
@@ -67,7 +71,10 @@ impl Triangle {
     pub(crate) fn bounds(&self) -> Bounds {
         let [a, b, c] = self.corners;
         let (a, b, c) = (Vec3A::from(a), Vec3A::from(b), Vec3A::from(c));
-        Bounds { min: a.min(b).min(c).into(), max: a.max(b).max(c).into() }
+        Bounds {
+            min: a.min(b).min(c).into(),
+            max: a.max(b).max(c).into(),
+        }
     }
 
     fn edges(&self) -> [(Vec3, Vec3); 3] {
@@ -77,7 +84,9 @@ impl Triangle {
 
     /// Whether a point lies over the triangle, seen along the normal.
     fn is_over(&self, point: Vec3) -> bool {
-        self.edges().iter().all(|&(from, to)| (to - from).cross(point - from).dot(self.normal) >= 0.0)
+        self.edges()
+            .iter()
+            .all(|&(from, to)| (to - from).cross(point - from).dot(self.normal) >= 0.0)
     }
 
     /// The height of the triangle at a place, if it covers that place seen from above.
@@ -89,15 +98,19 @@ impl Triangle {
         let (ab, ac, to) = ((b - a).xz(), (c - a).xz(), place - a.xz());
         let area = ab.perp_dot(ac);
         let (u, v) = (to.perp_dot(ac) / area, ab.perp_dot(to) / area);
-        (u >= -SEAM && v >= -SEAM && u + v <= 1.0 + SEAM).then_some(a.y + u * (b.y - a.y) + v * (c.y - a.y))
+        (u >= -SEAM && v >= -SEAM && u + v <= 1.0 + SEAM)
+            .then_some(a.y + u * (b.y - a.y) + v * (c.y - a.y))
     }
 
     /// The closest approach to the upright segment that rises `length` from `base`.
     pub(crate) fn closest_to_upright(&self, base: Vec3, length: f32) -> Closest {
         let below = self.normal.dot(base - self.corners[0]);
         let above = below + self.normal.y * length;
-        let (height, depth, far) =
-            if below.abs() <= above.abs() { (0.0, below, above) } else { (length, above, below) };
+        let (height, depth, far) = if below.abs() <= above.abs() {
+            (0.0, below, above)
+        } else {
+            (length, above, below)
+        };
         let pierces = below * above < 0.0;
         let normal = self.normal * far.signum();
         let point = match pierces {
@@ -105,7 +118,12 @@ impl Triangle {
             false => base + Vec3::Y * height - self.normal * depth,
         };
         if self.is_over(point) {
-            return Closest { point, normal, distance: depth * far.signum(), on_face: true };
+            return Closest {
+                point,
+                normal,
+                distance: depth * far.signum(),
+                on_face: true,
+            };
         }
         let (mut point, mut apart) = (point, Vec3::INFINITY);
         for (from, to) in self.edges() {
@@ -116,7 +134,16 @@ impl Triangle {
             }
         }
         let distance = apart.length();
-        Closest { point, normal: if distance > 1e-6 { apart / distance } else { normal }, distance, on_face: false }
+        Closest {
+            point,
+            normal: if distance > 1e-6 {
+                apart / distance
+            } else {
+                normal
+            },
+            distance,
+            on_face: false,
+        }
     }
 
     /// Slides a ball along the vertical line through `place`, and reports where it touches.
@@ -126,16 +153,26 @@ impl Triangle {
     pub(crate) fn blocks_ball(&self, place: Vec2, radius: f32) -> Option<Blocked> {
         let [a, b, c] = self.corners;
         let lanes = |axis: usize| {
-            (f32x4::new([a[axis], b[axis], c[axis], a[axis]]), f32x4::new([b[axis], c[axis], a[axis], b[axis]]))
+            (
+                f32x4::new([a[axis], b[axis], c[axis], a[axis]]),
+                f32x4::new([b[axis], c[axis], a[axis], b[axis]]),
+            )
         };
-        let [(x, dx), (y, dy), (z, dz)] = [lanes(0), lanes(1), lanes(2)].map(|(from, to)| (from, to - from));
+        let [(x, dx), (y, dy), (z, dz)] =
+            [lanes(0), lanes(1), lanes(2)].map(|(from, to)| (from, to - from));
         let (run_squared, (off_x, off_z)) = (dx * dx + dz * dz, (place.x - x, place.y - z));
         let (run, steepness) = (run_squared.sqrt(), dy * dy / (run_squared + dy * dy));
         let (heading_x, heading_z) = (dx / run, dz / run);
-        let (aside, center) = (heading_x * off_z - heading_z * off_x, heading_x * off_x + heading_z * off_z);
+        let (aside, center) = (
+            heading_x * off_z - heading_z * off_x,
+            heading_x * off_x + heading_z * off_z,
+        );
         let disc = radius * radius - aside * aside;
         // An upright edge's ends belong to the other edges too.
-        let (live, lead) = (run_squared.cmp_gt(1e-12) & disc.cmp_gt(0.0), (disc * steepness).sqrt().copysign(dy));
+        let (live, lead) = (
+            run_squared.cmp_gt(1e-12) & disc.cmp_gt(0.0),
+            (disc * steepness).sqrt().copysign(dy),
+        );
         let touch = |lead: f32x4, side: f32| {
             let along = (center + lead).fast_max(f32x4::ZERO).fast_min(run);
             let beyond = lead + (along - (center + lead));
@@ -143,19 +180,34 @@ impl Triangle {
             let touches = live & (rise.cmp_gt(0.0) | along.cmp_eq(center + lead));
             (
                 touches
-                    .blend(on_edge + rise.fast_max(f32x4::ZERO).sqrt() * side, f32x4::splat(-side * f32::INFINITY))
+                    .blend(
+                        on_edge + rise.fast_max(f32x4::ZERO).sqrt() * side,
+                        f32x4::splat(-side * f32::INFINITY),
+                    )
                     .to_array(),
                 on_edge.to_array(),
             )
         };
         let ((highs, rests), (lows, _)) = (touch(lead, 1.0), touch(-lead, -1.0));
-        let best = if highs[0] >= highs[1].max(highs[2]) { 0 } else { 1 + usize::from(highs[2] > highs[1]) };
-        let mut blocked = Blocked { low: lows[0].min(lows[1]).min(lows[2]), high: highs[best], rests_on: rests[best] };
+        let best = if highs[0] >= highs[1].max(highs[2]) {
+            0
+        } else {
+            1 + usize::from(highs[2] > highs[1])
+        };
+        let mut blocked = Blocked {
+            low: lows[0].min(lows[1]).min(lows[2]),
+            high: highs[best],
+            rests_on: rests[best],
+        };
         let up = self.normal * radius.copysign(self.normal.y);
         let (shift, winding) = (heading_x * up.z - heading_z * up.x, self.normal.y.signum());
         let on_face = |side: f32| {
             let is_within = ((aside - shift * side) * winding).cmp_lt(1e-3).all();
-            if is_within { self.height_at(place - up.xz() * side) } else { None }
+            if is_within {
+                self.height_at(place - up.xz() * side)
+            } else {
+                None
+            }
         };
         if let Some(height) = on_face(1.0) {
             (blocked.high, blocked.rests_on) = (height + up.y, height);
@@ -171,8 +223,11 @@ impl Triangle {
 fn closest_on_edge(from: Vec3, to: Vec3, base: Vec3, length: f32) -> Vec3 {
     let edge = to - from;
     let run_squared = edge.xz().length_squared();
-    let share =
-        if run_squared > 1e-12 { (edge.xz().dot((base - from).xz()) / run_squared).clamp(0.0, 1.0) } else { 0.0 };
+    let share = if run_squared > 1e-12 {
+        (edge.xz().dot((base - from).xz()) / run_squared).clamp(0.0, 1.0)
+    } else {
+        0.0
+    };
     let level = base.with_y((from.y + edge.y * share).max(base.y).min(base.y + length));
     from + edge * (edge.dot(level - from) / edge.length_squared()).clamp(0.0, 1.0)
 }
@@ -182,7 +237,11 @@ pub(crate) fn ray_hits([a, b, c]: [Vec3; 3], origin: Vec3, direction: Vec3) -> O
     let (ab, ac, to) = (b - a, c - a, origin - a);
     let (across, up) = (direction.cross(ac), to.cross(ab));
     let scale = ab.dot(across).recip();
-    let (u, v, travel) = (to.dot(across) * scale, direction.dot(up) * scale, ac.dot(up) * scale);
+    let (u, v, travel) = (
+        to.dot(across) * scale,
+        direction.dot(up) * scale,
+        ac.dot(up) * scale,
+    );
     (u >= -SEAM && v >= -SEAM && u + v <= 1.0 + SEAM && travel >= 0.0).then_some(travel)
 }
 
@@ -201,8 +260,16 @@ mod tests {
 
     fn triangle() -> impl Strategy<Value = Triangle> {
         [point(), point(), point()].prop_filter_map("no area", |corners @ [a, b, c]| {
-            let normal = Some((b - a).cross(c - a)).filter(|normal| normal.length() > 0.01)?.normalize();
-            Some(Triangle { corners, normal, two_sided: false, solid: false, tags: Tags::default() })
+            let normal = Some((b - a).cross(c - a))
+                .filter(|normal| normal.length() > 0.01)?
+                .normalize();
+            Some(Triangle {
+                corners,
+                normal,
+                two_sided: false,
+                solid: false,
+                tags: Tags::default(),
+            })
         })
     }
 

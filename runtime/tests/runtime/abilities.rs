@@ -20,11 +20,22 @@ fn there_is_one_double_jump_until_landing() {
 #[test]
 fn a_dash_goes_four_level_metres_and_leaves_at_its_entry_speed() {
     for rate in RATES {
-        let mut player = Scene::floor().play([0.0, 9.0, 0.0]).moving([0.0, -2.0, -3.0]).at_rate(rate);
+        let mut player = Scene::floor()
+            .play([0.0, 9.0, 0.0])
+            .moving([0.0, -2.0, -3.0])
+            .at_rate(rate);
         player.tick(Vec2::X, &[Dash]).until("fall", STILL, &[]);
-        assert!(player.at().abs_diff_eq(Vec3::new(4.0, 9.0, 0.0), 1e-3), "{}", player.at());
+        assert!(
+            player.at().abs_diff_eq(Vec3::new(4.0, 9.0, 0.0), 1e-3),
+            "{}",
+            player.at()
+        );
         assert!(player.velocity().abs_diff_eq(Vec3::X * 3.0, 1e-3));
-        near(player.history.len() as f32 / rate as f32, 0.18, 1.0 / rate as f32);
+        near(
+            player.history.len() as f32 / rate as f32,
+            0.18,
+            1.0 / rate as f32,
+        );
     }
 }
 
@@ -47,27 +58,68 @@ fn a_dash_follows_input_else_velocity_else_the_view() {
 #[test]
 fn no_dash_when_crouched_on_cooldown_or_twice_in_one_airtime() {
     let mut player = Scene::floor().play([0.0; 3]);
-    assert_eq!(player.hold(0.1, STILL, &[Crouch]).tick(STILL, &[Crouch, Dash]).mode(), "walk");
-    player.hold(0.1, STILL, &[]).tick(STILL, &[Dash]).until("walk", STILL, &[]);
-    assert_eq!(player.hold(0.55, STILL, &[]).tick(STILL, &[Dash]).mode(), "walk");
-    assert_eq!(player.hold(0.05, STILL, &[]).tick(STILL, &[Dash]).mode(), "dash");
+    assert_eq!(
+        player
+            .hold(0.1, STILL, &[Crouch])
+            .tick(STILL, &[Crouch, Dash])
+            .mode(),
+        "walk"
+    );
+    player
+        .hold(0.1, STILL, &[])
+        .tick(STILL, &[Dash])
+        .until("walk", STILL, &[]);
+    assert_eq!(
+        player.hold(0.55, STILL, &[]).tick(STILL, &[Dash]).mode(),
+        "walk"
+    );
+    assert_eq!(
+        player.hold(0.05, STILL, &[]).tick(STILL, &[Dash]).mode(),
+        "dash"
+    );
     let mut player = Scene::floor().play([0.0, 90.0, 0.0]);
-    assert_eq!(player.tick(STILL, &[Dash]).hold(1.5, STILL, &[]).tick(STILL, &[Dash]).mode(), "fall");
+    assert_eq!(
+        player
+            .tick(STILL, &[Dash])
+            .hold(1.5, STILL, &[])
+            .tick(STILL, &[Dash])
+            .mode(),
+        "fall"
+    );
 }
 
 #[test]
 fn a_double_jump_ends_a_dash_at_the_entry_speed() {
-    let mut player = Scene::floor().play([0.0, 9.0, 0.0]).moving([0.0, 0.0, -6.0]);
-    player.tick(STILL, &[Dash]).tick(STILL, &[]).tick(STILL, &[Jump]);
+    let mut player = Scene::floor()
+        .play([0.0, 9.0, 0.0])
+        .moving([0.0, 0.0, -6.0]);
+    player
+        .tick(STILL, &[Dash])
+        .tick(STILL, &[])
+        .tick(STILL, &[Jump]);
     assert!(player.mode() == "fall" && player.velocity().y > 5.0);
     near(player.speed(), 6.0, 1e-3);
 }
 
 #[test]
 fn a_slide_needs_sprint_speed_keeps_momentum_and_can_be_jumped_out_of() {
-    assert_eq!(Scene::floor().play([0.0; 3]).hold(1.0, FORWARD, &[]).tick(FORWARD, &[Crouch]).mode(), "walk");
+    assert_eq!(
+        Scene::floor()
+            .play([0.0; 3])
+            .hold(1.0, FORWARD, &[])
+            .tick(FORWARD, &[Crouch])
+            .mode(),
+        "walk"
+    );
     let mut player = Scene::floor().play([0.0; 3]);
-    near(player.hold(1.0, FORWARD, &[Sprint]).hold(0.5, STILL, &[Crouch]).speed(), 7.0, 0.01);
+    near(
+        player
+            .hold(1.0, FORWARD, &[Sprint])
+            .hold(0.5, STILL, &[Crouch])
+            .speed(),
+        7.0,
+        0.01,
+    );
     assert!(player.mode() == "slide" && player.state.crouched);
     near(player.tick(STILL, &[Crouch, Jump]).speed(), 7.0, 0.01);
     assert!(player.mode() == "fall" && player.velocity().y > 5.0);
@@ -79,15 +131,24 @@ fn landing_fast_and_crouched_slides_and_gains_downhill() {
     let mut player = hill.play([0.0, 14.3, -28.0]).moving([0.0, -6.0, 8.5]);
     let entry = player.until("slide", STILL, &[Crouch]).speed();
     assert!(player.hold(1.0, STILL, &[Crouch]).speed() > entry + 2.0);
-    assert_eq!(player.until("walk", STILL, &[]).modes()[..2], ["fall", "walk"]);
+    assert_eq!(
+        player.until("walk", STILL, &[]).modes()[..2],
+        ["fall", "walk"]
+    );
 }
 
 #[test]
 fn a_ledge_within_reach_is_climbed_in_its_time_and_a_higher_one_is_not() {
-    for (yaw, rate) in YAWS.into_iter().flat_map(|yaw| RATES.map(|rate| (yaw, rate))) {
+    for (yaw, rate) in YAWS
+        .into_iter()
+        .flat_map(|yaw| RATES.map(|rate| (yaw, rate)))
+    {
         for (height, climbed) in [(1.6, true), (3.35, true), (3.45, false)] {
-            let mut player =
-                Scene::floor().solid([-3.0, 0.0, -9.0], [3.0, height, -0.5]).turned(yaw).play([0.0; 3]).at_rate(rate);
+            let mut player = Scene::floor()
+                .solid([-3.0, 0.0, -9.0], [3.0, height, -0.5])
+                .turned(yaw)
+                .play([0.0; 3])
+                .at_rate(rate);
             player.tick(FORWARD, &[Jump]).until("walk", FORWARD, &[]);
             near(player.at().y, if climbed { height } else { 0.0 }, 0.003);
             near(
@@ -105,16 +166,28 @@ fn there_is_no_climb_without_moving_toward_it_or_where_the_rules_say_no() {
     for (scene, movement) in [
         (ledge(""), STILL),
         (ledge("tags = ['NoClimb']"), FORWARD),
-        (ledge("").solid([-3.0, 3.2, -9.0], [3.0, 4.0, -0.5]), FORWARD),
+        (
+            ledge("").solid([-3.0, 3.2, -9.0], [3.0, 4.0, -0.5]),
+            FORWARD,
+        ),
     ] {
-        assert_eq!(scene.play([0.0; 3]).tick(movement, &[Jump]).until("walk", movement, &[]).modes(), ["fall", "walk"]);
+        assert_eq!(
+            scene
+                .play([0.0; 3])
+                .tick(movement, &[Jump])
+                .until("walk", movement, &[])
+                .modes(),
+            ["fall", "walk"]
+        );
     }
 }
 
 #[test]
 fn a_bounce_mirrors_the_velocity_with_its_gain_and_then_cools_down() {
-    let mut player =
-        Scene::floor().solid([-9.0, 0.0, -2.0], [9.0, 30.0, -1.0]).play([0.0, 20.0, 0.0]).moving([3.0, 0.0, -10.0]);
+    let mut player = Scene::floor()
+        .solid([-9.0, 0.0, -2.0], [9.0, 30.0, -1.0])
+        .play([0.0, 20.0, 0.0])
+        .moving([3.0, 0.0, -10.0]);
     player.hold(0.1, STILL, &[Bounce]);
     near(player.velocity().x, 3.3, 0.01);
     near(player.velocity().z, 11.0, 0.01);
@@ -123,7 +196,12 @@ fn a_bounce_mirrors_the_velocity_with_its_gain_and_then_cools_down() {
     assert_eq!(player.hold(1.2, STILL, &[Bounce]).count(Event::Bounced), 1);
     assert_eq!(player.mode(), "walk");
     near(
-        Scene::floor().play([0.0, 0.5, 0.0]).moving([0.0, -55.0, 0.0]).tick(STILL, &[Bounce]).velocity().y,
+        Scene::floor()
+            .play([0.0, 0.5, 0.0])
+            .moving([0.0, -55.0, 0.0])
+            .tick(STILL, &[Bounce])
+            .velocity()
+            .y,
         30.0,
         0.01,
     );
@@ -131,7 +209,10 @@ fn a_bounce_mirrors_the_velocity_with_its_gain_and_then_cools_down() {
 
 #[test]
 fn the_tactical_profile_has_no_acrobatics() {
-    let mut player = Scene::floor().solid([0.5, 0.0, -60.0], [1.0, 9.0, 9.0]).play([0.0; 3]).using("tactical");
+    let mut player = Scene::floor()
+        .solid([0.5, 0.0, -60.0], [1.0, 9.0, 9.0])
+        .play([0.0; 3])
+        .using("tactical");
     player
         .hold(0.5, FORWARD, &[Sprint])
         .tick(FORWARD, &[Jump])
@@ -163,9 +244,18 @@ impl CustomMode for Levitate {
 
 #[test]
 fn a_mode_from_outside_the_crate_starts_collides_and_ends() {
-    let mut player = Scene::floor().solid([-2.0, 2.1, -2.0], [2.0, 3.0, 2.0]).play([0.0; 3]);
+    let mut player = Scene::floor()
+        .solid([-2.0, 2.1, -2.0], [2.0, 3.0, 2.0])
+        .play([0.0; 3]);
     player.stepper.add_mode(Levitate);
-    near(player.tick(STILL, &[Bounce]).until("walk", STILL, &[]).highest(), 0.3, 0.003);
+    near(
+        player
+            .tick(STILL, &[Bounce])
+            .until("walk", STILL, &[])
+            .highest(),
+        0.3,
+        0.003,
+    );
     assert_eq!(player.modes(), ["levitate", "fall", "walk"]);
 }
 

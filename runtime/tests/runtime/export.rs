@@ -26,13 +26,31 @@ const LEVEL: &str = r#"wall_run = "opt-in"
 
 /// Each triangle by its middle, with its normal, its tags and its motion.
 fn triangles(level: &Level) -> Vec<([i32; 3], [i32; 3], Tags, String)> {
-    let (mut all, rough) = (Vec::new(), |vector: Vec3| (vector * 997.0).round().as_ivec3().to_array());
+    let (mut all, rough) = (Vec::new(), |vector: Vec3| {
+        (vector * 997.0).round().as_ivec3().to_array()
+    });
     for placed in level.placed_nodes() {
-        for (part, tags) in placed.node.mesh.iter().flat_map(|mesh| &mesh.primitives).zip(placed.primitive_tags()) {
+        for (part, tags) in placed
+            .node
+            .mesh
+            .iter()
+            .flat_map(|mesh| &mesh.primitives)
+            .zip(placed.primitive_tags())
+        {
             for corners in &part.triangles {
-                let [a, b, c] = corners.map(|index| placed.transform.transform_point3(part.positions[index as usize]));
-                let normal = (b - a).cross(c - a).normalize() * placed.transform.matrix3.determinant().signum();
-                all.push((rough((a + b + c) * 1.01), rough(normal), tags, format!("{:?}", placed.object.motion)));
+                let [a, b, c] = corners.map(|index| {
+                    placed
+                        .transform
+                        .transform_point3(part.positions[index as usize])
+                });
+                let normal = (b - a).cross(c - a).normalize()
+                    * placed.transform.matrix3.determinant().signum();
+                all.push((
+                    rough((a + b + c) * 1.01),
+                    rough(normal),
+                    tags,
+                    format!("{:?}", placed.object.motion),
+                ));
             }
         }
     }
@@ -53,11 +71,23 @@ fn geometry_tags_textures_markers_and_motion_come_back_however_often_it_is_expor
     let folder = tempfile::tempdir().unwrap();
     std::fs::create_dir(folder.path().join("art")).unwrap();
     std::fs::write(folder.path().join("art/kit.gltf"), KIT).unwrap();
-    let first = Level::from_toml(folder.path().join("a.level.toml").to_str().unwrap(), LEVEL).unwrap();
-    assert!(triangles(&first).iter().any(|(.., tags, _)| tags.has(Tag::NoCollision)));
-    assert!(first.objects.values().any(|object| object.motion != Motion::Fixed));
+    let first =
+        Level::from_toml(folder.path().join("a.level.toml").to_str().unwrap(), LEVEL).unwrap();
+    assert!(
+        triangles(&first)
+            .iter()
+            .any(|(.., tags, _)| tags.has(Tag::NoCollision))
+    );
+    assert!(
+        first
+            .objects
+            .values()
+            .any(|object| object.motion != Motion::Fixed)
+    );
     let markers = |level: &Level| {
-        let others = level.markers().filter(|(_, marker, _)| *marker != Marker::Start);
+        let others = level
+            .markers()
+            .filter(|(_, marker, _)| *marker != Marker::Start);
         Vec::from_iter(others.map(|(_, marker, transform)| (marker, transform.translation)))
     };
     let second = again(&first, folder.path());
@@ -68,26 +98,55 @@ fn geometry_tags_textures_markers_and_motion_come_back_however_often_it_is_expor
         );
         let start = level.start().unwrap();
         assert!(start.position == Vec3::new(1.0, 0.0, 2.0) && (start.yaw - 45.0).abs() < 1e-3);
-        let door = level.placed_nodes().into_iter().find(|placed| placed.name() == "Door").unwrap();
+        let door = level
+            .placed_nodes()
+            .into_iter()
+            .find(|placed| placed.name() == "Door")
+            .unwrap();
         let stone = &door.node.mesh.as_ref().unwrap().primitives[0].material;
-        assert_eq!((stone.color_texture.as_ref().unwrap().image.bytes.len(), stone.emissive), (8, [1.0, 0.0, 0.0]));
+        assert_eq!(
+            (
+                stone.color_texture.as_ref().unwrap().image.bytes.len(),
+                stone.emissive
+            ),
+            (8, [1.0, 0.0, 0.0])
+        );
     }
 }
 
 #[test]
 fn an_empty_level_is_a_file_that_opens() {
-    assert_eq!(triangles(&again(&Level::default(), tempfile::tempdir().unwrap().path())), []);
+    assert_eq!(
+        triangles(&again(
+            &Level::default(),
+            tempfile::tempdir().unwrap().path()
+        )),
+        []
+    );
 }
 
 #[test]
 fn every_kind_of_marker_comes_back_with_its_size_and_its_words() {
     let mut level = Level::default();
-    for (name, mut marker) in Marker::KINDS.into_iter().filter(|(_, marker)| *marker != Marker::Start) {
-        marker.size_mut().into_iter().for_each(|size| *size = Vec3::new(1.0, 2.0, 7.0));
+    for (name, mut marker) in Marker::KINDS
+        .into_iter()
+        .filter(|(_, marker)| *marker != Marker::Start)
+    {
+        marker
+            .size_mut()
+            .into_iter()
+            .for_each(|size| *size = Vec3::new(1.0, 2.0, 7.0));
         level.add(Object::marker(format!("A {name}:\n{{jump}} \"é\""), marker));
     }
     let told = |level: &Level| {
-        Vec::from_iter(level.markers().map(|(id, marker, _)| (level.objects[&id].name.clone(), marker)))
+        Vec::from_iter(
+            level
+                .markers()
+                .map(|(id, marker, _)| (level.objects[&id].name.clone(), marker)),
+        )
     };
-    assert_eq!(told(&again(&level, tempfile::tempdir().unwrap().path())), told(&level));
+    assert_eq!(
+        told(&again(&level, tempfile::tempdir().unwrap().path())),
+        told(&level)
+    );
 }

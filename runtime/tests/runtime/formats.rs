@@ -15,37 +15,90 @@ fn a_profile_of_version_1_keeps_every_value() {
     let now = Profile::load(&path).unwrap().to_toml();
     let settings = |text: &str| {
         let table: toml::Table = text.parse().unwrap();
-        let sections = table.into_iter().filter_map(|(section, fields)| Some((section, fields.as_table()?.clone())));
+        let sections = table
+            .into_iter()
+            .filter_map(|(section, fields)| Some((section, fields.as_table()?.clone())));
         sections
-            .flat_map(|(section, fields)| fields.into_iter().map(move |field| (section.clone(), field)))
+            .flat_map(|(section, fields)| {
+                fields
+                    .into_iter()
+                    .map(move |field| (section.clone(), field))
+            })
             .collect::<Vec<_>>()
     };
-    let (then, now) = (settings(&std::fs::read_to_string(path).unwrap()), settings(&now));
+    let (then, now) = (
+        settings(&std::fs::read_to_string(path).unwrap()),
+        settings(&now),
+    );
     assert!(then.len() > 100);
-    then.iter().for_each(|setting| assert!(now.contains(setting), "{setting:?}"));
+    then.iter()
+        .for_each(|setting| assert!(now.contains(setting), "{setting:?}"));
 }
 
 #[test]
 fn a_level_of_version_1_keeps_every_part() {
-    let level = Level::open(frozen("level-1.level.toml"), 1.0).unwrap().level;
-    let named = |name: &str| level.placed_nodes().into_iter().find(|placed| placed.name() == name).unwrap();
+    let level = Level::open(frozen("level-1.level.toml"), 1.0)
+        .unwrap()
+        .level;
+    let named = |name: &str| {
+        level
+            .placed_nodes()
+            .into_iter()
+            .find(|placed| placed.name() == name)
+            .unwrap()
+    };
     assert!(level.wall_run_opt_in && level.objects.len() == 16);
     assert_eq!(level.start().unwrap().position, Vec3::new(1.0, 0.0, 2.0));
     assert!(named("Box").tags().has(Tag::WallRunnable) && named("Box").tags().has(Tag::NoClimb));
-    assert_eq!(named("Box").node.mesh.as_ref().unwrap().primitives[0].material.color, [1.0, 0.0, 0.0, 1.0]);
-    assert_eq!(named("Cylinder").object.motion.shuttle().unwrap().offset_at(3.0), Vec3::Y * 3.0);
-    let world = World::new(&level, &Profile::default());
-    let top =
-        |x: f32, z: f32| world.pick(Vec3::new(x, 9.0, z), Vec3::NEG_Y).map(|hit| (hit.point.y * 100.0).round() / 100.0);
     assert_eq!(
-        [top(0.0, 1.9), top(1.9, 0.0), top(10.0, -1.0), top(20.0, 1.9), top(30.0, 0.0)],
+        named("Box").node.mesh.as_ref().unwrap().primitives[0]
+            .material
+            .color,
+        [1.0, 0.0, 0.0, 1.0]
+    );
+    assert_eq!(
+        named("Cylinder")
+            .object
+            .motion
+            .shuttle()
+            .unwrap()
+            .offset_at(3.0),
+        Vec3::Y * 3.0
+    );
+    let world = World::new(&level, &Profile::default());
+    let top = |x: f32, z: f32| {
+        world
+            .pick(Vec3::new(x, 9.0, z), Vec3::NEG_Y)
+            .map(|hit| (hit.point.y * 100.0).round() / 100.0)
+    };
+    assert_eq!(
+        [
+            top(0.0, 1.9),
+            top(1.9, 0.0),
+            top(10.0, -1.0),
+            top(20.0, 1.9),
+            top(30.0, 0.0)
+        ],
         [Some(2.0), None, Some(1.5), Some(0.2), Some(1.0)]
     );
-    assert_eq!([top(40.0, 0.0), top(43.18, 3.1), top(43.0, 0.0)], [Some(3.0), Some(3.0), None]);
-    assert_eq!([top(50.9, -0.5), top(49.1, 0.5), top(70.0, 0.0)], [Some(1.0), None, None]);
-    let through = |y: f32| world.ray(Vec3::new(60.0, y, 5.0), Vec3::NEG_Z, 9.0).map(|hit| hit.tags.has(Tag::Hazard));
+    assert_eq!(
+        [top(40.0, 0.0), top(43.18, 3.1), top(43.0, 0.0)],
+        [Some(3.0), Some(3.0), None]
+    );
+    assert_eq!(
+        [top(50.9, -0.5), top(49.1, 0.5), top(70.0, 0.0)],
+        [Some(1.0), None, None]
+    );
+    let through = |y: f32| {
+        world
+            .ray(Vec3::new(60.0, y, 5.0), Vec3::NEG_Z, 9.0)
+            .map(|hit| hit.tags.has(Tag::Hazard))
+    };
     assert_eq!([0.4, 0.6, 1.6].map(through), [Some(true), None, Some(true)]);
-    assert_eq!((named("Wedge").object.motion, named("Window").object.locked), (Motion::Prop(25.0), true));
+    assert_eq!(
+        (named("Wedge").object.motion, named("Window").object.locked),
+        (Motion::Prop(25.0), true)
+    );
     let size = Vec3::new(1.0, 2.0, 3.0);
     let markers = [
         Marker::checkpoint(2, size),
@@ -56,10 +109,18 @@ fn a_level_of_version_1_keeps_every_part() {
         Marker::Hint { size },
         Marker::Sign,
     ];
-    markers.iter().for_each(|wanted| assert!(level.markers().any(|(_, marker, _)| marker == *wanted), "{wanted:?}"));
-    let (then, now) =
-        (std::fs::read_to_string(frozen("level-1.level.toml")).unwrap(), level.to_toml("a".as_ref()).unwrap());
-    then.lines().for_each(|line| assert!(now.contains(line), "{line}"));
+    markers.iter().for_each(|wanted| {
+        assert!(
+            level.markers().any(|(_, marker, _)| marker == *wanted),
+            "{wanted:?}"
+        )
+    });
+    let (then, now) = (
+        std::fs::read_to_string(frozen("level-1.level.toml")).unwrap(),
+        level.to_toml("a".as_ref()).unwrap(),
+    );
+    then.lines()
+        .for_each(|line| assert!(now.contains(line), "{line}"));
 }
 
 /// A folder with a level that imports `art/kit.gltf`, whose top nodes are given.
@@ -71,29 +132,46 @@ fn project(nodes: &str) -> tempfile::TempDir {
         format!(r#"{{"asset": {{"version": "2.0"}}, "nodes": [{nodes}]}}"#),
     )
     .unwrap();
-    std::fs::copy(frozen("imports-1.level.toml"), folder.path().join("a.level.toml")).unwrap();
+    std::fs::copy(
+        frozen("imports-1.level.toml"),
+        folder.path().join("a.level.toml"),
+    )
+    .unwrap();
     folder
 }
 
 #[test]
 fn changes_to_an_import_survive_a_reexport_and_are_never_dropped() {
-    let (shed, post, door) =
-        (r#"{"name": "Shed", "children": [%]}"#, r#"{"name": "Post"}"#, r#"{"name": "The \"door\""}"#);
+    let (shed, post, door) = (
+        r#"{"name": "Shed", "children": [%]}"#,
+        r#"{"name": "Post"}"#,
+        r#"{"name": "The \"door\""}"#,
+    );
     let exports = [
         [&shed.replace('%', "1"), door, post, post].join(","),
         [post, door, post, &shed.replace('%', "1")].join(","),
         post.into(),
     ];
-    for (nodes, (warnings, has_door, post_count)) in exports.iter().zip([(0, true, 2), (0, true, 2), (2, false, 1)]) {
+    for (nodes, (warnings, has_door, post_count)) in
+        exports
+            .iter()
+            .zip([(0, true, 2), (0, true, 2), (2, false, 1)])
+    {
         let folder = project(nodes);
         let path = folder.path().join("a.level.toml");
         let loaded = Level::open(&path, 1.0).unwrap();
         assert_eq!(loaded.warnings.len(), warnings, "{:?}", loaded.warnings);
         let placed = loaded.level.placed_nodes();
-        let moved = placed.iter().find(|placed| placed.node.name.contains("door"));
+        let moved = placed
+            .iter()
+            .find(|placed| placed.node.name.contains("door"));
         assert_eq!(moved.is_some(), has_door);
-        assert!(moved.is_none_or(|door| door.transform.translation.abs_diff_eq([1.0, 0.0, -1.0].into(), 1e-5)
-            && door.tags().has(Tag::NoCover)));
+        assert!(moved.is_none_or(|door| {
+            door.transform
+                .translation
+                .abs_diff_eq([1.0, 0.0, -1.0].into(), 1e-5)
+                && door.tags().has(Tag::NoCover)
+        }));
         let posts: Vec<bool> = placed
             .iter()
             .filter(|placed| placed.node.name == "Post")
@@ -104,29 +182,64 @@ fn changes_to_an_import_survive_a_reexport_and_are_never_dropped() {
         assert_eq!(loaded.level.to_toml(&path).unwrap(), written);
         std::fs::remove_file(folder.path().join("art/kit.gltf")).unwrap();
         let missing = Level::open(&path, 1.0).unwrap();
-        assert_eq!((missing.warnings.len(), missing.level.to_toml(&path).unwrap()), (1, written));
+        assert_eq!(
+            (
+                missing.warnings.len(),
+                missing.level.to_toml(&path).unwrap()
+            ),
+            (1, written)
+        );
     }
 }
 
 #[test]
 fn an_import_is_named_relative_to_wherever_the_level_is_saved() {
     let folder = project("");
-    let level = Level::open(folder.path().join("art/kit.gltf"), 0.01).unwrap().level;
-    let text = level.to_toml(&folder.path().join("new/folder/b.level.toml")).unwrap();
-    assert!(text.contains("file = \"../../art/kit.gltf\"") && text.contains("scale = 0.01\n"), "{text}");
+    let level = Level::open(folder.path().join("art/kit.gltf"), 0.01)
+        .unwrap()
+        .level;
+    let text = level
+        .to_toml(&folder.path().join("new/folder/b.level.toml"))
+        .unwrap();
+    assert!(
+        text.contains("file = \"../../art/kit.gltf\"") && text.contains("scale = 0.01\n"),
+        "{text}"
+    );
 }
 
 #[test]
 fn saving_keeps_the_geometry_gives_the_same_bytes_again_and_changes_one_line_for_one_move() {
-    let (path, mut random) = (std::path::Path::new("a.level.toml"), fastrand::Rng::with_seed(1));
+    let (path, mut random) = (
+        std::path::Path::new("a.level.toml"),
+        fastrand::Rng::with_seed(1),
+    );
     let measure = |level: &Level| World::new(level, &Profile::default()).measure();
-    for mut level in [Level::sample().unwrap(), Level::open(frozen("level-1.level.toml"), 2.0).unwrap().level] {
+    for mut level in [
+        Level::sample().unwrap(),
+        Level::open(frozen("level-1.level.toml"), 2.0)
+            .unwrap()
+            .level,
+    ] {
         for _ in 0..20 {
             let before = level.to_toml(path).unwrap();
             let index = random.usize(..level.objects.len());
-            level.objects.values_mut().nth(index).unwrap().placement.at.x += random.f32() * 900.0;
+            level
+                .objects
+                .values_mut()
+                .nth(index)
+                .unwrap()
+                .placement
+                .at
+                .x += random.f32() * 900.0;
             let text = level.to_toml(path).unwrap();
-            assert_eq!(before.lines().zip(text.lines()).filter(|(a, b)| a != b).count(), 1);
+            assert_eq!(
+                before
+                    .lines()
+                    .zip(text.lines())
+                    .filter(|(a, b)| a != b)
+                    .count(),
+                1
+            );
             let again = Level::from_toml("a", &text).unwrap();
             assert_eq!(again.to_toml(path).unwrap(), text);
             assert!(
@@ -143,7 +256,9 @@ fn a_level_in_a_linked_folder_finds_its_imports_again() {
     let (folder, elsewhere) = (project(r#"{"name": "Post"}"#), tempfile::tempdir().unwrap());
     std::os::unix::fs::symlink(&elsewhere, folder.path().join("levels")).unwrap();
     let (level, path) = (
-        Level::open(folder.path().join("art/kit.gltf"), 1.0).unwrap().level,
+        Level::open(folder.path().join("art/kit.gltf"), 1.0)
+            .unwrap()
+            .level,
         folder.path().join("levels/b.level.toml"),
     );
     std::fs::write(&path, level.to_toml(&path).unwrap()).unwrap();
@@ -154,6 +269,12 @@ fn a_level_in_a_linked_folder_finds_its_imports_again() {
 fn an_import_that_has_grown_beyond_the_limit_does_not_keep_its_level_from_opening() {
     let folder = project(r#"{"name": "PlayerStart", "translation": [1e6, 0, 0]}"#);
     let loaded = Level::open(folder.path().join("a.level.toml"), 1.0).unwrap();
-    assert!(loaded.level.start().is_none() && loaded.warnings.iter().any(|warning| warning.cause.contains("50 km")));
+    assert!(
+        loaded.level.start().is_none()
+            && loaded
+                .warnings
+                .iter()
+                .any(|warning| warning.cause.contains("50 km"))
+    );
     assert!(Level::open(folder.path().join("art/kit.gltf"), 1.0).is_err());
 }

@@ -10,8 +10,8 @@ use bevy::time::TimeUpdateStrategy;
 use parapet_runtime::level::Tag;
 use parapet_runtime::movement::{Button, Event, Input};
 use parapet_runtime::plugin::{
-    ActiveLevel, Character, CharacterEvent, FollowCamera, LevelMarker, LevelReady, LevelSource, ParapetPlugin,
-    PlayerControls, SurfaceTags,
+    ActiveLevel, Character, CharacterEvent, FollowCamera, LevelMarker, LevelReady, LevelSource,
+    ParapetPlugin, PlayerControls, SurfaceTags,
 };
 
 use crate::scene::{Scene, near};
@@ -25,20 +25,35 @@ fn app(frames_a_second: f64) -> App {
 
 fn app_with(frames_a_second: f64, assets: AssetPlugin) -> App {
     let mut app = App::new();
-    app.add_plugins((MinimalPlugins, TransformPlugin, InputPlugin, assets, PhysicsPlugins::default(), ParapetPlugin))
-        .insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_secs_f64(1.0 / frames_a_second)))
-        .insert_resource(ActiveLevel(Scene::floor().level()))
-        .init_resource::<Heard>()
-        .add_systems(Update, |mut events: MessageReader<CharacterEvent>, mut heard: ResMut<Heard>| {
+    app.add_plugins((
+        MinimalPlugins,
+        TransformPlugin,
+        InputPlugin,
+        assets,
+        PhysicsPlugins::default(),
+        ParapetPlugin,
+    ))
+    .insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_secs_f64(
+        1.0 / frames_a_second,
+    )))
+    .insert_resource(ActiveLevel(Scene::floor().level()))
+    .init_resource::<Heard>()
+    .add_systems(
+        Update,
+        |mut events: MessageReader<CharacterEvent>, mut heard: ResMut<Heard>| {
             heard.0.extend(events.read().map(|it| it.event))
-        });
+        },
+    );
     app.finish();
     app.cleanup();
     app
 }
 
 fn walker(app: &mut App, at: Vec3) -> Entity {
-    let entity = app.world_mut().spawn((Character::default(), Transform::from_translation(at))).id();
+    let entity = app
+        .world_mut()
+        .spawn((Character::default(), Transform::from_translation(at)))
+        .id();
     character(app, entity).input = Input::new(Vec2::Y, 0.0, []);
     entity
 }
@@ -57,14 +72,23 @@ fn place(app: &App, entity: Entity) -> Vec3 {
 
 fn key(app: &mut App, key_code: KeyCode, state: ButtonState) {
     let (logical_key, window) = (Key::Space, Entity::PLACEHOLDER);
-    app.world_mut().write_message(KeyboardInput { key_code, logical_key, state, text: None, repeat: false, window });
+    app.world_mut().write_message(KeyboardInput {
+        key_code,
+        logical_key,
+        state,
+        text: None,
+        repeat: false,
+        window,
+    });
 }
 
 #[test]
 fn many_characters_move_evenly_on_every_frame_whatever_the_frame_rate() {
     for rate in [24.0, 144.0] {
         let mut app = app(rate);
-        let crowd: Vec<Entity> = (0..50).map(|index| walker(&mut app, Vec3::X * index as f32)).collect();
+        let crowd: Vec<Entity> = (0..50)
+            .map(|index| walker(&mut app, Vec3::X * index as f32))
+            .collect();
         let camera = app.world_mut().spawn(FollowCamera::new(crowd[0])).id();
         run(&mut app, rate as u32);
         for _ in 0..30 {
@@ -73,7 +97,9 @@ fn many_characters_move_evenly_on_every_frame_whatever_the_frame_rate() {
             [crowd[0], crowd[49], camera]
                 .iter()
                 .zip(before)
-                .for_each(|(entity, before)| near((before - place(&app, *entity).z) * rate as f32, 5.0, 0.02));
+                .for_each(|(entity, before)| {
+                    near((before - place(&app, *entity).z) * rate as f32, 5.0, 0.02)
+                });
         }
     }
 }
@@ -98,7 +124,11 @@ fn keys_drive_a_player_and_no_tap_is_lost_at_any_frame_rate() {
             .iter()
             .filter(|event| matches!(event, Event::Jumped | Event::DoubleJumped))
             .count();
-        assert_eq!(jumps, if rate < 60.0 { 2 } else { 1 }, "taps within one tick are one press");
+        assert_eq!(
+            jumps,
+            if rate < 60.0 { 2 } else { 1 },
+            "taps within one tick are one press"
+        );
         assert!(place(&app, player).x > 1.0);
     }
 }
@@ -125,7 +155,11 @@ fn a_static_collider_of_the_game_blocks_and_is_cover_unless_tagged_or_gone() {
     let player = walker(&mut app, Vec3::ZERO);
     let wall = app
         .world_mut()
-        .spawn((RigidBody::Static, Collider::cuboid(6.0, 3.0, 1.0), Transform::from_xyz(0.0, 1.5, -3.5)))
+        .spawn((
+            RigidBody::Static,
+            Collider::cuboid(6.0, 3.0, 1.0),
+            Transform::from_xyz(0.0, 1.5, -3.5),
+        ))
         .id();
     run(&mut app, 60);
     near(place(&app, player).z, -2.65, 0.01);
@@ -157,7 +191,10 @@ fn a_light_body_rests_on_the_level_and_is_pushed_farther_than_a_heavy_one() {
             ))
             .id();
         run(&mut app, 120);
-        assert!(place(&app, body).y > 0.4 && place(&app, body).distance(place(&app, player) + Vec3::Y * 0.5) > 0.8);
+        assert!(
+            place(&app, body).y > 0.4
+                && place(&app, body).distance(place(&app, player) + Vec3::Y * 0.5) > 0.8
+        );
         -2.0 - place(&app, body).z
     };
     let (light, heavy) = (pushed(10.0), pushed(5000.0));
@@ -173,34 +210,65 @@ fn a_kinematic_body_of_the_game_carries_a_character() {
         LinearVelocity(Vec3::X * 2.0),
         Transform::from_xyz(0.0, 1.8, 0.0),
     ));
-    let rider = app.world_mut().spawn((Character::default(), Transform::from_xyz(0.0, 2.1, 0.0))).id();
+    let rider = app
+        .world_mut()
+        .spawn((Character::default(), Transform::from_xyz(0.0, 2.1, 0.0)))
+        .id();
     run(&mut app, 180);
-    assert!(place(&app, rider).abs_diff_eq(Vec3::new(5.7, 2.0, 0.0), 0.4), "{}", place(&app, rider));
+    assert!(
+        place(&app, rider).abs_diff_eq(Vec3::new(5.7, 2.0, 0.0), 0.4),
+        "{}",
+        place(&app, rider)
+    );
 }
 
 #[test]
 fn a_level_loads_as_an_asset_with_its_imports_and_markers_and_plays_as_in_the_editor() {
     use parapet_runtime::level::Level;
     let folder = tempfile::tempdir().unwrap();
-    let (art, path) = (folder.path().join("art.glb"), folder.path().join("maps/a.level.toml"));
+    let (art, path) = (
+        folder.path().join("art.glb"),
+        folder.path().join("maps/a.level.toml"),
+    );
     std::fs::create_dir(folder.path().join("maps")).unwrap();
     std::fs::write(&art, Level::sample().unwrap().to_glb(&art).unwrap()).unwrap();
-    std::fs::write(&path, "import = [{ file = '../art.glb' }]\nmarker = [{ kind = 'finish', at = [1, 2, 3] }]")
-        .unwrap();
-    let mut app = app_with(60.0, AssetPlugin { file_path: folder.path().display().to_string(), ..default() });
-    let source = LevelSource(app.world().resource::<AssetServer>().load("maps/a.level.toml"));
+    std::fs::write(
+        &path,
+        "import = [{ file = '../art.glb' }]\nmarker = [{ kind = 'finish', at = [1, 2, 3] }]",
+    )
+    .unwrap();
+    let mut app = app_with(
+        60.0,
+        AssetPlugin {
+            file_path: folder.path().display().to_string(),
+            ..default()
+        },
+    );
+    let source = LevelSource(
+        app.world()
+            .resource::<AssetServer>()
+            .load("maps/a.level.toml"),
+    );
     let level = Level::open(path, 1.0).unwrap().level;
     let (start, profile) = (level.start().unwrap(), default());
     let player = walker(app.insert_resource(source), start.position);
     let began = std::time::Instant::now();
-    let ready = std::iter::repeat(()).take_while(|()| began.elapsed().as_secs() < 120).find_map(|()| {
-        app.update();
-        std::thread::yield_now();
-        app.world_mut().resource_mut::<Messages<LevelReady>>().drain().next()
-    });
+    let ready = std::iter::repeat(())
+        .take_while(|()| began.elapsed().as_secs() < 120)
+        .find_map(|()| {
+            app.update();
+            std::thread::yield_now();
+            app.world_mut()
+                .resource_mut::<Messages<LevelReady>>()
+                .drain()
+                .next()
+        });
     assert_eq!(ready.unwrap().start, Some(start));
     run(&mut app, 150);
-    let (world, played) = (parapet_runtime::world::World::new(&level, &profile), character(&mut app, player).clone());
+    let (world, played) = (
+        parapet_runtime::world::World::new(&level, &profile),
+        character(&mut app, player).clone(),
+    );
     let mut state = parapet_runtime::movement::State::new(start.position, 0.0);
     while state.tick < played.state.tick {
         state = parapet_runtime::movement::step(&state, &played.input, &profile, &world).0;
@@ -208,7 +276,11 @@ fn a_level_loads_as_an_asset_with_its_imports_and_markers_and_plays_as_in_the_ed
     assert!(state == played.state && state.position.distance(start.position) > 2.0);
     let world = app.world_mut();
     assert_eq!(
-        world.query_filtered::<&Transform, With<LevelMarker>>().single(world).unwrap().translation,
+        world
+            .query_filtered::<&Transform, With<LevelMarker>>()
+            .single(world)
+            .unwrap()
+            .translation,
         vec3(1.0, 2.0, 3.0)
     );
     assert!(world.query::<&Collider>().iter(world).count() > 20);

@@ -8,8 +8,13 @@ use crate::scene::Scene;
 /// The three reasons for the surface that is seen from `[x, y, 0.1]`, looking along −Z.
 fn reasons(scene: Scene, x: f32, y: f32) -> [String; 3] {
     let player = scene.play([0.0; 3]);
-    let hit = player.world.ray(Vec3::new(x, y, 0.1), Vec3::NEG_Z, 9.0).unwrap();
-    Rules::new(&player.world, &player.profile).assess(&hit).reasons()
+    let hit = player
+        .world
+        .ray(Vec3::new(x, y, 0.1), Vec3::NEG_Z, 9.0)
+        .unwrap();
+    Rules::new(&player.world, &player.profile)
+        .assess(&hit)
+        .reasons()
 }
 
 fn wall(width: f32, height: f32) -> Scene {
@@ -19,24 +24,48 @@ fn wall(width: f32, height: f32) -> Scene {
 #[test]
 fn cover_says_its_height_or_the_first_rule_that_fails() {
     let cover = |scene, y| reasons(scene, 0.0, y)[0].clone();
-    assert_eq!(cover(wall(3.0, 1.15), 0.6), "Half cover: 1.15 m high, 0.55 m short of full");
+    assert_eq!(
+        cover(wall(3.0, 1.15), 0.6),
+        "Half cover: 1.15 m high, 0.55 m short of full"
+    );
     assert_eq!(cover(wall(0.6, 1.7), 0.6), "Full cover: 1.70 m high");
-    assert_eq!(cover(wall(3.0, 0.6), 0.3), "Too low: 0.60 m high, 0.30 m short of half cover");
-    assert_eq!(cover(wall(3.0, 0.3), 0.1), "No cover: a step of 0.30 m, which the body walks up");
-    assert_eq!(cover(wall(0.5, 2.0), 0.6), "No cover: 0.50 m wide, needs 0.60 m");
-    assert_eq!(cover(wall(3.0, 5.0), 3.0), "No cover: over 1.8 m above any floor");
-    assert_eq!(cover(wall(3.0, 2.0).solid([-5.0, 0.0, 0.5], [5.0, 2.0, 1.0]), 0.6), "No cover: no room to crouch");
+    assert_eq!(
+        cover(wall(3.0, 0.6), 0.3),
+        "Too low: 0.60 m high, 0.30 m short of half cover"
+    );
+    assert_eq!(
+        cover(wall(3.0, 0.3), 0.1),
+        "No cover: a step of 0.30 m, which the body walks up"
+    );
+    assert_eq!(
+        cover(wall(0.5, 2.0), 0.6),
+        "No cover: 0.50 m wide, needs 0.60 m"
+    );
+    assert_eq!(
+        cover(wall(3.0, 5.0), 3.0),
+        "No cover: over 1.8 m above any floor"
+    );
+    assert_eq!(
+        cover(wall(3.0, 2.0).solid([-5.0, 0.0, 0.5], [5.0, 2.0, 1.0]), 0.6),
+        "No cover: no room to crouch"
+    );
     assert_eq!(
         cover(wall(3.0, 2.0).solid([-5.0, 1.3, 0.3], [5.0, 3.0, 5.0]), 0.6),
         "Half cover: 2.00 m high, but no room to stand"
     );
     assert_eq!(
-        cover(Scene::floor().solid([-2.0, 0.8, -1.0], [2.0, 2.0, 0.0]), 1.0),
+        cover(
+            Scene::floor().solid([-2.0, 0.8, -1.0], [2.0, 2.0, 0.0]),
+            1.0
+        ),
         "No cover: there is an opening below it"
     );
     assert!(
-        cover(wall(3.0, 2.0).solid([-5.0, 0.0, -0.5], [5.0, 3.0, 5.0]), 0.6)
-            .starts_with("No cover: inside the solid \"Block\"")
+        cover(
+            wall(3.0, 2.0).solid([-5.0, 0.0, -0.5], [5.0, 3.0, 5.0]),
+            0.6
+        )
+        .starts_with("No cover: inside the solid \"Block\"")
     );
 }
 
@@ -44,39 +73,74 @@ fn cover_says_its_height_or_the_first_rule_that_fails() {
 fn a_run_says_the_first_rule_that_fails() {
     let run = |scene, y| reasons(scene, 0.0, y)[1].clone();
     assert!(run(wall(2.0, 3.0), 1.4).starts_with("Runnable"));
-    assert_eq!(run(wall(1.2, 3.0), 1.4), "Not runnable: 1.20 m long, needs 2.00 m");
-    assert_eq!(run(wall(4.0, 1.4), 1.3), "Not runnable: 1.40 m high, needs 1.50 m");
-    assert_eq!(run(wall(4.0, 3.0), 1.0), "Not runnable: 1.00 m above the floor, and the body's centre needs 1.10 m");
+    assert_eq!(
+        run(wall(1.2, 3.0), 1.4),
+        "Not runnable: 1.20 m long, needs 2.00 m"
+    );
+    assert_eq!(
+        run(wall(4.0, 1.4), 1.3),
+        "Not runnable: 1.40 m high, needs 1.50 m"
+    );
+    assert_eq!(
+        run(wall(4.0, 3.0), 1.0),
+        "Not runnable: 1.00 m above the floor, and the body's centre needs 1.10 m"
+    );
     assert_eq!(
         run(wall(4.0, 3.0).solid([-5.0, 2.1, 0.0], [5.0, 3.0, 5.0]), 1.4),
         "Not runnable: no room for the body beside it"
     );
     assert_eq!(
-        run(Scene::floor().with([-2.0, 0.0, -1.0], [2.0, 3.0, 0.0], "tags = ['NoWallRun']"), 1.4),
+        run(
+            Scene::floor().with([-2.0, 0.0, -1.0], [2.0, 3.0, 0.0], "tags = ['NoWallRun']"),
+            1.4
+        ),
         "Not runnable: tagged NoWallRun"
     );
     assert_eq!(
-        run(Scene::floor().with([-2.0, 0.0, -2.0], [2.0, 3.0, 0.0], "shape = 'ramp'"), 1.4),
+        run(
+            Scene::floor().with([-2.0, 0.0, -2.0], [2.0, 3.0, 0.0], "shape = 'ramp'"),
+            1.4
+        ),
         "Not runnable: it leans 34°, and a wall leans at most 20°"
     );
-    let tower =
-        |radius: f32| Scene::floor().with([-radius, 0.0, -2.0 * radius], [radius, 3.0, 0.0], "shape = 'cylinder'");
+    let tower = |radius: f32| {
+        Scene::floor().with(
+            [-radius, 0.0, -2.0 * radius],
+            [radius, 3.0, 0.0],
+            "shape = 'cylinder'",
+        )
+    };
     assert!(run(tower(1.4), 1.4).starts_with("Runnable"));
-    assert_eq!(run(tower(0.7), 1.4), "Not runnable: it turns by over 50° within a metre");
+    assert_eq!(
+        run(tower(0.7), 1.4),
+        "Not runnable: it turns by over 50° within a metre"
+    );
 }
 
 #[test]
 fn a_ledge_says_the_first_rule_that_fails() {
     let ledge = |scene, y| reasons(scene, 0.0, y)[2].clone();
     assert_eq!(ledge(wall(3.0, 1.0), 0.9), "Ledge: a drop of 1.00 m");
-    assert_eq!(ledge(wall(3.0, 2.0), 1.8), "No ledge: not within 0.15 m of the top");
-    assert_eq!(ledge(wall(3.0, 0.9), 0.85), "No ledge: a drop of 0.90 m, needs 1.00 m");
     assert_eq!(
-        ledge(Scene::floor().solid([-2.0, 0.0, -0.2], [2.0, 2.0, 0.0]), 1.9),
+        ledge(wall(3.0, 2.0), 1.8),
+        "No ledge: not within 0.15 m of the top"
+    );
+    assert_eq!(
+        ledge(wall(3.0, 0.9), 0.85),
+        "No ledge: a drop of 0.90 m, needs 1.00 m"
+    );
+    assert_eq!(
+        ledge(
+            Scene::floor().solid([-2.0, 0.0, -0.2], [2.0, 2.0, 0.0]),
+            1.9
+        ),
         "No ledge: the top is 0.20 m deep, needs 0.30 m"
     );
     assert_eq!(
-        ledge(wall(3.0, 2.0).solid([-2.0, 2.7, -1.0], [2.0, 3.0, 0.0]), 1.9),
+        ledge(
+            wall(3.0, 2.0).solid([-2.0, 2.7, -1.0], [2.0, 3.0, 0.0]),
+            1.9
+        ),
         "No ledge: no room to crouch on top"
     );
 }
@@ -84,14 +148,20 @@ fn a_ledge_says_the_first_rule_that_fails() {
 #[test]
 fn a_post_on_a_low_wall_is_too_narrow_wherever_the_rails_beside_it_leave_their_gap() {
     for top in [0.5, 0.53, 0.56, 0.59, 0.62] {
-        let fence =
-            wall(4.0, top).solid([-2.0, top + 0.1, -0.1], [2.0, 1.1, 0.0]).solid([-0.1, 0.0, -0.1], [0.1, 1.1, 0.0]);
-        assert_eq!(reasons(fence, 0.0, 0.45)[0], "No cover: 0.20 m wide, needs 0.60 m");
+        let fence = wall(4.0, top)
+            .solid([-2.0, top + 0.1, -0.1], [2.0, 1.1, 0.0])
+            .solid([-0.1, 0.0, -0.1], [0.1, 1.1, 0.0]);
+        assert_eq!(
+            reasons(fence, 0.0, 0.45)[0],
+            "No cover: 0.20 m wide, needs 0.60 m"
+        );
     }
 }
 
 #[test]
 fn a_plinth_is_the_cover_that_the_wall_behind_it_is() {
-    let stepped = wall(3.0, 0.3).solid([-1.5, 0.0, -1.0], [1.5, 1.2, -0.15]).solid([-1.5, 0.0, -1.0], [1.5, 2.0, -0.3]);
+    let stepped = wall(3.0, 0.3)
+        .solid([-1.5, 0.0, -1.0], [1.5, 1.2, -0.15])
+        .solid([-1.5, 0.0, -1.0], [1.5, 2.0, -0.3]);
     assert_eq!(reasons(stepped, 0.0, 0.2)[0], "Full cover: 2.00 m high");
 }

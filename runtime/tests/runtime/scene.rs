@@ -33,27 +33,48 @@ impl Scene {
     /// A block that fills a box, with more lines of a level file.
     pub fn with(mut self, min: [f32; 3], max: [f32; 3], lines: &str) -> Self {
         let (min, max) = (Vec3::from(min), Vec3::from(max));
-        let (size, at) = ((max - min).to_array(), min.midpoint(max).with_y(min.y).to_array());
-        writeln!(self.text, "[[block]]\nsize = {size:?}\nat = {at:?}\n{lines}").unwrap();
+        let (size, at) = (
+            (max - min).to_array(),
+            min.midpoint(max).with_y(min.y).to_array(),
+        );
+        writeln!(
+            self.text,
+            "[[block]]\nsize = {size:?}\nat = {at:?}\n{lines}"
+        )
+        .unwrap();
         self
     }
 
     /// A marker of this kind that fills a box.
     pub fn marked(self, min: [f32; 3], max: [f32; 3], kind: &str, lines: &str) -> Self {
-        let marker = Self::default().with(min, max, &format!("kind = {kind:?}\n{lines}")).text;
-        Self { text: self.text + &marker.replace("[[block]]", "[[marker]]"), ..self }
+        let marker = Self::default()
+            .with(min, max, &format!("kind = {kind:?}\n{lines}"))
+            .text;
+        Self {
+            text: self.text + &marker.replace("[[block]]", "[[marker]]"),
+            ..self
+        }
     }
 
     pub fn turned(&self, yaw: f32) -> Self {
-        Self { yaw, ..self.clone() }
+        Self {
+            yaw,
+            ..self.clone()
+        }
     }
 
     pub fn moved(&self, offset: Vec3) -> Self {
-        Self { offset, ..self.clone() }
+        Self {
+            offset,
+            ..self.clone()
+        }
     }
 
     fn frame(&self) -> Affine3A {
-        Affine3A::from_rotation_translation(Quat::from_rotation_y(self.yaw.to_radians()), self.offset)
+        Affine3A::from_rotation_translation(
+            Quat::from_rotation_y(self.yaw.to_radians()),
+            self.offset,
+        )
     }
 
     pub fn level(&self) -> Level {
@@ -70,7 +91,18 @@ impl Scene {
         let state = State::new(frame.transform_point3(at.into()), self.yaw);
         let world = World::new(&self.level(), &profile);
         let (stepper, history, events) = Default::default();
-        Player { world, profile, state, stepper, history, events, yaw: 0.0, pitch: 0.0, frame, frame_yaw: self.yaw }
+        Player {
+            world,
+            profile,
+            state,
+            stepper,
+            history,
+            events,
+            yaw: 0.0,
+            pitch: 0.0,
+            frame,
+            frame_yaw: self.yaw,
+        }
     }
 }
 
@@ -95,11 +127,17 @@ impl Player {
     }
 
     pub fn at_rate(self, rate: u32) -> Self {
-        Self { stepper: Stepper::at_rate(rate), ..self }
+        Self {
+            stepper: Stepper::at_rate(rate),
+            ..self
+        }
     }
 
     pub fn using(self, profile: &str) -> Self {
-        Self { profile: Profile::load(profile).unwrap(), ..self }
+        Self {
+            profile: Profile::load(profile).unwrap(),
+            ..self
+        }
     }
 
     pub fn looking(self, yaw: f32, pitch: f32) -> Self {
@@ -113,7 +151,12 @@ impl Player {
     }
 
     pub fn tick(&mut self, movement: Vec2, held: &[Button]) -> &mut Self {
-        let (state, events) = self.stepper.step(&self.state, &self.input(movement, held), &self.profile, &self.world);
+        let (state, events) = self.stepper.step(
+            &self.state,
+            &self.input(movement, held),
+            &self.profile,
+            &self.world,
+        );
         self.state = state;
         self.events.extend(events.iter());
         let mut local = state;
@@ -132,13 +175,23 @@ impl Player {
     /// Holds the input until the mode is this one, which must be within a few seconds.
     #[track_caller]
     pub fn until(&mut self, mode: &str, movement: Vec2, held: &[Button]) -> &mut Self {
-        let reached = (0..4 * self.stepper.rate()).any(|_| self.tick(movement, held).mode() == mode);
-        assert!(reached, "never in {mode}, only {:?}, ending at {}", self.modes(), self.at());
+        let reached =
+            (0..4 * self.stepper.rate()).any(|_| self.tick(movement, held).mode() == mode);
+        assert!(
+            reached,
+            "never in {mode}, only {:?}, ending at {}",
+            self.modes(),
+            self.at()
+        );
         self
     }
 
     pub fn at(&self) -> Vec3 {
-        self.frame.as_daffine3().inverse().transform_point3(self.state.position.as_dvec3()).as_vec3()
+        self.frame
+            .as_daffine3()
+            .inverse()
+            .transform_point3(self.state.position.as_dvec3())
+            .as_vec3()
     }
 
     pub fn velocity(&self) -> Vec3 {
@@ -161,11 +214,18 @@ impl Player {
     }
 
     pub fn during(&self, mode: &str) -> Vec<State> {
-        self.history.iter().filter(|state| state.mode.name() == mode).copied().collect()
+        self.history
+            .iter()
+            .filter(|state| state.mode.name() == mode)
+            .copied()
+            .collect()
     }
 
     pub fn highest(&self) -> f32 {
-        self.history.iter().map(|state| state.position.y).fold(f32::MIN, f32::max)
+        self.history
+            .iter()
+            .map(|state| state.position.y)
+            .fold(f32::MIN, f32::max)
     }
 
     pub fn count(&self, event: Event) -> usize {
@@ -175,5 +235,8 @@ impl Player {
 
 #[track_caller]
 pub fn near(found: f32, expected: f32, within: f32) {
-    assert!((found - expected).abs() <= within, "{found} is not within {within} of {expected}");
+    assert!(
+        (found - expected).abs() <= within,
+        "{found} is not within {within} of {expected}"
+    );
 }

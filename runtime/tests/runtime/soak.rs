@@ -16,7 +16,11 @@ fn random_input_breaks_nothing_and_uses_every_mode() {
         let world = World::new(&level, &profile);
         let report = check(Soak::new(&level, &profile, &world, 1), 20_000);
         assert_eq!(report.faults, Vec::<String>::new(), "{name}");
-        assert!(name != "default" || report.ticks_by_mode.len() == 8, "{:?}", report.ticks_by_mode);
+        assert!(
+            name != "default" || report.ticks_by_mode.len() == 8,
+            "{:?}",
+            report.ticks_by_mode
+        );
     }
 }
 
@@ -35,7 +39,10 @@ fn a_recorded_run_replays_bit_for_bit_from_any_tick() {
         });
         states.take(120).collect()
     };
-    let mut state = State::new(default_start(&level, &profile, &world).unwrap().position, 0.0);
+    let mut state = State::new(
+        default_start(&level, &profile, &world).unwrap().position,
+        0.0,
+    );
     let mut recorded = Vec::new();
     for input in &inputs {
         let before = state;
@@ -46,7 +53,10 @@ fn a_recorded_run_replays_bit_for_bit_from_any_tick() {
     let rebuilt = World::new(&Level::sample().unwrap(), &profile);
     for (tick, (before, _)) in recorded.iter().enumerate() {
         assert!(
-            run(*before, tick, &rebuilt).iter().zip(&recorded[tick..]).all(|(again, (_, first))| again == first),
+            run(*before, tick, &rebuilt)
+                .iter()
+                .zip(&recorded[tick..])
+                .all(|(again, (_, first))| again == first),
             "from tick {tick}"
         );
     }

@@ -16,27 +16,54 @@ pub fn running(scene: &Scene) -> Player {
 #[test]
 fn a_sprinting_jump_beside_a_wall_runs_until_the_floor_comes() {
     let mut player = wall().play([0.0; 3]);
-    player.hold(0.5, FORWARD, &[Sprint]).tick(FORWARD, &[Sprint, Jump]).until("walk", FORWARD, &[Sprint]);
+    player
+        .hold(0.5, FORWARD, &[Sprint])
+        .tick(FORWARD, &[Sprint, Jump])
+        .until("walk", FORWARD, &[Sprint]);
     assert_eq!(player.modes(), ["walk", "fall", "wall_run", "fall", "walk"]);
     assert!(
-        player.during("wall_run").len() > 50 && player.during("wall_run").iter().all(|state| state.position.y > 0.195)
+        player.during("wall_run").len() > 50
+            && player
+                .during("wall_run")
+                .iter()
+                .all(|state| state.position.y > 0.195)
     );
 }
 
 #[test]
 fn a_run_needs_its_speed_its_reach_and_permission() {
     let mode = |scene: Scene, x: f32, speed: f32| {
-        scene.play([x, 20.0, 0.0]).moving([0.0, 0.0, -speed]).hold(0.1, STILL, &[]).mode()
+        scene
+            .play([x, 20.0, 0.0])
+            .moving([0.0, 0.0, -speed])
+            .hold(0.1, STILL, &[])
+            .mode()
     };
-    assert_eq!([mode(wall(), 0.0, 7.5), mode(wall(), 0.0, 7.4)], ["wall_run", "fall"]);
-    assert_eq!([mode(wall(), -0.31, 9.0), mode(wall(), -0.33, 9.0)], ["wall_run", "fall"]);
     assert_eq!(
-        mode(Scene::floor().with([0.5, 0.0, -90.0], [1.5, 40.0, 9.0], "tags = ['NoWallRun']"), 0.0, 9.0),
+        [mode(wall(), 0.0, 7.5), mode(wall(), 0.0, 7.4)],
+        ["wall_run", "fall"]
+    );
+    assert_eq!(
+        [mode(wall(), -0.31, 9.0), mode(wall(), -0.33, 9.0)],
+        ["wall_run", "fall"]
+    );
+    assert_eq!(
+        mode(
+            Scene::floor().with([0.5, 0.0, -90.0], [1.5, 40.0, 9.0], "tags = ['NoWallRun']"),
+            0.0,
+            9.0
+        ),
         "fall"
     );
     let mut player = running(&wall());
     player.profile.wall_run.needs_button = true;
-    assert_eq!([player.hold(0.1, STILL, &[]).mode(), player.tick(STILL, &[WallRun]).mode()], ["fall", "wall_run"]);
+    assert_eq!(
+        [
+            player.hold(0.1, STILL, &[]).mode(),
+            player.tick(STILL, &[WallRun]).mode()
+        ],
+        ["fall", "wall_run"]
+    );
 }
 
 #[test]
@@ -45,7 +72,11 @@ fn a_run_eases_to_its_speed_at_a_steady_distance_under_rising_gravity_wherever_t
     near(player.hold(0.5, STILL, &[]).velocity().y, -2.0, 0.01);
     near(player.speed(), 10.0, 1e-3);
     near(player.hold(1.5, STILL, &[]).velocity().y, -6.0, 1e-3);
-    assert!(player.history[5..].iter().all(|state| (state.position.x - 0.13).abs() < 0.003));
+    assert!(
+        player.history[5..]
+            .iter()
+            .all(|state| (state.position.x - 0.13).abs() < 0.003)
+    );
     let mut fast = wall().play([0.0, 20.0, 0.0]).moving([0.0, 6.0, -14.0]);
     assert!(fast.tick(STILL, &[]).velocity().y <= 2.0);
     near(fast.hold(0.5, STILL, &[]).speed(), 14.0, 1e-3);
@@ -53,12 +84,18 @@ fn a_run_eases_to_its_speed_at_a_steady_distance_under_rising_gravity_wherever_t
 
 #[test]
 fn a_run_follows_curves_on_both_sides() {
-    let scene = Scene::floor().with([-15.0, 0.0, -0.3], [15.0, 40.0, 0.3], "shape = 'curved-wall'\nturn = 270");
+    let scene = Scene::floor().with(
+        [-15.0, 0.0, -0.3],
+        [15.0, 40.0, 0.3],
+        "shape = 'curved-wall'\nturn = 270",
+    );
     let radius = 30.0 / 270f32.to_radians();
     for (z, from_center) in [(0.75, radius - 0.67), (-0.75, radius + 0.67)] {
         let mut player = scene.play([0.0, 20.0, z]).moving([9.0, 0.0, 0.0]);
         assert_eq!(player.hold(1.2, STILL, &[]).modes(), ["wall_run"]);
-        let distances = player.history[6..].iter().map(|state| state.position.with_y(0.0).distance(Vec3::Z * radius));
+        let distances = player.history[6..]
+            .iter()
+            .map(|state| state.position.with_y(0.0).distance(Vec3::Z * radius));
         distances.for_each(|distance| near(distance, from_center, 0.05));
     }
 }
@@ -70,12 +107,17 @@ fn a_run_passes_cracks_and_pilasters_but_ends_at_a_corner_or_an_obstacle() {
         panels = panels.solid([0.5, 0.0, -panel as f32 - 0.92], [0.7, 40.0, -panel as f32]);
     }
     assert_eq!(running(&panels).hold(1.5, STILL, &[]).modes(), ["wall_run"]);
-    for scene in
-        [wall().solid([-5.0, 0.0, -6.0], [0.5, 40.0, -5.0]), Scene::floor().solid([0.5, 0.0, -5.0], [9.0, 40.0, 9.0])]
-    {
+    for scene in [
+        wall().solid([-5.0, 0.0, -6.0], [0.5, 40.0, -5.0]),
+        Scene::floor().solid([0.5, 0.0, -5.0], [9.0, 40.0, 9.0]),
+    ] {
         let mut player = running(&scene);
         assert_eq!(player.hold(1.0, STILL, &[]).modes(), ["wall_run", "fall"]);
-        near(player.during("wall_run").last().unwrap().position.z, -4.75, 0.3);
+        near(
+            player.during("wall_run").last().unwrap().position.z,
+            -4.75,
+            0.3,
+        );
     }
 }
 
@@ -84,34 +126,68 @@ fn a_wall_jump_has_its_push_its_lockout_and_restores_the_air_moves() {
     let mut player = running(&wall());
     (player.state.double_jump_spent, player.state.air_dash_spent) = (true, true);
     player.hold(0.5, STILL, &[]).tick(STILL, &[Jump]);
-    assert!(player.velocity().abs_diff_eq(Vec3::new(-5.0, 6.0 - 16.0 / 60.0, -10.0), 1e-3), "{}", player.velocity());
-    assert_eq!(player.hold(0.1, STILL, &[]).tick(STILL, &[Jump]).count(Event::DoubleJumped), 0);
-    assert_eq!(player.hold(0.15, STILL, &[]).tick(STILL, &[Jump]).count(Event::DoubleJumped), 1);
-    assert_eq!(player.tick(STILL, &[Dash]).modes(), ["wall_run", "fall", "dash"]);
+    assert!(
+        player
+            .velocity()
+            .abs_diff_eq(Vec3::new(-5.0, 6.0 - 16.0 / 60.0, -10.0), 1e-3),
+        "{}",
+        player.velocity()
+    );
+    assert_eq!(
+        player
+            .hold(0.1, STILL, &[])
+            .tick(STILL, &[Jump])
+            .count(Event::DoubleJumped),
+        0
+    );
+    assert_eq!(
+        player
+            .hold(0.15, STILL, &[])
+            .tick(STILL, &[Jump])
+            .count(Event::DoubleJumped),
+        1
+    );
+    assert_eq!(
+        player.tick(STILL, &[Dash]).modes(),
+        ["wall_run", "fall", "dash"]
+    );
 }
 
 #[test]
 fn the_same_wall_is_banned_for_a_time_but_the_opposite_one_is_not() {
     let corridor = wall().solid([-3.0, 0.0, -90.0], [-2.0, 40.0, 9.0]);
     let mut player = running(&corridor);
-    player.hold(0.2, STILL, &[]).tick(STILL, &[Jump]).until("wall_run", STILL, &[]);
+    player
+        .hold(0.2, STILL, &[])
+        .tick(STILL, &[Jump])
+        .until("wall_run", STILL, &[]);
     assert!(player.during("fall").len() < 24 && player.at().x < -1.0);
     let mut player = running(&wall());
-    player.hold(0.2, STILL, &[]).tick(FORWARD, &[Dash]).until("wall_run", STILL, &[]);
-    near((player.during("dash").len() + player.during("fall").len()) as f32 / 60.0, 0.8, 0.02);
+    player
+        .hold(0.2, STILL, &[])
+        .tick(FORWARD, &[Dash])
+        .until("wall_run", STILL, &[]);
+    near(
+        (player.during("dash").len() + player.during("fall").len()) as f32 / 60.0,
+        0.8,
+        0.02,
+    );
 }
 
 #[test]
 fn one_wall_never_gives_endless_height() {
-    let mut player =
-        Scene::floor().solid([0.5, 0.0, -900.0], [1.5, 90.0, 9.0]).play([0.0, 20.0, 0.0]).moving([0.0, 0.0, -12.0]);
+    let mut player = Scene::floor()
+        .solid([0.5, 0.0, -900.0], [1.5, 90.0, 9.0])
+        .play([0.0, 20.0, 0.0])
+        .moving([0.0, 0.0, -12.0]);
     for _ in 0..6 {
         let toward = Vec2::X;
-        player.until("wall_run", toward, &[]).tick(toward, &[Jump]).hold(0.4, toward, &[]).tick(toward, &[Jump]).hold(
-            0.3,
-            toward,
-            &[],
-        );
+        player
+            .until("wall_run", toward, &[])
+            .tick(toward, &[Jump])
+            .hold(0.4, toward, &[])
+            .tick(toward, &[Jump])
+            .hold(0.3, toward, &[]);
         player.state.velocity.z = -12.0;
     }
     assert!(player.highest() < 22.5, "{}", player.highest());
@@ -130,26 +206,57 @@ fn the_parkour_profile_runs_level_at_a_steady_speed_and_bans_all_walls() {
     near(player.hold(1.0, STILL, &[]).at().y, 20.0, 0.01);
     near(player.speed(), 15.0, 1e-3);
     near(player.tick(STILL, &[Jump]).velocity().z, -15.0, 1e-3);
-    near(player.until("wall_run", STILL, &[]).during("fall").len() as f32 / 60.0, 0.8, 0.02);
-    near(Scene::floor().play([0.0; 3]).using("parkour").hold(1.0, FORWARD, &[Sprint]).speed(), 16.0, 1e-3);
+    near(
+        player.until("wall_run", STILL, &[]).during("fall").len() as f32 / 60.0,
+        0.8,
+        0.02,
+    );
+    near(
+        Scene::floor()
+            .play([0.0; 3])
+            .using("parkour")
+            .hold(1.0, FORWARD, &[Sprint])
+            .speed(),
+        16.0,
+        1e-3,
+    );
 }
 
 #[test]
 fn a_jump_early_in_a_run_off_an_edge_is_a_wall_jump() {
-    let mut player = wall().solid([-3.0, 0.0, -5.0], [0.5, 9.0, 2.0]).play([0.0, 9.0, 0.0]);
-    assert_eq!(player.until("wall_run", FORWARD, &[Sprint]).tick(FORWARD, &[Jump]).count(Event::WallJumped), 1);
+    let mut player = wall()
+        .solid([-3.0, 0.0, -5.0], [0.5, 9.0, 2.0])
+        .play([0.0, 9.0, 0.0]);
+    assert_eq!(
+        player
+            .until("wall_run", FORWARD, &[Sprint])
+            .tick(FORWARD, &[Jump])
+            .count(Event::WallJumped),
+        1
+    );
 }
 
 #[test]
 fn the_next_panel_may_be_taken_higher_up_than_the_last() {
-    let panels = Scene::floor().solid([0.5, 0.0, -3.0], [1.5, 40.0, 9.0]).solid([0.5, 0.0, -90.0], [1.5, 40.0, -10.0]);
+    let panels = Scene::floor()
+        .solid([0.5, 0.0, -3.0], [1.5, 40.0, 9.0])
+        .solid([0.5, 0.0, -90.0], [1.5, 40.0, -10.0]);
     let mut player = running(&panels);
-    player.tick(STILL, &[]).until("fall", STILL, &[]).hold(0.15, STILL, &[]).tick(STILL, &[Jump]);
+    player
+        .tick(STILL, &[])
+        .until("fall", STILL, &[])
+        .hold(0.15, STILL, &[])
+        .tick(STILL, &[Jump]);
     assert!(player.until("wall_run", STILL, &[]).at().y > 20.0);
 }
 
 #[test]
 fn running_on_a_hazard_touches_it() {
     let scene = Scene::floor().with([0.5, 0.0, -90.0], [1.5, 40.0, 9.0], "tags = ['Hazard']");
-    assert!(running(&scene).hold(0.1, STILL, &[]).count(Event::TouchedHazard) > 0);
+    assert!(
+        running(&scene)
+            .hold(0.1, STILL, &[])
+            .count(Event::TouchedHazard)
+            > 0
+    );
 }

@@ -16,7 +16,11 @@ fn open(path: &std::path::Path) -> Editor {
 #[test]
 fn a_designer_builds_a_floor_cover_and_a_wall_pulls_undoes_saves_reopens_and_plays() {
     let folder = tempfile::tempdir().unwrap();
-    let (saved, cover_face, wall_face) = (folder.path().join("arena.level.toml"), [-0.5, 0.6, 3.0], [-5.0, 2.5, -5.0]);
+    let (saved, cover_face, wall_face) = (
+        folder.path().join("arena.level.toml"),
+        [-0.5, 0.6, 3.0],
+        [-5.0, 2.5, -5.0],
+    );
     let mut editor = Editor::start(&VIEW);
     editor.send("key ctrl+n");
     assert_eq!(editor.settle()["objects"], 0);
@@ -34,7 +38,10 @@ fn a_designer_builds_a_floor_cover_and_a_wall_pulls_undoes_saves_reopens_and_pla
     assert_eq!(editor.point_at(cover_face)["hover"]["cover"], "half");
 
     editor.send("click 1 key r");
-    assert_eq!(size(&editor.drag([0.0, 1.15, 2.5], [0.0, 1.95, 2.5])), [2.0, 2.0, 1.0]);
+    assert_eq!(
+        size(&editor.drag([0.0, 1.15, 2.5], [0.0, 1.95, 2.5])),
+        [2.0, 2.0, 1.0]
+    );
     editor.settle();
     assert_eq!(editor.point_at(cover_face)["hover"]["cover"], "full");
     editor.send("key ctrl+z");
@@ -46,7 +53,10 @@ fn a_designer_builds_a_floor_cover_and_a_wall_pulls_undoes_saves_reopens_and_pla
     editor.command("place a finish");
     editor.point_at([-4.0, 0.0, -3.0]);
     editor.send("click 1");
-    assert_eq!(editor.choose_file("ctrl+s", saved.to_str().unwrap())["unsaved"], false);
+    assert_eq!(
+        editor.choose_file("ctrl+s", saved.to_str().unwrap())["unsaved"],
+        false
+    );
     drop(editor);
 
     let mut editor = open(&saved);
@@ -54,13 +64,21 @@ fn a_designer_builds_a_floor_cover_and_a_wall_pulls_undoes_saves_reopens_and_pla
     editor.send("key F5");
     // Slow motion keeps the run-up on this small floor, however slowly the keys arrive.
     editor.send("key m key e");
-    editor.wait_for("half cover", |report| report["play"]["mode"] == "cover" && report["play"]["crouched"] == true);
+    editor.wait_for("half cover", |report| {
+        report["play"]["mode"] == "cover" && report["play"]["crouched"] == true
+    });
     editor.send("key e keydown a");
-    editor.wait_for("the wall", |report| report["play"]["at"][0].as_f64().is_some_and(|x| x < -4.6));
+    editor.wait_for("the wall", |report| {
+        report["play"]["at"][0].as_f64().is_some_and(|x| x < -4.6)
+    });
     editor.send("keyup a keydown shift keydown w");
-    editor.wait_for("a sprint", |report| report["play"]["speed"].as_f64() > Some(8.0));
+    editor.wait_for("a sprint", |report| {
+        report["play"]["speed"].as_f64() > Some(8.0)
+    });
     editor.send("key space");
-    editor.wait_for("a wall-run", |report| Editor::has_used(report, "wall_run") && report["play"]["finished"] == true);
+    editor.wait_for("a wall-run", |report| {
+        Editor::has_used(report, "wall_run") && report["play"]["finished"] == true
+    });
 }
 
 #[test]
@@ -75,14 +93,24 @@ fn a_level_that_was_never_saved_comes_back_after_the_editor_is_killed() {
     editor.send("key Return");
     editor.wait_for("the level", |report| report["level"] == "Untitled");
     let report = editor.send("key ctrl+a");
-    assert_eq!((size(&report), &report["unsaved"]), ([5.0, 0.5, 3.0], &json!(true)));
-    assert_eq!(editor.kill_and_restart(&VIEW)["asking"], true, "it is kept until it is saved");
+    assert_eq!(
+        (size(&report), &report["unsaved"]),
+        ([5.0, 0.5, 3.0], &json!(true))
+    );
+    assert_eq!(
+        editor.kill_and_restart(&VIEW)["asking"],
+        true,
+        "it is kept until it is saved"
+    );
 }
 
 #[test]
 fn an_import_reloads_when_it_changes_and_stays_while_it_is_broken() {
     let (_folder, level) = yard();
-    let (good, mut editor) = (std::fs::read_to_string(&level).unwrap(), open(level.as_ref()));
+    let (good, mut editor) = (
+        std::fs::read_to_string(&level).unwrap(),
+        open(level.as_ref()),
+    );
     let wall = [0.75, 2.5, 0.0];
     std::fs::write(&level, &good[..good.len() / 2]).unwrap();
     editor.wait_for("a warning", |report| report["warnings"] == 1);
@@ -91,7 +119,10 @@ fn an_import_reloads_when_it_changes_and_stays_while_it_is_broken() {
     editor.wait_for("the new export", |report| report["warnings"] == 0);
     editor.point_at([-2.6, 0.6, -1.0]);
     let report = editor.send("click 1");
-    assert!(report["selection"]["name"] == "Barrel" && report["unsaved"] == false, "{report}");
+    assert!(
+        report["selection"]["name"] == "Barrel" && report["unsaved"] == false,
+        "{report}"
+    );
 }
 
 #[test]
@@ -115,27 +146,49 @@ fn a_level_that_is_imported_into_an_empty_one_keeps_its_place() {
     editor.choose_file("ctrl+i", &yard);
     let report = editor.wait_for("the import", |report| report["objects"] == 1);
     let middle: glam::Vec3 = serde_json::from_value(report["selection"]["middle"].clone()).unwrap();
-    assert!(middle.abs_diff_eq(glam::vec3(0.0, 1.5, -95.0), 1e-3), "{middle}");
+    assert!(
+        middle.abs_diff_eq(glam::vec3(0.0, 1.5, -95.0), 1e-3),
+        "{middle}"
+    );
 }
 
 #[test]
 fn the_route_tool_takes_a_marker_for_what_it_is_and_a_ring_turns_when_seen_edge_on() {
-    let file = tempfile::Builder::new().suffix(".level.toml").tempfile().unwrap();
+    let file = tempfile::Builder::new()
+        .suffix(".level.toml")
+        .tempfile()
+        .unwrap();
     let level = "marker = [{ kind = 'start', at = [0, 0, 6] }, { kind = 'finish', at = [-4, 1, 0] }]
         block = [{ size = [40, 1, 40], at = [0, -1, 0] }, { size = [2, 1, 2], at = [-4, 0, 0] }, { size = [2, 4, 1], at = [3, 0, 0] }]";
     std::fs::write(&file, level).unwrap();
-    let mut editor = Editor::start(&[file.path().to_str().unwrap(), "--eye", "3,2,14", "--target", "3,2,0"]);
+    let mut editor = Editor::start(&[
+        file.path().to_str().unwrap(),
+        "--eye",
+        "3,2,14",
+        "--target",
+        "3,2,0",
+    ]);
     editor.send("key y");
     for dot in [[0.0, 0.0, 6.0], [-4.0, 2.5, 0.0]] {
         editor.point_at(dot);
         editor.send("click 1");
     }
-    assert!(editor.settle()["route"].as_array().unwrap().contains(&"fall".into()));
+    assert!(
+        editor.settle()["route"]
+            .as_array()
+            .unwrap()
+            .contains(&"fall".into())
+    );
 
     editor.send("key e");
     editor.point_at([3.5, 3.5, 0.5]);
     editor.send("click 1");
     editor.drag([3.0, 2.8, 0.0], [3.0, 0.95, 0.0]);
     editor.send("key w");
-    assert_eq!(editor.point_at([3.5, 2.2, 2.0])["hover"]["at"][2].as_f64().map(f64::round), Some(2.0));
+    assert_eq!(
+        editor.point_at([3.5, 2.2, 2.0])["hover"]["at"][2]
+            .as_f64()
+            .map(f64::round),
+        Some(2.0)
+    );
 }

@@ -16,7 +16,12 @@ fn an_exported_level_surveys_like_its_source_with_or_without_its_tints() {
     };
     let sizes = [&[][..], &["--tints"]].map(|flags| {
         let out = folder.path().join("out.glb");
-        lines(parapet().args(["export", &level, "--out"]).arg(&out).args(flags));
+        lines(
+            parapet()
+                .args(["export", &level, "--out"])
+                .arg(&out)
+                .args(flags),
+        );
         assert_eq!(survey(out.to_str().unwrap()), survey(&level));
         out.metadata().unwrap().len()
     });
@@ -28,12 +33,23 @@ fn the_ending_chooses_the_format_and_a_source_is_never_written_over() {
     let (folder, level) = yard();
     let export = |from: &str, to: &str| {
         let mut command = parapet();
-        command.current_dir(&folder).args(["export", from, "--out", to]);
+        command
+            .current_dir(&folder)
+            .args(["export", from, "--out", to]);
         command
     };
     lines(&mut export(&level, "ai.JSON"));
-    let json: Value = serde_json::from_slice(&std::fs::read(folder.path().join("ai.JSON")).unwrap()).unwrap();
-    assert_eq!(json["cover"].as_array().unwrap().iter().filter(|it| it["class"] == "half").count(), 4);
+    let json: Value =
+        serde_json::from_slice(&std::fs::read(folder.path().join("ai.JSON")).unwrap()).unwrap();
+    assert_eq!(
+        json["cover"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .filter(|it| it["class"] == "half")
+            .count(),
+        4
+    );
     assert!(refusal(&mut export(&level, "a.fbx")).contains("a.fbx: its name must end in .glb"));
     lines(&mut export(&level, "a.glb"));
     assert!(refusal(&mut export("a.glb", "./a.glb")).contains("the level is made from this file"));
@@ -41,7 +57,14 @@ fn the_ending_chooses_the_format_and_a_source_is_never_written_over() {
 
 #[test]
 fn shells_get_completions() {
-    let script = String::from_utf8(parapet().args(["completions", "fish"]).output().unwrap().stdout).unwrap();
+    let script = String::from_utf8(
+        parapet()
+            .args(["completions", "fish"])
+            .output()
+            .unwrap()
+            .stdout,
+    )
+    .unwrap();
     assert!(script.contains("export") && script.contains("-l tints"));
 }
 
@@ -56,7 +79,11 @@ fn the_runtime_brings_in_a_renderer_only_with_its_feature() {
             .output();
         let crates = String::from_utf8(output.unwrap().stdout).unwrap();
         assert!(crates.contains("avian3d "));
-        crates.lines().any(|line| ["bevy_render ", "wgpu ", "winit "].iter().any(|name| line.starts_with(name)))
+        crates.lines().any(|line| {
+            ["bevy_render ", "wgpu ", "winit "]
+                .iter()
+                .any(|name| line.starts_with(name))
+        })
     };
     assert!(!renders("plugin") && renders("render"));
 }

@@ -12,14 +12,28 @@ const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 
 fn passes_check_and_verify(arguments: &[&str]) {
     let problems = lines(parapet().args(["check", "--json"]).args(arguments)).remove(0);
-    assert_eq!([&problems["errors"], &problems["warnings"]], [0, 0], "{problems}");
-    let verdict = lines(parapet().args(["verify", "--json", "--samples", "600"]).args(arguments)).remove(0);
-    assert!(verdict["cover"]["tinted"]["agreed"].as_u64() > Some(250), "{verdict}");
+    assert_eq!(
+        [&problems["errors"], &problems["warnings"]],
+        [0, 0],
+        "{problems}"
+    );
+    let verdict = lines(
+        parapet()
+            .args(["verify", "--json", "--samples", "600"])
+            .args(arguments),
+    )
+    .remove(0);
+    assert!(
+        verdict["cover"]["tinted"]["agreed"].as_u64() > Some(250),
+        "{verdict}"
+    );
 }
 
 #[test]
 fn each_built_in_level_passes_check_and_verify() {
-    ["tutorial", "parkour", "arena", "gym"].into_iter().for_each(|level| passes_check_and_verify(&[level]));
+    ["tutorial", "parkour", "arena", "gym"]
+        .into_iter()
+        .for_each(|level| passes_check_and_verify(&[level]));
 }
 
 #[test]
@@ -40,35 +54,72 @@ fn time_of(level: &str, run: &str, modes: &str) -> f32 {
 
 fn time_of_script(level: &str, run: &str, modes: &str) -> f32 {
     let ticks = lines(parapet().args(["simulate", level, "--script", run]));
-    let level = Level::open(format!("{ROOT}/../assets/levels/{level}.level.toml"), 1.0).unwrap().level;
+    let level = Level::open(format!("{ROOT}/../assets/levels/{level}.level.toml"), 1.0)
+        .unwrap()
+        .level;
     let mut course = Course::new(&level, level.start().unwrap());
     for tick in &ticks {
         let feet: Vec3 = serde_json::from_value(tick["position"].clone()).unwrap();
         course.advance(&State::new(feet, 0.0), &Profile::default(), 1.0 / 60.0);
-        assert!(tick["events"].as_array().is_none_or(|events| !events.contains(&json!("touched_hazard"))));
+        assert!(
+            tick["events"]
+                .as_array()
+                .is_none_or(|events| !events.contains(&json!("touched_hazard")))
+        );
     }
-    assert!(course.is_finished(), "{run} passed {:?}", course.checkpoints());
+    assert!(
+        course.is_finished(),
+        "{run} passed {:?}",
+        course.checkpoints()
+    );
     let is_used = |mode: &str| ticks.iter().any(|tick: &Value| tick["mode"] == mode);
-    assert_eq!(Vec::from_iter(modes.split(' ').filter(|mode| !is_used(mode))), [""; 0]);
+    assert_eq!(
+        Vec::from_iter(modes.split(' ').filter(|mode| !is_used(mode))),
+        [""; 0]
+    );
     course.seconds()
 }
 
 #[test]
 fn a_recorded_run_finishes_each_course_and_the_posts_are_the_quicker_way() {
-    time_of("tutorial", "tutorial", "slide dash climb cover wall_run grapple");
+    time_of(
+        "tutorial",
+        "tutorial",
+        "slide dash climb cover wall_run grapple",
+    );
     time_of("arena", "arena", "cover");
-    assert!(time_of("parkour", "parkour-posts", "wall_run") < time_of("parkour", "parkour", "slide wall_run grapple"));
+    assert!(
+        time_of("parkour", "parkour-posts", "wall_run")
+            < time_of("parkour", "parkour", "slide wall_run grapple")
+    );
 }
 
 #[test]
 fn a_route_round_a_course_finishes_it_or_names_the_checkpoint_that_stops_it() {
     let folder = tempfile::tempdir().unwrap();
     let lap = folder.path().join("lap.json").display().to_string();
-    for (level, modes) in [("tutorial", "climb"), ("parkour", "wall_run"), ("arena", "walk")] {
-        assert!(parapet().args(["route", level, "--out", &lap]).output().unwrap().status.success(), "{level}");
+    for (level, modes) in [
+        ("tutorial", "climb"),
+        ("parkour", "wall_run"),
+        ("arena", "walk"),
+    ] {
+        assert!(
+            parapet()
+                .args(["route", level, "--out", &lap])
+                .output()
+                .unwrap()
+                .status
+                .success(),
+            "{level}"
+        );
         time_of_script(level, &lap, modes);
     }
-    let stopped = parapet().args(["route", "tutorial", "--without", "climb,double-jump"]).output().unwrap();
+    let stopped = parapet()
+        .args(["route", "tutorial", "--without", "climb,double-jump"])
+        .output()
+        .unwrap();
     assert_eq!(stopped.status.code(), Some(1));
-    assert!(String::from_utf8_lossy(&stopped.stderr).starts_with("No route was found to checkpoint 4."));
+    assert!(
+        String::from_utf8_lossy(&stopped.stderr).starts_with("No route was found to checkpoint 4.")
+    );
 }

@@ -16,7 +16,10 @@ use tempfile::TempDir;
 
 /// A folder with `yard.gltf`: a floor, a crate of half cover before the start, and a long wall to its right.
 fn yard() -> (TempDir, String) {
-    let folder = tempfile::Builder::new().prefix("my levels ").tempdir().unwrap();
+    let folder = tempfile::Builder::new()
+        .prefix("my levels ")
+        .tempdir()
+        .unwrap();
     let path = folder.path().join("yard.gltf");
     let boxes = [
         ("Floor", [-10.0, -1.0, -200.0], [10.0, 0.0, 10.0]),

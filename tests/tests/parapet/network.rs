@@ -4,10 +4,20 @@ use crate::commands::refusal;
 
 #[test]
 fn a_level_that_has_lost_its_import_is_not_played() {
-    let file = tempfile::Builder::new().suffix(".level.toml").tempfile().unwrap();
-    std::fs::write(&file, "marker = [{ kind = 'start' }]\nimport = [{ file = 'gone.glb' }]").unwrap();
+    let file = tempfile::Builder::new()
+        .suffix(".level.toml")
+        .tempfile()
+        .unwrap();
+    std::fs::write(
+        &file,
+        "marker = [{ kind = 'start' }]\nimport = [{ file = 'gone.glb' }]",
+    )
+    .unwrap();
     for command in ["play", "serve"] {
-        assert!(refusal(parapet().arg(command).arg(file.path())).contains("gone.glb. To hand a level on"));
+        assert!(
+            refusal(parapet().arg(command).arg(file.path()))
+                .contains("gone.glb. To hand a level on")
+        );
     }
 }
 
@@ -16,17 +26,36 @@ fn a_server_tells_a_client_why_it_may_not_join_before_any_window_opens() {
     let mut host = Host::start(&["arena", "--secret", "rampart"]);
     let address = host.address.clone();
     let join = |arguments: &[&str]| {
-        refusal(parapet().args(["play", "--connect", &address]).args(arguments).env("PARAPET_SECRET", "rampart"))
+        refusal(
+            parapet()
+                .args(["play", "--connect", &address])
+                .args(arguments)
+                .env("PARAPET_SECRET", "rampart"),
+        )
     };
     for (arguments, reason) in [
         (&["tutorial"][..], "the server has a different level"),
-        (&["arena", "--scale", "2"], "the server has a different level"),
-        (&["arena", "--profile", "tactical"], "the server has a different profile"),
+        (
+            &["arena", "--scale", "2"],
+            "the server has a different level",
+        ),
+        (
+            &["arena", "--profile", "tactical"],
+            "the server has a different profile",
+        ),
     ] {
-        assert!(join(arguments).contains(reason) && host.next_line().contains(reason), "{arguments:?}");
+        assert!(
+            join(arguments).contains(reason) && host.next_line().contains(reason),
+            "{arguments:?}"
+        );
     }
     assert!(join(&["arena", "--secret", "wrong"]).contains("no answer from 127.0.0.1"));
-    assert!(join(&["arena"]).contains("no display") && host.next_line().starts_with("Player 1 joined"));
+    assert!(
+        join(&["arena"]).contains("no display") && host.next_line().starts_with("Player 1 joined")
+    );
     assert_eq!(host.next_line(), "Player 1 left");
-    assert!(refusal(parapet().args(["serve", "arena", "--bind", &address])).contains("can't use the address"));
+    assert!(
+        refusal(parapet().args(["serve", "arena", "--bind", &address]))
+            .contains("can't use the address")
+    );
 }

@@ -2,7 +2,14 @@ use parapet_tests::Editor;
 
 use crate::yard;
 
-const VIEW: [&str; 6] = ["--eye", "-4,4,7", "--target", "-3,0,-1", "--shading", "solid"];
+const VIEW: [&str; 6] = [
+    "--eye",
+    "-4,4,7",
+    "--target",
+    "-3,0,-1",
+    "--shading",
+    "solid",
+];
 
 /// The pixels of the viewport.
 fn picture(editor: &Editor) -> image::RgbImage {
@@ -61,19 +68,32 @@ fn a_designer_opens_toggles_drags_tags_plays_and_stops() {
 
     editor.send("key F5");
     editor.send("key e");
-    editor.wait_for("half cover", |report| report["play"]["mode"] == "cover" && report["play"]["crouched"] == true);
+    editor.wait_for("half cover", |report| {
+        report["play"]["mode"] == "cover" && report["play"]["crouched"] == true
+    });
     editor.send("key e keydown d");
-    editor.wait_for("the wall", |report| report["play"]["at"][0].as_f64() > Some(0.1));
+    editor.wait_for("the wall", |report| {
+        report["play"]["at"][0].as_f64() > Some(0.1)
+    });
     editor.send("keyup d keydown shift keydown w");
-    editor.wait_for("a sprint", |report| report["play"]["speed"].as_f64() > Some(8.0));
+    editor.wait_for("a sprint", |report| {
+        report["play"]["speed"].as_f64() > Some(8.0)
+    });
     editor.send("key space");
     editor.wait_for("a wall-run", |report| Editor::has_used(report, "wall_run"));
     editor.send("keyup w keyup shift key Escape");
     editor.command("clear the route and trails");
     assert!(editor.send("mousemove 640 710")["play"].is_null());
     // Where two faces meet at the very same depth, a pixel goes to whichever Bevy happens to draw first.
-    let changed = picture(&editor).pixels().zip(tinted.pixels()).filter(|(now, before)| now != before).count();
-    assert!(changed < 10, "stopping brings back the picture, but {changed} pixels differ");
+    let changed = picture(&editor)
+        .pixels()
+        .zip(tinted.pixels())
+        .filter(|(now, before)| now != before)
+        .count();
+    assert!(
+        changed < 10,
+        "stopping brings back the picture, but {changed} pixels differ"
+    );
 }
 
 #[test]
@@ -84,12 +104,19 @@ fn a_file_that_does_not_open_leaves_the_level_and_a_good_one_replaces_it() {
     let mut editor = Editor::start(&VIEW);
     let report = editor.choose_file("ctrl+o", broken.to_str().unwrap());
     assert!(
-        report["level"] == "Sample" && report["error"].as_str().unwrap().contains("broken.glb: the file's header"),
+        report["level"] == "Sample"
+            && report["error"]
+                .as_str()
+                .unwrap()
+                .contains("broken.glb: the file's header"),
         "{report}"
     );
     editor.send("key Escape");
     let report = editor.choose_file("ctrl+o", &level);
-    assert!(report["level"] == "yard.gltf" && report["error"].is_null(), "{report}");
+    assert!(
+        report["level"] == "yard.gltf" && report["error"].is_null(),
+        "{report}"
+    );
 }
 
 #[test]
@@ -124,15 +151,23 @@ fn a_designer_asks_for_a_route_and_arcs_and_resumes_a_playtest() {
         editor.point_at(end);
         editor.send("click 1");
     }
-    assert!(editor.settle()["route"].as_array().unwrap().contains(&"fall".into()));
+    assert!(
+        editor.settle()["route"]
+            .as_array()
+            .unwrap()
+            .contains(&"fall".into())
+    );
     editor.send("key j");
     assert_eq!(editor.point_at([-2.0, 1.2, -1.1])["arcs"][0], true);
 
     editor.send("key Escape key F5");
     editor.send("keydown s");
-    editor.wait_for("a walk", |report| report["play"]["at"][2].as_f64() > Some(1.0));
+    editor.wait_for("a walk", |report| {
+        report["play"]["at"][2].as_f64() > Some(1.0)
+    });
     editor.send("keyup s");
-    let end = editor.wait_for("a halt", |report| report["play"]["speed"] == 0.0)["play"]["at"].take();
+    let end =
+        editor.wait_for("a halt", |report| report["play"]["speed"] == 0.0)["play"]["at"].take();
     assert_eq!(editor.send("key Escape")["playtest"], end);
     assert_eq!(editor.command("resume the playtest")["play"]["at"], end);
 }

@@ -10,7 +10,9 @@ use crate::widgets::theme;
 pub(in crate::panels) fn show(ui: &mut Ui, model: &mut Model) {
     if let Some(notice) = model.document.refusal.take() {
         model.session.notice = notice.into();
-    } else if model.tools.is_dragging() && ui.input(|input| input.pointer.delta() != egui::Vec2::ZERO) {
+    } else if model.tools.is_dragging()
+        && ui.input(|input| input.pointer.delta() != egui::Vec2::ZERO)
+    {
         model.session.notice.clear();
     }
     ui.horizontal(|ui| {

@@ -19,16 +19,31 @@ const MOUSE: [(&str, &str); 10] = [
     ("Exact amount", "Type while dragging"),
     ("No snapping", "Hold Ctrl"),
 ];
-const COLUMNS: [&[&str]; 4] =
-    [&["Mouse", "File", "Add", "Help"], &["Edit", "View"], &["Arrange", "Analyse"], &["Play", "Character"]];
+const COLUMNS: [&[&str]; 4] = [
+    &["Mouse", "File", "Add", "Help"],
+    &["Edit", "View"],
+    &["Arrange", "Analyse"],
+    &["Play", "Character"],
+];
 
 fn rows(ui: &Ui, title: &str, preferences: &Preferences) -> Vec<(String, String)> {
-    let actions = MENUS.iter().filter(|(menu, _)| *menu == title).flat_map(|(_, actions)| *actions);
+    let actions = MENUS
+        .iter()
+        .filter(|(menu, _)| *menu == title)
+        .flat_map(|(_, actions)| *actions);
     let key = |control: Control| preferences.bound(control).key_name();
-    let buttons = Control::all().filter(|it| matches!(it, Control::Button(_))).map(|it| (sentence(it.name()), key(it)));
+    let buttons = Control::all()
+        .filter(|it| matches!(it, Control::Button(_)))
+        .map(|it| (sentence(it.name()), key(it)));
     match title {
-        "Mouse" => MOUSE.into_iter().map(|(does, how)| (does.into(), how.into())).collect(),
-        "Character" => [("Move".into(), Control::WALKING.map(key).join(" "))].into_iter().chain(buttons).collect(),
+        "Mouse" => MOUSE
+            .into_iter()
+            .map(|(does, how)| (does.into(), how.into()))
+            .collect(),
+        "Character" => [("Move".into(), Control::WALKING.map(key).join(" "))]
+            .into_iter()
+            .chain(buttons)
+            .collect(),
         _ => actions
             .filter(|action| action.key.is_some() || action.control.is_some())
             .map(|action| (action.name.into(), key_text(ui, action, preferences)))
@@ -46,17 +61,19 @@ pub(super) fn show(ui: &mut Ui, preferences: &Preferences) {
         .show(ui, |ui| {
             ui.horizontal_top(|ui| {
                 for titles in COLUMNS {
-                    egui::Grid::new(titles[0]).min_row_height(15.0).show(ui, |ui| {
-                        for title in titles {
-                            ui.heading(*title);
-                            ui.end_row();
-                            for (does, key) in rows(ui, title, preferences) {
-                                ui.label(does);
-                                ui.strong(key);
+                    egui::Grid::new(titles[0])
+                        .min_row_height(15.0)
+                        .show(ui, |ui| {
+                            for title in titles {
+                                ui.heading(*title);
                                 ui.end_row();
+                                for (does, key) in rows(ui, title, preferences) {
+                                    ui.label(does);
+                                    ui.strong(key);
+                                    ui.end_row();
+                                }
                             }
-                        }
-                    });
+                        });
                     ui.add_space(16.0);
                 }
             });

@@ -33,19 +33,30 @@ pub(super) fn show(context: &Context, model: &mut Model) {
     model.play.mouse_free |= is_modal(model) || model.dialogs.is_waiting();
     if model.play.has_mouse() {
         // The hidden pointer may be anywhere, and its clicks are the game's.
-        let shield = egui::Area::new("shield".into()).order(egui::Order::Foreground).fixed_pos(egui::Pos2::ZERO);
+        let shield = egui::Area::new("shield".into())
+            .order(egui::Order::Foreground)
+            .fixed_pos(egui::Pos2::ZERO);
         shield.show(context, |ui| {
-            ui.allocate_exact_size(context.viewport_rect().size(), egui::Sense::CLICK | egui::Sense::DRAG)
+            ui.allocate_exact_size(
+                context.viewport_rect().size(),
+                egui::Sense::CLICK | egui::Sense::DRAG,
+            )
         });
         context.memory_mut(|memory| memory.stop_text_input());
     }
     if let Some(progress) = model.loading.progress() {
         // Modal, since an edit to the old level would be lost when the new one arrives.
         model.tools.abandon(&mut model.document);
-        egui::Modal::new("loading".into()).backdrop_color(egui::Color32::TRANSPARENT).show(context, |ui| {
-            ui.label(progress.stage);
-            ui.add(egui::ProgressBar::new(progress.share).desired_width(280.0).animate(true));
-        });
+        egui::Modal::new("loading".into())
+            .backdrop_color(egui::Color32::TRANSPARENT)
+            .show(context, |ui| {
+                ui.label(progress.stage);
+                ui.add(
+                    egui::ProgressBar::new(progress.share)
+                        .desired_width(280.0)
+                        .animate(true),
+                );
+            });
     }
     message(context, "That file did not open", &mut model.loading.error);
     message(context, "That did not work", &mut model.session.error);
@@ -54,12 +65,15 @@ pub(super) fn show(context: &Context, model: &mut Model) {
     commands::show(context, model);
     // The press that opened the page must not close it.
     let was_helping = context.memory(|memory| {
-        memory.areas().visible_last_frame(&egui::LayerId::new(egui::Order::Foreground, "keys".into()))
+        memory
+            .areas()
+            .visible_last_frame(&egui::LayerId::new(egui::Order::Foreground, "keys".into()))
     });
     if model.session.help {
-        let page = egui::Modal::new("keys".into()).show(context, |ui| help::show(ui, &model.settings.play));
-        model.session.help =
-            !(page.should_close() || (was_helping && context.input(|input| input.key_pressed(Key::F1))));
+        let page = egui::Modal::new("keys".into())
+            .show(context, |ui| help::show(ui, &model.settings.play));
+        model.session.help = !(page.should_close()
+            || (was_helping && context.input(|input| input.key_pressed(Key::F1))));
     }
 }
 

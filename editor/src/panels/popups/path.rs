@@ -16,7 +16,11 @@ const MOST_ENTRIES: usize = 2000;
 const LIST_HEIGHT: f32 = 150.0;
 
 pub(super) fn show(context: &Context, model: &mut Model) {
-    let home = model.dialogs.typing.as_ref().map(|_| model.dialogs.folder());
+    let home = model
+        .dialogs
+        .typing
+        .as_ref()
+        .map(|_| model.dialogs.folder());
     let Some(((purpose, text), home)) = model.dialogs.typing.as_mut().zip(home) else {
         return;
     };
@@ -34,19 +38,34 @@ pub(super) fn show(context: &Context, model: &mut Model) {
 fn ask(ui: &mut Ui, purpose: Purpose, home: &Path, text: &mut String) -> bool {
     ui.set_width(WIDTH);
     ui.heading(purpose.title());
-    ui.weak(format!("Type a path, or pick one. It begins in {}", home.display()));
+    ui.weak(format!(
+        "Type a path, or pick one. It begins in {}",
+        home.display()
+    ));
     let entered = ui.input(|input| input.key_pressed(Key::Enter));
-    let mut field = egui::TextEdit::singleline(text).desired_width(f32::INFINITY).show(ui);
+    let mut field = egui::TextEdit::singleline(text)
+        .desired_width(f32::INFINITY)
+        .show(ui);
     let (folder, begun) = text.split_at(text.rfind(is_separator).map_or(0, |at| at + 1));
-    let is_suggestion = field.cursor_range.is_some_and(|selected| !selected.is_empty());
-    let names = names_in(&home.join(typed_path(folder)), if is_suggestion { "" } else { begun }, purpose);
+    let is_suggestion = field
+        .cursor_range
+        .is_some_and(|selected| !selected.is_empty());
+    let names = names_in(
+        &home.join(typed_path(folder)),
+        if is_suggestion { "" } else { begun },
+        purpose,
+    );
     let picked = pick(ui, &names).map(|name| format!("{folder}{name}"));
     // Typing replaces a suggestion, and goes on after what was picked.
-    let is_new = ui.is_sizing_pass() || !ui.memory(|memory| memory.areas().visible_last_frame(&ui.layer_id()));
+    let is_new = ui.is_sizing_pass()
+        || !ui.memory(|memory| memory.areas().visible_last_frame(&ui.layer_id()));
     if is_new || picked.is_some() {
         *text = picked.unwrap_or(text.clone());
         let end = CCursor::new(text.chars().count());
-        field.state.cursor.set_char_range(Some(CCursorRange::two(if is_new { CCursor::new(0) } else { end }, end)));
+        field.state.cursor.set_char_range(Some(CCursorRange::two(
+            if is_new { CCursor::new(0) } else { end },
+            end,
+        )));
         field.state.store(ui.ctx(), field.response.id);
     }
     field.response.request_focus();
@@ -61,7 +80,10 @@ fn ask(ui: &mut Ui, purpose: Purpose, home: &Path, text: &mut String) -> bool {
     // Replacing a file takes a click on a button that says so.
     let replaces = is_usable && written.is_some_and(|file| file.exists());
     let row = ui.horizontal(|ui| {
-        let accept = ui.add_enabled(is_usable, egui::Button::new(if replaces { "Replace that file" } else { "OK" }));
+        let accept = ui.add_enabled(
+            is_usable,
+            egui::Button::new(if replaces { "Replace that file" } else { "OK" }),
+        );
         if ui.button("Cancel").clicked() {
             ui.close();
         }
@@ -75,15 +97,33 @@ fn ask(ui: &mut Ui, purpose: Purpose, home: &Path, text: &mut String) -> bool {
 
 /// Returns the name that was clicked.
 fn pick<'a>(ui: &mut Ui, names: &'a [String]) -> Option<&'a String> {
-    let list = egui::ScrollArea::vertical().auto_shrink(false).max_height(LIST_HEIGHT).min_scrolled_height(LIST_HEIGHT);
-    list.show(ui, |ui| names.iter().filter(|name| ui.add(egui::Button::new(*name).frame(false)).clicked()).min()).inner
+    let list = egui::ScrollArea::vertical()
+        .auto_shrink(false)
+        .max_height(LIST_HEIGHT)
+        .min_scrolled_height(LIST_HEIGHT);
+    list.show(ui, |ui| {
+        names
+            .iter()
+            .filter(|name| ui.add(egui::Button::new(*name).frame(false)).clicked())
+            .min()
+    })
+    .inner
 }
 
 /// The folders, and then the suitable files, whose names begin so in any letter case.
 fn names_in(folder: &Path, begun: &str, purpose: Purpose) -> Vec<String> {
-    let paths = folder.read_dir().into_iter().flatten().flatten().take(MOST_ENTRIES).map(|entry| entry.path());
+    let paths = folder
+        .read_dir()
+        .into_iter()
+        .flatten()
+        .flatten()
+        .take(MOST_ENTRIES)
+        .map(|entry| entry.path());
     let mut names = Vec::from_iter(paths.filter_map(|path| {
-        let name = path.file_name()?.to_str().filter(|name| name.to_lowercase().starts_with(&begun.to_lowercase()))?;
+        let name = path
+            .file_name()?
+            .to_str()
+            .filter(|name| name.to_lowercase().starts_with(&begun.to_lowercase()))?;
         let shown = if path.is_dir() {
             Some(format!("{name}{MAIN_SEPARATOR}"))
         } else {
@@ -106,9 +146,17 @@ mod tests {
         ["yard.GLB", "Yard.txt", "yard.level.toml", "keep.glb"]
             .iter()
             .for_each(|it| std::fs::write(folder.path().join(it), "").unwrap());
-        ["yards", ".hidden"].iter().for_each(|it| std::fs::create_dir(folder.path().join(it)).unwrap());
+        ["yards", ".hidden"]
+            .iter()
+            .for_each(|it| std::fs::create_dir(folder.path().join(it)).unwrap());
         let yards = format!("yards{MAIN_SEPARATOR}");
-        assert_eq!(names_in(folder.path(), "Ya", Purpose::Import), [yards.as_str(), "yard.GLB"]);
-        assert_eq!(names_in(folder.path(), "", Purpose::AssetFolder), [format!("..{MAIN_SEPARATOR}"), yards]);
+        assert_eq!(
+            names_in(folder.path(), "Ya", Purpose::Import),
+            [yards.as_str(), "yard.GLB"]
+        );
+        assert_eq!(
+            names_in(folder.path(), "", Purpose::AssetFolder),
+            [format!("..{MAIN_SEPARATOR}"), yards]
+        );
     }
 }

@@ -13,19 +13,29 @@ fn choose(context: &Context, title: &str, text: &str, answers: &[&str]) -> Optio
         ui.heading(title);
         ui.label(text);
         ui.add_space(6.0);
-        let clicked =
-            |ui: &mut egui::Ui, index: usize| ui.add(egui::Button::new(answers[index]).selected(index == 0)).clicked();
-        let chosen = ui.horizontal(|ui| (0..answers.len()).filter(|index| clicked(ui, *index)).min()).inner;
+        let clicked = |ui: &mut egui::Ui, index: usize| {
+            ui.add(egui::Button::new(answers[index]).selected(index == 0))
+                .clicked()
+        };
+        let chosen = ui
+            .horizontal(|ui| (0..answers.len()).filter(|index| clicked(ui, *index)).min())
+            .inner;
         // The Enter that led to the question is not its answer.
-        chosen.or((!ui.is_sizing_pass() && ui.input_mut(|input| input.consume_key(egui::Modifiers::NONE, Key::Enter)))
-            .then_some(0))
+        chosen.or((!ui.is_sizing_pass()
+            && ui.input_mut(|input| input.consume_key(egui::Modifiers::NONE, Key::Enter)))
+        .then_some(0))
     });
-    modal.inner.or(modal.should_close().then_some(answers.len() - 1))
+    modal
+        .inner
+        .or(modal.should_close().then_some(answers.len() - 1))
 }
 
 pub(super) fn ask(context: &Context, model: &mut Model) {
-    let is_busy = model.dialogs.is_waiting() || model.dialogs.typing.is_some() || model.session.error.is_some();
-    let loses_profile = matches!(model.session.leaving, Some(Leaving::Quit)) && model.profile_name().1;
+    let is_busy = model.dialogs.is_waiting()
+        || model.dialogs.typing.is_some()
+        || model.session.error.is_some();
+    let loses_profile =
+        matches!(model.session.leaving, Some(Leaving::Quit)) && model.profile_name().1;
     if loses_profile && !is_busy {
         match choose(
             context,
@@ -34,18 +44,29 @@ pub(super) fn ask(context: &Context, model: &mut Model) {
             &["Save as…", "Discard them", "Cancel"],
         ) {
             Some(0) => model.dialogs.ask(Purpose::SaveProfile),
-            Some(1) => model.session.profiles.push(("unsaved".into(), (**model.document.profile()).clone())),
+            Some(1) => model
+                .session
+                .profiles
+                .push(("unsaved".into(), (**model.document.profile()).clone())),
             Some(_) => model.session.leaving = None,
             None => {}
         }
-    } else if model.session.leaving.is_some() && !model.document.has_unsaved_changes() && !loses_profile {
+    } else if model.session.leaving.is_some()
+        && !model.document.has_unsaved_changes()
+        && !loses_profile
+    {
         model.leave();
     } else if is_busy || model.loading.progress().is_some() || model.loading.error.is_some() {
     } else if model.session.conflict {
         settle_conflict(context, model);
     } else if model.session.leaving.is_some() {
         let title = format!("Save the changes to {}?", model.document.name);
-        match choose(context, &title, "They are lost if you don't.", &["Save", "Discard them", "Cancel"]) {
+        match choose(
+            context,
+            &title,
+            "They are lost if you don't.",
+            &["Save", "Discard them", "Cancel"],
+        ) {
             Some(0) => model.save(),
             Some(1) => model.leave(),
             Some(_) => model.session.leaving = None,
@@ -59,7 +80,12 @@ pub(super) fn ask(context: &Context, model: &mut Model) {
 fn settle_conflict(context: &Context, model: &mut Model) {
     let title = format!("{} has changed on disk", model.document.name);
     let text = "Something else has written to it since you opened or saved it.";
-    let answer = choose(context, &title, text, &["Save mine as…", "Replace it with mine", "Cancel"]);
+    let answer = choose(
+        context,
+        &title,
+        text,
+        &["Save mine as…", "Replace it with mine", "Cancel"],
+    );
     model.session.conflict = answer.is_none();
     match (answer, model.document.path().map(std::path::Path::to_owned)) {
         (Some(0), _) => model.dialogs.ask(Purpose::SaveLevel),

@@ -37,12 +37,23 @@ fn scan(folders: Vec<PathBuf>) -> Vec<(PathBuf, String)> {
                 if path.is_dir() && !entry.file_name().to_string_lossy().starts_with('.') {
                     waiting.push_back(path);
                 } else if Purpose::Import.suits(&path) {
-                    files.push((path.clone(), path.strip_prefix(&root).unwrap_or(&path).display().to_string()));
+                    files.push((
+                        path.clone(),
+                        path.strip_prefix(&root)
+                            .unwrap_or(&path)
+                            .display()
+                            .to_string(),
+                    ));
                 }
             }
         }
     }
-    files.sort_by_cached_key(|(path, _)| (path.file_name().map(|name| name.to_ascii_lowercase()), path.clone()));
+    files.sort_by_cached_key(|(path, _)| {
+        (
+            path.file_name().map(|name| name.to_ascii_lowercase()),
+            path.clone(),
+        )
+    });
     files.dedup_by(|a, b| a.0 == b.0);
     files
 }
@@ -50,18 +61,32 @@ fn scan(folders: Vec<PathBuf>) -> Vec<(PathBuf, String)> {
 impl Assets {
     /// Takes in a finished search, even while the panel is hidden.
     pub fn poll(&mut self, model: &mut Model) {
-        if let Some(Ok(files)) = self.scan.take_if(|scan| scan.is_finished()).map(JoinHandle::join) {
+        if let Some(Ok(files)) = self
+            .scan
+            .take_if(|scan| scan.is_finished())
+            .map(JoinHandle::join)
+        {
             self.files = files;
         }
         model.session.is_scanning = self.scan.is_some();
     }
 
     pub fn show(&mut self, ui: &mut Ui, model: &mut Model) {
-        let own = model.document.path().or(model.loading.source.as_deref()).and_then(Path::parent).map(Path::to_owned);
-        let folders: Vec<PathBuf> = own.into_iter().chain(model.settings.asset_folders.iter().cloned()).collect();
+        let own = model
+            .document
+            .path()
+            .or(model.loading.source.as_deref())
+            .and_then(Path::parent)
+            .map(Path::to_owned);
+        let folders: Vec<PathBuf> = own
+            .into_iter()
+            .chain(model.settings.asset_folders.iter().cloned())
+            .collect();
         // Coming back to the window is when something new has been exported.
         let focused = ui.input(|input| input.focused);
-        if (!std::mem::replace(&mut self.was_focused, focused) && focused) || self.folders != folders {
+        if (!std::mem::replace(&mut self.was_focused, focused) && focused)
+            || self.folders != folders
+        {
             self.folders = folders.clone();
             self.scan = std::thread::Builder::new().spawn(|| scan(folders)).ok();
         }
@@ -75,7 +100,11 @@ impl Assets {
                 button(ui, model, "Add a folder of models…", "Add a folder…");
             });
         });
-        ui.add(egui::TextEdit::singleline(&mut self.search).hint_text("Search").desired_width(f32::INFINITY));
+        ui.add(
+            egui::TextEdit::singleline(&mut self.search)
+                .hint_text("Search")
+                .desired_width(f32::INFINITY),
+        );
         if self.files.is_empty() && self.scan.is_none() {
             ui.weak("The .glb and .gltf files in the level's folder, and in folders that you add, are listed here.");
         }
@@ -85,26 +114,58 @@ impl Assets {
             .iter()
             .filter(|(_, within)| search.is_empty() || within.to_lowercase().contains(&search))
             .collect();
-        (ui.spacing_mut().item_spacing.y, ui.spacing_mut().button_padding) = (1.0, egui::vec2(3.0, 0.0));
-        egui::ScrollArea::vertical().auto_shrink(false).show_rows(ui, ROW_HEIGHT, found.len(), |ui, rows| {
-            ui.add_enabled_ui(!model.play.is_on(), |ui| {
-                found[rows].iter().for_each(|(path, within)| row(ui, model, path, within))
-            });
-        });
+        (
+            ui.spacing_mut().item_spacing.y,
+            ui.spacing_mut().button_padding,
+        ) = (1.0, egui::vec2(3.0, 0.0));
+        egui::ScrollArea::vertical().auto_shrink(false).show_rows(
+            ui,
+            ROW_HEIGHT,
+            found.len(),
+            |ui, rows| {
+                ui.add_enabled_ui(!model.play.is_on(), |ui| {
+                    found[rows]
+                        .iter()
+                        .for_each(|(path, within)| row(ui, model, path, within))
+                });
+            },
+        );
     }
 }
 
 fn row(ui: &mut Ui, model: &mut Model, path: &Path, within: &str) {
     let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-    let folder = Path::new(within).parent().and_then(Path::file_name).unwrap_or_default().to_string_lossy();
-    let (mut name, font) = (egui::text::LayoutJob::default(), egui::TextStyle::Button.resolve(ui.style()));
-    name.append(stem.trim_end_matches(".gltf"), 0.0, egui::TextFormat::simple(font.clone(), ui.visuals().text_color()));
-    name.append(&folder, 8.0, egui::TextFormat::simple(font, ui.visuals().weak_text_color()));
-    let held = model.tools.tool == Tool::Place && model.tools.stamp.as_ref().is_some_and(|stamp| stamp.holds(path));
+    let folder = Path::new(within)
+        .parent()
+        .and_then(Path::file_name)
+        .unwrap_or_default()
+        .to_string_lossy();
+    let (mut name, font) = (
+        egui::text::LayoutJob::default(),
+        egui::TextStyle::Button.resolve(ui.style()),
+    );
+    name.append(
+        stem.trim_end_matches(".gltf"),
+        0.0,
+        egui::TextFormat::simple(font.clone(), ui.visuals().text_color()),
+    );
+    name.append(
+        &folder,
+        8.0,
+        egui::TextFormat::simple(font, ui.visuals().weak_text_color()),
+    );
+    let held = model.tools.tool == Tool::Place
+        && model
+            .tools
+            .stamp
+            .as_ref()
+            .is_some_and(|stamp| stamp.holds(path));
     let button = egui::Button::selectable(held, (name, egui::Atom::grow()))
         .truncate()
         .sense(egui::Sense::CLICK | egui::Sense::DRAG);
-    let response = ui.add(button.min_size(egui::vec2(ui.available_width(), ROW_HEIGHT))).on_hover_text(within);
+    let response = ui
+        .add(button.min_size(egui::vec2(ui.available_width(), ROW_HEIGHT)))
+        .on_hover_text(within);
     if response.clicked() || response.drag_started() {
         model.tools.dropping = response.drag_started();
         model.import(path, Intent::Hold);

@@ -17,7 +17,11 @@ pub(in crate::panels) fn show(ui: &mut Ui, model: &mut Model) {
         let names = egui::ComboBox::from_id_salt("profile")
             .width(ui.available_width() - 110.0)
             .truncate()
-            .selected_text(format!("{}{}", current, if is_changed { " (changed)" } else { "" }));
+            .selected_text(format!(
+                "{}{}",
+                current,
+                if is_changed { " (changed)" } else { "" }
+            ));
         names.show_ui(ui, |ui| {
             for name in Profile::built_in_names() {
                 if ui.selectable_label(current == name, name).clicked() {
@@ -29,13 +33,22 @@ pub(in crate::panels) fn show(ui: &mut Ui, model: &mut Model) {
         button(ui, model, "Save the profile as…", "Save");
     });
     let had_conflict = model.session.draft.is_some();
-    let mut draft = model.session.draft.take().unwrap_or_else(|| (**model.document.profile()).clone());
+    let mut draft = model
+        .session
+        .draft
+        .take()
+        .unwrap_or_else(|| (**model.document.profile()).clone());
     egui::ScrollArea::vertical()
         .auto_shrink(false)
         .max_height(ui.available_height() - if had_conflict { 50.0 } else { 0.0 })
         .show(ui, |ui| {
-            for (section, defaults) in draft.sections().into_iter().zip(Profile::default().sections()) {
-                let header = egui::CollapsingHeader::new(sentence(section.name)).default_open(section.name == "body");
+            for (section, defaults) in draft
+                .sections()
+                .into_iter()
+                .zip(Profile::default().sections())
+            {
+                let header = egui::CollapsingHeader::new(sentence(section.name))
+                    .default_open(section.name == "body");
                 header.show_unindented(ui, |ui| {
                     section
                         .fields
@@ -47,9 +60,16 @@ pub(in crate::panels) fn show(ui: &mut Ui, model: &mut Model) {
         });
     let conflict = draft.conflict();
     if let Some(conflict) = &conflict {
-        ui.colored_label(theme::WARNING, format!("Not applied: {conflict}").replace('`', "").replace('_', " "));
+        ui.colored_label(
+            theme::WARNING,
+            format!("Not applied: {conflict}")
+                .replace('`', "")
+                .replace('_', " "),
+        );
     } else if draft != **model.document.profile() {
-        model.document.preview("the profile", |edit| edit.set_profile(draft.clone()));
+        model
+            .document
+            .preview("the profile", |edit| edit.set_profile(draft.clone()));
     }
     model.session.draft = conflict.map(|_| draft);
 }
@@ -57,39 +77,54 @@ pub(in crate::panels) fn show(ui: &mut Ui, model: &mut Model) {
 fn row(ui: &mut Ui, field: Field, default: &FieldValue) {
     let tip = match default {
         FieldValue::Number { value, unit, range } => {
-            format!("{}\nFrom {} to {} {unit}. The default is {value}.", field.doc, range.start(), range.end())
+            format!(
+                "{}\nFrom {} to {} {unit}. The default is {value}.",
+                field.doc,
+                range.start(),
+                range.end()
+            )
         }
         _ => field.doc.into(),
     };
     ui.horizontal(|ui| {
         ui.add_space(ui.spacing().indent);
         let changed = match (&field.value, default) {
-            (FieldValue::Number { value, .. }, FieldValue::Number { value: usual, .. }) => value != usual,
+            (FieldValue::Number { value, .. }, FieldValue::Number { value: usual, .. }) => {
+                value != usual
+            }
             (FieldValue::Switch(on), FieldValue::Switch(usual)) => on != usual,
             _ => false,
         };
         let name = egui::RichText::new(sentence(field.name));
-        ui.label(if changed { name.color(theme::CHANGED) } else { name }).on_hover_text(&tip);
-        ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| match field.value {
-            FieldValue::Number { value, unit, range } => {
-                let (speed, unit) = (
-                    (range.end() - range.start()) / 400.0,
-                    if unit.len() > "°".len() || unit == "m" || unit == "s" {
-                        format!(" {unit}")
-                    } else {
-                        unit.into()
-                    },
-                );
-                let number = egui::DragValue::new(value)
-                    .range(range)
-                    .speed(speed)
-                    .max_decimals(3)
-                    .suffix(unit)
-                    .update_while_editing(false);
-                ui.add_sized([74.0, 18.0], number).on_hover_text(&tip);
-            }
-            FieldValue::Switch(on) => _ = ui.checkbox(on, "").on_hover_text(&tip),
-            _ => {}
-        });
+        ui.label(if changed {
+            name.color(theme::CHANGED)
+        } else {
+            name
+        })
+        .on_hover_text(&tip);
+        ui.with_layout(
+            egui::Layout::right_to_left(egui::Align::Center),
+            |ui| match field.value {
+                FieldValue::Number { value, unit, range } => {
+                    let (speed, unit) = (
+                        (range.end() - range.start()) / 400.0,
+                        if unit.len() > "°".len() || unit == "m" || unit == "s" {
+                            format!(" {unit}")
+                        } else {
+                            unit.into()
+                        },
+                    );
+                    let number = egui::DragValue::new(value)
+                        .range(range)
+                        .speed(speed)
+                        .max_decimals(3)
+                        .suffix(unit)
+                        .update_while_editing(false);
+                    ui.add_sized([74.0, 18.0], number).on_hover_text(&tip);
+                }
+                FieldValue::Switch(on) => _ = ui.checkbox(on, "").on_hover_text(&tip),
+                _ => {}
+            },
+        );
     });
 }

@@ -15,7 +15,14 @@ const MISS: Color32 = Color32::from_rgb(255, 70, 60);
 const SHOWN: usize = 200;
 
 fn misses(model: &Model) -> Vec<Miss> {
-    model.proof.verdict.iter().flat_map(|verdict| &verdict.misses).take(SHOWN).cloned().collect()
+    model
+        .proof
+        .verdict
+        .iter()
+        .flat_map(|verdict| &verdict.misses)
+        .take(SHOWN)
+        .cloned()
+        .collect()
 }
 
 pub(in crate::panels) fn show(ui: &mut Ui, model: &mut Model) {
@@ -34,13 +41,19 @@ pub(in crate::panels) fn show(ui: &mut Ui, model: &mut Model) {
         return;
     };
     egui::Grid::new("tallies").show(ui, |ui| {
-        ["Agreed", "Tinted", "Untinted"].into_iter().for_each(|title| _ = ui.weak(title));
+        ["Agreed", "Tinted", "Untinted"]
+            .into_iter()
+            .for_each(|title| _ = ui.weak(title));
         ui.end_row();
         for (tried, both) in &verdict.tallies {
             ui.label(sentence(tried.name()));
             for tally in both {
                 let text = egui::RichText::new(format!("{} of {}", tally.agreed, tally.tried));
-                ui.label(if tally.passes() { text } else { text.color(theme::WARNING) });
+                ui.label(if tally.passes() {
+                    text
+                } else {
+                    text.color(theme::WARNING)
+                });
             }
             ui.end_row();
         }
@@ -52,7 +65,14 @@ pub(in crate::panels) fn show(ui: &mut Ui, model: &mut Model) {
         "Click one, here or in the viewport, to watch it."
     });
     for miss in misses(model) {
-        if ui.add(egui::Button::new(sentence(describe(&miss))).frame(false).wrap()).clicked() {
+        if ui
+            .add(
+                egui::Button::new(sentence(describe(&miss)))
+                    .frame(false)
+                    .wrap(),
+            )
+            .clicked()
+        {
             watch(model, miss);
         }
     }
@@ -61,7 +81,10 @@ pub(in crate::panels) fn show(ui: &mut Ui, model: &mut Model) {
 /// Paints a marker on each disagreement.
 pub(in crate::panels) fn markers(ui: &mut Ui, canvas: &Canvas, model: &mut Model) {
     for (index, miss) in misses(model).into_iter().enumerate() {
-        let Some(at) = canvas.project(miss.point).filter(|at| canvas.painter.clip_rect().contains(*at)) else {
+        let Some(at) = canvas
+            .project(miss.point)
+            .filter(|at| canvas.painter.clip_rect().contains(*at))
+        else {
             continue;
         };
         let response = ui.interact(
@@ -69,9 +92,23 @@ pub(in crate::panels) fn markers(ui: &mut Ui, canvas: &Canvas, model: &mut Model
             ui.id().with(index),
             egui::Sense::CLICK,
         );
-        canvas.painter.circle(at, if response.hovered() { 10.0 } else { 8.0 }, MISS, Stroke::new(1.5, Color32::WHITE));
-        canvas.painter.text(at, egui::Align2::CENTER_CENTER, "!", egui::FontId::proportional(13.0), Color32::WHITE);
-        if response.on_hover_text(format!("{}. Click to watch.", sentence(describe(&miss)))).clicked() {
+        canvas.painter.circle(
+            at,
+            if response.hovered() { 10.0 } else { 8.0 },
+            MISS,
+            Stroke::new(1.5, Color32::WHITE),
+        );
+        canvas.painter.text(
+            at,
+            egui::Align2::CENTER_CENTER,
+            "!",
+            egui::FontId::proportional(13.0),
+            Color32::WHITE,
+        );
+        if response
+            .on_hover_text(format!("{}. Click to watch.", sentence(describe(&miss))))
+            .clicked()
+        {
             watch(model, miss);
         }
     }
@@ -79,6 +116,9 @@ pub(in crate::panels) fn markers(ui: &mut Ui, canvas: &Canvas, model: &mut Model
 
 /// Replays the trial, and leaves the camera looking at its spot for afterwards.
 fn watch(model: &mut Model, miss: Miss) {
-    *model.orbit = Orbit::looking(miss.point + (miss.normal + bevy::math::Vec3::Y * 0.4) * 4.0, miss.point);
+    *model.orbit = Orbit::looking(
+        miss.point + (miss.normal + bevy::math::Vec3::Y * 0.4) * 4.0,
+        miss.point,
+    );
     model.play.replay(miss.script, miss.point);
 }

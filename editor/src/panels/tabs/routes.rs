@@ -19,12 +19,25 @@ pub(in crate::panels) fn show(ui: &mut Ui, model: &mut Model) {
         Some(Ok(route)) => {
             ui.strong(format!("{:.1} s:", route.seconds()));
             for mode in route.modes() {
-                ui.colored_label(mode_color(mode), if mode == "fall" { "Jump or fall".into() } else { sentence(mode) });
+                ui.colored_label(
+                    mode_color(mode),
+                    if mode == "fall" {
+                        "Jump or fall".into()
+                    } else {
+                        sentence(mode)
+                    },
+                );
             }
         }
-        Some(Err(why)) => _ = ui.colored_label(theme::WARNING, format!("{}.", sentence(&why.to_string()))),
+        Some(Err(why)) => {
+            _ = ui.colored_label(theme::WARNING, format!("{}.", sentence(&why.to_string())))
+        }
         None if model.analysis.wants_route() => _ = ui.weak("Searching…"),
-        None => _ = ui.weak("With the route tool, click a start and then a goal. Or go round the whole course."),
+        None => {
+            _ = ui.weak(
+                "With the route tool, click a start and then a goal. Or go round the whole course.",
+            )
+        }
     });
     ui.horizontal_wrapped(|ui| {
         button(ui, model, "Route round the whole course", "Whole course");
@@ -37,9 +50,16 @@ pub(in crate::panels) fn show(ui: &mut Ui, model: &mut Model) {
         for ability in Ability::all() {
             let (without, profile) = (&mut model.analysis.without, model.document.profile());
             let has = Ability::remove([ability], profile) != **profile;
-            let switch = egui::Button::selectable(has && !without.contains(&ability), sentence(ability.name()))
-                .frame_when_inactive(true);
-            if ui.add_enabled(has, switch).on_disabled_hover_text("The profile doesn't have it.").clicked() {
+            let switch = egui::Button::selectable(
+                has && !without.contains(&ability),
+                sentence(ability.name()),
+            )
+            .frame_when_inactive(true);
+            if ui
+                .add_enabled(has, switch)
+                .on_disabled_hover_text("The profile doesn't have it.")
+                .clicked()
+            {
                 _ = without.remove(&ability) || without.insert(ability);
             }
         }
@@ -58,7 +78,12 @@ pub(in crate::panels) fn paint(canvas: &Canvas, model: &mut Model, seconds: f32)
     for (end, name) in model.analysis.ends.iter().zip(["From", "To"]) {
         canvas.dot(*end, 5.0, Color32::WHITE);
         // A marker has a label of its own.
-        if model.document.level().markers().all(|(.., place)| end.distance(place.translation.into()) > 1.0) {
+        if model
+            .document
+            .level()
+            .markers()
+            .all(|(.., place)| end.distance(place.translation.into()) > 1.0)
+        {
             canvas.label(*end, egui::vec2(0.0, -20.0), name);
         }
     }

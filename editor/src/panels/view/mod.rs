@@ -27,18 +27,33 @@ pub(super) struct Scene<'w, 's> {
 
 pub(super) fn show(ui: &mut Ui, model: &mut Model, scene: &Scene) {
     let (painter, area) = window::picture(ui, &mut model.viewport, &scene.textures);
-    let rect = egui::Rect::from_min_max(egui::pos2(area.min.x, area.min.y), egui::pos2(area.max.x, area.max.y));
+    let rect = egui::Rect::from_min_max(
+        egui::pos2(area.min.x, area.min.y),
+        egui::pos2(area.max.x, area.max.y),
+    );
     let response = ui.allocate_rect(rect, egui::Sense::CLICK | egui::Sense::DRAG);
-    let lens = scene.stage.lens(area).filter(|_| model.viewport.playing).unwrap_or_else(|| model.orbit.lens(area));
+    let lens = scene
+        .stage
+        .lens(area)
+        .filter(|_| model.viewport.playing)
+        .unwrap_or_else(|| model.orbit.lens(area));
     model.tools.lens = Some(lens);
     if model.viewport.playing {
         (model.tools.hover, model.session.start_screen) = (None, false);
         model.play.mouse_free &= !response.clicked();
-        return scene.stage.paint(painter, area, &model.play, &model.settings.play);
+        return scene
+            .stage
+            .paint(painter, area, &model.play, &model.settings.play);
     }
     start::show(ui.ctx(), model, rect);
     let mut canvas = Canvas { painter, lens };
-    model.tools.interact(&response, &mut canvas, &mut model.document, &mut model.orbit, &model.settings);
+    model.tools.interact(
+        &response,
+        &mut canvas,
+        &mut model.document,
+        &mut model.orbit,
+        &model.settings,
+    );
     if let Some(end) = model.tools.route_end {
         model.analysis.add_end(end);
         (model.session.ghost, model.session.reveal) = (None, Some("Routes"));

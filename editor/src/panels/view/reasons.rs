@@ -18,13 +18,22 @@ const WIDTHS: (f32, f32) = (220.0, 480.0);
 pub(super) fn show(ui: &Ui, model: &Model, hover: &Hover, mouse: egui::Pos2, viewport: egui::Rect) {
     let answers = &hover.assessment;
     let classes = [
-        answers.cover.as_ref().ok().map(|spot| Class::Cover(spot.class)),
+        answers
+            .cover
+            .as_ref()
+            .ok()
+            .map(|spot| Class::Cover(spot.class)),
         answers.wall_run.as_ref().ok().map(|_| Class::WallRun),
         answers.ledge.as_ref().ok().map(|_| Class::Ledge),
     ];
     let shown = Overlay::ALL.map(|overlay| model.settings.overlays.shows(overlay));
     let mut lines = Vec::from_iter(
-        answers.reasons().into_iter().zip(classes).zip(shown).filter_map(|(line, shown)| shown.then_some(line)),
+        answers
+            .reasons()
+            .into_iter()
+            .zip(classes)
+            .zip(shown)
+            .filter_map(|(line, shown)| shown.then_some(line)),
     );
     if let (Err(cover), Err(run), Err(ledge)) = (&answers.cover, &answers.wall_run, &answers.ledge)
         && cover == run
@@ -35,16 +44,32 @@ pub(super) fn show(ui: &Ui, model: &Model, hover: &Hover, mouse: egui::Pos2, vie
     }
     let fade = model.settings.overlays.fade_height;
     let beside = hover.hit.point + hover.hit.normal * model.document.profile().body.radius;
-    let fades = lines.iter().any(|(_, class)| matches!(class, Some(Class::WallRun | Class::Ledge)));
-    let is_faint = fades && model.document.world().ray(beside, Vec3::NEG_Y, fade).is_none();
-    let is_ground = hover.hit.normal.y.abs() > 0.9 && !matches!(answers.cover, Err(Refusal::InsideSolid { .. }));
+    let fades = lines
+        .iter()
+        .any(|(_, class)| matches!(class, Some(Class::WallRun | Class::Ledge)));
+    let is_faint = fades
+        && model
+            .document
+            .world()
+            .ray(beside, Vec3::NEG_Y, fade)
+            .is_none();
+    let is_ground = hover.hit.normal.y.abs() > 0.9
+        && !matches!(answers.cover, Err(Refusal::InsideSolid { .. }));
     if lines.is_empty() || is_ground {
         return;
     }
     // Away from the ghost, which stands under the mouse, and toward the side that has room.
     let leftward = mouse.x > viewport.center().x;
-    let (pivot, aside) = if leftward { (egui::Align2::RIGHT_BOTTOM, -34.0) } else { (egui::Align2::LEFT_BOTTOM, 34.0) };
-    let room = if leftward { mouse.x - viewport.left() } else { viewport.right() - mouse.x } - 50.0;
+    let (pivot, aside) = if leftward {
+        (egui::Align2::RIGHT_BOTTOM, -34.0)
+    } else {
+        (egui::Align2::LEFT_BOTTOM, 34.0)
+    };
+    let room = if leftward {
+        mouse.x - viewport.left()
+    } else {
+        viewport.right() - mouse.x
+    } - 50.0;
     let area = egui::Area::new("reasons".into())
         .order(egui::Order::Tooltip)
         .interactable(false)

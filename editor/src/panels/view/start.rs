@@ -12,12 +12,18 @@ const COLUMN: f32 = 290.0;
 const GUTTER: f32 = 20.0;
 
 pub(super) fn show(context: &Context, model: &mut Model, viewport: egui::Rect) {
-    let was_shown = context
-        .data_mut(|data| std::mem::replace(data.get_temp_mut_or_default("start".into()), model.session.start_screen));
+    let was_shown = context.data_mut(|data| {
+        std::mem::replace(
+            data.get_temp_mut_or_default("start".into()),
+            model.session.start_screen,
+        )
+    });
     if !model.session.start_screen {
         return;
     }
-    let area = egui::Area::new("start".into()).order(egui::Order::Foreground).pivot(egui::Align2::CENTER_CENTER);
+    let area = egui::Area::new("start".into())
+        .order(egui::Order::Foreground)
+        .pivot(egui::Align2::CENTER_CENTER);
     let card = area.fixed_pos(viewport.center()).fade_in(false).show(context, |ui| {
         egui::Frame::window(ui.style()).inner_margin(16).show(ui, |ui| {
             ui.set_width(2.0 * COLUMN + GUTTER);
@@ -39,10 +45,15 @@ pub(super) fn show(context: &Context, model: &mut Model, viewport: egui::Rect) {
     });
     let is_elsewhere = context.input(|input| {
         let is_key = |event: &egui::Event| matches!(event, egui::Event::Key { pressed: true, .. });
-        let is_outside = input.pointer.interact_pos().is_some_and(|at| !card.response.rect.contains(at));
+        let is_outside = input
+            .pointer
+            .interact_pos()
+            .is_some_and(|at| !card.response.rect.contains(at));
         input.events.iter().any(is_key) || (input.pointer.any_pressed() && is_outside)
     });
-    let has_chosen = model.session.leaving.is_some() || model.dialogs.is_waiting() || model.dialogs.typing.is_some();
+    let has_chosen = model.session.leaving.is_some()
+        || model.dialogs.is_waiting()
+        || model.dialogs.typing.is_some();
     model.session.start_screen = !(has_chosen || (was_shown && is_elsewhere));
 }
 
@@ -56,9 +67,16 @@ fn own_files(ui: &mut Ui, model: &mut Model) {
         ui.weak("Or drop a file on the window. Recent files will be listed here.");
     }
     for file in model.settings.recent.iter().take(4) {
-        let [name, folder] = [file.file_name(), file.parent().and_then(|it| it.file_name())]
-            .map(|it| it.unwrap_or_default().to_string_lossy());
-        if ui.add(theme::entry(&name, &folder, COLUMN)).on_hover_text(file.display().to_string()).clicked() {
+        let [name, folder] = [
+            file.file_name(),
+            file.parent().and_then(|it| it.file_name()),
+        ]
+        .map(|it| it.unwrap_or_default().to_string_lossy());
+        if ui
+            .add(theme::entry(&name, &folder, COLUMN))
+            .on_hover_text(file.display().to_string())
+            .clicked()
+        {
             model.session.leaving = Some(Leaving::Open(Opening::File(file.clone())));
         }
     }

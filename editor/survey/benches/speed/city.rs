@@ -20,10 +20,15 @@ fn put(level: &mut Level, piece: &Object, at: Vec3, yaw: f32) {
 
 /// A square of blocks, each a house of three storeys with a colonnade and clutter. Each is different, from shared pieces.
 pub fn city(blocks: u32) -> Level {
-    let (ground, slab) = (piece(Shape::Box, [PITCH, 1.0, PITCH]), piece(Shape::Box, [16.0, 0.25, 16.0]));
+    let (ground, slab) = (
+        piece(Shape::Box, [PITCH, 1.0, PITCH]),
+        piece(Shape::Box, [16.0, 0.25, 16.0]),
+    );
     let window = piece(Shape::Window(Vec2::new(1.6, 1.15), 1.15), [4.0, 3.0, 0.4]);
-    let (door, column) =
-        (piece(Shape::Doorway(Vec2::new(1.4, 2.3)), [4.0, 3.0, 0.4]), piece(Shape::Cylinder, [0.8, 3.0, 0.8]));
+    let (door, column) = (
+        piece(Shape::Doorway(Vec2::new(1.4, 2.3)), [4.0, 3.0, 0.4]),
+        piece(Shape::Cylinder, [0.8, 3.0, 0.8]),
+    );
     let clutter = [
         piece(Shape::Box, [1.15; 3]),
         piece(Shape::Cylinder, [0.7, 1.0, 0.7]),
@@ -31,27 +36,58 @@ pub fn city(blocks: u32) -> Level {
         piece(Shape::Stairs, [2.0, 2.0, 3.0]),
     ];
     let (mut level, side) = (Level::default(), (blocks as f32).sqrt().ceil() as u32);
-    put(&mut level, &Object::marker("Start", Marker::Start), START, 0.0);
+    put(
+        &mut level,
+        &Object::marker("Start", Marker::Start),
+        START,
+        0.0,
+    );
     for block in 0..blocks {
         let (middle, mut random) = (
             Vec3::new((block % side) as f32, 0.0, (block / side) as f32) * PITCH,
             fastrand::Rng::with_seed(block.into()),
         );
         put(&mut level, &ground, middle - Vec3::Y, 0.0);
-        (0..3).for_each(|storey| put(&mut level, &slab, middle + Vec3::Y * (3.0 + 3.25 * storey as f32), 0.0));
-        for (yaw, bay) in [0.0f32, 90.0, 180.0, 270.0].into_iter().flat_map(|yaw| (0..4).map(move |bay| (yaw, bay))) {
+        (0..3).for_each(|storey| {
+            put(
+                &mut level,
+                &slab,
+                middle + Vec3::Y * (3.0 + 3.25 * storey as f32),
+                0.0,
+            )
+        });
+        for (yaw, bay) in [0.0f32, 90.0, 180.0, 270.0]
+            .into_iter()
+            .flat_map(|yaw| (0..4).map(move |bay| (yaw, bay)))
+        {
             let at = |x: f32, y: f32, z: f32| {
-                middle + (glam::Quat::from_rotation_y(yaw.to_radians()) * Vec3::new(x, y, z) * 1e3).round() / 1e3
+                middle
+                    + (glam::Quat::from_rotation_y(yaw.to_radians()) * Vec3::new(x, y, z) * 1e3)
+                        .round()
+                        / 1e3
             };
             let along = 4.0 * bay as f32 - 6.0;
             for storey in 0..3 {
-                let wall = if storey == 0 && random.u8(..4) == 0 { &door } else { &window };
+                let wall = if storey == 0 && random.u8(..4) == 0 {
+                    &door
+                } else {
+                    &window
+                };
                 put(&mut level, wall, at(along, 3.25 * storey as f32, 7.8), yaw);
             }
             put(&mut level, &column, at(along + 2.0, 0.0, 10.0), 0.0);
             for _ in 0..2 {
-                let spot = at(along * 2.0 + random.f32() * 4.0, 0.0, 11.0 + random.f32() * 5.0);
-                put(&mut level, &clutter[random.usize(..clutter.len())], spot, random.f32() * 360.0);
+                let spot = at(
+                    along * 2.0 + random.f32() * 4.0,
+                    0.0,
+                    11.0 + random.f32() * 5.0,
+                );
+                put(
+                    &mut level,
+                    &clutter[random.usize(..clutter.len())],
+                    spot,
+                    random.f32() * 360.0,
+                );
             }
         }
     }
@@ -65,6 +101,11 @@ pub fn wall(length: f32, ground: f32) -> Level {
     // A sheet, as terrain is, with no sides of its own to tint.
     floor.placement.scale.y = 1e-6;
     put(&mut level, &floor, Vec3::ZERO, 0.0);
-    put(&mut level, &piece(Shape::Box, [length, 3.0, 0.5]), Vec3::ZERO, 30.0);
+    put(
+        &mut level,
+        &piece(Shape::Box, [length, 3.0, 0.5]),
+        Vec3::ZERO,
+        30.0,
+    );
     level
 }

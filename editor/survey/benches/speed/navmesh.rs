@@ -12,8 +12,10 @@ const CELL: (f32, f32) = (0.1, 0.05);
 pub fn input(world: &World) -> TriMesh {
     let mut mesh = TriMesh::default();
     world.for_each_triangle(Vec3::ZERO, world.bounds(), |triangle| {
-        mesh.indices.push(UVec3::new(0, 1, 2) + mesh.vertices.len() as u32);
-        mesh.vertices.extend(triangle.corners.map(glam::Vec3A::from));
+        mesh.indices
+            .push(UVec3::new(0, 1, 2) + mesh.vertices.len() as u32);
+        mesh.vertices
+            .extend(triangle.corners.map(glam::Vec3A::from));
         mesh.area_types.push(AreaType::NOT_WALKABLE);
     });
     mesh
@@ -21,7 +23,10 @@ pub fn input(world: &World) -> TriMesh {
 
 /// Builds the navmesh for the same body, and returns how many polygons it has.
 pub fn build(mut mesh: TriMesh, profile: &Profile) -> Result<usize, Box<dyn std::error::Error>> {
-    let (aabb, body) = (mesh.compute_aabb().ok_or("the level is empty")?, &profile.body);
+    let (aabb, body) = (
+        mesh.compute_aabb().ok_or("the level is empty")?,
+        &profile.body,
+    );
     let config = ConfigBuilder {
         aabb,
         agent_radius: body.radius,
@@ -34,8 +39,12 @@ pub fn build(mut mesh: TriMesh, profile: &Profile) -> Result<usize, Box<dyn std:
     }
     .build();
     mesh.mark_walkable_triangles(config.walkable_slope_angle);
-    let mut field =
-        HeightfieldBuilder { aabb, cell_size: config.cell_size, cell_height: config.cell_height }.build()?;
+    let mut field = HeightfieldBuilder {
+        aabb,
+        cell_size: config.cell_size,
+        cell_height: config.cell_height,
+    }
+    .build()?;
     field.rasterize_triangles(&mesh, config.walkable_climb)?;
     field.filter_low_hanging_walkable_obstacles(config.walkable_climb);
     field.filter_ledge_spans(config.walkable_height, config.walkable_climb);
@@ -43,7 +52,17 @@ pub fn build(mut mesh: TriMesh, profile: &Profile) -> Result<usize, Box<dyn std:
     let mut compact = field.into_compact(config.walkable_height, config.walkable_climb)?;
     compact.erode_walkable_area(config.walkable_radius);
     compact.build_distance_field();
-    compact.build_regions(config.border_size, config.min_region_area, config.merge_region_area)?;
-    let contours = compact.build_contours(config.max_simplification_error, config.max_edge_len, config.contour_flags);
-    Ok(contours.into_polygon_mesh(config.max_vertices_per_polygon)?.polygon_count())
+    compact.build_regions(
+        config.border_size,
+        config.min_region_area,
+        config.merge_region_area,
+    )?;
+    let contours = compact.build_contours(
+        config.max_simplification_error,
+        config.max_edge_len,
+        config.contour_flags,
+    );
+    Ok(contours
+        .into_polygon_mesh(config.max_vertices_per_polygon)?
+        .polygon_count())
 }

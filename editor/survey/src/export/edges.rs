@@ -36,7 +36,12 @@ impl<'a> Ends<'a> {
             let count = (strip.length() / reach).ceil().max(1.0);
             (0..=count as u32).map(move |index| (id, strip.at(index as f32 / count)[0]))
         });
-        Self { survey, segments, lookup: Lookup::new(1.5 * reach, places), reach }
+        Self {
+            survey,
+            segments,
+            lookup: Lookup::new(1.5 * reach, places),
+            reach,
+        }
     }
 
     /// The left end and the right end of a segment.
@@ -45,11 +50,19 @@ impl<'a> Ends<'a> {
         [(0, Side::Left), (1, Side::Right)].map(|(end, side)| {
             let foot = strip.ends[end][0];
             let apart = |other: &usize| self.segments[*other].0.ends[1 - end][0].distance(foot);
-            let met = self.lookup.near(foot).filter(|other| *other != id && apart(other) <= MEET);
+            let met = self
+                .lookup
+                .near(foot)
+                .filter(|other| *other != id && apart(other) <= MEET);
             let next = met.min_by(|a, b| apart(a).total_cmp(&apart(b)));
-            let goes_on = next.is_some_and(|next| self.segments[next].0.out.dot(strip.out) > SAME_WAY);
-            let Some((feet, cover)) = (!goes_on).then(|| self.walk_to_edge(strip, side)).flatten() else {
-                return End { next, ..End::default() };
+            let goes_on =
+                next.is_some_and(|next| self.segments[next].0.out.dot(strip.out) > SAME_WAY);
+            let Some((feet, cover)) = (!goes_on).then(|| self.walk_to_edge(strip, side)).flatten()
+            else {
+                return End {
+                    next,
+                    ..End::default()
+                };
             };
             let reached = |route: Route| Some((self.segment_of(route.goal, id)?, route.offer));
             End {
@@ -68,13 +81,18 @@ impl<'a> Ends<'a> {
         let yaw = yaw_of(-strip.out);
         let mut state = State::new(spot.stance, yaw);
         for tick in 0..PATIENCE {
-            let input =
-                Input::new(Vec2::X * side.sign() * f32::from(tick > 1), yaw, (tick == 1).then_some(Button::Cover));
+            let input = Input::new(
+                Vec2::X * side.sign() * f32::from(tick > 1),
+                yaw,
+                (tick == 1).then_some(Button::Cover),
+            );
             state = step(&state, &input, profile, &self.survey.world).0;
-            let from_end = (state.position - strip.at(end)[0]).dot(Vec3::Y.cross(strip.out)) * side.sign();
+            let from_end =
+                (state.position - strip.at(end)[0]).dot(Vec3::Y.cross(strip.out)) * side.sign();
             match state.mode {
                 Mode::Cover(cover) if cover.edge == Some(side) => {
-                    let is_here = from_end >= -profile.body.radius - MEET && cover.out.dot(strip.out) > SAME_WAY;
+                    let is_here = from_end >= -profile.body.radius - MEET
+                        && cover.out.dot(strip.out) > SAME_WAY;
                     return is_here.then_some((state.position, cover));
                 }
                 Mode::Cover(_) if from_end <= MEET => {}
@@ -87,10 +105,16 @@ impl<'a> Ends<'a> {
 
     /// The segment, other than one, that a body at this place leans on.
     fn segment_of(&self, feet: Vec3, except: usize) -> Option<usize> {
-        let offset = |id: &usize| feet - self.segments[*id].0.at(self.segments[*id].0.share_of(feet))[0];
+        let offset =
+            |id: &usize| feet - self.segments[*id].0.at(self.segments[*id].0.share_of(feet))[0];
         let faced = |id: &usize| {
-            *id != except && offset(id).length() <= self.reach && offset(id).dot(self.segments[*id].0.out) > 0.0
+            *id != except
+                && offset(id).length() <= self.reach
+                && offset(id).dot(self.segments[*id].0.out) > 0.0
         };
-        self.lookup.near(feet).filter(faced).min_by(|a, b| offset(a).length().total_cmp(&offset(b).length()))
+        self.lookup
+            .near(feet)
+            .filter(faced)
+            .min_by(|a, b| offset(a).length().total_cmp(&offset(b).length()))
     }
 }

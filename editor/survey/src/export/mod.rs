@@ -36,13 +36,25 @@ impl Survey {
         let runs = of_class(Class::WallRun).map(|Strip { ends: [left, right], out, .. }| {
             json!({"bottom": [point(left[0]), point(right[0])], "top": [point(left[1]), point(right[1])], "normal": point(*out)})
         });
-        let ledges = of_class(Class::Ledge)
-            .map(|Strip { ends: [left, right], out, .. }| json!({"from": point(left[1]), "to": point(right[1]), "normal": point(*out)}));
-        let [radius, height, crouch_height] = [body.radius, body.height, body.crouch_height].map(number);
+        let ledges = of_class(Class::Ledge).map(
+            |Strip {
+                 ends: [left, right],
+                 out,
+                 ..
+             }| json!({"from": point(left[1]), "to": point(right[1]), "normal": point(*out)}),
+        );
+        let [radius, height, crouch_height] =
+            [body.radius, body.height, body.crouch_height].map(number);
         format!(
             "{{\"version\": {VERSION},\n\"body\": {},\n\"cover\": {},\n\"wall_run\": {},\n\"ledges\": {}}}\n",
             json!({"radius": radius, "height": height, "crouch_height": crouch_height}),
-            lines(cover.par_iter().enumerate().map(segment).collect::<Vec<_>>()),
+            lines(
+                cover
+                    .par_iter()
+                    .enumerate()
+                    .map(segment)
+                    .collect::<Vec<_>>()
+            ),
             lines(runs),
             lines(ledges),
         )
@@ -51,19 +63,35 @@ impl Survey {
     /// The strips of full and half cover, each with what the rules say about its middle.
     pub(crate) fn cover_segments(&self, strips: &[Strip]) -> Vec<(Strip, CoverSpot)> {
         let hides = |strip: &&Strip| matches!(strip.class, Class::Cover(class) if class.hides());
-        let spot = |strip: &Strip| [0.5, 0.3, 0.7].into_iter().find_map(|share| self.cover_at(strip, share));
-        strips.par_iter().filter(hides).filter_map(|strip| Some((*strip, spot(strip)?))).collect()
+        let spot = |strip: &Strip| {
+            [0.5, 0.3, 0.7]
+                .into_iter()
+                .find_map(|share| self.cover_at(strip, share))
+        };
+        strips
+            .par_iter()
+            .filter(hides)
+            .filter_map(|strip| Some((*strip, spot(strip)?)))
+            .collect()
     }
 
     /// What the rules say at a share of the way along a strip of cover, if they find its class there.
     pub(crate) fn cover_at(&self, strip: &Strip, share: f32) -> Option<CoverSpot> {
         let ([floor, top], profile) = (strip.at(share), &self.profile);
-        [profile.cover.probe_height, profile.body.step_height].into_iter().find_map(|height| {
-            let place = floor.lerp(top, height / (top.y - floor.y).max(height));
-            let hit =
-                self.world.ray(place + strip.out * profile.wall.set_back, -strip.out, 2.0 * profile.wall.set_back)?;
-            self.rules().cover(&hit).ok().filter(|spot| Class::Cover(spot.class) == strip.class)
-        })
+        [profile.cover.probe_height, profile.body.step_height]
+            .into_iter()
+            .find_map(|height| {
+                let place = floor.lerp(top, height / (top.y - floor.y).max(height));
+                let hit = self.world.ray(
+                    place + strip.out * profile.wall.set_back,
+                    -strip.out,
+                    2.0 * profile.wall.set_back,
+                )?;
+                self.rules()
+                    .cover(&hit)
+                    .ok()
+                    .filter(|spot| Class::Cover(spot.class) == strip.class)
+            })
     }
 }
 
@@ -77,5 +105,8 @@ fn point(vector: Vec3) -> [f64; 3] {
 }
 
 fn lines(items: impl IntoIterator<Item = Value>) -> String {
-    format!("[{}\n]", Vec::from_iter(items.into_iter().map(|item| format!("\n{item}"))).join(","))
+    format!(
+        "[{}\n]",
+        Vec::from_iter(items.into_iter().map(|item| format!("\n{item}"))).join(",")
+    )
 }

@@ -19,14 +19,24 @@ impl Survey {
         for (layer, class) in Class::ALL.into_iter().enumerate() {
             let (mut part, mut material) = (Primitive::default(), Material::default());
             for (key, tile) in &self.tiles {
-                for tint in tile.tints().filter(|tint| tint.class == class && !tint.barred) {
-                    let (first, offset) =
-                        (part.positions.len() as u32, key.origin() + tint.normal * LIFT * (layer + 1) as f32);
-                    part.positions.extend(tint.corners().map(|(corner, _)| corner + offset));
+                for tint in tile
+                    .tints()
+                    .filter(|tint| tint.class == class && !tint.barred)
+                {
+                    let (first, offset) = (
+                        part.positions.len() as u32,
+                        key.origin() + tint.normal * LIFT * (layer + 1) as f32,
+                    );
+                    part.positions
+                        .extend(tint.corners().map(|(corner, _)| corner + offset));
                     part.triangles.extend(fan(first, part.positions.len()));
                 }
             }
-            ((material.name, material.color), material.alpha, material.unlit) = (look(class), Alpha::Blend, true);
+            (
+                (material.name, material.color),
+                material.alpha,
+                material.unlit,
+            ) = (look(class), Alpha::Blend, true);
             let (mut node, mut mesh) = (Node::default(), Mesh::default());
             (node.name, part.material) = (material.name.clone(), Arc::new(material));
             mesh.primitives.push(part);

@@ -4,8 +4,14 @@ use parapet_runtime::level::Gate;
 
 use super::{Check, Problem, Scene, Severity};
 
-pub(super) const CHECK: Check = Check { name: "not-reached", title: "Checkpoints and finishes not reached" };
-const UNCHECKED: Check = Check { name: "not-checked", title: "Checkpoints and finishes not checked" };
+pub(super) const CHECK: Check = Check {
+    name: "not-reached",
+    title: "Checkpoints and finishes not reached",
+};
+const UNCHECKED: Check = Check {
+    name: "not-checked",
+    title: "Checkpoints and finishes not checked",
+};
 
 pub(super) fn find(scene: &Scene) -> Vec<Problem> {
     let judge = |gate: Gate| {
@@ -26,9 +32,16 @@ pub(super) fn find(scene: &Scene) -> Vec<Problem> {
                 Severity::Warning,
                 "was not reached from the start. The search doesn't ride platforms, so try those.",
             ),
-            Some(_) => (CHECK, Severity::Error, "was not reached: no route to it was found from the start."),
+            Some(_) => (
+                CHECK,
+                Severity::Error,
+                "was not reached: no route to it was found from the start.",
+            ),
         };
         Some(scene.about(gate.object, check, severity, gate.volume.center(), reason))
     };
-    Gate::all(scene.level).into_iter().filter_map(judge).collect()
+    Gate::all(scene.level)
+        .into_iter()
+        .filter_map(judge)
+        .collect()
 }

@@ -40,46 +40,78 @@ impl Takeoff {
         if !body.is_floor(hit.normal.y) {
             let spot = rules.wall_run(hit).ok()?;
             let along = Vec3::Y.cross(spot.out);
-            return Some(Self { feet: spot.stance, way: along * along.dot(heading).signum(), is_wall: true });
+            return Some(Self {
+                feet: spot.stance,
+                way: along * along.dot(heading).signum(),
+                is_wall: true,
+            });
         }
         let above = hit.point + Vec3::Y * body.crouch_height;
         let drops = |way: Vec3, distance: f32| {
             rules.world.ray(above, way, distance).is_none()
                 && rules
                     .world
-                    .ray(above + way * distance, Vec3::NEG_Y, body.crouch_height + body.step_height + distance / 2.0)
+                    .ray(
+                        above + way * distance,
+                        Vec3::NEG_Y,
+                        body.crouch_height + body.step_height + distance / 2.0,
+                    )
                     .is_none()
         };
-        let ways = (0..72).map(|turn| Quat::from_rotation_y((turn as f32 * 5.0).to_radians()) * Vec3::Z);
-        let way = ways.filter(|way| drops(*way, NEAR_EDGE)).sum::<Vec3>().try_normalize()?;
-        let edge = parapet_runtime::math::bisect(0.0, NEAR_EDGE, 0.01, |distance| !drops(way, distance));
-        Some(Self { feet: hit.point + way * edge, way, is_wall: false })
+        let ways =
+            (0..72).map(|turn| Quat::from_rotation_y((turn as f32 * 5.0).to_radians()) * Vec3::Z);
+        let way = ways
+            .filter(|way| drops(*way, NEAR_EDGE))
+            .sum::<Vec3>()
+            .try_normalize()?;
+        let edge =
+            parapet_runtime::math::bisect(0.0, NEAR_EDGE, 0.01, |distance| !drops(way, distance));
+        Some(Self {
+            feet: hit.point + way * edge,
+            way,
+            is_wall: false,
+        })
     }
 
     /// The leaps from it at a sprint, in a world that may have changed since.
     pub fn arcs(&self, rules: Rules) -> Vec<Arc> {
-        let (profile, again) = (rules.profile, -rules.profile.jump.speed_for(rules.profile.jump.apex));
-        let is_due = |state: &State| matches!(state.mode, Mode::Fall) && state.velocity.y <= again * 0.8;
+        let (profile, again) = (
+            rules.profile,
+            -rules.profile.jump.speed_for(rules.profile.jump.apex),
+        );
+        let is_due =
+            |state: &State| matches!(state.mode, Mode::Fall) && state.velocity.y <= again * 0.8;
         let jump = |state: &State| (state.tick == 0).then_some(Button::Jump);
-        let double =
-            |state: &State| jump(state).or((is_due(state) && !state.double_jump_spent).then_some(Button::Jump));
+        let double = |state: &State| {
+            jump(state).or((is_due(state) && !state.double_jump_spent).then_some(Button::Jump))
+        };
         let dash = |state: &State| {
             double(state)
                 .filter(|_| profile.jump.double_jump || state.tick == 0)
                 .or(is_due(state).then_some(Button::Dash))
         };
         let kick = |after: u64| {
-            move |state: &State| (state.tick == after && matches!(state.mode, Mode::WallRun(_))).then_some(Button::Jump)
+            move |state: &State| {
+                (state.tick == after && matches!(state.mode, Mode::WallRun(_)))
+                    .then_some(Button::Jump)
+            }
         };
         if self.is_wall {
             let run = self.play(rules, "Run", &|_| None);
-            let on_wall = run.states.iter().take_while(|state| matches!(state.mode, Mode::WallRun(_))).count() as u64;
+            let on_wall = run
+                .states
+                .iter()
+                .take_while(|state| matches!(state.mode, Mode::WallRun(_)))
+                .count() as u64;
             let late = on_wall.saturating_sub(1).min(TICK_RATE.into());
             let jumps = [("Wall jump", 1), ("Late wall jump", late)]
                 .into_iter()
                 .take(if late > 15 { 2 } else { 1 })
                 .filter(|_| profile.jump.enabled);
-            return [run].into_iter().chain(jumps.map(|(name, after)| self.play(rules, name, &kick(after)))).collect();
+            return [run]
+                .into_iter()
+                .chain(jumps.map(|(name, after)| self.play(rules, name, &kick(after))))
+                .collect();
         }
         let kinds: [(_, _, &dyn Fn(&State) -> Option<Button>); 3] = [
             ("Jump", true, &jump),
@@ -97,7 +129,12 @@ impl Takeoff {
         arcs
     }
 
-    fn play(&self, rules: Rules, name: &'static str, press: &dyn Fn(&State) -> Option<Button>) -> Arc {
+    fn play(
+        &self,
+        rules: Rules,
+        name: &'static str,
+        press: &dyn Fn(&State) -> Option<Button>,
+    ) -> Arc {
         let mut state = State::new(self.feet, 0.0);
         state.velocity = self.way * rules.profile.walk.sprint_speed
             + Vec3::Y * f32::from(self.is_wall) * rules.profile.wall_run.max_rise;
@@ -108,13 +145,28 @@ impl Takeoff {
         {
             let way = flat(run.state.velocity).try_normalize().unwrap_or(self.way);
             if run
-                .tick(input(way, way, press(&run.state).into_iter().chain([Button::Sprint, Button::WallRun])))
+                .tick(input(
+                    way,
+                    way,
+                    press(&run.state)
+                        .into_iter()
+                        .chain([Button::Sprint, Button::WallRun]),
+                ))
                 .is_none()
             {
                 break;
             }
             lands = run.state.is_grounded();
         }
-        Arc { name, states: run.log.into_iter().flatten().map(|(_, state)| state).collect(), lands }
+        Arc {
+            name,
+            states: run
+                .log
+                .into_iter()
+                .flatten()
+                .map(|(_, state)| state)
+                .collect(),
+            lands,
+        }
     }
 }

@@ -59,7 +59,9 @@ struct Layer {
 impl Patch {
     /// The place on it that is nearest to a point, seen from above.
     pub fn nearest(&self, point: Vec3) -> Vec3 {
-        let offset = (point - self.at).xz().clamp(Vec2::splat(-self.half), Vec2::splat(self.half));
+        let offset = (point - self.at)
+            .xz()
+            .clamp(Vec2::splat(-self.half), Vec2::splat(self.half));
         self.at + Vec3::new(offset.x, offset.dot(self.slope), offset.y)
     }
 
@@ -69,7 +71,10 @@ impl Patch {
 }
 
 fn cell_of(local: Vec2) -> IVec2 {
-    ((local + SIZE / 2.0) / CELL).floor().as_ivec2().clamp(IVec2::ZERO, IVec2::splat(CELLS - 1))
+    ((local + SIZE / 2.0) / CELL)
+        .floor()
+        .as_ivec2()
+        .clamp(IVec2::ZERO, IVec2::splat(CELLS - 1))
 }
 
 fn index(cell: IVec2) -> usize {
@@ -82,7 +87,10 @@ fn square(first: IVec2, side: i32) -> impl Iterator<Item = IVec2> {
 
 /// The places that some cells in a row cover.
 fn span(first: i32, count: i32) -> Span {
-    Span::new(first as f32 * CELL - SIZE / 2.0, (first + count) as f32 * CELL - SIZE / 2.0)
+    Span::new(
+        first as f32 * CELL - SIZE / 2.0,
+        (first + count) as f32 * CELL - SIZE / 2.0,
+    )
 }
 
 fn clipped(triangle: &Triangle, first: IVec2, side: i32) -> Polygon {
@@ -95,17 +103,30 @@ fn clipped(triangle: &Triangle, first: IVec2, side: i32) -> Polygon {
 impl FloorTile {
     pub fn new(rules: Rules, key: TileKey) -> Self {
         let (origin, mut tile, mut floors) = (key.origin(), Self::default(), Vec::new());
-        rules.world.for_each_triangle(origin, key.column(rules.world.bounds()).moved(-origin), |triangle| {
-            let hold = triangle.tags.has(Tag::Grapple).then(|| clipped(&triangle, IVec2::ZERO, CELLS));
-            if let Some(hook) = hold.filter(|hold| hold.area() > CELL * CELL).map(|hold| hold.center() + origin) {
-                tile.hooks.extend(tile.hooks.iter().all(|other| other.distance(hook) > SIZE / 4.0).then_some(hook));
-            }
-            floors.extend(
-                triangle
-                    .sides()
-                    .filter(|side| rules.profile.body.is_floor(side.normal.y) && !side.tags.has(Tag::Hazard)),
-            );
-        });
+        rules.world.for_each_triangle(
+            origin,
+            key.column(rules.world.bounds()).moved(-origin),
+            |triangle| {
+                let hold = triangle
+                    .tags
+                    .has(Tag::Grapple)
+                    .then(|| clipped(&triangle, IVec2::ZERO, CELLS));
+                if let Some(hook) = hold
+                    .filter(|hold| hold.area() > CELL * CELL)
+                    .map(|hold| hold.center() + origin)
+                {
+                    tile.hooks.extend(
+                        tile.hooks
+                            .iter()
+                            .all(|other| other.distance(hook) > SIZE / 4.0)
+                            .then_some(hook),
+                    );
+                }
+                floors.extend(triangle.sides().filter(|side| {
+                    rules.profile.body.is_floor(side.normal.y) && !side.tags.has(Tag::Hazard)
+                }));
+            },
+        );
         let mut layers: Vec<Vec<Layer>> = square(IVec2::ZERO, CELLS)
             .zip(cut(&floors))
             .map(|(cell, pieces)| layers(rules, origin, cell, &floors, pieces))
@@ -117,9 +138,16 @@ impl FloorTile {
                     .for_each(|layer| _ = tile.merge(&mut layers, &floors, (first, side), layer));
             }
         }
-        let scraps = layers.into_iter().flatten().filter(|layer| !layer.merged).flat_map(|layer| layer.pieces);
+        let scraps = layers
+            .into_iter()
+            .flatten()
+            .filter(|layer| !layer.merged)
+            .flat_map(|layer| layer.pieces);
         tile.pieces.extend(scraps.map(|(_, piece)| (None, piece)));
-        tile.pieces.iter_mut().flat_map(|(_, piece)| &mut piece.0).for_each(|corner| *corner += origin);
+        tile.pieces
+            .iter_mut()
+            .flat_map(|(_, piece)| &mut piece.0)
+            .for_each(|corner| *corner += origin);
         tile
     }
 
@@ -131,25 +159,56 @@ impl FloorTile {
         (first, side): (IVec2, i32),
         layer: usize,
     ) -> Option<()> {
-        let (own, _) = layers[index(first)][layer].patch.filter(|_| !layers[index(first)][layer].merged)?;
+        let (own, _) = layers[index(first)][layer]
+            .patch
+            .filter(|_| !layers[index(first)][layer].merged)?;
         let in_plane = |at: Vec3| Patch { half: SIZE, ..own }.nearest(at);
         let fits = |other: &Layer| {
-            !other.merged && other.patch.is_some_and(|(it, open)| open && (in_plane(it.at).y - it.at.y).abs() <= FLAT)
+            !other.merged
+                && other
+                    .patch
+                    .is_some_and(|(it, open)| open && (in_plane(it.at).y - it.at.y).abs() <= FLAT)
         };
         let member = |cell: IVec2| {
-            Some((index(cell), if side == 1 { layer } else { layers[index(cell)].iter().position(fits)? }))
+            Some((
+                index(cell),
+                if side == 1 {
+                    layer
+                } else {
+                    layers[index(cell)].iter().position(fits)?
+                },
+            ))
         };
-        let members: Vec<(usize, usize)> = square(first, side).map(member).collect::<Option<_>>()?;
-        let (id, half, mut triangles) = (self.patches.len() as u32, (side - 1) as f32 * CELL / 2.0, Vec::new());
-        self.patches.push(Patch { at: in_plane(own.at + Vec3::new(half, 0.0, half)), half, cells: side, ..own });
+        let members: Vec<(usize, usize)> =
+            square(first, side).map(member).collect::<Option<_>>()?;
+        let (id, half, mut triangles) = (
+            self.patches.len() as u32,
+            (side - 1) as f32 * CELL / 2.0,
+            Vec::new(),
+        );
+        self.patches.push(Patch {
+            at: in_plane(own.at + Vec3::new(half, 0.0, half)),
+            half,
+            cells: side,
+            ..own
+        });
         for (cell, layer) in members {
             layers[cell][layer].merged = true;
-            triangles.extend(layers[cell][layer].pieces.iter().map(|(triangle, _)| *triangle));
+            triangles.extend(
+                layers[cell][layer]
+                    .pieces
+                    .iter()
+                    .map(|(triangle, _)| *triangle),
+            );
             self.cells[cell].push(id);
         }
         triangles.sort_unstable();
         triangles.dedup();
-        self.pieces.extend(triangles.into_iter().map(|triangle| (Some(id), clipped(&floors[triangle], first, side))));
+        self.pieces.extend(
+            triangles
+                .into_iter()
+                .map(|triangle| (Some(id), clipped(&floors[triangle], first, side))),
+        );
         Some(())
     }
 
@@ -167,7 +226,8 @@ fn cut(floors: &[Triangle]) -> Vec<Vec<(usize, Polygon)>> {
         let (low, high) = (a.min(b).min(c), a.max(b).max(c));
         for cell in (low.x..=high.x).flat_map(|x| (low.y..=high.y).map(move |z| IVec2::new(x, z))) {
             cells[index(cell)].extend(
-                Some((number, clipped(triangle, cell, 1))).filter(|(_, piece)| piece.area() > TOLERANCE * TOLERANCE),
+                Some((number, clipped(triangle, cell, 1)))
+                    .filter(|(_, piece)| piece.area() > TOLERANCE * TOLERANCE),
             );
         }
     }
@@ -183,12 +243,20 @@ fn layers(
     mut pieces: Vec<(usize, Polygon)>,
 ) -> Vec<Layer> {
     pieces.sort_by(|a, b| a.1.center().y.total_cmp(&b.1.center().y));
-    let (middle, mut layers) = (Vec2::new(span(cell.x, 1).middle(), span(cell.y, 1).middle()), Vec::new());
+    let (middle, mut layers) = (
+        Vec2::new(span(cell.x, 1).middle(), span(cell.y, 1).middle()),
+        Vec::new(),
+    );
     while let Some(top) = pieces.last().map(|(_, piece)| piece.center().y) {
-        let own = pieces
-            .split_off(pieces.partition_point(|(_, piece)| piece.center().y < top - rules.profile.body.step_height));
+        let own =
+            pieces.split_off(pieces.partition_point(|(_, piece)| {
+                piece.center().y < top - rules.profile.body.step_height
+            }));
         let share = own.iter().map(|(_, piece)| piece.area()).sum::<f32>() / (CELL * CELL);
-        let largest = own.iter().max_by(|a, b| a.1.area().total_cmp(&b.1.area())).filter(|_| share >= COVERED.1);
+        let largest = own
+            .iter()
+            .max_by(|a, b| a.1.area().total_cmp(&b.1.area()))
+            .filter(|_| share >= COVERED.1);
         let patch = largest.and_then(|(triangle, piece)| {
             let (normal, covered) = (floors[*triangle].normal, share >= COVERED.0);
             let (slope, corner) = (-normal.xz() / normal.y, middle + origin.xz());
@@ -201,11 +269,25 @@ fn layers(
                 cells: 1,
             };
             let lift = rules.profile.body.radius * (normal.y.recip() - 1.0) + TOLERANCE;
-            let (at, can_stand, unmoved) =
-                stand(rules, whole.nearest(Vec3::new(corner.x, 0.0, corner.y)) + Vec3::Y * lift)?;
-            Some((Patch { at, half: 0.0, can_stand, ..whole }, covered && unmoved))
+            let (at, can_stand, unmoved) = stand(
+                rules,
+                whole.nearest(Vec3::new(corner.x, 0.0, corner.y)) + Vec3::Y * lift,
+            )?;
+            Some((
+                Patch {
+                    at,
+                    half: 0.0,
+                    can_stand,
+                    ..whole
+                },
+                covered && unmoved,
+            ))
         });
-        layers.push(Layer { pieces: own, patch, merged: false });
+        layers.push(Layer {
+            pieces: own,
+            patch,
+            merged: false,
+        });
     }
     layers
 }
@@ -220,10 +302,26 @@ fn stand(rules: Rules, feet: Vec3) -> Option<(Vec3, bool, bool)> {
         return Some((feet, true, true));
     }
     let mut core = body.clone();
-    (core.radius, core.crouch_height) = ((body.radius - NUDGE * CELL).max(body.radius / 8.0), body.crouch_height / 2.0);
-    world.has_room(feet + Vec3::Y * body.step_height, &core, true).then_some(())?;
-    let (state, _) = step(&State::new(feet, 0.0), &Input::new(Vec2::ZERO, 0.0, [Button::Crouch]), rules.profile, world);
+    (core.radius, core.crouch_height) = (
+        (body.radius - NUDGE * CELL).max(body.radius / 8.0),
+        body.crouch_height / 2.0,
+    );
+    world
+        .has_room(feet + Vec3::Y * body.step_height, &core, true)
+        .then_some(())?;
+    let (state, _) = step(
+        &State::new(feet, 0.0),
+        &Input::new(Vec2::ZERO, 0.0, [Button::Crouch]),
+        rules.profile,
+        world,
+    );
     let moved = state.position - feet;
     let is_near = moved.xz().length() <= NUDGE * CELL && moved.y.abs() <= body.step_height;
-    (is_near && state.is_grounded()).then(|| (state.position, world.has_room(state.position, body, false), false))
+    (is_near && state.is_grounded()).then(|| {
+        (
+            state.position,
+            world.has_room(state.position, body, false),
+            false,
+        )
+    })
 }

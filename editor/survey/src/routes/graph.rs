@@ -64,15 +64,31 @@ impl Graph {
         extent: (Vec3, f32),
         watch: &Watch,
     ) -> Option<Self> {
-        let (mut tiles, mut patches, mut hooks) = (BTreeMap::new(), Vec::new(), rules.world.hook_points());
+        let (mut tiles, mut patches, mut hooks) =
+            (BTreeMap::new(), Vec::new(), rules.world.hook_points());
         for (key, tile) in floors {
             tiles.insert(*key, (patches.len(), tile.clone()));
             patches.extend(&tile.patches);
             hooks.extend(&tile.hooks);
         }
-        let (world, profile, (walks, island, islands, spots)) =
-            (rules.world.clone(), rules.profile.clone(), Default::default());
-        let mut map = Map { world, profile, moves, tiles, patches, walks, island, islands, spots, hooks, extent };
+        let (world, profile, (walks, island, islands, spots)) = (
+            rules.world.clone(),
+            rules.profile.clone(),
+            Default::default(),
+        );
+        let mut map = Map {
+            world,
+            profile,
+            moves,
+            tiles,
+            patches,
+            walks,
+            island,
+            islands,
+            spots,
+            hooks,
+            extent,
+        };
         watch.begin(map.patches.len());
         map.walks = (0..map.patches.len())
             .into_par_iter()
@@ -104,24 +120,34 @@ impl Map {
         self.tiles
             .get(&key)
             .into_iter()
-            .flat_map(move |(first, tile)| tile.over(point - key.origin()).iter().map(move |it| first + *it as usize))
+            .flat_map(move |(first, tile)| {
+                tile.over(point - key.origin())
+                    .iter()
+                    .map(move |it| first + *it as usize)
+            })
     }
 
     /// The nearest patch that is about level with a point, and no more than a cell aside.
     pub fn patch_at(&self, feet: Vec3) -> Option<usize> {
         let offset = |patch: &usize| self.patches[*patch].nearest(feet) - feet;
-        let around =
-            (0..9).flat_map(|at| self.over(feet + Vec3::new((at / 3 - 1) as f32, 0.0, (at % 3 - 1) as f32) * CELL));
+        let around = (0..9).flat_map(|at| {
+            self.over(feet + Vec3::new((at / 3 - 1) as f32, 0.0, (at % 3 - 1) as f32) * CELL)
+        });
         let level = around.filter(|patch| {
-            offset(patch).y.abs() <= self.profile.body.step_height + flat(offset(patch)).length() / 2.0
+            offset(patch).y.abs()
+                <= self.profile.body.step_height + flat(offset(patch)).length() / 2.0
         });
         level.min_by(|a, b| offset(a).length().total_cmp(&offset(b).length()))
     }
 
     /// For each cell around a patch, the patches there that are not too high or too low to walk to.
-    pub(super) fn neighbours(&self, patch: usize) -> impl Iterator<Item = impl Iterator<Item = usize>> {
+    pub(super) fn neighbours(
+        &self,
+        patch: usize,
+    ) -> impl Iterator<Item = impl Iterator<Item = usize>> {
         let own = self.patches[patch];
-        let rise = self.profile.body.step_height + 1.2 * CELL * self.profile.body.max_slope.to_radians().tan();
+        let rise = self.profile.body.step_height
+            + 1.2 * CELL * self.profile.body.max_slope.to_radians().tan();
         // Cells touch at their corners too, which matters only where the way is as narrow as one.
         let ends = if own.cells == 1 { -1..2 } else { 0..own.cells };
         let sides = ends
@@ -130,8 +156,9 @@ impl Map {
         sides.map(move |(x, z)| {
             let place = own.corner + Vec2::new(x as f32, z as f32) * CELL;
             let point = Vec3::new(place.x, 0.0, place.y);
-            self.over(point)
-                .filter(move |other| (self.patches[*other].nearest(point).y - own.nearest(point).y).abs() <= rise)
+            self.over(point).filter(move |other| {
+                (self.patches[*other].nearest(point).y - own.nearest(point).y).abs() <= rise
+            })
         })
     }
 
@@ -144,10 +171,21 @@ impl Map {
             let ducks = !(from.can_stand && to.can_stand);
             let play = || {
                 let mut run = Run::new(self.rules(), from.at);
-                let arrived = run.walk_to(to.at, Gait { ducks, stops: false });
-                (arrived.map(|()| (to.at, run.state.tick)), run.bounds.grown(Vec3::splat(self.reach_of_body())))
+                let arrived = run.walk_to(
+                    to.at,
+                    Gait {
+                        ducks,
+                        stops: false,
+                    },
+                );
+                (
+                    arrived.map(|()| (to.at, run.state.tick)),
+                    run.bounds.grown(Vec3::splat(self.reach_of_body())),
+                )
             };
-            self.moves.recall([from.at, to.at], How::Walk { ducks }, play).is_some()
+            self.moves
+                .recall([from.at, to.at], How::Walk { ducks }, play)
+                .is_some()
         });
         others
     }
@@ -169,22 +207,27 @@ impl Map {
             self.islands += pending.len();
             while let Some(patch) = pending.pop() {
                 if std::mem::replace(&mut self.island[patch], island) != island {
-                    pending.extend(
-                        self.walks[patch]
-                            .iter()
-                            .filter(|other| self.is_two_way(patch, **other) && self.island[**other] != island),
-                    );
+                    pending.extend(self.walks[patch].iter().filter(|other| {
+                        self.is_two_way(patch, **other) && self.island[**other] != island
+                    }));
                 }
             }
         }
     }
 
     /// Plays a leap until the body is at rest on a patch.
-    pub(super) fn fly(&self, run: &mut Run, goal: Vec3, plan: Plan, backs_up: bool) -> Option<usize> {
+    pub(super) fn fly(
+        &self,
+        run: &mut Run,
+        goal: Vec3,
+        plan: Plan,
+        backs_up: bool,
+    ) -> Option<usize> {
         let offset = goal - run.state.position;
         if backs_up
             && (plan.aid != Aid::None
-                || (!plan.eager && plan.effort(&self.profile, flat(offset).length(), offset.y) > RUN_UP))
+                || (!plan.eager
+                    && plan.effort(&self.profile, flat(offset).length(), offset.y) > RUN_UP))
         {
             pilot::back_up(run, goal, plan)?;
         }
@@ -198,7 +241,10 @@ impl Map {
         let patch = self.patch_at(run.state.position)?;
         run.walk_to(
             self.patches[patch].nearest(run.state.position),
-            Gait { ducks: !self.patches[patch].can_stand, stops: true },
+            Gait {
+                ducks: !self.patches[patch].can_stand,
+                stops: true,
+            },
         )?;
         Some(patch)
     }
@@ -206,33 +252,68 @@ impl Map {
     /// The same at a start, which may be on a lift or a prop. That has no patch, so it walks to one nearby.
     pub(super) fn step_off(&self, run: &mut Run) -> Option<usize> {
         self.settle(run).or_else(|| {
-            let around = (0..48)
-                .map(|at| Vec2::from_angle(at as f32 * std::f32::consts::FRAC_PI_4) * (1 + at / 8) as f32 * CELL);
-            let mut near =
-                around.filter_map(|offset| self.patch_at(run.state.position + Vec3::new(offset.x, 0.0, offset.y)));
-            let (from, gait) = (run.state.position, Gait { ducks: true, stops: true });
-            let walk = |run: &mut Run, patch: usize| run.walk_to(self.patches[patch].nearest(from), gait);
-            let patch = near.find(|patch| walk(&mut Run { log: None, ..*run }, *patch).is_some())?;
+            let around = (0..48).map(|at| {
+                Vec2::from_angle(at as f32 * std::f32::consts::FRAC_PI_4)
+                    * (1 + at / 8) as f32
+                    * CELL
+            });
+            let mut near = around.filter_map(|offset| {
+                self.patch_at(run.state.position + Vec3::new(offset.x, 0.0, offset.y))
+            });
+            let (from, gait) = (
+                run.state.position,
+                Gait {
+                    ducks: true,
+                    stops: true,
+                },
+            );
+            let walk =
+                |run: &mut Run, patch: usize| run.walk_to(self.patches[patch].nearest(from), gait);
+            let patch =
+                near.find(|patch| walk(&mut Run { log: None, ..*run }, *patch).is_some())?;
             walk(run, patch).map(|()| patch)
         })
     }
 
     /// Tries the plans for a leap until one ends on a patch that `will_do`. Returns all that worked, or `None` if there was no plan.
-    pub(super) fn try_leap(&self, from: usize, goal: Vec3, will_do: impl Fn(usize) -> bool) -> Option<Vec<Leap>> {
+    pub(super) fn try_leap(
+        &self,
+        from: usize,
+        goal: Vec3,
+        will_do: impl Fn(usize) -> bool,
+    ) -> Option<Vec<Leap>> {
         let (start, mut leaps) = (self.patches[from].at, Vec::new());
-        let plans = plans::choose(self.rules(), &self.hooks, self.patches[from].nearest(goal), goal);
+        let plans = plans::choose(
+            self.rules(),
+            &self.hooks,
+            self.patches[from].nearest(goal),
+            goal,
+        );
         for &plan in &plans {
             let play = || {
                 let mut run = Run::new(self.rules(), start);
                 let landed = self.fly(&mut run, goal, plan, true);
-                let rope = if plan.aid.is_hook() { self.profile.grapple.range() } else { 0.0 };
+                let rope = if plan.aid.is_hook() {
+                    self.profile.grapple.range()
+                } else {
+                    0.0
+                };
                 let reach = self.reach_of_body() + self.rules().horizontal_reach().max(rope);
-                (landed.map(|_| (run.state.position, run.state.tick)), run.bounds.grown(Vec3::splat(reach)))
+                (
+                    landed.map(|_| (run.state.position, run.state.tick)),
+                    run.bounds.grown(Vec3::splat(reach)),
+                )
             };
             let landed = self.moves.recall([start, goal], How::Leap(plan), play);
-            leaps.extend(
-                landed.and_then(|(feet, ticks)| Some(Leap { from, to: self.patch_at(feet)?, goal, plan, ticks })),
-            );
+            leaps.extend(landed.and_then(|(feet, ticks)| {
+                Some(Leap {
+                    from,
+                    to: self.patch_at(feet)?,
+                    goal,
+                    plan,
+                    ticks,
+                })
+            }));
             if leaps.last().is_some_and(|leap| will_do(leap.to)) {
                 break;
             }
@@ -241,9 +322,17 @@ impl Map {
     }
 
     /// A tile's pieces of floor, each with its patch. One that has none goes with the nearest, so that shades reach the walls.
-    pub fn pieces<'a>(&'a self, first: usize, tile: &'a FloorTile) -> impl Iterator<Item = (usize, &'a Polygon)> {
+    pub fn pieces<'a>(
+        &'a self,
+        first: usize,
+        tile: &'a FloorTile,
+    ) -> impl Iterator<Item = (usize, &'a Polygon)> {
         tile.pieces.iter().filter_map(move |(own, piece)| {
-            Some((own.map(|own| first + own as usize).or_else(|| self.patch_at(piece.center()))?, piece))
+            Some((
+                own.map(|own| first + own as usize)
+                    .or_else(|| self.patch_at(piece.center()))?,
+                piece,
+            ))
         })
     }
 }

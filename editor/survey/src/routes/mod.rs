@@ -58,7 +58,13 @@ pub struct Routes {
 
 impl Routes {
     /// The graph of a world, or `None` if that was stopped. Of a very large one, only the part around a point.
-    pub fn graph(&mut self, world: &World, profile: &Profile, around: Vec3, watch: &Watch) -> Option<Graph> {
+    pub fn graph(
+        &mut self,
+        world: &World,
+        profile: &Profile,
+        around: Vec3,
+        watch: &Watch,
+    ) -> Option<Graph> {
         self.retarget(world, profile);
         let mut keys = BTreeSet::new();
         if !world.bounds().is_empty() {
@@ -66,7 +72,9 @@ impl Routes {
                 profile.body.is_floor(triangle.normal.y.abs())
             });
         }
-        let (mut keys, distance) = (Vec::from_iter(keys), |key: &TileKey| key.origin().xz().distance(around.xz()));
+        let (mut keys, distance) = (Vec::from_iter(keys), |key: &TileKey| {
+            key.origin().xz().distance(around.xz())
+        });
         keys.sort_by(|a, b| distance(a).total_cmp(&distance(b)));
         let extent = keys.get(MOST_TILES).map_or(f32::INFINITY, distance);
         keys.truncate(MOST_TILES);
@@ -77,7 +85,13 @@ impl Routes {
             Some((key, known.get(&key).cloned().or_else(make)?))
         };
         self.floors = keys.into_par_iter().filter_map(floor).collect();
-        Graph::new(rules, &self.floors, self.moves.clone(), (around, extent), watch)
+        Graph::new(
+            rules,
+            &self.floors,
+            self.moves.clone(),
+            (around, extent),
+            watch,
+        )
     }
 
     /// How many moves have been played since it was made, or since the profile last changed.
@@ -87,11 +101,26 @@ impl Routes {
 
     fn retarget(&mut self, world: &World, profile: &Profile) {
         if self.profile != *profile {
-            *self = Self { profile: profile.clone(), ..Self::default() };
+            *self = Self {
+                profile: profile.clone(),
+                ..Self::default()
+            };
         }
-        let changes = tile::merged(self.world.differences(world).into_iter().chain(self.world.play_differences(world)));
-        let (reach, extent) = (Vec3::splat(2.0 * profile.body.height), self.world.bounds().union(world.bounds()));
-        self.floors.retain(|key, _| !changes.iter().any(|change| change.grown(reach).touches(key.column(extent))));
+        let changes = tile::merged(
+            self.world
+                .differences(world)
+                .into_iter()
+                .chain(self.world.play_differences(world)),
+        );
+        let (reach, extent) = (
+            Vec3::splat(2.0 * profile.body.height),
+            self.world.bounds().union(world.bounds()),
+        );
+        self.floors.retain(|key, _| {
+            !changes
+                .iter()
+                .any(|change| change.grown(reach).touches(key.column(extent)))
+        });
         // A graph that is still in use keeps the old moves, so that it can't teach the new world anything stale.
         (self.world, self.moves) = (world.clone(), Arc::new(self.moves.without(&changes)));
     }

@@ -34,19 +34,39 @@ impl Moves {
 
     /// A copy without those that some changes may affect.
     pub fn without(&self, changes: &[Bounds]) -> Self {
-        let mut known = self.known.read().unwrap_or_else(PoisonError::into_inner).clone();
+        let mut known = self
+            .known
+            .read()
+            .unwrap_or_else(PoisonError::into_inner)
+            .clone();
         known.retain(|_, (_, bounds)| !changes.iter().any(|change| change.touches(*bounds)));
-        Self { known: known.into(), played: self.played().into() }
+        Self {
+            known: known.into(),
+            played: self.played().into(),
+        }
     }
 
     /// The outcome of a move, which is played only if it is not known.
-    pub fn recall(&self, ends: [Vec3; 2], how: How, play: impl FnOnce() -> (Outcome, Bounds)) -> Outcome {
+    pub fn recall(
+        &self,
+        ends: [Vec3; 2],
+        how: How,
+        play: impl FnOnce() -> (Outcome, Bounds),
+    ) -> Outcome {
         let key = (ends.map(|end| end.to_array().map(f32::to_bits)), how);
-        let known = self.known.read().unwrap_or_else(PoisonError::into_inner).get(&key).copied();
+        let known = self
+            .known
+            .read()
+            .unwrap_or_else(PoisonError::into_inner)
+            .get(&key)
+            .copied();
         let (outcome, _) = known.unwrap_or_else(|| {
             let played = play();
             self.played.fetch_add(1, Ordering::Relaxed);
-            self.known.write().unwrap_or_else(PoisonError::into_inner).insert(key, played);
+            self.known
+                .write()
+                .unwrap_or_else(PoisonError::into_inner)
+                .insert(key, played);
             played
         });
         outcome

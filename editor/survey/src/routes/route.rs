@@ -89,15 +89,25 @@ impl Graph {
     /// Looks for a quick way between two points. One that is up to 3 m in the air stands for the floor below it.
     pub fn route(&self, from: Vec3, to: Vec3, watch: &Watch) -> Result<Route, NoRoute> {
         let mut at_start = Run::new(self.map().rules(), from);
-        self.map().settle(&mut at_start).filter(|_| is_near(&at_start, from)).ok_or(NoRoute::Start)?;
+        self.map()
+            .settle(&mut at_start)
+            .filter(|_| is_near(&at_start, from))
+            .ok_or(NoRoute::Start)?;
         self.route_from_start(from, to, watch)
     }
 
     /// The same from where play begins, which may be high in the air or on a lift.
     pub fn route_from_start(&self, start: Vec3, to: Vec3, watch: &Watch) -> Result<Route, NoRoute> {
-        let ((first, mut driver), mut at_goal) = (self.set_off(start)?, Run::new(self.map().rules(), to));
-        let goal = self.map().settle(&mut at_goal).filter(|_| is_near(&at_goal, to)).ok_or(NoRoute::Goal)?;
-        driver.go_to(goal, at_goal.state.position, watch).ok_or(NoRoute::NoneFound)?;
+        let ((first, mut driver), mut at_goal) =
+            (self.set_off(start)?, Run::new(self.map().rules(), to));
+        let goal = self
+            .map()
+            .settle(&mut at_goal)
+            .filter(|_| is_near(&at_goal, to))
+            .ok_or(NoRoute::Goal)?;
+        driver
+            .go_to(goal, at_goal.state.position, watch)
+            .ok_or(NoRoute::NoneFound)?;
         Ok(Route::recorded(first, driver.run))
     }
 
@@ -116,19 +126,31 @@ impl Reach {
         stages.first().ok_or(NoRoute::NoCourse)?;
         let (first, mut driver) = self.graph().set_off(start)?;
         for stage in &stages {
-            let mut places = Vec::from_iter(stage.iter().filter_map(|gate| Some((gate, self.place_for(gate)?))));
+            let mut places = Vec::from_iter(
+                stage
+                    .iter()
+                    .filter_map(|gate| Some((gate, self.place_for(gate)?))),
+            );
             places.sort_by_key(|(_, (patch, _))| self.is_trap(*patch));
             // A try that fails partway leaves the character somewhere real, from where the next goes on.
             let passes = |(gate, (patch, place)): (&Gate, (usize, Vec3))| {
                 driver.go_to(patch, place, watch)?;
                 let foot = foot_of(gate);
-                let beyond = self.nearest(foot).into_iter().map(|patch| map.patches[patch].nearest(foot));
+                let beyond = self
+                    .nearest(foot)
+                    .into_iter()
+                    .map(|patch| map.patches[patch].nearest(foot));
                 driver.touch(
                     gate,
-                    [foot].into_iter().chain(beyond.filter(|goal| (*goal - foot).dot(flat(foot - place)) > 0.0)),
+                    [foot]
+                        .into_iter()
+                        .chain(beyond.filter(|goal| (*goal - foot).dot(flat(foot - place)) > 0.0)),
                 )
             };
-            places.into_iter().find_map(passes).ok_or(NoRoute::Gate(stage[0].order))?;
+            places
+                .into_iter()
+                .find_map(passes)
+                .ok_or(NoRoute::Gate(stage[0].order))?;
         }
         Ok(Route::recorded(first, driver.run))
     }

@@ -38,18 +38,28 @@ pub(super) fn input(look: Vec3, wish: Vec3, held: impl IntoIterator<Item = Butto
     let round = |value: f32, steps: f32| (value * steps).round() / steps + 0.0;
     let mut input = Input::new(Vec2::Y, round(yaw_of(look), 2.0), held);
     let forward = input.wish();
-    input.movement = Vec2::new(wish.dot(forward.cross(Vec3::Y)), wish.dot(forward)).map(|part| round(part, 16.0));
+    input.movement = Vec2::new(wish.dot(forward.cross(Vec3::Y)), wish.dot(forward))
+        .map(|part| round(part, 16.0));
     input.pitch = round(look.y.atan2(flat(look).length()).to_degrees(), 2.0);
     input
 }
 
 impl<'a> Run<'a> {
     pub fn new(rules: Rules<'a>, feet: Vec3) -> Self {
-        Self { rules, state: State::new(feet, 0.0), bounds: Bounds::around([feet]), log: None }
+        Self {
+            rules,
+            state: State::new(feet, 0.0),
+            bounds: Bounds::around([feet]),
+            log: None,
+        }
     }
 
     pub fn logged(rules: Rules<'a>, state: State) -> Self {
-        Self { state, log: Some(Vec::new()), ..Self::new(rules, state.position) }
+        Self {
+            state,
+            log: Some(Vec::new()),
+            ..Self::new(rules, state.position)
+        }
     }
 
     /// Plays one tick. Gives `None` if that would respawn the character.
@@ -74,8 +84,17 @@ impl<'a> Run<'a> {
     /// Runs straight at a goal.
     pub fn walk_to(&mut self, goal: Vec3, gait: Gait) -> Option<()> {
         let (walk, body) = (&self.rules.profile.walk, &self.rules.profile.body);
-        let (lowest, length) = (self.state.position.y.min(goal.y) - FALLEN, flat(goal - self.state.position).length());
-        let seconds = 0.6 + 1.5 * length / if gait.ducks { walk.crouch_speed } else { walk.sprint_speed };
+        let (lowest, length) = (
+            self.state.position.y.min(goal.y) - FALLEN,
+            flat(goal - self.state.position).length(),
+        );
+        let seconds = 0.6
+            + 1.5 * length
+                / if gait.ducks {
+                    walk.crouch_speed
+                } else {
+                    walk.sprint_speed
+                };
         let (mut nearest, mut stuck) = (f32::MAX, 0);
         for _ in 0..(seconds / TICK_SECONDS) as u32 {
             let (feet, speed) = (self.state.position, flat(self.state.velocity).length());
@@ -86,19 +105,35 @@ impl<'a> Run<'a> {
             {
                 return Some(());
             }
-            stuck = if distance > nearest - STUCK.0 && speed < walk.crouch_speed / 2.0 { stuck + 1 } else { 0 };
+            stuck = if distance > nearest - STUCK.0 && speed < walk.crouch_speed / 2.0 {
+                stuck + 1
+            } else {
+                0
+            };
             (stuck < STUCK.1 && feet.y > lowest).then_some(())?;
             nearest = nearest.min(distance);
-            let wanted = if gait.stops { (2.0 * CAUTION * walk.acceleration * distance).sqrt() } else { f32::MAX };
+            let wanted = if gait.stops {
+                (2.0 * CAUTION * walk.acceleration * distance).sqrt()
+            } else {
+                f32::MAX
+            };
             let would_overshoot = matches!(self.state.mode, Mode::Slide) && speed > wanted;
             let ducks = gait.ducks
                 && !would_overshoot
-                && self.is_low(feet + way * (body.radius + speed * 2.0 * TICK_SECONDS).min(distance));
-            let top = if ducks || self.state.crouched { walk.crouch_speed } else { walk.sprint_speed };
+                && self
+                    .is_low(feet + way * (body.radius + speed * 2.0 * TICK_SECONDS).min(distance));
+            let top = if ducks || self.state.crouched {
+                walk.crouch_speed
+            } else {
+                walk.sprint_speed
+            };
             self.tick(input(
                 way,
                 way * (wanted / top).min(1.0),
-                ducks.then_some(Button::Crouch).into_iter().chain([Button::Sprint]),
+                ducks
+                    .then_some(Button::Crouch)
+                    .into_iter()
+                    .chain([Button::Sprint]),
             ))?;
         }
         None
@@ -107,6 +142,10 @@ impl<'a> Run<'a> {
     /// Whether something is in the way of the standing body's head.
     fn is_low(&self, feet: Vec3) -> bool {
         let body = &self.rules.profile.body;
-        !self.rules.world.has_room(feet + Vec3::Y * (body.height - body.crouch_height), body, true)
+        !self.rules.world.has_room(
+            feet + Vec3::Y * (body.height - body.crouch_height),
+            body,
+            true,
+        )
     }
 }

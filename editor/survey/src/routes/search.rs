@@ -60,26 +60,56 @@ impl Leg {
 impl<'a> Search<'a> {
     pub fn new(map: &'a Map, goal: usize, known: Vec<Leap>) -> Self {
         let mut leaps: HashMap<usize, Vec<Leap>> = HashMap::new();
-        known.into_iter().for_each(|leap| leaps.entry(leap.from).or_default().push(leap));
-        Self { map, goal, leaps, banned: HashSet::new(), tries: HashMap::new(), tried: 0 }
+        known
+            .into_iter()
+            .for_each(|leap| leaps.entry(leap.from).or_default().push(leap));
+        Self {
+            map,
+            goal,
+            leaps,
+            banned: HashSet::new(),
+            tries: HashMap::new(),
+            tried: 0,
+        }
     }
 
     fn sprint(&self, from: usize, to: usize) -> f32 {
-        self.map.patches[from].at.distance(self.map.patches[to].at) / self.map.profile.walk.sprint_speed
+        self.map.patches[from].at.distance(self.map.patches[to].at)
+            / self.map.profile.walk.sprint_speed
     }
 
     pub fn way_from(&mut self, start: usize) -> Option<Vec<Leg>> {
         let tasks = BinaryHeap::from([Reverse((0, Task::Visit(start)))]);
-        let (mut front, mut opened) =
-            (Front { best: HashMap::from([(start, (0.0, None))]), visited: HashSet::new(), tasks }, HashSet::new());
+        let (mut front, mut opened) = (
+            Front {
+                best: HashMap::from([(start, (0.0, None))]),
+                visited: HashSet::new(),
+                tasks,
+            },
+            HashSet::new(),
+        );
         while !front.visited.contains(&self.goal) {
             match front.tasks.pop()?.0.1 {
                 Task::Visit(patch) if front.visited.insert(patch) => {
                     let walks = self.map.walks[patch].iter().map(|to| Leg::Walk(patch, *to));
                     walks
-                        .chain(self.leaps.get(&patch).into_iter().flatten().copied().map(Leg::Leap))
+                        .chain(
+                            self.leaps
+                                .get(&patch)
+                                .into_iter()
+                                .flatten()
+                                .copied()
+                                .map(Leg::Leap),
+                        )
                         .for_each(|leg| self.relax(&mut front, leg));
-                    for &spot in self.map.spots.of_patch.get(&patch).filter(|spot| opened.insert(**spot)).into_iter() {
+                    for &spot in self
+                        .map
+                        .spots
+                        .of_patch
+                        .get(&patch)
+                        .filter(|spot| opened.insert(**spot))
+                        .into_iter()
+                    {
                         for (index, pair) in self.map.spots.pairs[spot].iter().enumerate() {
                             let there = self.map.spots.all[pair.to].patches[0];
                             let hoped = front.best[&patch].0
@@ -87,16 +117,22 @@ impl<'a> Search<'a> {
                                 + HOPE
                                 + pair.effort
                                 + self.sprint(there, self.goal);
-                            front.tasks.push(Reverse((hoped.to_bits(), Task::Try(spot, index))));
+                            front
+                                .tasks
+                                .push(Reverse((hoped.to_bits(), Task::Try(spot, index))));
                         }
                     }
                 }
                 Task::Visit(_) => {}
-                Task::Try(spot, index) => self.try_shortcut(&mut front, self.map.spots.pairs[spot][index]),
+                Task::Try(spot, index) => {
+                    self.try_shortcut(&mut front, self.map.spots.pairs[spot][index])
+                }
             }
         }
         let last = |patch: usize| front.best[&patch].1;
-        let mut legs = Vec::from_iter(std::iter::successors(last(self.goal), |leg| last(leg.ends().0)));
+        let mut legs = Vec::from_iter(std::iter::successors(last(self.goal), |leg| {
+            last(leg.ends().0)
+        }));
         legs.reverse();
         Some(legs)
     }
@@ -114,20 +150,32 @@ impl<'a> Search<'a> {
             && front.best.get(&to).is_none_or(|(best, _)| seconds < *best)
         {
             front.best.insert(to, (seconds, Some(leg)));
-            front.tasks.push(Reverse(((seconds + self.sprint(to, self.goal)).to_bits(), Task::Visit(to))));
+            front.tasks.push(Reverse((
+                (seconds + self.sprint(to, self.goal)).to_bits(),
+                Task::Visit(to),
+            )));
         }
     }
 
     fn try_shortcut(&mut self, front: &mut Front, pair: Pair) {
-        let (map, [from, to]) = (self.map, [pair.from, pair.to].map(|spot| &self.map.spots.all[spot]));
+        let (map, [from, to]) = (
+            self.map,
+            [pair.from, pair.to].map(|spot| &self.map.spots.all[spot]),
+        );
         let tries = self.tries.entry((from.region, to.region)).or_default();
-        if self.tried >= TRIES.0 || *tries >= TRIES.1 || to.patches.iter().any(|patch| front.best.contains_key(patch)) {
+        if self.tried >= TRIES.0
+            || *tries >= TRIES.1
+            || to
+                .patches
+                .iter()
+                .any(|patch| front.best.contains_key(patch))
+        {
             return;
         }
         let (start, goal) = map.spots.ends(map, pair);
-        let Some(leaps) = map
-            .try_leap(start, goal, |landed| map.patches[landed].nearest(goal).distance(goal) < map.profile.body.height)
-        else {
+        let Some(leaps) = map.try_leap(start, goal, |landed| {
+            map.patches[landed].nearest(goal).distance(goal) < map.profile.body.height
+        }) else {
             return;
         };
         (*tries, self.tried) = (*tries + 1, self.tried + 1);

@@ -55,49 +55,104 @@ impl Spots {
                 })
             })
         };
-        let (mut groups, mut regions, mut spots) = (BTreeMap::<_, Vec<usize>>::new(), HashMap::new(), Self::default());
-        for patch in (0..map.patches.len()).into_par_iter().filter(is_rim).collect::<Vec<_>>() {
+        let (mut groups, mut regions, mut spots) = (
+            BTreeMap::<_, Vec<usize>>::new(),
+            HashMap::new(),
+            Self::default(),
+        );
+        for patch in (0..map.patches.len())
+            .into_par_iter()
+            .filter(is_rim)
+            .collect::<Vec<_>>()
+        {
             groups
-                .entry((map.island[patch], (map.patches[patch].at / SPOT).floor().as_ivec3().to_array()))
+                .entry((
+                    map.island[patch],
+                    (map.patches[patch].at / SPOT).floor().as_ivec3().to_array(),
+                ))
                 .or_default()
                 .push(patch);
         }
         for ((island, _), patches) in groups {
             let (first, count) = (map.patches[patches[0]].at, regions.len());
-            let corners =
-                patches.iter().flat_map(|patch| [-1e3, 1e3].map(|far| map.patches[*patch].nearest(first + far)));
-            let (region, bounds) =
-                (*regions.entry((island, TileKey::at(first))).or_insert(count), Bounds::around(corners));
-            spots.of_patch.extend(patches.iter().map(|patch| (*patch, spots.all.len())));
-            spots.all.push(Spot { patches, island, region, bounds });
+            let corners = patches
+                .iter()
+                .flat_map(|patch| [-1e3, 1e3].map(|far| map.patches[*patch].nearest(first + far)));
+            let (region, bounds) = (
+                *regions.entry((island, TileKey::at(first))).or_insert(count),
+                Bounds::around(corners),
+            );
+            spots
+                .of_patch
+                .extend(patches.iter().map(|patch| (*patch, spots.all.len())));
+            spots.all.push(Spot {
+                patches,
+                island,
+                region,
+                bounds,
+            });
         }
         let reach = LONGEST * map.profile.walk.sprint_speed;
-        let lookup = Lookup::new(reach, spots.all.iter().map(|spot| flat(spot.bounds.center())).enumerate());
+        let lookup = Lookup::new(
+            reach,
+            spots
+                .all
+                .iter()
+                .map(|spot| flat(spot.bounds.center()))
+                .enumerate(),
+        );
         watch.begin(spots.all.len());
         let pairs = |from: usize| {
-            watch
-                .step()
-                .map(|()| spots.pairs_from(map, from, lookup.near(flat(spots.all[from].bounds.center())), reach))
+            watch.step().map(|()| {
+                spots.pairs_from(
+                    map,
+                    from,
+                    lookup.near(flat(spots.all[from].bounds.center())),
+                    reach,
+                )
+            })
         };
-        spots.pairs = (0..spots.all.len()).into_par_iter().map(pairs).collect::<Option<_>>()?;
+        spots.pairs = (0..spots.all.len())
+            .into_par_iter()
+            .map(pairs)
+            .collect::<Option<_>>()?;
         Some(spots)
     }
 
     /// The easiest spot of each region in reach.
-    fn pairs_from(&self, map: &Map, from: usize, near: impl Iterator<Item = usize>, reach: f32) -> Vec<Pair> {
+    fn pairs_from(
+        &self,
+        map: &Map,
+        from: usize,
+        near: impl Iterator<Item = usize>,
+        reach: f32,
+    ) -> Vec<Pair> {
         let (own, utmost, mut pairs) = (&self.all[from], Plan::utmost(&map.profile), Vec::new());
         for to in near.filter(|to| self.all[*to].region != own.region) {
             let (other, is_own) = (self.all[to].bounds, self.all[to].island == own.island);
-            let distance = flat((other.min - own.bounds.max).max(own.bounds.min - other.max).max(Vec3::ZERO)).length();
+            let distance = flat(
+                (other.min - own.bounds.max)
+                    .max(own.bounds.min - other.max)
+                    .max(Vec3::ZERO),
+            )
+            .length();
             let rise = other.center().y - own.bounds.center().y;
             if distance <= reach && plans::is_conceivable(&map.profile, distance, rise) {
                 // A short leap a long way up or down is no easier than a level one, and may well be through a floor.
-                let effort =
-                    utmost.effort(&map.profile, distance, rise).min(2.0 + distance / reach) + rise.abs() / reach;
-                pairs.extend((!is_own || effort <= 2.0 * WORTH_TRYING).then_some(Pair { from, to, effort }));
+                let effort = utmost
+                    .effort(&map.profile, distance, rise)
+                    .min(2.0 + distance / reach)
+                    + rise.abs() / reach;
+                pairs.extend((!is_own || effort <= 2.0 * WORTH_TRYING).then_some(Pair {
+                    from,
+                    to,
+                    effort,
+                }));
             }
         }
-        pairs.sort_unstable_by_key(|pair| (self.all[pair.to].region, pair.effort.to_bits(), pair.to));
+        pairs.sort_unstable_by_key(|pair| {
+            (self.all[pair.to].region, pair.effort.to_bits(), pair.to)
+        });
         pairs.dedup_by_key(|pair| self.all[pair.to].region);
         pairs.sort_unstable_by_key(|pair| (pair.effort.to_bits(), pair.to));
         let mut room = MOST_PAIRS;
@@ -112,10 +167,21 @@ impl Spots {
     /// The patch to start a pair's leap from, and the place to aim it at.
     pub fn ends(&self, map: &Map, pair: Pair) -> (usize, Vec3) {
         let nearest = |spot: usize, to: Vec3| {
-            let places = self.all[spot].patches.iter().map(|patch| (*patch, map.patches[*patch].nearest(to)));
-            places.min_by(|a, b| a.1.distance(to).total_cmp(&b.1.distance(to))).unwrap_or_default()
+            let places = self.all[spot]
+                .patches
+                .iter()
+                .map(|patch| (*patch, map.patches[*patch].nearest(to)));
+            places
+                .min_by(|a, b| a.1.distance(to).total_cmp(&b.1.distance(to)))
+                .unwrap_or_default()
         };
-        let (from, edge) = nearest(pair.from, nearest(pair.to, self.all[pair.from].bounds.center()).1);
-        (from, nearest(pair.to, edge.midpoint(map.patches[from].at)).1)
+        let (from, edge) = nearest(
+            pair.from,
+            nearest(pair.to, self.all[pair.from].bounds.center()).1,
+        );
+        (
+            from,
+            nearest(pair.to, edge.midpoint(map.patches[from].at)).1,
+        )
     }
 }

@@ -44,12 +44,29 @@ impl<'a> Spread<'a> {
     }
 
     fn new(map: &'a Map, backward: bool, allowed: Vec<bool>, leaps: Vec<Leap>) -> Self {
-        let (joined, links, pairs) =
-            (vec![false; map.islands], vec![Vec::new(); map.islands], vec![Vec::new(); map.islands]);
+        let (joined, links, pairs) = (
+            vec![false; map.islands],
+            vec![Vec::new(); map.islands],
+            vec![Vec::new(); map.islands],
+        );
         let (waiting, region_tries, spot_tries) = Default::default();
-        let mut spread =
-            Self { map, backward, joined, allowed, leaps, links, pairs, waiting, region_tries, spot_tries };
-        let walks = map.walks.iter().enumerate().flat_map(|(from, all)| all.iter().map(move |to| (from, *to)));
+        let mut spread = Self {
+            map,
+            backward,
+            joined,
+            allowed,
+            leaps,
+            links,
+            pairs,
+            waiting,
+            region_tries,
+            spot_tries,
+        };
+        let walks = map
+            .walks
+            .iter()
+            .enumerate()
+            .flat_map(|(from, all)| all.iter().map(move |to| (from, *to)));
         walks
             .chain(spread.leaps.clone().iter().map(|leap| (leap.from, leap.to)))
             .for_each(|(from, to)| _ = spread.link(from, to));
@@ -62,11 +79,18 @@ impl<'a> Spread<'a> {
 
     /// The end that the spreading comes from, and the one that it goes to.
     fn ordered(&self, from: usize, to: usize) -> (usize, usize) {
-        if self.backward { (to, from) } else { (from, to) }
+        if self.backward {
+            (to, from)
+        } else {
+            (from, to)
+        }
     }
 
     fn islands_of(&self, pair: Pair) -> (usize, usize) {
-        self.ordered(self.map.spots.all[pair.from].island, self.map.spots.all[pair.to].island)
+        self.ordered(
+            self.map.spots.all[pair.from].island,
+            self.map.spots.all[pair.to].island,
+        )
     }
 
     /// Records a move between two patches. Returns the island that it joins, if any.
@@ -81,8 +105,11 @@ impl<'a> Spread<'a> {
         while let Some(island) = pending.pop() {
             if self.allowed[island] && !std::mem::replace(&mut self.joined[island], true) {
                 pending.extend(&self.links[island]);
-                self.waiting
-                    .extend(self.pairs[island].iter().map(|pair| Reverse((pair.effort.to_bits(), pair.from, pair.to))));
+                self.waiting.extend(
+                    self.pairs[island]
+                        .iter()
+                        .map(|pair| Reverse((pair.effort.to_bits(), pair.from, pair.to))),
+                );
             }
         }
     }
@@ -95,14 +122,27 @@ impl<'a> Spread<'a> {
             let attempt = |pair: &Pair| {
                 let (from, goal) = map.spots.ends(map, *pair);
                 map.try_leap(from, goal, |to| {
-                    if self.backward { self.joined[map.island[to]] } else { map.island[to] == self.islands_of(*pair).1 }
+                    if self.backward {
+                        self.joined[map.island[to]]
+                    } else {
+                        map.island[to] == self.islands_of(*pair).1
+                    }
                 })
             };
-            for (pair, leaps) in batch.iter().zip(batch.par_iter().map(attempt).collect::<Vec<_>>()) {
+            for (pair, leaps) in batch
+                .iter()
+                .zip(batch.par_iter().map(attempt).collect::<Vec<_>>())
+            {
                 leaps.iter().for_each(|_| self.count_try(*pair));
-                for leap in leaps.into_iter().flatten().filter(|leap| map.island[leap.from] != map.island[leap.to]) {
+                for leap in leaps
+                    .into_iter()
+                    .flatten()
+                    .filter(|leap| map.island[leap.from] != map.island[leap.to])
+                {
                     self.leaps.push(leap);
-                    self.link(leap.from, leap.to).into_iter().for_each(|island| self.join(island));
+                    self.link(leap.from, leap.to)
+                        .into_iter()
+                        .for_each(|island| self.join(island));
                 }
             }
         }
@@ -115,11 +155,20 @@ impl<'a> Spread<'a> {
             let Some(entry @ Reverse((effort, from, to))) = self.waiting.pop() else {
                 break;
             };
-            let pair = Pair { from, to, effort: f32::from_bits(effort) };
+            let pair = Pair {
+                from,
+                to,
+                effort: f32::from_bits(effort),
+            };
             let (island, is_open) = (self.islands_of(pair).1, self.has_tries_left(pair));
             if self.joined[island] || !is_open {
                 watch.step()?;
-            } else if batch.iter().filter(|other| self.islands_of(**other).1 == island).count() < BATCH.1 {
+            } else if batch
+                .iter()
+                .filter(|other| self.islands_of(**other).1 == island)
+                .count()
+                < BATCH.1
+            {
                 batch.push(watch.step().map(|()| pair)?);
             } else {
                 later.push(entry);
@@ -131,16 +180,20 @@ impl<'a> Spread<'a> {
 
     fn keys(&self, pair: Pair) -> ((usize, usize, bool), (usize, bool)) {
         let (spots, is_aided) = (&self.map.spots.all, pair.effort > WORTH_TRYING);
-        ((spots[pair.from].region, spots[pair.to].region, is_aided), (self.ordered(pair.from, pair.to).1, is_aided))
+        (
+            (spots[pair.from].region, spots[pair.to].region, is_aided),
+            (self.ordered(pair.from, pair.to).1, is_aided),
+        )
     }
 
     fn has_tries_left(&self, pair: Pair) -> bool {
         let (regions, spot) = self.keys(pair);
-        self.region_tries.get(&regions).is_none_or(|tries| *tries < TRIES.0)
-            && self
-                .spot_tries
-                .get(&spot)
-                .is_none_or(|(tries, easiest)| *tries < TRIES.1 || pair.effort < MUCH_EASIER * easiest)
+        self.region_tries
+            .get(&regions)
+            .is_none_or(|tries| *tries < TRIES.0)
+            && self.spot_tries.get(&spot).is_none_or(|(tries, easiest)| {
+                *tries < TRIES.1 || pair.effort < MUCH_EASIER * easiest
+            })
     }
 
     fn count_try(&mut self, pair: Pair) {

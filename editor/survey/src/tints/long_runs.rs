@@ -23,14 +23,22 @@ struct Runs<'a> {
 
 /// Each trapezoid of `room` that runs at all, with the heights at which it does.
 pub(crate) fn keep(site: &Site, room: &[Trapezoid], least_length: f32) -> Vec<(Trapezoid, Span)> {
-    let mut runs = Runs { site, room, least_length: least_length + sweep::EDGE, asked: Vec::new() };
+    let mut runs = Runs {
+        site,
+        room,
+        least_length: least_length + sweep::EDGE,
+        asked: Vec::new(),
+    };
     let mut widest_first: Vec<&Trapezoid> = room.iter().collect();
     widest_first.sort_by(|a, b| b.along.length().total_cmp(&a.along.length()));
     for trapezoid in widest_first {
         tried_heights(trapezoid).for_each(|height| runs.settle(trapezoid, height));
     }
-    let kept =
-        room.iter().flat_map(|trapezoid| runs.heights(trapezoid).into_iter().map(|heights| (*trapezoid, heights)));
+    let kept = room.iter().flat_map(|trapezoid| {
+        runs.heights(trapezoid)
+            .into_iter()
+            .map(|heights| (*trapezoid, heights))
+    });
     kept.collect()
 }
 
@@ -48,7 +56,11 @@ impl Runs<'_> {
         if own.length() >= self.least_length {
             return Some(own);
         }
-        Spans::closing(TOLERANCE, self.room.iter().map(|other| other.places_at(height))).holding(own.middle())
+        Spans::closing(
+            TOLERANCE,
+            self.room.iter().map(|other| other.places_at(height)),
+        )
+        .holding(own.middle())
     }
 
     fn is_known(&self, stretch: Span, height: f32, to_run: bool) -> bool {
@@ -60,19 +72,38 @@ impl Runs<'_> {
 
     /// Asks the rules about one height, unless the answer is known.
     fn settle(&mut self, trapezoid: &Trapezoid, height: f32) {
-        let unknown =
-            |stretch: &Span| !self.is_known(*stretch, height, true) && !self.is_known(*stretch, height, false);
-        if let Some(along) = self.stretch(trapezoid, height).filter(unknown).map(Span::middle) {
-            self.asked.push(match self.site.long_run_heights(along, height) {
-                Ok(heights) => (along, heights.iter().map(|span| span.grown(2.0 * TOLERANCE)).collect(), true),
-                Err(_) => (along, Spans::from_iter([Span::around(height, TRY_EVERY / 2.0)]), false),
-            });
+        let unknown = |stretch: &Span| {
+            !self.is_known(*stretch, height, true) && !self.is_known(*stretch, height, false)
+        };
+        if let Some(along) = self
+            .stretch(trapezoid, height)
+            .filter(unknown)
+            .map(Span::middle)
+        {
+            self.asked
+                .push(match self.site.long_run_heights(along, height) {
+                    Ok(heights) => (
+                        along,
+                        heights
+                            .iter()
+                            .map(|span| span.grown(2.0 * TOLERANCE))
+                            .collect(),
+                        true,
+                    ),
+                    Err(_) => (
+                        along,
+                        Spans::from_iter([Span::around(height, TRY_EVERY / 2.0)]),
+                        false,
+                    ),
+                });
         }
     }
 
     fn heights(&self, trapezoid: &Trapezoid) -> Vec<Span> {
-        let runs =
-            |height: f32| self.stretch(trapezoid, height).is_some_and(|stretch| self.is_known(stretch, height, true));
+        let runs = |height: f32| {
+            self.stretch(trapezoid, height)
+                .is_some_and(|stretch| self.is_known(stretch, height, true))
+        };
         let mut found: Vec<Span> = Vec::new();
         let mut previous = None;
         for (height, running) in tried_heights(trapezoid).map(|height| (height, runs(height))) {
@@ -81,7 +112,9 @@ impl Runs<'_> {
                 (Some((below, false)), true, _) => {
                     found.push(Span::new(bisect(height, below, EDGE, runs), f32::INFINITY))
                 }
-                (Some((below, true)), false, Some(open)) => open.high = bisect(below, height, EDGE, runs),
+                (Some((below, true)), false, Some(open)) => {
+                    open.high = bisect(below, height, EDGE, runs)
+                }
                 _ => {}
             }
             previous = Some((height, running));

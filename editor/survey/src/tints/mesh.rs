@@ -31,10 +31,17 @@ impl TintMesh {
             for tint in tile.tints().filter(|tint| tint.class == class) {
                 let first = mesh.positions.len() as u32;
                 // Stripes go by a world axis, so that they run on unbroken over bumps, curves and tiles.
-                let along = if tint.normal.x.abs() > tint.normal.z.abs() + 0.01 { Vec3::Z } else { Vec3::X };
+                let along = if tint.normal.x.abs() > tint.normal.z.abs() + 0.01 {
+                    Vec3::Z
+                } else {
+                    Vec3::X
+                };
                 let heights = Span::over(tint.corners().map(|(corner, _)| corner.y));
                 for (corner, above_floor) in tint.corners() {
-                    mesh.flares.push(tint.normal.xz() * (heights.high - corner.y) / heights.length().max(TOLERANCE));
+                    mesh.flares.push(
+                        tint.normal.xz() * (heights.high - corner.y)
+                            / heights.length().max(TOLERANCE),
+                    );
                     mesh.positions.push(corner);
                     mesh.facts.push([
                         index as f32,
@@ -43,7 +50,8 @@ impl TintMesh {
                         along.dot(corner + key.origin()),
                     ]);
                 }
-                mesh.indices.extend(fan(first, mesh.positions.len()).flatten());
+                mesh.indices
+                    .extend(fan(first, mesh.positions.len()).flatten());
             }
         }
         mesh

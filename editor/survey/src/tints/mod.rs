@@ -61,7 +61,10 @@ pub struct Update {
 impl Update {
     /// The new mesh of each tile that changed.
     pub fn meshes(&self) -> Vec<(TileKey, TintMesh)> {
-        self.tiles.par_iter().map(|(key, tile)| (*key, TintMesh::new(*key, tile))).collect()
+        self.tiles
+            .par_iter()
+            .map(|(key, tile)| (*key, TintMesh::new(*key, tile)))
+            .collect()
     }
 }
 
@@ -84,8 +87,10 @@ impl Survey {
         let reach = Vec3::splat(Rules::new(world, profile).horizontal_reach());
         for change in tile::merged(changes.into_iter()) {
             let region = change.grown(reach);
-            let mut keys: BTreeSet<TileKey> =
-                TileKey::rows(region).flat_map(|row| self.tiles.range(row)).map(|(key, _)| *key).collect();
+            let mut keys: BTreeSet<TileKey> = TileKey::rows(region)
+                .flat_map(|row| self.tiles.range(row))
+                .map(|(key, _)| *key)
+                .collect();
             tile::find_occupied(world, region, &mut keys);
             for key in keys {
                 let changes = self.stale.entry(key).or_default();
@@ -105,10 +110,17 @@ impl Survey {
         let (rules, extent) = (self.rules(), self.world.bounds());
         let redo = |key: &TileKey| {
             let old = self.tiles.get(key).map(Arc::as_ref);
-            Some((*key, Arc::new(Tile::survey(rules, *key, extent, old, &self.stale[key])?)))
+            Some((
+                *key,
+                Arc::new(Tile::survey(rules, *key, extent, old, &self.stale[key])?),
+            ))
         };
         let tiles = keys.par_iter().with_max_len(1).filter_map(redo).collect();
-        let update = Update { world: self.world.clone(), profile: self.profile.clone(), tiles };
+        let update = Update {
+            world: self.world.clone(),
+            profile: self.profile.clone(),
+            tiles,
+        };
         keys.iter().for_each(|key| _ = self.stale.remove(key));
         self.follow(&update);
         update
@@ -128,7 +140,10 @@ impl Survey {
 
     /// The mesh of every tile.
     pub fn meshes(&self) -> Vec<(TileKey, TintMesh)> {
-        self.tiles.par_iter().map(|(key, tile)| (*key, TintMesh::new(*key, tile))).collect()
+        self.tiles
+            .par_iter()
+            .map(|(key, tile)| (*key, TintMesh::new(*key, tile)))
+            .collect()
     }
 
     /// Every tint, tile by tile.
@@ -153,6 +168,8 @@ impl Survey {
 
     /// How much there is of each class.
     pub fn totals(&self) -> Totals {
-        self.tiles.values().fold(Totals::default(), |sum, tile| sum.plus(tile.totals()))
+        self.tiles
+            .values()
+            .fold(Totals::default(), |sum, tile| sum.plus(tile.totals()))
     }
 }

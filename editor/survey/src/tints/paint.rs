@@ -35,7 +35,10 @@ impl Painted {
             let [bottom, top] = strip.at(strip.share_of(point));
             point.distance(bottom.with_y(point.y.max(bottom.y).min(top.y)))
         };
-        self.strips.iter().filter(|strip| strip.class == class).min_by(|a, b| distance(a).total_cmp(&distance(b)))
+        self.strips
+            .iter()
+            .filter(|strip| strip.class == class)
+            .min_by(|a, b| distance(a).total_cmp(&distance(b)))
     }
 }
 
@@ -44,8 +47,13 @@ pub(crate) fn wall(rules: Rules, origin: Vec3, wall: &Wall) -> Painted {
     let site = Site::new(rules, wall.plane, wall.tags, wall.along, wall.heights);
     let regions = regions(rules, &site, wall);
     let reached = |outline: &Polygon| {
-        let (along, heights) = (outline.span(|corner| corner.x), outline.span(|corner| corner.y));
-        regions.iter().any(|(region, _)| region.along.touches(along) && region.heights().touches(heights))
+        let (along, heights) = (
+            outline.span(|corner| corner.x),
+            outline.span(|corner| corner.y),
+        );
+        regions
+            .iter()
+            .any(|(region, _)| region.along.touches(along) && region.heights().touches(heights))
     };
     let facets = overlaps::removed(wall.facets.iter().filter(|facet| reached(&facet.outline)));
     let mut painter = Painter {
@@ -65,13 +73,29 @@ pub(crate) fn wall(rules: Rules, origin: Vec3, wall: &Wall) -> Painted {
             (region.along.length() / FLOOR_EVERY).ceil()
         };
         let border = |index: u32| region.along.low + region.along.length() * index as f32 / parts;
-        (0..parts as u32)
-            .for_each(|index| painter.paint(region.part(Span::new(border(index), border(index + 1))), heights));
+        (0..parts as u32).for_each(|index| {
+            painter.paint(
+                region.part(Span::new(border(index), border(index + 1))),
+                heights,
+            )
+        });
     }
-    let Painter { mut tints, mut strips, totals, reach, .. } = painter;
+    let Painter {
+        mut tints,
+        mut strips,
+        totals,
+        reach,
+        ..
+    } = painter;
     tints.shrink_to_fit();
     strips.shrink_to_fit();
-    Painted { print: wall.print(), tints, strips, totals, reach }
+    Painted {
+        print: wall.print(),
+        tints,
+        strips,
+        totals,
+        reach,
+    }
 }
 
 /// Where the wall has each class: trapezoids, each limited to some heights.
@@ -79,8 +103,14 @@ fn regions(rules: Rules, site: &Site, wall: &Wall) -> Vec<(Trapezoid, Span)> {
     let profile = rules.profile;
     let [few, many] = stations::choose(rules, site, wall.along);
     let column = |bands: &mut dyn Iterator<Item = (Class, Span, f32)>| {
-        let bands = bands.map(|(class, heights, waist)| Band { class, heights: heights.within(wall.heights), waist });
-        let mut column: Column = bands.filter(|band| band.heights.length() > HAIRLINE).collect();
+        let bands = bands.map(|(class, heights, waist)| Band {
+            class,
+            heights: heights.within(wall.heights),
+            waist,
+        });
+        let mut column: Column = bands
+            .filter(|band| band.heights.length() > HAIRLINE)
+            .collect();
         column.sort_by(|a, b| a.heights.low.total_cmp(&b.heights.low));
         column
     };
@@ -94,37 +124,77 @@ fn regions(rules: Rules, site: &Site, wall: &Wall) -> Vec<(Trapezoid, Span)> {
                 .flat_map(|(class, heights)| {
                     let own: Vec<Span> = free.iter().map(|span| span.within(heights)).collect();
                     free = free.without(heights);
-                    own.into_iter().map(move |span| (Class::Cover(class), span, heights.low + profile.body.step_height))
+                    own.into_iter().map(move |span| {
+                        (
+                            Class::Cover(class),
+                            span,
+                            heights.low + profile.body.step_height,
+                        )
+                    })
                 }),
         )
     };
     let ledges = |along: f32| {
-        let bands = site.ledge_bands(along).into_iter().filter(|band| band.climb.is_ok());
+        let bands = site
+            .ledge_bands(along)
+            .into_iter()
+            .filter(|band| band.climb.is_ok());
         column(&mut bands.map(|band| (Class::Ledge, band.heights, band.heights.middle())))
     };
-    let run_room = |along: f32| column(&mut site.run_room(along).iter().map(|heights| (Class::WallRun, heights, 0.0)));
-    let layer = |enabled: bool, stations: &[f32], read: &dyn Fn(f32) -> Column| {
-        if enabled { sweep(stations, read) } else { Vec::new() }
+    let run_room = |along: f32| {
+        column(
+            &mut site
+                .run_room(along)
+                .iter()
+                .map(|heights| (Class::WallRun, heights, 0.0)),
+        )
     };
-    let whole = [layer(profile.cover.enabled, &many, &cover), layer(profile.ledge.enabled, &many, &ledges)].concat();
-    let mut regions =
-        long_runs::keep(site, &layer(profile.wall_run.enabled, &few, &run_room), profile.wall_run.min_length);
+    let layer = |enabled: bool, stations: &[f32], read: &dyn Fn(f32) -> Column| {
+        if enabled {
+            sweep(stations, read)
+        } else {
+            Vec::new()
+        }
+    };
+    let whole = [
+        layer(profile.cover.enabled, &many, &cover),
+        layer(profile.ledge.enabled, &many, &ledges),
+    ]
+    .concat();
+    let mut regions = long_runs::keep(
+        site,
+        &layer(profile.wall_run.enabled, &few, &run_room),
+        profile.wall_run.min_length,
+    );
     regions.extend(whole.into_iter().map(|region| (region, Span::ALL)));
     regions
 }
 
 /// A region as a strip, within some heights.
 fn strip(rules: Rules, plane: WallPlane, region: Trapezoid, limit: Span) -> Strip {
-    let end = |along: f32, Band { class, heights, waist }: Band| {
+    let end = |along: f32,
+               Band {
+                   class,
+                   heights,
+                   waist,
+               }: Band| {
         let step = rules.profile.body.step_height;
-        let bottom = if matches!(class, Class::Cover(_)) { waist - step } else { heights.low };
-        [bottom, heights.high]
-            .map(|height| plane.to_world(plane.in_front(along, height.max(limit.low).min(limit.high), 0.0)))
+        let bottom = if matches!(class, Class::Cover(_)) {
+            waist - step
+        } else {
+            heights.low
+        };
+        [bottom, heights.high].map(|height| {
+            plane.to_world(plane.in_front(along, height.max(limit.low).min(limit.high), 0.0))
+        })
     };
     Strip {
         class: region.left.class,
         out: plane.out,
-        ends: [end(region.along.low, region.left), end(region.along.high, region.right)],
+        ends: [
+            end(region.along.low, region.left),
+            end(region.along.high, region.right),
+        ],
     }
 }
 
@@ -151,17 +221,23 @@ impl Painter<'_> {
         if class == Class::WallRun && !barred && self.rules.bar_to_running(tags).is_some() {
             return;
         }
-        let floors = (!matches!(class, Class::Cover(_)))
-            .then(|| [region.along.low, region.along.high].map(|along| self.floor_below(&region, along)));
+        let floors = (!matches!(class, Class::Cover(_))).then(|| {
+            [region.along.low, region.along.high].map(|along| self.floor_below(&region, along))
+        });
         let above_floor = |corner: &Vec3| match floors {
             Some([Some(left), Some(right)]) => {
-                corner.y - left - (right - left) * (corner.x - region.along.low) / region.along.length()
+                corner.y
+                    - left
+                    - (right - left) * (corner.x - region.along.low) / region.along.length()
             }
             Some([Some(floor), None] | [None, Some(floor)]) => corner.y - floor,
             Some([None, None]) => f32::INFINITY,
             None => 0.0,
         };
-        let (slit, heights) = (self.rules.profile.wall.slit, heights.within(region.heights().grown(HAIRLINE)));
+        let (slit, heights) = (
+            self.rules.profile.wall.slit,
+            heights.within(region.heights().grown(HAIRLINE)),
+        );
         let (mut area, mut length, mut seen) = (0.0, Spans::default(), Span::EMPTY);
         let near = |bounds: &Bounds| {
             region.along.touches(Span::new(bounds.min.x, bounds.max.x))
@@ -174,27 +250,71 @@ impl Painter<'_> {
             if outline.area() < HAIRLINE * HAIRLINE {
                 continue;
             }
-            let waist =
-                outline.span_within(Span::around(0.0, slit / 2.0), |at| at.y - region.at(at.x).waist, |at| at.x);
-            if !barred && (class == Class::WallRun || !waist.is_empty()) && self.is_in_view(outline.center()) {
+            let waist = outline.span_within(
+                Span::around(0.0, slit / 2.0),
+                |at| at.y - region.at(at.x).waist,
+                |at| at.x,
+            );
+            if !barred
+                && (class == Class::WallRun || !waist.is_empty())
+                && self.is_in_view(outline.center())
+            {
                 area += outline.area();
-                length.add(if class == Class::WallRun { outline.span(|corner| corner.x) } else { waist }, slit);
-                seen = outline.0.iter().fold(seen, |seen, corner| seen.including(corner.y));
+                length.add(
+                    if class == Class::WallRun {
+                        outline.span(|corner| corner.x)
+                    } else {
+                        waist
+                    },
+                    slit,
+                );
+                seen = outline
+                    .0
+                    .iter()
+                    .fold(seen, |seen, corner| seen.including(corner.y));
             }
             let in_tile = |point: Vec3| plane.turn_to_world(point) + (plane.origin - self.origin);
-            let corners = outline.0.iter().map(|corner| (in_tile(*corner), above_floor(corner))).collect();
-            self.tints.push(Tint { class, barred, normal: plane.turn_to_world(*normal), corners });
+            let corners = outline
+                .0
+                .iter()
+                .map(|corner| (in_tile(*corner), above_floor(corner)))
+                .collect();
+            self.tints.push(Tint {
+                class,
+                barred,
+                normal: plane.turn_to_world(*normal),
+                corners,
+            });
         }
-        let limit = if class == Class::WallRun { seen } else { Span::ALL };
-        self.strips.extend(length.iter().map(|along| strip(self.rules, plane, region.part(along), limit)));
-        self.totals.add(class, if class == Class::WallRun { area } else { length.iter().map(Span::length).sum() });
+        let limit = if class == Class::WallRun {
+            seen
+        } else {
+            Span::ALL
+        };
+        self.strips.extend(
+            length
+                .iter()
+                .map(|along| strip(self.rules, plane, region.part(along), limit)),
+        );
+        self.totals.add(
+            class,
+            if class == Class::WallRun {
+                area
+            } else {
+                length.iter().map(Span::length).sum()
+            },
+        );
     }
 
     /// The height of whatever is under the body when it is beside the bottom of a region.
     fn floor_below(&mut self, region: &Trapezoid, along: f32) -> Option<f32> {
         let (plane, height) = (self.wall.plane, region.at(along).heights.low);
         let beside = plane.to_world(plane.in_front(along, height, self.rules.profile.body.radius));
-        let floor = self.rules.world.ray(beside, Vec3::NEG_Y, f32::MAX).map(|hit| height - hit.distance);
+        let floor = self
+            .rules
+            .world
+            .ray(beside, Vec3::NEG_Y, f32::MAX)
+            .map(|hit| height - hit.distance);
         self.reach.go_down_to(floor.unwrap_or(f32::MIN));
         floor
     }
@@ -204,7 +324,11 @@ impl Painter<'_> {
         let plane = self.wall.plane;
         self.rules
             .world
-            .ray(plane.to_world(point + Vec3::Z * 0.01), plane.out, self.rules.profile.wall.set_back)
+            .ray(
+                plane.to_world(point + Vec3::Z * 0.01),
+                plane.out,
+                self.rules.profile.wall.set_back,
+            )
             .is_none()
     }
 }

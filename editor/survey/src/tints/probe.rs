@@ -26,15 +26,21 @@ pub struct Reading {
 impl Survey {
     /// Finds the surface at a point, looking against its unit `normal`.
     pub fn surface_at(&self, point: Vec3, normal: Vec3) -> Option<Hit> {
-        self.world.ray(point + normal * STAND_OFF, -normal, 2.0 * STAND_OFF)
+        self.world
+            .ray(point + normal * STAND_OFF, -normal, 2.0 * STAND_OFF)
     }
 
     /// The classes that are drawn where a ray has met the level.
     pub fn read(&self, hit: &Hit) -> Reading {
         let (key, mut reading) = (TileKey::at(hit.point), Reading::default());
-        let tile = self.tiles.get(&key).filter(|_| self.rules().check_exposed(hit).is_ok());
+        let tile = self
+            .tiles
+            .get(&key)
+            .filter(|_| self.rules().check_exposed(hit).is_ok());
         let tints = tile.iter().flat_map(|tile| tile.tints());
-        for tint in tints.filter(|tint| !tint.barred && tint.holds(hit.point - key.origin(), hit.normal)) {
+        for tint in
+            tints.filter(|tint| !tint.barred && tint.holds(hit.point - key.origin(), hit.normal))
+        {
             match tint.class {
                 Class::Cover(class) => reading.cover = reading.cover.max(Some(class)),
                 Class::WallRun => reading.wall_run = true,
@@ -48,12 +54,15 @@ impl Survey {
 
 impl Tint {
     fn holds(&self, point: Vec3, normal: Vec3) -> bool {
-        if self.normal.dot(normal) <= 0.5 || self.normal.dot(point - self.corners[0].0).abs() > 2.0 * FLUSH {
+        if self.normal.dot(normal) <= 0.5
+            || self.normal.dot(point - self.corners[0].0).abs() > 2.0 * FLUSH
+        {
             return false;
         }
         let outline = self.outline();
         let within = |(from, to): (Vec3, Vec3)| {
-            (to - from).cross(point - from).dot(self.normal) >= -TOLERANCE * from.distance(to) - 1e-6
+            (to - from).cross(point - from).dot(self.normal)
+                >= -TOLERANCE * from.distance(to) - 1e-6
         };
         // The box keeps a sliver's edges from claiming points far beyond its tip.
         let near = || {

@@ -16,22 +16,46 @@ pub(crate) fn choose(rules: Rules, site: &Site, along: Span) -> [Vec<f32>; 2] {
     let cell = along.length() / cells as f32;
     let regular = ((READ_EVERY * rules.profile.body.radius / cell) as usize).max(1);
     let mut marked = vec![false; cells + 1];
-    for landmark in site.landmarks().filter(|landmark| along.contains(*landmark)) {
+    for landmark in site
+        .landmarks()
+        .filter(|landmark| along.contains(*landmark))
+    {
         let index = (((landmark - along.low) / cell) as usize).min(cells - 1);
         marked[index..=index + 1].fill(true);
     }
-    let (place, eventful) =
-        (|index: usize| along.low + cell * index as f32, (cells > 2 * regular).then(|| site.eventful()));
-    let is_eventful = |index: usize| eventful.as_ref().is_none_or(|spans| spans.holding(place(index)).is_some());
+    let (place, eventful) = (
+        |index: usize| along.low + cell * index as f32,
+        (cells > 2 * regular).then(|| site.eventful()),
+    );
+    let is_eventful = |index: usize| {
+        eventful
+            .as_ref()
+            .is_none_or(|spans| spans.holding(place(index)).is_some())
+    };
     let (mut runs, mut others) = (Vec::new(), Vec::new());
     for index in 0..=cells {
-        let is_due = index == cells || index.is_multiple_of(if is_eventful(index) { regular } else { PLAIN * regular });
-        let changes =
-            |last: &[f32]| marked[index] && last.last().is_some_and(|last| !site.is_alike(*last, place(index)));
-        let is_busy = || marked[index] || marked[index - 1] || (is_eventful(index) && site.is_cluttered(place(index)));
+        let is_due = index == cells
+            || index.is_multiple_of(if is_eventful(index) {
+                regular
+            } else {
+                PLAIN * regular
+            });
+        let changes = |last: &[f32]| {
+            marked[index]
+                && last
+                    .last()
+                    .is_some_and(|last| !site.is_alike(*last, place(index)))
+        };
+        let is_busy = || {
+            marked[index]
+                || marked[index - 1]
+                || (is_eventful(index) && site.is_cluttered(place(index)))
+        };
         let for_runs = is_due || changes(&runs);
         runs.extend(for_runs.then(|| place(index)));
-        others.extend((for_runs || (index.is_multiple_of(CLUTTERED) && is_busy())).then(|| place(index)));
+        others.extend(
+            (for_runs || (index.is_multiple_of(CLUTTERED) && is_busy())).then(|| place(index)),
+        );
     }
     [runs, others]
 }

@@ -34,6 +34,7 @@ impl Strip {
     /// The share of the way from left to right that is nearest to a point, seen from above.
     pub fn share_of(&self, point: Vec3) -> f32 {
         let way = (self.ends[1][0] - self.ends[0][0]).with_y(0.0);
-        ((point - self.ends[0][0]).dot(way) / way.length_squared().max(f32::MIN_POSITIVE)).clamp(0.0, 1.0)
+        ((point - self.ends[0][0]).dot(way) / way.length_squared().max(f32::MIN_POSITIVE))
+            .clamp(0.0, 1.0)
     }
 }

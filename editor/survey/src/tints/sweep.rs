@@ -36,13 +36,23 @@ pub(crate) struct Trapezoid {
 impl Band {
     fn toward(self, other: Self, share: f32) -> Self {
         let mix = |from: f32, to: f32| from + (to - from) * share;
-        let heights = Span::new(mix(self.heights.low, other.heights.low), mix(self.heights.high, other.heights.high));
-        Self { heights, waist: mix(self.waist, other.waist), ..self }
+        let heights = Span::new(
+            mix(self.heights.low, other.heights.low),
+            mix(self.heights.high, other.heights.high),
+        );
+        Self {
+            heights,
+            waist: mix(self.waist, other.waist),
+            ..self
+        }
     }
 
     fn is_near(self, other: Self, within: f32) -> bool {
-        let apart =
-            [self.heights.low - other.heights.low, self.heights.high - other.heights.high, self.waist - other.waist];
+        let apart = [
+            self.heights.low - other.heights.low,
+            self.heights.high - other.heights.high,
+            self.waist - other.waist,
+        ];
         self.class == other.class && apart.iter().all(|apart| apart.abs() <= within)
     }
 }
@@ -50,16 +60,24 @@ impl Band {
 impl Trapezoid {
     /// The band at a place along the wall, which may be beyond the ends.
     pub fn at(&self, along: f32) -> Band {
-        self.left.toward(self.right, (along - self.along.low) / self.along.length())
+        self.left
+            .toward(self.right, (along - self.along.low) / self.along.length())
     }
 
     /// The part between two places.
     pub fn part(&self, along: Span) -> Self {
-        Self { along, left: self.at(along.low), right: self.at(along.high) }
+        Self {
+            along,
+            left: self.at(along.low),
+            right: self.at(along.high),
+        }
     }
 
     pub fn heights(&self) -> Span {
-        self.left.heights.including(self.right.heights.low).including(self.right.heights.high)
+        self.left
+            .heights
+            .including(self.right.heights.low)
+            .including(self.right.heights.high)
     }
 
     /// Keeps the part of a polygon that is within the trapezoid, seen from the front.
@@ -81,7 +99,8 @@ impl Trapezoid {
             }
         };
         let (left, right) = (self.left.heights, self.right.heights);
-        within(height - left.low, height - right.low).within(within(left.high - height, right.high - height))
+        within(height - left.low, height - right.low)
+            .within(within(left.high - height, right.high - height))
     }
 }
 
@@ -121,12 +140,19 @@ struct Sweep<F> {
 impl<F: Fn(f32) -> Column> Sweep<F> {
     fn refine(&mut self, along: Span, left: &Column, right: &Column) {
         let pairs = || left.iter().zip(right);
-        let alike = left.len() == right.len() && pairs().all(|(left, right)| left.class == right.class);
+        let alike =
+            left.len() == right.len() && pairs().all(|(left, right)| left.class == right.class);
         if alike && pairs().all(|(left, right)| left.is_near(*right, SAME)) {
             return self.emit(along, left, right);
         }
-        let (first, second) = (Span::new(along.low, along.middle()), Span::new(along.middle(), along.high));
-        if along.length() <= EDGE && alike && pairs().all(|(left, right)| left.is_near(*right, STRAIGHT)) {
+        let (first, second) = (
+            Span::new(along.low, along.middle()),
+            Span::new(along.middle(), along.high),
+        );
+        if along.length() <= EDGE
+            && alike
+            && pairs().all(|(left, right)| left.is_near(*right, STRAIGHT))
+        {
             return self.emit(along, left, right);
         }
         if along.length() <= EDGE {
@@ -134,8 +160,9 @@ impl<F: Fn(f32) -> Column> Sweep<F> {
             return self.emit(second, right, right);
         }
         let middle = (self.column)(along.middle());
-        let on_line =
-            |((left, right), middle): ((&Band, &Band), &Band)| left.toward(*right, 0.5).is_near(*middle, STRAIGHT);
+        let on_line = |((left, right), middle): ((&Band, &Band), &Band)| {
+            left.toward(*right, 0.5).is_near(*middle, STRAIGHT)
+        };
         if alike && middle.len() == left.len() && pairs().zip(&middle).all(on_line) {
             return self.emit(along, left, right);
         }
@@ -152,11 +179,21 @@ impl<F: Fn(f32) -> Column> Sweep<F> {
         for (&left, &right) in left.iter().zip(right) {
             let lengthened = |index: usize| {
                 let before = self.found[index];
-                let longer = Trapezoid { along: Span::new(before.along.low, along.high), right, ..before };
-                let straight = before.right.is_near(left, SAME) && longer.at(along.low).is_near(left, SAME);
+                let longer = Trapezoid {
+                    along: Span::new(before.along.low, along.high),
+                    right,
+                    ..before
+                };
+                let straight =
+                    before.right.is_near(left, SAME) && longer.at(along.low).is_near(left, SAME);
                 straight.then_some((index, longer))
             };
-            match open.iter().copied().filter(|index| !self.open.contains(index)).find_map(lengthened) {
+            match open
+                .iter()
+                .copied()
+                .filter(|index| !self.open.contains(index))
+                .find_map(lengthened)
+            {
                 Some((index, longer)) => {
                     self.found[index] = longer;
                     self.open.push(index);
@@ -175,13 +212,22 @@ mod tests {
     use super::*;
 
     fn up_to(height: f32) -> Column {
-        Column::from_iter([Band { class: Class::Ledge, heights: Span::new(0.0, height), waist: 0.0 }])
+        Column::from_iter([Band {
+            class: Class::Ledge,
+            heights: Span::new(0.0, height),
+            waist: 0.0,
+        }])
     }
 
     #[test]
     fn a_slope_is_one_trapezoid_and_a_step_is_found_between_stations() {
-        let found = sweep(&[0.0, 1.0, 2.0, 3.0], |along| up_to(if along < 2.3 { 1.0 + along / 2.0 } else { 5.0 }));
-        assert!(found.len() <= 3 && (found[found.len() - 1].along.low - 2.3).abs() < EDGE / 2.0, "{found:?}");
+        let found = sweep(&[0.0, 1.0, 2.0, 3.0], |along| {
+            up_to(if along < 2.3 { 1.0 + along / 2.0 } else { 5.0 })
+        });
+        assert!(
+            found.len() <= 3 && (found[found.len() - 1].along.low - 2.3).abs() < EDGE / 2.0,
+            "{found:?}"
+        );
         assert!((found[0].along.high - 2.3).abs() < EDGE);
         assert!((found[0].at(1.5).heights.high - 1.75).abs() < STRAIGHT);
     }

@@ -62,7 +62,10 @@ impl TileKey {
 
     /// The tile's box, between the heights of `extent`.
     pub(crate) fn column(self, extent: Bounds) -> Bounds {
-        let line = Bounds { min: self.origin().with_y(extent.min.y), max: self.origin().with_y(extent.max.y) };
+        let line = Bounds {
+            min: self.origin().with_y(extent.min.y),
+            max: self.origin().with_y(extent.max.y),
+        };
         line.grown(Vec3::new(SIZE / 2.0, 0.0, SIZE / 2.0))
     }
 }
@@ -70,7 +73,11 @@ impl TileKey {
 /// The regions, or one around them all if there are many.
 pub(crate) fn merged(regions: impl Iterator<Item = Bounds>) -> Vec<Bounds> {
     let regions: Vec<Bounds> = regions.filter(|region| !region.is_empty()).collect();
-    if regions.len() > MAX_REGIONS { vec![regions.into_iter().fold(Bounds::EMPTY, Bounds::union)] } else { regions }
+    if regions.len() > MAX_REGIONS {
+        vec![regions.into_iter().fold(Bounds::EMPTY, Bounds::union)]
+    } else {
+        regions
+    }
 }
 
 fn is_steep(triangle: &Triangle) -> bool {
@@ -79,7 +86,9 @@ fn is_steep(triangle: &Triangle) -> bool {
 
 /// Adds the tiles that hold something tintable within `region`, so that empty extent costs nothing.
 pub(crate) fn find_occupied(world: &World, region: Bounds, keys: &mut BTreeSet<TileKey>) {
-    find_holding(world, region, keys, |triangle| is_steep(triangle) || triangle.tags.has(Tag::Grapple));
+    find_holding(world, region, keys, |triangle| {
+        is_steep(triangle) || triangle.tags.has(Tag::Grapple)
+    });
 }
 
 /// Adds the tiles that hold a triangle that `counts` within `region`.
@@ -95,9 +104,15 @@ pub(crate) fn find_holding(
             return;
         }
         let outline = Polygon::new(&triangle.corners);
-        let across = outline.span(|corner| corner.x).within(Span::new(region.min.x, region.max.x));
+        let across = outline
+            .span(|corner| corner.x)
+            .within(Span::new(region.min.x, region.max.x));
         for x in index(across.low)..=index(across.high) {
-            let along = outline.span_within(Span::around(middle(x), SIZE / 2.0), |corner| corner.x, |corner| corner.z);
+            let along = outline.span_within(
+                Span::around(middle(x), SIZE / 2.0),
+                |corner| corner.x,
+                |corner| corner.z,
+            );
             let along = along.within(Span::new(region.min.z, region.max.z));
             for key in (index(along.low)..=index(along.high)).map(|z| TileKey(x, z)) {
                 if last.replace(key) != Some(key) {
@@ -111,7 +126,10 @@ pub(crate) fn find_holding(
 impl Tile {
     /// The tints, in no special order.
     pub fn tints(&self) -> impl Iterator<Item = &Tint> {
-        self.walls.iter().flat_map(|painted| &painted.tints).chain(&self.holds)
+        self.walls
+            .iter()
+            .flat_map(|painted| &painted.tints)
+            .chain(&self.holds)
     }
 
     pub(crate) fn strips(&self) -> impl Iterator<Item = &Strip> {
@@ -125,8 +143,15 @@ impl Tile {
     /// A copy with each wall changed, for drawing and counting only.
     pub(crate) fn with_walls(&self, change: impl Fn(&Arc<Painted>) -> Arc<Painted>) -> Self {
         let walls: Vec<_> = self.walls.iter().map(change).collect();
-        let totals = walls.iter().fold(Totals::default(), |sum, painted| sum.plus(painted.totals));
-        Self { walls, totals, holds: self.holds.clone(), ..Self::default() }
+        let totals = walls
+            .iter()
+            .fold(Totals::default(), |sum, painted| sum.plus(painted.totals));
+        Self {
+            walls,
+            totals,
+            holds: self.holds.clone(),
+            ..Self::default()
+        }
     }
 
     pub(crate) fn totals(&self) -> Totals {
@@ -145,8 +170,13 @@ impl Tile {
         old: Option<&Self>,
         changes: &[Bounds],
     ) -> Option<Self> {
-        let is_touched = |painted: &Painted| changes.iter().any(|change| painted.reach.touches(*change));
-        let neighbourhood = key.column(extent).grown(Vec3::new(rules.plane_reach(), f32::MAX, rules.plane_reach()));
+        let is_touched =
+            |painted: &Painted| changes.iter().any(|change| painted.reach.touches(*change));
+        let neighbourhood = key.column(extent).grown(Vec3::new(
+            rules.plane_reach(),
+            f32::MAX,
+            rules.plane_reach(),
+        ));
         if old.is_some_and(|old| !old.walls.iter().any(|it| is_touched(it)))
             && !changes.iter().any(|change| change.touches(neighbourhood))
         {
@@ -154,31 +184,48 @@ impl Tile {
         }
         let (origin, mut tile, mut facets) = (key.origin(), Self::default(), Vec::new());
         let column = key.column(extent);
-        rules.world.for_each_triangle(origin, column.moved(-origin), |triangle| {
-            let holds_hook = rules.profile.grapple.enabled && triangle.tags.has(Tag::Grapple);
-            for side in triangle.sides().filter(|side| holds_hook || is_steep(side)) {
-                let mut outline = Polygon::new(&side.corners);
-                outline.clip_to(Span::around(0.0, SIZE / 2.0), |corner| corner.x);
-                outline.clip_to(Span::around(0.0, SIZE / 2.0), |corner| corner.z);
-                if holds_hook && !outline.is_empty() {
-                    let corners = outline.0.iter().map(|corner| (*corner, 0.0)).collect();
-                    tile.holds.push(Tint { class: Class::Grapple, barred: false, normal: side.normal, corners });
+        rules
+            .world
+            .for_each_triangle(origin, column.moved(-origin), |triangle| {
+                let holds_hook = rules.profile.grapple.enabled && triangle.tags.has(Tag::Grapple);
+                for side in triangle.sides().filter(|side| holds_hook || is_steep(side)) {
+                    let mut outline = Polygon::new(&side.corners);
+                    outline.clip_to(Span::around(0.0, SIZE / 2.0), |corner| corner.x);
+                    outline.clip_to(Span::around(0.0, SIZE / 2.0), |corner| corner.z);
+                    if holds_hook && !outline.is_empty() {
+                        let corners = outline.0.iter().map(|corner| (*corner, 0.0)).collect();
+                        tile.holds.push(Tint {
+                            class: Class::Grapple,
+                            barred: false,
+                            normal: side.normal,
+                            corners,
+                        });
+                    }
+                    if is_steep(&side) {
+                        facets.extend(Facet::new(outline, side.normal, side.tags));
+                    }
                 }
-                if is_steep(&side) {
-                    facets.extend(Facet::new(outline, side.normal, side.tags));
-                }
-            }
-        });
-        let kept = old.iter().flat_map(|old| &old.walls).filter(|painted| !is_touched(painted));
-        let kept: HashMap<u64, &Arc<Painted>> = kept.map(|painted| (painted.print, painted)).collect();
+            });
+        let kept = old
+            .iter()
+            .flat_map(|old| &old.walls)
+            .filter(|painted| !is_touched(painted));
+        let kept: HashMap<u64, &Arc<Painted>> =
+            kept.map(|painted| (painted.print, painted)).collect();
         let paint = |wall: Wall| {
-            kept.get(&wall.print()).map_or_else(|| Arc::new(paint::wall(rules, origin, &wall)), |it| Arc::clone(it))
+            kept.get(&wall.print()).map_or_else(
+                || Arc::new(paint::wall(rules, origin, &wall)),
+                |it| Arc::clone(it),
+            )
         };
         let mut planes = Planes::new(rules, origin, old.map(|old| &old.planes), changes);
         let walls = walls::group(&mut planes, facets);
         tile.walls = walls.into_par_iter().with_max_len(1).map(paint).collect();
         tile.planes = planes.found;
-        tile.totals = tile.walls.iter().fold(Totals::default(), |sum, painted| sum.plus(painted.totals));
+        tile.totals = tile
+            .walls
+            .iter()
+            .fold(Totals::default(), |sum, painted| sum.plus(painted.totals));
         Some(tile)
     }
 }

@@ -49,28 +49,50 @@ struct Group {
 impl Facet {
     pub fn new(outline: Polygon, normal: Vec3, tags: Tags) -> Option<Self> {
         let area = outline.area();
-        (area > SPECK).then_some(Self { outline, normal, tags, area })
+        (area > SPECK).then_some(Self {
+            outline,
+            normal,
+            tags,
+            area,
+        })
     }
 
     /// Whether it is so large that the wall's plane is surely its own.
     fn is_broad(&self, rules: Rules) -> bool {
-        let longest = self.outline.edges().map(|(from, to)| from.distance(to)).fold(0.0, f32::max);
-        self.area >= 2.0 * rules.broad_area() && self.area / longest >= rules.broad_area() / rules.profile.body.radius
+        let longest = self
+            .outline
+            .edges()
+            .map(|(from, to)| from.distance(to))
+            .fold(0.0, f32::max);
+        self.area >= 2.0 * rules.broad_area()
+            && self.area / longest >= rules.broad_area() / rules.profile.body.radius
     }
 }
 
 impl Group {
     fn holds(&self, facet: &Facet, within: f32) -> bool {
         self.tags == facet.tags
-            && facet.outline.0.iter().all(|corner| (self.normal.dot(*corner) - self.distance).abs() <= within)
+            && facet
+                .outline
+                .0
+                .iter()
+                .all(|corner| (self.normal.dot(*corner) - self.distance).abs() <= within)
     }
 }
 
 impl Wall {
     /// A number that differs between any two walls, in all likelihood.
     pub fn print(&self) -> u64 {
-        let (mut hasher, WallPlane { origin, out, lean, .. }) = (DefaultHasher::new(), self.plane);
-        let corners = self.facets.iter().flat_map(|facet| facet.outline.0.iter().copied().chain([facet.normal]));
+        let (
+            mut hasher,
+            WallPlane {
+                origin, out, lean, ..
+            },
+        ) = (DefaultHasher::new(), self.plane);
+        let corners = self
+            .facets
+            .iter()
+            .flat_map(|facet| facet.outline.0.iter().copied().chain([facet.normal]));
         corners
             .chain([origin, out, Vec3::splat(lean)])
             .for_each(|point| point.to_array().map(f32::to_bits).hash(&mut hasher));
@@ -85,7 +107,10 @@ pub(crate) fn group(planes: &mut Planes, mut facets: Vec<Facet>) -> Vec<Wall> {
     facets.sort_by(|a, b| b.area.total_cmp(&a.area));
     let mut groups: Vec<Group> = Vec::new();
     for facet in facets {
-        let (center, bounds) = (facet.outline.center(), Bounds::around(facet.outline.0.iter().copied()));
+        let (center, bounds) = (
+            facet.outline.center(),
+            Bounds::around(facet.outline.0.iter().copied()),
+        );
         let continues = |group: &Group| {
             group.plane.exact
                 && group.normal.dot(facet.normal) > PARALLEL
@@ -94,7 +119,9 @@ pub(crate) fn group(planes: &mut Planes, mut facets: Vec<Facet>) -> Vec<Wall> {
         };
         let index = groups.iter().position(continues).or_else(|| {
             let plane = match facet.is_broad(rules) {
-                true => rules.plane_through(origin + center, facet.normal, true).ok()?,
+                true => rules
+                    .plane_through(origin + center, facet.normal, true)
+                    .ok()?,
                 false => planes.at(center, facet.normal)?,
             };
             let (normal, on_plane) = (plane.normal(), plane.origin - origin);
@@ -106,37 +133,51 @@ pub(crate) fn group(planes: &mut Planes, mut facets: Vec<Facet>) -> Vec<Wall> {
                 }
                 false => group.normal.dot(normal) > ALIKE,
             };
-            groups.iter().position(|group| fits(group) && group.holds(&facet, RELIEF + FLUSH)).or_else(|| {
-                groups.push(Group {
-                    plane,
-                    normal,
-                    distance: normal.dot(on_plane),
-                    tags: facet.tags,
-                    bounds,
-                    facets: Vec::new(),
-                });
-                Some(groups.len() - 1)
-            })
+            groups
+                .iter()
+                .position(|group| fits(group) && group.holds(&facet, RELIEF + FLUSH))
+                .or_else(|| {
+                    groups.push(Group {
+                        plane,
+                        normal,
+                        distance: normal.dot(on_plane),
+                        tags: facet.tags,
+                        bounds,
+                        facets: Vec::new(),
+                    });
+                    Some(groups.len() - 1)
+                })
         });
         if let Some(group) = index.map(|index| &mut groups[index]) {
             group.bounds = group.bounds.union(bounds.grown(Vec3::splat(FLUSH)));
             group.facets.push(facet);
         }
     }
-    groups.into_iter().flat_map(|group| split(group, origin, rules.profile.wall.slit)).collect()
+    groups
+        .into_iter()
+        .flat_map(|group| split(group, origin, rules.profile.wall.slit))
+        .collect()
 }
 
 /// Moves a group into its plane's frame, and splits it where nothing connects it.
 fn split(mut group: Group, origin: Vec3, slit: f32) -> Vec<Wall> {
     let (plane, tags) = (group.plane, group.tags);
     for facet in &mut group.facets {
-        facet.outline.0.iter_mut().for_each(|corner| *corner = plane.to_frame(*corner + (origin - plane.origin)));
+        facet
+            .outline
+            .0
+            .iter_mut()
+            .for_each(|corner| *corner = plane.to_frame(*corner + (origin - plane.origin)));
         facet.normal = plane.to_frame(facet.normal);
     }
     let strips = clusters(group.facets, slit, |corner| corner.x).into_iter();
     let pieces = strips.flat_map(|strip| clusters(strip, STOREY_GAP, |corner| corner.y));
     let wall = |facets: Vec<Facet>| {
-        let bounds = Bounds::around(facets.iter().flat_map(|facet| facet.outline.0.iter().copied()));
+        let bounds = Bounds::around(
+            facets
+                .iter()
+                .flat_map(|facet| facet.outline.0.iter().copied()),
+        );
         Wall {
             plane,
             tags,
@@ -145,12 +186,18 @@ fn split(mut group: Group, origin: Vec3, slit: f32) -> Vec<Wall> {
             heights: Span::new(bounds.min.y, bounds.max.y),
         }
     };
-    pieces.flat_map(|piece| clusters(piece, slit, |corner| corner.x)).map(wall).collect()
+    pieces
+        .flat_map(|piece| clusters(piece, slit, |corner| corner.x))
+        .map(wall)
+        .collect()
 }
 
 /// Splits facets at each gap, along one axis, that is wider than `gap`.
 fn clusters(facets: Vec<Facet>, gap: f32, axis: fn(Vec3) -> f32) -> Vec<Vec<Facet>> {
-    let mut facets: Vec<(Span, Facet)> = facets.into_iter().map(|facet| (facet.outline.span(axis), facet)).collect();
+    let mut facets: Vec<(Span, Facet)> = facets
+        .into_iter()
+        .map(|facet| (facet.outline.span(axis), facet))
+        .collect();
     facets.sort_by(|a, b| a.0.low.total_cmp(&b.0.low));
     let (mut clusters, mut reached) = (Vec::<Vec<Facet>>::new(), f32::NEG_INFINITY);
     for (span, facet) in facets {

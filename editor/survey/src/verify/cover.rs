@@ -18,15 +18,26 @@ const TICKS: [u64; 3] = [2, 15, 20];
 pub(super) fn attempt(mut trials: Trials) -> Outcome {
     let (body, spot, out) = (&trials.profile.body, trials.spot, trials.out);
     // The margins forgive a tint. They don't make a wall that is out of the body's reach into the one that it leans on.
-    let farthest = if spot.class.is_some() { trials.farthest() } else { body.radius + trials.profile.wall.set_back };
+    let farthest = if spot.class.is_some() {
+        trials.farthest()
+    } else {
+        body.radius + trials.profile.wall.set_back
+    };
     let along = trials.along;
     let is_in_cover = |state: &State| {
         let Mode::Cover(cover) = state.mode else {
             return false;
         };
-        let (offset, is_half) = (spot.point - state.position, spot.class == Some(Class::Cover(CoverClass::Half)));
+        let (offset, is_half) = (
+            spot.point - state.position,
+            spot.class == Some(Class::Cover(CoverClass::Half)),
+        );
         // With no tint to say how it should stand, the spot must be one that hides the body as it does stand.
-        let top = if spot.class.is_some() { body.height } else { body.height_when(state.crouched) };
+        let top = if spot.class.is_some() {
+            body.height
+        } else {
+            body.height_when(state.crouched)
+        };
         cover.travel.is_none()
             && (spot.class.is_none() || state.crouched == is_half)
             && cover.out.dot(out) > 0.5
@@ -34,20 +45,45 @@ pub(super) fn attempt(mut trials: Trials) -> Outcome {
             && (0.0..=farthest).contains(&-offset.dot(cover.out))
             && (0.0..=top).contains(&offset.y)
     };
-    for (aside, depth) in
-        ASIDE.into_iter().flat_map(|aside| trials.depths().map(move |depth| (aside, depth))).collect::<Vec<_>>()
+    for (aside, depth) in ASIDE
+        .into_iter()
+        .flat_map(|aside| trials.depths().map(move |depth| (aside, depth)))
+        .collect::<Vec<_>>()
     {
-        for feet in floors(&trials, spot.point + along * aside * body.radius + out * depth) {
+        for feet in floors(
+            &trials,
+            spot.point + along * aside * body.radius + out * depth,
+        ) {
             let crouch = (!trials.fits(feet, false)).then_some(Button::Crouch);
-            for facing in [-out, (spot.point - feet).with_y(0.0)].into_iter().take(if aside == 0.0 { 1 } else { 2 }) {
-                let landed = then(script(feet, facing, Vec3::ZERO), TICKS[0], Vec2::ZERO, crouch);
-                let pressed = then(then(landed, 1, Vec2::ZERO, [Button::Cover]), TICKS[1], Vec2::ZERO, []);
+            for facing in [-out, (spot.point - feet).with_y(0.0)]
+                .into_iter()
+                .take(if aside == 0.0 { 1 } else { 2 })
+            {
+                let landed = then(
+                    script(feet, facing, Vec3::ZERO),
+                    TICKS[0],
+                    Vec2::ZERO,
+                    crouch,
+                );
+                let pressed = then(
+                    then(landed, 1, Vec2::ZERO, [Button::Cover]),
+                    TICKS[1],
+                    Vec2::ZERO,
+                    [],
+                );
                 let (there, mut tick) = (Vec2::X * if aside > 0.0 { -1.0 } else { 1.0 }, 0);
-                trials.play(then(then(pressed, TICKS[2], there, []), 2 * TICKS[2], -there, []), |state| {
-                    tick += 1;
-                    let gave_up = tick > TICKS[0] && !matches!(state.mode, Mode::Cover(_));
-                    if is_in_cover(state) || gave_up { Break(!gave_up) } else { Continue(()) }
-                });
+                trials.play(
+                    then(then(pressed, TICKS[2], there, []), 2 * TICKS[2], -there, []),
+                    |state| {
+                        tick += 1;
+                        let gave_up = tick > TICKS[0] && !matches!(state.mode, Mode::Cover(_));
+                        if is_in_cover(state) || gave_up {
+                            Break(!gave_up)
+                        } else {
+                            Continue(())
+                        }
+                    },
+                );
                 if trials.worked {
                     return trials.outcome();
                 }
@@ -73,9 +109,17 @@ fn floors(trials: &Trials, point: Vec3) -> Vec<Vec3> {
     }
     // A gap that is only just high enough lies between two of those tries.
     let next = |from: &Vec3| {
-        trials.world.ray(*from - Vec3::Y * MARGIN / 10.0, Vec3::NEG_Y, from.y - lowest).map(|hit| hit.point)
+        trials
+            .world
+            .ray(
+                *from - Vec3::Y * MARGIN / 10.0,
+                Vec3::NEG_Y,
+                from.y - lowest,
+            )
+            .map(|hit| hit.point)
     };
-    let tight = std::iter::successors(next(&point), next).filter(|floor| !trials.fits(*floor + Vec3::Y * MARGIN, true));
+    let tight = std::iter::successors(next(&point), next)
+        .filter(|floor| !trials.fits(*floor + Vec3::Y * MARGIN, true));
     found.extend(tight.filter(|floor| trials.fits(*floor, true)));
     found
 }

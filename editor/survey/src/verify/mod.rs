@@ -86,26 +86,41 @@ impl Move {
 impl Tally {
     /// The share of the tried spots that agreed, which is 1 if there are none.
     pub fn agreement(&self) -> f64 {
-        if self.tried == 0 { 1.0 } else { self.agreed as f64 / self.tried as f64 }
+        if self.tried == 0 {
+            1.0
+        } else {
+            self.agreed as f64 / self.tried as f64
+        }
     }
 
     /// Whether at least 99 % agreed and at most 2 % were untried.
     pub fn passes(&self) -> bool {
-        self.agreement() >= LEAST_AGREED && self.untried as f64 <= MOST_UNTRIED * (self.tried + self.untried) as f64
+        self.agreement() >= LEAST_AGREED
+            && self.untried as f64 <= MOST_UNTRIED * (self.tried + self.untried) as f64
     }
 }
 
 impl Verdict {
     /// Whether every tally passes.
     pub fn passes(&self) -> bool {
-        self.tallies.iter().flat_map(|(_, both)| both).all(Tally::passes)
+        self.tallies
+            .iter()
+            .flat_map(|(_, both)| both)
+            .all(Tally::passes)
     }
 }
 
 /// Has a character try `samples` spots of a survey for each move, half of them tinted.
 ///
 /// The world and the profile are the character's. They are the survey's own, unless the point is to see them differ.
-pub fn verify(survey: &Survey, world: &World, profile: &Profile, samples: usize, seed: u64, watch: &Watch) -> Verdict {
+pub fn verify(
+    survey: &Survey,
+    world: &World,
+    profile: &Profile,
+    samples: usize,
+    seed: u64,
+    watch: &Watch,
+) -> Verdict {
     let (mut verdict, walls) = (Verdict::default(), spots::Walls::new(survey));
     watch.begin(Move::ALL.len() * samples);
     for tried in Move::ALL {
@@ -121,15 +136,29 @@ pub fn verify(survey: &Survey, world: &World, profile: &Profile, samples: usize,
                 })
             };
             let mut tally = Tally::default();
-            for (outcome, spot) in
-                spots.par_iter().map(attempt).while_some().collect::<Vec<_>>().into_iter().zip(&spots)
+            for (outcome, spot) in spots
+                .par_iter()
+                .map(attempt)
+                .while_some()
+                .collect::<Vec<_>>()
+                .into_iter()
+                .zip(&spots)
             {
                 let Outcome::Tried { worked, script } = outcome else {
                     tally.untried += 1;
                     continue;
                 };
-                (tally.tried, tally.agreed) = (tally.tried + 1, tally.agreed + usize::from(worked == tinted));
-                let miss = Miss { tried, tinted, point: spot.point, normal: spot.normal, script };
+                (tally.tried, tally.agreed) = (
+                    tally.tried + 1,
+                    tally.agreed + usize::from(worked == tinted),
+                );
+                let miss = Miss {
+                    tried,
+                    tinted,
+                    point: spot.point,
+                    normal: spot.normal,
+                    script,
+                };
                 verdict.misses.extend((worked != tinted).then_some(miss));
             }
             tally

@@ -42,15 +42,31 @@ pub(super) fn script(feet: Vec3, facing: Vec3, velocity: Vec3) -> Script {
 }
 
 /// Adds some ticks of input to a script.
-pub(super) fn then(mut script: Script, ticks: u64, movement: Vec2, held: impl IntoIterator<Item = Button>) -> Script {
-    script.steps.push((ticks, Input::new(movement, script.yaw, held)));
+pub(super) fn then(
+    mut script: Script,
+    ticks: u64,
+    movement: Vec2,
+    held: impl IntoIterator<Item = Button>,
+) -> Script {
+    script
+        .steps
+        .push((ticks, Input::new(movement, script.yaw, held)));
     script
 }
 
 impl<'a> Trials<'a> {
     pub fn new(world: &'a World, profile: &'a Profile, spot: Spot) -> Self {
         let out = spot.normal.with_y(0.0).normalize_or(Vec3::Z);
-        Self { world, profile, spot, out, along: Vec3::Y.cross(out), script: None, worked: false, displaced: false }
+        Self {
+            world,
+            profile,
+            spot,
+            out,
+            along: Vec3::Y.cross(out),
+            script: None,
+            worked: false,
+            displaced: false,
+        }
     }
 
     /// The distances from the wall at which a start is looked for, nearest first.
@@ -75,7 +91,9 @@ impl<'a> Trials<'a> {
         let (start, mut worked) = (state.position, false);
         for (tick, input) in script.inputs().enumerate() {
             state = step(&state, &input, self.profile, self.world).0;
-            if tick == 0 && state.position.distance(start) > DISPLACED + script.velocity.length() / 30.0 {
+            if tick == 0
+                && state.position.distance(start) > DISPLACED + script.velocity.length() / 30.0
+            {
                 self.displaced = true;
                 return;
             }
@@ -91,12 +109,28 @@ impl<'a> Trials<'a> {
 
     /// Where the body fits nowhere near, the move did not work, and the script only shows the place.
     pub fn outcome(self) -> Outcome {
-        let nowhere =
-            || then(script(self.spot.point + self.out * self.farthest(), -self.out, Vec3::ZERO), 30, Vec2::Y, []);
+        let nowhere = || {
+            then(
+                script(
+                    self.spot.point + self.out * self.farthest(),
+                    -self.out,
+                    Vec3::ZERO,
+                ),
+                30,
+                Vec2::Y,
+                [],
+            )
+        };
         match self.script {
             None if self.displaced => Outcome::Untried,
-            None => Outcome::Tried { worked: false, script: nowhere() },
-            Some(script) => Outcome::Tried { worked: self.worked, script },
+            None => Outcome::Tried {
+                worked: false,
+                script: nowhere(),
+            },
+            Some(script) => Outcome::Tried {
+                worked: self.worked,
+                script,
+            },
         }
     }
 }

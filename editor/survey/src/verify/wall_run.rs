@@ -19,12 +19,18 @@ const SPARE_SPEED: f32 = 0.25;
 pub(super) fn attempt(mut trials: Trials) -> Outcome {
     let level = trials.spot.point - Vec3::Y * trials.profile.body.height / 2.0;
     for out in TURNS.map(|degrees| Quat::from_rotation_y(degrees.to_radians()) * trials.out) {
-        let starts = LEADS
-            .into_iter()
-            .flat_map(|lead| trials.depths().flat_map(move |depth| [(lead, depth, 1.0), (lead, depth, -1.0)]));
+        let starts = LEADS.into_iter().flat_map(|lead| {
+            trials
+                .depths()
+                .flat_map(move |depth| [(lead, depth, 1.0), (lead, depth, -1.0)])
+        });
         for (lead, depth, sense) in starts.collect::<Vec<_>>() {
             let way = Vec3::Y.cross(out) * sense;
-            for (feet, way) in run(&mut trials, out, level + out * depth - way * lead, way).into_iter().rev().take(4) {
+            for (feet, way) in run(&mut trials, out, level + out * depth - way * lead, way)
+                .into_iter()
+                .rev()
+                .take(4)
+            {
                 run(&mut trials, out, feet.with_y(level.y), -way);
             }
         }
@@ -34,7 +40,12 @@ pub(super) fn attempt(mut trials: Trials) -> Outcome {
 
 /// Returns the feet and the direction on each tick of the run.
 fn run(trials: &mut Trials, wall_out: Vec3, feet: Vec3, way: Vec3) -> Vec<(Vec3, Vec3)> {
-    let (profile, spot, out, farthest) = (trials.profile, trials.spot.point, trials.out, trials.farthest());
+    let (profile, spot, out, farthest) = (
+        trials.profile,
+        trials.spot.point,
+        trials.out,
+        trials.farthest(),
+    );
     if trials.worked || !trials.fits(feet, false) {
         return Vec::new();
     }
@@ -42,23 +53,41 @@ fn run(trials: &mut Trials, wall_out: Vec3, feet: Vec3, way: Vec3) -> Vec<(Vec3,
     let speed = settings.min_speed + SPARE_SPEED;
     let seconds = settings.min_length.max(LEAST_RUN) / speed;
     // Just enough rise to come back down by the end, so that the run is all but level.
-    let rise = profile.jump.gravity * (settings.gravity_start + seconds / settings.gravity_ramp / 3.0) * seconds / 2.0;
+    let rise = profile.jump.gravity
+        * (settings.gravity_start + seconds / settings.gravity_ramp / 3.0)
+        * seconds
+        / 2.0;
     let ticks = (2.0 * seconds * TICK_RATE as f32) as u64;
     let held = settings.needs_button.then_some(Button::WallRun);
     let (mut last, mut length, mut passed) = (feet, 0.0, false);
-    trials.play(then(script(feet, way, way * speed + Vec3::Y * rise), ticks, Vec2::ZERO, held), |state| {
-        let Mode::WallRun(run) = state.mode else {
-            return Break(false);
-        };
-        let [before, after] =
-            [last, state.position].map(|feet| (feet - spot).dot(along) * run.direction().dot(along).signum());
-        let offset = last.lerp(state.position, before / (before - after)) + Vec3::Y * profile.body.height / 2.0 - spot;
-        let is_beside =
-            offset.y.abs() <= MARGIN / 2.0 && (0.0..=farthest).contains(&offset.dot(run.out)) && run.out.dot(out) > 0.3;
-        passed |= before <= 0.0 && after > 0.0 && is_beside;
-        length += std::mem::replace(&mut last, state.position).distance(state.position);
-        path.push((state.position, run.direction()));
-        if passed && length >= LEAST_RUN { Break(true) } else { Continue(()) }
-    });
+    trials.play(
+        then(
+            script(feet, way, way * speed + Vec3::Y * rise),
+            ticks,
+            Vec2::ZERO,
+            held,
+        ),
+        |state| {
+            let Mode::WallRun(run) = state.mode else {
+                return Break(false);
+            };
+            let [before, after] = [last, state.position]
+                .map(|feet| (feet - spot).dot(along) * run.direction().dot(along).signum());
+            let offset = last.lerp(state.position, before / (before - after))
+                + Vec3::Y * profile.body.height / 2.0
+                - spot;
+            let is_beside = offset.y.abs() <= MARGIN / 2.0
+                && (0.0..=farthest).contains(&offset.dot(run.out))
+                && run.out.dot(out) > 0.3;
+            passed |= before <= 0.0 && after > 0.0 && is_beside;
+            length += std::mem::replace(&mut last, state.position).distance(state.position);
+            path.push((state.position, run.direction()));
+            if passed && length >= LEAST_RUN {
+                Break(true)
+            } else {
+                Continue(())
+            }
+        },
+    );
     path
 }

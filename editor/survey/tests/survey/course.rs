@@ -17,18 +17,39 @@ fn go_round(gates: &str) -> Result<(), NoRoute> {
 }
 
 fn go_round_with(blocks: &str, gates: &str) -> Result<(), NoRoute> {
-    let floors = [block([-4.0, -1.0, -6.0], [4.0, 0.0, 6.0], ""), block([-4.0, -1.0, -22.0], [4.0, 0.0, -11.0], "")];
-    let level = Level::from_toml("", &format!("marker = [{{ kind = 'start' }}, {gates}]\n{}{blocks}", floors.concat()))
-        .unwrap();
+    let floors = [
+        block([-4.0, -1.0, -6.0], [4.0, 0.0, 6.0], ""),
+        block([-4.0, -1.0, -22.0], [4.0, 0.0, -11.0], ""),
+    ];
+    let level = Level::from_toml(
+        "",
+        &format!(
+            "marker = [{{ kind = 'start' }}, {gates}]\n{}{blocks}",
+            floors.concat()
+        ),
+    )
+    .unwrap();
     let (profile, watch) = (Profile::default(), Watch::default());
     let world = World::new(&level, &profile);
-    let graph = Routes::default().graph(&world, &profile, Vec3::ZERO, &watch).unwrap();
-    let script = graph.reach(&level, Vec3::ZERO, &watch).unwrap().course(&level, Vec3::ZERO, &watch)?.script;
-    let (mut course, mut state) = (Course::new(&level, level.start().unwrap()), script.first_state(Vec3::default));
+    let graph = Routes::default()
+        .graph(&world, &profile, Vec3::ZERO, &watch)
+        .unwrap();
+    let script = graph
+        .reach(&level, Vec3::ZERO, &watch)
+        .unwrap()
+        .course(&level, Vec3::ZERO, &watch)?
+        .script;
+    let (mut course, mut state) = (
+        Course::new(&level, level.start().unwrap()),
+        script.first_state(Vec3::default),
+    );
     for input in script.inputs() {
         let events;
         (state, events) = step(&state, &input, &profile, &world);
-        assert_eq!(course.follow(&state, &events, false, &profile, &world), None);
+        assert_eq!(
+            course.follow(&state, &events, false, &profile, &world),
+            None
+        );
     }
     assert!(course.is_finished(), "{gates}");
     Ok(())
@@ -39,16 +60,27 @@ const FINISH: &str = "{ kind = 'finish', at = [0, 0, -20] }";
 #[test]
 fn it_doubles_back_for_checkpoints_and_takes_whichever_of_one_number_it_can() {
     let far = "{ kind = 'checkpoint', at = [0, 0, -15] }";
-    let [high, near] = [30, 0].map(|height| format!("{{ kind = 'checkpoint', order = 2, at = [0, {height}, 4] }}"));
-    assert_eq!(go_round(&format!("{far}, {high}, {near}, {FINISH}")), Ok(()));
-    assert_eq!(go_round(&format!("{far}, {high}, {FINISH}")), Err(NoRoute::Gate(Some(2))));
+    let [high, near] = [30, 0]
+        .map(|height| format!("{{ kind = 'checkpoint', order = 2, at = [0, {height}, 4] }}"));
+    assert_eq!(
+        go_round(&format!("{far}, {high}, {near}, {FINISH}")),
+        Ok(())
+    );
+    assert_eq!(
+        go_round(&format!("{far}, {high}, {FINISH}")),
+        Err(NoRoute::Gate(Some(2)))
+    );
     assert_eq!(go_round(""), Err(NoRoute::NoCourse));
 }
 
 #[test]
 fn it_leaps_through_checkpoints_in_the_air() {
     for at in ["[0, 0.5, -8.5]", "[0, 2.4, 3]"] {
-        assert_eq!(go_round(&format!("{{ kind = 'checkpoint', at = {at} }}, {FINISH}")), Ok(()), "{at}");
+        assert_eq!(
+            go_round(&format!("{{ kind = 'checkpoint', at = {at} }}, {FINISH}")),
+            Ok(()),
+            "{at}"
+        );
     }
 }
 
@@ -60,12 +92,19 @@ fn a_finish_over_the_void_counts_though_nothing_comes_after_it() {
 #[test]
 fn of_two_checkpoints_with_one_number_it_leaves_the_one_in_a_pit() {
     let pit = block([6.0, -13.0, -4.0], [16.0, -12.0, 4.0], "");
-    let gates =
-        format!("{{ kind = 'checkpoint', at = [11, -12, 0] }}, {{ kind = 'checkpoint', at = [0, 0, -15] }}, {FINISH}");
+    let gates = format!(
+        "{{ kind = 'checkpoint', at = [11, -12, 0] }}, {{ kind = 'checkpoint', at = [0, 0, -15] }}, {FINISH}"
+    );
     assert_eq!(go_round_with(&pit, &gates), Ok(()));
 }
 
 #[test]
 fn it_steps_off_a_prop_that_the_start_is_on() {
-    assert_eq!(go_round_with(&block([-0.5, -0.2, -0.5], [0.5, 0.0, 0.5], "mass = 20"), FINISH), Ok(()));
+    assert_eq!(
+        go_round_with(
+            &block([-0.5, -0.2, -0.5], [0.5, 0.0, 0.5], "mass = 20"),
+            FINISH
+        ),
+        Ok(())
+    );
 }

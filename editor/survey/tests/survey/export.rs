@@ -15,24 +15,80 @@ fn exported(text: &str) -> Value {
 }
 
 fn facing(all: &Value, normal: [f64; 3]) -> Vec<&Value> {
-    let mut found: Vec<_> = all.as_array().unwrap().iter().filter(|it| it["normal"] == json!(normal)).collect();
-    found.sort_by(|a, b| a["from"][0].as_f64().partial_cmp(&b["from"][0].as_f64()).unwrap());
+    let mut found: Vec<_> = all
+        .as_array()
+        .unwrap()
+        .iter()
+        .filter(|it| it["normal"] == json!(normal))
+        .collect();
+    found.sort_by(|a, b| {
+        a["from"][0]
+            .as_f64()
+            .partial_cmp(&b["from"][0].as_f64())
+            .unwrap()
+    });
     found
 }
 
 #[test]
 fn each_wall_is_one_segment_with_its_height_stance_edges_and_links() {
     let json = exported(ROW);
-    let [long, tall, last] = facing(&json["cover"], [0.0, 0.0, 1.0])[..] else { panic!("{}", json["cover"]) };
-    let facts = |it: &Value| json!([it["class"], it["from"], it["to"], it["height"], it["stance"], it["crouched"]]);
-    assert_eq!(facts(long), json!(["half", [-20.0, 0.0, 0.0], [0.0, 0.0, 0.0], 1.2, [-10.0, 0.0, 0.37], true]));
-    assert_eq!(facts(tall), json!(["full", [1.5, 0.0, 0.0], [4.5, 0.0, 0.0], 2.0, [3.0, 0.0, 0.37], false]));
-    assert_eq!(long["right"]["gap"], json!({"to": tall["id"], "move": "spin"}));
-    assert_eq!(tall["right"]["gap"], json!({"to": last["id"], "move": "sprint"}));
-    assert_eq!((&last["right"]["peek"], &last["right"]["gap"]), (&json!(true), &Value::Null));
+    let [long, tall, last] = facing(&json["cover"], [0.0, 0.0, 1.0])[..] else {
+        panic!("{}", json["cover"])
+    };
+    let facts = |it: &Value| {
+        json!([
+            it["class"],
+            it["from"],
+            it["to"],
+            it["height"],
+            it["stance"],
+            it["crouched"]
+        ])
+    };
+    assert_eq!(
+        facts(long),
+        json!([
+            "half",
+            [-20.0, 0.0, 0.0],
+            [0.0, 0.0, 0.0],
+            1.2,
+            [-10.0, 0.0, 0.37],
+            true
+        ])
+    );
+    assert_eq!(
+        facts(tall),
+        json!([
+            "full",
+            [1.5, 0.0, 0.0],
+            [4.5, 0.0, 0.0],
+            2.0,
+            [3.0, 0.0, 0.37],
+            false
+        ])
+    );
+    assert_eq!(
+        long["right"]["gap"],
+        json!({"to": tall["id"], "move": "spin"})
+    );
+    assert_eq!(
+        tall["right"]["gap"],
+        json!({"to": last["id"], "move": "sprint"})
+    );
+    assert_eq!(
+        (&last["right"]["peek"], &last["right"]["gap"]),
+        (&json!(true), &Value::Null)
+    );
     let round = &json["cover"][last["right"]["corner"].as_u64().unwrap() as usize];
-    assert_eq!((&round["normal"], &round["from"]), (&json!([1.0, 0.0, 0.0]), &last["to"]));
-    assert_eq!((&json["version"], json["cover"].as_array().unwrap().len()), (&json!(1), 12));
+    assert_eq!(
+        (&round["normal"], &round["from"]),
+        (&json!([1.0, 0.0, 0.0]), &last["to"])
+    );
+    assert_eq!(
+        (&json["version"], json["cover"].as_array().unwrap().len()),
+        (&json!(1), 12)
+    );
 }
 
 #[test]
@@ -41,21 +97,34 @@ fn an_inside_corner_and_a_change_of_height_are_no_edges() {
         "block = [{ size = [20, 1, 20], at = [0, -1, 0] }, { size = [3, 1.2, 1], at = [-1.5, 0, -0.5] },
         { size = [3, 2, 1], at = [1.5, 0, -0.5] }, { size = [1, 2, 4], at = [3.5, 0, 1] }]",
     );
-    let [half, full, _] = facing(&json["cover"], [0.0, 0.0, 1.0])[..] else { panic!("{}", json["cover"]) };
+    let [half, full, _] = facing(&json["cover"], [0.0, 0.0, 1.0])[..] else {
+        panic!("{}", json["cover"])
+    };
     assert_eq!(
-        json!([half["right"]["peek"], half["right"]["next"], full["right"]["peek"]]),
+        json!([
+            half["right"]["peek"],
+            half["right"]["next"],
+            full["right"]["peek"]
+        ]),
         json!([false, full["id"], false])
     );
-    assert_eq!(json["cover"][full["right"]["next"].as_u64().unwrap() as usize]["normal"], json!([-1.0, 0.0, 0.0]));
+    assert_eq!(
+        json["cover"][full["right"]["next"].as_u64().unwrap() as usize]["normal"],
+        json!([-1.0, 0.0, 0.0])
+    );
 }
 
 #[test]
 fn runs_and_ledges_are_whole_too() {
     let json = exported(ROW);
-    let [run] = facing(&json["wall_run"], [0.0, 0.0, 1.0])[..] else { panic!("{}", json["wall_run"]) };
+    let [run] = facing(&json["wall_run"], [0.0, 0.0, 1.0])[..] else {
+        panic!("{}", json["wall_run"])
+    };
     assert_eq!(run["top"], json!([[1.5, 2.0, 0.0], [4.5, 2.0, 0.0]]));
     assert!((run["bottom"][0][1].as_f64().unwrap() - 1.1).abs() < 0.01);
-    let lips = facing(&json["ledges"], [0.0, 0.0, 1.0]).into_iter().filter(|it| it["from"][2] == 0.0);
+    let lips = facing(&json["ledges"], [0.0, 0.0, 1.0])
+        .into_iter()
+        .filter(|it| it["from"][2] == 0.0);
     assert_eq!(
         Vec::from_iter(lips.map(|it| it["to"].clone())),
         [[0.0, 1.2, 0.0], [4.5, 2.0, 0.0], [10.5, 1.2, 0.0]].map(|it| json!(it))

@@ -35,16 +35,27 @@ fn tints(survey: &Survey) -> Vec<&Tint> {
 }
 
 /// Checks that each point that is clear of any edge has the same classes after a change, which moves it by `map`.
-fn keeps_classes(seed: u64, map: Affine3A, change: impl Fn(&Level) -> Level) -> Result<(), TestCaseError> {
+fn keeps_classes(
+    seed: u64,
+    map: Affine3A,
+    change: impl Fn(&Level) -> Level,
+) -> Result<(), TestCaseError> {
     let level = random_level(seed);
     let (before, after) = (survey(&level), survey(&change(&level)));
     let points = settled_points(&before, seed);
     prop_assert!(
-        points.iter().filter(|(hit, _)| before.read(hit) != Default::default()).count() > 20,
+        points
+            .iter()
+            .filter(|(hit, _)| before.read(hit) != Default::default())
+            .count()
+            > 20,
         "too few tinted points"
     );
     for (hit, _) in points {
-        let there = after.surface_at(map.transform_point3(hit.point), map.transform_vector3(hit.normal));
+        let there = after.surface_at(
+            map.transform_point3(hit.point),
+            map.transform_vector3(hit.normal),
+        );
         prop_assert_eq!(
             there.map(|hit| after.read(&hit)),
             Some(before.read(&hit)),
@@ -115,10 +126,22 @@ proptest! {
 
 #[test]
 fn totals_are_the_lengths_and_areas_of_a_plain_box() {
-    let totals = survey(&blocks("{ size = [10, 3, 4], yaw = 30 }, { size = [2, 1.2, 1], at = [20, 0, 0] }")).totals();
-    let found = [totals.full_cover, totals.half_cover, totals.low_cover, totals.wall_run, totals.ledge];
+    let totals = survey(&blocks(
+        "{ size = [10, 3, 4], yaw = 30 }, { size = [2, 1.2, 1], at = [20, 0, 0] }",
+    ))
+    .totals();
+    let found = [
+        totals.full_cover,
+        totals.half_cover,
+        totals.low_cover,
+        totals.wall_run,
+        totals.ledge,
+    ];
     assert!(
-        found.iter().zip([28.0, 6.0, 0.0, 28.0 * 1.9, 34.0]).all(|(found, expected)| (found - expected).abs() < 0.1),
+        found
+            .iter()
+            .zip([28.0, 6.0, 0.0, 28.0 * 1.9, 34.0])
+            .all(|(found, expected)| (found - expected).abs() < 0.1),
         "{found:?}"
     );
 }
@@ -127,7 +150,9 @@ fn totals_are_the_lengths_and_areas_of_a_plain_box() {
 fn a_face_that_is_modelled_twice_is_tinted_once() {
     let area = |text: &str| survey(&blocks(text)).totals().wall_run;
     assert!(
-        (area("{ size = [6, 3, 1] }, { size = [3, 3, 1], at = [1, 0, 0] }") - area("{ size = [6, 3, 1] }")).abs()
+        (area("{ size = [6, 3, 1] }, { size = [3, 3, 1], at = [1, 0, 0] }")
+            - area("{ size = [6, 3, 1] }"))
+        .abs()
             < 0.01
     );
 }
@@ -146,7 +171,10 @@ fn what_a_tag_rules_out_is_hatched_but_an_opt_in_level_is_not() {
     let mut level = blocks("{ size = [6, 3, 1] }");
     level.wall_run_opt_in = true;
     assert!(runs(&level).is_empty());
-    level.objects.values_mut().for_each(|object| object.surface.tags.set(Tag::WallRunnable, true));
+    level
+        .objects
+        .values_mut()
+        .for_each(|object| object.surface.tags.set(Tag::WallRunnable, true));
     assert!(runs(&level).contains(&false));
 }
 
@@ -162,7 +190,13 @@ fn a_profile_retints_only_when_its_surface_numbers_change() {
     survey.retarget(&world, &profile);
     survey.refresh(Vec3::ZERO, usize::MAX);
     assert_eq!(
-        survey.read(&survey.surface_at(Vec3::new(0.0, 1.0, 0.5), Vec3::Z).unwrap()).cover,
+        survey
+            .read(
+                &survey
+                    .surface_at(Vec3::new(0.0, 1.0, 0.5), Vec3::Z)
+                    .unwrap()
+            )
+            .cover,
         Some(CoverClass::Full)
     );
 }
@@ -171,14 +205,29 @@ fn a_profile_retints_only_when_its_surface_numbers_change() {
 fn the_sample_shows_every_class() {
     let survey = survey(&Level::sample().unwrap());
     let covers = [CoverClass::Full, CoverClass::Half, CoverClass::Low].map(Class::Cover);
-    for class in covers.into_iter().chain([Class::WallRun, Class::Ledge, Class::Grapple]) {
-        assert!(tints(&survey).iter().any(|tint| tint.class == class && !tint.barred), "{class:?}");
+    for class in covers
+        .into_iter()
+        .chain([Class::WallRun, Class::Ledge, Class::Grapple])
+    {
+        assert!(
+            tints(&survey)
+                .iter()
+                .any(|tint| tint.class == class && !tint.barred),
+            "{class:?}"
+        );
     }
     assert!(tints(&survey).iter().any(|tint| tint.barred));
 }
 
 fn verdict(survey: &Survey, level: &Level, profile: &Profile) -> Verdict {
-    verify(survey, &World::new(level, profile), profile, 400, 1, &Watch::default())
+    verify(
+        survey,
+        &World::new(level, profile),
+        profile,
+        400,
+        1,
+        &Watch::default(),
+    )
 }
 
 #[test]
@@ -186,10 +235,19 @@ fn the_character_can_do_what_is_tinted_and_nothing_else() {
     for level in [Level::sample().unwrap(), random_level(1), random_level(2)] {
         let found = verdict(&survey(&level), &level, &Profile::default());
         assert!(
-            found.passes() && found.tallies.iter().flat_map(|(_, both)| both).all(|it| it.tried + it.untried == 200),
+            found.passes()
+                && found
+                    .tallies
+                    .iter()
+                    .flat_map(|(_, both)| both)
+                    .all(|it| it.tried + it.untried == 200),
             "{:?} {:?}\n{}",
             found.tallies,
-            found.misses.iter().map(|miss| (miss.point, miss.normal)).collect::<Vec<_>>(),
+            found
+                .misses
+                .iter()
+                .map(|miss| (miss.point, miss.normal))
+                .collect::<Vec<_>>(),
             level.to_toml("".as_ref()).unwrap()
         );
     }
@@ -197,16 +255,38 @@ fn the_character_can_do_what_is_tinted_and_nothing_else() {
 
 #[test]
 fn a_survey_that_promises_too_much_or_too_little_fails_with_scripts_that_replay() {
-    let (level, honest, mut unable) = (Level::sample().unwrap(), Profile::default(), Profile::default());
-    (unable.cover.enabled, unable.wall_run.enabled, unable.ledge.enabled) = (false, false, false);
+    let (level, honest, mut unable) = (
+        Level::sample().unwrap(),
+        Profile::default(),
+        Profile::default(),
+    );
+    (
+        unable.cover.enabled,
+        unable.wall_run.enabled,
+        unable.ledge.enabled,
+    ) = (false, false, false);
     let boastful = verdict(&survey(&level), &level, &unable);
-    assert!(boastful.tallies.iter().all(|(_, [tinted, untinted])| tinted.agreed == 0 && untinted.passes()));
+    assert!(
+        boastful
+            .tallies
+            .iter()
+            .all(|(_, [tinted, untinted])| tinted.agreed == 0 && untinted.passes())
+    );
     let world = World::new(&level, &honest);
     let modest = verdict(&Survey::new(&world, &unable), &level, &honest);
-    assert!(!boastful.passes() && modest.tallies.iter().all(|(_, [_, untinted])| !untinted.passes()));
+    assert!(
+        !boastful.passes()
+            && modest
+                .tallies
+                .iter()
+                .all(|(_, [_, untinted])| !untinted.passes())
+    );
     for miss in modest.misses {
         let script = Script::from_json("", &miss.script.to_json()).unwrap();
-        let (mut state, mode) = (script.first_state(Vec3::default), miss.tried.name().replace("ledge", "climb"));
+        let (mut state, mode) = (
+            script.first_state(Vec3::default),
+            miss.tried.name().replace("ledge", "climb"),
+        );
         assert!(script.inputs().any(|input| {
             state = step(&state, &input, &honest, &world).0;
             state.mode.name() == mode

@@ -15,10 +15,23 @@ fn problems(level: &Level) -> Vec<Problem> {
 
 /// The sample with its lift at rest, and more objects. The first of those is called "Broken".
 fn broken(more: &str) -> Level {
-    let (mut level, mut added) = (Level::sample().unwrap(), Level::read("a.level.toml", more).unwrap().level);
-    level.objects.values_mut().for_each(|object| object.motion = Motion::Fixed);
-    added.objects.values_mut().take(1).for_each(|first| first.name = "Broken".into());
-    added.objects.into_values().for_each(|object| _ = level.add(object));
+    let (mut level, mut added) = (
+        Level::sample().unwrap(),
+        Level::read("a.level.toml", more).unwrap().level,
+    );
+    level
+        .objects
+        .values_mut()
+        .for_each(|object| object.motion = Motion::Fixed);
+    added
+        .objects
+        .values_mut()
+        .take(1)
+        .for_each(|first| first.name = "Broken".into());
+    added
+        .objects
+        .into_values()
+        .for_each(|object| _ = level.add(object));
     level
 }
 
@@ -29,7 +42,12 @@ fn marker(kind: &str, at: [f32; 3]) -> String {
 #[test]
 fn the_sample_has_nothing_worse_than_hints() {
     let found = problems(&Level::sample().unwrap());
-    assert!(found.iter().all(|problem| problem.severity == Severity::Hint), "{found:#?}");
+    assert!(
+        found
+            .iter()
+            .all(|problem| problem.severity == Severity::Hint),
+        "{found:#?}"
+    );
 }
 
 #[test]
@@ -38,10 +56,15 @@ fn each_fault_is_found_mended_by_its_fix_and_stays_dismissed() {
     let model = folder.path().join("centimetres.glb");
     std::fs::write(
         &model,
-        Level::from_toml("", &block([0.0; 3], [100.0, 180.0, 100.0], "")).unwrap().to_glb(&model).unwrap(),
+        Level::from_toml("", &block([0.0; 3], [100.0, 180.0, 100.0], ""))
+            .unwrap()
+            .to_glb(&model)
+            .unwrap(),
     )
     .unwrap();
-    let barrier = |length: f32, height: f32, more: &str| block([0.0, 0.0, 11.5], [length, height, 12.0], more);
+    let barrier = |length: f32, height: f32, more: &str| {
+        block([0.0, 0.0, 11.5], [length, height, 12.0], more)
+    };
     let faults = [
         ("borderline-height", Severity::Hint, barrier(3.0, 0.93, "")),
         ("borderline-height", Severity::Hint, barrier(3.0, 1.66, "")),
@@ -50,44 +73,94 @@ fn each_fault_is_found_mended_by_its_fix_and_stays_dismissed() {
         (
             "wide-gap",
             Severity::Warning,
-            block([-3.0, -1.0, 45.0], [3.0, 0.0, 51.0], "") + &block([-2.0, -0.5, 14.0], [2.0, 0.0, 19.2], ""),
+            block([-3.0, -1.0, 45.0], [3.0, 0.0, 51.0], "")
+                + &block([-2.0, -0.5, 14.0], [2.0, 0.0, 19.2], ""),
         ),
-        ("idle-tag", Severity::Warning, barrier(3.0, 1.15, "preset = 'runnable'")),
-        ("spawn-in-wall", Severity::Error, marker("checkpoint", [-13.0, 0.0, 3.0])),
-        ("spawn-over-void", Severity::Error, marker("checkpoint", [0.0, 0.0, 17.0])),
+        (
+            "idle-tag",
+            Severity::Warning,
+            barrier(3.0, 1.15, "preset = 'runnable'"),
+        ),
+        (
+            "spawn-in-wall",
+            Severity::Error,
+            marker("checkpoint", [-13.0, 0.0, 3.0]),
+        ),
+        (
+            "spawn-over-void",
+            Severity::Error,
+            marker("checkpoint", [0.0, 0.0, 17.0]),
+        ),
         (
             "not-reached",
             Severity::Error,
             marker("finish", [0.0, 30.0, 0.0]) + &block([-2.0, 29.0, -2.0], [2.0, 30.0, 2.0], ""),
         ),
-        ("shortcut", Severity::Warning, marker("checkpoint", [0.0, 0.0, -8.0]) + &marker("finish", [10.0, 0.0, 11.0])),
-        ("trap", Severity::Warning, block([-4.0, -13.0, 14.0], [4.0, -12.0, 26.0], "")),
-        ("missing-import", Severity::Error, "[[import]]\nfile = 'gone.glb'".into()),
-        ("suspicious-scale", Severity::Warning, format!("[[import]]\nfile = {model:?}\nat = [20, 0, 0]")),
+        (
+            "shortcut",
+            Severity::Warning,
+            marker("checkpoint", [0.0, 0.0, -8.0]) + &marker("finish", [10.0, 0.0, 11.0]),
+        ),
+        (
+            "trap",
+            Severity::Warning,
+            block([-4.0, -13.0, 14.0], [4.0, -12.0, 26.0], ""),
+        ),
+        (
+            "missing-import",
+            Severity::Error,
+            "[[import]]\nfile = 'gone.glb'".into(),
+        ),
+        (
+            "suspicious-scale",
+            Severity::Warning,
+            format!("[[import]]\nfile = {model:?}\nat = [20, 0, 0]"),
+        ),
     ];
     faults.into_par_iter().for_each(|(check, severity, more)| {
         let level = broken(&more);
         let own = |level: &Level| {
-            problems(level).into_iter().find(|it| it.check.name == check && level.objects[&it.object].name == "Broken")
+            problems(level)
+                .into_iter()
+                .find(|it| it.check.name == check && level.objects[&it.object].name == "Broken")
         };
         let problem = own(&level).unwrap_or_else(|| panic!("no {check}: {:#?}", problems(&level)));
-        assert_eq!((problem.severity, problem.dismissed), (severity, false), "{check}");
+        assert_eq!(
+            (problem.severity, problem.dismissed),
+            (severity, false),
+            "{check}"
+        );
         let with = |object: Object| {
             let mut changed = level.clone();
             changed.objects.insert(problem.object, object);
             changed
         };
-        problem.fix.iter().for_each(|fix| assert_eq!(own(&with(fix.object.clone())), None));
-        let (mut object, path) = (level.objects[&problem.object].clone(), folder.path().join("a.level.toml"));
+        problem
+            .fix
+            .iter()
+            .for_each(|fix| assert_eq!(own(&with(fix.object.clone())), None));
+        let (mut object, path) = (
+            level.objects[&problem.object].clone(),
+            folder.path().join("a.level.toml"),
+        );
         object.dismissed.insert(problem.key.clone());
-        let saved = Level::read(path.to_str().unwrap(), &with(object).to_toml(&path).unwrap()).unwrap().level;
+        let saved = Level::read(
+            path.to_str().unwrap(),
+            &with(object).to_toml(&path).unwrap(),
+        )
+        .unwrap()
+        .level;
         assert!(own(&saved).unwrap().dismissed, "{check}");
     });
 }
 
 fn checks(blocks: &[String]) -> Vec<&'static str> {
-    let level = Level::from_toml("", &(marker("start", [0.0, 0.0, 8.0]) + &blocks.concat())).unwrap();
-    problems(&level).iter().map(|problem| problem.check.name).collect()
+    let level =
+        Level::from_toml("", &(marker("start", [0.0, 0.0, 8.0]) + &blocks.concat())).unwrap();
+    problems(&level)
+        .iter()
+        .map(|problem| problem.check.name)
+        .collect()
 }
 
 #[test]
@@ -95,10 +168,23 @@ fn a_gate_counts_by_its_own_box_and_a_start_on_a_lift_is_searched_from() {
     let floor = block([-3.0, -1.0, -3.0], [3.0, 0.0, 10.0], "");
     let finish = |at: [f32; 3], more: &str| checks(&[floor.clone(), marker("finish", at) + more]);
     assert_eq!(finish([20.0, -15.0, 0.0], "size = [44, 30, 1]"), [""; 0]);
-    assert_eq!(finish([45.0, 0.0, -45.0], "size = [200, 3, 1]\nyaw = -45"), ["not-reached"]);
-    let lift = block([-1.0, 0.0, 7.0], [1.0, 0.2, 9.0], "moves = { by = [0, 3, 0], seconds = 2, wait = 2 }");
-    assert_eq!(checks(&[floor, lift, marker("finish", [0.0, 40.0, 0.0])]), ["not-reached"]);
-    assert_eq!(checks(&[marker("finish", [0.0; 3])]), ["spawn-over-void", "not-checked"]);
+    assert_eq!(
+        finish([45.0, 0.0, -45.0], "size = [200, 3, 1]\nyaw = -45"),
+        ["not-reached"]
+    );
+    let lift = block(
+        [-1.0, 0.0, 7.0],
+        [1.0, 0.2, 9.0],
+        "moves = { by = [0, 3, 0], seconds = 2, wait = 2 }",
+    );
+    assert_eq!(
+        checks(&[floor, lift, marker("finish", [0.0, 40.0, 0.0])]),
+        ["not-reached"]
+    );
+    assert_eq!(
+        checks(&[marker("finish", [0.0; 3])]),
+        ["spawn-over-void", "not-checked"]
+    );
 }
 
 #[test]
@@ -107,9 +193,16 @@ fn the_ground_under_a_course_is_a_trap_and_a_way_past_several_checkpoints_is_a_s
         block([-15.0, -21.0, -15.0], [15.0, -20.0, 15.0], ""),
         block([-3.0, -20.0, 0.0], [3.0, 0.0, 10.0], "tags = ['NoWallRun']"),
     );
-    assert_eq!(checks(&[ground, tower, marker("finish", [0.0, 0.0, 2.0])]), ["trap"]);
-    let far =
-        (1..=4).map(|order| marker("checkpoint", [order as f32 * 4.0, 0.0, -40.0]) + &format!("order = {order}\n"));
-    let field = [block([-20.0, -1.0, -50.0], [20.0, 0.0, 10.0], ""), marker("finish", [-6.0, 0.0, 8.0])];
+    assert_eq!(
+        checks(&[ground, tower, marker("finish", [0.0, 0.0, 2.0])]),
+        ["trap"]
+    );
+    let far = (1..=4).map(|order| {
+        marker("checkpoint", [order as f32 * 4.0, 0.0, -40.0]) + &format!("order = {order}\n")
+    });
+    let field = [
+        block([-20.0, -1.0, -50.0], [20.0, 0.0, 10.0], ""),
+        marker("finish", [-6.0, 0.0, 8.0]),
+    ];
     assert!(checks(&[&field[..], &Vec::from_iter(far)].concat()).contains(&"shortcut"));
 }

@@ -27,11 +27,16 @@ fn level(blocks: &[String]) -> Level {
 }
 
 fn only(abilities: &[Ability]) -> Profile {
-    Ability::remove(Ability::all().filter(|ability| !abilities.contains(ability)), &Profile::default())
+    Ability::remove(
+        Ability::all().filter(|ability| !abilities.contains(ability)),
+        &Profile::default(),
+    )
 }
 
 fn graph(world: &World, profile: &Profile) -> Graph {
-    Routes::default().graph(world, profile, Vec3::ZERO, &Watch::default()).unwrap()
+    Routes::default()
+        .graph(world, profile, Vec3::ZERO, &Watch::default())
+        .unwrap()
 }
 
 /// Any route that is found is written, read and replayed.
@@ -39,8 +44,11 @@ fn route(level: &Level, profile: &Profile, from: Vec3, to: Vec3) -> Result<Route
     let world = World::new(level, profile);
     let route = graph(&world, profile).route(from, to, &Watch::default())?;
     let script = Script::from_json("", &route.script.to_json()).unwrap();
-    let end =
-        script.inputs().fold(script.first_state(Vec3::default), |state, input| step(&state, &input, profile, &world).0);
+    let end = script
+        .inputs()
+        .fold(script.first_state(Vec3::default), |state, input| {
+            step(&state, &input, profile, &world).0
+        });
     assert!(
         Some(&end) == route.states.last() && end.is_grounded() && end.position.distance(to) < 0.5,
         "{end:?} is not at {to}"
@@ -61,16 +69,27 @@ const HOOK: Vec3 = Vec3::new(0.0, 7.0, -9.0);
 
 impl Course {
     fn level(self, gap: f32, rise: f32, side: f32) -> Level {
-        let landing = block([-side / 2.0, rise - 3.0, -gap - side], [side / 2.0, rise, -gap], "tags = ['NoWallRun']");
-        level(&[block([-1.5, -3.0, 0.0], [1.5, 0.0, 8.0], "tags = ['NoWallRun']"), (self.aid)(), landing])
+        let landing = block(
+            [-side / 2.0, rise - 3.0, -gap - side],
+            [side / 2.0, rise, -gap],
+            "tags = ['NoWallRun']",
+        );
+        level(&[
+            block([-1.5, -3.0, 0.0], [1.5, 0.0, 8.0], "tags = ['NoWallRun']"),
+            (self.aid)(),
+            landing,
+        ])
     }
 
     /// The widest gap that any timing of the taps gets across. It knows nothing of the route search.
     fn true_reach(self, rise: f32) -> f32 {
         let profile = only(self.abilities);
         let world = World::new(&self.level(500.0, 0.0, 1.0), &profile);
-        let hands =
-            if profile.ledge.enabled { (profile.body.height + profile.ledge.reach_up, 0.7) } else { (0.0, 0.2) };
+        let hands = if profile.ledge.enabled {
+            (profile.body.height + profile.ledge.reach_up, 0.7)
+        } else {
+            (0.0, 0.2)
+        };
         let mut start = State::new(Vec3::new(1.0, 0.0, 2.0), 0.0);
         start.velocity = Vec3::NEG_Z * profile.walk.sprint_speed;
         let reaches = [Button::Sprint, Button::Reel]
@@ -90,21 +109,38 @@ impl Course {
             let mut input = Input::new(
                 Vec2::Y,
                 0.0,
-                tap.xor(swings.then_some(Button::Grapple)).into_iter().chain([Button::Sprint, held]),
+                tap.xor(swings.then_some(Button::Grapple))
+                    .into_iter()
+                    .chain([Button::Sprint, held]),
             );
             let look = HOOK - state.eye(profile);
             input.pitch = look.y.atan2(-look.z).to_degrees();
-            input.yaw =
-                if tap == Some(Button::Grapple) && !swings { (-look.x).atan2(-look.z).to_degrees() } else { 0.0 };
+            input.yaw = if tap == Some(Button::Grapple) && !swings {
+                (-look.x).atan2(-look.z).to_degrees()
+            } else {
+                0.0
+            };
             step(state, &input, profile, world).0
         };
         let (mut best, every) = (0.0f32, if state.is_grounded() { 2 } else { 6 });
         while state.position.y > lowest.min(0.0) - 3.0 && state.tick < 300 {
-            if let Some((tap, later)) = taps.split_first().filter(|_| state.tick.is_multiple_of(every)) {
-                best = best.max(self.best(play(&play(&state, Some(*tap)), None), (later, held), rules, lowest));
+            if let Some((tap, later)) = taps
+                .split_first()
+                .filter(|_| state.tick.is_multiple_of(every))
+            {
+                best = best.max(self.best(
+                    play(&play(&state, Some(*tap)), None),
+                    (later, held),
+                    rules,
+                    lowest,
+                ));
             }
             state = play(&state, None);
-            best = if state.position.y >= lowest { best.max(-state.position.z) } else { best };
+            best = if state.position.y >= lowest {
+                best.max(-state.position.z)
+            } else {
+                best
+            };
         }
         best
     }
@@ -113,16 +149,31 @@ impl Course {
 #[test]
 fn gaps_at_nine_tenths_of_each_moves_true_reach_are_crossed_and_wider_ones_are_not() {
     use Ability::{Climb, Dash, DoubleJump, Grapple, Jump, WallRun};
-    let plain = |abilities, taps| Course { abilities, taps, aid: String::new };
+    let plain = |abilities, taps| Course {
+        abilities,
+        taps,
+        aid: String::new,
+    };
     let courses = [
         ("drop", plain(&[], &[]), [-4.0, -2.0]),
         ("jump", plain(&[Jump], &[Button::Jump]), [-2.0, 0.8]),
         ("climb", plain(&[Jump, Climb], &[Button::Jump]), [0.0, 2.5]),
-        ("double jump", plain(&[Jump, DoubleJump], &[Button::Jump; 2]), [-2.0, 1.8]),
-        ("dash", plain(&[Jump, Dash], &[Button::Jump, Button::Dash]), [-2.0, 0.8]),
+        (
+            "double jump",
+            plain(&[Jump, DoubleJump], &[Button::Jump; 2]),
+            [-2.0, 1.8],
+        ),
+        (
+            "dash",
+            plain(&[Jump, Dash], &[Button::Jump, Button::Dash]),
+            [-2.0, 0.8],
+        ),
         (
             "all in the air",
-            plain(&[Jump, DoubleJump, Dash, Climb], &[Button::Jump, Button::Jump, Button::Dash]),
+            plain(
+                &[Jump, DoubleJump, Dash, Climb],
+                &[Button::Jump, Button::Jump, Button::Dash],
+            ),
             [0.0, 3.0],
         ),
         (
@@ -136,24 +187,47 @@ fn gaps_at_nine_tenths_of_each_moves_true_reach_are_crossed_and_wider_ones_are_n
         (
             "swing",
             Course {
-                aid: || block((HOOK - 0.2).into(), (HOOK + 0.2).into(), "tags = ['Grapple']"),
-                ..plain(&[Jump, Grapple], &[Button::Jump, Button::Grapple, Button::Grapple])
+                aid: || {
+                    block(
+                        (HOOK - 0.2).into(),
+                        (HOOK + 0.2).into(),
+                        "tags = ['Grapple']",
+                    )
+                },
+                ..plain(
+                    &[Jump, Grapple],
+                    &[Button::Jump, Button::Grapple, Button::Grapple],
+                )
             },
             [-1.0, 1.0],
         ),
     ];
     let results = courses.par_iter().map(|(name, course, rises)| {
-        let (mut random, profile, mut missed) = (fastrand::Rng::with_seed(1), only(course.abilities), Vec::new());
+        let (mut random, profile, mut missed) = (
+            fastrand::Rng::with_seed(1),
+            only(course.abilities),
+            Vec::new(),
+        );
         for rise in rises {
             let reach = course.true_reach(*rise);
             let mut crosses = |share: f32| {
                 // A wall jump throws the body aside, so that its farthest landing is a wide one.
                 let side = 2.0 + 3.0 * random.f32() + if *name == "wall-run" { 4.0 } else { 0.0 };
-                let turn = Affine3A::from_translation(Vec3::new(random.f32(), 0.0, random.f32()) * 8.0)
-                    * Affine3A::from_rotation_y(random.f32() * 7.0);
-                let [from, to] = [Vec3::Z * 6.0, Vec3::new(0.0, *rise, -share * reach - side / 2.0)]
-                    .map(|point| turn.transform_point3(point));
-                route(&transformed(&course.level(share * reach, *rise, side), turn), &profile, from, to).is_ok()
+                let turn =
+                    Affine3A::from_translation(Vec3::new(random.f32(), 0.0, random.f32()) * 8.0)
+                        * Affine3A::from_rotation_y(random.f32() * 7.0);
+                let [from, to] = [
+                    Vec3::Z * 6.0,
+                    Vec3::new(0.0, *rise, -share * reach - side / 2.0),
+                ]
+                .map(|point| turn.transform_point3(point));
+                route(
+                    &transformed(&course.level(share * reach, *rise, side), turn),
+                    &profile,
+                    from,
+                    to,
+                )
+                .is_ok()
             };
             missed.extend((0..10).filter(|_| !crosses(0.9)).map(|_| (*rise, reach)));
             assert!(!crosses(1.3), "{name} crosses far more than {reach} m");
@@ -161,18 +235,32 @@ fn gaps_at_nine_tenths_of_each_moves_true_reach_are_crossed_and_wider_ones_are_n
         (*name, missed)
     });
     let results: Vec<_> = results.collect();
-    assert!(results.iter().all(|(_, missed)| missed.is_empty()), "of 20 each, these were missed: {results:?}");
+    assert!(
+        results.iter().all(|(_, missed)| missed.is_empty()),
+        "of 20 each, these were missed: {results:?}"
+    );
 }
 
 #[test]
 fn a_route_chains_walls_slides_and_squeezes_where_it_must() {
     let ends = |far: f32| {
-        [block([-2.0, -1.0, 0.0], [2.0, 0.0, 8.0], ""), block([-4.0, -3.0, -far - 8.0], [4.0, -2.0, -far], "")]
+        [
+            block([-2.0, -1.0, 0.0], [2.0, 0.0, 8.0], ""),
+            block([-4.0, -3.0, -far - 8.0], [4.0, -2.0, -far], ""),
+        ]
     };
-    let walls = [block([2.0, -9.0, -13.0], [2.5, 9.0, -2.0], ""), block([-2.5, -9.0, -30.0], [-2.0, 9.0, -14.0], "")];
+    let walls = [
+        block([2.0, -9.0, -13.0], [2.5, 9.0, -2.0], ""),
+        block([-2.5, -9.0, -30.0], [-2.0, 9.0, -14.0], ""),
+    ];
     let profile = only(&[Ability::Jump, Ability::WallRun]);
-    let chain =
-        route(&level(&[ends(33.0), walls].concat()), &profile, Vec3::Z * 6.0, Vec3::new(0.0, -2.0, -37.0)).unwrap();
+    let chain = route(
+        &level(&[ends(33.0), walls].concat()),
+        &profile,
+        Vec3::Z * 6.0,
+        Vec3::new(0.0, -2.0, -37.0),
+    )
+    .unwrap();
     assert_eq!(
         chain
             .states
@@ -183,12 +271,20 @@ fn a_route_chains_walls_slides_and_squeezes_where_it_must() {
     );
 
     let floor = block([-4.0, -1.0, -12.0], [4.0, 0.0, 12.0], "");
-    let tunnel = level(&[floor.clone(), block([-9.0, 1.1, -2.0], [9.0, 20.0, 0.0], "")]);
+    let tunnel = level(&[
+        floor.clone(),
+        block([-9.0, 1.1, -2.0], [9.0, 20.0, 0.0], ""),
+    ]);
     assert!(
-        route(&tunnel, &only(&[Ability::Slide]), Vec3::Z * 10.0, Vec3::NEG_Z * 10.0)
-            .unwrap()
-            .modes()
-            .contains(&"slide")
+        route(
+            &tunnel,
+            &only(&[Ability::Slide]),
+            Vec3::Z * 10.0,
+            Vec3::NEG_Z * 10.0
+        )
+        .unwrap()
+        .modes()
+        .contains(&"slide")
     );
     for at in [0.0, 0.13, 0.27, 0.4] {
         let door = level(&[
@@ -197,11 +293,21 @@ fn a_route_chains_walls_slides_and_squeezes_where_it_must() {
             block([at + 0.8, 0.0, 0.0], [9.0, 3.0, 0.3], ""),
         ]);
         assert_eq!(
-            route(&door, &only(&[]), Vec3::new(-3.0, 0.0, 4.0), Vec3::new(3.0, 0.0, -4.0)).unwrap().modes(),
+            route(
+                &door,
+                &only(&[]),
+                Vec3::new(-3.0, 0.0, 4.0),
+                Vec3::new(3.0, 0.0, -4.0)
+            )
+            .unwrap()
+            .modes(),
             ["walk"]
         );
     }
-    assert_eq!(route(&tunnel, &profile, Vec3::Z * 10.0, Vec3::X * 50.0).err(), Some(NoRoute::Goal));
+    assert_eq!(
+        route(&tunnel, &profile, Vec3::Z * 10.0, Vec3::X * 50.0).err(),
+        Some(NoRoute::Goal)
+    );
 }
 
 #[test]
@@ -215,31 +321,65 @@ fn every_floor_that_is_reached_has_a_route_that_replays() {
     scenes.into_par_iter().for_each(|(level, name)| {
         let (profile, start) = (Profile::load(name).unwrap(), Vec3::new(-14.5, 0.0, 12.0));
         let (world, mut random) = (World::new(&level, &profile), fastrand::Rng::with_seed(3));
-        let reach = graph(&world, &profile).reach(&level, start, &Watch::default()).unwrap();
+        let reach = graph(&world, &profile)
+            .reach(&level, start, &Watch::default())
+            .unwrap();
         let drawn = (0..2000).filter_map(|_| {
-            world.ray(Vec3::new(random.f32() * 28.0 - 14.0, 20.0, random.f32() * 24.0 - 12.0), Vec3::NEG_Y, 19.0)
+            world.ray(
+                Vec3::new(random.f32() * 28.0 - 14.0, 20.0, random.f32() * 24.0 - 12.0),
+                Vec3::NEG_Y,
+                19.0,
+            )
         });
-        let roomy = drawn.filter(|hit| profile.body.is_floor(hit.normal.y)).map(|hit| hit.point).filter(|top| {
-            [Vec3::X, Vec3::Z, Vec3::NEG_X, Vec3::NEG_Z]
-                .iter()
-                .all(|way| world.ray(*top + (*way + Vec3::Y) * 0.3, Vec3::NEG_Y, 0.6).is_some())
-        });
-        let goals = Vec::from_iter(roomy.filter(|top| reach.at(*top) == Some(Shade::Reached)).take(5));
+        let roomy = drawn
+            .filter(|hit| profile.body.is_floor(hit.normal.y))
+            .map(|hit| hit.point)
+            .filter(|top| {
+                [Vec3::X, Vec3::Z, Vec3::NEG_X, Vec3::NEG_Z]
+                    .iter()
+                    .all(|way| {
+                        world
+                            .ray(*top + (*way + Vec3::Y) * 0.3, Vec3::NEG_Y, 0.6)
+                            .is_some()
+                    })
+            });
+        let goals = Vec::from_iter(
+            roomy
+                .filter(|top| reach.at(*top) == Some(Shade::Reached))
+                .take(5),
+        );
         assert_eq!(goals.len(), 5);
-        goals
-            .into_iter()
-            .for_each(|goal| assert_eq!(route(&level, &profile, start, goal).err(), None, "{name}: {goal}"));
+        goals.into_iter().for_each(|goal| {
+            assert_eq!(
+                route(&level, &profile, start, goal).err(),
+                None,
+                "{name}: {goal}"
+            )
+        });
     });
 }
 
 /// A yard with a deep pit, a tower that is too high, and a sealed hut.
 pub fn yard() -> Vec<String> {
-    let walls = [[-4.0, 4.0, -3.5, 8.0], [-0.5, 4.0, 0.0, 8.0], [-4.0, 4.0, 0.0, 4.5], [-4.0, 7.5, 0.0, 8.0]];
+    let walls = [
+        [-4.0, 4.0, -3.5, 8.0],
+        [-0.5, 4.0, 0.0, 8.0],
+        [-4.0, 4.0, 0.0, 4.5],
+        [-4.0, 7.5, 0.0, 8.0],
+    ];
     let hut = walls.map(|[x, z, far_x, far_z]| block([x, 0.0, z], [far_x, 2.5, far_z], ""));
     let rest = [
-        block([-30.0, -9.0, -10.0], [10.0, 0.0, 10.0], "tags = ['NoWallRun']"),
+        block(
+            [-30.0, -9.0, -10.0],
+            [10.0, 0.0, 10.0],
+            "tags = ['NoWallRun']",
+        ),
         block([10.0, -9.0, -3.0], [16.0, -8.0, 3.0], "name = 'Pit'"),
-        block([-25.0, 0.0, -8.0], [-22.0, 15.0, -5.0], "tags = ['NoWallRun']"),
+        block(
+            [-25.0, 0.0, -8.0],
+            [-22.0, 15.0, -5.0],
+            "tags = ['NoWallRun']",
+        ),
         block([-4.0, 2.5, 4.0], [0.0, 3.0, 8.0], ""),
     ];
     [hut, rest].concat()
@@ -250,96 +390,183 @@ fn floors_are_reached_unreached_or_traps_and_sealed_tints_can_be_left_out() {
     let level = level(&[yard(), vec!["[[marker]]\nkind = 'start'".into()]].concat());
     let survey = crate::survey(&level);
     let reach = survey.reach(&level, &Watch::default()).unwrap();
-    let places = [[5.0, 0.0, 5.0], [-2.0, 3.0, 6.0], [13.0, -8.0, 0.0], [-23.5, 15.0, -6.5], [-2.0, 0.0, 6.0]];
+    let places = [
+        [5.0, 0.0, 5.0],
+        [-2.0, 3.0, 6.0],
+        [13.0, -8.0, 0.0],
+        [-23.5, 15.0, -6.5],
+        [-2.0, 0.0, 6.0],
+    ];
     assert_eq!(
         places.map(|place| reach.at(place.into()).unwrap()),
-        [Shade::Reached, Shade::Reached, Shade::Trap, Shade::Unreached, Shade::Unreached]
+        [
+            Shade::Reached,
+            Shade::Reached,
+            Shade::Trap,
+            Shade::Unreached,
+            Shade::Unreached
+        ]
     );
-    let (kept, inner) = (survey.only_reached(&reach), survey.surface_at(Vec3::new(-2.0, 1.0, 4.5), Vec3::Z).unwrap());
+    let (kept, inner) = (
+        survey.only_reached(&reach),
+        survey
+            .surface_at(Vec3::new(-2.0, 1.0, 4.5), Vec3::Z)
+            .unwrap(),
+    );
     assert!(survey.read(&inner).cover.is_some() && kept.read(&inner).cover.is_none());
     assert!((survey.totals().full_cover - kept.totals().full_cover - 12.0).abs() < 0.2);
 }
 
 #[test]
 fn an_edit_replays_only_the_moves_near_it_and_ends_as_a_fresh_search_would() {
-    let (mut level, profile, watch, mut routes) =
-        (Level::sample().unwrap(), Profile::default(), Watch::default(), Routes::default());
+    let (mut level, profile, watch, mut routes) = (
+        Level::sample().unwrap(),
+        Profile::default(),
+        Watch::default(),
+        Routes::default(),
+    );
     let shades = |routes: &mut Routes, level: &Level| {
-        let graph = routes.graph(&World::new(level, &profile), &profile, Vec3::ZERO, &watch).unwrap();
-        graph.reach(level, Vec3::Z * 9.0, &watch).unwrap().wash().vertices
+        let graph = routes
+            .graph(&World::new(level, &profile), &profile, Vec3::ZERO, &watch)
+            .unwrap();
+        graph
+            .reach(level, Vec3::Z * 9.0, &watch)
+            .unwrap()
+            .wash()
+            .vertices
     };
     let (first, whole) = (shades(&mut routes, &level), routes.moves_played());
-    assert_eq!((shades(&mut routes, &level) == first, routes.moves_played()), (true, whole));
-    level.objects.values_mut().find(|object| object.name == "Crate").unwrap().placement.at.x += 1.0;
+    assert_eq!(
+        (shades(&mut routes, &level) == first, routes.moves_played()),
+        (true, whole)
+    );
+    level
+        .objects
+        .values_mut()
+        .find(|object| object.name == "Crate")
+        .unwrap()
+        .placement
+        .at
+        .x += 1.0;
     assert!(shades(&mut routes, &level) == shades(&mut Routes::default(), &level));
-    assert!((1..whole / 5).contains(&(routes.moves_played() - whole)), "{} of {whole}", routes.moves_played() - whole);
+    assert!(
+        (1..whole / 5).contains(&(routes.moves_played() - whole)),
+        "{} of {whole}",
+        routes.moves_played() - whole
+    );
 }
 
 #[test]
 fn arcs_leave_an_edge_squarely_and_land_where_there_is_a_landing() {
     let (course, profile) = (
-        Course { abilities: &[], taps: &[], aid: || block([3.0, -9.0, -20.0], [4.0, 9.0, 0.0], "") },
+        Course {
+            abilities: &[],
+            taps: &[],
+            aid: || block([3.0, -9.0, -20.0], [4.0, 9.0, 0.0], ""),
+        },
         only(&[Ability::Jump, Ability::DoubleJump, Ability::WallRun]),
     );
     let arcs = |gap: f32, from: Vec3, look: Vec3| {
         let world = World::new(&course.level(gap, 0.0, 4.0), &profile);
-        let (rules, hit) = (Rules::new(&world, &profile), world.ray(from, look, 9.0).unwrap());
-        Takeoff::at(rules, &hit, Vec3::NEG_Z)
-            .map(|takeoff| Vec::from_iter(takeoff.arcs(rules).iter().map(|arc| (arc.name, arc.lands))))
+        let (rules, hit) = (
+            Rules::new(&world, &profile),
+            world.ray(from, look, 9.0).unwrap(),
+        );
+        Takeoff::at(rules, &hit, Vec3::NEG_Z).map(|takeoff| {
+            Vec::from_iter(takeoff.arcs(rules).iter().map(|arc| (arc.name, arc.lands)))
+        })
     };
     let edge = Vec3::new(0.0, 1.0, 0.4);
     assert_eq!(arcs(5.0, edge, Vec3::NEG_Y).unwrap(), [("Jump", true)]);
-    assert_eq!(arcs(11.0, edge, Vec3::NEG_Y).unwrap(), [("Jump", false), ("Double jump", true)]);
+    assert_eq!(
+        arcs(11.0, edge, Vec3::NEG_Y).unwrap(),
+        [("Jump", false), ("Double jump", true)]
+    );
     assert_eq!(arcs(5.0, edge + Vec3::Z * 3.0, Vec3::NEG_Y), None);
     assert_eq!(
         arcs(8.0, Vec3::new(2.0, 1.0, -2.0), Vec3::X).unwrap(),
-        [("Run", false), ("Wall jump", true), ("Late wall jump", false)]
+        [
+            ("Run", false),
+            ("Wall jump", true),
+            ("Late wall jump", false)
+        ]
     );
 }
 
 #[test]
 fn cover_hides_from_a_threat_before_it_and_not_from_one_behind_or_above() {
     let shades = |threat: [f32; 3]| {
-        let blocks =
-            [block([-20.0, -1.0, -20.0], [20.0, 0.0, 20.0], ""), block([-3.0, 0.0, -0.5], [3.0, 1.15, 0.0], "")];
-        let level = level(&[blocks.concat(), format!("[[marker]]\nkind = 'threat'\nat = {threat:?}")]);
+        let blocks = [
+            block([-20.0, -1.0, -20.0], [20.0, 0.0, 20.0], ""),
+            block([-3.0, 0.0, -0.5], [3.0, 1.15, 0.0], ""),
+        ];
+        let level = level(&[
+            blocks.concat(),
+            format!("[[marker]]\nkind = 'threat'\nat = {threat:?}"),
+        ]);
         let survey = crate::survey(&level);
-        let wash = survey.exposure(&level, &graph(survey.rules().world, survey.rules().profile)).vertices;
-        let nearest =
-            |point: Vec3| wash.iter().min_by(|a, b| a.0.distance(point).total_cmp(&b.0.distance(point))).unwrap().1;
+        let wash = survey
+            .exposure(&level, &graph(survey.rules().world, survey.rules().profile))
+            .vertices;
+        let nearest = |point: Vec3| {
+            wash.iter()
+                .min_by(|a, b| a.0.distance(point).total_cmp(&b.0.distance(point)))
+                .unwrap()
+                .1
+        };
         [Vec3::new(0.0, 1.1, 0.05), Vec3::Z * 3.0, Vec3::Z * 18.0].map(nearest)
     };
-    let [cover, Shade::Floor(1.0, near), far] = shades([0.0, 0.0, -10.0]) else { panic!() };
+    let [cover, Shade::Floor(1.0, near), far] = shades([0.0, 0.0, -10.0]) else {
+        panic!()
+    };
     assert!(
         cover == Shade::Cover(0.0)
             && (near - 2.65).abs() < 0.4
             && far == Shade::Floor(1.0, parapet_survey::FAR_FROM_COVER)
     );
-    assert_eq!([shades([0.0, 0.0, 10.0])[0], shades([0.0, 12.0, -5.0])[0]], [Shade::Cover(1.0); 2]);
+    assert_eq!(
+        [shades([0.0, 0.0, 10.0])[0], shades([0.0, 12.0, -5.0])[0]],
+        [Shade::Cover(1.0); 2]
+    );
 }
 
 #[test]
 fn hazards_are_jumped_and_shafts_are_dropped_into() {
     let (profile, start) = (Profile::default(), Vec3::Z * 6.0);
     let banks = |length: f32| {
-        block([-3.0, -9.0, 0.0], [3.0, 0.0, 8.0], "") + &block([-3.0, -9.0, -length - 8.0], [3.0, 0.0, -length], "")
+        block([-3.0, -9.0, 0.0], [3.0, 0.0, 8.0], "")
+            + &block([-3.0, -9.0, -length - 8.0], [3.0, 0.0, -length], "")
     };
     [5.0f32, 10.0, 14.0].into_par_iter().for_each(|length| {
         let lava = |top: f32| block([-9.0, -9.0, -length], [9.0, top, 0.0], "preset = 'hazard'");
         let fire = block([-3.0, -9.0, -length], [3.0, 0.0, 0.0], "")
-            + &block([-9.0, 0.0, -length], [9.0, 0.3, 0.0], "kind = 'hazard'").replace("block", "marker");
+            + &block([-9.0, 0.0, -length], [9.0, 0.3, 0.0], "kind = 'hazard'")
+                .replace("block", "marker");
         for hazard in [lava(0.0), lava(-0.3), fire] {
             assert_eq!(
-                route(&level(&[banks(length), hazard.clone()]), &profile, start, Vec3::NEG_Z * (length + 4.0)).err(),
+                route(
+                    &level(&[banks(length), hazard.clone()]),
+                    &profile,
+                    start,
+                    Vec3::NEG_Z * (length + 4.0)
+                )
+                .err(),
                 None,
                 "{hazard}"
             );
         }
     });
-    [1.5f32, 2.0, 3.0, 4.0, 5.0, 8.0].into_par_iter().for_each(|length| {
-        let sides = [-5.0, 3.0].map(|x| block([x, -9.0, -20.0], [x + 2.0, 0.0, 8.0], ""));
-        let shaft = level(&[banks(length), sides.concat(), block([-3.0, -9.0, -length], [3.0, -8.0, 0.0], "")]);
-        let found = route(&shaft, &profile, start, Vec3::new(0.0, -8.0, -length / 2.0)).map(|route| route.modes());
-        assert_eq!(found, Ok(vec!["walk", "fall"]), "{length} m");
-    });
+    [1.5f32, 2.0, 3.0, 4.0, 5.0, 8.0]
+        .into_par_iter()
+        .for_each(|length| {
+            let sides = [-5.0, 3.0].map(|x| block([x, -9.0, -20.0], [x + 2.0, 0.0, 8.0], ""));
+            let shaft = level(&[
+                banks(length),
+                sides.concat(),
+                block([-3.0, -9.0, -length], [3.0, -8.0, 0.0], ""),
+            ]);
+            let found = route(&shaft, &profile, start, Vec3::new(0.0, -8.0, -length / 2.0))
+                .map(|route| route.modes());
+            assert_eq!(found, Ok(vec!["walk", "fall"]), "{length} m");
+        });
 }

@@ -69,7 +69,11 @@ impl Block {
 
     /// A light grey block.
     pub const fn new(shape: Shape, size: Vec3) -> Self {
-        Self { shape, size, color: [0xb5, 0xb1, 0xa8] }
+        Self {
+            shape,
+            size,
+            color: [0xb5, 0xb1, 0xa8],
+        }
     }
 
     /// The face that has this normal at this point, both in the block's own space.
@@ -77,8 +81,14 @@ impl Block {
     pub fn face_at(&self, point: Vec3, normal: Vec3) -> &'static str {
         let normal = match self.shape {
             Shape::CurvedWall(turn) => {
-                let inward = (Vec3::Z * self.radius(turn) - point).with_y(0.0).normalize_or(Vec3::Z);
-                Vec3::new(normal.dot(Vec3::Y.cross(inward)), normal.y, normal.dot(inward))
+                let inward = (Vec3::Z * self.radius(turn) - point)
+                    .with_y(0.0)
+                    .normalize_or(Vec3::Z);
+                Vec3::new(
+                    normal.dot(Vec3::Y.cross(inward)),
+                    normal.y,
+                    normal.dot(inward),
+                )
             }
             Shape::Ramp if normal.y > 0.0 => Vec3::Y,
             Shape::Wedge if normal.z > 0.0 && normal.x > 0.0 => Vec3::Z,
@@ -98,15 +108,29 @@ impl Block {
         let mut parts: BTreeMap<&str, Primitive> = BTreeMap::new();
         for corners @ [a, b, c] in solid::triangles(self) {
             let face = self.face_at((a + b + c) / 3.0, (b - a).cross(c - a));
-            let part = parts.entry(if is_apart(face) { face } else { "" }).or_insert_with_key(|name| Primitive {
-                material: Arc::new(Material { name: (*name).into(), ..Material::block(self.color) }),
-                ..Primitive::default()
-            });
+            let part = parts
+                .entry(if is_apart(face) { face } else { "" })
+                .or_insert_with_key(|name| Primitive {
+                    material: Arc::new(Material {
+                        name: (*name).into(),
+                        ..Material::block(self.color)
+                    }),
+                    ..Primitive::default()
+                });
             let first = part.positions.len() as u32;
             part.positions.extend(corners);
             part.triangles.push([first, first + 1, first + 2]);
         }
-        let mesh = Mesh { primitives: parts.into_values().collect(), ..Mesh::default() };
-        Model { nodes: vec![Node { mesh: Some(Arc::new(mesh)), ..Node::default() }], ..Model::default() }
+        let mesh = Mesh {
+            primitives: parts.into_values().collect(),
+            ..Mesh::default()
+        };
+        Model {
+            nodes: vec![Node {
+                mesh: Some(Arc::new(mesh)),
+                ..Node::default()
+            }],
+            ..Model::default()
+        }
     }
 }

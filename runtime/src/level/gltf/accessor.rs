@@ -21,8 +21,12 @@ impl Source<'_> {
         let view = item(&self.root.buffer_views, index, "buffer view")?;
         item(&self.root.buffers, view.buffer, "buffer")?;
         let start = view.byte_offset.map_or(0, |offset| offset.0);
-        slice(&self.buffers[view.buffer.value()], start, view.byte_length.0)
-            .ok_or_else(|| format!("buffer view {index} reaches past the end of its buffer"))
+        slice(
+            &self.buffers[view.buffer.value()],
+            start,
+            view.byte_length.0,
+        )
+        .ok_or_else(|| format!("buffer view {index} reaches past the end of its buffer"))
     }
 
     /// Refuses an accessor that is nearly all zeros with no data behind them, which no shape is.
@@ -30,7 +34,10 @@ impl Source<'_> {
         let accessor = item(&self.root.accessors, index, "accessor")?;
         let given = accessor.sparse.as_ref().map_or(0, |sparse| sparse.count.0);
         match accessor.buffer_view.is_none() && accessor.count.0 / MOST_ZEROS > given {
-            true => Err(format!("accessor {index} claims {} elements but has data for {given}", accessor.count.0)),
+            true => Err(format!(
+                "accessor {index} claims {} elements but has data for {given}",
+                accessor.count.0
+            )),
             false => Ok(()),
         }
     }
@@ -51,12 +58,20 @@ impl Source<'_> {
     ) -> Result<Vec<[f32; N]>, String> {
         self.read(index, only, [1.0; N], |bytes, kind, normalized| {
             let (value, full_scale) = component(bytes, kind);
-            if normalized { (value / full_scale).max(-1.0) as f32 } else { value as f32 }
+            if normalized {
+                (value / full_scale).max(-1.0) as f32
+            } else {
+                value as f32
+            }
         })
     }
 
     pub(super) fn integers(&self, index: Index<Accessor>) -> Result<Vec<u32>, String> {
-        Ok(self.read(index, None, [0], |bytes, kind, _| component(bytes, kind).0 as u32)?.into_flattened())
+        Ok(self
+            .read(index, None, [0], |bytes, kind, _| {
+                component(bytes, kind).0 as u32
+            })?
+            .into_flattened())
     }
 
     fn read<T: Copy + Default, const N: usize>(
@@ -67,17 +82,25 @@ impl Source<'_> {
         decode: impl Fn(&[u8], ComponentType, bool) -> T,
     ) -> Result<Vec<[T; N]>, String> {
         let accessor = item(&self.root.accessors, index, "accessor")?;
-        let (Checked::Valid(kind), Checked::Valid(shape)) = (&accessor.component_type, &accessor.type_) else {
+        let (Checked::Valid(kind), Checked::Valid(shape)) =
+            (&accessor.component_type, &accessor.type_)
+        else {
             return Err(format!("accessor {index} has an unknown type"));
         };
         // Only a colour may be a component short.
         if shape.multiplicity() < N.min(3) {
-            return Err(format!("accessor {index} has {} components where {N} are needed", shape.multiplicity()));
+            return Err(format!(
+                "accessor {index} has {} components where {N} are needed",
+                shape.multiplicity()
+            ));
         }
         let width = kind.0.size() * shape.multiplicity();
         let element = |bytes: &[u8]| {
             let mut values = blank;
-            for (value, bytes) in values.iter_mut().zip(bytes[..width].chunks_exact(kind.0.size())) {
+            for (value, bytes) in values
+                .iter_mut()
+                .zip(bytes[..width].chunks_exact(kind.0.size()))
+            {
                 *value = decode(bytes, kind.0, accessor.normalized);
             }
             values
@@ -86,31 +109,54 @@ impl Source<'_> {
         let mut values: Vec<[T; N]> = match accessor.buffer_view {
             Some(view) => {
                 let offset = accessor.byte_offset.unwrap_or_default();
-                let all = self.elements(view, offset, accessor.count, width).map_err(named)?;
+                let all = self
+                    .elements(view, offset, accessor.count, width)
+                    .map_err(named)?;
                 match only {
-                    Some(only) => only.iter().filter_map(|at| all.clone().nth(*at as usize)).map(element).collect(),
+                    Some(only) => only
+                        .iter()
+                        .filter_map(|at| all.clone().nth(*at as usize))
+                        .map(element)
+                        .collect(),
                     None => all.map(element).collect(),
                 }
             }
             None if accessor.count.0 <= MAX_ZEROED_ELEMENTS => {
                 vec![[T::default(); N]; only.map_or(accessor.count.0 as usize, <[u32]>::len)]
             }
-            None => return Err(named(format!("it claims {} elements but has no data", accessor.count.0))),
+            None => {
+                return Err(named(format!(
+                    "it claims {} elements but has no data",
+                    accessor.count.0
+                )));
+            }
         };
         if let Some(sparse) = accessor.sparse.as_ref().filter(|_| !values.is_empty()) {
             let (places, changes) = (&sparse.indices, &sparse.values);
             let Checked::Valid(place_kind) = &places.component_type else {
                 return Err(named("its sparse indices have an unknown type".into()));
             };
-            let places = self.elements(places.buffer_view, places.byte_offset, sparse.count, place_kind.0.size());
-            let changes = self.elements(changes.buffer_view, changes.byte_offset, sparse.count, width);
+            let places = self.elements(
+                places.buffer_view,
+                places.byte_offset,
+                sparse.count,
+                place_kind.0.size(),
+            );
+            let changes = self.elements(
+                changes.buffer_view,
+                changes.byte_offset,
+                sparse.count,
+                width,
+            );
             for (place, change) in places.map_err(named)?.zip(changes.map_err(named)?) {
                 let place = component(&place[..place_kind.0.size()], place_kind.0).0 as u32;
                 if u64::from(place) >= accessor.count.0 {
                     return Err(named("a sparse index is out of range".into()));
                 }
-                let slot = only.map_or(Some(place as usize), |only| only.binary_search(&place).ok());
-                slot.into_iter().for_each(|slot| values[slot] = element(change));
+                let slot =
+                    only.map_or(Some(place as usize), |only| only.binary_search(&place).ok());
+                slot.into_iter()
+                    .for_each(|slot| values[slot] = element(change));
             }
         }
         Ok(values)
@@ -125,20 +171,31 @@ impl Source<'_> {
         width: usize,
     ) -> Result<Chunks<'_, u8>, String> {
         let bytes = self.view_bytes(view)?;
-        let stride = self.root.buffer_views[view.value()].byte_stride.map_or(0, |stride| stride.0).max(width);
+        let stride = self.root.buffer_views[view.value()]
+            .byte_stride
+            .map_or(0, |stride| stride.0)
+            .max(width);
         let length = match count.0.checked_sub(1) {
-            Some(gaps) => gaps.saturating_mul(stride as u64).saturating_add(width as u64),
+            Some(gaps) => gaps
+                .saturating_mul(stride as u64)
+                .saturating_add(width as u64),
             None => 0,
         };
         let bytes = slice(bytes, offset.0, length).ok_or_else(|| {
-            format!("its {} elements don't fit in the {} bytes of buffer view {view}", count.0, bytes.len())
+            format!(
+                "its {} elements don't fit in the {} bytes of buffer view {view}",
+                count.0,
+                bytes.len()
+            )
         })?;
         Ok(bytes.chunks(stride))
     }
 }
 
 fn slice(bytes: &[u8], start: u64, length: u64) -> Option<&[u8]> {
-    bytes.get(usize::try_from(start).ok()?..)?.get(..usize::try_from(length).ok()?)
+    bytes
+        .get(usize::try_from(start).ok()?..)?
+        .get(..usize::try_from(length).ok()?)
 }
 
 /// Decodes one component, and returns it with the value that means 1 when normalized.

@@ -17,23 +17,38 @@ pub(super) fn open(home: Home<'_>) -> Result<Source<'_>, FileError> {
     let fail = |cause: String| FileError::new(path.display(), cause);
     let mut bytes = home.files.read(path, FILE_BYTES).map_err(fail)?;
     let (mut root, mut chunk) = parse(path, &bytes)?;
-    let buffer_files = root.buffers.iter().filter_map(|buffer| home.file_named(buffer.uri.as_ref()?)).collect();
+    let buffer_files = root
+        .buffers
+        .iter()
+        .filter_map(|buffer| home.file_named(buffer.uri.as_ref()?))
+        .collect();
     if compression::is_used(&root) {
         bytes = compression::unpack(home, &root, &bytes)
             .map_err(|cause| fail(format!("its compressed geometry is unreadable: {cause}")))?;
         (root, chunk) = parse(path, &bytes)?;
     }
-    let mut source = Source { home, root, buffers: Vec::new(), buffer_files };
+    let mut source = Source {
+        home,
+        root,
+        buffers: Vec::new(),
+        buffer_files,
+    };
     for (index, buffer) in source.root.buffers.iter().enumerate() {
         let data = match &buffer.uri {
             Some(uri) => home.read(uri),
-            None => chunk.take().map(Cow::into_owned).ok_or_else(|| "it has no data".into()),
+            None => chunk
+                .take()
+                .map(Cow::into_owned)
+                .ok_or_else(|| "it has no data".into()),
         };
         let data = data.and_then(|data| match (data.len() as u64, buffer.byte_length.0) {
-            (found, stated) if found < stated => Err(format!("it is cut short: {found} of {stated} bytes")),
-            (found, _) if total + found > FILE_BYTES => {
-                Err(format!("with it the buffers pass the limit of {} MiB", FILE_BYTES >> 20))
+            (found, stated) if found < stated => {
+                Err(format!("it is cut short: {found} of {stated} bytes"))
             }
+            (found, _) if total + found > FILE_BYTES => Err(format!(
+                "with it the buffers pass the limit of {} MiB",
+                FILE_BYTES >> 20
+            )),
             _ => Ok(data),
         });
         let data = data.map_err(|cause| source.error("buffer", index, None, cause))?;
@@ -53,30 +68,52 @@ fn parse<'a>(path: &Path, bytes: &'a [u8]) -> Result<(Root, Option<Cow<'a, [u8]>
         (bytes.into(), None)
     };
     let text = decode_text(&json);
-    let text = match text.as_deref().map(|text| text.trim_matches(['\0', ' ', '\n', '\t'])) {
+    let text = match text
+        .as_deref()
+        .map(|text| text.trim_matches(['\0', ' ', '\n', '\t']))
+    {
         Ok("") => return Err(fail("the file is empty")),
         Ok(text) if text.starts_with("version https://git-lfs") => {
-            return Err(fail("this is a Git LFS pointer, not the model; run `git lfs pull`"));
+            return Err(fail(
+                "this is a Git LFS pointer, not the model; run `git lfs pull`",
+            ));
         }
         Ok(text) if text.starts_with('{') => text,
         Err(cause) if json.starts_with(b"{") => return Err(fail(cause)),
-        _ => return Err(fail("this is not a glTF file; export the level as .glb or .gltf")),
+        _ => {
+            return Err(fail(
+                "this is not a glTF file; export the level as .glb or .gltf",
+            ));
+        }
     };
-    let check_version = |version: &str| if version.starts_with('1') { Err(fail(GLTF_1)) } else { Ok(()) };
+    let check_version = |version: &str| {
+        if version.starts_with('1') {
+            Err(fail(GLTF_1))
+        } else {
+            Ok(())
+        }
+    };
     let root: Root = serde_json::from_str(text).or_else(|error| {
-        let mut loose: serde_json::Value =
-            serde_json::from_str(text).map_err(|error| FileError::from_json(path.display(), 1, &error))?;
+        let mut loose: serde_json::Value = serde_json::from_str(text)
+            .map_err(|error| FileError::from_json(path.display(), 1, &error))?;
         check_version(loose["asset"]["version"].as_str().unwrap_or_default())?;
         // Extensions bend the shape of parts that aren't read anyway.
         if let Some(parts) = loose.as_object_mut() {
             parts.retain(|name, _| !["animations", "cameras", "skins"].contains(&name.as_str()));
         }
         // glTF allows a scene with no list of nodes, which the `gltf` crate does not.
-        let scenes = loose.get_mut("scenes").and_then(|scenes| scenes.as_array_mut());
-        for scene in scenes.into_iter().flatten().filter_map(|scene| scene.as_object_mut()) {
+        let scenes = loose
+            .get_mut("scenes")
+            .and_then(|scenes| scenes.as_array_mut());
+        for scene in scenes
+            .into_iter()
+            .flatten()
+            .filter_map(|scene| scene.as_object_mut())
+        {
             scene.entry("nodes").or_insert(serde_json::json!([]));
         }
-        serde_json::from_str(&loose.to_string()).map_err(|_| FileError::from_json(path.display(), 1, &error))
+        serde_json::from_str(&loose.to_string())
+            .map_err(|_| FileError::from_json(path.display(), 1, &error))
     })?;
     check_version(&root.asset.version).map(|()| (root, chunk))
 }
@@ -84,15 +121,21 @@ fn parse<'a>(path: &Path, bytes: &'a [u8]) -> Result<(Root, Option<Cow<'a, [u8]>
 const GLTF_1: &str = "this is glTF 1; export it again as glTF 2";
 
 fn split_glb(bytes: &[u8]) -> Result<gltf::Glb<'_>, String> {
-    let word = |index: usize| bytes.as_chunks().0.get(index).map(|word| u32::from_le_bytes(*word) as usize);
+    let word = |index: usize| {
+        bytes
+            .as_chunks()
+            .0
+            .get(index)
+            .map(|word| u32::from_le_bytes(*word) as usize)
+    };
     match (word(1), word(2)) {
         (Some(1), _) => Err(GLTF_1.into()),
-        (_, Some(stated)) if stated > bytes.len() => {
-            Err(format!("the file is cut short: {} of {stated} bytes", bytes.len()))
-        }
-        (_, Some(stated)) if stated >= GLB_HEADER_BYTES => {
-            gltf::Glb::from_slice(&bytes[..stated]).map_err(|error| format!("the file is damaged: {error}"))
-        }
+        (_, Some(stated)) if stated > bytes.len() => Err(format!(
+            "the file is cut short: {} of {stated} bytes",
+            bytes.len()
+        )),
+        (_, Some(stated)) if stated >= GLB_HEADER_BYTES => gltf::Glb::from_slice(&bytes[..stated])
+            .map_err(|error| format!("the file is damaged: {error}")),
         _ => Err("the file's header is damaged or cut short".into()),
     }
 }

@@ -38,13 +38,23 @@ struct Source<'a> {
     buffer_files: Vec<PathBuf>,
 }
 
-pub(super) fn import(files: &dyn Files, path: &Path, warnings: &mut Vec<FileError>) -> Result<Model, FileError> {
+pub(super) fn import(
+    files: &dyn Files,
+    path: &Path,
+    warnings: &mut Vec<FileError>,
+) -> Result<Model, FileError> {
     scene::read(&container::open(uri::Home { path, files })?, warnings)
 }
 
 impl Source<'_> {
     /// An error in the `kind` of thing at `index`, which may have a name.
-    fn error(&self, kind: &str, index: usize, name: Option<&str>, cause: impl std::fmt::Display) -> FileError {
+    fn error(
+        &self,
+        kind: &str,
+        index: usize,
+        name: Option<&str>,
+        cause: impl std::fmt::Display,
+    ) -> FileError {
         let name = name.map(|name| format!(" {name:?}")).unwrap_or_default();
         FileError::new(self.home.path.display(), cause).at(format_args!("{kind} {index}{name}"))
     }
@@ -56,5 +66,10 @@ impl Source<'_> {
 
 /// Follows an index into one of the file's lists.
 fn item<'a, T>(list: &'a [T], index: Index<T>, kind: &str) -> Result<&'a T, String> {
-    list.get(index.value()).ok_or_else(|| format!("it refers to {kind} {index}, but the file has only {}", list.len()))
+    list.get(index.value()).ok_or_else(|| {
+        format!(
+            "it refers to {kind} {index}, but the file has only {}",
+            list.len()
+        )
+    })
 }

@@ -18,26 +18,39 @@ pub(super) struct Home<'a> {
 impl Home<'_> {
     pub fn read(self, uri: &str) -> Result<Vec<u8>, String> {
         if let Some(data) = uri.strip_prefix("data:") {
-            let (_, encoded) = data.split_once(";base64,").ok_or("its data URI is not base64")?;
+            let (_, encoded) = data
+                .split_once(";base64,")
+                .ok_or("its data URI is not base64")?;
             return STANDARD_NO_PAD
                 .decode(encoded.trim_end_matches('='))
                 .map_err(|error| format!("its data URI: {error}"));
         }
         let Some(name) = local_name(uri) else {
-            return Err(format!("{uri:?} is not a file beside the model, and nothing is fetched from a network"));
+            return Err(format!(
+                "{uri:?} is not a file beside the model, and nothing is fetched from a network"
+            ));
         };
-        let path = self.find(&name, uri).ok_or_else(|| format!("{name:?} is missing"))?;
-        self.files.read(&path, FILE_BYTES).map_err(|cause| format!("{name:?}: {cause}"))
+        let path = self
+            .find(&name, uri)
+            .ok_or_else(|| format!("{name:?} is missing"))?;
+        self.files
+            .read(&path, FILE_BYTES)
+            .map_err(|cause| format!("{name:?}: {cause}"))
     }
 
     /// The file that a URI names, whether it is there or not.
     pub fn file_named(self, uri: &str) -> Option<PathBuf> {
-        local_name(uri).map(|name| self.find(&name, uri).unwrap_or_else(|| self.folder().join(name)))
+        local_name(uri).map(|name| {
+            self.find(&name, uri)
+                .unwrap_or_else(|| self.folder().join(name))
+        })
     }
 
     /// Some exporters don't escape names, so a literal `%20` may really be in one.
     fn find(self, name: &str, uri: &str) -> Option<PathBuf> {
-        [name, uri].into_iter().find_map(|name| self.files.find(self.folder(), name))
+        [name, uri]
+            .into_iter()
+            .find_map(|name| self.files.find(self.folder(), name))
     }
 
     fn folder(&self) -> &Path {
@@ -46,6 +59,12 @@ impl Home<'_> {
 }
 
 fn local_name(uri: &str) -> Option<String> {
-    let decoded = || percent_encoding::percent_decode_str(uri).decode_utf8_lossy().replace('\\', "/");
-    (!uri.starts_with("data:")).then(decoded).filter(|name| !name.contains("://") && !name.starts_with("//"))
+    let decoded = || {
+        percent_encoding::percent_decode_str(uri)
+            .decode_utf8_lossy()
+            .replace('\\', "/")
+    };
+    (!uri.starts_with("data:"))
+        .then(decoded)
+        .filter(|name| !name.contains("://") && !name.starts_with("//"))
 }

@@ -10,7 +10,8 @@ use crate::file::FileError;
 use crate::file::table::{Entry, Table, TomlFile};
 use crate::level::imports::{NodeName, resolved};
 use crate::level::{
-    Block, Files, Kind, Level, Loaded, Marker, Model, NodeOverride, Object, ObjectId, Placement, Shape, limits,
+    Block, Files, Kind, Level, Loaded, Marker, Model, NodeOverride, Object, ObjectId, Placement,
+    Shape, limits,
 };
 
 /// An object with a larger id is given a new one, so that ids never run out.
@@ -45,24 +46,47 @@ impl Level {
         Self::read_from(&crate::level::files::Disk, file, text)
     }
 
-    pub(in crate::level) fn read_from(files: &dyn Files, file: &str, text: &str) -> Result<Loaded, FileError> {
+    pub(in crate::level) fn read_from(
+        files: &dyn Files,
+        file: &str,
+        text: &str,
+    ) -> Result<Loaded, FileError> {
         let toml = TomlFile::parse(file, text)?;
         toml.root().check_version(VERSION)?;
         let (mut root, mut level) = (toml.root().table()?, Self::default());
         root.take("version");
         if let Some(entry) = root.take("wall_run") {
-            level.wall_run_opt_in = choice(entry, "setting", &[("opt-out", false), ("opt-in", true)])?;
+            level.wall_run_opt_in =
+                choice(entry, "setting", &[("opt-out", false), ("opt-in", true)])?;
         }
-        let lists = [root.list("marker")?, root.list("block")?, root.list("import")?];
+        let lists = [
+            root.list("marker")?,
+            root.list("block")?,
+            root.list("import")?,
+        ];
         root.finish()?;
         let folder = Path::new(file).parent().unwrap_or(Path::new(""));
-        let mut reader =
-            Reader { files, folder, warnings: Vec::new(), imports: HashMap::new(), blocks: HashMap::new() };
+        let mut reader = Reader {
+            files,
+            folder,
+            warnings: Vec::new(),
+            imports: HashMap::new(),
+            blocks: HashMap::new(),
+        };
         let mut unnumbered = Vec::new();
-        for (entries, read) in lists.into_iter().zip([Reader::marker, Reader::block, Reader::import]) {
+        for (entries, read) in
+            lists
+                .into_iter()
+                .zip([Reader::marker, Reader::block, Reader::import])
+        {
             for entry in entries {
                 let mut table = entry.table()?;
-                let id = table.take("id").map(Entry::whole).transpose()?.filter(|id| *id <= MAX_ID).map(ObjectId);
+                let id = table
+                    .take("id")
+                    .map(Entry::whole)
+                    .transpose()?
+                    .filter(|id| *id <= MAX_ID)
+                    .map(ObjectId);
                 let object = read(&mut reader, &mut table)?;
                 table.finish()?;
                 // A merge, or a copy made by hand, leaves two objects with one id.
@@ -72,15 +96,23 @@ impl Level {
                 }
             }
         }
-        unnumbered.into_iter().for_each(|object| _ = level.add(object));
-        Ok(Loaded { level, warnings: reader.warnings })
+        unnumbered
+            .into_iter()
+            .for_each(|object| _ = level.add(object));
+        Ok(Loaded {
+            level,
+            warnings: reader.warnings,
+        })
     }
 }
 
 /// What every object has.
 fn common(table: &mut Table) -> Result<Object, FileError> {
     let [name, group] = ["name", "group"].map(|key| table.take(key).map(Entry::text).transpose());
-    let ([at, turn, scale], plain) = (values::placement(table, limits::PLACE)?, Placement::default());
+    let ([at, turn, scale], plain) = (
+        values::placement(table, limits::PLACE)?,
+        Placement::default(),
+    );
     Ok(Object {
         name: name?.unwrap_or_default().into(),
         group: group?.map(Into::into),
@@ -106,8 +138,17 @@ fn solid(
     parts: &'static str,
     name_of: fn(Entry) -> Result<String, FileError>,
 ) -> Result<Object, FileError> {
-    let mut object = Object { surface: values::surface(table)?, motion: values::motion(table)?, ..common(table)? };
-    for entry in table.take(parts).map(Entry::exact_entries).transpose()?.unwrap_or_default() {
+    let mut object = Object {
+        surface: values::surface(table)?,
+        motion: values::motion(table)?,
+        ..common(table)?
+    };
+    for entry in table
+        .take(parts)
+        .map(Entry::exact_entries)
+        .transpose()?
+        .unwrap_or_default()
+    {
         let mut part = entry.table()?;
         object.set_part(&name_of(entry)?, values::surface(&mut part)?);
         part.finish()?;
@@ -117,8 +158,10 @@ fn solid(
 
 fn named(mut object: Object, table: &Table, default: &str) -> Object {
     if !table.has("name") {
-        object.name =
-            default.char_indices().map(|(at, it)| if at == 0 { it.to_ascii_uppercase() } else { it }).collect();
+        object.name = default
+            .char_indices()
+            .map(|(at, it)| if at == 0 { it.to_ascii_uppercase() } else { it })
+            .collect();
     }
     object
 }
@@ -126,8 +169,15 @@ fn named(mut object: Object, table: &Table, default: &str) -> Object {
 impl Reader<'_> {
     fn marker(&mut self, table: &mut Table) -> Result<Object, FileError> {
         let (mut object, kind) = (common(table)?, table.take("kind"));
-        let mut marker = choice(table.need(kind, "marker", "kind")?, "marker", &Marker::KINDS)?;
-        if let Some((size, entry)) = marker.size_mut().and_then(|size| Some((size, table.take("size")?))) {
+        let mut marker = choice(
+            table.need(kind, "marker", "kind")?,
+            "marker",
+            &Marker::KINDS,
+        )?;
+        if let Some((size, entry)) = marker
+            .size_mut()
+            .and_then(|size| Some((size, table.take("size")?)))
+        {
             *size = entry.vector(&limits::SIZE)?;
         }
         match &mut marker {
@@ -136,14 +186,21 @@ impl Reader<'_> {
                 values::number(table, "order", &mut number, limits::ORDER, "")?;
                 *order = number as u32;
             }
-            Marker::Light { color, lumens, range } => {
+            Marker::Light {
+                color,
+                lumens,
+                range,
+            } => {
                 values::color(table, color)?;
                 values::number(table, "lumens", lumens, limits::LUMENS, "")?;
                 values::number(table, "range", range, limits::RANGE, "m")?;
             }
             _ => {}
         }
-        table.refuse(&["size", "order", "color", "lumens", "range"], marker.name())?;
+        table.refuse(
+            &["size", "order", "color", "lumens", "range"],
+            marker.name(),
+        )?;
         object.set_marker(marker);
         Ok(named(object, table, marker.name()))
     }
@@ -154,7 +211,9 @@ impl Reader<'_> {
                 .map(Into::into)
                 .map_err(|cause| face.error(cause))
         })?;
-        let shape = table.take("shape").map_or(Ok(Shape::Box), |entry| choice(entry, "shape", &Shape::KINDS))?;
+        let shape = table.take("shape").map_or(Ok(Shape::Box), |entry| {
+            choice(entry, "shape", &Shape::KINDS)
+        })?;
         let mut block = Block::new(shape, glam::Vec3::ONE);
         if let Shape::Doorway(opening) | Shape::Window(opening, _) = &mut block.shape
             && let Some(entry) = table.take("opening")
@@ -171,10 +230,13 @@ impl Reader<'_> {
         let size = table.take("size");
         block.size = table.need(size, "block", "size")?.vector(&limits::SIZE)?;
         object.kind = Kind::Block(block);
-        let model = self.blocks.entry(format!("{block:?}{:?}", object.parts.keys())).or_insert_with(|| {
-            object.build_block();
-            object.model.clone()
-        });
+        let model = self
+            .blocks
+            .entry(format!("{block:?}{:?}", object.parts.keys()))
+            .or_insert_with(|| {
+                object.build_block();
+                object.model.clone()
+            });
         object.model = model.clone();
         Ok(named(object, table, "block"))
     }
@@ -185,28 +247,55 @@ impl Reader<'_> {
         let (nodes, file) = (table.list("node")?, table.take("file"));
         let file = table.need(file, "import", "file")?;
         let relative = file.text()?.replace('\\', "/");
-        let path = self.files.find(self.folder, &relative).unwrap_or_else(|| self.folder.join(&relative));
+        let path = self
+            .files
+            .find(self.folder, &relative)
+            .unwrap_or_else(|| self.folder.join(&relative));
         let model = self.imports.entry(resolved(&path)).or_insert_with(|| {
             let model = crate::level::gltf::import(self.files, &path, &mut self.warnings);
-            Arc::new(model.map_err(|error| self.warnings.push(file.error(error))).unwrap_or_default())
+            Arc::new(
+                model
+                    .map_err(|error| self.warnings.push(file.error(error)))
+                    .unwrap_or_default(),
+            )
         });
         object.relink(&path, model.clone());
         object.set_named_overrides(nodes.into_iter().map(node).collect::<Result<_, _>>()?);
         if let (Kind::Import(import), false) = (&object.kind, model.nodes.is_empty()) {
             self.warnings.extend(import.lost_nodes());
         }
-        Ok(named(object, table, &path.file_stem().unwrap_or_default().to_string_lossy()))
+        Ok(named(
+            object,
+            table,
+            &path.file_stem().unwrap_or_default().to_string_lossy(),
+        ))
     }
 }
 
 fn node(entry: Entry) -> Result<(NodeName, NodeOverride), FileError> {
     let mut table = entry.table()?;
     let [at, turn, scale] = values::placement(&mut table, limits::LOCAL_PLACE)?;
-    let (hidden, only) = (values::switch(&mut table, "hidden")?, values::switch(&mut table, "only")?);
-    let change = NodeOverride { at, turn, scale, surface: values::surface(&mut table)?, hidden, only };
-    let (number, path) = (table.take("number").map_or(Ok(1), Entry::whole)? as usize, table.take("path"));
+    let (hidden, only) = (
+        values::switch(&mut table, "hidden")?,
+        values::switch(&mut table, "only")?,
+    );
+    let change = NodeOverride {
+        at,
+        turn,
+        scale,
+        surface: values::surface(&mut table)?,
+        hidden,
+        only,
+    };
+    let (number, path) = (
+        table.take("number").map_or(Ok(1), Entry::whole)? as usize,
+        table.take("path"),
+    );
     let names = table.need(path, "node", "path")?.items()?;
-    let path = names.into_iter().map(|name| name.text().map(str::to_owned)).collect::<Result<_, _>>()?;
+    let path = names
+        .into_iter()
+        .map(|name| name.text().map(str::to_owned))
+        .collect::<Result<_, _>>()?;
     table.finish().map(|()| (NodeName { path, number }, change))
 }
 
@@ -218,32 +307,56 @@ mod tests {
     use super::*;
 
     fn refusal(text: &str) -> String {
-        Level::from_toml("a.level.toml", text).unwrap_err().to_string()
+        Level::from_toml("a.level.toml", text)
+            .unwrap_err()
+            .to_string()
     }
 
     #[test]
     fn mistakes_are_refused_with_their_line_and_a_remedy() {
-        assert_eq!(refusal("\n[[block]]\nat = [0, 0, 0]"), "a.level.toml: line 2: this block has no `size`");
-        assert!(refusal("[[block]]\nsize = [1, 1]").contains("line 2: `size` must be three numbers"));
+        assert_eq!(
+            refusal("\n[[block]]\nat = [0, 0, 0]"),
+            "a.level.toml: line 2: this block has no `size`"
+        );
+        assert!(
+            refusal("[[block]]\nsize = [1, 1]").contains("line 2: `size` must be three numbers")
+        );
         assert!(refusal("[[block]]\nshape = \"stair\"").ends_with("the nearest is `stairs`"));
-        assert!(refusal("[[block]]\nsize = [1, 1, 1]\ntags = [\"NoWalRun\"]").ends_with("`NoWallRun`"));
+        assert!(
+            refusal("[[block]]\nsize = [1, 1, 1]\ntags = [\"NoWalRun\"]").ends_with("`NoWallRun`")
+        );
         assert!(refusal("version = 9").contains("newer Parapet"));
         assert!(refusal("[[block]]\nsise = [1, 1, 1]").ends_with("the nearest is `size`"));
-        assert!(refusal("[[block]]\nsize = [1, 1, 1]\nsill = 1").contains("line 3: a box has no `sill`"));
-        assert!(refusal("[[block]]\nsize = [1, 1, 1]\nface.fromt.preset = 'hazard'").ends_with("`front`"));
+        assert!(
+            refusal("[[block]]\nsize = [1, 1, 1]\nsill = 1")
+                .contains("line 3: a box has no `sill`")
+        );
+        assert!(
+            refusal("[[block]]\nsize = [1, 1, 1]\nface.fromt.preset = 'hazard'")
+                .ends_with("`front`")
+        );
     }
 
     #[test]
     fn ids_are_kept_and_those_that_are_missing_or_taken_are_given_out() {
         let marker = |id: &str| format!("[[marker]]\nkind = 'finish'\n{id}\n");
-        let level = Level::from_toml("", &["", "id = 7", "id = 7", "id = 3"].map(marker).concat()).unwrap();
-        assert_eq!(level.objects.keys().map(|id| id.0).collect::<Vec<_>>(), [3, 7, 8, 9]);
+        let level =
+            Level::from_toml("", &["", "id = 7", "id = 7", "id = 3"].map(marker).concat()).unwrap();
+        assert_eq!(
+            level.objects.keys().map(|id| id.0).collect::<Vec<_>>(),
+            [3, 7, 8, 9]
+        );
     }
 
     #[test]
     fn the_start_keeps_its_place_and_yaw() {
-        let start =
-            Level::from_toml("", "marker = [{ kind = 'start', at = [1, 2, 3], yaw = 90 }]").unwrap().start().unwrap();
+        let start = Level::from_toml(
+            "",
+            "marker = [{ kind = 'start', at = [1, 2, 3], yaw = 90 }]",
+        )
+        .unwrap()
+        .start()
+        .unwrap();
         assert_eq!(start.position, Vec3::new(1.0, 2.0, 3.0));
         assert!((start.yaw - 90.0).abs() < 1e-3);
     }

@@ -9,7 +9,11 @@ use crate::file::{FileError, lookup};
 use crate::level::surface::PRESETS;
 use crate::level::{Motion, Shuttle, Surface, Tag, limits};
 
-pub(super) fn choice<T: Copy>(entry: Entry, kind: &str, known: &[(&str, T)]) -> Result<T, FileError> {
+pub(super) fn choice<T: Copy>(
+    entry: Entry,
+    kind: &str,
+    known: &[(&str, T)],
+) -> Result<T, FileError> {
     lookup(kind, entry.text()?, known).map_err(|cause| entry.error(cause))
 }
 
@@ -25,7 +29,9 @@ pub(super) fn number(
     range: RangeInclusive<f32>,
     unit: &str,
 ) -> Result<(), FileError> {
-    table.take(key).map_or(Ok(()), |entry| entry.number_in(&range, unit).map(|number| *value = number))
+    table.take(key).map_or(Ok(()), |entry| {
+        entry.number_in(&range, unit).map(|number| *value = number)
+    })
 }
 
 /// Replaces `value` if the table has a `color`.
@@ -42,7 +48,10 @@ pub(super) fn color(table: &mut Table, value: &mut [u8; 3]) -> Result<(), FileEr
 }
 
 /// The place, the turn and the scale, each if the table gives it.
-pub(super) fn placement(table: &mut Table, within: RangeInclusive<f32>) -> Result<[Option<Vec3>; 3], FileError> {
+pub(super) fn placement(
+    table: &mut Table,
+    within: RangeInclusive<f32>,
+) -> Result<[Option<Vec3>; 3], FileError> {
     let at = table.take("at").map(|at| at.vector(&within)).transpose()?;
     let angles = ["pitch", "yaw", "roll"].map(|key| table.take(key));
     let [pitch, yaw, roll] = angles.map(|angle| angle.map_or(Ok(0.0), Entry::number));
@@ -58,16 +67,28 @@ fn scale(entry: Entry) -> Result<Vec3, FileError> {
     };
     match scale.abs().min_element() >= *limits::SCALE.start() {
         true => Ok(scale),
-        false => Err(entry.error(format_args!("a `scale` can't be nearer to 0 than {}", limits::SCALE.start()))),
+        false => Err(entry.error(format_args!(
+            "a `scale` can't be nearer to 0 than {}",
+            limits::SCALE.start()
+        ))),
     }
 }
 
 pub(super) fn surface(table: &mut Table) -> Result<Surface, FileError> {
-    let preset = table.take("preset").map(|entry| choice(entry, "preset", &PRESETS)).transpose()?;
-    let mut surface = Surface { preset, ..Surface::default() };
+    let preset = table
+        .take("preset")
+        .map(|entry| choice(entry, "preset", &PRESETS))
+        .transpose()?;
+    let mut surface = Surface {
+        preset,
+        ..Surface::default()
+    };
     for (key, on) in [("tags", true), ("not_tags", false)] {
         for entry in table.list(key)? {
-            surface.tags.set(Tag::parse(entry.text()?).map_err(|cause| entry.error(cause))?, on);
+            surface.tags.set(
+                Tag::parse(entry.text()?).map_err(|cause| entry.error(cause))?,
+                on,
+            );
         }
     }
     Ok(surface)
@@ -78,7 +99,9 @@ pub(super) fn motion(table: &mut Table) -> Result<Motion, FileError> {
         (None, None) => Ok(Motion::Fixed),
         (None, Some(mass)) => mass.number_in(&limits::MASS, "kg").map(Motion::Prop),
         (Some(moves), None) => shuttle(moves).map(Motion::Shuttle),
-        (Some(_), Some(mass)) => Err(mass.error("a platform has `moves` and a prop has a `mass`; give only one")),
+        (Some(_), Some(mass)) => {
+            Err(mass.error("a platform has `moves` and a prop has a `mass`; give only one"))
+        }
     }
 }
 
@@ -87,8 +110,14 @@ fn shuttle(moves: Entry) -> Result<Shuttle, FileError> {
     let [by, seconds, wait] = ["by", "seconds", "wait"].map(|key| table.take(key));
     table.finish()?;
     let Some((by, seconds)) = by.zip(seconds) else {
-        return Err(moves.error("`moves` needs `by` and `seconds`, as in { by = [0, 3, 0], seconds = 2 }"));
+        return Err(
+            moves.error("`moves` needs `by` and `seconds`, as in { by = [0, 3, 0], seconds = 2 }")
+        );
     };
     let wait = wait.map_or(Ok(0.0), |wait| wait.number_in(&limits::WAIT, "s"))?;
-    Ok(Shuttle { by: by.vector(&limits::PLACE)?, seconds: seconds.number_in(&limits::TRAVEL, "s")?, wait })
+    Ok(Shuttle {
+        by: by.vector(&limits::PLACE)?,
+        seconds: seconds.number_in(&limits::TRAVEL, "s")?,
+        wait,
+    })
 }

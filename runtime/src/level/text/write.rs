@@ -23,30 +23,54 @@ impl Level {
         let folder = resolved(path.parent().unwrap_or(path));
         let [mut markers, mut blocks, mut imports] = <[Lines; 3]>::default();
         for (id, object) in &self.objects {
-            let refuse = |cause: &str| FileError::new(path.display(), format_args!("{:?} {cause}", object.name));
+            let refuse = |cause: &str| {
+                FileError::new(path.display(), format_args!("{:?} {cause}", object.name))
+            };
             match &object.kind {
-                Kind::Marker(marker) => markers.open("marker", id.number(), object).marker(marker).common(object),
-                Kind::Block(block) => {
-                    blocks.open("block", id.number(), object).block(block).common(object).solid(object, "face")
-                }
+                Kind::Marker(marker) => markers
+                    .open("marker", id.number(), object)
+                    .marker(marker)
+                    .common(object),
+                Kind::Block(block) => blocks
+                    .open("block", id.number(), object)
+                    .block(block)
+                    .common(object)
+                    .solid(object, "face"),
                 Kind::Import(import) => {
                     let file = relative(&import.path, &folder)
                         // From a folder that is a link, `..` leads somewhere else.
                         .filter(|way| resolved(&folder.join(way)) == import.path)
-                        .or_else(|| relative(&import.path, &folder.canonicalize().unwrap_or_else(|_| folder.clone())))
+                        .or_else(|| {
+                            relative(
+                                &import.path,
+                                &folder.canonicalize().unwrap_or_else(|_| folder.clone()),
+                            )
+                        })
                         .ok_or_else(|| refuse("has a path that is not valid Unicode"))?;
                     imports
                         .open("import", id.number(), object)
                         .set("file", quoted(&file))
                         .common(object)
                         .solid(object, "material");
-                    object.named_overrides().iter().fold(&mut imports, |lines, (name, change)| lines.node(name, change))
+                    object
+                        .named_overrides()
+                        .iter()
+                        .fold(&mut imports, |lines, (name, change)| {
+                            lines.node(name, change)
+                        })
                 }
                 Kind::Code => return Err(refuse("was made in code, and can't be saved")),
             };
         }
-        let wall_run = if self.wall_run_opt_in { "wall_run = \"opt-in\"\n" } else { "" };
-        Ok(format!("version = {VERSION}\n{wall_run}{}{}{}", markers.0, blocks.0, imports.0))
+        let wall_run = if self.wall_run_opt_in {
+            "wall_run = \"opt-in\"\n"
+        } else {
+            ""
+        };
+        Ok(format!(
+            "version = {VERSION}\n{wall_run}{}{}{}",
+            markers.0, blocks.0, imports.0
+        ))
     }
 }
 
@@ -57,7 +81,9 @@ impl Lines {
     }
 
     fn maybe(&mut self, key: impl Display, value: Option<impl Display>) -> &mut Self {
-        value.into_iter().for_each(|value| _ = self.set(&key, value));
+        value
+            .into_iter()
+            .for_each(|value| _ = self.set(&key, value));
         self
     }
 
@@ -71,17 +97,25 @@ impl Lines {
     }
 
     fn marker(&mut self, marker: &Marker) -> &mut Self {
-        self.set("kind", quoted(marker.name())).maybe("size", marker.size().map(vector));
+        self.set("kind", quoted(marker.name()))
+            .maybe("size", marker.size().map(vector));
         match *marker {
             Marker::Checkpoint { order, .. } => self.set("order", order),
-            Marker::Light { color, lumens, range } => self.color(color).set("lumens", lumens).set("range", range),
+            Marker::Light {
+                color,
+                lumens,
+                range,
+            } => self.color(color).set("lumens", lumens).set("range", range),
             _ => self,
         }
     }
 
     fn block(&mut self, block: &Block) -> &mut Self {
-        self.maybe("shape", (block.shape != Shape::Box).then(|| quoted(block.shape.name())))
-            .set("size", vector(block.size));
+        self.maybe(
+            "shape",
+            (block.shape != Shape::Box).then(|| quoted(block.shape.name())),
+        )
+        .set("size", vector(block.size));
         match block.shape {
             Shape::CurvedWall(turn) => self.set("turn", turn),
             Shape::Doorway(opening) => self.set("opening", opening),
@@ -97,17 +131,27 @@ impl Lines {
 
     fn common(&mut self, object: &Object) -> &mut Self {
         let place = object.placement;
-        let (turn, scale) =
-            ((place.turn != Vec3::ZERO).then_some(place.turn), (place.scale != Vec3::ONE).then_some(place.scale));
-        self.placement(Some(place.at), turn, scale).maybe("group", object.group.as_deref().map(quoted));
-        self.flag("hidden", object.hidden).flag("locked", object.locked);
+        let (turn, scale) = (
+            (place.turn != Vec3::ZERO).then_some(place.turn),
+            (place.scale != Vec3::ONE).then_some(place.scale),
+        );
+        self.placement(Some(place.at), turn, scale)
+            .maybe("group", object.group.as_deref().map(quoted));
+        self.flag("hidden", object.hidden)
+            .flag("locked", object.locked);
         self.maybe(
             "dismissed",
-            (!object.dismissed.is_empty()).then(|| list(object.dismissed.iter().map(String::as_str))),
+            (!object.dismissed.is_empty())
+                .then(|| list(object.dismissed.iter().map(String::as_str))),
         )
     }
 
-    fn placement(&mut self, at: Option<Vec3>, turn: Option<Vec3>, scale: Option<Vec3>) -> &mut Self {
+    fn placement(
+        &mut self,
+        at: Option<Vec3>,
+        turn: Option<Vec3>,
+        scale: Option<Vec3>,
+    ) -> &mut Self {
         let tilt = |axis: usize| turn.map(|turn| turn[axis]).filter(|angle| *angle != 0.0);
         self.maybe("at", at.map(vector))
             .maybe("yaw", turn.map(|turn| turn.y + 0.0))
@@ -115,7 +159,13 @@ impl Lines {
             .maybe("roll", tilt(2));
         self.maybe(
             "scale",
-            scale.map(|scale| if scale == Vec3::splat(scale.x) { scale.x.to_string() } else { vector(scale) }),
+            scale.map(|scale| {
+                if scale == Vec3::splat(scale.x) {
+                    scale.x.to_string()
+                } else {
+                    vector(scale)
+                }
+            }),
         )
     }
 
@@ -130,16 +180,28 @@ impl Lines {
             Motion::Prop(mass) => self.set("mass", mass),
             Motion::Shuttle(way) => {
                 let (by, seconds, wait) = (vector(way.by), way.seconds, way.wait + 0.0);
-                self.set("moves", format_args!("{{ by = {by}, seconds = {seconds}, wait = {wait} }}"))
+                self.set(
+                    "moves",
+                    format_args!("{{ by = {by}, seconds = {seconds}, wait = {wait} }}"),
+                )
             }
         }
     }
 
     fn surface(&mut self, prefix: &str, surface: Surface) -> &mut Self {
-        self.maybe(format_args!("{prefix}preset"), surface.preset.map(|preset| quoted(preset.name())));
+        self.maybe(
+            format_args!("{prefix}preset"),
+            surface.preset.map(|preset| quoted(preset.name())),
+        );
         for (key, on) in [("tags", true), ("not_tags", false)] {
-            let names: Vec<&str> = Tag::all().filter(|tag| surface.tags.get(*tag) == Some(on)).map(Tag::name).collect();
-            self.maybe(format_args!("{prefix}{key}"), (!names.is_empty()).then(|| list(names)));
+            let names: Vec<&str> = Tag::all()
+                .filter(|tag| surface.tags.get(*tag) == Some(on))
+                .map(Tag::name)
+                .collect();
+            self.maybe(
+                format_args!("{prefix}{key}"),
+                (!names.is_empty()).then(|| list(names)),
+            );
         }
         self
     }
@@ -148,7 +210,9 @@ impl Lines {
         self.0 += "\n[[import.node]]\n";
         self.set("path", list(name.path.iter().map(String::as_str)))
             .maybe("number", (name.number != 1).then_some(name.number));
-        self.placement(change.at, change.turn, change.scale).flag("hidden", change.hidden).flag("only", change.only);
+        self.placement(change.at, change.turn, change.scale)
+            .flag("hidden", change.hidden)
+            .flag("only", change.only);
         self.surface("", change.surface)
     }
 }
@@ -163,7 +227,10 @@ fn quoted(text: &str) -> String {
 }
 
 fn list<'a>(texts: impl IntoIterator<Item = &'a str>) -> String {
-    format!("[{}]", texts.into_iter().map(quoted).collect::<Vec<_>>().join(", "))
+    format!(
+        "[{}]",
+        texts.into_iter().map(quoted).collect::<Vec<_>>().join(", ")
+    )
 }
 
 /// Bare if it can be, and never on several lines as a value may be.
@@ -174,10 +241,23 @@ fn toml_key(name: &str) -> String {
 
 /// With `/` on every system. A file on another drive keeps its whole path.
 fn relative(file: &Path, folder: &Path) -> Option<String> {
-    let shared = file.components().zip(folder.components()).take_while(|(a, b)| a == b).count();
+    let shared = file
+        .components()
+        .zip(folder.components())
+        .take_while(|(a, b)| a == b)
+        .count();
     if shared == 0 {
         return file.to_str().map(str::to_owned);
     }
-    let steps = folder.components().skip(shared).map(|_| Component::ParentDir).chain(file.components().skip(shared));
-    Some(steps.map(|step| step.as_os_str().to_str()).collect::<Option<Vec<_>>>()?.join("/"))
+    let steps = folder
+        .components()
+        .skip(shared)
+        .map(|_| Component::ParentDir)
+        .chain(file.components().skip(shared));
+    Some(
+        steps
+            .map(|step| step.as_os_str().to_str())
+            .collect::<Option<Vec<_>>>()?
+            .join("/"),
+    )
 }

@@ -39,8 +39,11 @@ pub(super) fn update(tick: &mut Tick, cover: &mut Cover) -> bool {
     }
     let (start, pull) = (tick.mark(), PULL * tick.seconds);
     let wanted = effort * cover.side.sign() * tick.profile.cover.shimmy_speed * tick.seconds;
-    let along = wanted.max(cover.hidden.low.min(pull)).min(cover.hidden.high.max(-pull));
-    let grounded = tick.walk_by(cover.right() * along - cover.out * cover.too_far.clamp(-pull, pull));
+    let along = wanted
+        .max(cover.hidden.low.min(pull))
+        .min(cover.hidden.high.max(-pull));
+    let grounded =
+        tick.walk_by(cover.right() * along - cover.out * cover.too_far.clamp(-pull, pull));
     let travelled = flat(tick.state.position - start.state.position).length();
     if !(grounded && has_floor_below(tick) && sense(tick, cover, travelled.max(pull))) {
         // The floor or the cover ends here, so this is as far as it goes.
@@ -64,15 +67,25 @@ fn read_input(tick: &Tick, cover: &mut Cover) -> f32 {
         at_wall: Vec2::new(along, wish.dot(cover.out)).normalize_or_zero(),
     };
     // Holding one way in the world goes round a curve, and so does turning the view along with it.
-    cover.latch = cover
-        .latch
-        .filter(|latch| latch.in_world.dot(now.in_world) > UNCHANGED || latch.at_wall.dot(now.at_wall) > UNCHANGED);
-    let pushes_away = cover.latch.is_none() && wish.dot(cover.out) > AWAY * wish.length() && wish.length() > ALONG;
-    cover.pushing = if pushes_away { cover.pushing + tick.seconds } else { 0.0 };
+    cover.latch = cover.latch.filter(|latch| {
+        latch.in_world.dot(now.in_world) > UNCHANGED || latch.at_wall.dot(now.at_wall) > UNCHANGED
+    });
+    let pushes_away = cover.latch.is_none()
+        && wish.dot(cover.out) > AWAY * wish.length()
+        && wish.length() > ALONG;
+    cover.pushing = if pushes_away {
+        cover.pushing + tick.seconds
+    } else {
+        0.0
+    };
     if cover.latch.is_none() && !pushes_away && along.abs() > ALONG {
         (cover.side, cover.latch) = (Side::of(along), Some(now));
     }
-    if cover.latch.is_some() && cover.peek.is_none() { movement.length() } else { 0.0 }
+    if cover.latch.is_some() && cover.peek.is_none() {
+        movement.length()
+    } else {
+        0.0
+    }
 }
 
 /// The cover that is abreast of the body.
@@ -95,12 +108,18 @@ pub(super) fn sense(tick: &mut Tick, cover: &mut Cover, travelled: f32) -> bool 
     };
     let arriving = travelled.is_infinite() || travelled == 0.0;
     let found = wall_abreast(tick, cover.out);
-    let Some((hit, spot)) = found
-        .or_else(|| [0.5, -0.5, 1.0, -1.0].into_iter().filter(|_| arriving).find_map(|shift| shifted(tick, shift)))
-    else {
+    let Some((hit, spot)) = found.or_else(|| {
+        [0.5, -0.5, 1.0, -1.0]
+            .into_iter()
+            .filter(|_| arriving)
+            .find_map(|shift| shifted(tick, shift))
+    }) else {
         return false;
     };
-    let (hidden, shift) = (hidden_span(&spot, radius), (hit.point - feet).dot(cover.right()));
+    let (hidden, shift) = (
+        hidden_span(&spot, radius),
+        (hit.point - feet).dot(cover.right()),
+    );
     tick.touch_tagged(hit.tags);
     cover.out = beside::roll(cover.out, spot.out, travelled, radius);
     cover.hidden = Span::new(hidden.low + shift, hidden.high + shift);
@@ -115,9 +134,13 @@ pub(super) fn sense(tick: &mut Tick, cover: &mut Cover, travelled: f32) -> bool 
 fn has_floor_below(tick: &mut Tick) -> bool {
     let (feet, step) = (tick.state.position, tick.profile.body.step_height);
     let aside = Vec3::new(1.0, 0.0, 1.0) * tick.profile.wall.slit * beside::OUT_OF_SLIT;
-    [Vec3::ZERO, aside]
-        .into_iter()
-        .any(|aside| tick.feel(feet + aside + Vec3::Y * step / 2.0, Vec3::NEG_Y * 2.0 * step).is_some())
+    [Vec3::ZERO, aside].into_iter().any(|aside| {
+        tick.feel(
+            feet + aside + Vec3::Y * step / 2.0,
+            Vec3::NEG_Y * 2.0 * step,
+        )
+        .is_some()
+    })
 }
 
 /// Takes the next wall, if the body has come up against one that is cover.
@@ -149,16 +172,25 @@ fn turn_into_corner(tick: &mut Tick, cover: &mut Cover) {
 fn find_edge(tick: &mut Tick, cover: &mut Cover) {
     let other = Side::of(-cover.side.sign());
     let edge = [cover.side, other].into_iter().find(|side| {
-        let room = if *side == Side::Left { -cover.hidden.low } else { cover.hidden.high };
+        let room = if *side == Side::Left {
+            -cover.hidden.low
+        } else {
+            cover.hidden.high
+        };
         let chest = tick.state.position + Vec3::Y * tick.profile.cover.probe_height;
         // A wall that ends at another wall has no edge to look round.
-        let beyond = cover.right() * side.sign() * (tick.profile.body.radius + tick.profile.cover.peek_lean / 2.0);
+        let beyond = cover.right()
+            * side.sign()
+            * (tick.profile.body.radius + tick.profile.cover.peek_lean / 2.0);
         room <= AT_EDGE && tick.feel(chest, beyond).is_none()
     });
     if std::mem::replace(&mut cover.edge, edge) != edge {
         tick.emit(Event::CoverEdge(edge));
         offers::look_for(tick, cover);
-        for offer in [cover.corner, cover.gap].into_iter().filter_map(|route| route?.offer) {
+        for offer in [cover.corner, cover.gap]
+            .into_iter()
+            .filter_map(|route| route?.offer)
+        {
             tick.emit(Event::CoverMoveOffered(offer));
         }
     }
@@ -166,14 +198,23 @@ fn find_edge(tick: &mut Tick, cover: &mut Cover) {
 
 fn peek(tick: &mut Tick, cover: &mut Cover) {
     let (settings, low) = (&tick.profile.cover, cover.class == CoverClass::Half);
-    let wanted =
-        cover.edge.map(Peek::Round).or(low.then_some(Peek::Over)).filter(|_| settings.peek && tick.held(Button::Peek));
+    let wanted = cover
+        .edge
+        .map(Peek::Round)
+        .or(low.then_some(Peek::Over))
+        .filter(|_| settings.peek && tick.held(Button::Peek));
     tick.set_crouched((low && wanted != Some(Peek::Over)) || (!low && tick.held(Button::Crouch)));
     let peek = wanted.filter(|peek| *peek != Peek::Over || !tick.state.crouched);
     if std::mem::replace(&mut cover.peek, peek) != peek {
         tick.emit(Event::CoverPeek(peek));
     }
-    let (goal, most) =
-        (if let Some(Peek::Round(side)) = peek { side.sign() } else { 0.0 }, tick.seconds / settings.peek_time);
+    let (goal, most) = (
+        if let Some(Peek::Round(side)) = peek {
+            side.sign()
+        } else {
+            0.0
+        },
+        tick.seconds / settings.peek_time,
+    );
     cover.lean += (goal - cover.lean).clamp(-most, most);
 }

@@ -94,12 +94,20 @@ impl Cover {
 ///
 /// A sloping foot or a bulge at the probe's own height is no wall, so the rest of the body's height is asked then.
 fn cover_toward(tick: &mut Tick, feet: Vec3, toward: Vec3, reach: f32) -> Option<(Hit, CoverSpot)> {
-    let (rules, body, probe) = (tick.rules(), &tick.profile.body, tick.profile.cover.probe_height);
+    let (rules, body, probe) = (
+        tick.rules(),
+        &tick.profile.body,
+        tick.profile.cover.probe_height,
+    );
     let is_mine = |hit: &Hit| {
         let spot = rules.cover(hit)?;
         let level = (spot.stance.y - feet.y).abs()
             <= body.step_height + spot.stance.xz().distance(feet.xz()) * tan(body.max_slope);
-        if level { Ok(spot) } else { Err(Refusal::NoRoomToCrouch) }
+        if level {
+            Ok(spot)
+        } else {
+            Err(Refusal::NoRoomToCrouch)
+        }
     };
     let found = beside::ask(tick, feet + Vec3::Y * probe, toward, reach, is_mine).or_else(|| {
         let first = tick.ray(feet + Vec3::Y * probe, toward, reach + body.radius)?;
@@ -122,7 +130,10 @@ fn hidden_span(spot: &CoverSpot, radius: f32) -> Span {
 
 /// The stance for a point of cover, moved along the wall if that is needed to hide the body.
 fn hidden_stance(tick: &Tick, hit: &Hit, spot: &CoverSpot) -> Vec3 {
-    let (right, hidden) = (Vec3::Y.cross(spot.out), hidden_span(spot, tick.profile.body.radius));
+    let (right, hidden) = (
+        Vec3::Y.cross(spot.out),
+        hidden_span(spot, tick.profile.body.radius),
+    );
     let shift = (spot.stance - hit.point).dot(right);
     spot.stance + right * (shift.max(hidden.low).min(hidden.high) - shift)
 }
@@ -133,11 +144,17 @@ pub(super) fn try_start(tick: &mut Tick) -> bool {
         return false;
     }
     let (feet, forward) = (tick.state.position, facing(tick.input.yaw));
-    let ball = Capsule::ball(feet + Vec3::Y * settings.probe_height, settings.probe_radius);
+    let ball = Capsule::ball(
+        feet + Vec3::Y * settings.probe_height,
+        settings.probe_radius,
+    );
     let Some((share, contact)) = tick.sweep(ball, forward * settings.reach) else {
         return false;
     };
-    let (from, toward) = (feet + forward * settings.reach * share, flat(-contact.normal).normalize_or(forward));
+    let (from, toward) = (
+        feet + forward * settings.reach * share,
+        flat(-contact.normal).normalize_or(forward),
+    );
     let reach = settings.probe_radius + tick.profile.wall.set_back;
     let aside = Vec3::Y.cross(forward) * settings.probe_radius;
     let looks = [
@@ -185,7 +202,9 @@ pub(super) fn try_leave(tick: &mut Tick, cover: Cover) -> bool {
         && tick.state.jump_buffer > 0.0
         && cover.class == CoverClass::Half
         && cover.travel.is_none();
-    let wall = vaults.then(|| hold::wall_abreast(tick, cover.out)).flatten();
+    let wall = vaults
+        .then(|| hold::wall_abreast(tick, cover.out))
+        .flatten();
     wall.is_some_and(|(hit, spot)| climb::try_vault(tick, hit.point, &spot))
 }
 

@@ -41,17 +41,26 @@ pub struct Route {
 
 impl Route {
     pub(super) fn straight(offer: Option<Offer>, goal: Vec3, out: Vec3) -> Self {
-        Self { offer, goal, out, via: [goal; 3], passed: 3 }
+        Self {
+            offer,
+            goal,
+            out,
+            via: [goal; 3],
+            passed: 3,
+        }
     }
 
     /// Walks `length` metres on. Returns whether it has arrived, or `None` if it is blocked or has lost the floor.
     pub(super) fn walk(&mut self, tick: &mut Tick, mut length: f32) -> Option<bool> {
         loop {
             let (start, next) = (tick.state.position, self.via.get(self.passed).copied());
-            let (direction, distance) = flat(next.unwrap_or(self.goal) - start).normalize_and_length();
+            let (direction, distance) =
+                flat(next.unwrap_or(self.goal) - start).normalize_and_length();
             let part = length.min(distance);
             let grounded = tick.walk_by(direction * part);
-            if !grounded || (part > 0.01 && (tick.state.position - start).dot(direction) < BLOCKED * part) {
+            if !grounded
+                || (part > 0.01 && (tick.state.position - start).dot(direction) < BLOCKED * part)
+            {
                 return None;
             }
             if distance > length || next.is_none() {

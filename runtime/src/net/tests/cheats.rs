@@ -7,12 +7,20 @@ use crate::net::command::Command;
 use crate::net::wire::{Orders, PATIENCE};
 use crate::world::World;
 
-const LAG: Conditions = Conditions { latency: 150.0, jitter: 0.0, loss: 0.0 };
+const LAG: Conditions = Conditions {
+    latency: 150.0,
+    jitter: 0.0,
+    loss: 0.0,
+};
 
 #[test]
 fn a_client_with_an_extra_wall_is_pulled_out_of_its_cover() {
     let mut game = Game::with_players(arena_of(FLOOR), 1, LAG);
-    let walled = Level::from_toml("", &format!("{FLOOR}[[block]]\nsize = [4, 2, 1]\nat = [0, 0, -1.3]")).unwrap();
+    let walled = Level::from_toml(
+        "",
+        &format!("{FLOOR}[[block]]\nsize = [4, 2, 1]\nat = [0, 0, -1.3]"),
+    )
+    .unwrap();
     game.clients[0].arena.world = World::new(&walled, &Profile::default());
     game.hold(3, Input::new(Vec2::ZERO, 0.0, [Button::Cover]));
     assert_eq!(game.on_client(0).mode.name(), "cover");
@@ -20,15 +28,29 @@ fn a_client_with_an_extra_wall_is_pulled_out_of_its_cover() {
         game.rest(1);
         assert_eq!(game.on_server(0).mode.name(), "walk");
     }
-    assert_eq!((game.on_client(0).mode.name(), game.on_client(0).position), ("walk", game.on_server(0).position));
+    assert_eq!(
+        (game.on_client(0).mode.name(), game.on_client(0).position),
+        ("walk", game.on_server(0).position)
+    );
     assert!(game.clients[0].corrections() > 0);
 }
 
 /// The first client misbehaves on each tick for three seconds, while the second sprints. Gives how far the first got.
 fn while_an_honest_player_runs(mut misbehave: impl FnMut(&mut Client, u64)) -> f32 {
     let mut game = Game::with_players(arena_of(FLOOR), 2, Conditions::default());
-    let (mut cheat, run) = (game.clients.remove(0), Input::new(Vec2::Y, 90.0, [Button::Sprint]));
-    let (mut alone, began) = (game.clients[0].prediction.as_ref().unwrap().latest().to_owned(), game.on_server(0).tick);
+    let (mut cheat, run) = (
+        game.clients.remove(0),
+        Input::new(Vec2::Y, 90.0, [Button::Sprint]),
+    );
+    let (mut alone, began) = (
+        game.clients[0]
+            .prediction
+            .as_ref()
+            .unwrap()
+            .latest()
+            .to_owned(),
+        game.on_server(0).tick,
+    );
     for _ in 0..3 * SECOND {
         cheat.endpoint.receive();
         misbehave(&mut cheat, game.on_server(0).tick);
@@ -36,8 +58,14 @@ fn while_an_honest_player_runs(mut misbehave: impl FnMut(&mut Client, u64)) -> f
         game.hold(1, run);
         alone = game.arena.play(&alone, Command::new(&run, false)).0;
     }
-    assert_eq!((game.on_client(0), game.clients[0].corrections()), (alone.state, 0));
-    assert!((3 * SECOND as u64 - PATIENCE..=3 * SECOND as u64).contains(&(game.on_server(0).tick - began)));
+    assert_eq!(
+        (game.on_client(0), game.clients[0].corrections()),
+        (alone.state, 0)
+    );
+    assert!(
+        (3 * SECOND as u64 - PATIENCE..=3 * SECOND as u64)
+            .contains(&(game.on_server(0).tick - began))
+    );
     game.on_server(0).position.length()
 }
 
@@ -51,37 +79,85 @@ fn a_flood_of_input_with_impossible_values_gains_no_speed() {
     too_fast.0[..2].fill(0x80);
     let distance = while_an_honest_player_runs(|cheat, tick| {
         for first in [tick, tick + 100, 0, u64::MAX] {
-            cheat.endpoint.write(cheat.link, Orders { stamp: u64::MAX, first, commands: vec![too_fast; 150] });
+            cheat.endpoint.write(
+                cheat.link,
+                Orders {
+                    stamp: u64::MAX,
+                    first,
+                    commands: vec![too_fast; 150],
+                },
+            );
         }
     });
-    assert!((0.9..1.0).contains(&(distance / sprinting_for_three_seconds())), "{distance}");
+    assert!(
+        (0.9..1.0).contains(&(distance / sprinting_for_three_seconds())),
+        "{distance}"
+    );
 }
 
 #[test]
 fn input_goes_to_the_senders_own_character_whoever_it_was_made_for() {
     let theirs = Command::new(&Input::new(Vec2::Y, 180.0, [Button::Jump]), true);
     let distance = while_an_honest_player_runs(|cheat, first| {
-        cheat.endpoint.write(cheat.link, Orders { stamp: first, first, commands: vec![theirs; 8] });
+        cheat.endpoint.write(
+            cheat.link,
+            Orders {
+                stamp: first,
+                first,
+                commands: vec![theirs; 8],
+            },
+        );
     });
     assert!(distance < 0.01, "it respawned itself on each tick");
 }
 
 #[test]
 fn malformed_packets_from_a_player_or_a_stranger_disturb_no_one() {
-    let (mut random, stranger) = (fastrand::Rng::with_seed(1), std::net::UdpSocket::bind("127.0.0.1:0").unwrap());
+    let (mut random, stranger) = (
+        fastrand::Rng::with_seed(1),
+        std::net::UdpSocket::bind("127.0.0.1:0").unwrap(),
+    );
     let distance = while_an_honest_player_runs(|cheat, _| {
-        let server = cheat.endpoint.world.get::<lightyear::prelude::PeerAddr>(cheat.link).unwrap().0;
+        let server = cheat
+            .endpoint
+            .world
+            .get::<lightyear::prelude::PeerAddr>(cheat.link)
+            .unwrap()
+            .0;
         // A fragment of a message that claims to have 2^40 of them.
         for channel in 0..4 {
-            let claim = [&[1; 1][..], &[0; 12], &[channel], &[0; 2], &[0, 0xc0, 0, 1, 0, 0, 0, 0, 0], &[0; 8]].concat();
-            cheat.endpoint.world.get_mut::<Link>(cheat.link).unwrap().send.push(claim.into());
+            let claim = [
+                &[1; 1][..],
+                &[0; 12],
+                &[channel],
+                &[0; 2],
+                &[0, 0xc0, 0, 1, 0, 0, 0, 0, 0],
+                &[0; 8],
+            ]
+            .concat();
+            cheat
+                .endpoint
+                .world
+                .get_mut::<Link>(cheat.link)
+                .unwrap()
+                .send
+                .push(claim.into());
         }
         for _ in 0..20 {
             // Small numbers get past more of the headers than even noise does.
-            let (length, most) = (random.usize(..1100) >> random.u32(..6), [2, 8, 255][random.usize(..3)]);
+            let (length, most) = (
+                random.usize(..1100) >> random.u32(..6),
+                [2, 8, 255][random.usize(..3)],
+            );
             let junk = Vec::from_iter((0..length).map(|_| random.u8(..=most)));
             stranger.send_to(&junk, server).unwrap();
-            cheat.endpoint.world.get_mut::<Link>(cheat.link).unwrap().send.push(junk.into());
+            cheat
+                .endpoint
+                .world
+                .get_mut::<Link>(cheat.link)
+                .unwrap()
+                .send
+                .push(junk.into());
         }
     });
     assert!(distance < 0.01);
@@ -89,15 +165,24 @@ fn malformed_packets_from_a_player_or_a_stranger_disturb_no_one() {
 
 #[test]
 fn a_recording_of_a_connection_is_refused_when_it_is_played_again() {
-    let (mut game, relay) = (Game::new(arena_of(FLOOR), "rampart"), std::net::UdpSocket::bind("127.0.0.1:0").unwrap());
+    let (mut game, relay) = (
+        Game::new(arena_of(FLOOR), "rampart"),
+        std::net::UdpSocket::bind("127.0.0.1:0").unwrap(),
+    );
     relay.set_nonblocking(true).unwrap();
-    let (server, mut player, mut recording, mut packet) = (game.server.address(), None, Vec::new(), [0; 2048]);
-    game.clients.push(Client::connect(relay.local_addr().unwrap(), game.arena.clone(), "rampart").unwrap());
+    let (server, mut player, mut recording, mut packet) =
+        (game.server.address(), None, Vec::new(), [0; 2048]);
+    game.clients
+        .push(Client::connect(relay.local_addr().unwrap(), game.arena.clone(), "rampart").unwrap());
     for tick in 0..SECOND {
         game.clients.retain(|_| tick < SECOND / 2);
         game.rest(1);
         while let Ok((length, from)) = relay.recv_from(&mut packet) {
-            let to = if from == server { player.unwrap() } else { server };
+            let to = if from == server {
+                player.unwrap()
+            } else {
+                server
+            };
             if from != server {
                 player = Some(from);
                 recording.push(packet[..length].to_vec());
@@ -105,7 +190,11 @@ fn a_recording_of_a_connection_is_refused_when_it_is_played_again() {
             relay.send_to(&packet[..length], to).unwrap();
         }
     }
-    assert!(matches!(game.notices[..], [Notice::Joined(..), Notice::Dropped(_)]), "{:?}", game.notices);
+    assert!(
+        matches!(game.notices[..], [Notice::Joined(..), Notice::Dropped(_)]),
+        "{:?}",
+        game.notices
+    );
     let play_to = |game: &mut Game| {
         let stranger = std::net::UdpSocket::bind("127.0.0.1:0").unwrap();
         for packet in &recording {
@@ -114,7 +203,11 @@ fn a_recording_of_a_connection_is_refused_when_it_is_played_again() {
         }
     };
     play_to(&mut game);
-    assert!(matches!(&game.notices[2..], [Notice::Refused(_, why)] if why.contains("before")), "{:?}", game.notices);
+    assert!(
+        matches!(&game.notices[2..], [Notice::Refused(_, why)] if why.contains("before")),
+        "{:?}",
+        game.notices
+    );
     let mut restarted = Game::new(arena_of(FLOOR), "rampart");
     play_to(&mut restarted);
     assert_eq!(restarted.notices, []);

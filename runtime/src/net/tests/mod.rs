@@ -10,7 +10,8 @@ use crate::movement::{Event, Input, State, TICK_RATE};
 use crate::profile::Profile;
 
 const SECOND: usize = TICK_RATE as usize;
-const FLOOR: &str = "[[marker]]\nkind = 'start'\n[[block]]\nsize = [400, 1, 400]\nat = [0, -1, 0]\n";
+const FLOOR: &str =
+    "[[marker]]\nkind = 'start'\n[[block]]\nsize = [400, 1, 400]\nat = [0, -1, 0]\n";
 
 fn arena_of(text: &str) -> Arena {
     Arena::new(&Level::from_toml("", text).unwrap(), Profile::default()).unwrap()
@@ -26,7 +27,12 @@ struct Game {
 impl Game {
     fn new(arena: Arena, secret: &str) -> Self {
         let server = Server::bind("127.0.0.1:0".parse().unwrap(), arena.clone(), secret).unwrap();
-        Self { arena, server, clients: Vec::new(), notices: Vec::new() }
+        Self {
+            arena,
+            server,
+            clients: Vec::new(),
+            notices: Vec::new(),
+        }
     }
 
     /// Clients are let in one by one, so that their order is the server's.
@@ -38,7 +44,9 @@ impl Game {
                 Status::Playing
             );
         }
-        game.clients.iter_mut().for_each(|client| client.set_conditions(conditions));
+        game.clients
+            .iter_mut()
+            .for_each(|client| client.set_conditions(conditions));
         game.rest(SECOND);
         game
     }
@@ -52,8 +60,12 @@ impl Game {
     }
 
     fn tick(&mut self, mut input: impl FnMut(usize, &Client) -> Input) -> Vec<Vec<Event>> {
-        let events =
-            self.clients.iter_mut().enumerate().map(|(index, client)| client.tick(&input(index, client))).collect();
+        let events = self
+            .clients
+            .iter_mut()
+            .enumerate()
+            .map(|(index, client)| client.tick(&input(index, client)))
+            .collect();
         self.notices.extend(self.server.tick());
         events
     }

@@ -26,7 +26,9 @@ const PRESCRIBED: &str = "walk>fall walk>slide walk>dash walk>cover walk>grapple
 fn name_of(event: &Event) -> String {
     match event {
         Event::ModeChanged { from, to } => format!("{from}>{to}"),
-        Event::CoverMoveFinished(offer @ (Offer::Corner | Offer::Spin | Offer::Sprint)) => format!("{offer:?}"),
+        Event::CoverMoveFinished(offer @ (Offer::Corner | Offer::Spin | Offer::Sprint)) => {
+            format!("{offer:?}")
+        }
         other => other.name().into(),
     }
 }
@@ -38,14 +40,24 @@ fn cast(arena: &Arena) -> Vec<u64> {
         (0..SECOND).for_each(|_| avatar = arena.play(&avatar, Command::idle(0.0)).0);
         for _ in 0..LENGTH {
             let events;
-            (avatar, events) = arena.play(&avatar, Command::new(&bot.input(&avatar.state, arena), false));
+            (avatar, events) = arena.play(
+                &avatar,
+                Command::new(&bot.input(&avatar.state, arena), false),
+            );
             names.extend(events.iter().map(name_of));
         }
         (seed, names)
     };
-    let (all, mut seeds, mut done) = (BTreeMap::from_iter((0..2000).map(deeds)), Vec::new(), BTreeSet::new());
+    let (all, mut seeds, mut done) = (
+        BTreeMap::from_iter((0..2000).map(deeds)),
+        Vec::new(),
+        BTreeSet::new(),
+    );
     loop {
-        let (seed, names) = all.iter().max_by_key(|(_, names)| names.difference(&done).count()).unwrap();
+        let (seed, names) = all
+            .iter()
+            .max_by_key(|(_, names)| names.difference(&done).count())
+            .unwrap();
         if names.is_subset(&done) {
             return seeds;
         }
@@ -58,12 +70,19 @@ fn cast(arena: &Arena) -> Vec<u64> {
 fn perform(conditions: Conditions) -> Game {
     let arena = arena_of(YARD);
     let mut bots = Vec::from_iter(cast(&arena).into_iter().map(Bot::new));
-    let (mut game, mut done) = (Game::with_players(arena.clone(), bots.len(), conditions), BTreeSet::new());
+    let (mut game, mut done) = (
+        Game::with_players(arena.clone(), bots.len(), conditions),
+        BTreeSet::new(),
+    );
     for _ in 0..LENGTH {
         let events = game.tick(|index, client| bots[index].input(client.state().unwrap(), &arena));
         done.extend(events.iter().flatten().map(name_of));
     }
-    let missing = Vec::from_iter(PRESCRIBED.split_whitespace().filter(|name| !done.contains(*name)));
+    let missing = Vec::from_iter(
+        PRESCRIBED
+            .split_whitespace()
+            .filter(|name| !done.contains(*name)),
+    );
     assert!(missing.is_empty(), "never did {missing:?}");
     game
 }
@@ -92,7 +111,11 @@ fn every_mode_and_transition_needs_no_correction_at_150_ms() {
     assert_eq!(disagreement(&mut game), 0.0);
     for client in &game.clients {
         assert_eq!(client.corrections(), 0);
-        assert!((150.0..220.0).contains(&client.round_trip()), "{}", client.round_trip());
+        assert!(
+            (150.0..220.0).contains(&client.round_trip()),
+            "{}",
+            client.round_trip()
+        );
     }
 }
 
@@ -136,10 +159,17 @@ fn a_client_that_stalls_catches_up_and_is_heeded_again() {
 #[test]
 fn a_moving_platform_carries_both_ends_alike() {
     let lift = "[[block]]\nsize = [90, 0.2, 90]\nat = [0, -0.1, 0]\nmoves = { by = [4, 2, 0], seconds = 2 }";
-    let mut game = Game::with_players(arena_of(&format!("{FLOOR}{lift}")), 1, Conditions::new(150.0, 30.0, 0.05));
+    let mut game = Game::with_players(
+        arena_of(&format!("{FLOOR}{lift}")),
+        1,
+        Conditions::new(150.0, 30.0, 0.05),
+    );
     game.hold(SECOND / 2, Input::new(Vec2::Y, 0.0, [Button::Jump]));
     assert!(game.on_server(0).position.x > 1.0);
-    assert_eq!((disagreement(&mut game), game.clients[0].corrections()), (0.0, 0));
+    assert_eq!(
+        (disagreement(&mut game), game.clients[0].corrections()),
+        (0.0, 0)
+    );
 }
 
 #[test]
@@ -148,9 +178,15 @@ fn a_respawn_is_predicted_too() {
     game.hold(SECOND, Input::new(Vec2::Y, 0.0, []));
     game.clients[0].respawn();
     game.rest(1);
-    assert_eq!((game.on_client(0).position, game.on_client(0).velocity), (Vec3::ZERO, Vec3::ZERO));
+    assert_eq!(
+        (game.on_client(0).position, game.on_client(0).velocity),
+        (Vec3::ZERO, Vec3::ZERO)
+    );
     game.rest(SECOND);
-    assert_eq!((game.on_server(0).position.z, game.clients[0].corrections()), (0.0, 0));
+    assert_eq!(
+        (game.on_server(0).position.z, game.clients[0].corrections()),
+        (0.0, 0)
+    );
 }
 
 #[test]
@@ -159,24 +195,42 @@ fn others_move_evenly_and_show_their_mode_and_pose() {
     let mut seen: Vec<Posture> = Vec::new();
     game.rest(2 * SECOND);
     for tick in 0..5 * SECOND {
-        let held = [Button::Sprint].into_iter().chain((tick > 3 * SECOND).then_some(Button::Crouch));
+        let held = [Button::Sprint]
+            .into_iter()
+            .chain((tick > 3 * SECOND).then_some(Button::Crouch));
         let inputs = [Input::default(), Input::new(Vec2::Y, 90.0, held)];
         game.tick(|index, _| inputs[index]);
         assert_eq!(game.clients[0].others(0.0).count(), 1);
         seen.extend(game.clients[0].others(0.0).map(|(_, posture)| posture));
     }
-    let steps =
-        seen[SECOND..3 * SECOND].windows(2).map(|pair| (pair[0].position.x - pair[1].position.x) * SECOND as f32);
-    assert_eq!(Vec::from_iter(steps.filter(|speed| !(8.0..10.0).contains(speed))), [0.0; 0]);
-    assert!(seen.iter().any(|it| it.act.mode_name() == "slide" && it.crouched && it.facing == 90.0));
+    let steps = seen[SECOND..3 * SECOND]
+        .windows(2)
+        .map(|pair| (pair[0].position.x - pair[1].position.x) * SECOND as f32);
+    assert_eq!(
+        Vec::from_iter(steps.filter(|speed| !(8.0..10.0).contains(speed))),
+        [0.0; 0]
+    );
+    assert!(
+        seen.iter()
+            .any(|it| it.act.mode_name() == "slide" && it.crouched && it.facing == 90.0)
+    );
 }
 
 #[test]
 fn the_server_knows_who_has_finished() {
-    let arena = arena_of(&format!("{FLOOR}[[marker]]\nkind = 'finish'\nat = [0, 0, -4]\n"));
+    let arena = arena_of(&format!(
+        "{FLOOR}[[marker]]\nkind = 'finish'\nat = [0, 0, -4]\n"
+    ));
     let mut game = Game::with_players(arena, 2, Conditions::default());
-    let walk = Input { movement: glam::Vec2::Y, ..Input::default() };
-    (0..2 * SECOND).for_each(|_| drop(game.tick(|index, _| if index == 1 { walk } else { Input::default() })));
-    let finished = game.server.players().map(|(id, _)| game.server.course(id).unwrap().is_finished());
+    let walk = Input {
+        movement: glam::Vec2::Y,
+        ..Input::default()
+    };
+    (0..2 * SECOND)
+        .for_each(|_| drop(game.tick(|index, _| if index == 1 { walk } else { Input::default() })));
+    let finished = game
+        .server
+        .players()
+        .map(|(id, _)| game.server.course(id).unwrap().is_finished());
     assert_eq!(Vec::from_iter(finished), [false, true]);
 }

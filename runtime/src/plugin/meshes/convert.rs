@@ -13,27 +13,48 @@ pub type MeshKey = (usize, Option<[u32; 9]>);
 
 /// Equal for whatever [`mesh`] makes the same of.
 pub fn mesh_key(primitive: &Primitive, baked: Option<Mat3>) -> MeshKey {
-    (std::ptr::from_ref(primitive) as usize, baked.map(|matrix| matrix.to_cols_array().map(f32::to_bits)))
+    (
+        std::ptr::from_ref(primitive) as usize,
+        baked.map(|matrix| matrix.to_cols_array().map(f32::to_bits)),
+    )
 }
 
 /// A `Transform` can't shear, and a mirroring one would turn faces inside out, so those come back as a matrix to bake.
 pub fn split(placement: Affine3A) -> (Transform, Option<Mat3>) {
     let place = Transform::from_translation(placement.translation.into());
     match level::placement::decomposed(placement).filter(|(scale, _)| scale.min_element() > 0.0) {
-        Some((scale, rotation)) => (Transform { scale, rotation, ..place }, None),
+        Some((scale, rotation)) => (
+            Transform {
+                scale,
+                rotation,
+                ..place
+            },
+            None,
+        ),
         None => (place, Some(placement.matrix3.into())),
     }
 }
 
 /// A primitive, with a matrix from [`split`].
 pub fn mesh(primitive: &Primitive, baked: Option<Mat3>) -> Mesh {
-    let Primitive { positions, normals, uvs, colors, triangles, material } =
-        primitive.transformed(baked.unwrap_or_default());
-    let mut mesh = Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::default())
-        .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, positions)
-        .with_inserted_indices(Indices::U32(triangles.into_flattened()));
-    for (attribute, uvs) in
-        [Mesh::ATTRIBUTE_UV_0, Mesh::ATTRIBUTE_UV_1].into_iter().zip(uvs).filter(|(_, uvs)| !uvs.is_empty())
+    let Primitive {
+        positions,
+        normals,
+        uvs,
+        colors,
+        triangles,
+        material,
+    } = primitive.transformed(baked.unwrap_or_default());
+    let mut mesh = Mesh::new(
+        PrimitiveTopology::TriangleList,
+        RenderAssetUsages::default(),
+    )
+    .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, positions)
+    .with_inserted_indices(Indices::U32(triangles.into_flattened()));
+    for (attribute, uvs) in [Mesh::ATTRIBUTE_UV_0, Mesh::ATTRIBUTE_UV_1]
+        .into_iter()
+        .zip(uvs)
+        .filter(|(_, uvs)| !uvs.is_empty())
     {
         mesh.insert_attribute(attribute, uvs);
     }
@@ -54,8 +75,18 @@ pub fn mesh(primitive: &Primitive, baked: Option<Mat3>) -> Mesh {
 }
 
 /// A light marker.
-pub fn lamp([red, green, blue]: [u8; 3], lumens: f32, range: f32, place: Affine3A) -> (PointLight, Transform) {
-    let light = PointLight { color: Color::srgb_u8(red, green, blue), intensity: lumens, range, ..default() };
+pub fn lamp(
+    [red, green, blue]: [u8; 3],
+    lumens: f32,
+    range: f32,
+    place: Affine3A,
+) -> (PointLight, Transform) {
+    let light = PointLight {
+        color: Color::srgb_u8(red, green, blue),
+        intensity: lumens,
+        range,
+        ..default()
+    };
     (light, Transform::from_translation(place.translation.into()))
 }
 
@@ -74,7 +105,11 @@ pub fn standard(
     mut image: impl FnMut(&Option<Texture>, bool) -> Option<Handle<Image>>,
 ) -> StandardMaterial {
     let channel = |texture: &Option<Texture>| {
-        if texture.as_ref().is_some_and(|it| it.second_uv) { UvChannel::Uv1 } else { UvChannel::Uv0 }
+        if texture.as_ref().is_some_and(|it| it.second_uv) {
+            UvChannel::Uv1
+        } else {
+            UvChannel::Uv0
+        }
     };
     StandardMaterial {
         base_color: LinearRgba::from_f32_array(material.color).into(),

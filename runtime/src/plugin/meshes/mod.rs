@@ -39,14 +39,19 @@ fn spawn(
     ),
     old: Query<Entity, With<LevelVisual>>,
 ) {
-    old.iter().for_each(|entity| commands.entity(entity).despawn());
+    old.iter()
+        .for_each(|entity| commands.entity(entity).despawn());
     let models = level.0.objects.values().map(|object| object.model());
     let pictures = Pictures::decode(models, |_| {}, |image, cause| warn!("{image}: {cause}"));
-    let (mut known_meshes, mut known_materials, mut known_images) = (HashMap::new(), HashMap::new(), HashMap::new());
+    let (mut known_meshes, mut known_materials, mut known_images) =
+        (HashMap::new(), HashMap::new(), HashMap::new());
     let mut image = |texture: &Option<Texture>, srgb: bool| {
         let texture = texture.as_ref()?;
         let make = || pictures.image(texture, srgb).map(|image| images.add(image));
-        known_images.entry(pictures::key(texture, srgb)).or_insert_with(make).clone()
+        known_images
+            .entry(pictures::key(texture, srgb))
+            .or_insert_with(make)
+            .clone()
     };
     for placed in level.0.placed_nodes() {
         let ((transform, baked), motion) = (convert::split(placed.transform), placed.object.motion);
@@ -55,18 +60,39 @@ fn spawn(
             let mesh = known_meshes
                 .entry(convert::mesh_key(part, baked))
                 .or_insert_with(|| meshes.add(convert::mesh(part, baked)));
-            let material =
-                known_materials.entry((std::sync::Arc::as_ptr(&part.material), preset)).or_insert_with(|| {
+            let material = known_materials
+                .entry((std::sync::Arc::as_ptr(&part.material), preset))
+                .or_insert_with(|| {
                     let dressed = preset.map(|preset| preset.dress(&part.material));
-                    materials.add(convert::standard(dressed.as_ref().unwrap_or(&part.material), &mut image))
+                    materials.add(convert::standard(
+                        dressed.as_ref().unwrap_or(&part.material),
+                        &mut image,
+                    ))
                 });
             let looks = (Mesh3d(mesh.clone()), MeshMaterial3d(material.clone()));
-            let mut entity = commands.spawn((LevelVisual, Name::new(placed.name().to_owned()), looks, transform));
-            entity.insert_if(Moving { object: placed.id.object, motion, home: transform }, || motion != Motion::Fixed);
+            let mut entity = commands.spawn((
+                LevelVisual,
+                Name::new(placed.name().to_owned()),
+                looks,
+                transform,
+            ));
+            entity.insert_if(
+                Moving {
+                    object: placed.id.object,
+                    motion,
+                    home: transform,
+                },
+                || motion != Motion::Fixed,
+            );
         }
     }
     for (_, marker, transform) in level.0.markers() {
-        if let Marker::Light { color, lumens, range } = marker {
+        if let Marker::Light {
+            color,
+            lumens,
+            range,
+        } = marker
+        {
             commands.spawn((LevelVisual, convert::lamp(color, lumens, range, transform)));
         }
     }

@@ -32,6 +32,10 @@ pub fn follow(
             let (prop, body) = props.iter().find(|(prop, _)| prop.object == part.object)?;
             Some(*body * Transform::from_translation(-prop.home))
         };
-        transform.set_if_neq(shuttled.or_else(pushed).map_or(part.home, |moved| moved * part.home));
+        transform.set_if_neq(
+            shuttled
+                .or_else(pushed)
+                .map_or(part.home, |moved| moved * part.home),
+        );
     }
 }

@@ -32,16 +32,26 @@ impl Pictures {
         progress: impl Fn(f32),
         mut warn: impl FnMut(&str, String),
     ) -> Self {
-        let meshes = models.into_iter().flat_map(|model| &model.nodes).filter_map(|node| node.mesh.as_ref());
-        let used =
-            meshes.flat_map(|mesh| &mesh.primitives).flat_map(|primitive| primitive.material.textures()).flatten();
+        let meshes = models
+            .into_iter()
+            .flat_map(|model| &model.nodes)
+            .filter_map(|node| node.mesh.as_ref());
+        let used = meshes
+            .flat_map(|mesh| &mesh.primitives)
+            .flat_map(|primitive| primitive.material.textures())
+            .flatten();
         let mut images: Vec<&Arc<EncodedImage>> = used.map(|texture| &texture.image).collect();
         images.sort_by_key(|image| (&image.name, Arc::as_ptr(image)));
         images.dedup_by_key(|image| Arc::as_ptr(image));
         let pictures = images.iter().enumerate().map(|(index, image)| {
             progress(index as f32 / images.len() as f32);
-            let picture = Picture::decode(&image.bytes).map_err(|error| warn(&image.name, error.to_string())).ok();
-            (Arc::as_ptr(image) as usize, (Arc::downgrade(image), picture))
+            let picture = Picture::decode(&image.bytes)
+                .map_err(|error| warn(&image.name, error.to_string()))
+                .ok();
+            (
+                Arc::as_ptr(image) as usize,
+                (Arc::downgrade(image), picture),
+            )
         });
         Self(pictures.collect())
     }
@@ -54,17 +64,39 @@ impl Pictures {
 
     /// A texture as an image, if it has been decoded.
     pub fn image(&self, texture: &Texture, srgb: bool) -> Option<Image> {
-        let picture = self.0.get(&(Arc::as_ptr(&texture.image) as usize))?.1.as_ref()?;
-        let size = Extent3d { width: picture.size[0], height: picture.size[1], depth_or_array_layers: 1 };
-        let format = if srgb { TextureFormat::Rgba8UnormSrgb } else { TextureFormat::Rgba8Unorm };
-        let mut image = Image::new_uninit(size, TextureDimension::D2, format, RenderAssetUsages::RENDER_WORLD);
-        (image.data, image.texture_descriptor.mip_level_count) = (Some(picture.pixels.clone()), picture.levels);
+        let picture = self
+            .0
+            .get(&(Arc::as_ptr(&texture.image) as usize))?
+            .1
+            .as_ref()?;
+        let size = Extent3d {
+            width: picture.size[0],
+            height: picture.size[1],
+            depth_or_array_layers: 1,
+        };
+        let format = if srgb {
+            TextureFormat::Rgba8UnormSrgb
+        } else {
+            TextureFormat::Rgba8Unorm
+        };
+        let mut image = Image::new_uninit(
+            size,
+            TextureDimension::D2,
+            format,
+            RenderAssetUsages::RENDER_WORLD,
+        );
+        (image.data, image.texture_descriptor.mip_level_count) =
+            (Some(picture.pixels.clone()), picture.levels);
         let [address_mode_u, address_mode_v] = texture.wrap.map(|wrap| match wrap {
             Wrap::Repeat => ImageAddressMode::Repeat,
             Wrap::Mirror => ImageAddressMode::MirrorRepeat,
             Wrap::Clamp => ImageAddressMode::ClampToEdge,
         });
-        let mag_filter = if texture.pixelated { ImageFilterMode::Nearest } else { ImageFilterMode::Linear };
+        let mag_filter = if texture.pixelated {
+            ImageFilterMode::Nearest
+        } else {
+            ImageFilterMode::Linear
+        };
         image.sampler = ImageSampler::Descriptor(ImageSamplerDescriptor {
             address_mode_u,
             address_mode_v,
@@ -80,7 +112,12 @@ pub type ImageKey = (usize, bool, [Wrap; 2], bool);
 
 /// Equal for whatever [`Pictures::image`] makes the same of.
 pub fn key(texture: &Texture, srgb: bool) -> ImageKey {
-    (Arc::as_ptr(&texture.image) as usize, srgb, texture.wrap, texture.pixelated)
+    (
+        Arc::as_ptr(&texture.image) as usize,
+        srgb,
+        texture.wrap,
+        texture.pixelated,
+    )
 }
 
 impl Picture {
@@ -90,9 +127,17 @@ impl Picture {
         if size != [level.width(), level.height()] {
             level = thumbnail(&level, size[0], size[1]);
         }
-        let mut picture = Self { size, levels: 1, pixels: level.as_raw().clone() };
+        let mut picture = Self {
+            size,
+            levels: 1,
+            pixels: level.as_raw().clone(),
+        };
         while level.width().max(level.height()) > 1 {
-            level = thumbnail(&level, (level.width() / 2).max(1), (level.height() / 2).max(1));
+            level = thumbnail(
+                &level,
+                (level.width() / 2).max(1),
+                (level.height() / 2).max(1),
+            );
             picture.pixels.extend_from_slice(&level);
             picture.levels += 1;
         }

@@ -28,8 +28,14 @@ pub(super) fn show(ui: &mut Ui, model: &mut Model, object: &mut Object) {
         }
         Kind::Import(import) => {
             show_size(ui, model);
-            let (name, is_missing) =
-                (import.path.file_name().unwrap_or_default().to_string_lossy(), object.model().nodes.is_empty());
+            let (name, is_missing) = (
+                import
+                    .path
+                    .file_name()
+                    .unwrap_or_default()
+                    .to_string_lossy(),
+                object.model().nodes.is_empty(),
+            );
             row(ui, "File", |ui| {
                 button(ui, model, "Relink the import…", "Relink…");
                 let text = if is_missing {
@@ -37,8 +43,12 @@ pub(super) fn show(ui: &mut Ui, model: &mut Model, object: &mut Object) {
                 } else {
                     name.into_owned().into()
                 };
-                ui.add(egui::Label::new(text).truncate().show_tooltip_when_elided(false))
-                    .on_hover_text(import.path.display().to_string());
+                ui.add(
+                    egui::Label::new(text)
+                        .truncate()
+                        .show_tooltip_when_elided(false),
+                )
+                .on_hover_text(import.path.display().to_string());
             });
         }
         _ => {}
@@ -60,18 +70,20 @@ fn block(ui: &mut Ui, model: &Model, block: &mut Block) {
         }
     });
     row(ui, "Shape", |ui| {
-        egui::ComboBox::from_id_salt("shape").height(300.0).selected_text(sentence(block.shape.name())).show_ui(
-            ui,
-            |ui| {
+        egui::ComboBox::from_id_salt("shape")
+            .height(300.0)
+            .selected_text(sentence(block.shape.name()))
+            .show_ui(ui, |ui| {
                 for (name, shape) in Shape::KINDS {
-                    if ui.selectable_label(block.shape.name() == name, sentence(name)).clicked()
+                    if ui
+                        .selectable_label(block.shape.name() == name, sentence(name))
+                        .clicked()
                         && block.shape.name() != name
                     {
                         block.shape = shape;
                     }
                 }
-            },
-        );
+            });
         ui.color_edit_button_srgb(&mut block.color);
     });
     if let Shape::Doorway(opening) | Shape::Window(opening, _) = &mut block.shape {
@@ -85,14 +97,27 @@ fn block(ui: &mut Ui, model: &Model, block: &mut Block) {
 }
 
 fn marker(ui: &mut Ui, marker: &mut Marker, name: &str) {
-    marker.size_mut().into_iter().for_each(|size| vector(ui, "Size", size, limits::SIZE, 0.02));
+    marker
+        .size_mut()
+        .into_iter()
+        .for_each(|size| vector(ui, "Size", size, limits::SIZE, 0.02));
     match marker {
         Marker::Checkpoint { order, .. } => {
             _ = row(ui, "Number", |ui| {
-                ui.add(egui::DragValue::new(order).speed(0.05).range(limits::ORDER).update_while_editing(false))
+                ui.add(
+                    egui::DragValue::new(order)
+                        .speed(0.05)
+                        .range(limits::ORDER)
+                        .update_while_editing(false),
+                )
             });
         }
-        Marker::Light { color, lumens, range, .. } => {
+        Marker::Light {
+            color,
+            lumens,
+            range,
+            ..
+        } => {
             row(ui, "Colour", |ui| ui.color_edit_button_srgb(color));
             number(ui, "Power", lumens, limits::LUMENS, 1000.0, " lm");
             number(ui, "Reach", range, limits::RANGE, 0.1, " m");
@@ -101,7 +126,10 @@ fn marker(ui: &mut Ui, marker: &mut Marker, name: &str) {
             ui.weak("Play shows its name. {jump} or {move} in that becomes the key.");
             if let Some(stray) = stray_braces(name) {
                 let known = Vec::from_iter(Control::all().map(Control::name)).join(", ");
-                ui.colored_label(theme::WARNING, format!("{stray} stands for no key. These do: move, {known}."));
+                ui.colored_label(
+                    theme::WARNING,
+                    format!("{stray} stands for no key. These do: move, {known}."),
+                );
             }
         }
         _ => {}
@@ -111,13 +139,26 @@ fn marker(ui: &mut Ui, marker: &mut Marker, name: &str) {
 fn motion(ui: &mut Ui, motion: &mut Motion) {
     let kinds = [
         ("Fixed", "It stays where it is.", Motion::Fixed),
-        ("Platform", "It goes there and back, and carries the character. It gets no tints.", new_platform()),
-        ("Prop", "It falls and can be pushed. It gets no tints.", NEW_PROP),
+        (
+            "Platform",
+            "It goes there and back, and carries the character. It gets no tints.",
+            new_platform(),
+        ),
+        (
+            "Prop",
+            "It falls and can be pushed. It gets no tints.",
+            NEW_PROP,
+        ),
     ];
     row(ui, "In play", |ui| {
         for (name, meaning, kind) in kinds {
             let is_now = std::mem::discriminant(&kind) == std::mem::discriminant(motion);
-            if ui.add(egui::Button::new(name).selected(is_now)).on_hover_text(meaning).clicked() && !is_now {
+            if ui
+                .add(egui::Button::new(name).selected(is_now))
+                .on_hover_text(meaning)
+                .clicked()
+                && !is_now
+            {
                 *motion = kind;
             }
         }

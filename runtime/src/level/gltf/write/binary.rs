@@ -21,12 +21,21 @@ impl Writer {
     }
 
     /// Adds one value for each vertex, and returns the index of their accessor.
-    pub(super) fn floats<const N: usize>(&mut self, values: impl Iterator<Item = [f32; N]>) -> usize {
-        let values: Vec<[f32; N]> = values.map(|value| value.map(|it| if it.is_finite() { it } else { 0.0 })).collect();
-        let view =
-            self.view(values.as_flattened().iter().flat_map(|it| it.to_le_bytes()), json!({"target": VERTEX_BUFFER}));
+    pub(super) fn floats<const N: usize>(
+        &mut self,
+        values: impl Iterator<Item = [f32; N]>,
+    ) -> usize {
+        let values: Vec<[f32; N]> = values
+            .map(|value| value.map(|it| if it.is_finite() { it } else { 0.0 }))
+            .collect();
+        let view = self.view(
+            values.as_flattened().iter().flat_map(|it| it.to_le_bytes()),
+            json!({"target": VERTEX_BUFFER}),
+        );
         let [min, max] = [f32::min, f32::max].map(|pick| {
-            Vec::from_iter((0..N).map(|axis| values.iter().map(|it| it[axis]).reduce(pick).map(f64::from)))
+            Vec::from_iter(
+                (0..N).map(|axis| values.iter().map(|it| it[axis]).reduce(pick).map(f64::from)),
+            )
         });
         let (count, shape) = (values.len(), format!("VEC{N}"));
         self.add(
@@ -36,7 +45,10 @@ impl Writer {
     }
 
     pub(super) fn indices(&mut self, indices: &[u32]) -> usize {
-        let view = self.view(indices.iter().flat_map(|index| index.to_le_bytes()), json!({"target": INDEX_BUFFER}));
+        let view = self.view(
+            indices.iter().flat_map(|index| index.to_le_bytes()),
+            json!({"target": INDEX_BUFFER}),
+        );
         self.add(
             "accessors",
             json!({"bufferView": view, "componentType": UNSIGNED_INT, "count": indices.len(), "type": "SCALAR"}),
@@ -50,7 +62,9 @@ fn pad(bytes: &mut Vec<u8>, with: u8) {
 
 pub(super) fn glb(mut json: Vec<u8>, buffer: Vec<u8>) -> Vec<u8> {
     pad(&mut json, b' ');
-    let chunks = [(b"JSON", json), (b"BIN\0", buffer)].into_iter().filter(|(_, data)| !data.is_empty());
+    let chunks = [(b"JSON", json), (b"BIN\0", buffer)]
+        .into_iter()
+        .filter(|(_, data)| !data.is_empty());
     let mut file = [*b"glTF", 2u32.to_le_bytes(), [0; 4]].concat();
     for (kind, data) in chunks {
         file.extend([(data.len() as u32).to_le_bytes(), *kind].concat());

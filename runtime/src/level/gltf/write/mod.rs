@@ -51,8 +51,7 @@ impl Level {
             scene["nodes"] = tops.into();
         }
         notes::write_level(self, &mut scene);
-        let mut root =
-            json!({"asset": {"version": "2.0", "generator": GENERATOR}, "scene": writer.add("scenes", scene)});
+        let mut root = json!({"asset": {"version": "2.0", "generator": GENERATOR}, "scene": writer.add("scenes", scene)});
         if let Some(lights) = writer.lists.remove("lights") {
             writer.extend(&mut root, nodes::LIGHTS, json!({"lights": lights}));
         }
@@ -65,7 +64,10 @@ impl Level {
         if writer.extensions.contains(super::material::WEBP) {
             writer.add("extensionsRequired", super::material::WEBP.into());
         }
-        writer.lists.into_iter().for_each(|(name, list)| root[name] = list.into());
+        writer
+            .lists
+            .into_iter()
+            .for_each(|(name, list)| root[name] = list.into());
         let json = root.to_string().into_bytes();
         if (json.len() + writer.buffer.len()) as u64 > FILE_BYTES {
             return Err(FileError::new(

@@ -26,16 +26,34 @@ impl Writer {
     pub(super) fn level(&mut self, level: &Level) -> Vec<usize> {
         let start = level.start().map(|start| {
             let turn = Quat::from_rotation_y(start.yaw.to_radians());
-            self.add("nodes", node(conventions::START, Affine3A::from_rotation_translation(turn, start.position)).0)
+            self.add(
+                "nodes",
+                node(
+                    conventions::START,
+                    Affine3A::from_rotation_translation(turn, start.position),
+                )
+                .0,
+            )
         });
-        let shown = level.objects.iter().filter(|(_, it)| !it.hidden && it.kind != Kind::Marker(Marker::Start));
-        start.into_iter().chain(shown.map(|(id, object)| self.object(object, &level.placed_nodes_of(*id)))).collect()
+        let shown = level
+            .objects
+            .iter()
+            .filter(|(_, it)| !it.hidden && it.kind != Kind::Marker(Marker::Start));
+        start
+            .into_iter()
+            .chain(shown.map(|(id, object)| self.object(object, &level.placed_nodes_of(*id))))
+            .collect()
     }
 
     fn object(&mut self, object: &Object, placed: &[PlacedNode]) -> usize {
         let transform = object.placement.transform();
         let (mut json, _) = node(&object.name, transform);
-        if let Kind::Marker(Marker::Light { color, lumens, range }) = object.kind {
+        if let Kind::Marker(Marker::Light {
+            color,
+            lumens,
+            range,
+        }) = object.kind
+        {
             let candela = lumens / (4.0 * std::f32::consts::PI);
             let light = json!({"type": "point", "color": Material::block(color).color[..3], "intensity": candela, "range": range});
             let light = self.add("lights", light);
@@ -46,21 +64,41 @@ impl Writer {
             self.fill(&mut json, only, Tags::default(), None);
             return self.add("nodes", json);
         }
-        let top = Written { index: self.add("nodes", json), transform, tags: Tags::default() };
+        let top = Written {
+            index: self.add("nodes", json),
+            transform,
+            tags: Tags::default(),
+        };
         let mut written: HashMap<usize, Written> = HashMap::new();
         // The start and the markers are written from the level, which has the last word on them.
-        let is_stale =
-            |it: &PlacedNode| it.node.mesh.is_none() && (it.node.is_start || object.model.notes.is_marker(it.id.node));
+        let is_stale = |it: &PlacedNode| {
+            it.node.mesh.is_none() && (it.node.is_start || object.model.notes.is_marker(it.id.node))
+        };
         for placed in placed.iter().filter(|placed| !is_stale(placed)) {
-            let parent = placed.node.parent.and_then(|parent| written.get(&parent)).copied().unwrap_or(top);
-            let own = object.node_transform(placed.id.node).filter(|own| parent.transform * *own == placed.transform);
+            let parent = placed
+                .node
+                .parent
+                .and_then(|parent| written.get(&parent))
+                .copied()
+                .unwrap_or(top);
+            let own = object
+                .node_transform(placed.id.node)
+                .filter(|own| parent.transform * *own == placed.transform);
             let local = own.unwrap_or_else(|| parent.transform.inverse() * placed.transform);
             let (mut json, baked) = node(placed.name(), local);
             let tags = self.fill(&mut json, placed, parent.tags, baked);
-            let transform = baked
-                .map_or(placed.transform, |_| parent.transform * Affine3A::from_translation(local.translation.into()));
+            let transform = baked.map_or(placed.transform, |_| {
+                parent.transform * Affine3A::from_translation(local.translation.into())
+            });
             let index = self.add("nodes", json);
-            written.insert(placed.id.node, Written { index, transform, tags });
+            written.insert(
+                placed.id.node,
+                Written {
+                    index,
+                    transform,
+                    tags,
+                },
+            );
             match &mut self.lists.entry("nodes").or_default()[parent.index]["children"] {
                 Value::Array(children) => children.push(index.into()),
                 none => *none = json!([index]),
@@ -70,16 +108,31 @@ impl Writer {
     }
 
     /// Gives a node its mesh, and the tags that all of that has. Returns those.
-    fn fill(&mut self, json: &mut Value, placed: &PlacedNode, inherited: Tags, baked: Option<Mat3>) -> Tags {
-        let (parts, mut common) = (Vec::from_iter(placed.primitive_tags()), TagSwitches::default());
+    fn fill(
+        &mut self,
+        json: &mut Value,
+        placed: &PlacedNode,
+        inherited: Tags,
+        baked: Option<Mat3>,
+    ) -> Tags {
+        let (parts, mut common) = (
+            Vec::from_iter(placed.primitive_tags()),
+            TagSwitches::default(),
+        );
         for tag in Tag::all() {
-            let has = if parts.is_empty() { placed.tags().has(tag) } else { parts.iter().all(|part| part.has(tag)) };
+            let has = if parts.is_empty() {
+                placed.tags().has(tag)
+            } else {
+                parts.iter().all(|part| part.has(tag))
+            };
             common.set(tag, has);
             if has || inherited.has(tag) {
                 json["extras"][tag.name()] = has.into();
             }
         }
-        self.mesh(placed, common.tags(), baked).into_iter().for_each(|mesh| json["mesh"] = mesh.into());
+        self.mesh(placed, common.tags(), baked)
+            .into_iter()
+            .for_each(|mesh| json["mesh"] = mesh.into());
         common.tags()
     }
 }
@@ -90,6 +143,9 @@ fn node(name: &str, transform: Affine3A) -> (Value, Option<Mat3>) {
     let Some((scale, rotation)) = decomposed(transform) else {
         return (json, Some(transform.matrix3.into()));
     };
-    (json["rotation"], json["scale"]) = (json!(rotation.to_array().map(|part| part.clamp(-1.0, 1.0))), json!(scale));
+    (json["rotation"], json["scale"]) = (
+        json!(rotation.to_array().map(|part| part.clamp(-1.0, 1.0))),
+        json!(scale),
+    );
     (json, None)
 }
