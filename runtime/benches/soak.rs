@@ -8,14 +8,13 @@ mod random_play;
 use std::process::ExitCode;
 
 use arguments::levels_from_arguments;
-use parapet_runtime::FileError;
 use parapet_runtime::profile::Profile;
 use parapet_runtime::world::World;
 use random_play::{Soak, check};
 
 const TICKS: usize = 1_000_000;
 
-fn main() -> Result<ExitCode, FileError> {
+fn main() -> Result<ExitCode, Box<dyn std::error::Error>> {
     let (levels, mut faults) = (levels_from_arguments()?, 0);
     let profiles: Vec<&str> = Profile::built_in_names().collect();
     let ticks = TICKS.div_ceil(levels.len() * profiles.len());

@@ -1,6 +1,6 @@
 //! The cost of a whole tick, beside avian3d's `move_and_slide` and one ground cast along the same path.
 //!
-//! `./dev bench tick [LEVEL]...`
+//! `./dev bench tick [LEVEL[@SCALE]]...`
 
 mod arguments;
 #[expect(
@@ -37,6 +37,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
             .take(TICKS)
             .filter(|tick| !tick.relocated)
             .collect();
+        let first_visit = first_visit(&played, &World::new(&level, &profile), &profile);
         let mut app = App::new();
         app.add_plugins((
             MinimalPlugins,
@@ -118,6 +119,23 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
                 ours / theirs
             );
         }
+        println!("{first_visit}");
     }
     Ok(())
+}
+
+/// The same ticks in a world whose walls have not been worked out yet, as when a game has just loaded its level.
+fn first_visit(played: &[Played], world: &World, profile: &Profile) -> String {
+    let mut times: Vec<f64> = Vec::new();
+    for tick in played {
+        let started = Instant::now();
+        black_box(step(&tick.before, &tick.input, profile, world));
+        times.push(started.elapsed().as_secs_f64() * 1e6);
+    }
+    let mean = times.iter().sum::<f64>() / times.len() as f64;
+    let slowest = times.into_iter().fold(0.0, f64::max);
+    format!(
+        "on a first visit: {mean:.1} µs a step, and {:.1} ms at the slowest",
+        slowest / 1e3
+    )
 }

@@ -4,7 +4,6 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use parapet_runtime::world::World;
-use parapet_survey::Survey;
 use parapet_survey::problems::{Problem, Severity, find};
 use serde_json::json;
 
@@ -35,7 +34,7 @@ pub(super) fn run(
         arguments.weaker.profile(options)?,
         options.level(&arguments.file)?,
     );
-    let survey = Survey::new(&World::new(&level, &profile), &profile);
+    let survey = super::progress::survey(&World::new(&level, &profile), &profile);
     let all = watched("Searching", |watch| {
         find(&level, &survey, survey.reach(&level, watch).as_ref(), watch)
     });

@@ -3,7 +3,6 @@
 use std::path::PathBuf;
 
 use parapet_runtime::world::World;
-use parapet_survey::Survey;
 
 use super::{Failure, Options};
 use crate::background::Export;
@@ -30,6 +29,6 @@ pub(super) fn run(arguments: &Arguments, options: &Options) -> Result<(), Failur
     let (profile, level) = (options.profile()?, options.level(&arguments.file)?);
     let export = Export::new(&arguments.out, &level, arguments.tints, arguments.reached)?;
     Ok(export.write(level.clone(), || {
-        Survey::new(&World::new(&level, &profile), &profile)
+        super::progress::survey(&World::new(&level, &profile), &profile)
     })?)
 }

@@ -8,7 +8,6 @@ use parapet_runtime::level::MAX_COORDINATE;
 use parapet_runtime::rules::CoverClass;
 use parapet_runtime::world::World;
 use parapet_runtime::{FileError, read_text};
-use parapet_survey::Survey;
 use serde_json::{Value, json};
 
 use super::{Failure, Options};
@@ -29,7 +28,7 @@ pub(super) fn run(
     out: &mut impl Write,
 ) -> Result<(), Failure> {
     let (profile, points) = (options.profile()?, read_points(&arguments.points)?);
-    let survey = Survey::new(
+    let survey = super::progress::survey(
         &World::new(&options.level(&arguments.file)?, &profile),
         &profile,
     );

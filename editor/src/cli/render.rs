@@ -119,7 +119,7 @@ pub(super) fn run(arguments: &Arguments, options: &Options) -> Result<(), Failur
     settings.overlays.floors = arguments.floors;
     let any_shown = settings.overlays.shows_any() || arguments.floors.is_some();
     let survey = if any_shown {
-        Survey::new(&opened.world, &profile)
+        super::progress::survey(&opened.world, &profile)
     } else {
         Survey::default()
     };

@@ -5,7 +5,6 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use parapet_runtime::world::World;
-use parapet_survey::Survey;
 use serde_json::json;
 
 use super::{Failure, Options, rounded, triple};
@@ -34,7 +33,12 @@ pub(super) fn run(
     let level = options.level(&arguments.file)?;
     let imported = Instant::now();
     let world = World::new(&level, &profile);
-    let totals = narrowed(Survey::new(&world, &profile), &level, arguments.reached).totals();
+    let totals = narrowed(
+        super::progress::survey(&world, &profile),
+        &level,
+        arguments.reached,
+    )
+    .totals();
     let [import_ms, survey_ms] =
         [imported - started, imported.elapsed()].map(|time| time.as_secs_f64() * 1e3);
     let measures = world.measure();

@@ -5,10 +5,10 @@ use std::path::PathBuf;
 
 use parapet_runtime::world::World;
 use parapet_survey::Survey;
-use parapet_survey::verify::{Miss, Tally, verify};
+use parapet_survey::verify::{Miss, Tally, Verdict, verify};
 use serde_json::{Map, Value, json};
 
-use super::{Failure, Options, triple};
+use super::{Failure, Options, rounded, triple};
 use crate::background::{SAMPLES, describe};
 use crate::palette::sentence;
 
@@ -38,7 +38,7 @@ pub(super) fn run(
 ) -> Result<(), Failure> {
     let profile = options.profile()?;
     let world = World::new(&options.level(&arguments.file)?, &profile);
-    let survey = Survey::new(&world, &profile);
+    let survey = super::progress::survey(&world, &profile);
     let verdict = super::progress::watched("Trying", |watch| {
         verify(
             &survey,
@@ -50,61 +50,96 @@ pub(super) fn run(
         )
     });
     if arguments.json {
-        let tally = |tally: &Tally| json!({"tried": tally.tried, "agreed": tally.agreed, "untried": tally.untried});
-        let class = |(tried, [tinted, untinted]): &(parapet_survey::verify::Move, [Tally; 2])| {
-            (
-                tried.name().to_owned(),
-                json!({"tinted": tally(tinted), "untinted": tally(untinted)}),
-            )
-        };
-        let mut report: Map<String, Value> = verdict.tallies.iter().map(class).collect();
-        report.insert(
-            "misses".into(),
-            verdict
-                .misses
-                .iter()
-                .map(|miss| script(miss, &survey))
-                .collect(),
-        );
-        writeln!(out, "{}", Value::from(report))?;
+        writeln!(out, "{}", report(&verdict, &survey))?;
     } else {
-        for (tried, both) in &verdict.tallies {
-            for (tally, kind) in both.iter().zip(["tinted", "untinted"]) {
-                let (name, share) = (
-                    format!("{}, {kind}", sentence(tried.name())),
-                    100.0 * tally.agreement(),
-                );
-                let untried = if tally.untried > 0 {
-                    format!(", {} untried", tally.untried)
-                } else {
-                    String::new()
-                };
-                let short = if tally.passes() { "" } else { "  falls short" };
-                writeln!(
-                    out,
-                    "{name:<20}{share:>6.1} % agree  ({} of {}{untried}){short}",
-                    tally.agreed, tally.tried
-                )?;
-            }
-        }
-        for miss in verdict.misses.iter().take(LISTED) {
-            writeln!(
-                out,
-                "At {:.2},{:.2},{:.2}: {}",
-                miss.point.x,
-                miss.point.y,
-                miss.point.z,
-                describe(miss)
-            )?;
-        }
-        if !verdict.misses.is_empty() {
-            writeln!(out, "--json gives a script that replays each disagreement.")?;
-        }
+        summarise(&verdict, out)?;
     }
     if verdict.passes() {
         Ok(())
     } else {
         Err(Failure::Findings)
+    }
+}
+
+fn report(verdict: &Verdict, survey: &Survey) -> Value {
+    let counts = |tally: &Tally| json!({"tried": tally.tried, "agreed": tally.agreed, "untried": tally.untried});
+    let mut report = Map::new();
+    for (tried, [tinted, untinted]) in &verdict.tallies {
+        let mut class = json!({"tinted": counts(tinted), "untinted": counts(untinted)});
+        class["tinted"]["first_try"] = json!(tinted.first_try().map(rounded));
+        class["untinted"]["near_misses"] = json!(untinted.near_misses);
+        report.insert(tried.name().into(), class);
+    }
+    report.insert(
+        "misses".into(),
+        verdict
+            .misses
+            .iter()
+            .map(|miss| script(miss, survey))
+            .collect(),
+    );
+    report.into()
+}
+
+fn summarise(verdict: &Verdict, out: &mut impl Write) -> std::io::Result<()> {
+    for (tried, [tinted, untinted]) in &verdict.tallies {
+        let name = sentence(tried.name());
+        let first_try = tinted
+            .first_try()
+            .map(|share| format!("  {:.1} % at the first try", 100.0 * share));
+        writeln!(
+            out,
+            "{:<20}{}{}",
+            format!("{name}, tinted"),
+            agreement(tinted),
+            first_try.unwrap_or_default()
+        )?;
+        writeln!(
+            out,
+            "{:<20}{}",
+            format!("{name}, untinted"),
+            agreement(untinted)
+        )?;
+    }
+    for miss in verdict.misses.iter().take(LISTED) {
+        let at = miss.point;
+        writeln!(
+            out,
+            "At {:.2},{:.2},{:.2}: {}",
+            at.x,
+            at.y,
+            at.z,
+            describe(miss)
+        )?;
+    }
+    if !verdict.misses.is_empty() {
+        writeln!(out, "--json gives a script that replays each disagreement.")?;
+    }
+    if !verdict.proves_anything() {
+        writeln!(out, "The level has no wall to try, so nothing is proven.")?;
+    }
+    Ok(())
+}
+
+fn agreement(tally: &Tally) -> String {
+    let untried = if tally.untried > 0 {
+        format!(", {} untried", tally.untried)
+    } else {
+        String::new()
+    };
+    let short = if tally.falls_short() {
+        "  falls short"
+    } else {
+        ""
+    };
+    match tally.agreement() {
+        Some(share) => format!(
+            "{:>6.1} % agree  ({} of {}{untried}){short}",
+            100.0 * share,
+            tally.agreed,
+            tally.tried
+        ),
+        None => format!("  no spot was tried{untried}{short}"),
     }
 }
 

@@ -27,6 +27,10 @@ const FACTS: MeshVertexAttribute =
 const FLARE: MeshVertexAttribute =
     MeshVertexAttribute::new("Flare", 0x7061_7261_7065_7402, VertexFormat::Float32x2);
 
+/// See `toward_eye` in the shaders.
+pub(super) const LIFT: MeshVertexAttribute =
+    MeshVertexAttribute::new("Lift", 0x7061_7261_7065_7403, VertexFormat::Float32x3);
+
 #[derive(Asset, TypePath, AsBindGroup, Clone, PartialEq)]
 pub(super) struct TintMaterial {
     #[uniform(0)]
@@ -85,6 +89,7 @@ pub(super) fn sync(
             .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, tile.positions)
             .with_inserted_attribute(FACTS, tile.facts)
             .with_inserted_attribute(FLARE, tile.flares)
+            .with_inserted_attribute(LIFT, tile.lifts)
             .with_inserted_indices(Indices::U32(tile.indices));
             let look = (Mesh3d(meshes.add(mesh)), MeshMaterial3d(material.clone()));
             drawn.tiles.insert(
@@ -157,7 +162,7 @@ impl Material for TintMaterial {
         lay_on_surface(
             descriptor,
             layout,
-            &[Mesh::ATTRIBUTE_POSITION, FACTS, FLARE],
+            &[Mesh::ATTRIBUTE_POSITION, FACTS, FLARE, LIFT],
         )
     }
 }

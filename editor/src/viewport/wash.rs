@@ -9,6 +9,7 @@ use bevy::render::render_resource::{
 };
 use bevy::shader::ShaderRef;
 
+use super::overlay::{LIFT, lay_on_surface};
 use crate::background::Tints;
 use crate::palette::shade_color;
 
@@ -50,6 +51,7 @@ pub(super) fn sync(
         )
         .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, positions)
         .with_inserted_attribute(Mesh::ATTRIBUTE_COLOR, colors)
+        .with_inserted_attribute(LIFT, wash.lifts)
         .with_inserted_indices(Indices::U32(wash.indices));
         commands.spawn((
             Name::new("Floor shades"),
@@ -82,10 +84,10 @@ impl Material for WashMaterial {
         layout: &MeshVertexBufferLayoutRef,
         _: MaterialPipelineKey<Self>,
     ) -> Result<(), SpecializedMeshPipelineError> {
-        super::overlay::lay_on_surface(
+        lay_on_surface(
             descriptor,
             layout,
-            &[Mesh::ATTRIBUTE_POSITION, Mesh::ATTRIBUTE_COLOR],
+            &[Mesh::ATTRIBUTE_POSITION, Mesh::ATTRIBUTE_COLOR, LIFT],
         )
     }
 }

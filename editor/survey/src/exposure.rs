@@ -111,7 +111,10 @@ impl Survey {
                 };
                 for row in slices(piece, Vec3::X, CELL, shift.x) {
                     slices(&row, Vec3::Z, CELL, shift.z).for_each(|cell| {
-                        wash.add(cell.0.iter().map(|corner| (*corner, shade(*corner))))
+                        wash.add(
+                            Vec3::Y,
+                            cell.0.iter().map(|corner| (*corner, shade(*corner))),
+                        )
                     });
                 }
             }
@@ -150,7 +153,10 @@ impl Survey {
                         (seen == 0.0)
                             .then(|| ((stance / CELL).floor().as_ivec3().to_array(), stance)),
                     );
-                    wash.add(column.0.iter().map(|corner| (*corner, Shade::Cover(seen))));
+                    wash.add(
+                        tint.normal,
+                        column.0.iter().map(|corner| (*corner, Shade::Cover(seen))),
+                    );
                 }
             }
         }

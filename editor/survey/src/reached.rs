@@ -62,6 +62,7 @@ fn kept(key: TileKey, painted: &Arc<Painted>, reach: &Reach) -> Arc<Painted> {
         tints: painted.tints.iter().filter(is_kept).cloned().collect(),
         strips,
         totals,
-        ..**painted
+        regions: painted.regions.clone(),
+        reach: painted.reach,
     })
 }

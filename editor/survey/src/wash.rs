@@ -1,6 +1,7 @@
 //! Shades that are laid over floors and cover.
 
 use glam::Vec3;
+use parapet_runtime::world::MAX_ERROR;
 
 use crate::fan::fan;
 
@@ -26,15 +27,18 @@ pub enum Shade {
 pub struct Wash {
     /// Each in the world, with its shade.
     pub vertices: Vec<(Vec3, Shade)>,
+    /// For each: the normal, as long as the vertex may be under the mesh that is drawn.
+    pub lifts: Vec<Vec3>,
     /// Three for each triangle, counter-clockwise.
     pub indices: Vec<u32>,
 }
 
 impl Wash {
-    /// Adds a convex polygon.
-    pub(crate) fn add(&mut self, corners: impl IntoIterator<Item = (Vec3, Shade)>) {
+    /// Adds a convex polygon that lies on a surface with this normal.
+    pub(crate) fn add(&mut self, normal: Vec3, corners: impl IntoIterator<Item = (Vec3, Shade)>) {
         let first = self.vertices.len() as u32;
         self.vertices.extend(corners);
+        self.lifts.resize(self.vertices.len(), normal * MAX_ERROR);
         self.indices
             .extend(fan(first, self.vertices.len()).flatten());
     }
@@ -47,6 +51,7 @@ impl Wash {
                 .map(|index| index + self.vertices.len() as u32),
         );
         self.vertices.extend(other.vertices);
+        self.lifts.extend(other.lifts);
         self
     }
 }

@@ -2,18 +2,22 @@
 
 use parapet_runtime::level::Level;
 
-/// The levels that the command line names, relative to the workspace, or else the sample.
-pub fn levels_from_arguments() -> Result<Vec<(String, Level)>, parapet_runtime::FileError> {
+/// The levels that the command line names as `FILE` or `FILE@SCALE`, relative to the workspace, or else the sample.
+pub fn levels_from_arguments() -> Result<Vec<(String, Level)>, Box<dyn std::error::Error>> {
     let workspace = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
-    let files = std::env::args()
+    let mut levels = Vec::new();
+    for argument in std::env::args()
         .skip(1)
-        .filter(|argument| !argument.starts_with("--"));
-    let levels = files
-        .map(|file| Level::open(workspace.join(&file), 1.0).map(|loaded| (file, loaded.level)))
-        .collect::<Result<Vec<_>, _>>()?;
-    Ok(if levels.is_empty() {
-        vec![("the sample".into(), Level::sample()?)]
-    } else {
-        levels
-    })
+        .filter(|argument| !argument.starts_with("--"))
+    {
+        let (file, scale) = argument.rsplit_once('@').unwrap_or((&argument, "1"));
+        levels.push((
+            file.to_owned(),
+            Level::open(workspace.join(file), scale.parse()?)?.level,
+        ));
+    }
+    if levels.is_empty() {
+        levels.push(("the sample".into(), Level::sample()?));
+    }
+    Ok(levels)
 }

@@ -123,14 +123,10 @@ impl Level {
 
     /// The markers that are not hidden, each with the transform from its own space to the world.
     pub fn markers(&self) -> impl Iterator<Item = (ObjectId, Marker, Affine3A)> {
-        self.objects
-            .iter()
-            .filter_map(|(&id, object)| match object.kind {
-                Kind::Marker(marker) if !object.hidden => {
-                    Some((id, marker, object.placement.transform()))
-                }
-                _ => None,
-            })
+        self.objects.iter().filter_map(|(&id, object)| {
+            let (marker, transform) = object.shown_marker()?;
+            Some((id, marker, transform))
+        })
     }
 
     /// The start that the level names, if any: a marker, or else a node of an import.

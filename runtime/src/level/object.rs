@@ -88,6 +88,14 @@ impl NodeOverride {
 }
 
 impl Object {
+    /// The marker that it is and where, unless it is hidden.
+    pub(crate) fn shown_marker(&self) -> Option<(Marker, glam::Affine3A)> {
+        match self.kind {
+            Kind::Marker(marker) if !self.hidden => Some((marker, self.placement.transform())),
+            _ => None,
+        }
+    }
+
     /// Places a model at the origin.
     pub fn new(name: impl Into<String>, model: Arc<Model>) -> Self {
         Self {

@@ -90,6 +90,11 @@ impl Tags {
     pub fn has(self, tag: Tag) -> bool {
         self.0 & tag.bit() != 0
     }
+
+    /// A number that differs between any two sets.
+    pub(crate) fn bits(self) -> u16 {
+        self.0
+    }
 }
 
 /// Tags switched on and off at one level of a hierarchy. The others are inherited.

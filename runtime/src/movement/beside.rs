@@ -4,8 +4,6 @@ use glam::Vec3;
 
 use super::Tick;
 use crate::math::sin_cos;
-use crate::rules::Refusal;
-use crate::rules::bulk::{FLUSH, PARALLEL};
 use crate::world::Hit;
 
 /// A ray that is tried again goes this many slits aside, which takes it out of one whose middle it met.
@@ -19,7 +17,7 @@ pub(super) fn ask<T>(
     from: Vec3,
     toward: Vec3,
     reach: f32,
-    rule: impl Fn(&Hit) -> Result<T, Refusal>,
+    rule: impl Fn(&Hit) -> Option<T>,
 ) -> Option<(Hit, T)> {
     let aside = (Vec3::Y.cross(toward) + Vec3::Y) * tick.profile.wall.slit * OUT_OF_SLIT;
     let mut refused: Option<Hit> = None;
@@ -32,8 +30,8 @@ pub(super) fn ask<T>(
         };
         if let Some(hit) = tick.ray(from + offset, toward, reach).filter(is_new) {
             match rule(&hit) {
-                Ok(answer) => return Some((hit, answer)),
-                Err(_) => refused = refused.or(Some(hit)),
+                Some(answer) => return Some((hit, answer)),
+                None => refused = refused.or(Some(hit)),
             }
         }
     }
@@ -50,9 +48,4 @@ pub(super) fn roll(out: Vec3, toward: Vec3, travelled: f32, depth: f32) -> Vec3 
     }
     let side = Vec3::Y.cross(out);
     (out * cos + side * sin * side.dot(toward).signum()).normalize()
-}
-
-/// Whether two rays have met one flat face, which gives them much the same answer.
-pub(super) fn is_same_face(a: &Hit, b: &Hit) -> bool {
-    a.normal.dot(b.normal) > PARALLEL && a.normal.dot(a.point - b.point).abs() < FLUSH
 }

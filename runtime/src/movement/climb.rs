@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 use super::{Mode, Tick};
 use crate::math::{flat, sin_cos, tan};
 use crate::rules::{CoverSpot, FACE_DEPTH, LedgeSpot, WALL_GAP};
-use crate::world::{Bounds, Contact, Hit, Nearby};
+use crate::world::{Contact, Hit, Nearby};
 
 /// The way counts as toward a wall if the cosine between them is above this.
 const TOWARD: f32 = 0.5;
@@ -65,18 +65,9 @@ pub(super) fn try_start(tick: &mut Tick) -> bool {
         way * (body.radius + ledge.reach_forward),
     );
     let aside = Vec3::Y.cross(way) * body.radius * HANDS;
-    let region = Bounds::around(
-        [aside, -aside]
-            .into_iter()
-            .flat_map(|hand| [hand, hand + path + Vec3::Y * (highest + ledge.band)]),
-    );
-    let nearby = Nearby::gather(tick.world, feet, region, tick.clock);
-    if !nearby.has_walls() {
-        return false;
-    }
     // The hands reach to either side only if what is straight ahead has a top, but no ledge.
     for hand in [0.0, 0.5, -0.5, 1.0, -1.0] {
-        let tops = tops_along(tick, &nearby, aside * hand, path, highest);
+        let tops = tops_along(tick, aside * hand, path, highest);
         if hand == 0.0 && tops.is_empty() {
             return false;
         }
@@ -84,7 +75,7 @@ pub(super) fn try_start(tick: &mut Tick) -> bool {
             let hit = tick
                 .ray(feet + from, way, path.length())
                 .filter(|hit| has_headroom(tick, hit, way) && might_be_ledge(tick, hit));
-            let spot = hit.and_then(|hit| tick.rules().ledge(&hit).ok());
+            let spot = hit.and_then(|hit| tick.rules().find_ledge(&hit));
             match spot.filter(|spot| -spot.out.dot(way) >= TOWARD && spot.lip.y <= feet.y + highest)
             {
                 Some(spot) if is_a_bend(tick, &spot, way) => return false,
@@ -124,18 +115,23 @@ fn go_over(tick: &mut Tick, ledge: &LedgeSpot) -> bool {
 }
 
 /// Casts a ladder of rays from the feet plus `aside`, and returns the starts of the last two rungs on each wall.
-fn tops_along(
-    tick: &mut Tick,
-    nearby: &Nearby,
-    aside: Vec3,
-    path: Vec3,
-    highest: f32,
-) -> SmallVec<[Vec3; 4]> {
+fn tops_along(tick: &mut Tick, aside: Vec3, path: Vec3, highest: f32) -> SmallVec<[Vec3; 4]> {
     let (feet, spacing, mut tops) = (
         tick.state.position,
         tick.profile.ledge.band * RUNG,
         SmallVec::new(),
     );
+    let nearby = Nearby::gather_for_ladder(
+        tick.world,
+        feet,
+        aside,
+        path,
+        highest + tick.profile.ledge.band,
+        tick.clock,
+    );
+    if !nearby.has_walls() {
+        return tops;
+    }
     let is_wall = |contact: &Contact| contact.carrier.is_none() && contact.normal.y < 0.7;
     let mut above = [Some(0.0); 2];
     for rung in (0..=(highest / spacing).ceil() as u32 + 1).rev() {

@@ -165,12 +165,12 @@ impl<'a> Tick<'a> {
     fn near(&mut self, region: Bounds) -> &Nearby {
         let region = region.moved(-self.origin);
         if !self.gathered.encloses(region) {
+            // A body that goes up or down a little, as at a step, comes back to where it was.
             let both = region.union(self.gathered);
-            let wanted = if both.size().max_element() < 2.0 * region.size().max_element() + 2.0 {
-                both
-            } else {
-                region
-            };
+            let growth = both.size() - region.size();
+            let is_close = flat(growth).max_element() < self.profile.body.radius
+                && growth.y < self.profile.body.height;
+            let wanted = if is_close { both } else { region };
             self.gathered = wanted.grown(Vec3::splat(GATHER_MARGIN));
             self.nearby = Nearby::gather(self.world, self.origin, self.gathered, self.clock);
         }
@@ -224,11 +224,17 @@ impl<'a> Tick<'a> {
 
     /// A short ray that also meets what moves.
     pub(super) fn feel(&mut self, from: Vec3, path: Vec3) -> Option<Contact> {
-        self.near(Bounds::around([from, from + path]));
-        let hit = self
-            .nearby
-            .ray(from - self.origin, path)
-            .map(|contact| self.in_world(contact));
+        let start = from - self.origin;
+        // Gathering all that is around a ray into furniture would cost far more than the ray.
+        let hit = if self
+            .gathered
+            .encloses(Bounds::around([start, start + path]))
+        {
+            self.nearby.ray(start, path)
+        } else {
+            Nearby::ray_in(self.world, self.origin, start, path, self.clock)
+        };
+        let hit = hit.map(|contact| self.in_world(contact));
         self.record(
             from,
             path,

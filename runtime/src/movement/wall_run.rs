@@ -63,7 +63,7 @@ fn abreast(tick: &mut Tick, center: Vec3, out: Vec3) -> Option<(RunSpot, f32, Ta
         .probe_length
         .max(profile.body.radius + 2.0 * profile.wall.set_back)
         + TOLERANCE;
-    let (hit, spot) = beside::ask(tick, center, -out, reach, |hit| rules.wall_run(hit))?;
+    let (hit, spot) = beside::ask(tick, center, -out, reach, |hit| rules.find_wall_run(hit))?;
     Some((
         spot,
         hit.distance - (spot.stance - hit.point).dot(spot.out),

@@ -293,7 +293,12 @@ impl Body {
 
     /// Whether ground whose unit normal has this upward part is a floor.
     pub fn is_floor(&self, normal_y: f32) -> bool {
-        normal_y >= crate::math::sin_cos(self.max_slope).1 - crate::math::TOLERANCE
+        normal_y >= self.least_floor_normal()
+    }
+
+    /// The upward part of the steepest floor's unit normal.
+    pub(crate) fn least_floor_normal(&self) -> f32 {
+        crate::math::sin_cos(self.max_slope).1 - crate::math::TOLERANCE
     }
 }
 
@@ -308,34 +313,5 @@ impl Grapple {
     /// How many metres away the hook can hold, for a swing or a zip, whichever it does.
     pub fn range(&self) -> f32 {
         if self.zip { self.zip_reach } else { self.reach }
-    }
-}
-
-impl Profile {
-    /// Whether both profiles give every surface the same class.
-    #[doc(hidden)]
-    pub fn tints_like(&self, other: &Self) -> bool {
-        let numbers = |Self {
-                           cover,
-                           wall_run: run,
-                           ledge,
-                           grapple,
-                           ..
-                       }: &Self| {
-            let switches = [cover.enabled, run.enabled, ledge.enabled, grapple.enabled];
-            let run = [
-                run.min_height,
-                run.min_length,
-                run.floor_clearance,
-                run.max_turn,
-            ];
-            (
-                switches,
-                [cover.full_height, cover.half_height, cover.min_width],
-                run,
-                [ledge.min_drop, ledge.min_depth, ledge.band],
-            )
-        };
-        self.body == other.body && self.wall == other.wall && numbers(self) == numbers(other)
     }
 }

@@ -32,6 +32,10 @@ pub struct CoverSpot {
     pub out: Vec3,
     /// How much the obstacle lacks for the next class, in metres.
     pub(super) shortfall: f32,
+    /// Whether it would have a better class if the patch were wider.
+    pub(super) is_narrow: bool,
+    /// Whether the wall curves, in which case the stretch may end only because it leaves its plane.
+    pub(crate) is_curved: bool,
     /// How far the cover goes on to the left and right of the point, up to a little over the body's width.
     pub(crate) stretch: Span,
 }
@@ -88,6 +92,13 @@ impl fmt::Display for CoverSpot {
         });
         match self.class {
             CoverClass::Full => write!(out, "Full cover: {height}"),
+            CoverClass::Half if self.is_narrow => {
+                write!(out, "Half cover: {height}, but too narrow a patch for full")
+            }
+            CoverClass::Low if self.is_narrow => write!(
+                out,
+                "Too low: {height}, but too narrow a patch for half cover"
+            ),
             CoverClass::Half if self.shortfall <= 0.0 => {
                 write!(out, "Half cover: {height}, but no room to stand")
             }

@@ -60,8 +60,16 @@ impl Polygon {
 
     /// Keeps the part where the linear function `measure` is in `span`.
     pub fn clip_to(&mut self, span: Span, measure: impl Fn(Vec3) -> f32) {
-        self.clip(|corner| measure(corner) - span.low);
-        self.clip(|corner| span.high - measure(corner));
+        let own = self.span(&measure);
+        if !own.touches(span) {
+            return self.0.clear();
+        }
+        if own.low < span.low {
+            self.clip(|corner| measure(corner) - span.low);
+        }
+        if own.high > span.high {
+            self.clip(|corner| span.high - measure(corner));
+        }
     }
 
     /// The values that a linear function takes on the polygon.

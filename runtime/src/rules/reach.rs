@@ -2,40 +2,52 @@
 
 use glam::Vec3;
 
-use super::WallPlane;
+use super::{Criteria, Span, WallPlane};
 use crate::math::TOLERANCE;
 use crate::world::Bounds;
+
+/// A change counts from this many metres outside, which is more than rounding moves it.
+const SLACK: f32 = 10.0 * TOLERANCE;
 
 /// Geometry that changes outside this leaves the answers as they are.
 #[derive(Debug, Clone, Copy)]
 pub struct Reach {
-    pub(super) plane: WallPlane,
+    plane: WallPlane,
     /// In the plane's frame.
-    pub(super) around: Bounds,
-    /// In the world: where the wall was followed beyond that.
-    pub(super) beyond: Bounds,
+    pub(super) region: Bounds,
 }
 
 impl Reach {
+    /// All that can change the classes of the part `along` × `heights` of a wall.
+    pub(super) fn new(criteria: &Criteria, plane: WallPlane, along: Span, heights: Span) -> Self {
+        let along = along.grown(criteria.cover_reach());
+        let heights = heights.grown(criteria.vertical_reach());
+        let leaning = Span::over([heights.low * plane.lean, heights.high * plane.lean]);
+        let depths = criteria.depth_reach();
+        let region = Bounds {
+            min: Vec3::new(along.low, heights.low, leaning.low + depths.low),
+            max: Vec3::new(along.high, heights.high, leaning.high + depths.high),
+        };
+        Self { plane, region }
+    }
+
     /// Takes in all that is under it, down to a height in the plane's frame.
     pub fn go_down_to(&mut self, height: f32) {
-        self.around.min.y = self.around.min.y.min(height);
+        self.region.min.y = self.region.min.y.min(height);
     }
 
     /// Whether a box in the world may touch it.
     pub fn touches(&self, change: Bounds) -> bool {
-        let (center, half) = (
-            self.plane.to_frame(change.center() - self.plane.origin),
-            change.size() / 2.0 + 10.0 * TOLERANCE,
-        );
-        let half = Vec3::new(
+        let center = self.plane.to_frame(change.center() - self.plane.origin);
+        let half = change.size() / 2.0 + SLACK;
+        let turned_half = Vec3::new(
             self.plane.along().abs().dot(half),
             half.y,
             self.plane.out.abs().dot(half),
         );
-        self.around.touches(Bounds {
-            min: center - half,
-            max: center + half,
-        }) || self.beyond.touches(change)
+        self.region.touches(Bounds {
+            min: center - turned_half,
+            max: center + turned_half,
+        })
     }
 }

@@ -70,4 +70,10 @@ pub enum Refusal {
     NoRoomInFront,
     #[error("no room to crouch on top")]
     NoRoomOnTop,
+    #[error("it moves in play")]
+    Moves,
+    #[error("too small or uneven a face to be a wall")]
+    NoWall,
+    #[error("too small a patch for the body to use")]
+    SmallPatch,
 }

@@ -36,10 +36,13 @@ impl Span {
     /// The smallest span that holds this one and `value`.
     #[must_use]
     pub fn including(self, value: f32) -> Self {
-        Self::new(
-            if value < self.low { value } else { self.low },
-            if value > self.high { value } else { self.high },
-        )
+        Self::new(lesser(self.low, value), greater(self.high, value))
+    }
+
+    /// The smallest span that holds both.
+    #[must_use]
+    pub fn union(self, other: Self) -> Self {
+        Self::new(lesser(self.low, other.low), greater(self.high, other.high))
     }
 
     /// Its length, negative if it is empty.
@@ -49,7 +52,7 @@ impl Span {
 
     /// Its middle.
     pub fn middle(self) -> f32 {
-        self.low.midpoint(self.high)
+        (self.low + self.high) / 2.0
     }
 
     /// Whether it holds no value at all.
@@ -78,23 +81,52 @@ impl Span {
         Self::new(self.low - margin, self.high + margin)
     }
 
+    /// Both its ends, and places between them that are at most `spacing` apart.
+    pub fn evenly(self, spacing: f32) -> impl DoubleEndedIterator<Item = f32> {
+        let gaps = (self.length() / spacing).ceil().max(1.0);
+        let before_the_end =
+            (0..gaps as u32).map(move |index| self.low + self.length() * index as f32 / gaps);
+        before_the_end.chain([self.high])
+    }
+
+    /// The same span, somewhere else.
+    #[must_use]
+    pub fn moved(self, by: f32) -> Self {
+        Self::new(self.low + by, self.high + by)
+    }
+
+    /// The part of it in which a value is in `range`, if that goes steadily from `at_low` to `at_high`.
+    #[must_use]
+    pub fn where_within(self, at_low: f32, at_high: f32, range: Self) -> Self {
+        if range.contains(at_low) && range.contains(at_high) {
+            return self;
+        }
+        if !range.touches(Self::over([at_low, at_high])) {
+            return Self::EMPTY;
+        }
+        let place = |value: f32| self.low + self.length() * (value - at_low) / (at_high - at_low);
+        self.within(Self::over([place(range.low), place(range.high)]))
+    }
+
     /// What the two share.
     #[must_use]
     pub fn within(self, other: Self) -> Self {
-        Self::new(self.low.max(other.low), self.high.min(other.high))
+        Self::new(greater(self.low, other.low), lesser(self.high, other.high))
     }
+}
+
+/// One instruction, where `f32::min` takes several to mind a first operand that is not a number.
+fn lesser(own: f32, other: f32) -> f32 {
+    if other < own { other } else { own }
+}
+
+fn greater(own: f32, other: f32) -> f32 {
+    if other > own { other } else { own }
 }
 
 /// Spans that are in order and apart.
-#[derive(Debug, Default, PartialEq)]
+#[derive(Debug, Clone, Default, PartialEq)]
 pub struct Spans(SmallVec<[Span; 4]>);
-
-impl Clone for Spans {
-    /// One copy of memory, where the derived one pushes each span.
-    fn clone(&self) -> Self {
-        Self(SmallVec::from_slice(&self.0))
-    }
-}
 
 impl Spans {
     /// The union of some spans, with each gap narrower than `gap` closed.
@@ -105,26 +137,36 @@ impl Spans {
     }
 
     /// Adds a span, and closes the gaps beside it that are narrower than `gap`.
-    pub fn add(&mut self, mut span: Span, gap: f32) {
+    #[inline]
+    pub fn add(&mut self, span: Span, gap: f32) {
         if span.is_empty() {
             return;
         }
-        let first = self
-            .0
+        // Most spans come after all the others, or join only the last.
+        match self.0.last_mut() {
+            None => self.0.push(span),
+            Some(last) if last.high + gap < span.low => self.0.push(span),
+            Some(last) if last.low <= span.low => *last = last.including(span.high),
+            Some(_) => self.add_among(span, gap),
+        }
+    }
+
+    fn add_among(&mut self, span: Span, gap: f32) {
+        let spans = self.0.as_mut_slice();
+        let first = spans
             .iter()
             .take_while(|other| other.high + gap < span.low)
             .count();
-        let joined = self.0[first..]
+        let joined = spans[first..]
             .iter()
             .take_while(|other| other.low - gap <= span.high)
             .count();
         if joined == 0 {
             return self.0.insert(first, span);
         }
-        span = span
-            .including(self.0[first].low)
-            .including(self.0[first + joined - 1].high);
-        self.0[first] = span;
+        spans[first] = span
+            .including(spans[first].low)
+            .including(spans[first + joined - 1].high);
         if joined > 1 {
             self.0.drain(first + 1..first + joined);
         }
@@ -143,6 +185,11 @@ impl Spans {
     /// Whether all of `span` is in the set.
     pub fn covers(&self, span: Span) -> bool {
         self.iter().any(|ours| ours.encloses(span))
+    }
+
+    /// Whether any of `span` is in the set.
+    pub fn touches(&self, span: Span) -> bool {
+        self.iter().any(|ours| ours.touches(span))
     }
 
     /// The span that holds `value`.
@@ -182,6 +229,12 @@ impl Spans {
             }
         }
         left
+    }
+}
+
+impl From<Span> for Spans {
+    fn from(span: Span) -> Self {
+        Self::from_iter([span])
     }
 }
 

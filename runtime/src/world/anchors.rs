@@ -3,13 +3,14 @@
 use glam::Vec3;
 
 use super::instance::Instance;
-use crate::level::Tag;
+use crate::level::{NodeId, Tag};
 
 /// A thing is slim if two of its sides are at most this long, in metres.
 const SLIM: f32 = 1.0;
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Anchor {
+    pub node: NodeId,
     /// The ends of its axis. They are one point unless it is a pole.
     pub ends: [Vec3; 2],
     /// How far its surface is from the axis, at most.
@@ -38,6 +39,7 @@ impl Anchor {
             (Vec3::ZERO, thin + thick + long)
         };
         (thick.length() <= SLIM).then(|| Self {
+            node: instance.node,
             ends: [center - half, center + half],
             radius: girth.length() / 2.0,
         })

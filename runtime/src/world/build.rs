@@ -1,59 +1,63 @@
 //! Making a world from a level, and making the next one after an edit.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use glam::Mat3A;
+use rustc_hash::FxHashMap;
 
 use super::instance::{Instance, is_flattening};
 use super::layer::Layer;
-use super::shape::Shape;
+use super::shape::{Detail, Shape};
 use super::{Anchor, Bounds, World, movers, rooms};
-use crate::level::{Kind, Level, Marker, Mesh, Motion, Object, ObjectId, PlacedNode, Volume};
+use crate::level::{Level, Marker, Mesh, Motion, ObjectId, PlacedNode, Start, Volume};
 use crate::profile::Profile;
 
 /// When more instances than this differ from the settled ones, all are settled anew.
 const MOST_RECENT: usize = 512;
 
-/// Prepared meshes, by their address.
-struct Shapes(HashMap<*const Mesh, Arc<Shape>>);
+/// Prepared meshes, by their address and how finely they were prepared.
+#[derive(Default)]
+struct Shapes(FxHashMap<(*const Mesh, Detail), Arc<Shape>>);
+
+/// What one object gives a world besides its geometry.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(super) enum Role {
+    Start(Start),
+    Hazard(Volume),
+}
 
 impl Shapes {
     fn of<'a>(instances: impl Iterator<Item = &'a Instance>) -> Self {
-        let reusable = instances.filter(|instance| !is_flattening(&instance.placement));
-        Self(
-            reusable
-                .map(|instance| (Arc::as_ptr(&instance.shape.mesh), instance.shape.clone()))
-                .collect(),
-        )
+        let mut shapes = Self::default();
+        for instance in instances.filter(|instance| !is_flattening(&instance.placement)) {
+            let shape = &instance.shape;
+            shapes
+                .0
+                .insert((Arc::as_ptr(&shape.mesh), shape.detail), shape.clone());
+        }
+        shapes
     }
 
-    /// `known` has shapes that this may lack.
-    fn place(&mut self, placed: &PlacedNode, known: &Self) -> Option<Instance> {
+    fn place(&mut self, placed: &PlacedNode) -> Option<Instance> {
         let mesh = placed
             .node
             .mesh
             .as_ref()
             .filter(|_| placed.transform.is_finite())?;
-        let build = || {
-            known
-                .0
-                .get(&Arc::as_ptr(mesh))
-                .cloned()
-                .unwrap_or_else(|| Arc::new(Shape::new(mesh.clone(), Mat3A::IDENTITY)))
-        };
+        let detail = Detail::for_placement(placed.transform.matrix3);
         let shared = || {
-            self.0
-                .entry(Arc::as_ptr(mesh))
-                .or_insert_with(build)
+            let entry = self.0.entry((Arc::as_ptr(mesh), detail));
+            entry
+                .or_insert_with(|| Arc::new(Shape::new(mesh.clone(), detail)))
                 .clone()
         };
+        let tags = placed.primitive_tags().collect();
         let mut instance = Instance::new(
             placed.id,
             placed.name(),
             mesh,
             placed.transform,
-            placed.primitive_tags().collect(),
+            tags,
             shared,
         );
         instance.moves = placed.object.motion != Motion::Fixed;
@@ -61,12 +65,28 @@ impl Shapes {
     }
 }
 
-/// Whether an object has a say in more than its own instances.
-fn is_special(object: &Object) -> bool {
-    matches!(
-        object.kind(),
-        Kind::Marker(Marker::Start | Marker::Hazard { .. })
-    ) || object.motion != Motion::Fixed
+impl Role {
+    fn of(level: &Level, id: ObjectId) -> Option<Self> {
+        match level.objects.get(&id)?.shown_marker() {
+            Some((Marker::Start, transform)) => Some(Self::Start(Start::of(transform))),
+            Some((Marker::Hazard { size }, transform)) => {
+                Some(Self::Hazard(Volume::new(transform, size)))
+            }
+            _ => level.start_in(id).map(Self::Start),
+        }
+    }
+
+    fn is_start(&self) -> bool {
+        matches!(self, Self::Start(_))
+    }
+}
+
+fn hazards(roles: &BTreeMap<ObjectId, Role>) -> Arc<[Volume]> {
+    let volumes = roles.values().filter_map(|role| match role {
+        Role::Hazard(volume) => Some(*volume),
+        Role::Start(_) => None,
+    });
+    volumes.collect()
 }
 
 impl World {
@@ -78,46 +98,31 @@ impl World {
     /// The same as [`World::new`], but no mesh that this world has is prepared again.
     #[must_use]
     pub fn updated(&self, level: &Level, profile: &Profile) -> Self {
-        let (mut shapes, none) = (Shapes::of(self.instances()), Shapes(HashMap::new()));
+        let _span = tracing::info_span!("build world").entered();
+        let mut shapes = Shapes::of(self.instances());
         let mut instances: Vec<Instance> = level
             .placed_nodes()
             .iter()
-            .filter_map(|placed| shapes.place(placed, &none))
+            .filter_map(|placed| shapes.place(placed))
             .collect();
-        let start = level.start();
-        let rooms = rooms::mark(
-            &mut instances,
-            start.map(|start| start.position),
-            &profile.body,
-        );
-        let hazard = |(_, marker, transform)| match marker {
-            Marker::Hazard { size } => Some(Volume::new(transform, size)),
-            _ => None,
-        };
+        let start = level.start().map(|start| start.position);
+        let rooms = rooms::mark(&mut instances, start, &profile.body);
+        let roles: BTreeMap<ObjectId, Role> = level
+            .objects
+            .keys()
+            .filter_map(|&id| Some((id, Role::of(level, id)?)))
+            .collect();
         Self {
-            movers: movers::platforms(&instances, level),
+            movers: movers::platforms(instances.iter(), level),
             anchors: instances.iter().filter_map(Anchor::of).collect(),
-            hazards: level.markers().filter_map(hazard).collect(),
-            special: Arc::new(
-                level
-                    .objects
-                    .iter()
-                    .filter(|(_, object)| is_special(object))
-                    .map(|(id, _)| *id)
-                    .collect(),
-            ),
-            starts: Arc::new(
-                level
-                    .objects
-                    .keys()
-                    .filter_map(|&id| Some((id, level.start_in(id)?)))
-                    .collect(),
-            ),
+            hazards: hazards(&roles),
+            roles: Arc::new(roles),
             settled: Arc::new(Layer::new(instances)),
             recent: Arc::default(),
             replaced: Arc::default(),
             rooms: Arc::new(rooms),
             wall_run_opt_in: level.wall_run_opt_in,
+            memo: Arc::default(),
         }
     }
 
@@ -127,110 +132,135 @@ impl World {
     #[doc(hidden)]
     #[must_use]
     pub fn edited(&self, level: &Level, profile: &Profile, objects: &[ObjectId]) -> Self {
-        self.patched(level, profile, &objects.iter().copied().collect())
+        let _span = tracing::info_span!("edit world").entered();
+        let objects: BTreeSet<ObjectId> = objects.iter().copied().collect();
+        self.patched(level, profile, &objects)
             .unwrap_or_else(|| self.updated(level, profile))
     }
 
+    /// Gives `None` if the edit is large, or changes something about all of the level.
     fn patched(
         &self,
         level: &Level,
         profile: &Profile,
         objects: &BTreeSet<ObjectId>,
     ) -> Option<Self> {
-        let matters = |id: &ObjectId| {
-            self.special.contains(id)
-                || level.objects.get(id).is_some_and(is_special)
-                || self.starts.get(id).copied() != level.start_in(*id)
-        };
-        if level.wall_run_opt_in != self.wall_run_opt_in
-            || objects.len() > MOST_RECENT
-            || objects.iter().any(matters)
-        {
+        if level.wall_run_opt_in != self.wall_run_opt_in || objects.len() > MOST_RECENT {
             return None;
         }
-        let (settled, is_edited) = (&self.settled.instances, |instance: &Instance| {
-            objects.contains(&instance.node.object)
-        });
-        let mut recent: Vec<Instance> = self
-            .recent
-            .instances
+        let mut world = self.with_instances_of(level, objects)?;
+        world.update_movers_and_anchors(level, objects);
+        let start_has_changed = world.update_roles(level, objects);
+        let start = if start_has_changed {
+            Some(level.start()?.position)
+        } else {
+            self.rooms.start()
+        };
+        world.rooms = Arc::new(self.rooms.confirmed_in(&world, start, &profile.body)?);
+        Some(world)
+    }
+
+    /// This world with the instances of some objects placed anew, in the small layer of recent ones.
+    fn with_instances_of(&self, level: &Level, objects: &BTreeSet<ObjectId>) -> Option<Self> {
+        let settled = &self.settled.instances;
+        let earlier = objects
             .iter()
-            .filter(|it| !is_edited(it))
-            .cloned()
-            .collect();
+            .flat_map(|id| &settled[self.settled.range_of(*id)]);
+        let mut shapes = Shapes::of(earlier.chain(&self.recent.instances));
+        let mut recent: Vec<Instance> = self.recent.instances.clone();
+        recent.retain(|instance| !objects.contains(&instance.node.object));
         let mut replaced: BTreeSet<usize> = (*self.replaced).clone();
-        let (mut shapes, known) = (
-            Shapes::of(
-                objects
-                    .iter()
-                    .flat_map(|id| &settled[self.settled.range_of(*id)]),
-            ),
-            Shapes::of(self.recent.instances.iter()),
-        );
         for &id in objects {
-            let mut gone = vec![true; self.settled.range_of(id).len()];
-            let first = self.settled.range_of(id).start;
-            for mut instance in level
-                .placed_nodes_of(id)
-                .iter()
-                .filter_map(|placed| shapes.place(placed, &known))
-            {
-                let twin = self.settled.index_of(instance.node);
-                twin.into_iter()
-                    .for_each(|twin| instance.rooms = settled[twin].rooms.clone());
-                match twin.filter(|twin| {
-                    settled[*twin].same_as(&instance) && settled[*twin].name == instance.name
-                }) {
-                    Some(twin) => gone[twin - first] = false,
-                    None => recent.push(instance),
+            replaced.extend(self.settled.range_of(id));
+            for placed in level.placed_nodes_of(id) {
+                let Some(mut instance) = shapes.place(&placed) else {
+                    continue;
+                };
+                if let Some(index) = self.settled.index_of(instance.node) {
+                    let twin = &settled[index];
+                    instance.rooms = twin.rooms.clone();
+                    if twin.same_as(&instance) && twin.name == instance.name {
+                        replaced.remove(&index);
+                        continue;
+                    }
                 }
+                recent.push(instance);
             }
-            (first..).zip(gone).for_each(|(index, gone)| {
-                _ = if gone {
-                    replaced.insert(index)
-                } else {
-                    replaced.remove(&index)
-                }
-            });
         }
-        let differing = replaced.iter().map(|index| &settled[*index]).chain(&recent);
-        if replaced.len() + recent.len() > MOST_RECENT
-            || differing.clone().any(|it| Anchor::of(it).is_some())
-            || !self.rooms.stand_despite(differing, &profile.body)
-        {
+        if replaced.len() + recent.len() > MOST_RECENT {
             return None;
         }
         recent.sort_by_key(|instance| instance.node);
         Some(Self {
             recent: Arc::new(Layer::new(recent)),
             replaced: Arc::new(replaced),
+            memo: Arc::default(),
             ..self.clone()
         })
     }
 
-    /// Boxes that together hold everything that differs between two worlds.
+    fn update_movers_and_anchors(&mut self, level: &Level, objects: &BTreeSet<ObjectId>) {
+        let edited: Vec<&Instance> = objects
+            .iter()
+            .flat_map(|id| self.instances_of(*id))
+            .collect();
+
+        let others = self.movers.iter().map(|mover| &mover.instance);
+        let others = others.filter(|instance| !objects.contains(&instance.node.object));
+        let movers = movers::platforms(others.chain(edited.iter().copied()), level);
+
+        let mut anchors: Vec<Anchor> = self.anchors.to_vec();
+        anchors.retain(|anchor| !objects.contains(&anchor.node.object));
+        anchors.extend(edited.into_iter().filter_map(Anchor::of));
+        anchors.sort_by_key(|anchor| anchor.node);
+
+        self.movers = movers;
+        self.anchors = anchors.into();
+    }
+
+    /// Returns whether a start has come, gone or moved.
+    fn update_roles(&mut self, level: &Level, objects: &BTreeSet<ObjectId>) -> bool {
+        let mut start_has_changed = false;
+        for &id in objects {
+            let old = self.roles.get(&id).copied();
+            let new = Role::of(level, id);
+            if old == new {
+                continue;
+            }
+            start_has_changed |= old.iter().chain(&new).any(Role::is_start);
+            let roles = Arc::make_mut(&mut self.roles);
+            roles.remove(&id);
+            roles.extend(new.map(|role| (id, role)));
+        }
+        self.hazards = hazards(&self.roles);
+        start_has_changed
+    }
+
+    /// Boxes that together hold all the fixed geometry that differs between two worlds.
     #[doc(hidden)]
     pub fn differences(&self, other: &Self) -> Vec<Bounds> {
-        let missing_from = |ours: &Self, theirs: &Self| -> Vec<Bounds> {
-            let is_kept = |instance: &Instance| {
-                ours.wall_run_opt_in == theirs.wall_run_opt_in
-                    && theirs
-                        .instance_of(instance.node)
-                        .is_some_and(|twin| twin.same_as(instance))
-            };
-            let lost = |instance: &Instance| (!is_kept(instance)).then_some(instance.bounds);
-            if !Arc::ptr_eq(&ours.settled, &theirs.settled) {
-                return ours.instances().filter_map(lost).collect();
-            }
-            let settled = theirs
-                .replaced
-                .difference(&ours.replaced)
-                .map(|index| &ours.settled.instances[*index]);
-            settled
-                .chain(&ours.recent.instances)
-                .filter_map(lost)
+        [self.missing_from(other), other.missing_from(self)].concat()
+    }
+
+    /// The boxes of this world's fixed instances that another world doesn't have just so.
+    fn missing_from(&self, other: &Self) -> Vec<Bounds> {
+        let candidates: Vec<&Instance> = if Arc::ptr_eq(&self.settled, &other.settled) {
+            let replaced = other.replaced.difference(&self.replaced);
+            replaced
+                .map(|index| &self.settled.instances[*index])
+                .chain(&self.recent.instances)
                 .collect()
+        } else {
+            self.instances().collect()
         };
-        [missing_from(self, other), missing_from(other, self)].concat()
+        let is_kept = |instance: &Instance| {
+            let twin = other.instance_of(instance.node);
+            self.wall_run_opt_in == other.wall_run_opt_in
+                && twin.is_some_and(|twin| twin.same_as(instance))
+        };
+        let lost = candidates
+            .into_iter()
+            .filter(|instance| !instance.moves && !is_kept(instance));
+        lost.map(|instance| instance.bounds).collect()
     }
 }

@@ -3,10 +3,11 @@
 use std::sync::Arc;
 
 use glam::{Affine3A, DAffine3, DVec3, Mat3, Mat3A, Vec3, Vec3A};
-use parry3d::partitioning::{BvhNode, TraversalAction};
+use parry3d::partitioning::BvhNode;
 use smallvec::SmallVec;
 
-use super::shape::{Face, Shape};
+use super::faces::Face;
+use super::shape::Shape;
 use super::shells::Shell;
 use super::{Bounds, Triangle};
 use crate::level::{Mesh, NodeId, Tag, Tags};
@@ -56,6 +57,16 @@ impl View {
     fn point(&self, point: Vec3A) -> Vec3A {
         self.matrix * (point - self.pivot) + self.rest
     }
+
+    #[inline(always)]
+    fn corners(&self, face: &Face) -> [Vec3A; 3] {
+        let [a, b, c] = face.corners;
+        [
+            self.point(a.into()),
+            self.point(b.into()),
+            self.point(c.into()),
+        ]
+    }
 }
 
 /// Whether a transform squashes space so flat that it has no usable inverse.
@@ -81,7 +92,7 @@ impl Instance {
     ) -> Self {
         let (shape, transform) = match is_flattening(&placement) {
             true => (
-                Arc::new(Shape::new(mesh.clone(), placement.matrix3)),
+                Arc::new(Shape::baked(mesh.clone(), placement.matrix3)),
                 Affine3A {
                     matrix3: Mat3A::IDENTITY,
                     ..placement
@@ -174,12 +185,14 @@ impl Instance {
     }
 
     /// Visits the colliding triangles whose boxes touch `region`. It and they are in the frame with `axes` at `origin`.
+    ///
+    /// Each comes with the index of its face.
     pub fn for_each_triangle(
         &self,
         origin: DVec3,
         axes: Mat3,
         region: Bounds,
-        mut visit: impl FnMut(Triangle),
+        mut visit: impl FnMut(Triangle, u32),
     ) {
         let view = self.view(origin, axes);
         let (center, half) = (
@@ -203,27 +216,23 @@ impl Instance {
                     .cmple(half + spread * (max - min) * 0.5001 + SLACK)
                     .all()
         };
+        let region_min = Vec3A::from(region.min);
+        let region_max = Vec3A::from(region.max);
         // Neighbouring faces are mostly of one shell.
         let mut known = (u32::MAX, Interior::Open);
-        self.shape.tree.traverse(|node| {
-            if !touches(node) {
-                return TraversalAction::Prune;
+        self.shape.faces.for_each_in(touches, |face, index| {
+            let [a, b, c] = view.corners(face);
+            let is_near =
+                (a.min(b).min(c).cmple(region_max) & a.max(b).max(c).cmpge(region_min)).all();
+            if !is_near || !self.collides(face.primitive) {
+                return;
             }
-            let face = node
-                .leaf_data()
-                .map(|face| &self.shape.faces[face as usize])
-                .filter(|face| self.collides(face.primitive));
-            if let Some(face) = face {
-                if known.0 != face.shell {
-                    known = (face.shell, self.interior(face.shell));
-                }
-                let triangle = self.triangle_of(face, known.1, &view);
-                triangle
-                    .filter(|triangle| triangle.bounds().touches(region))
-                    .into_iter()
-                    .for_each(&mut visit);
+            if known.0 != face.shell {
+                known = (face.shell, self.interior(face.shell));
             }
-            TraversalAction::Continue
+            if let Some(triangle) = self.triangle_of(face, known.1, &view, [a, b, c]) {
+                visit(triangle, index);
+            }
         });
     }
 
@@ -254,23 +263,22 @@ impl Instance {
 
     /// A face as a triangle relative to `origin`, or `None` if it has no area.
     pub fn triangle(&self, face: &Face, origin: DVec3) -> Option<Triangle> {
-        self.triangle_of(
-            face,
-            self.interior(face.shell),
-            &self.view(origin, Mat3::IDENTITY),
-        )
+        let view = self.view(origin, Mat3::IDENTITY);
+        self.triangle_of(face, self.interior(face.shell), &view, view.corners(face))
     }
 
     #[inline(always)]
-    fn triangle_of(&self, face: &Face, interior: Interior, view: &View) -> Option<Triangle> {
-        let ([a, b, c], normal) = (face.corners, view.normals * Vec3A::from(face.normal));
+    fn triangle_of(
+        &self,
+        face: &Face,
+        interior: Interior,
+        view: &View,
+        [a, b, c]: [Vec3A; 3],
+    ) -> Option<Triangle> {
+        let normal = view.normals * Vec3A::from(face.normal);
         let squared = Some(normal.length_squared()).filter(|squared| *squared > 0.0)?;
         let triangle = Triangle {
-            corners: [
-                view.point(a.into()).into(),
-                view.point(b.into()).into(),
-                view.point(c.into()).into(),
-            ],
+            corners: [a.into(), b.into(), c.into()],
             normal: (normal / squared.sqrt()).into(),
             two_sided: interior == Interior::Open && self.is_two_sided(face.primitive),
             solid: interior == Interior::Solid,

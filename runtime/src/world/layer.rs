@@ -3,7 +3,7 @@
 use parry3d::partitioning::Bvh;
 
 use super::instance::Instance;
-use super::{Bounds, shape};
+use super::{Bounds, tree_over};
 use crate::level::{NodeId, ObjectId};
 
 pub(super) struct Layer {
@@ -23,7 +23,7 @@ impl Layer {
     pub fn new(instances: Vec<Instance>) -> Self {
         let boxes = instances.iter().map(|instance| instance.bounds);
         Self {
-            tree: shape::tree_over(boxes.clone().enumerate()),
+            tree: tree_over(boxes.clone().enumerate()),
             bounds: boxes.fold(Bounds::EMPTY, Bounds::union),
             instances,
         }

@@ -1,13 +1,16 @@
 //! The collision world: an immutable tree over instances of shared meshes.
 //!
+//! Dense meshes are simplified to within about a centimetre, so that cost follows the surface and not the triangles.
 //! Moving an object rebuilds no mesh and only a small second tree, and a clone is a pointer, so a snapshot is cheap to hand to a
 //! worker. Queries work relative to their own origin, so they are as exact 5 km out as at home.
 
 mod anchors;
 mod bounds;
 mod build;
+mod faces;
 mod instance;
 mod layer;
+mod memo;
 mod movers;
 mod nearby;
 #[cfg(feature = "plugin")]
@@ -16,7 +19,10 @@ mod query;
 mod rooms;
 mod shape;
 mod shells;
+mod simplify;
+mod tree;
 mod triangle;
+mod welded;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -25,17 +31,22 @@ pub(crate) use anchors::Anchor;
 pub use bounds::Bounds;
 use instance::Instance;
 use layer::Layer;
+pub(crate) use memo::Memo;
 pub(crate) use movers::Carrier;
 use movers::Mover;
 pub(crate) use nearby::{Capsule, Contact, Nearby};
 use parry3d::bounding_volume::BoundingVolume;
 #[cfg(feature = "plugin")]
 pub(crate) use props::{Prop, PropShape};
+pub(crate) use query::FaceId;
 pub use query::Hit;
+#[doc(hidden)]
+pub use simplify::MAX_ERROR;
+pub(crate) use tree::tree_over;
 #[doc(hidden)]
 pub use triangle::Triangle;
 
-use crate::level::{NodeId, ObjectId, Start, Volume};
+use crate::level::{NodeId, ObjectId, Volume};
 
 /// A level's geometry, ready for rays, sweeps and the surface rules.
 #[derive(Clone, Default)]
@@ -45,14 +56,14 @@ pub struct World {
     recent: Arc<Layer>,
     /// The indices of the settled instances that edits have done away with.
     replaced: Arc<BTreeSet<usize>>,
-    /// What only a full build works out: from which objects, the starts that nodes give, and why shells are rooms.
-    special: Arc<BTreeSet<ObjectId>>,
-    starts: Arc<BTreeMap<ObjectId, Start>>,
+    roles: Arc<BTreeMap<ObjectId, build::Role>>,
     rooms: Arc<rooms::Verdict>,
     movers: Arc<[Mover]>,
     anchors: Arc<[Anchor]>,
     hazards: Arc<[Volume]>,
     wall_run_opt_in: bool,
+    /// Shared by the worlds that have the same fixed geometry.
+    memo: Arc<Memo>,
 }
 
 /// How much colliding geometry a world has.
@@ -105,16 +116,37 @@ impl World {
             })
     }
 
-    /// The instances that don't move and whose boxes touch a region.
-    fn fixed_in(&self, region: Bounds) -> impl Iterator<Item = &Instance> {
+    /// The instances whose boxes touch a region.
+    fn instances_in(&self, region: Bounds) -> impl Iterator<Item = &Instance> {
         let region = region.to_parry();
-        let found = self.layers().flat_map(move |(layer, leaf)| {
+        self.layers().flat_map(move |(layer, leaf)| {
             layer
                 .tree
                 .leaves(move |node| node.aabb().intersects(&region))
                 .filter_map(leaf)
-        });
-        found.filter(|instance| !instance.moves)
+        })
+    }
+
+    /// Those of them that don't move.
+    fn fixed_in(&self, region: Bounds) -> impl Iterator<Item = &Instance> {
+        self.instances_in(region).filter(|instance| !instance.moves)
+    }
+
+    fn instances_of(&self, object: ObjectId) -> impl Iterator<Item = &Instance> {
+        self.layers().flat_map(move |(layer, leaf)| {
+            layer
+                .range_of(object)
+                .filter_map(move |index| leaf(index as u32))
+        })
+    }
+
+    /// The instances that have come or gone since the last full build.
+    fn edited_instances(&self) -> impl Iterator<Item = &Instance> {
+        let gone = self
+            .replaced
+            .iter()
+            .map(|index| &self.settled.instances[*index]);
+        gone.chain(&self.recent.instances)
     }
 
     fn instance_of(&self, node: NodeId) -> Option<&Instance> {
@@ -122,28 +154,46 @@ impl World {
             .find_map(|(layer, leaf)| leaf(layer.index_of(node)? as u32))
     }
 
-    /// Counts and measures the colliding triangles.
+    /// Counts and measures the colliding triangles, as the level has them.
     #[doc(hidden)]
     pub fn measure(&self) -> Measures {
-        let (mut triangles, mut area, mut bounds) = (0, 0.0, Bounds::EMPTY);
-        for instance in self.instances() {
-            for face in instance
-                .shape
-                .faces
-                .iter()
-                .filter(|face| instance.collides(face.primitive))
-            {
-                let corners @ [a, b, c] = instance.world_corners(face);
-                triangles += 1;
-                area += (b - a).cross(c - a).length() / 2.0;
-                bounds = bounds.union(Bounds::around(corners.map(|corner| corner.as_vec3())));
-            }
-        }
+        let mut triangles = 0;
+        let mut area = 0.0;
+        let mut bounds = Bounds::EMPTY;
+        self.for_each_source_triangle(|corners| {
+            let [a, b, c] = corners;
+            triangles += 1;
+            area += (b - a).cross(c - a).length() / 2.0;
+            bounds = bounds.union(Bounds::around(corners.map(|corner| corner.as_vec3())));
+        });
         Measures {
             triangles,
             area,
             bounds: (triangles > 0).then_some(bounds),
         }
+    }
+
+    /// Visits the corners of each colliding triangle as the level has it, before it is simplified.
+    #[doc(hidden)]
+    pub fn for_each_source_triangle(&self, mut visit: impl FnMut([glam::DVec3; 3])) {
+        for instance in self.instances() {
+            let to_world = instance.placement.as_daffine3();
+            let primitives = (0..).zip(&instance.shape.mesh.primitives);
+            for (_, part) in primitives.filter(|(index, _)| instance.collides(*index)) {
+                for indices in &part.triangles {
+                    if let [Some(a), Some(b), Some(c)] =
+                        indices.map(|index| part.positions.get(index as usize))
+                        && [a, b, c].iter().all(|corner| corner.is_finite())
+                    {
+                        visit([a, b, c].map(|corner| to_world.transform_point3(corner.as_dvec3())));
+                    }
+                }
+            }
+        }
+    }
+
+    pub(crate) fn memo(&self) -> &Memo {
+        &self.memo
     }
 
     pub(crate) fn anchors(&self) -> &[Anchor] {

@@ -32,21 +32,23 @@ pub(super) struct Mover {
     pub velocity: (Vec3, Vec3),
 }
 
-pub(super) fn platforms(instances: &[Instance], level: &Level) -> Arc<[Mover]> {
-    let moving = instances
-        .iter()
-        .enumerate()
-        .filter(|(_, instance)| instance.moves);
-    let mover = |(index, instance): (usize, &Instance)| {
-        let shuttle = level.objects[&instance.node.object].motion.shuttle();
+/// Those of some instances that move, numbered in the order of their nodes.
+pub(super) fn platforms<'a>(
+    instances: impl Iterator<Item = &'a Instance>,
+    level: &Level,
+) -> Arc<[Mover]> {
+    let mut moving: Vec<&Instance> = instances.filter(|instance| instance.moves).collect();
+    moving.sort_by_key(|instance| instance.node);
+    let movers = moving.into_iter().enumerate().map(|(index, instance)| {
+        let object = level.objects.get(&instance.node.object);
         Mover {
             id: Carrier::Platform(index),
             instance: instance.clone(),
-            shuttle,
+            shuttle: object.and_then(|object| object.motion.shuttle()),
             velocity: Default::default(),
         }
-    };
-    moving.map(mover).collect()
+    });
+    movers.collect()
 }
 
 impl Mover {
@@ -57,7 +59,7 @@ impl Mover {
 }
 
 impl World {
-    /// A box around the whole way of each platform that another world doesn't have just so.
+    /// A box around the whole way of each platform or prop that another world doesn't have just so.
     pub(super) fn ways_not_in<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = Bounds> {
         let is_kept = |own: &Mover| {
             other
@@ -66,12 +68,9 @@ impl World {
                 .any(|it| it.shuttle == own.shuttle && it.instance.same_as(&own.instance))
         };
         let changed = self.movers.iter().filter(move |own| !is_kept(own));
-        changed.filter_map(|own| {
-            Some(
-                own.instance
-                    .bounds
-                    .union(own.instance.bounds.moved(own.shuttle?.by)),
-            )
+        changed.map(|own| {
+            let way = own.shuttle.map_or(Vec3::ZERO, |shuttle| shuttle.by);
+            own.instance.bounds.union(own.instance.bounds.moved(way))
         })
     }
 
@@ -93,7 +92,7 @@ impl World {
                     origin,
                     glam::Mat3::IDENTITY,
                     region,
-                    |triangle| visit(triangle, mover.id),
+                    |triangle, _| visit(triangle, mover.id),
                 );
             }
         }

@@ -1,6 +1,6 @@
 //! The few triangles around a body, gathered once so that many sweeps and rays are cheap.
 
-use glam::Vec3;
+use glam::{Vec3, Vec3A};
 
 use super::triangle::{Closest, ray_hits};
 use super::{Bounds, Carrier, Triangle, World};
@@ -39,7 +39,8 @@ pub(crate) struct Contact {
 
 #[derive(Debug)]
 struct Gathered {
-    bounds: Bounds,
+    min: Vec3A,
+    max: Vec3A,
     triangle: Triangle,
     carrier: Option<Carrier>,
 }
@@ -76,6 +77,15 @@ impl Capsule {
             max: self.feet + Vec3::Y * self.height,
         }
         .grown(Vec3::new(self.radius, 0.0, self.radius))
+    }
+
+    /// The box around the segment that is within its radius of all of it.
+    fn axis(self) -> Bounds {
+        let lowest = self.feet + Vec3::Y * self.radius;
+        Bounds {
+            min: lowest,
+            max: lowest + Vec3::Y * (self.height - 2.0 * self.radius).max(0.0),
+        }
     }
 
     fn closest(self, triangle: &Triangle) -> Closest {
@@ -147,6 +157,20 @@ impl World {
             && self.solid_at(feet + capsule.center()).is_none()
     }
 
+    /// Whether a standing body gets from one place for its feet to another in a straight line, and touches nothing.
+    #[doc(hidden)]
+    pub fn is_way_clear(&self, from: Vec3, to: Vec3, body: &Body) -> bool {
+        let capsule = Capsule {
+            feet: Vec3::ZERO,
+            radius: body.radius,
+            height: body.height,
+        };
+        let region = capsule.bounds().union(capsule.moved(to - from).bounds());
+        Nearby::gather(self, from, region, 0.0)
+            .sweep(capsule, to - from)
+            .is_none()
+    }
+
     /// Where the feet of a crouched body first meet something when it is lowered by up to `drop` metres.
     #[doc(hidden)]
     pub fn settle(&self, feet: Vec3, body: &Body, drop: f32) -> Option<Vec3> {
@@ -168,31 +192,91 @@ impl World {
 impl Nearby {
     /// Gathers what touches `region`, which is relative to `origin`, with platforms where they are after `seconds`.
     pub fn gather(world: &World, origin: Vec3, region: Bounds, seconds: f64) -> Self {
-        let mut triangles = Vec::with_capacity(64);
-        let (center, half) = (region.center(), region.size() / 2.0);
-        let mut keep = |triangle: Triangle, carrier| {
-            let bounds = triangle.bounds();
-            let plane_crosses = triangle.normal.dot(center - triangle.corners[0]).abs()
-                <= triangle.normal.abs().dot(half) + BRUSH;
-            if plane_crosses && bounds.touches(region) {
-                triangles.push(Gathered {
-                    bounds,
-                    triangle,
-                    carrier,
-                });
+        let center = region.center();
+        let half = region.size() / 2.0;
+        Self::gather_where(world, origin, region, seconds, |triangle| {
+            let apart = triangle.normal.dot(center - triangle.corners[0]).abs();
+            apart <= triangle.normal.abs().dot(half) + BRUSH
+        })
+    }
+
+    /// Gathers what level rays along `path` can meet, from a point and from up to `height` metres above it.
+    pub fn gather_for_ladder(
+        world: &World,
+        origin: Vec3,
+        from: Vec3,
+        path: Vec3,
+        height: f32,
+        seconds: f64,
+    ) -> Self {
+        let region =
+            Bounds::around([from, from + path + Vec3::Y * height]).grown(Vec3::splat(BRUSH));
+        let aside = Vec3::Y.cross(path).normalize_or_zero();
+        Self::gather_where(world, origin, region, seconds, |triangle| {
+            let [a, b, c] = triangle.corners.map(|corner| aside.dot(corner - from));
+            a.min(b).min(c) <= BRUSH && a.max(b).max(c) >= -BRUSH
+        })
+    }
+
+    fn gather_where(
+        world: &World,
+        origin: Vec3,
+        region: Bounds,
+        seconds: f64,
+        is_wanted: impl Fn(&Triangle) -> bool,
+    ) -> Self {
+        let mut nearby = Self {
+            triangles: Vec::with_capacity(16),
+        };
+        let mut keep = |triangle: Triangle, carrier: Option<Carrier>| {
+            if is_wanted(&triangle) {
+                nearby.push(triangle, carrier);
             }
         };
         world.for_each_triangle(origin, region, |triangle| keep(triangle, None));
         world.for_each_moving_triangle(origin, region, seconds, |triangle, carrier| {
             keep(triangle, Some(carrier))
         });
-        Self { triangles }
+        nearby
     }
 
-    fn touching(&self, region: Bounds) -> impl Iterator<Item = &Gathered> {
-        self.triangles
-            .iter()
-            .filter(move |near| near.bounds.touches(region))
+    /// The first surface along `path` from a point that is relative to `origin`, with nothing gathered beforehand.
+    pub fn ray_in(
+        world: &World,
+        origin: Vec3,
+        from: Vec3,
+        path: Vec3,
+        seconds: f64,
+    ) -> Option<Contact> {
+        let mut nearby = Self::default();
+        if let Some(triangle) = world.first_triangle(origin, from, path) {
+            nearby.push(triangle, None);
+        }
+        let region = Bounds::around([from, from + path]);
+        world.for_each_moving_triangle(origin, region, seconds, |triangle, carrier| {
+            nearby.push(triangle, Some(carrier))
+        });
+        nearby.ray(from, path)
+    }
+
+    fn push(&mut self, triangle: Triangle, carrier: Option<Carrier>) {
+        let bounds = triangle.bounds();
+        self.triangles.push(Gathered {
+            min: bounds.min.into(),
+            max: bounds.max.into(),
+            triangle,
+            carrier,
+        });
+    }
+
+    /// The triangles whose boxes come within `reach` metres of a box.
+    fn within(&self, reach: f32, of: Bounds) -> impl Iterator<Item = &Gathered> {
+        let min = Vec3A::from(of.min);
+        let max = Vec3A::from(of.max);
+        self.triangles.iter().filter(move |near| {
+            let apart = (near.min - max).max(min - near.max).max(Vec3A::ZERO);
+            apart.length_squared() <= reach * reach
+        })
     }
 
     /// Whether anything here is not a floor or a ceiling.
@@ -204,7 +288,7 @@ impl Nearby {
 
     /// Everything within `margin` of a capsule. With a negative margin, what it overlaps by more than that.
     pub fn contacts(&self, capsule: Capsule, margin: f32) -> impl Iterator<Item = Contact> {
-        let near = self.touching(capsule.bounds().grown(Vec3::splat(margin)));
+        let near = self.within(capsule.radius + margin, capsule.axis());
         near.filter(move |near| {
             !capsule.clears_plane(&near.triangle, Vec3::ZERO, capsule.radius + margin)
         })
@@ -220,7 +304,10 @@ impl Nearby {
     /// Moves a capsule until it touches something, and returns the share of `motion` that it made.
     pub fn sweep(&self, capsule: Capsule, motion: Vec3) -> Option<(f32, Contact)> {
         let mut first: Option<(f32, Contact)> = None;
-        for near in self.touching(capsule.bounds().union(capsule.moved(motion).bounds())) {
+        for near in self.within(
+            capsule.radius - BRUSH + ARRIVED,
+            capsule.axis().union(capsule.moved(motion).axis()),
+        ) {
             if capsule.clears_plane(&near.triangle, motion, capsule.radius - BRUSH) {
                 continue;
             }
@@ -255,7 +342,7 @@ impl Nearby {
             ray_hits(near.triangle.corners, origin, path).filter(|share| *share <= 1.0)
         };
         let hits = self
-            .touching(Bounds::around([origin, origin + path]))
+            .within(ARRIVED, Bounds::around([origin, origin + path]))
             .filter_map(|near| Some((hit(near)?, near)));
         hits.min_by(|a, b| a.0.total_cmp(&b.0)).map(
             |(

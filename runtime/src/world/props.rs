@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use glam::{Affine3A, Mat3A, Vec3};
+use glam::{Affine3A, Vec3};
 
 use super::instance::Instance;
 use super::movers::Mover;
-use super::shape::Shape;
+use super::shape::{Detail, Shape};
 use super::{Carrier, World};
 use crate::level::{Mesh, NodeId, Tags};
 
@@ -27,7 +27,7 @@ pub(crate) struct Prop<'a> {
 
 impl PropShape {
     pub fn new(mesh: Arc<Mesh>) -> Self {
-        Self(Arc::new(Shape::new(mesh, Mat3A::IDENTITY)))
+        Self(Arc::new(Shape::new(mesh, Detail::UNSCALED)))
     }
 }
 

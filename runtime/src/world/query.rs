@@ -3,14 +3,13 @@
 use std::sync::Arc;
 
 use glam::{DAffine3, Mat3, Vec3};
-use parry3d::query::Ray;
 use smallvec::SmallVec;
 
+use super::faces::Face;
 use super::instance::{Instance, Interior};
-use super::shape::Face;
-use super::triangle::ray_hits;
+use super::tree::BoxRay;
 use super::{Bounds, Triangle, World};
-use crate::level::{NodeId, Tags};
+use crate::level::{NodeId, ObjectId, Tag, Tags};
 
 /// Where a ray meets a surface.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -31,6 +30,27 @@ pub struct Hit {
     /// Whether the ray met the side that a player can be on.
     pub(crate) is_front: bool,
     pub(crate) is_solid: bool,
+    pub(crate) face: FaceId,
+}
+
+/// Names one side of one triangle of the world.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct FaceId {
+    object: ObjectId,
+    node: u32,
+    index: u32,
+    is_back: bool,
+}
+
+impl FaceId {
+    fn new(node: NodeId, index: u32, is_back: bool) -> Self {
+        Self {
+            object: node.object,
+            node: node.node as u32,
+            index,
+            is_back,
+        }
+    }
 }
 
 impl World {
@@ -81,6 +101,65 @@ impl World {
         )
     }
 
+    /// The first fixed, colliding triangle along `path` from a point. Both it and the point are relative to `origin`.
+    pub(super) fn first_triangle(&self, origin: Vec3, from: Vec3, path: Vec3) -> Option<Triangle> {
+        // A little over the whole path, since the caller tests the triangle again, and more exactly.
+        const REACH: f32 = 1.001;
+        let counts = |instance: &Instance, face: &Face, _| {
+            !instance.moves && instance.collides(face.primitive)
+        };
+        let (instance, face, _) = self.first_face(origin + from, path, REACH, counts)?;
+        instance.triangle(&instance.shape.faces.all[face as usize], origin.as_dvec3())
+    }
+
+    /// The first face that `counts` within `reach` lengths of `direction`: its instance, its index, and how far it is.
+    fn first_face(
+        &self,
+        origin: Vec3,
+        direction: Vec3,
+        reach: f32,
+        counts: impl Fn(&Instance, &Face, Vec3) -> bool,
+    ) -> Option<(&Instance, u32, f32)> {
+        let in_instance = |instance: &Instance, reach: f32| {
+            let local_direction = instance
+                .to_local
+                .transform_vector3(direction.as_dvec3())
+                .as_vec3();
+            let counts = |face: &Face| counts(instance, face, local_direction);
+            instance.shape.faces.first_hit(
+                instance.local_point(origin),
+                local_direction,
+                reach,
+                counts,
+            )
+        };
+        let ray = BoxRay::new(origin, direction);
+        // Of two surfaces in one place the first node wins, however the trees happen to be built.
+        let nearest = std::cell::Cell::new(None::<(&Instance, u32, f32)>);
+        let limit = || {
+            nearest
+                .get()
+                .map_or(reach, |(.., distance)| distance.next_up())
+        };
+        for (layer, leaf) in self.layers() {
+            let in_leaf = |index: u32, _| {
+                let instance = leaf(index)?;
+                let (distance, face) = in_instance(instance, limit())?;
+                if nearest
+                    .get()
+                    .is_none_or(|(best, _, least)| distance < least || instance.node < best.node)
+                {
+                    nearest.set(Some((instance, face, distance)));
+                }
+                Some(distance.next_up())
+            };
+            layer
+                .tree
+                .find_best(limit(), |node, _| ray.entry(node), in_leaf);
+        }
+        nearest.get()
+    }
+
     fn first_hit(
         &self,
         origin: Vec3,
@@ -88,45 +167,9 @@ impl World {
         reach: f32,
         counts: impl Fn(&Instance, &Face, Vec3) -> bool,
     ) -> Option<Hit> {
-        let in_instance = |instance: &Instance, reach: f32| {
-            let ray = Ray::new(
-                instance.local_point(origin),
-                instance
-                    .to_local
-                    .transform_vector3(direction.as_dvec3())
-                    .as_vec3(),
-            );
-            instance.shape.tree.cast_ray(&ray, reach, |face, _| {
-                let face = &instance.shape.faces[face as usize];
-                ray_hits(face.corners, ray.origin, ray.dir)
-                    .filter(|_| counts(instance, face, ray.dir))
-            })
-        };
-        // Of two surfaces in one place the first node wins, however the trees happen to be built.
-        let nearest = std::cell::Cell::new(None::<(&Instance, u32, f32)>);
-        for (layer, leaf) in self.layers() {
-            let limit = || {
-                nearest
-                    .get()
-                    .map_or(reach, |(.., distance)| distance.next_up())
-            };
-            layer
-                .tree
-                .cast_ray(&Ray::new(origin, direction), limit(), |index, _| {
-                    let instance = leaf(index)?;
-                    let (face, distance) = in_instance(instance, limit())
-                        .filter(|(_, distance)| *distance < limit())?;
-                    if nearest.get().is_none_or(|(best, _, least)| {
-                        distance < least || instance.node < best.node
-                    }) {
-                        nearest.set(Some((instance, face, distance)));
-                    }
-                    Some(distance.next_up())
-                });
-        }
-        let (instance, face, distance) = nearest.get()?;
+        let (instance, face, distance) = self.first_face(origin, direction, reach, counts)?;
         let triangle =
-            instance.triangle(&instance.shape.faces[face as usize], origin.as_dvec3())?;
+            instance.triangle(&instance.shape.faces.all[face as usize], origin.as_dvec3())?;
         let facing = triangle.normal.dot(direction) < 0.0;
         Some(Hit {
             point: origin + direction * distance,
@@ -138,9 +181,10 @@ impl World {
             distance,
             tags: triangle.tags,
             node: instance.node,
-            primitive: instance.shape.faces[face as usize].primitive as usize,
+            primitive: instance.shape.faces.all[face as usize].primitive as usize,
             is_front: facing || triangle.two_sided,
             is_solid: triangle.solid,
+            face: FaceId::new(instance.node, face, !facing),
         })
     }
 
@@ -162,11 +206,76 @@ impl World {
     ) {
         let origin = origin.as_dvec3();
         let to_world = DAffine3::from_mat3_translation(axes.as_dmat3(), origin);
-        let mut near: SmallVec<[&Instance; 32]> =
-            self.fixed_in(region.transformed(&to_world)).collect();
-        near.sort_unstable_by_key(|instance| instance.node);
-        near.into_iter()
-            .for_each(|instance| instance.for_each_triangle(origin, axes, region, &mut visit));
+        for instance in self.fixed_in_order(region.transformed(&to_world)) {
+            instance.for_each_triangle(origin, axes, region, |triangle, _| visit(triangle));
+        }
+    }
+
+    /// Like [`World::for_each_triangle`], but once for each side that a player can be on.
+    ///
+    /// Each side comes with its name, and with how many metres it may be from the mesh that is drawn.
+    pub(crate) fn for_each_side(
+        &self,
+        origin: Vec3,
+        region: Bounds,
+        mut visit: impl FnMut(Triangle, FaceId, f32),
+    ) {
+        for instance in
+            self.fixed_in_order(region.transformed(&DAffine3::from_translation(origin.as_dvec3())))
+        {
+            instance.for_each_triangle(
+                origin.as_dvec3(),
+                Mat3::IDENTITY,
+                region,
+                |triangle, index| {
+                    let error = instance.shape.faces.all[index as usize].error;
+                    for (side, is_back) in triangle.sides().zip([false, true]) {
+                        visit(side, FaceId::new(instance.node, index, is_back), error);
+                    }
+                },
+            );
+        }
+    }
+
+    /// Like [`World::for_each_triangle`], for each side that has a tag.
+    ///
+    /// Each comes with how many metres it may be from the mesh that is drawn.
+    #[doc(hidden)]
+    pub fn for_each_tagged_side(
+        &self,
+        tag: Tag,
+        origin: Vec3,
+        region: Bounds,
+        mut visit: impl FnMut(Triangle, f32),
+    ) {
+        for instance in self.fixed_in_order(region.moved(origin)) {
+            if !instance.tags.iter().any(|tags| tags.has(tag)) {
+                continue;
+            }
+            instance.for_each_triangle(
+                origin.as_dvec3(),
+                Mat3::IDENTITY,
+                region,
+                |triangle, index| {
+                    for side in triangle.sides().filter(|side| side.tags.has(tag)) {
+                        visit(side, instance.shape.faces.all[index as usize].error);
+                    }
+                },
+            );
+        }
+    }
+
+    /// In the order of their nodes, so that no answer depends on the edits that led to a world.
+    fn fixed_in_order(&self, region: Bounds) -> SmallVec<[&Instance; 32]> {
+        let mut instances: SmallVec<[&Instance; 32]> = self.fixed_in(region).collect();
+        instances.sort_unstable_by_key(|instance| instance.node);
+        instances
+    }
+
+    /// Whether a node moves in play.
+    pub(crate) fn moves(&self, node: NodeId) -> bool {
+        self.instance_of(node)
+            .is_some_and(|instance| instance.moves)
     }
 
     /// The name of the solid that a point is in. A room within a solid, as in a hollow building, is not solid.

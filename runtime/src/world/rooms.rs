@@ -1,10 +1,12 @@
 //! Decides which closed shells are rooms after all: a scaled-up cube, a sky dome.
 
+use std::collections::BTreeSet;
+
 use glam::{DVec3, Vec3};
 
-use super::Bounds;
 use super::instance::{Instance, Interior};
-use crate::level::Tag;
+use super::{Bounds, World};
+use crate::level::{NodeId, Tag};
 use crate::profile::Body;
 
 /// With no start, only this many of the largest shells are asked whether they hold the level.
@@ -16,12 +18,14 @@ const SINK: f32 = 0.05;
 type ShellId = (usize, u32);
 
 /// How the rooms were decided, which tells what edits can't change them.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Verdict {
     /// The body's height and radius.
     body: (f32, f32),
-    /// Its middle, at the start.
+    /// Its feet, at the start.
     start: Option<Vec3>,
+    /// The shells that are rooms, each by its node and its index in that.
+    rooms: BTreeSet<(NodeId, u32)>,
     /// With no start: the least volume of the shells that were asked, and by how much area the closest call went.
     least_volume: f64,
     margin: f64,
@@ -29,48 +33,72 @@ pub(super) struct Verdict {
 
 /// Marks the shells that hold the body at `start` or, with no start, most of the level's other area.
 pub(super) fn mark(instances: &mut [Instance], start: Option<Vec3>, body: &Body) -> Verdict {
-    let middle = start.map(|feet| feet + Vec3::Y * body.height / 2.0);
     let mut verdict = Verdict {
         body: (body.height, body.radius),
-        start: middle,
-        least_volume: 0.0,
+        start,
         margin: f64::MAX,
+        ..Verdict::default()
     };
-    let rooms = match middle {
-        Some(center) => instances
-            .iter()
-            .enumerate()
-            .flat_map(|(index, it)| holding_body(it, center, body).map(move |shell| (index, shell)))
-            .collect(),
-        None => holding_most_area(instances, body, &mut verdict),
-    };
-    for (instance, shell) in rooms {
-        instances[instance].rooms.push(shell);
+    let mut rooms: Vec<ShellId> = Vec::new();
+    if let Some(feet) = start {
+        for (index, instance) in instances.iter().enumerate() {
+            rooms.extend(holding_body(instance, feet, body).map(|shell| (index, shell)));
+        }
+    } else {
+        rooms = holding_most_area(instances, body, &mut verdict);
+    }
+    for (index, shell) in rooms {
+        instances[index].rooms.push(shell);
+        verdict.rooms.insert((instances[index].node, shell));
     }
     verdict
 }
 
 impl Verdict {
-    /// Whether the rooms are surely the same after these instances have come or gone.
-    pub fn stand_despite<'a>(
+    /// Where the feet were, if a start decided.
+    pub fn start(&self) -> Option<Vec3> {
+        self.start
+    }
+
+    /// The verdict for an edited world with this start, if its rooms are surely the same.
+    pub fn confirmed_in(&self, world: &World, start: Option<Vec3>, body: &Body) -> Option<Self> {
+        let stands = match start {
+            Some(feet) => self.rooms == rooms_around(world, feet, body),
+            None => self.stands_despite(world.edited_instances(), body),
+        };
+        let is_same_body = self.body == (body.height, body.radius);
+        (stands && is_same_body).then(|| Self {
+            start,
+            ..self.clone()
+        })
+    }
+
+    /// With no start: whether these instances are too small to matter, as they come or go.
+    fn stands_despite<'a>(
         &self,
-        mut instances: impl Iterator<Item = &'a Instance>,
+        instances: impl Iterator<Item = &'a Instance>,
         body: &Body,
     ) -> bool {
         let mut area = 0.0;
-        let is_harmless = |instance: &Instance| match self.start {
-            Some(center) => {
-                instance.rooms.is_empty() && holding_body(instance, center, body).next().is_none()
+        for instance in instances {
+            area += samples_of(instance).map(|(.., area)| area).sum::<f64>();
+            let mut candidates = candidates_of(instance, body);
+            if area >= self.margin
+                || candidates.any(|(shell, _)| instance.volume(shell) >= self.least_volume)
+            {
+                return false;
             }
-            None => {
-                area += samples_of(instance).map(|(.., area)| area).sum::<f64>();
-                area < self.margin
-                    && candidates_of(instance, body)
-                        .all(|(shell, _)| instance.volume(shell) < self.least_volume)
-            }
-        };
-        self.body == (body.height, body.radius) && instances.all(is_harmless)
+        }
+        true
     }
+}
+
+fn rooms_around(world: &World, feet: Vec3, body: &Body) -> BTreeSet<(NodeId, u32)> {
+    let mut rooms = BTreeSet::new();
+    for instance in world.instances_in(Bounds::around([feet, feet + Vec3::Y * body.height])) {
+        rooms.extend(holding_body(instance, feet, body).map(|shell| (instance.node, shell)));
+    }
+    rooms
 }
 
 fn could_be_room(instance: &Instance, shell: u32) -> bool {
@@ -85,7 +113,8 @@ fn holds(instance: &Instance, shell: u32, point: Vec3) -> bool {
         .any(|holder| holder == shell)
 }
 
-fn holding_body(instance: &Instance, center: Vec3, body: &Body) -> impl Iterator<Item = u32> {
+fn holding_body(instance: &Instance, feet: Vec3, body: &Body) -> impl Iterator<Item = u32> {
+    let center = feet + Vec3::Y * body.height / 2.0;
     let (up, out) = (body.height / 2.0 - SINK, body.radius - SINK);
     let extremes = [Vec3::Y * up, Vec3::X * out, Vec3::Z * out];
     let holders = instance
@@ -120,7 +149,7 @@ fn samples_of(instance: &Instance) -> impl Iterator<Item = (u32, Vec3, f64)> {
         .iter()
         .flat_map(|shell| &shell.samples);
     samples.filter_map(|&(face, multiple)| {
-        let face = Some(&instance.shape.faces[face as usize])
+        let face = Some(&instance.shape.faces.all[face as usize])
             .filter(|face| instance.collides(face.primitive))?;
         let corners @ [a, b, c] = instance.world_corners(face);
         Some((

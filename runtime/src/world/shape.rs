@@ -1,94 +1,80 @@
-//! A mesh prepared for queries, shared by all its instances.
+//! A mesh prepared for queries: welded, simplified and put in a tree. Instances of a like size share one.
 
 use std::sync::Arc;
 
 use glam::{Mat3A, Vec3};
-use parry3d::partitioning::{Bvh, BvhBuildStrategy};
-use parry3d::query::Ray;
+use parry3d::partitioning::Bvh;
 use smallvec::SmallVec;
 
 use super::Bounds;
-use super::shells::{self, Shell};
-use super::triangle::ray_hits;
+use super::faces::Faces;
+use super::shells::{self, SKEW, Shell};
+use super::simplify::simplify;
+use super::tree::tree_over;
+use super::welded::WeldedMesh;
 use crate::level::Mesh;
-
-/// Inside tests look this way: mostly up, and along no edge that a person would model.
-pub(super) const SKEW: Vec3 = Vec3::new(0.137_41, 0.972_33, 0.188_93);
 
 pub(super) struct Shape {
     /// Keeps the mesh alive, since shapes are looked up by its address.
     pub mesh: Arc<Mesh>,
-    pub faces: Vec<Face>,
-    pub tree: Bvh,
+    pub detail: Detail,
+    pub faces: Faces,
     pub bounds: Bounds,
     pub shells: Vec<Shell>,
     closed_shells: Bvh,
 }
 
-#[derive(Debug, Clone, Copy)]
-pub(super) struct Face {
-    pub corners: [Vec3; 3],
-    /// The unit normal by the winding, or zero if it has no area.
-    pub normal: Vec3,
-    pub primitive: u32,
-    pub shell: u32,
-    /// Whether it is part of a closed shell and wound to face its inside.
-    pub faces_in: bool,
-}
+/// How large a mesh is placed, in steps of √2. The larger, the more of its detail a body feels.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct Detail(i32);
 
-impl Face {
-    /// The normal by the winding, twice the area long.
-    pub fn area_normal(&self) -> Vec3 {
-        let [a, b, c] = self.corners;
-        (b - a).cross(c - a)
+impl Detail {
+    /// For a mesh that is in metres.
+    pub const UNSCALED: Self = Self(0);
+
+    pub fn for_placement(matrix: Mat3A) -> Self {
+        // Turning a mesh changes its scale in the last bit, which must not change its step.
+        const ROUNDING: f32 = 0.01;
+        let axes = [matrix.x_axis, matrix.y_axis, matrix.z_axis];
+        let longest_squared = axes
+            .map(|axis| axis.length_squared())
+            .into_iter()
+            .fold(0.0, f32::max);
+        Self((libm::log2f(longest_squared) - ROUNDING).ceil() as i32)
+    }
+
+    /// The most metres that one unit of the mesh stands for.
+    fn scale(self) -> f32 {
+        libm::exp2f(self.0 as f32 / 2.0)
     }
 }
 
 impl Shape {
-    /// Prepares a mesh, with `baked` applied to its vertices.
-    pub fn new(mesh: Arc<Mesh>, baked: Mat3A) -> Self {
-        let mut faces = Vec::new();
-        for (index, primitive) in mesh.primitives.iter().enumerate() {
-            let vertex = |index: u32| {
-                primitive
-                    .positions
-                    .get(index as usize)
-                    .map(|position| baked * *position)
-            };
-            faces.extend(primitive.triangles.iter().filter_map(|&[a, b, c]| {
-                let corners = [vertex(a)?, vertex(b)?, vertex(c)?];
-                let [a, b, c] = corners.map(|corner| corner.as_dvec3());
-                let normal = (b - a).cross(c - a).normalize_or_zero().as_vec3();
-                let face = Face {
-                    corners,
-                    normal,
-                    primitive: index as u32,
-                    shell: 0,
-                    faces_in: false,
-                };
-                corners
-                    .iter()
-                    .all(|corner| corner.is_finite())
-                    .then_some(face)
-            }));
-        }
-        let boxes: Vec<Bounds> = faces
-            .iter()
-            .map(|face| Bounds::around(face.corners))
-            .collect();
-        let tree = tree_over(boxes.iter().copied().enumerate());
-        let shells = shells::find(&mut faces, &tree);
+    pub fn new(mesh: Arc<Mesh>, detail: Detail) -> Self {
+        Self::prepare(mesh, Mat3A::IDENTITY, detail)
+    }
+
+    /// Prepares a mesh with a matrix applied to its vertices, which leaves them in metres.
+    pub fn baked(mesh: Arc<Mesh>, matrix: Mat3A) -> Self {
+        Self::prepare(mesh, matrix, Detail::UNSCALED)
+    }
+
+    fn prepare(mesh: Arc<Mesh>, baked: Mat3A, detail: Detail) -> Self {
+        let _span = tracing::debug_span!("prepare mesh").entered();
+        let mut welded = WeldedMesh::new(&mesh, baked);
+        simplify(&mut welded, detail.scale());
+        let mut faces = Faces::new(&mut welded);
+        let shells = shells::find(&mut faces, &welded.triangles);
         let closed = shells
             .iter()
             .enumerate()
             .filter(|(_, shell)| shell.volume.is_some());
         let closed_shells = tree_over(closed.map(|(index, shell)| (index, shell.bounds)));
-        let bounds = boxes.into_iter().fold(Bounds::EMPTY, Bounds::union);
         Self {
             mesh,
+            detail,
             faces,
-            tree,
-            bounds,
+            bounds: welded.bounds,
             shells,
             closed_shells,
         }
@@ -103,56 +89,18 @@ impl Shape {
             .map(|shell| (shell, 0))
             .collect();
         if !windings.is_empty() {
-            for face in faces_crossed(&self.faces, &self.tree, point, SKEW) {
+            self.faces.for_each_crossed(point, SKEW, |face| {
                 if let Some((_, winding)) =
                     windings.iter_mut().find(|(shell, _)| *shell == face.shell)
                 {
-                    *winding += if (face.area_normal().dot(SKEW) > 0.0) != face.faces_in {
-                        1
-                    } else {
-                        -1
-                    };
+                    let is_leaving = (face.area_normal().dot(SKEW) > 0.0) != face.faces_in;
+                    *winding += if is_leaving { 1 } else { -1 };
                 }
-            }
+            });
         }
         windings
             .into_iter()
             .filter(|(_, winding)| *winding > 0)
             .map(|(shell, _)| shell)
     }
-}
-
-/// Every face that an endless ray passes through.
-pub(super) fn faces_crossed<'a>(
-    faces: &'a [Face],
-    tree: &'a Bvh,
-    origin: Vec3,
-    direction: Vec3,
-) -> impl Iterator<Item = &'a Face> {
-    let ray = Ray::new(origin, direction);
-    let near = tree.leaves(move |node| node.cast_ray(&ray, f32::MAX) < f32::MAX);
-    near.map(|index| &faces[index as usize])
-        .filter(move |face| ray_hits(face.corners, origin, direction).is_some())
-}
-
-/// Builds a tree whose leaves carry the given indices.
-pub(super) fn tree_over(boxes: impl Iterator<Item = (usize, Bounds)>) -> Bvh {
-    // A flat box would lose rays that run exactly along its face.
-    let padded = |bounds: Bounds| {
-        bounds
-            .grown((bounds.size() + bounds.center().abs()) * 1e-6 + 1e-9)
-            .to_parry()
-    };
-    let mut leaves: Vec<_> = boxes
-        .map(|(index, bounds)| (index, padded(bounds)))
-        .collect();
-    if leaves.len() > 2 {
-        return Bvh::from_iter(BvhBuildStrategy::Binned, leaves);
-    }
-    // Building in bulk assumes that the first two leaves have the indices 0 and 1.
-    let mut tree = Bvh::new();
-    leaves
-        .drain(..)
-        .for_each(|(index, bounds)| tree.insert(bounds, index as u32));
-    tree
 }

@@ -1,16 +1,15 @@
 //! Finds the connected shells of a mesh, which of them are closed, and which way those are wound.
 
-use std::collections::HashMap;
-
-use glam::{IVec3, Vec3};
-use parry3d::partitioning::Bvh;
+use glam::Vec3;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 
 use super::Bounds;
-use super::shape::{Face, SKEW, faces_crossed};
+use super::faces::{Face, Faces};
+use super::welded::WeldedTriangle;
 
-/// Vertices closer than this share of the mesh's size are one vertex.
-const WELD: f32 = 1e-6;
+/// Inside tests look this way: mostly up, and along no edge that a person would model.
+pub(super) const SKEW: Vec3 = Vec3::new(0.137_41, 0.972_33, 0.188_93);
 /// A closed shell with less volume than this share of its size cubed is a doubled sheet.
 const FLAT: f64 = 1e-9;
 /// How many points stand for a shell's area.
@@ -36,15 +35,15 @@ struct EdgeUse {
     balance: i32,
 }
 
-/// Lists the shells, and fills in `shell` and `faces_in` of each face.
-pub(super) fn find(faces: &mut [Face], tree: &Bvh) -> Vec<Shell> {
+/// Lists the shells, and fills in `shell` and `faces_in` of each face. `welded` has their vertices.
+pub(super) fn find(mesh: &mut Faces, welded: &[WeldedTriangle]) -> Vec<Shell> {
+    let faces = &mut mesh.all;
     let mut leaders: Vec<usize> = (0..faces.len()).collect();
-    let mut edges: HashMap<(u32, u32), EdgeUse> = HashMap::with_capacity(faces.len() * 2);
-    for (face, [a, b, c]) in welded(faces).into_iter().enumerate() {
-        for (from, to) in [(a, b), (b, c), (c, a)]
-            .into_iter()
-            .filter(|(from, to)| from != to)
-        {
+    let mut edges: FxHashMap<(u32, u32), EdgeUse> =
+        FxHashMap::with_capacity_and_hasher(faces.len() * 2, FxBuildHasher);
+    for (face, triangle) in welded.iter().enumerate() {
+        let [a, b, c] = triangle.vertices;
+        for (from, to) in [(a, b), (b, c), (c, a)] {
             let edge = edges
                 .entry((from.min(to), from.max(to)))
                 .or_insert(EdgeUse {
@@ -76,30 +75,13 @@ pub(super) fn find(faces: &mut [Face], tree: &Bvh) -> Vec<Shell> {
         consistent[faces[edge.face].shell as usize] &= edge.balance == 0;
     }
     let shells = members.iter().enumerate().map(|(index, members)| {
-        let mut shell = outline(faces, members);
+        let mut shell = outline(&mesh.all, members);
         if closed[index] {
-            orient(&mut shell, faces, members, consistent[index], tree);
+            orient(&mut shell, mesh, members, consistent[index]);
         }
         shell
     });
     shells.collect()
-}
-
-/// Numbers the corners of each face so that those in one place share a number.
-fn welded(faces: &[Face]) -> Vec<[u32; 3]> {
-    let bounds = Bounds::around(faces.iter().flat_map(|face| face.corners));
-    let cell = (bounds.size().max_element() * WELD).max(f32::MIN_POSITIVE);
-    let mut numbers: HashMap<IVec3, u32> = HashMap::with_capacity(faces.len());
-    let mut number = |corner: Vec3| {
-        let next = numbers.len() as u32;
-        *numbers
-            .entry(((corner - bounds.min) / cell).round().as_ivec3())
-            .or_insert(next)
-    };
-    faces
-        .iter()
-        .map(|face| face.corners.map(&mut number))
-        .collect()
 }
 
 fn leader(leaders: &mut [usize], mut face: usize) -> usize {
@@ -137,19 +119,21 @@ fn outline(faces: &[Face], members: &[usize]) -> Shell {
     }
 }
 
-fn orient(shell: &mut Shell, faces: &mut [Face], members: &[usize], consistent: bool, tree: &Bvh) {
+fn orient(shell: &mut Shell, mesh: &mut Faces, members: &[usize], consistent: bool) {
     let size = shell.bounds.size().max_element();
     if !consistent {
         for &index in members {
-            let face = faces[index];
+            let face = mesh.all[index];
             let front = face.corners.iter().sum::<Vec3>() / 3.0
                 + face.area_normal().normalize_or_zero() * size * 1e-4;
-            let crossings = faces_crossed(faces, tree, front, SKEW)
-                .filter(|other| other.shell == face.shell)
-                .count();
-            faces[index].faces_in = crossings % 2 == 1;
+            let mut crossings = 0;
+            mesh.for_each_crossed(front, SKEW, |other| {
+                crossings += usize::from(other.shell == face.shell)
+            });
+            mesh.all[index].faces_in = crossings % 2 == 1;
         }
     }
+    let faces = &mut mesh.all;
     let center = shell.bounds.center();
     let cone = |face: &Face| {
         let [a, b, c] = face.corners.map(|corner| (corner - center).as_dvec3());

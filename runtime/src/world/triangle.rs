@@ -68,6 +68,16 @@ impl Triangle {
         std::iter::once(*self).chain(self.two_sided.then(|| self.flipped()))
     }
 
+    /// Its mirror image, so that a query about a vertical line serves for a line along X.
+    pub(crate) fn with_x_and_y_swapped(&self) -> Self {
+        let [a, b, c] = self.corners;
+        Self {
+            corners: [a.yxz(), c.yxz(), b.yxz()],
+            normal: self.normal.yxz(),
+            ..*self
+        }
+    }
+
     pub(crate) fn bounds(&self) -> Bounds {
         let [a, b, c] = self.corners;
         let (a, b, c) = (Vec3A::from(a), Vec3A::from(b), Vec3A::from(c));

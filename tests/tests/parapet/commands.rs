@@ -198,9 +198,14 @@ fn verify_counts_each_class_and_agrees_with_itself_for_a_seed() {
         lines(parapet().args(["verify", &level, "--samples", "40", "--seed", "7", "--json"]))
             .remove(0)
     };
-    let (report, whole) = (verify(), json!({"tried": 20, "agreed": 20, "untried": 0}));
+    let report = verify();
+    let tinted = json!({"tried": 20, "agreed": 20, "untried": 0, "first_try": 1.0});
+    let untinted = json!({"tried": 20, "agreed": 20, "untried": 0, "near_misses": 10});
     for class in ["cover", "wall_run", "ledge"] {
-        assert_eq!(report[class], json!({"tinted": whole, "untinted": whole}));
+        assert_eq!(
+            report[class],
+            json!({"tinted": tinted, "untinted": untinted})
+        );
     }
     assert_eq!((&report["misses"], &report), (&json!([]), &verify()));
 }

@@ -1,7 +1,7 @@
 //! The Verify panel, and the markers for what it finds.
 
 use bevy_egui::egui::{self, Color32, Stroke, Ui};
-use parapet_survey::verify::Miss;
+use parapet_survey::verify::{Miss, Tally};
 
 use crate::background::describe;
 use crate::model::Model;
@@ -41,25 +41,24 @@ pub(in crate::panels) fn show(ui: &mut Ui, model: &mut Model) {
         return;
     };
     egui::Grid::new("tallies").show(ui, |ui| {
-        ["Agreed", "Tinted", "Untinted"]
-            .into_iter()
-            .for_each(|title| _ = ui.weak(title));
+        for title in ["Agreed", "Tinted", "Untinted"] {
+            ui.weak(title);
+        }
         ui.end_row();
-        for (tried, both) in &verdict.tallies {
+        for (tried, [tinted, untinted]) in &verdict.tallies {
             ui.label(sentence(tried.name()));
-            for tally in both {
-                let text = egui::RichText::new(format!("{} of {}", tally.agreed, tally.tried));
-                ui.label(if tally.passes() {
-                    text
-                } else {
-                    text.color(theme::WARNING)
-                });
+            let label = ui.label(agreement(tinted));
+            if let Some(share) = tinted.first_try() {
+                label.on_hover_text(format!("{:.0} % worked at the first try", 100.0 * share));
             }
+            ui.label(agreement(untinted));
             ui.end_row();
         }
     });
     ui.separator();
-    ui.weak(if verdict.misses.is_empty() {
+    ui.weak(if !verdict.proves_anything() {
+        "The level has no wall to try."
+    } else if verdict.misses.is_empty() {
         "They agree on every spot."
     } else {
         "Click one, here or in the viewport, to watch it."
@@ -75,6 +74,18 @@ pub(in crate::panels) fn show(ui: &mut Ui, model: &mut Model) {
         {
             watch(model, miss);
         }
+    }
+}
+
+fn agreement(tally: &Tally) -> egui::RichText {
+    let text = match tally.tried {
+        0 => egui::RichText::new("None to try").weak(),
+        tried => egui::RichText::new(format!("{} of {tried}", tally.agreed)),
+    };
+    if tally.falls_short() {
+        text.color(theme::WARNING)
+    } else {
+        text
     }
 }
 

@@ -7,9 +7,19 @@ const NEARER = 0.0003;
 // The same without perspective, in metres.
 const NEARER_WHEN_FLAT = 0.005;
 
-fn toward_eye(world: vec3<f32>) -> vec3<f32> {
+// A lift counts for at most this many times its length, however grazing the view.
+const MOST_LIFT = 4.0;
+
+// `lift` is the surface's normal, as long as the point may be under the mesh that is drawn. The point
+// comes out from under it along the line of sight, so it stays where it is in the picture.
+fn toward_eye(world: vec3<f32>, lift: vec3<f32>) -> vec3<f32> {
     let is_flat = view.clip_from_view[3].w == 1.0;
-    return select(mix(world, view.world_position, NEARER), world + view.world_from_view[2].xyz * NEARER_WHEN_FLAT, is_flat);
+    let to_eye = view.world_position - world;
+    let way = select(normalize(to_eye), view.world_from_view[2].xyz, is_flat);
+    let nudge = select(length(to_eye) * NEARER, NEARER_WHEN_FLAT, is_flat);
+    let depth = length(lift);
+    let squareness = abs(dot(lift, way)) / max(depth, 1e-9);
+    return world + way * (nudge + depth / max(squareness, 1.0 / MOST_LIFT));
 }
 
 // How much of a pixel is covered by stripes that fill `duty` of each unit of `at`.

@@ -19,6 +19,7 @@ struct Vertex {
     // The swatch, whether it is barred, the height above the floor, and the distance along the wall.
     @location(1) facts: vec4<f32>,
     @location(2) flare: vec2<f32>,
+    @location(3) lift: vec3<f32>,
 }
 
 struct Varyings {
@@ -44,7 +45,7 @@ fn vertex(in: Vertex) -> Varyings {
         color.a = min(color.a * 1.3, 1.0);
         pattern = vec2(0.36, 0.16);
     }
-    var nearer = toward_eye(world);
+    var nearer = toward_eye(world, in.lift);
     if view.clip_from_view[3].w == 1.0 {
         // Seen from above a wall has no area, so its tints slope out from it like a skirt. Later classes are narrower.
         if view.world_from_view[2].y > 0.99 {

@@ -5,6 +5,7 @@ struct Vertex {
     @builtin(instance_index) instance: u32,
     @location(0) position: vec3<f32>,
     @location(1) color: vec4<f32>,
+    @location(2) lift: vec3<f32>,
 }
 
 struct Varyings {
@@ -15,7 +16,7 @@ struct Varyings {
 @vertex
 fn vertex(in: Vertex) -> Varyings {
     let world = (mesh_functions::get_world_from_local(in.instance) * vec4(in.position, 1.0)).xyz;
-    return Varyings(position_world_to_clip(toward_eye(world)), in.color);
+    return Varyings(position_world_to_clip(toward_eye(world, in.lift)), in.color);
 }
 
 @fragment

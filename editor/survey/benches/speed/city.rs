@@ -109,3 +109,39 @@ pub fn wall(length: f32, ground: f32) -> Level {
     );
     level
 }
+
+/// A floor with `side` × `side` separate blocks of many sizes, 4 m apart.
+pub fn grid_of_blocks(side: u32) -> Level {
+    const SPACING: f32 = 4.0;
+    let mut level = Level::default();
+    let width = (side + 2) as f32 * SPACING;
+    put(
+        &mut level,
+        &piece(Shape::Box, [width, 1.0, width]),
+        Vec3::NEG_Y,
+        0.0,
+    );
+    put(
+        &mut level,
+        &Object::marker("Start", Marker::Start),
+        Vec3::ZERO,
+        0.0,
+    );
+    let mut random = fastrand::Rng::with_seed(1);
+    for index in 0..side * side {
+        let cell =
+            Vec2::new((index % side) as f32, (index / side) as f32) - (side - 1) as f32 / 2.0;
+        let size = [
+            1.0 + 1.5 * random.f32(),
+            0.5 + 2.5 * random.f32(),
+            1.0 + 1.5 * random.f32(),
+        ];
+        put(
+            &mut level,
+            &piece(Shape::Box, size),
+            Vec3::new(cell.x, 0.0, cell.y) * SPACING,
+            0.0,
+        );
+    }
+    level
+}

@@ -1,85 +1,169 @@
 //! How quick the survey is, each figure beside a peer or a baseline from the same run. See docs/speed.md.
 //!
-//! `./dev bench speed [LEVEL]... [whole] [threads] [crate] [reach] [extent] [city]`
+//! `./dev bench speed [LEVEL[@SCALE]]... [whole] [threads] [crate] [reach] [density] [dome] [check] [extent] [city]`
 
+#[path = "../../tests/survey/art.rs"]
+mod art;
 mod city;
+mod density;
+mod edits;
 mod navmesh;
 mod reach;
 
 use std::path::Path;
 use std::time::Instant;
 
-use glam::{Quat, Vec3};
-use parapet_runtime::level::{Block, Level, Object, Shape};
-use parapet_runtime::movement::default_start;
+use parapet_runtime::level::Level;
 use parapet_runtime::profile::Profile;
 use parapet_runtime::world::World;
-use parapet_survey::Survey;
+use parapet_survey::{Survey, Watch, problems};
 
 type Outcome<T = ()> = Result<T, Box<dyn std::error::Error>>;
 
-const PARTS: [&str; 6] = ["whole", "threads", "crate", "reach", "extent", "city"];
+const PARTS: [&str; 9] = [
+    "whole", "threads", "crate", "reach", "density", "dome", "check", "extent", "city",
+];
 /// A time is the least of this many runs.
-const RUNS: usize = 3;
-/// The crate circles the start at this many metres, in this many moves.
-const CIRCLE: (f32, usize) = (4.0, 200);
+const RUNS: usize = 5;
 /// The peer needs a cell for each 0.1 m of ground, so it is not run on levels wider than this many metres.
 const PEER_EXTENT: f32 = 1000.0;
 
+struct Subject {
+    name: String,
+    level: Level,
+    /// What reading its file takes, in milliseconds.
+    import: f64,
+}
+
 fn main() -> Outcome {
-    let workspace = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
-    let (parts, files): (Vec<String>, Vec<String>) = std::env::args()
+    if let Some(outcome) = density::serve() {
+        return outcome;
+    }
+    let arguments = std::env::args()
         .skip(1)
-        .filter(|argument| !argument.starts_with("--"))
-        .partition(|it| PARTS.contains(&it.as_str()));
-    let mut levels = Vec::new();
-    for file in files.iter().map(|file| workspace.join(file)) {
-        levels.push((
-            file.file_name().unwrap_or_default().display().to_string(),
-            Level::open(file, 1.0)?.level,
-        ));
+        .filter(|argument| !argument.starts_with("--"));
+    let (parts, files): (Vec<String>, Vec<String>) =
+        arguments.partition(|it| PARTS.contains(&it.as_str()));
+    let subjects = subjects(&files)?;
+    for part in PARTS
+        .into_iter()
+        .filter(|part| parts.is_empty() || parts.iter().any(|wanted| wanted == part))
+    {
+        match part {
+            "whole" => against_navmesh(&subjects)?,
+            "threads" => subjects.iter().try_for_each(threads)?,
+            "crate" => subjects.iter().try_for_each(drag_each_kind)?,
+            "reach" => subjects
+                .iter()
+                .try_for_each(|subject| reach::measure(&subject.name, &subject.level))?,
+            "density" => density::measure()?,
+            "dome" => println!(
+                "a sky dome of 1 km: {:.0} ms",
+                whole(&art::sky_dome(1000.0), 1, 1)?.0
+            ),
+            "check" => check(&subjects),
+            "extent" => extent()?,
+            _ => cities()?,
+        }
     }
-    levels.extend(
-        files
-            .is_empty()
-            .then(|| ("a city block".into(), city::city(1))),
+    Ok(())
+}
+
+/// The levels that the command line names, or else generated ones.
+fn subjects(files: &[String]) -> Outcome<Vec<Subject>> {
+    if files.is_empty() {
+        let generated = [
+            ("a city block", city::city(1)),
+            ("a furnished flat", art::furnished_flat(180_000)),
+        ];
+        return Ok(generated
+            .map(|(name, level)| Subject {
+                name: name.into(),
+                level,
+                import: 0.0,
+            })
+            .into());
+    }
+    let workspace = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
+    let mut subjects = Vec::new();
+    for argument in files {
+        let (file, scale) = argument.rsplit_once('@').unwrap_or((argument, "1"));
+        let scale: f32 = scale.parse()?;
+        let file = workspace.join(file);
+        let (import, loaded) = timed(RUNS, || Level::open(&file, scale));
+        let name = file.file_name().unwrap_or_default().display().to_string();
+        subjects.push(Subject {
+            name,
+            level: loaded?.level,
+            import,
+        });
+    }
+    Ok(subjects)
+}
+
+fn threads(subject: &Subject) -> Outcome {
+    let (one, single) = whole(&subject.level, 1, RUNS)?;
+    let (two, double) = whole(&subject.level, 2, RUNS)?;
+    let same = single.tints().eq(double.tints());
+    println!(
+        "{}: two threads {two:.0} ms, {:.2} times as quick as one; the same tints: {same}",
+        subject.name,
+        one / two
     );
-    let wanted = |part: &str| parts.is_empty() || parts.iter().any(|it| it == part);
-    if wanted("whole") {
-        against_navmesh(&levels)?;
-    }
-    for (name, level) in levels.iter().filter(|_| wanted("threads")) {
-        let [(one, single), (two, double)] = [whole(level, 1, RUNS)?, whole(level, 2, RUNS)?];
-        let same = single.tints().eq(double.tints());
-        println!(
-            "{name}: two threads {two:.0} ms, {:.2} times as quick as one; the same tints: {same}",
-            one / two
+    Ok(())
+}
+
+fn drag_each_kind(subject: &Subject) -> Outcome {
+    print!(
+        "{}: median and 95th percentile of a move, in ms:",
+        subject.name
+    );
+    for object in edits::objects() {
+        let name = object.name.clone();
+        let (_, survey) = whole(&subject.level, 2, 1)?;
+        let latency = edits::drag(object, subject.level.clone(), survey)?;
+        print!(
+            "  {name} {:.1} {:.1}",
+            latency.median, latency.percentile_95
         );
     }
-    for (name, level) in levels.iter().filter(|_| wanted("crate")) {
-        let [median, slow] = move_crate(level.clone(), whole(level, 2, 1)?.1)?;
-        println!("{name}: moving a crate {median:.1} ms; 95th percentile {slow:.1} ms");
-    }
-    levels
+    println!();
+    Ok(())
+}
+
+/// All that `parapet check` does, beside the survey alone.
+fn check(subjects: &[Subject]) {
+    let grid = city::grid_of_blocks(50);
+    let named = subjects
         .iter()
-        .filter(|_| wanted("reach"))
-        .try_for_each(|(name, level)| reach::measure(name, level))?;
-    if wanted("extent") {
-        let time = |length: f32, ground: f32| {
-            whole(&city::wall(length, ground), 1, RUNS).map(|(time, _)| time)
-        };
-        let (plain, wide, long) = (
-            time(100.0, 120.0)?,
-            time(100.0, 2000.0)?,
-            time(1000.0, 2000.0)?,
-        );
+        .map(|subject| (subject.name.as_str(), &subject.level));
+    for (name, level) in named.chain([("2,500 blocks", &grid)]) {
+        let profile = Profile::default();
+        let watch = Watch::default();
+        let (surveying, survey) = timed(1, || Survey::new(&World::new(level, &profile), &profile));
+        let (searching, _) = timed(1, || {
+            problems::find(level, &survey, survey.reach(level, &watch).as_ref(), &watch)
+        });
+        let time = surveying + searching;
         println!(
-            "a 100 m wall: {plain:.1} ms; on a 2 km ground {:.2} times that; a 1 km wall {:.1} times",
-            wide / plain,
-            long / plain
+            "{name}: check {:.1} s, {:.1} times its survey",
+            time / 1e3,
+            time / surveying
         );
     }
-    if wanted("city") { cities() } else { Ok(()) }
+}
+
+fn extent() -> Outcome {
+    let time = |length: f32, ground: f32| {
+        whole(&city::wall(length, ground), 1, RUNS).map(|(time, _)| time)
+    };
+    let plain = time(100.0, 120.0)?;
+    let wide = time(100.0, 2000.0)? / plain;
+    let long = time(1000.0, 2000.0)? / plain;
+    println!(
+        "a 100 m wall: {plain:.1} ms; on a 2 km ground {wide:.2} times that; a 1 km wall {long:.1} times"
+    );
+    Ok(())
 }
 
 /// The least time in milliseconds, and the last result.
@@ -105,60 +189,38 @@ fn whole(level: &Level, threads: usize, runs: usize) -> Outcome<(f64, Survey)> {
     Ok(pool.install(|| timed(runs, || Survey::new(&World::new(level, &profile), &profile))))
 }
 
-fn against_navmesh(levels: &[(String, Level)]) -> Outcome {
+fn against_navmesh(subjects: &[Subject]) -> Outcome {
+    let profile = Profile::default();
     let mut logarithms = Vec::new();
-    for (name, level) in levels {
-        let (ours, survey) = whole(level, 1, RUNS)?;
-        let (world, profile) = (survey.rules().world, survey.rules().profile);
+    for subject in subjects {
+        let world = World::new(&subject.level, &profile);
+        let input =
+            (world.bounds().size().max_element() <= PEER_EXTENT).then(|| navmesh::input(&world));
+        let mut ours = f64::INFINITY;
+        let mut theirs = f64::INFINITY;
+        // In turns, so that a slow spell of the machine falls on both.
+        for _ in 0..RUNS {
+            ours = ours.min(subject.import + whole(&subject.level, 1, 1)?.0);
+            if let Some(input) = &input {
+                let (time, polygons) = timed(1, || navmesh::build(input.clone(), &profile));
+                polygons?;
+                theirs = theirs.min(time);
+            }
+        }
         print!(
-            "{name}: {} triangles, one thread {ours:.0} ms",
+            "{}: {} triangles, one thread {ours:.0} ms",
+            subject.name,
             world.measure().triangles
         );
-        if world.bounds().size().max_element() <= PEER_EXTENT {
-            let input = navmesh::input(world);
-            let (theirs, polygons) = timed(RUNS, || navmesh::build(input.clone(), profile));
-            print!(
-                "; rerecast {theirs:.0} ms for {} polygons; ratio {:.2}",
-                polygons?,
-                ours / theirs
-            );
+        if input.is_some() {
+            print!("; rerecast {theirs:.0} ms; ratio {:.2}", ours / theirs);
             logarithms.push((ours / theirs).ln());
         }
         println!();
     }
-    println!(
-        "geometric mean of the ratios: {:.2}",
-        (logarithms.iter().sum::<f64>() / logarithms.len() as f64).exp()
-    );
+    let mean = logarithms.iter().sum::<f64>() / logarithms.len() as f64;
+    println!("geometric mean of the ratios: {:.2}", mean.exp());
     Ok(())
-}
-
-/// The median and the 95th percentile, in milliseconds, from an edit until the meshes of the changed tiles are ready.
-fn move_crate(mut level: Level, mut survey: Survey) -> Outcome<[f64; 2]> {
-    let (profile, mut world) = (Profile::default(), survey.rules().world.clone());
-    let center = default_start(&level, &profile, &world)
-        .ok_or("the level has no floor")?
-        .position;
-    let id = level.add(Object::block("Crate", Block::new(Shape::Box, Vec3::ONE)));
-    let time_move = |step: usize| {
-        let at = center
-            + Quat::from_rotation_y(std::f32::consts::TAU * step as f32 / CIRCLE.1 as f32)
-                * Vec3::X
-                * CIRCLE.0;
-        level
-            .objects
-            .entry(id)
-            .and_modify(|object| object.placement.at = at);
-        let retint = || {
-            world = world.edited(&level, &profile, &[id]);
-            survey.retarget(&world, &profile);
-            std::hint::black_box(survey.refresh(at, usize::MAX).meshes());
-        };
-        timed(1, retint).0
-    };
-    let mut times: Vec<f64> = (0..CIRCLE.1).map(time_move).collect();
-    times.sort_by(f64::total_cmp);
-    Ok([times[CIRCLE.1 / 2], times[CIRCLE.1 * 95 / 100]])
 }
 
 /// The most memory that the process has had, in megabytes, where the system tells.
@@ -184,7 +246,7 @@ fn cities() -> Outcome {
         let level = city::city(blocks);
         let (time, survey) = whole(&level, 2, 1)?;
         let (triangles, memory) = (survey.rules().world.measure().triangles, peak_memory());
-        let [_, slow] = move_crate(level, survey)?;
+        let slow = edits::drag(edits::crate_block(), level, survey)?.percentile_95;
         print!(
             "a city of {triangles} triangles: {:.1} s, {memory:.0} MB; a crate's 95th percentile {slow:.1} ms",
             time / 1e3

@@ -1,6 +1,6 @@
 //! The peer: `rerecast`'s polygon navmesh, which is where other cover generators begin.
 
-use glam::{UVec3, Vec3};
+use glam::UVec3;
 use parapet_runtime::profile::Profile;
 use parapet_runtime::world::World;
 use rerecast::{AreaType, ConfigBuilder, HeightfieldBuilder, TriMesh};
@@ -8,14 +8,14 @@ use rerecast::{AreaType, ConfigBuilder, HeightfieldBuilder, TriMesh};
 /// A cell's width and height, in metres.
 const CELL: (f32, f32) = (0.1, 0.05);
 
-/// The world's colliding triangles, as the peer takes them.
+/// The world's colliding triangles before they are simplified, as the peer takes them.
 pub fn input(world: &World) -> TriMesh {
     let mut mesh = TriMesh::default();
-    world.for_each_triangle(Vec3::ZERO, world.bounds(), |triangle| {
+    world.for_each_source_triangle(|corners| {
         mesh.indices
             .push(UVec3::new(0, 1, 2) + mesh.vertices.len() as u32);
         mesh.vertices
-            .extend(triangle.corners.map(glam::Vec3A::from));
+            .extend(corners.map(|corner| corner.as_vec3a()));
         mesh.area_types.push(AreaType::NOT_WALKABLE);
     });
     mesh

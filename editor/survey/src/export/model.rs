@@ -25,7 +25,7 @@ impl Survey {
                 {
                     let (first, offset) = (
                         part.positions.len() as u32,
-                        key.origin() + tint.normal * LIFT * (layer + 1) as f32,
+                        key.origin() + tint.normal * (tint.error + LIFT * (layer + 1) as f32),
                     );
                     part.positions
                         .extend(tint.corners().map(|(corner, _)| corner + offset));

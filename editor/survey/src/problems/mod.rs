@@ -128,6 +128,7 @@ fn run(
     reach: Option<&Reach>,
     watch: &Watch,
 ) -> Vec<Problem> {
+    let _span = tracing::info_span!("problems").entered();
     let scene = Scene {
         level,
         survey,

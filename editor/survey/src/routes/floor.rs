@@ -10,11 +10,10 @@ use parapet_runtime::world::Triangle;
 use smallvec::SmallVec;
 
 use crate::tints::TileKey;
-use crate::tints::tile::SIZE;
 
 /// A cell's side, in metres.
 pub(crate) const CELL: f32 = 0.5;
-const CELLS: i32 = (SIZE / CELL) as i32;
+const CELLS: i32 = (TileKey::SIZE / CELL) as i32;
 /// A cell is covered by its floor from this share of its area, and has none under that.
 const COVERED: (f32, f32) = (0.9, 0.01);
 /// The floor of a patch strays at most this many metres from one plane.
@@ -31,6 +30,8 @@ pub(crate) struct Patch {
     /// The rise for each metre along X and Z.
     slope: Vec2,
     pub can_stand: bool,
+    /// Whether its floor is level.
+    pub is_level: bool,
     /// The middle of its first cell, and its side in cells.
     pub corner: Vec2,
     pub cells: i32,
@@ -65,13 +66,18 @@ impl Patch {
         self.at + Vec3::new(offset.x, offset.dot(self.slope), offset.y)
     }
 
+    /// Whether both are level, and at one height.
+    pub fn is_level_with(&self, other: &Self) -> bool {
+        self.is_level && other.is_level && (self.at.y - other.at.y).abs() <= 3.0 * TOLERANCE
+    }
+
     pub fn area(&self) -> f32 {
         (self.cells as f32 * CELL).powi(2)
     }
 }
 
 fn cell_of(local: Vec2) -> IVec2 {
-    ((local + SIZE / 2.0) / CELL)
+    ((local + TileKey::SIZE / 2.0) / CELL)
         .floor()
         .as_ivec2()
         .clamp(IVec2::ZERO, IVec2::splat(CELLS - 1))
@@ -88,8 +94,8 @@ fn square(first: IVec2, side: i32) -> impl Iterator<Item = IVec2> {
 /// The places that some cells in a row cover.
 fn span(first: i32, count: i32) -> Span {
     Span::new(
-        first as f32 * CELL - SIZE / 2.0,
-        (first + count) as f32 * CELL - SIZE / 2.0,
+        first as f32 * CELL - TileKey::SIZE / 2.0,
+        (first + count) as f32 * CELL - TileKey::SIZE / 2.0,
     )
 }
 
@@ -118,7 +124,7 @@ impl FloorTile {
                     tile.hooks.extend(
                         tile.hooks
                             .iter()
-                            .all(|other| other.distance(hook) > SIZE / 4.0)
+                            .all(|other| other.distance(hook) > TileKey::SIZE / 4.0)
                             .then_some(hook),
                     );
                 }
@@ -162,7 +168,13 @@ impl FloorTile {
         let (own, _) = layers[index(first)][layer]
             .patch
             .filter(|_| !layers[index(first)][layer].merged)?;
-        let in_plane = |at: Vec3| Patch { half: SIZE, ..own }.nearest(at);
+        let in_plane = |at: Vec3| {
+            Patch {
+                half: TileKey::SIZE,
+                ..own
+            }
+            .nearest(at)
+        };
         let fits = |other: &Layer| {
             !other.merged
                 && other
@@ -181,6 +193,11 @@ impl FloorTile {
         };
         let members: Vec<(usize, usize)> =
             square(first, side).map(member).collect::<Option<_>>()?;
+        let is_level = members.iter().all(|&(cell, layer)| {
+            layers[cell][layer]
+                .patch
+                .is_some_and(|(member, _)| member.is_level_with(&own))
+        });
         let (id, half, mut triangles) = (
             self.patches.len() as u32,
             (side - 1) as f32 * CELL / 2.0,
@@ -190,6 +207,7 @@ impl FloorTile {
             at: in_plane(own.at + Vec3::new(half, 0.0, half)),
             half,
             cells: side,
+            is_level,
             ..own
         });
         for (cell, layer) in members {
@@ -265,6 +283,7 @@ fn layers(
                 half: if covered { CELL } else { 0.0 },
                 slope,
                 can_stand: true,
+                is_level: is_level(&own),
                 corner,
                 cells: 1,
             };
@@ -290,6 +309,14 @@ fn layers(
         });
     }
     layers
+}
+
+fn is_level(pieces: &[(usize, Polygon)]) -> bool {
+    let heights = pieces
+        .iter()
+        .flat_map(|(_, piece)| &piece.0)
+        .map(|corner| corner.y);
+    Span::over(heights).length() <= TOLERANCE
 }
 
 /// Where the body comes to stand when it is put at a point, whether upright, and whether it is upright just there.

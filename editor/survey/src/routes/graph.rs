@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
+use parapet_runtime::level::Tag;
 use parapet_runtime::math::flat;
 use parapet_runtime::profile::Profile;
 use parapet_runtime::rules::Rules;
@@ -24,6 +25,12 @@ use crate::watch::Watch;
 /// A leap that takes more than this share of its plan's range backs up first.
 const RUN_UP: f32 = 0.35;
 
+/// The floor of a plain walk is within this many metres of the feet.
+const UNDERFOOT: f32 = 0.01;
+
+/// The patches that one can walk to.
+type Walks = SmallVec<[usize; 8]>;
+
 /// Where a character can stand in one world, and where it can walk from there. A clone shares all of it.
 #[derive(Clone)]
 pub struct Graph(pub(super) Arc<Map>);
@@ -36,7 +43,7 @@ pub(crate) struct Map {
     pub tiles: BTreeMap<TileKey, (usize, Arc<FloorTile>)>,
     pub patches: Vec<Patch>,
     /// For each patch: the neighbours that it can walk to, and its island.
-    pub(super) walks: Vec<SmallVec<[usize; 8]>>,
+    pub(super) walks: Vec<Walks>,
     pub(super) island: Vec<usize>,
     pub(super) islands: usize,
     pub(super) spots: Spots,
@@ -89,11 +96,14 @@ impl Graph {
             hooks,
             extent,
         };
-        watch.begin(map.patches.len());
-        map.walks = (0..map.patches.len())
-            .into_par_iter()
-            .map(|patch| watch.step().map(|()| map.walks_from(patch)))
-            .collect::<Option<_>>()?;
+        watch.begin(2 * map.patches.len());
+        let patches = (0..map.patches.len()).into_par_iter();
+        let plain = patches
+            .clone()
+            .map(|patch| watch.step().map(|()| map.plain_walks_from(patch)));
+        let plain: Vec<Walks> = plain.collect::<Option<_>>()?;
+        let walks = patches.map(|patch| watch.step().map(|()| map.walks_from(patch, &plain)));
+        map.walks = walks.collect::<Option<_>>()?;
         map.find_islands();
         map.spots = Spots::new(&map, watch)?;
         (!watch.is_stopped()).then(|| Self(Arc::new(map)))
@@ -111,7 +121,7 @@ impl Map {
 
     /// Whether the floors around a point have been looked at.
     pub fn knows(&self, point: Vec3) -> bool {
-        point.xz().distance(self.extent.0.xz()) < self.extent.1 - crate::tints::tile::SIZE
+        point.xz().distance(self.extent.0.xz()) < self.extent.1 - TileKey::SIZE
     }
 
     /// The patches over and under a point.
@@ -162,12 +172,34 @@ impl Map {
         })
     }
 
-    fn walks_from(&self, patch: usize) -> SmallVec<[usize; 8]> {
-        let mut others: SmallVec<[usize; 8]> = self.neighbours(patch).flatten().collect();
+    fn all_neighbours(&self, patch: usize) -> Walks {
+        let mut others: Walks = self.neighbours(patch).flatten().collect();
         others.sort_unstable();
         others.dedup();
+        others
+    }
+
+    fn plain_walks_from(&self, patch: usize) -> Walks {
+        let mut others = self.all_neighbours(patch);
+        others.retain(|other| self.is_plain_walk(&self.patches[patch], &self.patches[*other]));
+        others
+    }
+
+    /// Plays the walks that are not plain, unless two plain ones lead there too, as round a corner.
+    fn walks_from(&self, patch: usize, plain: &[Walks]) -> Walks {
+        let mut others = self.all_neighbours(patch);
         others.retain(|other| {
-            let [from, to] = [patch, *other].map(|patch| self.patches[patch]);
+            if plain[patch].contains(other) {
+                return true;
+            }
+            let from = self.patches[patch];
+            let to = self.patches[*other];
+            if from.cells == 1
+                && to.cells == 1
+                && plain[patch].iter().any(|via| plain[*via].contains(other))
+            {
+                return false;
+            }
             let ducks = !(from.can_stand && to.can_stand);
             let play = || {
                 let mut run = Run::new(self.rules(), from.at);
@@ -188,6 +220,27 @@ impl Map {
                 .is_some()
         });
         others
+    }
+
+    /// Whether a walk is over level floor with nothing in the way. Most are, and one sweep tells as much as playing them.
+    fn is_plain_walk(&self, from: &Patch, to: &Patch) -> bool {
+        let body = &self.profile.body;
+        let start = from.nearest(to.at);
+        let end = to.nearest(start);
+        let has_floor = |share: f32| {
+            let feet = start.lerp(end, share);
+            let floor = self
+                .world
+                .ray(feet + Vec3::Y * UNDERFOOT, Vec3::NEG_Y, 2.0 * UNDERFOOT);
+            floor.is_some_and(|floor| !floor.tags.has(Tag::Hazard))
+                && !self.world.is_in_hazard(feet, body)
+        };
+        let stretches = (start.distance(end) / body.radius).ceil().max(2.0);
+        from.can_stand
+            && to.can_stand
+            && from.is_level_with(to)
+            && (1..stretches as u32).all(|index| has_floor(index as f32 / stretches))
+            && self.world.is_way_clear(from.at, to.at, body)
     }
 
     /// How far from the feet geometry can change a tick, the wall rules aside.

@@ -1,4 +1,4 @@
-//! Where the character can get, and how. Every move in the answer has been played through `step`.
+//! Where the character can get, and how. Every move but a plain walk has been played through `step`.
 //!
 //! 1. `floor` cuts each tile's floors into square patches on which the body fits.
 //! 2. `graph` walks between neighbouring patches. Those that are joined both ways are an island.
@@ -65,6 +65,7 @@ impl Routes {
         around: Vec3,
         watch: &Watch,
     ) -> Option<Graph> {
+        let _span = tracing::info_span!("floor graph").entered();
         self.retarget(world, profile);
         let mut keys = BTreeSet::new();
         if !world.bounds().is_empty() {

@@ -1,11 +1,11 @@
 //! The moves that have been played, each with the box that its outcome depends on.
 
-use std::collections::HashMap;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{PoisonError, RwLock};
 
 use glam::Vec3;
 use parapet_runtime::world::Bounds;
+use rustc_hash::FxHashMap;
 
 use super::plans::Plan;
 
@@ -23,7 +23,7 @@ pub(super) type Outcome = Option<(Vec3, u64)>;
 
 #[derive(Default)]
 pub(super) struct Moves {
-    known: RwLock<HashMap<Key, (Outcome, Bounds)>>,
+    known: RwLock<FxHashMap<Key, (Outcome, Bounds)>>,
     played: AtomicUsize,
 }
 

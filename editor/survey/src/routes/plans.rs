@@ -257,7 +257,7 @@ fn wall_beside(rules: Rules, from: Vec3, to: Vec3) -> Option<Vec3> {
             let is_met = approach.dot(tangent).abs() >= shallow && way.dot(tangent).abs() > 0.7;
             (is_met
                 && rules.world.ray(chest, approach, length).is_none()
-                && rules.wall_run(&hit).is_ok())
+                && rules.find_wall_run(&hit).is_some())
             .then_some(aim)
         })
 }

@@ -34,6 +34,7 @@ impl Graph {
     ///
     /// A way onward leads to the start or to a finish. With no finish reached, the largest floor stands for one.
     pub fn reach(&self, level: &Level, start: Vec3, watch: &Watch) -> Option<Reach> {
+        let _span = tracing::info_span!("reach").entered();
         let map = self.map();
         let (first, mut out) = (
             map.island[map.step_off(&mut Run::new(map.rules(), start))?],
@@ -119,7 +120,10 @@ impl Reach {
             .values()
             .flat_map(|(first, tile)| self.graph.map().pieces(*first, tile))
         {
-            wash.add(piece.0.iter().map(|corner| (*corner, self.shade_of(patch))));
+            wash.add(
+                Vec3::Y,
+                piece.0.iter().map(|corner| (*corner, self.shade_of(patch))),
+            );
         }
         wash
     }

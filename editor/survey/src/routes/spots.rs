@@ -18,7 +18,10 @@ const SPOT: f32 = 2.0;
 /// No leap is longer than this many seconds of sprinting.
 const LONGEST: f32 = 5.0;
 /// A spot is paired with at most this many regions of other islands, and that many of its own.
-const MOST_PAIRS: [usize; 2] = [48, 12];
+const MOST_OTHER_PAIRS: usize = 48;
+const MOST_OWN_PAIRS: usize = 12;
+/// They are first looked for within this many metres.
+const FIRST_REACH: f32 = 16.0;
 
 pub(super) struct Spot {
     pub patches: Vec<usize>,
@@ -93,24 +96,13 @@ impl Spots {
             });
         }
         let reach = LONGEST * map.profile.walk.sprint_speed;
-        let lookup = Lookup::new(
-            reach,
-            spots
-                .all
-                .iter()
-                .map(|spot| flat(spot.bounds.center()))
-                .enumerate(),
-        );
+        let centers = spots.all.iter().map(|spot| flat(spot.bounds.center()));
+        let lookup = Lookup::new(FIRST_REACH / 4.0, centers.enumerate());
         watch.begin(spots.all.len());
         let pairs = |from: usize| {
-            watch.step().map(|()| {
-                spots.pairs_from(
-                    map,
-                    from,
-                    lookup.near(flat(spots.all[from].bounds.center())),
-                    reach,
-                )
-            })
+            watch
+                .step()
+                .map(|()| spots.pairs_from(map, from, &lookup, reach))
         };
         spots.pairs = (0..spots.all.len())
             .into_par_iter()
@@ -119,49 +111,70 @@ impl Spots {
         Some(spots)
     }
 
-    /// The easiest spot of each region in reach.
-    fn pairs_from(
-        &self,
-        map: &Map,
-        from: usize,
-        near: impl Iterator<Item = usize>,
-        reach: f32,
-    ) -> Vec<Pair> {
-        let (own, utmost, mut pairs) = (&self.all[from], Plan::utmost(&map.profile), Vec::new());
-        for to in near.filter(|to| self.all[*to].region != own.region) {
-            let (other, is_own) = (self.all[to].bounds, self.all[to].island == own.island);
-            let distance = flat(
-                (other.min - own.bounds.max)
-                    .max(own.bounds.min - other.max)
-                    .max(Vec3::ZERO),
-            )
-            .length();
-            let rise = other.center().y - own.bounds.center().y;
-            if distance <= reach && plans::is_conceivable(&map.profile, distance, rise) {
-                // A short leap a long way up or down is no easier than a level one, and may well be through a floor.
-                let effort = utmost
-                    .effort(&map.profile, distance, rise)
-                    .min(2.0 + distance / reach)
-                    + rise.abs() / reach;
-                pairs.extend((!is_own || effort <= 2.0 * WORTH_TRYING).then_some(Pair {
-                    from,
-                    to,
-                    effort,
-                }));
+    /// The easiest spot of each region in reach. In a crowd, the reach is only as far as it takes to find enough of them.
+    fn pairs_from(&self, map: &Map, from: usize, lookup: &Lookup, longest: f32) -> Vec<Pair> {
+        let own = &self.all[from];
+        let is_own = |pair: &Pair| self.all[pair.to].island == own.island;
+        let mut reach = FIRST_REACH.min(longest);
+        let mut pairs = loop {
+            // Their middles are farther apart than their rims.
+            let near = lookup.level_with(
+                flat(own.bounds.center()),
+                reach + TileKey::SIZE / 2.0 + SPOT,
+            );
+            let mut pairs: Vec<Pair> = near
+                .filter_map(|to| self.pair(map, from, to, reach, longest))
+                .collect();
+            pairs.sort_unstable_by_key(|pair| {
+                (self.all[pair.to].region, pair.effort.to_bits(), pair.to)
+            });
+            pairs.dedup_by_key(|pair| self.all[pair.to].region);
+            if reach >= longest
+                || pairs.iter().filter(|pair| !is_own(pair)).count() >= MOST_OTHER_PAIRS
+            {
+                break pairs;
             }
-        }
-        pairs.sort_unstable_by_key(|pair| {
-            (self.all[pair.to].region, pair.effort.to_bits(), pair.to)
-        });
-        pairs.dedup_by_key(|pair| self.all[pair.to].region);
+            reach = (2.0 * reach).min(longest);
+        };
         pairs.sort_unstable_by_key(|pair| (pair.effort.to_bits(), pair.to));
-        let mut room = MOST_PAIRS;
+        let mut own_pairs = 0;
+        let mut other_pairs = 0;
         pairs.retain(|pair| {
-            let room = &mut room[usize::from(self.all[pair.to].island == own.island)];
-            std::mem::replace(room, room.saturating_sub(1)) > 0
+            if is_own(pair) {
+                own_pairs += 1;
+                own_pairs <= MOST_OWN_PAIRS
+            } else {
+                other_pairs += 1;
+                other_pairs <= MOST_OTHER_PAIRS
+            }
         });
         pairs.shrink_to_fit();
         pairs
+    }
+
+    /// Two spots as a pair, if they are of different regions within `reach` metres, and a leap might join them.
+    fn pair(&self, map: &Map, from: usize, to: usize, reach: f32, longest: f32) -> Option<Pair> {
+        let own = &self.all[from];
+        let other = &self.all[to];
+        let apart = (other.bounds.min - own.bounds.max)
+            .max(own.bounds.min - other.bounds.max)
+            .max(Vec3::ZERO);
+        if other.region == own.region || flat(apart).length_squared() > reach * reach {
+            return None;
+        }
+        let distance = flat(apart).length();
+        let rise = other.bounds.center().y - own.bounds.center().y;
+        if !plans::is_conceivable(&map.profile, distance, rise) {
+            return None;
+        }
+        let plain = Plan::utmost(&map.profile).effort(&map.profile, distance, rise);
+        // A short leap a long way up or down is no easier than a level one, and may well be through a floor.
+        let effort = plain.min(2.0 + distance / longest) + rise.abs() / longest;
+        (other.island != own.island || effort <= 2.0 * WORTH_TRYING).then_some(Pair {
+            from,
+            to,
+            effort,
+        })
     }
 
     /// The patch to start a pair's leap from, and the place to aim it at.

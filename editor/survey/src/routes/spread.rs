@@ -1,9 +1,10 @@
 //! Growing a set of islands by leaps: out from a start, or back from some goals.
 
 use std::cmp::Reverse;
-use std::collections::{BinaryHeap, HashMap};
+use std::collections::BinaryHeap;
 
 use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 
 use super::graph::{Leap, Map};
 use super::plans::WORTH_TRYING;
@@ -29,8 +30,8 @@ pub(super) struct Spread<'a> {
     /// By the bits of the effort, and then the two spots.
     waiting: BinaryHeap<Reverse<(u32, usize, usize)>>,
     /// Plain leaps and aided ones count apart. A spot also has the least effort that has failed.
-    region_tries: HashMap<(usize, usize, bool), u8>,
-    spot_tries: HashMap<(usize, bool), (u8, f32)>,
+    region_tries: FxHashMap<(usize, usize, bool), u8>,
+    spot_tries: FxHashMap<(usize, bool), (u8, f32)>,
 }
 
 impl<'a> Spread<'a> {
@@ -105,18 +106,19 @@ impl<'a> Spread<'a> {
         while let Some(island) = pending.pop() {
             if self.allowed[island] && !std::mem::replace(&mut self.joined[island], true) {
                 pending.extend(&self.links[island]);
-                self.waiting.extend(
-                    self.pairs[island]
-                        .iter()
-                        .map(|pair| Reverse((pair.effort.to_bits(), pair.from, pair.to))),
-                );
+                for pair in std::mem::take(&mut self.pairs[island]) {
+                    if !self.joined[self.islands_of(pair).1] {
+                        self.waiting
+                            .push(Reverse((pair.effort.to_bits(), pair.from, pair.to)));
+                    }
+                }
             }
         }
     }
 
     /// Goes on until no leap is left to try, or a wanted island is joined.
     pub fn run(&mut self, wanted: Option<usize>, watch: &Watch) -> Option<()> {
-        watch.begin(self.pairs.iter().map(Vec::len).sum());
+        watch.begin(self.waiting.len() + self.pairs.iter().map(Vec::len).sum::<usize>());
         while !self.waiting.is_empty() && wanted.is_none_or(|wanted| !self.joined[wanted]) {
             let (batch, map) = (self.next_batch(watch)?, self.map);
             let attempt = |pair: &Pair| {

@@ -20,6 +20,8 @@ pub struct TintMesh {
     pub facts: Vec<[f32; 4]>,
     /// For each: which way across the ground, from 0 at a tint's top to 1 at its foot, it is moved to show from above.
     pub flares: Vec<Vec2>,
+    /// For each: the normal, as long as the tint may be under the mesh that is drawn.
+    pub lifts: Vec<Vec3>,
     /// Three for each triangle, counter-clockwise.
     pub indices: Vec<u32>,
 }
@@ -43,6 +45,7 @@ impl TintMesh {
                             / heights.length().max(TOLERANCE),
                     );
                     mesh.positions.push(corner);
+                    mesh.lifts.push(tint.normal * tint.error);
                     mesh.facts.push([
                         index as f32,
                         tint.barred.into(),

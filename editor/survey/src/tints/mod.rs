@@ -1,28 +1,20 @@
 //! Which parts of which surfaces are cover, runnable walls and ledges.
 //!
-//! The survey asks the runtime's rules, a column of wall at a time, and keeps the answers as
-//! polygons that lie on the level's own triangles. For each tile of the ground plan it:
+//! The runtime's rules find the walls of each tile of the ground plan, and the regions of each wall
+//! that have a class. The survey cuts the walls' triangles with those regions, which gives polygons
+//! that lie on the level.
 //!
-//! 1. groups the steep triangles into walls that share a plane;
-//! 2. reads columns along each wall, and bisects only between columns that differ;
-//! 3. joins the columns into trapezoids, and cuts the wall's triangles with them.
-//!
-//! A tile depends only on the geometry within the rules' reach of it, so after an edit only the
-//! tiles in reach are done again, and the result equals a fresh survey's.
+//! After an edit the rules keep each wall that it can't have changed, and the survey keeps that
+//! wall's polygons. The result equals a fresh survey's.
 
 mod chains;
-mod long_runs;
 mod mesh;
 mod overlaps;
 mod paint;
-mod planes;
 mod probe;
-mod stations;
 mod strips;
-mod sweep;
 pub(crate) mod tile;
 mod tint;
-mod walls;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -32,12 +24,15 @@ pub use mesh::TintMesh;
 pub(crate) use paint::Painted;
 use parapet_runtime::profile::Profile;
 use parapet_runtime::rules::Rules;
+pub use parapet_runtime::rules::bulk::TileKey;
 use parapet_runtime::world::{Bounds, World};
 pub use probe::Reading;
 use rayon::prelude::*;
 pub(crate) use strips::{MEET, SAME_WAY, Strip};
-pub use tile::{Tile, TileKey};
+pub use tile::Tile;
 pub use tint::{Class, Tint, Totals};
+
+use crate::watch::Watch;
 
 /// The tints of one world for one character. Cloning is cheap, since tiles are shared.
 #[derive(Debug, Clone, Default)]
@@ -71,57 +66,101 @@ impl Update {
 impl Survey {
     /// Surveys a whole world, on all the threads of rayon's current pool.
     pub fn new(world: &World, profile: &Profile) -> Self {
-        let mut survey = Self::default();
-        survey.retarget(world, profile);
-        survey.refresh(Vec3::ZERO, usize::MAX);
+        Self::watched(world, profile, &Watch::default())
+    }
+
+    /// The same, for another thread to follow. If that stops it, the tiles that are left stay stale.
+    pub fn watched(world: &World, profile: &Profile, watch: &Watch) -> Self {
+        let _span = tracing::info_span!("survey").entered();
+        let mut survey = Self {
+            world: world.clone(),
+            profile: profile.clone(),
+            ..Self::default()
+        };
+        survey.mark_stale(world.bounds(), 0.0);
+        survey.redo(survey.stale.keys().copied().collect(), watch);
         survey
     }
 
     /// Moves on to a changed world or profile. The tiles that this may change stay as they are, but are stale.
     pub fn retarget(&mut self, world: &World, profile: &Profile) {
-        let changes = match self.profile.tints_like(profile) {
-            true => self.world.differences(world),
-            false => vec![self.world.bounds(), world.bounds()],
+        let _span = tracing::info_span!("retarget survey").entered();
+        let rules = Rules::new(world, profile);
+        let changes = if self.rules().are_alike_for(profile) {
+            tile::merged(self.world.differences(world).into_iter())
+        } else {
+            tile::merged([self.world.bounds(), world.bounds()].into_iter())
         };
-        (self.world, self.profile) = (world.clone(), profile.clone());
-        let reach = Vec3::splat(Rules::new(world, profile).horizontal_reach());
-        for change in tile::merged(changes.into_iter()) {
-            let region = change.grown(reach);
-            let mut keys: BTreeSet<TileKey> = TileKey::rows(region)
-                .flat_map(|row| self.tiles.range(row))
-                .map(|(key, _)| *key)
-                .collect();
-            tile::find_occupied(world, region, &mut keys);
-            for key in keys {
-                let changes = self.stale.entry(key).or_default();
-                *changes = tile::merged(changes.iter().copied().chain([change]));
-            }
+        rules.inherit(self.rules(), &changes);
+        self.world = world.clone();
+        self.profile = profile.clone();
+        let reach = rules.atlas().edit_reach();
+        for change in changes {
+            self.mark_stale(change, reach);
+        }
+    }
+
+    /// Marks the tiles that have something in a changed region, and those with tints within `reach` metres of it.
+    fn mark_stale(&mut self, change: Bounds, reach: f32) {
+        if change.is_empty() {
+            return;
+        }
+        let around = TileKey::rows(change.grown(Vec3::splat(reach)));
+        let mut keys: BTreeSet<TileKey> = around
+            .flat_map(|row| self.tiles.range(row))
+            .map(|(key, _)| *key)
+            .collect();
+        // Which walls a tile has depends on a margin around it, at all heights.
+        let margin = Vec3::new(self.profile.body.radius, 0.0, self.profile.body.radius) * 2.0;
+        let heights = self.world.bounds().union(change);
+        let column = Bounds {
+            min: change.min.with_y(heights.min.y),
+            max: change.max.with_y(heights.max.y),
+        };
+        tile::find_occupied(&self.world, column.grown(margin), &mut keys);
+        for key in keys {
+            let changes = self.stale.entry(key).or_default();
+            *changes = tile::merged(changes.iter().copied().chain([change]));
         }
     }
 
     /// Redoes up to `count` stale tiles, those nearest to a point first.
     pub fn refresh(&mut self, near: Vec3, count: usize) -> Update {
+        let _span = tracing::info_span!("refresh survey").entered();
         let mut keys: Vec<TileKey> = self.stale.keys().copied().collect();
         if count < keys.len() {
             let distance = |key: &TileKey| key.origin().xz().distance_squared(near.xz());
             keys.select_nth_unstable_by(count, |a, b| distance(a).total_cmp(&distance(b)));
             keys.truncate(count);
         }
-        let (rules, extent) = (self.rules(), self.world.bounds());
-        let redo = |key: &TileKey| {
-            let old = self.tiles.get(key).map(Arc::as_ref);
+        self.redo(keys, &Watch::default())
+    }
+
+    fn redo(&mut self, keys: Vec<TileKey>, watch: &Watch) -> Update {
+        let rules = self.rules();
+        let atlas = rules.atlas();
+        let none = Tile::default();
+        watch.begin(keys.len());
+        let outcomes = keys.into_par_iter().with_max_len(1).filter_map(|key| {
+            watch.step()?;
+            let old = self.tiles.get(&key).map_or(&none, Arc::as_ref);
             Some((
-                *key,
-                Arc::new(Tile::survey(rules, *key, extent, old, &self.stale[key])?),
+                key,
+                Tile::survey(rules, &atlas, key, old, &self.stale[&key]),
             ))
-        };
-        let tiles = keys.par_iter().with_max_len(1).filter_map(redo).collect();
-        let update = Update {
+        });
+        let outcomes: Vec<(TileKey, Option<Tile>)> = outcomes.collect();
+        let mut update = Update {
             world: self.world.clone(),
             profile: self.profile.clone(),
-            tiles,
+            tiles: Vec::new(),
         };
-        keys.iter().for_each(|key| _ = self.stale.remove(key));
+        for (key, changed) in outcomes {
+            self.stale.remove(&key);
+            update
+                .tiles
+                .extend(changed.map(|tile| (key, Arc::new(tile))));
+        }
         self.follow(&update);
         update
     }

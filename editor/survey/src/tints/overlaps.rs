@@ -2,48 +2,70 @@
 
 use glam::{Vec3, Vec3Swizzles};
 use parapet_runtime::math::TOLERANCE;
-use parapet_runtime::rules::bulk::{FLUSH, PARALLEL, Polygon};
-use parapet_runtime::world::Bounds;
+use parapet_runtime::rules::bulk::{FLUSH, Facet, PARALLEL, Polygon, Span};
 
-use super::walls::Facet;
+/// A facet, or a convex part of one, in its wall's frame.
+pub(crate) struct Visible {
+    pub outline: Polygon,
+    pub normal: Vec3,
+    /// See [`Facet::error`].
+    pub error: f32,
+    pub along: Span,
+    pub heights: Span,
+}
 
-/// The facets of a wall, each without what earlier ones cover, with their bounds and normals.
-pub(crate) fn removed<'a>(facets: impl Iterator<Item = &'a Facet>) -> Vec<(Bounds, Vec3, Polygon)> {
-    let bounds_of = |polygon: &Polygon| Bounds::around(polygon.0.iter().copied());
-    let mut whole: Vec<(Bounds, &Facet)> = facets
-        .map(|facet| (bounds_of(&facet.outline), facet))
-        .collect();
-    whole.sort_by(|a, b| a.0.min.x.total_cmp(&b.0.min.x));
-    let mut kept = Vec::with_capacity(whole.len());
-    let mut reaching: Vec<&(Bounds, &Facet)> = Vec::new();
-    for entry @ (bounds, facet) in &whole {
-        reaching.retain(|(earlier, _)| earlier.max.x > bounds.min.x + TOLERANCE);
-        let inner = bounds.grown(Vec3::new(-TOLERANCE, -TOLERANCE, FLUSH));
-        let mut pieces = vec![facet.outline.clone()];
-        for (_, earlier) in reaching
-            .iter()
-            .filter(|(earlier, _)| earlier.touches(inner))
-        {
-            let flush = earlier
+impl Visible {
+    fn new(outline: Polygon, normal: Vec3, error: f32) -> Self {
+        let along = outline.span(|corner| corner.x);
+        let heights = outline.span(|corner| corner.y);
+        Self {
+            outline,
+            normal,
+            error,
+            along,
+            heights,
+        }
+    }
+
+    fn may_lie_on(&self, other: &Self) -> bool {
+        self.normal.dot(other.normal) > PARALLEL
+            && self.heights.grown(-TOLERANCE).touches(other.heights)
+            && other
                 .normal
-                .dot(facet.outline.center() - earlier.outline.0[0])
+                .dot(self.outline.center() - other.outline.0[0])
                 .abs()
-                <= FLUSH;
-            if flush && earlier.normal.dot(facet.normal) > PARALLEL {
+                <= FLUSH
+    }
+}
+
+/// The facets of a wall, each without what earlier ones cover.
+pub(crate) fn removed<'a>(facets: impl Iterator<Item = Facet<'a>>) -> Vec<Visible> {
+    let whole: Vec<Visible> = facets
+        .map(|facet| Visible::new(Polygon::new(facet.corners), facet.normal, facet.error))
+        .collect();
+    let mut left_to_right: Vec<&Visible> = whole.iter().collect();
+    left_to_right.sort_by(|a, b| a.along.low.total_cmp(&b.along.low));
+    let mut visible = Vec::with_capacity(whole.len());
+    let mut reaching: Vec<&Visible> = Vec::new();
+    for facet in left_to_right {
+        reaching.retain(|earlier| earlier.along.high > facet.along.low + TOLERANCE);
+        let mut pieces = vec![Polygon::new(&facet.outline.0)];
+        for earlier in reaching.iter().filter(|earlier| facet.may_lie_on(earlier)) {
+            if !are_apart(&facet.outline, &earlier.outline) {
                 pieces = pieces
                     .into_iter()
                     .flat_map(|piece| minus(piece, &earlier.outline))
                     .collect();
             }
         }
-        kept.extend(
+        visible.extend(
             pieces
                 .into_iter()
-                .map(|piece| (bounds_of(&piece), facet.normal, piece)),
+                .map(|piece| Visible::new(piece, facet.normal, facet.error)),
         );
-        reaching.push(entry);
+        reaching.push(facet);
     }
-    kept
+    visible
 }
 
 /// How far within an edge of a counter-clockwise polygon a point is, seen from the front.
@@ -54,23 +76,38 @@ fn depth_within((from, to): (Vec3, Vec3), point: Vec3) -> f32 {
         .perp_dot((point - from).xy())
 }
 
-fn minus(mut piece: Polygon, hole: &Polygon) -> Vec<Polygon> {
-    let real = |edge: &(Vec3, Vec3)| edge.0.xy().distance(edge.1.xy()) > TOLERANCE;
-    let beside = |a: &Polygon, b: &Polygon| {
-        a.edges().filter(real).any(|edge| {
-            b.0.iter()
+/// A polygon's edges, without those that have no length seen from the front.
+fn real_edges(polygon: &Polygon) -> impl Iterator<Item = (Vec3, Vec3)> {
+    polygon
+        .edges()
+        .filter(|(from, to)| from.xy().distance_squared(to.xy()) > TOLERANCE * TOLERANCE)
+}
+
+/// Whether an edge of either has all of the other outside it.
+fn are_apart(one: &Polygon, other: &Polygon) -> bool {
+    let parts = |own: &Polygon, theirs: &Polygon| {
+        real_edges(own).any(|edge| {
+            theirs
+                .0
+                .iter()
                 .all(|corner| depth_within(edge, *corner) <= TOLERANCE)
         })
     };
-    if beside(hole, &piece) || beside(&piece, hole) {
+    parts(one, other) || parts(other, one)
+}
+
+fn minus(mut piece: Polygon, hole: &Polygon) -> Vec<Polygon> {
+    if are_apart(&piece, hole) {
         return vec![piece];
     }
     let mut outside = Vec::new();
-    for edge in hole.edges().filter(real) {
+    for edge in real_edges(hole) {
         let mut beyond = piece.clone();
         beyond.clip(|corner| -depth_within(edge, corner));
         piece.clip(|corner| depth_within(edge, corner));
-        outside.extend((beyond.area() > TOLERANCE * TOLERANCE).then_some(beyond));
+        if beyond.area() > TOLERANCE * TOLERANCE {
+            outside.push(beyond);
+        }
     }
     outside
 }

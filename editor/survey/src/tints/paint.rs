@@ -1,31 +1,51 @@
-//! Classifies one wall, and cuts its facets into tints.
+//! Cuts a wall's facets into tints, by the regions that the rules have found on it.
 
 use glam::Vec3;
 use parapet_runtime::level::Tag;
 use parapet_runtime::rules::Rules;
-use parapet_runtime::rules::bulk::{Polygon, Reach, Site, Span, Spans, WallPlane};
-use parapet_runtime::world::Bounds;
+use parapet_runtime::rules::bulk::{
+    Band, Polygon, Reach, Region, Regions, Span, Spans, Trapezoid, WallShape,
+};
 
-use super::sweep::{Band, Column, Trapezoid, sweep};
-use super::walls::Wall;
-use super::{Class, Strip, Tint, Totals, long_runs, overlaps, stations};
+use super::overlaps::{self, Visible};
+use super::{Class, Strip, Tint, Totals};
 
 /// The floor below a run or a ledge is looked for this often, in metres.
 const FLOOR_EVERY: f32 = 1.0;
-/// Bands lower than this, in metres, are rounding errors.
-const HAIRLINE: f32 = 0.002;
+/// That floor is straight while it keeps this near a line, in metres. It only decides how faint a tint is.
+const STRAIGHT_FLOOR: f32 = 0.1;
+/// Tints with less area than this, in square metres, are rounding errors.
+const SPECK: f32 = 1e-6;
+/// A ray that looks out from a tint starts this many metres off it.
+const CLEAR_OF_SURFACE: f32 = 0.01;
 
 /// A wall with its tints.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub(crate) struct Painted {
-    /// See [`Wall::print`].
-    pub print: u64,
+    pub regions: Regions,
     pub tints: Vec<Tint>,
     /// The same as flat pieces of wall, without what is barred or hidden behind trim.
     pub strips: Vec<Strip>,
     pub totals: Totals,
-    /// Changes outside this leave the tints as they are.
+    /// Changes outside this leave the tints as they are, so long as the regions stay.
     pub reach: Reach,
+}
+
+/// The floor under a body that is beside a place on the wall.
+#[derive(Clone, Copy)]
+struct Floor {
+    along: f32,
+    /// `None` over a void.
+    height: Option<f32>,
+}
+
+struct Painter<'a> {
+    rules: Rules<'a>,
+    /// The wall's origin, relative to the tile's.
+    offset: Vec3,
+    shape: &'a WallShape,
+    facets: &'a [Visible],
+    painted: Painted,
 }
 
 impl Painted {
@@ -43,175 +63,61 @@ impl Painted {
 }
 
 /// Finds the tints of a wall, relative to `origin`.
-pub(crate) fn wall(rules: Rules, origin: Vec3, wall: &Wall) -> Painted {
-    let site = Site::new(rules, wall.plane, wall.tags, wall.along, wall.heights);
-    let regions = regions(rules, &site, wall);
-    let reached = |outline: &Polygon| {
-        let (along, heights) = (
-            outline.span(|corner| corner.x),
-            outline.span(|corner| corner.y),
-        );
-        regions
-            .iter()
-            .any(|(region, _)| region.along.touches(along) && region.heights().touches(heights))
-    };
-    let facets = overlaps::removed(wall.facets.iter().filter(|facet| reached(&facet.outline)));
-    let mut painter = Painter {
-        rules,
-        origin,
-        wall,
-        facets,
+pub(crate) fn wall(rules: Rules, origin: Vec3, shape: &WallShape, regions: Regions) -> Painted {
+    let painted = Painted {
+        reach: regions.reach(),
+        regions: regions.clone(),
         tints: Vec::new(),
         strips: Vec::new(),
         totals: Totals::default(),
-        reach: site.reach(),
     };
-    for (region, heights) in regions {
-        let parts = if matches!(region.left.class, Class::Cover(_)) {
-            1.0
-        } else {
-            (region.along.length() / FLOOR_EVERY).ceil()
-        };
-        let border = |index: u32| region.along.low + region.along.length() * index as f32 / parts;
-        (0..parts as u32).for_each(|index| {
-            painter.paint(
-                region.part(Span::new(border(index), border(index + 1))),
-                heights,
-            )
-        });
+    if regions.iter().next().is_none() {
+        return painted;
     }
-    let Painter {
-        mut tints,
-        mut strips,
-        totals,
-        reach,
-        ..
-    } = painter;
-    tints.shrink_to_fit();
-    strips.shrink_to_fit();
-    Painted {
-        print: wall.print(),
-        tints,
-        strips,
-        totals,
-        reach,
+    let facets = overlaps::removed(shape.facets());
+    let offset = shape.plane.origin - origin;
+    let mut painter = Painter {
+        rules,
+        offset,
+        shape,
+        facets: &facets,
+        painted,
+    };
+    for region in regions.iter() {
+        painter.paint(region);
     }
+    let mut painted = painter.painted;
+    painted.tints.shrink_to_fit();
+    painted.strips.shrink_to_fit();
+    painted
 }
 
-/// Where the wall has each class: trapezoids, each limited to some heights.
-fn regions(rules: Rules, site: &Site, wall: &Wall) -> Vec<(Trapezoid, Span)> {
-    let profile = rules.profile;
-    let [few, many] = stations::choose(rules, site, wall.along);
-    let column = |bands: &mut dyn Iterator<Item = (Class, Span, f32)>| {
-        let bands = bands.map(|(class, heights, waist)| Band {
-            class,
-            heights: heights.within(wall.heights),
-            waist,
-        });
-        let mut column: Column = bands
-            .filter(|band| band.heights.length() > HAIRLINE)
-            .collect();
-        column.sort_by(|a, b| a.heights.low.total_cmp(&b.heights.low));
-        column
-    };
-    let cover = |along: f32| {
-        let mut free = Spans::from_iter([Span::ALL]);
-        column(
-            &mut site
-                .cover_bands(along)
-                .into_iter()
-                .filter_map(|band| Some((band.class.ok()?, band.heights)))
-                .flat_map(|(class, heights)| {
-                    let own: Vec<Span> = free.iter().map(|span| span.within(heights)).collect();
-                    free = free.without(heights);
-                    own.into_iter().map(move |span| {
-                        (
-                            Class::Cover(class),
-                            span,
-                            heights.low + profile.body.step_height,
-                        )
-                    })
-                }),
-        )
-    };
-    let ledges = |along: f32| {
-        let bands = site
-            .ledge_bands(along)
-            .into_iter()
-            .filter(|band| band.climb.is_ok());
-        column(&mut bands.map(|band| (Class::Ledge, band.heights, band.heights.middle())))
-    };
-    let run_room = |along: f32| {
-        column(
-            &mut site
-                .run_room(along)
-                .iter()
-                .map(|heights| (Class::WallRun, heights, 0.0)),
-        )
-    };
-    let layer = |enabled: bool, stations: &[f32], read: &dyn Fn(f32) -> Column| {
-        if enabled {
-            sweep(stations, read)
-        } else {
-            Vec::new()
+impl Floor {
+    /// The floor's height at a place on the way to the next.
+    fn toward(self, next: Self, along: f32) -> Option<f32> {
+        match (self.height, next.height) {
+            (Some(own), Some(other)) => {
+                Some(own + (other - own) * (along - self.along) / (next.along - self.along))
+            }
+            (own, other) => own.or(other),
         }
-    };
-    let whole = [
-        layer(profile.cover.enabled, &many, &cover),
-        layer(profile.ledge.enabled, &many, &ledges),
-    ]
-    .concat();
-    let mut regions = long_runs::keep(
-        site,
-        &layer(profile.wall_run.enabled, &few, &run_room),
-        profile.wall_run.min_length,
-    );
-    regions.extend(whole.into_iter().map(|region| (region, Span::ALL)));
-    regions
-}
-
-/// A region as a strip, within some heights.
-fn strip(rules: Rules, plane: WallPlane, region: Trapezoid, limit: Span) -> Strip {
-    let end = |along: f32,
-               Band {
-                   class,
-                   heights,
-                   waist,
-               }: Band| {
-        let step = rules.profile.body.step_height;
-        let bottom = if matches!(class, Class::Cover(_)) {
-            waist - step
-        } else {
-            heights.low
-        };
-        [bottom, heights.high].map(|height| {
-            plane.to_world(plane.in_front(along, height.max(limit.low).min(limit.high), 0.0))
-        })
-    };
-    Strip {
-        class: region.left.class,
-        out: plane.out,
-        ends: [
-            end(region.along.low, region.left),
-            end(region.along.high, region.right),
-        ],
     }
-}
 
-struct Painter<'a> {
-    rules: Rules<'a>,
-    origin: Vec3,
-    wall: &'a Wall,
-    facets: Vec<(Bounds, Vec3, Polygon)>,
-    tints: Vec<Tint>,
-    strips: Vec<Strip>,
-    totals: Totals,
-    reach: Reach,
+    fn is_between(self, before: Self, after: Self) -> bool {
+        match [before.height, self.height, after.height] {
+            [None, None, None] => true,
+            [Some(_), Some(own), Some(_)] => before
+                .toward(after, self.along)
+                .is_some_and(|line| (line - own).abs() <= STRAIGHT_FLOOR),
+            _ => false,
+        }
+    }
 }
 
 impl Painter<'_> {
-    fn paint(&mut self, region: Trapezoid, heights: Span) {
-        let (class, plane, tags) = (region.left.class, self.wall.plane, self.wall.tags);
+    fn paint(&mut self, region: &Region) {
+        let class = Class::from(region.trapezoid.class());
+        let tags = self.shape.tags;
         let barred = match class {
             Class::Cover(_) => tags.has(Tag::NoCover),
             Class::Ledge => tags.has(Tag::NoClimb),
@@ -221,114 +127,151 @@ impl Painter<'_> {
         if class == Class::WallRun && !barred && self.rules.bar_to_running(tags).is_some() {
             return;
         }
-        let floors = (!matches!(class, Class::Cover(_))).then(|| {
-            [region.along.low, region.along.high].map(|along| self.floor_below(&region, along))
-        });
-        let above_floor = |corner: &Vec3| match floors {
-            Some([Some(left), Some(right)]) => {
-                corner.y
-                    - left
-                    - (right - left) * (corner.x - region.along.low) / region.along.length()
-            }
-            Some([Some(floor), None] | [None, Some(floor)]) => corner.y - floor,
-            Some([None, None]) => f32::INFINITY,
-            None => 0.0,
-        };
-        let (slit, heights) = (
-            self.rules.profile.wall.slit,
-            heights.within(region.heights().grown(HAIRLINE)),
-        );
-        let (mut area, mut length, mut seen) = (0.0, Spans::default(), Span::EMPTY);
-        let near = |bounds: &Bounds| {
-            region.along.touches(Span::new(bounds.min.x, bounds.max.x))
-                && heights.touches(Span::new(bounds.min.y, bounds.max.y))
-        };
-        for (_, normal, facet) in self.facets.iter().filter(|(bounds, ..)| near(bounds)) {
-            let mut outline = facet.clone();
-            region.clip(&mut outline);
-            outline.clip_to(heights, |corner| corner.y);
-            if outline.area() < HAIRLINE * HAIRLINE {
-                continue;
-            }
-            let waist = outline.span_within(
-                Span::around(0.0, slit / 2.0),
-                |at| at.y - region.at(at.x).waist,
-                |at| at.x,
-            );
-            if !barred
-                && (class == Class::WallRun || !waist.is_empty())
-                && self.is_in_view(outline.center())
-            {
-                area += outline.area();
-                length.add(
-                    if class == Class::WallRun {
-                        outline.span(|corner| corner.x)
-                    } else {
-                        waist
-                    },
-                    slit,
-                );
-                seen = outline
-                    .0
-                    .iter()
-                    .fold(seen, |seen, corner| seen.including(corner.y));
-            }
-            let in_tile = |point: Vec3| plane.turn_to_world(point) + (plane.origin - self.origin);
-            let corners = outline
-                .0
-                .iter()
-                .map(|corner| (in_tile(*corner), above_floor(corner)))
-                .collect();
-            self.tints.push(Tint {
-                class,
-                barred,
-                normal: plane.turn_to_world(*normal),
-                corners,
+        if matches!(class, Class::Cover(_)) {
+            return self.cut_facets(region, barred, |_| 0.0);
+        }
+        for pair in self.floors_below(&region.trapezoid).windows(2) {
+            let mut part = *region;
+            part.trapezoid = region
+                .trapezoid
+                .part(Span::new(pair[0].along, pair[1].along));
+            self.cut_facets(&part, barred, |corner| {
+                pair[0]
+                    .toward(pair[1], corner.x)
+                    .map_or(f32::INFINITY, |floor| corner.y - floor)
             });
         }
-        let limit = if class == Class::WallRun {
-            seen
-        } else {
-            Span::ALL
-        };
-        self.strips.extend(
-            length
-                .iter()
-                .map(|along| strip(self.rules, plane, region.part(along), limit)),
-        );
-        self.totals.add(
-            class,
-            if class == Class::WallRun {
-                area
-            } else {
-                length.iter().map(Span::length).sum()
-            },
-        );
     }
 
-    /// The height of whatever is under the body when it is beside the bottom of a region.
-    fn floor_below(&mut self, region: &Trapezoid, along: f32) -> Option<f32> {
-        let (plane, height) = (self.wall.plane, region.at(along).heights.low);
-        let beside = plane.to_world(plane.in_front(along, height, self.rules.profile.body.radius));
-        let floor = self
+    fn cut_facets(&mut self, region: &Region, barred: bool, above_floor: impl Fn(Vec3) -> f32) {
+        let trapezoid = &region.trapezoid;
+        let class = Class::from(trapezoid.class());
+        let plane = &self.shape.plane;
+        let slit = self.rules.profile.wall.slit;
+        let heights = trapezoid.heights().within(region.heights);
+        let mut area = 0.0;
+        let mut places = Spans::default();
+        let mut seen = Span::EMPTY;
+        for facet in self.facets {
+            if !facet.along.touches(trapezoid.along) || !facet.heights.touches(heights) {
+                continue;
+            }
+            let mut outline = Polygon::new(&facet.outline.0);
+            region.clip(&mut outline, plane);
+            if outline.area() < SPECK {
+                continue;
+            }
+            let counted = self.counted_places(trapezoid, &outline);
+            let adds_something = class == Class::WallRun || !places.covers(counted);
+            let counts = !barred && !region.is_borrowed && !counted.is_empty();
+            if counts && adds_something && self.is_in_view(outline.center()) {
+                area += outline.area();
+                places.add(counted, slit);
+                seen = seen.union(outline.span(|corner| corner.y));
+            }
+            let corners = outline.0.iter().map(|corner| {
+                (
+                    plane.turn_to_world(*corner) + self.offset,
+                    above_floor(*corner),
+                )
+            });
+            self.painted.tints.push(Tint {
+                class,
+                barred,
+                normal: plane.turn_to_world(facet.normal),
+                error: facet.error,
+                corners: corners.collect(),
+            });
+        }
+        let (limit, amount) = match class {
+            Class::WallRun => (seen, area),
+            _ => (Span::ALL, places.iter().map(Span::length).sum()),
+        };
+        for along in places.iter() {
+            self.painted
+                .strips
+                .push(self.strip(trapezoid.part(along), limit));
+        }
+        self.painted.totals.add(class, amount);
+    }
+
+    /// The places along the wall for which a piece of tint counts.
+    ///
+    /// Cover and ledges count at one height only, so that walls which lie one above another don't count twice.
+    fn counted_places(&self, trapezoid: &Trapezoid, outline: &Polygon) -> Span {
+        let waist = |band: Band| match Class::from(band.class) {
+            Class::Cover(_) => band.floor + self.rules.profile.body.step_height,
+            _ => band.heights.middle(),
+        };
+        if Class::from(trapezoid.class()) == Class::WallRun {
+            return outline.span(|corner| corner.x);
+        }
+        let course = Span::around(0.0, self.rules.profile.wall.slit / 2.0);
+        outline.span_within(
+            course,
+            |corner| corner.y - waist(trapezoid.at(corner.x)),
+            |corner| corner.x,
+        )
+    }
+
+    /// A trapezoid as a strip, within some heights.
+    fn strip(&self, trapezoid: Trapezoid, limit: Span) -> Strip {
+        let plane = &self.shape.plane;
+        let class = Class::from(trapezoid.class());
+        let end = |along: f32, band: Band| {
+            let bottom = if matches!(class, Class::Cover(_)) {
+                band.floor
+            } else {
+                band.heights.low
+            };
+            let heights =
+                [bottom, band.heights.high].map(|height| height.max(limit.low).min(limit.high));
+            heights.map(|height| plane.to_world(plane.in_front(along, height, 0.0)))
+        };
+        let left = end(trapezoid.along.low, trapezoid.left);
+        let right = end(trapezoid.along.high, trapezoid.right);
+        Strip {
+            class,
+            out: plane.out,
+            ends: [left, right],
+        }
+    }
+
+    /// The floor under a trapezoid from end to end, at each place where its slope changes.
+    fn floors_below(&mut self, trapezoid: &Trapezoid) -> Vec<Floor> {
+        let mut floors: Vec<Floor> = Vec::new();
+        for along in trapezoid.along.evenly(FLOOR_EVERY) {
+            let floor = self.floor_below(trapezoid, along);
+            if let [.., before, last] = floors[..]
+                && last.is_between(before, floor)
+            {
+                floors.pop();
+            }
+            floors.push(floor);
+        }
+        floors
+    }
+
+    fn floor_below(&mut self, trapezoid: &Trapezoid, along: f32) -> Floor {
+        let plane = &self.shape.plane;
+        let bottom = trapezoid.at(along).heights.low;
+        let beside = plane.to_world(plane.in_front(along, bottom, self.rules.profile.body.radius));
+        let height = self
             .rules
             .world
             .ray(beside, Vec3::NEG_Y, f32::MAX)
-            .map(|hit| height - hit.distance);
-        self.reach.go_down_to(floor.unwrap_or(f32::MIN));
-        floor
+            .map(|hit| bottom - hit.distance);
+        self.painted.reach.go_down_to(height.unwrap_or(f32::MIN));
+        Floor { along, height }
     }
 
     /// Whether a point is the foremost layer of its wall. One that is hidden behind trim is not counted twice.
     fn is_in_view(&self, point: Vec3) -> bool {
-        let plane = self.wall.plane;
+        let plane = &self.shape.plane;
+        let from = plane.to_world(point + Vec3::Z * CLEAR_OF_SURFACE);
         self.rules
             .world
-            .ray(
-                plane.to_world(point + Vec3::Z * 0.01),
-                plane.out,
-                self.rules.profile.wall.set_back,
-            )
+            .ray(from, plane.out, self.rules.profile.wall.set_back)
             .is_none()
     }
 }

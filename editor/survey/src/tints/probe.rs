@@ -1,10 +1,9 @@
 //! Reads the survey back at a point: what the overlay shows there.
 
 use glam::Vec3;
-use parapet_runtime::math::TOLERANCE;
 use parapet_runtime::rules::CoverClass;
-use parapet_runtime::rules::bulk::FLUSH;
-use parapet_runtime::world::Hit;
+use parapet_runtime::rules::bulk::{FLUSH, PARALLEL, SEAM};
+use parapet_runtime::world::{Bounds, Hit};
 
 use super::{Class, Survey, TileKey, Tint};
 
@@ -30,16 +29,24 @@ impl Survey {
             .ray(point + normal * STAND_OFF, -normal, 2.0 * STAND_OFF)
     }
 
-    /// The classes that are drawn where a ray has met the level.
+    /// The classes that are drawn where a ray has met the level. No tile may be stale.
     pub fn read(&self, hit: &Hit) -> Reading {
-        let (key, mut reading) = (TileKey::at(hit.point), Reading::default());
-        let tile = self
-            .tiles
-            .get(&key)
-            .filter(|_| self.rules().check_exposed(hit).is_ok());
-        let tints = tile.iter().flat_map(|tile| tile.tints());
-        for tint in
-            tints.filter(|tint| !tint.barred && tint.holds(hit.point - key.origin(), hit.normal))
+        let mut reading = Reading::default();
+        let key = TileKey::at(hit.point);
+        let rules = self.rules();
+        let painted = rules
+            .wall_index(hit)
+            .and_then(|index| self.tiles.get(&key)?.walls().get(index));
+        let Some(painted) = painted.filter(|_| rules.check_exposed(hit).is_ok()) else {
+            return reading;
+        };
+        let point = hit.point - key.origin();
+        // Far from the world's origin, the point itself is only so exact.
+        let slack = SEAM.max(hit.point.abs().max_element() * f32::EPSILON);
+        for tint in painted
+            .tints
+            .iter()
+            .filter(|tint| !tint.barred && tint.holds(point, hit.normal, slack))
         {
             match tint.class {
                 Class::Cover(class) => reading.cover = reading.cover.max(Some(class)),
@@ -53,23 +60,25 @@ impl Survey {
 }
 
 impl Tint {
-    fn holds(&self, point: Vec3, normal: Vec3) -> bool {
-        if self.normal.dot(normal) <= 0.5
+    fn holds(&self, point: Vec3, normal: Vec3, slack: f32) -> bool {
+        if self.normal.dot(normal) <= PARALLEL
             || self.normal.dot(point - self.corners[0].0).abs() > 2.0 * FLUSH
         {
             return false;
         }
         let outline = self.outline();
-        let within = |(from, to): (Vec3, Vec3)| {
-            (to - from).cross(point - from).dot(self.normal)
-                >= -TOLERANCE * from.distance(to) - 1e-6
-        };
+        // Clipping leaves edges so short that their direction is only rounding.
+        let mut edges = outline
+            .edges()
+            .filter(|(from, to)| from.distance(*to) > SEAM);
+        let is_within = edges.all(|(from, to)| {
+            (to - from).normalize().cross(point - from).dot(self.normal) >= -slack
+        });
         // The box keeps a sliver's edges from claiming points far beyond its tip.
-        let near = || {
-            parapet_runtime::world::Bounds::around(outline.0.iter().copied())
-                .grown(Vec3::splat(2.0 * FLUSH))
+        let margin = self.normal.abs() * 2.0 * FLUSH + slack;
+        is_within
+            && Bounds::around(outline.0.iter().copied())
+                .grown(margin)
                 .contains(point)
-        };
-        outline.edges().all(within) && near()
     }
 }

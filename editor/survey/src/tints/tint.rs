@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 use parapet_runtime::rules::CoverClass;
-use parapet_runtime::rules::bulk::Polygon;
+use parapet_runtime::rules::bulk::{Polygon, WallClass};
 use smallvec::SmallVec;
 
 /// What a tint says about its surface.
@@ -31,6 +31,16 @@ impl Class {
     ];
 }
 
+impl From<WallClass> for Class {
+    fn from(class: WallClass) -> Self {
+        match class {
+            WallClass::Cover(cover) => Self::Cover(cover),
+            WallClass::WallRun => Self::WallRun,
+            WallClass::Ledge => Self::Ledge,
+        }
+    }
+}
+
 /// A convex piece of one triangle that has a class.
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
@@ -41,6 +51,8 @@ pub struct Tint {
     pub barred: bool,
     /// The unit normal of the side that is tinted.
     pub normal: Vec3,
+    /// How far it may be under the mesh that is drawn, in metres, since it lies on the simplified one.
+    pub error: f32,
     pub(crate) corners: SmallVec<[(Vec3, f32); 4]>,
 }
 

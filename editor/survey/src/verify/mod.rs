@@ -1,19 +1,23 @@
 //! Proof that the tints are true: the real character tries sampled spots, tinted and not, with ordinary input.
 //!
 //! A trial finds its start from the geometry alone, plays a script through `step`, and judges where the body went. It
-//! never asks the rules. A spot gets several trials, and the move works there if any of them succeeds.
+//! never asks the rules. A spot gets many trials, and the move works there if any of them succeeds. The first is the
+//! approach that a player would take, and is also counted by itself.
 
 mod cover;
 mod ledge;
 mod spots;
+mod surfaces;
 mod trial;
 mod wall_run;
 
 use glam::Vec3;
 use parapet_runtime::movement::Script;
 use parapet_runtime::profile::Profile;
+use parapet_runtime::rules::Rules;
 use parapet_runtime::world::World;
 use rayon::prelude::*;
+use spots::{Sampler, Spot};
 use trial::{Outcome, Trials};
 
 use crate::tints::Survey;
@@ -45,6 +49,10 @@ pub struct Tally {
     pub agreed: usize,
     /// Those where the body fits nearby, but no trial could be set up.
     pub untried: usize,
+    /// The tried spots where the move worked on the first, natural approach.
+    pub worked_at_once: usize,
+    /// The untinted spots that were chosen for being nearly tinted.
+    pub near_misses: usize,
 }
 
 /// A spot where the tint and the character disagree.
@@ -84,29 +92,45 @@ impl Move {
 }
 
 impl Tally {
-    /// The share of the tried spots that agreed, which is 1 if there are none.
-    pub fn agreement(&self) -> f64 {
-        if self.tried == 0 {
-            1.0
-        } else {
-            self.agreed as f64 / self.tried as f64
-        }
+    /// The share of the tried spots that agreed, if any were tried.
+    pub fn agreement(&self) -> Option<f64> {
+        self.share(self.agreed)
     }
 
-    /// Whether at least 99 % agreed and at most 2 % were untried.
-    pub fn passes(&self) -> bool {
-        self.agreement() >= LEAST_AGREED
-            && self.untried as f64 <= MOST_UNTRIED * (self.tried + self.untried) as f64
+    /// The share of them where the move worked on the first approach, if any were tried.
+    pub fn first_try(&self) -> Option<f64> {
+        self.share(self.worked_at_once)
+    }
+
+    fn share(&self, count: usize) -> Option<f64> {
+        (self.tried > 0).then(|| count as f64 / self.tried as f64)
+    }
+
+    /// Whether under 99 % agreed or over 2 % were untried. With no spots, it shows nothing either way.
+    pub fn falls_short(&self) -> bool {
+        let has_too_many_untried =
+            self.untried as f64 > MOST_UNTRIED * (self.tried + self.untried) as f64;
+        has_too_many_untried || self.agreement().is_some_and(|share| share < LEAST_AGREED)
     }
 }
 
 impl Verdict {
-    /// Whether every tally passes.
-    pub fn passes(&self) -> bool {
+    /// Whether any spot was tried at all.
+    pub fn proves_anything(&self) -> bool {
         self.tallies
             .iter()
             .flat_map(|(_, both)| both)
-            .all(Tally::passes)
+            .any(|tally| tally.tried > 0)
+    }
+
+    /// Whether something was tried, and no tally falls short.
+    pub fn passes(&self) -> bool {
+        self.proves_anything()
+            && !self
+                .tallies
+                .iter()
+                .flat_map(|(_, both)| both)
+                .any(Tally::falls_short)
     }
 }
 
@@ -121,50 +145,73 @@ pub fn verify(
     seed: u64,
     watch: &Watch,
 ) -> Verdict {
-    let (mut verdict, walls) = (Verdict::default(), spots::Walls::new(survey));
+    let _span = tracing::info_span!("verify").entered();
+    let character = Rules::new(world, profile);
+    let walls = spots::walls(survey);
+    let mut verdict = Verdict::default();
     watch.begin(Move::ALL.len() * samples);
     for tried in Move::ALL {
-        let tally = |tinted: bool| {
-            let spots = walls.sample(tried, tinted, (samples + usize::from(tinted)) / 2, seed);
-            let attempt = |spot: &spots::Spot| {
-                let trials = Trials::new(world, profile, *spot);
-
-                watch.step().map(|()| match tried {
-                    Move::Cover => cover::attempt(trials),
-                    Move::WallRun => wall_run::attempt(trials),
-                    Move::Ledge => ledge::attempt(trials),
-                })
-            };
-            let mut tally = Tally::default();
-            for (outcome, spot) in spots
-                .par_iter()
-                .map(attempt)
-                .while_some()
-                .collect::<Vec<_>>()
-                .into_iter()
-                .zip(&spots)
-            {
-                let Outcome::Tried { worked, script } = outcome else {
-                    tally.untried += 1;
-                    continue;
-                };
-                (tally.tried, tally.agreed) = (
-                    tally.tried + 1,
-                    tally.agreed + usize::from(worked == tinted),
-                );
-                let miss = Miss {
-                    tried,
-                    tinted,
-                    point: spot.point,
-                    normal: spot.normal,
-                    script,
-                };
-                verdict.misses.extend((worked != tinted).then_some(miss));
-            }
-            tally
+        let sampler = Sampler::new(survey, &walls, tried, seed);
+        let tinted = try_spots(
+            character,
+            tried,
+            &sampler.tinted(samples.div_ceil(2)),
+            watch,
+            &mut verdict.misses,
+        );
+        let (spots, near_misses) = sampler.untinted(samples / 2);
+        let untinted = Tally {
+            near_misses,
+            ..try_spots(character, tried, &spots, watch, &mut verdict.misses)
         };
-        let both = [true, false].map(tally);
-        verdict.tallies.push((tried, both));
+        verdict.tallies.push((tried, [tinted, untinted]));
     }
     verdict
+}
+
+fn try_spots(
+    character: Rules,
+    tried: Move,
+    spots: &[Spot],
+    watch: &Watch,
+    misses: &mut Vec<Miss>,
+) -> Tally {
+    let attempt = |spot: &Spot| {
+        watch.step()?;
+        let trials = Trials::new(character.world, character.profile, *spot);
+        let outcome = match tried {
+            Move::Cover => cover::attempt(trials),
+            Move::WallRun => wall_run::attempt(trials),
+            Move::Ledge => ledge::attempt(trials),
+        };
+        Some((*spot, outcome))
+    };
+    let outcomes: Vec<(Spot, Outcome)> = spots.par_iter().filter_map(attempt).collect();
+    let mut tally = Tally::default();
+    for (spot, outcome) in outcomes {
+        let Outcome::Tried {
+            worked,
+            at_once,
+            script,
+        } = outcome
+        else {
+            tally.untried += 1;
+            continue;
+        };
+        let tinted = spot.class.is_some();
+        tally.tried += 1;
+        tally.worked_at_once += usize::from(at_once);
+        if worked == tinted {
+            tally.agreed += 1;
+        } else {
+            misses.push(Miss {
+                tried,
+                tinted,
+                point: spot.point,
+                normal: spot.normal,
+                script,
+            });
+        }
+    }
+    tally
 }

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use glam::{Vec2, Vec3};
-use parapet_runtime::math::yaw_of;
+use parapet_runtime::math::{flat, yaw_of};
 use parapet_runtime::movement::{Button, Input, Script, State, step};
 use parapet_runtime::profile::Profile;
 use parapet_runtime::world::World;
@@ -15,8 +15,16 @@ const CLEARANCE: f32 = 0.02;
 /// A trial whose first tick moves the body this many metres more than its speed explains did not start where it should.
 const DISPLACED: f32 = 0.1;
 
+/// Two facets face the same way if the cosine between them is above this.
+const SAME_WAY: f32 = 0.99;
+
 pub(super) enum Outcome {
-    Tried { worked: bool, script: Script },
+    Tried {
+        worked: bool,
+        /// Whether it worked in the first trial.
+        at_once: bool,
+        script: Script,
+    },
     Untried,
 }
 
@@ -31,6 +39,7 @@ pub(super) struct Trials<'a> {
     /// The script that worked, or else the first that was played.
     script: Option<Script>,
     pub worked: bool,
+    played: usize,
     displaced: bool,
 }
 
@@ -65,6 +74,7 @@ impl<'a> Trials<'a> {
             along: Vec3::Y.cross(out),
             script: None,
             worked: false,
+            played: 0,
             displaced: false,
         }
     }
@@ -79,6 +89,29 @@ impl<'a> Trials<'a> {
     pub fn farthest(&self) -> f32 {
         let leaning = self.spot.normal.y.abs() * self.profile.body.height;
         self.profile.body.radius + self.profile.wall.set_back + MARGIN + leaning
+    }
+
+    /// The horizontal unit direction out of the wall as a player sees it: across a body's width, and not by one facet.
+    pub fn apparent_out(&self) -> Vec3 {
+        let radius = self.profile.body.radius;
+        let set_back = self.profile.wall.set_back;
+        let beside = |side: f32| {
+            let from = self.spot.point + self.along * side * radius / 2.0 + self.out * set_back;
+            self.world.ray(from, -self.out, 2.0 * set_back)
+        };
+        let (Some(left), Some(right)) = (beside(-1.0), beside(1.0)) else {
+            return self.out;
+        };
+        // A step in a flat wall doesn't turn it.
+        if [left, right]
+            .iter()
+            .any(|hit| flat(hit.normal).normalize_or_zero().dot(self.out) > SAME_WAY)
+        {
+            return self.out;
+        }
+        flat(right.point - left.point)
+            .cross(Vec3::Y)
+            .normalize_or(self.out)
     }
 
     pub fn fits(&self, feet: Vec3, crouched: bool) -> bool {
@@ -102,6 +135,7 @@ impl<'a> Trials<'a> {
                 break;
             }
         }
+        self.played += 1;
         if worked || self.script.is_none() {
             (self.script, self.worked) = (Some(script), worked);
         }
@@ -125,10 +159,12 @@ impl<'a> Trials<'a> {
             None if self.displaced => Outcome::Untried,
             None => Outcome::Tried {
                 worked: false,
+                at_once: false,
                 script: nowhere(),
             },
             Some(script) => Outcome::Tried {
                 worked: self.worked,
+                at_once: self.worked && self.played == 1,
                 script,
             },
         }

@@ -1,18 +1,20 @@
 //! The survey against itself under changes that must not matter, and against the rules at single points.
 
+mod art;
 mod course;
+mod dense;
 mod export;
 mod problems;
 mod routes;
 mod scenes;
 
 use glam::{Affine3A, Vec3};
-use parapet_runtime::level::{Level, Tag};
+use parapet_runtime::level::{Block, Kind, Level, Marker, Motion, Object, Shape, Shuttle, Tag};
 use parapet_runtime::movement::{Script, step};
-use parapet_runtime::profile::Profile;
+use parapet_runtime::profile::{FieldValue, Profile};
 use parapet_runtime::rules::CoverClass;
 use parapet_runtime::world::World;
-use parapet_survey::verify::{Verdict, verify};
+use parapet_survey::verify::{Move, Verdict, verify};
 use parapet_survey::{Class, Survey, Tint, Watch};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
@@ -34,63 +36,79 @@ fn tints(survey: &Survey) -> Vec<&Tint> {
     survey.tints().collect()
 }
 
-/// Checks that each point that is clear of any edge has the same classes after a change, which moves it by `map`.
+/// Checks that points that are clear of any edge have the same classes after a change, which moves them by `map`.
+///
+/// Walls are read a column at a time, so a measurement within 2 cm of a threshold, or a patch of about the least
+/// size, may go either way. That is allowed for one point in 500, over all the levels.
 fn keeps_classes(
-    seed: u64,
-    map: Affine3A,
-    change: impl Fn(&Level) -> Level,
-) -> Result<(), TestCaseError> {
-    let level = random_level(seed);
-    let (before, after) = (survey(&level), survey(&change(&level)));
-    let points = settled_points(&before, seed);
-    prop_assert!(
-        points
+    map: impl Fn(&mut fastrand::Rng) -> Affine3A,
+    change: impl Fn(&Level, Affine3A) -> Level,
+) {
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut compared = 0;
+    let mut differences = Vec::new();
+    for _ in 0..32 {
+        let seed = random.u64(..);
+        let map = map(&mut random);
+        let level = random_level(seed);
+        let before = survey(&level);
+        let after = survey(&change(&level, map));
+        let points = settled_points(&before, seed);
+        let tinted = points
             .iter()
-            .filter(|(hit, _)| before.read(hit) != Default::default())
-            .count()
-            > 20,
-        "too few tinted points"
-    );
-    for (hit, _) in points {
-        let there = after.surface_at(
-            map.transform_point3(hit.point),
-            map.transform_vector3(hit.normal),
-        );
-        prop_assert_eq!(
-            there.map(|hit| after.read(&hit)),
-            Some(before.read(&hit)),
-            "at {}: {:?}",
-            hit.point,
-            before.rules().assess(&hit).reasons()
-        );
+            .filter(|(hit, _)| before.read(hit) != Default::default());
+        assert!(tinted.count() > 20, "too few tinted points");
+        compared += points.len();
+        for (hit, _) in points {
+            let there = after.surface_at(
+                map.transform_point3(hit.point),
+                map.transform_vector3(hit.normal),
+            );
+            if there.map(|hit| after.read(&hit)) != Some(before.read(&hit)) {
+                differences.push((seed, hit.point, before.rules().assess(&hit).reasons()));
+            }
+        }
     }
-    Ok(())
+    assert!(
+        differences.len() * 500 <= compared,
+        "{} of {compared}: {differences:#?}",
+        differences.len()
+    );
+}
+
+#[test]
+fn turning_and_moving_keep_the_classes() {
+    let map = |random: &mut fastrand::Rng| {
+        let shift = (Vec3::new(random.f32(), random.f32(), random.f32()) - 0.5)
+            * Vec3::new(1800.0, 180.0, 1800.0);
+        Affine3A::from_translation(shift) * Affine3A::from_rotation_y(6.3 * random.f32())
+    };
+    keeps_classes(map, transformed);
+}
+
+#[test]
+fn mirroring_keeps_the_classes() {
+    keeps_classes(
+        |_| Affine3A::from_scale(Vec3::new(-1.0, 1.0, 1.0)),
+        transformed,
+    );
+}
+
+#[test]
+fn subdividing_keeps_the_classes() {
+    keeps_classes(
+        |_| Affine3A::IDENTITY,
+        |level, _| subdivided(&subdivided(level)),
+    );
+}
+
+#[test]
+fn merging_keeps_the_classes() {
+    keeps_classes(|_| Affine3A::IDENTITY, |level, _| merged(level));
 }
 
 proptest! {
     #![proptest_config(Config { cases: 16, rng_seed: RngSeed::Fixed(1), failure_persistence: None, max_shrink_iters: 0, ..Config::default() })]
-
-    #[test]
-    fn turning_and_moving_change_no_class(seed: u64, angle in 0.0f32..6.3, shift in [-900.0f32..900.0, -90.0f32..90.0, -900.0f32..900.0]) {
-        let map = Affine3A::from_translation(shift.into()) * Affine3A::from_rotation_y(angle);
-        keeps_classes(seed, map, |level| transformed(level, map))?;
-    }
-
-    #[test]
-    fn mirroring_changes_no_class(seed: u64) {
-        let map = Affine3A::from_scale(Vec3::new(-1.0, 1.0, 1.0));
-        keeps_classes(seed, map, |level| transformed(level, map))?;
-    }
-
-    #[test]
-    fn subdividing_changes_no_class(seed: u64) {
-        keeps_classes(seed, Affine3A::IDENTITY, |level| subdivided(&subdivided(level)))?;
-    }
-
-    #[test]
-    fn merging_changes_no_class(seed: u64) {
-        keeps_classes(seed, Affine3A::IDENTITY, merged)?;
-    }
 
     #[test]
     fn what_is_drawn_is_what_the_rules_say(seed: u64) {
@@ -270,7 +288,7 @@ fn a_survey_that_promises_too_much_or_too_little_fails_with_scripts_that_replay(
         boastful
             .tallies
             .iter()
-            .all(|(_, [tinted, untinted])| tinted.agreed == 0 && untinted.passes())
+            .all(|(_, [tinted, untinted])| tinted.agreed == 0 && !untinted.falls_short())
     );
     let world = World::new(&level, &honest);
     let modest = verdict(&Survey::new(&world, &unable), &level, &honest);
@@ -279,7 +297,7 @@ fn a_survey_that_promises_too_much_or_too_little_fails_with_scripts_that_replay(
             && modest
                 .tallies
                 .iter()
-                .all(|(_, [_, untinted])| !untinted.passes())
+                .all(|(_, [_, untinted])| untinted.falls_short())
     );
     for miss in modest.misses {
         let script = Script::from_json("", &miss.script.to_json()).unwrap();
@@ -292,4 +310,165 @@ fn a_survey_that_promises_too_much_or_too_little_fails_with_scripts_that_replay(
             state.mode.name() == mode
         }));
     }
+}
+
+#[test]
+fn every_number_of_the_profile_either_retints_or_changes_no_tint() {
+    // A plinth, whose class depends on the height at which the body leans on the wall behind it.
+    let plinth = "{ size = [3, 0.5, 0.6] }, { size = [3, 1.2, 0.4], at = [0, 0, -0.05] }, { size = [3, 2, 0.2], at = [0, 0, -0.1] }";
+    let level = blocks(&format!(
+        "{plinth}, {{ size = [2.2, 1.6, 0.35], at = [6, 0, 0], tags = ['Grapple'] }}"
+    ));
+    let count = Profile::default()
+        .sections()
+        .iter()
+        .map(|section| section.fields.len())
+        .sum();
+    let mut retinted = 0;
+    for index in 0..count {
+        let mut profile = Profile::default();
+        let field = profile
+            .sections()
+            .into_iter()
+            .flat_map(|section| section.fields)
+            .nth(index)
+            .unwrap();
+        let name = field.name;
+        match field.value {
+            FieldValue::Number { value, range, .. } => *value = (*value * 0.6).max(*range.start()),
+            FieldValue::Switch(on) => *on = !*on,
+            _ => unreachable!(),
+        }
+        let world = World::new(&level, &profile);
+        let mut live = survey(&level);
+        live.retarget(&world, &profile);
+        retinted += usize::from(live.stale_tiles() > 0);
+        live.refresh(Vec3::ZERO, usize::MAX);
+        assert!(
+            tints(&live) == tints(&Survey::new(&World::new(&level, &profile), &profile)),
+            "{name}"
+        );
+    }
+    assert!((15..30).contains(&retinted), "{retinted}");
+}
+
+#[test]
+fn markers_and_what_moves_are_edited_without_retinting_and_play_as_in_a_fresh_world() {
+    let profile = Profile::default();
+    let mut level = Level::from_toml(
+        "test",
+        "block = [{ size = [30, 1, 30], at = [0, -1, 0] }, { size = [3, 2, 1] }]
+         marker = [{ kind = 'start', at = [0, 0, 5] }, { kind = 'hazard', size = [1, 1, 1], at = [4, 0, 5] }]",
+    )
+    .unwrap();
+    for motion in [
+        Motion::Shuttle(Shuttle::new(Vec3::Y, 2.0)),
+        Motion::Prop(20.0),
+    ] {
+        let mut object = Object::block("Mover", Block::new(Shape::Box, Vec3::ONE));
+        object.motion = motion;
+        object.placement.at = Vec3::new(-4.0, 0.0, 2.0 * level.objects.len() as f32 - 6.0);
+        level.add(object);
+    }
+    let mut world = World::new(&level, &profile);
+    let mut live = Survey::new(&world, &profile);
+    let is_fixed_block =
+        |object: &Object| matches!(object.kind(), Kind::Block(_)) && object.motion == Motion::Fixed;
+    for id in Vec::from_iter(
+        level
+            .objects
+            .iter()
+            .filter(|(_, object)| !is_fixed_block(object))
+            .map(|(id, _)| *id),
+    ) {
+        level.objects.get_mut(&id).unwrap().placement.at.x += 2.0;
+        let before = world.clone();
+        world = world.edited(&level, &profile, &[id]);
+        live.retarget(&world, &profile);
+        assert_eq!(live.stale_tiles(), 0);
+        assert_eq!(
+            world
+                .play_differences(&World::new(&level, &profile))
+                .count(),
+            0
+        );
+        let is_start = *level.objects[&id].kind() == Kind::Marker(Marker::Start);
+        assert_eq!(
+            world.play_differences(&before).count(),
+            if is_start { 0 } else { 2 }
+        );
+    }
+}
+
+#[test]
+fn a_start_that_is_dragged_into_a_closed_shell_makes_it_a_room_and_no_longer_once_it_leaves() {
+    let profile = Profile::default();
+    let mut level = blocks("{ size = [6, 3, 6] }");
+    let start = level.add(Object::marker("Start", Marker::Start));
+    let mut world = World::new(&level, &profile);
+    for x in [10.0, 12.0, 1.0, 0.0, 10.0] {
+        level.objects.get_mut(&start).unwrap().placement.at.x = x;
+        world = world.edited(&level, &profile, &[start]);
+        assert_eq!(
+            world.has_room(Vec3::Y * 0.1, &profile.body, false),
+            x < 3.0,
+            "at {x}"
+        );
+    }
+}
+
+#[test]
+fn verify_notices_a_threshold_that_is_shifted_for_the_survey_alone() {
+    // Each small block is between a true threshold and a shifted one, and is lost beside the large one.
+    let level = blocks(
+        "{ size = [30, 9, 20], at = [0, 0, -15] }, { size = [1.5, 0.95, 1], at = [-8, 0, 5] },
+         { size = [2.3, 3, 0.2], at = [0, 0, 5] }, { size = [1.5, 1.1, 1], at = [8, 0, 5] }",
+    );
+    let honest = Profile::default();
+    assert!(verdict(&survey(&level), &level, &honest).passes());
+    let shifts: [(Move, fn(&mut Profile)); 3] = [
+        (Move::Cover, |profile| profile.cover.half_height = 1.0),
+        (Move::WallRun, |profile| profile.wall_run.min_length = 2.5),
+        (Move::Ledge, |profile| profile.ledge.min_drop = 1.2),
+    ];
+    for (tried, shift) in shifts {
+        let mut shifted = honest.clone();
+        shift(&mut shifted);
+        let found = verdict(
+            &Survey::new(&World::new(&level, &shifted), &shifted),
+            &level,
+            &honest,
+        );
+        for (class, [_, untinted]) in found.tallies {
+            assert_eq!(
+                untinted.falls_short(),
+                class == tried,
+                "{tried:?}: {class:?} {untinted:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn half_the_untinted_spots_are_near_misses_and_most_tints_work_at_the_first_try() {
+    let level = Level::sample().unwrap();
+    for (tried, [tinted, untinted]) in verdict(&survey(&level), &level, &Profile::default()).tallies
+    {
+        assert_eq!(untinted.near_misses, 100, "{tried:?}");
+        assert!(tinted.first_try() >= Some(0.95), "{tried:?} {tinted:?}");
+    }
+}
+
+#[test]
+fn a_level_with_nothing_to_try_proves_nothing() {
+    let level = Level::default();
+    let found = verdict(&survey(&level), &level, &Profile::default());
+    assert!(!found.passes());
+    assert!(
+        found
+            .tallies
+            .iter()
+            .flat_map(|(_, both)| both)
+            .all(|tally| tally.agreement().is_none())
+    );
 }

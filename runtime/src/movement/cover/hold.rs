@@ -123,11 +123,29 @@ pub(super) fn sense(tick: &mut Tick, cover: &mut Cover, travelled: f32) -> bool 
     tick.touch_tagged(hit.tags);
     cover.out = beside::roll(cover.out, spot.out, travelled, radius);
     cover.hidden = Span::new(hidden.low + shift, hidden.high + shift);
+    if spot.is_curved {
+        go_on_round_a_curve(tick, cover);
+    }
     cover.too_far = hit.distance - (spot.stance - hit.point).dot(spot.out);
     if std::mem::replace(&mut cover.class, spot.class) != spot.class {
         tick.emit(Event::CoverHeightChanged(spot.class));
     }
     true
+}
+
+/// A stretch also ends where a curved wall leaves its plane. That is no edge, if there is cover beyond the shoulder.
+fn go_on_round_a_curve(tick: &mut Tick, cover: &mut Cover) {
+    let radius = tick.profile.body.radius;
+    let stride = tick.profile.wall.slit;
+    let reach = radius + tick.profile.wall.set_back;
+    for side in [-1.0, 1.0] {
+        let shoulder = tick.state.position + cover.right() * side * (radius + stride);
+        if !cover.hidden.contains(side * stride)
+            && cover_toward(tick, shoulder, -cover.out, reach).is_some()
+        {
+            cover.hidden = cover.hidden.including(side * stride);
+        }
+    }
 }
 
 /// Whether the axis is over a floor, so that shimmying doesn't roll the body off an edge.
@@ -146,13 +164,13 @@ fn has_floor_below(tick: &mut Tick) -> bool {
 /// Takes the next wall, if the body has come up against one that is cover.
 fn turn_into_corner(tick: &mut Tick, cover: &mut Cover) {
     let ahead = cover.right() * cover.side.sign();
-    let reach = tick.profile.body.radius + tick.profile.cover.shimmy_speed * tick.seconds;
+    let reach = tick.profile.body.radius + AT_EDGE;
     let ball = crate::world::Capsule::ball(
         tick.state.position + Vec3::Y * tick.profile.cover.probe_height,
         tick.profile.body.radius,
     );
     let Some((_, contact)) = tick
-        .sweep(ball, ahead * (reach - ball.radius + AT_EDGE))
+        .sweep(ball, ahead * AT_EDGE)
         .filter(|(_, contact)| contact.normal.dot(ahead) < -ALONG)
     else {
         return;

@@ -9,10 +9,11 @@ mod route;
 
 use glam::{Vec3, Vec3Swizzles};
 pub use route::{Offer, Route};
+use smallvec::SmallVec;
 
 use super::{Button, Event, Mode, Tick, beside, climb};
 use crate::math::{facing, flat, tan};
-use crate::rules::{CoverClass, CoverSpot, Refusal, Span};
+use crate::rules::{CoverClass, CoverSpot, Span};
 use crate::world::{Capsule, Hit};
 
 /// The shares of the body's height at which a wall is asked about, if the probe's own height says no.
@@ -92,35 +93,23 @@ impl Cover {
 
 /// The full or half cover that a level ray from a body at `feet` meets.
 ///
-/// A sloping foot or a bulge at the probe's own height is no wall, so the rest of the body's height is asked then.
+/// A sloping foot, a bulge or a gap between rails may be at the probe's own height, so the rest of the body's is asked then.
 fn cover_toward(tick: &mut Tick, feet: Vec3, toward: Vec3, reach: f32) -> Option<(Hit, CoverSpot)> {
-    let (rules, body, probe) = (
-        tick.rules(),
-        &tick.profile.body,
-        tick.profile.cover.probe_height,
-    );
-    let is_mine = |hit: &Hit| {
-        let spot = rules.cover(hit)?;
-        let level = (spot.stance.y - feet.y).abs()
-            <= body.step_height + spot.stance.xz().distance(feet.xz()) * tan(body.max_slope);
-        if level {
-            Ok(spot)
-        } else {
-            Err(Refusal::NoRoomToCrouch)
-        }
+    let rules = tick.rules();
+    let body = &tick.profile.body;
+    let usable = |hit: &Hit| {
+        let spot = rules.find_cover(hit).filter(|spot| spot.class.hides())?;
+        let climbable =
+            body.step_height + spot.stance.xz().distance(feet.xz()) * tan(body.max_slope);
+        ((spot.stance.y - feet.y).abs() <= climbable).then_some(spot)
     };
-    let found = beside::ask(tick, feet + Vec3::Y * probe, toward, reach, is_mine).or_else(|| {
-        let first = tick.ray(feet + Vec3::Y * probe, toward, reach + body.radius)?;
-        // A post is too narrow at any height.
-        (!matches!(rules.cover(&first), Err(Refusal::Narrow { .. }))).then_some(())?;
+    let chest = feet + Vec3::Y * tick.profile.cover.probe_height;
+    beside::ask(tick, chest, toward, reach, usable).or_else(|| {
         OTHER_HEIGHTS.into_iter().find_map(|share| {
-            let hit = tick
-                .ray(feet + Vec3::Y * share * body.height, toward, reach)
-                .filter(|hit| !beside::is_same_face(hit, &first))?;
-            Some((hit, is_mine(&hit).ok().filter(|spot| spot.class.hides())?))
+            let hit = tick.ray(feet + Vec3::Y * share * body.height, toward, reach)?;
+            Some((hit, usable(&hit)?))
         })
-    });
-    found.filter(|(_, spot)| spot.class.hides())
+    })
 }
 
 /// Where along the wall, from a point of cover, the body's axis is hidden: a radius from each edge, or in the middle.
@@ -138,39 +127,72 @@ fn hidden_stance(tick: &Tick, hit: &Hit, spot: &CoverSpot) -> Vec3 {
     spot.stance + right * (shift.max(hidden.low).min(hidden.high) - shift)
 }
 
+/// A level ray along which cover is looked for.
+#[derive(Clone, Copy)]
+struct Look {
+    feet: Vec3,
+    toward: Vec3,
+    reach: f32,
+}
+
+/// Where the cover button looks, in order: around what a ball that is pushed ahead meets, and then past that.
+fn looks(tick: &mut Tick, forward: Vec3) -> SmallVec<[Look; 8]> {
+    let settings = &tick.profile.cover;
+    let feet = tick.state.position;
+    let right = Vec3::Y.cross(forward);
+    let mut looks = SmallVec::new();
+    let ball = Capsule::ball(
+        feet + Vec3::Y * settings.probe_height,
+        settings.probe_radius,
+    );
+    if let Some((share, contact)) = tick.sweep(ball, forward * settings.reach) {
+        let stopped = feet + forward * settings.reach * share;
+        let reach = settings.probe_radius + tick.profile.wall.set_back;
+        looks.push(Look {
+            feet: stopped,
+            toward: flat(-contact.normal).normalize_or(forward),
+            reach,
+        });
+        for side in [0.0, 1.0, -1.0] {
+            looks.push(Look {
+                feet: stopped + right * side * settings.probe_radius,
+                toward: forward,
+                reach: 2.0 * reach,
+            });
+        }
+    }
+    // The ball may stop at clutter that the body can go round, or pass under a rail.
+    for side in [0.0, 0.5, -0.5] {
+        let reach = settings.reach + settings.probe_radius;
+        looks.push(Look {
+            feet: feet + right * side * tick.profile.body.radius,
+            toward: forward,
+            reach,
+        });
+    }
+    looks
+}
+
+/// The cover along a look, if the body can get into its stance.
+fn way_into(tick: &mut Tick, look: Look) -> Option<(CoverSpot, Route)> {
+    let (hit, spot) = cover_toward(tick, look.feet, look.toward, look.reach)?;
+    let goals = [hidden_stance(tick, &hit, &spot), spot.stance];
+    let mut routes = goals
+        .into_iter()
+        .map(|goal| Route::straight(None, goal, spot.out));
+    Some((spot, routes.find(|route| offers::is_clear(tick, *route))?))
+}
+
 pub(super) fn try_start(tick: &mut Tick) -> bool {
     let settings = &tick.profile.cover;
     if !settings.enabled || !tick.pressed(Button::Cover) || !tick.state.is_grounded() {
         return false;
     }
-    let (feet, forward) = (tick.state.position, facing(tick.input.yaw));
-    let ball = Capsule::ball(
-        feet + Vec3::Y * settings.probe_height,
-        settings.probe_radius,
-    );
-    let Some((share, contact)) = tick.sweep(ball, forward * settings.reach) else {
-        return false;
-    };
-    let (from, toward) = (
-        feet + forward * settings.reach * share,
-        flat(-contact.normal).normalize_or(forward),
-    );
-    let reach = settings.probe_radius + tick.profile.wall.set_back;
-    let aside = Vec3::Y.cross(forward) * settings.probe_radius;
-    let looks = [
-        (from, toward, reach),
-        (from, forward, 2.0 * reach),
-        (from + aside, forward, 2.0 * reach),
-        (from - aside, forward, 2.0 * reach),
-    ];
-    let found = looks.into_iter().find_map(|(from, toward, reach)| {
-        let (hit, spot) = cover_toward(tick, from, toward, reach)?;
-        let mut routes = [hidden_stance(tick, &hit, &spot), spot.stance]
-            .into_iter()
-            .map(|goal| Route::straight(None, goal, spot.out));
-        Some((spot, routes.find(|route| offers::is_clear(tick, *route))?))
-    });
-    let Some((spot, route)) = found else {
+    let forward = facing(tick.input.yaw);
+    let Some((spot, route)) = looks(tick, forward)
+        .into_iter()
+        .find_map(|look| way_into(tick, look))
+    else {
         return false;
     };
     tick.switch(Mode::Cover(Cover {

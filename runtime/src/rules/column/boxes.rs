@@ -15,30 +15,27 @@ pub(super) struct Row {
     indices: [u32; 4],
 }
 
-/// Packs boxes with their indices. Neighbours in the list end up in rows far apart.
+/// Packs boxes with their indices. Rows that are neighbours in the list end up far apart.
 ///
 /// A search that narrows as it goes then meets all parts of a mesh early, and can skip most of the rest.
 pub(super) fn rows(boxes: impl Iterator<Item = (u32, Bounds)>) -> Vec<Row> {
-    let mut list = Vec::with_capacity(boxes.size_hint().1.unwrap_or_default());
-    boxes.for_each(|entry| list.push(entry));
-    let count = list.len().div_ceil(4);
-    let row = |row: usize| {
-        let lane = |lane: usize| list.get(row + lane * count).unwrap_or(&(0, Bounds::EMPTY));
-        let (a, b, c, d) = (lane(0), lane(1), lane(2), lane(3));
-        let min =
-            |axis: usize| f32x4::new([a.1.min[axis], b.1.min[axis], c.1.min[axis], d.1.min[axis]]);
-        let max =
-            |axis: usize| f32x4::new([a.1.max[axis], b.1.max[axis], c.1.max[axis], d.1.max[axis]]);
-        Row {
-            min: [min(0), min(1), min(2)],
-            max: [max(0), max(1), max(2)],
-            indices: [a.0, b.0, c.0, d.0],
+    let mut list: Vec<(u32, Bounds)> = Vec::with_capacity(boxes.size_hint().1.unwrap_or_default());
+    list.extend(boxes);
+    list.resize(list.len().next_multiple_of(4), (0, Bounds::EMPTY));
+    let (fours, _) = list.as_chunks::<4>();
+    let mut rows = Vec::with_capacity(fours.len());
+    for first in [0, 4, 2, 6, 1, 5, 3, 7] {
+        for four in fours.iter().skip(first).step_by(8) {
+            let [a, b, c, d] = four.map(|(_, bounds)| bounds);
+            rows.push(Row {
+                min: [0, 1, 2]
+                    .map(|axis| f32x4::new([a.min[axis], b.min[axis], c.min[axis], d.min[axis]])),
+                max: [0, 1, 2]
+                    .map(|axis| f32x4::new([a.max[axis], b.max[axis], c.max[axis], d.max[axis]])),
+                indices: four.map(|(index, _)| index),
+            });
         }
-    };
-    let mut rows = Vec::with_capacity(count);
-    [0, 4, 2, 6, 1, 5, 3, 7]
-        .into_iter()
-        .for_each(|first| rows.extend((first..count).step_by(8).map(row)));
+    }
     rows
 }
 

@@ -3,9 +3,10 @@
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use smallvec::SmallVec;
 
-use super::site::{FACE_DEPTH, WALL_GAP};
-use super::{Refusal, Site, Span};
+use super::room::PERCHED;
+use super::{Refusal, Site, Span, Spans};
 use crate::math::{TOLERANCE, bisect, tan};
+use crate::rules::{FACE_DEPTH, WALL_GAP};
 
 /// A top may be this uneven, in metres, beyond what its slope explains.
 const BUMP: f32 = 0.03;
@@ -23,28 +24,89 @@ pub struct LedgeBand {
 #[derive(Debug, Clone, Copy)]
 pub struct Climb {
     /// The depth of the body's axis as it rises.
-    pub(super) front: f32,
+    pub front: f32,
     /// Its feet on top.
-    pub(super) landing: Vec3,
+    pub landing: Vec3,
     /// From the lip to whatever is below.
-    pub(super) drop: f32,
+    pub drop: f32,
 }
 
 impl Site<'_> {
-    /// Each top of one column, with whether it is a ledge.
+    /// Each top of one column that might be a ledge, with whether it is a ledge.
     pub fn ledge_bands(&self, along: f32) -> SmallVec<[LedgeBand; 2]> {
-        let band = self.rules.profile.ledge.band;
-        let wanted = Span::new(self.heights.low, self.heights.high + band + FACE_DEPTH);
+        if self
+            .tops
+            .get_or_init(|| self.find_tops())
+            .holding(along)
+            .is_none()
+        {
+            return SmallVec::new();
+        }
+        self.judge_tops(along, |top| self.has_space_before(along, top))
+    }
+
+    /// Whether some line has the drop below a top, and room for the body above it. That rules out most tops cheaply.
+    fn has_space_before(&self, along: f32, top: f32) -> bool {
+        let body = &self.criteria.body;
+        // The lip may be lower than the top by a slope's rise within the face.
+        let rise = FACE_DEPTH * tan(body.max_slope);
+        let lowest = top - self.criteria.ledge.min_drop + TOLERANCE;
+        let clear = Span::new(
+            lowest + body.step_height,
+            top - rise + body.crouch_height - TOLERANCE,
+        );
+        let mut lines = self
+            .axis_depths(body.height)
+            .filter(|(_, valid)| valid.grown(body.height / 2.0 + rise).contains(top));
+        lines.any(|(depth, _)| {
+            !self
+                .gaps(Vec2::new(along, depth), clear.length(), clear)
+                .is_empty()
+        })
+    }
+
+    /// The heights of the tops whose bands reach into the site's.
+    fn wanted_tops(&self) -> Span {
+        Span::new(
+            self.heights.low,
+            self.heights.high + self.criteria.ledge.band + FACE_DEPTH,
+        )
+    }
+
+    /// The places along the wall that have something walkable where a ledge's top would be. Most walls have none.
+    fn find_tops(&self) -> Spans {
+        let needs = self.criteria.ledge.min_depth;
+        let slit = self.criteria.wall.slit;
+        let heights = self
+            .wanted_tops()
+            .grown(needs * tan(self.criteria.body.max_slope) + BUMP);
+        let face = Span::over([
+            heights.low * self.plane.lean,
+            heights.high * self.plane.lean,
+        ]);
+        // Two of the three depths that `lip` tries must be walkable, so one in the farther half is.
+        let depths = Span::new(face.low - needs, face.high - needs / 2.0).grown(slit / 2.0);
+        let tops = self.triangles.iter().filter(|(bounds, triangle)| {
+            self.criteria.is_floor(triangle.normal.y.abs())
+                && heights.touches(Span::new(bounds.min.y, bounds.max.y))
+                && depths.touches(Span::new(bounds.min.z, bounds.max.z))
+        });
+        tops.map(|(bounds, _)| Span::new(bounds.min.x, bounds.max.x).grown(slit / 2.0))
+            .collect()
+    }
+
+    fn judge_tops(&self, along: f32, is_hopeful: impl Fn(f32) -> bool) -> SmallVec<[LedgeBand; 2]> {
+        let band = self.criteria.ledge.band;
+        let wanted = self.wanted_tops();
         let faces = self.face_heights(along);
         let tops = faces
             .iter()
             .map(|face| face.high)
-            .filter(|top| wanted.contains(*top));
+            .filter(|top| wanted.contains(*top) && is_hopeful(*top));
         tops.map(|top| {
             // More of the face just above, as over a shelf or a lower rail, bars the way in.
             let is_barred = faces.iter().any(|face| {
-                face.low > top
-                    && face.low < top + self.rules.profile.body.crouch_height - FACE_DEPTH
+                face.low > top && face.low < top + self.criteria.body.crouch_height - FACE_DEPTH
             });
             let lip = if is_barred {
                 Err(Refusal::NoRoomOnTop)
@@ -60,15 +122,27 @@ impl Site<'_> {
         .collect()
     }
 
+    /// Checks that the column makes a point a ledge.
+    pub fn check_ledge(&self, along: f32, height: f32) -> Result<Climb, Refusal> {
+        let mut bands = self.judge_tops(along, |_| true).into_iter();
+        let Some(band) = bands.find(|band| band.heights.grown(TOLERANCE).contains(height)) else {
+            return Err(Refusal::BelowTop {
+                band: self.criteria.ledge.band,
+            });
+        };
+        band.climb
+            .map_err(|refusal| self.explain(refusal, along, band.heights.high))
+    }
+
     /// The surface `depth` behind the face, if it continues the top: its height, and how upward it faces.
     fn top_at(&self, along: f32, top: f32, depth: f32) -> Option<(f32, f32)> {
-        let slack = depth * tan(self.rules.profile.body.max_slope) + BUMP;
+        let slack = depth * tan(self.criteria.body.max_slope) + BUMP;
         let probe = |aside: Vec2| {
             let place = self.plane.in_front(along, top, -depth).xz() + aside;
             self.surface_under(place, top + slack)
                 .filter(|(height, _)| *height >= top - slack)
         };
-        let half_slit = self.rules.profile.wall.slit / 2.0;
+        let half_slit = self.criteria.wall.slit / 2.0;
         let bridged = |aside: Vec2| probe(aside).and(probe(-aside));
         probe(Vec2::ZERO)
             .or_else(|| bridged(Vec2::X * half_slit))
@@ -77,7 +151,7 @@ impl Site<'_> {
 
     /// The height of the lip, if the top behind it is walkable and deep enough.
     fn lip(&self, along: f32, top: f32) -> Result<f32, Refusal> {
-        let (body, needs) = (&self.rules.profile.body, self.rules.profile.ledge.min_depth);
+        let (body, needs) = (&self.criteria.body, self.criteria.ledge.min_depth);
         let (near, far) = (FACE_DEPTH.min(needs / 2.0), needs - TOLERANCE);
         let depths = [near, near.midpoint(far), far];
         let [Some(first), Some(middle), Some(last)] =
@@ -88,7 +162,7 @@ impl Site<'_> {
         let slope = (last.0 - first.0) / (far - near);
         let walkable = [first, middle, last]
             .iter()
-            .filter(|(_, normal_y)| body.is_floor(*normal_y))
+            .filter(|(_, normal_y)| self.criteria.is_floor(*normal_y))
             .count();
         if walkable < 2 || slope.abs() > tan(body.max_slope) + 0.01 {
             return Err(Refusal::SteepTop);
@@ -103,7 +177,7 @@ impl Site<'_> {
     }
 
     /// Fills in what a refusal has left out, since only a person wants to know it.
-    pub(super) fn explain(&self, refusal: Refusal, along: f32, top: f32) -> Refusal {
+    fn explain(&self, refusal: Refusal, along: f32, top: f32) -> Refusal {
         let Refusal::ShallowTop { needs, .. } = refusal else {
             return refusal;
         };
@@ -116,7 +190,7 @@ impl Site<'_> {
     }
 
     fn climb(&self, along: f32, lip: f32) -> Result<Climb, Refusal> {
-        let (body, ledge) = (&self.rules.profile.body, &self.rules.profile.ledge);
+        let (body, ledge) = (&self.criteria.body, &self.criteria.ledge);
         let mut refusal = Refusal::NoRoomInFront;
         let mut front = None;
         for (depth, _) in self
@@ -182,10 +256,28 @@ impl Site<'_> {
                 self.is_open(gap, gap.room.low + body.radius)
                     .then_some(Vec3::new(place.x, gap.room.low, place.y))
             });
+        let landing = landing.filter(|landing| self.is_clear_over_lip(front, lip, *landing));
         Ok(Climb {
             front,
             landing: landing.ok_or(Refusal::NoRoomOnTop)?,
             drop,
         })
+    }
+
+    /// Whether the crouched body fits half way from before the lip to its landing. A mullion or a rail may be just there.
+    fn is_clear_over_lip(&self, front: f32, lip: f32, landing: Vec3) -> bool {
+        let body = &self.criteria.body;
+        let feet = lip.max(landing.y);
+        let room = Span::new(
+            feet,
+            feet + PERCHED * body.step_height + body.crouch_height + WALL_GAP,
+        );
+        !self
+            .gaps(
+                Vec2::new(landing.x, front.midpoint(landing.z)),
+                body.crouch_height,
+                room,
+            )
+            .is_empty()
     }
 }

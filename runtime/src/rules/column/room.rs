@@ -4,15 +4,13 @@ use glam::{Vec2, Vec3};
 use smallvec::SmallVec;
 
 use super::boxes::{self, Row};
-use super::site::{FACE_DEPTH, WALL_GAP};
 use super::{Site, Span};
 use crate::math::TOLERANCE;
-use crate::world::{Bounds, Triangle};
+use crate::rules::WALL_GAP;
+use crate::world::Bounds;
 
-/// A face whose normal rises less than this is the riser of a step.
-const RISER: f32 = 0.1;
 /// A body whose weight is on something over this many step heights above the floor is perched on that.
-const PERCHED: f32 = 0.6;
+pub(super) const PERCHED: f32 = 0.6;
 
 /// A stretch of a vertical line in which a ball of the body's radius is free.
 #[derive(Debug, Clone, Copy)]
@@ -23,46 +21,22 @@ pub(super) struct Gap {
     pub room: Span,
     /// The upward part of the normal on which the ball rests, or 0 if it rests on nothing.
     pub rest_normal_y: f32,
-    /// The same for the face that it rests on or on the edge of.
-    face_normal_y: f32,
 }
 
 pub(super) type Gaps = SmallVec<[Gap; 4]>;
 
 impl Site<'_> {
-    /// Whether something other than a floor stands before the wall here. Room for the body may then come and go quickly.
-    pub fn is_cluttered(&self, along: f32) -> bool {
-        let body = &self.rules.profile.body;
-        let stands_before = |triangle: &Triangle| {
-            !body.is_floor(triangle.normal.y.abs())
-                && triangle
-                    .corners
-                    .iter()
-                    .any(|corner| self.plane.depth_of(*corner) > FACE_DEPTH)
-        };
-        let mut places = self.axis_depths(body.height).flat_map(|(depth, _)| {
-            [-1.0, 1.0].map(|side| Vec2::new(along + side * body.radius, depth))
-        });
-        places.any(|place| {
-            let mut near = self
-                .rows_near(place, body.radius)
-                .iter()
-                .flat_map(|row| row.near(place, body.radius, Span::ALL));
-            near.any(|index| stands_before(&self.triangles[index].1))
-        })
-    }
-
     /// At least the boxes that come within `reach` of a vertical line, which is at most the body's radius.
     fn rows_near(&self, place: Vec2, reach: f32) -> &[Row] {
         // The wall's own triangles are most of all, and are behind this depth.
         let front = WALL_GAP / 2.0;
         let (bins, back) = if place.y - reach >= front {
-            (&self.bins[0], front)
+            (&self.front_bins, front)
         } else {
-            (&self.bins[1], f32::MIN)
+            (&self.all_bins, f32::MIN)
         };
         bins.at(place.x, |places| {
-            let places = places.grown(self.rules.profile.body.radius);
+            let places = places.grown(self.criteria.body.radius);
             let reaches = |bounds: &Bounds| {
                 (bounds.max.z >= back)
                     & (bounds.min.x <= places.high)
@@ -106,17 +80,12 @@ impl Site<'_> {
     ///
     /// A gap that goes on beyond `within` is cut off there.
     pub(super) fn gaps(&self, place: Vec2, height: f32, within: Span) -> Gaps {
-        self.gaps_for(self.rules.profile.body.radius, place, height, within)
-    }
-
-    /// The same for a body of a smaller radius.
-    pub(super) fn gaps_for(&self, radius: f32, place: Vec2, height: f32, within: Span) -> Gaps {
-        let (radius, mut gaps) = (radius - TOLERANCE, Gaps::new());
+        let radius = self.criteria.body.radius - TOLERANCE;
+        let mut gaps = Gaps::new();
         gaps.push(Gap {
             place,
             room: within,
             rest_normal_y: 0.0,
-            face_normal_y: 0.0,
         });
         let mut rooms: &[Gap] = &gaps;
         for row in self.rows_near(place, radius) {
@@ -134,19 +103,19 @@ impl Site<'_> {
                 let Some(block) = triangle.blocks_ball(place, radius) else {
                     continue;
                 };
-                // A ball's underside may come down to the floor of a block, and its top up to the ceiling.
                 let (floor, ceiling) = (block.high - radius, block.low + radius);
                 if rooms
                     .iter()
                     .any(|gap| gap.room.low < floor && gap.room.high > ceiling)
                 {
+                    let rest_normal_y = (block.high - block.rests_on) / radius;
                     narrow(
                         &mut gaps,
-                        [floor, ceiling],
-                        [
-                            (block.high - block.rests_on) / radius,
-                            triangle.normal.y.abs(),
-                        ],
+                        Obstacle {
+                            floor,
+                            ceiling,
+                            rest_normal_y,
+                        },
                         height,
                     );
                     rooms = &gaps;
@@ -161,35 +130,27 @@ impl Site<'_> {
 
     /// The height of the floor under the axis of a body at the bottom of a gap, if it can stand there.
     pub(super) fn floor_of(&self, gap: &Gap) -> Option<f32> {
-        let (body, feet) = (&self.rules.profile.body, gap.room.low);
-        // The edge of a step holds the body up, but it slides off anything between a wall and a floor.
-        let is_held = body.is_floor(gap.rest_normal_y)
-            || body.is_floor(gap.face_normal_y)
-            || gap.face_normal_y < RISER;
-        if gap.rest_normal_y <= 0.0 || !is_held {
+        let (body, feet) = (&self.criteria.body, gap.room.low);
+        // On a steeper contact the body may slide off, and on stairs a shift along the wall finds a better one.
+        if !self.criteria.is_floor(gap.rest_normal_y) {
             return None;
         }
         let off_axis = body.radius
             * (1.0 - gap.rest_normal_y * gap.rest_normal_y)
                 .max(0.0)
                 .sqrt();
-        if off_axis <= self.rules.profile.wall.slit / 2.0 {
+        if off_axis <= self.criteria.wall.slit / 2.0 {
             // A groove or a crack under the axis doesn't matter, since the body rests beside it.
             return Some(feet - body.radius * (gap.rest_normal_y.recip() - 1.0));
         }
-        let (floor, normal_y) = self.surface_under(gap.place, feet + TOLERANCE)?;
-        if body.is_floor(gap.rest_normal_y) && feet - floor > PERCHED * body.step_height {
-            // It is perched on something, such as a rail, and what lies below is not what it stands on.
-            return None;
-        }
-        (feet - floor <= body.step_height && body.is_floor(normal_y.max(gap.rest_normal_y)))
-            .then_some(floor)
+        let (floor, _) = self.surface_under(gap.place, feet + TOLERANCE)?;
+        // Any higher, it is perched on something such as a rail, and what lies below is not what it stands on.
+        (feet - floor <= PERCHED * body.step_height).then_some(floor)
     }
 
     /// Whether a gap is open air at this height, and not the inside of a solid.
     pub(super) fn is_open(&self, gap: &Gap, height: f32) -> bool {
-        self.rules
-            .world
+        self.world
             .solid_at(
                 self.plane
                     .to_world(Vec3::new(gap.place.x, height, gap.place.y)),
@@ -198,34 +159,40 @@ impl Site<'_> {
     }
 }
 
+/// What one triangle takes out of a vertical line.
+struct Obstacle {
+    /// A ball's underside may come down to this, and its top up to `ceiling`.
+    floor: f32,
+    ceiling: f32,
+    rest_normal_y: f32,
+}
+
 /// Cuts an obstacle out of the gaps, and drops what is left too low for a body of this height.
-fn narrow(
-    gaps: &mut Gaps,
-    [floor, ceiling]: [f32; 2],
-    [rest_normal_y, face_normal_y]: [f32; 2],
-    height: f32,
-) {
+fn narrow(gaps: &mut Gaps, obstacle: Obstacle, height: f32) {
+    let is_high_enough = |part: &Gap| part.room.length() >= height - TOLERANCE;
     for index in (0..gaps.len()).rev() {
         let gap = gaps[index];
-        if gap.room.low < floor && gap.room.high > ceiling {
-            let above = Gap {
-                room: Span::new(floor, gap.room.high),
-                rest_normal_y,
-                face_normal_y,
-                ..gap
-            };
-            let below = Gap {
-                room: Span::new(gap.room.low, ceiling),
-                ..gap
-            };
-            match [above, below].map(|part| part.room.length() >= height - TOLERANCE) {
-                [true, true] => {
-                    gaps[index] = below;
-                    gaps.insert(index, above);
-                }
-                [true, false] => gaps[index] = above,
-                [false, true] => gaps[index] = below,
-                [false, false] => _ = gaps.remove(index),
+        if gap.room.low >= obstacle.floor || gap.room.high <= obstacle.ceiling {
+            continue;
+        }
+        let above = Gap {
+            room: Span::new(obstacle.floor, gap.room.high),
+            rest_normal_y: obstacle.rest_normal_y,
+            ..gap
+        };
+        let below = Gap {
+            room: Span::new(gap.room.low, obstacle.ceiling),
+            ..gap
+        };
+        match (is_high_enough(&above), is_high_enough(&below)) {
+            (true, true) => {
+                gaps[index] = below;
+                gaps.insert(index, above);
+            }
+            (true, false) => gaps[index] = above,
+            (false, true) => gaps[index] = below,
+            (false, false) => {
+                gaps.remove(index);
             }
         }
     }

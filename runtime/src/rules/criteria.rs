@@ -1,0 +1,140 @@
+//! The part of a profile that decides what a surface is.
+//!
+//! The rules see nothing else of the profile, and their answers are kept for as long as this stays
+//! the same. So a rule can't read a number whose change would leave the tints stale.
+
+use glam::Vec2;
+
+use super::{Refusal, Span};
+use crate::math::{TOLERANCE, sin_cos, tan};
+use crate::profile::{self, Profile};
+
+/// The space that the body keeps from a wall when it can, in metres.
+pub(crate) const WALL_GAP: f32 = 0.02;
+/// A wall's own face, with its trim and bevels, reaches this deep, in metres. What lies farther back is another step.
+pub(crate) const FACE_DEPTH: f32 = 0.12;
+/// A patch of cover or ledge is too small for the body if it is narrower than this many body radii.
+const LEAST_PATCH: f32 = 0.8;
+
+/// All that the rules know of a character. Each field means what it does in [`Profile`].
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct Criteria {
+    pub body: profile::Body,
+    pub wall: profile::Wall,
+    pub cover: CoverCriteria,
+    pub wall_run: RunCriteria,
+    pub ledge: LedgeCriteria,
+    pub has_hook: bool,
+    /// Worked out once, since it is asked of every triangle.
+    least_floor_normal: f32,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct CoverCriteria {
+    pub enabled: bool,
+    pub full_height: f32,
+    pub half_height: f32,
+    pub min_width: f32,
+    pub probe_height: f32,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct RunCriteria {
+    pub enabled: bool,
+    pub min_height: f32,
+    pub min_length: f32,
+    pub floor_clearance: f32,
+    pub max_turn: f32,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct LedgeCriteria {
+    pub enabled: bool,
+    pub min_drop: f32,
+    pub min_depth: f32,
+    pub band: f32,
+}
+
+impl Criteria {
+    pub fn of(profile: &Profile) -> Self {
+        Self {
+            body: profile.body.clone(),
+            wall: profile.wall.clone(),
+            cover: CoverCriteria {
+                enabled: profile.cover.enabled,
+                full_height: profile.cover.full_height,
+                half_height: profile.cover.half_height,
+                min_width: profile.cover.min_width,
+                probe_height: profile.cover.probe_height,
+            },
+            wall_run: RunCriteria {
+                enabled: profile.wall_run.enabled,
+                min_height: profile.wall_run.min_height,
+                min_length: profile.wall_run.min_length,
+                floor_clearance: profile.wall_run.floor_clearance,
+                max_turn: profile.wall_run.max_turn,
+            },
+            ledge: LedgeCriteria {
+                enabled: profile.ledge.enabled,
+                min_drop: profile.ledge.min_drop,
+                min_depth: profile.ledge.min_depth,
+                band: profile.ledge.band,
+            },
+            has_hook: profile.grapple.enabled,
+            least_floor_normal: profile.body.least_floor_normal(),
+        }
+    }
+
+    /// Whether ground whose unit normal has this upward part is a floor.
+    pub fn is_floor(&self, normal_y: f32) -> bool {
+        normal_y >= self.least_floor_normal
+    }
+
+    /// Checks that a plane whose unit normal has this upward part is upright enough for a wall.
+    pub fn check_upright(&self, normal_y: f32) -> Result<(), Refusal> {
+        let most = self.wall.max_tilt;
+        if normal_y.abs() <= sin_cos(most).0 + TOLERANCE {
+            return Ok(());
+        }
+        let tilt = libm::asinf(normal_y.abs().min(1.0)).to_degrees();
+        Err(Refusal::Tilted { tilt, most })
+    }
+
+    /// The least width of a patch of cover or ledge, in metres.
+    pub fn least_patch(&self) -> f32 {
+        LEAST_PATCH * self.body.radius
+    }
+
+    /// How far above and below a point, in metres, geometry can change its class.
+    pub fn vertical_reach(&self) -> f32 {
+        let needs = [
+            self.body.height,
+            self.cover.full_height,
+            self.wall_run.min_height,
+            self.body.height / 2.0 + self.wall_run.floor_clearance,
+            self.ledge.min_drop,
+            self.ledge.band + self.body.crouch_height,
+        ];
+        needs.into_iter().fold(0.0, f32::max) + self.body.step_height + self.wall.slit
+    }
+
+    /// How far along a wall cover looks, in metres.
+    pub fn cover_reach(&self) -> f32 {
+        (2.0 * self.body.radius).max(self.cover.min_width) + self.wall.slit
+    }
+
+    /// The depths before and behind a wall's plane, in metres, that can change its class.
+    pub fn depth_reach(&self) -> Span {
+        let diameter = 2.0 * self.body.radius;
+        let behind = diameter.max(self.wall.set_back).max(self.ledge.min_depth);
+        Span::new(-behind, diameter + self.wall.set_back).grown(WALL_GAP)
+    }
+
+    /// How far across the ground, in metres, geometry can change a point's class.
+    pub fn horizontal_reach(&self) -> f32 {
+        let depths = self.depth_reach();
+        let leaning = tan(self.wall.max_tilt) * self.vertical_reach();
+        let out = depths.high.max(-depths.low) + leaning;
+        Vec2::new(self.cover_reach(), out).length() + self.wall_run.min_length + self.wall.slit
+    }
+}

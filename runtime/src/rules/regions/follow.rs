@@ -1,0 +1,286 @@
+//! Follows a run from wall to wall at one height, as the body will: by a ray from beside it.
+//!
+//! ```text
+//!   from above:     the body's line   . . . . . . . v . . . .
+//!                                   ________________|
+//!                    this wall's stretch            '-.__  the ray finds the next wall,
+//!                                                        '-.__  and its stretch is added
+//! ```
+
+use std::sync::Arc;
+
+use glam::{Vec2, Vec3, Vec3Swizzles};
+
+use super::Classes;
+use super::run_room::FLAW;
+use super::sweep::EDGE;
+use crate::level::Tags;
+use crate::math::{TOLERANCE, sin_cos};
+use crate::rules::atlas::{Atlas, WallHandle};
+use crate::rules::walls::WallShape;
+use crate::rules::{Refusal, Span, TileKey, bar_to_running};
+use crate::world::{Bounds, FaceId, World};
+
+/// The most turn is measured within this many metres.
+const TURN_WINDOW: f32 = 1.0;
+/// The way that a curved wall faces is noted this often, in metres.
+const NOTE_EVERY: f32 = 0.2;
+/// The first ray is cast this many metres past the end of a stretch.
+const JUST_PAST: f32 = 0.02;
+/// One wall goes straight on from another if the cosine between them is above this.
+const STRAIGHT_ON: f32 = 0.95;
+
+/// What some runs depend on besides their own wall.
+#[derive(Debug)]
+pub(super) struct Trail {
+    /// Around the rays.
+    pub bounds: Bounds,
+    pub sightings: Vec<Sighting>,
+}
+
+/// A face that a ray has met.
+#[derive(Debug)]
+pub(super) struct Sighting {
+    pub tile: TileKey,
+    pub face: FaceId,
+    /// Those of its wall, if it is part of one.
+    pub classes: Option<Arc<Classes>>,
+}
+
+pub(super) struct Follower<'a> {
+    pub world: &'a World,
+    pub atlas: &'a Atlas,
+    /// A wall that tags rule out is followed whatever the tags say, to show what its geometry would allow.
+    heeds_tags: bool,
+    trail: Trail,
+    /// Of the line that is being followed.
+    headings: Vec<Heading>,
+}
+
+/// Which way the wall faces, at a distance from the start: negative to the left, for someone who faces it.
+#[derive(Clone, Copy)]
+struct Heading {
+    distance: f32,
+    out: Vec2,
+}
+
+/// How far the line has come, to one side.
+#[derive(Clone, Copy)]
+struct End {
+    /// −1 for the left and 1 for the right.
+    side: f32,
+    distance: f32,
+    /// On the last wall's plane, in the world.
+    point: Vec3,
+    out: Vec3,
+}
+
+/// A wall that a line can go on along.
+struct Onward {
+    wall: WallHandle,
+    /// Where the ray met it, in its frame.
+    met: Vec3,
+    stretch: Span,
+}
+
+impl<'a> Follower<'a> {
+    pub fn new(world: &'a World, atlas: &'a Atlas, tags: Tags) -> Self {
+        Self {
+            world,
+            atlas,
+            heeds_tags: bar_to_running(world, tags).is_none(),
+            trail: Trail {
+                bounds: Bounds::EMPTY,
+                sightings: Vec::new(),
+            },
+            headings: Vec::new(),
+        }
+    }
+
+    pub fn into_trail(mut self) -> Trail {
+        let sightings = &mut self.trail.sightings;
+        sightings.sort_unstable_by_key(|sighting| (sighting.tile, sighting.face));
+        sightings.dedup_by_key(|sighting| (sighting.tile, sighting.face));
+        sightings.shrink_to_fit();
+        self.trail
+    }
+
+    pub fn is_long_by_itself(&self, shape: &WallShape, stretch: Span) -> bool {
+        stretch.length() >= self.atlas.criteria.wall_run.min_length - TOLERANCE && !shape.is_bent()
+    }
+
+    /// Checks that the body can travel the least length through a stretch of one wall, at a height of its frame.
+    pub fn check(&mut self, shape: &WallShape, stretch: Span, height: f32) -> Result<(), Refusal> {
+        let run = &self.atlas.criteria.wall_run;
+        let least = run.min_length - TOLERANCE;
+        if self.is_long_by_itself(shape, stretch) {
+            return Ok(());
+        }
+        self.headings.clear();
+        self.note_headings(shape, stretch, -stretch.middle());
+        let mut line = Span::around(0.0, stretch.length() / 2.0);
+        for (side, along) in [(-1.0, stretch.low), (1.0, stretch.high)] {
+            let mut end = End::on(shape, along, height, side, along - stretch.middle());
+            loop {
+                if line.length() >= least && self.longest_gentle(line) >= least {
+                    return Ok(());
+                }
+                if end.distance.abs() >= run.min_length {
+                    break;
+                }
+                let Some(next) = self.step(end) else {
+                    break;
+                };
+                end = next;
+                line = line.including(end.distance);
+            }
+        }
+        if line.length() < least {
+            Err(Refusal::ShortWall {
+                length: line.length(),
+                needs: run.min_length,
+            })
+        } else {
+            Err(Refusal::SharpTurn { most: run.max_turn })
+        }
+    }
+
+    /// Goes on along the next wall, to the end of its stretch.
+    fn step(&mut self, end: End) -> Option<End> {
+        let Onward { wall, met, stretch } = self.find_onward(end)?;
+        let shape = wall.shape();
+        let from = shape.plane.to_frame(end.point - shape.plane.origin).x;
+        let to = if end.side > 0.0 {
+            stretch.high
+        } else {
+            stretch.low
+        };
+        if (to - from) * end.side < TOLERANCE {
+            return None;
+        }
+        self.note_headings(shape, Span::over([from, to]), end.distance - from);
+        Some(End::on(
+            shape,
+            to,
+            met.y,
+            end.side,
+            end.distance + to - from,
+        ))
+    }
+
+    /// Looks just past an end, past a slit, and past a flaw.
+    ///
+    /// A wall that goes straight on comes first, since a groove between two rounded blocks would lead the line astray.
+    fn find_onward(&mut self, end: End) -> Option<Onward> {
+        let criteria = &self.atlas.criteria;
+        let radius = criteria.body.radius;
+        let slit = criteria.wall.slit - TOLERANCE / 2.0;
+        let length = radius + 2.0 * criteria.wall.set_back;
+        let mut turning: Option<Onward> = None;
+        for ahead in [JUST_PAST.min(slit), slit, FLAW * radius] {
+            let from = end.point + Vec3::Y.cross(end.out) * end.side * ahead + end.out * radius;
+            self.trail.bounds = self
+                .trail
+                .bounds
+                .union(Bounds::around([from, from - end.out * length]));
+            let hit = self.world.ray(from, -end.out, length);
+            let Some(hit) = hit
+                .filter(|hit| hit.distance <= radius + criteria.wall.set_back + TOLERANCE + ahead)
+            else {
+                if ahead >= slit {
+                    break;
+                }
+                continue;
+            };
+            let tile = TileKey::at(hit.point);
+            let wall = self.atlas.wall_of(self.world, tile, hit.face);
+            let classes = wall
+                .as_ref()
+                .map(|wall| wall.classes(self.world, self.atlas).clone());
+            self.trail.sightings.push(Sighting {
+                tile,
+                face: hit.face,
+                classes,
+            });
+            if self.heeds_tags && bar_to_running(self.world, hit.tags).is_some() {
+                break;
+            }
+            let Some(onward) = wall.and_then(|wall| self.stretch_through(wall, hit.point)) else {
+                continue;
+            };
+            if onward.wall.shape().out_at(onward.met.x).dot(end.out) > STRAIGHT_ON {
+                return Some(onward);
+            }
+            turning = turning.or(Some(onward));
+        }
+        turning
+    }
+
+    fn stretch_through(&self, wall: WallHandle, point: Vec3) -> Option<Onward> {
+        let shape = wall.shape();
+        let met = shape.plane.to_frame(point - shape.plane.origin);
+        let room = &wall.classes(self.world, self.atlas).run_room;
+        let stretches = room.stretches_at(met.y, shape, &self.atlas.criteria);
+        let stretch = stretches
+            .iter()
+            .find(|stretch| stretch.grown(EDGE / 2.0).contains(met.x))?;
+        Some(Onward { wall, met, stretch })
+    }
+
+    /// `shift` turns a place along the wall into a distance along the line.
+    fn note_headings(&mut self, shape: &WallShape, stretch: Span, shift: f32) {
+        let spacing = if shape.is_bent() {
+            NOTE_EVERY
+        } else {
+            f32::INFINITY
+        };
+        for along in stretch.evenly(spacing) {
+            self.headings.push(Heading {
+                distance: along + shift,
+                out: shape.out_at(along).xz(),
+            });
+        }
+    }
+
+    /// The length of the longest part of a line that holds the start and turns gently throughout.
+    fn longest_gentle(&self, line: Span) -> f32 {
+        let least_cosine = sin_cos(self.atlas.criteria.wall_run.max_turn).1 - TOLERANCE;
+        // A gentle part holds none of these from end to end.
+        let mut sharp_turns: Vec<Span> = Vec::new();
+        for (index, one) in self.headings.iter().enumerate() {
+            for other in &self.headings[..index] {
+                let turn = Span::over([one.distance, other.distance]);
+                if one.out.dot(other.out) < least_cosine && turn.length() <= TURN_WINDOW + TOLERANCE
+                {
+                    sharp_turns.push(turn);
+                }
+            }
+        }
+        let starts = sharp_turns
+            .iter()
+            .map(|turn| turn.low)
+            .filter(|start| *start <= 0.0);
+        let mut longest: f32 = 0.0;
+        for start in starts.chain([line.low]) {
+            let ahead = sharp_turns.iter().filter(|turn| turn.low > start);
+            let end = ahead.map(|turn| turn.high).fold(line.high, f32::min);
+            if end >= 0.0 {
+                longest = longest.max(end - start);
+            }
+        }
+        longest
+    }
+}
+
+impl End {
+    fn on(shape: &WallShape, along: f32, height: f32, side: f32, distance: f32) -> Self {
+        Self {
+            side,
+            distance,
+            point: shape
+                .plane
+                .to_world(shape.plane.in_front(along, height, 0.0)),
+            out: shape.out_at(along),
+        }
+    }
+}

@@ -1,0 +1,69 @@
+//! Patches that are too small for the body to use. Furniture and rock are full of them.
+
+use super::sweep::Column;
+use super::{Band, HAIRLINE, Trapezoid};
+use crate::math::TOLERANCE;
+use crate::rules::Span;
+
+/// Measures the patch that a trapezoid is part of.
+pub(super) struct Patches<'a, F> {
+    pub trapezoids: &'a [Trapezoid],
+    /// The ends of the wall.
+    pub along: Span,
+    pub least_width: f32,
+    /// Reads a column of the wall's plane.
+    pub read: F,
+}
+
+impl<F: Fn(f32) -> Column> Patches<'_, F> {
+    /// Whether a trapezoid and those that it meets end to end are wide enough, of the bands that `count`.
+    pub fn is_wide_enough(&self, own: &Trapezoid, counts: impl Fn(&Band) -> bool) -> bool {
+        let mut left = own;
+        let mut right = own;
+        loop {
+            let missing = self.least_width - TOLERANCE - (right.along.high - left.along.low);
+            if missing <= 0.0 {
+                return true;
+            }
+            let mut others = self.trapezoids.iter().filter(|other| counts(&other.left));
+            if let Some(before) = others.clone().find(|other| goes_on(other, left)) {
+                left = before;
+            } else if let Some(after) = others.find(|other| goes_on(right, other)) {
+                right = after;
+            } else {
+                return self.goes_on_beyond_the_wall(left, right, missing, counts);
+            }
+        }
+    }
+
+    /// A wall also ends at the border of its tile, and where a curve leaves its plane. The patch need not.
+    fn goes_on_beyond_the_wall(
+        &self,
+        left: &Trapezoid,
+        right: &Trapezoid,
+        missing: f32,
+        counts: impl Fn(&Band) -> bool,
+    ) -> bool {
+        let has_band = |along: f32, end: Band| {
+            (self.read)(along)
+                .iter()
+                .any(|band| counts(band) && band.heights.within(end.heights).length() > HAIRLINE)
+        };
+        let goes_left = |by: f32| {
+            left.along.low <= self.along.low + TOLERANCE && has_band(self.along.low - by, left.left)
+        };
+        let goes_right = |by: f32| {
+            right.along.high >= self.along.high - TOLERANCE
+                && has_band(self.along.high + by, right.right)
+        };
+        goes_left(missing)
+            || goes_right(missing)
+            || (goes_left(missing / 2.0) && goes_right(missing / 2.0))
+    }
+}
+
+/// Whether `second` begins where `first` ends, at some of the same heights.
+fn goes_on(first: &Trapezoid, second: &Trapezoid) -> bool {
+    first.along.high == second.along.low
+        && first.right.heights.within(second.left.heights).length() > HAIRLINE
+}
