@@ -12,7 +12,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::regions::{Borrowed, Classes, Regions, Runs};
 use super::walls::{self, WallShape};
-use super::{Criteria, TileKey};
+use super::{Criteria, Reach, TileKey};
 use crate::world::{Bounds, FaceId, World};
 
 /// The walls of one world, with their classes for one character.
@@ -149,8 +149,13 @@ impl Atlas {
         changes.iter().any(|change| key.is_near(*change, margin))
     }
 
+    /// The surroundings that a wall's own classes depend on.
+    pub fn reach_of(&self, wall: &Wall) -> Reach {
+        wall.shape.reach(&self.criteria)
+    }
+
     fn is_touched(&self, wall: &Wall, changes: &[Bounds]) -> bool {
-        let reach = wall.shape.reach(&self.criteria);
+        let reach = self.reach_of(wall);
         changes.iter().any(|change| reach.touches(*change))
     }
 

@@ -105,7 +105,7 @@ impl Criteria {
         LEAST_PATCH * self.body.radius
     }
 
-    /// How far above and below a point, in metres, geometry can change its class.
+    /// How far above and below a point, in metres, geometry can change what is measured for it.
     pub fn vertical_reach(&self) -> f32 {
         let needs = [
             self.body.height,
@@ -130,7 +130,7 @@ impl Criteria {
         Span::new(-behind, diameter + self.wall.set_back).grown(WALL_GAP)
     }
 
-    /// How far across the ground, in metres, geometry can change a point's class.
+    /// How far from a point across the ground, in metres, geometry can change what is measured for it.
     pub fn horizontal_reach(&self) -> f32 {
         let depths = self.depth_reach();
         let leaning = tan(self.wall.max_tilt) * self.vertical_reach();

@@ -165,13 +165,13 @@ impl<'a> Rules<'a> {
         bar_to_running(self.world, tags)
     }
 
-    /// How far across the ground, in metres, geometry can change a point's class.
+    /// How far from a point across the ground, in metres, geometry can change what is measured for it.
     #[doc(hidden)]
     pub fn horizontal_reach(&self) -> f32 {
         Criteria::of(self.profile).horizontal_reach()
     }
 
-    /// How far above and below a point, in metres, geometry can change its class.
+    /// How far above and below a point, in metres, geometry can change what is measured for it.
     #[doc(hidden)]
     pub fn vertical_reach(&self) -> f32 {
         Criteria::of(self.profile).vertical_reach()
@@ -187,11 +187,10 @@ impl<'a> Rules<'a> {
     #[doc(hidden)]
     pub fn atlas(&self) -> Arc<Atlas> {
         let criteria = Criteria::of(self.profile);
-        let known = self
-            .world
+        let is_own = |atlas: &Atlas| atlas.criteria == criteria;
+        self.world
             .memo()
-            .find(|atlas: &Atlas| atlas.criteria == criteria);
-        known.unwrap_or_else(|| self.remember(Atlas::new(criteria)))
+            .find_or_insert(is_own, || Atlas::new(criteria.clone()))
     }
 
     /// Takes over the answers from an earlier world, which differs from this one only within `changes`.
@@ -200,13 +199,11 @@ impl<'a> Rules<'a> {
     #[doc(hidden)]
     pub fn inherit(&self, earlier: Rules, changes: &[Bounds]) {
         let atlas = earlier.atlas();
+        let is_alike = |other: &Atlas| other.criteria == atlas.criteria;
         if !earlier.are_alike_for(self.profile) {
-            earlier
-                .world
-                .memo()
-                .forget(|other: &Atlas| other.criteria == atlas.criteria);
+            earlier.world.memo().forget(is_alike);
         } else if !earlier.world.bounds().is_empty() {
-            self.remember(atlas.after(changes));
+            self.world.memo().replace(is_alike, atlas.after(changes));
         }
     }
 
@@ -214,14 +211,6 @@ impl<'a> Rules<'a> {
     #[doc(hidden)]
     pub fn wall_index(&self, hit: &Hit) -> Option<usize> {
         Some(self.wall_point(hit)?.wall.index)
-    }
-
-    fn remember(&self, atlas: Atlas) -> Arc<Atlas> {
-        let atlas = Arc::new(atlas);
-        let memo = self.world.memo();
-        memo.forget(|other: &Atlas| other.criteria == atlas.criteria);
-        memo.insert(atlas.clone());
-        atlas
     }
 
     fn wall_point(&self, hit: &Hit) -> Option<WallPoint<'a>> {

@@ -110,14 +110,11 @@ impl Survey {
             .flat_map(|row| self.tiles.range(row))
             .map(|(key, _)| *key)
             .collect();
-        // Which walls a tile has depends on a margin around it, at all heights.
-        let margin = Vec3::new(self.profile.body.radius, 0.0, self.profile.body.radius) * 2.0;
+        // Which walls a tile has depends on all that is in it and in a margin around it, at any height.
+        let near = change.grown(Vec3::splat(2.0 * self.profile.body.radius));
         let heights = self.world.bounds().union(change);
-        let column = Bounds {
-            min: change.min.with_y(heights.min.y),
-            max: change.max.with_y(heights.max.y),
-        };
-        tile::find_occupied(&self.world, column.grown(margin), &mut keys);
+        let [first, last] = [near.min, near.max].map(|corner| TileKey::at(corner).column(heights));
+        tile::find_occupied(&self.world, first.union(last), &mut keys);
         for key in keys {
             let changes = self.stale.entry(key).or_default();
             *changes = tile::merged(changes.iter().copied().chain([change]));

@@ -63,9 +63,15 @@ impl Painted {
 }
 
 /// Finds the tints of a wall, relative to `origin`.
-pub(crate) fn wall(rules: Rules, origin: Vec3, shape: &WallShape, regions: Regions) -> Painted {
+pub(crate) fn wall(
+    rules: Rules,
+    origin: Vec3,
+    shape: &WallShape,
+    regions: Regions,
+    reach: Reach,
+) -> Painted {
     let painted = Painted {
-        reach: regions.reach(),
+        reach,
         regions: regions.clone(),
         tints: Vec::new(),
         strips: Vec::new(),
@@ -269,9 +275,7 @@ impl Painter<'_> {
     fn is_in_view(&self, point: Vec3) -> bool {
         let plane = &self.shape.plane;
         let from = plane.to_world(point + Vec3::Z * CLEAR_OF_SURFACE);
-        self.rules
-            .world
-            .ray(from, plane.out, self.rules.profile.wall.set_back)
-            .is_none()
+        let to_front = self.rules.profile.wall.set_back - plane.depth_of(point).max(0.0);
+        self.rules.world.ray(from, plane.out, to_front).is_none()
     }
 }

@@ -136,7 +136,13 @@ impl Tile {
             let regions = wall.regions(rules.world, atlas, &found);
             match kept.get(&regions.wall_identity()) {
                 Some(&painted) if painted.regions.iter().eq(regions.iter()) => painted.clone(),
-                _ => Arc::new(paint::wall(rules, key.origin(), wall.shape(), regions)),
+                _ => Arc::new(paint::wall(
+                    rules,
+                    key.origin(),
+                    wall.shape(),
+                    regions,
+                    atlas.reach_of(wall),
+                )),
             }
         };
         let walls: Vec<Arc<Painted>> = found

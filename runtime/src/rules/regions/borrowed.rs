@@ -7,6 +7,7 @@
 use glam::Vec3;
 
 use super::{Band, HAIRLINE, Region, Trapezoid, WallClass};
+use crate::level::Tag;
 use crate::rules::atlas::{Atlas, Wall};
 use crate::rules::walls::WallShape;
 use crate::rules::{CoverSpot, Span};
@@ -51,7 +52,9 @@ impl Borrowed {
         for (index, lender) in walls.iter().enumerate() {
             let is_near = lender.shape().bounds.touches(around)
                 && lender.shape().plane.out.dot(shape.plane.out) > FACING;
-            if !is_near || std::ptr::eq(lender, wall) {
+            let is_ruled_out =
+                lender.shape().tags.has(Tag::NoCover) && !shape.tags.has(Tag::NoCover);
+            if !is_near || is_ruled_out || std::ptr::eq(lender, wall) {
                 continue;
             }
             for shadow in &lender.classes(world, atlas).cover.shadows {

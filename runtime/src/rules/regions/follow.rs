@@ -13,7 +13,6 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::Classes;
 use super::run_room::FLAW;
-use super::sweep::EDGE;
 use crate::level::Tags;
 use crate::math::{TOLERANCE, sin_cos};
 use crate::rules::atlas::{Atlas, WallHandle};
@@ -52,6 +51,8 @@ pub(super) struct Follower<'a> {
     pub atlas: &'a Atlas,
     /// A wall that tags rule out is followed whatever the tags say, to show what its geometry would allow.
     heeds_tags: bool,
+    /// Of the most that a wall may turn.
+    least_cosine: f32,
     trail: Trail,
     /// Of the line that is being followed.
     headings: Vec<Heading>,
@@ -89,6 +90,7 @@ impl<'a> Follower<'a> {
             world,
             atlas,
             heeds_tags: bar_to_running(world, tags).is_none(),
+            least_cosine: sin_cos(atlas.criteria.wall_run.max_turn).1 - TOLERANCE,
             trail: Trail {
                 bounds: Bounds::EMPTY,
                 sightings: Vec::new(),
@@ -119,13 +121,16 @@ impl<'a> Follower<'a> {
         self.headings.clear();
         self.note_headings(shape, stretch, -stretch.middle());
         let mut line = Span::around(0.0, stretch.length() / 2.0);
+        let mut has_turned = false;
         for (side, along) in [(-1.0, stretch.low), (1.0, stretch.high)] {
             let mut end = End::on(shape, along, height, side, along - stretch.middle());
             loop {
                 if line.length() >= least && self.longest_gentle(line) >= least {
                     return Ok(());
                 }
-                if end.distance.abs() >= run.min_length {
+                let is_round_a_bend = self.has_turned_sharply(end);
+                has_turned |= is_round_a_bend;
+                if is_round_a_bend || end.distance.abs() >= run.min_length {
                     break;
                 }
                 let Some(next) = self.step(end) else {
@@ -135,7 +140,7 @@ impl<'a> Follower<'a> {
                 line = line.including(end.distance);
             }
         }
-        if line.length() < least {
+        if line.length() < least && !has_turned {
             Err(Refusal::ShortWall {
                 length: line.length(),
                 needs: run.min_length,
@@ -220,10 +225,7 @@ impl<'a> Follower<'a> {
         let shape = wall.shape();
         let met = shape.plane.to_frame(point - shape.plane.origin);
         let room = &wall.classes(self.world, self.atlas).run_room;
-        let stretches = room.stretches_at(met.y, shape, &self.atlas.criteria);
-        let stretch = stretches
-            .iter()
-            .find(|stretch| stretch.grown(EDGE / 2.0).contains(met.x))?;
+        let stretch = room.stretch_through(met, shape, &self.atlas.criteria)?;
         Some(Onward { wall, met, stretch })
     }
 
@@ -242,19 +244,34 @@ impl<'a> Follower<'a> {
         }
     }
 
+    /// Whether the line has turned too much on the way from the start to an end. No gentle part goes on beyond that.
+    fn has_turned_sharply(&self, end: End) -> bool {
+        let last = Heading {
+            distance: end.distance,
+            out: end.out.xz(),
+        };
+        let mut on_the_way = self
+            .headings
+            .iter()
+            .filter(|heading| heading.distance * end.side >= 0.0);
+        on_the_way.any(|heading| self.turn_between(heading, &last).is_some())
+    }
+
+    /// The part of the line between two headings, if it turns too much.
+    fn turn_between(&self, one: &Heading, other: &Heading) -> Option<Span> {
+        let between = Span::over([one.distance, other.distance]);
+        let is_sharp = one.out.dot(other.out) < self.least_cosine
+            && between.length() <= TURN_WINDOW + TOLERANCE;
+        is_sharp.then_some(between)
+    }
+
     /// The length of the longest part of a line that holds the start and turns gently throughout.
     fn longest_gentle(&self, line: Span) -> f32 {
-        let least_cosine = sin_cos(self.atlas.criteria.wall_run.max_turn).1 - TOLERANCE;
         // A gentle part holds none of these from end to end.
         let mut sharp_turns: Vec<Span> = Vec::new();
         for (index, one) in self.headings.iter().enumerate() {
-            for other in &self.headings[..index] {
-                let turn = Span::over([one.distance, other.distance]);
-                if one.out.dot(other.out) < least_cosine && turn.length() <= TURN_WINDOW + TOLERANCE
-                {
-                    sharp_turns.push(turn);
-                }
-            }
+            let earlier = self.headings[..index].iter();
+            sharp_turns.extend(earlier.filter_map(|other| self.turn_between(one, other)));
         }
         let starts = sharp_turns
             .iter()

@@ -9,6 +9,8 @@ use crate::world::World;
 /// Something hides a wall if it is within this many body radii of it. The body needs two.
 const TOO_NEAR: f32 = 1.7;
 
+/// A wall that would take more points than this is quicker to measure.
+const MOST_POINTS: f32 = 500.0;
 /// The rays from each point, in the wall's frame. One alone would slip between the slats of a rack.
 const WAYS: [Vec3; 3] = [
     Vec3::Z,
@@ -20,6 +22,9 @@ const WAYS: [Vec3; 3] = [
 pub(super) fn is_hidden(world: &World, criteria: &Criteria, shape: &WallShape) -> bool {
     let plane = &shape.plane;
     let radius = criteria.body.radius;
+    if shape.along.length() * shape.heights.length() > MOST_POINTS * radius * radius {
+        return false;
+    }
     // Past the wall's own trim.
     let start = FACE_DEPTH + FLUSH;
     let length = TOO_NEAR * radius - start;

@@ -30,20 +30,18 @@ use self::sweep::Column;
 pub use self::trapezoid::{Band, Region, SEAM, Trapezoid, WallClass};
 use super::column::Site;
 use super::walls::WallShape;
-use super::{Criteria, Reach, Span};
+use super::{Criteria, Span};
 use crate::world::World;
 
 /// Bands lower than this, in metres, are rounding errors.
 const HAIRLINE: f32 = 0.002;
 
 /// What a wall's own surroundings make of it.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(super) struct Classes {
     pub cover: CoverRegions,
     pub ledges: LedgeRegions,
     pub run_room: RunRoom,
-
-    reach: Reach,
 }
 
 /// All the regions of one wall.
@@ -58,13 +56,7 @@ impl Classes {
     pub fn new(world: &World, criteria: &Criteria, shape: &WallShape) -> Self {
         let _span = tracing::trace_span!("classify wall").entered();
         if hidden::is_hidden(world, criteria, shape) {
-            return Self {
-                cover: CoverRegions::default(),
-                ledges: LedgeRegions::default(),
-                run_room: RunRoom::default(),
-
-                reach: shape.reach(criteria),
-            };
+            return Self::default();
         }
         let heights = shape.read_heights(criteria);
         let site = Site::new(
@@ -80,8 +72,6 @@ impl Classes {
             cover: CoverRegions::new(&site, shape, &stations),
             ledges: LedgeRegions::new(&site, shape, &stations),
             run_room: RunRoom::new(&site, shape, &stations),
-
-            reach: shape.reach(criteria),
         }
     }
 }
@@ -116,11 +106,6 @@ impl Regions {
     /// A number that two `Regions` share only if they are of the same wall, for as long as either is alive.
     pub fn wall_identity(&self) -> usize {
         Arc::as_ptr(&self.classes).addr()
-    }
-
-    /// The surroundings of the wall.
-    pub fn reach(&self) -> Reach {
-        self.classes.reach
     }
 }
 

@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::samples::{Sample, Samples};
 use super::stations::Stations;
-use super::sweep::{Column, sweep};
+use super::sweep::{Column, EDGE, sweep};
 use super::{Band, Trapezoid, WallClass, add_band};
 use crate::math::TOLERANCE;
 use crate::rules::column::Site;
@@ -53,6 +53,19 @@ impl RunRoom {
         // As high as a slit, so that a crack between two courses doesn't break the line.
         let course = Span::around(height, criteria.wall.slit / 2.0);
         room.within(&shape.places_at(course, FLAW * criteria.body.radius))
+    }
+
+    /// The one that holds a point of the wall's frame.
+    pub(super) fn stretch_through(
+        &self,
+        point: Vec3,
+        shape: &WallShape,
+        criteria: &Criteria,
+    ) -> Option<Span> {
+        let stretches = self.stretches_at(point.y, shape, criteria);
+        stretches
+            .iter()
+            .find(|stretch| stretch.grown(EDGE / 2.0).contains(point.x))
     }
 
     /// Where the body is as it runs past a point of the wall's frame.

@@ -17,7 +17,7 @@ const TRY_EVERY: f32 = 0.3;
 /// On a wall so tall that this many would not cover it, they are farther apart.
 const MOST_TRIES: f32 = 64.0;
 /// The top and the bottom of a run are found to within this many metres.
-const EDGE: f32 = 0.02;
+const PRECISION: f32 = 0.02;
 
 /// Where a wall is runnable.
 #[derive(Debug)]
@@ -56,13 +56,13 @@ impl Runs {
 
     /// Why a point of a wall's frame, which has room, is in no region.
     pub fn refusal(world: &World, atlas: &Atlas, wall: &Wall, point: Vec3) -> Refusal {
-        let mut lengths = Lengths::new(world, atlas, wall);
-        let stretch = lengths
-            .stretches_at(point.y)
-            .iter()
-            .find(|stretch| stretch.grown(EDGE).contains(point.x));
-        let refusal = stretch
-            .and_then(|stretch| lengths.follower.check(wall.shape(), stretch, point.y).err());
+        let shape = wall.shape();
+        let stretch =
+            wall.classes(world, atlas)
+                .run_room
+                .stretch_through(point, shape, &atlas.criteria);
+        let mut follower = Follower::new(world, atlas, shape.tags);
+        let refusal = stretch.and_then(|stretch| follower.check(shape, stretch, point.y).err());
         refusal.unwrap_or(Refusal::SmallPatch)
     }
 
@@ -144,12 +144,12 @@ impl<'a> Lengths<'a> {
                 (None, _) if runs => found.push(Span::ALL),
                 (Some((lower, false)), _) if runs => {
                     found.push(Span::new(
-                        bisect(height, lower, EDGE, &mut holds),
+                        bisect(height, lower, PRECISION, &mut holds),
                         f32::INFINITY,
                     ));
                 }
                 (Some((lower, true)), Some(open)) if !runs => {
-                    open.high = bisect(lower, height, EDGE, &mut holds)
+                    open.high = bisect(lower, height, PRECISION, &mut holds)
                 }
                 _ => {}
             }
@@ -160,7 +160,9 @@ impl<'a> Lengths<'a> {
         let slit = self.follower.atlas.criteria.wall.slit;
         found.retain(|heights| {
             let stripe = heights.within(trapezoid.heights());
-            *heights == Span::ALL || stripe.length() >= slit || !own.grown(-EDGE).encloses(stripe)
+            *heights == Span::ALL
+                || stripe.length() >= slit
+                || !own.grown(-PRECISION).encloses(stripe)
         });
         found
     }
@@ -168,7 +170,7 @@ impl<'a> Lengths<'a> {
 
 /// Just within both ends, and between them on a grid that all trapezoids share, so that they share answers too.
 fn tried_heights(heights: Span) -> impl Iterator<Item = f32> {
-    let heights = heights.grown(-(EDGE / 2.0).min(heights.length() / 2.0));
+    let heights = heights.grown(-(PRECISION / 2.0).min(heights.length() / 2.0));
     let mut spacing = TRY_EVERY;
     while heights.length() > MOST_TRIES * spacing {
         spacing *= 2.0;
