@@ -359,3 +359,79 @@ impl<'a> Simplifier<'a> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use glam::{Mat3A, Vec2, Vec3};
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::level::{Mesh, Primitive};
+
+    const SIDE: u32 = 24;
+
+    /// A square of rolling, noisy ground, whose two halves have a material each.
+    fn ground(spacing: f32, swell: f32, noise: f32, seed: u64) -> Mesh {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let mut half = Primitive::default();
+        for index in 0..(SIDE + 1) * (SIDE + 1) {
+            let place =
+                Vec2::new((index % (SIDE + 1)) as f32, (index / (SIDE + 1)) as f32) * spacing;
+            let height =
+                swell * (7.0 * place.x).sin() * (5.0 * place.y).cos() + noise * random.f32();
+            half.positions.push(Vec3::new(place.x, height, place.y));
+        }
+        let mut primitives = vec![half.clone(), half];
+        for (row, column) in (0..SIDE * SIDE).map(|cell| (cell / SIDE, cell % SIDE)) {
+            let here = row * (SIDE + 1) + column;
+            let next = here + SIDE + 1;
+            let triangles = [[here, next, next + 1], [here, next + 1, here + 1]];
+            primitives[usize::from(column >= SIDE / 2)]
+                .triangles
+                .extend(triangles);
+        }
+        Mesh {
+            primitives,
+            ..Mesh::default()
+        }
+    }
+
+    /// The farthest that the middle of a triangle of one mesh is from the triangles of its primitive in another.
+    fn farthest(from: &WeldedMesh, to: &WeldedMesh) -> f32 {
+        let distance = |triangle: &WeldedTriangle| {
+            let center = from.corners(triangle).into_iter().sum::<Vec3>() / 3.0;
+            let alike = to
+                .triangles
+                .iter()
+                .filter(|other| other.primitive == triangle.primitive);
+            let distances = alike.map(|other| {
+                let [a, b, c] = to.corners(other);
+                parry3d::shape::Triangle::new(a, b, c).distance_to_local_point(center, true)
+            });
+            distances.fold(f32::INFINITY, f32::min)
+        };
+        from.triangles.iter().map(distance).fold(0.0, f32::max)
+    }
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded(24))]
+
+        #[test]
+        fn each_material_stays_within_the_error_both_ways(spacing in 0.005f32..0.03, swell in 0.0f32..0.1, noise in 0.0f32..0.004, seed: u64) {
+            let mesh = ground(spacing, swell, noise, seed);
+            let source = WeldedMesh::new(&mesh, Mat3A::IDENTITY);
+            let mut simplified = WeldedMesh::new(&mesh, Mat3A::IDENTITY);
+            simplify(&mut simplified, 1.0);
+            prop_assert!(simplified.triangles.len() < source.triangles.len() / 2);
+            prop_assert!(farthest(&source, &simplified) <= MAX_ERROR);
+            prop_assert!(farthest(&simplified, &source) <= MAX_ERROR);
+        }
+    }
+
+    #[test]
+    fn broad_triangles_never_change() {
+        let mut mesh = WeldedMesh::new(&ground(0.25, 0.0, 0.002, 1), Mat3A::IDENTITY);
+        simplify(&mut mesh, 1.0);
+        assert_eq!(mesh.triangles.len() as u32, 2 * SIDE * SIDE);
+    }
+}

@@ -39,12 +39,9 @@ impl CoverRegions {
         site.cut_at(&stations.places);
         let mut samples = Vec::new();
         let trapezoids = sweep(stations, |along| read(site, shape, along, &mut samples));
-        let patches = Patches {
-            trapezoids: &trapezoids,
-            along: shape.along,
-            least_width: site.criteria.least_patch(),
-            read: |along: f32| read(site, shape, along, &mut Vec::new()),
-        };
+        let patches = Patches::new(&trapezoids, site, shape, |along| {
+            read(site, shape, along, &mut Vec::new())
+        });
         let usable = trapezoids
             .iter()
             .filter_map(|trapezoid| with_usable_class(trapezoid, &patches));

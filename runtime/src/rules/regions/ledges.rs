@@ -31,12 +31,9 @@ impl LedgeRegions {
         }
         let mut samples = Vec::new();
         let trapezoids = sweep(stations, |along| read(site, shape, along, &mut samples));
-        let patches = Patches {
-            trapezoids: &trapezoids,
-            along: shape.along,
-            least_width: site.criteria.least_patch(),
-            read: |along: f32| read(site, shape, along, &mut Vec::new()),
-        };
+        let patches = Patches::new(&trapezoids, site, shape, |along| {
+            read(site, shape, along, &mut Vec::new())
+        });
         let usable = trapezoids
             .iter()
             .filter(|trapezoid| patches.is_wide_enough(trapezoid, |_| true));

@@ -4,18 +4,29 @@ use super::sweep::Column;
 use super::{Band, HAIRLINE, Trapezoid};
 use crate::math::TOLERANCE;
 use crate::rules::Span;
+use crate::rules::column::Site;
+use crate::rules::walls::WallShape;
 
 /// Measures the patch that a trapezoid is part of.
 pub(super) struct Patches<'a, F> {
-    pub trapezoids: &'a [Trapezoid],
+    trapezoids: &'a [Trapezoid],
     /// The ends of the wall.
-    pub along: Span,
-    pub least_width: f32,
+    along: Span,
+    least_width: f32,
     /// Reads a column of the wall's plane.
-    pub read: F,
+    read: F,
 }
 
-impl<F: Fn(f32) -> Column> Patches<'_, F> {
+impl<'a, F: Fn(f32) -> Column> Patches<'a, F> {
+    pub fn new(trapezoids: &'a [Trapezoid], site: &Site, shape: &WallShape, read: F) -> Self {
+        Self {
+            trapezoids,
+            along: shape.along,
+            least_width: site.criteria.least_patch(),
+            read,
+        }
+    }
+
     /// Whether a trapezoid and those that it meets end to end are wide enough, of the bands that `count`.
     pub fn is_wide_enough(&self, own: &Trapezoid, counts: impl Fn(&Band) -> bool) -> bool {
         let mut left = own;
