@@ -2,6 +2,7 @@
 
 use glam::{Vec3, Vec3Swizzles};
 
+use super::Span;
 use crate::math::flat;
 
 /// A plane that leans less than this, in metres for each metre up, is upright but for rounding.
@@ -63,6 +64,11 @@ impl WallPlane {
     /// The point of the frame that lies `depth` in front of the wall.
     pub fn in_front(&self, along: f32, height: f32, depth: f32) -> Vec3 {
         Vec3::new(along, height, self.lean * height + depth)
+    }
+
+    /// The depths in the frame that the wall itself has over some heights.
+    pub(super) fn depths_over(&self, heights: Span) -> Span {
+        Span::over([heights.low * self.lean, heights.high * self.lean])
     }
 
     /// How far a point of the frame lies in front of the wall.

@@ -22,7 +22,7 @@ impl Reach {
     pub(super) fn new(criteria: &Criteria, plane: WallPlane, along: Span, heights: Span) -> Self {
         let along = along.grown(criteria.cover_reach());
         let heights = heights.grown(criteria.vertical_reach());
-        let leaning = Span::over([heights.low * plane.lean, heights.high * plane.lean]);
+        let leaning = plane.depths_over(heights);
         let depths = criteria.depth_reach();
         let region = Bounds {
             min: Vec3::new(along.low, heights.low, leaning.low + depths.low),

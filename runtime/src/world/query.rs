@@ -220,20 +220,9 @@ impl World {
         region: Bounds,
         mut visit: impl FnMut(Triangle, FaceId, f32),
     ) {
-        for instance in
-            self.fixed_in_order(region.transformed(&DAffine3::from_translation(origin.as_dvec3())))
-        {
-            instance.for_each_triangle(
-                origin.as_dvec3(),
-                Mat3::IDENTITY,
-                region,
-                |triangle, index| {
-                    let error = instance.shape.faces.all[index as usize].error;
-                    for (side, is_back) in triangle.sides().zip([false, true]) {
-                        visit(side, FaceId::new(instance.node, index, is_back), error);
-                    }
-                },
-            );
+        let to_world = DAffine3::from_translation(origin.as_dvec3());
+        for instance in self.fixed_in_order(region.transformed(&to_world)) {
+            visit_sides(instance, origin, region, &mut visit);
         }
     }
 
@@ -249,19 +238,13 @@ impl World {
         mut visit: impl FnMut(Triangle, f32),
     ) {
         for instance in self.fixed_in_order(region.moved(origin)) {
-            if !instance.tags.iter().any(|tags| tags.has(tag)) {
-                continue;
-            }
-            instance.for_each_triangle(
-                origin.as_dvec3(),
-                Mat3::IDENTITY,
-                region,
-                |triangle, index| {
-                    for side in triangle.sides().filter(|side| side.tags.has(tag)) {
-                        visit(side, instance.shape.faces.all[index as usize].error);
+            if instance.tags.iter().any(|tags| tags.has(tag)) {
+                visit_sides(instance, origin, region, |side, _, error| {
+                    if side.tags.has(tag) {
+                        visit(side, error);
                     }
-                },
-            );
+                });
+            }
         }
     }
 
@@ -305,4 +288,20 @@ impl World {
     pub(crate) fn name_of(&self, node: NodeId) -> Option<&Arc<str>> {
         self.instance_of(node).map(|instance| &instance.name)
     }
+}
+
+/// One instance's part of [`World::for_each_side`].
+fn visit_sides(
+    instance: &Instance,
+    origin: Vec3,
+    region: Bounds,
+    mut visit: impl FnMut(Triangle, FaceId, f32),
+) {
+    let origin = origin.as_dvec3();
+    instance.for_each_triangle(origin, Mat3::IDENTITY, region, |triangle, index| {
+        let error = instance.shape.faces.all[index as usize].error;
+        for (side, is_back) in triangle.sides().zip([false, true]) {
+            visit(side, FaceId::new(instance.node, index, is_back), error);
+        }
+    });
 }

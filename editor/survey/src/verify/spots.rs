@@ -13,6 +13,7 @@ use rayon::prelude::*;
 
 use super::Move;
 use super::surfaces::{Place, Surfaces};
+use crate::fan::fan;
 use crate::tints::{Class, Survey, TileKey, Tint};
 
 /// The tints claim to be right to within this many metres of their edges.
@@ -89,8 +90,8 @@ impl<'a> Sampler<'a> {
                     .corners()
                     .map(|(corner, _)| corner + key.origin())
                     .collect();
-                for edge in corners[1..].windows(2) {
-                    tints.add([corners[0], edge[0], edge[1]], tint.normal);
+                for triangle in fan(0, corners.len()) {
+                    tints.add(triangle.map(|index| corners[index as usize]), tint.normal);
                 }
             }
         }

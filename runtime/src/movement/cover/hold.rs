@@ -5,7 +5,7 @@ use glam::{Vec2, Vec3};
 use super::{Cover, Peek, Side, cover_toward, hidden_span, offers};
 use crate::math::flat;
 use crate::movement::{Button, Event, Tick, beside};
-use crate::rules::{CoverClass, CoverSpot, Span, WALL_GAP};
+use crate::rules::{CoverClass, CoverSpot, WALL_GAP};
 use crate::world::Hit;
 
 /// Input moves the character along the wall when more than this much of it points that way.
@@ -122,7 +122,7 @@ pub(super) fn sense(tick: &mut Tick, cover: &mut Cover, travelled: f32) -> bool 
     );
     tick.touch_tagged(hit.tags);
     cover.out = beside::roll(cover.out, spot.out, travelled, radius);
-    cover.hidden = Span::new(hidden.low + shift, hidden.high + shift);
+    cover.hidden = hidden.moved(shift);
     if spot.is_curved {
         go_on_round_a_curve(tick, cover);
     }

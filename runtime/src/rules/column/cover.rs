@@ -59,25 +59,27 @@ impl Site<'_> {
     /// The cover of one column, a band for each floor that gives any. Where bands overlap, the first counts.
     pub fn cover_bands(&self, along: f32) -> SmallVec<[CoverBand; 2]> {
         let obstacle = self.wall.heights_at(along);
-        let stances = self.stances(along, &obstacle, self.faced_floors(along, &obstacle));
-        let bands = stances
-            .into_iter()
-            .map(|stance| self.judge(along, stance, &obstacle));
+        let bands = self.judge_floors(along, &obstacle);
         bands.filter(|band| band.class.is_ok()).collect()
     }
 
     /// Checks that the column makes a point cover, of any class.
     pub fn check_cover(&self, along: f32, height: f32) -> Result<CoverClass, Refusal> {
         let obstacle = self.wall.heights_at(along);
-        let stances = self.stances(along, &obstacle, self.faced_floors(along, &obstacle));
-        let bands = stances
-            .into_iter()
-            .map(|stance| self.judge(along, stance, &obstacle));
+        let bands = self.judge_floors(along, &obstacle);
         let holding = bands.filter(|band| band.heights.grown(TOLERANCE).contains(height));
         match holding.min_by_key(|band| band.class.is_err()) {
             Some(band) => band.class,
             None => Err(self.why_no_cover(along, height, &obstacle)),
         }
+    }
+
+    /// A band for each floor that has a stance beside the column, whether or not it is cover.
+    fn judge_floors(&self, along: f32, obstacle: &Spans) -> impl Iterator<Item = CoverBand> {
+        let stances = self.stances(along, obstacle, self.faced_floors(along, obstacle));
+        stances
+            .into_iter()
+            .map(move |stance| self.judge(along, stance, obstacle))
     }
 
     /// Why a point that no band speaks for is no cover.
@@ -170,7 +172,7 @@ impl Site<'_> {
             && let Some(slope) = self.floor_slope(stance)
         {
             let on_slope = self.stretch(along, stance.floor, needed, slope);
-            stretch = stretch.including(on_slope.low).including(on_slope.high);
+            stretch = stretch.union(on_slope);
         }
         match stretch.length() {
             width if width < cover.min_width - TOLERANCE => band(

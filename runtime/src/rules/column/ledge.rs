@@ -80,10 +80,7 @@ impl Site<'_> {
         let heights = self
             .wanted_tops()
             .grown(needs * tan(self.criteria.body.max_slope) + BUMP);
-        let face = Span::over([
-            heights.low * self.plane.lean,
-            heights.high * self.plane.lean,
-        ]);
+        let face = self.plane.depths_over(heights);
         // Two of the three depths that `lip` tries must be walkable, so one in the farther half is.
         let depths = Span::new(face.low - needs, face.high - needs / 2.0).grown(slit / 2.0);
         let tops = self.triangles.iter().filter(|(bounds, triangle)| {

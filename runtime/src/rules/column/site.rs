@@ -155,10 +155,7 @@ impl<'a> Site<'a> {
     pub(super) fn axis_range(&self, body_height: f32) -> Span {
         let allowed = self.allowed_depths(body_height);
         let centers = self.heights.grown(self.criteria.body.height);
-        let wall = Span::over([
-            centers.low * self.plane.lean,
-            centers.high * self.plane.lean,
-        ]);
+        let wall = self.plane.depths_over(centers);
         Span::new(wall.low + allowed.low, wall.high + allowed.high)
     }
 

@@ -99,7 +99,7 @@ impl CoverRegions {
             .stretch
             .within(columns.right.value.stretch)
             .including(along);
-        let from_point = Span::new(stretch.low - along, stretch.high - along);
+        let from_point = stretch.moved(-along);
         Some(CoverSpot {
             class,
             height: (height < criteria.vertical_reach()).then_some(height),
