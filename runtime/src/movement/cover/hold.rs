@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec3};
 
 use super::{Cover, Peek, Side, cover_toward, hidden_span, offers};
-use crate::math::flat;
+use crate::math::{TOLERANCE, flat};
 use crate::movement::{Button, Event, Tick, beside};
 use crate::rules::{CoverClass, CoverSpot, WALL_GAP};
 use crate::world::Hit;
@@ -44,8 +44,14 @@ pub(super) fn update(tick: &mut Tick, cover: &mut Cover) -> bool {
         .min(cover.hidden.high.max(-pull));
     let grounded =
         tick.walk_by(cover.right() * along - cover.out * cover.too_far.clamp(-pull, pull));
-    let travelled = flat(tick.state.position - start.state.position).length();
-    if !(grounded && has_floor_below(tick) && sense(tick, cover, travelled.max(pull))) {
+    let moved = flat(tick.state.position - start.state.position);
+    let is_pushed_out = moved.dot(cover.out) > TOLERANCE;
+    let goes_on = grounded
+        && has_floor_below(tick)
+        && sense(tick, cover, moved.length().max(pull))
+        // Something that runs at a slant before the wall would lead the body away from it.
+        && !(is_pushed_out && cover.too_far > tick.profile.wall.set_back / 2.0);
+    if !goes_on {
         // The floor or the cover ends here, so this is as far as it goes.
         tick.back_to(&start);
         if !tick.find_ground(0.0) || !sense(tick, cover, 0.0) {

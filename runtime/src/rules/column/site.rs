@@ -1,6 +1,6 @@
 //! The surroundings of a piece of wall, gathered once in its own frame.
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 
 use glam::{Mat3, Vec3};
 
@@ -8,6 +8,7 @@ use super::bins::Bins;
 use super::boxes::Row;
 use super::elevation::Elevation;
 use super::floors::Layer;
+use super::stance::Pocket;
 use super::{Polygon, Span, Spans, WallPlane};
 use crate::level::Tags;
 use crate::math::TOLERANCE;
@@ -34,6 +35,8 @@ pub struct Site<'a> {
     /// All that a body can touch.
     pub(super) all_bins: Bins<Row>,
     pub(super) layers: OnceCell<Vec<Layer>>,
+    /// Where the columns so far have found room, other than straight before them.
+    pub(super) pockets: RefCell<Vec<Pocket>>,
     /// The places along the wall that have something level behind the face, as a ledge needs.
     pub(super) tops: OnceCell<Spans>,
     /// All that counts as this wall.
@@ -76,6 +79,7 @@ impl<'a> Site<'a> {
             front_bins: Bins::new(along, 2.0 * diameter),
             all_bins: Bins::new(along, 2.0 * diameter),
             layers: OnceCell::new(),
+            pockets: RefCell::default(),
             tops: OnceCell::new(),
             face: OnceCell::new(),
             untagged_wall: OnceCell::new(),

@@ -10,6 +10,8 @@ use crate::math::TOLERANCE;
 const SHIFTS: [&[f32]; 3] = [&[0.0], &[-0.5, 0.5], &[-1.0, 1.0]];
 /// A shifted stance needs this many metres of play along the wall. A pocket that only just holds the body is no place to go.
 const PLAY: f32 = 0.05;
+/// A column that finds no stance itself tries this many of those that others have found.
+const MOST_POCKETS: usize = 2;
 
 #[derive(Debug, Clone, Copy)]
 pub struct Stance {
@@ -17,6 +19,17 @@ pub struct Stance {
     pub floor: f32,
     /// Whether there is room to stand. That is only asked where the obstacle is tall enough for it to matter.
     pub can_stand: bool,
+}
+
+/// A place beside the wall where the body fits, with play.
+///
+/// Each column tries only a few places, so in clutter one finds a pocket that its neighbour misses. They share their
+/// finds, or the cover would come out in stripes.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Pocket {
+    place: Vec2,
+    line: usize,
+    valid_floors: Span,
 }
 
 type Stances = SmallVec<[Stance; 2]>;
@@ -38,13 +51,18 @@ impl Site<'_> {
                 let mut found = Stances::new();
                 for shift in shifts {
                     let place = Vec2::new(along + shift * body.radius, depth);
-                    let on_line = self
-                        .stances_on_line(place, line, &unsettled, valid_floors)
-                        .into_iter();
-                    found.extend(
-                        on_line
-                            .filter(|stance| *shift == 0.0 || self.has_play(stance, line, *shift)),
-                    );
+                    for stance in self.stances_on_line(place, line, &unsettled, valid_floors) {
+                        if *shift == 0.0 {
+                            found.push(stance);
+                        } else if self.has_play(&stance, line, *shift) {
+                            found.push(stance);
+                            self.pockets.borrow_mut().push(Pocket {
+                                place,
+                                line,
+                                valid_floors,
+                            });
+                        }
+                    }
                 }
                 // From the top down, so that neither side is preferred.
                 found.sort_by(|a, b| b.floor.total_cmp(&a.floor));
@@ -53,7 +71,36 @@ impl Site<'_> {
                 }
             }
         }
+        for pocket in self.pockets_near(along) {
+            if unsettled.is_empty() {
+                break;
+            }
+            for stance in
+                self.stances_on_line(pocket.place, pocket.line, &unsettled, pocket.valid_floors)
+            {
+                self.weigh(stance, obstacle, &mut unsettled, &mut stances);
+            }
+        }
         stances
+    }
+
+    /// Whether any column has found room from which the body reaches this one.
+    pub fn has_pocket_near(&self, along: f32) -> bool {
+        !self.pockets_near(along).is_empty()
+    }
+
+    /// The nearest first.
+    fn pockets_near(&self, along: f32) -> SmallVec<[Pocket; 4]> {
+        let distance = |pocket: &Pocket| (pocket.place.x - along).abs();
+        let mut near = SmallVec::<[Pocket; 4]>::new();
+        for pocket in self.pockets.borrow().iter() {
+            if distance(pocket) <= self.criteria.body.radius {
+                near.push(*pocket);
+            }
+        }
+        near.sort_by(|a, b| distance(a).total_cmp(&distance(b)));
+        near.truncate(MOST_POCKETS);
+        near
     }
 
     /// Keeps a stance if it is the first on its floor or a better one, and settles that floor if none can be better.
@@ -70,11 +117,18 @@ impl Site<'_> {
         }
         let height = self.obstacle_height(stance.floor, obstacle) + TOLERANCE;
         let cover = &self.criteria.cover;
+        let is_faced = |height: f32| height > self.criteria.body.step_height + 2.0 * TOLERANCE;
         stance.can_stand = height >= cover.half_height && self.has_room_to_stand(stance.feet);
         match stances
             .iter_mut()
             .find(|other| same_floor.contains(other.floor))
         {
+            Some(lower)
+                if is_faced(height)
+                    && !is_faced(self.obstacle_height(lower.floor, obstacle) + TOLERANCE) =>
+            {
+                *lower = stance;
+            }
             Some(cramped) if stance.can_stand && !cramped.can_stand => {
                 *cramped = Stance {
                     floor: cramped.floor,
@@ -84,7 +138,11 @@ impl Site<'_> {
             Some(_) => {}
             None => stances.push(stance),
         }
-        if stance.can_stand || height < cover.full_height {
+        if !is_faced(height) {
+            // Beside a stair, a wall that hangs too high over this tread may be cover from the next.
+            let no_higher = Span::new(same_floor.low, stance.floor + TOLERANCE);
+            *unsettled = unsettled.without(no_higher);
+        } else if stance.can_stand || height < cover.full_height {
             *unsettled = unsettled.without(same_floor);
         }
     }

@@ -6,7 +6,7 @@ use super::borrowed::Shadow;
 use super::patches::Patches;
 use super::samples::{Neighbours, Sample, Samples};
 use super::stations::Stations;
-use super::sweep::{Column, sweep};
+use super::sweep::{Column, sweep_between};
 use super::{Band, Region, Trapezoid, WallClass, add_band};
 use crate::math::TOLERANCE;
 use crate::rules::column::Site;
@@ -38,7 +38,16 @@ impl CoverRegions {
         }
         site.cut_at(&stations.places);
         let mut samples = Vec::new();
-        let trapezoids = sweep(stations, |along| read(site, shape, along, &mut samples));
+        let mut read_column = |along: f32| read(site, shape, along, &mut samples);
+        let places = stations.places.iter().copied();
+        let mut columns: Vec<Column> = places.clone().map(&mut read_column).collect();
+        // A later station may have found the room that an earlier one missed.
+        for (along, column) in places.zip(&mut columns) {
+            if column.is_empty() && site.has_pocket_near(along) {
+                *column = read_column(along);
+            }
+        }
+        let trapezoids = sweep_between(stations, &columns, read_column);
         let patches = Patches::new(&trapezoids, site, shape, |along| {
             read(site, shape, along, &mut Vec::new())
         });

@@ -81,7 +81,9 @@ struct Onward {
     wall: WallHandle,
     /// Where the ray met it, in its frame.
     met: Vec3,
-    stretch: Span,
+    /// The places along it at which the line comes onto it, and at which its stretch ends.
+    from: f32,
+    to: f32,
 }
 
 impl<'a> Follower<'a> {
@@ -152,17 +154,13 @@ impl<'a> Follower<'a> {
 
     /// Goes on along the next wall, to the end of its stretch.
     fn step(&mut self, end: End) -> Option<End> {
-        let Onward { wall, met, stretch } = self.find_onward(end)?;
+        let Onward {
+            wall,
+            met,
+            from,
+            to,
+        } = self.find_onward(end)?;
         let shape = wall.shape();
-        let from = shape.plane.to_frame(end.point - shape.plane.origin).x;
-        let to = if end.side > 0.0 {
-            stretch.high
-        } else {
-            stretch.low
-        };
-        if (to - from) * end.side < TOLERANCE {
-            return None;
-        }
         self.note_headings(shape, Span::over([from, to]), end.distance - from);
         Some(End::on(
             shape,
@@ -207,10 +205,15 @@ impl<'a> Follower<'a> {
                 face: hit.face,
                 classes,
             });
+            // What juts out farther than the body can swing round is in its way, and no wall to go on along.
+            let juts_out = hit.distance < radius - criteria.wall.set_back - TOLERANCE;
+            if juts_out {
+                break;
+            }
             if self.heeds_tags && bar_to_running(self.world, hit.tags).is_some() {
                 break;
             }
-            let Some(onward) = wall.and_then(|wall| self.stretch_through(wall, hit.point)) else {
+            let Some(onward) = wall.and_then(|wall| self.onward_along(wall, hit.point, end)) else {
                 continue;
             };
             if onward.wall.shape().out_at(onward.met.x).dot(end.out) > STRAIGHT_ON {
@@ -221,12 +224,27 @@ impl<'a> Follower<'a> {
         turning
     }
 
-    fn stretch_through(&self, wall: WallHandle, point: Vec3) -> Option<Onward> {
+    /// `None` unless the wall has a stretch at the point that goes on beyond the end.
+    ///
+    /// Edges are only known to a centimetre or two, so the first ray may meet the very stretch that has ended.
+    fn onward_along(&self, wall: WallHandle, point: Vec3, end: End) -> Option<Onward> {
         let shape = wall.shape();
         let met = shape.plane.to_frame(point - shape.plane.origin);
         let room = &wall.classes(self.world, self.atlas).run_room;
         let stretch = room.stretch_through(met, shape, &self.atlas.criteria)?;
-        Some(Onward { wall, met, stretch })
+        let from = shape.plane.to_frame(end.point - shape.plane.origin).x;
+        let to = if end.side > 0.0 {
+            stretch.high
+        } else {
+            stretch.low
+        };
+        let goes_on = (to - from) * end.side >= TOLERANCE;
+        goes_on.then_some(Onward {
+            wall,
+            met,
+            from,
+            to,
+        })
     }
 
     /// `shift` turns a place along the wall into a distance along the line.

@@ -1,11 +1,14 @@
 //! Patches that are too small for the body to use. Furniture and rock are full of them.
 
 use super::sweep::Column;
-use super::{Band, HAIRLINE, Trapezoid};
+use super::{Band, Trapezoid};
 use crate::math::TOLERANCE;
 use crate::rules::Span;
 use crate::rules::column::Site;
 use crate::rules::walls::WallShape;
+
+/// Two bands are of one patch if they share this much of the height of the shorter.
+const LEAST_SHARED: f32 = 0.1;
 
 /// Measures the patch that a trapezoid is part of.
 pub(super) struct Patches<'a, F> {
@@ -58,7 +61,7 @@ impl<'a, F: Fn(f32) -> Column> Patches<'a, F> {
         let has_band = |along: f32, end: Band| {
             (self.read)(along)
                 .iter()
-                .any(|band| counts(band) && band.heights.within(end.heights).length() > HAIRLINE)
+                .any(|band| counts(band) && are_abreast(band, &end))
         };
         let goes_left = |by: f32| {
             left.along.low <= self.along.low + TOLERANCE && has_band(self.along.low - by, left.left)
@@ -75,6 +78,11 @@ impl<'a, F: Fn(f32) -> Column> Patches<'a, F> {
 
 /// Whether `second` begins where `first` ends, at some of the same heights.
 fn goes_on(first: &Trapezoid, second: &Trapezoid) -> bool {
-    first.along.high == second.along.low
-        && first.right.heights.within(second.left.heights).length() > HAIRLINE
+    first.along.high == second.along.low && are_abreast(&first.right, &second.left)
+}
+
+/// Bands that only graze each other, one above the other, are reached from different floors.
+fn are_abreast(one: &Band, other: &Band) -> bool {
+    let shorter = one.heights.length().min(other.heights.length());
+    one.heights.within(other.heights).length() >= LEAST_SHARED * shorter
 }

@@ -1,5 +1,6 @@
 //! Where along a wall its columns are first read. The sweep reads more between those that differ.
 
+use super::sweep::on_grid;
 use crate::math::TOLERANCE;
 use crate::rules::column::Site;
 use crate::rules::{Criteria, Span};
@@ -23,9 +24,17 @@ pub(super) struct Stations {
 pub(super) fn choose(criteria: &Criteria, site: &Site, ends: Span) -> Stations {
     // The very ends are read from just within, where the wall surely is.
     let within = ends.grown(-TOLERANCE.min(ends.length() / 4.0));
+    let between = places(criteria, site, within)
+        .into_iter()
+        .filter(|place| within.grown(-TOLERANCE).contains(*place))
+        .map(on_grid)
+        .filter(|place| within.grown(-TOLERANCE).contains(*place));
+    let mut places: Vec<f32> = std::iter::once(within.low).chain(between).collect();
+    places.dedup();
+    places.push(within.high);
     Stations {
         ends,
-        places: places(criteria, site, within),
+        places,
         stride: 2.0 * criteria.body.radius,
     }
 }

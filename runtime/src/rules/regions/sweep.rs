@@ -4,6 +4,7 @@ use smallvec::SmallVec;
 
 use super::stations::Stations;
 use super::{Band, Trapezoid};
+use crate::math::TOLERANCE;
 use crate::rules::Span;
 
 /// An upright edge is found to within half this many metres.
@@ -13,11 +14,26 @@ const STRAIGHT: f32 = 0.02;
 /// Heights this close, in metres, are the same.
 const SAME: f32 = 0.002;
 
+/// Columns are read on a grid, so that an edge is found at the same place whichever stations the search starts from.
+pub(super) fn on_grid(along: f32) -> f32 {
+    (along / EDGE).round() * EDGE
+}
+
 /// A column's bands, from the lowest.
 pub(super) type Column = SmallVec<[Band; 2]>;
 
 /// Covers a wall from end to end. It reads a column at each station, and more between those that differ.
-pub(super) fn sweep(stations: &Stations, read: impl FnMut(f32) -> Column) -> Vec<Trapezoid> {
+pub(super) fn sweep(stations: &Stations, mut read: impl FnMut(f32) -> Column) -> Vec<Trapezoid> {
+    let columns: Vec<Column> = stations.places.iter().map(|place| read(*place)).collect();
+    sweep_between(stations, &columns, read)
+}
+
+/// The same, given the column at each station.
+pub(super) fn sweep_between(
+    stations: &Stations,
+    columns: &[Column],
+    read: impl FnMut(f32) -> Column,
+) -> Vec<Trapezoid> {
     let Stations {
         ends,
         places,
@@ -29,7 +45,6 @@ pub(super) fn sweep(stations: &Stations, read: impl FnMut(f32) -> Column) -> Vec
         found: Vec::new(),
         open: SmallVec::new(),
     };
-    let columns: Vec<Column> = places.iter().map(|place| (sweep.read)(*place)).collect();
     let last = places.len() - 1;
     for index in 0..last {
         let from = if index == 0 { ends.low } else { places[index] };
@@ -76,27 +91,29 @@ impl<F: FnMut(f32) -> Column> Sweep<F> {
         if self.is_served(along, left, right) && are_near(left, right, STRAIGHT) {
             return self.emit(along, left, right);
         }
-        if along.length() <= EDGE {
-            self.emit(Span::new(along.low, along.middle()), left, left);
-            return self.emit(Span::new(along.middle(), along.high), right, right);
-        }
         self.halve(along, left, right);
     }
 
     fn halve(&mut self, along: Span, left: &Column, right: &Column) {
-        let middle = (self.read)(along.middle());
+        let place = on_grid(along.middle());
+        if !along.grown(-TOLERANCE).contains(place) {
+            self.emit(Span::new(along.low, along.middle()), left, left);
+            return self.emit(Span::new(along.middle(), along.high), right, right);
+        }
+        let middle = (self.read)(place);
         if self.is_served(along, left, right) && are_near(left, right, f32::INFINITY) {
+            let share = (place - along.low) / along.length();
             let expected: Column = left
                 .iter()
                 .zip(right)
-                .map(|(left, right)| left.toward(*right, 0.5))
+                .map(|(left, right)| left.toward(*right, share))
                 .collect();
             if are_near(&expected, &middle, STRAIGHT) {
                 return self.emit(along, left, right);
             }
         }
-        self.refine(Span::new(along.low, along.middle()), left, &middle);
-        self.refine(Span::new(along.middle(), along.high), &middle, right);
+        self.refine(Span::new(along.low, place), left, &middle);
+        self.refine(Span::new(place, along.high), &middle, right);
     }
 
     /// Whether all between two columns is within reach of their stances. Beside a post, the body may reach neither way.
@@ -163,7 +180,7 @@ mod tests {
             |along| up_to(if along < 2.3 { 1.0 + along / 2.0 } else { 5.0 }),
         );
         assert!(
-            found.len() <= 3 && (found[found.len() - 1].along.low - 2.3).abs() < EDGE / 2.0,
+            found.len() <= 3 && (found[found.len() - 1].along.low - 2.3).abs() <= EDGE / 2.0,
             "{found:?}"
         );
         assert!((found[0].along.high - 2.3).abs() < EDGE);
