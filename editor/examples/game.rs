@@ -5,6 +5,7 @@
 use std::path::PathBuf;
 
 use avian3d::PhysicsPlugins;
+use bevy::core_pipeline::tonemapping::Tonemapping;
 use bevy::prelude::*;
 use bevy::window::{CursorGrabMode, CursorOptions};
 use parapet_runtime::course::Course;
@@ -72,7 +73,8 @@ fn spawn_player(
         children![(figure, Transform::from_xyz(0.0, 0.9, 0.0))],
     );
     let player = commands.spawn(player).id();
-    commands.spawn(FollowCamera::new(player));
+    // Bevy's default tonemapping needs its `tonemapping_luts` feature.
+    commands.spawn((FollowCamera::new(player), Tonemapping::AcesFitted));
 
     (cursor.grab_mode, cursor.visible) = (CursorGrabMode::Locked, false);
 }

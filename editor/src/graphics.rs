@@ -100,7 +100,7 @@ pub(crate) fn bevy_plugins(window: WindowPlugin) -> bevy::app::PluginGroupBuilde
         .set(render)
         .set(LogPlugin {
             level: Level::ERROR,
-            filter: "rfd=off,lightyear=off".into(),
+            filter: "rfd=off".into(),
             ..default()
         })
         .disable::<AudioPlugin>()

@@ -1,35 +1,25 @@
 //! A player's end: it sends input, plays ahead, and comes back if the line drops.
 
-use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
-
-use bevy::prelude::Entity;
-use lightyear::netcode::{ConnectToken, generate_key};
-use lightyear::prelude::client::{ClientPlugins, NetcodeClient, NetcodeConfig};
-use lightyear::prelude::{
-    Authentication, Connect, Connected, Disconnect, Disconnected, LocalAddr, UdpIo,
-};
+use std::net::SocketAddr;
 
 use super::clock::Clock;
 use super::command::Command;
-use super::endpoint::{Endpoint, TICK, check_address};
-use super::line::{self, Line};
 use super::others::Others;
 use super::prediction::Prediction;
-use super::wire::{Crowd, HELD_FOR, Orders, Pass, Refusal, TIMEOUT, Truth, key_of};
+use super::transport::{Caller, Key};
+use super::wire::{HELD_FOR, News, Orders, Pass, Refusal, Truth, encode};
 use super::{Arena, Conditions, NetError, PlayerId, Traffic};
 use crate::course::Course;
-use crate::movement::{Button, Buttons, Event, Input, Posture, State, TICK_RATE};
+use crate::movement::{Button, Buttons, Event, Input, Posture, State, TICK_RATE, TICK_SECONDS};
 
+/// A server's reason for a refusal is cut to this many characters.
+const LONGEST_REASON: usize = 300;
 /// After this many ticks without news, the player is told. After twice as many, the client dials again.
 const SILENCE: u64 = TICK_RATE as u64;
 
 /// Plays on a [`Server`](super::Server). Call [`Client::tick`] at [`TICK_RATE`]. Dropping it says goodbye.
 pub struct Client {
-    pub(super) endpoint: Endpoint,
-    pub(super) link: Entity,
-    server: SocketAddr,
-    key: [u8; 32],
-    pass: Pass,
+    pub(super) caller: Caller,
     pub(super) arena: Arena,
     status: Status,
     clock: Clock,
@@ -70,21 +60,8 @@ impl Client {
         arena: Arena,
         secret: &str,
     ) -> Result<Self, NetError> {
-        let mut endpoint = Endpoint::new(|app| {
-            _ = app.add_plugins((
-                ClientPlugins {
-                    tick_duration: TICK,
-                },
-                line::plugin,
-            ))
-        });
-        let key = key_of(secret);
         Ok(Self {
-            link: dial(&mut endpoint, server, key, pass)?,
-            endpoint,
-            server,
-            key,
-            pass,
+            caller: Caller::dial(server, Key::new(secret), encode(&pass))?,
             arena,
             status: Status::Connecting,
             clock: Clock::default(),
@@ -103,27 +80,21 @@ impl Client {
             return Vec::new();
         }
         self.clock.advance();
-        self.endpoint.receive();
         self.listen();
         self.mind_connection();
         let events = self.play(input);
-        if self.endpoint.has::<Connected>(self.link) {
-            let unsent = self
-                .prediction
-                .as_ref()
-                .zip(self.news)
-                .map(|(own, (_, wanted))| own.commands_from(wanted));
-            let (first, commands) = unsent.unwrap_or_default();
-            self.endpoint.write(
-                self.link,
-                Orders {
-                    stamp: self.clock.ticks,
-                    first,
-                    commands,
-                },
-            );
-        }
-        self.endpoint.send();
+        let unsent = self
+            .prediction
+            .as_ref()
+            .zip(self.news)
+            .map(|(own, (_, wanted))| own.commands_from(wanted));
+        let (first, commands) = unsent.unwrap_or_default();
+        self.caller.post(&encode(&Orders {
+            stamp: self.clock.ticks,
+            first,
+            commands,
+        }));
+        self.caller.flush();
         events
     }
 
@@ -166,46 +137,43 @@ impl Client {
 
     /// The measured round trip, in milliseconds, with each end's wait for its next tick.
     pub fn round_trip(&self) -> f32 {
-        self.clock.round_trip as f32 * TICK.as_secs_f32() * 1e3
+        self.clock.round_trip as f32 * TICK_SECONDS * 1e3
     }
 
     /// How much has been sent and received.
     #[doc(hidden)]
     pub fn traffic(&self) -> Traffic {
-        self.endpoint.world.resource::<Line>().traffic
+        self.caller.line.traffic
     }
 
     /// Makes the line worse than it is.
     pub fn set_conditions(&mut self, conditions: Conditions) {
-        self.endpoint.world.resource_mut::<Line>().conditions = conditions;
+        self.caller.line.conditions = conditions;
     }
 
     fn listen(&mut self) {
-        if let Some(Refusal(reason)) = self.endpoint.read(self.link).pop() {
-            let printable = reason
-                .chars()
-                .filter(|letter| !letter.is_control())
-                .take(300)
-                .collect();
-            return self.end(NetError::Refused(printable));
+        let mut truths = Vec::new();
+        for message in self.caller.receive() {
+            match postcard::from_bytes(&message) {
+                Ok(News::Refusal(Refusal(reason))) => {
+                    let printable = reason.chars().filter(|letter| !letter.is_control());
+                    return self.end(NetError::Refused(printable.take(LONGEST_REASON).collect()));
+                }
+                Ok(News::Truth(truth)) if truth.avatar.is_plausible() => truths.push(truth),
+                Ok(News::Crowd(crowd)) => self.others.hear(&crowd),
+                Ok(News::Truth(_)) | Err(_) => {}
+            }
         }
-        self.endpoint
-            .read::<Crowd>(self.link)
-            .iter()
-            .for_each(|crowd| self.others.hear(crowd));
-        let is_news = |truth: &Truth| {
-            self.news.is_none_or(|(now, _)| now < truth.now) && truth.avatar.is_plausible()
-        };
-        let Some(truth) = self
-            .endpoint
-            .read(self.link)
-            .into_iter()
-            .filter(is_news)
-            .max_by_key(|truth| truth.now)
-        else {
-            return;
-        };
-        self.clock.hear(&truth);
+        if let Some(latest) = truths.into_iter().max_by_key(|truth| truth.now)
+            && self.news.is_none_or(|(now, _)| now < latest.now)
+        {
+            self.reconcile(&latest);
+        }
+    }
+
+    /// Makes the prediction follow from what the server says.
+    fn reconcile(&mut self, truth: &Truth) {
+        self.clock.hear(truth);
         let is_new = self.news.replace((truth.now, truth.wanted)).is_none();
         (self.status, self.heard_at) = (Status::Playing, self.clock.ticks);
         // On a new connection even the server may be another, with another clock.
@@ -223,22 +191,20 @@ impl Client {
     }
 
     fn mind_connection(&mut self) {
-        let (silent, is_cut) = (
-            self.clock.ticks - self.heard_at,
-            self.endpoint.has::<Disconnected>(self.link),
-        );
+        let silent = self.clock.ticks - self.heard_at;
+        let is_cut = self.caller.has_timed_out();
+        let server = self.caller.server();
         match self.status {
             Status::Connecting if is_cut || silent > HELD_FOR => {
-                self.end(NetError::NoAnswer(self.server))
+                self.end(NetError::NoAnswer(server))
             }
             Status::Playing if is_cut || silent > SILENCE => self.status = Status::Reconnecting,
-            Status::Reconnecting if silent > HELD_FOR => self.end(NetError::Lost(self.server)),
+            Status::Reconnecting if silent > HELD_FOR => self.end(NetError::Lost(server)),
             Status::Reconnecting if is_cut || (self.news.is_some() && silent > 2 * SILENCE) => {
-                self.endpoint.world.despawn(self.link);
-                (self.news, self.others) = (None, Others::default());
-                match dial(&mut self.endpoint, self.server, self.key, self.pass) {
-                    Ok(link) => self.link = link,
-                    Err(error) => self.end(error),
+                self.news = None;
+                self.others = Others::default();
+                if let Err(error) = self.caller.redial() {
+                    self.end(error);
                 }
             }
             _ => {}
@@ -270,64 +236,12 @@ impl Client {
 
     fn end(&mut self, why: NetError) {
         self.status = Status::Ended(why);
-        self.hang_up();
-    }
-
-    fn hang_up(&mut self) {
-        if self.endpoint.has::<Connected>(self.link) {
-            self.endpoint
-                .world
-                .trigger(Disconnect { entity: self.link });
-            self.endpoint.world.flush();
-            self.endpoint.send();
-        }
+        self.caller.hang_up();
     }
 }
 
 impl Drop for Client {
     fn drop(&mut self) {
-        self.hang_up();
+        self.caller.hang_up();
     }
-}
-
-/// Opens a socket and starts the handshake.
-fn dial(
-    endpoint: &mut Endpoint,
-    server: SocketAddr,
-    key: [u8; 32],
-    pass: Pass,
-) -> Result<Entity, NetError> {
-    let own = match server.ip() {
-        IpAddr::V4(ip) => IpAddr::V4(if ip.is_loopback() {
-            Ipv4Addr::LOCALHOST
-        } else {
-            Ipv4Addr::UNSPECIFIED
-        }),
-        IpAddr::V6(ip) => IpAddr::V6(if ip.is_loopback() {
-            Ipv6Addr::LOCALHOST
-        } else {
-            Ipv6Addr::UNSPECIFIED
-        }),
-    };
-    let own = SocketAddr::new(own, 0);
-    check_address(own)?;
-    let id = generate_key()
-        .into_iter()
-        .fold(0, |id: u64, byte| id << 8 | u64::from(byte));
-    // A token that expires would shut out a player whose computer's clock is wrong.
-    let token = ConnectToken::build(server, 0, id, key)
-        .expire_seconds(-1)
-        .timeout_seconds(TIMEOUT);
-    let token = token.user_data(pass.to_bytes()).generate();
-    let netcode = token.and_then(|token| {
-        NetcodeClient::new(Authentication::Token(token), NetcodeConfig::default())
-    });
-    let netcode = netcode.map_err(|error| NetError::Socket(server, error.to_string()))?;
-    let entity = endpoint
-        .world
-        .spawn((netcode, UdpIo::default(), LocalAddr(own)))
-        .id();
-    endpoint.world.trigger(Connect { entity });
-    endpoint.world.flush();
-    Ok(entity)
 }

@@ -7,8 +7,7 @@
 //! Characters don't collide, so each has a clock of its own. The server waits up to half a second for late input
 //! instead of guessing it, and never lets a character get ahead of its own clock.
 //!
-//! `lightyear` carries the messages: UDP, the handshake, encryption and timeouts. Each end runs it in a private ECS
-//! world, so a rollback reruns nothing of a game's own, and a game's clock is left alone.
+//! Messages go over UDP, encrypted. A rollback reruns nothing of a game's own, and a game's clock is left alone.
 //!
 //! ```
 //! use parapet_runtime::net::{Arena, Client, Server, Status};
@@ -34,8 +33,6 @@ mod bot;
 mod client;
 mod clock;
 mod command;
-mod endpoint;
-mod line;
 mod others;
 mod plugin;
 mod prediction;
@@ -43,17 +40,18 @@ mod seat;
 mod server;
 #[cfg(test)]
 mod tests;
+mod transport;
 mod wire;
 
 pub use arena::Arena;
 #[doc(hidden)]
 pub use bot::Bot;
 pub use client::{Client, Status};
-pub use line::Conditions;
-#[doc(hidden)]
-pub use line::Traffic;
 pub use plugin::{NetPlugin, Networked, RemotePlayer};
 pub use server::{Notice, Server};
+pub use transport::Conditions;
+#[doc(hidden)]
+pub use transport::Traffic;
 
 /// The most players that one server has.
 pub const MAX_PLAYERS: usize = 64;

@@ -1,8 +1,7 @@
 //! One player on the server: its character, and the input that it has sent ahead.
 
 use std::collections::VecDeque;
-
-use bevy::prelude::Entity;
+use std::net::SocketAddr;
 
 use super::arena::{Arena, Avatar};
 use super::command::Command;
@@ -10,8 +9,8 @@ use super::wire::{Orders, PATIENCE, Truth, WINDOW};
 
 pub(super) struct Seat {
     pub ticket: [u8; 32],
-    /// Its connection, or else the tick at which that was lost.
-    pub link: Result<Entity, u64>,
+    /// The address of its client, or else the tick at which that was lost.
+    pub link: Result<SocketAddr, u64>,
     pub avatar: Avatar,
     /// The commands for its next ticks.
     queue: VecDeque<Command>,
@@ -20,7 +19,7 @@ pub(super) struct Seat {
 }
 
 impl Seat {
-    pub fn new(ticket: [u8; 32], link: Entity, avatar: Avatar) -> Self {
+    pub fn new(ticket: [u8; 32], link: SocketAddr, avatar: Avatar) -> Self {
         Self {
             ticket,
             link: Ok(link),

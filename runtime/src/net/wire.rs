@@ -2,11 +2,6 @@
 
 use std::ops::Range;
 
-use bevy::app::App;
-use lightyear::netcode::USER_DATA_BYTES;
-use lightyear::prelude::{
-    AppChannelExt, AppMessageExt, ChannelMode, ChannelSettings, NetworkDirection,
-};
 use serde::{Deserialize, Serialize};
 
 use super::PlayerId;
@@ -16,7 +11,7 @@ use super::others::Glimpse;
 use crate::movement::TICK_RATE;
 
 /// Goes up with any change to these messages, or to what a step does.
-pub(super) const VERSION: u32 = 1;
+pub(super) const VERSION: u32 = 2;
 /// The server waits this many ticks for late input before it plays the character with none.
 pub(super) const PATIENCE: u64 = TICK_RATE as u64 / 2;
 /// The most ticks of input that a message holds, and that the server keeps for a player.
@@ -25,12 +20,10 @@ pub(super) const WINDOW: usize = 2 * TICK_RATE as usize;
 pub(super) const NEWS_EVERY: u64 = 3;
 /// The most players that surely fit one packet.
 pub(super) const CROWD: usize = 26;
-/// A connection ends after this many seconds of silence.
-pub(super) const TIMEOUT: i32 = 5;
 /// A player who drops has this many ticks to come back to the same character.
 pub(super) const HELD_FOR: u64 = 30 * TICK_RATE as u64;
 
-/// What a client shows at the door, inside its encrypted token. The version stays first in every version.
+/// What a client shows at the door, inside its encrypted hello. The version stays first in every version.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub(super) struct Pass {
     pub version: u32,
@@ -40,7 +33,16 @@ pub(super) struct Pass {
     pub ticket: [u8; 32],
 }
 
-/// Why a client may not play. It stays the first message in every version, so that any client can read it.
+/// What a server sends. Nothing is sent reliably, since each message makes the one before it needless.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(super) enum News {
+    /// It stays the first in every version, so that any client can read it.
+    Refusal(Refusal),
+    Truth(Box<Truth>),
+    Crowd(Crowd),
+}
+
+/// Why a client may not play.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(super) struct Refusal(pub String);
 
@@ -74,47 +76,19 @@ pub(super) struct Crowd {
     pub players: Vec<Glimpse>,
 }
 
-/// Nothing is sent reliably, since each message makes the one before it needless.
-pub(super) struct Channel;
-
-pub(super) fn register(app: &mut App) {
-    let settings = ChannelSettings {
-        mode: ChannelMode::UnorderedUnreliable,
-        ..ChannelSettings::default()
-    };
-    app.add_channel::<Channel>(settings)
-        .add_direction(NetworkDirection::Bidirectional);
-    app.register_message::<Refusal>()
-        .add_direction(NetworkDirection::ServerToClient);
-    app.register_message::<Orders>()
-        .add_direction(NetworkDirection::ClientToServer);
-    app.register_message::<Truth>()
-        .add_direction(NetworkDirection::ServerToClient);
-    app.register_message::<Crowd>()
-        .add_direction(NetworkDirection::ServerToClient);
-}
-
-/// The key that tokens are encrypted with.
-pub(super) fn key_of(secret: &str) -> [u8; 32] {
-    blake3::derive_key("Parapet connection key", secret.as_bytes())
+pub(super) fn encode(message: &impl Serialize) -> Vec<u8> {
+    // Only a sequence of unknown length could fail, and no message has one.
+    postcard::to_allocvec(message).unwrap_or_default()
 }
 
 impl Pass {
     pub fn new(arena: &Arena) -> Self {
-        let ticket = lightyear::netcode::generate_key();
         Self {
             version: VERSION,
             level: arena.level_hash,
             profile: arena.profile_hash,
-            ticket,
+            ticket: rand::random(),
         }
-    }
-
-    pub fn to_bytes(self) -> [u8; USER_DATA_BYTES] {
-        let mut bytes = [0; USER_DATA_BYTES];
-        // It always fits, and zeros would be refused as version 0.
-        let _ = postcard::to_slice(&self, &mut bytes);
-        bytes
     }
 
     /// The pass in some bytes, if it is good for this arena.

@@ -1,10 +1,9 @@
 use glam::Vec2;
-use lightyear::prelude::Link;
 
 use super::*;
 use crate::movement::Button;
 use crate::net::command::Command;
-use crate::net::wire::{Orders, PATIENCE};
+use crate::net::wire::{Orders, PATIENCE, encode};
 use crate::world::World;
 
 const LAG: Conditions = Conditions {
@@ -52,9 +51,9 @@ fn while_an_honest_player_runs(mut misbehave: impl FnMut(&mut Client, u64)) -> f
         game.on_server(0).tick,
     );
     for _ in 0..3 * SECOND {
-        cheat.endpoint.receive();
+        cheat.caller.receive();
         misbehave(&mut cheat, game.on_server(0).tick);
-        cheat.endpoint.send();
+        cheat.caller.flush();
         game.hold(1, run);
         alone = game.arena.play(&alone, Command::new(&run, false)).0;
     }
@@ -69,6 +68,14 @@ fn while_an_honest_player_runs(mut misbehave: impl FnMut(&mut Client, u64)) -> f
     game.on_server(0).position.length()
 }
 
+fn give_orders(cheat: &mut Client, stamp: u64, first: u64, commands: Vec<Command>) {
+    cheat.caller.post(&encode(&Orders {
+        stamp,
+        first,
+        commands,
+    }));
+}
+
 fn sprinting_for_three_seconds() -> f32 {
     3.0 * Profile::default().walk.sprint_speed
 }
@@ -79,14 +86,7 @@ fn a_flood_of_input_with_impossible_values_gains_no_speed() {
     too_fast.0[..2].fill(0x80);
     let distance = while_an_honest_player_runs(|cheat, tick| {
         for first in [tick, tick + 100, 0, u64::MAX] {
-            cheat.endpoint.write(
-                cheat.link,
-                Orders {
-                    stamp: u64::MAX,
-                    first,
-                    commands: vec![too_fast; 150],
-                },
-            );
+            give_orders(cheat, u64::MAX, first, vec![too_fast; 150]);
         }
     });
     assert!(
@@ -99,14 +99,7 @@ fn a_flood_of_input_with_impossible_values_gains_no_speed() {
 fn input_goes_to_the_senders_own_character_whoever_it_was_made_for() {
     let theirs = Command::new(&Input::new(Vec2::Y, 180.0, [Button::Jump]), true);
     let distance = while_an_honest_player_runs(|cheat, first| {
-        cheat.endpoint.write(
-            cheat.link,
-            Orders {
-                stamp: first,
-                first,
-                commands: vec![theirs; 8],
-            },
-        );
+        give_orders(cheat, first, first, vec![theirs; 8]);
     });
     assert!(distance < 0.01, "it respawned itself on each tick");
 }
@@ -118,31 +111,11 @@ fn malformed_packets_from_a_player_or_a_stranger_disturb_no_one() {
         std::net::UdpSocket::bind("127.0.0.1:0").unwrap(),
     );
     let distance = while_an_honest_player_runs(|cheat, _| {
-        let server = cheat
-            .endpoint
-            .world
-            .get::<lightyear::prelude::PeerAddr>(cheat.link)
-            .unwrap()
-            .0;
-        // A fragment of a message that claims to have 2^40 of them.
-        for channel in 0..4 {
-            let claim = [
-                &[1; 1][..],
-                &[0; 12],
-                &[channel],
-                &[0; 2],
-                &[0, 0xc0, 0, 1, 0, 0, 0, 0, 0],
-                &[0; 8],
-            ]
-            .concat();
-            cheat
-                .endpoint
-                .world
-                .get_mut::<Link>(cheat.link)
-                .unwrap()
-                .send
-                .push(claim.into());
-        }
+        let server = cheat.caller.server();
+        // Orders that claim to hold 2^40 commands.
+        cheat
+            .caller
+            .post(&[0, 0, 0x80, 0x80, 0x80, 0x80, 0x80, 0x20]);
         for _ in 0..20 {
             // Small numbers get past more of the headers than even noise does.
             let (length, most) = (
@@ -151,20 +124,17 @@ fn malformed_packets_from_a_player_or_a_stranger_disturb_no_one() {
             );
             let junk = Vec::from_iter((0..length).map(|_| random.u8(..=most)));
             stranger.send_to(&junk, server).unwrap();
-            cheat
-                .endpoint
-                .world
-                .get_mut::<Link>(cheat.link)
-                .unwrap()
-                .send
-                .push(junk.into());
+            // An empty message would be an honest goodbye.
+            if !junk.is_empty() {
+                cheat.caller.post(&junk);
+            }
         }
     });
     assert!(distance < 0.01);
 }
 
 #[test]
-fn a_recording_of_a_connection_is_refused_when_it_is_played_again() {
+fn a_recording_of_a_connection_lets_no_one_in_when_it_is_played_again() {
     let (mut game, relay) = (
         Game::new(arena_of(FLOOR), "rampart"),
         std::net::UdpSocket::bind("127.0.0.1:0").unwrap(),
@@ -203,11 +173,7 @@ fn a_recording_of_a_connection_is_refused_when_it_is_played_again() {
         }
     };
     play_to(&mut game);
-    assert!(
-        matches!(&game.notices[2..], [Notice::Refused(_, why)] if why.contains("before")),
-        "{:?}",
-        game.notices
-    );
+    assert_eq!(game.notices[2..], []);
     let mut restarted = Game::new(arena_of(FLOOR), "rampart");
     play_to(&mut restarted);
     assert_eq!(restarted.notices, []);

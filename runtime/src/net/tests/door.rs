@@ -1,7 +1,8 @@
 use glam::Vec2;
 
 use super::*;
-use crate::net::wire::{HELD_FOR, Pass, TIMEOUT, VERSION};
+use crate::net::transport::TIMEOUT;
+use crate::net::wire::{HELD_FOR, Pass, VERSION};
 
 #[test]
 fn another_level_profile_or_version_is_refused_with_the_reason() {
@@ -27,7 +28,7 @@ fn another_level_profile_or_version_is_refused_with_the_reason() {
         ),
         (
             Client::connect_with(address, newer, own, ""),
-            "protocol version 1, and the client 2",
+            "protocol version 2, and the client 3",
         ),
     ] {
         let Status::Ended(NetError::Refused(given)) = game.admit(client.unwrap()) else {
@@ -103,7 +104,7 @@ fn a_player_who_drops_vanishes_and_comes_back_to_the_same_character() {
         game.server.players().nth(1).unwrap().0,
     );
     game.clients[1].set_conditions(Conditions::new(0.0, 0.0, 1.0));
-    game.rest((TIMEOUT as usize + 1) * SECOND);
+    game.rest(TIMEOUT as usize + SECOND);
     assert_eq!(
         (
             game.clients[1].status(),
@@ -154,7 +155,7 @@ fn a_client_joins_a_restarted_server_and_gives_up_on_one_that_is_gone() {
         clients,
         notices: vec![],
     };
-    game.rest((TIMEOUT as usize + 1) * SECOND);
+    game.rest(TIMEOUT as usize + SECOND);
     game.hold(SECOND, Input::new(Vec2::Y, 0.0, []));
     assert!(game.on_server(0).position.z < -4.0);
     (0..HELD_FOR + 5).for_each(|_| drop(game.clients[0].tick(&Input::default())));
