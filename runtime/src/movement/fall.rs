@@ -37,7 +37,10 @@ pub(super) fn update(tick: &mut Tick) {
             || land(tick, contact)
     });
     if tick.state.is_grounded() {
+        let speed = tick.state.velocity.length();
         let grounded = tick.walk_by(flat(motion) * left);
+        // A level speed that is turned up or down a slope would otherwise grow.
+        tick.state.velocity = tick.state.velocity.clamp_length_max(speed);
         tick.switch(if grounded { Mode::Walk } else { Mode::Fall });
     } else if pinched && (tick.state.position.y - height).abs() < -motion.y * WEDGED {
         // Wedged between slopes that are each too steep to stand on. It must be possible to jump out.

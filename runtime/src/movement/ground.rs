@@ -12,10 +12,17 @@ use crate::world::Contact;
 
 /// Ground this near the body, in metres, holds it.
 const TOUCHING: f32 = 0.01;
+/// Two facets are part of a smooth curve if the cosine between them is above this, which is 25°.
+const SMOOTH: f32 = 0.906;
 
 /// A horizontal vector, raised or lowered onto a slope.
 pub(super) fn on_slope(vector: Vec3, normal: Vec3) -> Vec3 {
     vector.with_y(-flat(vector).dot(normal) / normal.y)
+}
+
+/// Whether a contact is with a facet that goes smoothly on from a slope.
+fn is_smooth(facet: &Contact, slope: Vec3) -> bool {
+    facet.on_face && facet.normal.dot(slope) > SMOOTH
 }
 
 impl Tick<'_> {
@@ -36,6 +43,12 @@ impl Tick<'_> {
                 slope = contact.normal;
                 continue;
             }
+            if self.coasts_onto(&contact, slope) {
+                self.state.velocity = on_slope(velocity, slope);
+                self.leave_ground();
+                self.slide(on_slope(left, slope));
+                return false;
+            }
             if self.step_up(&contact, left) {
                 break;
             }
@@ -52,6 +65,16 @@ impl Tick<'_> {
         }
         let body = &self.profile.body;
         self.find_ground(body.step_height.max(motion.length() * tan(body.max_slope)) + TOUCHING)
+    }
+
+    /// Whether the ground curves smoothly into what is too steep to walk, and the body has the momentum to run on up that.
+    fn coasts_onto(&self, steep: &Contact, slope: Vec3) -> bool {
+        let has_momentum = match self.state.mode {
+            Mode::Slide => true,
+            Mode::Walk => flat(self.state.velocity).length() > self.profile.walk.speed + TOLERANCE,
+            _ => false,
+        };
+        has_momentum && is_smooth(steep, slope)
     }
 
     /// Lifts the body over the step that it has touched, and moves it on.
@@ -149,10 +172,13 @@ impl Tick<'_> {
         // The nearest first, and a face before the edges that bound it.
         let rank = |contact: &Contact| contact.gap - if contact.on_face { TOLERANCE } else { 0.0 };
         contacts.sort_by(|a, b| rank(a).total_cmp(&rank(b)));
-        let walkable = contacts
-            .iter()
-            .find(|contact| self.profile.body.is_floor(contact.normal.y))
-            .copied();
+        let is_floor = |contact: &&Contact| self.profile.body.is_floor(contact.normal.y);
+        let mut walkable = contacts.iter().find(is_floor).copied();
+        if let Some(floor) = &mut walkable {
+            // The seam where a curve gets too steep is no step's edge, and keeps its slope.
+            let mut steep = contacts.iter().filter(|contact| !is_floor(contact));
+            floor.on_face |= steep.any(|facet| is_smooth(facet, floor.normal));
+        }
         walkable
             .iter()
             .chain(&contacts)

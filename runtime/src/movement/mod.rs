@@ -59,6 +59,8 @@ pub use posture::{Act, Posture};
 pub use script::Script;
 pub use spawn::default_start;
 #[doc(hidden)]
+pub use spawn::nearest_floor;
+#[doc(hidden)]
 pub use spawn::start_near;
 pub use state::{Mode, State};
 pub use stepper::{Stepper, step};

@@ -2,6 +2,7 @@
 
 use glam::Vec3;
 
+use super::ground::on_slope;
 use super::{Button, Mode, Tick};
 use crate::math::flat;
 
@@ -29,7 +30,13 @@ pub(super) fn update(tick: &mut Tick) {
         .normalize_or_zero()
         * speed;
     tick.face(tick.state.velocity);
-    if !tick.walk_by(before.midpoint(tick.state.velocity) * seconds) {
+    let is_grounded = tick.walk_by(before.midpoint(tick.state.velocity) * seconds);
+    if is_grounded {
+        // Walking keeps the level speed from slope to slope. Momentum keeps the speed along the ground.
+        let kept = on_slope(tick.state.velocity, normal).length();
+        tick.state.velocity = tick.state.velocity.normalize_or_zero() * kept;
+    }
+    if !is_grounded {
         tick.switch(Mode::Fall);
     } else if !tick.held(Button::Crouch)
         || flat(tick.state.velocity).length() <= profile.walk.crouch_speed

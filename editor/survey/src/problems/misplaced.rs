@@ -1,7 +1,8 @@
 //! A start or a checkpoint at which the character can't appear.
 
-use glam::{Quat, Vec3};
-use parapet_runtime::level::{Marker, ObjectId};
+use glam::Vec3;
+use parapet_runtime::level::{Marker, Object, ObjectId};
+use parapet_runtime::movement::nearest_floor;
 
 use super::{Check, Problem, Scene, Severity};
 
@@ -13,8 +14,6 @@ const OVER_VOID: Check = Check {
     name: "spawn-over-void",
     title: "Starts and checkpoints over a void or a hazard",
 };
-/// A better place is looked for in rings this many metres apart, up to that many metres away.
-const SEARCH: (f32, f32) = (0.5, 12.0);
 
 pub(super) fn find(scene: &Scene) -> Vec<Problem> {
     let markers = scene
@@ -88,25 +87,10 @@ fn fault(scene: &Scene, feet: Vec3) -> Option<(Check, &'static str)> {
     }
 }
 
-fn moved(scene: &Scene, id: ObjectId) -> Option<(String, parapet_runtime::level::Object)> {
-    let (mut object, body) = (scene.level.objects[&id].clone(), &scene.rules.profile.body);
-    let rings = (0..=(SEARCH.1 / SEARCH.0) as u32).map(|ring| ring as f32 * SEARCH.0);
-    let around = rings.flat_map(|radius| {
-        (0..16).map(move |turn| {
-            Quat::from_rotation_y(turn as f32 * std::f32::consts::FRAC_PI_8) * Vec3::X * radius
-        })
-    });
-    let floor = |offset: Vec3| {
-        let hit = scene.rules.world.ray(
-            object.placement.at + offset + Vec3::Y * body.crouch_height,
-            Vec3::NEG_Y,
-            SEARCH.1,
-        )?;
-        let is_firm = [Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z]
-            .into_iter()
-            .all(|way| fault(scene, hit.point + way * body.radius).is_none());
-        (body.is_floor(hit.normal.y) && is_firm).then_some((hit.point * 100.0).round() / 100.0)
-    };
-    object.placement.at = { around }.find_map(floor)?;
+fn moved(scene: &Scene, id: ObjectId) -> Option<(String, Object)> {
+    let mut object = scene.level.objects[&id].clone();
+    let floor = nearest_floor(object.placement.at, scene.rules.profile, scene.rules.world)?;
+    // To the millimetre, for the level file's sake.
+    object.placement.at = (floor * 1000.0).round() / 1000.0;
     Some(("Move it to the nearest floor".into(), object))
 }

@@ -271,11 +271,16 @@ fn layers(
                 piece.center().y < top - rules.profile.body.step_height
             }));
         let share = own.iter().map(|(_, piece)| piece.area()).sum::<f32>() / (CELL * CELL);
-        let largest = own
-            .iter()
-            .max_by(|a, b| a.1.area().total_cmp(&b.1.area()))
-            .filter(|_| share >= COVERED.1);
-        let patch = largest.and_then(|(triangle, piece)| {
+        let largest_above = |height: f32| {
+            own.iter()
+                .filter(|(_, piece)| piece.center().y > height)
+                .max_by(|a, b| a.1.area().total_cmp(&b.1.area()))
+        };
+        let largest = largest_above(f32::MIN).filter(|_| share >= COVERED.1);
+        // The largest piece may be buried, as the ground is under the first steps of a stair.
+        let mut candidates =
+            std::iter::successors(largest, |(_, piece)| largest_above(piece.center().y + FLAT));
+        let patch = candidates.find_map(|(triangle, piece)| {
             let (normal, covered) = (floors[*triangle].normal, share >= COVERED.0);
             let (slope, corner) = (-normal.xz() / normal.y, middle + origin.xz());
             let whole = Patch {

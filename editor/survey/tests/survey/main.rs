@@ -12,6 +12,7 @@ mod problems;
 mod proof;
 mod routes;
 mod scenes;
+mod stairs;
 
 use glam::Vec3;
 use parapet_runtime::level::{Level, Tag};

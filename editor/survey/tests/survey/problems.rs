@@ -1,7 +1,9 @@
 //! The sample, broken in each way that a check looks for.
 
-use parapet_runtime::level::{Level, Motion, Object};
+use glam::Vec3;
+use parapet_runtime::level::{Block, Level, Model, Motion, Object, Shape};
 use parapet_survey::Watch;
+use parapet_survey::problems::scale::likely_units;
 use parapet_survey::problems::{Problem, Severity, find};
 use rayon::prelude::*;
 
@@ -205,4 +207,29 @@ fn the_ground_under_a_course_is_a_trap_and_a_way_past_several_checkpoints_is_a_s
         marker("finish", [-6.0, 0.0, 8.0]),
     ];
     assert!(checks(&[&field[..], &Vec::from_iter(far)].concat()).contains(&"shortcut"));
+}
+
+#[test]
+fn a_tall_model_is_in_metres_if_it_has_parts_of_a_persons_size() {
+    let is_suspicious = |sizes: &[[f32; 3]]| {
+        let mut model = Model::default();
+        for size in sizes {
+            let block = Object::block("", Block::new(Shape::Box, Vec3::from(*size)));
+            model.nodes.extend(block.model().nodes.iter().cloned());
+        }
+        let import = Object::import("a.glb", model.into());
+        !likely_units(&import, sizes[0].into()).is_empty()
+    };
+    assert!(
+        !is_suspicious(&[[10.0, 110.0, 10.0], [1.0; 3]]),
+        "a tower and a crate"
+    );
+    assert!(
+        is_suspicious(&[[50.0, 110.0, 50.0], [40.0; 3]]),
+        "furniture in centimetres"
+    );
+    assert!(
+        is_suspicious(&[[500.0, 260.0, 500.0], [2.0; 3]]),
+        "a room with a door knob"
+    );
 }
