@@ -38,5 +38,5 @@ pub mod world;
 
 pub use file::FileError;
 #[doc(hidden)]
-pub use file::read_text;
+pub use file::{printable, read_text};
 pub use glam;

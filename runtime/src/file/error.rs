@@ -4,7 +4,6 @@ use std::fmt::Display;
 
 /// Why a file could not be used.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
-#[error("{file}: {}{cause}", place.as_ref().map(|place| format!("{place}: ")).unwrap_or_default())]
 #[non_exhaustive]
 pub struct FileError {
     /// The file, as the user named it.
@@ -13,6 +12,47 @@ pub struct FileError {
     pub place: Option<String>,
     /// What is wrong there.
     pub cause: String,
+}
+
+impl Display for FileError {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(out, "{}: ", printable(&self.file))?;
+        if let Some(place) = &self.place {
+            write!(out, "{}: ", printable(place))?;
+        }
+        out.write_str(&printable(&self.cause))
+    }
+}
+
+/// Text from a file with escapes for whatever a terminal would obey: control characters, and changes of direction.
+pub fn printable(text: &str) -> String {
+    let mut shown = String::with_capacity(text.len());
+    for letter in text.chars() {
+        if letter.is_control()
+            || matches!(letter, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+        {
+            shown.extend(letter.escape_default());
+        } else {
+            shown.push(letter);
+        }
+    }
+    shown
+}
+
+/// What to do about a backslash in TOML's double quotes.
+pub(crate) const BACKSLASH_ADVICE: &str =
+    "in double quotes a backslash starts an escape, so write a path with `/`, or in single quotes";
+
+/// Describes the first merge conflict in a text, with its line.
+pub(super) fn merge_conflict(text: &str) -> Option<String> {
+    let mut lines = text.lines();
+    let first = lines.position(|line| line.starts_with("<<<<<<<"))?;
+    lines.any(|line| line.starts_with(">>>>>>>")).then(|| {
+        format!(
+            "line {} starts a merge conflict; keep one side, and delete the markers <<<<<<<, ======= and >>>>>>>",
+            first + 1
+        )
+    })
 }
 
 impl FileError {
@@ -50,39 +90,28 @@ impl FileError {
 
     /// Names the line of `text` that holds the byte `offset`.
     pub(crate) fn at_offset(self, text: &str, offset: usize) -> Self {
-        let breaks = text
-            .bytes()
-            .take(offset)
-            .filter(|&byte| byte == b'\n')
-            .count();
-        self.at(format_args!("line {}", breaks + 1))
+        self.at(format_args!("line {}", lines_before(text, offset) + 1))
     }
 
     /// An error from parsing `text` as TOML.
     #[doc(hidden)]
     pub fn from_toml(file: &str, text: &str, error: &toml::de::Error) -> Self {
-        let line = error.span().and_then(|span| {
-            text.lines().nth(
-                text.as_bytes()[..span.start.min(text.len())]
-                    .iter()
-                    .filter(|byte| **byte == b'\n')
-                    .count(),
-            )
-        });
-        let whole = match line.filter(|line| line.contains(['\u{a0}', '“', '”'])) {
-            Some(_) => Self::new(
-                file,
-                format_args!(
-                    "{}; the line has a no-break space or curly quotes, so type those again",
-                    error.message()
-                ),
-            ),
-            None => Self::new(file, error.message()),
+        let message = error.message();
+        let Some(span) = error.span() else {
+            return Self::new(file, message);
         };
-        match error.span() {
-            Some(span) => whole.at_offset(text, span.start),
-            None => whole,
-        }
+        let line = text.lines().nth(lines_before(text, span.start));
+        let line = line.unwrap_or_default();
+        let cause = if let Some(conflict) = merge_conflict(text) {
+            conflict
+        } else if line.contains(['\u{a0}', '“', '”']) {
+            format!("{message}; the line has a no-break space or curly quotes, so type those again")
+        } else if line.contains('\\') && line.contains('"') {
+            format!("{message}; {BACKSLASH_ADVICE}")
+        } else {
+            message.into()
+        };
+        Self::new(file, cause).at_offset(text, span.start)
     }
 
     /// An error from parsing JSON that starts on line `first_line` of `file`, counted from 1.
@@ -102,4 +131,9 @@ impl FileError {
         let line = first_line + error.line().saturating_sub(1);
         Self::new(file, cause).at(format_args!("line {line}, column {}", error.column()))
     }
+}
+
+fn lines_before(text: &str, offset: usize) -> usize {
+    let before = text.bytes().take(offset);
+    before.filter(|byte| *byte == b'\n').count()
 }

@@ -5,7 +5,8 @@ mod names;
 mod read;
 pub(crate) mod table;
 
-pub use error::FileError;
-pub(crate) use names::{lookup, same_name, unknown_name};
+pub(crate) use error::BACKSLASH_ADVICE;
+pub use error::{FileError, printable};
+pub(crate) use names::{lookup, nearest_name, same_name, unknown_name};
 pub use read::read_text;
 pub(crate) use read::{MAX_TEXT_BYTES, decode_text, read_bytes};

@@ -16,15 +16,21 @@ pub(crate) fn unknown_name<'a>(
     typed: &str,
     known: impl IntoIterator<Item = &'a str>,
 ) -> String {
-    let lowercase = typed.to_lowercase();
-    let likeness = |name: &&str| strsim::jaro_winkler(&lowercase, &name.to_lowercase());
-    match known
-        .into_iter()
-        .max_by(|a, b| likeness(a).total_cmp(&likeness(b)))
-    {
+    match nearest_name(typed, known) {
         Some(nearest) => format!("there is no {kind} `{typed}`; the nearest is `{nearest}`"),
         None => format!("there is no {kind} `{typed}`"),
     }
+}
+
+/// The known name that is most like one that was typed.
+pub(crate) fn nearest_name<'a>(
+    typed: &str,
+    known: impl IntoIterator<Item = &'a str>,
+) -> Option<&'a str> {
+    let lowercase = typed.to_lowercase();
+    let likeness = |name: &&str| strsim::jaro_winkler(&lowercase, &name.to_lowercase());
+    let known = known.into_iter();
+    known.max_by(|a, b| likeness(a).total_cmp(&likeness(b)))
 }
 
 /// Finds the value that `typed` names in `known`.

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use super::FileError;
+use super::error::merge_conflict;
 
 /// The largest text file that is read, in bytes.
 pub(crate) const MAX_TEXT_BYTES: u64 = 256 << 20;
@@ -53,10 +54,11 @@ pub(crate) fn decode_text(bytes: &[u8]) -> Result<String, String> {
             format!("line {line} is not UTF-8 text; save the file as UTF-8")
         })?,
     };
-    Ok(text
+    let text = text
         .trim_start_matches('\u{feff}')
         .replace("\r\n", "\n")
-        .replace('\r', "\n"))
+        .replace('\r', "\n");
+    merge_conflict(&text).map_or(Ok(text), Err)
 }
 
 #[cfg(test)]

@@ -1,6 +1,9 @@
 //! Where a level's files come from: the disk, or a game's assets.
 
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
+
+use unicode_normalization::UnicodeNormalization;
 
 use crate::file::read_bytes;
 
@@ -19,7 +22,7 @@ impl Files for Disk {
         read_bytes(path, limit)
     }
 
-    /// The name may have been written on a system that ignores letter case.
+    /// The name may have been written on a system that ignores letter case, or that keeps accents apart from letters.
     fn find(&self, folder: &Path, relative: &str) -> Option<PathBuf> {
         let found = Path::new(relative)
             .iter()
@@ -28,16 +31,20 @@ impl Files for Disk {
                 if exact.exists() {
                     return Some(exact);
                 }
-                let wanted = name.to_string_lossy().to_lowercase();
+                let wanted = folded(name);
                 let names = std::fs::read_dir(Path::new(".").join(&path))
                     .ok()?
                     .flatten()
                     .map(|entry| entry.file_name());
                 names
-                    .filter(|name| name.to_string_lossy().to_lowercase() == wanted)
+                    .filter(|name| folded(name) == wanted)
                     .min()
                     .map(|name| path.join(name))
             });
         found.filter(|path| path.is_file())
     }
+}
+
+fn folded(name: &OsStr) -> String {
+    name.to_string_lossy().to_lowercase().nfc().collect()
 }

@@ -1,11 +1,12 @@
 //! Imports, and the designer's changes to their nodes, which go by name so that they survive a re-export.
 
-use std::collections::HashMap;
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
+use super::node_names::NodeName;
 use super::{Kind, Model, NodeOverride, Object, gltf};
-use crate::file::FileError;
+use crate::file::{FileError, nearest_name};
 
 /// The file that an object's model comes from.
 #[derive(Debug, Clone, PartialEq)]
@@ -17,48 +18,6 @@ pub struct Import {
     pub(super) unmatched: Vec<(NodeName, NodeOverride)>,
 }
 
-/// Names a node whatever its index.
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) struct NodeName {
-    /// The names from the top of the model down to the node.
-    pub path: Vec<String>,
-    /// Which of the nodes with that path it is, counted from 1.
-    pub number: usize,
-}
-
-#[derive(Debug)]
-struct Names {
-    of_node: Vec<Arc<NodeName>>,
-    nodes: HashMap<Arc<NodeName>, usize>,
-}
-
-/// A model's names, worked out when they are first needed.
-#[derive(Debug, Default)]
-pub(crate) struct KnownNames(OnceLock<Names>);
-
-impl Clone for KnownNames {
-    /// A copy of a model is made in order to change it, so it starts afresh.
-    fn clone(&self) -> Self {
-        Self::default()
-    }
-}
-
-impl Import {
-    /// A warning for each node that the designer has changed and the file no longer has. Those changes are kept.
-    #[doc(hidden)]
-    pub fn lost_nodes(&self) -> impl Iterator<Item = FileError> {
-        let cause = |name: &NodeName| {
-            format!(
-                "it has no node {:?} now, so the changes to that do nothing",
-                name.path.join(" / ")
-            )
-        };
-        self.unmatched
-            .iter()
-            .map(move |(name, _)| FileError::new(self.path.display(), cause(name)))
-    }
-}
-
 impl Model {
     /// Reads a `.glb` or a `.gltf`. What is wrong with it but doesn't stop that is added to `warnings`.
     pub fn import(
@@ -66,41 +25,6 @@ impl Model {
         warnings: &mut Vec<FileError>,
     ) -> Result<Self, FileError> {
         gltf::import(&super::files::Disk, path.as_ref(), warnings)
-    }
-
-    /// For each of this model's nodes, the one that has its name in another export of the file.
-    #[doc(hidden)]
-    pub fn counterparts(&self, other: &Self) -> Vec<Option<usize>> {
-        self.names()
-            .of_node
-            .iter()
-            .map(|name| other.names().nodes.get(name).copied())
-            .collect()
-    }
-
-    fn names(&self) -> &Names {
-        let mut counts: HashMap<Vec<String>, usize> = HashMap::new();
-        let name = |node: usize| {
-            let mut path: Vec<String> = self
-                .lineage(node)
-                .map(|node| self.nodes[node].name.clone())
-                .collect();
-            path.reverse();
-            Arc::new(NodeName {
-                number: *counts
-                    .entry(path.clone())
-                    .and_modify(|count| *count += 1)
-                    .or_insert(1),
-                path,
-            })
-        };
-        self.names.0.get_or_init(|| {
-            let of_node: Vec<_> = (0..self.nodes.len()).map(name).collect();
-            Names {
-                nodes: of_node.iter().cloned().zip(0..).collect(),
-                of_node,
-            }
-        })
     }
 }
 
@@ -134,14 +58,56 @@ impl Object {
         self.set_named_overrides(changes);
     }
 
+    /// A warning for each node that the designer has changed and the file no longer has. Those changes are kept.
+    #[doc(hidden)]
+    pub fn lost_nodes(&self) -> Vec<FileError> {
+        let Some(import) = self.as_import().filter(|_| self.unread_import().is_none()) else {
+            return Vec::new();
+        };
+        let warn = |(name, _): &(NodeName, NodeOverride)| {
+            let path = name.path.join(" / ");
+            let cause = format!("it has no node {path:?} now, so the changes to that do nothing");
+            FileError::new(import.path.display(), cause)
+        };
+        import.unmatched.iter().map(warn).collect()
+    }
+
+    /// The same for each material of an import, or face of a block.
+    #[doc(hidden)]
+    pub fn lost_parts(&self) -> Vec<String> {
+        if self.parts.is_empty() || self.model.nodes.is_empty() {
+            return Vec::new();
+        }
+        let meshes = self
+            .model
+            .nodes
+            .iter()
+            .filter_map(|node| node.mesh.as_ref());
+        let primitives = meshes.flat_map(|mesh| &mesh.primitives);
+        let known: BTreeSet<&str> = primitives.map(|part| part.material.name.as_str()).collect();
+        let describe = |name: &String| {
+            let lack = match (&self.kind, nearest_name(name, known.iter().copied())) {
+                (Kind::Block(_), _) => format!("face `{name}`"),
+                (_, Some(nearest)) => format!("material {name:?} (the nearest is {nearest:?})"),
+                (_, None) => format!("material {name:?}"),
+            };
+            format!(
+                "{:?} has no {lack}, so the changes to that do nothing",
+                self.name
+            )
+        };
+        let lost = self
+            .parts
+            .keys()
+            .filter(|name| !known.contains(name.as_str()));
+        lost.map(describe).collect()
+    }
+
     /// In the order of their names, which a re-export doesn't change.
     pub(super) fn named_overrides(&self) -> Vec<(NodeName, NodeOverride)> {
-        let matched = self.overrides.iter().filter_map(|(&node, change)| {
-            Some((
-                NodeName::clone(self.model.names().of_node.get(node)?),
-                *change,
-            ))
-        });
+        let overrides = self.overrides.iter();
+        let matched =
+            overrides.filter_map(|(node, change)| Some((self.model.name_of(*node)?, *change)));
         let mut changes: Vec<_> = matched
             .filter(|(_, change)| *change != NodeOverride::default())
             .collect();
@@ -153,7 +119,7 @@ impl Object {
     }
 
     pub(super) fn set_named_overrides(&mut self, changes: Vec<(NodeName, NodeOverride)>) {
-        let node_of = |name: &NodeName| self.model.names().nodes.get(name).copied();
+        let node_of = |name: &NodeName| self.model.node_named(name);
         self.overrides = changes
             .iter()
             .filter_map(|(name, change)| Some((node_of(name)?, *change)))

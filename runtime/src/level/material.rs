@@ -24,13 +24,17 @@ pub struct Material {
     pub metallic_roughness_texture: Option<Texture>,
     /// A tangent-space normal map.
     pub normal_texture: Option<Texture>,
+    /// Multiplies the normal map's slopes. It is kept for export, and not drawn.
+    pub normal_scale: f32,
     /// Ambient occlusion, in red.
     pub occlusion_texture: Option<Texture>,
+    /// How much of the occlusion counts, from 0 to 1. It is kept for export, and not drawn.
+    pub occlusion_strength: f32,
     /// Emitted light, in linear RGB.
     pub emissive: [f32; 3],
     /// Multiplies the emitted light.
     pub emissive_texture: Option<Texture>,
-    /// Applied to texture coordinates.
+    /// Applied to the coordinates of each texture that has no transform of its own.
     pub uv_transform: Affine2,
     /// What the colour's alpha does.
     pub alpha: Alpha,
@@ -55,7 +59,9 @@ impl Default for Material {
             roughness: 0.9,
             metallic_roughness_texture: None,
             normal_texture: None,
+            normal_scale: 1.0,
             occlusion_texture: None,
+            occlusion_strength: 1.0,
             emissive: [0.0; 3],
             emissive_texture: None,
             uv_transform: Affine2::IDENTITY,
@@ -94,6 +100,11 @@ impl Material {
         .map(Option::as_ref)
     }
 
+    /// What is applied to the coordinates of one of its textures.
+    pub(crate) fn uv_transform_of(&self, texture: &Texture) -> Affine2 {
+        texture.uv_transform.unwrap_or(self.uv_transform)
+    }
+
     pub(super) fn sided_like(self, other: &Self) -> Self {
         Self {
             two_sided: other.two_sided,
@@ -121,6 +132,8 @@ pub struct Texture {
     pub image: Arc<EncodedImage>,
     /// Whether it uses the second set of texture coordinates.
     pub second_uv: bool,
+    /// Applied to those in place of [`Material::uv_transform`].
+    pub uv_transform: Option<Affine2>,
     /// What lies beyond its edges, across and down.
     pub wrap: [Wrap; 2],
     /// Whether it shows as sharp pixels from close by.

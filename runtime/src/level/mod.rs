@@ -12,6 +12,7 @@ mod marker;
 mod material;
 mod model;
 mod motion;
+mod node_names;
 mod object;
 mod open;
 mod placed;
@@ -129,29 +130,32 @@ impl Level {
         })
     }
 
-    /// The start that the level names, if any: a marker, or else a node of an import.
+    /// The first of the [`starts`](Self::starts), where play begins.
     pub fn start(&self) -> Option<Start> {
-        let marker = self
-            .markers()
-            .find(|(_, marker, _)| *marker == Marker::Start)
-            .map(|(.., transform)| transform);
-        marker
-            .map(Start::of)
-            .or_else(|| self.objects.keys().find_map(|id| self.start_in(*id)))
+        self.starts().next()
     }
 
-    /// The start that a node of an object gives.
-    pub(crate) fn start_in(&self, id: ObjectId) -> Option<Start> {
-        self.objects
-            .get(&id)?
-            .model
-            .nodes
-            .iter()
-            .find(|node| node.is_start)?;
-        self.placed_nodes_of(id)
-            .into_iter()
-            .find(|placed| placed.node.is_start)
-            .map(|placed| Start::of(placed.transform))
+    /// The starts that the level names: its markers or, if it has none, the nodes of its imports.
+    pub fn starts(&self) -> impl Iterator<Item = Start> {
+        let markers = self.markers();
+        let markers = markers.filter(|(_, marker, _)| *marker == Marker::Start);
+        let mut markers = markers.map(|(.., place)| Start::of(place)).peekable();
+        let imports = markers.peek().is_none().then(|| self.objects.keys());
+        let nodes = imports.into_iter().flatten();
+        markers.chain(nodes.flat_map(|id| self.starts_in(*id)))
+    }
+
+    /// The starts that the nodes of an object give.
+    pub(crate) fn starts_in(&self, id: ObjectId) -> Vec<Start> {
+        let may_have_any = self.objects.get(&id).is_some_and(|object| {
+            object.limited_to().is_some() || object.model.nodes.iter().any(|node| node.is_start)
+        });
+        if !may_have_any {
+            return Vec::new();
+        }
+        let placed = self.placed_nodes_of(id).into_iter();
+        let starts = placed.filter(|placed| placed.node.is_start);
+        starts.map(|placed| Start::of(placed.transform)).collect()
     }
 }
 

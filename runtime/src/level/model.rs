@@ -17,7 +17,7 @@ pub struct Model {
     /// The other files that it was read from, or would be if they were there: buffers and textures.
     pub files: Vec<PathBuf>,
     pub(crate) notes: super::gltf::Notes,
-    pub(crate) names: super::imports::KnownNames,
+    pub(crate) names: super::node_names::KnownNames,
 }
 
 impl Model {
@@ -58,6 +58,8 @@ pub struct Node {
     pub tags: TagSwitches,
     /// Whether its own mesh is only drawn, as when a proxy collides in its place. Children don't inherit this.
     pub passable: bool,
+    /// Whether its own mesh only collides. Children don't inherit this.
+    pub is_unseen: bool,
     /// Whether the character starts here, feet at the origin and facing −Z.
     pub is_start: bool,
 }

@@ -56,6 +56,9 @@ impl Level {
         }
         loaded.level.check_size(&name)?;
         loaded.level.scale(scale);
+        if scale != 1.0 {
+            loaded.level.check_numbers(&name)?;
+        }
         let ids: Vec<ObjectId> = loaded.level.objects.keys().copied().collect();
         for (id, error) in ids
             .into_iter()
@@ -77,6 +80,17 @@ impl Level {
         Ok(loaded)
     }
 
+    /// Refuses a level of `file` that lacks an import, and so has holes in it. `advice` says what to do.
+    #[doc(hidden)]
+    pub fn check_whole(&self, file: impl std::fmt::Display, advice: &str) -> Result<(), FileError> {
+        let mut shown = self.objects.values().filter(|object| !object.hidden);
+        let Some(import) = shown.find_map(Object::unread_import) else {
+            return Ok(());
+        };
+        let cause = format!("it needs {}. {advice}", import.path.display());
+        Err(FileError::new(file, cause))
+    }
+
     /// Whether [`Level::open`] reads a file as a level of Parapet's own, and not as glTF.
     #[doc(hidden)]
     pub fn is_level_file(path: &Path) -> bool {
@@ -84,16 +98,42 @@ impl Level {
             .is_some_and(|extension| extension.eq_ignore_ascii_case("toml"))
     }
 
+    /// Refuses a level of `file` that would not open again once it is saved or exported.
+    #[doc(hidden)]
+    pub fn check_limits(&self, file: &str) -> Result<(), FileError> {
+        self.check_size(file)?;
+        self.check_numbers(file)?;
+        let mut ids = self.objects.keys();
+        ids.try_for_each(|id| self.check_extent(*id, file))
+    }
+
+    /// Refuses a level of `file` whose numbers a scale has taken past what a level file may hold.
+    fn check_numbers(&self, file: &str) -> Result<(), FileError> {
+        for object in self.objects.values() {
+            let scale = object.placement.scale.abs().to_array();
+            let way = object
+                .motion
+                .shuttle()
+                .map_or(Vec3::ZERO, |shuttle| shuttle.by);
+            let cause = if !scale.iter().all(|part| limits::SCALE.contains(part)) {
+                let (least, most) = limits::SCALE.into_inner();
+                format!("its scale would not be from {least} to {most}")
+            } else if way.abs().max_element() > MAX_COORDINATE {
+                format!("it would move by more than {} km", MAX_COORDINATE / 1000.0)
+            } else {
+                continue;
+            };
+            return Err(FileError::new(file, cause).at(format_args!("{:?}", object.name)));
+        }
+        Ok(())
+    }
+
     /// Refuses a level of `file` that shows too many triangles in all.
-    fn check_size(&self, file: &str) -> Result<(), FileError> {
+    #[doc(hidden)]
+    pub fn check_size(&self, file: &str) -> Result<(), FileError> {
         let mut triangles = 0;
-        for (id, object) in &self.objects {
-            triangles += self
-                .placed_nodes_of(*id)
-                .iter()
-                .flat_map(PlacedNode::primitives)
-                .map(|part| part.triangles.len())
-                .sum::<usize>();
+        for object in self.objects.values() {
+            triangles += object.triangle_count();
             if triangles > limits::TRIANGLES {
                 let cause = format!(
                     "with it the level passes the limit of {} triangles",

@@ -43,7 +43,18 @@ impl<'a> PlacedNode<'a> {
             .as_ref()
             .map(|mesh| mesh.tags)
             .unwrap_or_default();
-        self.file_tags.then(own).then(self.designer.tags).tags()
+        self.own_file_tags()
+            .then(own)
+            .then(self.designer.tags)
+            .tags()
+    }
+
+    fn own_file_tags(&self) -> TagSwitches {
+        let mut tags = self.file_tags;
+        if self.node.is_unseen {
+            tags.set(Tag::CollisionOnly, true);
+        }
+        tags
     }
 
     /// The primitives of the node's mesh, if it has one.
@@ -67,7 +78,7 @@ impl<'a> PlacedNode<'a> {
     /// The tags of each primitive of the node's mesh, and the preset whose look it wears.
     pub fn surfaces(&self) -> impl Iterator<Item = (Tags, Option<Preset>)> {
         self.node.mesh.iter().flat_map(move |mesh| {
-            let mut inherited = self.file_tags.then(mesh.tags);
+            let mut inherited = self.own_file_tags().then(mesh.tags);
             if self.node.passable {
                 inherited.set(Tag::NoCollision, true);
             }
@@ -111,9 +122,35 @@ impl Level {
 }
 
 impl Object {
+    /// The nodes that `only` has chosen, with those above and below them, in order. `None` if there is no such limit.
+    ///
+    /// Each prop of an export is a few nodes of one large model, and must not cost a walk through all of that.
+    pub(super) fn limited_to(&self) -> Option<Vec<usize>> {
+        let is_lost = matches!(&self.kind, Kind::Import(import) if import.unmatched.iter().any(|(_, change)| change.only));
+        let mut nodes = Vec::new();
+        let mut is_limited = is_lost;
+        for (node, _) in self.overrides.iter().filter(|(_, change)| change.only) {
+            is_limited = true;
+            nodes.extend(self.model.lineage(*node));
+            nodes.extend(self.model.subtree(*node));
+        }
+        nodes.sort_unstable();
+        nodes.dedup();
+        is_limited.then_some(nodes)
+    }
+
+    /// How many triangles it has, counting each instance. One that is hidden has none.
+    #[doc(hidden)]
+    pub fn triangle_count(&self) -> usize {
+        let placed = self.placed_nodes(ObjectId(0));
+        let primitives = placed.iter().flat_map(PlacedNode::primitives);
+        primitives.map(|part| part.triangles.len()).sum()
+    }
+
     fn placed_nodes(&self, id: ObjectId) -> Vec<PlacedNode<'_>> {
-        let lost = matches!(&self.kind, Kind::Import(import) if import.unmatched.iter().any(|(_, change)| change.only));
-        let whole = !lost && !self.overrides.values().any(|change| change.only);
+        let limit = self.limited_to();
+        let whole = limit.is_none();
+        let indices = limit.unwrap_or_else(|| (0..self.model.nodes.len()).collect());
         let top = (
             self.placement.transform(),
             TagSwitches::default(),
@@ -121,9 +158,17 @@ impl Object {
             self.hidden,
             whole,
         );
-        let mut placed: Vec<PlacedNode> = Vec::with_capacity(self.model.nodes.len());
-        for (index, node) in self.model.nodes.iter().enumerate() {
-            let parent = node.parent.and_then(|parent| placed.get(parent));
+        let mut placed: Vec<PlacedNode> = Vec::with_capacity(indices.len());
+        for &index in &indices {
+            let node = &self.model.nodes[index];
+            let place_of = |node: usize| {
+                if whole {
+                    Some(node)
+                } else {
+                    indices.binary_search(&node).ok()
+                }
+            };
+            let parent = node.parent.and_then(|parent| placed.get(place_of(parent)?));
             let (transform, file_tags, designer, hidden, chosen) = parent.map_or(top, |it| {
                 (
                     it.transform,

@@ -40,6 +40,7 @@ fn rotation(turn: Vec3) -> Mat3 {
 }
 
 /// The scale and the rotation that make up a transform, unless it shears or flattens.
+#[expect(clippy::disallowed_methods, reason = "it is only drawn and exported")]
 pub(crate) fn decomposed(transform: Affine3A) -> Option<(Vec3, Quat)> {
     let (scale, rotation, _) = transform
         .matrix3

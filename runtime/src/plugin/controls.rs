@@ -11,6 +11,8 @@ use crate::movement::Button;
 
 /// The view stops this many degrees short of straight up and down.
 const POLE: f32 = 2.0;
+/// An analog trigger holds its button from this share of its way.
+const TRIGGER_THRESHOLD: f32 = 0.3;
 
 /// Lets a player drive this entity's [`Character`]. It starts with the default mapping.
 #[derive(Component, Debug, Clone, PartialEq)]
@@ -88,8 +90,11 @@ pub(super) fn plugin(app: &mut App) {
         .add_observer(bind)
         .add_systems(
             PreUpdate,
-            read.in_set(ParapetSystems::ReadInput)
-                .after(EnhancedInputSystems::Apply),
+            (
+                add_thresholds.before(EnhancedInputSystems::Update),
+                read.in_set(ParapetSystems::ReadInput)
+                    .after(EnhancedInputSystems::Apply),
+            ),
         );
 }
 
@@ -125,6 +130,23 @@ fn bind(added: On<Add, PlayerControls>, mut commands: Commands) {
             ButtonAction(button),
             bindings![desk, pad],
         ));
+    }
+}
+
+/// Any pull at all would hold a button, and a worn trigger never comes back to zero.
+fn add_thresholds(
+    mut commands: Commands,
+    bindings: Query<(Entity, &Binding, &BindingOf), Changed<Binding>>,
+    buttons: Query<(), With<ButtonAction>>,
+) {
+    for (entity, binding, action) in &bindings {
+        let is_analog = matches!(binding, Binding::GamepadButton(_) | Binding::GamepadAxis(_));
+        if is_analog && buttons.contains(**action) {
+            commands.entity(entity).try_insert_if_new(DeadZone {
+                lower_threshold: TRIGGER_THRESHOLD,
+                ..default()
+            });
+        }
     }
 }
 

@@ -72,7 +72,7 @@ impl Role {
             Some((Marker::Hazard { size }, transform)) => {
                 Some(Self::Hazard(Volume::new(transform, size)))
             }
-            _ => level.start_in(id).map(Self::Start),
+            _ => level.starts_in(id).first().copied().map(Self::Start),
         }
     }
 

@@ -33,6 +33,13 @@ pub struct Hit {
     pub(crate) face: FaceId,
 }
 
+impl Hit {
+    /// Whether the ray met the triangle from behind, even if that side is drawn too.
+    pub(crate) fn is_from_behind(&self) -> bool {
+        self.face.is_back
+    }
+}
+
 /// Names one side of one triangle of the world.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct FaceId {

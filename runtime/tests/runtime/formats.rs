@@ -152,10 +152,11 @@ fn changes_to_an_import_survive_a_reexport_and_are_never_dropped() {
         [post, door, post, &shed.replace('%', "1")].join(","),
         post.into(),
     ];
+    // The kit has no materials, so the level's change to one is always warned of.
     for (nodes, (warnings, has_door, post_count)) in
         exports
             .iter()
-            .zip([(0, true, 2), (0, true, 2), (2, false, 1)])
+            .zip([(1, true, 2), (1, true, 2), (3, false, 1)])
     {
         let folder = project(nodes);
         let path = folder.path().join("a.level.toml");

@@ -12,7 +12,10 @@ mod ground;
 mod packed;
 #[cfg(feature = "plugin")]
 mod plugin;
+mod remarks;
 mod rules;
 mod scene;
+mod slopes;
 mod soak;
+mod spawn;
 mod wall_run;

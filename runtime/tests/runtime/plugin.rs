@@ -134,6 +134,25 @@ fn keys_drive_a_player_and_no_tap_is_lost_at_any_frame_rate() {
 }
 
 #[test]
+fn a_trigger_that_rests_a_little_above_zero_holds_nothing() {
+    for (pull, is_held) in [(0.1, false), (0.8, true)] {
+        let mut app = app(60.0);
+        let player = walker(&mut app, Vec3::ZERO);
+        app.world_mut()
+            .entity_mut(player)
+            .insert(PlayerControls::default());
+        let mut gamepad = Gamepad::default();
+        let pad = app.world_mut().spawn(Gamepad::default()).id();
+        run(&mut app, 3);
+        gamepad.analog_mut().set(GamepadButton::RightTrigger2, pull);
+        app.world_mut().entity_mut(pad).insert(gamepad);
+        run(&mut app, 3);
+        let input = character(&mut app, player).input;
+        assert_eq!(input.held.contains(Button::Grapple), is_held, "{pull}");
+    }
+}
+
+#[test]
 fn a_gamepad_drives_a_player() {
     let mut app = app(60.0);
     let player = app.world_mut().spawn(PlayerControls::default()).id();

@@ -4,7 +4,7 @@ use std::slice::Chunks;
 
 use gltf::json::Index;
 use gltf::json::accessor::{Accessor, ComponentType};
-use gltf::json::buffer::View;
+use gltf::json::buffer::{Buffer, View};
 use gltf::json::validation::{Checked, USize64};
 
 use super::{Source, item};
@@ -19,14 +19,23 @@ impl Source<'_> {
     /// The bytes of a buffer view.
     pub(super) fn view_bytes(&self, index: Index<View>) -> Result<&[u8], String> {
         let view = item(&self.root.buffer_views, index, "buffer view")?;
-        item(&self.root.buffers, view.buffer, "buffer")?;
         let start = view.byte_offset.map_or(0, |offset| offset.0);
-        slice(
-            &self.buffers[view.buffer.value()],
-            start,
-            view.byte_length.0,
-        )
-        .ok_or_else(|| format!("buffer view {index} reaches past the end of its buffer"))
+        self.buffer_bytes(view.buffer, start, view.byte_length.0)
+            .ok_or_else(|| {
+                format!(
+                    "buffer view {index} reaches past the end of buffer {}, or there is no such buffer",
+                    view.buffer
+                )
+            })
+    }
+
+    pub(super) fn buffer_bytes(
+        &self,
+        buffer: Index<Buffer>,
+        start: u64,
+        length: u64,
+    ) -> Option<&[u8]> {
+        slice(self.buffers.get(buffer.value())?, start, length)
     }
 
     /// Refuses an accessor that is nearly all zeros with no data behind them, which no shape is.

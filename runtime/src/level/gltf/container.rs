@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::path::Path;
 
 use gltf::json::Root;
+use serde_json::Value;
 
 use super::uri::Home;
 use super::{Source, compression};
@@ -13,27 +14,27 @@ use crate::level::limits::FILE_BYTES;
 const GLB_HEADER_BYTES: usize = 12;
 
 pub(super) fn open(home: Home<'_>) -> Result<Source<'_>, FileError> {
-    let (path, mut total) = (home.path, 0);
+    let path = home.path;
     let fail = |cause: String| FileError::new(path.display(), cause);
-    let mut bytes = home.files.read(path, FILE_BYTES).map_err(fail)?;
-    let (mut root, mut chunk) = parse(path, &bytes)?;
+    let bytes = home.files.read(path, FILE_BYTES).map_err(fail)?;
+    let (root, mut chunk) = parse(path, &bytes)?;
     let buffer_files = root
         .buffers
         .iter()
         .filter_map(|buffer| home.file_named(buffer.uri.as_ref()?))
         .collect();
-    if compression::is_used(&root) {
-        bytes = compression::unpack(home, &root, &bytes)
-            .map_err(|cause| fail(format!("its compressed geometry is unreadable: {cause}")))?;
-        (root, chunk) = parse(path, &bytes)?;
-    }
     let mut source = Source {
         home,
         root,
         buffers: Vec::new(),
         buffer_files,
     };
+    let mut total = 0;
     for (index, buffer) in source.root.buffers.iter().enumerate() {
+        if compression::is_fallback(buffer) {
+            source.buffers.push(Vec::new());
+            continue;
+        }
         let data = match &buffer.uri {
             Some(uri) => home.read(uri),
             None => chunk
@@ -55,6 +56,7 @@ pub(super) fn open(home: Home<'_>) -> Result<Source<'_>, FileError> {
         total += data.len() as u64;
         source.buffers.push(data);
     }
+    compression::unpack(&mut source)?;
     Ok(source)
 }
 
@@ -79,7 +81,9 @@ fn parse<'a>(path: &Path, bytes: &'a [u8]) -> Result<(Root, Option<Cow<'a, [u8]>
             ));
         }
         Ok(text) if text.starts_with('{') => text,
-        Err(cause) if json.starts_with(b"{") => return Err(fail(cause)),
+        Err(cause) if json.starts_with(b"{") || json.starts_with(b"<<<") => {
+            return Err(fail(cause));
+        }
         _ => {
             return Err(fail(
                 "this is not a glTF file; export the level as .glb or .gltf",
@@ -94,28 +98,53 @@ fn parse<'a>(path: &Path, bytes: &'a [u8]) -> Result<(Root, Option<Cow<'a, [u8]>
         }
     };
     let root: Root = serde_json::from_str(text).or_else(|error| {
-        let mut loose: serde_json::Value = serde_json::from_str(text)
+        let mut loose: Value = serde_json::from_str(text)
             .map_err(|error| FileError::from_json(path.display(), 1, &error))?;
         check_version(loose["asset"]["version"].as_str().unwrap_or_default())?;
-        // Extensions bend the shape of parts that aren't read anyway.
-        if let Some(parts) = loose.as_object_mut() {
-            parts.retain(|name, _| !["animations", "cameras", "skins"].contains(&name.as_str()));
-        }
-        // glTF allows a scene with no list of nodes, which the `gltf` crate does not.
-        let scenes = loose
-            .get_mut("scenes")
-            .and_then(|scenes| scenes.as_array_mut());
-        for scene in scenes
-            .into_iter()
-            .flatten()
-            .filter_map(|scene| scene.as_object_mut())
-        {
-            scene.entry("nodes").or_insert(serde_json::json!([]));
-        }
-        serde_json::from_str(&loose.to_string())
-            .map_err(|_| FileError::from_json(path.display(), 1, &error))
+        conform(&mut loose);
+        serde_json::from_str(&loose.to_string()).map_err(|remaining| {
+            let first = FileError::from_json(path.display(), 1, &error);
+            let remaining = FileError::from_json(path.display(), 1, &remaining);
+            // Only the first error has a place in the user's text.
+            if remaining.cause == first.cause {
+                first
+            } else {
+                fail(&remaining.cause)
+            }
+        })
     })?;
     check_version(&root.asset.version).map(|()| (root, chunk))
+}
+
+/// Rewrites what glTF allows and the `gltf` crate does not.
+fn conform(root: &mut Value) {
+    // Extensions bend the shape of parts that aren't read anyway.
+    if let Some(parts) = root.as_object_mut() {
+        parts.retain(|name, _| !["animations", "cameras"].contains(&name.as_str()));
+    }
+    let scenes = root.get_mut("scenes").and_then(Value::as_array_mut);
+    for scene in scenes.into_iter().flatten() {
+        if let Some(scene) = scene.as_object_mut() {
+            scene.entry("nodes").or_insert(Value::Array(Vec::new()));
+        }
+    }
+    spell_whole_numbers_plainly(root);
+}
+
+/// JSON has one kind of number, so an index or a count may be written `8.0` or `8e0`.
+fn spell_whole_numbers_plainly(value: &mut Value) {
+    match value {
+        Value::Array(items) => items.iter_mut().for_each(spell_whole_numbers_plainly),
+        Value::Object(fields) => fields.values_mut().for_each(spell_whole_numbers_plainly),
+        Value::Number(number) => {
+            if let Some(float) = number.as_f64()
+                && float as u32 as f64 == float
+            {
+                *value = Value::from(float as u32);
+            }
+        }
+        _ => {}
+    }
 }
 
 const GLTF_1: &str = "this is glTF 1; export it again as glTF 2";

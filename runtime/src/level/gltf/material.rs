@@ -5,9 +5,10 @@ use std::sync::Arc;
 
 use glam::Affine2;
 use gltf::json::material::AlphaMode;
-use gltf::json::texture::{Info, MagFilter, WrappingMode};
+use gltf::json::texture::{MagFilter, WrappingMode};
 use gltf::json::validation::Checked::Valid;
 use gltf::json::{self, Index};
+use serde::{Deserialize, Serialize};
 
 use super::{Source, compression, conventions, item};
 use crate::file::FileError;
@@ -23,6 +24,53 @@ const OTHERS_READ: [&str; 4] = [
     "EXT_mesh_gpu_instancing",
     "KHR_node_visibility",
 ];
+
+/// A material, and which of the file's sets of texture coordinates its first and its second are.
+pub(super) struct Look {
+    pub material: Arc<Material>,
+    pub uv_sets: [u32; 2],
+}
+
+/// What every texture slot has. The `gltf` crate gives the slots different types, and reads the transform only in some.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Slot {
+    index: Index<json::Texture>,
+    #[serde(default)]
+    tex_coord: u32,
+    #[serde(default)]
+    extensions: SlotExtensions,
+}
+
+#[derive(Default, Deserialize)]
+struct SlotExtensions {
+    #[serde(rename = "KHR_texture_transform")]
+    transform: Option<json::extensions::texture::TextureTransform>,
+}
+
+impl Slot {
+    fn of(slot: &Option<impl Serialize>) -> Option<Self> {
+        let text = serde_json::to_string(slot.as_ref()?).ok()?;
+        serde_json::from_str(&text).ok()
+    }
+
+    fn uv_set(&self) -> u32 {
+        let transform = self.extensions.transform.as_ref();
+        let overruling = transform.and_then(|transform| transform.tex_coord);
+        overruling.unwrap_or(self.tex_coord)
+    }
+
+    fn uv_transform(&self) -> Affine2 {
+        let Some(transform) = &self.extensions.transform else {
+            return Affine2::IDENTITY;
+        };
+        Affine2::from_scale_angle_translation(
+            transform.scale.0.into(),
+            -transform.rotation.0,
+            transform.offset.0.into(),
+        )
+    }
+}
 
 /// A warning for each extension that is not read, and that a material uses or the file requires.
 fn unread_extensions(source: &Source) -> impl Iterator<Item = FileError> {
@@ -81,7 +129,7 @@ fn read_image(
 }
 
 /// Reads every material, and appends the one for primitives that name none.
-pub(super) fn read_all(source: &Source, warnings: &mut Vec<FileError>) -> Vec<Arc<Material>> {
+pub(super) fn read_all(source: &Source, warnings: &mut Vec<FileError>) -> Vec<Look> {
     warnings.extend(unread_extensions(source));
     let (mut images, mut known) = (Vec::new(), HashMap::new());
     for (index, image) in source.root.images.iter().enumerate() {
@@ -97,23 +145,34 @@ pub(super) fn read_all(source: &Source, warnings: &mut Vec<FileError>) -> Vec<Ar
     }
     let mut materials = Vec::new();
     for (index, material) in source.root.materials.iter().enumerate() {
-        materials.push(Arc::new(read(material, |texture, uv_set| {
-            let warn = |cause| {
-                warnings.push(source.error("material", index, material.name.as_deref(), cause))
-            };
-            read_texture(source, &images, texture, uv_set)
-                .map_err(warn)
-                .ok()?
-        })));
+        let warn = |cause: String| {
+            warnings.push(source.error("material", index, material.name.as_deref(), cause));
+        };
+        let texture = |index| read_texture(source, &images, index);
+        materials.push(read(material, texture, warn));
     }
-    materials.push(Arc::default());
+    materials.push(Look {
+        material: Arc::default(),
+        uv_sets: [0, 1],
+    });
     materials
+}
+
+/// The two sets that a mesh keeps: 0 and 1, unless the slots name later ones. Then it is the first two that they name.
+fn kept_uv_sets(slots: &[Option<Slot>]) -> [u32; 2] {
+    let mut named = slots.iter().flatten().map(Slot::uv_set);
+    if named.clone().all(|set| set <= 1) {
+        return [0, 1];
+    }
+    let first = named.next().unwrap_or_default();
+    [first, named.find(|set| *set != first).unwrap_or(first)]
 }
 
 fn read(
     material: &json::Material,
-    mut texture: impl FnMut(Index<json::Texture>, u32) -> Option<Texture>,
-) -> Material {
+    texture: impl Fn(Index<json::Texture>) -> Result<Option<Texture>, String>,
+    mut warn: impl FnMut(String),
+) -> Look {
     let pbr = &material.pbr_metallic_roughness;
     let extensions = material.extensions.clone().unwrap_or_default();
     let (color, color_texture, metallic, roughness) = match &extensions.pbr_specular_glossiness {
@@ -130,43 +189,59 @@ fn read(
             pbr.roughness_factor.0,
         ),
     };
-    let normal_texture = material
-        .normal_texture
+    let slots = [
+        Slot::of(color_texture),
+        Slot::of(&pbr.metallic_roughness_texture),
+        Slot::of(&material.normal_texture),
+        Slot::of(&material.occlusion_texture),
+        Slot::of(&material.emissive_texture),
+    ];
+    let uv_sets = kept_uv_sets(&slots);
+    let uv_transform = slots[0]
         .as_ref()
-        .and_then(|map| texture(map.index, map.tex_coord));
-    let occlusion_texture = material
-        .occlusion_texture
-        .as_ref()
-        .and_then(|map| texture(map.index, map.tex_coord));
-    let mut plain = |info: &Option<Info>| {
-        info.as_ref()
-            .and_then(|info| texture(info.index, info.tex_coord))
+        .map_or(Affine2::IDENTITY, Slot::uv_transform);
+    let fill = |slot: Option<Slot>| {
+        let slot = slot?;
+        let Some(set) = uv_sets.iter().position(|set| *set == slot.uv_set()) else {
+            warn(format!(
+                "texture {} is left out: it needs a third set of coordinates, and two are kept",
+                slot.index
+            ));
+            return None;
+        };
+        Some(Texture {
+            second_uv: set == 1,
+            uv_transform: Some(slot.uv_transform()).filter(|own| *own != uv_transform),
+            ..texture(slot.index).map_err(&mut warn).ok()??
+        })
     };
+    let [
+        color_texture,
+        metallic_roughness_texture,
+        normal_texture,
+        occlusion_texture,
+        emissive_texture,
+    ] = slots.map(fill);
     let glow = extensions
         .emissive_strength
         .as_ref()
         .map_or(1.0, |glow| glow.emissive_strength.0);
-    let uv = color_texture
-        .as_ref()
-        .and_then(|info| info.extensions.as_ref()?.texture_transform.as_ref());
-    Material {
+    let normal_map = material.normal_texture.as_ref();
+    let occlusion_map = material.occlusion_texture.as_ref();
+    let material = Material {
         name: material.name.clone().unwrap_or_default(),
         color,
-        color_texture: plain(color_texture),
+        color_texture,
         metallic,
         roughness,
-        metallic_roughness_texture: plain(&pbr.metallic_roughness_texture),
+        metallic_roughness_texture,
         normal_texture,
+        normal_scale: normal_map.map_or(1.0, |map| map.scale),
         occlusion_texture,
+        occlusion_strength: occlusion_map.map_or(1.0, |map| map.strength.0),
         emissive: material.emissive_factor.0.map(|channel| channel * glow),
-        emissive_texture: plain(&material.emissive_texture),
-        uv_transform: uv.map_or(Affine2::IDENTITY, |uv| {
-            Affine2::from_scale_angle_translation(
-                uv.scale.0.into(),
-                -uv.rotation.0,
-                uv.offset.0.into(),
-            )
-        }),
+        emissive_texture,
+        uv_transform,
         alpha: match material.alpha_mode {
             Valid(AlphaMode::Mask) => Alpha::Mask(material.alpha_cutoff.unwrap_or_default().0),
             Valid(AlphaMode::Blend) => Alpha::Blend,
@@ -176,6 +251,10 @@ fn read(
         unlit: extensions.unlit.is_some(),
         metre_grid: false,
         tags: conventions::tags_in(&material.extras),
+    };
+    Look {
+        material: Arc::new(material),
+        uv_sets,
     }
 }
 
@@ -184,7 +263,6 @@ fn read_texture(
     source: &Source,
     images: &[Option<Arc<EncodedImage>>],
     index: Index<json::Texture>,
-    uv_set: u32,
 ) -> Result<Option<Texture>, String> {
     let texture = item(&source.root.textures, index, "texture")?;
     let webp = texture
@@ -206,7 +284,8 @@ fn read_texture(
     let pixelated = sampler.mag_filter == Some(Valid(MagFilter::Nearest));
     Ok(image.clone().map(|image| Texture {
         image,
-        second_uv: uv_set == 1,
+        second_uv: false,
+        uv_transform: None,
         wrap,
         pixelated,
     }))

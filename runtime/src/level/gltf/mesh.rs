@@ -1,19 +1,19 @@
 //! Meshes in their rest pose, with strips and fans turned into plain triangles.
 
-use std::sync::Arc;
-
 use glam::{Mat4, Vec2, Vec3};
+use gltf::json::accessor::{ComponentType, GenericComponentType, Type};
 use gltf::json::mesh::{Mode, Semantic};
-use gltf::json::validation::Checked::Valid;
+use gltf::json::validation::Checked::{Invalid, Valid};
 use gltf::json::{self, Accessor, Index};
 
+use super::material::Look;
 use super::{Source, conventions, item, pose};
-use crate::level::{Material, Mesh, Primitive};
+use crate::level::{Mesh, Primitive};
 
 /// Without reading any of them.
 pub(super) fn count_triangles(source: &Source, mesh: &json::Mesh) -> Result<usize, String> {
     let count = |(index, primitive): (usize, &json::mesh::Primitive)| {
-        let Some((mode, positions)) = surface(primitive) else {
+        let Some((mode, positions)) = sound_surface(source, primitive) else {
             return Ok(0);
         };
         let mut shaping = [positions].into_iter().chain(primitive.indices);
@@ -33,21 +33,18 @@ pub(super) fn count_triangles(source: &Source, mesh: &json::Mesh) -> Result<usiz
 }
 
 /// `materials` ends with the one for primitives that name none. `joints` are those of the skin, if there is one.
+/// A node's own `weights` for the morph targets overrule the mesh's.
 pub(super) fn read(
     source: &Source,
     mesh: &json::Mesh,
-    materials: &[Arc<Material>],
+    materials: &[Look],
     joints: &[Mat4],
+    weights: Option<&[f32]>,
 ) -> Result<Mesh, String> {
+    let weights = weights.or(mesh.weights.as_deref()).unwrap_or_default();
     let mut primitives = Vec::new();
     for (index, primitive) in mesh.primitives.iter().enumerate() {
-        let read = read_primitive(
-            source,
-            primitive,
-            materials,
-            mesh.weights.as_deref().unwrap_or_default(),
-            joints,
-        );
+        let read = read_primitive(source, primitive, materials, weights, joints);
         let read = read.map_err(|cause| format!("primitive {index}: {cause}"))?;
         primitives.extend(read.filter(|primitive| !primitive.triangles.is_empty()));
     }
@@ -57,8 +54,46 @@ pub(super) fn read(
     })
 }
 
+/// Why each primitive that is not points or lines is skipped all the same.
+pub(super) fn flaws(source: &Source, mesh: &json::Mesh) -> Vec<String> {
+    let primitives = mesh.primitives.iter().enumerate();
+    let described = primitives.filter_map(|(index, primitive)| {
+        let flaw = flaw(source, primitive)?;
+        Some(format!("primitive {index} is left out: {flaw}"))
+    });
+    described.collect()
+}
+
+fn flaw(source: &Source, primitive: &json::mesh::Primitive) -> Option<&'static str> {
+    if primitive.mode == Invalid {
+        return Some("its `mode` is none that glTF has");
+    }
+    if !primitive
+        .attributes
+        .contains_key(&Valid(Semantic::Positions))
+    {
+        return Some("it has no `POSITION`");
+    }
+    let indices = source.root.accessors.get(primitive.indices?.value())?;
+    let is_unsigned = matches!(
+        indices.component_type,
+        Valid(GenericComponentType(
+            ComponentType::U8 | ComponentType::U16 | ComponentType::U32
+        ))
+    );
+    let is_sound = is_unsigned && indices.type_ == Valid(Type::Scalar);
+    (!is_sound).then_some("its indices are not single unsigned integers")
+}
+
+fn sound_surface(
+    source: &Source,
+    primitive: &json::mesh::Primitive,
+) -> Option<(Mode, Index<Accessor>)> {
+    surface(primitive).filter(|_| flaw(source, primitive).is_none())
+}
+
 /// The mode and the positions, unless it is points or lines.
-fn surface(primitive: &json::mesh::Primitive) -> Option<(Mode, Index<Accessor>)> {
+pub(super) fn surface(primitive: &json::mesh::Primitive) -> Option<(Mode, Index<Accessor>)> {
     let Valid(mode @ (Mode::Triangles | Mode::TriangleStrip | Mode::TriangleFan)) = primitive.mode
     else {
         return None;
@@ -101,11 +136,11 @@ impl Vertices<'_> {
 fn read_primitive(
     source: &Source,
     primitive: &json::mesh::Primitive,
-    materials: &[Arc<Material>],
+    materials: &[Look],
     morph_weights: &[f32],
     joints: &[Mat4],
 ) -> Result<Option<Primitive>, String> {
-    let Some((mode, positions)) = surface(primitive) else {
+    let Some((mode, positions)) = sound_surface(source, primitive) else {
         return Ok(None);
     };
     let count = source.count(positions)?;
@@ -126,6 +161,7 @@ fn read_primitive(
         Some(index) => item(&source.root.materials, index, "material").map(|_| index.value())?,
         None => source.root.materials.len(),
     };
+    let look = &materials[material];
     let uvs = |set: u32| {
         vertices
             .attribute(Semantic::TexCoords(set))
@@ -142,10 +178,10 @@ fn read_primitive(
             .into_iter()
             .map(|normal| Vec3::from(normal).normalize_or(Vec3::Y))
             .collect(),
-        uvs: [uvs(0)?, uvs(1)?],
+        uvs: [uvs(look.uv_sets[0])?, uvs(look.uv_sets[1])?],
         colors: vertices.attribute(Semantic::Colors(0))?,
         triangles: triangles(mode, &indices),
-        material: materials[material].clone(),
+        material: look.material.clone(),
     };
     for (target, weight) in primitive
         .targets

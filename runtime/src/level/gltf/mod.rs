@@ -7,10 +7,14 @@ mod accessor;
 mod compression;
 mod container;
 mod conventions;
+mod hints;
+mod hulls;
 mod material;
 mod mesh;
 mod notes;
 mod pose;
+#[cfg(test)]
+mod readings;
 mod scene;
 #[cfg(test)]
 mod tests;
@@ -19,8 +23,8 @@ mod write;
 
 use std::path::{Path, PathBuf};
 
-pub use conventions::REVIEW_NAME;
 use gltf::json::{Index, Root};
+pub use hints::REVIEW_NAME;
 pub(super) use notes::Notes;
 
 use super::{Files, Model};

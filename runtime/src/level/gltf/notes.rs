@@ -57,6 +57,11 @@ pub(super) fn write_level(level: &Level, scene: &mut Value) {
     }
 }
 
+/// Adds a start's note to its node, which has a name that other programs know.
+pub(super) fn write_start(name: &str, node: &mut Value) {
+    node["extras"][KEY] = json!({"kind": Marker::Start.name(), "name": name});
+}
+
 /// Adds an object's note, if it needs one, to its node.
 pub(super) fn write_object(object: &Object, node: &mut Value) {
     node["extras"][KEY] = match (object.kind(), object.motion) {
@@ -96,7 +101,10 @@ impl Level {
             .collect();
         self.wall_run_opt_in = whole.model.notes.wall_run_opt_in;
         for (node, note) in &whole.model.notes.nodes {
-            let name = whole.model.nodes[*node].name.clone();
+            let name = note["name"]
+                .as_str()
+                .unwrap_or(&whole.model.nodes[*node].name);
+            let name = name.to_owned();
             match described(note) {
                 Ok(
                     marker @ Object {

@@ -1,6 +1,6 @@
 //! The rest pose: where every node is, and skinned meshes as their joints hold them.
 
-use glam::{Affine3A, Mat4, Quat, Vec3, Vec4};
+use glam::{Affine3A, Mat4, Quat, Vec3};
 use gltf::json;
 
 use super::{Source, item};
@@ -24,12 +24,18 @@ pub(super) fn compose(
     rotation: Option<[f32; 4]>,
     scale: Option<[f32; 3]>,
 ) -> Affine3A {
-    let rotation = rotation.and_then(|parts| Vec4::from(parts).try_normalize());
     Affine3A::from_scale_rotation_translation(
         scale.map_or(Vec3::ONE, Vec3::from),
-        rotation.map_or(Quat::IDENTITY, Quat::from_vec4),
+        rotation.and_then(normalized).unwrap_or(Quat::IDENTITY),
         translation.map_or(Vec3::ZERO, Vec3::from),
     )
+}
+
+/// glam sums four squares in another order on ARM, and a level must have the same bits everywhere.
+fn normalized([x, y, z, w]: [f32; 4]) -> Option<Quat> {
+    let factor = ((x * x + z * z) + (y * y + w * w)).sqrt().recip();
+    let is_usable = factor.is_finite() && factor > 0.0;
+    is_usable.then(|| Quat::from_array([x, y, z, w].map(|part| part * factor)))
 }
 
 /// The nodes that are no other node's child.

@@ -9,7 +9,7 @@ use crate::profile::Profile;
 use crate::world::World;
 
 /// A file whose one mesh is a square metre, drawn as a fan, under these nodes.
-fn square(nodes: Value) -> Value {
+pub(super) fn square(nodes: Value) -> Value {
     let corners = [
         [0.0f32, 0.0, 0.0],
         [1.0, 0.0, 0.0],
@@ -35,17 +35,17 @@ fn square(nodes: Value) -> Value {
     })
 }
 
-fn open(bytes: &[u8]) -> Result<Loaded, FileError> {
+pub(super) fn open(bytes: &[u8]) -> Result<Loaded, FileError> {
     let file = tempfile::Builder::new().suffix(".gltf").tempfile().unwrap();
     std::fs::write(&file, bytes).unwrap();
     Level::open(file.path(), 1.0)
 }
 
-fn level(json: &Value) -> Level {
+pub(super) fn level(json: &Value) -> Level {
     open(json.to_string().as_bytes()).unwrap().level
 }
 
-fn area(level: &Level) -> f64 {
+pub(super) fn area(level: &Level) -> f64 {
     World::new(level, &Profile::default()).measure().area
 }
 

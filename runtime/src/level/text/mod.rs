@@ -1,6 +1,7 @@
 //! The `.level.toml` format.
 
 mod read;
+mod remarks;
 mod values;
 mod write;
 

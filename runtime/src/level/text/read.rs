@@ -1,14 +1,17 @@
 //! Reading a `.level.toml`.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::VERSION;
+use super::remarks::Remarks;
 use super::values::{self, choice};
-use crate::file::FileError;
 use crate::file::table::{Entry, Table, TomlFile};
-use crate::level::imports::{NodeName, resolved};
+use crate::file::{BACKSLASH_ADVICE, FileError};
+use crate::level::files::Disk;
+use crate::level::imports::resolved;
+use crate::level::node_names::NodeName;
 use crate::level::{
     Block, Files, Kind, Level, Loaded, Marker, Model, NodeOverride, Object, ObjectId, Placement,
     Shape, limits,
@@ -21,7 +24,9 @@ const MAX_ID: u32 = 1 << 30;
 struct Reader<'a> {
     files: &'a dyn Files,
     folder: &'a Path,
+    /// About imports that can't be read whole.
     warnings: Vec<FileError>,
+    remarks: Remarks,
     imports: HashMap<PathBuf, Arc<Model>>,
     blocks: HashMap<String, Arc<Model>>,
 }
@@ -36,14 +41,14 @@ impl Level {
     ///
     /// Unlike [`Level::open`], this has no warnings: an import that can't be read whole is an error.
     pub fn from_toml(file: &str, text: &str) -> Result<Self, FileError> {
-        let Loaded { level, warnings } = Self::read(file, text)?;
+        let (Loaded { level, warnings }, _) = Self::parse(&Disk, file, text)?;
         warnings.into_iter().next().map_or(Ok(level), Err)
     }
 
     /// Like [`Level::from_toml`], but an import that can't be read is a warning, and stays in the level with no geometry.
     #[doc(hidden)]
     pub fn read(file: &str, text: &str) -> Result<Loaded, FileError> {
-        Self::read_from(&crate::level::files::Disk, file, text)
+        Self::read_from(&Disk, file, text)
     }
 
     pub(in crate::level) fn read_from(
@@ -51,6 +56,12 @@ impl Level {
         file: &str,
         text: &str,
     ) -> Result<Loaded, FileError> {
+        let (mut loaded, remarks) = Self::parse(files, file, text)?;
+        loaded.warnings.extend(remarks.into_warnings(file));
+        Ok(loaded)
+    }
+
+    fn parse(files: &dyn Files, file: &str, text: &str) -> Result<(Loaded, Remarks), FileError> {
         let toml = TomlFile::parse(file, text)?;
         toml.root().check_version(VERSION)?;
         let (mut root, mut level) = (toml.root().table()?, Self::default());
@@ -70,6 +81,7 @@ impl Level {
             files,
             folder,
             warnings: Vec::new(),
+            remarks: Remarks::default(),
             imports: HashMap::new(),
             blocks: HashMap::new(),
         };
@@ -89,6 +101,9 @@ impl Level {
                     .map(ObjectId);
                 let object = read(&mut reader, &mut table)?;
                 table.finish()?;
+                for cause in object.lost_parts() {
+                    reader.remarks.add(entry, cause);
+                }
                 // A merge, or a copy made by hand, leaves two objects with one id.
                 match id.filter(|id| !level.objects.contains_key(id)) {
                     Some(id) => _ = level.objects.insert(id, object),
@@ -99,10 +114,8 @@ impl Level {
         unnumbered
             .into_iter()
             .for_each(|object| _ = level.add(object));
-        Ok(Loaded {
-            level,
-            warnings: reader.warnings,
-        })
+        let warnings = reader.warnings;
+        Ok((Loaded { level, warnings }, reader.remarks))
     }
 }
 
@@ -137,10 +150,11 @@ fn solid(
     table: &mut Table,
     parts: &'static str,
     name_of: fn(Entry) -> Result<String, FileError>,
+    remarks: &mut Remarks,
 ) -> Result<Object, FileError> {
     let mut object = Object {
-        surface: values::surface(table)?,
-        motion: values::motion(table)?,
+        surface: values::surface(table, remarks)?,
+        motion: values::motion(table, remarks)?,
         ..common(table)?
     };
     for entry in table
@@ -150,7 +164,13 @@ fn solid(
         .unwrap_or_default()
     {
         let mut part = entry.table()?;
-        object.set_part(&name_of(entry)?, values::surface(&mut part)?);
+        let name = name_of(entry)?;
+        if object.parts.contains_key(&name) {
+            let cause =
+                format_args!("the {parts} `{name}` has two tables, and only this one counts");
+            remarks.add(entry, cause);
+        }
+        object.set_part(&name, values::surface(&mut part, remarks)?);
         part.finish()?;
     }
     Ok(object)
@@ -206,11 +226,12 @@ impl Reader<'_> {
     }
 
     fn block(&mut self, table: &mut Table) -> Result<Object, FileError> {
-        let mut object = solid(table, "face", |face| {
+        let face_name = |face: Entry| {
             crate::file::lookup("face", face.key, &Block::FACES.map(|name| (name, name)))
                 .map(Into::into)
                 .map_err(|cause| face.error(cause))
-        })?;
+        };
+        let mut object = solid(table, "face", face_name, &mut self.remarks)?;
         let shape = table.take("shape").map_or(Ok(Shape::Box), |entry| {
             choice(entry, "shape", &Shape::KINDS)
         })?;
@@ -243,7 +264,12 @@ impl Reader<'_> {
 
     /// A file that can't be read is a warning, and its place and changes are kept for when it can.
     fn import(&mut self, table: &mut Table) -> Result<Object, FileError> {
-        let mut object = solid(table, "material", |material| Ok(material.key.into()))?;
+        let mut object = solid(
+            table,
+            "material",
+            |material| Ok(material.key.into()),
+            &mut self.remarks,
+        )?;
         let (nodes, file) = (table.list("node")?, table.take("file"));
         let file = table.need(file, "import", "file")?;
         let relative = file.text()?.replace('\\', "/");
@@ -253,17 +279,30 @@ impl Reader<'_> {
             .unwrap_or_else(|| self.folder.join(&relative));
         let model = self.imports.entry(resolved(&path)).or_insert_with(|| {
             let model = crate::level::gltf::import(self.files, &path, &mut self.warnings);
-            Arc::new(
-                model
-                    .map_err(|error| self.warnings.push(file.error(error)))
-                    .unwrap_or_default(),
-            )
+            Arc::new(model.unwrap_or_else(|mut error| {
+                // The `\t` of "art\tower.glb" has become a tab by now.
+                if relative.contains(char::is_control) {
+                    error.cause += &format!("; {BACKSLASH_ADVICE}");
+                }
+                self.warnings.push(file.error(error));
+                Model::default()
+            }))
         });
         object.relink(&path, model.clone());
-        object.set_named_overrides(nodes.into_iter().map(node).collect::<Result<_, _>>()?);
-        if let (Kind::Import(import), false) = (&object.kind, model.nodes.is_empty()) {
-            self.warnings.extend(import.lost_nodes());
+        let mut changes = Vec::new();
+        let mut changed = HashSet::new();
+        for entry in nodes {
+            let (name, change) = node(entry, &mut self.remarks)?;
+            if !changed.insert(name.clone()) {
+                let path = name.path.join(" / ");
+                let cause =
+                    format_args!("the node {path:?} has two tables, and only this one counts");
+                self.remarks.add(entry, cause);
+            }
+            changes.push((name, change));
         }
+        object.set_named_overrides(changes);
+        self.warnings.extend(object.lost_nodes());
         Ok(named(
             object,
             table,
@@ -272,7 +311,7 @@ impl Reader<'_> {
     }
 }
 
-fn node(entry: Entry) -> Result<(NodeName, NodeOverride), FileError> {
+fn node(entry: Entry, remarks: &mut Remarks) -> Result<(NodeName, NodeOverride), FileError> {
     let mut table = entry.table()?;
     let [at, turn, scale] = values::placement(&mut table, limits::LOCAL_PLACE)?;
     let (hidden, only) = (
@@ -283,7 +322,7 @@ fn node(entry: Entry) -> Result<(NodeName, NodeOverride), FileError> {
         at,
         turn,
         scale,
-        surface: values::surface(&mut table)?,
+        surface: values::surface(&mut table, remarks)?,
         hidden,
         only,
     };

@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 
 use glam::Vec3;
 
+use super::remarks::Remarks;
 use crate::file::table::{Entry, Table};
 use crate::file::{FileError, lookup};
 use crate::level::surface::PRESETS;
@@ -74,7 +75,7 @@ fn scale(entry: Entry) -> Result<Vec3, FileError> {
     }
 }
 
-pub(super) fn surface(table: &mut Table) -> Result<Surface, FileError> {
+pub(super) fn surface(table: &mut Table, remarks: &mut Remarks) -> Result<Surface, FileError> {
     let preset = table
         .take("preset")
         .map(|entry| choice(entry, "preset", &PRESETS))
@@ -85,20 +86,29 @@ pub(super) fn surface(table: &mut Table) -> Result<Surface, FileError> {
     };
     for (key, on) in [("tags", true), ("not_tags", false)] {
         for entry in table.list(key)? {
-            surface.tags.set(
-                Tag::parse(entry.text()?).map_err(|cause| entry.error(cause))?,
-                on,
-            );
+            let tag = Tag::parse(entry.text()?).map_err(|cause| entry.error(cause))?;
+            if surface.tags.get(tag) == Some(!on) {
+                let name = tag.name();
+                let cause = format_args!("`{name}` is in both `tags` and `not_tags`, and is off");
+                remarks.add(entry, cause);
+            }
+            surface.tags.set(tag, on);
         }
     }
     Ok(surface)
 }
 
-pub(super) fn motion(table: &mut Table) -> Result<Motion, FileError> {
+pub(super) fn motion(table: &mut Table, remarks: &mut Remarks) -> Result<Motion, FileError> {
     match (table.take("moves"), table.take("mass")) {
         (None, None) => Ok(Motion::Fixed),
         (None, Some(mass)) => mass.number_in(&limits::MASS, "kg").map(Motion::Prop),
-        (Some(moves), None) => shuttle(moves).map(Motion::Shuttle),
+        (Some(moves), None) => {
+            let shuttle = shuttle(moves)?;
+            if shuttle.by == Vec3::ZERO {
+                remarks.add(moves, "a platform that moves `by` nothing stands still");
+            }
+            Ok(Motion::Shuttle(shuttle))
+        }
         (Some(_), Some(mass)) => {
             Err(mass.error("a platform has `moves` and a prop has a `mass`; give only one"))
         }

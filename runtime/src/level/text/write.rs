@@ -6,9 +6,10 @@ use std::path::{Component, Path};
 use glam::Vec3;
 
 use super::VERSION;
-use crate::file::FileError;
-use crate::level::imports::{NodeName, resolved};
+use crate::file::{FileError, MAX_TEXT_BYTES};
+use crate::level::imports::resolved;
 use crate::level::material::hexadecimal;
+use crate::level::node_names::NodeName;
 use crate::level::{Block, Kind, Level, Marker, Motion, NodeOverride, Object, Shape, Surface, Tag};
 
 /// Text that grows a line at a time.
@@ -67,10 +68,15 @@ impl Level {
         } else {
             ""
         };
-        Ok(format!(
+        let text = format!(
             "version = {VERSION}\n{wall_run}{}{}{}",
             markers.0, blocks.0, imports.0
-        ))
+        );
+        if text.len() as u64 > MAX_TEXT_BYTES {
+            let cause = format!("it would pass the limit of {} MiB", MAX_TEXT_BYTES >> 20);
+            return Err(FileError::new(path.display(), cause));
+        }
+        Ok(text)
     }
 }
 

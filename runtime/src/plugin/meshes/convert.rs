@@ -1,7 +1,7 @@
 //! The level's plain data as Bevy's types.
 
 use bevy::asset::RenderAssetUsages;
-use bevy::math::Affine3A;
+use bevy::math::{Affine2, Affine3A};
 use bevy::mesh::{Indices, PrimitiveTopology, UvChannel};
 use bevy::prelude::*;
 use bevy::render::render_resource::Face;
@@ -35,6 +35,39 @@ pub fn split(placement: Affine3A) -> (Transform, Option<Mat3>) {
     }
 }
 
+/// Which of a primitive's sets of coordinates a texture takes, and what is applied to them.
+#[derive(Clone, Copy, PartialEq)]
+struct Mapping {
+    set: usize,
+    transform: Affine2,
+}
+
+impl Mapping {
+    fn of(texture: &Texture, material: &level::Material) -> Self {
+        Self {
+            set: usize::from(texture.second_uv),
+            transform: material.uv_transform_of(texture),
+        }
+    }
+
+    /// What a mesh's two channels hold. The colour's mapping is in the first.
+    ///
+    /// Bevy has one transform for all of a material's textures, so each mapping is baked into a channel of its own.
+    fn of_channels(material: &level::Material) -> [Self; 2] {
+        let textures = material.textures().into_iter().flatten();
+        let mut used = textures.map(|texture| Self::of(texture, material));
+        let plain = |set: usize| Self {
+            set,
+            transform: Affine2::IDENTITY,
+        };
+        let first = used.next().unwrap_or(plain(0));
+        [
+            first,
+            used.find(|other| *other != first).unwrap_or(plain(1)),
+        ]
+    }
+}
+
 /// A primitive, with a matrix from [`split`].
 pub fn mesh(primitive: &Primitive, baked: Option<Mat3>) -> Mesh {
     let Primitive {
@@ -51,12 +84,15 @@ pub fn mesh(primitive: &Primitive, baked: Option<Mat3>) -> Mesh {
     )
     .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, positions)
     .with_inserted_indices(Indices::U32(triangles.into_flattened()));
-    for (attribute, uvs) in [Mesh::ATTRIBUTE_UV_0, Mesh::ATTRIBUTE_UV_1]
-        .into_iter()
-        .zip(uvs)
-        .filter(|(_, uvs)| !uvs.is_empty())
-    {
-        mesh.insert_attribute(attribute, uvs);
+    let channels = [Mesh::ATTRIBUTE_UV_0, Mesh::ATTRIBUTE_UV_1];
+    for (channel, mapping) in channels.into_iter().zip(Mapping::of_channels(&material)) {
+        let set = uvs[mapping.set].iter();
+        let mapped: Vec<Vec2> = set
+            .map(|uv| mapping.transform.transform_point2(*uv))
+            .collect();
+        if !mapped.is_empty() {
+            mesh.insert_attribute(channel, mapped);
+        }
     }
     if !colors.is_empty() {
         mesh.insert_attribute(Mesh::ATTRIBUTE_COLOR, colors);
@@ -104,12 +140,18 @@ pub fn standard(
     material: &level::Material,
     mut image: impl FnMut(&Option<Texture>, bool) -> Option<Handle<Image>>,
 ) -> StandardMaterial {
-    let channel = |texture: &Option<Texture>| {
-        if texture.as_ref().is_some_and(|it| it.second_uv) {
-            UvChannel::Uv1
-        } else {
-            UvChannel::Uv0
-        }
+    let channels = Mapping::of_channels(material);
+    let place = |texture: &Option<Texture>| {
+        let mapping = Mapping::of(texture.as_ref()?, material);
+        channels.iter().position(|held| *held == mapping)
+    };
+    let channel = |texture: &Option<Texture>| match place(texture) {
+        Some(1) => UvChannel::Uv1,
+        _ => UvChannel::Uv0,
+    };
+    // A texture with a third mapping is better not drawn than drawn in the wrong place.
+    let mut image = |texture: &Option<Texture>, is_srgb: bool| {
+        place(texture).and_then(|_| image(texture, is_srgb))
     };
     StandardMaterial {
         base_color: LinearRgba::from_f32_array(material.color).into(),
@@ -126,7 +168,6 @@ pub fn standard(
         emissive: LinearRgba::from_f32_array_no_alpha(material.emissive),
         emissive_texture: image(&material.emissive_texture, true),
         emissive_channel: channel(&material.emissive_texture),
-        uv_transform: material.uv_transform,
         alpha_mode: alpha_mode(material.alpha),
         double_sided: material.two_sided,
         cull_mode: (!material.two_sided).then_some(Face::Back),

@@ -53,7 +53,7 @@ impl Writer {
         ];
         for ((slot, is_pbr), texture) in slots.into_iter().zip(material.textures()) {
             if let Some(info) =
-                texture.and_then(|texture| self.texture(texture, material.uv_transform))
+                texture.and_then(|texture| self.texture(texture, material.uv_transform_of(texture)))
             {
                 (if is_pbr {
                     &mut json["pbrMetallicRoughness"]
@@ -61,6 +61,14 @@ impl Writer {
                     &mut json
                 })[slot] = info;
             }
+        }
+        if let Some(map) = json.get_mut("normalTexture")
+            && material.normal_scale.is_finite()
+        {
+            map["scale"] = material.normal_scale.into();
+        }
+        if let Some(map) = json.get_mut("occlusionTexture") {
+            map["strength"] = unit(material.occlusion_strength).into();
         }
         let strength = material
             .emissive

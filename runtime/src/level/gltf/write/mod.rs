@@ -7,13 +7,14 @@ mod nodes;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
+use std::sync::Arc;
 
 use serde_json::{Value, json};
 
 use super::{GENERATOR, notes};
 use crate::file::FileError;
 use crate::level::Level;
-use crate::level::limits::FILE_BYTES;
+use crate::level::limits::{FILE_BYTES, NESTING, NODES};
 
 /// The file so far.
 #[derive(Default)]
@@ -47,6 +48,11 @@ impl Level {
     pub fn to_glb(&self, path: &Path) -> Result<Vec<u8>, FileError> {
         let (mut writer, mut scene) = (Writer::default(), json!({}));
         let tops = writer.level(self);
+        let nodes = writer.lists.get("nodes").map_or(0, Vec::len);
+        if nodes >= NODES || self.deepest_nesting() >= NESTING {
+            let cause = format!("it would pass the limit of {NODES} nodes, nested {NESTING} deep");
+            return Err(FileError::new(path.display(), cause));
+        }
         if !tops.is_empty() {
             scene["nodes"] = tops.into();
         }
@@ -76,5 +82,23 @@ impl Level {
             ));
         }
         Ok(binary::glb(json, writer.buffer))
+    }
+
+    /// Of any model that is shown. Its object's own node comes on top of that.
+    fn deepest_nesting(&self) -> usize {
+        let shown = self.objects.values().filter(|object| !object.hidden);
+        let models: BTreeMap<_, _> = shown
+            .map(|object| (Arc::as_ptr(&object.model), &object.model))
+            .collect();
+        let mut deepest = 0;
+        for model in models.into_values() {
+            let mut depths: Vec<usize> = Vec::new();
+            for node in &model.nodes {
+                let above = node.parent.and_then(|parent| depths.get(parent));
+                depths.push(above.map_or(1, |above| above + 1));
+            }
+            deepest = depths.into_iter().fold(deepest, usize::max);
+        }
+        deepest
     }
 }

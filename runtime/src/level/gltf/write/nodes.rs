@@ -6,7 +6,7 @@ use glam::{Affine3A, Mat3, Quat};
 use serde_json::{Value, json};
 
 use super::Writer;
-use crate::level::gltf::{conventions, notes};
+use crate::level::gltf::{hints, notes};
 use crate::level::placement::decomposed;
 use crate::level::{Kind, Level, Marker, Material, Object, PlacedNode, Tag, TagSwitches, Tags};
 
@@ -22,32 +22,50 @@ struct Written {
 }
 
 impl Writer {
-    /// Returns the top nodes. The start is the first, if there is one.
+    /// Returns the top nodes. The starts come first.
     pub(super) fn level(&mut self, level: &Level) -> Vec<usize> {
-        let start = level.start().map(|start| {
+        let mut tops = self.starts(level);
+        for (id, object) in &level.objects {
+            if !object.hidden && object.kind != Kind::Marker(Marker::Start) {
+                tops.push(self.object(object, &level.placed_nodes_of(*id)));
+            }
+        }
+        tops
+    }
+
+    /// They are numbered as Blender numbers copies. If there are several, notes bring each back as a marker.
+    fn starts(&mut self, level: &Level) -> Vec<usize> {
+        let starts = Vec::from_iter(level.starts());
+        let markers = level
+            .markers()
+            .filter(|(_, marker, _)| *marker == Marker::Start);
+        let mut names = markers.map(|(id, ..)| level.objects[&id].name.as_str());
+        let mut nodes = Vec::new();
+        for (number, start) in starts.iter().enumerate() {
+            let name = match number {
+                0 => hints::START.into(),
+                _ => format!("{}.{number:03}", hints::START),
+            };
             let turn = Quat::from_rotation_y(start.yaw.to_radians());
-            self.add(
-                "nodes",
-                node(
-                    conventions::START,
-                    Affine3A::from_rotation_translation(turn, start.position),
-                )
-                .0,
-            )
-        });
-        let shown = level
-            .objects
-            .iter()
-            .filter(|(_, it)| !it.hidden && it.kind != Kind::Marker(Marker::Start));
-        start
-            .into_iter()
-            .chain(shown.map(|(id, object)| self.object(object, &level.placed_nodes_of(*id))))
-            .collect()
+            let (mut json, _) = node(
+                &name,
+                Affine3A::from_rotation_translation(turn, start.position),
+            );
+            if starts.len() > 1 {
+                notes::write_start(names.next().unwrap_or(&name), &mut json);
+            }
+            nodes.push(self.add("nodes", json));
+        }
+        nodes
     }
 
     fn object(&mut self, object: &Object, placed: &[PlacedNode]) -> usize {
         let transform = object.placement.transform();
         let (mut json, _) = node(&object.name, transform);
+        let is_review = object.kind == Kind::Code && object.name == hints::REVIEW_NAME;
+        if !is_review {
+            keep_name_plain(&object.name, &mut json);
+        }
         if let Kind::Marker(Marker::Light {
             color,
             lumens,
@@ -86,6 +104,7 @@ impl Writer {
                 .filter(|own| parent.transform * *own == placed.transform);
             let local = own.unwrap_or_else(|| parent.transform.inverse() * placed.transform);
             let (mut json, baked) = node(placed.name(), local);
+            keep_name_plain(placed.name(), &mut json);
             let tags = self.fill(&mut json, placed, parent.tags, baked);
             let transform = baked.map_or(placed.transform, |_| {
                 parent.transform * Affine3A::from_translation(local.translation.into())
@@ -134,6 +153,13 @@ impl Writer {
             .into_iter()
             .for_each(|mesh| json["mesh"] = mesh.into());
         common.tags()
+    }
+}
+
+/// What a name has meant is spelled out in tags by now, so it must not be read as a hint again.
+fn keep_name_plain(name: &str, node: &mut Value) {
+    if hints::looks_like_one(name) {
+        node["extras"][hints::PLAIN_NAME] = true.into();
     }
 }
 
