@@ -10,6 +10,7 @@ use bevy::winit::{EventLoopProxyWrapper, UpdateMode, WinitSettings, WinitUserEve
 use parapet_runtime::profile::Profile;
 
 use crate::document::{self, Document, Imports, Loading, Opening, Recovery};
+use crate::job::JobError;
 use crate::model::{self, Leaving, Model, Session};
 use crate::panels::custom::CustomPanel;
 use crate::settings::{Settings, Shading, Store, keep_saved};
@@ -24,7 +25,8 @@ pub(crate) struct Launch {
     pub file: Option<PathBuf>,
     pub scale: f32,
     pub profile: Profile,
-    pub profile_name: String,
+    /// The profile's file, or its name if it is built in.
+    pub profile_source: PathBuf,
     pub orbit: Option<Orbit>,
     pub shading: Option<Shading>,
     pub default_shading: Shading,
@@ -35,16 +37,15 @@ pub(crate) struct Launch {
 pub(crate) fn run(launch: Launch) -> Result<(), String> {
     let mut app = graphics::windowed_app(false, play::has_sound_device())?;
     let is_bare = launch.file.is_none() && launch.orbit.is_none();
-    let (document, mut loading) = (Document::new(launch.profile), Loading::default());
+    let mut document = Document::new(launch.profile);
+    document.name_profile(&launch.profile_source);
+    let mut loading = Loading::default();
     let opening = launch
         .file
         .as_deref()
         .map_or(Opening::BuiltIn(&levels::SAMPLE), Opening::named);
     loading.start(opening, launch.scale, document.profile().clone());
     let mut session = Session::default();
-    session
-        .profiles
-        .push((launch.profile_name, (**document.profile()).clone()));
     let (store, mut settings) = Store::open(Settings::path(), false);
     session.start_screen = is_bare && settings.start_screen;
     settings.shading = launch.shading.or(settings.shading);
@@ -88,6 +89,8 @@ pub(crate) fn run(launch: Launch) -> Result<(), String> {
         ),
     )
     .add_systems(Last, (stay_awake, keep_saved));
+    #[cfg(target_os = "macos")]
+    app.add_systems(Startup, graphics::remove_system_quit);
     if let Some(path) = launch.report {
         report::keep(&mut app, path, model::describe);
     }
@@ -97,9 +100,13 @@ pub(crate) fn run(launch: Launch) -> Result<(), String> {
 fn hear_window(
     mut drops: MessageReader<FileDragAndDrop>,
     mut closes: MessageReader<WindowCloseRequested>,
+    mut failures: MessageReader<JobError>,
     mut store: ResMut<Store>,
     mut model: Model,
 ) {
+    for failure in failures.read() {
+        model.session.error = Some(failure.to_string());
+    }
     if model.session.error.is_none() {
         model.session.error = store.error.take().or_else(|| model.play.failure.take());
     }

@@ -1,49 +1,101 @@
 //! Writing a file so that it is either all new or, whatever goes wrong, as it was.
 
+use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use parapet_runtime::FileError;
+use parapet_runtime::level::Level;
+
+/// Names for what the shell has opened. Behind one may be a plain file, which the shell goes on writing to.
+const OPEN_STREAMS: [&str; 4] = ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc/self/fd"];
 
 /// Where Parapet keeps one kind of thing for itself, if the system has a place for that.
 pub(crate) fn data_folder(kind: &str) -> Option<PathBuf> {
     Some(dirs::data_local_dir()?.join("parapet").join(kind))
 }
 
+/// Refuses to write over a file that a level is made from, or over any other that has been read.
+pub(crate) fn check_not_a_source<'a>(
+    path: &Path,
+    level: &'a Level,
+    others: impl IntoIterator<Item = &'a Path>,
+) -> Result<(), FileError> {
+    let Ok(real) = path.canonicalize() else {
+        return Ok(());
+    };
+    let mut sources = BTreeSet::from_iter(others);
+    for object in level.objects.values() {
+        sources.extend(object.as_import().map(|import| import.path.as_path()));
+        sources.extend(object.model().files.iter().map(PathBuf::as_path));
+    }
+    let mut real_sources = sources
+        .iter()
+        .filter_map(|source| source.canonicalize().ok());
+    if real_sources.any(|source| source == real) {
+        let cause = "the level is made from this file, or it is the profile; give another name";
+        return Err(FileError::new(path.display(), cause));
+    }
+    Ok(())
+}
+
+/// The same as [`replace`], and it returns only once the text is safe on the disk.
 pub(crate) fn write_whole(path: &Path, text: &str) -> Result<(), FileError> {
     replace(path, |draft| {
-        draft
-            .write_all(text.as_bytes())
-            .and_then(|()| draft.sync_all())
+        draft.write_all(text.as_bytes())?;
+        if draft.metadata()?.is_file() {
+            draft.sync_all()?;
+        }
+        Ok(())
     })
 }
 
 /// Has `write` fill a draft beside the file, which takes the file's place only if that succeeds.
+///
+/// A pipe or a device has no contents to keep, so it is simply written to.
 pub(crate) fn replace(
     path: &Path,
     write: impl FnOnce(&mut File) -> io::Result<()>,
 ) -> Result<(), FileError> {
-    // A link stays a link.
-    let real = path.canonicalize().unwrap_or_else(|_| path.into());
-    let draft = real.with_added_extension(format!("{}.tmp", std::process::id()));
-    let attempt = || {
-        let permissions = real.metadata().ok().map(|old| old.permissions());
-        if permissions.as_ref().is_some_and(fs::Permissions::readonly) {
-            return Err(io::Error::other("it is read-only"));
-        }
-        real.parent().map_or(Ok(()), fs::create_dir_all)?;
-        write(&mut File::create(&draft)?)?;
-        // Some file systems have no permissions to keep.
-        permissions
-            .into_iter()
-            .for_each(|permissions| _ = fs::set_permissions(&draft, permissions));
-        fs::rename(&draft, &real)
+    let written = if is_stream(path) {
+        let stream = File::options().append(true).open(path);
+        stream.and_then(|mut stream| write(&mut stream))
+    } else {
+        // A link stays a link.
+        let real = path.canonicalize().unwrap_or_else(|_| path.into());
+        let draft = real.with_added_extension(format!("{}.tmp", std::process::id()));
+        write_by_draft(&real, &draft, write).inspect_err(|_| _ = fs::remove_file(&draft))
     };
-    attempt().map_err(|error| {
-        let _ = fs::remove_file(&draft);
-        FileError::new(path.display(), format_args!("can't be written: {error}"))
-    })
+    written
+        .map_err(|error| FileError::new(path.display(), format_args!("can't be written: {error}")))
+}
+
+fn is_stream(path: &Path) -> bool {
+    let is_special = path
+        .metadata()
+        .is_ok_and(|kind| !kind.is_file() && !kind.is_dir());
+    is_special || OPEN_STREAMS.iter().any(|stream| path.starts_with(stream))
+}
+
+fn write_by_draft(
+    path: &Path,
+    draft: &Path,
+    write: impl FnOnce(&mut File) -> io::Result<()>,
+) -> io::Result<()> {
+    let permissions = path.metadata().ok().map(|old| old.permissions());
+    if permissions.as_ref().is_some_and(fs::Permissions::readonly) {
+        return Err(io::Error::other("it is read-only"));
+    }
+    if let Some(folder) = path.parent() {
+        fs::create_dir_all(folder)?;
+    }
+    write(&mut File::create(draft)?)?;
+    if let Some(permissions) = permissions {
+        // Some file systems have no permissions to keep.
+        let _ = fs::set_permissions(draft, permissions);
+    }
+    fs::rename(draft, path)
 }
 
 #[cfg(test)]

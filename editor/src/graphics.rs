@@ -62,6 +62,31 @@ pub(crate) fn windowed_app(close_when_requested: bool, has_sound: bool) -> Resul
     Ok(app)
 }
 
+/// Whether a file can be dropped on the window. winit chooses Wayland by these variables, and has no drops there.
+pub(crate) fn takes_dropped_files() -> bool {
+    let is_set = |name: &str| std::env::var_os(name).is_some_and(|value| !value.is_empty());
+    !is_set("WAYLAND_DISPLAY") && !is_set("WAYLAND_SOCKET")
+}
+
+/// Takes Quit out of the menu that winit gives a Mac, so that Cmd+Q reaches the editor.
+///
+/// That item ends the process at once, with no question about unsaved work.
+#[cfg(target_os = "macos")]
+pub(crate) fn remove_system_quit(_on_main_thread: bevy::ecs::system::NonSendMarker) {
+    let Some(main_thread) = objc2::MainThreadMarker::new() else {
+        return;
+    };
+    let bar = objc2_app_kit::NSApplication::sharedApplication(main_thread).mainMenu();
+    let Some(menu) = bar.and_then(|bar| bar.itemArray().firstObject()?.submenu()) else {
+        return;
+    };
+    for item in menu.itemArray().to_vec() {
+        if item.action() == Some(objc2::sel!(terminate:)) {
+            menu.removeItem(&item);
+        }
+    }
+}
+
 /// Runs an app until its window closes.
 pub(crate) fn run(mut app: App) -> Result<(), String> {
     // The systems are many and small, so handing each to another thread costs more than it saves.

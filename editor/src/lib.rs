@@ -18,6 +18,7 @@ mod dialogs;
 mod disk;
 mod document;
 mod graphics;
+mod job;
 mod levels;
 mod model;
 mod palette;

@@ -3,7 +3,7 @@
 use std::io::{BufRead, BufReader, Lines};
 use std::process::{ChildStdout, Stdio};
 
-use crate::window::Owned;
+use crate::process::Owned;
 
 /// A running server. Its methods panic when something goes wrong, as a test should.
 pub struct Host {

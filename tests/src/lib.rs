@@ -2,6 +2,8 @@
 
 mod gltf;
 mod host;
+mod process;
+mod screen;
 mod window;
 
 use std::path::PathBuf;
@@ -9,6 +11,8 @@ use std::process::Command;
 
 pub use gltf::write_boxes;
 pub use host::Host;
+pub use process::Owned;
+pub use screen::Screen;
 pub use window::Editor;
 
 /// A command that runs the binary that was built with this test, with no display.

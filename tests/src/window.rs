@@ -1,99 +1,41 @@
-//! The editor in a real window, on an X server of its own. Needs `Xvfb` and `xdotool`.
+//! The editor in a real window, driven by what it reports of itself.
 
-use std::io::{BufRead, BufReader};
-use std::path::Path;
-use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
 use glam::{Quat, Vec2, Vec3};
 use serde_json::Value;
-use tempfile::TempDir;
+
+use crate::process::Owned;
+use crate::screen::Screen;
 
 /// Only a hang takes this long, even on a busy machine with no graphics card.
 const PATIENCE: Duration = Duration::from_secs(90);
 /// Input has reached the screen after this many frames.
 const LATENCY: u64 = 5;
-
-/// A process that ends with its owner.
-pub(crate) struct Owned(pub Child);
-
-impl Drop for Owned {
-    fn drop(&mut self) {
-        if !matches!(self.0.try_wait(), Ok(None)) {
-            return;
-        }
-        // A polite signal first lets Xvfb remove its socket.
-        if !Command::new("kill")
-            .arg(self.0.id().to_string())
-            .status()
-            .is_ok_and(|status| status.success())
-        {
-            let _ = self.0.kill();
-        }
-        let _ = self.0.wait();
-    }
-}
+const REPORT: &str = "report.json";
 
 /// A running editor. Its methods panic when something goes wrong, as a test should.
 pub struct Editor {
     editor: Owned,
-    _server: Owned,
-    display: String,
-    folder: TempDir,
+    screen: Screen,
 }
 
-fn launch(arguments: &[&str], display: &str, home: &Path) -> Owned {
-    let mut editor = crate::parapet();
+fn launch(arguments: &[&str], screen: &Screen) -> Owned {
+    let mut editor = screen.parapet();
     editor
         .args(arguments)
         .arg("--report")
-        .arg(home.join("report.json"))
-        .env("DISPLAY", display);
-    editor.envs(["XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_RUNTIME_DIR"].map(|name| (name, home)));
-    // With no session bus there is no file dialog, whatever desktop the tests are run from.
-    Owned(
-        editor
-            .env_remove("DBUS_SESSION_BUS_ADDRESS")
-            .env_remove("WAYLAND_DISPLAY")
-            .spawn()
-            .expect("the editor starts"),
-    )
+        .arg(screen.file(REPORT));
+    Owned(editor.spawn().expect("the editor starts"))
 }
 
 impl Editor {
     /// Starts the editor at 1280×720 with fresh settings, and waits until its level is open and tinted.
     pub fn start(arguments: &[&str]) -> Self {
-        let folder = tempfile::tempdir().expect("a temporary folder");
-        let mut server = Command::new("Xvfb");
-        server
-            .args([
-                "-displayfd",
-                "1",
-                "-screen",
-                "0",
-                "1280x720x24",
-                "-nolisten",
-                "tcp",
-                "-fbdir",
-            ])
-            .arg(folder.path());
-        let mut server = Owned(
-            server
-                .stdout(Stdio::piped())
-                .stderr(Stdio::null())
-                .spawn()
-                .expect("Xvfb is installed"),
-        );
-        let mut number = String::new();
-        BufReader::new(server.0.stdout.as_mut().expect("it is piped"))
-            .read_line(&mut number)
-            .expect("Xvfb names its display");
-        let display = format!(":{}", number.trim());
+        let screen = Screen::start();
         let mut editor = Self {
-            editor: launch(arguments, &display, folder.path()),
-            _server: server,
-            display,
-            folder,
+            editor: launch(arguments, &screen),
+            screen,
         };
         editor.take_focus();
         editor
@@ -106,20 +48,20 @@ impl Editor {
             .kill()
             .and_then(|()| self.editor.0.wait())
             .expect("the editor is running");
-        std::fs::remove_file(self.folder.path().join("report.json")).expect("it has reported");
-        self.editor = launch(arguments, &self.display, self.folder.path());
+        std::fs::remove_file(self.screen.file(REPORT)).expect("it has reported");
+        self.editor = launch(arguments, &self.screen);
         self.take_focus()
     }
 
     fn take_focus(&mut self) -> Value {
         self.settle();
-        self.send("search --name Parapet windowmove 0 0 windowfocus")
+        self.screen.focus_window();
+        self.frames(LATENCY)
     }
 
     /// What the editor says of itself, as of its latest frame.
     pub fn report(&self) -> Value {
-        let text =
-            std::fs::read_to_string(self.folder.path().join("report.json")).unwrap_or_default();
+        let text = std::fs::read_to_string(self.screen.file(REPORT)).unwrap_or_default();
         serde_json::from_str(&text).unwrap_or_default()
     }
 
@@ -166,11 +108,7 @@ impl Editor {
     }
 
     fn xdotool<'a>(&mut self, words: impl IntoIterator<Item = &'a str>) -> Value {
-        let status = Command::new("xdotool")
-            .args(words)
-            .env("DISPLAY", &self.display)
-            .status();
-        assert!(status.expect("xdotool is installed").success());
+        self.screen.xdotool(words);
         self.frames(LATENCY)
     }
 
@@ -227,7 +165,7 @@ impl Editor {
 
     /// The screen, from the X server's own memory, which is in the XWD format.
     pub fn screenshot(&self) -> image::RgbImage {
-        let dump = std::fs::read(self.folder.path().join("Xvfb_screen0")).expect("Xvfb's screen");
+        let dump = std::fs::read(self.screen.file("Xvfb_screen0")).expect("Xvfb's screen");
         let word = |index: usize| u32::from_be_bytes(dump.as_chunks().0[index]);
         let (width, height, stride, pixels) = (word(4), word(5), word(12), word(0) + 12 * word(19));
         image::RgbImage::from_fn(width, height, |x, y| {

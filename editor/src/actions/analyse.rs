@@ -43,10 +43,7 @@ pub(super) static ACTIONS: &[Action] = &[
     always("Problems", |model| model.session.reveal = Some("Problems"))
         .on(Key::F4)
         .apart(),
-    editing("Verify the tints", |model| {
-        (model.proof.wanted, model.session.reveal) = (true, Some("Verify"))
-    })
-    .on(Key::F7),
+    editing("Verify the tints", |model| model.verify()).on(Key::F7),
 ];
 
 fn shows(model: &Model, floors: Floors) -> bool {

@@ -52,7 +52,8 @@ pub(super) static ACTIONS: &[Action] = &[
 ];
 
 fn from_start(model: &mut Model) {
-    match model.document.start_or_guess() {
+    let selected = model.document.selected_start();
+    match selected.or_else(|| model.document.start_or_guess()) {
         Some(start) => model.play.start(start),
         None => model.session.notice =
             "There is no floor with room for the character. Draw one, or check the level's scale."

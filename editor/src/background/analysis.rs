@@ -2,10 +2,9 @@
 
 use std::collections::BTreeSet;
 use std::sync::mpsc::{Receiver, Sender, channel};
-use std::sync::{Arc, Mutex};
-use std::thread::JoinHandle;
 
-use bevy::prelude::{Res, ResMut, Resource, Vec3};
+use bevy::platform::cell::SyncCell;
+use bevy::prelude::{MessageWriter, Res, ResMut, Resource, Vec3};
 use parapet_runtime::level::Level;
 use parapet_runtime::movement::default_start;
 use parapet_runtime::profile::Ability;
@@ -15,6 +14,7 @@ use parapet_survey::{Shade, Survey, TileKey, TintMesh, Totals, Wash, Watch};
 
 use super::Tints;
 use crate::document::Document;
+use crate::job::{Job, JobError};
 use crate::settings::{Floors, Settings};
 
 /// The shades of the reach overlay.
@@ -42,7 +42,7 @@ pub(crate) struct Analysis {
     wanted: Option<Question>,
     generation: u64,
     routes: Routes,
-    job: Option<Job>,
+    search: Option<Search>,
 }
 
 #[derive(Clone, PartialEq)]
@@ -55,10 +55,10 @@ struct Question {
     only_reached: bool,
 }
 
-struct Job {
-    thread: JoinHandle<Routes>,
-    watch: Arc<Watch>,
-    findings: Mutex<Receiver<Finding>>,
+/// The work on one question. It hands back what it has learnt about moving through the level.
+struct Search {
+    job: Job<Routes>,
+    findings: SyncCell<Receiver<Finding>>,
 }
 
 enum Finding {
@@ -77,29 +77,87 @@ impl Analysis {
     /// Takes a click of the route tool as the goal if a start is waiting for one, and else as a new start.
     pub fn add_end(&mut self, end: Vec3) {
         if self.wants_route() {
-            (self.ends, self.round_course) = Default::default();
+            self.ends.clear();
+            self.round_course = false;
         }
         self.ends.push(end);
     }
 
     /// How much of its present stage is done, from 0 to 1, or `None` if all is current.
     pub fn progress(&self) -> Option<f32> {
-        self.job
-            .as_ref()
-            .map(|job| job.watch.progress())
-            .or((self.begun != self.wanted).then_some(0.0))
+        let under_way = self.search.as_ref().map(|search| search.job.progress());
+        under_way.or((self.begun != self.wanted).then_some(0.0))
+    }
+
+    /// If the question is a new one, stops the work on the last and forgets the findings that no longer apply.
+    fn ask(&mut self, question: &Question, tints: &mut Tints) {
+        let last = self.wanted.replace(question.clone());
+        let Some(last) = last.filter(|last| last != question) else {
+            return;
+        };
+        if let Some(search) = &self.search {
+            search.job.stop();
+        }
+        self.begun = None;
+        if last.ends != question.ends || last.round_course != question.round_course {
+            self.route = None;
+        }
+        if last.floors != question.floors {
+            tints.wash = Some(Wash::default());
+        }
+        if self.totals.is_some() && !question.only_reached {
+            self.totals = None;
+            tints.meshes.extend(tints.survey.meshes());
+        }
+    }
+
+    fn begin(&mut self, question: Question, level: Level, survey: Survey) {
+        self.begun = Some(question.clone());
+        let (found, findings) = channel();
+        let mut routes = std::mem::take(&mut self.routes);
+        let job = Job::start_parallel("Searching for routes and problems", move |watch| {
+            answer(&question, &level, &survey, &mut routes, watch, &found);
+            routes
+        });
+        self.search = Some(Search {
+            job,
+            findings: SyncCell::new(findings),
+        });
+    }
+
+    /// Takes in what the search has found since the last frame.
+    fn follow_search(&mut self, tints: &mut Tints, revision: u64) -> Result<(), JobError> {
+        let Some(mut search) = self.search.take() else {
+            return Ok(());
+        };
+        // Before the findings, so that none that came just before the end is missed.
+        let outcome = search.job.poll();
+        if !search.job.is_stopped() {
+            for finding in search.findings.get().try_iter() {
+                self.take_in(finding, tints, revision);
+            }
+        }
+        match outcome {
+            Some(routes) => self.routes = routes?,
+            None => self.search = Some(search),
+        }
+        Ok(())
     }
 
     fn take_in(&mut self, finding: Finding, tints: &mut Tints, revision: u64) {
         match finding {
             Finding::Route(route) => self.route = Some(route),
-            Finding::Floors(areas, wash) => (self.areas, tints.wash) = (areas, Some(wash)),
+            Finding::Floors(areas, wash) => {
+                self.areas = areas;
+                tints.wash = Some(wash);
+            }
             Finding::Reached(totals, meshes) => {
                 self.totals = Some(totals);
                 tints.meshes.extend(meshes);
             }
             Finding::Problems(problems) => {
-                (self.problems, self.problems_revision) = (problems, revision)
+                self.problems = problems;
+                self.problems_revision = revision;
             }
         }
     }
@@ -110,107 +168,36 @@ pub(super) fn keep_current(
     settings: Res<Settings>,
     mut tints: ResMut<Tints>,
     mut analysis: ResMut<Analysis>,
+    mut failures: MessageWriter<JobError>,
 ) {
-    let (analysis, overlays) = (&mut *analysis, &settings.overlays);
     if analysis.generation != document.generation() {
-        analysis.job.iter().for_each(|job| job.watch.stop());
-        (*analysis, tints.wash) = (
-            Analysis {
-                generation: document.generation(),
-                ..Analysis::default()
-            },
-            Some(Wash::default()),
-        );
+        *analysis = Analysis {
+            generation: document.generation(),
+            ..Analysis::default()
+        };
+        tints.wash = Some(Wash::default());
     }
-    let (without, ends) = (
-        analysis.without.clone(),
-        analysis.ends.as_slice().try_into().ok(),
-    );
     let question = Question {
         revision: document.revision(),
-        without,
-        ends,
+        without: analysis.without.clone(),
+        ends: analysis.ends.as_slice().try_into().ok(),
         round_course: analysis.round_course,
-        floors: overlays.floors,
-        only_reached: overlays.only_reached,
+        floors: settings.overlays.floors,
+        only_reached: settings.overlays.only_reached,
     };
-    if let Some(old) = analysis
-        .wanted
-        .replace(question.clone())
-        .filter(|old| *old != question)
-    {
-        analysis.job.iter().for_each(|job| job.watch.stop());
-        analysis.begun = None;
-        analysis
-            .route
-            .take_if(|_| (old.ends, old.round_course) != (question.ends, question.round_course));
-        tints.wash = (old.floors != question.floors)
-            .then(Wash::default)
-            .or(tints.wash.take());
-        if analysis
-            .totals
-            .take_if(|_| !question.only_reached)
-            .is_some()
-        {
-            let all = tints.survey.meshes();
-            tints.meshes.extend(all);
-        }
+    analysis.ask(&question, &mut tints);
+    if let Err(failure) = analysis.follow_search(&mut tints, question.revision) {
+        failures.write(failure);
     }
-    if let Some(mut job) = analysis.job.take() {
-        let is_over = job.thread.is_finished();
-        let findings = job
-            .findings
-            .get_mut()
-            .into_iter()
-            .flat_map(|findings| findings.try_iter());
-        findings
-            .filter(|_| !job.watch.is_stopped())
-            .for_each(|finding| analysis.take_in(finding, &mut tints, question.revision));
-        if is_over {
-            analysis.routes = job.thread.join().unwrap_or_default()
-        } else {
-            analysis.job = Some(job)
-        }
-    }
+    let is_due = analysis.search.is_none() && analysis.begun.is_none();
     // The tints come first, and a drag keeps them busy.
-    if analysis.job.is_none()
-        && analysis.begun.is_none()
-        && tints.progress(&document).is_none()
-        && !document.is_previewing()
-    {
-        analysis.begun = Some(question.clone());
-        let (watch, (found, findings), mut routes) = (
-            Arc::new(Watch::default()),
-            channel(),
-            std::mem::take(&mut analysis.routes),
-        );
-        let (level, survey, watched) = (
-            document.level().clone(),
-            tints.survey.clone(),
-            watch.clone(),
-        );
-        let work = move || {
-            // A pool of its own, so that the tints of the next edit don't queue behind it.
-            let pool = rayon::ThreadPoolBuilder::new()
-                .num_threads(rayon::current_num_threads())
-                .build();
-            pool.into_iter().for_each(|pool| {
-                _ = pool
-                    .install(|| answer(&question, &level, &survey, &mut routes, &watched, &found))
-            });
-            routes
-        };
-        analysis.job = std::thread::Builder::new()
-            .spawn(work)
-            .ok()
-            .map(|thread| Job {
-                thread,
-                watch,
-                findings: findings.into(),
-            });
+    let must_wait = tints.progress(&document).is_some() || document.is_previewing();
+    if is_due && !must_wait {
+        analysis.begin(question, document.level().clone(), tints.survey.clone());
     }
 }
 
+/// Sends each finding as soon as it is made, the quickest first. Returns `None` if it was stopped.
 fn answer(
     question: &Question,
     level: &Level,
@@ -219,47 +206,38 @@ fn answer(
     watch: &Watch,
     found: &Sender<Finding>,
 ) -> Option<()> {
-    let (world, tell) = (survey.rules().world, |finding| {
-        found.send(finding).ok().filter(|()| !watch.is_stopped())
-    });
+    let tell = |finding: Finding| found.send(finding).ok().filter(|()| !watch.is_stopped());
+    let world = survey.rules().world;
     let profile = Ability::remove(question.without.iter().copied(), survey.rules().profile);
     if routes.moves_played() == 0 {
-        tell(Finding::Problems(problems::find_without_routes(
-            level, survey,
-        )))?;
+        let problems = problems::find_without_routes(level, survey);
+        tell(Finding::Problems(problems))?;
     }
     let start = default_start(level, &profile, world).map(|start| start.position);
     let graph = routes.graph(world, &profile, start.unwrap_or_default(), watch)?;
     if let Some([from, to]) = question.ends {
         tell(Finding::Route(graph.route(from, to, watch)))?;
     }
-    let reach = std::cell::LazyCell::new(|| graph.reach(level, start?, watch));
-    if question.round_course {
-        let from = reach.as_ref().zip(start).ok_or(NoRoute::Start);
-        tell(Finding::Route(from.and_then(|(reach, start)| {
-            reach.course(level, start, watch)
-        })))?;
+    if question.floors == Some(Floors::Exposure) {
+        tell(Finding::Floors(None, survey.exposure(level, &graph)))?;
     }
-    tell(match question.floors {
-        Some(Floors::Exposure) => Finding::Floors(None, survey.exposure(level, &graph)),
-        Some(Floors::Reach) => Finding::Floors(
-            reach
-                .as_ref()
-                .map(|it| REACH_SHADES.map(|shade| it.area(shade))),
-            reach.as_ref().map(|it| it.wash()).unwrap_or_default(),
-        ),
-        None => Finding::Floors(None, Wash::default()),
-    })?;
+    let reach = start.and_then(|start| graph.reach(level, start, watch));
+    let reach = reach.as_ref();
+    if question.round_course {
+        let from = reach.zip(start).ok_or(NoRoute::Start);
+        let lap = from.and_then(|(reach, start)| reach.course(level, start, watch));
+        tell(Finding::Route(lap))?;
+    }
+    if let Some(reach) = reach.filter(|_| question.floors == Some(Floors::Reach)) {
+        let areas = REACH_SHADES.map(|shade| reach.area(shade));
+        tell(Finding::Floors(Some(areas), reach.wash()))?;
+    } else if question.floors != Some(Floors::Exposure) {
+        tell(Finding::Floors(None, Wash::default()))?;
+    }
     if question.only_reached {
-        let reached = reach
-            .as_ref()
-            .map_or_else(|| survey.clone(), |reach| survey.only_reached(reach));
+        let reached = reach.map_or_else(|| survey.clone(), |reach| survey.only_reached(reach));
         tell(Finding::Reached(reached.totals(), reached.meshes()))?;
     }
-    tell(Finding::Problems(problems::find(
-        level,
-        survey,
-        reach.as_ref(),
-        watch,
-    )))
+    let problems = problems::find(level, survey, reach, watch);
+    tell(Finding::Problems(problems))
 }

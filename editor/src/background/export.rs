@@ -2,7 +2,6 @@
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::thread::JoinHandle;
 
 use bevy::color::{Alpha, Color, ColorToComponents};
 use bevy::prelude::Resource;
@@ -10,8 +9,10 @@ use parapet_runtime::FileError;
 use parapet_runtime::level::Level;
 use parapet_survey::{Class, Survey, Watch};
 
-use super::Tints;
+use super::{MEND_IMPORT, Tints};
+use crate::disk::check_not_a_source;
 use crate::document::Document;
+use crate::job::Job;
 use crate::palette::{SWATCHES, Swatch};
 
 /// What to write, and where.
@@ -24,10 +25,10 @@ pub(crate) struct Export {
 
 /// The export that is under way.
 #[derive(Resource, Default)]
-pub(crate) struct Exporting(Option<JoinHandle<Result<PathBuf, FileError>>>);
+pub(crate) struct Exporting(Option<Job<Result<PathBuf, FileError>>>);
 
 impl Export {
-    /// The name's ending chooses the format. No file that the level is made from is written over.
+    /// The name's ending chooses the format. It refuses a level with holes in it, and a file that the level is made from.
     pub fn new(
         path: &Path,
         level: &Level,
@@ -35,24 +36,29 @@ impl Export {
         only_reached: bool,
     ) -> Result<Self, FileError> {
         let refuse = |cause: &str| Err(FileError::new(path.display(), cause));
-        let [is_glb, is_json] = ["glb", "json"].map(|ending| {
-            path.extension()
-                .is_some_and(|it| it.eq_ignore_ascii_case(ending))
-        });
-        if !is_glb && !is_json {
-            refuse(
+        let ending = path.extension().unwrap_or_default();
+        let is_json = ending.eq_ignore_ascii_case("json");
+        if !is_json && !ending.eq_ignore_ascii_case("glb") {
+            return refuse(
                 "its name must end in .glb, for the level, or .json, for its cover, runs and ledges",
-            )
-        } else if is_json && tints {
-            refuse("the tints as meshes go only into a .glb")
-        } else {
-            check_not_a_source(path, level, None).map(|()| Self {
-                path: path.into(),
-                is_json,
-                tints,
-                only_reached,
-            })
+            );
         }
+        if is_json && tints {
+            return refuse("the tints as meshes go only into a .glb");
+        }
+        check_not_a_source(path, level, [])?;
+        if let Err(error) = level.check_whole("", MEND_IMPORT) {
+            return refuse(&format!(
+                "the level was not exported, since {}",
+                error.cause
+            ));
+        }
+        Ok(Self {
+            path: path.into(),
+            is_json,
+            tints,
+            only_reached,
+        })
     }
 
     /// `survey` is called only if it is needed.
@@ -62,45 +68,16 @@ impl Export {
         survey: impl FnOnce() -> Survey,
     ) -> Result<(), FileError> {
         let bytes = if self.is_json {
-            narrowed(survey(), &level, self.only_reached)
-                .to_json()
-                .into_bytes()
+            let survey = narrowed(survey(), &level, self.only_reached);
+            survey.to_json().into_bytes()
         } else {
-            let tints = self
-                .tints
-                .then(|| narrowed(survey(), &level, self.only_reached).to_object(look));
-            tints.into_iter().for_each(|tints| _ = level.add(tints));
+            if self.tints {
+                let survey = narrowed(survey(), &level, self.only_reached);
+                level.add(survey.to_object(look));
+            }
             level.to_glb(&self.path)?
         };
         crate::disk::replace(&self.path, |draft| draft.write_all(&bytes))
-    }
-}
-
-/// Refuses to write over a file that a level is made from. `own` is the level's file.
-pub(crate) fn check_not_a_source(
-    path: &Path,
-    level: &Level,
-    own: Option<&Path>,
-) -> Result<(), FileError> {
-    let imports = level.objects.values().flat_map(|object| {
-        let file = object.as_import().map(|import| &import.path);
-        object
-            .model()
-            .files
-            .iter()
-            .chain(file)
-            .map(PathBuf::as_path)
-    });
-    let mut sources = std::collections::BTreeSet::from_iter(imports.chain(own)).into_iter();
-    match path
-        .canonicalize()
-        .is_ok_and(|real| sources.any(|source| source.canonicalize().is_ok_and(|it| it == real)))
-    {
-        true => Err(FileError::new(
-            path.display(),
-            "the level is made from this file; give another name",
-        )),
-        false => Ok(()),
     }
 }
 
@@ -135,35 +112,24 @@ impl Exporting {
     }
 
     /// Writes the level as it is now, on another thread.
-    pub fn start(
-        &mut self,
-        export: Export,
-        document: &Document,
-        tints: &Tints,
-    ) -> std::io::Result<()> {
-        let (level, world, profile) = (
-            document.level().clone(),
-            document.world().clone(),
-            document.profile().clone(),
-        );
-        let current = tints
-            .progress(document)
-            .is_none()
-            .then(|| tints.survey.clone());
-        let work = move || {
-            export
-                .write(level, || {
-                    current.unwrap_or_else(|| Survey::new(&world, &profile))
-                })
-                .map(|()| export.path)
-        };
-        std::thread::Builder::new()
-            .spawn(work)
-            .map(|thread| self.0 = Some(thread))
+    pub fn start(&mut self, export: Export, document: &Document, tints: &Tints) {
+        let level = document.level().clone();
+        let world = document.world().clone();
+        let profile = document.profile().clone();
+        let current = tints.current(document).cloned();
+        self.0 = Some(Job::start_parallel("Exporting", move |_| {
+            export.write(level, || {
+                current.unwrap_or_else(|| Survey::new(&world, &profile))
+            })?;
+            Ok(export.path)
+        }));
     }
 
-    /// How it went, once it is over.
-    pub fn finished(&mut self) -> Option<Result<PathBuf, FileError>> {
-        self.0.take_if(|thread| thread.is_finished())?.join().ok()
+    /// The file that was written, or a message that says why it wasn't, once the export is over.
+    pub fn finished(&mut self) -> Option<Result<PathBuf, String>> {
+        Some(match Job::take_finished(&mut self.0)? {
+            Ok(written) => written.map_err(|error| error.to_string()),
+            Err(failure) => Err(failure.to_string()),
+        })
     }
 }

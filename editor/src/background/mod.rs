@@ -7,11 +7,12 @@ mod tints;
 
 pub(crate) use analysis::{Analysis, REACH_SHADES};
 use bevy::prelude::{App, IntoScheduleConfigs, Update};
-pub(crate) use export::{Export, Exporting, check_not_a_source, narrowed};
-pub(crate) use proof::{Proof, SAMPLES, describe};
+pub(crate) use export::{Export, Exporting, narrowed};
+pub(crate) use proof::{MEND_IMPORT, Proof, SAMPLES, describe};
 pub(crate) use tints::{Tints, keep_current as keep_tints_current};
 
 use crate::document::DocumentSystems;
+use crate::job::JobError;
 
 pub(crate) fn plugin(app: &mut App) {
     let systems = (
@@ -19,5 +20,6 @@ pub(crate) fn plugin(app: &mut App) {
         analysis::keep_current,
         proof::keep_going,
     );
+    app.add_message::<JobError>();
     app.add_systems(Update, systems.chain().after(DocumentSystems));
 }

@@ -1,17 +1,17 @@
 //! Having the character try the tints, on another thread.
 
-use std::sync::Arc;
-use std::thread::JoinHandle;
-
-use bevy::prelude::{Res, ResMut, Resource};
-use parapet_survey::Watch;
+use bevy::prelude::{MessageWriter, Res, ResMut, Resource};
 use parapet_survey::verify::{Miss, Move, Verdict, verify};
 
 use super::Tints;
 use crate::document::Document;
+use crate::job::{Job, JobError};
 
 /// How many spots are tried for each move, unless the user says.
 pub(crate) const SAMPLES: u32 = 2000;
+
+/// What to do about a level that lacks an import, and so can't be proven or exported.
+pub(crate) const MEND_IMPORT: &str = "Mend or relink that import, or hide or delete it";
 
 #[derive(Resource, Default)]
 pub(crate) struct Proof {
@@ -19,7 +19,7 @@ pub(crate) struct Proof {
     pub verdict: Option<Verdict>,
     /// Whether it should start as soon as the tints are done.
     pub wanted: bool,
-    job: Option<(JoinHandle<Verdict>, Arc<Watch>)>,
+    job: Option<Job<Verdict>>,
     /// The document's revision that the verdict or the job is for.
     revision: u64,
 }
@@ -39,45 +39,45 @@ pub(crate) fn describe(miss: &Miss) -> &'static str {
 impl Proof {
     /// How much is done, from 0 to 1, while it is under way.
     pub fn progress(&self) -> Option<f32> {
-        self.job
-            .as_ref()
-            .map(|(_, watch)| watch.progress())
-            .or(self.wanted.then_some(0.0))
+        let under_way = self.job.as_ref().map(Job::progress);
+        under_way.or(self.wanted.then_some(0.0))
     }
 
     pub fn stop(&mut self) {
-        self.job
-            .take()
-            .into_iter()
-            .for_each(|(_, watch)| watch.stop());
-        (self.verdict, self.wanted) = (None, false);
+        self.job = None;
+        self.verdict = None;
+        self.wanted = false;
     }
 }
 
-pub(super) fn keep_going(document: Res<Document>, tints: Res<Tints>, mut proof: ResMut<Proof>) {
-    if std::mem::replace(&mut proof.revision, document.revision()) != document.revision() {
+pub(super) fn keep_going(
+    document: Res<Document>,
+    tints: Res<Tints>,
+    mut proof: ResMut<Proof>,
+    mut failures: MessageWriter<JobError>,
+) {
+    if proof.revision != document.revision() {
+        proof.revision = document.revision();
         proof.stop();
     }
     if proof.wanted && tints.progress(&document).is_none() {
         proof.stop();
-        let (survey, watch) = (tints.survey.clone(), Arc::new(Watch::default()));
-        let watched = watch.clone();
-        let work = move || {
+        let survey = tints.survey.clone();
+        proof.job = Some(Job::start_parallel("Verifying", move |watch| {
+            let rules = survey.rules();
             verify(
                 &survey,
-                survey.rules().world,
-                survey.rules().profile,
+                rules.world,
+                rules.profile,
                 SAMPLES as usize,
                 0,
-                &watched,
+                watch,
             )
-        };
-        proof.job = std::thread::Builder::new()
-            .spawn(work)
-            .ok()
-            .map(|thread| (thread, watch));
+        }));
     }
-    if let Some((thread, _)) = proof.job.take_if(|(thread, _)| thread.is_finished()) {
-        proof.verdict = thread.join().ok();
+    match Job::take_finished(&mut proof.job) {
+        Some(Ok(verdict)) => proof.verdict = Some(verdict),
+        Some(Err(failure)) => _ = failures.write(failure),
+        None => {}
     }
 }

@@ -1,14 +1,15 @@
 //! Keeps a survey of the document current, on another thread.
 
-use std::sync::Mutex;
 use std::sync::mpsc::{Receiver, Sender, channel};
 
-use bevy::prelude::{Res, ResMut, Resource, Vec3};
+use bevy::platform::cell::SyncCell;
+use bevy::prelude::{MessageWriter, Res, ResMut, Resource, Vec3};
 use parapet_runtime::profile::Profile;
 use parapet_runtime::world::World;
 use parapet_survey::{Survey, TileKey, TintMesh, Update, Wash};
 
 use crate::document::Document;
+use crate::job::{Job, JobError};
 
 /// The latest survey. Until it is settled, some of its tiles are older than the document.
 #[derive(Resource, Default)]
@@ -23,10 +24,11 @@ pub(crate) struct Tints {
     /// How many tiles are waiting, and the most that have been since it was last settled.
     pub waiting: usize,
     backlog: usize,
-    /// The document's revision and the focus that were last sent to the worker.
-    sent: (u64, Vec3),
     /// The revision that `survey` is for.
     revision: u64,
+    /// Which of the document's levels that is.
+    generation: u64,
+    /// There is none after a failure, until the next edit.
     worker: Option<Worker>,
 }
 
@@ -44,11 +46,14 @@ struct Answer {
     waiting: usize,
 }
 
+/// It stops when it finds that its channels have closed.
 struct Worker {
-    /// Which of the document's levels it works on.
-    generation: u64,
+    job: Job<()>,
     requests: Sender<Request>,
-    answers: Mutex<Receiver<Answer>>,
+    answers: SyncCell<Receiver<Answer>>,
+    /// What was last sent to it.
+    revision: u64,
+    focus: Vec3,
 }
 
 impl Tints {
@@ -64,97 +69,120 @@ impl Tints {
 
     /// How much of the outstanding work is done, from 0 to 1, or `None` if there is none.
     pub fn progress(&self, document: &Document) -> Option<f32> {
-        let busy = self.waiting > 0 || self.revision != document.revision();
-        busy.then(|| {
-            if self.waiting == 0 {
-                0.0
-            } else {
-                1.0 - self.waiting as f32 / self.backlog as f32
-            }
-        })
+        if self.waiting > 0 {
+            return Some(1.0 - self.waiting as f32 / self.backlog as f32);
+        }
+        (self.revision != document.revision()).then_some(0.0)
+    }
+
+    /// The survey, if it is whole and of the document as it is now.
+    pub fn current(&self, document: &Document) -> Option<&Survey> {
+        let is_current = self.worker.is_some() && self.progress(document).is_none();
+        is_current.then_some(&self.survey)
+    }
+
+    fn take_in(&mut self, answer: Answer) {
+        self.survey.follow(&answer.update);
+        self.meshes.extend(answer.meshes);
+        self.backlog = if answer.waiting == 0 {
+            0
+        } else {
+            self.backlog.max(answer.waiting)
+        };
+        self.revision = answer.revision;
+        self.waiting = answer.waiting;
+    }
+
+    /// Wipes the tints after a failure, since stale ones would be a false promise.
+    fn give_up(&mut self, document: &Document) {
+        for (key, _) in std::mem::take(&mut self.survey).meshes() {
+            self.meshes.push((key, TintMesh::default()));
+        }
+        self.revision = document.revision();
+        self.waiting = 0;
     }
 }
 
-pub(crate) fn keep_current(document: Res<Document>, mut tints: ResMut<Tints>) {
-    let tints = &mut *tints;
-    if tints
-        .worker
-        .as_ref()
-        .is_none_or(|worker| worker.generation != document.generation())
-    {
-        // The old worker stops when it finds that its channels have closed.
-        let ((requests, received), (answered, answers)) = (channel(), channel());
-        std::thread::spawn(move || work(&received, &answered));
-        let worker = Worker {
-            generation: document.generation(),
+impl Worker {
+    fn start() -> Self {
+        let (requests, received) = channel();
+        let (answered, answers) = channel();
+        Self {
+            job: Job::start_parallel("Tinting", move |_| work(&received, &answered)),
             requests,
-            answers: Mutex::new(answers),
-        };
+            answers: SyncCell::new(answers),
+            revision: 0,
+            focus: Vec3::ZERO,
+        }
+    }
+
+    /// Asks for the document as it is now. After an edit the tiles round the selection come first.
+    fn request(&mut self, document: &Document, focus: Vec3) {
+        let is_edit = self.revision != document.revision();
+        let edited = document.frame().filter(|_| is_edit);
+        self.revision = document.revision();
+        self.focus = focus;
+        // If the worker has ended, its job says why.
+        let _ = self.requests.send(Request {
+            world: document.world().clone(),
+            profile: document.profile().clone(),
+            revision: document.revision(),
+            focus: edited.map_or(focus, |frame| frame.center()),
+        });
+    }
+}
+
+pub(crate) fn keep_current(
+    document: Res<Document>,
+    mut tints: ResMut<Tints>,
+    mut failures: MessageWriter<JobError>,
+) {
+    if tints.generation != document.generation() {
         *tints = Tints {
-            worker: Some(worker),
+            generation: document.generation(),
             focus: tints.focus,
             ..Tints::default()
         };
     }
-    let Some(Worker {
-        requests, answers, ..
-    }) = &mut tints.worker
-    else {
+    if tints.progress(&document).is_none() {
         return;
-    };
-    let (revision, is_edit) = (document.revision(), tints.sent.0 != document.revision());
-    if is_edit || (tints.waiting > 0 && tints.sent.1 != tints.focus) {
-        tints.sent = (revision, tints.focus);
-        let focus = document
-            .frame()
-            .filter(|_| is_edit)
-            .map_or(tints.focus, |frame| frame.center());
-        let _ = requests.send(Request {
-            world: document.world().clone(),
-            profile: document.profile().clone(),
-            revision,
-            focus,
-        });
     }
-    for answer in answers
-        .get_mut()
-        .into_iter()
-        .flat_map(|answers| answers.try_iter())
-    {
-        tints.survey.follow(&answer.update);
-        tints.meshes.extend(answer.meshes);
-        tints.backlog = if answer.waiting == 0 {
-            0
-        } else {
-            tints.backlog.max(answer.waiting)
-        };
-        (tints.revision, tints.waiting) = (answer.revision, answer.waiting);
+    let mut worker = tints.worker.take().unwrap_or_else(Worker::start);
+    let has_moved = tints.waiting > 0 && worker.focus != tints.focus;
+    if worker.revision != document.revision() || has_moved {
+        worker.request(&document, tints.focus);
+    }
+    for answer in worker.answers.get().try_iter() {
+        tints.take_in(answer);
+    }
+    if let Some(Err(failure)) = worker.job.poll() {
+        failures.write(failure);
+        tints.give_up(&document);
+    } else {
+        tints.worker = Some(worker);
     }
 }
 
 /// Surveys a few tiles at a time, and between those skips to the newest request.
 fn work(requests: &Receiver<Request>, answers: &Sender<Answer>) {
-    let (mut survey, mut revision, mut focus) = (Survey::default(), 0, Vec3::ZERO);
+    let mut survey = Survey::default();
+    let mut revision = 0;
+    let mut focus = Vec3::ZERO;
     loop {
-        let waited = if survey.stale_tiles() == 0 {
-            requests.recv().ok()
-        } else {
-            None
-        };
-        if let Some(request) = waited.into_iter().chain(requests.try_iter()).last() {
+        let awaited = (survey.stale_tiles() == 0).then(|| requests.recv().ok());
+        if let Some(request) = requests.try_iter().last().or(awaited.flatten()) {
             survey.retarget(&request.world, &request.profile);
-            (revision, focus) = (request.revision, request.focus);
+            revision = request.revision;
+            focus = request.focus;
         }
         let update = survey.refresh(focus, 2 * rayon::current_num_threads());
-        if answers
-            .send(Answer {
-                revision,
-                meshes: update.meshes(),
-                update,
-                waiting: survey.stale_tiles(),
-            })
-            .is_err()
-        {
+        let answer = Answer {
+            revision,
+            meshes: update.meshes(),
+            update,
+            waiting: survey.stale_tiles(),
+        };
+        if answers.send(answer).is_err() {
             return;
         }
     }

@@ -3,6 +3,7 @@
 use std::io::Write;
 use std::path::PathBuf;
 
+use parapet_runtime::printable;
 use parapet_runtime::world::World;
 use parapet_survey::problems::{Problem, Severity, find};
 use serde_json::json;
@@ -77,12 +78,13 @@ pub(super) fn run(
             {
                 writeln!(
                     out,
-                    "{}: {} at {:.2},{:.2},{:.2}: {reason}",
+                    "{}: {} at {:.2},{:.2},{:.2}: {}",
                     severity.name(),
                     check.name,
                     at.x,
                     at.y,
-                    at.z
+                    at.z,
+                    printable(reason)
                 )?;
             }
             if group.len() > shown {

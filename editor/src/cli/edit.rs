@@ -43,12 +43,6 @@ pub(super) fn run(
         .transpose()
         .map_err(Failure::Other)?;
     let default_shading = graphics::check_driver().map_err(Failure::Other)?;
-    let profile_name = options
-        .profile
-        .file_stem()
-        .unwrap_or_default()
-        .to_string_lossy()
-        .into_owned();
     let Arguments {
         file,
         view: ViewOptions { shading, .. },
@@ -58,7 +52,7 @@ pub(super) fn run(
         file,
         scale: options.scale,
         profile,
-        profile_name,
+        profile_source: options.profile.clone(),
         orbit,
         shading,
         default_shading,

@@ -27,6 +27,7 @@ pub(super) struct Arguments {
 
 pub(super) fn run(arguments: &Arguments, options: &Options) -> Result<(), Failure> {
     let (profile, level) = (options.profile()?, options.level(&arguments.file)?);
+    options.check_out(&arguments.out, &arguments.file, &level)?;
     let export = Export::new(&arguments.out, &level, arguments.tints, arguments.reached)?;
     Ok(export.write(level.clone(), || {
         super::progress::survey(&World::new(&level, &profile), &profile)

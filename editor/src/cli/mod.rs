@@ -22,7 +22,7 @@ use std::process::ExitCode;
 use bevy::math::Vec3;
 use clap::{CommandFactory, Parser, Subcommand};
 use options::{Options, Secret, ViewOptions, Weaker};
-use parapet_runtime::FileError;
+use parapet_runtime::{FileError, printable};
 use values::{address, point};
 
 use crate::panels::custom::CustomPanel;
@@ -149,7 +149,7 @@ pub(crate) fn run(panels: Vec<CustomPanel>) -> ExitCode {
 
 /// Writes a line to standard error. Unlike `eprintln!`, it doesn't panic if that is closed.
 fn tell(message: std::fmt::Arguments) {
-    let _ = writeln!(std::io::stderr(), "{message}");
+    let _ = writeln!(std::io::stderr(), "{}", printable(&message.to_string()));
 }
 
 /// A number for JSON, rounded to a tenth of a millimetre.

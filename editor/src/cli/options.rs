@@ -70,6 +70,11 @@ impl Options {
         Profile::load(&self.profile)
     }
 
+    /// Refuses to write `out` if the run reads it: as the level in `file`, as something that uses, or as the profile.
+    pub fn check_out(&self, out: &Path, file: &Path, level: &Level) -> Result<(), FileError> {
+        crate::disk::check_not_a_source(out, level, [file, &self.profile])
+    }
+
     /// Opens a level, and prints its warnings.
     pub fn level(&self, file: &Path) -> Result<Level, FileError> {
         if let Some(built_in) = crate::levels::named(file) {

@@ -1,10 +1,9 @@
 //! `parapet play`: a level without the editor, alone or on a server.
 
 use std::net::SocketAddr;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use parapet_runtime::FileError;
-use parapet_runtime::level::{Level, Object};
 use parapet_runtime::movement::{Input, default_start};
 use parapet_runtime::net::{Arena, Client, NetError, Status};
 
@@ -14,6 +13,9 @@ use crate::document::{Opened, Opening};
 use crate::graphics;
 use crate::player::{self, Dial, Launch};
 use crate::settings::Shading;
+
+/// What to do about a level that has come without its imports.
+pub(super) const HAND_ON: &str = "To hand a level on as one file, export it as .glb";
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -49,7 +51,7 @@ pub(super) fn run(arguments: Arguments, options: &Options) -> Result<(), Failure
             .warnings
             .iter()
             .for_each(|warning| tell(format_args!("warning: {warning}")));
-        check_whole(file, &opened.level)?;
+        opened.level.check_whole(file.display(), HAND_ON)?;
         default_start(&opened.level, &profile, &opened.world)
             .ok_or_else(|| FileError::new(file.display(), NetError::NoStart))?;
         if let Some(server) = arguments.connect {
@@ -74,22 +76,6 @@ pub(super) fn run(arguments: Arguments, options: &Options) -> Result<(), Failure
         report,
     })
     .map_err(Failure::Other)
-}
-
-/// Refuses a level that lacks an import, which would be played with holes in it.
-pub(super) fn check_whole(file: &Path, level: &Level) -> Result<(), FileError> {
-    let missing = level
-        .objects
-        .values()
-        .filter(|it| !it.hidden)
-        .find_map(Object::unread_import);
-    missing.map_or(Ok(()), |import| {
-        let cause = format!(
-            "it needs {}. To hand a level on as one file, export it as .glb",
-            import.path.display()
-        );
-        Err(FileError::new(file.display(), cause))
-    })
 }
 
 /// Before a window opens, so that a refusal is told where the command was typed.

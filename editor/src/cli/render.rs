@@ -1,5 +1,6 @@
 //! `parapet render`: the viewport's picture, with no window.
 
+use std::io::{Cursor, Write};
 use std::path::PathBuf;
 use std::sync::mpsc::channel;
 
@@ -100,6 +101,7 @@ pub(super) fn run(arguments: &Arguments, options: &Options) -> Result<(), Failur
         .warnings
         .iter()
         .for_each(|warning| tell(format_args!("warning: {warning}")));
+    options.check_out(&arguments.out, &arguments.file, &opened.level)?;
     let mut framed = Orbit::default();
     framed.frame_level(
         &opened.world,
@@ -151,9 +153,12 @@ pub(super) fn run(arguments: &Arguments, options: &Options) -> Result<(), Failur
     app.insert_resource(settings).insert_resource(orbit);
     let picture = photograph(&mut app, arguments.size)
         .ok_or_else(|| Failure::Other("the graphics driver returned no picture".into()))?;
-    Ok(picture
-        .save_with_format(&arguments.out, format)
-        .map_err(|error| unwritable(&error))?)
+    let mut encoded = Cursor::new(Vec::new());
+    picture
+        .write_to(&mut encoded, format)
+        .map_err(|error| unwritable(&error))?;
+    crate::disk::replace(&arguments.out, |draft| draft.write_all(encoded.get_ref()))?;
+    Ok(())
 }
 
 fn photograph(app: &mut App, size: UVec2) -> Option<image::RgbImage> {

@@ -10,7 +10,6 @@ use parapet_survey::routes::{NoRoute, Routes};
 
 use super::progress::watched;
 use super::{Failure, Options, Weaker, point, tell};
-use crate::background::check_not_a_source;
 use crate::palette::sentence;
 
 #[derive(clap::Args)]
@@ -41,10 +40,9 @@ pub(super) fn run(
 ) -> Result<(), Failure> {
     let (profile, &Arguments { from, to, .. }) = (arguments.weaker.profile(options)?, arguments);
     let level = options.level(&arguments.file)?;
-    arguments
-        .out
-        .iter()
-        .try_for_each(|out| check_not_a_source(out, &level, Some(&arguments.file)))?;
+    if let Some(path) = &arguments.out {
+        options.check_out(path, &arguments.file, &level)?;
+    }
     let world = World::new(&level, &profile);
     let found = watched("Searching", |watch| {
         let from = from

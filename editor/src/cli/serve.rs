@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use parapet_runtime::net::{Arena, Notice, Server};
 
 use super::pace::Pace;
-use super::play::check_whole;
+use super::play::HAND_ON;
 use super::{Failure, Options, Secret, address, tell};
 
 #[derive(clap::Args)]
@@ -30,7 +30,7 @@ pub(super) fn run(
     out: &mut impl Write,
 ) -> Result<(), Failure> {
     let level = options.level(&arguments.file)?;
-    check_whole(&arguments.file, &level)?;
+    level.check_whole(arguments.file.display(), HAND_ON)?;
     let arena = Arena::new(&level, options.profile()?)
         .map_err(|error| parapet_runtime::FileError::new(arguments.file.display(), error))?;
     let secret = arguments.secret.text();

@@ -9,7 +9,7 @@ use parapet_survey::verify::{Miss, Tally, Verdict, verify};
 use serde_json::{Map, Value, json};
 
 use super::{Failure, Options, rounded, triple};
-use crate::background::{SAMPLES, describe};
+use crate::background::{MEND_IMPORT, SAMPLES, describe};
 use crate::palette::sentence;
 
 /// Without `--json`, this many disagreements are listed.
@@ -37,7 +37,9 @@ pub(super) fn run(
     out: &mut impl Write,
 ) -> Result<(), Failure> {
     let profile = options.profile()?;
-    let world = World::new(&options.level(&arguments.file)?, &profile);
+    let level = options.level(&arguments.file)?;
+    level.check_whole(arguments.file.display(), MEND_IMPORT)?;
+    let world = World::new(&level, &profile);
     let survey = super::progress::survey(&world, &profile);
     let verdict = super::progress::watched("Trying", |watch| {
         verify(

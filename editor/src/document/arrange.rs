@@ -14,29 +14,9 @@ const FEELERS: u32 = 5;
 const INSET: f32 = 0.01;
 
 impl Edit<'_> {
-    /// Adds an object. A start replaces the level's.
-    pub fn insert(&mut self, object: Object) -> ObjectId {
-        let twins = self
-            .level()
-            .objects
-            .iter()
-            .filter(|(_, other)| other.kind() == object.kind())
-            .map(|(id, _)| *id);
-        match (*object.kind() == Kind::Marker(Marker::Start))
-            .then(|| twins.min())
-            .flatten()
-        {
-            Some(id) => {
-                self.put(id, Some(object));
-                id
-            }
-            None => self.add(object),
-        }
-    }
-
     /// Adds an object, and selects it alone.
     pub fn insert_selected(&mut self, object: Object) {
-        *self.selection = [self.insert(object).into()].into();
+        *self.selection = [self.add(object).into()].into();
     }
 
     pub fn set_hidden(&mut self, target: Target, hidden: bool) {

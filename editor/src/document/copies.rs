@@ -41,7 +41,7 @@ impl Edit<'_> {
                 let order = (order - first + last + 1).min(*limits::ORDER.end() as u32);
                 object.set_marker(Marker::checkpoint(order, size));
             }
-            let id = self.insert(object);
+            let id = self.add(object);
             self.selection.insert(id.into());
         }
     }
@@ -108,10 +108,7 @@ impl Document {
     }
 
     fn duplicate_by(&mut self, by: Affine3A) {
-        let mut copied = self.copied();
-        copied
-            .objects
-            .retain(|_, object| *object.kind() != Kind::Marker(Marker::Start));
+        let copied = self.copied();
         if !copied.objects.is_empty() {
             self.apply("duplicating", |edit| {
                 edit.paste(&copied);

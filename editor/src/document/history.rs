@@ -146,7 +146,7 @@ impl Document {
         self.selection
             .retain(|target| self.level.objects.contains_key(&target.object));
         self.follow(previous.iter().chain([&step]));
-        if let Some(refusal) = step.objects.keys().find_map(|id| self.beyond_limits(*id)) {
+        if let Some(refusal) = self.objection_to(&step) {
             self.refusal = Some(refusal);
             self.swap(&mut step);
             previous.iter_mut().for_each(|step| self.swap(step));
@@ -155,6 +155,19 @@ impl Document {
         } else {
             self.history.open = Some(step);
         }
+    }
+
+    /// Why a step that has just been made can't stay, if it can't.
+    fn objection_to(&self, step: &Step) -> Option<String> {
+        let old = step.objects.values().flatten();
+        let new = step
+            .objects
+            .keys()
+            .filter_map(|id| self.level.objects.get(id));
+        let before: usize = old.map(Object::triangle_count).sum();
+        let after: usize = new.map(Object::triangle_count).sum();
+        let too_large = (after > before).then(|| self.too_large()).flatten();
+        too_large.or_else(|| step.objects.keys().find_map(|id| self.beyond_limits(*id)))
     }
 
     /// Keeps the last preview.

@@ -16,15 +16,17 @@ impl Document {
             .filter_map(|(id, object)| Some((*id, path_of(object)?, object.model())))
     }
 
-    /// A warning for each changed node that a file no longer has.
-    pub fn lost_nodes(&self, path: &Path) -> Vec<FileError> {
-        let imports = self
-            .level
-            .objects
-            .values()
-            .filter_map(Object::as_import)
-            .filter(|import| import.path == path);
-        imports.flat_map(|import| import.lost_nodes()).collect()
+    /// A warning for each changed node or material that a file no longer has.
+    pub fn lost_changes(&self, path: &Path) -> Vec<FileError> {
+        let mut warnings = Vec::new();
+        for object in self.level.objects.values() {
+            if path_of(object) == Some(path) {
+                warnings.extend(object.lost_nodes());
+                let parts = object.lost_parts().into_iter();
+                warnings.extend(parts.map(|cause| FileError::new(path.display(), cause)));
+            }
+        }
+        warnings
     }
 
     /// Gives every use of a file its new export, in the history too. That is no edit: the level's own file is the same.

@@ -2,7 +2,6 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
-use std::thread::JoinHandle;
 use std::time::SystemTime;
 
 use bevy::prelude::{Res, ResMut, Resource};
@@ -13,7 +12,8 @@ use parapet_runtime::profile::Profile;
 use parapet_runtime::world::World;
 
 use super::recovery::Slot;
-use super::{Document, Imports, LevelFile, Recovery};
+use super::{Document, Imports, LevelFile, NEVER_SAVED, Recovery};
+use crate::job::Job;
 use crate::levels::{self, BuiltIn};
 
 /// A level to open.
@@ -33,6 +33,8 @@ pub(crate) struct Opened {
     opening: Opening,
     read_at: SystemTime,
     scale: f32,
+    /// Changes to the profile that were recovered with it.
+    profile: Option<Profile>,
     pub level: Level,
     pub world: World,
     pub pictures: Pictures,
@@ -49,7 +51,8 @@ pub(crate) struct Progress {
 
 #[derive(Resource, Default)]
 pub(crate) struct Loading {
-    job: Option<(JoinHandle<Result<Opened, FileError>>, Arc<Mutex<Progress>>)>,
+    job: Option<Job<Result<Opened, FileError>>>,
+    progress: Arc<Mutex<Progress>>,
     /// Why the last file did not open, until the user has read it.
     pub error: Option<String>,
     /// What was wrong with the open level, but did not stop it from opening.
@@ -62,6 +65,44 @@ impl Opening {
     /// What a word on the command line names.
     pub fn named(word: &Path) -> Self {
         levels::named(word).map_or_else(|| Self::File(word.into()), Self::BuiltIn)
+    }
+
+    fn name(&self) -> String {
+        match self {
+            Self::BuiltIn(level) => level.title.into(),
+            Self::New => "Untitled".into(),
+            Self::File(path) => path
+                .file_name()
+                .unwrap_or_default()
+                .to_string_lossy()
+                .into_owned(),
+            Self::Recovered(slot) => slot.name().into(),
+        }
+    }
+
+    /// The file that the level is saved to.
+    fn level_file(&self) -> Option<LevelFile> {
+        match self {
+            Self::BuiltIn(_) | Self::New => None,
+            Self::File(path) => LevelFile::at(path),
+            Self::Recovered(slot) => slot
+                .saved_level()
+                .map_or_else(|| slot.origin.file.clone(), LevelFile::at),
+        }
+    }
+
+    /// The level, with its warnings.
+    fn read(&self, profile: &Profile, scale: f32) -> Result<(Level, Vec<FileError>), FileError> {
+        let path = match self {
+            Self::BuiltIn(level) => return Ok((level.level(profile, scale)?, Vec::new())),
+            Self::New => return Ok((Level::default(), Vec::new())),
+            Self::File(path) => path.clone(),
+            Self::Recovered(slot) => slot
+                .saved_level()
+                .map_or_else(|| slot.level(), Path::to_owned),
+        };
+        let loaded = Level::open(path, scale)?;
+        Ok((loaded.level, loaded.warnings))
     }
 }
 
@@ -76,46 +117,30 @@ impl Opened {
         profile: &Profile,
         report: impl Fn(Progress),
     ) -> Result<Self, FileError> {
-        let read_at = SystemTime::now();
-        let (name, file) = match &opening {
-            Opening::BuiltIn(level) => (level.title.into(), None),
-            Opening::New => ("Untitled".into(), None),
-            // Before the level itself, so that a change in between counts as someone else's.
-            Opening::File(path) => (
-                path.file_name()
-                    .unwrap_or_default()
-                    .to_string_lossy()
-                    .into_owned(),
-                LevelFile::at(path),
-            ),
-            Opening::Recovered(slot) => (slot.origin.name.clone(), slot.origin.file.clone()),
-        };
-        report(Progress {
-            stage: format!("Reading {name}"),
-            share: 0.1,
-        });
-        let open =
-            |path: &Path| Level::open(path, scale).map(|loaded| (loaded.level, loaded.warnings));
-        let (level, mut warnings) = match &opening {
-            Opening::BuiltIn(level) => (level.level(profile, scale)?, Vec::new()),
-            Opening::New => Default::default(),
-            Opening::File(path) => open(path)?,
-            Opening::Recovered(slot) => open(&slot.level())?,
-        };
-        report(Progress {
-            stage: "Preparing collision".into(),
-            share: 0.4,
-        });
-        let world = World::new(&level, profile);
-        let decoded = |share: f32| {
+        let begin = |stage: &str, share: f32| {
             report(Progress {
-                stage: "Decoding textures".into(),
-                share: 0.6 + 0.4 * share,
+                stage: stage.into(),
+                share,
             })
         };
+        let name = opening.name();
+        // Before the level itself, so that a change in between counts as someone else's.
+        let read_at = SystemTime::now();
+        let file = opening.level_file();
+
+        begin(&format!("Reading {name}"), 0.1);
+        let (level, mut warnings) = opening.read(profile, scale)?;
+        let recovered_profile = match &opening {
+            Opening::Recovered(slot) => slot.profile()?,
+            _ => None,
+        };
+
+        begin("Preparing collision", 0.4);
+        let world = World::new(&level, profile);
+
         let pictures = Pictures::decode(
             level.objects.values().map(|object| object.model()),
-            decoded,
+            |share| begin("Decoding textures", 0.6 + 0.4 * share),
             |image, cause| warnings.push(FileError::new(&name, cause).at(image)),
         );
         Ok(Self {
@@ -124,78 +149,80 @@ impl Opened {
             opening,
             read_at,
             scale,
+            profile: recovered_profile,
             level,
             world,
             pictures,
             warnings,
         })
     }
+
+    /// Whether the level differs from what its file holds.
+    fn is_unsaved(&self) -> bool {
+        match &self.opening {
+            Opening::Recovered(slot) => !slot.origin.is_level_saved,
+            _ => self.scale != 1.0 && self.file.is_some(),
+        }
+    }
 }
 
 impl Loading {
     /// A load that is under way is abandoned.
     pub fn start(&mut self, opening: Opening, scale: f32, profile: Arc<Profile>) {
-        let progress = Arc::new(Mutex::new(Progress::default()));
-        let shared = progress.clone();
-        let report = move |now| {
+        self.progress = Arc::default();
+        let shared = self.progress.clone();
+        let report = move |progress: Progress| {
             if let Ok(mut shared) = shared.lock() {
-                *shared = now;
+                *shared = progress;
             }
         };
-        match std::thread::Builder::new()
-            .spawn(move || Opened::read(opening, scale, &profile, report))
-        {
-            Ok(thread) => self.job = Some((thread, progress)),
-            Err(error) => self.error = Some(format!("can't start loading: {error}")),
-        }
+        self.job = Some(Job::start_parallel("Opening the level", move |_| {
+            Opened::read(opening, scale, &profile, report)
+        }));
     }
 
     pub fn progress(&self) -> Option<Progress> {
-        self.job
-            .as_ref()
-            .and_then(|(_, progress)| Some(progress.lock().ok()?.clone()))
+        self.job.as_ref()?;
+        Some(self.progress.lock().ok()?.clone())
+    }
+
+    /// The level, once it has been read. If it can't be, this keeps the reason.
+    fn take_opened(&mut self) -> Option<Opened> {
+        let outcome = match Job::take_finished(&mut self.job)? {
+            Ok(read) => read.map_err(|error| error.to_string()),
+            Err(failure) => Err(failure.to_string()),
+        };
+        self.error = outcome.as_ref().err().cloned();
+        outcome.ok()
     }
 }
 
 pub(super) fn finish(
-    (mut loading, mut document, mut pictures): (
-        ResMut<Loading>,
-        ResMut<Document>,
-        ResMut<Pictures>,
-    ),
-    (mut recovery, imports): (ResMut<Recovery>, Res<Imports>),
+    mut loading: ResMut<Loading>,
+    mut document: ResMut<Document>,
+    mut pictures: ResMut<Pictures>,
+    mut recovery: ResMut<Recovery>,
+    imports: Res<Imports>,
 ) {
-    match loading
-        .job
-        .take_if(|(thread, _)| thread.is_finished())
-        .map(|(thread, _)| thread.join())
-    {
-        Some(Ok(Ok(opened))) => {
-            document.open(opened.name, opened.level, opened.world);
-            (document.file, loading.source) = (opened.file, None);
-            // A level file that has been scaled is no longer what is on disk.
-            document.saved_state = if opened.scale != 1.0 && document.file.is_some() {
-                u64::MAX
-            } else {
-                0
-            };
-            imports.watch(&document, opened.read_at);
-            match opened.opening {
-                Opening::File(path) => {
-                    loading.source = Some(std::path::absolute(&path).unwrap_or(path))
-                }
-                Opening::Recovered(slot) => {
-                    document.saved_state = u64::MAX;
-                    recovery.adopt(slot);
-                }
-                Opening::BuiltIn(_) | Opening::New => {}
-            }
-            (*pictures, loading.warnings, loading.error) = (opened.pictures, opened.warnings, None);
-        }
-        Some(Ok(Err(error))) => loading.error = Some(error.to_string()),
-        Some(Err(_)) => {
-            loading.error = Some("the importer failed on this file; please report it".into())
-        }
-        None => {}
+    let Some(opened) = loading.take_opened() else {
+        return;
+    };
+    let is_unsaved = opened.is_unsaved();
+    document.open(opened.name, opened.level, opened.world);
+    document.file = opened.file;
+    if is_unsaved {
+        document.saved_state = NEVER_SAVED;
+    }
+    if let Some(profile) = opened.profile {
+        document.apply("the profile", |edit| edit.set_profile(profile));
+    }
+    imports.watch(&document, opened.read_at);
+    *pictures = opened.pictures;
+    loading.warnings = opened.warnings;
+    loading.source = None;
+    match opened.opening {
+        Opening::File(path) => loading.source = Some(std::path::absolute(&path).unwrap_or(path)),
+        Opening::Recovered(slot) => recovery.adopt(slot),
+        Opening::BuiltIn(_) | Opening::New => {}
     }
 }

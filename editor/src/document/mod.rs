@@ -5,6 +5,7 @@ mod copies;
 mod history;
 mod imports;
 mod loading;
+mod profiles;
 mod recovery;
 mod saving;
 mod selection;
@@ -26,6 +27,7 @@ use parapet_runtime::level::{Level, ObjectId, Start};
 use parapet_runtime::profile::Profile;
 use parapet_runtime::rules::Rules;
 use parapet_runtime::world::World;
+use profiles::NamedProfile;
 pub(crate) use recovery::Recovery;
 use saving::LevelFile;
 pub(crate) use saving::level_path;
@@ -37,6 +39,9 @@ pub(crate) use watcher::{Arrival, Imports};
 
 /// Views that are at most this many revisions behind are told which objects changed.
 const REMEMBERED: usize = 64;
+
+/// No state of a level has this name, so as the saved one it means that the disk has none of them.
+const NEVER_SAVED: u64 = u64::MAX;
 
 /// Takes in a level that has finished loading, and keeps unsaved work.
 #[derive(SystemSet, Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -56,12 +61,14 @@ pub(crate) struct Document {
     /// What to call the level: its file's name.
     pub name: String,
     /// Why the last edit was refused, until someone has told the user.
-    pub refusal: Option<&'static str>,
+    pub refusal: Option<String>,
     level: Level,
     selection: Selection,
     profile: Arc<Profile>,
+    /// Each profile that has been opened or saved. The latest is last.
+    named_profiles: Vec<NamedProfile>,
     world: World,
-    start: Option<Start>,
+    starts: Vec<Start>,
     /// The box around the selection.
     frame: Option<Frame>,
     /// Counts changes to the level or the profile, so that views can tell when they are behind.
@@ -71,6 +78,8 @@ pub(crate) struct Document {
     /// Counts the levels that have been opened.
     generation: u64,
     file: Option<LevelFile>,
+    /// Whether that file was missing when it was last looked for.
+    is_file_gone: bool,
     /// Names the level as it is now, and as it was last opened or saved. Undo brings a name back.
     state: u64,
     saved_state: u64,
@@ -95,8 +104,16 @@ impl Document {
         &self.world
     }
 
-    pub fn start(&self) -> Option<Start> {
-        self.start
+    /// The starts that the level names. Play begins at the first.
+    pub fn starts(&self) -> &[Start] {
+        &self.starts
+    }
+
+    /// The start that is selected, if one is.
+    pub fn selected_start(&self) -> Option<Start> {
+        self.copied()
+            .start()
+            .filter(|start| self.starts.contains(start) && self.selected().is_some())
     }
 
     /// The level's start or, if it has none, a likely floor.
@@ -138,17 +155,15 @@ impl Document {
 
     /// Replaces the level, and forgets the history. `world` need only share its meshes.
     pub fn open(&mut self, name: String, level: Level, world: World) {
-        let (revision, generation, profile) =
-            (self.revision + 1, self.generation + 1, self.profile.clone());
-        let (world, start) = (world.updated(&level, &profile), level.start());
         *self = Self {
             name,
+            world: world.updated(&level, &self.profile),
+            starts: level.starts().collect(),
             level,
-            world,
-            start,
-            profile,
-            revision,
-            generation,
+            profile: self.profile.clone(),
+            named_profiles: std::mem::take(&mut self.named_profiles),
+            revision: self.revision + 1,
+            generation: self.generation + 1,
             ..Self::default()
         };
     }
@@ -156,7 +171,7 @@ impl Document {
     /// Brings all that is derived from the level up to date.
     fn changed(&mut self, objects: Vec<ObjectId>) {
         self.world = self.world.edited(&self.level, &self.profile, &objects);
-        self.start = self.level.start();
+        self.starts = self.level.starts().collect();
         self.revision += 1;
         self.changes
             .drain(..self.changes.len().saturating_sub(REMEMBERED - 1));

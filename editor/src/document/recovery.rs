@@ -5,28 +5,62 @@
 
 use std::fs::File;
 use std::path::{Path, PathBuf};
-use std::thread::JoinHandle;
+use std::sync::Arc;
 use std::time::{Duration, Instant, SystemTime};
 
-use bevy::prelude::{Res, ResMut, Resource};
+use bevy::prelude::{Local, ResMut, Resource};
 use parapet_runtime::FileError;
+use parapet_runtime::level::Level;
+use parapet_runtime::profile::Profile;
 use serde::{Deserialize, Serialize};
 
 use super::{Document, LevelFile};
 use crate::disk::{data_folder, write_whole};
+use crate::job::Job;
 
 /// An ordinary level file, so it can be opened by hand too.
 const LEVEL: &str = "unsaved.level.toml";
+/// It is there only if the profile has unsaved changes.
+const PROFILE: &str = "unsaved-profile.toml";
 const ORIGIN: &str = "origin.json";
 /// A drag or a name that is not finished is kept once it has paused for this long.
 const PAUSE: Duration = Duration::from_secs(1);
 const RETRY: Duration = Duration::from_secs(20);
+/// The level's own file is looked for this often.
+const FILE_CHECK: Duration = Duration::from_secs(1);
 
 /// What the unsaved level was called, and the file that it came from.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub(super) struct Origin {
     pub name: String,
     pub file: Option<LevelFile>,
+    /// Whether only the profile had unsaved changes.
+    #[serde(default)]
+    pub is_level_saved: bool,
+}
+
+/// Tells one state of a document from another.
+#[derive(Clone, PartialEq)]
+struct Version {
+    generation: u64,
+    state: u64,
+    is_level_saved: bool,
+    unsaved_profile: Option<Arc<Profile>>,
+}
+
+impl Version {
+    /// Returns `None` if all is saved.
+    fn unsaved_in(document: &Document) -> Option<Self> {
+        let version = Self {
+            generation: document.generation,
+            state: document.state,
+            is_level_saved: !document.has_unsaved_changes(),
+            unsaved_profile: document
+                .has_unsaved_profile()
+                .then(|| document.profile.clone()),
+        };
+        (!version.is_level_saved || version.unsaved_profile.is_some()).then_some(version)
+    }
 }
 
 /// A folder that this editor has locked.
@@ -46,34 +80,45 @@ pub(crate) struct Recovery {
     /// Why the last autosave failed, if it did.
     pub error: Option<FileError>,
     own: Option<Slot>,
-    /// The document's generation and state that were last written.
-    kept: Option<(u64, u64)>,
-    /// The same as they are now, and since when.
-    seen: Option<((u64, u64), Instant)>,
-    writer: Option<JoinHandle<Result<(), FileError>>>,
+    /// What was last written.
+    kept: Option<Version>,
+    /// What the document has now, and since when.
+    seen: Option<(Version, Instant)>,
+    writer: Option<Job<Result<(), FileError>>>,
 }
 
 impl Slot {
     fn lock(folder: PathBuf) -> std::io::Result<Self> {
-        let lock = File::options()
-            .create(true)
-            .append(true)
-            .open(folder.join("lock"))?;
+        // Windows can't lock a file that is open only for appending.
+        let mut options = File::options();
+        options.create(true).write(true).truncate(false);
+        let lock = options.open(folder.join("lock"))?;
         // Where a file system has no locks, offering a live editor's work is better than keeping none.
         if let Err(error @ std::fs::TryLockError::WouldBlock) = lock.try_lock() {
             return Err(error.into());
         }
-        let origin = std::fs::read(folder.join(ORIGIN))
-            .ok()
-            .and_then(|json| serde_json::from_slice(&json).ok());
+        let json = std::fs::read(folder.join(ORIGIN)).unwrap_or_default();
+        let origin = serde_json::from_slice(&json).unwrap_or_else(|_| Origin {
+            name: "Untitled".into(),
+            ..Origin::default()
+        });
         Ok(Self {
             folder,
             lock,
-            origin: origin.unwrap_or_else(|| Origin {
-                name: "Untitled".into(),
-                file: None,
-            }),
+            origin,
         })
+    }
+
+    /// The profile, if that had unsaved changes.
+    pub(super) fn profile(&self) -> Result<Option<Profile>, FileError> {
+        let path = self.folder.join(PROFILE);
+        path.exists().then(|| Profile::load(&path)).transpose()
+    }
+
+    /// The level's own file, if that has all of the level and is still there.
+    pub(super) fn saved_level(&self) -> Option<&Path> {
+        let path = &self.origin.file.as_ref()?.path;
+        (self.origin.is_level_saved && path.exists()).then_some(path)
     }
 
     pub fn name(&self) -> &str {
@@ -130,16 +175,19 @@ impl Recovery {
 
     /// Whether there is unsaved work that is not on disk yet.
     pub fn is_behind(&self, document: &Document) -> bool {
-        self.writer.is_some()
-            || (document.has_unsaved_changes()
-                && self.kept != Some((document.generation, document.state)))
+        let unsaved = Version::unsaved_in(document);
+        self.writer.is_some() || (unsaved.is_some() && unsaved != self.kept)
     }
 
     /// Forgets this editor's unsaved work, because it has been saved or given up.
     fn clear(&mut self) {
-        self.writer.take().map(JoinHandle::join);
-        self.own.take().into_iter().for_each(Slot::discard);
-        (self.kept, self.error) = (None, None);
+        // A write that is under way would bring the folder back.
+        self.writer.take().map(Job::wait);
+        if let Some(slot) = self.own.take() {
+            slot.discard();
+        }
+        self.kept = None;
+        self.error = None;
     }
 
     /// The same for good, as the editor ends.
@@ -155,58 +203,69 @@ impl Recovery {
     }
 
     pub(super) fn follow(&mut self, document: &Document) {
-        if let Some(Ok(written)) = self
-            .writer
-            .take_if(|writer| writer.is_finished())
-            .map(JoinHandle::join)
-        {
-            self.error = written.err();
+        match Job::take_finished(&mut self.writer) {
+            Some(Ok(written)) => self.error = written.err(),
+            Some(Err(failure)) => self.error = Some(FileError::new(&document.name, failure)),
+            None if self.writer.is_some() => return,
+            None => {}
         }
-        if self.writer.is_some() {
-            return;
-        }
-        if !document.has_unsaved_changes() {
+        let Some(version) = Version::unsaved_in(document) else {
             return self.clear();
-        }
-        let now = (document.generation, document.state);
-        let (_, since) = *self.seen.insert(
-            self.seen
-                .filter(|(seen, _)| *seen == now)
-                .unwrap_or((now, Instant::now())),
-        );
-        let is_new =
-            self.kept != Some(now) && (!document.is_previewing() || since.elapsed() > PAUSE);
-        if is_new || (self.error.is_some() && since.elapsed() > RETRY) {
-            (self.kept, self.seen) = (Some(now), None);
-            self.error = self.write(document).err().or(self.error.take());
+        };
+        self.seen.take_if(|(seen, _)| *seen != version);
+        let (_, since) = self
+            .seen
+            .get_or_insert_with(|| (version.clone(), Instant::now()));
+        let is_at_rest = !document.is_previewing() || since.elapsed() > PAUSE;
+        let is_new = self.kept.as_ref() != Some(&version);
+        let should_retry = self.error.is_some() && since.elapsed() > RETRY;
+        if (is_new && is_at_rest) || should_retry {
+            if let Err(error) = self.start_writing(document, &version) {
+                self.error = Some(error);
+            }
+            self.kept = Some(version);
+            self.seen = None;
         }
     }
 
-    fn write(&mut self, document: &Document) -> Result<(), FileError> {
+    fn start_writing(&mut self, document: &Document, version: &Version) -> Result<(), FileError> {
         let Some(root) = &self.root else {
             return Ok(());
         };
-        let failed =
-            |error| FileError::new(root.display(), format_args!("can't be written: {error}"));
-        let slot = self
-            .own
-            .take()
-            .map_or_else(|| new_slot(root), Ok)
-            .map_err(failed)?;
-        let (folder, level) = (self.own.insert(slot).folder.clone(), document.level.clone());
+        let slot = self.own.take().map_or_else(|| new_slot(root), Ok);
+        let slot = slot.map_err(|error| {
+            FileError::new(root.display(), format_args!("can't be written: {error}"))
+        })?;
+        let folder = self.own.insert(slot).folder.clone();
+        let level = document.level.clone();
+        let profile = version.unsaved_profile.clone();
         let origin = Origin {
             name: document.name.clone(),
             file: document.file.clone(),
+            is_level_saved: version.is_level_saved,
         };
-        let write = move || {
-            write_whole(&folder.join(LEVEL), &level.to_toml(&folder.join(LEVEL))?)?;
-            let json = serde_json::to_string(&origin)
-                .map_err(|error| FileError::new(&origin.name, error))?;
-            write_whole(&folder.join(ORIGIN), &json)
-        };
-        self.writer = Some(std::thread::Builder::new().spawn(write).map_err(failed)?);
+        self.writer = Some(Job::start("Autosaving", move |_| {
+            write(&folder, &level, profile.as_deref(), &origin)
+        }));
         Ok(())
     }
+}
+
+fn write(
+    folder: &Path,
+    level: &Level,
+    profile: Option<&Profile>,
+    origin: &Origin,
+) -> Result<(), FileError> {
+    let level_path = folder.join(LEVEL);
+    write_whole(&level_path, &level.to_toml(&level_path)?)?;
+    match profile {
+        Some(profile) => write_whole(&folder.join(PROFILE), &profile.to_toml())?,
+        None => _ = std::fs::remove_file(folder.join(PROFILE)),
+    }
+    let json =
+        serde_json::to_string(origin).map_err(|error| FileError::new(&origin.name, error))?;
+    write_whole(&folder.join(ORIGIN), &json)
 }
 
 fn new_slot(root: &Path) -> std::io::Result<Slot> {
@@ -219,6 +278,14 @@ fn new_slot(root: &Path) -> std::io::Result<Slot> {
     Slot::lock(folder)
 }
 
-pub(super) fn keep_current(document: Res<Document>, mut recovery: ResMut<Recovery>) {
+pub(super) fn keep_current(
+    mut document: ResMut<Document>,
+    mut recovery: ResMut<Recovery>,
+    mut last_look: Local<Option<Instant>>,
+) {
+    if last_look.is_none_or(|then| then.elapsed() > FILE_CHECK) {
+        *last_look = Some(Instant::now());
+        document.look_for_file();
+    }
     recovery.follow(&document);
 }

@@ -11,7 +11,7 @@ use crate::disk::write_whole;
 /// The level file that a document belongs to.
 #[derive(Debug, Clone, serde::Serialize, serde::Deserialize)]
 pub(crate) struct LevelFile {
-    path: PathBuf,
+    pub(super) path: PathBuf,
     /// What was in it when it was last read or written.
     text: String,
 }
@@ -49,7 +49,16 @@ pub(crate) fn level_path(path: &Path) -> PathBuf {
 
 impl Document {
     pub fn has_unsaved_changes(&self) -> bool {
-        self.state != self.saved_state
+        self.state != self.saved_state || self.is_file_gone
+    }
+
+    pub fn is_file_gone(&self) -> bool {
+        self.is_file_gone
+    }
+
+    /// Looks whether the level's file is still there. Without it the editor has the only copy, which counts as unsaved.
+    pub fn look_for_file(&mut self) {
+        self.is_file_gone = self.path().is_some_and(|path| !path.exists());
     }
 
     pub fn path(&self) -> Option<&Path> {
@@ -65,6 +74,7 @@ impl Document {
 
     pub fn save_as(&mut self, path: &Path) -> Result<(), FileError> {
         self.commit();
+        self.level.check_size(&path.display().to_string())?;
         let text = self.level.to_toml(path)?;
         write_whole(path, &text)?;
         let path = std::path::absolute(path).unwrap_or_else(|_| path.into());
@@ -73,7 +83,9 @@ impl Document {
             .unwrap_or_default()
             .to_string_lossy()
             .into_owned();
-        (self.file, self.saved_state) = (Some(LevelFile { path, text }), self.state);
+        self.file = Some(LevelFile { path, text });
+        self.is_file_gone = false;
+        self.saved_state = self.state;
         Ok(())
     }
 }

@@ -1,7 +1,7 @@
 use std::time::{Duration, Instant};
 
 use bevy::math::Vec3;
-use parapet_runtime::level::{Kind, Model, Object, Tag};
+use parapet_runtime::level::{Kind, Marker, Model, Object, Tag, limits};
 use tempfile::TempDir;
 
 use super::*;
@@ -262,16 +262,90 @@ fn a_reexport_with_reordered_nodes_keeps_overrides_history_and_selection_and_a_b
     );
 }
 
+fn settle(recovery: &mut Recovery, document: &Document) {
+    recovery.follow(document);
+    while recovery.is_behind(document) {
+        recovery.follow(document);
+    }
+}
+
+/// What the next editor finds, if this one crashes now.
+fn after_a_crash(folder: &TempDir, document: &Document) -> Option<recovery::Slot> {
+    let open = || Recovery::new(Some(folder.path().join("recovery")));
+    settle(&mut open(), document);
+    open().found.pop()
+}
+
+#[test]
+fn a_level_whose_file_is_deleted_is_unsaved_and_autosaved() {
+    let (folder, mut document) = with_import();
+    let path = folder.path().join("a.level.toml");
+    document.save_as(&path).unwrap();
+    assert!(after_a_crash(&folder, &document).is_none());
+
+    std::fs::remove_file(&path).unwrap();
+    document.look_for_file();
+    assert!(document.has_unsaved_changes());
+    let slot = after_a_crash(&folder, &document).unwrap();
+    let kept = Level::open(slot.level(), 1.0).unwrap().level;
+    assert_eq!(kept.objects.len(), document.level.objects.len());
+}
+
+#[test]
+fn a_changed_profile_is_autosaved_though_the_level_is_saved() {
+    let (folder, mut document) = with_import();
+    let path = folder.path().join("a.level.toml");
+    document.save_as(&path).unwrap();
+    document.name_profile("default".as_ref());
+    let mut profile = Profile::default();
+    profile.walk.speed = 4.25;
+    document.apply("the profile", |edit| edit.set_profile(profile.clone()));
+
+    let slot = after_a_crash(&folder, &document).unwrap();
+    assert_eq!(slot.profile(), Ok(Some(profile)));
+    assert_eq!(slot.saved_level(), Some(path.as_path()));
+}
+
+#[test]
+fn a_second_start_joins_the_first_and_is_played_from_while_it_is_selected() {
+    let (_folder, mut document) = with_import();
+    let first = document.starts()[0];
+    let mut start = Object::marker("Second", Marker::Start);
+    start.placement.at = Vec3::X;
+    document.apply("placing", |edit| edit.insert_selected(start));
+    assert_eq!(document.selected_start().unwrap().position, Vec3::X);
+    document.duplicate(Vec3::X);
+    assert_eq!(document.starts().len(), 3);
+    assert_eq!(document.start_or_guess(), Some(first));
+    choose(&mut document, "Pier");
+    assert_eq!(document.selected_start(), None);
+}
+
+#[test]
+fn an_edit_that_passes_the_triangle_limit_is_refused() {
+    let (folder, mut document) = with_import();
+    let path = export(&folder, &[POST]);
+    let mut model = Model::import(&path, &mut Vec::new()).unwrap();
+    let mesh = Arc::make_mut(model.nodes[0].mesh.as_mut().unwrap());
+    // Triangles with no area count, and cost the world nothing.
+    mesh.primitives[0]
+        .triangles
+        .resize(limits::TRIANGLES / 500, [0; 3]);
+    let heavy = Object::import(&path, Arc::new(model));
+    let before = document.level.clone();
+    document.apply("placing", |edit| {
+        for _ in 0..500 {
+            edit.add(heavy.clone());
+        }
+    });
+    assert!(document.refusal.unwrap().contains("million triangles"));
+    assert!(document.level == before);
+}
+
 #[test]
 fn unsaved_work_is_offered_only_once_its_editor_is_gone_and_never_after_a_save() {
     let (folder, mut document) = with_import();
     let open = || Recovery::new(Some(folder.path().join("recovery")));
-    let settle = |recovery: &mut Recovery, document: &Document| {
-        recovery.follow(document);
-        while recovery.is_behind(document) {
-            recovery.follow(document);
-        }
-    };
     let mut recovery = open();
     choose(&mut document, "Pier");
     document.delete();

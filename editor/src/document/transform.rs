@@ -176,46 +176,44 @@ impl Document {
         }
     }
 
-    /// Why an object could not be saved and opened again, if it could not.
-    pub fn beyond_limits(&self, id: ObjectId) -> Option<&'static str> {
+    /// Why the level could not be saved and opened again with an object as it is now, if it could not.
+    pub fn beyond_limits(&self, id: ObjectId) -> Option<String> {
         let object = self.level.objects.get(&id)?;
-        let within = |vector: Vec3, range: &std::ops::RangeInclusive<f32>| {
-            vector.to_array().iter().all(|it| range.contains(it))
-        };
-        let (place, bounds, changes) = (
-            object.placement,
-            self.bounds_of(Target::from(id)),
-            object.overrides.values(),
-        );
-        let way = object
-            .motion
-            .shuttle()
-            .map(|shuttle| shuttle.by)
-            .unwrap_or_default();
-        let mut scales = changes
-            .clone()
+        let changes = || object.overrides.values();
+        let mut scales = changes()
             .filter_map(|change| change.scale)
-            .chain([place.scale]);
-        if !scales.all(|scale| within(scale.abs(), &limits::SCALE)) {
-            return Some("Nothing can be scaled by more than a million, or less than a millionth.");
+            .chain([object.placement.scale]);
+        if !scales.all(|scale| is_within(scale.abs(), &limits::SCALE)) {
+            let (least, most) = limits::SCALE.into_inner();
+            return Some(format!("A scale must be from {least} to {most}."));
         }
-        let near = [
-            place.at,
-            bounds.min,
-            bounds.max,
-            way,
-            self.start.map_or(Vec3::ZERO, |start| start.position),
-        ]
-        .into_iter()
-        .all(|point| within(point, &limits::PLACE))
-            && changes
-                .clone()
-                .filter_map(|change| change.at)
-                .all(|at| within(at, &limits::LOCAL_PLACE))
-            && changes
-                .filter_map(|change| change.turn)
-                .chain([place.turn])
-                .all(Vec3::is_finite);
-        (!near).then_some("Nothing can be more than 50 km from the origin.")
+        let bounds = self.bounds_of(Target::from(id));
+        let mut places = vec![object.placement.at, bounds.min, bounds.max];
+        places.extend(object.motion.shuttle().map(|shuttle| shuttle.by));
+        places.extend(self.starts.iter().map(|start| start.position));
+        let mut local_places = changes().filter_map(|change| change.at);
+        let mut turns = changes()
+            .filter_map(|change| change.turn)
+            .chain([object.placement.turn]);
+        let is_near = places
+            .into_iter()
+            .all(|place| is_within(place, &limits::PLACE))
+            && local_places.all(|place| is_within(place, &limits::LOCAL_PLACE))
+            && turns.all(Vec3::is_finite);
+        let kilometres = limits::PLACE.end() / 1000.0;
+        (!is_near).then(|| format!("Nothing can be more than {kilometres} km from the origin."))
     }
+
+    /// The same for the level as a whole. It looks at every object.
+    pub fn too_large(&self) -> Option<String> {
+        self.level.check_size(&self.name).err()?;
+        let millions = limits::TRIANGLES / 1_000_000;
+        Some(format!(
+            "A level can't show more than {millions} million triangles."
+        ))
+    }
+}
+
+fn is_within(vector: Vec3, range: &std::ops::RangeInclusive<f32>) -> bool {
+    vector.to_array().iter().all(|part| range.contains(part))
 }

@@ -5,16 +5,18 @@
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
-use std::sync::{Arc, Mutex};
 use std::time::{Duration, SystemTime};
 
+use bevy::platform::cell::SyncCell;
 use bevy::prelude::Resource;
 use parapet_runtime::FileError;
 use parapet_runtime::level::{Level, Model, Object};
 use parapet_runtime::plugin::meshes::pictures::Pictures;
 
 use super::Document;
+use crate::job::{Job, JobError, catch_failure};
 
 const POLL: Duration = Duration::from_millis(250);
 
@@ -40,7 +42,8 @@ enum Order {
 #[derive(Resource)]
 pub(crate) struct Imports {
     orders: Sender<Order>,
-    arrivals: Mutex<Receiver<Arrival>>,
+    arrivals: SyncCell<Receiver<Arrival>>,
+    job: Option<Job<()>>,
     /// How many files have been asked for and have not come.
     pub awaited: usize,
 }
@@ -57,15 +60,19 @@ struct Watched {
 
 impl Imports {
     pub fn new(wake: Wake) -> Self {
-        let ((orders, ordered), (arrived, arrivals)) = (channel(), channel());
-        std::thread::spawn(move || {
-            work(&ordered, |arrival| {
-                _ = arrived.send(arrival).map(|()| wake())
-            })
-        });
+        let (orders, ordered) = channel();
+        let (arrived, arrivals) = channel();
+        let deliver = move |arrival: Arrival| {
+            if arrived.send(arrival).is_ok() {
+                wake();
+            }
+        };
         Self {
             orders,
-            arrivals: Mutex::new(arrivals),
+            arrivals: SyncCell::new(arrivals),
+            job: Some(Job::start_parallel("Watching the imports", move |_| {
+                work(&ordered, deliver)
+            })),
             awaited: 0,
         }
     }
@@ -77,23 +84,31 @@ impl Imports {
 
     /// Watches the imports of a level that was read at this time, and no others.
     pub fn watch(&self, document: &Document, read_at: SystemTime) {
-        let _ = self.orders.send(Order::Forget).and(
-            self.orders
-                .send(Order::Watch(files_of(&document.level), read_at)),
-        );
+        self.order(Order::Forget);
+        self.order(Order::Watch(files_of(&document.level), read_at));
     }
 
     /// Watches the imports of another level that has just been read, as well.
     pub fn watch_too(&self, level: &Level) {
-        let _ = self
-            .orders
-            .send(Order::Watch(files_of(level), SystemTime::now()));
+        self.order(Order::Watch(files_of(level), SystemTime::now()));
+    }
+
+    fn order(&self, order: Order) {
+        // If the worker has ended, `failure` says why.
+        let _ = self.orders.send(order);
     }
 
     pub fn take(&mut self) -> Option<Arrival> {
-        let arrival = self.arrivals.get_mut().ok()?.try_recv().ok()?;
-        self.awaited -= usize::from(arrival.asked);
+        let arrival = self.arrivals.get().try_recv().ok()?;
+        self.awaited = self.awaited.saturating_sub(arrival.asked.into());
         Some(arrival)
+    }
+
+    /// Why no more files will come, if that has just happened.
+    pub fn failure(&mut self) -> Option<JobError> {
+        let failure = Job::take_finished(&mut self.job)?.err()?;
+        self.awaited = 0;
+        Some(failure)
     }
 }
 
@@ -152,57 +167,63 @@ impl Watched {
             seen,
         }
     }
+
+    /// Looks at the files, and returns whether they have changed and then come to rest.
+    fn look(&mut self) -> bool {
+        let before = std::mem::replace(&mut self.seen, stamp(&self.files));
+        before == self.seen && self.seen != self.read
+    }
 }
 
 fn work(orders: &Receiver<Order>, deliver: impl Fn(Arrival)) {
     let mut watched: HashMap<PathBuf, Watched> = HashMap::new();
     loop {
-        let (due, asked) =
-            match orders.recv_timeout(POLL) {
-                Err(RecvTimeoutError::Disconnected) => return,
-                Ok(Order::Read(path)) => (vec![path], true),
-                Ok(Order::Watch(files, read_at)) => {
-                    watched.extend(files.into_iter().map(|(path, others)| {
-                        (path.clone(), Watched::new(&path, &others, read_at))
-                    }));
-                    continue;
+        match orders.recv_timeout(POLL) {
+            Ok(Order::Read(path)) => deliver(read(path, true, &mut watched)),
+            Ok(Order::Watch(files, read_at)) => {
+                for (path, others) in files {
+                    let file = Watched::new(&path, &others, read_at);
+                    watched.insert(path, file);
                 }
-                Ok(Order::Forget) => {
-                    watched.clear();
-                    continue;
-                }
-                Err(RecvTimeoutError::Timeout) => {
-                    let is_due = |(path, file): (&PathBuf, &mut Watched)| {
-                        let before = std::mem::replace(&mut file.seen, stamp(&file.files));
-                        (before == file.seen && file.seen != file.read).then(|| path.clone())
-                    };
-                    (watched.iter_mut().filter_map(is_due).collect(), false)
-                }
-            };
-        for path in due {
-            let (read_at, mut warnings) = (SystemTime::now(), Vec::new());
-            let outcome = Model::import(&path, &mut warnings)
-                .map(Arc::new)
-                .map(|model| {
-                    let warn = |image: &str, cause| {
-                        warnings.push(FileError::new(path.display(), cause).at(image))
-                    };
-                    let pictures = Pictures::decode([&model], |_| {}, warn);
-                    (model, pictures)
-                });
-            match (&outcome, watched.get_mut(&path)) {
-                (Ok((model, _)), _) => {
-                    _ = watched.insert(path.clone(), Watched::new(&path, &model.files, read_at))
-                }
-                (Err(_), Some(file)) => file.read = file.seen.clone(),
-                (Err(_), None) => {}
             }
-            deliver(Arrival {
-                path,
-                asked,
-                outcome,
-                warnings,
-            });
+            Ok(Order::Forget) => watched.clear(),
+            Err(RecvTimeoutError::Timeout) => {
+                let files = watched.iter_mut();
+                let due = files.filter_map(|(path, file)| file.look().then(|| path.clone()));
+                for path in Vec::from_iter(due) {
+                    deliver(read(path, false, &mut watched));
+                }
+            }
+            Err(RecvTimeoutError::Disconnected) => return,
         }
     }
+}
+
+fn read(path: PathBuf, asked: bool, watched: &mut HashMap<PathBuf, Watched>) -> Arrival {
+    let read_at = SystemTime::now();
+    let mut warnings = Vec::new();
+    // One file that the importer fails on must not end the watch on the others.
+    let outcome = catch_failure("Importing", || import(&path, &mut warnings))
+        .unwrap_or_else(|failure| Err(FileError::new(path.display(), failure)));
+    if let Ok((model, _)) = &outcome {
+        watched.insert(path.clone(), Watched::new(&path, &model.files, read_at));
+    } else if let Some(file) = watched.get_mut(&path) {
+        file.read = file.seen.clone();
+    }
+    Arrival {
+        path,
+        asked,
+        outcome,
+        warnings,
+    }
+}
+
+fn import(path: &Path, warnings: &mut Vec<FileError>) -> Result<(Arc<Model>, Pictures), FileError> {
+    let model = Arc::new(Model::import(path, warnings)?);
+    let pictures = Pictures::decode(
+        [&model],
+        |_| {},
+        |image, cause| warnings.push(FileError::new(path.display(), cause).at(image)),
+    );
+    Ok((model, pictures))
 }

@@ -60,6 +60,7 @@ impl BuiltIn {
     pub fn level(&self, profile: &Profile, scale: f32) -> Result<Level, FileError> {
         let mut level = Level::from_toml(self.name, &(self.text)(profile))?;
         level.scale(scale);
+        level.check_limits(self.name)?;
         Ok(level)
     }
 }

@@ -1,11 +1,13 @@
 //! The editor's state as JSON, for its report.
 
+use bevy::prelude::{Messages, Res};
+use bevy::window::RequestRedraw;
 use serde_json::{Value, json};
 
 use super::Model;
 use crate::play::Stage;
 
-pub(crate) fn describe(model: Model, stage: Stage) -> Value {
+pub(crate) fn describe(model: Model, stage: Stage, redraws: Res<Messages<RequestRedraw>>) -> Value {
     let Model {
         document,
         session,
@@ -25,6 +27,8 @@ pub(crate) fn describe(model: Model, stage: Stage) -> Value {
         "level": document.name,
         "objects": document.level().objects.len(),
         "settled": model.is_settled(),
+        "wants_redraw": !redraws.is_empty(),
+        "starts": document.starts().len(),
         "unsaved": document.has_unsaved_changes(),
         "asking": session.leaving.is_some() || session.conflict || !model.recovery.found.is_empty(),
         "typing": model.dialogs.typing.is_some(),

@@ -9,7 +9,7 @@ use parapet_runtime::profile::Profile;
 use super::{Intent, Leaving, Model};
 use crate::background::Export;
 use crate::dialogs::Purpose;
-use crate::disk::write_whole;
+use crate::disk::{check_not_a_source, write_whole};
 use crate::document::{Opening, level_path};
 
 impl Model<'_> {
@@ -17,15 +17,10 @@ impl Model<'_> {
     pub fn load_profile(&mut self, name_or_path: &Path) {
         match Profile::load(name_or_path) {
             Ok(profile) => {
-                let name = name_or_path
-                    .file_stem()
-                    .unwrap_or_default()
-                    .to_string_lossy()
-                    .into_owned();
-                self.session.profiles.push((name, profile.clone()));
                 self.session.draft = None;
                 self.document
                     .apply("the profile", |edit| edit.set_profile(profile));
+                self.document.name_profile(name_or_path);
             }
             Err(error) => self.session.error = Some(error.to_string()),
         }
@@ -41,7 +36,9 @@ impl Model<'_> {
     }
 
     pub fn save_as(&mut self, path: &Path) {
-        let saved = self.document.save_as(path);
+        let allowed =
+            check_not_a_source(path, self.document.level(), self.document.profile_source());
+        let saved = allowed.and_then(|()| self.document.save_as(path));
         if self.report(saved, path) {
             self.dialogs.level = self.document.path().unwrap_or(path).into();
             self.settings.remember(&self.dialogs.level);
@@ -49,24 +46,28 @@ impl Model<'_> {
     }
 
     fn export(&mut self, path: &Path, tints: bool) {
-        let started = Export::new(
-            path,
-            self.document.level(),
-            tints,
-            self.settings.overlays.only_reached,
-        )
-        .and_then(|export| {
-            self.exporting
-                .start(export, &self.document, &self.tints)
-                .map_err(|error| FileError::new(path.display(), error))
-        });
-        match started {
-            Ok(()) => {
-                (self.session.notice, self.dialogs.exported) =
-                    ("Exporting…".into(), Some(path.into()))
+        let level = self.document.level();
+        let export = check_not_a_source(path, level, self.document.profile_source())
+            .and_then(|()| Export::new(path, level, tints, self.settings.overlays.only_reached));
+        match export {
+            Ok(export) => {
+                self.exporting.start(export, &self.document, &self.tints);
+                self.session.notice = "Exporting…".into();
+                self.dialogs.exported = Some(path.into());
             }
             Err(error) => self.session.error = Some(error.to_string()),
         }
+    }
+
+    fn save_profile(&self, path: &Path) -> Result<(), FileError> {
+        if let Some(conflict) = self.session.draft.as_ref().and_then(Profile::conflict) {
+            return Err(FileError::new(
+                path.display(),
+                format_args!("it was not saved: {conflict}"),
+            ));
+        }
+        check_not_a_source(path, self.document.level(), self.document.path())?;
+        write_whole(path, &self.document.profile().to_toml())
     }
 
     /// Tells the user how an export went, once it is over.
@@ -81,7 +82,8 @@ impl Model<'_> {
                 self.session.notice = format!("Exported {}{only}", path.display());
             }
             Some(Err(error)) => {
-                (self.session.error, self.session.notice) = (Some(error.to_string()), String::new())
+                self.session.error = Some(error);
+                self.session.notice.clear();
             }
             None => {}
         }
@@ -131,13 +133,7 @@ impl Model<'_> {
             Purpose::AssetFolder => self.add_asset_folder(path),
             Purpose::OpenProfile => self.load_profile(path),
             Purpose::SaveProfile => {
-                let saved = match self.session.draft.as_ref().and_then(Profile::conflict) {
-                    Some(conflict) => Err(FileError::new(
-                        path.display(),
-                        format_args!("it was not saved: {conflict}"),
-                    )),
-                    None => write_whole(path, &self.document.profile().to_toml()),
-                };
+                let saved = self.save_profile(path);
                 if self.report(saved, path) {
                     self.load_profile(path);
                 }

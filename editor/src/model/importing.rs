@@ -6,7 +6,7 @@ use std::sync::Arc;
 use bevy::prelude::Vec3;
 use parapet_runtime::FileError;
 use parapet_runtime::level::{self, Kind, MAX_COORDINATE, Object, ObjectId};
-use parapet_survey::problems::scale::likely_units;
+use parapet_survey::problems::scale::{Unit, likely_units};
 
 use super::Model;
 use crate::document::{Arrival, PIECE, is_pivot};
@@ -29,6 +29,7 @@ pub(crate) struct ScaleOffer {
     pub object: ObjectId,
     /// In the file's own units.
     pub size: Vec3,
+    pub units: Vec<Unit>,
 }
 
 impl Model<'_> {
@@ -61,6 +62,9 @@ impl Model<'_> {
     }
 
     pub fn take_arrivals(&mut self) {
+        if let Some(failure) = self.imports.failure() {
+            self.session.error = Some(failure.to_string());
+        }
         while let Some(Arrival {
             path,
             asked,
@@ -88,7 +92,8 @@ impl Model<'_> {
                         .document
                         .imports()
                         .filter(|(_, used, _)| *used == path)
-                        .find_map(|(id, ..)| self.document.beyond_limits(id));
+                        .find_map(|(id, ..)| self.document.beyond_limits(id))
+                        .or_else(|| self.document.too_large());
                     if let Some((old, refusal)) = old.zip(refusal) {
                         self.document.reload(&path, &old);
                         self.loading.warnings.push(FileError::new(
@@ -99,7 +104,7 @@ impl Model<'_> {
                     }
                     self.loading
                         .warnings
-                        .extend(self.document.lost_nodes(&path));
+                        .extend(self.document.lost_changes(&path));
                     self.tools
                         .stamp
                         .iter_mut()
@@ -132,7 +137,10 @@ impl Model<'_> {
         if let Intent::Relink(old) = intent {
             self.forget_warnings(&old);
             self.document.relink(&old, path, &model);
-            return self.loading.warnings.extend(self.document.lost_nodes(path));
+            return self
+                .loading
+                .warnings
+                .extend(self.document.lost_changes(path));
         }
         let mut object = Object::import(path, model);
         // Another copy of a file gets the scale that was chosen for the first.
@@ -145,10 +153,11 @@ impl Model<'_> {
             self.document.level().objects[&id].placement.scale.y.abs()
         }));
         let size = self.stamp(object.clone()).size();
-        let guess = likely_units(size)
+        let units = likely_units(&object, size);
+        let guess = units
             .last()
             .filter(|_| twin.is_none())
-            .map(|(_, scale)| *scale);
+            .map(|unit| unit.scale);
         // It is the level, and keeps the places that it has in the tool that made it.
         let is_bare = self
             .document
@@ -190,6 +199,7 @@ impl Model<'_> {
         self.session.scale_offer = guess.and(placed).map(|target| ScaleOffer {
             object: target.object,
             size,
+            units,
         });
     }
 
@@ -203,11 +213,15 @@ impl Model<'_> {
             .iter()
             .next()
             .filter(|(_, it)| is_model && it.placement.scale == Vec3::ONE);
-        let offer = whole.map(|(&object, _)| ScaleOffer {
-            object,
-            size: self.document.bounds_of(object.into()).size(),
+        let offer = whole.map(|(&id, object)| {
+            let size = self.document.bounds_of(id.into()).size();
+            ScaleOffer {
+                object: id,
+                size,
+                units: likely_units(object, size),
+            }
         });
-        self.session.scale_offer = offer.filter(|offer| !likely_units(offer.size).is_empty());
+        self.session.scale_offer = offer.filter(|offer| !offer.units.is_empty());
     }
 
     /// Gives the import of the offer a scale, about its origin unless that lies outside it.

@@ -14,7 +14,7 @@ use parapet_runtime::level::{Level, Object};
 use parapet_runtime::plugin::meshes::pictures::Pictures;
 use parapet_runtime::profile::Profile;
 
-use crate::background::{Analysis, Exporting, Proof, Tints};
+use crate::background::{Analysis, Exporting, MEND_IMPORT, Proof, Tints};
 use crate::dialogs::Dialogs;
 use crate::document::{Document, Imports, Loading, Opening, Recovery, Target};
 use crate::levels::BuiltIn;
@@ -33,8 +33,6 @@ pub(crate) enum Leaving {
 /// What the user is in the middle of, apart from the level itself.
 #[derive(Resource, Default)]
 pub(crate) struct Session {
-    /// Each profile that has been opened or saved, with its name. The latest is last.
-    pub profiles: Vec<(String, Profile)>,
     /// The file that the open dialog is to find a stand-in for.
     pub relinking: Option<std::path::PathBuf>,
     /// The profile as the panel has it while its numbers conflict. Otherwise it is the document's.
@@ -130,18 +128,17 @@ impl Model<'_> {
             && self.proof.progress().is_none()
     }
 
-    /// The name of the profile, and whether it has changes that no file has.
-    pub fn profile_name(&self) -> (&str, bool) {
-        let same = self
-            .session
-            .profiles
-            .iter()
-            .rfind(|(_, profile)| *profile == **self.document.profile());
-        (
-            same.or(self.session.profiles.last())
-                .map_or("", |(name, _)| name),
-            same.is_none(),
-        )
+    /// Has the character try the tints, unless the level lacks an import.
+    pub fn verify(&mut self) {
+        match self
+            .document
+            .level()
+            .check_whole(&self.document.name, MEND_IMPORT)
+        {
+            Ok(()) => self.proof.wanted = true,
+            Err(error) => self.session.error = Some(error.to_string()),
+        }
+        self.session.reveal = Some("Verify");
     }
 
     /// Asks about unsaved changes first.

@@ -8,16 +8,21 @@ use crate::settings::Preferences;
 
 /// The action's key as it is written, which is empty if it has none.
 pub(super) fn key_text(ui: &Ui, action: &Action, preferences: &Preferences) -> String {
-    let own = action.key.map(|key| {
-        ui.ctx()
-            .format_shortcut(&key)
-            .replace("OpenBracket", "[")
-            .replace("CloseBracket", "]")
-    });
-    own.or(action
-        .control
-        .map(|control| preferences.bound(control).key_name()))
-        .unwrap_or_default()
+    if let Some(control) = action.control {
+        return preferences.key_name(control);
+    }
+    let Some(shortcut) = action.key else {
+        return String::new();
+    };
+    let text = ui.ctx().format_shortcut(&shortcut);
+    // Shortcuts on marks go by their place on the keyboard.
+    let key = shortcut.logical_key;
+    match preferences.label_for_mark(key.symbol_or_name()) {
+        Some(label) => text
+            .replace(key.symbol_or_name(), key.name())
+            .replace(key.name(), &label),
+        None => text,
+    }
 }
 
 /// A button for the action of this name.

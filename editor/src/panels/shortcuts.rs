@@ -102,6 +102,11 @@ pub(super) fn mend_chords(
     }
 }
 
+/// Whether a key that is pressed stands for that of a shortcut. A Mac's delete key is the others' Backspace.
+fn is_for(pressed: Key, wanted: Key) -> bool {
+    pressed == wanted || (pressed == Key::Backspace && wanted == Key::Delete)
+}
+
 fn key_of(bound: Bound) -> Option<Key> {
     if let settings::Key::Keyboard(code) = bound.key {
         bevy_to_egui_physical_key(&code)
@@ -163,7 +168,8 @@ impl Keyboard {
                 continue;
             }
             let matches = |shortcut: egui::KeyboardShortcut| {
-                shortcut.logical_key == *key && modifiers.matches_logically(shortcut.modifiers)
+                is_for(*key, shortcut.logical_key)
+                    && modifiers.matches_logically(shortcut.modifiers)
             };
             let bound = actions::all().filter(|action| action.key.is_some_and(matches));
             // Ctrl+Shift+Z with nothing to redo must not fall through to Ctrl+Z.

@@ -20,7 +20,7 @@ impl Keys<'_> {
             if self.on_pad {
                 bound.pad_name()
             } else {
-                bound.key_name()
+                self.preferences.key_name(control)
             }
         )
     }
@@ -30,8 +30,8 @@ impl Keys<'_> {
     }
 
     pub fn walking(self) -> String {
-        let names = Control::WALKING.map(|control| self.preferences.bound(control).key_name());
-        let between = if names.iter().all(|name| name.len() == 1) {
+        let names = Control::WALKING.map(|control| self.preferences.key_name(control));
+        let between = if names.iter().all(|name| name.chars().count() == 1) {
             ""
         } else {
             " "

@@ -22,6 +22,7 @@ mod trail;
 use std::collections::{BTreeSet, VecDeque};
 
 use avian3d::PhysicsPlugins;
+use bevy::ecs::message::signal_message_update_system;
 use bevy::prelude::*;
 pub(crate) use controls::{Devices, Rebinding};
 pub(crate) use figure::Figure;
@@ -43,6 +44,7 @@ pub(crate) use stopwatch::{Stopwatch, clock_text, split_text};
 pub(crate) use trail::trail;
 
 use crate::document::DocumentSystems;
+use crate::settings::learn_key_labels;
 use crate::viewport::{Viewport, ViewportSystems};
 
 #[derive(Resource, Default)]
@@ -149,9 +151,12 @@ pub(crate) fn plugin(app: &mut App) {
         parapet_runtime::net::NetPlugin,
     ))
     .add_plugins((figure::plugin, sound::plugin))
+    // Bevy keeps messages until a fixed tick has seen them. With no ticks they would pile up, and a stale request to
+    // redraw would keep the window awake.
+    .add_systems(Last, signal_message_update_system.run_if(is_time_stopped))
     .add_systems(
         Update,
-        (controls::listen, each_frame.chain())
+        (learn_key_labels, controls::listen, each_frame.chain())
             .chain()
             .after(DocumentSystems),
     )
@@ -166,6 +171,10 @@ pub(crate) fn plugin(app: &mut App) {
             .in_set(ParapetSystems::Present),
     )
     .configure_sets(PostUpdate, ParapetSystems::Present.before(ViewportSystems));
+}
+
+fn is_time_stopped(time: Res<Time<Virtual>>) -> bool {
+    time.effective_speed() == 0.0
 }
 
 /// Gives a world what play keeps between runs.

@@ -17,6 +17,7 @@ use parapet_runtime::profile::Profile;
 
 use crate::background::{Tints, keep_tints_current};
 use crate::document::{Document, DocumentSystems, Opened, Opening};
+use crate::job::JobError;
 use crate::levels::{self, BuiltIn};
 use crate::palette::sentence;
 use crate::play::{self, Devices, Network, Play, Rebinding, Record, Stage};
@@ -106,6 +107,7 @@ pub(crate) fn run(mut launch: Launch) -> Result<(), String> {
     .insert_resource(settings)
     .insert_resource(store)
     .init_resource::<Tints>()
+    .add_message::<JobError>()
     .add_plugins((
         ViewportPlugin {
             default_shading: launch.default_shading,
@@ -122,7 +124,11 @@ pub(crate) fn run(mut launch: Launch) -> Result<(), String> {
     )
     .add_systems(
         Update,
-        (follow, keep_tints_current.run_if(wants_tints))
+        (
+            follow,
+            keep_tints_current.run_if(wants_tints),
+            hear_failures,
+        )
             .chain()
             .in_set(DocumentSystems),
     )
@@ -137,6 +143,12 @@ pub(crate) fn run(mut launch: Launch) -> Result<(), String> {
         });
     }
     graphics::run(app)
+}
+
+fn hear_failures(mut failures: MessageReader<JobError>, mut play: ResMut<Play>) {
+    for failure in failures.read() {
+        play.failure = Some(failure.to_string());
+    }
 }
 
 fn wants_tints(settings: Res<Settings>) -> bool {

@@ -93,20 +93,6 @@ impl Control {
 }
 
 impl Bound {
-    /// As it is written on the keyboard.
-    pub fn key_name(self) -> String {
-        match self.key {
-            Key::Mouse(MouseButton::Other(number)) => format!("Mouse {number}"),
-            Key::Mouse(button) => format!("{button:?} click"),
-            Key::Keyboard(KeyCode::ShiftLeft) => "Shift".into(),
-            Key::Keyboard(KeyCode::ControlLeft) => "Ctrl".into(),
-            Key::Keyboard(KeyCode::AltLeft) => "Alt".into(),
-            Key::Keyboard(key) => ["Key", "Digit", "Arrow"]
-                .iter()
-                .fold(format!("{key:?}"), |name, it| name.replace(it, "")),
-        }
-    }
-
     /// As it is written on the commonest gamepads.
     pub fn pad_name(self) -> String {
         match self.pad {

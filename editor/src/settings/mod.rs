@@ -1,6 +1,7 @@
 //! What the editor remembers from one run to the next.
 
 mod controls;
+mod key_labels;
 mod overlays;
 pub(crate) mod preferences;
 mod store;
@@ -9,6 +10,7 @@ use std::path::{Path, PathBuf};
 
 use bevy::prelude::Resource;
 pub(crate) use controls::{Bound, Control, Key};
+pub(crate) use key_labels::learn_key_labels;
 pub(crate) use overlays::{Floors, Overlay, Overlays};
 use parapet_runtime::{FileError, read_text};
 pub(crate) use preferences::Preferences;

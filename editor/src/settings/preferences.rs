@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
+use bevy::prelude::KeyCode;
 use serde::{Deserialize, Serialize};
 
 use super::{Bound, Control};
@@ -32,6 +33,9 @@ pub(crate) struct Preferences {
     pub tints: bool,
     /// By the control's name, where it is not the default.
     pub bindings: BTreeMap<String, Bound>,
+    /// What is written on each key that has been seen to differ from a US keyboard's.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub key_labels: BTreeMap<KeyCode, String>,
 }
 
 impl Default for Preferences {
@@ -49,6 +53,7 @@ impl Default for Preferences {
             ghost: true,
             tints: false,
             bindings: BTreeMap::new(),
+            key_labels: BTreeMap::new(),
         }
     }
 }
@@ -136,7 +141,7 @@ mod tests {
             },
         );
         assert_eq!(
-            [jump, peek].map(|it| chosen.bound(it).key_name()),
+            [jump, peek].map(|it| chosen.key_name(it)),
             ["Right click", "Space"]
         );
         assert_eq!(

@@ -4,6 +4,7 @@ use bevy::math::Affine3A;
 use bevy::prelude::*;
 use bevy_egui::egui::{Color32, Key, Stroke};
 use parapet_runtime::level::{Block, Object, Placement, Shape, limits};
+use parapet_runtime::profile::Profile;
 use parapet_runtime::world::Bounds;
 
 use super::hand::{GRIP, Gesture, Hand};
@@ -15,7 +16,7 @@ use crate::palette::sentence;
 /// In metres: a floor that is drawn on the grid, a wall, and what is drawn on a wall.
 const FLOOR_THICKNESS: f32 = 0.5;
 const WALL_HEIGHT: f32 = 3.0;
-const WALL_THICKNESS: f32 = 0.25;
+const THINNEST_WALL: f32 = 0.1;
 const JUT: f32 = 1.0;
 const FLOOR_COLOR: [u8; 3] = [0x6f, 0x74, 0x7e];
 /// A surface is drawn on as a wall if its normal rises less than this.
@@ -105,8 +106,13 @@ pub(super) fn show_start(hand: &Hand, spot: (Vec3, Vec3)) {
     }
 }
 
+/// How many metres thick a new wall is: enough for its top to be a ledge.
+fn wall_thickness(profile: &Profile) -> f32 {
+    profile.ledge.min_depth.max(THINNEST_WALL)
+}
+
 /// The block that fills a box. `way` is the direction of the drag, which decides how the block faces.
-fn fitted(shape: Shape, bounds: Bounds, way: Vec3) -> (Block, Placement) {
+fn fitted(shape: Shape, bounds: Bounds, way: Vec3, profile: &Profile) -> (Block, Placement) {
     let (span, signs) = (bounds.size(), way.signum());
     let (long, short) = if span.x >= span.z {
         (Vec3::X, Vec3::Z)
@@ -133,7 +139,7 @@ fn fitted(shape: Shape, bounds: Bounds, way: Vec3) -> (Block, Placement) {
             block.size.z.min(block.size.x / 2.0),
         ));
         place.at += forward * block.size.z / 2.0;
-        (block.shape, block.size) = (shape, Vec3::new(length, span.y, WALL_THICKNESS));
+        (block.shape, block.size) = (shape, Vec3::new(length, span.y, wall_thickness(profile)));
     }
     block.size =
         tidy(block.size).map(|side| side.clamp(*limits::SIZE.start(), *limits::SIZE.end()));
@@ -170,13 +176,16 @@ impl Draw {
             & self.sheet.normal.cmpeq(Vec3::ZERO);
         Bounds::around([
             self.from,
-            Vec3::select(is_line, self.from + WALL_THICKNESS, self.to)
-                + self.sheet.normal * self.depth,
+            Vec3::select(
+                is_line,
+                self.from + wall_thickness(hand.document.profile()),
+                self.to,
+            ) + self.sheet.normal * self.depth,
         ])
     }
 
-    fn object(&self, bounds: Bounds) -> Object {
-        let (mut block, mut place) = fitted(self.shape, bounds, self.to - self.from);
+    fn object(&self, bounds: Bounds, profile: &Profile) -> Object {
+        let (mut block, mut place) = fitted(self.shape, bounds, self.to - self.from, profile);
         if self.shape == Shape::Cylinder && self.sheet.normal == Vec3::Z {
             // On a wall it is a pipe.
             (block.size, place.at, place.turn.x) =
@@ -244,8 +253,9 @@ impl Gesture for Draw {
         }
         let bounds = self.bounds(hand);
         if self.shown.replace(bounds) != Some(bounds) {
+            let object = self.object(bounds, hand.document.profile());
             hand.document
-                .preview("drawing", |edit| edit.insert_selected(self.object(bounds)));
+                .preview("drawing", |edit| edit.insert_selected(object));
         }
         if done {
             hand.document.commit();
@@ -275,10 +285,38 @@ impl Gesture for Draw {
 
 #[cfg(test)]
 mod tests {
+    use parapet_runtime::level::Level;
+    use parapet_runtime::world::World;
+    use parapet_survey::Survey;
+
     use super::*;
 
+    #[test]
+    fn a_wall_that_is_drawn_as_a_line_has_a_ledge_with_every_built_in_profile() {
+        for name in Profile::built_in_names() {
+            let profile = Profile::load(name).unwrap();
+            let mut level = Level::default();
+            let mut floor = Object::block("", Block::new(Shape::Box, Vec3::new(20.0, 1.0, 20.0)));
+            floor.placement.at.y = -1.0;
+            level.add(floor);
+            let size = Vec3::new(4.0, 1.5, wall_thickness(&profile));
+            level.add(Object::block("", Block::new(Shape::Box, size)));
+            let world = World::new(&level, &profile);
+            let survey = Survey::new(&world, &profile);
+            let hit = world
+                .ray(Vec3::new(0.0, 1.45, 2.0), Vec3::NEG_Z, 3.0)
+                .unwrap();
+            assert_eq!(survey.read(&hit).ledge, profile.ledge.enabled, "{name}");
+        }
+    }
+
     fn corners(shape: Shape, from: Vec3, to: Vec3) -> Vec<Vec3> {
-        let (block, place) = fitted(shape, Bounds::around([from, to]), to - from);
+        let (block, place) = fitted(
+            shape,
+            Bounds::around([from, to]),
+            to - from,
+            &Profile::default(),
+        );
         let mesh = Object::block("", block).model().nodes[0]
             .mesh
             .clone()
@@ -310,7 +348,7 @@ mod tests {
                     Bounds::around([from, to]),
                 );
                 let slack = if name == "curved-wall" {
-                    WALL_THICKNESS
+                    wall_thickness(&Profile::default())
                 } else {
                     1e-4
                 };

@@ -18,6 +18,7 @@ mod turn;
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Key};
 use hand::{Gesture, Hand};
+pub(crate) use navigate::FLYING_KEYS;
 use parapet_runtime::level::Shape;
 use parapet_runtime::movement::start_near;
 use parapet_runtime::rules::Assessment;
@@ -26,7 +27,7 @@ pub(crate) use place::Stamp;
 pub(crate) use snap::recommended_heights;
 
 use crate::document::Document;
-use crate::settings::Settings;
+use crate::settings::{Preferences, Settings};
 use crate::viewport::{Canvas, Lens, Orbit};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
@@ -70,6 +71,8 @@ pub(crate) struct Tools {
     pub lens: Option<Lens>,
     /// Whether the keys are flying the camera, and so are no shortcuts.
     pub flying: bool,
+    /// Where the keys that are down would fly it, in its own space.
+    flying_way: Vec3,
     /// Whether each object's box is drawn.
     pub boxes: bool,
     pub arcs: arcs::Arcs,
@@ -83,7 +86,7 @@ pub(crate) struct Tools {
 }
 
 pub(crate) fn plugin(app: &mut App) {
-    app.add_systems(Update, ghost::show);
+    app.add_systems(Update, (ghost::show, navigate::read_flying_keys));
 }
 
 impl Tools {
@@ -118,10 +121,16 @@ impl Tools {
     }
 
     /// What the mouse and keys do now, for the status line.
-    pub fn hint(&self) -> &'static str {
+    pub fn hint(&self, preferences: &Preferences) -> String {
+        let level_keys = FLYING_KEYS.iter().filter(|(_, way)| way.y == 0.0);
+        let labels: String = level_keys.map(|(key, _)| preferences.label(*key)).collect();
+        self.hint_pattern().replace("{fly}", &labels)
+    }
+
+    fn hint_pattern(&self) -> &'static str {
         self.gesture.as_ref().map(|gesture| gesture.hint()).unwrap_or(match self.tool {
             Tool::Select => "Click to select, with Shift to add  ·  Drag a box around things  ·  Double-click for one part of a group",
-            Tool::Move => "Right-drag and WASD to fly  ·  Middle-drag to orbit, with Shift to pan  ·  B draws  ·  F1 for all keys",
+            Tool::Move => "Right-drag and {fly} to fly  ·  Middle-drag to orbit, with Shift to pan  ·  B draws  ·  F1 for all keys",
             Tool::Turn => "Drag a ring to turn the selection  ·  T turns it by 90°",
             Tool::Scale => "Drag a square to push or pull that side  ·  Drag the dot to scale all sides",
             Tool::Draw(_) if self.lens.is_some_and(|lens| lens.flat.is_some()) => "Drag to draw a block, and set its third side in the inspector  ·  Esc ends",
@@ -155,6 +164,7 @@ impl Tools {
             orbit,
             under.map(|hit| hit.point),
             self.flying,
+            self.flying_way,
         );
         canvas.lens = orbit.lens(canvas.lens.rect);
         self.section.show(canvas, document, orbit);
@@ -239,7 +249,7 @@ impl Tools {
             .stamp
             .iter()
             .any(|stamp| place::update(hand, stamp, self.spot));
-        // A level has only one start.
+        // Most levels want one start, so the tool is put down after it.
         if has_place && hand.released && self.stamp.as_ref().is_some_and(Stamp::is_start) {
             self.tool = Tool::Move;
         }

@@ -1,8 +1,9 @@
 //! Flying, orbiting, panning and zooming.
 
 use bevy::prelude::*;
-use bevy_egui::egui::{self, Key, PointerButton};
+use bevy_egui::egui::{self, PointerButton};
 
+use super::Tools;
 use crate::viewport::{Lens, Orbit};
 
 /// Radians of turn for each point of mouse travel.
@@ -12,22 +13,31 @@ const ZOOM: f32 = 0.004;
 /// The least and greatest flying speed, in metres a second. Between them it goes by the distance to the focus.
 const SPEEDS: (f32, f32) = (4.0, 200.0);
 const BOOST: f32 = 3.0;
-const FLY_KEYS: [(Key, Vec3); 6] = [
-    (Key::W, Vec3::NEG_Z),
-    (Key::S, Vec3::Z),
-    (Key::A, Vec3::NEG_X),
-    (Key::D, Vec3::X),
-    (Key::Q, Vec3::NEG_Y),
-    (Key::E, Vec3::Y),
+/// By their places, so that they lie together on any layout.
+pub(crate) const FLYING_KEYS: [(KeyCode, Vec3); 6] = [
+    (KeyCode::KeyW, Vec3::NEG_Z),
+    (KeyCode::KeyA, Vec3::NEG_X),
+    (KeyCode::KeyS, Vec3::Z),
+    (KeyCode::KeyD, Vec3::X),
+    (KeyCode::KeyQ, Vec3::NEG_Y),
+    (KeyCode::KeyE, Vec3::Y),
 ];
 
-/// Returns whether a drag is moving the camera. `under` is the point under the mouse.
+pub(super) fn read_flying_keys(keys: Res<ButtonInput<KeyCode>>, mut tools: ResMut<Tools>) {
+    let held = FLYING_KEYS
+        .into_iter()
+        .filter(|(key, _)| keys.pressed(*key));
+    tools.flying_way = held.map(|(_, way)| way).sum();
+}
+
+/// Returns whether a drag is moving the camera. `under` is the point under the mouse, and `way` is where the keys fly.
 pub(super) fn update(
     response: &egui::Response,
     lens: &Lens,
     orbit: &mut Orbit,
     under: Option<Vec3>,
     flying: bool,
+    way: Vec3,
 ) -> bool {
     let (modifiers, scroll, seconds) = response.ctx.input(|input| {
         (
@@ -50,11 +60,6 @@ pub(super) fn update(
         orbit.shift(pan);
     } else if flying {
         orbit.look(drag * TURN);
-        let way: Vec3 = FLY_KEYS
-            .iter()
-            .filter(|(key, _)| response.ctx.input(|input| input.key_down(*key)))
-            .map(|(_, way)| *way)
-            .sum();
         let step = (orbit.distance * 0.6).clamp(SPEEDS.0, SPEEDS.1)
             * seconds
             * if modifiers.shift { BOOST } else { 1.0 };

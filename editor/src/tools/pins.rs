@@ -28,11 +28,11 @@ impl Pin {
 
 pub(super) fn show(hand: &Hand) -> Vec<Pin> {
     let (document, canvas, mut pins) = (&*hand.document, hand.canvas, Vec::new());
-    document
-        .start()
-        .filter(|start| canvas.lens.sees(document.world(), start.position))
-        .into_iter()
-        .for_each(|start| show_start(hand, start));
+    for start in document.starts() {
+        if canvas.lens.sees(document.world(), start.position) {
+            show_start(hand, *start);
+        }
+    }
     // Where labels would overlap, the selected one shows, and then the nearest.
     let has_pin = |object: &Object| {
         matches!(object.kind(), Kind::Marker(_)) || object.unread_import().is_some()

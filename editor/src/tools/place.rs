@@ -7,6 +7,7 @@ use bevy::math::Affine3A;
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Color32, Stroke};
 use parapet_runtime::level::{Kind, Level, Marker, Model, Placement};
+use parapet_runtime::movement::start_near;
 
 use super::hand::Hand;
 use crate::document::{Document, Frame};
@@ -98,7 +99,19 @@ impl Stamp {
     }
 
     /// From where the objects are to where they rest on a spot.
-    fn transform(&self, (point, normal): (Vec3, Vec3), grid: f32) -> Affine3A {
+    fn transform(&self, spot: (Vec3, Vec3), grid: f32, document: &Document) -> Affine3A {
+        let (point, normal) = spot;
+        let body = &document.profile().body;
+        if self.is_start() && !body.is_floor(normal.y) {
+            // No one stands on a wall's face, and the grid could snap the start back into it.
+            if let Some(floor) = start_near(point, normal, document.profile(), document.world()) {
+                return self.resting((floor, Vec3::Y), 0.0);
+            }
+        }
+        self.resting(spot, grid)
+    }
+
+    fn resting(&self, (point, normal): (Vec3, Vec3), grid: f32) -> Affine3A {
         let turn = Placement {
             turn: Vec3::Y * 90.0 * f32::from(self.quarters % 4),
             ..default()
@@ -123,9 +136,12 @@ impl Stamp {
 
     /// Adds the objects to the level: on a spot, or else where they are.
     pub fn put(&self, document: &mut Document, spot: Option<(Vec3, Vec3)>, grid: f32) {
+        let by = spot.map_or(Affine3A::IDENTITY, |spot| {
+            self.transform(spot, grid, document)
+        });
         document.apply("placing", |edit| {
             edit.paste(&self.level);
-            edit.transform(spot.map_or(Affine3A::IDENTITY, |spot| self.transform(spot, grid)));
+            edit.transform(by);
         });
     }
 }
@@ -136,7 +152,7 @@ pub(super) fn update(hand: &mut Hand, stamp: &Stamp, spot: Option<(Vec3, Vec3)>)
         return false;
     };
     let frame = Frame {
-        space: stamp.transform(spot, hand.snap.grid) * stamp.frame.space,
+        space: stamp.transform(spot, hand.snap.grid, hand.document) * stamp.frame.space,
         ..stamp.frame
     };
     let (origin, stroke) = (
@@ -169,4 +185,26 @@ pub(super) fn update(hand: &mut Hand, stamp: &Stamp, spot: Option<(Vec3, Vec3)>)
         stamp.put(hand.document, Some(spot), hand.snap.grid);
     }
     true
+}
+
+#[cfg(test)]
+mod tests {
+    use parapet_runtime::level::Object;
+
+    use super::*;
+
+    #[test]
+    fn a_start_that_is_put_on_a_walls_face_lands_on_the_floor_beside_it() {
+        let text = "block = [{ size = [20, 1, 20], at = [0, -1, 0] }, { size = [4, 3, 0.6] }]";
+        let mut document = Document::default();
+        document.open("".into(), Level::from_toml("", text).unwrap(), default());
+        let mut held = Level::default();
+        held.add(Object::marker("Start", Marker::Start));
+        let on_the_face = (Vec3::new(0.2, 2.0, 0.3), Vec3::Z);
+        Stamp::new(held, &document).put(&mut document, Some(on_the_face), 1.0);
+
+        let feet = document.starts()[0].position;
+        let gap = feet.z - 0.3 - document.profile().body.radius;
+        assert!(feet.y.abs() < 1e-3 && (0.0..0.5).contains(&gap), "{feet}");
+    }
 }

@@ -27,8 +27,6 @@ pub(super) struct SolidMaterial {
     emissive: Vec4,
     #[uniform(0)]
     sun: Vec4,
-    #[uniform(0)]
-    uv_transform: Mat3,
     #[texture(1)]
     #[sampler(2)]
     texture: Option<Handle<Image>>,
@@ -57,18 +55,8 @@ impl SolidMaterial {
         grey: bool,
         lamps: bool,
     ) -> Self {
-        let mapped = material
-            .color_texture
-            .as_ref()
-            .filter(|_| texture.is_some());
         let defines = [
-            mapped.map(|texture| {
-                if texture.second_uv {
-                    "TEXTURE_B"
-                } else {
-                    "TEXTURE_A"
-                }
-            }),
+            texture.is_some().then_some("TEXTURE"),
             grey.then_some("GREY"),
             lamps.then_some("LAMPS"),
             material.unlit.then_some("UNLIT"),
@@ -89,7 +77,6 @@ impl SolidMaterial {
                 0.0
             }),
             sun: super::SUN.extend(0.0),
-            uv_transform: material.uv_transform.into(),
             texture,
             features: Features {
                 two_sided: material.two_sided,

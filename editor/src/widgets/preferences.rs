@@ -76,7 +76,8 @@ pub(crate) fn controls(ui: &mut Ui, chosen: &mut Preferences, rebinding: &mut Re
             for control in Control::all() {
                 let bound = chosen.bound(control);
                 ui.label(sentence(control.name()));
-                for (is_pad, name) in [(false, bound.key_name()), (true, bound.pad_name())] {
+                for (is_pad, name) in [(false, chosen.key_name(control)), (true, bound.pad_name())]
+                {
                     let button = egui::Button::new(name)
                         .truncate()
                         .min_size(egui::vec2(width, 0.0));

@@ -192,3 +192,15 @@ fn the_route_tool_takes_a_marker_for_what_it_is_and_a_ring_turns_when_seen_edge_
         Some(2.0)
     );
 }
+
+#[test]
+fn an_idle_editor_asks_for_no_frames_and_quitting_asks_about_a_deleted_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("a.level.toml");
+    std::fs::write(&path, "[[block]]\nsize = [8, 1, 8]").unwrap();
+    let mut editor = open(&path);
+    editor.wait_for("sleep", |report| report["wants_redraw"] == false);
+
+    std::fs::remove_file(&path).unwrap();
+    assert_eq!(editor.send("key ctrl+q")["asking"], true);
+}

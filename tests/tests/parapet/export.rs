@@ -1,3 +1,4 @@
+use std::collections::BTreeSet;
 use std::process::Command;
 
 use parapet_tests::parapet;
@@ -86,4 +87,22 @@ fn the_runtime_brings_in_a_renderer_only_with_its_feature() {
         })
     };
     assert!(!renders("plugin") && renders("render"));
+}
+
+#[test]
+fn running_and_testing_resolve_the_same_features_and_so_share_one_build() {
+    let features = |edges: &str| {
+        let mut tree = Command::new(env!("CARGO"));
+        tree.current_dir(env!("CARGO_MANIFEST_DIR"));
+        tree.args("tree --workspace --prefix none --frozen".split(' '));
+        let output = tree
+            .args(["--edges", edges, "--format", "{p} {f}"])
+            .output();
+        let lines = String::from_utf8(output.unwrap().stdout).unwrap();
+        BTreeSet::from_iter(lines.lines().map(|line| line.replace(" (*)", "")))
+    };
+    let running = features("normal");
+    let testing = features("normal,dev");
+    assert!(running.iter().any(|line| line.starts_with("bevy_ecs ")));
+    assert_eq!(Vec::from_iter(running.difference(&testing)), [""; 0]);
 }

@@ -7,6 +7,7 @@ mod export;
 mod layers;
 mod levels;
 mod network;
+mod overwriting;
 #[cfg(target_os = "linux")]
 mod player;
 #[cfg(target_os = "linux")]

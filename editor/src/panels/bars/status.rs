@@ -9,7 +9,7 @@ use crate::widgets::theme;
 
 pub(in crate::panels) fn show(ui: &mut Ui, model: &mut Model) {
     if let Some(notice) = model.document.refusal.take() {
-        model.session.notice = notice.into();
+        model.session.notice = notice;
     } else if model.tools.is_dragging()
         && ui.input(|input| input.pointer.delta() != egui::Vec2::ZERO)
     {
@@ -62,9 +62,9 @@ pub(in crate::panels) fn show(ui: &mut Ui, model: &mut Model) {
             ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| {
                 let text = match model.session.notice.as_str() {
                     "" => egui::RichText::new(if model.play.is_on() {
-                        "Playing. Esc stops, and leaves the level as it was."
+                        "Playing. Esc stops, and leaves the level as it was.".to_owned()
                     } else {
-                        model.tools.hint()
+                        model.tools.hint(&model.settings.play)
                     })
                     .weak(),
                     notice => egui::RichText::new(notice).color(theme::CHANGED),

@@ -6,9 +6,9 @@ use crate::actions::MENUS;
 use crate::palette::sentence;
 use crate::panels::buttons::key_text;
 use crate::settings::{Control, Preferences};
+use crate::tools::FLYING_KEYS;
 
-const MOUSE: [(&str, &str); 10] = [
-    ("Fly", "Right-drag, W A S D, Q E"),
+const MOUSE: [(&str, &str); 9] = [
     ("Orbit", "Middle-drag or Alt-drag"),
     ("Pan", "The same with Shift"),
     ("Zoom", "Wheel"),
@@ -31,15 +31,17 @@ fn rows(ui: &Ui, title: &str, preferences: &Preferences) -> Vec<(String, String)
         .iter()
         .filter(|(menu, _)| *menu == title)
         .flat_map(|(_, actions)| *actions);
-    let key = |control: Control| preferences.bound(control).key_name();
+    let key = |control: Control| preferences.key_name(control);
     let buttons = Control::all()
         .filter(|it| matches!(it, Control::Button(_)))
         .map(|it| (sentence(it.name()), key(it)));
     match title {
-        "Mouse" => MOUSE
-            .into_iter()
-            .map(|(does, how)| (does.into(), how.into()))
-            .collect(),
+        "Mouse" => {
+            let flying = FLYING_KEYS.map(|(key, _)| preferences.label(key)).join(" ");
+            let fly = ("Fly".into(), format!("Right-drag, {flying}"));
+            let others = MOUSE.map(|(does, how)| (does.into(), how.into()));
+            [fly].into_iter().chain(others).collect()
+        }
         "Character" => [("Move".into(), Control::WALKING.map(key).join(" "))]
             .into_iter()
             .chain(buttons)

@@ -34,8 +34,11 @@ pub(super) fn ask(context: &Context, model: &mut Model) {
     let is_busy = model.dialogs.is_waiting()
         || model.dialogs.typing.is_some()
         || model.session.error.is_some();
-    let loses_profile =
-        matches!(model.session.leaving, Some(Leaving::Quit)) && model.profile_name().1;
+    let loses_profile = matches!(model.session.leaving, Some(Leaving::Quit))
+        && model.document.has_unsaved_profile();
+    if model.session.leaving.is_some() {
+        model.document.look_for_file();
+    }
     if loses_profile && !is_busy {
         match choose(
             context,
@@ -44,10 +47,7 @@ pub(super) fn ask(context: &Context, model: &mut Model) {
             &["Save as…", "Discard them", "Cancel"],
         ) {
             Some(0) => model.dialogs.ask(Purpose::SaveProfile),
-            Some(1) => model
-                .session
-                .profiles
-                .push(("unsaved".into(), (**model.document.profile()).clone())),
+            Some(1) => model.document.name_profile("unsaved".as_ref()),
             Some(_) => model.session.leaving = None,
             None => {}
         }
@@ -61,12 +61,12 @@ pub(super) fn ask(context: &Context, model: &mut Model) {
         settle_conflict(context, model);
     } else if model.session.leaving.is_some() {
         let title = format!("Save the changes to {}?", model.document.name);
-        match choose(
-            context,
-            &title,
-            "They are lost if you don't.",
-            &["Save", "Discard them", "Cancel"],
-        ) {
+        let text = if model.document.is_file_gone() {
+            "Its file has been deleted or moved, so the whole level is lost if you don't."
+        } else {
+            "They are lost if you don't."
+        };
+        match choose(context, &title, text, &["Save", "Discard them", "Cancel"]) {
             Some(0) => model.save(),
             Some(1) => model.leave(),
             Some(_) => model.session.leaving = None,
@@ -104,7 +104,9 @@ fn offer_recovery(context: &Context, model: &mut Model) {
         minutes @ 120..2880 => format!("{} hours", minutes / 60),
         minutes => format!("{} days", minutes / 1440),
     };
-    let text = format!("Parapet ended with unsaved changes to it. The last was made {age} ago.");
+    let text = format!(
+        "Parapet ended with unsaved changes to it or its profile. The last was made {age} ago."
+    );
     let answer = choose(
         context,
         &format!("Recover {}?", slot.name()),

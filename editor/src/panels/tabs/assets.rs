@@ -2,11 +2,11 @@
 
 use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
-use std::thread::JoinHandle;
 
 use bevy_egui::egui::{self, Ui};
 
 use crate::dialogs::Purpose;
+use crate::job::Job;
 use crate::model::{Intent, Model};
 use crate::panels::buttons::button;
 use crate::tools::Tool;
@@ -22,7 +22,7 @@ pub(in crate::panels) struct Assets {
     folders: Vec<PathBuf>,
     /// Each with its path within its folder.
     files: Vec<(PathBuf, String)>,
-    scan: Option<JoinHandle<Vec<(PathBuf, String)>>>,
+    scan: Option<Job<Vec<(PathBuf, String)>>>,
     was_focused: bool,
 }
 
@@ -61,12 +61,10 @@ fn scan(folders: Vec<PathBuf>) -> Vec<(PathBuf, String)> {
 impl Assets {
     /// Takes in a finished search, even while the panel is hidden.
     pub fn poll(&mut self, model: &mut Model) {
-        if let Some(Ok(files)) = self
-            .scan
-            .take_if(|scan| scan.is_finished())
-            .map(JoinHandle::join)
-        {
-            self.files = files;
+        match Job::take_finished(&mut self.scan) {
+            Some(Ok(files)) => self.files = files,
+            Some(Err(failure)) => model.session.error = Some(failure.to_string()),
+            None => {}
         }
         model.session.is_scanning = self.scan.is_some();
     }
@@ -88,7 +86,7 @@ impl Assets {
             || self.folders != folders
         {
             self.folders = folders.clone();
-            self.scan = std::thread::Builder::new().spawn(|| scan(folders)).ok();
+            self.scan = Some(Job::start("Looking for models", |_| scan(folders)));
         }
         ui.horizontal(|ui| {
             button(ui, model, "Import a model…", "Import…");

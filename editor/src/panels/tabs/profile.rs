@@ -11,8 +11,8 @@ use crate::panels::buttons::button;
 use crate::widgets::theme;
 
 pub(in crate::panels) fn show(ui: &mut Ui, model: &mut Model) {
-    let (current, is_changed) = model.profile_name();
-    let current = current.to_owned();
+    let current = model.document.profile_name();
+    let is_changed = model.document.has_unsaved_profile();
     ui.horizontal(|ui| {
         let names = egui::ComboBox::from_id_salt("profile")
             .width(ui.available_width() - 110.0)

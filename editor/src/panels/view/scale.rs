@@ -33,11 +33,11 @@ pub(super) fn offer(context: &Context, model: &mut Model, viewport: egui::Rect) 
                     height(1.0)
                 ));
                 ui.horizontal(|ui| {
-                    for (unit, scale) in parapet_survey::problems::scale::likely_units(offer.size) {
-                        answer = answer.or(ui
-                            .button(format!("{unit}: {} m", height(scale)))
-                            .clicked()
-                            .then_some(Some(scale)));
+                    for unit in &offer.units {
+                        let label = format!("{}: {} m", unit.name, height(unit.scale));
+                        if ui.button(label).clicked() {
+                            answer = Some(Some(unit.scale));
+                        }
                     }
                     answer = answer.or(ui.button("Keep it").clicked().then_some(None));
                 });

@@ -64,7 +64,11 @@ fn own_files(ui: &mut Ui, model: &mut Model) {
         button(ui, model, "New", "New level");
     });
     if model.settings.recent.is_empty() {
-        ui.weak("Or drop a file on the window. Recent files will be listed here.");
+        ui.weak(if crate::graphics::takes_dropped_files() {
+            "Or drop a file on the window. Recent files will be listed here."
+        } else {
+            "Recent files will be listed here."
+        });
     }
     for file in model.settings.recent.iter().take(4) {
         let [name, folder] = [

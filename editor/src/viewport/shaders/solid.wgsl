@@ -5,7 +5,6 @@ struct Solid {
     color: vec4<f32>,
     emissive: vec4<f32>,
     sun: vec4<f32>,
-    uv_transform: mat3x3<f32>,
 }
 
 @group(#{MATERIAL_BIND_GROUP}) @binding(0) var<uniform> solid: Solid;
@@ -15,10 +14,6 @@ struct Solid {
 const SKY = vec3(0.36, 0.40, 0.48);
 const GROUND = vec3(0.11, 0.10, 0.095);
 const SUNLIGHT = vec3(0.58, 0.54, 0.46);
-
-fn sample(uv: vec2<f32>) -> vec4<f32> {
-    return textureSample(picture, picture_sampler, (solid.uv_transform * vec3(uv, 1.0)).xy);
-}
 
 #ifdef LAMPS
 // The level's lamps, on a matt surface and without shadows.
@@ -45,14 +40,9 @@ fn fragment(in: VertexOutput, @builtin(front_facing) front: bool) -> @location(0
 #ifdef VERTEX_COLORS
     color *= in.color;
 #endif
-#ifdef TEXTURE_A
+#ifdef TEXTURE
 #ifdef VERTEX_UVS_A
-    color *= sample(in.uv);
-#endif
-#endif
-#ifdef TEXTURE_B
-#ifdef VERTEX_UVS_B
-    color *= sample(in.uv_b);
+    color *= textureSample(picture, picture_sampler, in.uv);
 #endif
 #endif
     var glow = solid.emissive.rgb;

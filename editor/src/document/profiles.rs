@@ -1,0 +1,45 @@
+//! Which profile the document has, and whether a file has it too.
+
+use std::path::{Path, PathBuf};
+
+use parapet_runtime::profile::Profile;
+
+use super::Document;
+
+/// A profile that is built in or in a file.
+pub(super) struct NamedProfile {
+    name_or_path: PathBuf,
+    profile: Profile,
+}
+
+impl Document {
+    /// Notes that the present profile can be had again by this name, or from this file.
+    pub fn name_profile(&mut self, name_or_path: &Path) {
+        self.named_profiles.push(NamedProfile {
+            name_or_path: name_or_path.into(),
+            profile: (*self.profile).clone(),
+        });
+    }
+
+    /// Whether the profile has changes that no file has.
+    pub fn has_unsaved_profile(&self) -> bool {
+        !self.named_profiles.is_empty() && self.same_profile().is_none()
+    }
+
+    /// The name of the profile, or of the one that it was changed from.
+    pub fn profile_name(&self) -> String {
+        let stem = self.profile_source().and_then(Path::file_stem);
+        stem.unwrap_or_default().to_string_lossy().into_owned()
+    }
+
+    /// The file of that profile, or its name if it is built in.
+    pub fn profile_source(&self) -> Option<&Path> {
+        let named = self.same_profile().or(self.named_profiles.last())?;
+        Some(&named.name_or_path)
+    }
+
+    fn same_profile(&self) -> Option<&NamedProfile> {
+        let mut named = self.named_profiles.iter();
+        named.rfind(|named| named.profile == *self.profile)
+    }
+}
