@@ -18,8 +18,10 @@ const TOO_QUICK: Duration = Duration::from_millis(700);
 pub(crate) enum Purpose {
     OpenLevel,
     SaveLevel,
-    /// With the tints as meshes, or without.
-    Export(bool),
+    Export {
+        /// Whether the tints go into it as meshes.
+        with_tints: bool,
+    },
     Import,
     Relink,
     AssetFolder,
@@ -27,11 +29,62 @@ pub(crate) enum Purpose {
     SaveProfile,
 }
 
+/// A kind of file that a dialog lists.
+struct Filter {
+    name: &'static str,
+    /// Some systems mind their case.
+    endings: &'static [&'static str],
+}
+
+const OPENED_LEVELS: Filter = Filter {
+    name: "Levels",
+    endings: &["glb", "gltf", "toml", "GLB", "GLTF"],
+};
+const SAVED_LEVELS: Filter = Filter {
+    name: "Levels",
+    endings: &["toml"],
+};
+const EXPORTED_LEVEL: Filter = Filter {
+    name: "The level",
+    endings: &["glb"],
+};
+const EXPORTED_TINTS: Filter = Filter {
+    name: "Cover, runs and ledges",
+    endings: &["json"],
+};
+const MODELS: Filter = Filter {
+    name: "Models",
+    endings: &["glb", "gltf", "GLB", "GLTF"],
+};
+const PROFILES: Filter = Filter {
+    name: "Profiles",
+    endings: &["toml"],
+};
+
+/// A path that is being typed.
+pub(crate) struct TypedPath {
+    pub purpose: Purpose,
+    pub text: String,
+}
+
+/// The system's dialog, while it is up.
+struct SystemDialog {
+    purpose: Purpose,
+    answer: Task<Answer>,
+}
+
+enum Answer {
+    Chosen(PathBuf),
+    Cancelled,
+    /// The system has no dialog, as on a desktop without a portal.
+    NeverOpened,
+}
+
 #[derive(Resource, Default)]
 pub(crate) struct Dialogs {
-    waiting: Option<(Purpose, Task<Result<PathBuf, Duration>>)>,
+    waiting: Option<SystemDialog>,
     /// A path that is being typed instead.
-    pub typing: Option<(Purpose, String)>,
+    pub typing: Option<TypedPath>,
     /// The open level's file or, if it has none, a name for one. Dialogs begin beside it.
     pub level: PathBuf,
     /// Where that level was last exported to.
@@ -43,42 +96,37 @@ impl Purpose {
     pub fn written(self, path: &Path) -> Option<PathBuf> {
         match self {
             Self::SaveLevel => Some(level_path(path)),
-            Self::Export(_) if path.extension().is_none() => Some(path.with_extension("glb")),
-            Self::SaveProfile | Self::Export(_) => Some(path.into()),
+            Self::Export { .. } if path.extension().is_none() => Some(path.with_extension("glb")),
+            Self::SaveProfile | Self::Export { .. } => Some(path.into()),
             _ => None,
         }
     }
 
-    /// The kinds of file that could be wanted, each with its name and its endings. Some systems mind their case.
-    fn kinds(self) -> &'static [(&'static str, &'static [&'static str])] {
-        const EXPORTS: &[(&str, &[&str])] = &[
-            ("The level", &["glb"]),
-            ("Cover, runs and ledges", &["json"]),
-        ];
+    fn filters(self) -> &'static [Filter] {
         match self {
-            Self::OpenLevel => &[("Levels", &["glb", "gltf", "toml", "GLB", "GLTF"])],
-            Self::SaveLevel => &[("Levels", &["toml"])],
-            Self::Export(false) => EXPORTS,
-            Self::Export(true) => &EXPORTS[..1],
-            Self::Import | Self::Relink => &[("Models", &["glb", "gltf", "GLB", "GLTF"])],
-            Self::OpenProfile | Self::SaveProfile => &[("Profiles", &["toml"])],
+            Self::OpenLevel => &[OPENED_LEVELS],
+            Self::SaveLevel => &[SAVED_LEVELS],
+            Self::Export { with_tints: false } => &[EXPORTED_LEVEL, EXPORTED_TINTS],
+            Self::Export { with_tints: true } => &[EXPORTED_LEVEL],
+            Self::Import | Self::Relink => &[MODELS],
+            Self::OpenProfile | Self::SaveProfile => &[PROFILES],
             Self::AssetFolder => &[],
         }
     }
 
     /// Whether a file of this name could be what is wanted.
     pub fn suits(self, file: &Path) -> bool {
-        let mut endings = self.kinds().iter().flat_map(|(_, endings)| *endings);
-        file.extension()
-            .is_some_and(|own| endings.any(|ending| own.eq_ignore_ascii_case(ending)))
+        let own_ending = file.extension().unwrap_or_default();
+        let mut endings = self.filters().iter().flat_map(|filter| filter.endings);
+        endings.any(|ending| own_ending.eq_ignore_ascii_case(ending))
     }
 
     pub fn title(self) -> &'static str {
         match self {
             Self::OpenLevel => "Open a level",
             Self::SaveLevel => "Save the level",
-            Self::Export(false) => "Export the level as .glb, or its tints as .json",
-            Self::Export(true) => "Export the level and its tints as .glb",
+            Self::Export { with_tints: false } => "Export the level as .glb, or its tints as .json",
+            Self::Export { with_tints: true } => "Export the level and its tints as .glb",
             Self::Import => "Import a model",
             Self::Relink => "Relink the import",
             Self::AssetFolder => "Add a folder of models",
@@ -89,42 +137,41 @@ impl Purpose {
 }
 
 impl Dialogs {
+    /// Whether the system's dialog is up.
     pub fn is_waiting(&self) -> bool {
         self.waiting.is_some()
     }
 
+    /// Whether a file is being asked for, in either way.
+    pub fn is_open(&self) -> bool {
+        self.is_waiting() || self.typing.is_some()
+    }
+
     /// Where dialogs begin, and what a typed path is relative to.
     pub fn folder(&self) -> PathBuf {
-        let parent = self.level.parent().filter(|folder| folder.is_dir());
-        parent
-            .and_then(|it| std::path::absolute(it).ok())
-            .or_else(|| std::env::current_dir().ok())
-            .unwrap_or_default()
+        let beside_level = self.level.parent().filter(|folder| folder.is_dir());
+        std::path::absolute(beside_level.unwrap_or(Path::new("."))).unwrap_or_default()
     }
 
     /// A file as one would type it.
-    fn shortest(&self, file: &Path) -> String {
+    fn as_typed(&self, file: &Path) -> String {
         let whole = std::path::absolute(file).unwrap_or_default();
-        whole
-            .strip_prefix(self.folder())
-            .unwrap_or(&whole)
-            .display()
-            .to_string()
+        let shortest = whole.strip_prefix(self.folder()).unwrap_or(&whole);
+        shortest.display().to_string()
     }
 
     /// A file to write, if the purpose writes one.
     fn suggested(&self, purpose: Purpose) -> Option<PathBuf> {
-        let name = level_path(&self.level)
-            .file_name()?
-            .to_string_lossy()
-            .into_owned();
-        let stem = name.trim_end_matches(".toml").trim_end_matches(".level");
+        let level_file = level_path(&self.level);
         match purpose {
-            Purpose::SaveLevel => Some(level_path(&self.level)),
-            // An import may well have the level's own name.
-            Purpose::Export(_) => self.exported.clone().or(Some(
-                self.level.with_file_name(format!("{stem}-export.glb")),
-            )),
+            Purpose::SaveLevel => Some(level_file),
+            Purpose::Export { .. } if self.exported.is_some() => self.exported.clone(),
+            Purpose::Export { .. } => {
+                let name = level_file.file_name()?.to_string_lossy();
+                let stem = name.trim_end_matches(".toml").trim_end_matches(".level");
+                // An import may well have the level's own name.
+                Some(self.level.with_file_name(format!("{stem}-export.glb")))
+            }
             Purpose::SaveProfile => Some(self.level.with_file_name("my-profile.toml")),
             _ => None,
         }
@@ -140,60 +187,65 @@ impl Dialogs {
         if let Some(name) = self.suggested(purpose).as_deref().and_then(Path::file_name) {
             dialog = dialog.set_file_name(name.to_string_lossy());
         }
-        for (name, endings) in purpose.kinds() {
-            dialog = dialog.add_filter(*name, endings);
+        for filter in purpose.filters() {
+            dialog = dialog.add_filter(filter.name, filter.endings);
         }
-        let task = IoTaskPool::get().spawn(async move {
-            let asked = Instant::now();
-            let file = match purpose {
-                Purpose::OpenLevel | Purpose::Import | Purpose::Relink | Purpose::OpenProfile => {
-                    dialog.pick_file().await
-                }
-                Purpose::SaveLevel | Purpose::Export(_) | Purpose::SaveProfile => {
-                    dialog.save_file().await
-                }
-                Purpose::AssetFolder => dialog.pick_folder().await,
-            };
-            file.map(|file| file.path().to_owned())
-                .ok_or_else(|| asked.elapsed())
-        });
-        self.waiting = Some((purpose, task));
+        let answer = IoTaskPool::get().spawn(show(dialog, purpose));
+        self.waiting = Some(SystemDialog { purpose, answer });
     }
 
     /// The file that the user has just chosen, if they have.
     pub fn chosen(&mut self) -> Option<(Purpose, PathBuf)> {
-        let (purpose, answer) = self
-            .waiting
-            .as_mut()
-            .and_then(|(purpose, task)| Some((*purpose, check_ready(task)?)))?;
+        let dialog = self.waiting.as_mut()?;
+        let answer = check_ready(&mut dialog.answer)?;
+        let purpose = dialog.purpose;
         self.waiting = None;
-        if answer.as_ref().is_err_and(|took| *took < TOO_QUICK) {
-            self.typing = Some((
-                purpose,
-                self.suggested(purpose)
-                    .map(|file| self.shortest(&file))
-                    .unwrap_or_default(),
-            ));
+        match answer {
+            Answer::Cancelled => {}
+            Answer::NeverOpened => self.begin_typing(purpose, self.suggested(purpose)),
+            Answer::Chosen(path) => match purpose.written(&path) {
+                // The dialog asked about replacing the name that was typed, not the one that has
+                // its ending added.
+                Some(written) if written != path && written.exists() => {
+                    self.begin_typing(purpose, Some(written));
+                }
+                _ => return Some((purpose, path)),
+            },
         }
-        let path = answer.ok()?;
-        // The system's dialog asked about replacing the name that was typed, not the one with its ending added.
-        if let Some(other) = purpose
-            .written(&path)
-            .filter(|written| *written != path && written.exists())
-        {
-            self.typing = Some((purpose, self.shortest(&other)));
-            return None;
+        None
+    }
+
+    fn begin_typing(&mut self, purpose: Purpose, suggestion: Option<PathBuf>) {
+        let text = suggestion.map_or(String::new(), |file| self.as_typed(&file));
+        self.typing = Some(TypedPath { purpose, text });
+    }
+}
+
+async fn show(dialog: AsyncFileDialog, purpose: Purpose) -> Answer {
+    let began = Instant::now();
+    let file = match purpose {
+        Purpose::OpenLevel | Purpose::Import | Purpose::Relink | Purpose::OpenProfile => {
+            dialog.pick_file().await
         }
-        Some((purpose, path))
+        Purpose::SaveLevel | Purpose::Export { .. } | Purpose::SaveProfile => {
+            dialog.save_file().await
+        }
+        Purpose::AssetFolder => dialog.pick_folder().await,
+    };
+    match file {
+        Some(file) => Answer::Chosen(file.path().to_owned()),
+        None if began.elapsed() < TOO_QUICK => Answer::NeverOpened,
+        None => Answer::Cancelled,
     }
 }
 
 /// A path as people paste it: perhaps in quotes, or starting with `~`.
-pub(crate) fn typed_path(text: &str) -> PathBuf {
+pub(crate) fn expand_typed_path(text: &str) -> PathBuf {
     let text = text.trim().trim_matches(['"', '\'']);
-    text.strip_prefix("~/")
-        .and_then(|rest| Some(dirs::home_dir()?.join(rest)))
-        .unwrap_or_else(|| text.into())
+    match (text.strip_prefix("~/"), dirs::home_dir()) {
+        (Some(rest), Some(home)) => home.join(rest),
+        _ => text.into(),
+    }
 }
 
 #[cfg(test)]
@@ -207,7 +259,7 @@ mod tests {
                 level: level.into(),
                 ..Dialogs::default()
             };
-            [Purpose::SaveLevel, Purpose::Export(false)]
+            [Purpose::SaveLevel, Purpose::Export { with_tints: false }]
                 .map(|purpose| dialogs.suggested(purpose).unwrap())
         };
         for level in ["art/yard.v2.glb", "art/yard.v2.level.toml"] {

@@ -20,21 +20,25 @@ mod document;
 mod graphics;
 mod job;
 mod levels;
-mod model;
+mod notices;
+mod one_shot;
 mod palette;
-mod panels;
 mod play;
 mod player;
 mod report;
+mod requests;
 mod settings;
+mod shell;
+mod text;
 mod tools;
 mod viewport;
 mod widgets;
+mod workflows;
 
 pub use bevy_egui::egui;
-use panels::custom::CustomPanel;
-pub use panels::custom::PanelContext;
 pub use parapet_runtime as runtime;
+use shell::custom::CustomPanel;
+pub use shell::custom::PanelContext;
 
 /// The program, before it runs.
 #[derive(Default)]

@@ -2,84 +2,94 @@
 
 use std::mem::discriminant;
 
-use bevy::prelude::Vec3;
-use bevy_egui::egui::Key;
+use bevy::prelude::*;
 use parapet_runtime::level::{Block, Marker, Motion, Object, Preset, Shape, Shuttle};
 
-use super::{Action, editing};
-use crate::model::Model;
-use crate::palette::sentence;
-use crate::tools::Tool;
+use super::action::{NewAction, editing};
+use super::menu::{LabelledAction, MenuBuilder};
+use crate::tools::{self, DrawnShape, Held, Stamp, ToolMenu, Toolbox};
 
 const TIMBER: [u8; 3] = [0xa8, 0x91, 0x6f];
 /// How a prop moves, until the designer changes that.
 pub(crate) const NEW_PROP: Motion = Motion::Prop(20.0);
 
-pub(super) static ACTIONS: &[Action] = &[
-    editing("Draw tool", |model| model.tools.draw(None))
-        .on(Key::B)
-        .showing(|model| matches!(model.tools.tool, Tool::Draw(_))),
-    shape::<0>("Draw a box").apart(),
-    shape::<1>("Draw a wedge"),
-    shape::<2>("Draw a ramp"),
-    shape::<3>("Draw stairs"),
-    shape::<4>("Draw a cylinder"),
-    shape::<5>("Draw a curved wall"),
-    shape::<6>("Draw a doorway"),
-    shape::<7>("Draw a window"),
-    marker::<0>("Place the start").apart(),
-    marker::<1>("Place a checkpoint"),
-    marker::<2>("Place a finish"),
-    marker::<3>("Place a hazard"),
-    marker::<4>("Place a light"),
-    marker::<5>("Place a threat"),
-    marker::<6>("Place a hint"),
-    marker::<7>("Place a sign"),
-    editing("Place a grapple anchor", |model| {
-        hook(model, "Grapple anchor", Vec3::splat(0.5))
-    }),
-    editing("Place a grapple pole", |model| {
-        hook(model, "Grapple pole", Vec3::new(0.25, 6.0, 0.25))
-    }),
-    editing("Place a moving platform", |model| {
-        mover(model, "Platform", Vec3::new(2.0, 0.25, 2.0), new_platform())
-    }),
-    editing("Place a prop", |model| {
-        mover(model, "Prop", Vec3::splat(0.75), NEW_PROP)
-    }),
-];
-
-const fn shape<const INDEX: usize>(name: &'static str) -> Action {
-    editing(name, |model| model.tools.draw(Some(Shape::KINDS[INDEX].1)))
-        .showing(|model| matches!(model.tools.tool, Tool::Draw(shape) if discriminant(&shape) == discriminant(&Shape::KINDS[INDEX].1)))
+pub(crate) struct AddActions {
+    /// One for each shape of block.
+    pub drawn: Vec<LabelledAction>,
+    /// One for each kind of marker, and for each ready-made block.
+    pub placed: Vec<LabelledAction>,
 }
 
-const fn marker<const INDEX: usize>(name: &'static str) -> Action {
-    editing(name, |model| {
-        model.hold(Object::marker(
-            sentence(Marker::KINDS[INDEX].0),
-            Marker::KINDS[INDEX].1,
-        ))
+pub(super) fn declare(menu: &mut MenuBuilder) -> AddActions {
+    menu.begin("Add");
+    menu.add_tools(ToolMenu::Add);
+
+    menu.separator();
+    let mut drawn = Vec::new();
+    for (_, shape) in Shape::KINDS {
+        drawn.push(menu.add_labelled(shape.info().label, draw(shape)));
+    }
+
+    menu.separator();
+    let mut placed = Vec::new();
+    for (_, marker) in Marker::KINDS {
+        let info = marker.info();
+        let object = Object::marker(info.label, marker);
+        placed.push(menu.add_labelled(info.label, place(info.add_label, object)));
+    }
+    let anchor = hook("Grapple anchor", Vec3::splat(0.5));
+    placed.push(menu.add_labelled("Anchor", place("Place a grapple anchor", anchor)));
+    let pole = hook("Grapple pole", Vec3::new(0.25, 6.0, 0.25));
+    placed.push(menu.add_labelled("Pole", place("Place a grapple pole", pole)));
+    let platform = mover("Platform", Vec3::new(2.0, 0.25, 2.0), new_platform());
+    placed.push(menu.add_labelled("Platform", place("Place a moving platform", platform)));
+    let prop = mover("Prop", Vec3::splat(0.75), NEW_PROP);
+    placed.push(menu.add_labelled("Prop", place("Place a prop", prop)));
+    AddActions { drawn, placed }
+}
+
+fn draw(shape: Shape) -> NewAction {
+    let take_up = move |mut drawn: ResMut<DrawnShape>, mut toolbox: ResMut<Toolbox>| {
+        drawn.0 = shape;
+        toolbox.take_up(&tools::DRAW);
+    };
+    editing(shape.info().add_label, take_up).on_if_world(move |world| {
+        let drawn = world.resource::<DrawnShape>().0;
+        world.resource::<Toolbox>().is_in_hand(&tools::DRAW)
+            && discriminant(&drawn) == discriminant(&shape)
     })
 }
 
-fn hook(model: &mut Model, name: &str, size: Vec3) {
-    let mut object = Object::block(name, Block::new(Shape::Cylinder, size));
-    object.surface = Preset::Grapple.into();
-    model.hold(object);
+fn place(name: &str, object: Object) -> NewAction {
+    let original = object.clone();
+    let hold = move |mut commands: Commands| {
+        commands.run_system_cached_with(tools::hold, original.clone());
+    };
+    editing(name, hold).on_if_world(move |world| {
+        let stamp = world.resource::<Held>().stamp.as_ref();
+        world.resource::<Toolbox>().is_in_hand(&tools::PLACE)
+            && stamp.and_then(Stamp::object) == Some(&object)
+    })
 }
 
-fn mover(model: &mut Model, name: &str, size: Vec3, motion: Motion) {
+/// A block that the grappling hook holds on.
+fn hook(name: &str, size: Vec3) -> Object {
+    let mut object = Object::block(name, Block::new(Shape::Cylinder, size));
+    object.surface = Preset::Grapple.into();
+    object
+}
+
+fn mover(name: &str, size: Vec3, motion: Motion) -> Object {
     let mut block = Block::new(Shape::Box, size);
     block.color = TIMBER;
     let mut object = Object::block(name, block);
     object.motion = motion;
-    model.hold(object);
+    object
 }
 
 /// How a platform moves, until the designer changes that.
 pub(crate) fn new_platform() -> Motion {
-    let mut way = Shuttle::new(Vec3::Y * 3.0, 2.5);
-    way.wait = 1.0;
-    Motion::Shuttle(way)
+    let mut shuttle = Shuttle::new(Vec3::Y * 3.0, 2.5);
+    shuttle.wait = 1.0;
+    Motion::Shuttle(shuttle)
 }

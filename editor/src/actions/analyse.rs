@@ -1,74 +1,115 @@
 //! The Analyse menu.
 
+use bevy::prelude::*;
 use bevy_egui::egui::Key;
 
-use super::{Action, always, editing};
-use crate::model::Model;
-use crate::settings::Floors;
-use crate::tools::Tool;
+use super::action::{NewAction, always, editing};
+use super::menu::{ActionId, MenuBuilder};
+use crate::background::{Analysis, MEND_IMPORT, Proof, RouteQuery};
+use crate::document::Document;
+use crate::notices::Notices;
+use crate::play::Playtests;
+use crate::requests::{Panel, ShellRequest, ask_shell};
+use crate::settings::{Floors, Settings};
+use crate::tools::{Arcs, ToolMenu};
 
-pub(super) static ACTIONS: &[Action] = &[
-    editing("Route tool", |model| {
-        (model.tools.tool, model.session.reveal) = (Tool::Route, Some("Routes"))
-    })
-    .on(Key::Y)
-    .showing(|model| model.tools.tool == Tool::Route),
-    editing("Route round the whole course", round_course)
-        .showing(|model| model.analysis.round_course),
-    editing("Arc tool", |model| model.tools.tool = Tool::Arc)
-        .on(Key::J)
-        .showing(|model| model.tools.tool == Tool::Arc),
-    editing("Play the route as a ghost", |model| {
-        model.session.ghost = model.session.ghost.is_none().then_some(0.0)
-    })
-    .only_if(|model| matches!(model.analysis.route, Some(Ok(_))))
-    .showing(|model| model.session.ghost.is_some()),
-    editing("Clear the route and trails", clear).only_if(|model| {
-        !model.analysis.ends.is_empty()
-            || model.analysis.round_course
-            || model.playtests.shown.is_some()
-            || model.tools.arcs.is_pinned()
-    }),
-    always("Reach", |model| switch(model, Floors::Reach))
-        .on(Key::Num5)
-        .showing(|model| shows(model, Floors::Reach))
-        .apart(),
-    always("Exposure", |model| switch(model, Floors::Exposure))
-        .on(Key::Num6)
-        .showing(|model| shows(model, Floors::Exposure)),
-    always("Only tints that are reached", |model| {
-        model.settings.overlays.only_reached ^= true
-    })
-    .showing(|model| model.settings.overlays.only_reached),
-    always("Problems", |model| model.session.reveal = Some("Problems"))
-        .on(Key::F4)
-        .apart(),
-    editing("Verify the tints", |model| model.verify()).on(Key::F7),
-];
-
-fn shows(model: &Model, floors: Floors) -> bool {
-    model.settings.overlays.floors == Some(floors)
+pub(crate) struct AnalyseActions {
+    pub whole_course: ActionId,
+    pub ghost: ActionId,
+    pub clear: ActionId,
+    pub reach: ActionId,
+    pub exposure: ActionId,
+    pub problems: ActionId,
+    pub verify: ActionId,
 }
 
-fn switch(model: &mut Model, floors: Floors) {
-    model.settings.overlays.floors = (!shows(model, floors)).then_some(floors);
+pub(super) fn declare(menu: &mut MenuBuilder) -> AnalyseActions {
+    menu.begin("Analyse");
+    menu.add_tools(ToolMenu::Analyse);
+    let whole_course = menu.add(
+        editing("Route round the whole course", switch_whole_course)
+            .on_if(|query: &RouteQuery| query.is_whole_course),
+    );
+    let ghost = menu.add(
+        editing("Play the route as a ghost", switch_ghost)
+            .only_if(|analysis: &Analysis| matches!(analysis.route, Some(Ok(_))))
+            .on_if(|query: &RouteQuery| query.ghost_seconds.is_some()),
+    );
+    let clear = menu.add(editing("Clear the route and trails", clear).only_if_world(has_trails));
+
+    menu.separator();
+    let reach = menu.add(switch_floors("Reach", Floors::Reach).key(Key::Num5));
+    let exposure = menu.add(switch_floors("Exposure", Floors::Exposure).key(Key::Num6));
+    menu.add(
+        always("Only tints that are reached", switch_only_reached)
+            .on_if(|settings: &Settings| settings.overlays.only_reached),
+    );
+
+    menu.separator();
+    let show_problems = ask_shell(ShellRequest::Reveal(Panel::Problems));
+    let problems = menu.add(always("Problems", show_problems).key(Key::F4));
+    let verify = menu.add(editing("Verify the tints", verify).key(Key::F7));
+    AnalyseActions {
+        whole_course,
+        ghost,
+        clear,
+        reach,
+        exposure,
+        problems,
+        verify,
+    }
 }
 
-fn round_course(model: &mut Model) {
-    model.analysis.round_course ^= true;
-    (
-        model.analysis.ends,
-        model.session.ghost,
-        model.session.reveal,
-    ) = (Vec::new(), None, Some("Routes"));
+fn switch_floors(name: &str, floors: Floors) -> NewAction {
+    let switch = move |mut settings: ResMut<Settings>| {
+        let is_on = settings.overlays.floors == Some(floors);
+        settings.overlays.floors = if is_on { None } else { Some(floors) };
+    };
+    always(name, switch).on_if(move |settings: &Settings| settings.overlays.floors == Some(floors))
 }
 
-fn clear(model: &mut Model) {
-    model.analysis.round_course = false;
-    (
-        model.analysis.ends,
-        model.session.ghost,
-        model.playtests.shown,
-        model.tools.arcs,
-    ) = Default::default();
+fn switch_only_reached(mut settings: ResMut<Settings>) {
+    settings.overlays.only_reached = !settings.overlays.only_reached;
+}
+
+fn switch_whole_course(mut query: ResMut<RouteQuery>, mut shell: MessageWriter<ShellRequest>) {
+    let was_on = query.is_whole_course;
+    query.clear();
+    query.is_whole_course = !was_on;
+    shell.write(ShellRequest::Reveal(Panel::Routes));
+}
+
+fn switch_ghost(mut query: ResMut<RouteQuery>) {
+    query.ghost_seconds = match query.ghost_seconds {
+        Some(_) => None,
+        None => Some(0.0),
+    };
+}
+
+fn has_trails(world: &World) -> bool {
+    let query = world.resource::<RouteQuery>();
+    !query.ends.is_empty()
+        || query.is_whole_course
+        || world.resource::<Playtests>().shown.is_some()
+        || world.resource::<Arcs>().is_pinned()
+}
+
+fn clear(mut query: ResMut<RouteQuery>, mut playtests: ResMut<Playtests>, mut arcs: ResMut<Arcs>) {
+    query.clear();
+    playtests.shown = None;
+    *arcs = Arcs::default();
+}
+
+/// Has the character try the tints, unless the level lacks an import.
+fn verify(
+    document: Res<Document>,
+    mut proof: ResMut<Proof>,
+    mut notices: ResMut<Notices>,
+    mut shell: MessageWriter<ShellRequest>,
+) {
+    match document.level().check_whole(&document.name, MEND_IMPORT) {
+        Ok(()) => proof.wanted = true,
+        Err(error) => notices.show_error(error),
+    }
+    shell.write(ShellRequest::Reveal(Panel::Verify));
 }

@@ -1,93 +1,125 @@
 //! The Arrange menu: tools, snapping, and moving things about.
 
-use bevy::math::{Affine3A, Vec3};
+use bevy::math::Affine3A;
+use bevy::prelude::*;
 use bevy_egui::egui::{Key, Modifiers};
 
-use super::{Action, SHIFT_COMMAND, editing, selected, unlocked};
-use crate::model::Model;
-use crate::tools::Tool;
+use super::action::{SHIFT_COMMAND, editing, on_selection, on_unlocked};
+use super::edit::on_document;
+use super::menu::{ActionId, MenuBuilder};
+use crate::document::Document;
+use crate::notices::Notices;
+use crate::settings::Settings;
+use crate::tools::{self, Held, ToolMenu, Toolbox};
+use crate::viewport::Orbit;
 
+/// In metres. It is also the step of a nudge with the grid off.
+const FINEST_GRID: f32 = 0.01;
 /// The grids that the keys step through, in metres.
-const GRIDS: [f32; 8] = [0.01, 0.05, 0.1, 0.25, 0.5, 1.0, 2.0, 4.0];
-const TOOLS: [Tool; 5] = [
-    Tool::Select,
-    Tool::Move,
-    Tool::Turn,
-    Tool::Scale,
-    Tool::Ruler,
-];
+const GRIDS: [f32; 8] = [FINEST_GRID, 0.05, 0.1, 0.25, 0.5, 1.0, 2.0, 4.0];
 
-pub(super) static ACTIONS: &[Action] = &[
-    tool::<0>("Select tool", Key::Q),
-    tool::<1>("Move tool", Key::W),
-    tool::<2>("Rotate tool", Key::E),
-    tool::<3>("Scale tool", Key::R),
-    tool::<4>("Ruler", Key::M),
-    editing("Finer grid", |model| step_grid(model, GRIDS.into_iter().rfind(|grid| *grid < model.settings.snap)))
-        .on(Key::OpenBracket)
-        .apart(),
-    editing("Coarser grid", |model| step_grid(model, GRIDS.into_iter().find(|grid| *grid > model.settings.snap)))
-        .on(Key::CloseBracket),
-    editing("Snap to surfaces", |model| model.settings.snap_to_surface ^= true)
-        .on(Key::U)
-        .showing(|model| model.settings.snap_to_surface),
-    editing("Turn by 90°", quarter_turn)
-        .on(Key::T)
-        .only_if(|model| model.tools.tool == Tool::Place || model.document.can_change())
-        .apart(),
-    unlocked("Mirror along X", |model| model.document.mirror(Vec3::X)).with(Modifiers::SHIFT, Key::X),
-    unlocked("Mirror along Z", |model| model.document.mirror(Vec3::Z)).with(Modifiers::SHIFT, Key::Z),
-    unlocked("Drop to the floor", drop_to_floor).on(Key::End),
-    unlocked("Nudge left", |model| nudge(model, Vec3::NEG_X)).on(Key::ArrowLeft),
-    unlocked("Nudge right", |model| nudge(model, Vec3::X)).on(Key::ArrowRight),
-    unlocked("Nudge away", |model| nudge(model, Vec3::NEG_Z)).on(Key::ArrowUp),
-    unlocked("Nudge nearer", |model| nudge(model, Vec3::Z)).on(Key::ArrowDown),
-    unlocked("Nudge up", |model| nudge(model, Vec3::Y)).with(Modifiers::SHIFT, Key::ArrowUp),
-    unlocked("Nudge down", |model| nudge(model, Vec3::NEG_Y)).with(Modifiers::SHIFT, Key::ArrowDown),
-    selected("Group", |model| model.document.group()).with(Modifiers::COMMAND, Key::G).apart(),
-    selected("Ungroup", |model| model.document.ungroup()).with(SHIFT_COMMAND, Key::G),
-    selected("Hide", |model| {
-        model.document.hide();
-        model.session.notice =
-            "What is hidden is left out of tints and play too. To only look inside, C cuts a section.".into();
-    })
-    .on(Key::H),
-    editing("Show all", |model| model.document.show_all()).with(Modifiers::SHIFT, Key::H),
-    selected("Lock", |model| model.document.lock()).with(Modifiers::COMMAND, Key::L),
-    editing("Unlock all", |model| model.document.unlock_all()).with(SHIFT_COMMAND, Key::L),
-];
-
-const fn tool<const INDEX: usize>(name: &'static str, key: Key) -> Action {
-    editing(name, |model| model.tools.tool = TOOLS[INDEX])
-        .on(key)
-        .showing(|model| model.tools.tool == TOOLS[INDEX])
+pub(crate) struct ArrangeActions {
+    pub snap_to_surfaces: ActionId,
 }
 
-fn step_grid(model: &mut Model, grid: Option<f32>) {
-    model.settings.snap = grid.unwrap_or(model.settings.snap);
+pub(super) fn declare(menu: &mut MenuBuilder) -> ArrangeActions {
+    menu.begin("Arrange");
+    menu.add_tools(ToolMenu::Arrange);
+
+    menu.separator();
+    menu.add(editing("Finer grid", finer_grid).key(Key::OpenBracket));
+    menu.add(editing("Coarser grid", coarser_grid).key(Key::CloseBracket));
+    let snap_to_surfaces = menu.add(
+        editing("Snap to surfaces", switch_snap_to_surfaces)
+            .key(Key::U)
+            .on_if(|settings: &Settings| settings.snap_to_surface),
+    );
+
+    menu.separator();
+    declare_moves(menu);
+    menu.separator();
+    declare_groups_and_locks(menu);
+    ArrangeActions { snap_to_surfaces }
 }
 
-fn quarter_turn(model: &mut Model) {
-    let tools = &mut *model.tools;
-    match tools.stamp.as_mut().filter(|_| tools.tool == Tool::Place) {
-        Some(stamp) => stamp.quarters = stamp.quarters.wrapping_add(1),
-        None => model.document.turn(90.0),
+fn declare_moves(menu: &mut MenuBuilder) {
+    menu.add(
+        editing("Turn by 90°", quarter_turn)
+            .key(Key::T)
+            .only_if_world(can_turn),
+    );
+    let mirror_x = on_document(|document| document.mirror(Vec3::X));
+    menu.add(on_unlocked("Mirror along X", mirror_x).chord(Modifiers::SHIFT, Key::X));
+    let mirror_z = on_document(|document| document.mirror(Vec3::Z));
+    menu.add(on_unlocked("Mirror along Z", mirror_z).chord(Modifiers::SHIFT, Key::Z));
+    menu.add(on_unlocked("Drop to the floor", drop_to_floor).key(Key::End));
+    menu.add(on_unlocked("Nudge left", nudge(Vec3::NEG_X)).key(Key::ArrowLeft));
+    menu.add(on_unlocked("Nudge right", nudge(Vec3::X)).key(Key::ArrowRight));
+    menu.add(on_unlocked("Nudge away", nudge(Vec3::NEG_Z)).key(Key::ArrowUp));
+    menu.add(on_unlocked("Nudge nearer", nudge(Vec3::Z)).key(Key::ArrowDown));
+    menu.add(on_unlocked("Nudge up", nudge(Vec3::Y)).chord(Modifiers::SHIFT, Key::ArrowUp));
+    menu.add(on_unlocked("Nudge down", nudge(Vec3::NEG_Y)).chord(Modifiers::SHIFT, Key::ArrowDown));
+}
+
+fn declare_groups_and_locks(menu: &mut MenuBuilder) {
+    menu.add(on_selection("Group", on_document(Document::group)).chord(Modifiers::COMMAND, Key::G));
+    menu.add(on_selection("Ungroup", on_document(Document::ungroup)).chord(SHIFT_COMMAND, Key::G));
+    menu.add(on_selection("Hide", hide).key(Key::H));
+    menu.add(editing("Show all", on_document(Document::show_all)).chord(Modifiers::SHIFT, Key::H));
+    menu.add(on_selection("Lock", on_document(Document::lock)).chord(Modifiers::COMMAND, Key::L));
+    menu.add(editing("Unlock all", on_document(Document::unlock_all)).chord(SHIFT_COMMAND, Key::L));
+}
+
+fn finer_grid(mut settings: ResMut<Settings>) {
+    if let Some(grid) = GRIDS.into_iter().rfind(|grid| *grid < settings.snap) {
+        settings.snap = grid;
     }
 }
 
-fn drop_to_floor(model: &mut Model) {
-    if !model.document.drop_to_floor() {
-        model.session.notice = "There is nothing under the selection.".into();
+fn coarser_grid(mut settings: ResMut<Settings>) {
+    if let Some(grid) = GRIDS.into_iter().find(|grid| *grid > settings.snap) {
+        settings.snap = grid;
     }
 }
 
-/// By one step of the grid, along the axis that is nearest to a direction of the view.
-fn nudge(model: &mut Model, way: Vec3) {
-    let right = model.orbit.transform().right();
-    let right = Vec3::AXES[right.abs().max_position()] * right.signum();
-    let by = (right * way.x + Vec3::Y * way.y + right.cross(Vec3::Y) * way.z)
-        * model.settings.snap.max(GRIDS[0]);
-    model
-        .document
-        .transform("nudging", Affine3A::from_translation(by));
+fn switch_snap_to_surfaces(mut settings: ResMut<Settings>) {
+    settings.snap_to_surface = !settings.snap_to_surface;
+}
+
+fn can_turn(world: &World) -> bool {
+    let is_placing = world.resource::<Toolbox>().is_in_hand(&tools::PLACE);
+    is_placing || world.resource::<Document>().can_change()
+}
+
+/// Turns what is being placed, or else the selection.
+fn quarter_turn(toolbox: Res<Toolbox>, mut held: ResMut<Held>, mut document: ResMut<Document>) {
+    match &mut held.stamp {
+        Some(stamp) if toolbox.is_in_hand(&tools::PLACE) => stamp.turn_by_a_quarter(),
+        _ => document.turn(90.0),
+    }
+}
+
+fn drop_to_floor(mut document: ResMut<Document>, mut notices: ResMut<Notices>) {
+    if !document.drop_to_floor() {
+        notices.show_remark("There is nothing under the selection.");
+    }
+}
+
+fn hide(mut document: ResMut<Document>, mut notices: ResMut<Notices>) {
+    document.hide();
+    notices.show_remark(
+        "What is hidden is left out of tints and play too. To only look inside, C cuts a section.",
+    );
+}
+
+/// A system that moves by one step of the grid, along the axis nearest to a direction of the view.
+fn nudge(direction: Vec3) -> impl Fn(ResMut<Document>, Res<Orbit>, Res<Settings>) {
+    move |mut document, orbit, settings| {
+        let view_right = orbit.transform().right();
+        let right = Vec3::AXES[view_right.abs().max_position()] * view_right.signum();
+        let nearer = right.cross(Vec3::Y);
+        let in_world = right * direction.x + Vec3::Y * direction.y + nearer * direction.z;
+        let step = in_world * settings.snap.max(FINEST_GRID);
+        document.transform("nudging", Affine3A::from_translation(step));
+    }
 }

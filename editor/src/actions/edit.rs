@@ -1,114 +1,153 @@
 //! The Edit menu: history, copies, selection and surfaces.
 
+use bevy::prelude::*;
 use bevy_egui::egui::{Key, Modifiers};
 use parapet_runtime::level::{Preset, Tag};
 
-use super::{Action, SHIFT_COMMAND, editing, selected, unlocked};
-use crate::document::Target;
-use crate::model::Model;
-use crate::tools::Tool;
+use super::action::{SHIFT_COMMAND, editing, on_selection, on_unlocked};
+use super::menu::{ActionId, MenuBuilder};
+use crate::document::{Document, Selection};
+use crate::notices::Notices;
+use crate::text::words;
+use crate::tools::{Cursor, Toolbox};
+use crate::viewport::Orbit;
+use crate::workflows::clipboard;
 
-pub(super) static ACTIONS: &[Action] = &[
-    editing("Undo", undo)
-        .with(Modifiers::COMMAND, Key::Z)
-        .only_if(|model| model.document.undoable().is_some()),
-    editing("Redo", redo)
-        .with(SHIFT_COMMAND, Key::Z)
-        .only_if(|model| model.document.redoable().is_some()),
-    unlocked("Cut", cut)
-        .with(Modifiers::COMMAND, Key::X)
-        .apart(),
-    selected("Copy", |model| model.copy()).with(Modifiers::COMMAND, Key::C),
-    editing("Paste at the cursor", |model| model.paste(model.tools.spot))
-        .with(Modifiers::COMMAND, Key::V),
-    editing("Paste in place", |model| model.paste(None)).with(SHIFT_COMMAND, Key::V),
-    selected("Duplicate", |model| {
-        model.document.duplicate(*model.orbit.transform().right())
-    })
-    .with(Modifiers::COMMAND, Key::D),
-    editing("Repeat the duplicate", |model| model.document.repeat())
-        .with(Modifiers::COMMAND, Key::R)
-        .only_if(|model| model.document.can_repeat()),
-    unlocked("Delete", |model| model.document.delete()).on(Key::Delete),
-    editing("Put the tool down", |model| model.tools.tool = Tool::Move)
-        .on(Key::Escape)
-        .only_if(|model| {
-            matches!(
-                model.tools.tool,
-                Tool::Draw(_) | Tool::Place | Tool::Ruler | Tool::Route | Tool::Arc
-            )
-        })
-        .apart(),
-    editing("Select all", select_all).with(Modifiers::COMMAND, Key::A),
-    selected("Select the parent", select_parent).on(Key::PageUp),
-    selected("Select nothing", |model| model.document.select([])).on(Key::Escape),
-    selected("Preset: plain", |model| {
-        model.document.set_preset(None, None)
-    })
-    .apart(),
-    preset::<0>("Preset: runnable"),
-    preset::<1>("Preset: no wall-run"),
-    preset::<2>("Preset: grapple"),
-    preset::<3>("Preset: hazard"),
-    preset::<4>("Preset: decoration"),
-    preset::<5>("Preset: invisible blocker"),
-    selected("Switch NoWallRun", switch_no_wall_run).on(Key::N),
-    editing("Wall-running is opt-in", switch_opt_in)
-        .showing(|model| model.document.level().wall_run_opt_in),
-];
-
-const fn preset<const INDEX: usize>(name: &'static str) -> Action {
-    selected(name, |model| {
-        model.document.set_preset(None, Preset::all().nth(INDEX))
-    })
+pub(crate) struct EditActions {
+    pub select_parent: ActionId,
 }
 
-fn undo(model: &mut Model) {
-    model.document.commit();
-    model.session.notice = format!("Undid {}", model.document.undoable().unwrap_or_default());
-    model.document.undo();
+pub(super) fn declare(menu: &mut MenuBuilder) -> EditActions {
+    menu.begin("Edit");
+    menu.add(
+        editing("Undo", undo)
+            .chord(Modifiers::COMMAND, Key::Z)
+            .only_if(|document: &Document| document.undoable().is_some()),
+    );
+    menu.add(
+        editing("Redo", redo)
+            .chord(SHIFT_COMMAND, Key::Z)
+            .only_if(|document: &Document| document.redoable().is_some()),
+    );
+
+    menu.separator();
+    declare_copies(menu);
+    menu.add(on_unlocked("Delete", on_document(Document::delete)).key(Key::Delete));
+
+    menu.separator();
+    menu.add(
+        editing("Put the tool down", put_tool_down)
+            .key(Key::Escape)
+            .only_if(|toolbox: &Toolbox| toolbox.in_hand().is_temporary),
+    );
+    menu.add(editing("Select all", select_all).chord(Modifiers::COMMAND, Key::A));
+    let select_parent = menu.add(on_selection("Select the parent", select_parent).key(Key::PageUp));
+    let select_nothing = on_document(|document| document.select([]));
+    menu.add(on_selection("Select nothing", select_nothing).key(Key::Escape));
+
+    menu.separator();
+    declare_surfaces(menu);
+    EditActions { select_parent }
 }
 
-fn redo(model: &mut Model) {
-    model.session.notice = format!("Redid {}", model.document.redoable().unwrap_or_default());
-    model.document.redo();
+fn declare_copies(menu: &mut MenuBuilder) {
+    menu.add(on_unlocked("Cut", cut).chord(Modifiers::COMMAND, Key::X));
+    menu.add(on_selection("Copy", clipboard::copy).chord(Modifiers::COMMAND, Key::C));
+    menu.add(editing("Paste at the cursor", paste_at_cursor).chord(Modifiers::COMMAND, Key::V));
+    menu.add(editing("Paste in place", paste_in_place).chord(SHIFT_COMMAND, Key::V));
+    menu.add(on_selection("Duplicate", duplicate).chord(Modifiers::COMMAND, Key::D));
+    menu.add(
+        editing("Repeat the duplicate", on_document(Document::repeat))
+            .chord(Modifiers::COMMAND, Key::R)
+            .only_if(Document::can_repeat),
+    );
 }
 
-fn cut(model: &mut Model) {
-    model.copy();
-    model.document.delete();
+fn declare_surfaces(menu: &mut MenuBuilder) {
+    menu.add(on_selection("Preset: plain", set_preset(None)));
+    for preset in Preset::all() {
+        let name = format!("Preset: {}", words(preset.name()));
+        menu.add(on_selection(name, set_preset(Some(preset))));
+    }
+    menu.add(on_selection("Switch NoWallRun", switch_no_wall_run).key(Key::N));
+    menu.add(
+        editing("Wall-running is opt-in", switch_opt_in)
+            .on_if(|document: &Document| document.level().wall_run_opt_in),
+    );
 }
 
-fn select_all(model: &mut Model) {
-    let free = model
-        .document
-        .level()
-        .objects
-        .iter()
-        .filter(|(_, object)| !object.hidden && !object.locked);
-    let all: Vec<Target> = free.map(|(id, _)| (*id).into()).collect();
-    model.document.select(all);
+/// A system that does one thing to the document.
+pub(super) fn on_document(change: fn(&mut Document)) -> impl Fn(ResMut<Document>) {
+    move |mut document| change(&mut document)
+}
+
+fn set_preset(preset: Option<Preset>) -> impl Fn(ResMut<Document>) {
+    move |mut document| document.set_preset(None, preset)
+}
+
+fn undo(mut document: ResMut<Document>, mut notices: ResMut<Notices>) {
+    document.commit();
+    let step = document.undoable().unwrap_or_default();
+    notices.show_remark(format!("Undid {step}"));
+    document.undo();
+}
+
+fn redo(mut document: ResMut<Document>, mut notices: ResMut<Notices>) {
+    let step = document.redoable().unwrap_or_default();
+    notices.show_remark(format!("Redid {step}"));
+    document.redo();
+}
+
+fn cut(mut commands: Commands) {
+    commands.run_system_cached(clipboard::copy);
+    commands.run_system_cached(|mut document: ResMut<Document>| document.delete());
+}
+
+fn paste_at_cursor(mut commands: Commands, cursor: Res<Cursor>) {
+    commands.run_system_cached_with(clipboard::paste, cursor.point);
+}
+
+fn paste_in_place(mut commands: Commands) {
+    commands.run_system_cached_with(clipboard::paste, None);
+}
+
+fn duplicate(mut document: ResMut<Document>, orbit: Res<Orbit>) {
+    document.duplicate(*orbit.transform().right());
+}
+
+fn put_tool_down(mut toolbox: ResMut<Toolbox>) {
+    toolbox.put_down();
+}
+
+fn select_all(mut document: ResMut<Document>) {
+    let mut all = Selection::new();
+    for (&id, object) in &document.level().objects {
+        if !object.hidden && !object.locked {
+            all.insert(id.into());
+        }
+    }
+    document.select(all);
 }
 
 /// From a node to its parent, and from an object to its group.
-fn select_parent(model: &mut Model) {
-    let document = &mut *model.document;
-    let parents = document
-        .selection()
+fn select_parent(mut document: ResMut<Document>) {
+    let selection = document.selection();
+    let mut parents: Selection = selection
         .iter()
-        .filter_map(|target| target.parent(document.level()));
-    let parents =
-        Some(parents.collect()).filter(|found: &crate::document::Selection| !found.is_empty());
-    document.select(parents.unwrap_or_else(|| document.with_groups(document.selection().clone())));
+        .filter_map(|target| target.parent(document.level()))
+        .collect();
+    if parents.is_empty() {
+        parents = document.with_groups(selection.clone());
+    }
+    document.select(parents);
 }
 
-fn switch_no_wall_run(model: &mut Model) {
-    let on = model.document.surfaces(None).has(Tag::NoWallRun) != Some(true);
-    model.document.set_tag(None, Tag::NoWallRun, on);
+fn switch_no_wall_run(mut document: ResMut<Document>) {
+    let is_on_everywhere = document.surfaces(None).has(Tag::NoWallRun) == Some(true);
+    document.set_tag(None, Tag::NoWallRun, !is_on_everywhere);
 }
 
-fn switch_opt_in(model: &mut Model) {
-    model.document.apply("the wall-run setting", |edit| {
-        edit.set_opt_in(!edit.level().wall_run_opt_in)
-    });
+fn switch_opt_in(mut document: ResMut<Document>) {
+    let opt_in = !document.level().wall_run_opt_in;
+    document.apply("the wall-run setting", |edit| edit.set_opt_in(opt_in));
 }

@@ -1,70 +1,133 @@
 //! The File menu.
 
+use std::path::PathBuf;
+
+use bevy::prelude::*;
 use bevy_egui::egui::{Key, Modifiers};
 
-use super::{Action, SHIFT_COMMAND, always, editing};
-use crate::dialogs::Purpose;
-use crate::document::Opening;
+use super::action::{SHIFT_COMMAND, always, editing};
+use super::menu::{ActionId, MenuBuilder, MenuEntry};
+use crate::background::Exporting;
+use crate::dialogs::{Dialogs, Purpose};
+use crate::document::{Document, Opening};
 use crate::levels;
-use crate::model::Leaving;
+use crate::requests::{ShellRequest, ask_shell};
+use crate::workflows::importing::ImportRequests;
+use crate::workflows::leaving::Leaving;
+use crate::workflows::saving;
 
-pub(super) static ACTIONS: &[Action] = &[
-    editing("New", |model| {
-        model.session.leaving = Some(Leaving::Open(Opening::New))
-    })
-    .with(Modifiers::COMMAND, Key::N),
-    editing("Open…", |model| model.dialogs.ask(Purpose::OpenLevel))
-        .with(Modifiers::COMMAND, Key::O),
-    editing("Start screen", |model| model.session.start_screen = true),
-    editing("Open the sample", |model| {
-        model.open_built_in(&levels::SAMPLE)
-    }),
-    editing("Open the tutorial", |model| {
-        model.open_built_in(&levels::TUTORIAL)
-    }),
-    editing("Open the parkour course", |model| {
-        model.open_built_in(&levels::PARKOUR)
-    }),
-    editing("Open the cover arena", |model| {
-        model.open_built_in(&levels::ARENA)
-    }),
-    editing("Open a gym for this profile", |model| {
-        model.open_built_in(&levels::GYM)
-    }),
-    always("Save", |model| model.save())
-        .with(Modifiers::COMMAND, Key::S)
-        .apart(),
-    always("Save as…", |model| model.dialogs.ask(Purpose::SaveLevel)).with(SHIFT_COMMAND, Key::S),
-    editing("Export…", |model| {
-        model.dialogs.ask(Purpose::Export(false))
-    })
-    .with(Modifiers::COMMAND, Key::E)
-    .only_if(|model| !model.exporting.is_busy()),
-    editing("Export with the tints…", |model| {
-        model.dialogs.ask(Purpose::Export(true))
-    })
-    .only_if(|model| !model.exporting.is_busy()),
-    editing("Import a model…", |model| {
-        model.dialogs.ask(Purpose::Import)
-    })
-    .with(Modifiers::COMMAND, Key::I)
-    .apart(),
-    editing("Relink the import…", |model| {
-        model.session.relinking = model.selected_file();
-        model.dialogs.ask(Purpose::Relink);
-    })
-    .only_if(|model| model.selected_file().is_some()),
-    editing("Add a folder of models…", |model| {
-        model.dialogs.ask(Purpose::AssetFolder)
-    }),
-    always("Open a profile…", |model| {
-        model.dialogs.ask(Purpose::OpenProfile)
-    })
-    .apart(),
-    always("Save the profile as…", |model| {
-        model.dialogs.ask(Purpose::SaveProfile)
-    }),
-    always("Quit", |model| model.session.leaving = Some(Leaving::Quit))
-        .with(Modifiers::COMMAND, Key::Q)
-        .apart(),
-];
+pub(crate) struct FileActions {
+    pub new: ActionId,
+    pub open: ActionId,
+    pub save: ActionId,
+    pub save_as: ActionId,
+    pub import: ActionId,
+    pub relink: ActionId,
+    pub add_folder: ActionId,
+    pub open_profile: ActionId,
+    pub save_profile: ActionId,
+    pub quit: ActionId,
+}
+
+pub(super) fn declare(menu: &mut MenuBuilder) -> FileActions {
+    menu.begin("File");
+    let new = menu.add(editing("New", new_level).chord(Modifiers::COMMAND, Key::N));
+    let open =
+        menu.add(editing("Open…", ask_for(Purpose::OpenLevel)).chord(Modifiers::COMMAND, Key::O));
+    menu.add_entry(MenuEntry::RecentFiles);
+    let show_start_screen = ask_shell(ShellRequest::ShowStartScreen);
+    menu.add(editing("Start screen", show_start_screen));
+    declare_built_in_levels(menu);
+
+    menu.separator();
+    let save = menu.add(always("Save", saving::save).chord(Modifiers::COMMAND, Key::S));
+    let save_as =
+        menu.add(always("Save as…", ask_for(Purpose::SaveLevel)).chord(SHIFT_COMMAND, Key::S));
+    declare_exports(menu);
+
+    menu.separator();
+    let import = menu.add(
+        editing("Import a model…", ask_for(Purpose::Import)).chord(Modifiers::COMMAND, Key::I),
+    );
+    let relink = menu.add(
+        editing("Relink the import…", ask_to_relink)
+            .only_if(|document: &Document| selected_file(document).is_some()),
+    );
+    let ask_for_folder = ask_for(Purpose::AssetFolder);
+    let add_folder = menu.add(editing("Add a folder of models…", ask_for_folder));
+
+    menu.separator();
+    let open_profile = menu.add(always("Open a profile…", ask_for(Purpose::OpenProfile)));
+    let ask_for_profile = ask_for(Purpose::SaveProfile);
+    let save_profile = menu.add(always("Save the profile as…", ask_for_profile));
+
+    menu.separator();
+    let quit = menu.add(always("Quit", quit).chord(Modifiers::COMMAND, Key::Q));
+    FileActions {
+        new,
+        open,
+        save,
+        save_as,
+        import,
+        relink,
+        add_folder,
+        open_profile,
+        save_profile,
+        quit,
+    }
+}
+
+fn declare_built_in_levels(menu: &mut MenuBuilder) {
+    let levels = [
+        ("Open the sample", &levels::SAMPLE),
+        ("Open the tutorial", &levels::TUTORIAL),
+        ("Open the parkour course", &levels::PARKOUR),
+        ("Open the cover arena", &levels::ARENA),
+        ("Open a gym for this profile", &levels::GYM),
+    ];
+    for (name, level) in levels {
+        menu.add(editing(name, move |mut leaving: ResMut<Leaving>| {
+            *leaving = Leaving::Open(Opening::BuiltIn(level));
+        }));
+    }
+}
+
+fn declare_exports(menu: &mut MenuBuilder) {
+    let plain = Purpose::Export { with_tints: false };
+    let tinted = Purpose::Export { with_tints: true };
+    menu.add(
+        editing("Export…", ask_for(plain))
+            .chord(Modifiers::COMMAND, Key::E)
+            .only_if(Exporting::is_idle),
+    );
+    menu.add(editing("Export with the tints…", ask_for(tinted)).only_if(Exporting::is_idle));
+}
+
+/// A system that opens the file dialog.
+fn ask_for(purpose: Purpose) -> impl Fn(ResMut<Dialogs>) {
+    move |mut dialogs| dialogs.ask(purpose)
+}
+
+fn new_level(mut leaving: ResMut<Leaving>) {
+    *leaving = Leaving::Open(Opening::New);
+}
+
+fn quit(mut leaving: ResMut<Leaving>) {
+    *leaving = Leaving::Quit;
+}
+
+fn ask_to_relink(
+    document: Res<Document>,
+    mut requests: ResMut<ImportRequests>,
+    mut dialogs: ResMut<Dialogs>,
+) {
+    requests.relinking = selected_file(&document);
+    dialogs.ask(Purpose::Relink);
+}
+
+/// The file of the selected import.
+fn selected_file(document: &Document) -> Option<PathBuf> {
+    let target = document.selected()?;
+    let object = document.level().objects.get(&target.object)?;
+    Some(object.as_import()?.path.clone())
+}

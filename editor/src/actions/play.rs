@@ -1,90 +1,144 @@
 //! The Play menu.
 
-use bevy::prelude::EulerRot;
+use bevy::prelude::*;
 use bevy_egui::egui::Key;
 use parapet_runtime::level::Start;
 use parapet_runtime::movement::start_near;
 
-use super::{Action, always, editing, playing};
-use crate::model::Model;
-use crate::settings::Control;
+use super::action::{always, editing, playing};
+use super::menu::{ActionId, MenuBuilder};
+use crate::document::Document;
+use crate::notices::Notices;
+use crate::play::{Network, Play, Playtests};
+use crate::requests::{Panel, ShellRequest, ask_shell};
+use crate::settings::{Control, Settings};
+use crate::tools::Cursor;
+use crate::viewport::Orbit;
 
-pub(super) static ACTIONS: &[Action] = &[
-    always("Play from the start", from_start).on(Key::F5),
-    editing("Play from the cursor", from_cursor).on(Key::F6),
-    editing("Resume the playtest from here", resume)
-        .only_if(|model| model.playtests.current().is_some()),
-    playing("Stop", |model| model.play.stop()).on(Key::Escape),
-    playing("Respawn", |model| model.play.respawn = true)
-        .like(Control::Respawn)
-        .apart(),
-    playing("First person", |model| {
-        model.settings.play.first_person ^= true
-    })
-    .like(Control::View)
-    .showing(|model| model.settings.play.first_person),
-    playing("Free the mouse", |model| model.play.mouse_free ^= true)
-        .on(Key::T)
-        .showing(|model| model.play.mouse_free),
-    always("Show probes and trail", |model| model.play.debug ^= true)
-        .on(Key::F3)
-        .showing(|model| model.play.debug)
-        .apart(),
-    playing("Pause", |model| model.play.paused ^= true)
-        .on(Key::P)
-        .showing(|model| model.play.paused),
-    playing("Step one tick", |model| model.play.step_once()).on(Key::Period),
-    playing("Slow motion", |model| model.play.slow ^= true)
-        .on(Key::M)
-        .showing(|model| model.play.slow),
-    always("Play on a local server", |model| {
-        model.network.enabled ^= true;
-        model.session.reveal = Some("Network");
-    })
-    .showing(|model| model.network.enabled)
-    .apart(),
-    playing("Cut the line for a second", |model| model.network.cut())
-        .on(Key::O)
-        .only_if(|model| model.network.is_hosting()),
-    always("Sound and controls…", |model| {
-        model.session.reveal = Some("Controls")
-    }),
-];
+pub(crate) struct PlayActions {
+    pub start: ActionId,
+    pub resume: ActionId,
+    pub stop: ActionId,
+    /// Those for looking closely at play: probes, pause, single steps and slow motion.
+    pub debugging: [ActionId; 4],
+    pub cut_line: ActionId,
+}
 
-fn from_start(model: &mut Model) {
-    let selected = model.document.selected_start();
-    match selected.or_else(|| model.document.start_or_guess()) {
-        Some(start) => model.play.start(start),
-        None => model.session.notice =
-            "There is no floor with room for the character. Draw one, or check the level's scale."
-                .into(),
+pub(super) fn declare(menu: &mut MenuBuilder) -> PlayActions {
+    menu.begin("Play");
+    let start = menu.add(always("Play from the start", play_from_start).key(Key::F5));
+    menu.add(editing("Play from the cursor", play_from_cursor).key(Key::F6));
+    let resume = menu.add(
+        editing("Resume the playtest from here", resume)
+            .only_if(|playtests: &Playtests| playtests.current().is_some()),
+    );
+    let stop = menu.add(playing("Stop", on_play(Play::stop)).key(Key::Escape));
+
+    menu.separator();
+    menu.add(playing("Respawn", on_play(|play| play.respawn = true)).control(Control::Respawn));
+    menu.add(
+        playing("First person", switch_first_person)
+            .control(Control::View)
+            .on_if(|settings: &Settings| settings.play.first_person),
+    );
+    let switch_mouse = on_play(|play| play.mouse_free = !play.mouse_free);
+    menu.add(
+        playing("Free the mouse", switch_mouse)
+            .key(Key::T)
+            .on_if(|play: &Play| play.mouse_free),
+    );
+
+    menu.separator();
+    let debugging = declare_debugging(menu);
+
+    menu.separator();
+    menu.add(
+        always("Play on a local server", switch_server).on_if(|network: &Network| network.enabled),
+    );
+    let cut_line = menu.add(
+        playing("Cut the line for a second", cut_line)
+            .key(Key::O)
+            .only_if(Network::is_hosting),
+    );
+    let show_controls = ask_shell(ShellRequest::Reveal(Panel::Controls));
+    menu.add(always("Sound and controls…", show_controls));
+    PlayActions {
+        start,
+        resume,
+        stop,
+        debugging,
+        cut_line,
     }
 }
 
-fn resume(model: &mut Model) {
-    if let Some((playtest, tick)) = model.playtests.current() {
-        model.play.resume(playtest.until(tick));
+fn declare_debugging(menu: &mut MenuBuilder) -> [ActionId; 4] {
+    let switch_probes = on_play(|play| play.debug = !play.debug);
+    let probes = always("Show probes and trail", switch_probes)
+        .key(Key::F3)
+        .on_if(|play: &Play| play.debug);
+    let pause = playing("Pause", on_play(|play| play.paused = !play.paused))
+        .key(Key::P)
+        .on_if(|play: &Play| play.paused);
+    let step = playing("Step one tick", on_play(Play::step_once)).key(Key::Period);
+    let slow_motion = playing("Slow motion", on_play(|play| play.slow = !play.slow))
+        .key(Key::M)
+        .on_if(|play: &Play| play.slow);
+    [probes, pause, step, slow_motion].map(|action| menu.add(action))
+}
+
+/// A system that does one thing to play.
+fn on_play(change: fn(&mut Play)) -> impl Fn(ResMut<Play>) {
+    move |mut play| change(&mut play)
+}
+
+/// From the selected start, or else the level's first, or else a likely floor.
+fn play_from_start(document: Res<Document>, mut play: ResMut<Play>, mut notices: ResMut<Notices>) {
+    let selected = document.selected_start();
+    match selected.or_else(|| document.start_or_guess()) {
+        Some(start) => play.start(start),
+        None => notices.show_remark(
+            "There is no floor with room for the character. Draw one, or check the level's scale.",
+        ),
     }
 }
 
-/// From the surface under the mouse or, if the mouse is elsewhere, in the middle of the view.
-fn from_cursor(model: &mut Model) {
-    let (eye, world) = (model.orbit.transform(), model.document.world());
-    let ahead = || {
-        world
-            .pick(eye.translation, *eye.forward())
-            .map(|hit| (hit.point, hit.normal))
+fn play_from_cursor(
+    document: Res<Document>,
+    cursor: Res<Cursor>,
+    orbit: Res<Orbit>,
+    mut play: ResMut<Play>,
+    mut notices: ResMut<Notices>,
+) {
+    let profile = document.profile();
+    let pointed = cursor.point_or_middle(&orbit, &document);
+    let floor = pointed
+        .and_then(|point| start_near(point.position, point.normal, profile, document.world()));
+    let Some(position) = floor else {
+        notices.show_remark("Point at a floor to play from there.");
+        return;
     };
-    match model
-        .tools
-        .spot
-        .or_else(ahead)
-        .and_then(|(point, normal)| start_near(point, normal, model.document.profile(), world))
-    {
-        Some(position) => model.play.start(Start {
-            position,
-            yaw: eye.rotation.to_euler(EulerRot::YXZ).0.to_degrees(),
-        }),
-        None => model.session.notice = "Point at a floor to play from there.".into(),
+    let (yaw, _, _) = orbit.transform().rotation.to_euler(EulerRot::YXZ);
+    play.start(Start {
+        position,
+        yaw: yaw.to_degrees(),
+    });
+}
+
+fn resume(playtests: Res<Playtests>, mut play: ResMut<Play>) {
+    if let Some((playtest, tick)) = playtests.current() {
+        play.resume(playtest.until(tick));
     }
+}
+
+fn switch_first_person(mut settings: ResMut<Settings>) {
+    settings.play.first_person = !settings.play.first_person;
+}
+
+fn switch_server(mut network: ResMut<Network>, mut shell: MessageWriter<ShellRequest>) {
+    network.enabled = !network.enabled;
+    shell.write(ShellRequest::Reveal(Panel::Network));
+}
+
+fn cut_line(mut network: ResMut<Network>) {
+    network.cut();
 }

@@ -1,4 +1,6 @@
-//! Keeps the reach, the route, the exposure and the problems current, on other threads. An edit stops work on the last one.
+//! Keeps the reach, the route, the exposure and the problems current, on other threads.
+//!
+//! An edit stops the work on the level as it was.
 
 use std::collections::BTreeSet;
 use std::sync::mpsc::{Receiver, Sender, channel};
@@ -12,27 +14,26 @@ use parapet_survey::problems::{self, Problem};
 use parapet_survey::routes::{NoRoute, Route, Routes};
 use parapet_survey::{Shade, Survey, TileKey, TintMesh, Totals, Wash, Watch};
 
-use super::Tints;
+use super::{RouteQuery, Tints};
 use crate::document::Document;
 use crate::job::{Job, JobError};
 use crate::settings::{Floors, Settings};
 
-/// The shades of the reach overlay.
-pub(crate) const REACH_SHADES: [Shade; 3] = [Shade::Reached, Shade::Unreached, Shade::Trap];
+/// How much floor has each shade of the reach overlay, in square metres.
+#[derive(Clone, Copy)]
+pub(crate) struct ReachAreas {
+    pub reached: f32,
+    pub unreached: f32,
+    pub trap: f32,
+}
 
 #[derive(Resource, Default)]
 pub(crate) struct Analysis {
-    /// The abilities that are switched off.
-    pub without: BTreeSet<Ability>,
-    /// The ends of the route that is wanted, as far as they have been clicked.
-    pub ends: Vec<Vec3>,
-    /// Whether the route that is wanted goes round the whole course instead.
-    pub round_course: bool,
     /// The latest findings. They may be of an older revision, unless [`Analysis::progress`] is `None`.
     pub route: Option<Result<Route, NoRoute>>,
     pub problems: Vec<Problem>,
-    /// The square metres of each of [`REACH_SHADES`], unless there is no floor to start on.
-    pub areas: Option<[f32; 3]>,
+    /// There are none if there is no floor to start on.
+    pub areas: Option<ReachAreas>,
     /// The totals of the tints that are reached, while the others are hidden.
     pub totals: Option<Totals>,
     /// The revision that the problems are of.
@@ -50,7 +51,7 @@ struct Question {
     revision: u64,
     without: BTreeSet<Ability>,
     ends: Option<[Vec3; 2]>,
-    round_course: bool,
+    is_whole_course: bool,
     floors: Option<Floors>,
     only_reached: bool,
 }
@@ -63,26 +64,12 @@ struct Search {
 
 enum Finding {
     Route(Result<Route, NoRoute>),
-    Floors(Option<[f32; 3]>, Wash),
+    Floors(Option<ReachAreas>, Wash),
     Reached(Totals, Vec<(TileKey, TintMesh)>),
     Problems(Vec<Problem>),
 }
 
 impl Analysis {
-    /// Whether a route has been asked for in full.
-    pub fn wants_route(&self) -> bool {
-        self.round_course || self.ends.len() == 2
-    }
-
-    /// Takes a click of the route tool as the goal if a start is waiting for one, and else as a new start.
-    pub fn add_end(&mut self, end: Vec3) {
-        if self.wants_route() {
-            self.ends.clear();
-            self.round_course = false;
-        }
-        self.ends.push(end);
-    }
-
     /// How much of its present stage is done, from 0 to 1, or `None` if all is current.
     pub fn progress(&self) -> Option<f32> {
         let under_way = self.search.as_ref().map(|search| search.job.progress());
@@ -99,7 +86,7 @@ impl Analysis {
             search.job.stop();
         }
         self.begun = None;
-        if last.ends != question.ends || last.round_course != question.round_course {
+        if last.ends != question.ends || last.is_whole_course != question.is_whole_course {
             self.route = None;
         }
         if last.floors != question.floors {
@@ -168,6 +155,7 @@ pub(super) fn keep_current(
     settings: Res<Settings>,
     mut tints: ResMut<Tints>,
     mut analysis: ResMut<Analysis>,
+    mut query: ResMut<RouteQuery>,
     mut failures: MessageWriter<JobError>,
 ) {
     if analysis.generation != document.generation() {
@@ -175,13 +163,14 @@ pub(super) fn keep_current(
             generation: document.generation(),
             ..Analysis::default()
         };
+        *query = RouteQuery::default();
         tints.wash = Some(Wash::default());
     }
     let question = Question {
         revision: document.revision(),
-        without: analysis.without.clone(),
-        ends: analysis.ends.as_slice().try_into().ok(),
-        round_course: analysis.round_course,
+        without: query.without.clone(),
+        ends: query.ends.as_slice().try_into().ok(),
+        is_whole_course: query.is_whole_course,
         floors: settings.overlays.floors,
         only_reached: settings.overlays.only_reached,
     };
@@ -223,13 +212,17 @@ fn answer(
     }
     let reach = start.and_then(|start| graph.reach(level, start, watch));
     let reach = reach.as_ref();
-    if question.round_course {
+    if question.is_whole_course {
         let from = reach.zip(start).ok_or(NoRoute::Start);
         let lap = from.and_then(|(reach, start)| reach.course(level, start, watch));
         tell(Finding::Route(lap))?;
     }
     if let Some(reach) = reach.filter(|_| question.floors == Some(Floors::Reach)) {
-        let areas = REACH_SHADES.map(|shade| reach.area(shade));
+        let areas = ReachAreas {
+            reached: reach.area(Shade::Reached),
+            unreached: reach.area(Shade::Unreached),
+            trap: reach.area(Shade::Trap),
+        };
         tell(Finding::Floors(Some(areas), reach.wash()))?;
     } else if question.floors != Some(Floors::Exposure) {
         tell(Finding::Floors(None, Wash::default()))?;

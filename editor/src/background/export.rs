@@ -3,17 +3,16 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use bevy::color::{Alpha, Color, ColorToComponents};
+use bevy::color::{Color, ColorToComponents};
 use bevy::prelude::Resource;
 use parapet_runtime::FileError;
 use parapet_runtime::level::Level;
-use parapet_survey::{Class, Survey, Watch};
+use parapet_survey::{Survey, Watch};
 
 use super::{MEND_IMPORT, Tints};
 use crate::disk::check_not_a_source;
 use crate::document::Document;
 use crate::job::Job;
-use crate::palette::{SWATCHES, Swatch};
 
 /// What to write, and where.
 pub(crate) struct Export {
@@ -73,7 +72,7 @@ impl Export {
         } else {
             if self.tints {
                 let survey = narrowed(survey(), &level, self.only_reached);
-                level.add(survey.to_object(look));
+                level.add(survey.to_object(to_linear));
             }
             level.to_glb(&self.path)?
         };
@@ -83,32 +82,23 @@ impl Export {
 
 /// A survey without the tints that are not reached, if that is wanted and the level has a floor to start on.
 pub(crate) fn narrowed(survey: Survey, level: &Level, only_reached: bool) -> Survey {
-    only_reached
-        .then(|| survey.reach(level, &Watch::default()))
-        .flatten()
-        .map(|reach| survey.only_reached(&reach))
-        .unwrap_or(survey)
+    if !only_reached {
+        return survey;
+    }
+    match survey.reach(level, &Watch::default()) {
+        Some(reach) => survey.only_reached(&reach),
+        None => survey,
+    }
 }
 
-/// A run's tint lies over cover's, so it lets more through.
-fn look(class: Class) -> (String, [f32; 4]) {
-    let swatch = &SWATCHES[Swatch::index_of(class).unwrap_or_default()];
-    let ([red, green, blue], opacity) = (
-        swatch.color(false),
-        if class == Class::WallRun { 0.4 } else { 0.7 },
-    );
-    (
-        swatch.name.into(),
-        Color::srgb_u8(red, green, blue)
-            .with_alpha(opacity)
-            .to_linear()
-            .to_f32_array(),
-    )
+fn to_linear([red, green, blue]: [u8; 3]) -> [f32; 3] {
+    let color = Color::srgb_u8(red, green, blue);
+    color.to_linear().to_f32_array_no_alpha()
 }
 
 impl Exporting {
-    pub fn is_busy(&self) -> bool {
-        self.0.is_some()
+    pub fn is_idle(&self) -> bool {
+        self.0.is_none()
     }
 
     /// Writes the level as it is now, on another thread.

@@ -1,14 +1,16 @@
-//! What other threads work out from the document: the tints, the routes and problems, the proof, and exports.
+//! What other threads work out from the document: tints, routes, problems, proofs and exports.
 
 mod analysis;
 mod export;
 mod proof;
+mod route_query;
 mod tints;
 
-pub(crate) use analysis::{Analysis, REACH_SHADES};
+pub(crate) use analysis::Analysis;
 use bevy::prelude::{App, IntoScheduleConfigs, Update};
 pub(crate) use export::{Export, Exporting, narrowed};
-pub(crate) use proof::{MEND_IMPORT, Proof, SAMPLES, describe};
+pub(crate) use proof::{MEND_IMPORT, Proof, SAMPLES};
+pub(crate) use route_query::RouteQuery;
 pub(crate) use tints::{Tints, keep_current as keep_tints_current};
 
 use crate::document::DocumentSystems;
@@ -20,6 +22,11 @@ pub(crate) fn plugin(app: &mut App) {
         analysis::keep_current,
         proof::keep_going,
     );
-    app.add_message::<JobError>();
-    app.add_systems(Update, systems.chain().after(DocumentSystems));
+    app.add_message::<JobError>()
+        .init_resource::<Analysis>()
+        .init_resource::<Exporting>()
+        .init_resource::<Proof>()
+        .init_resource::<RouteQuery>()
+        .init_resource::<Tints>()
+        .add_systems(Update, systems.chain().after(DocumentSystems));
 }

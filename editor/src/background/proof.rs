@@ -1,7 +1,7 @@
 //! Having the character try the tints, on another thread.
 
 use bevy::prelude::{MessageWriter, Res, ResMut, Resource};
-use parapet_survey::verify::{Miss, Move, Verdict, verify};
+use parapet_survey::verify::{Verdict, verify};
 
 use super::Tints;
 use crate::document::Document;
@@ -22,18 +22,6 @@ pub(crate) struct Proof {
     job: Option<Job<Verdict>>,
     /// The document's revision that the verdict or the job is for.
     revision: u64,
-}
-
-/// A disagreement in a designer's words.
-pub(crate) fn describe(miss: &Miss) -> &'static str {
-    match (miss.tried, miss.tinted) {
-        (Move::Cover, true) => "tinted as cover, but it can't be taken",
-        (Move::Cover, false) => "cover can be taken, but it isn't tinted",
-        (Move::WallRun, true) => "tinted as runnable, but the run fails",
-        (Move::WallRun, false) => "it can be run on, but isn't tinted",
-        (_, true) => "tinted as a ledge, but the climb fails",
-        (_, false) => "it can be climbed, but isn't tinted",
-    }
 }
 
 impl Proof {

@@ -1,17 +1,7 @@
 //! Which tints and shades are shown, and how.
 
+use parapet_survey::Overlay;
 use serde::{Deserialize, Serialize};
-
-#[derive(
-    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, clap::ValueEnum,
-)]
-#[serde(rename_all = "kebab-case")]
-pub(crate) enum Overlay {
-    Cover,
-    WallRun,
-    Ledge,
-    Grapple,
-}
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -20,14 +10,16 @@ pub(crate) struct Overlays {
     /// From 0 to 1.
     pub opacity: f32,
     pub colour_blind: bool,
-    /// Whether the level loses its own colours while any tint is shown, so that they can't be mistaken for tints.
+    /// Whether the level loses its own colours while any tint is shown, so that they
+    /// can't be mistaken for tints.
     pub grey_level: bool,
     /// Wall-run and ledge tints fade from this many metres above the floor.
     pub fade_height: f32,
     /// What the floors are shaded for. It is not kept, so that the editor always opens on the tints.
     #[serde(skip)]
     pub floors: Option<Floors>,
-    /// Whether tints in sealed or unreached space are hidden, and left out of totals and exports. Not kept either.
+    /// Whether tints in sealed or unreached space are hidden, and left out of totals and
+    /// exports. It is not kept either.
     #[serde(skip)]
     pub only_reached: bool,
 }
@@ -54,10 +46,6 @@ impl Default for Overlays {
     }
 }
 
-impl Overlay {
-    pub const ALL: [Self; 4] = [Self::Cover, Self::WallRun, Self::Ledge, Self::Grapple];
-}
-
 impl Overlays {
     pub fn shows(&self, overlay: Overlay) -> bool {
         !self.hidden.contains(&overlay)
@@ -68,9 +56,11 @@ impl Overlays {
     }
 
     pub fn toggle(&mut self, overlay: Overlay) {
-        self.hidden = Overlay::ALL
-            .into_iter()
-            .filter(|other| self.shows(*other) == (*other == overlay))
-            .collect();
+        if self.shows(overlay) {
+            self.hidden.push(overlay);
+            self.hidden.sort();
+        } else {
+            self.hidden.retain(|hidden| *hidden != overlay);
+        }
     }
 }

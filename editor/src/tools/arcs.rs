@@ -1,95 +1,124 @@
 //! The leaps from the edge or the wall under the mouse. One that is pinned stays, and follows edits.
 
 use bevy::prelude::*;
-use bevy_egui::egui::{self, Color32, Stroke};
-use parapet_runtime::rules::Rules;
-use parapet_runtime::world::Hit;
+use bevy_egui::egui::{self, Color32, Key, Stroke};
 use parapet_survey::routes::{JumpArc, Takeoff};
 
+use super::context::{ToolCanvas, ToolContext};
+use super::tool::{Outcome, Tool, ToolMenu};
+use crate::document::Document;
+use crate::one_shot::run;
 use crate::play::trail;
 use crate::viewport::Canvas;
 
-#[derive(Default)]
+pub(super) static TOOL: Tool = Tool {
+    name: "Arc tool",
+    label: "Arc",
+    key: Some(Key::J),
+    menu: Some(ToolMenu::Analyse),
+    hint: "Point at an edge or a runnable wall  ·  \
+           Click to pin the arcs, so that they follow your edits  ·  Esc ends",
+    is_temporary: true,
+    update: |world| run(world, update),
+    paint: |world| run(world, paint),
+    reset: |world| world.insert_resource(Arcs::default()),
+    ..Tool::BLANK
+};
+
+/// A leap with no landing is labelled where it has fallen this many metres, which is still in view.
+const LABELLED_FALL: f32 = 1.0;
+
+#[derive(Resource, Default)]
 pub(crate) struct Arcs {
-    pinned: Option<Takeoff>,
-    /// What is shown, and the takeoff and the revision that it was played for.
     pub shown: Vec<JumpArc>,
-    played: Option<(Takeoff, u64)>,
+    /// The takeoff under the mouse in this frame.
+    hovered: Option<Takeoff>,
+    pinned: Option<Takeoff>,
+    /// What `shown` was played for.
+    played_from: Option<Takeoff>,
+    played_revision: u64,
+}
+
+struct Label {
+    position: egui::Pos2,
+    text: String,
 }
 
 impl Arcs {
-    /// `pointed` is the surface under the mouse while the tool is in hand. A click pins its takeoff, or lets go.
-    pub(super) fn update(
-        &mut self,
-        canvas: &Canvas,
-        (rules, revision): (Rules, u64),
-        pointed: Option<Hit>,
-        clicked: bool,
-    ) {
-        let hovered = pointed
-            .and_then(|hit| Takeoff::at(rules, &hit, hit.point - canvas.lens.eye.translation));
-        if clicked {
-            self.pinned = hovered;
-        }
-        let wanted = hovered.or(self.pinned).map(|takeoff| (takeoff, revision));
-        if std::mem::replace(&mut self.played, wanted) != wanted {
-            self.shown = wanted
-                .map(|(takeoff, _)| takeoff.arcs(rules))
-                .unwrap_or_default();
-        }
-        self.shown
-            .iter()
-            .for_each(|arc| trail(canvas, rules.world, &arc.states, 3.0));
-        let mut labels = Vec::from_iter(
-            self.shown
-                .iter()
-                .filter_map(|arc| landing(canvas, arc, rules.profile.body.radius)),
-        );
-        labels.sort_by(|a, b| a.0.y.total_cmp(&b.0.y));
-        // Each goes below the one before, so that none hides another.
-        labels.into_iter().fold(f32::MIN, |free, (at, text)| {
-            canvas
-                .plate(
-                    egui::pos2(at.x, free.max(at.y + 8.0)),
-                    egui::Align2::CENTER_TOP,
-                    &text,
-                    12.0,
-                    Color32::WHITE,
-                )
-                .bottom()
-                + 1.0
-        });
-    }
-
     pub fn is_pinned(&self) -> bool {
         self.pinned.is_some()
     }
+
+    /// Plays the leaps again if the takeoff or the level has changed.
+    fn refresh(&mut self, document: &Document) {
+        let takeoff = self.hovered.take().or(self.pinned);
+        if takeoff == self.played_from && document.revision() == self.played_revision {
+            return;
+        }
+        self.played_from = takeoff;
+        self.played_revision = document.revision();
+        self.shown = match takeoff {
+            Some(takeoff) => takeoff.arcs(document.rules()),
+            None => Vec::new(),
+        };
+    }
 }
 
-/// Rings an arc's landing. Returns its label, and where in the window that belongs.
-fn landing(canvas: &Canvas, arc: &JumpArc, radius: f32) -> Option<(egui::Pos2, String)> {
-    let (first, last) = arc.states.first().zip(arc.states.last())?;
-    if !arc.lands {
-        let level = arc
-            .states
-            .iter()
-            .rfind(|state| state.position.y >= first.position.y - 1.0)?;
-        return Some((
-            canvas.project(level.position)?,
-            format!("{}: no landing", arc.name),
-        ));
+/// A click pins the takeoff under the mouse or, where there is none, lets go of the pinned one.
+fn update(context: ToolContext, mut arcs: ResMut<Arcs>) -> Outcome {
+    if context.pointer.is_over
+        && let Some(hit) = context.pick(context.pointer.position)
+    {
+        let sight = hit.point - context.camera().eye.translation;
+        arcs.hovered = Takeoff::at(context.document.rules(), &hit, sight);
     }
-    canvas.ring(
-        last.position,
-        [Vec3::X * radius, Vec3::Z * radius],
-        Stroke::new(2.0, Color32::WHITE),
-    );
-    Some((
-        canvas.project(last.position)?,
-        format!(
-            "{}  {:.1} m",
-            arc.name,
-            (last.position - first.position).xz().length()
-        ),
-    ))
+    if context.pointer.clicked {
+        arcs.pinned = arcs.hovered;
+    }
+    Outcome::Used
+}
+
+fn paint(canvas: Res<ToolCanvas>, document: Res<Document>, mut arcs: ResMut<Arcs>) {
+    arcs.refresh(&document);
+    let radius = document.profile().body.radius;
+    let mut labels = Vec::new();
+    for arc in &arcs.shown {
+        trail(&canvas, document.world(), &arc.states, 3.0);
+        if let Some(landing) = arc.states.last().filter(|_| arc.lands) {
+            let radii = [Vec3::X * radius, Vec3::Z * radius];
+            canvas.ring(landing.position, radii, Stroke::new(2.0, Color32::WHITE));
+        }
+        labels.extend(label_of(arc, &canvas));
+    }
+    paint_stacked(&canvas, labels);
+}
+
+fn label_of(arc: &JumpArc, canvas: &Canvas) -> Option<Label> {
+    let takeoff = arc.states.first()?.position;
+    if arc.lands {
+        let landing = arc.states.last()?.position;
+        let distance = (landing - takeoff).xz().length();
+        return Some(Label {
+            position: canvas.project(landing)?,
+            text: format!("{}  {distance:.1} m", arc.name),
+        });
+    }
+    let mut positions = arc.states.iter().map(|state| state.position);
+    let falling = positions.rfind(|position| position.y >= takeoff.y - LABELLED_FALL)?;
+    Some(Label {
+        position: canvas.project(falling)?,
+        text: format!("{}: no landing", arc.name),
+    })
+}
+
+/// Puts each label below the one before, so that none hides another.
+fn paint_stacked(canvas: &Canvas, mut labels: Vec<Label>) {
+    labels.sort_by(|a, b| a.position.y.total_cmp(&b.position.y));
+    let mut free_from = f32::MIN;
+    for label in labels {
+        let top = egui::pos2(label.position.x, free_from.max(label.position.y + 8.0));
+        let anchor = egui::Align2::CENTER_TOP;
+        let plate = canvas.plate(top, anchor, &label.text, 12.0, Color32::WHITE);
+        free_from = plate.bottom() + 1.0;
+    }
 }

@@ -3,374 +3,318 @@
 use bevy::math::Affine3A;
 use bevy::prelude::*;
 use bevy_egui::egui::{Color32, Key, Stroke};
-use parapet_runtime::level::{Block, Object, Placement, Shape, limits};
+use parapet_runtime::level::{Object, Placement, Shape, ShapeRole, limits};
 use parapet_runtime::profile::Profile;
 use parapet_runtime::world::Bounds;
 
-use super::hand::{GRIP, Gesture, Hand};
-use super::pull::show_size;
-use super::recommended_heights;
-use crate::document::{arc, tidy};
-use crate::palette::sentence;
+use super::context::ToolContext;
+use super::cursor::{Cursor, SurfacePoint};
+use super::fit::{fit_block, wall_thickness};
+use super::handles::GRIP;
+use super::labels::paint_size;
+use super::scale::{Resize, paint_handles};
+use super::snap::{Snap, recommended_heights};
+use super::tool::{Gesture, Outcome, Tool, ToolMenu};
+use crate::document::{Frame, tidy};
+use crate::one_shot::run;
 
-/// In metres: a floor that is drawn on the grid, a wall, and what is drawn on a wall.
+pub(crate) static TOOL: Tool = Tool {
+    name: "Draw tool",
+    label: "Draw",
+    key: Some(Key::B),
+    menu: Some(ToolMenu::Add),
+    hint: "Drag a base on any surface or on the grid, then move the mouse for its height  ·  \
+           Esc ends",
+    flat_view_hint: Some(
+        "Drag to draw a block, and set its third side in the inspector  ·  Esc ends",
+    ),
+    is_temporary: true,
+    update: |world| run(world, update),
+    reset: |world| world.insert_resource(DrawnShape(Shape::Box)),
+    ..Tool::BLANK
+};
+
+/// How thick a floor begins, in metres. A solid that is drawn on the bare grid is one.
 const FLOOR_THICKNESS: f32 = 0.5;
+/// How high a wall begins, in metres.
 const WALL_HEIGHT: f32 = 3.0;
-const THINNEST_WALL: f32 = 0.1;
+/// How far a block that is drawn on a wall or a ceiling begins by standing out, in metres.
 const JUT: f32 = 1.0;
 const FLOOR_COLOR: [u8; 3] = [0x6f, 0x74, 0x7e];
-/// A surface is drawn on as a wall if its normal rises less than this.
-const STEEP: f32 = 0.5;
+/// The ray for a wall's foot starts this many metres off the wall, so that it misses the wall.
+const WALL_CLEARANCE: f32 = 0.01;
+/// Half the width of the cross that marks where a drag would begin, in points.
+const CROSS_ARM: f32 = 12.0;
+
+/// The shape that the tool draws.
+#[derive(Resource)]
+pub(crate) struct DrawnShape(pub Shape);
 
 /// A level or upright plane to draw on, and the space whose axes it is square to.
 #[derive(Clone, Copy)]
 struct Sheet {
+    /// How far that space is turned, in degrees.
     yaw: f32,
     /// In that space.
     normal: Vec3,
 }
 
-pub(super) struct Draw {
+struct Drawing {
     shape: Shape,
     sheet: Sheet,
     /// Opposite corners of the base, in the sheet's space.
     from: Vec3,
     to: Vec3,
-    /// Along the normal.
+    /// In metres along the sheet's normal.
     depth: f32,
-    /// Once the base is done: the depth that the mouse would give if it pointed at the base's last corner.
-    offset: Option<f32>,
-    shown: Option<Bounds>,
+    stage: Stage,
+    /// The box that the document has been given.
+    previewed: Option<Bounds>,
+}
+
+#[derive(Clone, Copy)]
+enum Stage {
+    Base,
+    Depth {
+        /// Added to what the mouse gives, so that the depth doesn't jump as this stage begins.
+        offset: f32,
+    },
+    Done,
+}
+
+/// The selected block keeps its handles, so that what was just drawn can be resized at once.
+fn update(context: ToolContext, cursor: Res<Cursor>, shape: Res<DrawnShape>) -> Outcome {
+    if let Some(pixel) = context.pointer.drag_start {
+        if let Some(resize) = Resize::by_handle(&context, pixel) {
+            return Outcome::began(resize);
+        }
+        return Drawing::begin(&context, pixel, shape.0).map_or(Outcome::Used, Outcome::began);
+    }
+    let is_on_handle = paint_handles(&context);
+    if !is_on_handle && let Some(point) = cursor.point {
+        paint_start(&context, point);
+    }
+    Outcome::used_if(is_on_handle)
+}
+
+/// Marks where a drag from a point would begin.
+fn paint_start(context: &ToolContext, pointed: SurfacePoint) {
+    let surface = intended_surface(context, pointed);
+    let sheet = Sheet::on(surface);
+    let center = sheet.snapped(surface.position, &context.snap);
+    let length = CROSS_ARM * context.camera().scale_at(surface.position);
+    for direction in [Vec3::X, Vec3::X.cross(sheet.normal)] {
+        let from = sheet.space().transform_point3(center - direction * length);
+        let to = sheet.space().transform_point3(center + direction * length);
+        let stroke = Stroke::new(1.5, Color32::WHITE);
+        context.canvas.line(from, to, stroke);
+    }
+}
+
+/// A drag from the very foot of a wall is meant for the floor, as when one wall continues another.
+fn intended_surface(context: &ToolContext, pointed: SurfacePoint) -> SurfacePoint {
+    if !pointed.is_wall() || context.is_view_flat() {
+        return pointed;
+    }
+    let origin = pointed.position + pointed.normal * WALL_CLEARANCE;
+    let reach = GRIP * context.camera().scale_at(pointed.position);
+    let below = context.document.world().ray(origin, Vec3::NEG_Y, reach);
+    match below.map(SurfacePoint::from) {
+        Some(floor) if floor.squared_normal() == Vec3::Y => floor,
+        _ => pointed,
+    }
+}
+
+/// Takes off the noise that a ray's hit has in its last digits.
+fn round_to_thousandths(value: f32) -> f32 {
+    (value * 1e3).round() / 1e3
 }
 
 impl Sheet {
-    fn on(normal: Vec3) -> Self {
-        match normal.y.abs() < STEEP {
-            true => Self {
-                yaw: (normal.x.atan2(normal.z).to_degrees() * 1e3).round() / 1e3,
-                normal: Vec3::Z,
-            },
-            false => Self {
+    fn on(surface: SurfacePoint) -> Self {
+        if !surface.is_wall() {
+            return Self {
                 yaw: 0.0,
-                normal: Vec3::Y * normal.y.signum(),
-            },
+                normal: surface.squared_normal(),
+            };
+        }
+        let yaw = surface.normal.x.atan2(surface.normal.z);
+        Self {
+            yaw: round_to_thousandths(yaw.to_degrees()),
+            normal: Vec3::Z,
         }
     }
 
     fn space(&self) -> Affine3A {
-        Placement {
+        let turned = Placement {
             turn: Vec3::Y * self.yaw,
             ..default()
-        }
-        .transform()
+        };
+        turned.transform()
+    }
+
+    /// The two axes that lie in the sheet.
+    fn own_axes(&self) -> BVec3 {
+        self.normal.cmpeq(Vec3::ZERO)
     }
 
     /// A point of the world in the sheet's space, on the grid but still on the sheet.
-    fn snapped(&self, point: Vec3, hand: &Hand) -> Vec3 {
+    fn snapped(&self, point: Vec3, snap: &Snap) -> Vec3 {
         let local = self.space().inverse().transform_point3(point);
-        Vec3::select(
-            self.normal.cmpeq(Vec3::ZERO),
-            hand.snap.vector(local),
-            (local * 1e3).round() / 1e3,
-        )
+        let on_grid = snap.vector(local);
+        Vec3::select(self.own_axes(), on_grid, local.map(round_to_thousandths))
     }
 }
 
-/// A drag from the very foot of a wall is meant for the floor, as when one wall goes on from another.
-fn meant(hand: &Hand, (point, normal): (Vec3, Vec3)) -> (Vec3, Vec3) {
-    let (reach, is_wall) = (
-        GRIP * hand.canvas.lens.scale_at(point),
-        normal.y.abs() < STEEP && hand.canvas.lens.flat.is_none(),
-    );
-    let floor = hand
-        .document
-        .world()
-        .ray(point + normal * 0.01, Vec3::NEG_Y, reach)
-        .filter(|hit| is_wall && hit.normal.y >= STEEP);
-    floor.map_or((point, normal), |floor| (floor.point, floor.normal))
-}
-
-/// Marks where a drag from here would begin.
-pub(super) fn show_start(hand: &Hand, spot: (Vec3, Vec3)) {
-    let (point, normal) = meant(hand, spot);
-    let sheet = Sheet::on(normal);
-    let (at, space) = (sheet.snapped(point, hand), sheet.space());
-    for arm in [Vec3::X, Vec3::X.cross(sheet.normal)]
-        .map(|arm| arm * 12.0 * hand.canvas.lens.scale_at(point))
-    {
-        hand.canvas.line(
-            space.transform_point3(at - arm),
-            space.transform_point3(at + arm),
-            Stroke::new(1.5, Color32::WHITE),
-        );
-    }
-}
-
-/// How many metres thick a new wall is: enough for its top to be a ledge.
-fn wall_thickness(profile: &Profile) -> f32 {
-    profile.ledge.min_depth.max(THINNEST_WALL)
-}
-
-/// The block that fills a box. `way` is the direction of the drag, which decides how the block faces.
-fn fitted(shape: Shape, bounds: Bounds, way: Vec3, profile: &Profile) -> (Block, Placement) {
-    let (span, signs) = (bounds.size(), way.signum());
-    let (long, short) = if span.x >= span.z {
-        (Vec3::X, Vec3::Z)
-    } else {
-        (Vec3::Z, Vec3::X)
-    };
-    let forward = match shape {
-        Shape::Ramp | Shape::Stairs => long * signs,
-        Shape::CurvedWall(_) | Shape::Doorway(_) | Shape::Window(..) => short * signs,
-        // Its right angle is where the drag began.
-        Shape::Wedge => -signs * if signs.x == signs.z { Vec3::Z } else { Vec3::X },
-        _ => Vec3::NEG_Z,
-    };
-    let mut block = Block::new(shape, if forward.x == 0.0 { span } else { span.zyx() });
-    let yaw = (-forward.x + 0.0).atan2(-forward.z).to_degrees().round();
-    let mut place = Placement {
-        turn: Vec3::Y * yaw,
-        ..Placement::at(bounds.center().with_y(bounds.min.y))
-    };
-    if matches!(shape, Shape::CurvedWall(_)) {
-        // Through the near corners and the middle of the far side.
-        let (shape, length) = arc(Vec2::new(
-            block.size.x,
-            block.size.z.min(block.size.x / 2.0),
-        ));
-        place.at += forward * block.size.z / 2.0;
-        (block.shape, block.size) = (shape, Vec3::new(length, span.y, wall_thickness(profile)));
-    }
-    block.size =
-        tidy(block.size).map(|side| side.clamp(*limits::SIZE.start(), *limits::SIZE.end()));
-    (block, place)
-}
-
-impl Draw {
-    pub fn begin(hand: &Hand, at: Vec2, shape: Shape) -> Option<Self> {
-        let (point, normal) = meant(hand, hand.spot(at)?);
-        let (sheet, on_grid) = (Sheet::on(normal), hand.pick(at).is_none());
-        let depth = match shape {
-            _ if sheet.normal.y <= 0.0 => JUT,
-            Shape::CurvedWall(_) | Shape::Doorway(_) | Shape::Window(..) => WALL_HEIGHT,
-            Shape::Box | Shape::Wedge | Shape::Cylinder if on_grid => -FLOOR_THICKNESS,
-            _ => recommended_heights(hand.document.profile())[0].1,
+impl Drawing {
+    fn begin(context: &ToolContext, pixel: Vec2, shape: Shape) -> Option<Self> {
+        let surface = intended_surface(context, context.surface_or_grid(pixel)?);
+        let sheet = Sheet::on(surface);
+        let is_on_grid = context.pick(pixel).is_none();
+        let depth = match shape.info().role {
+            _ if sheet.normal != Vec3::Y => JUT,
+            ShapeRole::Wall => WALL_HEIGHT,
+            ShapeRole::Solid | ShapeRole::Corner if is_on_grid => -FLOOR_THICKNESS,
+            _ => recommended_heights(context.document.profile()).half,
         };
-        let from = sheet.snapped(point, hand);
+        let corner = sheet.snapped(surface.position, &context.snap);
         Some(Self {
             shape,
             sheet,
-            from,
-            to: from,
+            from: corner,
+            to: corner,
             depth,
-            offset: None,
-            shown: None,
+            stage: Stage::Base,
+            previewed: None,
         })
     }
 
-    fn bounds(&self, hand: &Hand) -> Bounds {
-        // A drag along a line makes a wall.
-        let is_line = (self.to - self.from)
-            .abs()
-            .cmplt(Vec3::splat(hand.snap.least() / 2.0))
-            & self.sheet.normal.cmpeq(Vec3::ZERO);
-        Bounds::around([
-            self.from,
-            Vec3::select(
-                is_line,
-                self.from + wall_thickness(hand.document.profile()),
-                self.to,
-            ) + self.sheet.normal * self.depth,
-        ])
+    /// The base's last corner, in the world.
+    fn corner(&self) -> Vec3 {
+        self.sheet.space().transform_point3(self.to)
+    }
+
+    /// The sheet's normal, in the world.
+    fn normal(&self) -> Vec3 {
+        self.sheet.space().transform_vector3(self.sheet.normal)
+    }
+
+    /// How far the mouse is along the normal from the base's last corner, in metres.
+    fn mouse_depth(&self, context: &ToolContext) -> Option<f32> {
+        context.along_axis(context.pointer.position, self.corner(), self.normal())
+    }
+
+    fn drag_base(&mut self, context: &ToolContext) {
+        let mouse = context.pointer.position;
+        if let Some(point) = context.on_plane(mouse, self.corner(), self.normal()) {
+            self.to = self.sheet.snapped(point, &context.snap);
+        }
+        if context.pointer.is_dragging {
+            return;
+        }
+        // Seen end-on, as from the top, the mouse can give no depth.
+        let is_end_on = context.is_end_on(self.corner(), self.normal());
+        self.stage = match self.mouse_depth(context) {
+            Some(mouse_depth) if !is_end_on => Stage::Depth {
+                offset: self.depth - mouse_depth,
+            },
+            _ => Stage::Done,
+        };
+    }
+
+    fn drag_depth(&mut self, context: &ToolContext, offset: f32) {
+        let dragged = self.mouse_depth(context).map(|depth| offset + depth);
+        let snapped = dragged.map(|depth| self.snapped_depth(depth, &context.snap));
+        if let Some(depth) = context.pointer.typed.or(snapped)
+            && depth.abs() >= *limits::SIZE.start()
+        {
+            self.depth = depth;
+        }
+        if context.pointer.released {
+            self.stage = Stage::Done;
+        }
+    }
+
+    fn snapped_depth(&self, depth: f32, snap: &Snap) -> f32 {
+        let on_grid = snap.length(depth);
+        if self.sheet.normal == Vec3::Y {
+            snap.height(depth, on_grid)
+        } else {
+            on_grid
+        }
+    }
+
+    /// In the sheet's space. A drag along a line makes a wall.
+    fn bounds(&self, context: &ToolContext) -> Bounds {
+        let span = (self.to - self.from).abs();
+        let too_thin = Vec3::splat(context.snap.shortest_side() / 2.0);
+        let flat_axes = span.cmplt(too_thin) & self.sheet.own_axes();
+        let thickened = self.from + wall_thickness(context.document.profile());
+        let far_corner = Vec3::select(flat_axes, thickened, self.to);
+        Bounds::around([self.from, far_corner + self.sheet.normal * self.depth])
     }
 
     fn object(&self, bounds: Bounds, profile: &Profile) -> Object {
-        let (mut block, mut place) = fitted(self.shape, bounds, self.to - self.from, profile);
+        let (mut block, mut placement) =
+            fit_block(self.shape, bounds, self.to - self.from, profile);
         if self.shape == Shape::Cylinder && self.sheet.normal == Vec3::Z {
             // On a wall it is a pipe.
-            (block.size, place.at, place.turn.x) =
-                (block.size.xzy(), bounds.center().with_z(bounds.min.z), 90.0);
+            block.size = block.size.xzy();
+            placement.at = bounds.center().with_z(bounds.min.z);
+            placement.turn.x = 90.0;
         }
-        let is_floor = self.sheet.normal == Vec3::Y && self.depth < 0.0;
-        block.color = if is_floor { FLOOR_COLOR } else { block.color };
-        let mut object = Object::block(
-            if is_floor {
-                "Floor".into()
-            } else {
-                sentence(self.shape.name())
-            },
-            block,
-        );
-        let yaw = 180.0 - (180.0 - self.sheet.yaw - place.turn.y).rem_euclid(360.0);
-        object.placement = Placement {
-            at: tidy(self.sheet.space().transform_point3(place.at)),
-            turn: tidy(place.turn.with_y(yaw)),
-            ..place
-        };
+        let mut name = self.shape.info().label;
+        if self.sheet.normal == Vec3::Y && self.depth < 0.0 {
+            name = "Floor";
+            block.color = FLOOR_COLOR;
+        }
+        // Into the world, with a yaw above -180° and up to 180°.
+        let yaw = 180.0 - (180.0 - self.sheet.yaw - placement.turn.y).rem_euclid(360.0);
+        placement.at = tidy(self.sheet.space().transform_point3(placement.at));
+        placement.turn = tidy(placement.turn.with_y(yaw));
+        let mut object = Object::block(name, block);
+        object.placement = placement;
         object
     }
 }
 
-impl Gesture for Draw {
-    fn go_on(&mut self, hand: &mut Hand) -> bool {
+impl Gesture for Drawing {
+    fn update(&mut self, context: &mut ToolContext) -> bool {
         // Something else has made an edit, and with that has kept the block as it was.
-        if self.shown.is_some() && !hand.document.is_previewing() {
+        if self.previewed.is_some() && !context.document.is_previewing() {
             return false;
         }
-        let space = self.sheet.space();
-        let (corner, normal) = (
-            space.transform_point3(self.to),
-            space.transform_vector3(self.sheet.normal),
-        );
-        let mut done = hand.pressed(Key::Enter);
-        if let Some(offset) = self.offset {
-            let dragged = hand
-                .along(hand.mouse, corner, normal)
-                .map(|along| offset + along);
-            let snapped = dragged.map(|depth| match hand.snap.length(depth) {
-                on_grid if normal.y > 0.0 => hand.snap.height(depth, on_grid),
-                on_grid => on_grid,
-            });
-            self.depth = hand
-                .typed
-                .or(snapped)
-                .filter(|depth| depth.abs() >= *limits::SIZE.start())
-                .unwrap_or(self.depth);
-            done |= hand.released;
-        } else {
-            self.to = hand
-                .on_plane(hand.mouse, corner, normal)
-                .map_or(self.to, |point| self.sheet.snapped(point, hand));
-            if !hand.holding {
-                // Seen end-on, as from the top, the mouse can give no depth.
-                let corner = space.transform_point3(self.to);
-                self.offset = hand
-                    .along(hand.mouse, corner, normal)
-                    .filter(|_| !hand.is_end_on(corner, normal))
-                    .map(|it| self.depth - it);
-                done |= self.offset.is_none();
-            }
+        match self.stage {
+            Stage::Base => self.drag_base(context),
+            Stage::Depth { offset } => self.drag_depth(context, offset),
+            Stage::Done => {}
         }
-        let bounds = self.bounds(hand);
-        if self.shown.replace(bounds) != Some(bounds) {
-            let object = self.object(bounds, hand.document.profile());
-            hand.document
-                .preview("drawing", |edit| edit.insert_selected(object));
+        let bounds = self.bounds(context);
+        let document = &mut context.document;
+        if self.previewed != Some(bounds) {
+            self.previewed = Some(bounds);
+            let object = self.object(bounds, document.profile());
+            document.preview("drawing", |edit| edit.insert_selected(object));
         }
-        if done {
-            hand.document.commit();
+        let is_done = context.pointer.enter || matches!(self.stage, Stage::Done);
+        if is_done {
+            document.commit();
         }
-        !done
+        !is_done
     }
 
-    fn show(&self, hand: &Hand) {
-        show_size(
-            hand,
-            crate::document::Frame {
-                space: self.sheet.space(),
-                bounds: self.bounds(hand),
-            },
-        );
+    fn paint(&self, context: &ToolContext) {
+        let frame = Frame {
+            space: self.sheet.space(),
+            bounds: self.bounds(context),
+        };
+        paint_size(context, frame);
     }
 
     fn hint(&self) -> &'static str {
-        match self.offset {
-            None => "Let go to set the base  ·  Ctrl ignores the snap  ·  Esc cancels",
-            Some(_) => {
-                "Move the mouse for the height and click, or type it and Enter  ·  Esc cancels"
-            }
-        }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use parapet_runtime::level::Level;
-    use parapet_runtime::world::World;
-    use parapet_survey::Survey;
-
-    use super::*;
-
-    #[test]
-    fn a_wall_that_is_drawn_as_a_line_has_a_ledge_with_every_built_in_profile() {
-        for name in Profile::built_in_names() {
-            let profile = Profile::load(name).unwrap();
-            let mut level = Level::default();
-            let mut floor = Object::block("", Block::new(Shape::Box, Vec3::new(20.0, 1.0, 20.0)));
-            floor.placement.at.y = -1.0;
-            level.add(floor);
-            let size = Vec3::new(4.0, 1.5, wall_thickness(&profile));
-            level.add(Object::block("", Block::new(Shape::Box, size)));
-            let world = World::new(&level, &profile);
-            let survey = Survey::new(&world, &profile);
-            let hit = world
-                .ray(Vec3::new(0.0, 1.45, 2.0), Vec3::NEG_Z, 3.0)
-                .unwrap();
-            assert_eq!(survey.read(&hit).ledge, profile.ledge.enabled, "{name}");
-        }
-    }
-
-    fn corners(shape: Shape, from: Vec3, to: Vec3) -> Vec<Vec3> {
-        let (block, place) = fitted(
-            shape,
-            Bounds::around([from, to]),
-            to - from,
-            &Profile::default(),
-        );
-        let mesh = Object::block("", block).model().nodes[0]
-            .mesh
-            .clone()
-            .unwrap();
-        mesh.primitives[0]
-            .positions
-            .iter()
-            .map(|corner| place.transform().transform_point3(*corner))
-            .collect()
-    }
-
-    #[test]
-    fn each_shape_fills_what_was_dragged_and_faces_the_way_of_the_drag() {
-        let from = Vec3::new(3.0, 1.0, -2.0);
-        for (x, z) in [
-            (6.0, 2.0),
-            (-6.0, 2.0),
-            (6.0, -2.0),
-            (-6.0, -2.0),
-            (2.0, 6.0),
-            (-2.0, 6.0),
-            (2.0, -6.0),
-            (-2.0, -6.0),
-        ] {
-            let to = from + Vec3::new(x, 3.0, z);
-            for (name, shape) in Shape::KINDS {
-                let (found, wanted) = (
-                    Bounds::around(corners(shape, from, to)),
-                    Bounds::around([from, to]),
-                );
-                let slack = if name == "curved-wall" {
-                    wall_thickness(&Profile::default())
-                } else {
-                    1e-4
-                };
-                assert!(
-                    found.min.abs_diff_eq(wanted.min, slack)
-                        && found.max.abs_diff_eq(wanted.max, slack),
-                    "{name} to {to}"
-                );
-            }
-            let has = |shape: Shape, point: Vec3| {
-                corners(shape, from, to)
-                    .iter()
-                    .any(|corner| corner.abs_diff_eq(point, 1e-4))
-            };
-            assert!(
-                has(Shape::Wedge, from) && !has(Shape::Wedge, to),
-                "a wedge to {to}"
-            );
-            assert!(
-                has(Shape::Ramp, to) && !has(Shape::Ramp, from.with_y(to.y)),
-                "a ramp to {to}"
-            );
+        match self.stage {
+            Stage::Base => "Let go to set the base  ·  Ctrl ignores the snap  ·  Esc cancels",
+            _ => "Move the mouse for the height and click, or type it and Enter  ·  Esc cancels",
         }
     }
 }

@@ -1,19 +1,28 @@
 //! Flying, orbiting, panning and zooming.
 
+use std::ops::RangeInclusive;
+
 use bevy::prelude::*;
 use bevy_egui::egui::{self, PointerButton};
 
-use super::Tools;
+use super::pointer::to_vec2;
+use crate::document::Document;
 use crate::viewport::{Lens, Orbit};
 
 /// Radians of turn for each point of mouse travel.
-const TURN: f32 = 0.005;
+const TURN_RATE: f32 = 0.005;
 /// Each point of scrolling zooms by this many e-foldings.
-const ZOOM: f32 = 0.004;
-/// The least and greatest flying speed, in metres a second. Between them it goes by the distance to the focus.
-const SPEEDS: (f32, f32) = (4.0, 200.0);
+const ZOOM_RATE: f32 = 0.004;
+/// In a second, the camera flies this share of the distance to its focus, so it suits any scale.
+const FLYING_RATE: f32 = 0.6;
+/// In metres a second.
+const FLYING_SPEEDS: RangeInclusive<f32> = 4.0..=200.0;
+/// Shift flies this many times as fast.
 const BOOST: f32 = 3.0;
-/// By their places, so that they lie together on any layout.
+/// In seconds. The first frame after a sleep would otherwise fly a long way.
+const LONGEST_FRAME: f32 = 0.2;
+
+/// Each key with its direction. They go by their places, so that they lie together on any layout.
 pub(crate) const FLYING_KEYS: [(KeyCode, Vec3); 6] = [
     (KeyCode::KeyW, Vec3::NEG_Z),
     (KeyCode::KeyA, Vec3::NEG_X),
@@ -23,64 +32,90 @@ pub(crate) const FLYING_KEYS: [(KeyCode, Vec3); 6] = [
     (KeyCode::KeyE, Vec3::Y),
 ];
 
-pub(super) fn read_flying_keys(keys: Res<ButtonInput<KeyCode>>, mut tools: ResMut<Tools>) {
-    let held = FLYING_KEYS
-        .into_iter()
-        .filter(|(key, _)| keys.pressed(*key));
-    tools.flying_way = held.map(|(_, way)| way).sum();
+#[derive(Resource, Default)]
+pub(crate) struct Flight {
+    /// Whether the keys are flying the camera, and so are no shortcuts.
+    pub is_on: bool,
+    /// Where the keys that are down would fly it, in its own space.
+    direction: Vec3,
 }
 
-/// Returns whether a drag is moving the camera. `under` is the point under the mouse, and `way` is where the keys fly.
-pub(super) fn update(
-    response: &egui::Response,
-    lens: &Lens,
-    orbit: &mut Orbit,
-    under: Option<Vec3>,
-    flying: bool,
-    way: Vec3,
+pub(super) fn read_flying_keys(keys: Res<ButtonInput<KeyCode>>, mut flight: ResMut<Flight>) {
+    flight.direction = Vec3::ZERO;
+    for (key, direction) in FLYING_KEYS {
+        if keys.pressed(key) {
+            flight.direction += direction;
+        }
+    }
+}
+
+/// Moves the camera, and returns whether a drag is doing that.
+pub(super) fn navigate(
+    (InRef(viewport), In(camera)): (InRef<egui::Response>, In<Lens>),
+    document: Res<Document>,
+    mut orbit: ResMut<Orbit>,
+    mut flight: ResMut<Flight>,
 ) -> bool {
-    let (modifiers, scroll, seconds) = response.ctx.input(|input| {
-        (
-            input.modifiers,
-            input.smooth_scroll_delta.y,
-            input.unstable_dt.min(0.2),
-        )
-    });
-    let drag = Vec2::new(response.drag_delta().x, response.drag_delta().y);
-    let orbiting = response.dragged_by(PointerButton::Middle)
-        || (modifiers.alt && response.dragged_by(PointerButton::Primary));
-    let scrolled = response.hovered() && scroll != 0.0;
-    if let Some(point) =
-        under.filter(|_| (orbiting && response.drag_started()) || (scrolled && !flying))
-    {
-        orbit.focus_on_depth_of(point);
+    let egui = &viewport.ctx;
+    let modifiers = egui.input(|input| input.modifiers);
+    let scroll = egui.input(|input| input.smooth_scroll_delta.y);
+    let is_right_button_down = egui.input(|input| input.pointer.secondary_down());
+    let drag = Vec2::new(viewport.drag_delta().x, viewport.drag_delta().y);
+
+    flight.is_on = viewport.is_pointer_button_down_on() && is_right_button_down;
+    let is_orbiting = viewport.dragged_by(PointerButton::Middle)
+        || (modifiers.alt && viewport.dragged_by(PointerButton::Primary));
+    let is_zooming = viewport.hovered() && scroll != 0.0 && !flight.is_on;
+
+    // Orbits and zooms go about the surface that they begin on.
+    let mouse = egui.pointer_latest_pos().map(to_vec2);
+    let mouse = mouse.filter(|_| viewport.contains_pointer());
+    let mut pivot = None;
+    if is_zooming || (is_orbiting && viewport.drag_started()) {
+        let hit = mouse.and_then(|pixel| camera.pick(document.world(), pixel));
+        pivot = hit.map(|hit| hit.point);
     }
-    let pan = Vec3::new(-drag.x, drag.y, 0.0) * lens.scale_at(orbit.focus);
-    if orbit.side.is_some() && (flying || (orbiting && !modifiers.alt)) {
+    if let Some(pivot) = pivot {
+        orbit.focus_on_depth_of(pivot);
+    }
+
+    let pan = Vec3::new(-drag.x, drag.y, 0.0) * camera.scale_at(orbit.focus);
+    // Only Alt turns a view from the top or a side.
+    let pans_flat_view = orbit.side.is_some() && (flight.is_on || (is_orbiting && !modifiers.alt));
+    if pans_flat_view {
         orbit.shift(pan);
-    } else if flying {
-        orbit.look(drag * TURN);
-        let step = (orbit.distance * 0.6).clamp(SPEEDS.0, SPEEDS.1)
-            * seconds
-            * if modifiers.shift { BOOST } else { 1.0 };
-        orbit.shift(way.with_y(0.0) * step);
-        orbit.focus.y += way.y * step;
+    } else if flight.is_on {
+        let boost = if modifiers.shift { BOOST } else { 1.0 };
+        let seconds = egui.input(|input| input.unstable_dt.min(LONGEST_FRAME));
+        orbit.look(drag * TURN_RATE);
+        fly(&mut orbit, flight.direction * seconds * boost);
         // Scrolling moves the focus, and with it the speed.
-        orbit.zoom((scroll * ZOOM).exp(), orbit.transform().translation);
-    } else if orbiting && modifiers.shift {
+        let eye = orbit.transform().translation;
+        orbit.zoom((scroll * ZOOM_RATE).exp(), eye);
+    } else if is_orbiting && modifiers.shift {
         orbit.shift(pan);
-    } else if orbiting {
-        orbit.orbit(drag * TURN);
-    } else if scrolled {
-        let beside_focus = || {
-            let ray = lens.ray(<[f32; 2]>::from(response.hover_pos()?).into());
-            lens.flat
-                .map(|_| ray.get_point((orbit.focus - ray.origin).dot(*ray.direction)))
-        };
-        orbit.zoom(
-            (-scroll * ZOOM).exp(),
-            under.or_else(beside_focus).unwrap_or(orbit.focus),
-        );
+    } else if is_orbiting {
+        orbit.orbit(drag * TURN_RATE);
+    } else if is_zooming {
+        let toward = pivot.unwrap_or_else(|| beside_focus(&camera, orbit.focus, mouse));
+        orbit.zoom((-scroll * ZOOM_RATE).exp(), toward);
     }
-    flying || orbiting
+    flight.is_on || is_orbiting
+}
+
+/// Flies for so many seconds along each of the camera's axes, except that up is the world's.
+fn fly(orbit: &mut Orbit, seconds: Vec3) {
+    let speed = (orbit.distance * FLYING_RATE).clamp(*FLYING_SPEEDS.start(), *FLYING_SPEEDS.end());
+    let step = seconds * speed;
+    orbit.shift(step.with_y(0.0));
+    orbit.focus.y += step.y;
+}
+
+/// What to zoom toward over empty space: in a flat view, the mouse at the depth of the focus.
+fn beside_focus(camera: &Lens, focus: Vec3, mouse: Option<Vec2>) -> Vec3 {
+    let Some(pixel) = mouse.filter(|_| camera.flat.is_some()) else {
+        return focus;
+    };
+    let ray = camera.ray(pixel);
+    ray.get_point((focus - ray.origin).dot(*ray.direction))
 }

@@ -2,121 +2,149 @@
 
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Align2, Color32, Stroke};
-use parapet_runtime::level::{Kind, Marker, Object, Start};
+use parapet_runtime::level::{Kind, MarkerDrawing, Object, Start};
 use parapet_runtime::world::Bounds;
 
-use super::hand::Hand;
-use crate::document::Target;
-use crate::palette::marker_color;
-use crate::viewport::position;
+use super::context::ToolCanvas;
+use crate::document::{Document, Frame, Target};
+use crate::viewport::{Canvas, position};
 
-const MISSING: Color32 = Color32::from_rgb(255, 110, 200);
+const MISSING_IMPORT: Color32 = Color32::from_rgb(255, 110, 200);
 /// A label has at most this many letters.
-const LONGEST: usize = 44;
+const LONGEST_LABEL: usize = 44;
+/// The side of the square round a pin's dot that can be clicked, in points.
+const DOT_AREA: f32 = 14.0;
+/// The arrow of a start reaches this many body radii ahead.
+const START_ARROW: f32 = 3.5;
 
-/// Something that can be clicked, and where.
-pub(super) struct Pin {
-    pub target: Target,
+/// The pins that were painted in this frame, the last on top.
+#[derive(Resource, Default)]
+pub(super) struct Pins(Vec<Pin>);
+
+struct Pin {
+    target: Target,
+    /// Where it can be clicked.
     area: egui::Rect,
 }
 
-impl Pin {
-    pub fn is_under(&self, mouse: Vec2) -> bool {
-        self.area.contains(position(mouse))
+/// How an object's pin looks.
+struct PinStyle {
+    text: String,
+    color: Color32,
+    frame: Frame,
+    /// How strongly the frame is outlined, from 0 to 1.
+    outline: f32,
+    shows_through_walls: bool,
+}
+
+impl Pins {
+    /// What has a pin at a pixel, from the top down.
+    pub fn under(&self, pixel: Vec2) -> impl Iterator<Item = Target> {
+        let pins = self.0.iter().rev();
+        pins.filter(move |pin| pin.area.contains(position(pixel)))
+            .map(|pin| pin.target)
     }
 }
 
-pub(super) fn show(hand: &Hand) -> Vec<Pin> {
-    let (document, canvas, mut pins) = (&*hand.document, hand.canvas, Vec::new());
+pub(super) fn paint(canvas: Res<ToolCanvas>, document: Res<Document>, mut pins: ResMut<Pins>) {
     for start in document.starts() {
         if canvas.lens.sees(document.world(), start.position) {
-            show_start(hand, *start);
+            paint_start(&canvas, *start, document.profile().body.radius);
         }
     }
-    // Where labels would overlap, the selected one shows, and then the nearest.
-    let has_pin = |object: &Object| {
-        matches!(object.kind(), Kind::Marker(_)) || object.unread_import().is_some()
-    };
-    let mut objects = Vec::from_iter(
-        document
-            .level()
-            .objects
-            .iter()
-            .filter(|(_, it)| !it.hidden && has_pin(it)),
-    );
-    objects.sort_by_cached_key(|(id, object)| {
-        let distance = object.placement.at.distance(canvas.lens.eye.translation);
-        (
-            !document.selection().contains(&Target::from(**id)),
-            distance.to_bits(),
-        )
-    });
-    let mut taken = Vec::new();
-    for (&id, object) in objects {
-        let (color, text) = match object.kind() {
-            Kind::Marker(marker) => {
-                let ([red, green, blue], name) = (
-                    marker_color(*marker),
-                    Target::from(id).label(document.level()),
-                );
-                let text = name
-                    .char_indices()
-                    .nth(LONGEST)
-                    .map_or_else(|| name.clone(), |(end, _)| format!("{}…", &name[..end]));
-                (Color32::from_rgb(red, green, blue), text)
-            }
-            _ => (MISSING, format!("{} can't be read", object.name)),
-        };
-        let (target, mut frame) = (Target::from(id), document.own_frame(id.into()));
-        if color == MISSING {
-            frame.bounds = Bounds::around([Vec3::new(-0.5, 0.0, -0.5), Vec3::new(0.5, 1.0, 0.5)]);
-        }
-        let shown = || {
-            document.selection().contains(&target)
-                || color == MISSING
-                || canvas.lens.sees(document.world(), frame.center())
-        };
-        let Some(at) = canvas
-            .project(frame.center())
-            .filter(|at| canvas.painter.clip_rect().contains(*at) && shown())
-        else {
+    pins.0.clear();
+    let mut labelled_areas = Vec::new();
+    for (target, object) in pinned_objects(&document, canvas.lens.eye.translation) {
+        let style = PinStyle::of(target, object, &document);
+        let center = style.frame.center();
+        let Some(dot) = canvas.project(center) else {
             continue;
         };
-        if !matches!(object.kind(), Kind::Marker(Marker::Sign)) {
-            let is_hint = matches!(object.kind(), Kind::Marker(Marker::Hint { .. }));
-            canvas.outline(
-                frame.corners(),
-                Stroke::new(1.0, color.gamma_multiply(if is_hint { 0.3 } else { 1.0 })),
-            );
+        let is_in_view = canvas.painter.clip_rect().contains(dot);
+        if is_in_view && (style.shows_through_walls || canvas.lens.sees(document.world(), center)) {
+            let area = style.paint(&canvas, dot, &mut labelled_areas);
+            pins.0.push(Pin { target, area });
         }
-        canvas
-            .painter
-            .circle(at, 4.5, color, Stroke::new(1.0, Color32::BLACK));
-        let plate = canvas.plate_apart(
-            &mut taken,
-            at + egui::vec2(0.0, 12.0),
-            Align2::CENTER_TOP,
-            &text,
-            12.0,
-            color,
-        );
-        let dot = egui::Rect::from_center_size(at, egui::Vec2::splat(14.0));
-        pins.push(Pin {
-            target,
-            area: plate.map_or(dot, |plate| plate.union(dot)),
-        });
     }
-    pins
 }
 
-fn show_start(hand: &Hand, start: Start) {
-    let (radius, stroke) = (
-        hand.document.profile().body.radius,
-        Stroke::new(1.5, Color32::WHITE),
-    );
+/// Where labels would overlap the first shows, so the selected come first, and then the nearest.
+fn pinned_objects(document: &Document, eye: Vec3) -> Vec<(Target, &Object)> {
+    let mut pinned = Vec::new();
+    for (&id, object) in &document.level().objects {
+        let is_marker = matches!(object.kind(), Kind::Marker(_));
+        if !object.hidden && (is_marker || object.unread_import().is_some()) {
+            pinned.push((Target::from(id), object));
+        }
+    }
+    pinned.sort_by_cached_key(|(target, object)| {
+        let is_selected = document.selection().contains(target);
+        // Floats that are not negative sort as their bits do.
+        (!is_selected, object.placement.at.distance(eye).to_bits())
+    });
+    pinned
+}
+
+impl PinStyle {
+    fn of(target: Target, object: &Object, document: &Document) -> Self {
+        let mut frame = document.own_frame(target);
+        let Kind::Marker(marker) = object.kind() else {
+            // With nothing read, it has no size, and stands in as a one-metre cube.
+            frame.bounds = Bounds::around([Vec3::new(-0.5, 0.0, -0.5), Vec3::new(0.5, 1.0, 0.5)]);
+            return Self {
+                text: format!("{} can't be read", object.name),
+                color: MISSING_IMPORT,
+                frame,
+                outline: 1.0,
+                shows_through_walls: true,
+            };
+        };
+        let [red, green, blue] = marker.color();
+        Self {
+            text: shortened(target.label(document.level())),
+            color: Color32::from_rgb(red, green, blue),
+            frame,
+            outline: match marker.info().drawing {
+                MarkerDrawing::Pin => 0.0,
+                MarkerDrawing::FaintBox => 0.3,
+                _ => 1.0,
+            },
+            shows_through_walls: document.selection().contains(&target),
+        }
+    }
+
+    /// Returns the area that can be clicked.
+    fn paint(
+        &self,
+        canvas: &Canvas,
+        dot: egui::Pos2,
+        labelled: &mut Vec<egui::Rect>,
+    ) -> egui::Rect {
+        let outline = Stroke::new(1.0, self.color.gamma_multiply(self.outline));
+        canvas.outline(self.frame.corners(), outline);
+        let rim = Stroke::new(1.0, Color32::BLACK);
+        canvas.painter.circle(dot, 4.5, self.color, rim);
+
+        let top = dot + egui::vec2(0.0, 12.0);
+        let anchor = Align2::CENTER_TOP;
+        let label = canvas.plate_apart(labelled, top, anchor, &self.text, 12.0, self.color);
+        let dot_area = egui::Rect::from_center_size(dot, egui::Vec2::splat(DOT_AREA));
+        label.map_or(dot_area, |label| label.union(dot_area))
+    }
+}
+
+fn shortened(text: String) -> String {
+    match text.char_indices().nth(LONGEST_LABEL) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text,
+    }
+}
+
+/// A ring of the body's size, and an arrow for the way that it faces.
+fn paint_start(canvas: &Canvas, start: Start, radius: f32) {
+    let stroke = Stroke::new(1.5, Color32::WHITE);
+    let feet = start.position;
     let ahead = Transform::from(start).forward() * radius;
-    hand.canvas
-        .ring(start.position, [ahead, Vec3::Y.cross(ahead)], stroke);
-    hand.canvas
-        .arrow(start.position + ahead, start.position + 3.5 * ahead, stroke);
+    canvas.ring(feet, [ahead, Vec3::Y.cross(ahead)], stroke);
+    canvas.arrow(feet + ahead, feet + START_ARROW * ahead, stroke);
 }

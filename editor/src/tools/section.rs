@@ -2,62 +2,88 @@
 
 use bevy::prelude::*;
 use bevy_egui::egui::{Color32, Stroke};
+use parapet_runtime::world::World;
 
+use super::context::ToolCanvas;
 use crate::document::Document;
-use crate::viewport::{Canvas, Orbit};
+use crate::viewport::Orbit;
 
 /// More lines than this would slow the editor down, and the shortest are left out.
 const MOST_LINES: usize = 8000;
 
+/// The lines of the last frame, which are kept until the level or the plane moves.
 #[derive(Default)]
 pub(super) struct Outline {
-    /// The document's revision, and the plane's axis and place.
-    made_for: Option<(u64, usize, f32)>,
-    lines: Vec<[Vec3; 2]>,
+    plane: Option<Plane>,
+    revision: u64,
+    lines: Vec<Segment3d>,
 }
 
-impl Outline {
-    pub fn show(&mut self, canvas: &Canvas, document: &Document, orbit: &Orbit) {
-        let axis = orbit.section_axis();
-        let Some(at) = orbit
-            .section
-            .map(|point| point[axis])
-            .filter(|_| canvas.lens.flat.or(canvas.lens.ceiling).is_some())
-        else {
-            return;
+/// A plane that is square to an axis.
+#[derive(Clone, Copy, PartialEq)]
+struct Plane {
+    axis: usize,
+    /// In metres from the origin.
+    offset: f32,
+}
+
+pub(super) fn paint(
+    canvas: Res<ToolCanvas>,
+    document: Res<Document>,
+    orbit: Res<Orbit>,
+    mut outline: Local<Outline>,
+) {
+    let is_cut = canvas.lens.flat.is_some() || canvas.lens.ceiling.is_some();
+    let Some(point) = orbit.section.filter(|_| is_cut) else {
+        return;
+    };
+    let axis = orbit.section_axis();
+    let plane = Plane {
+        axis,
+        offset: point[axis],
+    };
+    if outline.plane != Some(plane) || outline.revision != document.revision() {
+        *outline = Outline {
+            plane: Some(plane),
+            revision: document.revision(),
+            lines: plane.cut(document.world()),
         };
-        let wanted = (document.revision(), axis, at);
-        if self.made_for.replace(wanted) != Some(wanted) {
-            self.cut(document, axis, at);
+    }
+    let stroke = Stroke::new(1.5, Color32::from_gray(245));
+    for line in &outline.lines {
+        canvas.line(line.point1(), line.point2(), stroke);
+    }
+}
+
+impl Plane {
+    fn cut(self, world: &World) -> Vec<Segment3d> {
+        let mut lines = Vec::new();
+        let mut slice = world.bounds();
+        if slice.is_empty() {
+            return lines;
         }
-        self.lines.iter().for_each(|[from, to]| {
-            canvas.line(*from, *to, Stroke::new(1.5, Color32::from_gray(245)))
+        slice.min[self.axis] = self.offset;
+        slice.max[self.axis] = self.offset;
+        world.for_each_triangle(Vec3::ZERO, slice, |triangle| {
+            let [a, b, c] = triangle.corners;
+            let edges = [(a, b), (b, c), (c, a)].into_iter();
+            let mut ends = edges.filter_map(|(from, to)| self.crossing(from, to));
+            if let (Some(first), Some(second)) = (ends.next(), ends.next()) {
+                lines.push(Segment3d::new(first, second));
+            }
         });
+        lines.sort_by(|a, b| b.length_squared().total_cmp(&a.length_squared()));
+        lines.truncate(MOST_LINES);
+        lines
     }
 
-    fn cut(&mut self, document: &Document, axis: usize, at: f32) {
-        let mut plane = document.world().bounds();
-        self.lines.clear();
-        if plane.is_empty() {
-            return;
+    /// Where an edge passes through the plane.
+    fn crossing(self, from: Vec3, to: Vec3) -> Option<Vec3> {
+        let start = from[self.axis];
+        let end = to[self.axis];
+        if (start > self.offset) == (end > self.offset) {
+            return None;
         }
-        (plane.min[axis], plane.max[axis]) = (at, at);
-        document
-            .world()
-            .for_each_triangle(Vec3::ZERO, plane, |triangle| {
-                let [a, b, c] = triangle.corners;
-                let crossing = [(a, b), (b, c), (c, a)]
-                    .into_iter()
-                    .filter(|(from, to)| (from[axis] > at) != (to[axis] > at));
-                let mut ends = crossing
-                    .map(|(from, to)| from.lerp(to, (at - from[axis]) / (to[axis] - from[axis])));
-                self.lines
-                    .extend(ends.next().zip(ends.next()).map(<[Vec3; 2]>::from));
-            });
-        self.lines.sort_by(|a, b| {
-            b[0].distance_squared(b[1])
-                .total_cmp(&a[0].distance_squared(a[1]))
-        });
-        self.lines.truncate(MOST_LINES);
+        Some(from.lerp(to, (self.offset - start) / (end - start)))
     }
 }

@@ -1,34 +1,58 @@
 //! Snapping to the grid, to angles, and to the heights that make good cover.
 
-use bevy::prelude::Vec3;
+use std::ops::RangeInclusive;
+
+use bevy::prelude::{Resource, Vec3};
 use parapet_runtime::profile::Profile;
 
 use crate::settings::Settings;
 
 /// A recommended height wins over the grid even when it is this many metres farther from the mouse.
-const PULL: f32 = 0.06;
+const HEIGHT_MAGNET: f32 = 0.06;
+/// Heights that differ by less than this many metres are written alike, and so are the same.
+const SAME_HEIGHT: f32 = 1e-3;
+/// A side is dragged no shorter than one step of the grid, kept within these metres.
+const SHORTEST_SIDES: RangeInclusive<f32> = 0.01..=0.25;
 
-#[derive(Debug, Clone, Copy)]
-pub(super) struct Snap {
-    /// In metres and in degrees. 0 is off.
+#[derive(Resource, Debug, Clone, Copy)]
+pub(crate) struct Snap {
+    /// In metres. 0 is off.
     pub grid: f32,
+    /// In degrees. 0 is off.
     angle: f32,
-    pub surface: bool,
-    heights: Option<[(&'static str, f32); 2]>,
+    /// Whether what is dragged rests on the surface under the mouse.
+    pub to_surfaces: bool,
+    heights: Option<CoverHeights>,
 }
 
-/// The heights for half and full cover, kept within what the profile counts as those.
-pub(crate) fn recommended_heights(profile: &Profile) -> [(&'static str, f32); 2] {
+/// Good heights for cover, in metres.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) struct CoverHeights {
+    pub half: f32,
+    pub full: f32,
+}
+
+impl CoverHeights {
+    pub fn named(self) -> [(&'static str, f32); 2] {
+        [("half cover", self.half), ("full cover", self.full)]
+    }
+}
+
+/// The heights that a profile recommends, kept within what it counts as half and as full cover.
+pub(crate) fn recommended_heights(profile: &Profile) -> CoverHeights {
     let cover = &profile.cover;
-    let half = Some(cover.recommended_half)
-        .filter(|half| (cover.half_height..cover.full_height).contains(half));
-    [
-        ("half cover", half.unwrap_or(cover.half_height)),
-        ("full cover", cover.recommended_full.max(cover.full_height)),
-    ]
+    let half_cover = cover.half_height..cover.full_height;
+    let half = if half_cover.contains(&cover.recommended_half) {
+        cover.recommended_half
+    } else {
+        cover.half_height
+    };
+    let full = cover.recommended_full.max(cover.full_height);
+    CoverHeights { half, full }
 }
 
-fn to_step(value: f32, step: f32) -> f32 {
+/// The nearest multiple of a step. A step of 0 leaves the value alone.
+pub(super) fn round_to_step(value: f32, step: f32) -> f32 {
     if step > 0.0 {
         (value / step).round() * step
     } else {
@@ -37,23 +61,26 @@ fn to_step(value: f32, step: f32) -> f32 {
 }
 
 impl Snap {
-    /// With `free`, nothing snaps.
-    pub fn new(settings: &Settings, profile: &Profile, free: bool) -> Self {
-        let (grid, angle) = if free {
-            (0.0, 0.0)
-        } else {
-            (settings.snap, settings.snap_angle)
-        };
+    /// While `is_ignored`, lengths and angles are left as they are.
+    pub fn new(settings: &Settings, profile: &Profile, is_ignored: bool) -> Self {
+        if is_ignored {
+            return Self {
+                grid: 0.0,
+                angle: 0.0,
+                to_surfaces: settings.snap_to_surface,
+                heights: None,
+            };
+        }
         Self {
-            grid,
-            angle,
-            surface: settings.snap_to_surface,
-            heights: (!free).then(|| recommended_heights(profile)),
+            grid: settings.snap,
+            angle: settings.snap_angle,
+            to_surfaces: settings.snap_to_surface,
+            heights: Some(recommended_heights(profile)),
         }
     }
 
     pub fn length(&self, length: f32) -> f32 {
-        to_step(length, self.grid)
+        round_to_step(length, self.grid)
     }
 
     pub fn vector(&self, vector: Vec3) -> Vec3 {
@@ -61,33 +88,38 @@ impl Snap {
     }
 
     pub fn degrees(&self, degrees: f32) -> f32 {
-        to_step(degrees, self.angle)
+        round_to_step(degrees, self.angle)
     }
 
-    /// The least that a side can be, in metres.
-    pub fn least(&self) -> f32 {
-        self.grid.clamp(0.01, 0.25)
+    /// In metres.
+    pub fn shortest_side(&self) -> f32 {
+        self.grid
+            .clamp(*SHORTEST_SIDES.start(), *SHORTEST_SIDES.end())
     }
 
-    /// A recommended height, or else `on_grid`, which is what the grid makes of `height`.
+    /// A recommended height that is near, or else `on_grid`, which is what the grid makes of it.
     pub fn height(&self, height: f32, on_grid: f32) -> f32 {
-        let is_near = |good: &f32| (good - height).abs() < (on_grid - height).abs() + PULL;
-        let good = self
-            .heights
-            .into_iter()
-            .flatten()
-            .map(|(_, good)| good)
-            .filter(is_near);
-        good.min_by(|a, b| (a - height).abs().total_cmp(&(b - height).abs()))
-            .unwrap_or(on_grid)
+        let mut best = on_grid;
+        let mut best_distance = (on_grid - height).abs() + HEIGHT_MAGNET;
+        for (_, recommended) in self.named_heights() {
+            let distance = (recommended - height).abs();
+            if distance < best_distance {
+                best = recommended;
+                best_distance = distance;
+            }
+        }
+        best
     }
 
     /// What a height is recommended for, if anything.
-    pub fn name_of(&self, height: f32) -> Option<&'static str> {
-        self.heights?
-            .into_iter()
-            .find(|(_, good)| (good - height).abs() < 1e-3)
-            .map(|(name, _)| name)
+    pub fn name_of_height(&self, height: f32) -> Option<&'static str> {
+        let mut heights = self.named_heights();
+        let (name, _) = heights.find(|(_, good)| (good - height).abs() < SAME_HEIGHT)?;
+        Some(name)
+    }
+
+    fn named_heights(&self) -> impl Iterator<Item = (&'static str, f32)> {
+        self.heights.into_iter().flat_map(CoverHeights::named)
     }
 }
 
@@ -98,18 +130,17 @@ mod tests {
     #[test]
     fn heights_snap_to_cover_and_the_grid_beside_it_stays_in_reach() {
         let snap = Snap::new(&Settings::default(), &Profile::default(), false);
-        let snapped =
-            [0.98, 1.08, 1.2, 1.3, 1.9, 2.2].map(|height| snap.height(height, snap.length(height)));
+        let dragged = [0.98, 1.08, 1.2, 1.3, 1.9, 2.2];
+        let snapped = dragged.map(|height| snap.height(height, snap.length(height)));
         assert_eq!(snapped, [1.0, 1.15, 1.15, 1.25, 2.0, 2.25]);
     }
 
     #[test]
     fn a_recommended_height_is_always_of_its_class() {
         let mut giant = Profile::default();
-        (giant.cover.half_height, giant.cover.full_height) = (1.5, 3.0);
-        assert_eq!(
-            recommended_heights(&giant).map(|(_, height)| height),
-            [1.5, 3.0]
-        );
+        giant.cover.half_height = 1.5;
+        giant.cover.full_height = 3.0;
+        let heights = recommended_heights(&giant);
+        assert_eq!([heights.half, heights.full], [1.5, 3.0]);
     }
 }

@@ -1,0 +1,16 @@
+//! The Help menu.
+
+use bevy_egui::egui::{Key, Modifiers};
+
+use super::action::always;
+use super::menu::MenuBuilder;
+use crate::requests::{ShellRequest, ask_shell};
+
+pub(super) fn declare(menu: &mut MenuBuilder) {
+    menu.begin("Help");
+    menu.add(
+        always("Commands…", ask_shell(ShellRequest::OpenCommandPalette))
+            .chord(Modifiers::COMMAND, Key::P),
+    );
+    menu.add(always("Keys", ask_shell(ShellRequest::ToggleKeysPage)).key(Key::F1));
+}

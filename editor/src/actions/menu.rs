@@ -1,0 +1,109 @@
+//! Menus, and how actions are declared in them.
+
+use bevy::prelude::*;
+
+use super::action::{Action, NewAction, editing};
+use crate::tools::{self, Tool, ToolMenu, Toolbox};
+
+/// Stands for one action. Only declaring an action makes one, so it is always valid.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) struct ActionId(pub(super) usize);
+
+pub(crate) struct Menu {
+    pub title: &'static str,
+    pub entries: Vec<MenuEntry>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum MenuEntry {
+    Action(ActionId),
+    Separator,
+    /// The submenu of recent files.
+    RecentFiles,
+    /// The submenu that opens and closes panels.
+    Panels,
+}
+
+/// An action with a short label, for a row of buttons.
+#[derive(Clone, Copy)]
+pub(crate) struct LabelledAction {
+    pub action: ActionId,
+    pub label: &'static str,
+}
+
+/// Gathers the actions, menu by menu.
+pub(super) struct MenuBuilder<'w> {
+    world: &'w mut World,
+    pub actions: Vec<Action>,
+    pub menus: Vec<Menu>,
+    /// The action that takes up each of [`tools::ALL`], for those that a menu has.
+    pub tools: Vec<Option<LabelledAction>>,
+}
+
+impl Menu {
+    pub fn actions(&self) -> impl Iterator<Item = ActionId> {
+        self.entries.iter().filter_map(|entry| match entry {
+            MenuEntry::Action(id) => Some(*id),
+            _ => None,
+        })
+    }
+}
+
+impl<'w> MenuBuilder<'w> {
+    pub fn new(world: &'w mut World) -> Self {
+        Self {
+            world,
+            actions: Vec::new(),
+            menus: Vec::new(),
+            tools: vec![None; tools::ALL.len()],
+        }
+    }
+
+    /// Begins a menu. What is added from now on goes into it.
+    pub fn begin(&mut self, title: &'static str) {
+        self.menus.push(Menu {
+            title,
+            entries: Vec::new(),
+        });
+    }
+
+    pub fn add(&mut self, action: NewAction) -> ActionId {
+        let id = ActionId(self.actions.len());
+        self.actions.push(action.register(self.world));
+        self.add_entry(MenuEntry::Action(id));
+        id
+    }
+
+    pub fn add_labelled(&mut self, label: &'static str, action: NewAction) -> LabelledAction {
+        let action = self.add(action);
+        LabelledAction { action, label }
+    }
+
+    pub fn separator(&mut self) {
+        self.add_entry(MenuEntry::Separator);
+    }
+
+    pub fn add_entry(&mut self, entry: MenuEntry) {
+        if let Some(menu) = self.menus.last_mut() {
+            menu.entries.push(entry);
+        }
+    }
+
+    /// Adds an action for each tool that asks to be in this menu.
+    pub fn add_tools(&mut self, menu: ToolMenu) {
+        for (index, tool) in tools::ALL.iter().enumerate() {
+            if tool.menu == Some(menu) {
+                self.tools[index] = Some(self.add_labelled(tool.label, take_up(tool)));
+            }
+        }
+    }
+}
+
+fn take_up(tool: &'static Tool) -> NewAction {
+    let system = move |mut toolbox: ResMut<Toolbox>| toolbox.take_up(tool);
+    let action = editing(tool.name, system).on_if(|toolbox: &Toolbox| toolbox.is_in_hand(tool));
+    match tool.key {
+        Some(key) => action.key(key),
+        None => action,
+    }
+}

@@ -1,0 +1,128 @@
+//! The editor as a Bevy app.
+
+mod describe;
+mod new_level;
+mod sleep;
+
+use std::path::PathBuf;
+
+use bevy::prelude::*;
+use bevy::window::PrimaryWindow;
+use parapet_runtime::plugin::meshes::pictures::Pictures;
+use parapet_runtime::profile::Profile;
+
+use crate::document::{self, Document, DocumentSystems, Imports, Loading, Opening, Recovery};
+use crate::job::JobError;
+use crate::notices::Notices;
+use crate::play::Play;
+use crate::settings::{Settings, Shading, Store, keep_saved};
+use crate::shell::StartScreen;
+use crate::shell::custom::{CustomPanel, CustomPanels};
+use crate::viewport::{Orbit, ViewportPlugin};
+use crate::{background, graphics, levels, play, report, shell, tools, workflows};
+
+/// What the command line asks of the editor.
+pub(crate) struct Launch {
+    pub file: Option<PathBuf>,
+    pub scale: f32,
+    pub profile: Profile,
+    /// The profile's file, or its name if it is built in.
+    pub profile_source: PathBuf,
+    pub orbit: Option<Orbit>,
+    pub shading: Option<Shading>,
+    pub default_shading: Shading,
+    pub report: Option<PathBuf>,
+    pub panels: Vec<CustomPanel>,
+}
+
+pub(crate) fn run(launch: Launch) -> Result<(), String> {
+    let mut app = graphics::windowed_app(false, play::has_sound_device())?;
+
+    let mut document = Document::new(launch.profile);
+    document.name_profile(&launch.profile_source);
+    let opening = match &launch.file {
+        Some(file) => Opening::named(file),
+        None => Opening::BuiltIn(&levels::SAMPLE),
+    };
+    let mut loading = Loading::default();
+    loading.start(opening, launch.scale, document.profile().clone());
+
+    let (store, mut settings) = Store::open(Settings::path(), false);
+    settings.shading = launch.shading.or(settings.shading);
+    let asks_for_nothing = launch.file.is_none() && launch.orbit.is_none();
+    let start_screen = StartScreen {
+        is_open: asks_for_nothing && settings.start_screen,
+    };
+
+    let imports = Imports::new(sleep::waker(app.world()));
+    app.insert_resource(document)
+        .insert_resource(imports)
+        .insert_resource(loading)
+        .insert_resource(Recovery::new(Recovery::usual_root()))
+        .insert_resource(settings)
+        .insert_resource(store)
+        .insert_resource(start_screen)
+        .insert_resource(CustomPanels(launch.panels))
+        .insert_resource(launch.orbit.unwrap_or_default())
+        .insert_resource(new_level::FirstView(launch.orbit))
+        .init_resource::<Pictures>();
+    play::insert_resources(app.world_mut());
+    app.add_plugins((
+        ViewportPlugin {
+            default_shading: launch.default_shading,
+        },
+        document::plugin,
+        background::plugin,
+        play::plugin,
+        tools::plugin,
+        workflows::plugin,
+        shell::plugin,
+        sleep::plugin,
+    ));
+    let after_loading = (new_level::greet, keep_title_current, focus_tints).chain();
+    app.add_systems(Update, after_loading.after(DocumentSystems))
+        .add_systems(Update, show_failures)
+        .add_systems(Last, keep_saved);
+    #[cfg(target_os = "macos")]
+    app.add_systems(Startup, graphics::remove_system_quit);
+    if let Some(path) = launch.report {
+        report::keep(&mut app, path, describe::describe);
+    }
+    graphics::run(app)
+}
+
+/// Tells the user what has gone wrong in the parts that have no way to.
+fn show_failures(
+    mut failed_jobs: MessageReader<JobError>,
+    mut store: ResMut<Store>,
+    mut play: ResMut<Play>,
+    mut notices: ResMut<Notices>,
+) {
+    for failure in failed_jobs.read() {
+        notices.show_error(failure);
+    }
+    if notices.error.is_none() {
+        notices.error = store.error.take().or_else(|| play.failure.take());
+    }
+}
+
+fn keep_title_current(
+    document: Res<Document>,
+    mut window: Single<&mut Window, With<PrimaryWindow>>,
+) {
+    let star = if document.has_unsaved_changes() {
+        "*"
+    } else {
+        ""
+    };
+    let title = format!("{star}{} - Parapet", document.name);
+    // Any write to the window counts as a change, and is sent to the system.
+    if window.title != title {
+        window.title = title;
+    }
+}
+
+/// The tiles that the user looks at are tinted first.
+fn focus_tints(orbit: Res<Orbit>, mut tints: ResMut<background::Tints>) {
+    tints.focus = orbit.focus;
+}

@@ -1,0 +1,112 @@
+//! An idle editor draws nothing.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use bevy::ecs::system::SystemParam;
+use bevy::prelude::*;
+use bevy::window::{RequestRedraw, WindowEvent};
+use bevy::winit::{EventLoopProxyWrapper, UpdateMode, WinitSettings, WinitUserEvent};
+
+use crate::background::{Analysis, Exporting, Proof, RouteQuery, Tints};
+use crate::dialogs::Dialogs;
+use crate::document::{Document, Imports, Loading, Recovery};
+use crate::play::Play;
+use crate::shell::ModelBrowser;
+
+/// After anything happens, this many frames are drawn, for it to reach the screen.
+const LINGERING_FRAMES: u32 = 5;
+/// Even asleep, it runs a frame this often.
+const LONGEST_SLEEP: Duration = Duration::from_secs(30);
+
+/// The work that follows from opening and editing a level.
+#[derive(SystemParam)]
+pub(super) struct PendingWork<'w> {
+    document: Res<'w, Document>,
+    loading: Res<'w, Loading>,
+    imports: Res<'w, Imports>,
+    recovery: Res<'w, Recovery>,
+    tints: Res<'w, Tints>,
+    analysis: Res<'w, Analysis>,
+    proof: Res<'w, Proof>,
+    exporting: Res<'w, Exporting>,
+}
+
+impl PendingWork<'_> {
+    /// Whether nothing is being read, tinted, searched, verified, exported or autosaved.
+    pub fn is_done(&self) -> bool {
+        // A search waits for the end of a drag, so it is not under way during one.
+        let is_searching = self.analysis.progress().is_some() && !self.document.is_previewing();
+        self.loading.progress().is_none()
+            && self.imports.awaited == 0
+            && self.tints.progress(&self.document).is_none()
+            && !is_searching
+            && self.proof.progress().is_none()
+            && self.exporting.is_idle()
+            && !self.recovery.is_behind(&self.document)
+    }
+}
+
+pub(super) fn plugin(app: &mut App) {
+    let asleep = UpdateMode::reactive_low_power(LONGEST_SLEEP);
+    app.insert_resource(WinitSettings {
+        focused_mode: asleep,
+        unfocused_mode: asleep,
+    })
+    .add_systems(Last, is_busy.pipe(stay_awake));
+}
+
+/// A function that wakes the editor from any thread.
+pub(super) fn waker(world: &World) -> Arc<dyn Fn() + Send + Sync> {
+    let event_loop = world.get_resource::<EventLoopProxyWrapper>();
+    let event_loop = event_loop.map(|proxy| (**proxy).clone());
+    Arc::new(move || {
+        if let Some(event_loop) = &event_loop {
+            // It fails only once the editor has quit.
+            let _ = event_loop.send_event(WinitUserEvent::WakeUp);
+        }
+    })
+}
+
+/// Whether something will change without the user's doing anything.
+fn is_busy(
+    work: PendingWork,
+    play: Res<Play>,
+    dialogs: Res<Dialogs>,
+    browser: Res<ModelBrowser>,
+    route: Res<RouteQuery>,
+) -> bool {
+    !work.is_done()
+        || play.is_on()
+        || dialogs.is_waiting()
+        || browser.is_scanning()
+        || route.ghost_seconds.is_some()
+}
+
+fn stay_awake(
+    In(is_busy): In<bool>,
+    keys: Res<ButtonInput<KeyCode>>,
+    mouse: Res<ButtonInput<MouseButton>>,
+    mut events: MessageReader<WindowEvent>,
+    mut redraw: MessageWriter<RequestRedraw>,
+    mut idle_frames: Local<u32>,
+) {
+    let has_input = events.read().filter(|event| is_input(event)).count() > 0;
+    let is_held = keys.get_pressed().len() > 0 || mouse.get_pressed().len() > 0;
+    if is_busy || has_input || is_held {
+        *idle_frames = 0;
+    } else {
+        *idle_frames = idle_frames.saturating_add(1);
+    }
+    if *idle_frames < LINGERING_FRAMES {
+        redraw.write(RequestRedraw);
+    }
+}
+
+/// The mouse's raw motion comes wherever it is on the desktop.
+fn is_input(event: &WindowEvent) -> bool {
+    !matches!(
+        event,
+        WindowEvent::MouseMotion(_) | WindowEvent::RequestRedraw(_)
+    )
+}

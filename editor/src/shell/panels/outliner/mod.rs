@@ -1,0 +1,253 @@
+//! The level as a tree. Only the rows in view are laid out.
+
+mod rows;
+
+use std::collections::HashSet;
+
+use bevy::prelude::{InMut, Local, Res, ResMut};
+use bevy_egui::egui::{self, Align, Layout, RichText, Sense, Ui};
+use rows::{Item, Row};
+
+use crate::document::{Document, Selection, Target};
+use crate::play::Play;
+use crate::shell::buttons::Buttons;
+use crate::widgets::lists::{ROW_HEIGHT, search_field};
+use crate::widgets::theme;
+
+/// In points.
+const ROW_GAP: f32 = 1.0;
+const INDENT: f32 = 9.0;
+/// Deeper rows are indented no further than this many levels.
+const DEEPEST_INDENT: usize = 6;
+
+#[derive(Default)]
+pub(super) struct Outliner {
+    search: String,
+    unfolded: HashSet<Item>,
+    rows: Vec<Row>,
+    /// The revision that `rows` were listed for, or `None` if they must be listed again.
+    listed_revision: Option<u64>,
+    generation: u64,
+    /// The first of the selection, when that was last scrolled into view.
+    revealed: Option<Target>,
+    /// The row where a range that is selected with Shift begins.
+    anchor: usize,
+}
+
+pub(super) fn show(
+    InMut(ui): InMut<Ui>,
+    mut buttons: Buttons,
+    play: Res<Play>,
+    mut document: ResMut<Document>,
+    mut outliner: Local<Outliner>,
+) {
+    if search_field(ui, &mut outliner.search).changed() {
+        outliner.listed_revision = None;
+    }
+    outliner.follow_level(&document);
+    let newly_selected = outliner.follow_selection(&document);
+    outliner.keep_rows_current(&document);
+
+    ui.spacing_mut().item_spacing = egui::vec2(2.0, ROW_GAP);
+    ui.spacing_mut().button_padding = egui::vec2(3.0, 0.0);
+    let mut list = egui::ScrollArea::vertical().auto_shrink(false);
+    if let Some(index) = newly_selected.and_then(|target| outliner.row_of(target)) {
+        let top = index as f32 * (ROW_HEIGHT + ROW_GAP);
+        let centred = top - ui.available_height() / 2.0;
+        list = list.vertical_scroll_offset(centred.max(0.0));
+    }
+    list.show_rows(ui, ROW_HEIGHT, outliner.rows.len(), |ui, in_view| {
+        if play.is_on() {
+            ui.disable();
+        }
+        for index in in_view {
+            let row = ui.horizontal(|ui| outliner.show_row(ui, index, &mut document));
+            if row.inner.clicked() {
+                outliner.select(index, ui.input(|input| input.modifiers), &mut document);
+            }
+            if row.inner.double_clicked() {
+                buttons.take(buttons.actions.view.frame);
+            }
+        }
+    });
+}
+
+impl Outliner {
+    /// Starts afresh when another level opens.
+    fn follow_level(&mut self, document: &Document) {
+        if self.generation == document.generation() {
+            return;
+        }
+        self.generation = document.generation();
+        self.search.clear();
+        self.unfolded.clear();
+        // A level that is one import would otherwise show a single closed row.
+        let objects = &document.level().objects;
+        if objects.len() == 1 {
+            let items = objects.keys().map(|id| Item::Thing((*id).into()));
+            self.unfolded.extend(items);
+        }
+    }
+
+    /// Unfolds the way to something that has been selected elsewhere, and returns it.
+    fn follow_selection(&mut self, document: &Document) -> Option<Target> {
+        let first = document.selection().first().copied();
+        if first == self.revealed {
+            return None;
+        }
+        self.revealed = first;
+        if let Some(target) = document.selected() {
+            let level = document.level();
+            let ancestors = target.lineage(level).skip(1);
+            self.unfolded.extend(ancestors.map(Item::Thing));
+            let object = level.objects.get(&target.object);
+            let group = object.and_then(|object| object.group.clone());
+            self.unfolded.extend(group.map(Item::Group));
+            self.listed_revision = None;
+        }
+        first
+    }
+
+    /// A drag changes no row, and listing a large level on each of its frames would slow it.
+    fn keep_rows_current(&mut self, document: &Document) {
+        let is_current = match self.listed_revision {
+            Some(revision) => revision == document.revision() || document.is_previewing(),
+            None => false,
+        };
+        if !is_current {
+            self.listed_revision = Some(document.revision());
+            self.rows = rows::list(document.level(), &self.unfolded, &self.search);
+        }
+    }
+
+    fn row_of(&self, target: Target) -> Option<usize> {
+        let mut rows = self.rows.iter();
+        rows.position(|row| row.targets.contains(&target))
+    }
+
+    /// Returns the response of its name.
+    fn show_row(&mut self, ui: &mut Ui, index: usize, document: &mut Document) -> egui::Response {
+        let row = &self.rows[index];
+        let is_hovered = ui.rect_contains_pointer(ui.max_rect());
+        ui.add_space(row.depth.min(DEEPEST_INDENT) as f32 * INDENT);
+        let is_unfolded = self.unfolded.contains(&row.item);
+        if show_fold_arrow(ui, row, is_unfolded) {
+            if is_unfolded {
+                self.unfolded.remove(&row.item);
+            } else {
+                self.unfolded.insert(row.item.clone());
+            }
+            self.listed_revision = None;
+        }
+        // From the right, so that the name gets the room that the switches leave.
+        let rest = ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            ui.add_space(8.0);
+            show_eye(ui, row, is_hovered, document);
+            show_padlock(ui, row, is_hovered, document);
+            show_name(ui, row, document)
+        });
+        rest.inner
+    }
+
+    fn select(&mut self, index: usize, modifiers: egui::Modifiers, document: &mut Document) {
+        self.anchor = if modifiers.shift {
+            self.anchor.min(self.rows.len() - 1)
+        } else {
+            index
+        };
+        let rows = &self.rows[self.anchor.min(index)..=self.anchor.max(index)];
+        let targets: Selection = rows.iter().flat_map(|row| &row.targets).copied().collect();
+        if modifiers.command {
+            document.toggle(targets);
+        } else {
+            document.select(targets);
+        }
+        // It is in view already, so the list must not jump.
+        self.revealed = document.selection().first().copied();
+    }
+}
+
+/// Returns whether it was clicked. A row that can't unfold gets the same room, empty.
+fn show_fold_arrow(ui: &mut Ui, row: &Row, is_unfolded: bool) -> bool {
+    let (rect, response) = ui.allocate_exact_size(egui::vec2(10.0, ROW_HEIGHT), Sense::CLICK);
+    if !row.can_unfold {
+        return false;
+    }
+    let square = rect.shrink2(egui::vec2(0.0, 4.0));
+    let icon = response.clone().with_new_rect(square);
+    egui::collapsing_header::paint_default_icon(ui, f32::from(is_unfolded), &icon);
+    response.clicked()
+}
+
+fn is_hidden(row: &Row, document: &Document) -> bool {
+    let mut targets = row.targets.iter();
+    targets.all(|target| target.is_hidden(document.level()))
+}
+
+fn show_name(ui: &mut Ui, row: &Row, document: &Document) -> egui::Response {
+    let mut name = RichText::new(match &row.item {
+        Item::Group(name) => format!("🗀 {name}"),
+        Item::Thing(target) => target.label(document.level()).replace('\n', " "),
+    });
+    if is_hidden(row, document) {
+        name = name.weak().italics();
+    }
+    let selection = document.selection();
+    let is_selected = row.targets.iter().all(|target| selection.contains(target));
+    let button = egui::Button::selectable(is_selected, (name, egui::Atom::grow()))
+        .truncate()
+        .sense(Sense::CLICK)
+        .min_size(egui::vec2(ui.available_width(), ROW_HEIGHT));
+    // An id of its own, which stays the same as the switches come and go.
+    let scope = egui::UiBuilder::new()
+        .id(egui::Id::new(("outliner", &row.item)))
+        .layout(Layout::left_to_right(Align::Center));
+    ui.scope_builder(scope, |ui| ui.add(button)).inner
+}
+
+/// The eye and the padlock show while they are set, and under the mouse.
+fn show_eye(ui: &mut Ui, row: &Row, is_hovered: bool, document: &mut Document) {
+    let is_hidden = is_hidden(row, document);
+    let tip = if is_hidden {
+        "Show"
+    } else {
+        "Hide, and leave out of play"
+    };
+    if (is_hidden || is_hovered) && show_switch(ui, "👁", is_hidden, tip) {
+        document.apply("hiding", |edit| {
+            for target in &row.targets {
+                edit.set_hidden(*target, !is_hidden);
+            }
+        });
+    }
+}
+
+fn show_padlock(ui: &mut Ui, row: &Row, is_hovered: bool, document: &mut Document) {
+    // Only whole objects can be locked.
+    if row.targets.iter().any(|target| target.node.is_some()) {
+        return;
+    }
+    let level = document.level();
+    let is_locked = row.targets.iter().all(|target| target.is_locked(level));
+    let tip = if is_locked { "Unlock" } else { "Lock" };
+    if (is_locked || is_hovered) && show_switch(ui, "🔒", is_locked, tip) {
+        document.apply("locking", |edit| {
+            for target in &row.targets {
+                if let Some(object) = edit.object(target.object) {
+                    object.locked = !is_locked;
+                }
+            }
+        });
+    }
+}
+
+/// Returns whether it was clicked.
+fn show_switch(ui: &mut Ui, icon: &str, is_set: bool, tip: &str) -> bool {
+    let icon = if is_set {
+        RichText::new(icon).color(theme::WARNING)
+    } else {
+        RichText::new(icon).weak()
+    };
+    let button = egui::Button::new(icon).frame(false).sense(Sense::CLICK);
+    ui.add(button).on_hover_text(tip).clicked()
+}

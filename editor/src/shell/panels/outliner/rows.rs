@@ -1,0 +1,122 @@
+//! The level's tree of groups, objects and nodes, flattened into the rows that are unfolded.
+
+use std::collections::{HashMap, HashSet};
+
+use parapet_runtime::level::{Level, ObjectId};
+
+use crate::document::Target;
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(super) enum Item {
+    Group(String),
+    Thing(Target),
+}
+
+pub(super) struct Row {
+    pub item: Item,
+    /// What it selects.
+    pub targets: Vec<Target>,
+    pub depth: usize,
+    pub can_unfold: bool,
+}
+
+struct Listing<'a> {
+    level: &'a Level,
+    unfolded: &'a HashSet<Item>,
+    /// In lower case.
+    search: String,
+    rows: Vec<Row>,
+}
+
+/// With a search, the rows that match are listed flat, however deep they are.
+pub(super) fn list(level: &Level, unfolded: &HashSet<Item>, search: &str) -> Vec<Row> {
+    let mut groups: HashMap<&str, Vec<ObjectId>> = HashMap::new();
+    for (&id, object) in &level.objects {
+        if let Some(name) = &object.group {
+            groups.entry(name).or_default().push(id);
+        }
+    }
+    let mut listing = Listing {
+        level,
+        unfolded,
+        search: search.trim().to_lowercase(),
+        rows: Vec::new(),
+    };
+    for (&id, object) in &level.objects {
+        let Some(name) = &object.group else {
+            listing.add_object(id, 0);
+            continue;
+        };
+        // A group is listed where its first member would be.
+        if let Some(members) = groups.remove(name.as_str()) {
+            listing.add_group(name, &members);
+        }
+    }
+    listing.rows
+}
+
+impl Listing<'_> {
+    fn is_searching(&self) -> bool {
+        !self.search.is_empty()
+    }
+
+    fn is_unfolded(&self, item: &Item) -> bool {
+        self.is_searching() || self.unfolded.contains(item)
+    }
+
+    fn add_group(&mut self, name: &str, members: &[ObjectId]) {
+        let item = Item::Group(name.into());
+        let is_unfolded = self.is_unfolded(&item);
+        if name.to_lowercase().contains(&self.search) {
+            self.rows.push(Row {
+                item,
+                targets: members.iter().copied().map(Target::from).collect(),
+                depth: 0,
+                can_unfold: !self.is_searching(),
+            });
+        }
+        if is_unfolded {
+            for id in members {
+                self.add_object(*id, 1);
+            }
+        }
+    }
+
+    /// It uses a stack of its own, since a model's nodes can be nested very deep.
+    fn add_object(&mut self, object: ObjectId, depth: usize) {
+        let nodes = &self.level.objects[&object].model().nodes;
+        let mut waiting = vec![(Target::from(object), depth)];
+        while let Some((target, depth)) = waiting.pop() {
+            // A node's range includes itself, and an object's only node is not worth a row.
+            let subtree = target.nodes(self.level);
+            let has_children = subtree.len() > 1;
+            if has_children && self.is_unfolded(&Item::Thing(target)) {
+                for node in subtree.rev() {
+                    if nodes[node].parent == target.node {
+                        let node = Some(node);
+                        waiting.push((Target { object, node }, depth + 1));
+                    }
+                }
+            }
+            self.add_thing(target, depth, has_children);
+        }
+    }
+
+    fn add_thing(&mut self, target: Target, depth: usize, has_children: bool) {
+        let is_searching = self.is_searching();
+        if is_searching
+            && !target
+                .label(self.level)
+                .to_lowercase()
+                .contains(&self.search)
+        {
+            return;
+        }
+        self.rows.push(Row {
+            item: Item::Thing(target),
+            targets: vec![target],
+            depth: if is_searching { 0 } else { depth },
+            can_unfold: has_children && !is_searching,
+        });
+    }
+}

@@ -1,0 +1,115 @@
+//! Showing the user where a problem is.
+
+use std::f32::consts::TAU;
+
+use bevy::prelude::*;
+use bevy_egui::egui::Color32;
+use parapet_runtime::level::NodeId;
+use parapet_runtime::world::World;
+use parapet_survey::problems::Problem;
+
+use crate::document::{Document, Target};
+use crate::settings::{Floors, Settings};
+use crate::viewport::{Canvas, Orbit};
+use crate::widgets::theme;
+
+/// A problem is seen from the first of these many metres that gives a clear view.
+const DISTANCES: [f32; 3] = [10.0, 6.0, 3.0];
+/// So many directions round it are tried, each from a little above.
+const DIRECTIONS: u32 = 12;
+const FIRST_DIRECTION: Vec3 = Vec3::new(0.0, 0.4, 0.9);
+/// A surface from this many metres before the point to that many behind it is the point's own.
+const OWN_SURFACE: std::ops::Range<f32> = -0.2..0.05;
+/// Facing its surface counts this many times as much as keeping the present direction.
+const FACING_WEIGHT: f32 = 4.0;
+/// In points.
+const RING_RADIUS: f32 = 22.0;
+
+/// The problem that was last shown, for as long as its object stays selected.
+#[derive(Resource, Default)]
+pub(super) struct Spotlight(Option<ShownProblem>);
+
+struct ShownProblem {
+    position: Vec3,
+    target: Target,
+}
+
+/// Selects what a problem is about, and looks at it.
+pub(super) fn show_problem(
+    In(problem): In<Problem>,
+    mut document: ResMut<Document>,
+    mut orbit: ResMut<Orbit>,
+    mut settings: ResMut<Settings>,
+    mut spotlight: ResMut<Spotlight>,
+) {
+    let object = problem.object;
+    let target = match problem.node {
+        Some(node) => document.target_of(NodeId { object, node }),
+        None => object.into(),
+    };
+    document.select([target]);
+    let offset = viewpoint(problem.at, document.world(), *orbit.transform().back());
+    *orbit = Orbit::looking(problem.at + offset, problem.at);
+    spotlight.0 = Some(ShownProblem {
+        position: problem.at,
+        target,
+    });
+    if problem.check.is_shown_by_reach {
+        settings.overlays.floors = Some(Floors::Reach);
+    }
+}
+
+/// From a point to an eye that sees it: squarely if it is on a wall, and otherwise from near the
+/// present direction.
+fn viewpoint(point: Vec3, world: &World, present: Vec3) -> Vec3 {
+    for distance in DISTANCES {
+        let mut best: Option<(f32, Vec3)> = None;
+        for index in 0..DIRECTIONS {
+            let turn = Quat::from_rotation_y(TAU * index as f32 / DIRECTIONS as f32);
+            let direction = turn * FIRST_DIRECTION.normalize();
+            let Some(facing) = facing_if_seen(point, direction, distance, world) else {
+                continue;
+            };
+            let score = FACING_WEIGHT * facing + direction.dot(present);
+            if best.is_none_or(|(best_score, _)| score >= best_score) {
+                best = Some((score, direction));
+            }
+        }
+        if let Some((_, direction)) = best {
+            return direction * distance;
+        }
+    }
+    present * DISTANCES[0]
+}
+
+/// The cosine at which an eye sees the point's surface, or 0 if it has none. `None` if it is hidden.
+fn facing_if_seen(point: Vec3, to_eye: Vec3, distance: f32, world: &World) -> Option<f32> {
+    let Some(hit) = world.pick(point + to_eye * distance, -to_eye) else {
+        return Some(0.0);
+    };
+    let behind_point = hit.distance - distance;
+    if behind_point < OWN_SURFACE.start {
+        None
+    } else if OWN_SURFACE.contains(&behind_point) {
+        Some(hit.normal.dot(to_eye))
+    } else {
+        Some(0.0)
+    }
+}
+
+pub(super) fn paint(
+    InRef(canvas): InRef<Canvas>,
+    document: Res<Document>,
+    mut spotlight: ResMut<Spotlight>,
+) {
+    let Some(shown) = &spotlight.0 else {
+        return;
+    };
+    if !document.selection().contains(&shown.target) {
+        spotlight.0 = None;
+    } else if let Some(center) = canvas.project(shown.position) {
+        let painter = &canvas.painter;
+        painter.circle_stroke(center, RING_RADIUS, (6.0, Color32::from_black_alpha(150)));
+        painter.circle_stroke(center, RING_RADIUS, (3.0, theme::WARNING));
+    }
+}

@@ -1,0 +1,108 @@
+//! What the mouse is over in the viewport.
+
+use bevy::prelude::*;
+use parapet_runtime::rules::Assessment;
+use parapet_runtime::world::Hit;
+
+use crate::document::Document;
+use crate::viewport::{Lens, Orbit};
+
+/// A surface whose normal rises less than this, so that it is steeper than 60°, is a wall to tools.
+const WALL_NORMAL_RISE: f32 = 0.5;
+
+#[derive(Resource, Default)]
+pub(crate) struct Cursor {
+    /// The viewport's camera and its place in the window, as last drawn.
+    pub camera: Option<Lens>,
+    /// The point under the mouse, on a surface or else on the grid.
+    pub point: Option<SurfacePoint>,
+    /// The surface under the mouse, unless a tool has a use for the mouse.
+    pub hover: Option<Hover>,
+    /// The face or material that was last clicked.
+    pub clicked_part: Option<String>,
+}
+
+/// A point on a surface, with the surface's unit normal.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) struct SurfacePoint {
+    pub position: Vec3,
+    pub normal: Vec3,
+}
+
+/// A surface, and what the rules say of it.
+pub(crate) struct Hover {
+    pub hit: Hit,
+    pub assessment: Assessment,
+    /// The document's revision that was assessed.
+    revision: u64,
+}
+
+impl SurfacePoint {
+    /// A point on a level floor.
+    pub fn on_floor(position: Vec3) -> Self {
+        Self {
+            position,
+            normal: Vec3::Y,
+        }
+    }
+
+    /// Whether things are drawn on it and put against it as on a wall.
+    pub(super) fn is_wall(&self) -> bool {
+        self.normal.y.abs() < WALL_NORMAL_RISE
+    }
+
+    /// The normal made level for a wall, and upright for anything else.
+    pub(super) fn squared_normal(&self) -> Vec3 {
+        if self.is_wall() {
+            self.normal.with_y(0.0).normalize_or(Vec3::Y)
+        } else {
+            Vec3::Y * self.normal.y.signum()
+        }
+    }
+}
+
+impl From<Hit> for SurfacePoint {
+    fn from(hit: Hit) -> Self {
+        Self {
+            position: hit.point,
+            normal: hit.normal,
+        }
+    }
+}
+
+impl Cursor {
+    /// The point under the mouse or, if the mouse is elsewhere, in the middle of the view.
+    pub fn point_or_middle(&self, orbit: &Orbit, document: &Document) -> Option<SurfacePoint> {
+        if self.point.is_some() {
+            return self.point;
+        }
+        let eye = orbit.transform();
+        let ahead = document.world().pick(eye.translation, *eye.forward())?;
+        Some(ahead.into())
+    }
+
+    /// Assesses a surface, unless neither it nor the level has changed since the last frame.
+    pub(super) fn hover_over(&mut self, hit: Option<Hit>, document: &Document) {
+        let Some(hit) = hit else {
+            self.hover = None;
+            return;
+        };
+        let revision = document.revision();
+        let known = self.hover.as_ref();
+        if known.is_some_and(|hover| hover.hit == hit && hover.revision == revision) {
+            return;
+        }
+        self.hover = Some(Hover {
+            hit,
+            assessment: document.rules().assess(&hit),
+            revision,
+        });
+    }
+
+    pub(super) fn forget_level(&mut self) {
+        *self = Self {
+            camera: self.camera,
+            ..default()
+        };
+    }
+}

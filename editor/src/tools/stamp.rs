@@ -1,0 +1,190 @@
+//! Objects that are ready to be put down, and where they come to rest.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use bevy::math::Affine3A;
+use bevy::prelude::*;
+use parapet_runtime::level::{Kind, Level, Marker, Model, Object, Placement};
+use parapet_runtime::movement::start_near;
+
+use super::cursor::SurfacePoint;
+use super::snap::round_to_step;
+use crate::document::{Document, Frame};
+
+/// An origin this many metres outside a box still counts as under it, as that of a kit's corner does.
+const ORIGIN_SLACK: f32 = 0.01;
+
+pub(crate) struct Stamp {
+    level: Level,
+    /// The box around the objects as they are.
+    frame: Frame,
+    quarter_turns: u8,
+}
+
+/// The move that rests a box on a surface.
+///
+/// The box's origin lands on the grid if it is under the box, and otherwise its middle does.
+pub(super) fn rest_on(frame: Frame, surface: SurfacePoint, grid: f32) -> Vec3 {
+    let bounds = frame.upright();
+    let center = bounds.center();
+    let origin = Vec3::from(frame.space.translation);
+    let footprint = bounds.grown(Vec3::splat(ORIGIN_SLACK));
+    let is_origin_under = footprint.contains(origin.with_y(center.y));
+    let handle = if is_origin_under { origin } else { center };
+    let on_grid = surface.position.map(|part| round_to_step(part, grid));
+    let offset = on_grid - handle.with_y(bounds.min.y);
+
+    // Then it moves along the normal until its deepest corner just touches.
+    let normal = surface.squared_normal();
+    let corners = frame.corners().into_iter();
+    let clearances = corners.map(|corner| (corner + offset - surface.position).dot(normal));
+    offset - normal * clearances.fold(f32::MAX, f32::min)
+}
+
+impl Stamp {
+    pub fn new(level: Level, document: &Document) -> Self {
+        Self {
+            frame: document.frame_around(&level),
+            level,
+            quarter_turns: 0,
+        }
+    }
+
+    /// A stamp of one object.
+    pub fn of(object: Object, document: &Document) -> Self {
+        let mut level = Level::default();
+        level.add(object);
+        Self::new(level, document)
+    }
+
+    pub fn size(&self) -> Vec3 {
+        self.frame.bounds.size()
+    }
+
+    /// The name of its first object.
+    pub fn name(&self) -> &str {
+        let first = self.level.objects.values().next();
+        first.map_or("", |object| &object.name)
+    }
+
+    /// Its object, if it has just one.
+    pub fn object(&self) -> Option<&Object> {
+        let first = self.level.objects.values().next();
+        first.filter(|_| self.level.objects.len() == 1)
+    }
+
+    fn marker(&self) -> Option<Marker> {
+        match self.object()?.kind() {
+            Kind::Marker(marker) => Some(*marker),
+            _ => None,
+        }
+    }
+
+    pub(super) fn is_start(&self) -> bool {
+        self.marker() == Some(Marker::Start)
+    }
+
+    pub fn is_import_of(&self, file: &Path) -> bool {
+        let import = self.object().and_then(Object::as_import);
+        import.is_some_and(|import| import.path == file)
+    }
+
+    pub fn turn_by_a_quarter(&mut self) {
+        self.quarter_turns = (self.quarter_turns + 1) % 4;
+    }
+
+    /// Takes in a new export of a file, if it holds that.
+    pub fn reload(&mut self, path: &Path, model: &Arc<Model>, document: &Document) {
+        if !self.is_import_of(path) {
+            return;
+        }
+        for object in self.level.objects.values_mut() {
+            object.relink(path, model.clone());
+        }
+        self.frame = document.frame_around(&self.level);
+    }
+
+    /// Adds the objects to the level: on a surface, or else where they are.
+    pub fn put(&self, document: &mut Document, surface: Option<SurfacePoint>, grid: f32) {
+        let transform = match surface {
+            Some(surface) => self.transform(surface, grid, document),
+            None => Affine3A::IDENTITY,
+        };
+        document.apply("placing", |edit| {
+            edit.paste(&self.level);
+            edit.transform(transform);
+        });
+    }
+
+    /// The box that the objects would have if they were put on a surface.
+    pub(super) fn frame_at(&self, surface: SurfacePoint, grid: f32, document: &Document) -> Frame {
+        self.transformed_frame(self.transform(surface, grid, document))
+    }
+
+    fn transformed_frame(&self, transform: Affine3A) -> Frame {
+        Frame {
+            space: transform * self.frame.space,
+            ..self.frame
+        }
+    }
+
+    /// From where the objects are to where they are put.
+    fn transform(&self, surface: SurfacePoint, grid: f32, document: &Document) -> Affine3A {
+        let SurfacePoint { position, normal } = surface;
+        let profile = document.profile();
+        // No one stands on a wall's face, and the grid could snap the start back into it.
+        if self.is_start()
+            && !profile.body.is_floor(normal.y)
+            && let Some(floor) = start_near(position, normal, profile, document.world())
+        {
+            return self.resting(SurfacePoint::on_floor(floor), 0.0);
+        }
+        self.resting(surface, grid)
+    }
+
+    fn resting(&self, mut surface: SurfacePoint, grid: f32) -> Affine3A {
+        let turned = Placement {
+            turn: Vec3::Y * 90.0 * f32::from(self.quarter_turns),
+            ..default()
+        };
+        let turn = turned.transform();
+        surface.position += surface.normal * self.gap_from(surface);
+        let offset = rest_on(self.transformed_frame(turn), surface, grid);
+        Affine3A::from_translation(offset) * turn
+    }
+
+    /// How many metres off a surface it is put.
+    fn gap_from(&self, surface: SurfacePoint) -> f32 {
+        let Some(marker) = self.marker() else {
+            return 0.0;
+        };
+        if surface.squared_normal() == Vec3::Y {
+            marker.info().floor_gap
+        } else {
+            marker.info().wall_gap
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_start_that_is_put_on_a_walls_face_lands_on_the_floor_beside_it() {
+        let text = "block = [{ size = [20, 1, 20], at = [0, -1, 0] }, { size = [4, 3, 0.6] }]";
+        let mut document = Document::default();
+        document.open("".into(), Level::from_toml("", text).unwrap(), default());
+        let start = Stamp::of(Object::marker("Start", Marker::Start), &document);
+        let on_the_face = SurfacePoint {
+            position: Vec3::new(0.2, 2.0, 0.3),
+            normal: Vec3::Z,
+        };
+        start.put(&mut document, Some(on_the_face), 1.0);
+
+        let feet = document.starts()[0].position;
+        let gap = feet.z - 0.3 - document.profile().body.radius;
+        assert!(feet.y.abs() < 1e-3 && (0.0..0.5).contains(&gap), "{feet}");
+    }
+}

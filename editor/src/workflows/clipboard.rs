@@ -1,0 +1,96 @@
+//! Copy and paste. The clipboard gets the text of a level file, so it works between editors, and
+//! with a text editor.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use bevy::prelude::*;
+use bevy_egui::EguiClipboard;
+use parapet_runtime::level::{Level, Model};
+use parapet_runtime::plugin::meshes::pictures::Pictures;
+
+use crate::document::{Document, Imports, Loading};
+use crate::notices::Notices;
+use crate::settings::Settings;
+use crate::tools::{Stamp, SurfacePoint};
+
+/// What this editor last copied. Pasting it needs no import to be read again.
+#[derive(Resource, Default)]
+pub(crate) struct Copied {
+    text: String,
+    level: Option<Level>,
+}
+
+/// The file that the clipboard's text pretends to be. Imports are named relative to it, so it is
+/// at the top of the disk, which every level shares.
+fn clipboard_path() -> PathBuf {
+    std::path::absolute("/the clipboard").unwrap_or_default()
+}
+
+pub(crate) fn copy(
+    document: Res<Document>,
+    mut copied: ResMut<Copied>,
+    clipboard: Option<ResMut<EguiClipboard>>,
+) {
+    let level = document.copied();
+    copied.text = level.to_toml(&clipboard_path()).unwrap_or_default();
+    copied.level = Some(level);
+    if let Some(mut clipboard) = clipboard {
+        clipboard.set_text(&copied.text);
+    }
+}
+
+/// Pastes onto a surface, or else where the things were copied from.
+pub(crate) fn paste(
+    In(surface): In<Option<SurfacePoint>>,
+    mut commands: Commands,
+    copied: Res<Copied>,
+    clipboard: Option<ResMut<EguiClipboard>>,
+    mut loading: ResMut<Loading>,
+    mut notices: ResMut<Notices>,
+) {
+    let text = clipboard.and_then(|mut clipboard| clipboard.get_text());
+    let is_own = copied.level.is_some() && text.as_ref() == Some(&copied.text);
+    let level = match text.filter(|_| !is_own) {
+        None => copied.level.clone().unwrap_or_default(),
+        Some(text) => match Level::read(&clipboard_path().to_string_lossy(), &text) {
+            Ok(loaded) => {
+                loading.warnings.extend(loaded.warnings);
+                loaded.level
+            }
+            Err(error) => {
+                let cause = error.cause;
+                notices.show_remark(format!("The clipboard holds no part of a level: {cause}"));
+                return;
+            }
+        },
+    };
+    if level.objects.is_empty() {
+        notices.show_remark("There is nothing to paste.");
+    } else {
+        commands.run_system_cached_with(put_pasted, (level, surface));
+    }
+}
+
+fn put_pasted(
+    (In(level), In(surface)): (In<Level>, In<Option<SurfacePoint>>),
+    imports: Res<Imports>,
+    settings: Res<Settings>,
+    mut document: ResMut<Document>,
+    mut pictures: ResMut<Pictures>,
+) {
+    let new_models = level
+        .objects
+        .values()
+        .filter(|object| object.as_import().is_some())
+        .map(|object| object.model())
+        .filter(|model| !is_in_use(model, &document));
+    pictures.extend(Pictures::decode(new_models, |_| {}, |_, _| {}));
+    imports.watch_too(&level);
+    Stamp::new(level, &document).put(&mut document, surface, settings.snap);
+}
+
+fn is_in_use(model: &Arc<Model>, document: &Document) -> bool {
+    let mut imports = document.imports();
+    imports.any(|(_, _, used)| Arc::ptr_eq(used, model))
+}

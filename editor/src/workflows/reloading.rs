@@ -1,0 +1,109 @@
+//! Taking in models that have been read, on request or because their files have changed.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use bevy::prelude::*;
+use parapet_runtime::FileError;
+use parapet_runtime::level::Model;
+use parapet_runtime::plugin::meshes::pictures::Pictures;
+
+use super::clipboard::Copied;
+use super::importing::{ImportRequests, WantedModel, forget_warnings};
+use crate::document::{Arrival, Document, Imports, Loading};
+use crate::notices::Notices;
+use crate::tools::Held;
+
+const STILL_SHOWN: &str = "What was last read of it is still shown.";
+
+pub(super) fn take_arrivals(
+    mut commands: Commands,
+    mut imports: ResMut<Imports>,
+    mut notices: ResMut<Notices>,
+) {
+    if let Some(failure) = imports.failure() {
+        notices.show_error(failure);
+    }
+    while let Some(arrival) = imports.take() {
+        commands.run_system_cached_with(take_in, arrival);
+    }
+}
+
+fn take_in(
+    In(arrival): In<Arrival>,
+    mut commands: Commands,
+    mut document: ResMut<Document>,
+    mut loading: ResMut<Loading>,
+    mut pictures: ResMut<Pictures>,
+    mut requests: ResMut<ImportRequests>,
+    mut held: ResMut<Held>,
+    mut copied: ResMut<Copied>,
+    mut notices: ResMut<Notices>,
+) {
+    let path = arrival.path;
+    let mut intent = None;
+    if arrival.asked {
+        intent = requests.intents.pop_front();
+    }
+    let is_used = document.imports().any(|(_, used, _)| used == path);
+    forget_warnings(&mut loading, &path);
+    loading.warnings.extend(arrival.warnings);
+
+    let (model, its_pictures) = match arrival.outcome {
+        Ok(read) => read,
+        Err(mut error) => {
+            if intent.is_some() {
+                notices.show_error(error);
+            } else if is_used {
+                error.cause += &format!(". {STILL_SHOWN}");
+                loading.warnings.push(error);
+            }
+            return;
+        }
+    };
+    pictures.extend(its_pictures);
+    if let Err(refusal) = reload_within_limits(&mut document, &path, &model) {
+        let cause = format!("{refusal} {STILL_SHOWN}");
+        loading.warnings.push(FileError::new(path.display(), cause));
+        return;
+    }
+    loading.warnings.extend(document.lost_changes(&path));
+
+    // What is held or copied must not bring the old model back.
+    if let Some(stamp) = &mut held.stamp {
+        stamp.reload(&path, &model, &document);
+    }
+    *copied = Copied::default();
+
+    if let Some(intent) = intent {
+        let wanted = WantedModel {
+            path,
+            model,
+            intent,
+        };
+        wanted.deliver(&mut commands);
+    } else if is_used {
+        notices.show_remark(format!("Reloaded {}", path.display()));
+    }
+}
+
+/// Gives each copy of a file its new model, unless that takes the level beyond its limits.
+fn reload_within_limits(
+    document: &mut Document,
+    path: &Path,
+    model: &Arc<Model>,
+) -> Result<(), String> {
+    let first_copy = document.imports().find(|(_, used, _)| *used == path);
+    let old_model = first_copy.map(|(_, _, old)| old.clone());
+    document.reload(path, model);
+    let refusal = document
+        .imports()
+        .filter(|(_, used, _)| *used == path)
+        .find_map(|(id, _, _)| document.beyond_limits(id))
+        .or_else(|| document.too_large());
+    if let (Some(old_model), Some(refusal)) = (old_model, refusal) {
+        document.reload(path, &old_model);
+        return Err(refusal);
+    }
+    Ok(())
+}
