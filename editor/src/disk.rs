@@ -1,6 +1,7 @@
-//! Writing a file so that it is either all new or, whatever goes wrong, as it was.
+//! Writing files safely. A file is either all new or, whatever goes wrong, as it was.
 
 use std::collections::BTreeSet;
+use std::fmt::Display;
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -8,42 +9,51 @@ use std::path::{Path, PathBuf};
 use parapet_runtime::FileError;
 use parapet_runtime::level::Level;
 
-/// Names for what the shell has opened. Behind one may be a plain file, which the shell goes on writing to.
+/// Paths of streams that the shell has opened. One may lead to a plain file, which must not be
+/// replaced, since the shell goes on writing to it.
 const OPEN_STREAMS: [&str; 4] = ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc/self/fd"];
 
-/// Where Parapet keeps one kind of thing for itself, if the system has a place for that.
+/// Where Parapet keeps one kind of data for itself, if the system has a place for that.
 pub(crate) fn data_folder(kind: &str) -> Option<PathBuf> {
     Some(dirs::data_local_dir()?.join("parapet").join(kind))
 }
 
-/// Refuses to write over a file that a level is made from, or over any other that has been read.
+/// The error for a file that could not be written.
+pub(crate) fn write_error(path: &Path, cause: impl Display) -> FileError {
+    FileError::new(path.display(), format_args!("can't be written: {cause}"))
+}
+
+/// Refuses to write over a file that a level is made from, or over any of `others`.
 pub(crate) fn check_not_a_source<'a>(
     path: &Path,
     level: &'a Level,
     others: impl IntoIterator<Item = &'a Path>,
 ) -> Result<(), FileError> {
-    let Ok(real) = path.canonicalize() else {
+    // A file that doesn't exist yet is no source.
+    let Ok(real_path) = path.canonicalize() else {
         return Ok(());
     };
     let mut sources = BTreeSet::from_iter(others);
     for object in level.objects.values() {
-        sources.extend(object.as_import().map(|import| import.path.as_path()));
+        if let Some(import) = object.as_import() {
+            sources.insert(&import.path);
+        }
         sources.extend(object.model().files.iter().map(PathBuf::as_path));
     }
-    let mut real_sources = sources
-        .iter()
-        .filter_map(|source| source.canonicalize().ok());
-    if real_sources.any(|source| source == real) {
-        let cause = "the level is made from this file, or it is the profile; give another name";
-        return Err(FileError::new(path.display(), cause));
+    for source in sources {
+        if source.canonicalize().is_ok_and(|real| real == real_path) {
+            let cause = "the level is made from this file, or it is the profile; give another name";
+            return Err(FileError::new(path.display(), cause));
+        }
     }
     Ok(())
 }
 
-/// The same as [`replace`], and it returns only once the text is safe on the disk.
+/// Writes text as [`replace`] does, and returns only once it is safe on the disk.
 pub(crate) fn write_whole(path: &Path, text: &str) -> Result<(), FileError> {
     replace(path, |draft| {
         draft.write_all(text.as_bytes())?;
+        // Syncing a pipe or a terminal is an error.
         if draft.metadata()?.is_file() {
             draft.sync_all()?;
         }
@@ -59,31 +69,46 @@ pub(crate) fn replace(
     write: impl FnOnce(&mut File) -> io::Result<()>,
 ) -> Result<(), FileError> {
     let written = if is_stream(path) {
-        let stream = File::options().append(true).open(path);
-        stream.and_then(|mut stream| write(&mut stream))
+        append_to_stream(path, write)
     } else {
-        // A link stays a link.
-        let real = path.canonicalize().unwrap_or_else(|_| path.into());
-        let draft = real.with_added_extension(format!("{}.tmp", std::process::id()));
-        write_by_draft(&real, &draft, write).inspect_err(|_| _ = fs::remove_file(&draft))
+        replace_file(path, write)
     };
-    written
-        .map_err(|error| FileError::new(path.display(), format_args!("can't be written: {error}")))
+    written.map_err(|error| write_error(path, error))
 }
 
 fn is_stream(path: &Path) -> bool {
-    let is_special = path
-        .metadata()
-        .is_ok_and(|kind| !kind.is_file() && !kind.is_dir());
+    let metadata = path.metadata();
+    let is_special = metadata.is_ok_and(|metadata| !metadata.is_file() && !metadata.is_dir());
     is_special || OPEN_STREAMS.iter().any(|stream| path.starts_with(stream))
 }
 
-fn write_by_draft(
+fn append_to_stream(
+    path: &Path,
+    write: impl FnOnce(&mut File) -> io::Result<()>,
+) -> io::Result<()> {
+    let mut stream = File::options().append(true).open(path)?;
+    write(&mut stream)
+}
+
+fn replace_file(path: &Path, write: impl FnOnce(&mut File) -> io::Result<()>) -> io::Result<()> {
+    // A symbolic link stays a link: what is replaced is the file that it leads to.
+    let real_path = path.canonicalize().unwrap_or_else(|_| path.into());
+    let draft = real_path.with_added_extension(format!("{}.tmp", std::process::id()));
+    let written = write_draft_and_rename(&real_path, &draft, write);
+    if written.is_err() {
+        // It may never have been created.
+        let _ = fs::remove_file(&draft);
+    }
+    written
+}
+
+fn write_draft_and_rename(
     path: &Path,
     draft: &Path,
     write: impl FnOnce(&mut File) -> io::Result<()>,
 ) -> io::Result<()> {
     let permissions = path.metadata().ok().map(|old| old.permissions());
+    // On Unix, renaming over a read-only file would succeed.
     if permissions.as_ref().is_some_and(fs::Permissions::readonly) {
         return Err(io::Error::other("it is read-only"));
     }
@@ -109,43 +134,32 @@ mod tests {
         write_whole(&path, "old").unwrap();
         let failed = replace(&path, |draft| {
             draft.write_all(b"half of the n")?;
-            assert_eq!(
-                fs::read_to_string(&path).unwrap(),
-                "old",
-                "so a crash now loses nothing either"
-            );
+            let midway = fs::read_to_string(&path).unwrap();
+            assert_eq!(midway, "old", "so a crash now loses nothing either");
             Err(io::ErrorKind::StorageFull.into())
         });
-        assert!(
-            failed
-                .unwrap_err()
-                .to_string()
-                .ends_with("yard.level.toml: can't be written: no storage space")
-        );
-        assert_eq!(
-            (
-                fs::read_to_string(&path).unwrap().as_str(),
-                fs::read_dir(&folder).unwrap().count()
-            ),
-            ("old", 1)
-        );
+        let message = failed.unwrap_err().to_string();
+        assert!(message.ends_with("yard.level.toml: can't be written: no storage space"));
+        assert_eq!(fs::read_to_string(&path).unwrap(), "old");
+        assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
     }
 
     #[test]
     #[cfg(unix)]
     fn a_link_is_written_through_and_a_read_only_file_is_refused() {
+        use std::os::unix::fs::{PermissionsExt, symlink};
+
         let folder = tempfile::tempdir().unwrap();
-        let (real, link) = (folder.path().join("real"), folder.path().join("link"));
+        let real = folder.path().join("real");
+        let link = folder.path().join("link");
         write_whole(&real, "old").unwrap();
-        std::os::unix::fs::symlink(&real, &link).unwrap();
+        symlink(&real, &link).unwrap();
         write_whole(&link, "new").unwrap();
-        assert!(link.is_symlink() && fs::read_to_string(&real).unwrap() == "new");
-        fs::set_permissions(&real, std::os::unix::fs::PermissionsExt::from_mode(0o444)).unwrap();
-        assert!(
-            write_whole(&real, "newer")
-                .unwrap_err()
-                .cause
-                .ends_with("read-only")
-        );
+        assert!(link.is_symlink());
+        assert_eq!(fs::read_to_string(&real).unwrap(), "new");
+
+        fs::set_permissions(&real, fs::Permissions::from_mode(0o444)).unwrap();
+        let refusal = write_whole(&real, "newer").unwrap_err();
+        assert!(refusal.cause.ends_with("read-only"));
     }
 }

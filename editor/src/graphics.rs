@@ -1,5 +1,8 @@
-//! Starts Bevy, having found out whether this machine can draw, before Bevy would panic over it.
+//! Starting Bevy. A missing driver or display becomes a message, where Bevy would panic.
 
+use std::panic::{self, AssertUnwindSafe};
+
+use bevy::app::PluginGroupBuilder;
 use bevy::audio::AudioPlugin;
 use bevy::ecs::schedule::SingleThreadedExecutor;
 use bevy::log::{Level, LogPlugin};
@@ -10,12 +13,18 @@ use bevy::window::WindowResizeConstraints;
 
 use crate::settings::Shading;
 
-const NO_DRIVER: &str = "no graphics driver was found. Install one with Vulkan, Metal or DirectX 12; on Debian or Ubuntu, \
-    `libvulkan1` and `mesa-vulkan-drivers` work even with no graphics card. Only the editor, `play` and `render` need one";
-const NO_DISPLAY: &str = "there is no display to open a window on. Run the editor from a desktop, or under `xvfb-run`. \
-    Only the editor and `play` need one";
+const NO_DRIVER: &str = "no graphics driver was found. Install one with Vulkan, Metal or \
+    DirectX 12; on Debian or Ubuntu, `libvulkan1` and `mesa-vulkan-drivers` work even with no \
+    graphics card. Only the editor, `play` and `render` need one";
+const NO_DISPLAY: &str = "there is no display to open a window on. Run the editor from a \
+    desktop, or under `xvfb-run`. Only the editor and `play` need one";
 
-/// The shading that suits the graphics adapter, or what to do if there is none.
+/// The window's size when it opens, in pixels.
+const WINDOW_SIZE: UVec2 = UVec2::new(1280, 720);
+/// The smallest that it can be made, in logical pixels.
+const MIN_WINDOW_SIZE: Vec2 = Vec2::new(800.0, 480.0);
+
+/// The shading that suits the graphics adapter, or advice for the user if there is no adapter.
 pub(crate) fn check_driver() -> Result<Shading, String> {
     let backends = WgpuSettings::default().backends.unwrap_or_default();
     let instance = wgpu::Instance::new(wgpu::InstanceDescriptor {
@@ -23,46 +32,46 @@ pub(crate) fn check_driver() -> Result<Shading, String> {
         ..wgpu::InstanceDescriptor::new_without_display_handle()
     });
     let adapters = bevy::tasks::block_on(instance.enumerate_adapters(backends));
-    let in_software =
-        |adapter: &wgpu::Adapter| adapter.get_info().device_type == wgpu::DeviceType::Cpu;
-    match adapters.as_slice() {
-        [] => Err(NO_DRIVER.into()),
-        adapters if adapters.iter().all(in_software) => Ok(Shading::Solid),
-        _ => Ok(Shading::Lit),
+    if adapters.is_empty() {
+        Err(NO_DRIVER.into())
+    } else if adapters.iter().all(is_software) {
+        Ok(Shading::Solid)
+    } else {
+        Ok(Shading::Lit)
     }
+}
+
+fn is_software(adapter: &wgpu::Adapter) -> bool {
+    adapter.get_info().device_type == wgpu::DeviceType::Cpu
 }
 
 /// An app with a window, and with sound if it is wanted.
 pub(crate) fn windowed_app(close_when_requested: bool, has_sound: bool) -> Result<App, String> {
-    let resize_constraints = WindowResizeConstraints {
-        min_width: 800.0,
-        min_height: 480.0,
-        ..default()
-    };
     let window = Window {
         title: "Parapet".into(),
-        resolution: (1280, 720).into(),
-        resize_constraints,
+        resolution: WINDOW_SIZE.into(),
+        resize_constraints: WindowResizeConstraints {
+            min_width: MIN_WINDOW_SIZE.x,
+            min_height: MIN_WINDOW_SIZE.y,
+            ..default()
+        },
         ..default()
     };
-    let plugins = bevy_plugins(WindowPlugin {
+    let mut plugins = bevy_plugins(WindowPlugin {
         primary_window: Some(window),
         close_when_requested,
         ..default()
     });
+    if has_sound {
+        plugins = plugins.enable::<AudioPlugin>();
+    }
     let mut app = App::new();
-    connect_display(
-        &mut app,
-        if has_sound {
-            plugins.enable::<AudioPlugin>()
-        } else {
-            plugins
-        },
-    )?;
+    connect_display(&mut app, plugins)?;
     Ok(app)
 }
 
-/// Whether a file can be dropped on the window. winit chooses Wayland by these variables, and has no drops there.
+/// Whether a file can be dropped on the window. winit reports no drops on Wayland, which it chooses
+/// by these variables.
 pub(crate) fn takes_dropped_files() -> bool {
     let is_set = |name: &str| std::env::var_os(name).is_some_and(|value| !value.is_empty());
     !is_set("WAYLAND_DISPLAY") && !is_set("WAYLAND_SOCKET")
@@ -93,40 +102,47 @@ pub(crate) fn run(mut app: App) -> Result<(), String> {
     for (_, schedule) in app.world_mut().resource_mut::<Schedules>().iter_mut() {
         schedule.set_executor(SingleThreadedExecutor::new());
     }
-    app.run()
-        .is_success()
-        .then_some(())
-        .ok_or_else(|| "Parapet had to stop; see above".into())
+    match app.run() {
+        AppExit::Success => Ok(()),
+        AppExit::Error(_) => Err("Parapet had to stop; see above".into()),
+    }
 }
 
 /// Adds plugins that open the display. Bevy panics if that fails, so the panic becomes a message.
-fn connect_display(app: &mut App, plugins: bevy::app::PluginGroupBuilder) -> Result<(), String> {
-    let usual = std::panic::take_hook();
-    std::panic::set_hook(Box::new(|_| {}));
-    let added = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| {
-        _ = app.add_plugins(plugins)
+fn connect_display(app: &mut App, plugins: PluginGroupBuilder) -> Result<(), String> {
+    // The usual hook would print the panic as well.
+    let usual_hook = panic::take_hook();
+    panic::set_hook(Box::new(|_| {}));
+    let added = panic::catch_unwind(AssertUnwindSafe(|| {
+        app.add_plugins(plugins);
     }));
-    std::panic::set_hook(usual);
-    added.map_err(|panic| match panic.downcast_ref::<String>() {
-        Some(cause) if !cause.contains("event loop") => format!("can't start: {cause}"),
-        _ => NO_DISPLAY.into(),
-    })
+    panic::set_hook(usual_hook);
+
+    let Err(payload) = added else {
+        return Ok(());
+    };
+    // With no display, what fails is building winit's event loop.
+    match payload.downcast_ref::<String>() {
+        Some(cause) if !cause.contains("event loop") => Err(format!("can't start: {cause}")),
+        _ => Err(NO_DISPLAY.into()),
+    }
 }
 
-/// Bevy's plugins as the editor, `play` and `render` all want them.
-pub(crate) fn bevy_plugins(window: WindowPlugin) -> bevy::app::PluginGroupBuilder {
-    // Compiling a pipeline before its first frame means that nothing is ever drawn without its tints.
+/// Bevy's plugins as the editor, `play` and `render` all want them, with sound switched off.
+pub(crate) fn bevy_plugins(window: WindowPlugin) -> PluginGroupBuilder {
+    // Each pipeline is compiled before its first frame, so that no frame lacks its tints.
     let render = RenderPlugin {
         synchronous_pipeline_compilation: true,
+        ..default()
+    };
+    let log = LogPlugin {
+        level: Level::ERROR,
+        filter: "rfd=off".into(),
         ..default()
     };
     DefaultPlugins
         .set(window)
         .set(render)
-        .set(LogPlugin {
-            level: Level::ERROR,
-            filter: "rfd=off".into(),
-            ..default()
-        })
+        .set(log)
         .disable::<AudioPlugin>()
 }

@@ -1,4 +1,5 @@
-//! The program's state as a file, so that tests and benchmarks can wait for states instead of times.
+//! The program's state as a JSON file, so that tests and benchmarks can wait for a state instead of
+//! sleeping.
 
 use std::collections::VecDeque;
 use std::io::Write;
@@ -7,41 +8,47 @@ use std::time::Instant;
 
 use bevy::diagnostic::FrameCount;
 use bevy::prelude::*;
+use bevy::winit::WinitSettings;
 use serde_json::{Value, json};
 
-/// The work of this many frames is reported, so that a reader who looks only now and then misses none.
-const FRAMES: usize = 32;
+use crate::disk;
+
+/// This many frames' times are reported, so that a reader who looks only now and then misses none.
+const REPORTED_FRAMES: usize = 32;
 
 #[derive(Resource)]
 struct ReportFile {
     path: PathBuf,
     frame_began: Instant,
     /// How many milliseconds each frame took, rendering aside. The latest is first.
-    work: VecDeque<f32>,
+    work_ms: VecDeque<f32>,
 }
 
-/// Keeps what `describe` says in a file, and draws without pause.
+/// Writes what `describe` returns to a file after each frame, and keeps the app from sleeping.
 pub(crate) fn keep<M>(app: &mut App, path: PathBuf, describe: impl IntoSystem<(), Value, M>) {
     app.insert_resource(ReportFile {
         path,
         frame_began: Instant::now(),
-        work: VecDeque::new(),
-    })
-    .insert_resource(bevy::winit::WinitSettings::continuous())
-    .add_systems(First, |mut file: ResMut<ReportFile>| {
-        file.frame_began = Instant::now()
-    })
-    .add_systems(Last, describe.pipe(write));
+        work_ms: VecDeque::new(),
+    });
+    app.insert_resource(WinitSettings::continuous());
+    app.add_systems(First, begin_frame);
+    app.add_systems(Last, describe.pipe(write));
+}
+
+fn begin_frame(mut file: ResMut<ReportFile>) {
+    file.frame_began = Instant::now();
 }
 
 fn write(In(mut report): In<Value>, mut file: ResMut<ReportFile>, frame: Res<FrameCount>) {
-    let took = file.frame_began.elapsed().as_secs_f32() * 1e3;
-    file.work.push_front(took);
-    file.work.truncate(FRAMES);
-    (report["frame"], report["work_ms"]) = (json!(frame.0), json!(file.work));
-    if let Err(error) = crate::disk::replace(&file.path, |draft| {
-        draft.write_all(report.to_string().as_bytes())
-    }) {
+    let milliseconds = file.frame_began.elapsed().as_secs_f32() * 1e3;
+    file.work_ms.push_front(milliseconds);
+    file.work_ms.truncate(REPORTED_FRAMES);
+    report["frame"] = json!(frame.0);
+    report["work_ms"] = json!(file.work_ms);
+
+    let text = report.to_string();
+    if let Err(error) = disk::replace(&file.path, |draft| draft.write_all(text.as_bytes())) {
         error!("{error}");
     }
 }
