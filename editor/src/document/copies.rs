@@ -1,45 +1,43 @@
 //! Duplicating, repeating, copying and pasting.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 
 use bevy::math::{Affine3A, Vec3};
-use parapet_runtime::level::{Kind, Level, Marker, Object, ObjectId, limits};
+use parapet_runtime::level::{Kind, Level, Marker, Object, limits};
 
+use super::frame::Frame;
+use super::groups::GroupNamer;
+use super::rounding::round_to_millimetre;
+use super::target::{Target, checkpoint_order};
 use super::{Document, Edit};
 
-/// A thing that is this many times as long as it is thick is a wall.
-const ELONGATED: f32 = 2.0;
+/// A selection that is over this many times as long as it is thick counts as a wall.
+const WALL_ASPECT: f32 = 2.0;
+/// How many metres away the duplicate goes if the selection has no length, as a light has none.
+const POINT_SPACING: f32 = 1.0;
 
-fn orders(level: &Level) -> impl Iterator<Item = u32> {
-    level.objects.values().filter_map(|it| {
-        if let Kind::Marker(Marker::Checkpoint { order, .. }) = it.kind() {
-            Some(*order)
-        } else {
-            None
-        }
-    })
-}
+const X_AXIS: usize = 0;
+const Z_AXIS: usize = 2;
 
 impl Edit<'_> {
-    /// Adds copies of a level's objects, in groups of their own and after the last checkpoint, and selects them.
+    /// Adds copies of a level's objects, and selects them. Their groups get new names, and their
+    /// checkpoints are numbered on from this level's last.
     pub fn paste(&mut self, copied: &Level) {
-        let mut groups: HashMap<String, String> = HashMap::new();
-        let (last, first) = (
-            orders(self.level()).max().unwrap_or(0),
-            orders(copied).min().unwrap_or(0),
-        );
-        let mut namer = self.group_namer();
+        let last_existing = checkpoint_orders(self.level()).max().unwrap_or(0);
+        let first_copied = checkpoint_orders(copied).min().unwrap_or(0);
+        let mut namer = GroupNamer::new(self.level());
+        let mut new_groups: HashMap<String, String> = HashMap::new();
         self.selection.clear();
         for mut object in copied.objects.values().cloned() {
-            object.group = object.group.map(|old| {
-                groups
-                    .entry(old)
-                    .or_insert_with_key(|old| namer(old))
-                    .clone()
-            });
+            if let Some(old_group) = object.group.take() {
+                let entry = new_groups.entry(old_group);
+                let new_group = entry.or_insert_with_key(|old| namer.unused_like(old));
+                object.group = Some(new_group.clone());
+            }
             if let Kind::Marker(Marker::Checkpoint { order, size, .. }) = *object.kind() {
-                let order = (order - first + last + 1).min(*limits::ORDER.end() as u32);
-                object.set_marker(Marker::checkpoint(order, size));
+                let order = order - first_copied + last_existing + 1;
+                let highest = *limits::ORDER.end() as u32;
+                object.set_marker(Marker::checkpoint(order.min(highest), size));
             }
             let id = self.add(object);
             self.selection.insert(id.into());
@@ -48,73 +46,95 @@ impl Edit<'_> {
 }
 
 impl Document {
-    /// The selection as a level of its own. Nodes become a copy of their import that shows only them.
+    /// The selection as a level of its own. Selected nodes become a copy of their import that shows
+    /// only them.
     pub fn copied(&self) -> Level {
-        let mut copies: BTreeMap<ObjectId, Object> = BTreeMap::new();
+        let mut level = Level::default();
         for target in &self.selection {
-            let Some(object) = self.level.objects.get(&target.object) else {
+            let Some(object) = target.object_in(&self.level) else {
                 continue;
             };
-            let copy = copies.entry(target.object).or_insert_with(|| {
-                let mut copy = object.clone();
-                copy.locked = false;
-                if target.node.is_some() {
-                    copy.overrides
-                        .values_mut()
-                        .for_each(|change| change.only = false);
-                    (copy.name, copy.group) = (target.name(&self.level).into(), None);
-                }
-                copy
-            });
-            if let Some(node) = target
-                .node
-                .filter(|_| !self.selection.contains(&target.object.into()))
+            let entry = level.objects.entry(target.object);
+            let copy = entry.or_insert_with(|| self.copy_of(object, *target));
+            let is_whole_selected = self.selection.contains(&target.object.into());
+            if let Some(node) = target.node
+                && !is_whole_selected
             {
                 copy.overrides.entry(node).or_default().only = true;
             }
         }
-        let mut level = Level::default();
-        level.objects = copies;
         level
     }
 
-    /// Puts a copy of the selection right beside it, on the side that is nearest to `toward`. A wall goes end to end.
+    /// Puts a copy of the selection right beside it, on the side that faces most nearly `toward`.
+    /// A wall's copy goes end to end with it.
     pub fn duplicate(&mut self, toward: Vec3) {
-        let Some(frame) = self.frame else {
-            return;
-        };
-        let local = frame.space.inverse().transform_vector3(toward);
-        let (size, squarest) = (frame.bounds.size(), local.abs().max_position());
-        let axis = [0, 2]
-            .into_iter()
-            .find(|axis| size[*axis] > ELONGATED * size[2 - axis])
-            .unwrap_or(squarest);
-        let length = Some(frame.bounds.size()[axis])
-            .filter(|length| *length > 0.0)
-            .unwrap_or(1.0);
-        let beside = Vec3::AXES[axis] * local[axis].signum() * (length * 1e3).round() / 1e3;
-        self.duplicate_by(Affine3A::from_translation(
-            frame.space.transform_vector3(beside),
-        ));
+        if let Some(frame) = self.frame {
+            let offset = offset_beside(frame, toward);
+            self.duplicate_by(Affine3A::from_translation(offset));
+        }
     }
 
+    /// Whether the selection is still the last duplicate.
     pub fn can_repeat(&self) -> bool {
         self.repeat.is_some()
     }
 
     /// Duplicates again, with all the moves and turns that the last copies have had.
     pub fn repeat(&mut self) {
-        self.repeat.into_iter().for_each(|by| self.duplicate_by(by));
+        if let Some(by) = self.repeat {
+            self.duplicate_by(by);
+        }
     }
 
     fn duplicate_by(&mut self, by: Affine3A) {
         let copied = self.copied();
-        if !copied.objects.is_empty() {
-            self.apply("duplicating", |edit| {
-                edit.paste(&copied);
-                edit.transform(by);
-            });
-            self.repeat = Some(by);
+        if copied.objects.is_empty() {
+            return;
         }
+        self.apply("duplicating", |edit| {
+            edit.paste(&copied);
+            edit.transform(by);
+        });
+        self.repeat = Some(by);
     }
+
+    /// An unlocked copy of an object. One that is made for a node takes the node's name, leaves the
+    /// group, and forgets which nodes the original was limited to.
+    fn copy_of(&self, object: &Object, target: Target) -> Object {
+        let mut copy = object.clone();
+        copy.locked = false;
+        if target.node.is_some() {
+            copy.name = target.name(&self.level).into();
+            copy.group = None;
+            for node in copy.overrides.values_mut() {
+                node.only = false;
+            }
+        }
+        copy
+    }
+}
+
+fn checkpoint_orders(level: &Level) -> impl Iterator<Item = u32> {
+    level.objects.values().filter_map(checkpoint_order)
+}
+
+/// The world-space offset that puts a copy of a box flush against one of its sides.
+fn offset_beside(frame: Frame, toward: Vec3) -> Vec3 {
+    let local_toward = frame.space.inverse().transform_vector3(toward);
+    let size = frame.bounds.size();
+    let axis = if size.x > WALL_ASPECT * size.z {
+        X_AXIS
+    } else if size.z > WALL_ASPECT * size.x {
+        Z_AXIS
+    } else {
+        local_toward.abs().max_position()
+    };
+    let length = if size[axis] > 0.0 {
+        round_to_millimetre(size[axis])
+    } else {
+        POINT_SPACING
+    };
+    let direction = Vec3::AXES[axis] * local_toward[axis].signum();
+    frame.space.transform_vector3(direction * length)
 }

@@ -1,210 +1,118 @@
-//! Undo. A step holds only the objects that it changed, and undoing swaps them with the level's.
+//! Making edits, and undoing them.
+//!
+//! A step holds only the objects that it changed. Undo and redo are the same operation: swapping
+//! the step's values with the document's.
 
-use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::mem;
 
-use parapet_runtime::level::{Level, Object, ObjectId};
-use parapet_runtime::profile::Profile;
+use super::Document;
+use super::edit::{Edit, Step, replace_object};
 
-use super::{Document, Selection};
-
-/// The history holds at most this many objects and selected things, which is some hundred megabytes.
-const MOST_HELD: usize = 500_000;
+/// The oldest steps are forgotten once the history holds this many objects and selected targets,
+/// which is some hundred megabytes.
+const MAX_HISTORY_ITEMS: usize = 500_000;
 
 #[derive(Default)]
 pub(super) struct History {
+    /// The steps to undo. The latest is last.
     done: Vec<Step>,
+    /// The steps to redo. The next is last.
     undone: Vec<Step>,
     /// The step of a drag that is still going on.
-    open: Option<Step>,
-}
-
-/// The other side of a change: what was there before it or, once undone, after it.
-#[derive(Default)]
-pub(super) struct Step {
-    name: &'static str,
-    pub objects: BTreeMap<ObjectId, Option<Object>>,
-    pub selection: Selection,
-    opt_in: Option<bool>,
-    profile: Option<Arc<Profile>>,
-    /// The name of the level's state, if the step changes the level.
-    state: Option<u64>,
-}
-
-/// The means to change the level. It remembers what it changes.
-pub(crate) struct Edit<'a> {
-    pub selection: &'a mut Selection,
-    level: &'a mut Level,
-    profile: &'a mut Arc<Profile>,
-    step: &'a mut Step,
+    preview: Option<Step>,
 }
 
 impl History {
+    /// Every step, whether done, undone or previewed.
     pub fn steps_mut(&mut self) -> impl Iterator<Item = &mut Step> {
         self.done
             .iter_mut()
             .chain(&mut self.undone)
-            .chain(&mut self.open)
-    }
-}
-
-impl Step {
-    fn changes_level(&self) -> bool {
-        !self.objects.is_empty() || self.opt_in.is_some()
+            .chain(&mut self.preview)
     }
 
-    fn is_only_selection(&self) -> bool {
-        !self.changes_level() && self.profile.is_none()
-    }
-}
-
-impl Edit<'_> {
-    pub fn level(&self) -> &Level {
-        self.level
-    }
-
-    pub fn object(&mut self, id: ObjectId) -> Option<&mut Object> {
-        let object = self.level.objects.get_mut(&id)?;
-        self.step
-            .objects
-            .entry(id)
-            .or_insert_with(|| Some(object.clone()));
-        Some(object)
-    }
-
-    pub fn add(&mut self, object: Object) -> ObjectId {
-        let id = self.level.add(object);
-        self.step.objects.entry(id).or_insert(None);
-        id
-    }
-
-    /// Puts an object under an id, or removes the one that is there.
-    pub fn put(&mut self, id: ObjectId, object: Option<Object>) {
-        let old = exchange(self.level, id, object);
-        self.step.objects.entry(id).or_insert(old);
-    }
-
-    pub fn set_opt_in(&mut self, on: bool) {
-        self.step
-            .opt_in
-            .get_or_insert(std::mem::replace(&mut self.level.wall_run_opt_in, on));
-    }
-
-    pub fn set_profile(&mut self, profile: Profile) {
-        self.step
-            .profile
-            .get_or_insert(std::mem::replace(self.profile, Arc::new(profile)));
-    }
-}
-
-fn exchange(level: &mut Level, id: ObjectId, object: Option<Object>) -> Option<Object> {
-    match object {
-        Some(object) => level.objects.insert(id, object),
-        None => level.objects.remove(&id),
+    /// Forgets the steps before the one that takes the history over its limit.
+    fn forget_oldest(&mut self) {
+        let mut items = 0;
+        for (index, step) in self.done.iter().enumerate().rev() {
+            items += 1 + step.objects.len() + step.selection.len();
+            if items > MAX_HISTORY_ITEMS {
+                self.done.drain(..index);
+                return;
+            }
+        }
     }
 }
 
 impl Document {
-    /// Makes a change as a step of its own.
+    /// Makes a change as an undo step of its own.
     pub fn apply(&mut self, name: &'static str, change: impl FnOnce(&mut Edit)) {
         self.commit();
         self.preview(name, change);
         self.commit();
     }
 
-    /// Makes a change in place of the last preview of that name, so a drag is one step and gathers no rounding.
+    /// Makes a change in place of the last preview of that name. So a drag is one undo step, and
+    /// its rounding errors don't add up.
+    ///
+    /// A change that breaks a limit is refused: the last preview stays, and `refusal` says why.
     pub fn preview(&mut self, name: &'static str, change: impl FnOnce(&mut Edit)) {
-        if self
-            .history
-            .open
-            .as_ref()
-            .is_some_and(|open| open.name != name)
+        if let Some(other) = &self.history.preview
+            && other.name != name
         {
             self.commit();
         }
-        let mut previous = self.history.open.take();
-        previous.iter_mut().for_each(|step| self.swap(step));
-        let mut step = Step {
-            name,
-            selection: self.selection.clone(),
-            ..Step::default()
-        };
-        change(&mut Edit {
-            level: &mut self.level,
-            selection: &mut self.selection,
-            profile: &mut self.profile,
-            step: &mut step,
-        });
-        step.objects
-            .retain(|id, old| old.as_ref() != self.level.objects.get(id));
-        step.opt_in
-            .take_if(|old| *old == self.level.wall_run_opt_in);
-        step.profile.take_if(|old| *old == self.profile);
-        step.state = step
-            .changes_level()
-            .then(|| std::mem::replace(&mut self.state, self.revision + 1));
-        self.selection
-            .retain(|target| self.level.objects.contains_key(&target.object));
-        self.follow(previous.iter().chain([&step]));
-        if let Some(refusal) = self.objection_to(&step) {
-            self.refusal = Some(refusal);
-            self.swap(&mut step);
-            previous.iter_mut().for_each(|step| self.swap(step));
-            self.follow(previous.iter().chain([&step]));
-            self.history.open = previous;
-        } else {
-            self.history.open = Some(step);
+        let mut previous = self.history.preview.take();
+        if let Some(previous) = &mut previous {
+            self.swap(previous);
         }
-    }
-
-    /// Why a step that has just been made can't stay, if it can't.
-    fn objection_to(&self, step: &Step) -> Option<String> {
-        let old = step.objects.values().flatten();
-        let new = step
-            .objects
-            .keys()
-            .filter_map(|id| self.level.objects.get(id));
-        let before: usize = old.map(Object::triangle_count).sum();
-        let after: usize = new.map(Object::triangle_count).sum();
-        let too_large = (after > before).then(|| self.too_large()).flatten();
-        too_large.or_else(|| step.objects.keys().find_map(|id| self.beyond_limits(*id)))
-    }
-
-    /// Keeps the last preview.
-    pub fn commit(&mut self) {
-        let Some(step) = self
-            .history
-            .open
-            .take()
-            .filter(|step| !step.is_only_selection() || step.selection != self.selection)
-        else {
+        let mut step = self.record(name, change);
+        // The limits are checked against the world, so that is updated first.
+        self.refresh(previous.as_ref(), &step);
+        let Some(refusal) = self.limit_broken_by(&step) else {
+            self.history.preview = Some(step);
             return;
         };
-        // Looking around after an undo must not cost the redo.
+
+        self.refusal = Some(refusal);
+        self.swap(&mut step);
+        if let Some(previous) = &mut previous {
+            self.swap(previous);
+        }
+        self.refresh(previous.as_ref(), &step);
+        self.history.preview = previous;
+    }
+
+    /// Keeps the last preview as an undo step, unless it changed nothing.
+    pub fn commit(&mut self) {
+        let Some(step) = self.history.preview.take() else {
+            return;
+        };
+        let changes_selection = step.selection != self.selection;
+        if step.is_only_selection() && !changes_selection {
+            return;
+        }
+        // Selecting something after an undo must not lose the redo.
         if !step.is_only_selection() {
             self.history.undone.clear();
         }
-        if step.selection != self.selection {
+        if changes_selection {
             self.repeat = None;
         }
-        let mut held = 0;
-        let too_old = self.history.done.iter().rposition(|step| {
-            held += 1 + step.objects.len() + step.selection.len();
-            held > MOST_HELD
-        });
-        self.history.done.drain(..too_old.unwrap_or(0));
+        self.history.forget_oldest();
         self.history.done.push(step);
     }
 
     /// Takes the last preview back.
     pub fn cancel(&mut self) {
-        if let Some(step) = self.history.open.take() {
-            self.reverse(step);
+        if let Some(mut step) = self.history.preview.take() {
+            self.reverse(&mut step);
         }
     }
 
+    /// Whether a preview has been neither committed nor cancelled.
     pub fn is_previewing(&self) -> bool {
-        self.history.open.is_some()
+        self.history.preview.is_some()
     }
 
     /// The name of the step that undo would take back.
@@ -212,52 +120,81 @@ impl Document {
         self.history.done.last().map(|step| step.name)
     }
 
+    /// The name of the step that redo would make again.
     pub fn redoable(&self) -> Option<&'static str> {
         self.history.undone.last().map(|step| step.name)
     }
 
     pub fn undo(&mut self) {
         self.commit();
-        let step = self.history.done.pop().map(|step| self.reverse(step));
-        self.history.undone.extend(step);
+        if let Some(mut step) = self.history.done.pop() {
+            self.reverse(&mut step);
+            self.history.undone.push(step);
+        }
     }
 
     pub fn redo(&mut self) {
         self.commit();
-        let step = self.history.undone.pop().map(|step| self.reverse(step));
-        self.history.done.extend(step);
+        if let Some(mut step) = self.history.undone.pop() {
+            self.reverse(&mut step);
+            self.history.done.push(step);
+        }
     }
 
-    fn reverse(&mut self, mut step: Step) -> Step {
-        self.swap(&mut step);
-        self.repeat = None;
-        self.follow([&step].into_iter());
+    /// Makes a change, and returns the step that undoes it.
+    fn record(&mut self, name: &'static str, change: impl FnOnce(&mut Edit)) -> Step {
+        let mut step = Step {
+            name,
+            selection: self.selection.clone(),
+            ..Step::default()
+        };
+        change(&mut Edit::new(
+            &mut self.level,
+            &mut self.selection,
+            &mut self.profile,
+            &mut step,
+        ));
+        step.forget_unchanged(&self.level, &self.profile);
+        if step.changes_level() {
+            step.content_id = Some(self.content_id);
+            // Revisions never repeat, so the next one is an id that no other contents have had.
+            self.content_id = self.revision + 1;
+        }
+        self.selection
+            .retain(|target| self.level.objects.contains_key(&target.object));
         step
     }
 
-    fn swap(&mut self, step: &mut Step) {
-        for (id, object) in &mut step.objects {
-            *object = exchange(&mut self.level, *id, object.take());
-        }
-        std::mem::swap(&mut step.selection, &mut self.selection);
-        step.opt_in
-            .iter_mut()
-            .for_each(|on| std::mem::swap(on, &mut self.level.wall_run_opt_in));
-        step.profile
-            .iter_mut()
-            .for_each(|profile| std::mem::swap(profile, &mut self.profile));
-        step.state
-            .iter_mut()
-            .for_each(|state| std::mem::swap(state, &mut self.state));
+    /// Undoes a step that is done, or redoes one that is undone.
+    fn reverse(&mut self, step: &mut Step) {
+        self.swap(step);
+        self.repeat = None;
+        self.refresh(None, step);
     }
 
-    fn follow<'a>(&mut self, steps: impl Iterator<Item = &'a Step> + Clone) {
+    /// Swaps a step's values with the document's. What is derived from them is left stale.
+    fn swap(&mut self, step: &mut Step) {
+        for (id, object) in &mut step.objects {
+            *object = replace_object(&mut self.level, *id, object.take());
+        }
+        mem::swap(&mut step.selection, &mut self.selection);
+        if let Some(opt_in) = &mut step.wall_run_opt_in {
+            mem::swap(opt_in, &mut self.level.wall_run_opt_in);
+        }
+        if let Some(profile) = &mut step.profile {
+            mem::swap(profile, &mut self.profile);
+        }
+        if let Some(content_id) = &mut step.content_id {
+            mem::swap(content_id, &mut self.content_id);
+        }
+    }
+
+    /// Updates all that is derived, after a step and the preview that it replaced were swapped.
+    fn refresh(&mut self, replaced: Option<&Step>, step: &Step) {
+        let steps = replaced.into_iter().chain([step]);
         if !steps.clone().all(Step::is_only_selection) {
-            self.changed(
-                steps
-                    .flat_map(|step| step.objects.keys().copied())
-                    .collect(),
-            );
+            let changed = steps.flat_map(|step| step.objects.keys().copied());
+            self.begin_revision(changed.collect());
         }
         self.frame = self.frame_of(&self.selection);
     }

@@ -1,93 +1,122 @@
 //! Giving the level's imports another export of their file, or another file.
 
-use super::watcher::path_of;
-use super::{Document, Selection, Target};
-use parapet_runtime::FileError;
-use parapet_runtime::level::{Model, Object, ObjectId};
 use std::collections::HashMap;
 use std::path::Path;
 use std::sync::Arc;
 
-impl Document {
-    pub fn imports(&self) -> impl Iterator<Item = (ObjectId, &Path, &Arc<Model>)> {
-        self.level
-            .objects
-            .iter()
-            .filter_map(|(id, object)| Some((*id, path_of(object)?, object.model())))
+use parapet_runtime::FileError;
+use parapet_runtime::level::{Model, Object, ObjectId};
+
+use super::Document;
+use super::target::{Selection, Target};
+
+/// Moves the uses of one file to its new export, and the selected nodes with them.
+struct Reload<'a> {
+    path: &'a Path,
+    model: &'a Arc<Model>,
+    /// The model that each relinked object had before.
+    old_models: HashMap<ObjectId, Arc<Model>>,
+    /// For each object, the new index of each of its old nodes. It is filled only when needed.
+    new_indices: HashMap<ObjectId, Vec<Option<usize>>>,
+}
+
+impl Reload<'_> {
+    fn relink(&mut self, id: ObjectId, object: &mut Object) {
+        if import_path(object) == Some(self.path) {
+            let old_model = self.old_models.entry(id);
+            old_model.or_insert_with(|| object.model().clone());
+            object.relink(self.path, self.model.clone());
+        }
     }
 
-    /// A warning for each changed node or material that a file no longer has.
+    /// Renumbers the nodes in a selection, and drops those that the new export lacks.
+    fn renumber(&mut self, selection: &mut Selection) {
+        let targets = std::mem::take(selection).into_iter();
+        *selection = targets.filter_map(|it| self.renumbered(it)).collect();
+    }
+
+    fn renumbered(&mut self, target: Target) -> Option<Target> {
+        let Some(old_index) = target.node else {
+            return Some(target);
+        };
+        let Some(old_model) = self.old_models.get(&target.object) else {
+            return Some(target);
+        };
+        let entry = self.new_indices.entry(target.object);
+        let new_indices = entry.or_insert_with(|| old_model.counterparts(self.model));
+        let new_index = new_indices.get(old_index).copied().flatten()?;
+        Some(Target {
+            object: target.object,
+            node: Some(new_index),
+        })
+    }
+}
+
+impl Document {
+    /// Each object that is an import, with its file and its model.
+    pub fn imports(&self) -> impl Iterator<Item = (ObjectId, &Path, &Arc<Model>)> {
+        let objects = self.level.objects.iter();
+        objects.filter_map(|(id, object)| Some((*id, import_path(object)?, object.model())))
+    }
+
+    /// A warning for each node or material that the designer changed and a file no longer has.
     pub fn lost_changes(&self, path: &Path) -> Vec<FileError> {
         let mut warnings = Vec::new();
         for object in self.level.objects.values() {
-            if path_of(object) == Some(path) {
-                warnings.extend(object.lost_nodes());
-                let parts = object.lost_parts().into_iter();
-                warnings.extend(parts.map(|cause| FileError::new(path.display(), cause)));
+            if import_path(object) != Some(path) {
+                continue;
+            }
+            warnings.extend(object.lost_nodes());
+            for cause in object.lost_parts() {
+                warnings.push(FileError::new(path.display(), cause));
             }
         }
         warnings
     }
 
-    /// Gives every use of a file its new export, in the history too. That is no edit: the level's own file is the same.
+    /// Gives every use of a file its new export, in the history too. This is no undo step, since
+    /// nothing in the level's own file changes.
     pub fn reload(&mut self, path: &Path, model: &Arc<Model>) {
-        let mut old: HashMap<ObjectId, Arc<Model>> = HashMap::new();
-        let mut relink = |(id, object): (&ObjectId, &mut Object)| {
-            if path_of(object) == Some(path) {
-                old.entry(*id).or_insert_with(|| object.model().clone());
-                object.relink(path, model.clone());
-            }
+        let mut reload = Reload {
+            path,
+            model,
+            old_models: HashMap::new(),
+            new_indices: HashMap::new(),
         };
-        self.level.objects.iter_mut().for_each(&mut relink);
+        for (id, object) in &mut self.level.objects {
+            reload.relink(*id, object);
+        }
         for step in self.history.steps_mut() {
-            step.objects
-                .iter_mut()
-                .filter_map(|(id, object)| Some((id, object.as_mut()?)))
-                .for_each(&mut relink);
-        }
-        let mut counterparts: HashMap<ObjectId, Vec<Option<usize>>> = HashMap::new();
-        let mut follow = |selection: &mut Selection| {
-            let now = |target: Target| match target.node.zip(old.get(&target.object)) {
-                Some((node, old)) => {
-                    let nodes = counterparts
-                        .entry(target.object)
-                        .or_insert_with(|| old.counterparts(model));
-                    Some(Target {
-                        node: Some((*nodes.get(node)?)?),
-                        ..target
-                    })
+            for (id, object) in &mut step.objects {
+                if let Some(object) = object {
+                    reload.relink(*id, object);
                 }
-                None => Some(target),
-            };
-            *selection = std::mem::take(selection)
-                .into_iter()
-                .filter_map(now)
-                .collect();
-        };
-        follow(&mut self.selection);
-        self.history
-            .steps_mut()
-            .for_each(|step| follow(&mut step.selection));
-        if !old.is_empty() {
-            self.changed(old.into_keys().collect());
-            self.frame = self.frame_of(&self.selection);
+            }
         }
+        if reload.old_models.is_empty() {
+            return;
+        }
+
+        reload.renumber(&mut self.selection);
+        for step in self.history.steps_mut() {
+            reload.renumber(&mut step.selection);
+        }
+        self.begin_revision(reload.old_models.into_keys().collect());
+        self.frame = self.frame_of(&self.selection);
     }
 
-    /// Makes every use of one file use another.
+    /// Makes every use of one file use another, and selects those objects.
     pub fn relink(&mut self, from: &Path, to: &Path, model: &Arc<Model>) {
-        let ids: Vec<ObjectId> = self
-            .imports()
-            .filter(|(_, path, _)| *path == from)
-            .map(|(id, ..)| id)
-            .collect();
+        let uses = self.imports().filter(|(_, path, _)| *path == from);
+        let selection: Selection = uses.map(|(id, ..)| Target::from(id)).collect();
         self.apply("relinking", |edit| {
-            ids.iter().for_each(|id| {
-                edit.object(*id)
-                    .into_iter()
-                    .for_each(|object| object.relink(to, model.clone()))
-            });
-            *edit.selection = ids.into_iter().map(Target::from).collect();
+            *edit.selection = selection;
+            edit.each_object(|object| object.relink(to, model.clone()));
         });
     }
+}
+
+/// An object's file, if it is an import.
+pub(super) fn import_path(object: &Object) -> Option<&Path> {
+    object.as_import().map(|import| import.path.as_path())
 }

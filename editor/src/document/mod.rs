@@ -1,17 +1,33 @@
 //! The open level, what is selected in it, and the undo history. It knows nothing of the UI.
+//!
+//! Every change goes through [`Document::apply`] or [`Document::preview`]. They lend out an
+//! [`Edit`], record what it changed for undo, and update the collision world. Most of the other
+//! files add one family of operations to [`Document`].
 
 mod arrange;
 mod copies;
+mod curved_wall;
+mod dropping;
+mod edit;
+mod frame;
+mod groups;
 mod history;
+mod import_worker;
 mod imports;
+mod limits;
 mod loading;
+mod opening;
+mod picking;
 mod profiles;
 mod recovery;
+mod rounding;
 mod saving;
 mod selection;
+mod slot;
 mod surfaces;
 mod target;
 mod transform;
+mod watched_files;
 mod watcher;
 
 use std::collections::{BTreeSet, VecDeque};
@@ -20,75 +36,86 @@ use std::sync::Arc;
 use bevy::ecs::schedule::IntoScheduleConfigs;
 use bevy::math::Affine3A;
 use bevy::prelude::{App, Resource, SystemSet, Update};
-pub(crate) use history::Edit;
-use history::History;
-pub(crate) use loading::{Loading, Opened, Opening};
 use parapet_runtime::level::{Level, ObjectId, Start};
+use parapet_runtime::movement::default_start;
 use parapet_runtime::profile::Profile;
 use parapet_runtime::rules::Rules;
 use parapet_runtime::world::World;
-use profiles::NamedProfile;
-pub(crate) use recovery::Recovery;
-use saving::LevelFile;
-pub(crate) use saving::level_path;
-pub(crate) use selection::{Frame, PIECE, Selection, is_pivot};
-pub(crate) use surfaces::Surfaces;
-pub(crate) use target::Target;
-pub(crate) use transform::{arc, tidy};
-pub(crate) use watcher::{Arrival, Imports};
+
+pub(crate) use self::curved_wall::arc;
+pub(crate) use self::edit::Edit;
+pub(crate) use self::frame::{Frame, is_pivot};
+use self::history::History;
+pub(crate) use self::import_worker::Arrival;
+pub(crate) use self::loading::Loading;
+pub(crate) use self::opening::{Opened, Opening};
+pub(crate) use self::picking::PIECE;
+use self::profiles::NamedProfile;
+pub(crate) use self::recovery::Recovery;
+pub(crate) use self::rounding::tidy;
+use self::saving::LevelFile;
+pub(crate) use self::saving::level_path;
+pub(crate) use self::surfaces::Surfaces;
+pub(crate) use self::target::{Selection, Target};
+pub(crate) use self::watcher::Imports;
 
 /// Views that are at most this many revisions behind are told which objects changed.
-const REMEMBERED: usize = 64;
+const REMEMBERED_REVISIONS: usize = 64;
 
-/// No state of a level has this name, so as the saved one it means that the disk has none of them.
-const NEVER_SAVED: u64 = u64::MAX;
-
-/// Takes in a level that has finished loading, and keeps unsaved work.
+/// Takes in a level that has finished loading, and autosaves.
 #[derive(SystemSet, Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct DocumentSystems;
 
 pub(crate) fn plugin(app: &mut App) {
-    app.add_systems(
-        Update,
-        (loading::finish, recovery::keep_current)
-            .chain()
-            .in_set(DocumentSystems),
-    );
+    let systems = (loading::finish, recovery::keep_current).chain();
+    app.add_systems(Update, systems.in_set(DocumentSystems));
 }
 
+/// The open level with its profile, selection and history.
 #[derive(Resource, Default)]
 pub(crate) struct Document {
     /// What to call the level: its file's name.
     pub name: String,
     /// Why the last edit was refused, until someone has told the user.
     pub refusal: Option<String>,
+
+    // What edits change.
     level: Level,
     selection: Selection,
     profile: Arc<Profile>,
-    /// Each profile that has been opened or saved. The latest is last.
-    named_profiles: Vec<NamedProfile>,
+    history: History,
+    /// The transform from the things that were last duplicated to where their copies are now. It
+    /// lasts while the copies are selected.
+    repeat: Option<Affine3A>,
+
+    // What is derived from that.
     world: World,
     starts: Vec<Start>,
     /// The box around the selection.
     frame: Option<Frame>,
-    /// Counts changes to the level or the profile, so that views can tell when they are behind.
+
+    // How views tell that they are out of date.
+    /// Counts changes to the level or the profile. An undo counts as one more.
     revision: u64,
-    /// The objects that each of the latest revisions changed.
+    /// The objects that each of the latest revisions changed. The latest is last.
     changes: VecDeque<Vec<ObjectId>>,
     /// Counts the levels that have been opened.
     generation: u64,
+
+    // What is on disk.
     file: Option<LevelFile>,
     /// Whether that file was missing when it was last looked for.
     is_file_gone: bool,
-    /// Names the level as it is now, and as it was last opened or saved. Undo brings a name back.
-    state: u64,
-    saved_state: u64,
-    history: History,
-    /// From the things that were last duplicated to where their copies are now, while those are selected.
-    repeat: Option<Affine3A>,
+    /// Identifies the level's contents. Unlike `revision`, it gets its old value back on undo.
+    content_id: u64,
+    /// The `content_id` when the level was last opened or saved.
+    saved_content_id: u64,
+    /// Each profile that has been opened or saved. The latest is last.
+    named_profiles: Vec<NamedProfile>,
 }
 
 impl Document {
+    /// An empty level.
     pub fn new(profile: Profile) -> Self {
         Self {
             profile: Arc::new(profile),
@@ -100,25 +127,26 @@ impl Document {
         &self.level
     }
 
+    /// The level's collision geometry.
     pub fn world(&self) -> &World {
         &self.world
     }
 
-    /// The starts that the level names. Play begins at the first.
+    /// The level's spawn points. Play begins at the first.
     pub fn starts(&self) -> &[Start] {
         &self.starts
     }
 
-    /// The start that is selected, if one is.
+    /// The spawn point that is selected, if it alone is.
     pub fn selected_start(&self) -> Option<Start> {
-        self.copied()
-            .start()
-            .filter(|start| self.starts.contains(start) && self.selected().is_some())
+        self.selected()?;
+        let start = self.copied().start()?;
+        self.starts.contains(&start).then_some(start)
     }
 
-    /// The level's start or, if it has none, a likely floor.
+    /// The level's first spawn point or, if it has none, a likely floor.
     pub fn start_or_guess(&self) -> Option<Start> {
-        parapet_runtime::movement::default_start(&self.level, &self.profile, &self.world)
+        default_start(&self.level, &self.profile, &self.world)
     }
 
     pub fn profile(&self) -> &Arc<Profile> {
@@ -129,31 +157,26 @@ impl Document {
         Rules::new(&self.world, &self.profile)
     }
 
+    /// Grows with each change to the level or the profile.
     pub fn revision(&self) -> u64 {
         self.revision
     }
 
+    /// Grows with each level that is opened.
     pub fn generation(&self) -> u64 {
         self.generation
     }
 
     /// The objects that have changed since a revision of this level, or `None` if any may have.
     pub fn changed_since(&self, revision: u64) -> Option<BTreeSet<ObjectId>> {
-        let skipped = self
-            .changes
-            .len()
-            .checked_sub((self.revision - revision) as usize)?;
-        Some(
-            self.changes
-                .iter()
-                .skip(skipped)
-                .flatten()
-                .copied()
-                .collect(),
-        )
+        let missed = (self.revision - revision) as usize;
+        let first_missed = self.changes.len().checked_sub(missed)?;
+        let changes = self.changes.range(first_missed..);
+        Some(changes.flatten().copied().collect())
     }
 
-    /// Replaces the level, and forgets the history. `world` need only share its meshes.
+    /// Replaces the level, and forgets the history. `world` serves only as a cache of meshes, so it
+    /// may be any world.
     pub fn open(&mut self, name: String, level: Level, world: World) {
         *self = Self {
             name,
@@ -168,14 +191,15 @@ impl Document {
         };
     }
 
-    /// Brings all that is derived from the level up to date.
-    fn changed(&mut self, objects: Vec<ObjectId>) {
-        self.world = self.world.edited(&self.level, &self.profile, &objects);
+    /// Updates the world and the spawn points after these objects, or the profile, have changed.
+    fn begin_revision(&mut self, changed: Vec<ObjectId>) {
+        self.world = self.world.edited(&self.level, &self.profile, &changed);
         self.starts = self.level.starts().collect();
         self.revision += 1;
-        self.changes
-            .drain(..self.changes.len().saturating_sub(REMEMBERED - 1));
-        self.changes.push_back(objects);
+        if self.changes.len() == REMEMBERED_REVISIONS {
+            self.changes.pop_front();
+        }
+        self.changes.push_back(changed);
     }
 }
 

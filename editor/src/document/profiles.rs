@@ -13,17 +13,17 @@ pub(super) struct NamedProfile {
 }
 
 impl Document {
-    /// Notes that the present profile can be had again by this name, or from this file.
+    /// Notes that the current profile can be loaded again by this name, or from this file.
     pub fn name_profile(&mut self, name_or_path: &Path) {
         self.named_profiles.push(NamedProfile {
             name_or_path: name_or_path.into(),
-            profile: (*self.profile).clone(),
+            profile: Profile::clone(&self.profile),
         });
     }
 
     /// Whether the profile has changes that no file has.
     pub fn has_unsaved_profile(&self) -> bool {
-        !self.named_profiles.is_empty() && self.same_profile().is_none()
+        !self.named_profiles.is_empty() && self.equal_named_profile().is_none()
     }
 
     /// The name of the profile, or of the one that it was changed from.
@@ -34,11 +34,13 @@ impl Document {
 
     /// The file of that profile, or its name if it is built in.
     pub fn profile_source(&self) -> Option<&Path> {
-        let named = self.same_profile().or(self.named_profiles.last())?;
+        let latest = self.named_profiles.last();
+        let named = self.equal_named_profile().or(latest)?;
         Some(&named.name_or_path)
     }
 
-    fn same_profile(&self) -> Option<&NamedProfile> {
+    /// The latest named profile that equals the current one. Undo can bring an older one back.
+    fn equal_named_profile(&self) -> Option<&NamedProfile> {
         let mut named = self.named_profiles.iter();
         named.rfind(|named| named.profile == *self.profile)
     }

@@ -1,174 +1,86 @@
-//! Autosave. Unsaved work is written to a folder of its own after each edit, and offered again after a crash.
-//!
-//! An editor holds a lock in its folder, which the system frees however the editor ends. So a folder that can be
-//! locked has been abandoned.
+//! Autosave. Unsaved work is written after each edit, and offered again after a crash.
 
-use std::fs::File;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
-use std::time::{Duration, Instant, SystemTime};
+use std::time::{Duration, Instant};
 
 use bevy::prelude::{Local, ResMut, Resource};
 use parapet_runtime::FileError;
-use parapet_runtime::level::Level;
 use parapet_runtime::profile::Profile;
-use serde::{Deserialize, Serialize};
 
-use super::{Document, LevelFile};
-use crate::disk::{data_folder, write_whole};
+use super::Document;
+use super::slot::{Origin, Slot, Snapshot};
+use crate::disk::{data_folder, write_error};
 use crate::job::Job;
 
-/// An ordinary level file, so it can be opened by hand too.
-const LEVEL: &str = "unsaved.level.toml";
-/// It is there only if the profile has unsaved changes.
-const PROFILE: &str = "unsaved-profile.toml";
-const ORIGIN: &str = "origin.json";
-/// A drag or a name that is not finished is kept once it has paused for this long.
-const PAUSE: Duration = Duration::from_secs(1);
-const RETRY: Duration = Duration::from_secs(20);
+/// An unfinished edit, such as a drag or a half-typed name, is autosaved after a pause this long.
+const PREVIEW_PAUSE: Duration = Duration::from_secs(1);
+/// A failed autosave is tried again after this long.
+const RETRY_INTERVAL: Duration = Duration::from_secs(20);
 /// The level's own file is looked for this often.
-const FILE_CHECK: Duration = Duration::from_secs(1);
+const FILE_CHECK_INTERVAL: Duration = Duration::from_secs(1);
 
-/// What the unsaved level was called, and the file that it came from.
-#[derive(Debug, Clone, Default, Serialize, Deserialize)]
-pub(super) struct Origin {
-    pub name: String,
-    pub file: Option<LevelFile>,
-    /// Whether only the profile had unsaved changes.
-    #[serde(default)]
-    pub is_level_saved: bool,
-}
-
-/// Tells one state of a document from another.
+/// Tells one unsaved state of a document from another.
 #[derive(Clone, PartialEq)]
 struct Version {
     generation: u64,
-    state: u64,
+    content_id: u64,
     is_level_saved: bool,
     unsaved_profile: Option<Arc<Profile>>,
+}
+
+/// A version, and since when the document has had it.
+struct Observed {
+    version: Version,
+    since: Instant,
+}
+
+/// Autosaves the document, and holds what crashed editors left behind.
+#[derive(Resource, Default)]
+pub(crate) struct Recovery {
+    /// What other editors left unsaved, oldest first.
+    pub found: Vec<Slot>,
+    /// Why the last autosave failed, if it did.
+    pub error: Option<FileError>,
+    /// The folder that the slots are in. Without one, nothing is autosaved.
+    root: Option<PathBuf>,
+    own_slot: Option<Slot>,
+    /// The version of the last write that was begun.
+    written: Option<Version>,
+    /// The document's version, as observed since that write.
+    observed: Option<Observed>,
+    writer: Option<Job<Result<(), FileError>>>,
 }
 
 impl Version {
     /// Returns `None` if all is saved.
     fn unsaved_in(document: &Document) -> Option<Self> {
-        let version = Self {
-            generation: document.generation,
-            state: document.state,
-            is_level_saved: !document.has_unsaved_changes(),
-            unsaved_profile: document
-                .has_unsaved_profile()
-                .then(|| document.profile.clone()),
-        };
-        (!version.is_level_saved || version.unsaved_profile.is_some()).then_some(version)
-    }
-}
-
-/// A folder that this editor has locked.
-#[derive(Debug)]
-pub(crate) struct Slot {
-    folder: PathBuf,
-    lock: File,
-    pub(super) origin: Origin,
-}
-
-#[derive(Resource, Default)]
-pub(crate) struct Recovery {
-    /// Where the folders are. Without one, nothing is kept.
-    root: Option<PathBuf>,
-    /// What other editors left unsaved, oldest first.
-    pub found: Vec<Slot>,
-    /// Why the last autosave failed, if it did.
-    pub error: Option<FileError>,
-    own: Option<Slot>,
-    /// What was last written.
-    kept: Option<Version>,
-    /// What the document has now, and since when.
-    seen: Option<(Version, Instant)>,
-    writer: Option<Job<Result<(), FileError>>>,
-}
-
-impl Slot {
-    fn lock(folder: PathBuf) -> std::io::Result<Self> {
-        // Windows can't lock a file that is open only for appending.
-        let mut options = File::options();
-        options.create(true).write(true).truncate(false);
-        let lock = options.open(folder.join("lock"))?;
-        // Where a file system has no locks, offering a live editor's work is better than keeping none.
-        if let Err(error @ std::fs::TryLockError::WouldBlock) = lock.try_lock() {
-            return Err(error.into());
+        let is_level_saved = !document.has_unsaved_changes();
+        let is_profile_saved = !document.has_unsaved_profile();
+        if is_level_saved && is_profile_saved {
+            return None;
         }
-        let json = std::fs::read(folder.join(ORIGIN)).unwrap_or_default();
-        let origin = serde_json::from_slice(&json).unwrap_or_else(|_| Origin {
-            name: "Untitled".into(),
-            ..Origin::default()
-        });
-        Ok(Self {
-            folder,
-            lock,
-            origin,
+        Some(Self {
+            generation: document.generation,
+            content_id: document.content_id,
+            is_level_saved,
+            unsaved_profile: (!is_profile_saved).then(|| document.profile.clone()),
         })
-    }
-
-    /// The profile, if that had unsaved changes.
-    pub(super) fn profile(&self) -> Result<Option<Profile>, FileError> {
-        let path = self.folder.join(PROFILE);
-        path.exists().then(|| Profile::load(&path)).transpose()
-    }
-
-    /// The level's own file, if that has all of the level and is still there.
-    pub(super) fn saved_level(&self) -> Option<&Path> {
-        let path = &self.origin.file.as_ref()?.path;
-        (self.origin.is_level_saved && path.exists()).then_some(path)
-    }
-
-    pub fn name(&self) -> &str {
-        &self.origin.name
-    }
-
-    pub(super) fn level(&self) -> PathBuf {
-        self.folder.join(LEVEL)
-    }
-
-    /// How many seconds ago it was written.
-    pub fn age(&self) -> u64 {
-        self.level()
-            .metadata()
-            .ok()
-            .and_then(|it| it.modified().ok()?.elapsed().ok())
-            .unwrap_or_default()
-            .as_secs()
-    }
-
-    pub fn discard(self) {
-        // The level goes first, so that no other editor finds it once the lock is free.
-        let _ = std::fs::remove_file(self.level());
-        drop(self.lock);
-        let _ = std::fs::remove_dir_all(self.folder);
     }
 }
 
 impl Recovery {
+    /// Where autosaves go on this system.
     pub fn usual_root() -> Option<PathBuf> {
         data_folder("recovery")
     }
 
+    /// Autosaves under `root`, and takes over the abandoned autosaves there.
     pub fn new(root: Option<PathBuf>) -> Self {
-        let entries = root
-            .iter()
-            .filter_map(|root| root.read_dir().ok())
-            .flatten()
-            .flatten();
-        let mut folders: Vec<PathBuf> = entries
-            .map(|entry| entry.path())
-            .filter(|it| it.join(LEVEL).exists())
-            .collect();
-        folders.sort();
+        let found = root.as_deref().map(Slot::lock_abandoned);
         Self {
             root,
-            found: folders
-                .into_iter()
-                .filter_map(|folder| Slot::lock(folder).ok())
-                .collect(),
+            found: found.unwrap_or_default(),
             ..Self::default()
         }
     }
@@ -176,116 +88,115 @@ impl Recovery {
     /// Whether there is unsaved work that is not on disk yet.
     pub fn is_behind(&self, document: &Document) -> bool {
         let unsaved = Version::unsaved_in(document);
-        self.writer.is_some() || (unsaved.is_some() && unsaved != self.kept)
+        let is_unwritten = unsaved.is_some() && unsaved != self.written;
+        self.writer.is_some() || is_unwritten
     }
 
-    /// Forgets this editor's unsaved work, because it has been saved or given up.
-    fn clear(&mut self) {
-        // A write that is under way would bring the folder back.
-        self.writer.take().map(Job::wait);
-        if let Some(slot) = self.own.take() {
-            slot.discard();
-        }
-        self.kept = None;
-        self.error = None;
-    }
-
-    /// The same for good, as the editor ends.
+    /// Deletes this editor's autosave and makes no more, as the editor ends.
     pub fn close(&mut self) {
-        self.clear();
+        self.discard_own();
         self.root = None;
     }
 
-    /// Goes on in the folder that the open level was recovered from.
+    /// Goes on autosaving in the slot that the open level was recovered from.
     pub(super) fn adopt(&mut self, slot: Slot) {
-        self.clear();
-        self.own = Some(slot);
+        self.discard_own();
+        self.own_slot = Some(slot);
     }
 
-    pub(super) fn follow(&mut self, document: &Document) {
-        match Job::take_finished(&mut self.writer) {
-            Some(Ok(written)) => self.error = written.err(),
-            Some(Err(failure)) => self.error = Some(FileError::new(&document.name, failure)),
-            None if self.writer.is_some() => return,
-            None => {}
+    /// Starts an autosave if one is due, or deletes it if all is saved. One is written at a time.
+    pub(super) fn update(&mut self, document: &Document) {
+        self.finish_writing(document);
+        if self.writer.is_some() {
+            return;
         }
         let Some(version) = Version::unsaved_in(document) else {
-            return self.clear();
+            self.discard_own();
+            return;
         };
-        self.seen.take_if(|(seen, _)| *seen != version);
-        let (_, since) = self
-            .seen
-            .get_or_insert_with(|| (version.clone(), Instant::now()));
-        let is_at_rest = !document.is_previewing() || since.elapsed() > PAUSE;
-        let is_new = self.kept.as_ref() != Some(&version);
-        let should_retry = self.error.is_some() && since.elapsed() > RETRY;
+        let unchanged_for = self.observe(&version);
+        let is_new = self.written.as_ref() != Some(&version);
+        let is_at_rest = !document.is_previewing() || unchanged_for > PREVIEW_PAUSE;
+        let should_retry = self.error.is_some() && unchanged_for > RETRY_INTERVAL;
         if (is_new && is_at_rest) || should_retry {
             if let Err(error) = self.start_writing(document, &version) {
                 self.error = Some(error);
             }
-            self.kept = Some(version);
-            self.seen = None;
+            self.written = Some(version);
+            self.observed = None;
         }
+    }
+
+    /// Notes the document's version, and returns for how long it has been the same.
+    fn observe(&mut self, version: &Version) -> Duration {
+        if let Some(observed) = &self.observed
+            && observed.version == *version
+        {
+            return observed.since.elapsed();
+        }
+        self.observed = Some(Observed {
+            version: version.clone(),
+            since: Instant::now(),
+        });
+        Duration::ZERO
     }
 
     fn start_writing(&mut self, document: &Document, version: &Version) -> Result<(), FileError> {
         let Some(root) = &self.root else {
             return Ok(());
         };
-        let slot = self.own.take().map_or_else(|| new_slot(root), Ok);
-        let slot = slot.map_err(|error| {
-            FileError::new(root.display(), format_args!("can't be written: {error}"))
-        })?;
-        let folder = self.own.insert(slot).folder.clone();
-        let level = document.level.clone();
-        let profile = version.unsaved_profile.clone();
-        let origin = Origin {
-            name: document.name.clone(),
-            file: document.file.clone(),
-            is_level_saved: version.is_level_saved,
+        let slot = match self.own_slot.take() {
+            Some(slot) => slot,
+            None => Slot::create(root).map_err(|error| write_error(root, error))?,
         };
-        self.writer = Some(Job::start("Autosaving", move |_| {
-            write(&folder, &level, profile.as_deref(), &origin)
-        }));
+        let folder = slot.folder.clone();
+        self.own_slot = Some(slot);
+
+        let snapshot = Snapshot {
+            level: document.level.clone(),
+            unsaved_profile: version.unsaved_profile.clone(),
+            origin: Origin {
+                name: document.name.clone(),
+                file: document.file.clone(),
+                is_level_saved: version.is_level_saved,
+            },
+        };
+        self.writer = Some(Job::start("Autosaving", move |_| snapshot.write(&folder)));
         Ok(())
     }
-}
 
-fn write(
-    folder: &Path,
-    level: &Level,
-    profile: Option<&Profile>,
-    origin: &Origin,
-) -> Result<(), FileError> {
-    let level_path = folder.join(LEVEL);
-    write_whole(&level_path, &level.to_toml(&level_path)?)?;
-    match profile {
-        Some(profile) => write_whole(&folder.join(PROFILE), &profile.to_toml())?,
-        None => _ = std::fs::remove_file(folder.join(PROFILE)),
+    /// Takes the outcome of the write, if that has just ended.
+    fn finish_writing(&mut self, document: &Document) {
+        match Job::take_finished(&mut self.writer) {
+            Some(Ok(written)) => self.error = written.err(),
+            Some(Err(failure)) => self.error = Some(FileError::new(&document.name, failure)),
+            None => {}
+        }
     }
-    let json =
-        serde_json::to_string(origin).map_err(|error| FileError::new(&origin.name, error))?;
-    write_whole(&folder.join(ORIGIN), &json)
+
+    /// Deletes this editor's autosave, because the work has been saved or given up.
+    fn discard_own(&mut self) {
+        // A write that is under way would bring the folder back. How it ends no longer matters.
+        if let Some(writer) = self.writer.take() {
+            let _ = writer.wait();
+        }
+        if let Some(slot) = self.own_slot.take() {
+            slot.discard();
+        }
+        self.written = None;
+        self.error = None;
+    }
 }
 
-fn new_slot(root: &Path) -> std::io::Result<Slot> {
-    let now = SystemTime::UNIX_EPOCH
-        .elapsed()
-        .unwrap_or_default()
-        .as_micros();
-    let folder = root.join(format!("{now}-{}", std::process::id()));
-    std::fs::create_dir_all(&folder)?;
-    Slot::lock(folder)
-}
-
+/// The system that autosaves.
 pub(super) fn keep_current(
     mut document: ResMut<Document>,
     mut recovery: ResMut<Recovery>,
-    mut last_look: Local<Option<Instant>>,
+    mut last_file_check: Local<Option<Instant>>,
 ) {
-    if last_look.is_none_or(|then| then.elapsed() > FILE_CHECK) {
-        *last_look = Some(Instant::now());
+    if last_file_check.is_none_or(|then| then.elapsed() > FILE_CHECK_INTERVAL) {
+        *last_file_check = Some(Instant::now());
         document.look_for_file();
     }
-    recovery.follow(&document);
+    recovery.update(&document);
 }

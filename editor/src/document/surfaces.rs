@@ -1,171 +1,194 @@
-//! Tags and presets, for the selection or for one face or material of it.
+//! Tags and presets, for the selection or for one part of it.
+//!
+//! A *part* is a face of a block or a material of an import, by name.
 
-use parapet_runtime::level::{Block, Kind, Preset, Surface, Tag, Tags};
+use std::collections::BTreeSet;
+
+use parapet_runtime::level::{
+    Block, Kind, Object, ObjectId, PlacedNode, Preset, Surface, Tag, Tags,
+};
 use parapet_runtime::world::Hit;
 
-use super::{Document, Target};
+use super::target::Target;
+use super::{Document, Edit};
 
-/// The value that all have, if they agree.
-fn shared<T: PartialEq>(mut values: impl Iterator<Item = T>) -> Option<T> {
-    let first = values.next()?;
-    values.all(|other| other == first).then_some(first)
+/// What holds for one primitive, once all that it inherits is taken into account.
+#[derive(PartialEq)]
+struct EffectiveSurface {
+    tags: Tags,
+    preset: Option<Preset>,
 }
 
-/// The tags and presets that hold in a selection.
+/// The distinct surfaces in a selection.
 #[derive(Default)]
-pub(crate) struct Surfaces(Vec<(Tags, Option<Preset>)>);
+pub(crate) struct Surfaces(Vec<EffectiveSurface>);
+
+/// A change to the surface of a target or a part.
+#[derive(Clone, Copy)]
+enum SurfaceChange {
+    Tag { tag: Tag, on: bool },
+    Replace(Surface),
+}
 
 impl Surfaces {
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
 
-    /// Whether a tag holds for all of it or for none. `None` is a mixture.
+    /// Whether a tag holds for all of them or for none. `None` is a mixture.
     pub fn has(&self, tag: Tag) -> Option<bool> {
-        shared(self.0.iter().map(|(tags, _)| tags.has(tag)))
+        common_value(self.0.iter().map(|surface| surface.tags.has(tag)))
     }
 
-    /// Whether all of it wears this preset, or none if that is `None`.
+    /// Whether all of them have this preset or, given `None`, have none.
     pub fn wears(&self, preset: Option<Preset>) -> bool {
-        shared(self.0.iter().map(|(_, preset)| *preset)) == Some(preset)
+        common_value(self.0.iter().map(|surface| surface.preset)) == Some(preset)
+    }
+
+    /// Adds the surfaces of a node's primitives, or only those of one part.
+    fn add_node(&mut self, node: &PlacedNode, part: Option<&str>) {
+        let material = part.map(|part| material_name(node.object, part));
+        for (primitive, (tags, preset)) in node.primitives().iter().zip(node.surfaces()) {
+            let is_wanted = material.is_none_or(|name| primitive.material.name == name);
+            let surface = EffectiveSurface { tags, preset };
+            if is_wanted && !self.0.contains(&surface) {
+                self.0.push(surface);
+            }
+        }
+    }
+}
+
+impl SurfaceChange {
+    fn apply(self, surface: &mut Surface) {
+        match self {
+            Self::Tag { tag, on } => surface.tags.set(tag, on),
+            Self::Replace(new) => *surface = new,
+        }
+    }
+
+    /// Clears the setting that this change is about, so that the surface inherits it.
+    fn clear(self, surface: &mut Surface) {
+        match self {
+            Self::Tag { tag, .. } => surface.tags.unset(tag),
+            Self::Replace(_) => *surface = Surface::default(),
+        }
     }
 }
 
 impl Document {
-    /// The name of the face or material that a ray has met.
+    /// The name of the face or material that a ray has hit.
     pub fn part_at(&self, hit: &Hit) -> Option<String> {
         let object = self.level.objects.get(&hit.node.object)?;
         if let Kind::Block(block) = object.kind() {
-            let into = object.placement.transform().inverse();
-            return Some(
-                block
-                    .face_at(
-                        into.transform_point3(hit.point),
-                        into.transform_vector3(hit.normal),
-                    )
-                    .into(),
-            );
+            let from_world = object.placement.transform().inverse();
+            let point = from_world.transform_point3(hit.point);
+            let normal = from_world.transform_vector3(hit.normal);
+            return Some(block.face_at(point, normal).into());
         }
-        let mesh = object.model().nodes.get(hit.node.node)?.mesh.as_ref()?;
-        Some(mesh.primitives.get(hit.primitive)?.material.name.clone())
-            .filter(|name| !name.is_empty())
+        let node = object.model().nodes.get(hit.node.node)?;
+        let primitive = node.mesh.as_ref()?.primitives.get(hit.primitive)?;
+        let name = &primitive.material.name;
+        (!name.is_empty()).then(|| name.clone())
     }
 
-    /// The faces of a block, or the named materials of an import.
+    /// The faces of a block, or the named materials of an import in alphabetical order.
     pub fn parts_of(&self, target: Target) -> Vec<&str> {
-        let Some(object) = self.level.objects.get(&target.object) else {
+        let Some(object) = target.object_in(&self.level) else {
             return Vec::new();
         };
         if matches!(object.kind(), Kind::Block(_)) {
             return Block::FACES.into();
         }
-        let meshes = object.model().nodes[target.nodes(&self.level)]
-            .iter()
-            .filter_map(|node| node.mesh.as_ref());
-        let names = meshes
+        let nodes = &object.model().nodes[target.nodes(&self.level)];
+        let meshes = nodes.iter().filter_map(|node| node.mesh.as_ref());
+        let names: BTreeSet<&str> = meshes
             .flat_map(|mesh| &mesh.primitives)
-            .map(|part| part.material.name.as_str());
-        names
+            .map(|primitive| primitive.material.name.as_str())
             .filter(|name| !name.is_empty())
-            .collect::<std::collections::BTreeSet<_>>()
-            .into_iter()
-            .collect()
+            .collect();
+        names.into_iter().collect()
     }
 
-    /// What holds in the selection, or in one face or material of it.
+    /// What holds in the selection, or in one part of it.
     pub fn surfaces(&self, part: Option<&str>) -> Surfaces {
-        let (mut found, targets) = (Vec::new(), Vec::from_iter(&self.selection));
-        for id in targets
-            .chunk_by(|a, b| a.object == b.object)
-            .map(|same| same[0].object)
-        {
-            for placed in self
-                .level
-                .placed_nodes_of(id)
-                .into_iter()
-                .filter(|placed| self.is_selected(placed.id))
-            {
-                // The faces that have no surface of their own share a primitive with no name.
-                let is_shared = |face: &str| {
-                    matches!(placed.object.kind(), Kind::Block(_))
-                        && !placed.object.parts().contains_key(face)
-                };
-                let wanted = part.map(|part| if is_shared(part) { "" } else { part });
-                let primitives = placed.primitives().iter().zip(placed.surfaces());
-                for (_, surface) in
-                    primitives.filter(|(it, _)| wanted.is_none_or(|name| it.material.name == name))
-                {
-                    found.extend((!found.contains(&surface)).then_some(surface));
+        let mut objects: Vec<ObjectId> = self.selection.iter().map(|it| it.object).collect();
+        objects.dedup();
+        let mut surfaces = Surfaces::default();
+        for id in objects {
+            for node in self.level.placed_nodes_of(id) {
+                if self.is_selected(node.id) {
+                    surfaces.add_node(&node, part);
                 }
             }
         }
-        Surfaces(found)
+        surfaces
     }
 
+    /// Switches a tag on or off for the selection, or for one part of it.
     pub fn set_tag(&mut self, part: Option<&str>, tag: Tag, on: bool) {
-        self.change_surfaces(
-            "tagging",
-            part,
-            |own| own.tags.set(tag, on),
-            |below| below.tags.unset(tag),
-        );
+        self.apply("tagging", |edit| {
+            edit.change_surfaces(part, SurfaceChange::Tag { tag, on });
+        });
     }
 
     /// Sets a preset, or none, and clears the tags that were set singly.
     pub fn set_preset(&mut self, part: Option<&str>, preset: Option<Preset>) {
         let surface = preset.map(Surface::from).unwrap_or_default();
-        self.change_surfaces(
-            "setting a preset",
-            part,
-            |own| *own = surface,
-            |below| *below = Surface::default(),
-        );
-    }
-
-    /// `below` is for the nodes and faces within, whose own settings would hide the change.
-    fn change_surfaces(
-        &mut self,
-        name: &'static str,
-        part: Option<&str>,
-        own: impl Fn(&mut Surface),
-        below: impl Fn(&mut Surface),
-    ) {
-        self.apply(name, |edit| {
-            for target in edit.selection.clone() {
-                let nodes = target.nodes(edit.level());
-                let Some(object) = edit
-                    .object(target.object)
-                    .filter(|it| !matches!(it.kind(), Kind::Marker(_)))
-                else {
-                    continue;
-                };
-                let change_part =
-                    |name: &str,
-                     change: &dyn Fn(&mut Surface),
-                     object: &mut parapet_runtime::level::Object| {
-                        let mut surface = object.parts().get(name).copied().unwrap_or_default();
-                        change(&mut surface);
-                        object.set_part(name, surface);
-                    };
-                if let Some(part) = part {
-                    change_part(part, &own, object);
-                    continue;
-                }
-                object
-                    .overrides
-                    .range_mut(nodes)
-                    .for_each(|(_, change)| below(&mut change.surface));
-                if let Some(node) = target.node {
-                    own(&mut object.overrides.entry(node).or_default().surface);
-                } else {
-                    object
-                        .parts()
-                        .clone()
-                        .keys()
-                        .for_each(|name| change_part(name, &below, object));
-                    own(&mut object.surface);
-                }
-            }
+        self.apply("setting a preset", |edit| {
+            edit.change_surfaces(part, SurfaceChange::Replace(surface));
         });
     }
+}
+
+impl Edit<'_> {
+    fn change_surfaces(&mut self, part: Option<&str>, change: SurfaceChange) {
+        for target in self.selection.clone() {
+            let nodes = target.nodes(self.level());
+            let Some(object) = self.object(target.object) else {
+                continue;
+            };
+            if matches!(object.kind(), Kind::Marker(_)) {
+                continue;
+            }
+            if let Some(part) = part {
+                update_part(object, part, |surface| change.apply(surface));
+                continue;
+            }
+            // What was set on the nodes and parts inside the target would hide the change.
+            for (_, node) in object.overrides.range_mut(nodes) {
+                change.clear(&mut node.surface);
+            }
+            if let Some(node) = target.node {
+                change.apply(&mut object.overrides.entry(node).or_default().surface);
+                continue;
+            }
+            for part in object.parts().clone().keys() {
+                update_part(object, part, |surface| change.clear(surface));
+            }
+            change.apply(&mut object.surface);
+        }
+    }
+}
+
+fn update_part(object: &mut Object, part: &str, update: impl FnOnce(&mut Surface)) {
+    let mut surface = object.parts().get(part).copied().unwrap_or_default();
+    update(&mut surface);
+    object.set_part(part, surface);
+}
+
+/// The name of the material that draws a part. The faces of a block that have no surface of their
+/// own share one with no name.
+fn material_name<'a>(object: &Object, part: &'a str) -> &'a str {
+    let is_block = matches!(object.kind(), Kind::Block(_));
+    if is_block && !object.parts().contains_key(part) {
+        ""
+    } else {
+        part
+    }
+}
+
+/// The value that all have, if there are any and they agree.
+fn common_value<T: PartialEq>(mut values: impl Iterator<Item = T>) -> Option<T> {
+    let first = values.next()?;
+    values.all(|other| other == first).then_some(first)
 }

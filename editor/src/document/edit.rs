@@ -1,0 +1,148 @@
+//! Changing the level while recording what was there before.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use parapet_runtime::level::{Level, Object, ObjectId};
+use parapet_runtime::profile::Profile;
+
+use super::target::Selection;
+
+/// One undo step: the values that a change replaced.
+///
+/// Undo swaps them with the document's, after which the same step holds the values for redo. What
+/// the change left alone is absent or `None`.
+#[derive(Default)]
+pub(super) struct Step {
+    /// What the Edit menu calls it, such as "moving".
+    pub name: &'static str,
+    /// `None` stands for an object that did not exist.
+    pub objects: BTreeMap<ObjectId, Option<Object>>,
+    pub selection: Selection,
+    pub wall_run_opt_in: Option<bool>,
+    pub profile: Option<Arc<Profile>>,
+    pub content_id: Option<u64>,
+}
+
+/// Write access to the level and the profile. It records what it replaces in an undo step.
+pub(crate) struct Edit<'a> {
+    pub selection: &'a mut Selection,
+    level: &'a mut Level,
+    profile: &'a mut Arc<Profile>,
+    step: &'a mut Step,
+}
+
+impl Step {
+    pub fn changes_level(&self) -> bool {
+        !self.objects.is_empty() || self.wall_run_opt_in.is_some()
+    }
+
+    pub fn is_only_selection(&self) -> bool {
+        !self.changes_level() && self.profile.is_none()
+    }
+
+    /// Forgets the values that an edit touched but left as they were.
+    pub fn forget_unchanged(&mut self, level: &Level, profile: &Arc<Profile>) {
+        self.objects
+            .retain(|id, old| old.as_ref() != level.objects.get(id));
+        if self.wall_run_opt_in == Some(level.wall_run_opt_in) {
+            self.wall_run_opt_in = None;
+        }
+        if self.profile.as_ref() == Some(profile) {
+            self.profile = None;
+        }
+    }
+}
+
+impl<'a> Edit<'a> {
+    pub(super) fn new(
+        level: &'a mut Level,
+        selection: &'a mut Selection,
+        profile: &'a mut Arc<Profile>,
+        step: &'a mut Step,
+    ) -> Self {
+        Self {
+            selection,
+            level,
+            profile,
+            step,
+        }
+    }
+
+    pub fn level(&self) -> &Level {
+        self.level
+    }
+
+    /// An object to change, if the level has it.
+    pub fn object(&mut self, id: ObjectId) -> Option<&mut Object> {
+        let object = self.level.objects.get_mut(&id)?;
+        let recorded = self.step.objects.entry(id);
+        recorded.or_insert_with(|| Some(object.clone()));
+        Some(object)
+    }
+
+    pub fn add(&mut self, object: Object) -> ObjectId {
+        let id = self.level.add(object);
+        self.step.objects.entry(id).or_insert(None);
+        id
+    }
+
+    /// Adds an object, and selects it alone.
+    pub fn insert_selected(&mut self, object: Object) {
+        let id = self.add(object);
+        *self.selection = Selection::from([id.into()]);
+    }
+
+    /// Puts an object under an id, or removes the one that is there.
+    pub fn put(&mut self, id: ObjectId, object: Option<Object>) {
+        let old = replace_object(self.level, id, object);
+        self.step.objects.entry(id).or_insert(old);
+    }
+
+    /// Changes the object of each selected target.
+    pub fn each_object(&mut self, mut change: impl FnMut(&mut Object)) {
+        for target in self.selection.clone() {
+            if let Some(object) = self.object(target.object) {
+                change(object);
+            }
+        }
+    }
+
+    /// Changes each object of the level that `matches`. The others are not copied into the step.
+    pub(super) fn each_matching(
+        &mut self,
+        matches: impl Fn(&Object) -> bool,
+        mut change: impl FnMut(&mut Object),
+    ) {
+        for (id, object) in &mut self.level.objects {
+            if matches(object) {
+                let recorded = self.step.objects.entry(*id);
+                recorded.or_insert_with(|| Some(object.clone()));
+                change(object);
+            }
+        }
+    }
+
+    /// Sets whether only the walls that are tagged for it can be run on.
+    pub fn set_opt_in(&mut self, on: bool) {
+        let old = std::mem::replace(&mut self.level.wall_run_opt_in, on);
+        self.step.wall_run_opt_in.get_or_insert(old);
+    }
+
+    pub fn set_profile(&mut self, profile: Profile) {
+        let old = std::mem::replace(self.profile, Arc::new(profile));
+        self.step.profile.get_or_insert(old);
+    }
+}
+
+/// Inserts an object or, given `None`, removes one. Returns what was under that id.
+pub(super) fn replace_object(
+    level: &mut Level,
+    id: ObjectId,
+    object: Option<Object>,
+) -> Option<Object> {
+    match object {
+        Some(object) => level.objects.insert(id, object),
+        None => level.objects.remove(&id),
+    }
+}

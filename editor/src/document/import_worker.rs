@@ -1,0 +1,130 @@
+//! The background job that reads glTF files, when asked and whenever they change.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender};
+use std::time::{Duration, SystemTime};
+
+use parapet_runtime::FileError;
+use parapet_runtime::level::Model;
+use parapet_runtime::plugin::meshes::pictures::Pictures;
+
+use super::watched_files::WatchedFiles;
+use crate::job::catch_failure;
+
+const POLL_INTERVAL: Duration = Duration::from_millis(250);
+
+/// Wakes the editor's event loop, which sleeps when idle.
+pub(crate) type Wake = Arc<dyn Fn() + Send + Sync>;
+
+/// For each glTF file, the other paths whose change should have it read again.
+pub(super) type Dependencies = HashMap<PathBuf, Vec<PathBuf>>;
+
+/// What the editor asks of the worker.
+pub(super) enum Request {
+    /// Read this file, and watch it from then on.
+    Read(PathBuf),
+    /// Watch files that have been read elsewhere.
+    Watch {
+        files: Dependencies,
+        read_at: SystemTime,
+    },
+    /// Stop watching every file.
+    ForgetAll,
+}
+
+/// A file as it has just been read.
+pub(crate) struct Arrival {
+    pub path: PathBuf,
+    /// Whether the user asked for it. Otherwise it has changed on disk.
+    pub asked: bool,
+    /// The model, and its decoded textures.
+    pub outcome: Result<(Arc<Model>, Pictures), FileError>,
+    pub warnings: Vec<FileError>,
+}
+
+pub(super) struct ImportWorker {
+    watched: HashMap<PathBuf, WatchedFiles>,
+    arrivals: Sender<Arrival>,
+    wake: Wake,
+}
+
+impl ImportWorker {
+    pub fn new(arrivals: Sender<Arrival>, wake: Wake) -> Self {
+        Self {
+            watched: HashMap::new(),
+            arrivals,
+            wake,
+        }
+    }
+
+    /// Serves requests, and polls between them, until their sender is dropped.
+    pub fn run(mut self, requests: &Receiver<Request>) {
+        loop {
+            match requests.recv_timeout(POLL_INTERVAL) {
+                Ok(Request::Read(path)) => self.read(path, true),
+                Ok(Request::Watch { files, read_at }) => {
+                    for (path, dependencies) in &files {
+                        self.watch(path, dependencies, read_at);
+                    }
+                }
+                Ok(Request::ForgetAll) => self.watched.clear(),
+                Err(RecvTimeoutError::Timeout) => self.read_changed(),
+                Err(RecvTimeoutError::Disconnected) => return,
+            }
+        }
+    }
+
+    fn watch(&mut self, path: &Path, dependencies: &[PathBuf], read_at: SystemTime) {
+        let files = WatchedFiles::new(path, dependencies, read_at);
+        self.watched.insert(path.to_owned(), files);
+    }
+
+    fn read_changed(&mut self) {
+        let mut changed = Vec::new();
+        for (path, files) in &mut self.watched {
+            if files.poll() {
+                changed.push(path.clone());
+            }
+        }
+        for path in changed {
+            self.read(path, false);
+        }
+    }
+
+    /// Reads a file, and sends it to the editor.
+    fn read(&mut self, path: PathBuf, asked: bool) {
+        let read_at = SystemTime::now();
+        let mut warnings = Vec::new();
+        // A panic over one file must not end the watch on the others.
+        let outcome = match catch_failure("Importing", || import(&path, &mut warnings)) {
+            Ok(outcome) => outcome,
+            Err(failure) => Err(FileError::new(path.display(), failure)),
+        };
+        if let Ok((model, _)) = &outcome {
+            self.watch(&path, &model.files, read_at);
+        } else if let Some(files) = self.watched.get_mut(&path) {
+            files.mark_read();
+        }
+        let arrival = Arrival {
+            path,
+            asked,
+            outcome,
+            warnings,
+        };
+        if self.arrivals.send(arrival).is_ok() {
+            (self.wake)();
+        }
+    }
+}
+
+fn import(path: &Path, warnings: &mut Vec<FileError>) -> Result<(Arc<Model>, Pictures), FileError> {
+    let model = Arc::new(Model::import(path, warnings)?);
+    let pictures = Pictures::decode(
+        [&model],
+        |_progress| {},
+        |image, cause| warnings.push(FileError::new(path.display(), cause).at(image)),
+    );
+    Ok((model, pictures))
+}
