@@ -15,9 +15,11 @@ pub(crate) enum Control {
     Right,
     Button(Button),
     Respawn,
+    /// Switches between first and third person.
     View,
 }
 
+/// What one control is bound to.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Bound {
     pub key: Key,
@@ -25,6 +27,7 @@ pub(crate) struct Bound {
     pub pad: Option<GamepadButton>,
 }
 
+/// A key or a mouse button.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(
     untagged,
@@ -38,6 +41,7 @@ pub(crate) enum Key {
 impl Control {
     pub const WALKING: [Self; 4] = [Self::Forward, Self::Left, Self::Back, Self::Right];
 
+    /// Every control, in the order that menus list them.
     pub fn all() -> impl Iterator<Item = Self> {
         Self::WALKING
             .into_iter()
@@ -58,56 +62,61 @@ impl Control {
         }
     }
 
+    /// What it is bound to unless the player changes that.
     pub fn default_bound(self) -> Bound {
-        let plain = |key, pad| Bound {
-            key: Key::Keyboard(key),
-            pad,
-        };
         match self {
-            Self::Forward => plain(KeyCode::KeyW, None),
-            Self::Left => plain(KeyCode::KeyA, None),
-            Self::Back => plain(KeyCode::KeyS, None),
-            Self::Right => plain(KeyCode::KeyD, None),
-            Self::Respawn => plain(KeyCode::Backspace, Some(GamepadButton::Select)),
-            Self::View => plain(KeyCode::KeyV, Some(GamepadButton::DPadUp)),
-            Self::Button(button) => default_bindings(button).into_iter().fold(
-                plain(KeyCode::Fn, None),
-                |bound, binding| match binding {
-                    Binding::Keyboard { key, .. } => Bound {
-                        key: Key::Keyboard(key),
-                        ..bound
-                    },
-                    Binding::MouseButton { button, .. } => Bound {
-                        key: Key::Mouse(button),
-                        ..bound
-                    },
-                    Binding::GamepadButton(pad) => Bound {
-                        pad: Some(pad),
-                        ..bound
-                    },
-                    _ => bound,
-                },
-            ),
+            Self::Forward => Bound::keyboard(KeyCode::KeyW, None),
+            Self::Left => Bound::keyboard(KeyCode::KeyA, None),
+            Self::Back => Bound::keyboard(KeyCode::KeyS, None),
+            Self::Right => Bound::keyboard(KeyCode::KeyD, None),
+            Self::Respawn => Bound::keyboard(KeyCode::Backspace, Some(GamepadButton::Select)),
+            Self::View => Bound::keyboard(KeyCode::KeyV, Some(GamepadButton::DPadUp)),
+            Self::Button(button) => Bound::runtime_default(button),
         }
     }
 }
 
 impl Bound {
-    /// As it is written on the commonest gamepads.
-    pub fn pad_name(self) -> String {
-        match self.pad {
-            None => "Left stick".into(),
-            Some(GamepadButton::South) => "A".into(),
-            Some(GamepadButton::East) => "B".into(),
-            Some(GamepadButton::West) => "X".into(),
-            Some(GamepadButton::North) => "Y".into(),
-            Some(GamepadButton::LeftTrigger) => "LB".into(),
-            Some(GamepadButton::RightTrigger) => "RB".into(),
-            Some(GamepadButton::LeftTrigger2) => "LT".into(),
-            Some(GamepadButton::RightTrigger2) => "RT".into(),
-            Some(GamepadButton::LeftThumb) => "Left stick click".into(),
-            Some(GamepadButton::RightThumb) => "Right stick click".into(),
-            Some(other) => format!("{other:?}").replace("DPad", "D-pad "),
+    fn keyboard(key: KeyCode, pad: Option<GamepadButton>) -> Self {
+        Self {
+            key: Key::Keyboard(key),
+            pad,
         }
+    }
+
+    /// What the runtime binds a button to.
+    fn runtime_default(button: Button) -> Self {
+        // The runtime gives each button a key or a mouse button, which replaces this placeholder.
+        let mut bound = Self::keyboard(KeyCode::Fn, None);
+        for binding in default_bindings(button) {
+            match binding {
+                Binding::Keyboard { key, .. } => bound.key = Key::Keyboard(key),
+                Binding::MouseButton { button, .. } => bound.key = Key::Mouse(button),
+                Binding::GamepadButton(pad) => bound.pad = Some(pad),
+                _ => {}
+            }
+        }
+        bound
+    }
+
+    /// The gamepad button's name, as on an Xbox controller.
+    pub fn pad_name(self) -> String {
+        let Some(button) = self.pad else {
+            return "Left stick".into();
+        };
+        let name = match button {
+            GamepadButton::South => "A",
+            GamepadButton::East => "B",
+            GamepadButton::West => "X",
+            GamepadButton::North => "Y",
+            GamepadButton::LeftTrigger => "LB",
+            GamepadButton::RightTrigger => "RB",
+            GamepadButton::LeftTrigger2 => "LT",
+            GamepadButton::RightTrigger2 => "RT",
+            GamepadButton::LeftThumb => "Left stick click",
+            GamepadButton::RightThumb => "Right stick click",
+            other => return format!("{other:?}").replace("DPad", "D-pad "),
+        };
+        name.into()
     }
 }

@@ -1,12 +1,14 @@
 //! What is written on the user's keys.
 //!
-//! Controls are bound to places on the keyboard, which are named as on a US one. winit can't say what a place types
-//! until it is pressed, so labels are learnt from presses, and kept with the settings.
+//! Controls are bound to physical keys, which are named as on a US keyboard. winit can't say what a
+//! key types until it is pressed, so labels are learnt from presses, and kept with the settings.
 
 use bevy::input::keyboard::{self, KeyboardInput};
 use bevy::prelude::*;
 
-use super::{Control, Key, Preferences, Settings};
+use super::Settings;
+use super::controls::{Control, Key};
+use super::preferences::Preferences;
 
 /// With any of these down, a key may not type what is written on it.
 const MODIFIERS: [KeyCode; 8] = [
@@ -20,7 +22,8 @@ const MODIFIERS: [KeyCode; 8] = [
     KeyCode::SuperRight,
 ];
 
-/// The keys that layouts differ in, with what a US keyboard has on them. Digits are on all, if only with Shift.
+/// The keys besides the letters that differ between layouts, with their US labels. The digits are
+/// left out: they are on the same keys in every layout, if only with Shift.
 const PUNCTUATION: [(KeyCode, &str); 11] = [
     (KeyCode::Backquote, "`"),
     (KeyCode::Minus, "-"),
@@ -36,7 +39,7 @@ const PUNCTUATION: [(KeyCode, &str); 11] = [
 ];
 
 impl Preferences {
-    /// The key or the mouse button of a control.
+    /// The name of a control's key or mouse button.
     pub fn key_name(&self, control: Control) -> String {
         match self.bound(control).key {
             Key::Mouse(MouseButton::Other(number)) => format!("Mouse {number}"),
@@ -47,35 +50,47 @@ impl Preferences {
 
     /// What is written on a key.
     pub fn label(&self, key: KeyCode) -> String {
-        let learnt = self.key_labels.get(&key).cloned();
-        learnt
-            .or_else(|| us_label(key))
-            .unwrap_or_else(|| match key {
-                KeyCode::ShiftLeft => "Shift".into(),
-                KeyCode::ControlLeft => "Ctrl".into(),
-                KeyCode::AltLeft => "Alt".into(),
-                _ => format!("{key:?}").replace("Digit", "").replace("Arrow", ""),
-            })
+        if let Some(learnt) = self.key_labels.get(&key) {
+            return learnt.clone();
+        }
+        if let Some(label) = us_label(key) {
+            return label;
+        }
+        match key {
+            KeyCode::ShiftLeft => "Shift".into(),
+            KeyCode::ControlLeft => "Ctrl".into(),
+            KeyCode::AltLeft => "Alt".into(),
+            _ => format!("{key:?}").replace("Digit", "").replace("Arrow", ""),
+        }
     }
 
-    /// The place of a punctuation mark on a US keyboard, as this one labels it.
+    /// What is written on the key that has this punctuation mark on a US keyboard.
     pub fn label_for_mark(&self, mark: &str) -> Option<String> {
         let (key, _) = PUNCTUATION.into_iter().find(|(_, known)| *known == mark)?;
         Some(self.label(key))
     }
 
+    /// Notes what a key has typed. Only labels that differ from a US keyboard's are kept.
     fn learn_label(&mut self, key: KeyCode, typed: &str) {
         let Some(usual) = us_label(key) else {
             return;
         };
-        // The capital of ß is two letters, and no keyboard shows those.
-        let capital = Some(typed.to_uppercase()).filter(|capital| capital.chars().count() == 1);
-        let label = capital.unwrap_or_else(|| typed.into());
+        let label = keycap(typed);
         if label == usual {
             self.key_labels.remove(&key);
         } else {
             self.key_labels.insert(key, label);
         }
+    }
+}
+
+/// A typed character as its key shows it: as a capital, unless that is two letters, as for ß.
+fn keycap(typed: &str) -> String {
+    let capital = typed.to_uppercase();
+    if capital.chars().count() == 1 {
+        capital
+    } else {
+        typed.into()
     }
 }
 
@@ -88,6 +103,7 @@ fn us_label(key: KeyCode) -> Option<String> {
     name.strip_prefix("Key").map(String::from)
 }
 
+/// The system that learns labels from key presses.
 pub(crate) fn learn_key_labels(
     mut presses: MessageReader<KeyboardInput>,
     keys: Res<ButtonInput<KeyCode>>,
@@ -108,12 +124,14 @@ pub(crate) fn learn_key_labels(
 mod tests {
     use super::*;
 
+    fn walking_keys(preferences: &Preferences) -> String {
+        let names = Control::WALKING.map(|control| preferences.key_name(control));
+        names.concat()
+    }
+
     #[test]
     fn prompts_follow_the_layout_that_is_typed_on_and_that_is_saved() {
         let mut preferences = Preferences::default();
-        let walking = |preferences: &Preferences| {
-            Control::WALKING.map(|it| preferences.key_name(it)).concat()
-        };
         for (key, typed) in [
             (KeyCode::KeyW, "z"),
             (KeyCode::KeyA, "q"),
@@ -122,7 +140,7 @@ mod tests {
             preferences.learn_label(key, typed);
         }
         let saved = toml::to_string(&preferences).unwrap();
-        assert_eq!(walking(&toml::from_str(&saved).unwrap()), "ZQSD");
+        assert_eq!(walking_keys(&toml::from_str(&saved).unwrap()), "ZQSD");
         assert_eq!(preferences.label(KeyCode::Digit1), "1");
 
         preferences.learn_label(KeyCode::KeyW, "w");

@@ -9,26 +9,29 @@ mod store;
 use std::path::{Path, PathBuf};
 
 use bevy::prelude::Resource;
-pub(crate) use controls::{Bound, Control, Key};
-pub(crate) use key_labels::learn_key_labels;
-pub(crate) use overlays::{Floors, Overlay, Overlays};
 use parapet_runtime::{FileError, read_text};
-pub(crate) use preferences::Preferences;
 use serde::{Deserialize, Serialize};
-pub(crate) use store::{Store, keep_saved};
 
+pub(crate) use self::controls::{Bound, Control, Key};
+pub(crate) use self::key_labels::learn_key_labels;
+pub(crate) use self::overlays::{Floors, Overlay, Overlays};
+pub(crate) use self::preferences::Preferences;
+pub(crate) use self::store::{Store, keep_saved};
 use crate::disk::write_whole;
 
+/// The version of the settings file's format.
 const VERSION: u32 = 1;
 /// How many files the File menu remembers.
-const RECENT: usize = 8;
+const MAX_RECENT_FILES: usize = 8;
 
+/// All that is in the settings file.
 #[derive(Resource, Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct Settings {
     version: u32,
     /// `None` leaves it to the graphics adapter.
     pub shading: Option<Shading>,
+    /// Whether the ground grid is drawn.
     pub grid: bool,
     /// Moves and sizes snap to this many metres; 0 is off.
     pub snap: f32,
@@ -36,7 +39,7 @@ pub(crate) struct Settings {
     pub snap_angle: f32,
     /// Whether a thing that is dragged rests on the surface under the mouse.
     pub snap_to_surface: bool,
-    /// The latest first.
+    /// The files that were last opened or saved. The latest is first.
     pub recent: Vec<PathBuf>,
     /// Where the Assets panel looks for models, besides the level's own folder.
     pub asset_folders: Vec<PathBuf>,
@@ -44,9 +47,11 @@ pub(crate) struct Settings {
     pub start_screen: bool,
     pub overlays: Overlays,
     pub play: Preferences,
+    /// `None` is the default layout.
     pub layout: Option<Layout>,
 }
 
+/// How the level is drawn.
 #[derive(
     Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize, clap::ValueEnum,
 )]
@@ -63,11 +68,12 @@ pub(crate) enum Shading {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(untagged)]
 pub(crate) enum Layout {
-    Tabs {
-        tabs: Vec<String>,
-    },
+    /// Panels that share one place, by title.
+    Tabs { tabs: Vec<String> },
+    /// Two layouts, side by side or one above the other.
     Split {
         side_by_side: bool,
+        /// How much of the space the first has, from 0 to 1.
         share: f32,
         first: Box<Layout>,
         second: Box<Layout>,
@@ -104,48 +110,47 @@ impl Settings {
         if !path.exists() {
             return Ok(Self::default());
         }
+        let file = path.display().to_string();
         let text = read_text(path)?;
-        let settings: Self = toml::from_str(&text)
-            .map_err(|error| FileError::from_toml(&path.display().to_string(), &text, &error))?;
-        FileError::check_version(path.display(), settings.version.into(), VERSION)?;
-        settings.fault().map_or(Ok(settings), |fault| {
-            Err(FileError::new(path.display(), fault))
-        })
-    }
-
-    /// The first value that is out of its range, as a message.
-    fn fault(&self) -> Option<String> {
-        let Overlays {
-            opacity,
-            fade_height,
-            ..
-        } = self.overlays;
-        let numbers = [
-            ("overlays.opacity", opacity),
-            ("overlays.fade_height", fade_height),
-            ("snap", self.snap),
-            ("snap_angle", self.snap_angle),
-        ];
-        let wrong = numbers
-            .into_iter()
-            .find(|(_, number)| !(number.is_finite() && *number >= 0.0));
-        wrong
-            .map(|(name, _)| format!("`{name}` must be a number from 0"))
-            .or_else(|| self.play.fault())
-    }
-
-    /// Puts a file first among the recent ones. TOML can't hold a path that is not Unicode.
-    pub fn remember(&mut self, file: &Path) {
-        self.recent.retain(|other| other != file);
-        self.recent.splice(0..0, file.to_str().map(PathBuf::from));
-        self.recent.truncate(RECENT);
+        let settings: Self =
+            toml::from_str(&text).map_err(|error| FileError::from_toml(&file, &text, &error))?;
+        FileError::check_version(&file, settings.version.into(), VERSION)?;
+        if let Err(cause) = settings.check_ranges() {
+            return Err(FileError::new(&file, cause));
+        }
+        Ok(settings)
     }
 
     pub fn save(&self, path: &Path) -> Result<(), FileError> {
-        write_whole(
-            path,
-            &toml::to_string(self).map_err(|error| FileError::new(path.display(), error))?,
-        )
+        let text = toml::to_string(self).map_err(|error| FileError::new(path.display(), error))?;
+        write_whole(path, &text)
+    }
+
+    /// Puts a file first among the recent ones.
+    pub fn remember(&mut self, file: &Path) {
+        self.recent.retain(|other| other != file);
+        // TOML can't hold a path that is not Unicode.
+        if file.to_str().is_some() {
+            self.recent.insert(0, file.into());
+        }
+        self.recent.truncate(MAX_RECENT_FILES);
+    }
+
+    /// Fails with a message about the first value that is out of its range.
+    fn check_ranges(&self) -> Result<(), String> {
+        check_not_negative("overlays.opacity", self.overlays.opacity)?;
+        check_not_negative("overlays.fade_height", self.overlays.fade_height)?;
+        check_not_negative("snap", self.snap)?;
+        check_not_negative("snap_angle", self.snap_angle)?;
+        self.play.check_ranges()
+    }
+}
+
+fn check_not_negative(name: &str, value: f32) -> Result<(), String> {
+    if value.is_finite() && value >= 0.0 {
+        Ok(())
+    } else {
+        Err(format!("`{name}` must be a number from 0"))
     }
 }
 
@@ -155,32 +160,12 @@ mod tests {
 
     use super::*;
 
-    #[test]
-    fn version_1_opens_whole_and_saves_again() {
-        let settings = Settings::load(Path::new(concat!(
-            env!("CARGO_MANIFEST_DIR"),
-            "/../tests/frozen/settings-1.toml"
-        )))
-        .unwrap();
-        let tabs = |name: &str| {
-            Box::new(Layout::Tabs {
-                tabs: vec![name.into()],
-            })
-        };
-        let layout = Layout::Split {
-            side_by_side: true,
-            share: 0.25,
-            first: tabs("Outliner"),
-            second: tabs("Viewport"),
-        };
-        let overlays = Overlays {
-            hidden: vec![Overlay::WallRun],
-            opacity: 0.75,
-            colour_blind: true,
-            grey_level: true,
-            fade_height: 8.0,
-            ..Overlays::default()
-        };
+    const FROZEN: &str = concat!(
+        env!("CARGO_MANIFEST_DIR"),
+        "/../tests/frozen/settings-1.toml"
+    );
+
+    fn frozen_preferences() -> Preferences {
         let jump = Bound {
             key: Key::Mouse(MouseButton::Middle),
             pad: Some(GamepadButton::DPadLeft),
@@ -189,7 +174,7 @@ mod tests {
             key: Key::Keyboard(KeyCode::KeyZ),
             pad: None,
         };
-        let play = Preferences {
+        Preferences {
             volume: 0.5,
             movement_volume: 0.25,
             signal_volume: 0.75,
@@ -202,24 +187,46 @@ mod tests {
             ghost: false,
             tints: true,
             bindings: [("jump".into(), jump), ("forward".into(), forward)].into(),
+            key_labels: [].into(),
+        }
+    }
+
+    fn one_tab(title: &str) -> Box<Layout> {
+        let tabs = vec![title.into()];
+        Box::new(Layout::Tabs { tabs })
+    }
+
+    #[test]
+    fn version_1_opens_whole_and_saves_again() {
+        let expected = Settings {
+            version: 1,
+            shading: Some(Shading::Lit),
+            grid: false,
+            snap: 0.5,
+            snap_angle: 45.0,
+            snap_to_surface: true,
+            recent: vec!["/levels/yard.level.toml".into()],
+            asset_folders: vec!["/art".into()],
+            start_screen: false,
+            overlays: Overlays {
+                hidden: vec![Overlay::WallRun],
+                opacity: 0.75,
+                colour_blind: true,
+                grey_level: true,
+                fade_height: 8.0,
+                ..Overlays::default()
+            },
+            play: frozen_preferences(),
+            layout: Some(Layout::Split {
+                side_by_side: true,
+                share: 0.25,
+                first: one_tab("Outliner"),
+                second: one_tab("Viewport"),
+            }),
         };
-        assert_eq!(
-            settings,
-            Settings {
-                version: 1,
-                shading: Some(Shading::Lit),
-                grid: false,
-                snap: 0.5,
-                snap_angle: 45.0,
-                snap_to_surface: true,
-                recent: vec!["/levels/yard.level.toml".into()],
-                asset_folders: vec!["/art".into()],
-                start_screen: false,
-                overlays,
-                play,
-                layout: Some(layout)
-            }
-        );
+        let settings = Settings::load(Path::new(FROZEN)).unwrap();
+        assert_eq!(settings, expected);
+
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("new/settings.toml");
         settings.save(&path).unwrap();
@@ -230,11 +237,7 @@ mod tests {
     fn settings_from_a_newer_release_are_refused() {
         let file = tempfile::NamedTempFile::new().unwrap();
         std::fs::write(&file, "version = 2").unwrap();
-        assert!(
-            Settings::load(file.path())
-                .unwrap_err()
-                .cause
-                .contains("newer")
-        );
+        let error = Settings::load(file.path()).unwrap_err();
+        assert!(error.cause.contains("newer"));
     }
 }

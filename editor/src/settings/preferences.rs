@@ -1,4 +1,4 @@
-//! What a player chooses: sound, view and controls. Play in the editor and `parapet play` share it.
+//! What a player chooses: sound, view and controls. The editor and `parapet play` share it.
 
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
@@ -6,20 +6,25 @@ use std::ops::RangeInclusive;
 use bevy::prelude::KeyCode;
 use serde::{Deserialize, Serialize};
 
-use super::{Bound, Control};
+use super::controls::{Bound, Control};
 
+/// From silent to full.
 pub(crate) const VOLUME: RangeInclusive<f32> = 0.0..=1.0;
+/// A multiple of the runtime's own sensitivity.
 pub(crate) const SENSITIVITY: RangeInclusive<f32> = 0.1..=5.0;
+/// Vertical, in degrees.
 pub(crate) const FIELD_OF_VIEW: RangeInclusive<f32> = 40.0..=110.0;
 
+/// The `[play]` table of the settings.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct Preferences {
-    /// Of everything, of the character's moves, and of checkpoints and the finish.
+    /// The master volume.
     pub volume: f32,
+    /// The volume of the character's moves.
     pub movement_volume: f32,
+    /// The volume of checkpoints and the finish.
     pub signal_volume: f32,
-    /// Multiples of the runtime's own.
     pub mouse_sensitivity: f32,
     pub stick_sensitivity: f32,
     pub invert_look: bool,
@@ -31,7 +36,7 @@ pub(crate) struct Preferences {
     pub ghost: bool,
     /// Whether `parapet play` shows the tints.
     pub tints: bool,
-    /// By the control's name, where it is not the default.
+    /// The bindings that differ from the defaults, by the control's name.
     pub bindings: BTreeMap<String, Bound>,
     /// What is written on each key that has been seen to differ from a US keyboard's.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
@@ -59,63 +64,63 @@ impl Default for Preferences {
 }
 
 impl Preferences {
+    /// What a control is bound to. A binding that names no gamepad button keeps the default one.
     pub fn bound(&self, control: Control) -> Bound {
-        let usual = control.default_bound();
-        self.bindings
-            .get(control.name())
-            .map_or(usual, |own| Bound {
-                pad: own.pad.or(usual.pad),
-                ..*own
-            })
-    }
-
-    /// Whichever control had that key or button gets this one's old one, so that none is ever left without.
-    pub fn bind(&mut self, control: Control, new: Bound) {
-        let old = self.bound(control);
-        for other in Control::all() {
-            let Bound { key, pad } = self.bound(other);
-            let (key, pad) = (
-                if key == new.key { old.key } else { key },
-                if pad == new.pad { old.pad } else { pad },
-            );
-            let bound = if other == control {
-                new
-            } else {
-                Bound { key, pad }
-            };
-            self.bindings.remove(other.name());
-            self.bindings
-                .extend((bound != other.default_bound()).then(|| (other.name().into(), bound)));
+        let default = control.default_bound();
+        let Some(chosen) = self.bindings.get(control.name()) else {
+            return default;
+        };
+        Bound {
+            key: chosen.key,
+            pad: chosen.pad.or(default.pad),
         }
     }
 
-    /// The first value that is out of its range, as a message.
-    pub(super) fn fault(&self) -> Option<String> {
-        let numbers = [
-            ("volume", Some(self.volume), VOLUME),
-            ("movement_volume", Some(self.movement_volume), VOLUME),
-            ("signal_volume", Some(self.signal_volume), VOLUME),
-            (
-                "mouse_sensitivity",
-                Some(self.mouse_sensitivity),
-                SENSITIVITY,
-            ),
-            (
-                "stick_sensitivity",
-                Some(self.stick_sensitivity),
-                SENSITIVITY,
-            ),
-            ("field_of_view", self.field_of_view, FIELD_OF_VIEW),
-        ];
-        let (name, _, range) = numbers
-            .into_iter()
-            .find(|(_, value, range)| value.is_some_and(|it| !range.contains(&it)))?;
-        Some(format!(
-            "`play.{name}` must be from {} to {}",
-            range.start(),
-            range.end()
-        ))
+    /// Binds a control. Whichever other had that key or button gets this one's old one, so that no
+    /// control is ever left unbound.
+    pub fn bind(&mut self, control: Control, new: Bound) {
+        let old = self.bound(control);
+        for other in Control::all().filter(|other| *other != control) {
+            let mut bound = self.bound(other);
+            if bound.key == new.key {
+                bound.key = old.key;
+            }
+            if bound.pad == new.pad {
+                bound.pad = old.pad;
+            }
+            self.set_bound(other, bound);
+        }
+        self.set_bound(control, new);
     }
+
+    fn set_bound(&mut self, control: Control, bound: Bound) {
+        if bound == control.default_bound() {
+            self.bindings.remove(control.name());
+        } else {
+            self.bindings.insert(control.name().into(), bound);
+        }
+    }
+
+    /// Fails with a message about the first value that is out of its range.
+    pub(super) fn check_ranges(&self) -> Result<(), String> {
+        check_range("volume", self.volume, VOLUME)?;
+        check_range("movement_volume", self.movement_volume, VOLUME)?;
+        check_range("signal_volume", self.signal_volume, VOLUME)?;
+        check_range("mouse_sensitivity", self.mouse_sensitivity, SENSITIVITY)?;
+        check_range("stick_sensitivity", self.stick_sensitivity, SENSITIVITY)?;
+        if let Some(degrees) = self.field_of_view {
+            check_range("field_of_view", degrees, FIELD_OF_VIEW)?;
+        }
+        Ok(())
+    }
+}
+
+fn check_range(name: &str, value: f32, range: RangeInclusive<f32>) -> Result<(), String> {
+    if range.contains(&value) {
+        return Ok(());
+    }
+    let (least, most) = range.into_inner();
+    Err(format!("`play.{name}` must be from {least} to {most}"))
 }
 
 #[cfg(test)]
@@ -127,38 +132,25 @@ mod tests {
     use crate::settings::Key;
 
     #[test]
-    fn taking_another_controls_key_or_button_swaps_the_two_and_swapping_back_leaves_nothing_to_save()
-     {
-        let (mut chosen, [jump, peek]) = (
-            Preferences::default(),
-            [Button::Jump, Button::Peek].map(Control::Button),
-        );
-        chosen.bind(
-            jump,
-            Bound {
-                key: Key::Mouse(MouseButton::Right),
-                ..chosen.bound(jump)
-            },
-        );
-        assert_eq!(
-            [jump, peek].map(|it| chosen.key_name(it)),
-            ["Right click", "Space"]
-        );
-        assert_eq!(
-            [jump, peek].map(|it| chosen.bound(it).pad_name()),
-            ["A", "LT"]
-        );
-        chosen.bind(
-            peek,
-            Bound {
-                pad: Some(GamepadButton::South),
-                ..chosen.bound(peek)
-            },
-        );
-        assert_eq!(
-            [jump, peek].map(|it| chosen.bound(it).pad_name()),
-            ["LT", "A"]
-        );
+    fn taking_another_controls_binding_swaps_the_two_and_swapping_back_leaves_nothing_to_save() {
+        let mut chosen = Preferences::default();
+        let jump = Control::Button(Button::Jump);
+        let peek = Control::Button(Button::Peek);
+
+        let mut with_peeks_key = chosen.bound(jump);
+        with_peeks_key.key = Key::Mouse(MouseButton::Right);
+        chosen.bind(jump, with_peeks_key);
+        assert_eq!(chosen.key_name(jump), "Right click");
+        assert_eq!(chosen.key_name(peek), "Space");
+        assert_eq!(chosen.bound(jump).pad_name(), "A");
+        assert_eq!(chosen.bound(peek).pad_name(), "LT");
+
+        let mut with_jumps_button = chosen.bound(peek);
+        with_jumps_button.pad = Some(GamepadButton::South);
+        chosen.bind(peek, with_jumps_button);
+        assert_eq!(chosen.bound(jump).pad_name(), "LT");
+        assert_eq!(chosen.bound(peek).pad_name(), "A");
+
         chosen.bind(jump, jump.default_bound());
         assert_eq!(chosen, Preferences::default());
     }
