@@ -8,15 +8,20 @@ use parapet_runtime::FileError;
 use parapet_runtime::level::Level;
 use parapet_runtime::profile::Profile;
 
+/// A level that needs no file.
 #[derive(Debug)]
 pub(crate) struct BuiltIn {
     /// What the command line calls it.
     pub name: &'static str,
+    /// What menus call it.
     pub title: &'static str,
+    /// One line that describes it.
     pub about: &'static str,
+    /// Its level file. Only the gym's depends on the profile.
     text: fn(&Profile) -> String,
 }
 
+/// In the order that menus list them.
 pub(crate) static ALL: [&BuiltIn; 5] = [&TUTORIAL, &PARKOUR, &ARENA, &GYM, &SAMPLE];
 
 pub(crate) static TUTORIAL: BuiltIn = BuiltIn {
@@ -52,13 +57,16 @@ pub(crate) static SAMPLE: BuiltIn = BuiltIn {
 
 /// The level that a word on the command line names, unless a file has that name.
 pub(crate) fn named(word: &Path) -> Option<&'static BuiltIn> {
-    ALL.into_iter()
-        .find(|level| word.as_os_str().eq_ignore_ascii_case(level.name) && !word.is_file())
+    let is_named = |level: &&BuiltIn| word.as_os_str().eq_ignore_ascii_case(level.name);
+    let level = ALL.into_iter().find(is_named)?;
+    (!word.is_file()).then_some(level)
 }
 
 impl BuiltIn {
+    /// Builds the level for a character. `scale` multiplies every length.
     pub fn level(&self, profile: &Profile, scale: f32) -> Result<Level, FileError> {
-        let mut level = Level::from_toml(self.name, &(self.text)(profile))?;
+        let text = (self.text)(profile);
+        let mut level = Level::from_toml(self.name, &text)?;
         level.scale(scale);
         level.check_limits(self.name)?;
         Ok(level)
