@@ -1,18 +1,21 @@
-//! `parapet check`.
+//! `parapet check`: a level's problems.
 
-use std::io::Write;
+use std::io::{self, Write};
 use std::path::PathBuf;
 
+use parapet_runtime::level::Level;
 use parapet_runtime::printable;
 use parapet_runtime::world::World;
-use parapet_survey::problems::{Problem, Severity, find};
-use serde_json::json;
+use parapet_survey::problems::{self, Problem, Severity};
+use serde_json::{Value, json};
 
-use super::progress::watched;
-use super::{Failure, Options, Weaker, triple};
+use super::failure::Failure;
+use super::options::{AbilityOptions, Options};
+use super::output::{point_text, rounded_vector};
+use super::progress;
 
-/// Without `--json`, this many hints of one kind are listed.
-const LISTED: usize = 3;
+/// Without `--json`, at most this many hints of one check are listed.
+const MAX_LISTED_HINTS: usize = 3;
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  parapet check course.level.toml --without dash")]
@@ -23,7 +26,13 @@ pub(super) struct Arguments {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    weaker: Weaker,
+    abilities: AbilityOptions,
+}
+
+struct Report {
+    /// The problems that the designer has not dismissed.
+    problems: Vec<Problem>,
+    dismissed: usize,
 }
 
 pub(super) fn run(
@@ -31,80 +40,94 @@ pub(super) fn run(
     options: &Options,
     out: &mut impl Write,
 ) -> Result<(), Failure> {
-    let (profile, level) = (
-        arguments.weaker.profile(options)?,
-        options.level(&arguments.file)?,
-    );
-    let survey = super::progress::survey(&World::new(&level, &profile), &profile);
-    let all = watched("Searching", |watch| {
-        find(&level, &survey, survey.reach(&level, watch).as_ref(), watch)
+    let profile = arguments.abilities.load_profile(options)?;
+    let level = options.load_level(&arguments.file)?;
+    let world = World::new(&level, &profile);
+    let survey = progress::survey(&world, &profile);
+    let found = progress::show("Searching", |watch| {
+        let reach = survey.reach(&level, watch);
+        problems::find(&level, &survey, reach.as_ref(), watch)
     });
-    let (dismissed, problems): (Vec<Problem>, Vec<Problem>) =
-        all.into_iter().partition(|problem| problem.dismissed);
-    let count = |severity: Severity| {
-        problems
-            .iter()
-            .filter(|problem| problem.severity == severity)
-            .count()
-    };
-    let [errors, warnings, hints] = [Severity::Error, Severity::Warning, Severity::Hint].map(count);
+
+    let report = Report::new(found);
     if arguments.json {
-        let describe = |problem: &Problem| {
-            json!({
-                "check": problem.check.name, "severity": problem.severity.name(), "at": triple(problem.at), "object": level.objects[&problem.object].name,
-                "reason": problem.reason, "fix": problem.fix.as_ref().map(|fix| &fix.name), "dismiss": problem.key,
-            })
-        };
-        let listed = Vec::from_iter(problems.iter().map(describe));
-        writeln!(
-            out,
-            "{}",
-            json!({"errors": errors, "warnings": warnings, "hints": hints, "dismissed": dismissed.len(), "problems": listed})
-        )?;
+        writeln!(out, "{}", report.to_json(&level))?;
     } else {
-        for group in problems.chunk_by(|a, b| (a.check, a.severity) == (b.check, b.severity)) {
-            let shown = if group[0].severity == Severity::Hint {
-                LISTED
-            } else {
-                group.len()
-            };
-            for Problem {
-                severity,
-                check,
-                at,
-                reason,
-                ..
-            } in group.iter().take(shown)
-            {
-                writeln!(
-                    out,
-                    "{}: {} at {:.2},{:.2},{:.2}: {}",
-                    severity.name(),
-                    check.name,
-                    at.x,
-                    at.y,
-                    at.z,
-                    printable(reason)
-                )?;
-            }
-            if group.len() > shown {
-                writeln!(
-                    out,
-                    "hint: {}: {} more, which --json lists",
-                    group[0].check.name,
-                    group.len() - shown
-                )?;
-            }
+        report.write_text(out)?;
+    }
+    if report.count(Severity::Error) > 0 {
+        return Err(Failure::Findings);
+    }
+    Ok(())
+}
+
+impl Report {
+    fn new(mut problems: Vec<Problem>) -> Self {
+        let found = problems.len();
+        problems.retain(|problem| !problem.dismissed);
+        Self {
+            dismissed: found - problems.len(),
+            problems,
+        }
+    }
+
+    fn count(&self, severity: Severity) -> usize {
+        let severities = self.problems.iter().map(|problem| problem.severity);
+        severities.filter(|other| *other == severity).count()
+    }
+
+    fn to_json(&self, level: &Level) -> Value {
+        let problems = self.problems.iter();
+        let problems: Vec<Value> = problems.map(|it| problem_json(it, level)).collect();
+        json!({
+            "errors": self.count(Severity::Error),
+            "warnings": self.count(Severity::Warning),
+            "hints": self.count(Severity::Hint),
+            "dismissed": self.dismissed,
+            "problems": problems,
+        })
+    }
+
+    fn write_text(&self, out: &mut impl Write) -> io::Result<()> {
+        let are_alike = |a: &Problem, b: &Problem| a.check == b.check && a.severity == b.severity;
+        for group in self.problems.chunk_by(are_alike) {
+            write_group(group, out)?;
         }
         writeln!(
             out,
-            "Errors: {errors}, warnings: {warnings}, hints: {hints}, dismissed: {}",
-            dismissed.len()
-        )?;
+            "Errors: {}, warnings: {}, hints: {}, dismissed: {}",
+            self.count(Severity::Error),
+            self.count(Severity::Warning),
+            self.count(Severity::Hint),
+            self.dismissed
+        )
     }
-    if errors == 0 {
-        Ok(())
-    } else {
-        Err(Failure::Findings)
+}
+
+fn problem_json(problem: &Problem, level: &Level) -> Value {
+    json!({
+        "check": problem.check.name,
+        "severity": problem.severity.name(),
+        "at": rounded_vector(problem.at),
+        "object": level.objects[&problem.object].name,
+        "reason": problem.reason,
+        "fix": problem.fix.as_ref().map(|fix| &fix.name),
+        "dismiss": problem.key,
+    })
+}
+
+/// Lists problems that have the same check and severity.
+fn write_group(group: &[Problem], out: &mut impl Write) -> io::Result<()> {
+    for (index, problem) in group.iter().enumerate() {
+        let check = problem.check.name;
+        if problem.severity == Severity::Hint && index == MAX_LISTED_HINTS {
+            let unlisted = group.len() - index;
+            return writeln!(out, "hint: {check}: {unlisted} more, which --json lists");
+        }
+        let severity = problem.severity.name();
+        let at = point_text(problem.at);
+        let reason = printable(&problem.reason);
+        writeln!(out, "{severity}: {check} at {at}: {reason}")?;
     }
+    Ok(())
 }

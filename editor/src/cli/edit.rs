@@ -2,11 +2,14 @@
 
 use std::path::PathBuf;
 
-use super::{Failure, Options, ViewOptions};
+use parapet_runtime::FileError;
+
+use super::failure::Failure;
+use super::options::{Options, ViewOptions};
 use crate::app::{self, Launch};
-use crate::graphics;
 use crate::panels::custom::CustomPanel;
 use crate::viewport::Orbit;
+use crate::{graphics, levels};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -24,40 +27,32 @@ pub(super) fn run(
     options: &Options,
     panels: Vec<CustomPanel>,
 ) -> Result<(), Failure> {
-    let profile = options.profile()?;
-    if let Some(missing) = arguments
-        .file
-        .as_ref()
-        .filter(|file| !file.exists() && crate::levels::named(file).is_none())
+    let profile = options.load_profile()?;
+    // A mistyped command is taken for a file's name, so the message covers both.
+    if let Some(file) = &arguments.file
+        && !file.exists()
+        && levels::named(file).is_none()
     {
-        return Err(parapet_runtime::FileError::new(
-            missing.display(),
-            "no such file or command; see `parapet --help`",
-        )
-        .into());
+        let cause = "no such file or command; see `parapet --help`";
+        return Err(FileError::new(file.display(), cause).into());
     }
-    let orbit = arguments
-        .view
-        .eye
-        .map(|_| arguments.view.orbit(Orbit::default()))
-        .transpose()
-        .map_err(Failure::Other)?;
+    // With no --eye, the editor frames the level once that has opened.
+    let orbit = if arguments.view.eye.is_some() {
+        Some(arguments.view.orbit(Orbit::default())?)
+    } else {
+        None
+    };
     let default_shading = graphics::check_driver().map_err(Failure::Other)?;
-    let Arguments {
-        file,
-        view: ViewOptions { shading, .. },
-        report,
-    } = arguments;
-    app::run(Launch {
-        file,
+    let launch = Launch {
+        file: arguments.file,
         scale: options.scale,
         profile,
         profile_source: options.profile.clone(),
         orbit,
-        shading,
+        shading: arguments.view.shading,
         default_shading,
-        report,
+        report: arguments.report,
         panels,
-    })
-    .map_err(Failure::Other)
+    };
+    app::run(launch).map_err(Failure::Other)
 }

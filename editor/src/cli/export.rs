@@ -1,10 +1,12 @@
-//! `parapet export`.
+//! `parapet export`: the level as a .glb, or its survey as JSON.
 
 use std::path::PathBuf;
 
 use parapet_runtime::world::World;
 
-use super::{Failure, Options};
+use super::failure::Failure;
+use super::options::Options;
+use super::progress;
 use crate::background::Export;
 
 #[derive(clap::Args)]
@@ -26,10 +28,11 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn run(arguments: &Arguments, options: &Options) -> Result<(), Failure> {
-    let (profile, level) = (options.profile()?, options.level(&arguments.file)?);
+    let profile = options.load_profile()?;
+    let level = options.load_level(&arguments.file)?;
     options.check_out(&arguments.out, &arguments.file, &level)?;
     let export = Export::new(&arguments.out, &level, arguments.tints, arguments.reached)?;
-    Ok(export.write(level.clone(), || {
-        super::progress::survey(&World::new(&level, &profile), &profile)
-    })?)
+    let survey = || progress::survey(&World::new(&level, &profile), &profile);
+    export.write(level.clone(), survey)?;
+    Ok(())
 }

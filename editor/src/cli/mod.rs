@@ -1,31 +1,44 @@
-//! The command line. Each command is one file.
+//! The command line. Each command is one file, with its `Arguments` and its `run`.
+//!
+//! The doc comments on commands and their arguments are the text of `--help`.
 
+// The commands.
 mod check;
 mod edit;
 mod export;
-mod options;
-mod pace;
 mod play;
 mod probe;
-mod progress;
 mod render;
 mod route;
 mod serve;
 mod simulate;
 mod survey;
-mod values;
 mod verify;
+
+// What they share.
+mod failure;
+mod options;
+mod output;
+mod pace;
+mod progress;
+mod screenshot;
+mod values;
 
 use std::io::{BufWriter, ErrorKind, Write};
 use std::process::ExitCode;
 
-use bevy::math::Vec3;
 use clap::{CommandFactory, Parser, Subcommand};
-use options::{Options, Secret, ViewOptions, Weaker};
-use parapet_runtime::{FileError, printable};
-use values::{address, point};
+use clap_complete::Shell;
 
+use self::failure::Failure;
+use self::options::Options;
+use self::output::print_to_stderr;
 use crate::panels::custom::CustomPanel;
+
+/// The exit status of a command that ran, and found something wrong with the level.
+const EXIT_FINDINGS: u8 = 1;
+/// The exit status of one that could not run. clap gives the same for bad arguments.
+const EXIT_FAILURE: u8 = 2;
 
 const EXAMPLES: &str = "Examples:
   parapet                                  open the sample level
@@ -74,90 +87,74 @@ enum Command {
     /// Hosts a networked game; needs no display
     Serve(serve::Arguments),
     /// Prints a script that completes commands in a shell
-    #[command(
-        after_help = "Example:\n  parapet completions bash > ~/.local/share/bash-completion/completions/parapet"
-    )]
+    #[command(after_help = "Example:
+  parapet completions bash > ~/.local/share/bash-completion/completions/parapet")]
     Completions {
         /// Which shell
         #[arg(ignore_case = true)]
-        shell: clap_complete::Shell,
+        shell: Shell,
     },
-}
-
-/// Why a command could not do its work.
-#[derive(Debug, thiserror::Error)]
-enum Failure {
-    #[error(transparent)]
-    File(#[from] FileError),
-    #[error("can't write the output: {0}")]
-    Output(#[from] std::io::Error),
-    #[error(transparent)]
-    Net(#[from] parapet_runtime::net::NetError),
-    /// The output says what they are.
-    #[error("there were findings")]
-    Findings,
-    #[error("{0}")]
-    Other(String),
 }
 
 /// Runs the command that the process was started with.
 pub(crate) fn run(panels: Vec<CustomPanel>) -> ExitCode {
-    let Arguments {
-        editor,
-        command,
-        options,
-    } = Arguments::parse();
+    let arguments = Arguments::parse();
     let mut out = BufWriter::new(std::io::stdout());
-    let outcome = options
-        .start_threads()
-        .and_then(|()| match (command, editor.file.clone()) {
-            (Some(_), Some(file)) => Err(Failure::Other(format!(
-                "put {} after the command's name",
-                file.display()
-            ))),
-            (Some(Command::Survey(arguments)), _) => survey::run(&arguments, &options, &mut out),
-            (Some(Command::Probe(arguments)), _) => probe::run(&arguments, &options, &mut out),
-            (Some(Command::Simulate(arguments)), _) => {
-                simulate::run(&arguments, &options, &mut out)
-            }
-            (Some(Command::Verify(arguments)), _) => verify::run(&arguments, &options, &mut out),
-            (Some(Command::Render(arguments)), _) => render::run(&arguments, &options),
-            (Some(Command::Check(arguments)), _) => check::run(&arguments, &options, &mut out),
-            (Some(Command::Route(arguments)), _) => route::run(&arguments, &options, &mut out),
-            (Some(Command::Export(arguments)), _) => export::run(&arguments, &options),
-            (Some(Command::Play(arguments)), _) => play::run(arguments, &options),
-            (Some(Command::Serve(arguments)), _) => serve::run(&arguments, &options, &mut out),
-            (Some(Command::Completions { shell }), _) => {
-                // The generator would panic on a closed pipe, so it writes to memory.
-                let mut script = Vec::new();
-                clap_complete::generate(shell, &mut Arguments::command(), "parapet", &mut script);
-                Ok(out.write_all(&script)?)
-            }
-            (None, _) => edit::run(editor, &options, panels),
-        });
-    match out.flush().map_err(Failure::from).and(outcome) {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(Failure::Findings) => ExitCode::from(1),
-        // The reader, such as `head`, has all that it wants.
-        Err(Failure::Output(error)) if error.kind() == ErrorKind::BrokenPipe => ExitCode::SUCCESS,
-        Err(failure) => {
-            tell(format_args!("error: {failure}"));
-            ExitCode::from(2)
-        }
+    let outcome = dispatch(arguments, panels, &mut out);
+    // What a command has written is flushed even if it failed.
+    match out.flush() {
+        Ok(()) => exit_code(outcome),
+        Err(error) => exit_code(Err(error.into())),
     }
 }
 
-/// Writes a line to standard error. Unlike `eprintln!`, it doesn't panic if that is closed.
-fn tell(message: std::fmt::Arguments) {
-    let _ = writeln!(std::io::stderr(), "{}", printable(&message.to_string()));
+fn dispatch(
+    arguments: Arguments,
+    panels: Vec<CustomPanel>,
+    out: &mut impl Write,
+) -> Result<(), Failure> {
+    let options = &arguments.options;
+    options.start_threads()?;
+    let Some(command) = arguments.command else {
+        return edit::run(arguments.editor, options, panels);
+    };
+    if let Some(file) = &arguments.editor.file {
+        let message = format!("put {} after the command's name", file.display());
+        return Err(Failure::Other(message));
+    }
+    match command {
+        Command::Survey(arguments) => survey::run(&arguments, options, out),
+        Command::Probe(arguments) => probe::run(&arguments, options, out),
+        Command::Render(arguments) => render::run(&arguments, options),
+        Command::Simulate(arguments) => simulate::run(&arguments, options, out),
+        Command::Verify(arguments) => verify::run(&arguments, options, out),
+        Command::Check(arguments) => check::run(&arguments, options, out),
+        Command::Route(arguments) => route::run(&arguments, options, out),
+        Command::Export(arguments) => export::run(&arguments, options),
+        Command::Play(arguments) => play::run(arguments, options),
+        Command::Serve(arguments) => serve::run(&arguments, options, out),
+        Command::Completions { shell } => write_completions(shell, out),
+    }
 }
 
-/// A number for JSON, rounded to a tenth of a millimetre.
-fn rounded(value: impl Into<f64>) -> f64 {
-    // Adding zero turns −0 into 0.
-    (value.into() * 1e4).round() / 1e4 + 0.0
+fn write_completions(shell: Shell, out: &mut impl Write) -> Result<(), Failure> {
+    // The generator would panic on a closed pipe, so it writes to memory.
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Arguments::command(), "parapet", &mut script);
+    out.write_all(&script)?;
+    Ok(())
 }
 
-fn triple(vector: Vec3) -> [f64; 3] {
-    vector.to_array().map(rounded)
+/// The exit status for an outcome. It prints the error, if there is one.
+fn exit_code(outcome: Result<(), Failure>) -> ExitCode {
+    match outcome {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(Failure::Findings) => ExitCode::from(EXIT_FINDINGS),
+        // The reader, such as `head`, has all that it wants.
+        Err(Failure::Output(error)) if error.kind() == ErrorKind::BrokenPipe => ExitCode::SUCCESS,
+        Err(failure) => {
+            print_to_stderr(&format!("error: {failure}"));
+            ExitCode::from(EXIT_FAILURE)
+        }
+    }
 }

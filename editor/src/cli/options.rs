@@ -1,31 +1,41 @@
 //! The flags that several commands take.
 
-use super::values::{point, scale};
-use super::{Failure, tell};
-use crate::settings::Shading;
-use crate::viewport::Orbit;
+use std::path::{Path, PathBuf};
+
 use bevy::math::Vec3;
 use parapet_runtime::FileError;
 use parapet_runtime::level::Level;
 use parapet_runtime::profile::{Ability, Profile};
-use std::path::{Path, PathBuf};
+
+use super::failure::Failure;
+use super::output::print_warnings;
+use super::values::{point, scale};
+use crate::disk::check_not_a_source;
+use crate::document::{Opened, Opening};
+use crate::levels;
+use crate::settings::Shading;
+use crate::viewport::Orbit;
+
+const MAX_THREADS: i64 = 256;
+/// rayon takes a count of zero to mean its default, which is one thread for each core.
+const DEFAULT_THREADS: u16 = 0;
+/// A camera that is within this many metres of its target has no direction to look in.
+const MIN_EYE_DISTANCE: f32 = 1e-3;
 
 /// What every command takes.
 #[derive(clap::Args)]
 pub(super) struct Options {
     /// The character: default, parkour, tactical, or a profile file
-    #[arg(
-        long,
-        global = true,
-        value_name = "NAME|FILE",
-        default_value = "default"
-    )]
+    #[arg(long, global = true, value_name = "NAME|FILE")]
+    #[arg(default_value = "default")]
     pub profile: PathBuf,
     /// Multiplies every length, for a file that is not in metres
-    #[arg(long, global = true, value_name = "F", default_value = "1", value_parser = scale, allow_hyphen_values = true)]
+    #[arg(long, global = true, value_name = "F", default_value = "1")]
+    #[arg(value_parser = scale, allow_hyphen_values = true)]
     pub scale: f32,
     /// How many threads survey [default: one for each core]
-    #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256))]
+    #[arg(long, global = true, value_name = "N")]
+    #[arg(value_parser = clap::value_parser!(u16).range(1..=MAX_THREADS))]
     threads: Option<u16>,
 }
 
@@ -36,7 +46,8 @@ pub(super) struct ViewOptions {
     #[arg(long, value_name = "x,y,z", value_parser = point, allow_hyphen_values = true)]
     pub eye: Option<Vec3>,
     /// What it looks at [default: the middle of the level]
-    #[arg(long, value_name = "x,y,z", value_parser = point, allow_hyphen_values = true, requires = "eye")]
+    #[arg(long, value_name = "x,y,z", value_parser = point, allow_hyphen_values = true)]
+    #[arg(requires = "eye")]
     target: Option<Vec3>,
     /// How the level is drawn [default: lit, or solid with no graphics card]
     #[arg(long, ignore_case = true)]
@@ -45,7 +56,7 @@ pub(super) struct ViewOptions {
 
 /// What `play` and `serve` both take.
 #[derive(clap::Args)]
-pub(super) struct Secret {
+pub(super) struct SecretOption {
     /// Only those who give the same text can join [default: the variable PARAPET_SECRET, or none]
     #[arg(long, value_name = "TEXT")]
     secret: Option<String>,
@@ -53,68 +64,78 @@ pub(super) struct Secret {
 
 /// What `check` and `route` both take.
 #[derive(clap::Args)]
-pub(super) struct Weaker {
+pub(super) struct AbilityOptions {
     /// Switches abilities off: any of jump, double-jump, dash, slide, climb, wall-run and grapple
     #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = Ability::parse)]
     pub without: Vec<Ability>,
 }
 
 impl Options {
+    /// Sets the size of rayon's global pool, which the editor's jobs also go by.
     pub fn start_threads(&self) -> Result<(), Failure> {
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.map_or(0, usize::from));
+        let threads = self.threads.unwrap_or(DEFAULT_THREADS);
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.into());
         pool.build_global()
             .map_err(|error| Failure::Other(format!("can't start threads: {error}")))
     }
 
-    pub fn profile(&self) -> Result<Profile, FileError> {
+    pub fn load_profile(&self) -> Result<Profile, FileError> {
         Profile::load(&self.profile)
     }
 
-    /// Refuses to write `out` if the run reads it: as the level in `file`, as something that uses, or as the profile.
-    pub fn check_out(&self, out: &Path, file: &Path, level: &Level) -> Result<(), FileError> {
-        crate::disk::check_not_a_source(out, level, [file, &self.profile])
-    }
-
-    /// Opens a level, and prints its warnings.
-    pub fn level(&self, file: &Path) -> Result<Level, FileError> {
-        if let Some(built_in) = crate::levels::named(file) {
-            return built_in.level(&self.profile()?, self.scale);
+    /// Reads a level file or builds a built-in level, and prints its warnings.
+    pub fn load_level(&self, file: &Path) -> Result<Level, FileError> {
+        if let Some(built_in) = levels::named(file) {
+            return built_in.level(&self.load_profile()?, self.scale);
         }
         let loaded = Level::open(file, self.scale)?;
-        loaded
-            .warnings
-            .iter()
-            .for_each(|warning| tell(format_args!("warning: {warning}")));
+        print_warnings(&loaded.warnings);
         Ok(loaded.level)
     }
-}
 
-impl Secret {
-    pub fn text(&self) -> String {
-        let variable =
-            || std::env::var_os("PARAPET_SECRET").map(|text| text.to_string_lossy().into_owned());
-        self.secret.clone().or_else(variable).unwrap_or_default()
+    /// The same with its collision world and its textures, for the commands that draw.
+    pub fn open_to_draw(&self, file: &Path, profile: &Profile) -> Result<Opened, FileError> {
+        let opened = Opened::read(Opening::named(file), self.scale, profile, |_progress| {})?;
+        print_warnings(&opened.warnings);
+        Ok(opened)
     }
-}
 
-impl Weaker {
-    pub fn profile(&self, options: &Options) -> Result<Profile, FileError> {
-        Ok(Ability::remove(
-            self.without.iter().copied(),
-            &options.profile()?,
-        ))
+    /// Refuses to write `out` if it is an input: the level's `file`, an import, or the profile.
+    pub fn check_out(&self, out: &Path, file: &Path, level: &Level) -> Result<(), FileError> {
+        check_not_a_source(out, level, [file, &self.profile])
     }
 }
 
 impl ViewOptions {
     /// The view that was asked for. `framed` supplies what was not.
-    pub fn orbit(&self, framed: Orbit) -> Result<Orbit, String> {
-        match (self.eye, self.target.unwrap_or(framed.focus)) {
-            (None, _) => Ok(framed),
-            (Some(eye), target) if eye.distance(target) < 1e-3 => {
-                Err("--eye and --target are the same point".into())
-            }
-            (Some(eye), target) => Ok(Orbit::looking(eye, target)),
+    pub fn orbit(&self, framed: Orbit) -> Result<Orbit, Failure> {
+        let Some(eye) = self.eye else {
+            return Ok(framed);
+        };
+        let target = self.target.unwrap_or(framed.focus);
+        if eye.distance(target) < MIN_EYE_DISTANCE {
+            let message = "--eye and --target are the same point";
+            return Err(Failure::Other(message.into()));
         }
+        Ok(Orbit::looking(eye, target))
+    }
+}
+
+impl SecretOption {
+    /// The secret, which is empty if there is none.
+    pub fn text(&self) -> String {
+        if let Some(secret) = &self.secret {
+            return secret.clone();
+        }
+        let variable = std::env::var_os("PARAPET_SECRET").unwrap_or_default();
+        variable.to_string_lossy().into_owned()
+    }
+}
+
+impl AbilityOptions {
+    /// The profile that was asked for, without the abilities that are switched off.
+    pub fn load_profile(&self, options: &Options) -> Result<Profile, FileError> {
+        let profile = options.load_profile()?;
+        Ok(Ability::remove(self.without.iter().copied(), &profile))
     }
 }

@@ -1,21 +1,21 @@
 //! `parapet play`: a level without the editor, alone or on a server.
 
 use std::net::SocketAddr;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use parapet_runtime::FileError;
 use parapet_runtime::movement::{Input, default_start};
 use parapet_runtime::net::{Arena, Client, NetError, Status};
+use parapet_runtime::profile::Profile;
 
+use super::failure::{Failure, MISSING_IMPORTS_ADVICE};
+use super::options::{Options, SecretOption};
 use super::pace::Pace;
-use super::{Failure, Options, Secret, address, tell};
-use crate::document::{Opened, Opening};
+use super::values::address;
+use crate::document::Opened;
 use crate::graphics;
 use crate::player::{self, Dial, Launch};
 use crate::settings::Shading;
-
-/// What to do about a level that has come without its imports.
-pub(super) const HAND_ON: &str = "To hand a level on as one file, export it as .glb";
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -29,7 +29,7 @@ pub(super) struct Arguments {
     #[arg(long, value_name = "ADDRESS", value_parser = address, requires = "file")]
     connect: Option<SocketAddr>,
     #[command(flatten)]
-    secret: Secret,
+    secret: SecretOption,
     /// How the level is drawn [default: lit, or solid with no graphics card]
     #[arg(long, ignore_case = true)]
     shading: Option<Shading>,
@@ -39,47 +39,46 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn run(arguments: Arguments, options: &Options) -> Result<(), Failure> {
-    let (profile, mut level, mut online) = (options.profile()?, None, None);
-    if let Some(file) = &arguments.file {
-        let opened = level.insert(Opened::read(
-            Opening::named(file),
-            options.scale,
-            &profile,
-            |_| {},
-        )?);
-        opened
-            .warnings
-            .iter()
-            .for_each(|warning| tell(format_args!("warning: {warning}")));
-        opened.level.check_whole(file.display(), HAND_ON)?;
-        default_start(&opened.level, &profile, &opened.world)
-            .ok_or_else(|| FileError::new(file.display(), NetError::NoStart))?;
-        if let Some(server) = arguments.connect {
-            let (arena, secret) = (
-                Arena::new(&opened.level, profile.clone())?,
-                arguments.secret.text(),
-            );
-            let dial: Dial = Box::new(move || Client::connect(server, arena.clone(), &secret));
-            online = Some((wait_until_in(dial()?)?, dial));
-        }
+    let profile = options.load_profile()?;
+    let level = match &arguments.file {
+        Some(file) => Some(open_playable(file, &profile, options)?),
+        None => None,
+    };
+    // Joining comes before the window opens, so that a refusal is printed in the terminal.
+    let mut online = None;
+    if let Some(opened) = &level
+        && let Some(server) = arguments.connect
+    {
+        let arena = Arena::new(&opened.level, profile.clone())?;
+        let secret = arguments.secret.text();
+        let dial: Dial = Box::new(move || Client::connect(server, arena.clone(), &secret));
+        let client = wait_until_joined(dial()?)?;
+        online = Some((client, dial));
     }
     let default_shading = graphics::check_driver().map_err(Failure::Other)?;
-    let Arguments {
-        shading, report, ..
-    } = arguments;
-    player::run(Launch {
+    let launch = Launch {
         level,
         online,
         profile,
-        shading,
+        shading: arguments.shading,
         default_shading,
-        report,
-    })
-    .map_err(Failure::Other)
+        report: arguments.report,
+    };
+    player::run(launch).map_err(Failure::Other)
 }
 
-/// Before a window opens, so that a refusal is told where the command was typed.
-fn wait_until_in(mut client: Client) -> Result<Client, NetError> {
+/// Opens a level, and refuses one that lacks an import or has no floor to spawn on.
+fn open_playable(file: &Path, profile: &Profile, options: &Options) -> Result<Opened, FileError> {
+    let opened = options.open_to_draw(file, profile)?;
+    let level = &opened.level;
+    level.check_whole(file.display(), MISSING_IMPORTS_ADVICE)?;
+    if default_start(level, profile, &opened.world).is_none() {
+        return Err(FileError::new(file.display(), NetError::NoStart));
+    }
+    Ok(opened)
+}
+
+fn wait_until_joined(mut client: Client) -> Result<Client, NetError> {
     let mut pace = Pace::default();
     loop {
         client.tick(&Input::default());

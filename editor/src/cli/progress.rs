@@ -1,38 +1,54 @@
-//! Progress on standard error, where that is a terminal.
+//! Progress on standard error. Nothing is drawn unless that is a terminal.
 
-use std::io::{IsTerminal, Write};
-use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
+use std::fmt::Write;
+use std::sync::Arc;
 use std::time::Duration;
 
+use indicatif::{ProgressBar, ProgressState, ProgressStyle};
 use parapet_runtime::profile::Profile;
 use parapet_runtime::world::World;
 use parapet_survey::{Survey, Watch};
 
-const EVERY: Duration = Duration::from_millis(200);
+/// `watched` is our own key, since the work reports to a [`Watch`] and not to the bar.
+const TEMPLATE: &str = "{msg} {watched} %";
+const REDRAW_INTERVAL: Duration = Duration::from_millis(200);
 
+/// Surveys a world, and shows the progress of that.
 pub(super) fn survey(world: &World, profile: &Profile) -> Survey {
-    watched("Surveying", |watch| Survey::watched(world, profile, watch))
+    show("Surveying", |watch| Survey::watched(world, profile, watch))
 }
 
-pub(super) fn watched<T>(doing: &str, work: impl FnOnce(&Watch) -> T) -> T {
-    let watch = &Watch::default();
-    std::thread::scope(|scope| {
-        // Dropping the sender, however the work ends, is what stops the other thread.
-        let (_working, ended) = channel::<()>();
-        if std::io::stderr().is_terminal() {
-            scope.spawn(move || show(doing, watch, &ended));
-        }
-        work(watch)
-    })
-}
-
-/// Keeps one line current, and wipes it at the end. A terminal that has gone away is no reason to stop the work.
-fn show(doing: &str, watch: &Watch, ended: &Receiver<()>) {
-    let mut terminal = std::io::stderr();
-    let mut line = String::new();
-    while ended.recv_timeout(EVERY) == Err(RecvTimeoutError::Timeout) {
-        line = format!("{doing} {:3.0} %", 100.0 * watch.progress());
-        let _ = write!(terminal, "\r{line}");
+/// Does some work on this thread under a line such as "Searching  40 %", and then clears the line.
+pub(super) fn show<T>(activity: &'static str, work: impl FnOnce(&Watch) -> T) -> T {
+    let watch = Arc::new(Watch::default());
+    let line = ProgressBar::no_length().with_message(activity);
+    if !line.is_hidden()
+        && let Some(style) = style_for(watch.clone())
+    {
+        line.set_style(style);
+        line.enable_steady_tick(REDRAW_INTERVAL);
     }
-    let _ = write!(terminal, "\r{}\r", " ".repeat(line.len()));
+    let result = work(&watch);
+    line.finish_and_clear();
+    result
+}
+
+/// A style that reads its percentage from a watch each time that it is drawn.
+fn style_for(watch: Arc<Watch>) -> Option<ProgressStyle> {
+    let style = ProgressStyle::with_template(TEMPLATE).ok()?;
+    let percentage = move |_: &ProgressState, line: &mut dyn Write| {
+        // The line is a string in memory, so this can't fail.
+        let _ = write!(line, "{:3.0}", 100.0 * watch.progress());
+    };
+    Some(style.with_key("watched", percentage))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_template_is_valid() {
+        assert!(style_for(Arc::default()).is_some());
+    }
 }

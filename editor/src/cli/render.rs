@@ -1,34 +1,33 @@
 //! `parapet render`: the viewport's picture, with no window.
 
 use std::io::{Cursor, Write};
-use std::path::PathBuf;
-use std::sync::mpsc::channel;
+use std::ops::RangeInclusive;
+use std::path::{Path, PathBuf};
 
-use bevy::prelude::*;
-use bevy::render::pipelined_rendering::PipelinedRenderingPlugin;
-use bevy::render::view::screenshot::{Screenshot, ScreenshotCaptured};
-use bevy::window::ExitCondition;
-use bevy::winit::WinitPlugin;
+use bevy::math::UVec2;
 use clap::ValueEnum;
+use image::{ImageFormat, RgbImage};
 use parapet_runtime::FileError;
-use parapet_survey::{Survey, Watch};
+use parapet_runtime::level::Level;
+use parapet_runtime::profile::Profile;
+use parapet_survey::{Survey, Wash, Watch};
 
-use super::{Failure, Options, ViewOptions, tell};
+use super::failure::Failure;
+use super::options::{Options, ViewOptions};
+use super::{progress, screenshot};
 use crate::background::Tints;
-use crate::document::{Document, Opened, Opening};
+use crate::disk::{self, write_error};
+use crate::document::{Document, Opened};
 use crate::graphics;
-use crate::settings::{Floors, Overlay, Settings};
-use crate::viewport::{Orbit, Viewport, ViewportPlugin};
+use crate::settings::{Floors, Overlay, Overlays, Settings};
+use crate::viewport::Orbit;
 
-/// Frames that pass before the picture is taken, for shaders and meshes to reach the graphics adapter.
-const WARM_UP: u32 = 6;
-/// Frames after which a picture that has not come back is given up on.
-const PATIENCE: u32 = 200;
+/// The width or the height of a picture, in pixels.
+const SIDES: RangeInclusive<u32> = 16..=8192;
 
 #[derive(clap::Args)]
-#[command(
-    after_help = "Example:\n  parapet render arena.glb --out arena.png --eye -8,2,5 --target 0,1,0 --overlays cover"
-)]
+#[command(after_help = "Example:
+  parapet render arena.glb --out arena.png --eye -8,2,5 --target 0,1,0 --overlays cover")]
 pub(super) struct Arguments {
     /// A .glb, .gltf or .level.toml
     file: PathBuf,
@@ -36,10 +35,10 @@ pub(super) struct Arguments {
     #[arg(long, value_name = "X.png")]
     out: PathBuf,
     /// The tints to draw: any of cover, wall-run, ledge and grapple, or none [default: all]
-    #[arg(long, value_name = "LIST", value_parser = overlays)]
-    overlays: Option<Shown>,
+    #[arg(long, value_name = "LIST", value_parser = parse_overlays)]
+    overlays: Option<OverlayList>,
     /// The picture's size in pixels
-    #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = size)]
+    #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = parse_size)]
     size: UVec2,
     /// Draws the level in grey, so that only the tints have colour
     #[arg(long)]
@@ -51,134 +50,124 @@ pub(super) struct Arguments {
     view: ViewOptions,
 }
 
+/// One value of `--overlays`. clap would take a bare `Vec` for a flag that can be repeated.
 #[derive(Clone)]
-struct Shown(Vec<Overlay>);
+struct OverlayList(Vec<Overlay>);
 
-fn overlays(list: &str) -> Result<Shown, String> {
-    let names = list
-        .split(',')
-        .map(|name| name.trim().replace('_', "-"))
-        .filter(|name| !name.eq_ignore_ascii_case("none"));
-    let parse = |name: String| {
-        Overlay::from_str(&name, true)
-            .map_err(|_| format!("`{name}` is not cover, wall-run, ledge, grapple or none"))
-    };
-    names.map(parse).collect::<Result<_, _>>().map(Shown)
+fn parse_overlays(list: &str) -> Result<OverlayList, String> {
+    let mut overlays = Vec::new();
+    for name in list.split(',') {
+        let name = name.trim().replace('_', "-");
+        if name.eq_ignore_ascii_case("none") {
+            continue;
+        }
+        let ignore_case = true;
+        let overlay = Overlay::from_str(&name, ignore_case)
+            .map_err(|_| format!("`{name}` is not cover, wall-run, ledge, grapple or none"))?;
+        overlays.push(overlay);
+    }
+    Ok(OverlayList(overlays))
 }
 
-fn size(text: &str) -> Result<UVec2, String> {
-    let side = |side: &str| {
-        side.trim()
-            .parse()
-            .ok()
-            .filter(|side| (16..=8192).contains(side))
-    };
-    let size = text
-        .split_once(['x', 'X', '×'])
-        .and_then(|(width, height)| Some(UVec2::new(side(width)?, side(height)?)));
-    size.ok_or_else(|| "a size is like 1280x720, with sides from 16 to 8192".into())
+fn parse_size(text: &str) -> Result<UVec2, String> {
+    if let Some((width, height)) = text.split_once(['x', 'X', '×'])
+        && let Some(width) = parse_side(width)
+        && let Some(height) = parse_side(height)
+    {
+        return Ok(UVec2::new(width, height));
+    }
+    let (least, most) = SIDES.into_inner();
+    Err(format!(
+        "a size is like 1280x720, with sides from {least} to {most}"
+    ))
+}
+
+fn parse_side(text: &str) -> Option<u32> {
+    let pixels = text.trim().parse().ok()?;
+    SIDES.contains(&pixels).then_some(pixels)
 }
 
 pub(super) fn run(arguments: &Arguments, options: &Options) -> Result<(), Failure> {
-    let profile = options.profile()?;
-    let unwritable = |cause: &dyn std::fmt::Display| {
-        FileError::new(
-            arguments.out.display(),
-            format_args!("can't be written: {cause}"),
-        )
-    };
-    let format = image::ImageFormat::from_path(&arguments.out)
-        .ok()
-        .filter(image::ImageFormat::writing_enabled);
-    let format = format.ok_or_else(|| unwritable(&"its name must end in .png, .jpg or .webp"))?;
-    let opened = Opened::read(
-        Opening::named(&arguments.file),
-        options.scale,
-        &profile,
-        |_| {},
-    )?;
-    opened
-        .warnings
-        .iter()
-        .for_each(|warning| tell(format_args!("warning: {warning}")));
+    // All that can be wrong with the arguments is found before the slow work begins.
+    let profile = options.load_profile()?;
+    let format = format_for(&arguments.out)?;
+    let opened = options.open_to_draw(&arguments.file, &profile)?;
     options.check_out(&arguments.out, &arguments.file, &opened.level)?;
+    let aspect = arguments.size.x as f32 / arguments.size.y as f32;
     let mut framed = Orbit::default();
-    framed.frame_level(
-        &opened.world,
-        arguments.size.x as f32 / arguments.size.y as f32,
-    );
-    let orbit = arguments.view.orbit(framed).map_err(Failure::Other)?;
+    framed.frame_level(&opened.world, aspect);
+    let orbit = arguments.view.orbit(framed)?;
     let default_shading = graphics::check_driver().map_err(Failure::Other)?;
 
-    let mut settings = Settings::default();
-    (settings.shading, settings.overlays.grey_level) = (arguments.view.shading, arguments.grey);
-    if let Some(Shown(shown)) = &arguments.overlays {
-        settings.overlays.hidden = Overlay::ALL
-            .into_iter()
-            .filter(|overlay| !shown.contains(overlay))
-            .collect();
-    }
-    settings.overlays.floors = arguments.floors;
-    let any_shown = settings.overlays.shows_any() || arguments.floors.is_some();
-    let survey = if any_shown {
-        super::progress::survey(&opened.world, &profile)
-    } else {
-        Survey::default()
-    };
-    let wash = arguments.floors.and_then(|floors| {
-        let reach = survey.reach(&opened.level, &Watch::default())?;
-        Some(if floors == Floors::Reach {
-            reach.wash()
-        } else {
-            survey.exposure(&opened.level, reach.graph())
-        })
-    });
+    let settings = settings_for(arguments);
+    let tints = compute_tints(&opened, &profile, &settings.overlays);
     let mut document = Document::new(profile);
     document.open(opened.name, opened.level, opened.world);
 
-    let no_window = WindowPlugin {
-        primary_window: None,
-        exit_condition: ExitCondition::DontExit,
-        ..default()
-    };
-    let plugins = graphics::bevy_plugins(no_window)
-        .disable::<WinitPlugin>()
-        .disable::<PipelinedRenderingPlugin>()
-        .disable::<bevy::gilrs::GilrsPlugin>();
-    let mut app = App::new();
-    app.add_plugins((plugins, ViewportPlugin { default_shading }));
+    let mut app = screenshot::headless_app(default_shading);
     app.insert_resource(document)
-        .insert_resource(Tints::finished(survey, wash))
-        .insert_resource(opened.pictures);
-    app.insert_resource(settings).insert_resource(orbit);
-    let picture = photograph(&mut app, arguments.size)
-        .ok_or_else(|| Failure::Other("the graphics driver returned no picture".into()))?;
-    let mut encoded = Cursor::new(Vec::new());
-    picture
-        .write_to(&mut encoded, format)
-        .map_err(|error| unwritable(&error))?;
-    crate::disk::replace(&arguments.out, |draft| draft.write_all(encoded.get_ref()))?;
+        .insert_resource(tints)
+        .insert_resource(opened.pictures)
+        .insert_resource(settings)
+        .insert_resource(orbit);
+    let Some(picture) = screenshot::take(&mut app, arguments.size) else {
+        let message = "the graphics driver returned no picture";
+        return Err(Failure::Other(message.into()));
+    };
+    save(&picture, format, &arguments.out)?;
     Ok(())
 }
 
-fn photograph(app: &mut App, size: UVec2) -> Option<image::RgbImage> {
-    let mut viewport = app.world_mut().resource_mut::<Viewport>();
-    (viewport.size, viewport.smooth) = (size, true);
-    let (target, (sender, receiver)) = (viewport.image.clone(), channel());
-    while app.plugins_state() == bevy::app::PluginsState::Adding {
-        bevy::tasks::tick_global_task_pools_on_main_thread();
+/// The format that a file's name asks for.
+fn format_for(path: &Path) -> Result<ImageFormat, FileError> {
+    let cause = "its name must end in .png, .jpg or .webp";
+    match ImageFormat::from_path(path) {
+        Ok(format) if format.writing_enabled() => Ok(format),
+        _ => Err(write_error(path, cause)),
     }
-    app.finish();
-    app.cleanup();
-    (0..WARM_UP).for_each(|_| app.update());
-    app.world_mut().spawn(Screenshot::image(target)).observe(
-        move |taken: On<ScreenshotCaptured>| {
-            let _ = sender.send(taken.image.clone());
-        },
-    );
-    let image = (0..PATIENCE).find_map(|_| {
-        app.update();
-        receiver.try_recv().ok()
-    })?;
-    Some(image.try_into_dynamic().ok()?.to_rgb8())
+}
+
+/// The default settings, changed by the flags. The user's own settings file is not read.
+fn settings_for(arguments: &Arguments) -> Settings {
+    let mut settings = Settings::default();
+    settings.shading = arguments.view.shading;
+    settings.overlays.grey_level = arguments.grey;
+    settings.overlays.floors = arguments.floors;
+    if let Some(OverlayList(shown)) = &arguments.overlays {
+        let all = Overlay::ALL.into_iter();
+        settings.overlays.hidden = all.filter(|overlay| !shown.contains(overlay)).collect();
+    }
+    settings
+}
+
+/// Surveys the level and shades its floors, as far as the picture shows either.
+fn compute_tints(opened: &Opened, profile: &Profile, overlays: &Overlays) -> Tints {
+    let survey = if overlays.shows_any() || overlays.floors.is_some() {
+        progress::survey(&opened.world, profile)
+    } else {
+        Survey::default()
+    };
+    let shades = match overlays.floors {
+        Some(floors) => shade_floors(floors, &survey, &opened.level),
+        None => None,
+    };
+    Tints::finished(survey, shades)
+}
+
+/// Returns `None` if the level has no floor to spawn on.
+fn shade_floors(floors: Floors, survey: &Survey, level: &Level) -> Option<Wash> {
+    let reach = survey.reach(level, &Watch::default())?;
+    Some(match floors {
+        Floors::Reach => reach.wash(),
+        Floors::Exposure => survey.exposure(level, reach.graph()),
+    })
+}
+
+fn save(picture: &RgbImage, format: ImageFormat, path: &Path) -> Result<(), FileError> {
+    // The encoder needs to seek, which a pipe can't, so it writes to memory.
+    let mut encoded = Cursor::new(Vec::new());
+    picture
+        .write_to(&mut encoded, format)
+        .map_err(|error| write_error(path, error))?;
+    disk::replace(path, |draft| draft.write_all(encoded.get_ref()))
 }

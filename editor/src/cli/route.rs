@@ -1,15 +1,22 @@
-//! `parapet route`.
+//! `parapet route`: a way through a level, as a script for `simulate`.
 
 use std::io::Write;
 use std::path::PathBuf;
 
 use bevy::math::Vec3;
+use parapet_runtime::level::Level;
 use parapet_runtime::movement::default_start;
+use parapet_runtime::profile::Profile;
 use parapet_runtime::world::World;
-use parapet_survey::routes::{NoRoute, Routes};
+use parapet_survey::Watch;
+use parapet_survey::routes::{NoRoute, Route, Routes};
 
-use super::progress::watched;
-use super::{Failure, Options, Weaker, point, tell};
+use super::failure::Failure;
+use super::options::{AbilityOptions, Options};
+use super::output::print_to_stderr;
+use super::progress;
+use super::values::point;
+use crate::disk::write_whole;
 use crate::palette::sentence;
 
 #[derive(clap::Args)]
@@ -30,7 +37,7 @@ pub(super) struct Arguments {
     #[arg(long, value_name = "F")]
     out: Option<PathBuf>,
     #[command(flatten)]
-    weaker: Weaker,
+    abilities: AbilityOptions,
 }
 
 pub(super) fn run(
@@ -38,53 +45,69 @@ pub(super) fn run(
     options: &Options,
     out: &mut impl Write,
 ) -> Result<(), Failure> {
-    let (profile, &Arguments { from, to, .. }) = (arguments.weaker.profile(options)?, arguments);
-    let level = options.level(&arguments.file)?;
+    let profile = arguments.abilities.load_profile(options)?;
+    let level = options.load_level(&arguments.file)?;
     if let Some(path) = &arguments.out {
         options.check_out(path, &arguments.file, &level)?;
     }
     let world = World::new(&level, &profile);
-    let found = watched("Searching", |watch| {
-        let from = from
-            .or_else(|| Some(default_start(&level, &profile, &world)?.position))
-            .ok_or(NoRoute::Start)?;
-        let graph = Routes::default()
-            .graph(&world, &profile, from.midpoint(to.unwrap_or(from)), watch)
-            .ok_or(NoRoute::NoneFound)?;
-        match to {
-            Some(to) if arguments.from.is_some() => graph.route(from, to, watch),
-            Some(to) => graph.route_from_start(from, to, watch),
-            None => graph
-                .reach(&level, from, watch)
-                .ok_or(NoRoute::Start)?
-                .course(&level, from, watch),
-        }
+    let found = progress::show("Searching", |watch| {
+        search(arguments, &level, &profile, &world, watch)
     });
-    let mut route = found.map_err(|why| {
-        tell(format_args!("{}.", sentence(&why.to_string())));
-        if why != NoRoute::NoCourse
-            && level
-                .objects
-                .values()
-                .any(|object| object.motion.shuttle().is_some())
-        {
-            tell(format_args!("The search doesn't ride platforms."));
+    let mut route = match found {
+        Ok(route) => route,
+        Err(why) => {
+            explain(why, &level);
+            return Err(Failure::Findings);
         }
-        Failure::Findings
-    })?;
-    route.script.without.clone_from(&arguments.weaker.without);
-    let (script, summary) = (
-        route.script.to_json(),
-        format!(
-            "A route of {:.1} s: {}",
-            route.seconds(),
-            route.modes().join(", ")
-        ),
-    );
+    };
+
+    // `simulate` must replay it with the same abilities.
+    route.script.without = arguments.abilities.without.clone();
+    let script = route.script.to_json();
+    let modes = route.modes().join(", ");
+    let summary = format!("A route of {:.1} s: {modes}", route.seconds());
     if let Some(path) = &arguments.out {
-        crate::disk::write_whole(path, &format!("{script}\n"))?;
-        return Ok(writeln!(out, "{summary}")?);
+        write_whole(path, &format!("{script}\n"))?;
+        writeln!(out, "{summary}")?;
+    } else {
+        print_to_stderr(&summary);
+        writeln!(out, "{script}")?;
     }
-    tell(format_args!("{summary}"));
-    Ok(writeln!(out, "{script}")?)
+    Ok(())
+}
+
+fn search(
+    arguments: &Arguments,
+    level: &Level,
+    profile: &Profile,
+    world: &World,
+    watch: &Watch,
+) -> Result<Route, NoRoute> {
+    let spawn_point = || Some(default_start(level, profile, world)?.position);
+    let from = arguments.from.or_else(spawn_point).ok_or(NoRoute::Start)?;
+    let center = from.midpoint(arguments.to.unwrap_or(from));
+    let graph = Routes::default()
+        .graph(world, profile, center, watch)
+        .ok_or(NoRoute::NoneFound)?;
+
+    let Some(to) = arguments.to else {
+        let reach = graph.reach(level, from, watch).ok_or(NoRoute::Start)?;
+        return reach.course(level, from, watch);
+    };
+    if arguments.from.is_some() {
+        graph.route(from, to, watch)
+    } else {
+        graph.route_from_start(from, to, watch)
+    }
+}
+
+/// Prints why no route was found.
+fn explain(why: NoRoute, level: &Level) {
+    print_to_stderr(&format!("{}.", sentence(&why.to_string())));
+    let mut objects = level.objects.values();
+    let has_platforms = objects.any(|object| object.motion.shuttle().is_some());
+    if has_platforms && why != NoRoute::NoCourse {
+        print_to_stderr("The search doesn't ride platforms.");
+    }
 }

@@ -4,11 +4,17 @@ use std::io::Write;
 use std::net::SocketAddr;
 use std::path::PathBuf;
 
+use parapet_runtime::FileError;
 use parapet_runtime::net::{Arena, Notice, Server};
 
+use super::failure::{Failure, MISSING_IMPORTS_ADVICE};
+use super::options::{Options, SecretOption};
+use super::output::print_to_stderr;
 use super::pace::Pace;
-use super::play::HAND_ON;
-use super::{Failure, Options, Secret, address, tell};
+use super::values::address;
+
+const NO_SECRET_WARNING: &str =
+    "warning: with no --secret, anyone who can reach this address and has the level can join";
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -21,7 +27,7 @@ pub(super) struct Arguments {
     #[arg(long, value_name = "ADDRESS", default_value = "127.0.0.1", value_parser = address)]
     bind: SocketAddr,
     #[command(flatten)]
-    secret: Secret,
+    secret: SecretOption,
 }
 
 pub(super) fn run(
@@ -29,32 +35,37 @@ pub(super) fn run(
     options: &Options,
     out: &mut impl Write,
 ) -> Result<(), Failure> {
-    let level = options.level(&arguments.file)?;
-    level.check_whole(arguments.file.display(), HAND_ON)?;
-    let arena = Arena::new(&level, options.profile()?)
-        .map_err(|error| parapet_runtime::FileError::new(arguments.file.display(), error))?;
+    let file = &arguments.file;
+    let level = options.load_level(file)?;
+    level.check_whole(file.display(), MISSING_IMPORTS_ADVICE)?;
+    let profile = options.load_profile()?;
+    let arena =
+        Arena::new(&level, profile).map_err(|error| FileError::new(file.display(), error))?;
     let secret = arguments.secret.text();
     let mut server = Server::bind(arguments.bind, arena, &secret)?;
     if secret.is_empty() && !arguments.bind.ip().is_loopback() {
-        tell(format_args!(
-            "warning: with no --secret, anyone who can reach this address and has the level can join"
-        ));
+        print_to_stderr(NO_SECRET_WARNING);
     }
     writeln!(out, "Listening on {}", server.address())?;
     out.flush()?;
+
     let mut pace = Pace::default();
     loop {
         for notice in server.tick() {
-            let line = match notice {
-                Notice::Joined(player, address) => format!("{player} joined from {address}"),
-                Notice::Dropped(player) => format!("{player} left"),
-                Notice::Returned(player) => format!("{player} came back"),
-                Notice::Refused(address, reason) => format!("Refused {address}: {reason}"),
-                other => format!("{other:?}"),
-            };
             // The game goes on when no one reads its log.
-            let _ = writeln!(out, "{line}").and_then(|()| out.flush());
+            let _ = log(notice, out);
         }
         pace.wait();
     }
+}
+
+fn log(notice: Notice, out: &mut impl Write) -> std::io::Result<()> {
+    match notice {
+        Notice::Joined(player, address) => writeln!(out, "{player} joined from {address}")?,
+        Notice::Dropped(player) => writeln!(out, "{player} left")?,
+        Notice::Returned(player) => writeln!(out, "{player} came back")?,
+        Notice::Refused(address, reason) => writeln!(out, "Refused {address}: {reason}")?,
+        other => writeln!(out, "{other:?}")?,
+    }
+    out.flush()
 }

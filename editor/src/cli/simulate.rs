@@ -1,22 +1,25 @@
-//! `parapet simulate`.
+//! `parapet simulate`: plays a script, and prints one line of JSON for each tick.
 
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use parapet_runtime::movement::{Event, Mode, Script, default_start, seconds_at, step};
-use parapet_runtime::profile::Ability;
-use parapet_runtime::read_text;
+use parapet_runtime::movement::{Event, Mode, Script, State, default_start, seconds_at, step};
+use parapet_runtime::profile::{Ability, Profile};
 use parapet_runtime::world::World;
-use serde_json::json;
+use parapet_runtime::{FileError, read_text};
+use serde_json::{Value, json};
 
-use super::{Failure, Options, rounded, triple};
+use super::failure::Failure;
+use super::options::Options;
+use super::output::{rounded, rounded_vector};
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  parapet simulate arena.glb --script run.json")]
 pub(super) struct Arguments {
     /// A .glb, .gltf or .level.toml
     file: PathBuf,
-    /// JSON like {"start": [0, 0, 5], "steps": [{"seconds": 1, "move": [0, 1], "hold": ["sprint"]}]}
+    /// JSON like {"start": [0, 0, 5],
+    /// "steps": [{"seconds": 1, "move": [0, 1], "hold": ["sprint"]}]}
     #[arg(long, value_name = "F")]
     script: PathBuf,
 }
@@ -26,36 +29,44 @@ pub(super) fn run(
     options: &Options,
     out: &mut impl Write,
 ) -> Result<(), Failure> {
-    let profile = options.profile()?;
-    let script = Script::from_json(
-        &arguments.script.display().to_string(),
-        &read_text(&arguments.script)?,
-    )?;
+    let profile = options.load_profile()?;
+    let script = read_script(&arguments.script)?;
     let profile = Ability::remove(script.without.iter().copied(), &profile);
-    let level = options.level(&arguments.file)?;
+    let level = options.load_level(&arguments.file)?;
     let world = World::new(&level, &profile);
+
     let mut state = script.first_state(|| {
-        default_start(&level, &profile, &world)
-            .map(|start| start.position)
-            .unwrap_or_default()
+        let spawn_point = default_start(&level, &profile, &world);
+        spawn_point.map(|start| start.position).unwrap_or_default()
     });
     for input in script.inputs() {
-        let events;
-        (state, events) = step(&state, &input, &profile, &world);
-        let mut line = json!({
-            "t": rounded(seconds_at(state.tick)),
-            "position": triple(state.position),
-            "velocity": triple(state.velocity),
-            "mode": state.mode.name(),
-            "crouched": state.crouched,
-        });
-        if matches!(state.mode, Mode::Cover(cover) if cover.lean != 0.0) {
-            line["eye"] = json!(triple(state.eye(&profile)));
-        }
+        let (next, events) = step(&state, &input, &profile, &world);
+        state = next;
+        let mut line = state_json(&state, &profile);
         if !events.is_empty() {
             line["events"] = events.iter().map(Event::name).collect();
         }
         writeln!(out, "{line}")?;
     }
     Ok(())
+}
+
+fn read_script(path: &Path) -> Result<Script, FileError> {
+    let text = read_text(path)?;
+    Script::from_json(&path.display().to_string(), &text)
+}
+
+fn state_json(state: &State, profile: &Profile) -> Value {
+    let mut line = json!({
+        "t": rounded(seconds_at(state.tick)),
+        "position": rounded_vector(state.position),
+        "velocity": rounded_vector(state.velocity),
+        "mode": state.mode.name(),
+        "crouched": state.crouched,
+    });
+    let is_peeking = matches!(state.mode, Mode::Cover(cover) if cover.lean != 0.0);
+    if is_peeking {
+        line["eye"] = json!(rounded_vector(state.eye(profile)));
+    }
+    line
 }

@@ -1,13 +1,17 @@
-//! `parapet survey`.
+//! `parapet survey`: how much cover, runnable wall and ledge a level has.
 
-use std::io::Write;
+use std::io::{self, Write};
 use std::path::PathBuf;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
-use parapet_runtime::world::World;
-use serde_json::json;
+use parapet_runtime::world::{Bounds, Measures, World};
+use parapet_survey::Totals;
+use serde_json::{Value, json};
 
-use super::{Failure, Options, rounded, triple};
+use super::failure::Failure;
+use super::options::Options;
+use super::output::{rounded, rounded_vector};
+use super::progress;
 use crate::background::narrowed;
 
 #[derive(clap::Args)]
@@ -23,60 +27,95 @@ pub(super) struct Arguments {
     reached: bool,
 }
 
+struct Report {
+    geometry: Measures,
+    totals: Totals,
+    import_ms: f64,
+    survey_ms: f64,
+}
+
 pub(super) fn run(
     arguments: &Arguments,
     options: &Options,
     out: &mut impl Write,
 ) -> Result<(), Failure> {
-    let profile = options.profile()?;
+    let profile = options.load_profile()?;
     let started = Instant::now();
-    let level = options.level(&arguments.file)?;
+    let level = options.load_level(&arguments.file)?;
     let imported = Instant::now();
     let world = World::new(&level, &profile);
-    let totals = narrowed(
-        super::progress::survey(&world, &profile),
-        &level,
-        arguments.reached,
-    )
-    .totals();
-    let [import_ms, survey_ms] =
-        [imported - started, imported.elapsed()].map(|time| time.as_secs_f64() * 1e3);
-    let measures = world.measure();
+    let survey = progress::survey(&world, &profile);
+    let totals = narrowed(survey, &level, arguments.reached).totals();
+    let surveyed = Instant::now();
+
+    let report = Report {
+        geometry: world.measure(),
+        totals,
+        import_ms: milliseconds(imported - started),
+        survey_ms: milliseconds(surveyed - imported),
+    };
     if arguments.json {
-        let report = json!({
-            "triangles": measures.triangles,
-            "area": measures.area,
-            "bounds": measures.bounds.map(|bounds| json!({"min": bounds.min.as_dvec3().to_array(), "max": bounds.max.as_dvec3().to_array()})),
-            "cover_m": {"full": rounded(totals.full_cover), "half": rounded(totals.half_cover), "low": rounded(totals.low_cover)},
+        writeln!(out, "{}", report.to_json())?;
+    } else {
+        report.write_text(out)?;
+    }
+    Ok(())
+}
+
+impl Report {
+    fn to_json(&self) -> Value {
+        let totals = &self.totals;
+        json!({
+            "triangles": self.geometry.triangles,
+            "area": self.geometry.area,
+            "bounds": self.geometry.bounds.map(bounds_json),
+            "cover_m": {
+                "full": rounded(totals.full_cover),
+                "half": rounded(totals.half_cover),
+                "low": rounded(totals.low_cover),
+            },
             "wall_run_m2": rounded(totals.wall_run),
             "ledge_m": rounded(totals.ledge),
-            "ms": {"import": rounded(import_ms), "survey": rounded(survey_ms)},
-        });
-        return Ok(writeln!(out, "{report}")?);
+            "ms": {
+                "import": rounded(self.import_ms),
+                "survey": rounded(self.survey_ms),
+            },
+        })
     }
-    let [x, y, z] = triple(
-        measures
-            .bounds
-            .map(|bounds| bounds.size())
-            .unwrap_or_default(),
-    );
-    writeln!(
-        out,
-        "{} triangles, {:.0} m², {x:.1} × {y:.1} × {z:.1} m",
-        measures.triangles, measures.area
-    )?;
-    let rows = [
-        ("Full cover", totals.full_cover, "m"),
-        ("Half cover", totals.half_cover, "m"),
-        ("Too low", totals.low_cover, "m"),
-        ("Runnable wall", totals.wall_run, "m²"),
-        ("Ledge", totals.ledge, "m"),
-    ];
-    for (name, amount, unit) in rows {
-        writeln!(out, "{name:<14}{amount:>10.1} {unit}")?;
+
+    fn write_text(&self, out: &mut impl Write) -> io::Result<()> {
+        let size = self.geometry.bounds.map(Bounds::size).unwrap_or_default();
+        let [x, y, z] = rounded_vector(size);
+        writeln!(
+            out,
+            "{} triangles, {:.0} m², {x:.1} × {y:.1} × {z:.1} m",
+            self.geometry.triangles, self.geometry.area
+        )?;
+        let totals = &self.totals;
+        for (name, amount, unit) in [
+            ("Full cover", totals.full_cover, "m"),
+            ("Half cover", totals.half_cover, "m"),
+            ("Too low", totals.low_cover, "m"),
+            ("Runnable wall", totals.wall_run, "m²"),
+            ("Ledge", totals.ledge, "m"),
+        ] {
+            writeln!(out, "{name:<14}{amount:>10.1} {unit}")?;
+        }
+        writeln!(
+            out,
+            "Imported in {:.0} ms, surveyed in {:.0} ms",
+            self.import_ms, self.survey_ms
+        )
     }
-    Ok(writeln!(
-        out,
-        "Imported in {import_ms:.0} ms, surveyed in {survey_ms:.0} ms"
-    )?)
+}
+
+fn bounds_json(bounds: Bounds) -> Value {
+    json!({
+        "min": bounds.min.as_dvec3().to_array(),
+        "max": bounds.max.as_dvec3().to_array(),
+    })
+}
+
+fn milliseconds(time: Duration) -> f64 {
+    time.as_secs_f64() * 1e3
 }

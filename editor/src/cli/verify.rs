@@ -1,6 +1,6 @@
-//! `parapet verify`.
+//! `parapet verify`: whether the character can do what is tinted, and nothing that is not.
 
-use std::io::Write;
+use std::io::{self, Write};
 use std::path::PathBuf;
 
 use parapet_runtime::world::World;
@@ -8,12 +8,16 @@ use parapet_survey::Survey;
 use parapet_survey::verify::{Miss, Tally, Verdict, verify};
 use serde_json::{Map, Value, json};
 
-use super::{Failure, Options, rounded, triple};
+use super::failure::Failure;
+use super::options::Options;
+use super::output::{point_text, rounded, rounded_vector};
+use super::progress;
 use crate::background::{MEND_IMPORT, SAMPLES, describe};
 use crate::palette::sentence;
 
-/// Without `--json`, this many disagreements are listed.
-const LISTED: usize = 10;
+/// Without `--json`, at most this many disagreements are listed.
+const MAX_LISTED_MISSES: usize = 10;
+const MAX_SAMPLES: i64 = 1_000_000;
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  parapet verify arena.glb --samples 500 --json")]
@@ -21,7 +25,8 @@ pub(super) struct Arguments {
     /// A .glb, .gltf or .level.toml
     file: PathBuf,
     /// How many spots are tried for each of cover, wall-run and ledge, half of them tinted
-    #[arg(long, value_name = "N", default_value_t = SAMPLES, value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
+    #[arg(long, value_name = "N", default_value_t = SAMPLES)]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..=MAX_SAMPLES))]
     samples: u32,
     /// Chooses the spots
     #[arg(long, value_name = "S", default_value = "0")]
@@ -36,83 +41,81 @@ pub(super) fn run(
     options: &Options,
     out: &mut impl Write,
 ) -> Result<(), Failure> {
-    let profile = options.profile()?;
-    let level = options.level(&arguments.file)?;
+    let profile = options.load_profile()?;
+    let level = options.load_level(&arguments.file)?;
     level.check_whole(arguments.file.display(), MEND_IMPORT)?;
     let world = World::new(&level, &profile);
-    let survey = super::progress::survey(&world, &profile);
-    let verdict = super::progress::watched("Trying", |watch| {
-        verify(
-            &survey,
-            &world,
-            &profile,
-            arguments.samples as usize,
-            arguments.seed,
-            watch,
-        )
+    let survey = progress::survey(&world, &profile);
+    let samples = arguments.samples as usize;
+    let verdict = progress::show("Trying", |watch| {
+        verify(&survey, &world, &profile, samples, arguments.seed, watch)
     });
+
     if arguments.json {
-        writeln!(out, "{}", report(&verdict, &survey))?;
+        writeln!(out, "{}", verdict_json(&verdict, &survey))?;
     } else {
-        summarise(&verdict, out)?;
+        write_text(&verdict, out)?;
     }
-    if verdict.passes() {
-        Ok(())
-    } else {
-        Err(Failure::Findings)
+    if !verdict.passes() {
+        return Err(Failure::Findings);
     }
+    Ok(())
 }
 
-fn report(verdict: &Verdict, survey: &Survey) -> Value {
-    let counts = |tally: &Tally| json!({"tried": tally.tried, "agreed": tally.agreed, "untried": tally.untried});
+fn verdict_json(verdict: &Verdict, survey: &Survey) -> Value {
     let mut report = Map::new();
     for (tried, [tinted, untinted]) in &verdict.tallies {
-        let mut class = json!({"tinted": counts(tinted), "untinted": counts(untinted)});
+        let mut class = json!({
+            "tinted": tally_json(tinted),
+            "untinted": tally_json(untinted),
+        });
         class["tinted"]["first_try"] = json!(tinted.first_try().map(rounded));
         class["untinted"]["near_misses"] = json!(untinted.near_misses);
         report.insert(tried.name().into(), class);
     }
-    report.insert(
-        "misses".into(),
-        verdict
-            .misses
-            .iter()
-            .map(|miss| script(miss, survey))
-            .collect(),
-    );
+    let misses = verdict.misses.iter().map(|miss| miss_json(miss, survey));
+    report.insert("misses".into(), misses.collect());
     report.into()
 }
 
-fn summarise(verdict: &Verdict, out: &mut impl Write) -> std::io::Result<()> {
+fn tally_json(tally: &Tally) -> Value {
+    json!({
+        "tried": tally.tried,
+        "agreed": tally.agreed,
+        "untried": tally.untried,
+    })
+}
+
+/// A script for `simulate` that replays a disagreement, with a note of what the rules said there.
+fn miss_json(miss: &Miss, survey: &Survey) -> Value {
+    let hit = survey.surface_at(miss.point, miss.normal);
+    let reasons = hit.map(|hit| survey.rules().assess(&hit).reasons());
+    // The reasons are in the order of the moves: cover, wall-run, ledge.
+    let reason = reasons.as_ref().map(|all| &all[miss.tried as usize]);
+    let mut script = miss.script.to_value();
+    script["note"] = json!({
+        "class": miss.tried.name(),
+        "tinted": miss.tinted,
+        "at": rounded_vector(miss.point),
+        "normal": rounded_vector(miss.normal),
+        "reason": reason,
+    });
+    script
+}
+
+fn write_text(verdict: &Verdict, out: &mut impl Write) -> io::Result<()> {
     for (tried, [tinted, untinted]) in &verdict.tallies {
         let name = sentence(tried.name());
-        let first_try = tinted
-            .first_try()
-            .map(|share| format!("  {:.1} % at the first try", 100.0 * share));
-        writeln!(
-            out,
-            "{:<20}{}{}",
-            format!("{name}, tinted"),
-            agreement(tinted),
-            first_try.unwrap_or_default()
-        )?;
-        writeln!(
-            out,
-            "{:<20}{}",
-            format!("{name}, untinted"),
-            agreement(untinted)
-        )?;
+        write_tally(&format!("{name}, tinted"), tinted, out)?;
+        if let Some(share) = tinted.first_try() {
+            write!(out, "  {:.1} % at the first try", 100.0 * share)?;
+        }
+        writeln!(out)?;
+        write_tally(&format!("{name}, untinted"), untinted, out)?;
+        writeln!(out)?;
     }
-    for miss in verdict.misses.iter().take(LISTED) {
-        let at = miss.point;
-        writeln!(
-            out,
-            "At {:.2},{:.2},{:.2}: {}",
-            at.x,
-            at.y,
-            at.z,
-            describe(miss)
-        )?;
+    for miss in verdict.misses.iter().take(MAX_LISTED_MISSES) {
+        writeln!(out, "At {}: {}", point_text(miss.point), describe(miss))?;
     }
     if !verdict.misses.is_empty() {
         writeln!(out, "--json gives a script that replays each disagreement.")?;
@@ -123,39 +126,22 @@ fn summarise(verdict: &Verdict, out: &mut impl Write) -> std::io::Result<()> {
     Ok(())
 }
 
-fn agreement(tally: &Tally) -> String {
+/// Writes how often the character agreed with the tint, and leaves the line open.
+fn write_tally(heading: &str, tally: &Tally, out: &mut impl Write) -> io::Result<()> {
+    write!(out, "{heading:<20}")?;
     let untried = if tally.untried > 0 {
         format!(", {} untried", tally.untried)
     } else {
         String::new()
     };
-    let short = if tally.falls_short() {
-        "  falls short"
+    if let Some(share) = tally.agreement() {
+        write!(out, "{:>6.1} % agree", 100.0 * share)?;
+        write!(out, "  ({} of {}{untried})", tally.agreed, tally.tried)?;
     } else {
-        ""
-    };
-    match tally.agreement() {
-        Some(share) => format!(
-            "{:>6.1} % agree  ({} of {}{untried}){short}",
-            100.0 * share,
-            tally.agreed,
-            tally.tried
-        ),
-        None => format!("  no spot was tried{untried}{short}"),
+        write!(out, "  no spot was tried{untried}")?;
     }
-}
-
-fn script(miss: &Miss, survey: &Survey) -> Value {
-    let reasons = survey
-        .surface_at(miss.point, miss.normal)
-        .map(|hit| survey.rules().assess(&hit).reasons());
-    let mut script = miss.script.to_value();
-    script["note"] = json!({
-        "class": miss.tried.name(),
-        "tinted": miss.tinted,
-        "at": triple(miss.point),
-        "normal": triple(miss.normal),
-        "reason": reasons.as_ref().map(|reasons| &reasons[miss.tried as usize]),
-    });
-    script
+    if tally.falls_short() {
+        write!(out, "  falls short")?;
+    }
+    Ok(())
 }

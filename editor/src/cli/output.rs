@@ -1,0 +1,36 @@
+//! How commands print messages, numbers and points.
+
+use std::io::Write;
+
+use bevy::math::Vec3;
+use parapet_runtime::{FileError, printable};
+
+/// Numbers in JSON have four decimals, which for a length is a tenth of a millimetre.
+const STEPS_PER_UNIT: f64 = 1e4;
+
+/// Writes a line to standard error. Unlike `eprintln!`, it doesn't panic if that is closed.
+pub(super) fn print_to_stderr(message: &str) {
+    let _ = writeln!(std::io::stderr(), "{}", printable(message));
+}
+
+pub(super) fn print_warnings(warnings: &[FileError]) {
+    for warning in warnings {
+        print_to_stderr(&format!("warning: {warning}"));
+    }
+}
+
+/// A number for JSON.
+pub(super) fn rounded(value: impl Into<f64>) -> f64 {
+    // Adding zero turns −0 into 0.
+    (value.into() * STEPS_PER_UNIT).round() / STEPS_PER_UNIT + 0.0
+}
+
+/// A vector for JSON.
+pub(super) fn rounded_vector(vector: Vec3) -> [f64; 3] {
+    vector.to_array().map(rounded)
+}
+
+/// A point to the centimetre, in the form that flags such as `--target` take.
+pub(super) fn point_text(point: Vec3) -> String {
+    format!("{:.2},{:.2},{:.2}", point.x, point.y, point.z)
+}
