@@ -55,7 +55,7 @@ In place of a file, name a built-in level: sample, tutorial, parkour, arena or g
 /// A level editor that tints cover, runnable walls and ledges, and plays them in place.
 #[derive(Parser)]
 #[command(name = "parapet", version, after_help = EXAMPLES)]
-struct Arguments {
+struct CommandLine {
     #[command(flatten)]
     editor: edit::Arguments,
     #[command(subcommand)]
@@ -98,9 +98,9 @@ enum Command {
 
 /// Runs the command that the process was started with.
 pub(crate) fn run(panels: Vec<CustomPanel>) -> ExitCode {
-    let arguments = Arguments::parse();
+    let command_line = CommandLine::parse();
     let mut out = BufWriter::new(std::io::stdout());
-    let outcome = dispatch(arguments, panels, &mut out);
+    let outcome = dispatch(command_line, panels, &mut out);
     // What a command has written is flushed even if it failed.
     match out.flush() {
         Ok(()) => exit_code(outcome),
@@ -109,16 +109,16 @@ pub(crate) fn run(panels: Vec<CustomPanel>) -> ExitCode {
 }
 
 fn dispatch(
-    arguments: Arguments,
+    command_line: CommandLine,
     panels: Vec<CustomPanel>,
     out: &mut impl Write,
 ) -> Result<(), Failure> {
-    let options = &arguments.options;
+    let options = &command_line.options;
     options.start_threads()?;
-    let Some(command) = arguments.command else {
-        return edit::run(arguments.editor, options, panels);
+    let Some(command) = command_line.command else {
+        return edit::run(command_line.editor, options, panels);
     };
-    if let Some(file) = &arguments.editor.file {
+    if let Some(file) = &command_line.editor.file {
         let message = format!("put {} after the command's name", file.display());
         return Err(Failure::Other(message));
     }
@@ -140,7 +140,7 @@ fn dispatch(
 fn write_completions(shell: Shell, out: &mut impl Write) -> Result<(), Failure> {
     // The generator would panic on a closed pipe, so it writes to memory.
     let mut script = Vec::new();
-    clap_complete::generate(shell, &mut Arguments::command(), "parapet", &mut script);
+    clap_complete::generate(shell, &mut CommandLine::command(), "parapet", &mut script);
     out.write_all(&script)?;
     Ok(())
 }
@@ -155,6 +155,26 @@ fn exit_code(outcome: Result<(), Failure>) -> ExitCode {
         Err(failure) => {
             print_to_stderr(&format!("error: {failure}"));
             ExitCode::from(EXIT_FAILURE)
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+
+    use super::*;
+
+    /// clap names a group after each struct, and panics over a repeated name if its debug
+    /// assertions are on. They are off in this workspace, but on in a crate that embeds the editor.
+    #[test]
+    fn no_command_has_two_argument_groups_of_one_name() {
+        let root = CommandLine::command();
+        for command in root.get_subcommands().chain([&root]) {
+            let mut names = HashSet::new();
+            for group in command.get_groups() {
+                assert!(names.insert(group.get_id()), "{}", group.get_id());
+            }
         }
     }
 }
