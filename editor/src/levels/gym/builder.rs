@@ -41,7 +41,7 @@ const DISMISSED_CHECKS: [&str; 4] = [
     "wide-gap",
 ];
 
-/// The file's first lines. The spawn point is in the first aisle, and looks along the first row.
+/// The file's first lines. The spawn point is in the first aisle, and faces the first row.
 const HEADER: &str = "\
 version = 1
 [[marker]]
