@@ -1,165 +1,172 @@
-//! Who sees what: cover by whether it hides the body from the threats, and floors by how exposed they are.
+//! Who sees what: cover by whether it hides the body from the threats, and floors by how exposed
+//! they are.
+
+use std::collections::BTreeMap;
 
 use glam::Vec3;
-use parapet_runtime::level::{Level, Marker, Tag};
+use parapet_runtime::level::{Level, Marker};
 use parapet_runtime::movement::State;
+use parapet_runtime::rules::Rules;
 use parapet_runtime::rules::bulk::{Polygon, Span};
-use parapet_runtime::rules::{CoverClass, Rules};
 use rayon::prelude::*;
 
+use crate::classes::{Class, Overlay};
 use crate::lookup::Lookup;
+use crate::raycast;
 use crate::routes::{CELL, Graph};
-use crate::tints::{Class, Survey};
+use crate::tints::{PaintedWall, Survey, TileKey, Tint};
 use crate::wash::{Shade, Wash};
 
-/// A threat sees this many metres.
-const SIGHT: f32 = 60.0;
 /// Cover is looked for within this many metres of a floor.
 pub const FAR_FROM_COVER: f32 = 10.0;
-/// The body is seen if any of these shares of its height is.
-const BODY: [f32; 2] = [0.88, 0.55];
-/// Cover is shaded in columns of this many metres.
-const COLUMN: f32 = 0.25;
+/// A threat sees this many metres.
+const SIGHT_RANGE: f32 = 60.0;
+/// The body is seen if its head or its middle is. These are their shares of its height.
+const BODY_POINTS: [f32; 2] = [0.88, 0.55];
+/// Cover is shaded in columns that are this many metres wide.
+const COLUMN_WIDTH: f32 = 0.25;
+/// A slice with no more area than this, in square metres, is a rounding error of the cut.
+const MIN_SLICE_AREA: f32 = 1e-5;
 
+/// A level's threat markers.
 struct Threats<'a> {
     rules: Rules<'a>,
     eyes: Vec<Vec3>,
 }
 
-impl Threats<'_> {
-    fn are_near(&self, point: Vec3) -> bool {
-        self.eyes.iter().any(|eye| eye.distance(point) <= SIGHT)
-    }
-
-    /// An invisible blocker hides nothing.
-    fn is_clear(&self, from: Vec3, way: Vec3, distance: f32) -> bool {
-        let beyond = |point: Vec3| {
-            self.rules
-                .world
-                .ray(point + way * 0.01, way, distance - (point - from).dot(way))
-        };
-        std::iter::successors(beyond(from), |hit| beyond(hit.point))
-            .all(|hit| hit.tags.has(Tag::CollisionOnly) && hit.tags.has(Tag::NoCover))
-    }
-
-    /// The share of them that see a body.
-    fn seeing(&self, feet: Vec3, crouched: bool) -> f32 {
-        let sees = |eye: &&Vec3| {
-            BODY.into_iter().any(|share| {
-                let (way, distance) = (feet
-                    + Vec3::Y * share * self.rules.profile.body.height_when(crouched)
-                    - **eye)
-                    .normalize_and_length();
-                distance <= SIGHT && self.is_clear(**eye, way, distance)
-            })
-        };
-        self.eyes.iter().filter(sees).count() as f32 / self.eyes.len() as f32
-    }
-}
-
-/// Cuts a polygon at each multiple of `width` along a direction.
-fn slices(polygon: &Polygon, along: Vec3, width: f32, shift: f32) -> impl Iterator<Item = Polygon> {
-    let span = polygon.span(move |corner| corner.dot(along) - shift);
-    let slice = move |index: i32| {
-        let mut slice = polygon.clone();
-        slice.clip_to(
-            Span::new(index as f32 * width, (index + 1) as f32 * width),
-            |corner| corner.dot(along) - shift,
-        );
-        Some(slice).filter(|slice| slice.area() > 1e-5)
-    };
-    ((span.low / width).floor() as i32..(span.high / width).ceil() as i32).filter_map(slice)
+/// The cover within sight of the threats.
+#[derive(Default)]
+struct ShadedCover {
+    mesh: Wash,
+    /// Stances that hide the body from every threat. One is kept for each cell of the floor grid.
+    safe_stances: BTreeMap<[i32; 3], Vec3>,
 }
 
 impl Survey {
-    /// The cover and the floors within sight of a level's threat markers, shaded. With no threats it is empty.
+    /// The cover and the floors within sight of a level's threat markers, shaded. With no threats
+    /// it is empty.
     pub fn exposure(&self, level: &Level, graph: &Graph) -> Wash {
-        let markers = level
-            .markers()
-            .filter(|(_, marker, _)| *marker == Marker::Threat);
-        let eyes = markers
-            .map(|(.., transform)| State::new(transform.translation.into(), 0.0).eye(&self.profile))
-            .collect();
-        let (threats, map) = (
-            Threats {
-                rules: self.rules(),
-                eyes,
-            },
-            graph.map(),
-        );
-        let (cover, safe) = self.shade_cover(&threats);
-        let lookup = Lookup::new(FAR_FROM_COVER, safe.iter().copied().enumerate());
-        let floors = map.tiles.par_iter().map(|(key, (first, tile))| {
-            let (mut wash, shift) = (Wash::default(), key.origin());
-            for (patch, piece) in map
-                .pieces(*first, tile)
-                .filter(|(_, piece)| threats.are_near(piece.center()))
-            {
-                let (patch, near) = (
-                    map.patches[patch],
-                    Vec::from_iter(lookup.near(piece.center()).map(|index| safe[index])),
-                );
-                let shade = |point: Vec3| {
-                    // The body doesn't fit right by a wall, so what counts there is the nearest place where it does.
-                    let feet = patch.nearest(point);
-                    Shade::Floor(
-                        threats.seeing(feet, !patch.can_stand),
-                        near.iter()
-                            .map(|stance| stance.distance(feet))
-                            .fold(FAR_FROM_COVER, f32::min),
-                    )
-                };
-                for row in slices(piece, Vec3::X, CELL, shift.x) {
-                    slices(&row, Vec3::Z, CELL, shift.z).for_each(|cell| {
-                        wash.add(
-                            Vec3::Y,
-                            cell.0.iter().map(|corner| (*corner, shade(*corner))),
-                        )
-                    });
-                }
-            }
-            wash
-        });
-        floors.reduce(Wash::default, Wash::joined).joined(cover)
-    }
-
-    /// Also returns some of the stances that hide the body from every threat.
-    fn shade_cover(&self, threats: &Threats) -> (Wash, Vec<Vec3>) {
-        let (mut wash, mut safe) = (Wash::default(), std::collections::BTreeMap::new());
-        for (key, painted) in self
-            .tiles
-            .iter()
-            .flat_map(|(key, tile)| tile.walls().iter().map(move |painted| (key, painted)))
-        {
-            for tint in painted.tints.iter().filter(|tint| {
-                !tint.barred && matches!(tint.class, Class::Cover(class) if class.hides())
-            }) {
-                let outline = Polygon(
-                    tint.corners()
-                        .map(|(corner, _)| corner + key.origin())
-                        .collect(),
-                );
-                let Some(strip) = painted
-                    .strip_near(tint.class, outline.center())
-                    .filter(|_| threats.are_near(outline.center()))
-                else {
-                    continue;
-                };
-                for column in slices(&outline, Vec3::Y.cross(strip.out), COLUMN, 0.0) {
-                    let stance = strip.at(strip.share_of(column.center()))[0]
-                        + strip.out * self.profile.body.radius;
-                    let seen = threats.seeing(stance, tint.class == Class::Cover(CoverClass::Half));
-                    safe.extend(
-                        (seen == 0.0)
-                            .then(|| ((stance / CELL).floor().as_ivec3().to_array(), stance)),
-                    );
-                    wash.add(
-                        tint.normal,
-                        column.0.iter().map(|corner| (*corner, Shade::Cover(seen))),
-                    );
+        let threats = Threats::new(level, self.rules());
+        let mut cover = ShadedCover::default();
+        for (key, tile) in &self.tiles {
+            for wall in tile.walls() {
+                for tint in wall.tints.iter().filter(|tint| tint.offers(Overlay::Cover)) {
+                    cover.add(&threats, *key, wall, tint);
                 }
             }
         }
-        (wash, safe.into_values().collect())
+        let safe_stances: Vec<Vec3> = cover.safe_stances.into_values().collect();
+        shade_floors(graph, &threats, &safe_stances).joined(cover.mesh)
     }
+}
+
+impl<'a> Threats<'a> {
+    fn new(level: &Level, rules: Rules<'a>) -> Self {
+        let mut eyes = Vec::new();
+        for (_, marker, transform) in level.markers() {
+            if marker == Marker::Threat {
+                let standing = State::new(transform.translation.into(), 0.0);
+                eyes.push(standing.eye(rules.profile));
+            }
+        }
+        Self { rules, eyes }
+    }
+
+    fn are_in_range_of(&self, point: Vec3) -> bool {
+        self.eyes
+            .iter()
+            .any(|eye| eye.distance(point) <= SIGHT_RANGE)
+    }
+
+    /// The share of them that see a body, from 0 to 1.
+    fn share_seeing(&self, feet: Vec3, crouched: bool) -> f32 {
+        let height = self.rules.profile.body.height_when(crouched);
+        let targets = BODY_POINTS.map(|share| feet + Vec3::Y * share * height);
+        let seeing = self
+            .eyes
+            .iter()
+            .filter(|eye| self.sees_any(**eye, &targets));
+        seeing.count() as f32 / self.eyes.len() as f32
+    }
+
+    fn sees_any(&self, eye: Vec3, targets: &[Vec3]) -> bool {
+        targets
+            .iter()
+            .any(|target| raycast::is_in_sight(self.rules.world, eye, *target, SIGHT_RANGE))
+    }
+}
+
+impl ShadedCover {
+    /// Shades a tint of cover in columns, each by who sees a body that takes cover there.
+    fn add(&mut self, threats: &Threats, key: TileKey, wall: &PaintedWall, tint: &Tint) {
+        let outline = tint.outline_in_world(key);
+        if !threats.are_in_range_of(outline.center()) {
+            return;
+        }
+        let Some(strip) = wall.nearest_strip(tint.class, outline.center()) else {
+            return;
+        };
+        let crouched = tint.class == Class::HalfCover;
+        for column in slices(&outline, strip.rightward(), COLUMN_WIDTH, 0.0) {
+            let foot = strip.nearest(column.center()).bottom;
+            let stance = foot + strip.out * threats.rules.profile.body.radius;
+            let seen = threats.share_seeing(stance, crouched);
+            if seen == 0.0 {
+                let cell = (stance / CELL).floor().as_ivec3();
+                self.safe_stances.insert(cell.to_array(), stance);
+            }
+            let corners = column.0.iter().map(|corner| (*corner, Shade::Cover(seen)));
+            self.mesh.add(tint.normal, corners);
+        }
+    }
+}
+
+/// Cuts the floors into the cells of their grid, and shades each corner of those.
+fn shade_floors(graph: &Graph, threats: &Threats, safe_stances: &[Vec3]) -> Wash {
+    let map = graph.map();
+    let lookup = Lookup::new(FAR_FROM_COVER, safe_stances.iter().copied().enumerate());
+    let tiles = map.tiles.par_iter().map(|(key, (first_patch, tile))| {
+        let mut mesh = Wash::default();
+        for (patch, piece) in map.pieces(*first_patch, tile) {
+            if !threats.are_in_range_of(piece.center()) {
+                continue;
+            }
+            let patch = map.patches[patch];
+            let near = lookup.near(piece.center());
+            let stances: Vec<Vec3> = near.map(|index| safe_stances[index]).collect();
+            add_cells(&mut mesh, piece, key.origin(), |corner| {
+                // The capsule doesn't fit right by a wall, so the nearest place where it does counts.
+                let feet = patch.nearest(corner);
+                let seen = threats.share_seeing(feet, !patch.can_stand);
+                let distances = stances.iter().map(|stance| stance.distance(feet));
+                Shade::Floor(seen, distances.fold(FAR_FROM_COVER, f32::min))
+            });
+        }
+        mesh
+    });
+    tiles.reduce(Wash::default, Wash::joined)
+}
+
+/// Adds a piece of floor to a mesh, cut along a grid that starts at `grid_origin`.
+fn add_cells(mesh: &mut Wash, piece: &Polygon, grid_origin: Vec3, shade: impl Fn(Vec3) -> Shade) {
+    for row in slices(piece, Vec3::X, CELL, grid_origin.x) {
+        for cell in slices(&row, Vec3::Z, CELL, grid_origin.z) {
+            let corners = cell.0.iter().map(|corner| (*corner, shade(*corner)));
+            mesh.add(Vec3::Y, corners);
+        }
+    }
+}
+
+/// Cuts a polygon every `width` metres along a unit direction, counted from `start`.
+fn slices(polygon: &Polygon, along: Vec3, width: f32, start: f32) -> impl Iterator<Item = Polygon> {
+    let distance = move |corner: Vec3| corner.dot(along) - start;
+    let span = polygon.span(distance);
+    let first = (span.low / width).floor() as i32;
+    let end = (span.high / width).ceil() as i32;
+    (first..end).filter_map(move |index| {
+        let between_cuts = Span::new(index as f32 * width, (index + 1) as f32 * width);
+        let mut slice = polygon.clone();
+        slice.clip_to(between_cuts, distance);
+        (slice.area() > MIN_SLICE_AREA).then_some(slice)
+    })
 }

@@ -1,8 +1,10 @@
-//! Whole-level analysis for the Parapet editor. It is not part of the stable API, and may change in any release.
+//! Whole-level analysis for the Parapet editor. It is not part of the stable API, and may change in
+//! any release.
 //!
-//! | Module | Finds |
+//! | Module | Holds |
 //! |---|---|
-//! | `tints` | Which parts of which surfaces are cover, runnable walls and ledges |
+//! | `classes` | The declaration of each surface class, which all the others read |
+//! | `tints` | Which parts of which surfaces have each class |
 //! | `routes` | Where the character gets, and how |
 //! | `verify` | Whether it can do what is tinted |
 //! | `exposure`, `reached` | What threats see, and which tints a player gets to |
@@ -10,11 +12,13 @@
 
 #![doc(hidden)]
 
+mod classes;
 mod export;
 mod exposure;
 mod fan;
 mod lookup;
 pub mod problems;
+mod raycast;
 mod reached;
 pub mod routes;
 mod tints;
@@ -22,7 +26,10 @@ pub mod verify;
 mod wash;
 mod watch;
 
+pub use classes::{
+    Class, ClassSpec, Explanation, Look, Overlay, OverlaySpec, Pattern, Total, Totals,
+};
 pub use exposure::FAR_FROM_COVER;
-pub use tints::{Class, Reading, Survey, Tile, TileKey, Tint, TintMesh, Totals, Update};
+pub use tints::{Reading, Survey, Tile, TileKey, Tint, TintMesh, Update};
 pub use wash::{Shade, Wash};
 pub use watch::Watch;

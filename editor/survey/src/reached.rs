@@ -6,27 +6,26 @@ use parapet_runtime::level::Level;
 use parapet_runtime::movement::default_start;
 use rayon::prelude::*;
 
+use crate::classes::{Measure, Totals};
 use crate::routes::{Reach, Routes};
-use crate::tints::{Class, Painted, Strip, Survey, TileKey, Tint, Totals};
+use crate::tints::{PaintedWall, Strip, Survey, TileKey, Tint};
 use crate::watch::Watch;
 
 impl Survey {
     /// What its character reaches from where play would begin in its level, searched afresh.
     pub fn reach(&self, level: &Level, watch: &Watch) -> Option<Reach> {
         let start = default_start(level, &self.profile, &self.world)?.position;
-        Routes::default()
-            .graph(&self.world, &self.profile, start, watch)?
-            .reach(level, start, watch)
+        let graph = Routes::default().graph(&self.world, &self.profile, start, watch)?;
+        graph.reach(level, start, watch)
     }
 
-    /// A copy to draw, count or export, without the tints in sealed or unreached space. It can't follow edits.
+    /// A copy without the tints in sealed or unreached space, to draw, count or export. It can't
+    /// follow edits.
     #[must_use]
     pub fn only_reached(&self, reach: &Reach) -> Self {
         let tiles = self.tiles.par_iter().map(|(key, tile)| {
-            (
-                *key,
-                Arc::new(tile.with_walls(|painted| kept(*key, painted, reach))),
-            )
+            let tile = tile.with_walls(|wall| reached_part(*key, wall, reach));
+            (*key, Arc::new(tile))
         });
         Self {
             tiles: tiles.collect(),
@@ -35,34 +34,42 @@ impl Survey {
     }
 }
 
-fn kept(key: TileKey, painted: &Arc<Painted>, reach: &Reach) -> Arc<Painted> {
-    let (strips, lost): (Vec<Strip>, Vec<_>) =
-        painted.strips.iter().partition(|strip| reach.serves(strip));
-    if lost.is_empty() {
-        return painted.clone();
+/// A wall with only the strips that a player can use, and the tints on those.
+fn reached_part(key: TileKey, wall: &Arc<PaintedWall>, reach: &Reach) -> Arc<PaintedWall> {
+    let mut strips = wall.strips.clone();
+    strips.retain(|strip| reach.serves(strip));
+    if strips.len() == wall.strips.len() {
+        return wall.clone();
     }
     let mut totals = Totals::default();
     for strip in &strips {
-        let [bottom, top] = strip.at(0.5);
-        totals.add(
-            strip.class,
-            strip.length()
-                * if strip.class == Class::WallRun {
-                    top.y - bottom.y
-                } else {
-                    1.0
-                },
-        );
+        totals.add(strip.class, amount_of(strip));
     }
-    let is_kept = |tint: &&Tint| {
-        let own = painted.strip_near(tint.class, tint.outline().center() + key.origin());
-        own.map_or(!strips.is_empty(), |own| strips.contains(own))
-    };
-    Arc::new(Painted {
-        tints: painted.tints.iter().filter(is_kept).cloned().collect(),
+    let kept = |tint: &&Tint| is_on_any(tint, &strips, wall, key);
+    Arc::new(PaintedWall {
+        tints: wall.tints.iter().filter(kept).cloned().collect(),
         strips,
         totals,
-        regions: painted.regions.clone(),
-        reach: painted.reach,
+        regions: wall.regions.clone(),
+        reach: wall.reach,
     })
+}
+
+/// Its length in metres, or its area in square metres if its class is measured so.
+fn amount_of(strip: &Strip) -> f32 {
+    if strip.class.measure() == Some(Measure::Area) {
+        strip.length() * strip.at(0.5).height()
+    } else {
+        strip.length()
+    }
+}
+
+/// Whether a tint of a wall belongs to one of the `kept` strips.
+fn is_on_any(tint: &Tint, kept: &[Strip], wall: &PaintedWall, key: TileKey) -> bool {
+    let center = tint.outline().center() + key.origin();
+    match wall.nearest_strip(tint.class, center) {
+        Some(own) => kept.contains(own),
+        // Barred tints have no strips, and stay if any of their wall does.
+        None => !kept.is_empty(),
+    }
 }

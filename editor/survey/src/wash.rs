@@ -15,19 +15,20 @@ pub enum Shade {
     Unreached,
     /// Floor that was reached, and from which no way onward was found.
     Trap,
-    /// Cover, with the share of the threats that see the body in its stance.
+    /// Cover, with the share of the threats that see a body in its stance.
     Cover(f32),
-    /// Floor, with the share of the threats that see the standing body, and the metres to cover that hides it from all.
+    /// Floor, with the share of the threats that see a standing body there, and then the metres to
+    /// the nearest cover that hides it from them all.
     Floor(f32, f32),
 }
 
-/// Triangles on the level's own surfaces, ready for any renderer.
+/// Shaded triangles that lie on the level's own surfaces, ready for any renderer.
 #[derive(Debug, Clone, Default)]
 #[non_exhaustive]
 pub struct Wash {
-    /// Each in the world, with its shade.
+    /// Each vertex in world space, with its shade.
     pub vertices: Vec<(Vec3, Shade)>,
-    /// For each: the normal, as long as the vertex may be under the mesh that is drawn.
+    /// For each vertex: its normal, scaled by how far it may be under the mesh that is drawn.
     pub lifts: Vec<Vec3>,
     /// Three for each triangle, counter-clockwise.
     pub indices: Vec<u32>,
@@ -39,17 +40,15 @@ impl Wash {
         let first = self.vertices.len() as u32;
         self.vertices.extend(corners);
         self.lifts.resize(self.vertices.len(), normal * MAX_ERROR);
-        self.indices
-            .extend(fan(first, self.vertices.len()).flatten());
+        let triangles = fan(first, self.vertices.len());
+        self.indices.extend(triangles.flatten());
     }
 
+    /// This with another's triangles after its own.
     pub(crate) fn joined(mut self, other: Self) -> Self {
-        self.indices.extend(
-            other
-                .indices
-                .iter()
-                .map(|index| index + self.vertices.len() as u32),
-        );
+        let first = self.vertices.len() as u32;
+        let shifted = other.indices.iter().map(|index| first + index);
+        self.indices.extend(shifted);
         self.vertices.extend(other.vertices);
         self.lifts.extend(other.lifts);
         self

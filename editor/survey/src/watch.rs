@@ -1,20 +1,21 @@
-//! Following long work from another thread.
+//! Progress and cancellation for long work.
 
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
 /// Lets another thread see how far some work has come, and stop it.
 #[derive(Debug, Default)]
 pub struct Watch {
-    done: AtomicUsize,
-    all: AtomicUsize,
+    steps_done: AtomicUsize,
+    steps_in_stage: AtomicUsize,
     stopped: AtomicBool,
 }
 
 impl Watch {
     /// How much of the present stage is done, from 0 to 1.
     pub fn progress(&self) -> f32 {
-        (self.done.load(Ordering::Relaxed) as f32 / self.all.load(Ordering::Relaxed).max(1) as f32)
-            .min(1.0)
+        let done = self.steps_done.load(Ordering::Relaxed);
+        let all = self.steps_in_stage.load(Ordering::Relaxed).max(1);
+        (done as f32 / all as f32).min(1.0)
     }
 
     /// Ends the work soon. What it returns is then incomplete.
@@ -27,14 +28,15 @@ impl Watch {
         self.stopped.load(Ordering::Relaxed)
     }
 
+    /// Starts a stage of this many steps.
     pub(crate) fn begin(&self, steps: usize) {
-        self.done.store(0, Ordering::Relaxed);
-        self.all.store(steps, Ordering::Relaxed);
+        self.steps_done.store(0, Ordering::Relaxed);
+        self.steps_in_stage.store(steps, Ordering::Relaxed);
     }
 
-    /// Counts a step, unless the work should end.
+    /// Counts a step. Gives `None` if the work should end, so that `?` ends it.
     pub(crate) fn step(&self) -> Option<()> {
-        self.done.fetch_add(1, Ordering::Relaxed);
+        self.steps_done.fetch_add(1, Ordering::Relaxed);
         (!self.is_stopped()).then_some(())
     }
 }

@@ -1,107 +1,105 @@
 //! Joining the pieces of each wall, across triangles and tiles, into a few long strips.
+//!
+//! Each piece is linked to the one that goes on from its right end. That makes chains, and each
+//! chain is then cut where it stops being straight.
 
 use glam::Vec3;
 
-use super::{MEET, SAME_WAY, Strip, Survey};
+use super::{MAX_JOINT_GAP, SAME_FACING, Strip, Survey};
 use crate::lookup::Lookup;
 
 /// A strip strays at most this many metres from the pieces that it is made of.
-const STRAY: f32 = 0.04;
+const MAX_STRAY: f32 = 0.04;
 
 impl Survey {
-    /// The strips of all that no tag rules out, joined across tiles and triangles. Those under a slit long are left out.
+    /// The strips of all that no tag rules out, joined across tiles and triangles. Those that are
+    /// shorter than the profile's slit are left out.
     pub(crate) fn strips(&self) -> Vec<Strip> {
-        let pieces: Vec<Strip> = self
-            .tiles
-            .values()
-            .flat_map(|tile| tile.strips())
-            .copied()
-            .collect();
-        let (next, mut strips, mut taken) =
-            (followers(&pieces), Vec::new(), vec![false; pieces.len()]);
+        let tiles = self.tiles.values();
+        let pieces: Vec<Strip> = tiles.flat_map(|tile| tile.strips()).copied().collect();
+        let successors = successors(&pieces);
         let mut is_head = vec![true; pieces.len()];
-        next.iter()
-            .flatten()
-            .for_each(|follower| is_head[*follower] = false);
-        // A ring round a tower has no head, and is begun anywhere.
-        for first in (0..pieces.len())
-            .filter(|index| is_head[*index])
-            .chain(0..pieces.len())
-        {
-            let chain = std::iter::successors(Some(first), |index| next[*index]);
-            let chain: Vec<Strip> = chain
-                .take_while(|index| !std::mem::replace(&mut taken[*index], true))
-                .map(|it| pieces[it])
-                .collect();
-            straighten(&chain, &mut strips);
+        for successor in successors.iter().flatten() {
+            is_head[*successor] = false;
+        }
+
+        let mut strips = Vec::new();
+        let mut is_taken = vec![false; pieces.len()];
+        let heads = (0..pieces.len()).filter(|index| is_head[*index]);
+        // A ring round a tower has no head, so what is left after the heads is begun anywhere.
+        for first in heads.chain(0..pieces.len()) {
+            let mut chain = Vec::new();
+            let mut next = Some(first);
+            while let Some(index) = next
+                && !is_taken[index]
+            {
+                is_taken[index] = true;
+                chain.push(pieces[index]);
+                next = successors[index];
+            }
+            add_straight_strips(&chain, &mut strips);
         }
         strips.retain(|strip| strip.length() >= self.profile.wall.slit);
         strips
     }
 }
 
-/// For each piece, the one that goes on from its right end.
-fn followers(pieces: &[Strip]) -> Vec<Option<usize>> {
-    let lefts = Lookup::new(
-        MEET,
-        pieces.iter().map(|piece| piece.ends[0][0]).enumerate(),
-    );
+/// For each piece, the one that goes on from its right end. No piece follows two others.
+fn successors(pieces: &[Strip]) -> Vec<Option<usize>> {
+    let left_feet = pieces.iter().map(|piece| piece.left.bottom);
+    let lookup = Lookup::new(MAX_JOINT_GAP, left_feet.enumerate());
     let mut is_free = vec![true; pieces.len()];
-    let follower = |(own, piece): (usize, &Strip)| {
-        let gap = |other: &usize| {
-            (0..2)
-                .map(|edge| pieces[*other].ends[0][edge].distance(piece.ends[1][edge]))
-                .fold(0.0, f32::max)
-        };
-        let goes_on = |other: &Strip| {
-            other.class == piece.class
-                && other.out.dot(piece.out) > SAME_WAY
-                && (other.ends[1][0] - piece.ends[1][0]).dot(Vec3::Y.cross(piece.out)) > 0.0
-        };
-        let near = lefts
-            .near(piece.ends[1][0])
-            .filter(|it| *it != own && is_free[*it] && gap(it) <= MEET && goes_on(&pieces[*it]));
-        near.min_by(|a, b| gap(a).total_cmp(&gap(b)))
-            .inspect(|found| is_free[*found] = false)
-    };
-    pieces.iter().enumerate().map(follower).collect()
+    let mut successors = Vec::with_capacity(pieces.len());
+    for (own, piece) in pieces.iter().enumerate() {
+        let gap = |other: usize| pieces[other].left.gap_to(piece.right);
+        let successor = lookup
+            .near(piece.right.bottom)
+            .filter(|other| *other != own && is_free[*other])
+            .filter(|other| gap(*other) <= MAX_JOINT_GAP && continues(&pieces[*other], piece))
+            .min_by(|a, b| gap(*a).total_cmp(&gap(*b)));
+        if let Some(successor) = successor {
+            is_free[successor] = false;
+        }
+        successors.push(successor);
+    }
+    successors
+}
+
+/// Whether `next` is like `piece`, and ends farther to the right.
+fn continues(next: &Strip, piece: &Strip) -> bool {
+    let advance = (next.right.bottom - piece.right.bottom).dot(piece.rightward());
+    next.class == piece.class && next.out.dot(piece.out) > SAME_FACING && advance > 0.0
 }
 
 /// Covers a chain of pieces with strips that are each as long as they can be and stay straight.
-fn straighten(chain: &[Strip], strips: &mut Vec<Strip>) {
-    let spanning = |run: &[Strip]| {
-        let out = run
-            .iter()
-            .map(|piece| piece.out * piece.length())
-            .sum::<Vec3>()
-            .normalize_or(run[0].out);
-        Strip {
-            ends: [run[0].ends[0], run[run.len() - 1].ends[1]],
-            out,
-            ..run[0]
-        }
-    };
-    let is_straight = |run: &[Strip]| {
-        let whole = spanning(run);
-        run.iter()
-            .flat_map(|piece| piece.ends)
-            .all(|end| whole.holds(end))
-    };
+fn add_straight_strips(chain: &[Strip], strips: &mut Vec<Strip>) {
     let mut rest = chain;
     while !rest.is_empty() {
+        // One piece is always straight. A binary search finds how many more can join it.
         let counts: Vec<usize> = (2..=rest.len()).collect();
-        let (run, later) =
-            rest.split_at(1 + counts.partition_point(|count| is_straight(&rest[..*count])));
+        let more = counts.partition_point(|count| is_straight(&rest[..*count]));
+        let (run, later) = rest.split_at(1 + more);
         strips.push(spanning(run));
         rest = later;
     }
 }
 
-impl Strip {
-    fn holds(&self, end: [Vec3; 2]) -> bool {
-        self.at(self.share_of(end[0]))
-            .iter()
-            .zip(end)
-            .all(|(own, other)| own.distance(other) <= STRAY)
+/// One strip from the start of a run of pieces to its end. The run is not empty.
+fn spanning(run: &[Strip]) -> Strip {
+    let first = run[0];
+    let last = run[run.len() - 1];
+    let weighted_out: Vec3 = run.iter().map(|piece| piece.out * piece.length()).sum();
+    Strip {
+        class: first.class,
+        out: weighted_out.normalize_or(first.out),
+        left: first.left,
+        right: last.right,
     }
+}
+
+fn is_straight(run: &[Strip]) -> bool {
+    let whole = spanning(run);
+    run.iter()
+        .flat_map(|piece| [piece.left, piece.right])
+        .all(|end| whole.nearest(end.bottom).gap_to(end) <= MAX_STRAY)
 }

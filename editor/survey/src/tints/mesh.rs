@@ -4,23 +4,31 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 use parapet_runtime::math::TOLERANCE;
 use parapet_runtime::rules::bulk::Span;
 
-use super::{Class, Tile, TileKey};
+use super::{Tile, TileKey, Tint};
+use crate::classes::Class;
 use crate::fan::fan;
 
-/// A tint over a void counts as this many metres above a floor.
-const NO_FLOOR: f32 = 1000.0;
+/// A tint over a void counts as this many metres above a floor, since a shader can't interpolate
+/// infinity.
+const HEIGHT_OVER_VOID: f32 = 1000.0;
+/// How much more a normal must face X than Z for its stripes to run along Z. Without it, rounding
+/// would pick a different axis for each facet of a wall at 45°.
+const AXIS_BIAS: f32 = 0.01;
 
-/// The triangles of one tile's tints, relative to the tile's origin and in the order of [`Class::ALL`].
+/// The triangles of one tile's tints, in the order of [`Class::ALL`]. Each list but `indices` has
+/// one entry for each vertex.
 #[derive(Debug, Clone, Default)]
 #[non_exhaustive]
 pub struct TintMesh {
-    /// The vertices.
+    /// Relative to the tile's origin.
     pub positions: Vec<Vec3>,
-    /// For each: its class's index, 1 if a tag rules that out, its height above the floor, and its place along the wall.
+    /// A shader's vector of: the [`Class::index`]; 1 if a tag rules that class out, else 0; the
+    /// metres above the floor; and the metres along the wall.
     pub facts: Vec<[f32; 4]>,
-    /// For each: which way across the ground, from 0 at a tint's top to 1 at its foot, it is moved to show from above.
+    /// Which way across the ground the vertex is moved, so that its tint shows from straight above.
+    /// Its length goes from 0 at the tint's top to 1 at its foot.
     pub flares: Vec<Vec2>,
-    /// For each: the normal, as long as the tint may be under the mesh that is drawn.
+    /// The normal, scaled by how far the tint may be under the mesh that is drawn.
     pub lifts: Vec<Vec3>,
     /// Three for each triangle, counter-clockwise.
     pub indices: Vec<u32>,
@@ -29,34 +37,37 @@ pub struct TintMesh {
 impl TintMesh {
     pub(crate) fn new(key: TileKey, tile: &Tile) -> Self {
         let mut mesh = Self::default();
-        for (index, class) in Class::ALL.into_iter().enumerate() {
+        for class in Class::ALL {
             for tint in tile.tints().filter(|tint| tint.class == class) {
-                let first = mesh.positions.len() as u32;
-                // Stripes go by a world axis, so that they run on unbroken over bumps, curves and tiles.
-                let along = if tint.normal.x.abs() > tint.normal.z.abs() + 0.01 {
-                    Vec3::Z
-                } else {
-                    Vec3::X
-                };
-                let heights = Span::over(tint.corners().map(|(corner, _)| corner.y));
-                for (corner, above_floor) in tint.corners() {
-                    mesh.flares.push(
-                        tint.normal.xz() * (heights.high - corner.y)
-                            / heights.length().max(TOLERANCE),
-                    );
-                    mesh.positions.push(corner);
-                    mesh.lifts.push(tint.normal * tint.error);
-                    mesh.facts.push([
-                        index as f32,
-                        tint.barred.into(),
-                        above_floor.min(NO_FLOOR),
-                        along.dot(corner + key.origin()),
-                    ]);
-                }
-                mesh.indices
-                    .extend(fan(first, mesh.positions.len()).flatten());
+                mesh.add(key, tint);
             }
         }
         mesh
+    }
+
+    fn add(&mut self, key: TileKey, tint: &Tint) {
+        let first = self.positions.len() as u32;
+        // Stripes go by a world axis, so that they run on unbroken over bumps, curves and tiles.
+        let stripe_axis = if tint.normal.x.abs() > tint.normal.z.abs() + AXIS_BIAS {
+            Vec3::Z
+        } else {
+            Vec3::X
+        };
+        let heights = Span::over(tint.positions().map(|position| position.y));
+        let height = heights.length().max(TOLERANCE);
+        for corner in &tint.corners {
+            let below_top = heights.high - corner.position.y;
+            self.positions.push(corner.position);
+            self.flares.push(tint.normal.xz() * below_top / height);
+            self.lifts.push(tint.normal * tint.error);
+            self.facts.push([
+                tint.class.index() as f32,
+                f32::from(tint.barred),
+                corner.above_floor.min(HEIGHT_OVER_VOID),
+                stripe_axis.dot(corner.position + key.origin()),
+            ]);
+        }
+        let triangles = fan(first, self.positions.len());
+        self.indices.extend(triangles.flatten());
     }
 }

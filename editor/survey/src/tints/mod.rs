@@ -1,4 +1,4 @@
-//! Which parts of which surfaces are cover, runnable walls and ledges.
+//! Which parts of which surfaces have each class.
 //!
 //! The runtime's rules find the walls of each tile of the ground plan, and the regions of each wall
 //! that have a class. The survey cuts the walls' triangles with those regions, which gives polygons
@@ -8,6 +8,7 @@
 //! wall's polygons. The result equals a fresh survey's.
 
 mod chains;
+mod floor_line;
 mod mesh;
 mod overlaps;
 mod paint;
@@ -21,17 +22,18 @@ use std::sync::Arc;
 
 use glam::{Vec3, Vec3Swizzles};
 pub use mesh::TintMesh;
-pub(crate) use paint::Painted;
+pub(crate) use paint::PaintedWall;
 use parapet_runtime::profile::Profile;
 use parapet_runtime::rules::Rules;
 pub use parapet_runtime::rules::bulk::TileKey;
 use parapet_runtime::world::{Bounds, World};
 pub use probe::Reading;
 use rayon::prelude::*;
-pub(crate) use strips::{MEET, SAME_WAY, Strip};
+pub(crate) use strips::{MAX_JOINT_GAP, SAME_FACING, Strip};
 pub use tile::Tile;
-pub use tint::{Class, Tint, Totals};
+pub use tint::Tint;
 
+use crate::classes::Totals;
 use crate::watch::Watch;
 
 /// The tints of one world for one character. Cloning is cheap, since tiles are shared.
@@ -69,7 +71,8 @@ impl Survey {
         Self::watched(world, profile, &Watch::default())
     }
 
-    /// The same, for another thread to follow. If that stops it, the tiles that are left stay stale.
+    /// The same, with progress for another thread to follow. If that stops the work, the tiles that
+    /// are left stay stale.
     pub fn watched(world: &World, profile: &Profile, watch: &Watch) -> Self {
         let _span = tracing::info_span!("survey").entered();
         let mut survey = Self {
@@ -82,7 +85,8 @@ impl Survey {
         survey
     }
 
-    /// Moves on to a changed world or profile. The tiles that this may change stay as they are, but are stale.
+    /// Moves on to a changed world or profile. The tiles that this may change keep their tints,
+    /// but are stale until [`Survey::refresh`] redoes them.
     pub fn retarget(&mut self, world: &World, profile: &Profile) {
         let _span = tracing::info_span!("retarget survey").entered();
         let rules = Rules::new(world, profile);
@@ -100,21 +104,21 @@ impl Survey {
         }
     }
 
-    /// Marks the tiles that have something in a changed region, and those with tints within `reach` metres of it.
+    /// Marks the tiles that have something in a changed region, and those with tints within
+    /// `reach` metres of it.
     fn mark_stale(&mut self, change: Bounds, reach: f32) {
         if change.is_empty() {
             return;
         }
-        let around = TileKey::rows(change.grown(Vec3::splat(reach)));
-        let mut keys: BTreeSet<TileKey> = around
-            .flat_map(|row| self.tiles.range(row))
-            .map(|(key, _)| *key)
-            .collect();
-        // Which walls a tile has depends on all that is in it and in a margin around it, at any height.
+        let within_reach = self.tiles_near(change.grown(Vec3::splat(reach)));
+        let mut keys: BTreeSet<TileKey> = within_reach.map(|(key, _)| *key).collect();
+        // Which walls a tile has depends on all that is in it or in a margin around it, at any
+        // height. So each tile that near the change is searched whole.
         let near = change.grown(Vec3::splat(2.0 * self.profile.body.radius));
         let heights = self.world.bounds().union(change);
-        let [first, last] = [near.min, near.max].map(|corner| TileKey::at(corner).column(heights));
-        tile::find_occupied(&self.world, first.union(last), &mut keys);
+        let first_column = TileKey::at(near.min).column(heights);
+        let last_column = TileKey::at(near.max).column(heights);
+        tile::find_tintable(&self.world, first_column.union(last_column), &mut keys);
         for key in keys {
             let changes = self.stale.entry(key).or_default();
             *changes = tile::merged(changes.iter().copied().chain([change]));
@@ -136,15 +140,14 @@ impl Survey {
     fn redo(&mut self, keys: Vec<TileKey>, watch: &Watch) -> Update {
         let rules = self.rules();
         let atlas = rules.atlas();
-        let none = Tile::default();
+        let empty = Tile::default();
         watch.begin(keys.len());
+        // One tile a task, since some cost far more than others.
         let outcomes = keys.into_par_iter().with_max_len(1).filter_map(|key| {
             watch.step()?;
-            let old = self.tiles.get(&key).map_or(&none, Arc::as_ref);
-            Some((
-                key,
-                Tile::survey(rules, &atlas, key, old, &self.stale[&key]),
-            ))
+            let old = self.tiles.get(&key).map_or(&empty, Arc::as_ref);
+            let changed = old.resurvey(rules, &atlas, key, &self.stale[&key]);
+            Some((key, changed))
         });
         let outcomes: Vec<(TileKey, Option<Tile>)> = outcomes.collect();
         let mut update = Update {
@@ -154,23 +157,25 @@ impl Survey {
         };
         for (key, changed) in outcomes {
             self.stale.remove(&key);
-            update
-                .tiles
-                .extend(changed.map(|tile| (key, Arc::new(tile))));
+            if let Some(tile) = changed {
+                update.tiles.push((key, Arc::new(tile)));
+            }
         }
         self.follow(&update);
         update
     }
 
-    /// Takes in what another survey has just done, so that a copy on another thread keeps up at little cost.
+    /// Takes in what another survey has just done, so that a copy on another thread keeps up at
+    /// little cost.
     pub fn follow(&mut self, update: &Update) {
-        (self.world, self.profile) = (update.world.clone(), update.profile.clone());
+        self.world = update.world.clone();
+        self.profile = update.profile.clone();
         for (key, tile) in &update.tiles {
             if tile.is_empty() {
-                self.tiles.remove(key)
+                self.tiles.remove(key);
             } else {
-                self.tiles.insert(*key, tile.clone())
-            };
+                self.tiles.insert(*key, tile.clone());
+            }
         }
     }
 
@@ -197,6 +202,14 @@ impl Survey {
         &self.tiles
     }
 
+    /// The tiles that touch a region, seen from above.
+    pub(crate) fn tiles_near(
+        &self,
+        region: Bounds,
+    ) -> impl Iterator<Item = (&TileKey, &Arc<Tile>)> {
+        TileKey::rows(region).flat_map(|row| self.tiles.range(row))
+    }
+
     /// The world and the character that are surveyed.
     pub fn rules(&self) -> Rules<'_> {
         Rules::new(&self.world, &self.profile)
@@ -204,8 +217,10 @@ impl Survey {
 
     /// How much there is of each class.
     pub fn totals(&self) -> Totals {
-        self.tiles
-            .values()
-            .fold(Totals::default(), |sum, tile| sum.plus(tile.totals()))
+        let mut totals = Totals::default();
+        for tile in self.tiles.values() {
+            totals += tile.totals();
+        }
+        totals
     }
 }

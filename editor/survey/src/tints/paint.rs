@@ -1,27 +1,26 @@
 //! Cuts a wall's facets into tints, by the regions that the rules have found on it.
+//!
+//! The work is in the wall's frame: X is along it, Y is up, and Z is out of it.
 
 use glam::Vec3;
-use parapet_runtime::level::Tag;
 use parapet_runtime::rules::Rules;
 use parapet_runtime::rules::bulk::{
     Band, Polygon, Reach, Region, Regions, Span, Spans, Trapezoid, WallShape,
 };
 
-use super::overlaps::{self, Visible};
-use super::{Class, Strip, Tint, Totals};
+use super::overlaps::{self, FacetPiece};
+use super::strips::StripColumn;
+use super::tint::Corner;
+use super::{Strip, Tint, floor_line};
+use crate::classes::{Class, Measure, Totals};
+use crate::raycast::CLEAR_OF_SURFACE;
 
-/// The floor below a run or a ledge is looked for this often, in metres.
-const FLOOR_EVERY: f32 = 1.0;
-/// That floor is straight while it keeps this near a line, in metres. It only decides how faint a tint is.
-const STRAIGHT_FLOOR: f32 = 0.1;
 /// Tints with less area than this, in square metres, are rounding errors.
-const SPECK: f32 = 1e-6;
-/// A ray that looks out from a tint starts this many metres off it.
-const CLEAR_OF_SURFACE: f32 = 0.01;
+const MIN_TINT_AREA: f32 = 1e-6;
 
 /// A wall with its tints.
 #[derive(Debug, Clone)]
-pub(crate) struct Painted {
+pub(crate) struct PaintedWall {
     pub regions: Regions,
     pub tints: Vec<Tint>,
     /// The same as flat pieces of wall, without what is barred or hidden behind trim.
@@ -31,251 +30,229 @@ pub(crate) struct Painted {
     pub reach: Reach,
 }
 
-/// The floor under a body that is beside a place on the wall.
-#[derive(Clone, Copy)]
-struct Floor {
-    along: f32,
-    /// `None` over a void.
-    height: Option<f32>,
-}
-
 struct Painter<'a> {
     rules: Rules<'a>,
     /// The wall's origin, relative to the tile's.
     offset: Vec3,
     shape: &'a WallShape,
-    facets: &'a [Visible],
-    painted: Painted,
+    facets: &'a [FacetPiece],
+    wall: &'a mut PaintedWall,
 }
 
-impl Painted {
-    /// Its strip of a class that is nearest to a point of the world.
-    pub fn strip_near(&self, class: Class, point: Vec3) -> Option<&Strip> {
-        let distance = |strip: &&Strip| {
-            let [bottom, top] = strip.at(strip.share_of(point));
-            point.distance(bottom.with_y(point.y.max(bottom.y).min(top.y)))
+/// What one region is painted with.
+#[derive(Clone, Copy)]
+struct Paint {
+    class: Class,
+    measure: Measure,
+    barred: bool,
+}
+
+/// The part of one region that counts toward totals and strips.
+struct Counted {
+    /// In square metres.
+    area: f32,
+    /// Its stretches along the wall.
+    along: Spans,
+    heights: Span,
+}
+
+impl PaintedWall {
+    /// Finds the tints of a wall, relative to `tile_origin`.
+    pub(super) fn new(
+        rules: Rules,
+        tile_origin: Vec3,
+        shape: &WallShape,
+        regions: Regions,
+        reach: Reach,
+    ) -> Self {
+        let mut wall = Self {
+            regions: regions.clone(),
+            tints: Vec::new(),
+            strips: Vec::new(),
+            totals: Totals::default(),
+            reach,
         };
+        if regions.iter().next().is_none() {
+            return wall;
+        }
+        let mut painter = Painter {
+            rules,
+            offset: shape.plane.origin - tile_origin,
+            shape,
+            facets: &overlaps::without_overlaps(shape.facets()),
+            wall: &mut wall,
+        };
+        for region in regions.iter() {
+            painter.paint(region);
+        }
+        wall.tints.shrink_to_fit();
+        wall.strips.shrink_to_fit();
+        wall
+    }
+
+    /// Its strip of a class that is nearest to a point in world space.
+    pub fn nearest_strip(&self, class: Class, point: Vec3) -> Option<&Strip> {
         self.strips
             .iter()
             .filter(|strip| strip.class == class)
-            .min_by(|a, b| distance(a).total_cmp(&distance(b)))
-    }
-}
-
-/// Finds the tints of a wall, relative to `origin`.
-pub(crate) fn wall(
-    rules: Rules,
-    origin: Vec3,
-    shape: &WallShape,
-    regions: Regions,
-    reach: Reach,
-) -> Painted {
-    let painted = Painted {
-        reach,
-        regions: regions.clone(),
-        tints: Vec::new(),
-        strips: Vec::new(),
-        totals: Totals::default(),
-    };
-    if regions.iter().next().is_none() {
-        return painted;
-    }
-    let facets = overlaps::removed(shape.facets());
-    let offset = shape.plane.origin - origin;
-    let mut painter = Painter {
-        rules,
-        offset,
-        shape,
-        facets: &facets,
-        painted,
-    };
-    for region in regions.iter() {
-        painter.paint(region);
-    }
-    let mut painted = painter.painted;
-    painted.tints.shrink_to_fit();
-    painted.strips.shrink_to_fit();
-    painted
-}
-
-impl Floor {
-    /// The floor's height at a place on the way to the next.
-    fn toward(self, next: Self, along: f32) -> Option<f32> {
-        match (self.height, next.height) {
-            (Some(own), Some(other)) => {
-                Some(own + (other - own) * (along - self.along) / (next.along - self.along))
-            }
-            (own, other) => own.or(other),
-        }
-    }
-
-    fn is_between(self, before: Self, after: Self) -> bool {
-        match [before.height, self.height, after.height] {
-            [None, None, None] => true,
-            [Some(_), Some(own), Some(_)] => before
-                .toward(after, self.along)
-                .is_some_and(|line| (line - own).abs() <= STRAIGHT_FLOOR),
-            _ => false,
-        }
+            .min_by(|a, b| a.distance_to(point).total_cmp(&b.distance_to(point)))
     }
 }
 
 impl Painter<'_> {
     fn paint(&mut self, region: &Region) {
         let class = Class::from(region.trapezoid.class());
-        let tags = self.shape.tags;
-        let barred = match class {
-            Class::Cover(_) => tags.has(Tag::NoCover),
-            Class::Ledge => tags.has(Tag::NoClimb),
-            _ => tags.has(Tag::NoWallRun),
+        let Some(source) = class.wall_source() else {
+            return;
         };
-        // In an opt-in level most walls are not for running, and hatching them all would say nothing.
-        if class == Class::WallRun && !barred && self.rules.bar_to_running(tags).is_some() {
+        let paint = Paint {
+            class,
+            measure: source.measure,
+            barred: self.shape.tags.has(source.barred_by),
+        };
+        if !paint.barred && (source.is_skipped)(self.rules, self.shape.tags) {
             return;
         }
-        if matches!(class, Class::Cover(_)) {
-            return self.cut_facets(region, barred, |_| 0.0);
+        if !class.fades() {
+            self.cut_facets(region, paint, |_| 0.0);
+            return;
         }
-        for pair in self.floors_below(&region.trapezoid).windows(2) {
+        // A shader interpolates the height above the floor, so the region is cut where that bends.
+        let plane = &self.shape.plane;
+        let floor = floor_line::below(self.rules, plane, &region.trapezoid, &mut self.wall.reach);
+        for &[left, right] in floor.array_windows() {
             let mut part = *region;
-            part.trapezoid = region
-                .trapezoid
-                .part(Span::new(pair[0].along, pair[1].along));
-            self.cut_facets(&part, barred, |corner| {
-                pair[0]
-                    .toward(pair[1], corner.x)
-                    .map_or(f32::INFINITY, |floor| corner.y - floor)
+            part.trapezoid = region.trapezoid.part(Span::new(left.along, right.along));
+            self.cut_facets(&part, paint, |corner| {
+                match left.height_toward(right, corner.x) {
+                    Some(floor_height) => corner.y - floor_height,
+                    None => f32::INFINITY,
+                }
             });
         }
     }
 
-    fn cut_facets(&mut self, region: &Region, barred: bool, above_floor: impl Fn(Vec3) -> f32) {
+    /// Adds a tint for the part of each facet that is in a region, and counts those.
+    fn cut_facets(&mut self, region: &Region, paint: Paint, above_floor: impl Fn(Vec3) -> f32) {
         let trapezoid = &region.trapezoid;
-        let class = Class::from(trapezoid.class());
         let plane = &self.shape.plane;
-        let slit = self.rules.profile.wall.slit;
         let heights = trapezoid.heights().within(region.heights);
-        let mut area = 0.0;
-        let mut places = Spans::default();
-        let mut seen = Span::EMPTY;
+        let mut counted = Counted {
+            area: 0.0,
+            along: Spans::default(),
+            heights: Span::EMPTY,
+        };
         for facet in self.facets {
             if !facet.along.touches(trapezoid.along) || !facet.heights.touches(heights) {
                 continue;
             }
             let mut outline = Polygon::new(&facet.outline.0);
             region.clip(&mut outline, plane);
-            if outline.area() < SPECK {
+            if outline.area() < MIN_TINT_AREA {
                 continue;
             }
-            let counted = self.counted_places(trapezoid, &outline);
-            let adds_something = class == Class::WallRun || !places.covers(counted);
-            let counts = !barred && !region.is_borrowed && !counted.is_empty();
-            if counts && adds_something && self.is_in_view(outline.center()) {
-                area += outline.area();
-                places.add(counted, slit);
-                seen = seen.union(outline.span(|corner| corner.y));
+            if !paint.barred && !region.is_borrowed {
+                self.count(&outline, trapezoid, paint.measure, &mut counted);
             }
-            let corners = outline.0.iter().map(|corner| {
-                (
-                    plane.turn_to_world(*corner) + self.offset,
-                    above_floor(*corner),
-                )
+            let corners = outline.0.iter().map(|corner| Corner {
+                position: plane.turn_to_world(*corner) + self.offset,
+                above_floor: above_floor(*corner),
             });
-            self.painted.tints.push(Tint {
-                class,
-                barred,
+            self.wall.tints.push(Tint {
+                class: paint.class,
+                barred: paint.barred,
                 normal: plane.turn_to_world(facet.normal),
                 error: facet.error,
                 corners: corners.collect(),
             });
         }
-        let (limit, amount) = match class {
-            Class::WallRun => (seen, area),
-            _ => (Span::ALL, places.iter().map(Span::length).sum()),
-        };
-        for along in places.iter() {
-            self.painted
-                .strips
-                .push(self.strip(trapezoid.part(along), limit));
-        }
-        self.painted.totals.add(class, amount);
+        self.add_strips_and_total(trapezoid, paint, &counted);
     }
 
-    /// The places along the wall for which a piece of tint counts.
+    /// Adds a tint to what is counted, unless it is hidden or its length is counted already.
+    fn count(
+        &self,
+        outline: &Polygon,
+        trapezoid: &Trapezoid,
+        measure: Measure,
+        counted: &mut Counted,
+    ) {
+        let along = self.counted_stretch(outline, trapezoid, measure);
+        let adds_something = measure == Measure::Area || !counted.along.covers(along);
+        if along.is_empty() || !adds_something || !self.is_foremost(outline.center()) {
+            return;
+        }
+        counted.area += outline.area();
+        counted.along.add(along, self.rules.profile.wall.slit);
+        counted.heights = counted.heights.union(outline.span(|corner| corner.y));
+    }
+
+    /// The stretch along the wall for which a tint counts.
     ///
-    /// Cover and ledges count at one height only, so that walls which lie one above another don't count twice.
-    fn counted_places(&self, trapezoid: &Trapezoid, outline: &Polygon) -> Span {
-        let waist = |band: Band| match Class::from(band.class) {
-            Class::Cover(_) => band.floor + self.rules.profile.body.step_height,
-            _ => band.heights.middle(),
-        };
-        if Class::from(trapezoid.class()) == Class::WallRun {
+    /// A length is taken at one height only, so that walls which lie one above another don't both
+    /// count it.
+    fn counted_stretch(&self, outline: &Polygon, trapezoid: &Trapezoid, measure: Measure) -> Span {
+        if measure == Measure::Area {
             return outline.span(|corner| corner.x);
         }
-        let course = Span::around(0.0, self.rules.profile.wall.slit / 2.0);
+        let profile = self.rules.profile;
+        let near_the_line = Span::around(0.0, profile.wall.slit / 2.0);
         outline.span_within(
-            course,
-            |corner| corner.y - waist(trapezoid.at(corner.x)),
+            near_the_line,
+            |corner| corner.y - self.counting_height(trapezoid.at(corner.x), measure),
             |corner| corner.x,
         )
     }
 
-    /// A trapezoid as a strip, within some heights.
-    fn strip(&self, trapezoid: Trapezoid, limit: Span) -> Strip {
-        let plane = &self.shape.plane;
-        let class = Class::from(trapezoid.class());
-        let end = |along: f32, band: Band| {
-            let bottom = if matches!(class, Class::Cover(_)) {
-                band.floor
-            } else {
-                band.heights.low
-            };
-            let heights =
-                [bottom, band.heights.high].map(|height| height.max(limit.low).min(limit.high));
-            heights.map(|height| plane.to_world(plane.in_front(along, height, 0.0)))
-        };
-        let left = end(trapezoid.along.low, trapezoid.left);
-        let right = end(trapezoid.along.high, trapezoid.right);
-        Strip {
-            class,
-            out: plane.out,
-            ends: [left, right],
+    fn counting_height(&self, band: Band, measure: Measure) -> f32 {
+        if measure == Measure::FloorLength {
+            band.floor + self.rules.profile.body.step_height
+        } else {
+            band.heights.middle()
         }
     }
 
-    /// The floor under a trapezoid from end to end, at each place where its slope changes.
-    fn floors_below(&mut self, trapezoid: &Trapezoid) -> Vec<Floor> {
-        let mut floors: Vec<Floor> = Vec::new();
-        for along in trapezoid.along.evenly(FLOOR_EVERY) {
-            let floor = self.floor_below(trapezoid, along);
-            if let [.., before, last] = floors[..]
-                && last.is_between(before, floor)
-            {
-                floors.pop();
-            }
-            floors.push(floor);
-        }
-        floors
-    }
-
-    fn floor_below(&mut self, trapezoid: &Trapezoid, along: f32) -> Floor {
+    /// Whether a point is the foremost layer of its wall. One behind trim would be counted twice.
+    fn is_foremost(&self, point: Vec3) -> bool {
         let plane = &self.shape.plane;
-        let bottom = trapezoid.at(along).heights.low;
-        let beside = plane.to_world(plane.in_front(along, bottom, self.rules.profile.body.radius));
-        let height = self
-            .rules
-            .world
-            .ray(beside, Vec3::NEG_Y, f32::MAX)
-            .map(|hit| bottom - hit.distance);
-        self.painted.reach.go_down_to(height.unwrap_or(f32::MIN));
-        Floor { along, height }
-    }
-
-    /// Whether a point is the foremost layer of its wall. One that is hidden behind trim is not counted twice.
-    fn is_in_view(&self, point: Vec3) -> bool {
-        let plane = &self.shape.plane;
-        let from = plane.to_world(point + Vec3::Z * CLEAR_OF_SURFACE);
+        let origin = plane.to_world(point + Vec3::Z * CLEAR_OF_SURFACE);
         let to_front = self.rules.profile.wall.set_back - plane.depth_of(point).max(0.0);
-        self.rules.world.ray(from, plane.out, to_front).is_none()
+        self.rules.world.ray(origin, plane.out, to_front).is_none()
+    }
+
+    fn add_strips_and_total(&mut self, trapezoid: &Trapezoid, paint: Paint, counted: &Counted) {
+        // The strip of an area is only as tall as its tints. One of a length has its whole band.
+        let is_area = paint.measure == Measure::Area;
+        let heights = if is_area { counted.heights } else { Span::ALL };
+        for along in counted.along.iter() {
+            let part = trapezoid.part(along);
+            self.wall.strips.push(Strip {
+                class: paint.class,
+                out: self.shape.plane.out,
+                left: self.strip_end(part.along.low, part.left, paint.measure, heights),
+                right: self.strip_end(part.along.high, part.right, paint.measure, heights),
+            });
+        }
+        let amount = if is_area {
+            counted.area
+        } else {
+            counted.along.iter().map(Span::length).sum()
+        };
+        self.wall.totals.add(paint.class, amount);
+    }
+
+    /// A band at one place along the wall, kept within some heights, in world space.
+    fn strip_end(&self, along: f32, band: Band, measure: Measure, heights: Span) -> StripColumn {
+        let bottom = if measure == Measure::FloorLength {
+            band.floor
+        } else {
+            band.heights.low
+        };
+        let plane = &self.shape.plane;
+        let clamped = |height: f32| height.max(heights.low).min(heights.high);
+        StripColumn {
+            bottom: plane.to_world(plane.in_front(along, clamped(bottom), 0.0)),
+            top: plane.to_world(plane.in_front(along, clamped(band.heights.high), 0.0)),
+        }
     }
 }

@@ -1,84 +1,92 @@
-//! Reads the survey back at a point: what the overlay shows there.
+//! Reads the survey back at a point: which tints are drawn there.
 
 use glam::Vec3;
-use parapet_runtime::rules::CoverClass;
 use parapet_runtime::rules::bulk::{FLUSH, PARALLEL, SEAM};
 use parapet_runtime::world::{Bounds, Hit};
 
-use super::{Class, Survey, TileKey, Tint};
+use super::{Survey, TileKey, Tint};
+use crate::classes::{Class, Overlay};
 
-/// A probe starts this far in front of its point, in metres, and looks twice as far.
-const STAND_OFF: f32 = 0.1;
+/// A probe starts this many metres in front of its point, and looks twice as far.
+const PROBE_DISTANCE: f32 = 0.1;
+/// A point is in a tint's plane within this many metres. Of two flush faces only one is tinted, so
+/// the point may be on the other.
+const PLANE_TOLERANCE: f32 = 2.0 * FLUSH;
 
-/// The classes that are drawn at one point.
+/// The classes that are drawn at one point, without those that a tag rules out.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Reading {
-    /// Its cover, if any.
-    pub cover: Option<CoverClass>,
-    /// Whether it is runnable.
-    pub wall_run: bool,
-    /// Whether it is a ledge.
-    pub ledge: bool,
+    is_drawn: [bool; Class::COUNT],
+}
+
+impl Reading {
+    /// Whether a class is drawn there.
+    pub fn has(&self, class: Class) -> bool {
+        self.is_drawn[class.index()]
+    }
+
+    /// The class of an overlay that is drawn there, if one is.
+    pub fn class_in(&self, overlay: Overlay) -> Option<Class> {
+        let mut classes = overlay.classes().iter().copied();
+        classes.find(|class| self.has(*class))
+    }
 }
 
 impl Survey {
     /// Finds the surface at a point, looking against its unit `normal`.
     pub fn surface_at(&self, point: Vec3, normal: Vec3) -> Option<Hit> {
-        self.world
-            .ray(point + normal * STAND_OFF, -normal, 2.0 * STAND_OFF)
+        let origin = point + normal * PROBE_DISTANCE;
+        self.world.ray(origin, -normal, 2.0 * PROBE_DISTANCE)
     }
 
     /// The classes that are drawn where a ray has met the level. No tile may be stale.
     pub fn read(&self, hit: &Hit) -> Reading {
         let mut reading = Reading::default();
         let key = TileKey::at(hit.point);
-        let rules = self.rules();
-        let painted = rules
-            .wall_index(hit)
-            .and_then(|index| self.tiles.get(&key)?.walls().get(index));
-        let Some(painted) = painted.filter(|_| rules.check_exposed(hit).is_ok()) else {
+        let Some(tile) = self.tiles.get(&key) else {
             return reading;
         };
+        let rules = self.rules();
+        let wall = rules.wall_index(hit).and_then(|it| tile.walls().get(it));
+        let wall_tints = match wall {
+            Some(wall) if rules.check_exposed(hit).is_ok() => wall.tints.as_slice(),
+            _ => &[],
+        };
+
         let point = hit.point - key.origin();
         // Far from the world's origin, the point itself is only so exact.
         let slack = SEAM.max(hit.point.abs().max_element() * f32::EPSILON);
-        for tint in painted
-            .tints
-            .iter()
-            .filter(|tint| !tint.barred && tint.holds(point, hit.normal, slack))
-        {
-            match tint.class {
-                Class::Cover(class) => reading.cover = reading.cover.max(Some(class)),
-                Class::WallRun => reading.wall_run = true,
-                Class::Ledge => reading.ledge = true,
-                Class::Grapple => {}
+        for tint in wall_tints.iter().chain(tile.tagged_tints()) {
+            if !tint.barred && contains(tint, point, hit.normal, slack) {
+                reading.is_drawn[tint.class.index()] = true;
             }
         }
         reading
     }
 }
 
-impl Tint {
-    fn holds(&self, point: Vec3, normal: Vec3, slack: f32) -> bool {
-        if self.normal.dot(normal) <= PARALLEL
-            || self.normal.dot(point - self.corners[0].0).abs() > 2.0 * FLUSH
-        {
+/// Whether a point with this normal is on a tint, or within `slack` metres of its edge.
+fn contains(tint: &Tint, point: Vec3, normal: Vec3, slack: f32) -> bool {
+    if tint.normal.dot(normal) <= PARALLEL {
+        return false;
+    }
+    let off_plane = tint.normal.dot(point - tint.corners[0].position);
+    if off_plane.abs() > PLANE_TOLERANCE {
+        return false;
+    }
+    let outline = tint.outline();
+    for (from, to) in outline.edges() {
+        // Clipping leaves edges so short that their direction is only rounding.
+        if from.distance(to) <= SEAM {
+            continue;
+        }
+        let inside_edge = (to - from).normalize().cross(point - from).dot(tint.normal);
+        if inside_edge < -slack {
             return false;
         }
-        let outline = self.outline();
-        // Clipping leaves edges so short that their direction is only rounding.
-        let mut edges = outline
-            .edges()
-            .filter(|(from, to)| from.distance(*to) > SEAM);
-        let is_within = edges.all(|(from, to)| {
-            (to - from).normalize().cross(point - from).dot(self.normal) >= -slack
-        });
-        // The box keeps a sliver's edges from claiming points far beyond its tip.
-        let margin = self.normal.abs() * 2.0 * FLUSH + slack;
-        is_within
-            && Bounds::around(outline.0.iter().copied())
-                .grown(margin)
-                .contains(point)
     }
+    // The slack on a sliver's two long edges reaches far beyond its tip, which the box cuts off.
+    let margin = tint.normal.abs() * PLANE_TOLERANCE + slack;
+    let bounds = Bounds::around(tint.positions());
+    bounds.grown(margin).contains(point)
 }

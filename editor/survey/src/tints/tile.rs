@@ -6,27 +6,180 @@ use std::sync::Arc;
 use glam::Vec3;
 use parapet_runtime::level::Tag;
 use parapet_runtime::rules::Rules;
-use parapet_runtime::rules::bulk::{Atlas, FLATTEST_FACET, Polygon, Span, TileKey, Wall};
+use parapet_runtime::rules::bulk::{Atlas, FLATTEST_FACET, Polygon, Span, TileKey};
 use parapet_runtime::world::{Bounds, Triangle, World};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::{Class, Painted, Strip, Tint, Totals, paint};
+use super::tint::Corner;
+use super::{PaintedWall, Strip, Tint};
+use crate::classes::{Class, Source, Totals};
 
-/// More changed regions than this are handled as one.
+/// More changed regions than this are handled as one, since each is tested against each wall.
 const MAX_REGIONS: usize = 64;
+/// A thread takes at most this many walls at a time, since some cost far more than others.
+const WALLS_PER_TASK: usize = 4;
 
 /// The tints of one tile.
 #[derive(Debug, Default)]
 pub struct Tile {
     /// One for each wall that the rules find there, in their order.
-    walls: Vec<Arc<Painted>>,
-    /// The tints that need no wall: where the hook holds.
-    holds: Vec<Tint>,
+    walls: Vec<Arc<PaintedWall>>,
+    /// The tints that a tag gives, which need no wall.
+    tagged: Vec<Tint>,
     totals: Totals,
 }
 
-/// The regions, or one around them all if there are many.
+impl Tile {
+    fn new(walls: Vec<Arc<PaintedWall>>, tagged: Vec<Tint>) -> Self {
+        let mut totals = Totals::default();
+        for wall in &walls {
+            totals += wall.totals;
+        }
+        Self {
+            walls,
+            tagged,
+            totals,
+        }
+    }
+
+    /// The tints, in no special order.
+    pub fn tints(&self) -> impl Iterator<Item = &Tint> {
+        let on_walls = self.walls.iter().flat_map(|wall| &wall.tints);
+        on_walls.chain(&self.tagged)
+    }
+
+    /// At least the tints that touch a region.
+    pub(crate) fn tints_near(&self, region: Bounds) -> impl Iterator<Item = &Tint> {
+        let walls = self.walls.iter();
+        let near = walls.filter(move |wall| wall.reach.touches(region));
+        near.flat_map(|wall| &wall.tints).chain(&self.tagged)
+    }
+
+    pub(super) fn tagged_tints(&self) -> &[Tint] {
+        &self.tagged
+    }
+
+    pub(super) fn strips(&self) -> impl Iterator<Item = &Strip> {
+        self.walls.iter().flat_map(|wall| &wall.strips)
+    }
+
+    pub(crate) fn walls(&self) -> &[Arc<PaintedWall>] {
+        &self.walls
+    }
+
+    /// A copy with each wall changed, for drawing and counting only.
+    pub(crate) fn with_walls(
+        &self,
+        change: impl Fn(&Arc<PaintedWall>) -> Arc<PaintedWall>,
+    ) -> Self {
+        Self::new(self.walls.iter().map(change).collect(), self.tagged.clone())
+    }
+
+    pub(super) fn totals(&self) -> Totals {
+        self.totals
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.walls.is_empty() && self.tagged.is_empty()
+    }
+
+    /// Surveys the tile again after some `changes`, and reuses what they have left alone. Gives
+    /// `None` if that is all of it.
+    pub(super) fn resurvey(
+        &self,
+        rules: Rules,
+        atlas: &Atlas,
+        key: TileKey,
+        changes: &[Bounds],
+    ) -> Option<Self> {
+        let _span = tracing::debug_span!("survey tile", x = key.x, z = key.z).entered();
+        let walls = self.repaint_walls(rules, atlas, key, changes);
+        let tagged = if changes.iter().any(|change| key.is_near(*change, 0.0)) {
+            find_tagged_tints(rules.world, atlas, key)
+        } else {
+            self.tagged.clone()
+        };
+        let old_walls = self.walls.iter().map(Arc::as_ptr);
+        let has_same_walls = walls.iter().map(Arc::as_ptr).eq(old_walls);
+        if has_same_walls && tagged == self.tagged {
+            return None;
+        }
+        Some(Self::new(walls, tagged))
+    }
+
+    /// A wall keeps its tints if no change is within its reach, and its regions are as they were.
+    fn repaint_walls(
+        &self,
+        rules: Rules,
+        atlas: &Atlas,
+        key: TileKey,
+        changes: &[Bounds],
+    ) -> Vec<Arc<PaintedWall>> {
+        let mut untouched = FxHashMap::default();
+        for wall in &self.walls {
+            if !changes.iter().any(|change| wall.reach.touches(*change)) {
+                untouched.insert(wall.regions.wall_identity(), wall);
+            }
+        }
+        let found = atlas.tile(rules.world, key);
+        let walls = found.walls().par_iter().with_max_len(WALLS_PER_TASK);
+        let painted = walls.map(|wall| {
+            let regions = wall.regions(rules.world, atlas, &found);
+            if let Some(&old) = untouched.get(&regions.wall_identity())
+                && old.regions.iter().eq(regions.iter())
+            {
+                return old.clone();
+            }
+            let reach = atlas.reach_of(wall);
+            let new = PaintedWall::new(rules, key.origin(), wall.shape(), regions, reach);
+            Arc::new(new)
+        });
+        painted.collect()
+    }
+}
+
+/// The tints in a tile of each class that a tag gives.
+fn find_tagged_tints(world: &World, atlas: &Atlas, key: TileKey) -> Vec<Tint> {
+    let mut tints = Vec::new();
+    if world.bounds().is_empty() {
+        return tints;
+    }
+    let column = key.column(world.bounds()).moved(-key.origin());
+    for class in Class::ALL {
+        let Source::Tagged { tag, is_enabled } = class.spec().source else {
+            continue;
+        };
+        if is_enabled(atlas) {
+            world.for_each_tagged_side(tag, key.origin(), column, |side, error| {
+                tints.extend(tint_within_tile(class, &side, error));
+            });
+        }
+    }
+    tints
+}
+
+/// The part of a triangle that is in the tile to whose origin it is relative.
+fn tint_within_tile(class: Class, side: &Triangle, error: f32) -> Option<Tint> {
+    let mut outline = Polygon::new(&side.corners);
+    TileKey::clip(&mut outline, 0.0);
+    if outline.is_empty() {
+        return None;
+    }
+    let corners = outline.0.iter().map(|&position| Corner {
+        position,
+        above_floor: 0.0,
+    });
+    Some(Tint {
+        class,
+        barred: false,
+        normal: side.normal,
+        error,
+        corners: corners.collect(),
+    })
+}
+
+/// The regions that are not empty, or one around them all if there are many.
 pub(crate) fn merged(regions: impl Iterator<Item = Bounds>) -> Vec<Bounds> {
     let regions: Vec<Bounds> = regions.filter(|region| !region.is_empty()).collect();
     if regions.len() > MAX_REGIONS {
@@ -36,10 +189,17 @@ pub(crate) fn merged(regions: impl Iterator<Item = Bounds>) -> Vec<Bounds> {
     }
 }
 
-/// Adds the tiles that hold something tintable within `region`, so that empty extent costs nothing.
-pub(crate) fn find_occupied(world: &World, region: Bounds, keys: &mut BTreeSet<TileKey>) {
+/// Adds the tiles that hold something tintable within `region`, so that empty space costs nothing.
+pub(super) fn find_tintable(world: &World, region: Bounds, keys: &mut BTreeSet<TileKey>) {
+    let mut tinted_tags: Vec<Tag> = Vec::new();
+    for class in Class::ALL {
+        if let Source::Tagged { tag, .. } = class.spec().source {
+            tinted_tags.push(tag);
+        }
+    }
     find_holding(world, region, keys, |triangle| {
-        triangle.normal.y.abs() <= FLATTEST_FACET || triangle.tags.has(Tag::Grapple)
+        let may_be_wall = triangle.normal.y.abs() <= FLATTEST_FACET;
+        may_be_wall || tinted_tags.iter().any(|tag| triangle.tags.has(*tag))
     });
 }
 
@@ -50,144 +210,27 @@ pub(crate) fn find_holding(
     keys: &mut BTreeSet<TileKey>,
     counts: impl Fn(&Triangle) -> bool,
 ) {
-    let mut last = None;
+    let region_x = Span::new(region.min.x, region.max.x);
+    let region_z = Span::new(region.min.z, region.max.z);
+    let mut last_added = None;
     world.for_each_triangle(Vec3::ZERO, region, |triangle| {
-        let is_in_last = triangle
-            .corners
-            .iter()
-            .all(|corner| Some(TileKey::at(*corner)) == last);
+        // Most triangles of dense art are wholly in the same tile as the one before.
+        let mut corners = triangle.corners.iter();
+        let is_in_last = corners.all(|corner| Some(TileKey::at(*corner)) == last_added);
         if is_in_last || !counts(&triangle) {
             return;
         }
+        // Row by row, since the box around a long diagonal triangle is mostly empty.
         let outline = Polygon::new(&triangle.corners);
-        let across = outline
-            .span(|corner| corner.x)
-            .within(Span::new(region.min.x, region.max.x));
-        for x in TileKey::index(across.low)..=TileKey::index(across.high) {
-            let along = outline.span_within(TileKey::span(x), |corner| corner.x, |corner| corner.z);
-            let along = along.within(Span::new(region.min.z, region.max.z));
-            for z in TileKey::index(along.low)..=TileKey::index(along.high) {
-                last = Some(TileKey { x, z });
-                keys.insert(TileKey { x, z });
+        let span_x = outline.span(|corner| corner.x).within(region_x);
+        for x in TileKey::index(span_x.low)..=TileKey::index(span_x.high) {
+            let in_row = outline.span_within(TileKey::span(x), |it| it.x, |it| it.z);
+            let span_z = in_row.within(region_z);
+            for z in TileKey::index(span_z.low)..=TileKey::index(span_z.high) {
+                let key = TileKey { x, z };
+                keys.insert(key);
+                last_added = Some(key);
             }
         }
     });
-}
-
-impl Tile {
-    fn new(walls: Vec<Arc<Painted>>, holds: Vec<Tint>) -> Self {
-        let totals = walls
-            .iter()
-            .fold(Totals::default(), |sum, painted| sum.plus(painted.totals));
-        Self {
-            walls,
-            holds,
-            totals,
-        }
-    }
-
-    /// The tints, in no special order.
-    pub fn tints(&self) -> impl Iterator<Item = &Tint> {
-        self.walls
-            .iter()
-            .flat_map(|painted| &painted.tints)
-            .chain(&self.holds)
-    }
-
-    pub(crate) fn strips(&self) -> impl Iterator<Item = &Strip> {
-        self.walls.iter().flat_map(|painted| &painted.strips)
-    }
-
-    pub(crate) fn walls(&self) -> &[Arc<Painted>] {
-        &self.walls
-    }
-
-    /// A copy with each wall changed, for drawing and counting only.
-    pub(crate) fn with_walls(&self, change: impl Fn(&Arc<Painted>) -> Arc<Painted>) -> Self {
-        Self::new(self.walls.iter().map(change).collect(), self.holds.clone())
-    }
-
-    pub(crate) fn totals(&self) -> Totals {
-        self.totals
-    }
-
-    pub(crate) fn is_empty(&self) -> bool {
-        self.walls.is_empty() && self.holds.is_empty()
-    }
-
-    /// Surveys a tile, reusing what of `old` the `changes` since have left alone. Gives `None` if that is all of it.
-    pub(crate) fn survey(
-        rules: Rules,
-        atlas: &Atlas,
-        key: TileKey,
-        old: &Self,
-        changes: &[Bounds],
-    ) -> Option<Self> {
-        let _span = tracing::debug_span!("survey tile", x = key.x, z = key.z).entered();
-        let untouched = old
-            .walls
-            .iter()
-            .filter(|painted| !changes.iter().any(|change| painted.reach.touches(*change)));
-        let kept: FxHashMap<usize, &Arc<Painted>> = untouched
-            .map(|painted| (painted.regions.wall_identity(), painted))
-            .collect();
-        let found = atlas.tile(rules.world, key);
-        let paint = |wall: &Wall| {
-            let regions = wall.regions(rules.world, atlas, &found);
-            match kept.get(&regions.wall_identity()) {
-                Some(&painted) if painted.regions.iter().eq(regions.iter()) => painted.clone(),
-                _ => Arc::new(paint::wall(
-                    rules,
-                    key.origin(),
-                    wall.shape(),
-                    regions,
-                    atlas.reach_of(wall),
-                )),
-            }
-        };
-        let walls: Vec<Arc<Painted>> = found
-            .walls()
-            .par_iter()
-            .with_max_len(4)
-            .map(paint)
-            .collect();
-
-        let is_touched = changes.iter().any(|change| key.is_near(*change, 0.0));
-        let holds = if is_touched {
-            hook_holds(rules, atlas, key)
-        } else {
-            old.holds.clone()
-        };
-        let is_same = walls
-            .iter()
-            .map(Arc::as_ptr)
-            .eq(old.walls.iter().map(Arc::as_ptr))
-            && holds == old.holds;
-        (!is_same).then(|| Self::new(walls, holds))
-    }
-}
-
-fn hook_holds(rules: Rules, atlas: &Atlas, key: TileKey) -> Vec<Tint> {
-    let mut holds = Vec::new();
-    if !atlas.has_hook() || rules.world.bounds().is_empty() {
-        return holds;
-    }
-    let column = key.column(rules.world.bounds()).moved(-key.origin());
-    rules
-        .world
-        .for_each_tagged_side(Tag::Grapple, key.origin(), column, |side, error| {
-            let mut outline = Polygon::new(&side.corners);
-            TileKey::clip(&mut outline, 0.0);
-            if !outline.is_empty() {
-                let corners = outline.0.iter().map(|corner| (*corner, 0.0)).collect();
-                holds.push(Tint {
-                    class: Class::Grapple,
-                    barred: false,
-                    normal: side.normal,
-                    error,
-                    corners,
-                });
-            }
-        });
-    holds
 }

@@ -1,0 +1,198 @@
+//! The JSON for a game's AI. Each struct here is one object of the file, with its keys in order.
+
+use glam::Vec3;
+use parapet_runtime::movement::{Offer, Side};
+use parapet_runtime::rules::CoverClass;
+use rayon::prelude::*;
+use serde::{Serialize, Serializer};
+
+use super::cover::{End, Segments};
+use crate::classes::{ExportShape, Overlay};
+use crate::tints::{Strip, Survey};
+
+/// Goes up only if a key changes its meaning or goes away.
+const VERSION: u32 = 1;
+
+#[derive(Serialize)]
+struct Body {
+    radius: Rounded,
+    height: Rounded,
+    crouch_height: Rounded,
+}
+
+#[derive(Serialize)]
+struct CoverSegment {
+    id: usize,
+    class: &'static str,
+    from: Vector,
+    to: Vector,
+    normal: Vector,
+    height: Rounded,
+    stance: Vector,
+    crouched: bool,
+    left: CoverEnd,
+    right: CoverEnd,
+}
+
+#[derive(Serialize)]
+struct CoverEnd {
+    peek: bool,
+    stance: Option<Vector>,
+    next: Option<usize>,
+    corner: Option<usize>,
+    gap: Option<Gap>,
+}
+
+#[derive(Serialize)]
+struct Gap {
+    to: usize,
+    #[serde(rename = "move")]
+    crossing: Crossing,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "lowercase")]
+enum Crossing {
+    Spin,
+    Sprint,
+}
+
+/// Each pair is the left end and the right end.
+#[derive(Serialize)]
+struct Quad {
+    bottom: [Vector; 2],
+    top: [Vector; 2],
+    normal: Vector,
+}
+
+#[derive(Serialize)]
+struct TopEdge {
+    from: Vector,
+    to: Vector,
+    normal: Vector,
+}
+
+/// A number that is written with three decimals, which for a length is to the millimetre.
+struct Rounded(f32);
+
+#[derive(Serialize)]
+struct Vector([Rounded; 3]);
+
+impl Survey {
+    /// The strips of each overlay that is exported, as versioned JSON.
+    ///
+    /// Each strip has a line of its own, so that a change to the level makes a small diff.
+    pub fn to_json(&self) -> String {
+        let body = Body {
+            radius: Rounded(self.profile.body.radius),
+            height: Rounded(self.profile.body.height),
+            crouch_height: Rounded(self.profile.body.crouch_height),
+        };
+        let mut entries = vec![
+            format!("\"version\": {VERSION}"),
+            format!("\"body\": {}", line(&body)),
+        ];
+        let all_strips = self.strips();
+        for overlay in Overlay::ALL {
+            let Some(export) = &overlay.spec().export else {
+                continue;
+            };
+            let own = all_strips.iter().filter(|it| it.class.offers(overlay));
+            let lines = self.lines(export.shape, own.copied().collect());
+            let items: Vec<String> = lines.iter().map(|line| format!("\n{line}")).collect();
+            entries.push(format!("\"{}\": [{}\n]", export.key, items.join(",")));
+        }
+        format!("{{{}}}\n", entries.join(",\n"))
+    }
+
+    fn lines(&self, shape: ExportShape, strips: Vec<Strip>) -> Vec<String> {
+        match shape {
+            ExportShape::CoverSegment => {
+                let segments = Segments::new(self, &strips);
+                let ids = (0..segments.all.len()).into_par_iter();
+                ids.map(|id| line(&CoverSegment::new(self, &segments, id)))
+                    .collect()
+            }
+            ExportShape::Quad => strips.iter().map(|it| line(&Quad::new(it))).collect(),
+            ExportShape::TopEdge => strips.iter().map(|it| line(&TopEdge::new(it))).collect(),
+        }
+    }
+}
+
+fn line(item: &impl Serialize) -> String {
+    serde_json::to_string(item).expect("structs of numbers and names always serialise")
+}
+
+impl CoverSegment {
+    fn new(survey: &Survey, segments: &Segments, id: usize) -> Self {
+        let strip = &segments.all[id].strip;
+        let middle = &segments.all[id].middle;
+        // The rules measure no higher than they can see.
+        let height = middle.height.unwrap_or(survey.rules().vertical_reach());
+        Self {
+            id,
+            class: middle.class.name(),
+            from: strip.left.bottom.into(),
+            to: strip.right.bottom.into(),
+            normal: strip.out.into(),
+            height: Rounded(height),
+            stance: middle.stance.into(),
+            crouched: middle.class == CoverClass::Half,
+            left: segments.end(id, Side::Left).into(),
+            right: segments.end(id, Side::Right).into(),
+        }
+    }
+}
+
+impl From<End> for CoverEnd {
+    fn from(end: End) -> Self {
+        let gap = end.gap.map(|link| Gap {
+            to: link.to,
+            crossing: match link.offer {
+                Some(Offer::Spin) => Crossing::Spin,
+                _ => Crossing::Sprint,
+            },
+        });
+        Self {
+            peek: end.peek_stance.is_some(),
+            stance: end.peek_stance.map(Vector::from),
+            next: end.next,
+            corner: end.corner.map(|link| link.to),
+            gap,
+        }
+    }
+}
+
+impl Quad {
+    fn new(strip: &Strip) -> Self {
+        Self {
+            bottom: [strip.left.bottom.into(), strip.right.bottom.into()],
+            top: [strip.left.top.into(), strip.right.top.into()],
+            normal: strip.out.into(),
+        }
+    }
+}
+
+impl TopEdge {
+    fn new(strip: &Strip) -> Self {
+        Self {
+            from: strip.left.top.into(),
+            to: strip.right.top.into(),
+            normal: strip.out.into(),
+        }
+    }
+}
+
+impl From<Vec3> for Vector {
+    fn from(vector: Vec3) -> Self {
+        Self(vector.to_array().map(Rounded))
+    }
+}
+
+impl Serialize for Rounded {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let rounded = (f64::from(self.0) * 1e3).round() / 1e3;
+        // Adding zero turns −0 into 0.
+        serializer.serialize_f64(rounded + 0.0)
+    }
+}
