@@ -11,7 +11,7 @@ use super::plans::{self, Plan};
 use super::run::Run;
 use super::spread::Spread;
 use crate::lookup::Lookup;
-use crate::tints::{Class, Strip};
+use crate::tints::Strip;
 use crate::wash::{Shade, Wash};
 use crate::watch::Watch;
 
@@ -187,8 +187,10 @@ impl Reach {
     /// Whether a character that keeps to reached floors can use a strip.
     pub(crate) fn serves(&self, strip: &Strip) -> bool {
         let (map, radius) = (self.graph.map(), self.graph.map().profile.body.radius);
-        let before = strip.at(0.5)[0] + strip.out * (radius + CELL / 2.0);
-        if let (Class::Cover(_), Some(shade)) = (strip.class, self.at(before)) {
+        let before = strip.at(0.5).bottom + strip.out * (radius + CELL / 2.0);
+        if strip.class.is_cover()
+            && let Some(shade) = self.at(before)
+        {
             return shade != Shade::Unreached;
         }
         !map.knows(before)

@@ -6,7 +6,7 @@ use parapet_runtime::movement::{Script, step};
 use parapet_runtime::profile::{Ability, Profile};
 use parapet_runtime::world::World;
 use parapet_survey::routes::{Graph, NoRoute, Route, Routes};
-use parapet_survey::{Shade, Watch};
+use parapet_survey::{Class, Overlay, Shade, Watch};
 use rayon::prelude::*;
 
 use crate::scenes::random_level;
@@ -227,8 +227,10 @@ fn floors_are_reached_unreached_or_traps_and_sealed_tints_can_be_left_out() {
             .surface_at(Vec3::new(-2.0, 1.0, 4.5), Vec3::Z)
             .unwrap(),
     );
-    assert!(survey.read(&inner).cover.is_some() && kept.read(&inner).cover.is_none());
-    assert!((survey.totals().full_cover - kept.totals().full_cover - 12.0).abs() < 0.2);
+    assert!(survey.read(&inner).class_in(Overlay::Cover).is_some());
+    assert_eq!(kept.read(&inner).class_in(Overlay::Cover), None);
+    let left_out = survey.totals()[Class::FullCover] - kept.totals()[Class::FullCover];
+    assert!((left_out - 12.0).abs() < 0.2);
 }
 
 #[test]
