@@ -1,27 +1,37 @@
 //! Imports that could not be read.
 
-use super::{Check, Problem, Scene, Severity};
+use super::{Check, Finder, Problem, Scene, Severity, Topic};
 
-const CHECK: Check = Check {
-    name: "missing-import",
-    title: "Imports that can't be read",
+pub(super) const FINDER: Finder = Finder {
+    checks: &[MISSING_IMPORT],
+    needs_routes: false,
+    find,
 };
 
-pub(super) fn find(scene: &Scene) -> Vec<Problem> {
-    let problems = scene
-        .level
-        .objects
-        .iter()
-        .filter(|(_, object)| !object.hidden)
-        .filter_map(|(id, object)| {
-            let path = &object.unread_import()?.path;
-            let cause = if path.exists() {
-                "has nothing that can be read"
-            } else {
-                "is missing"
-            };
-            let reason = format!("has no geometry: {} {cause}.", path.display());
-            Some(scene.about(*id, CHECK, Severity::Error, object.placement.at, &reason))
-        });
-    problems.collect()
+const MISSING_IMPORT: Check = Check {
+    name: "missing-import",
+    title: "Imports that can't be read",
+    severity: Severity::Error,
+    topic: Topic::Imports,
+    is_shown_by_reach: false,
+};
+
+fn find(scene: &Scene) -> Vec<Problem> {
+    let mut problems = Vec::new();
+    for (&id, object) in &scene.level.objects {
+        if object.hidden {
+            continue;
+        }
+        let Some(import) = object.unread_import() else {
+            continue;
+        };
+        let cause = if import.path.exists() {
+            "has nothing that can be read"
+        } else {
+            "is missing"
+        };
+        let reason = format!("has no geometry: {} {cause}.", import.path.display());
+        problems.push(scene.object_problem(MISSING_IMPORT, id, object.placement.at, &reason));
+    }
+    problems
 }

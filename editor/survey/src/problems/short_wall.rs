@@ -1,78 +1,90 @@
 //! Walls that look runnable, and are a little too short.
 
 use glam::Vec3;
-use parapet_runtime::level::{Kind, NodeId};
-use parapet_runtime::rules::{CoverClass, Refusal};
+use parapet_runtime::level::{Kind, NodeId, Object, ObjectId};
+use parapet_runtime::rules::Refusal;
 use parapet_runtime::world::Hit;
 
-use super::{Check, Problem, Scene, Severity};
-use crate::tints::Class;
+use super::{Check, Finder, Fix, Problem, Scene, Severity, Topic};
+use crate::classes::Class;
 
-const CHECK: Check = Check {
+pub(super) const FINDER: Finder = Finder {
+    checks: &[SHORT_WALL],
+    needs_routes: false,
+    find,
+};
+
+const SHORT_WALL: Check = Check {
     name: "short-wall",
     title: "Walls just too short to run",
+    severity: Severity::Hint,
+    topic: Topic::Limits,
+    is_shown_by_reach: false,
 };
-/// A wall is just too short from this share of the least length.
-const NEARLY: f32 = 0.8;
 
-pub(super) fn find(scene: &Scene) -> Vec<Problem> {
-    let needs = scene.rules.profile.wall_run.min_length;
-    let is_short = |length: f32| (NEARLY * needs..needs).contains(&length);
-    let standing = scene
-        .strips
-        .iter()
-        .filter(|strip| strip.class == Class::Cover(CoverClass::Full) && is_short(strip.length()));
+/// A wall is just too short from this share of the length that a run needs.
+const NEARLY: f32 = 0.8;
+/// A strip of cover is probed at this share of its height, since a run keeps clear of the floor.
+const STRIP_PROBE_HEIGHT: f32 = 0.8;
+/// The side of a block is probed at this share of its height.
+const BLOCK_PROBE_HEIGHT: f32 = 0.7;
+
+fn find(scene: &Scene) -> Vec<Problem> {
+    let mut suspects = Vec::new();
+    for strip in &scene.strips {
+        if strip.class == Class::FullCover && is_just_short(scene, strip.length()) {
+            suspects.extend(scene.wall_of(strip, STRIP_PROBE_HEIGHT));
+        }
+    }
     // A wall over a pit is no cover, so blocks are asked about directly.
-    let sides = scene.level.objects.iter().flat_map(|(&object, own)| {
-        let size = if let Kind::Block(block) = own.kind() {
-            block.size
-        } else {
-            Vec3::ZERO
-        };
-        let (to_world, ways) = (
-            own.placement.transform(),
-            [Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z],
-        );
-        let short = ways.into_iter().filter(move |way| {
-            is_short(
-                to_world
-                    .transform_vector3(Vec3::Y.cross(*way) * size)
-                    .length(),
-            )
-        });
-        short.filter_map(move |way| {
-            let middle = to_world.transform_point3((way + Vec3::Y * 1.4) * size / 2.0);
-            scene
-                .survey
-                .surface_at(middle, to_world.transform_vector3(way).normalize_or_zero())
-                .filter(|hit| hit.node == NodeId { object, node: 0 })
-        })
-    });
-    standing
-        .filter_map(|strip| scene.wall_of(strip, 0.8))
-        .chain(sides)
-        .filter_map(|hit| judge(scene, &hit))
-        .collect()
+    for (&id, object) in &scene.level.objects {
+        for side in [Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z] {
+            suspects.extend(short_side(scene, id, object, side));
+        }
+    }
+    let problems = suspects.iter().filter_map(|hit| problem_of(scene, hit));
+    problems.collect()
 }
 
-fn judge(scene: &Scene, hit: &Hit) -> Option<Problem> {
+fn is_just_short(scene: &Scene, length: f32) -> bool {
+    let needs = scene.rules.profile.wall_run.min_length;
+    (NEARLY * needs..needs).contains(&length)
+}
+
+/// The surface of the side of a block that faces along one of its own axes, if it is just too short.
+fn short_side(scene: &Scene, id: ObjectId, object: &Object, side: Vec3) -> Option<Hit> {
+    let Kind::Block(block) = object.kind() else {
+        return None;
+    };
+    let to_world = object.placement.transform();
+    let end_to_end = to_world.transform_vector3(Vec3::Y.cross(side) * block.size);
+    if !is_just_short(scene, end_to_end.length()) {
+        return None;
+    }
+    // A block's origin is at the middle of its base.
+    let point = to_world.transform_point3((side / 2.0 + Vec3::Y * BLOCK_PROBE_HEIGHT) * block.size);
+    let normal = to_world.transform_vector3(side).normalize_or_zero();
+    let hit = scene.survey.surface_at(point, normal)?;
+    let own_node = NodeId {
+        object: id,
+        node: 0,
+    };
+    (hit.node == own_node).then_some(hit)
+}
+
+fn problem_of(scene: &Scene, hit: &Hit) -> Option<Problem> {
     let Err(Refusal::ShortWall { length, needs, .. }) = scene.rules.wall_run(hit) else {
         return None;
     };
-    (length >= NEARLY * needs && scene.rules.bar_to_running(hit.tags).is_none()).then_some(())?;
-    let longer = needs / NEARLY;
-    let fix = scene
-        .resized(hit.node.object, Vec3::Y.cross(hit.normal), longer - length)
-        .map(|object| (format!("Make it {longer:.2} m long"), object));
-    Some(
-        scene
-            .about_node(
-                hit.node,
-                CHECK,
-                Severity::Hint,
-                hit.point,
-                &format!("has a wall that is {length:.2} m long, and a run needs {needs:.2} m."),
-            )
-            .fixed_by(fix),
-    )
+    if length < NEARLY * needs || scene.rules.bar_to_running(hit.tags).is_some() {
+        return None;
+    }
+    let reason = format!("has a wall that is {length:.2} m long, and a run needs {needs:.2} m.");
+    let mut problem = scene.node_problem(SHORT_WALL, hit.node, hit.point, &reason);
+    let goal = needs / NEARLY;
+    let along = Vec3::Y.cross(hit.normal);
+    if let Some(longer) = scene.resized_block(hit.node.object, along, goal - length) {
+        problem.fix = Some(Fix::new(format!("Make it {goal:.2} m long"), longer));
+    }
+    Some(problem)
 }

@@ -1,24 +1,41 @@
 //! Floors that the character gets into and not out of.
 
-use super::{Check, Problem, Scene, Severity};
+use super::{Check, Finder, Problem, Scene, Severity, Topic};
 
-pub(super) const CHECK: Check = Check {
+pub(super) const FINDER: Finder = Finder {
+    checks: &[TRAP],
+    needs_routes: true,
+    find,
+};
+
+const TRAP: Check = Check {
     name: "trap",
     title: "Traps",
+    severity: Severity::Warning,
+    topic: Topic::Routes,
+    is_shown_by_reach: true,
 };
-/// Smaller ones than this many square metres are perches and crannies, which the search judges badly.
-const LEAST_AREA: f32 = 1.0;
 
-pub(super) fn find(scene: &Scene) -> Vec<Problem> {
-    let traps = scene
-        .reach
-        .iter()
-        .flat_map(|reach| reach.traps())
-        .filter(|(area, _)| *area >= LEAST_AREA);
-    let problems = traps.filter_map(|(area, at)| {
-        let reason =
-            format!("has about {area:.0} m² of floor that is reached, and from which no way onward was found.");
-        Some(scene.about_node(scene.floor_under(at)?.node, CHECK, Severity::Warning, at, &reason))
-    });
-    problems.collect()
+/// Traps of fewer square metres than this are perches and crannies, which the search judges badly.
+const MIN_AREA: f32 = 1.0;
+
+fn find(scene: &Scene) -> Vec<Problem> {
+    let Some(reach) = scene.reach else {
+        return Vec::new();
+    };
+    let mut problems = Vec::new();
+    for (area, at) in reach.traps() {
+        if area < MIN_AREA {
+            continue;
+        }
+        let Some(floor) = scene.floor_under(at) else {
+            continue;
+        };
+        let reason = format!(
+            "has about {area:.0} m² of floor that is reached, and from which no way onward was \
+             found."
+        );
+        problems.push(scene.node_problem(TRAP, floor.node, at, &reason));
+    }
+    problems
 }

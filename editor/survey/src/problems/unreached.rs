@@ -2,46 +2,57 @@
 
 use parapet_runtime::level::Gate;
 
-use super::{Check, Problem, Scene, Severity};
+use super::{Check, Finder, Problem, Scene, Severity, Topic};
 
-pub(super) const CHECK: Check = Check {
+pub(super) const FINDER: Finder = Finder {
+    checks: &[NOT_REACHED, NOT_CHECKED],
+    needs_routes: true,
+    find,
+};
+
+const NOT_REACHED: Check = Check {
     name: "not-reached",
     title: "Checkpoints and finishes not reached",
-};
-const UNCHECKED: Check = Check {
-    name: "not-checked",
-    title: "Checkpoints and finishes not checked",
+    severity: Severity::Error,
+    topic: Topic::Routes,
+    is_shown_by_reach: true,
 };
 
-pub(super) fn find(scene: &Scene) -> Vec<Problem> {
-    let judge = |gate: Gate| {
-        let (check, severity, reason) = match scene.reach {
-            None => (
-                UNCHECKED,
-                Severity::Warning,
-                "was not checked, since the character doesn't come to stand on a fixed floor at the start.",
-            ),
-            Some(reach) if !reach.graph().map().knows(gate.volume.center()) => (
-                UNCHECKED,
-                Severity::Warning,
-                "was not checked, since it is farther from the start than the search goes.",
-            ),
-            Some(reach) if reach.place_for(&gate).is_some() => return None,
-            Some(_) if scene.platforms().next().is_some() => (
-                CHECK,
-                Severity::Warning,
-                "was not reached from the start. The search doesn't ride platforms, so try those.",
-            ),
-            Some(_) => (
-                CHECK,
-                Severity::Error,
-                "was not reached: no route to it was found from the start.",
-            ),
-        };
-        Some(scene.about(gate.object, check, severity, gate.volume.center(), reason))
+const NOT_CHECKED: Check = Check {
+    name: "not-checked",
+    title: "Checkpoints and finishes not checked",
+    severity: Severity::Warning,
+    topic: Topic::Routes,
+    is_shown_by_reach: false,
+};
+
+fn find(scene: &Scene) -> Vec<Problem> {
+    let gates = Gate::all(scene.level).into_iter();
+    gates.filter_map(|gate| problem_of(scene, &gate)).collect()
+}
+
+fn problem_of(scene: &Scene, gate: &Gate) -> Option<Problem> {
+    let at = gate.volume.center();
+    let report = |check, reason| scene.object_problem(check, gate.object, at, reason);
+    let Some(reach) = scene.reach else {
+        let reason = "was not checked, since the character doesn't come to stand on a fixed floor \
+                      at the start.";
+        return Some(report(NOT_CHECKED, reason));
     };
-    Gate::all(scene.level)
-        .into_iter()
-        .filter_map(judge)
-        .collect()
+    if !reach.graph().map().knows(at) {
+        let reason = "was not checked, since it is farther from the start than the search goes.";
+        return Some(report(NOT_CHECKED, reason));
+    }
+    if reach.place_for(gate).is_some() {
+        return None;
+    }
+    if scene.platforms().next().is_some() {
+        let reason =
+            "was not reached from the start. The search doesn't ride platforms, so try those.";
+        let mut problem = report(NOT_REACHED, reason);
+        problem.severity = Severity::Warning;
+        return Some(problem);
+    }
+    let reason = "was not reached: no route to it was found from the start.";
+    Some(report(NOT_REACHED, reason))
 }
