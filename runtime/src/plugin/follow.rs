@@ -6,7 +6,7 @@ use bevy_camera::{Camera3d, Projection};
 use super::{Character, Simulation};
 use crate::camera::CameraRig;
 
-/// Gives its entity the place, roll and field of view of a character's camera.
+/// Gives its entity the position, rotation and field of view of a character's camera.
 #[derive(Component, Debug, Clone, Copy)]
 #[require(Camera3d)]
 #[non_exhaustive]
@@ -46,7 +46,8 @@ pub(super) fn follow(
             simulation.world(),
             time.delta_secs(),
         );
-        (transform.translation, transform.rotation) = (view.eye, view.rotation);
+        transform.translation = view.eye;
+        transform.rotation = view.rotation;
         if let Projection::Perspective(perspective) = &mut *projection {
             perspective.fov = view.field_of_view.to_radians();
         }

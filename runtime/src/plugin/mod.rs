@@ -1,8 +1,10 @@
-//! The movement modes in a Bevy game: add [`ParapetPlugin`], and put a [`Character`] on any entity.
+//! The movement modes in a Bevy game: add [`ParapetPlugin`], and put a [`Character`] on an entity.
 //!
 //! ```no_run
 //! use bevy::prelude::*;
-//! use parapet_runtime::plugin::{CharacterEvent, FollowCamera, LevelSource, ParapetPlugin, PlayerControls};
+//! use parapet_runtime::plugin::{
+//!     CharacterEvent, FollowCamera, LevelSource, ParapetPlugin, PlayerControls,
+//! };
 //!
 //! App::new()
 //!     .add_plugins((DefaultPlugins, ParapetPlugin))
@@ -12,7 +14,9 @@
 //!         commands.spawn(FollowCamera::new(player));
 //!     })
 //!     .add_systems(Update, |mut events: MessageReader<CharacterEvent>| {
-//!         events.read().for_each(|message| info!("{:?}", message.event));
+//!         for message in events.read() {
+//!             info!("{:?}", message.event);
+//!         }
 //!     })
 //!     .run();
 //! ```
@@ -20,8 +24,8 @@
 //! With the `render` feature, `LevelMeshesPlugin` draws the level.
 //!
 //! With avian3d's plugins in the app too, characters also collide with the game's own colliders and
-//! push its dynamic bodies, and those collide with the level and the characters. The level's own props
-//! become such bodies.
+//! push its dynamic bodies, and those collide with the level and the characters. The level's own
+//! props become such bodies.
 
 mod asset;
 mod bodies;
@@ -69,7 +73,8 @@ pub enum ParapetSystems {
     ReadInput,
     /// In `FixedUpdate`: the level and the game's colliders become the collision world.
     BuildWorld,
-    /// In `FixedUpdate`: every character takes a step. Code that drives one sets its input before this.
+    /// In `FixedUpdate`: every character takes a step. Code that drives one sets its input before
+    /// this.
     Step,
     /// In `PostUpdate`: characters and cameras get their transforms for this frame.
     Present,
@@ -102,7 +107,8 @@ impl Simulation {
 
     /// The seconds of play at which this frame is drawn, between the last two ticks.
     pub fn seconds_shown(&self, time: &Time<Fixed>) -> f64 {
-        (self.tick as f64 - 1.0 + time.overstep_fraction_f64()).max(0.0) / f64::from(TICK_RATE)
+        let ticks = self.tick as f64 - 1.0 + time.overstep_fraction_f64();
+        ticks.max(0.0) / f64::from(TICK_RATE)
     }
 }
 
@@ -113,38 +119,27 @@ impl Plugin for ParapetPlugin {
             .init_resource::<ActiveLevel>()
             .init_resource::<mirror::Mirror>()
             .add_message::<CharacterEvent>()
-            .add_message::<LevelReady>()
-            .configure_sets(
-                FixedUpdate,
-                (ParapetSystems::BuildWorld, ParapetSystems::Step).chain(),
-            )
-            .configure_sets(
-                PostUpdate,
-                ParapetSystems::Present
-                    .before(TransformSystems::Propagate)
-                    .before(bevy_camera::CameraUpdateSystems),
-            )
-            .add_systems(
-                FixedUpdate,
-                mirror::build_world.in_set(ParapetSystems::BuildWorld),
-            )
-            .add_systems(FixedUpdate, character::step.in_set(ParapetSystems::Step))
-            .add_systems(
-                PostUpdate,
-                (character::interpolate, follow::follow)
-                    .chain()
-                    .in_set(ParapetSystems::Present),
-            )
-            .add_systems(
-                FixedUpdate,
-                markers::spawn
-                    .run_if(resource_changed::<ActiveLevel>)
-                    .in_set(ParapetSystems::BuildWorld),
-            )
-            .add_observer(character::place)
+            .add_message::<LevelReady>();
+
+        let each_tick = (ParapetSystems::BuildWorld, ParapetSystems::Step).chain();
+        let respawn_markers = markers::spawn.run_if(resource_changed::<ActiveLevel>);
+        let build_world = (mirror::build_world, respawn_markers).in_set(ParapetSystems::BuildWorld);
+        app.configure_sets(FixedUpdate, each_tick)
+            .add_systems(FixedUpdate, build_world)
+            .add_systems(FixedUpdate, character::step.in_set(ParapetSystems::Step));
+
+        let each_frame = ParapetSystems::Present
+            .before(TransformSystems::Propagate)
+            .before(bevy_camera::CameraUpdateSystems);
+        let present = (character::interpolate, follow::follow).chain();
+        app.configure_sets(PostUpdate, each_frame)
+            .add_systems(PostUpdate, present.in_set(ParapetSystems::Present));
+
+        app.add_observer(character::place)
             .add_plugins(controls::plugin);
     }
 
+    /// What depends on other plugins waits until now, so that a game may add those in any order.
     fn finish(&self, app: &mut App) {
         if app.is_plugin_added::<AssetPlugin>() {
             asset::plugin(app);

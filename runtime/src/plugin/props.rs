@@ -4,7 +4,10 @@ use avian3d::prelude::*;
 use bevy::prelude::*;
 
 use super::{ActiveLevel, ParapetSystems, SurfaceTags};
-use crate::level::{Motion, ObjectId, Tag, TagSwitches};
+use crate::level::{Motion, ObjectId, PlacedNode, Tag, TagSwitches};
+
+/// A convex hull needs this many points to have a volume.
+const MIN_HULL_POINTS: usize = 4;
 
 /// The dynamic body of one of the level's props. It collides as the convex hull of the object.
 #[derive(Component, Debug, Clone, Copy)]
@@ -12,60 +15,70 @@ use crate::level::{Motion, ObjectId, Tag, TagSwitches};
 pub struct LevelProp {
     /// The object that it stands for.
     pub object: ObjectId,
-    /// Where the body began, unturned. The object's meshes go with its move from there.
+    /// Where the body began, unturned. The object's meshes follow its movement from there.
     pub home: Vec3,
 }
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(
-        FixedUpdate,
-        spawn
-            .run_if(resource_changed::<ActiveLevel>)
-            .before(ParapetSystems::BuildWorld),
-    );
+    let respawn = respawn
+        .run_if(resource_changed::<ActiveLevel>)
+        .before(ParapetSystems::BuildWorld);
+    app.add_systems(FixedUpdate, respawn);
 }
 
-fn spawn(mut commands: Commands, level: Res<ActiveLevel>, old: Query<Entity, With<LevelProp>>) {
-    old.iter()
-        .for_each(|entity| commands.entity(entity).despawn());
+fn respawn(mut commands: Commands, level: Res<ActiveLevel>, old: Query<Entity, With<LevelProp>>) {
+    for entity in &old {
+        commands.entity(entity).despawn();
+    }
     for (&id, object) in &level.0.objects {
         let Motion::Prop(mass) = object.motion else {
             continue;
         };
-        let (home, mut points, mut tags) =
-            (object.placement.at, Vec::new(), TagSwitches::default());
-        for placed in level.0.placed_nodes_of(id) {
-            for (primitive, own) in placed.colliding() {
-                points.extend(
-                    primitive
-                        .positions
-                        .iter()
-                        .map(|at| placed.transform.transform_point3(*at) - home),
-                );
-                Tag::all()
-                    .filter(|tag| own.has(*tag))
-                    .for_each(|tag| tags.set(tag, true));
+        let home = object.placement.at;
+        let nodes = level.0.placed_nodes_of(id);
+        let Some(collider) = convex_hull(&nodes, home) else {
+            continue;
+        };
+        commands.spawn((
+            Name::new(object.name.clone()),
+            LevelProp { object: id, home },
+            RigidBody::Dynamic,
+            collider,
+            Mass(mass),
+            Position(home),
+            Rotation::IDENTITY,
+            SurfaceTags(all_tags(&nodes)),
+            Transform::from_translation(home),
+            TransformInterpolation,
+        ));
+    }
+}
+
+/// The hull of what collides in some nodes, relative to `origin`.
+fn convex_hull(nodes: &[PlacedNode], origin: Vec3) -> Option<Collider> {
+    let mut points = Vec::new();
+    for placed in nodes {
+        for (primitive, _) in placed.colliding() {
+            for position in &primitive.positions {
+                points.push(placed.transform.transform_point3(*position) - origin);
             }
         }
-        if let Some(collider) = (points.len() > 3)
-            .then(|| Collider::convex_hull(points))
-            .flatten()
-        {
-            let body = (
-                RigidBody::Dynamic,
-                collider,
-                Mass(mass),
-                Position(home),
-                Rotation::IDENTITY,
-                SurfaceTags(tags),
-            );
-            let place = (Transform::from_translation(home), TransformInterpolation);
-            commands.spawn((
-                Name::new(object.name.clone()),
-                LevelProp { object: id, home },
-                body,
-                place,
-            ));
+    }
+    if points.len() < MIN_HULL_POINTS {
+        return None;
+    }
+    Collider::convex_hull(points)
+}
+
+/// A hull is one surface, so it gets each tag that any colliding part has.
+fn all_tags(nodes: &[PlacedNode]) -> TagSwitches {
+    let mut all = TagSwitches::default();
+    for placed in nodes {
+        for (_, tags) in placed.colliding() {
+            for tag in Tag::all().filter(|tag| tags.has(*tag)) {
+                all.set(tag, true);
+            }
         }
     }
+    all
 }
