@@ -1,4 +1,5 @@
-//! The cost of one shape at ten times the triangles. Each is surveyed in a process of its own, to measure its memory.
+//! The cost of one shape at ten times the triangles. Each is surveyed in a process of its own, to
+//! measure its memory.
 
 use std::process::Command;
 
@@ -43,7 +44,8 @@ pub fn measure() -> Outcome {
         let coarse = in_own_process(index, case.triangles)?;
         let fine = in_own_process(index, 10 * case.triangles)?;
         println!(
-            "{}: {} triangles {:.0} ms and {:.1} MB; ten times as many take {:.1} times the time and {:.1} times the memory",
+            "{}: {} triangles {:.0} ms and {:.1} MB; \
+             ten times as many take {:.1} times the time and {:.1} times the memory",
             case.name,
             case.triangles,
             coarse.milliseconds,
@@ -69,14 +71,17 @@ fn in_own_process(index: usize, triangles: usize) -> Outcome<Cost> {
 
 /// If this process was started for one measurement, makes and prints it.
 pub fn serve() -> Option<Outcome> {
-    std::env::var(CASE).ok().map(|case| {
-        let [index, triangles]: [usize; 2] = serde_json::from_str(&case)?;
-        let before = peak_memory();
-        let level = (CASES[index].make)(triangles);
-        whole(&level, 1, 1)?;
-        let megabytes = peak_memory() - before;
-        let (milliseconds, _) = whole(&level, 1, RUNS)?;
-        println!("{:?}", [milliseconds, megabytes]);
-        Ok(())
-    })
+    let case = std::env::var(CASE).ok()?;
+    Some(print_cost(&case))
+}
+
+fn print_cost(case: &str) -> Outcome {
+    let [index, triangles]: [usize; 2] = serde_json::from_str(case)?;
+    let before = peak_memory();
+    let level = (CASES[index].make)(triangles);
+    whole(&level, 1, 1)?;
+    let megabytes = peak_memory() - before;
+    let milliseconds = whole(&level, 1, RUNS)?.milliseconds;
+    println!("{:?}", [milliseconds, megabytes]);
+    Ok(())
 }

@@ -9,7 +9,8 @@ use parapet_survey::Survey;
 
 use crate::{Outcome, timed};
 
-/// The object circles the start at this many metres, or at a quarter of the level's width if that is less.
+/// The object circles the start at this many metres, or at a quarter of the level's width if that
+/// is less.
 const RADIUS: f32 = 4.0;
 const MOVES: usize = 200;
 
@@ -23,14 +24,15 @@ pub fn crate_block() -> Object {
     Object::block("Crate", Block::new(Shape::Box, Vec3::ONE))
 }
 
+fn moving(name: &str, motion: Motion) -> Object {
+    let mut object = crate_block();
+    object.name = name.into();
+    object.motion = motion;
+    object
+}
+
 /// One object of each kind that a designer drags about.
 pub fn objects() -> [Object; 6] {
-    let moving = |name: &str, motion: Motion| {
-        let mut object = crate_block();
-        object.name = name.into();
-        object.motion = motion;
-        object
-    };
     let mut anchor = Object::block("Anchor", Block::new(Shape::Box, Vec3::splat(0.4)));
     anchor.surface.tags.set(Tag::Grapple, true);
     [
@@ -60,12 +62,12 @@ pub fn drag(object: Object, mut level: Level, mut survey: Survey) -> Outcome<Lat
             .objects
             .entry(id)
             .and_modify(|object| object.placement.at = at);
-        let (time, _) = timed(1, || {
+        let retinted = timed(1, || {
             world = world.edited(&level, &profile, &[id]);
             survey.retarget(&world, &profile);
             survey.refresh(at, usize::MAX).meshes()
         });
-        times.push(time);
+        times.push(retinted.milliseconds);
     }
     times.sort_by(f64::total_cmp);
     Ok(Latency {

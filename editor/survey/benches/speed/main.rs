@@ -1,6 +1,8 @@
-//! How quick the survey is, each figure beside a peer or a baseline from the same run. See docs/speed.md.
+//! How quick the survey is, each figure beside a peer or a baseline from the same run. See
+//! docs/speed.md.
 //!
-//! `./dev bench speed [LEVEL[@SCALE]]... [whole] [threads] [crate] [reach] [density] [dome] [check] [extent] [city]`
+//! `./dev bench speed [LEVEL[@SCALE]]... [PART]...`, where a part is one of `whole`, `threads`,
+//! `crate`, `reach`, `density`, `dome`, `check`, `extent` and `city`.
 
 #[path = "../../tests/survey/art.rs"]
 mod art;
@@ -20,12 +22,54 @@ use parapet_survey::{Survey, Watch, problems};
 
 type Outcome<T = ()> = Result<T, Box<dyn std::error::Error>>;
 
-const PARTS: [&str; 9] = [
-    "whole", "threads", "crate", "reach", "density", "dome", "check", "extent", "city",
+/// One benchmark, which the command line can ask for by name.
+struct Part {
+    name: &'static str,
+    run: fn(&[Subject]) -> Outcome,
+}
+
+const PARTS: [Part; 9] = [
+    Part {
+        name: "whole",
+        run: against_navmesh,
+    },
+    Part {
+        name: "threads",
+        run: |subjects| subjects.iter().try_for_each(threads),
+    },
+    Part {
+        name: "crate",
+        run: |subjects| subjects.iter().try_for_each(drag_each_kind),
+    },
+    Part {
+        name: "reach",
+        run: |subjects| subjects.iter().try_for_each(reach::measure),
+    },
+    Part {
+        name: "density",
+        run: |_| density::measure(),
+    },
+    Part {
+        name: "dome",
+        run: |_| sky_dome(),
+    },
+    Part {
+        name: "check",
+        run: check,
+    },
+    Part {
+        name: "extent",
+        run: |_| extent(),
+    },
+    Part {
+        name: "city",
+        run: |_| cities(),
+    },
 ];
 /// A time is the least of this many runs.
 const RUNS: usize = 5;
-/// The peer needs a cell for each 0.1 m of ground, so it is not run on levels wider than this many metres.
+/// The peer needs a cell for each 0.1 m of ground, so it is not run on levels wider than this many
+/// metres.
 const PEER_EXTENT: f32 = 1000.0;
 
 struct Subject {
@@ -35,6 +79,20 @@ struct Subject {
     import: f64,
 }
 
+/// What some work gave, and how long it took.
+struct Timed<T> {
+    milliseconds: f64,
+    result: T,
+}
+
+/// What a city of one size costs.
+struct CityCost {
+    milliseconds: f64,
+    megabytes: f64,
+    /// The 95th percentile of dragging a crate, in milliseconds.
+    drag: f64,
+}
+
 fn main() -> Outcome {
     if let Some(outcome) = density::serve() {
         return outcome;
@@ -42,73 +100,124 @@ fn main() -> Outcome {
     let arguments = std::env::args()
         .skip(1)
         .filter(|argument| !argument.starts_with("--"));
-    let (parts, files): (Vec<String>, Vec<String>) =
-        arguments.partition(|it| PARTS.contains(&it.as_str()));
-    let subjects = subjects(&files)?;
-    for part in PARTS
-        .into_iter()
-        .filter(|part| parts.is_empty() || parts.iter().any(|wanted| wanted == part))
-    {
-        match part {
-            "whole" => against_navmesh(&subjects)?,
-            "threads" => subjects.iter().try_for_each(threads)?,
-            "crate" => subjects.iter().try_for_each(drag_each_kind)?,
-            "reach" => subjects
-                .iter()
-                .try_for_each(|subject| reach::measure(&subject.name, &subject.level))?,
-            "density" => density::measure()?,
-            "dome" => println!(
-                "a sky dome of 1 km: {:.0} ms",
-                whole(&art::sky_dome(1000.0), 1, 1)?.0
-            ),
-            "check" => check(&subjects),
-            "extent" => extent()?,
-            _ => cities()?,
+    let is_part = |argument: &String| PARTS.iter().any(|part| part.name == argument);
+    let (wanted, files): (Vec<String>, Vec<String>) = arguments.partition(is_part);
+    let subjects = if files.is_empty() {
+        generated_subjects()
+    } else {
+        files
+            .iter()
+            .map(|file| open(file))
+            .collect::<Outcome<_>>()?
+    };
+    for part in PARTS {
+        if wanted.is_empty() || wanted.iter().any(|name| name == part.name) {
+            (part.run)(&subjects)?;
         }
     }
     Ok(())
 }
 
-/// The levels that the command line names, or else generated ones.
-fn subjects(files: &[String]) -> Outcome<Vec<Subject>> {
-    if files.is_empty() {
-        let generated = [
-            ("a city block", city::city(1)),
-            ("a furnished flat", art::furnished_flat(180_000)),
-        ];
-        return Ok(generated
-            .map(|(name, level)| Subject {
-                name: name.into(),
-                level,
-                import: 0.0,
-            })
-            .into());
+fn generated_subjects() -> Vec<Subject> {
+    vec![
+        Subject {
+            name: "a city block".into(),
+            level: city::city(1),
+            import: 0.0,
+        },
+        Subject {
+            name: "a furnished flat".into(),
+            level: art::furnished_flat(180_000),
+            import: 0.0,
+        },
+    ]
+}
+
+/// Opens `LEVEL[@SCALE]`, whose path is from the workspace.
+fn open(argument: &str) -> Outcome<Subject> {
+    let (file, scale) = argument.rsplit_once('@').unwrap_or((argument, "1"));
+    let scale: f32 = scale.parse()?;
+    let file = Path::new(env!("CARGO_MANIFEST_DIR"))
+        .join("../..")
+        .join(file);
+    let opened = timed(RUNS, || Level::open(&file, scale));
+    Ok(Subject {
+        name: file.file_name().unwrap_or_default().display().to_string(),
+        level: opened.result?.level,
+        import: opened.milliseconds,
+    })
+}
+
+/// The least time of some runs, with the result of the first.
+fn timed<T>(runs: usize, mut work: impl FnMut() -> T) -> Timed<T> {
+    let started = Instant::now();
+    let result = work();
+    let mut least = started.elapsed();
+    for _ in 1..runs {
+        let started = Instant::now();
+        // Dropping this is no part of the work.
+        let _again = work();
+        least = least.min(started.elapsed());
     }
-    let workspace = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
-    let mut subjects = Vec::new();
-    for argument in files {
-        let (file, scale) = argument.rsplit_once('@').unwrap_or((argument, "1"));
-        let scale: f32 = scale.parse()?;
-        let file = workspace.join(file);
-        let (import, loaded) = timed(RUNS, || Level::open(&file, scale));
-        let name = file.file_name().unwrap_or_default().display().to_string();
-        subjects.push(Subject {
-            name,
-            level: loaded?.level,
-            import,
-        });
+    Timed {
+        milliseconds: least.as_secs_f64() * 1e3,
+        result,
     }
-    Ok(subjects)
+}
+
+/// Builds the world and surveys it.
+fn whole(level: &Level, threads: usize, runs: usize) -> Outcome<Timed<Survey>> {
+    let profile = Profile::default();
+    let pool = rayon::ThreadPoolBuilder::new()
+        .num_threads(threads)
+        .build()?;
+    let survey = || Survey::new(&World::new(level, &profile), &profile);
+    Ok(pool.install(|| timed(runs, survey)))
+}
+
+fn against_navmesh(subjects: &[Subject]) -> Outcome {
+    let profile = Profile::default();
+    let mut logarithms = Vec::new();
+    for subject in subjects {
+        let world = World::new(&subject.level, &profile);
+        let fits_the_peer = world.bounds().size().max_element() <= PEER_EXTENT;
+        let input = fits_the_peer.then(|| navmesh::input(&world));
+        let mut ours = f64::INFINITY;
+        let mut theirs = f64::INFINITY;
+        // In turns, so that a slow spell of the machine falls on both.
+        for _ in 0..RUNS {
+            ours = ours.min(subject.import + whole(&subject.level, 1, 1)?.milliseconds);
+            if let Some(input) = &input {
+                let built = timed(1, || navmesh::build(input.clone(), &profile));
+                built.result?;
+                theirs = theirs.min(built.milliseconds);
+            }
+        }
+        let triangles = world.measure().triangles;
+        print!(
+            "{}: {triangles} triangles, one thread {ours:.0} ms",
+            subject.name
+        );
+        if fits_the_peer {
+            print!("; rerecast {theirs:.0} ms; ratio {:.2}", ours / theirs);
+            logarithms.push((ours / theirs).ln());
+        }
+        println!();
+    }
+    let mean = logarithms.iter().sum::<f64>() / logarithms.len() as f64;
+    println!("geometric mean of the ratios: {:.2}", mean.exp());
+    Ok(())
 }
 
 fn threads(subject: &Subject) -> Outcome {
-    let (one, single) = whole(&subject.level, 1, RUNS)?;
-    let (two, double) = whole(&subject.level, 2, RUNS)?;
-    let same = single.tints().eq(double.tints());
+    let one = whole(&subject.level, 1, RUNS)?;
+    let two = whole(&subject.level, 2, RUNS)?;
+    let same = one.result.tints().eq(two.result.tints());
     println!(
-        "{}: two threads {two:.0} ms, {:.2} times as quick as one; the same tints: {same}",
+        "{}: two threads {:.0} ms, {:.2} times as quick as one; the same tints: {same}",
         subject.name,
-        one / two
+        two.milliseconds,
+        one.milliseconds / two.milliseconds
     );
     Ok(())
 }
@@ -120,7 +229,7 @@ fn drag_each_kind(subject: &Subject) -> Outcome {
     );
     for object in edits::objects() {
         let name = object.name.clone();
-        let (_, survey) = whole(&subject.level, 2, 1)?;
+        let survey = whole(&subject.level, 2, 1)?.result;
         let latency = edits::drag(object, subject.level.clone(), survey)?;
         print!(
             "  {name} {:.1} {:.1}",
@@ -131,138 +240,95 @@ fn drag_each_kind(subject: &Subject) -> Outcome {
     Ok(())
 }
 
-/// All that `parapet check` does, beside the survey alone.
-fn check(subjects: &[Subject]) {
-    let grid = city::grid_of_blocks(50);
-    let named = subjects
-        .iter()
-        .map(|subject| (subject.name.as_str(), &subject.level));
-    for (name, level) in named.chain([("2,500 blocks", &grid)]) {
-        let profile = Profile::default();
-        let watch = Watch::default();
-        let (surveying, survey) = timed(1, || Survey::new(&World::new(level, &profile), &profile));
-        let (searching, _) = timed(1, || {
-            problems::find(level, &survey, survey.reach(level, &watch).as_ref(), &watch)
-        });
-        let time = surveying + searching;
-        println!(
-            "{name}: check {:.1} s, {:.1} times its survey",
-            time / 1e3,
-            time / surveying
-        );
-    }
-}
-
-fn extent() -> Outcome {
-    let time = |length: f32, ground: f32| {
-        whole(&city::wall(length, ground), 1, RUNS).map(|(time, _)| time)
-    };
-    let plain = time(100.0, 120.0)?;
-    let wide = time(100.0, 2000.0)? / plain;
-    let long = time(1000.0, 2000.0)? / plain;
-    println!(
-        "a 100 m wall: {plain:.1} ms; on a 2 km ground {wide:.2} times that; a 1 km wall {long:.1} times"
-    );
+fn sky_dome() -> Outcome {
+    let time = whole(&art::sky_dome(1000.0), 1, 1)?.milliseconds;
+    println!("a sky dome of 1 km: {time:.0} ms");
     Ok(())
 }
 
-/// The least time in milliseconds, and the last result.
-fn timed<T>(runs: usize, mut work: impl FnMut() -> T) -> (f64, T) {
-    let started = Instant::now();
-    let result = work();
-    let time = started.elapsed().as_secs_f64() * 1e3;
-    if runs > 1 {
-        (time.min(timed(runs - 1, work).0), result)
-    } else {
-        (time, result)
-    }
-}
-
-/// Builds the world and surveys it.
-fn whole(level: &Level, threads: usize, runs: usize) -> Outcome<(f64, Survey)> {
-    let (profile, pool) = (
-        Profile::default(),
-        rayon::ThreadPoolBuilder::new()
-            .num_threads(threads)
-            .build()?,
-    );
-    Ok(pool.install(|| timed(runs, || Survey::new(&World::new(level, &profile), &profile))))
-}
-
-fn against_navmesh(subjects: &[Subject]) -> Outcome {
-    let profile = Profile::default();
-    let mut logarithms = Vec::new();
+/// All that `parapet check` does, beside the survey alone.
+fn check(subjects: &[Subject]) -> Outcome {
     for subject in subjects {
-        let world = World::new(&subject.level, &profile);
-        let input =
-            (world.bounds().size().max_element() <= PEER_EXTENT).then(|| navmesh::input(&world));
-        let mut ours = f64::INFINITY;
-        let mut theirs = f64::INFINITY;
-        // In turns, so that a slow spell of the machine falls on both.
-        for _ in 0..RUNS {
-            ours = ours.min(subject.import + whole(&subject.level, 1, 1)?.0);
-            if let Some(input) = &input {
-                let (time, polygons) = timed(1, || navmesh::build(input.clone(), &profile));
-                polygons?;
-                theirs = theirs.min(time);
-            }
-        }
-        print!(
-            "{}: {} triangles, one thread {ours:.0} ms",
-            subject.name,
-            world.measure().triangles
-        );
-        if input.is_some() {
-            print!("; rerecast {theirs:.0} ms; ratio {:.2}", ours / theirs);
-            logarithms.push((ours / theirs).ln());
-        }
-        println!();
+        check_level(&subject.name, &subject.level);
     }
-    let mean = logarithms.iter().sum::<f64>() / logarithms.len() as f64;
-    println!("geometric mean of the ratios: {:.2}", mean.exp());
+    check_level("2,500 blocks", &city::grid_of_blocks(50));
+    Ok(())
+}
+
+fn check_level(name: &str, level: &Level) {
+    let profile = Profile::default();
+    let watch = Watch::default();
+    let surveyed = timed(1, || Survey::new(&World::new(level, &profile), &profile));
+    let survey = &surveyed.result;
+    let searched = timed(1, || {
+        let reach = survey.reach(level, &watch);
+        problems::find(level, survey, reach.as_ref(), &watch)
+    });
+    let time = surveyed.milliseconds + searched.milliseconds;
+    println!(
+        "{name}: check {:.1} s, {:.1} times its survey",
+        time / 1e3,
+        time / surveyed.milliseconds
+    );
+}
+
+fn extent() -> Outcome {
+    let plain = whole(&city::wall(100.0, 120.0), 1, RUNS)?.milliseconds;
+    let wide = whole(&city::wall(100.0, 2000.0), 1, RUNS)?.milliseconds / plain;
+    let long = whole(&city::wall(1000.0, 2000.0), 1, RUNS)?.milliseconds / plain;
+    println!(
+        "a 100 m wall: {plain:.1} ms; on a 2 km ground {wide:.2} times that; \
+         a 1 km wall {long:.1} times"
+    );
     Ok(())
 }
 
 /// The most memory that the process has had, in megabytes, where the system tells.
 fn peak_memory() -> f64 {
     let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
-    let kilobytes = status.lines().find_map(|line| {
-        line.strip_prefix("VmHWM:")?
-            .trim()
-            .trim_end_matches(" kB")
-            .parse()
-            .ok()
-    });
-    kilobytes.unwrap_or(f64::NAN) / 1e3
+    let Some(peak) = status.lines().find_map(|line| line.strip_prefix("VmHWM:")) else {
+        return f64::NAN;
+    };
+    let kilobytes = peak.trim().trim_end_matches(" kB");
+    kilobytes.parse().unwrap_or(f64::NAN) / 1e3
 }
 
+/// One block, a million triangles, and ten million.
 fn cities() -> Outcome {
-    let each = World::new(&city::city(16), &Profile::default())
-        .measure()
-        .triangles as f32
-        / 16.0;
-    let mut rows: Vec<[f64; 3]> = Vec::new();
-    for blocks in [1.0, 1e6 / each, 1e7 / each].map(|blocks| blocks.ceil() as u32) {
-        let level = city::city(blocks);
-        let (time, survey) = whole(&level, 2, 1)?;
-        let (triangles, memory) = (survey.rules().world.measure().triangles, peak_memory());
-        let slow = edits::drag(edits::crate_block(), level, survey)?.percentile_95;
-        print!(
-            "a city of {triangles} triangles: {:.1} s, {memory:.0} MB; a crate's 95th percentile {slow:.1} ms",
-            time / 1e3
-        );
-        rows.first()
-            .into_iter()
-            .for_each(|[.., first]| print!(", {:.2} times one block's", slow / first));
-        rows.get(1).into_iter().for_each(|[then, had, _]| {
-            print!(
-                "; time {:.1} and memory {:.1} times the last",
-                time / then,
-                memory / had
-            )
-        });
-        println!();
-        rows.push([time, memory, slow]);
-    }
+    let sample = World::new(&city::city(16), &Profile::default());
+    let triangles_a_block = sample.measure().triangles as f32 / 16.0;
+    drop(sample);
+    let blocks_for = |triangles: f32| (triangles / triangles_a_block).ceil() as u32;
+
+    let one_block = measure_city(1)?;
+    println!();
+    let large = measure_city(blocks_for(1e6))?;
+    println!(", {:.2} times one block's", large.drag / one_block.drag);
+    let huge = measure_city(blocks_for(1e7))?;
+    println!(
+        ", {:.2} times one block's; time {:.1} and memory {:.1} times the last",
+        huge.drag / one_block.drag,
+        huge.milliseconds / large.milliseconds,
+        huge.megabytes / large.megabytes
+    );
     Ok(())
+}
+
+/// Prints its figures too, and leaves the line open.
+fn measure_city(blocks: u32) -> Outcome<CityCost> {
+    let level = city::city(blocks);
+    let surveyed = whole(&level, 2, 1)?;
+    let triangles = surveyed.result.rules().world.measure().triangles;
+    let megabytes = peak_memory();
+    let drag = edits::drag(edits::crate_block(), level, surveyed.result)?.percentile_95;
+    print!(
+        "a city of {triangles} triangles: {:.1} s, {megabytes:.0} MB; \
+         a crate's 95th percentile {drag:.1} ms",
+        surveyed.milliseconds / 1e3
+    );
+    Ok(CityCost {
+        milliseconds: surveyed.milliseconds,
+        megabytes,
+        drag,
+    })
 }

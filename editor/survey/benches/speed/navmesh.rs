@@ -5,8 +5,10 @@ use parapet_runtime::profile::Profile;
 use parapet_runtime::world::World;
 use rerecast::{AreaType, ConfigBuilder, HeightfieldBuilder, TriMesh};
 
-/// A cell's width and height, in metres.
-const CELL: (f32, f32) = (0.1, 0.05);
+/// In metres.
+const CELL_WIDTH: f32 = 0.1;
+/// In metres.
+const CELL_HEIGHT: f32 = 0.05;
 
 /// The world's colliding triangles before they are simplified, as the peer takes them.
 pub fn input(world: &World) -> TriMesh {
@@ -23,16 +25,14 @@ pub fn input(world: &World) -> TriMesh {
 
 /// Builds the navmesh for the same body, and returns how many polygons it has.
 pub fn build(mut mesh: TriMesh, profile: &Profile) -> Result<usize, Box<dyn std::error::Error>> {
-    let (aabb, body) = (
-        mesh.compute_aabb().ok_or("the level is empty")?,
-        &profile.body,
-    );
+    let aabb = mesh.compute_aabb().ok_or("the level is empty")?;
+    let body = &profile.body;
     let config = ConfigBuilder {
         aabb,
         agent_radius: body.radius,
         agent_height: body.height,
-        cell_size_fraction: body.radius / CELL.0,
-        cell_height_fraction: body.radius / CELL.1,
+        cell_size_fraction: body.radius / CELL_WIDTH,
+        cell_height_fraction: body.radius / CELL_HEIGHT,
         walkable_climb: body.step_height,
         walkable_slope_angle: body.max_slope.to_radians(),
         ..ConfigBuilder::default()

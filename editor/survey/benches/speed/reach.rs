@@ -1,115 +1,145 @@
-//! The reach of a level beside its survey, after an edit beside afresh, and routes and arcs across it.
+//! The reach of a level beside its survey, after an edit beside afresh, and routes and arcs across
+//! it.
 
 use glam::Vec3;
-use parapet_runtime::level::{Block, Level, Object, Shape};
+use parapet_runtime::level::Level;
 use parapet_runtime::movement::{default_start, step};
-use parapet_survey::routes::{Routes, Takeoff};
+use parapet_runtime::rules::Rules;
+use parapet_runtime::world::Hit;
+use parapet_survey::routes::{Reach, Routes, Takeoff};
 use parapet_survey::{Shade, Watch};
 
-use crate::{Outcome, timed, whole};
+use crate::{Outcome, Subject, Timed, edits, timed, whole};
 
 /// Routes are looked for to this many floors that are reached.
 const GOALS: usize = 30;
+/// Arcs are drawn from this many floors, and from as many walls.
+const TAKEOFFS: usize = 100;
 
-pub fn measure(name: &str, level: &Level) -> Outcome {
-    let ((surveyed, survey), mut routes, watch) =
-        (whole(level, 2, 1)?, Routes::default(), Watch::default());
-    let (rules, mut edited) = (survey.rules(), level.clone());
-    let start = default_start(level, rules.profile, rules.world)
-        .ok_or("the level has no floor")?
-        .position;
-    let mut spread = |level: &Level, world| {
-        let (time, reach) = timed(1, || {
-            routes
-                .graph(world, rules.profile, start, &watch)?
-                .reach(level, start, &watch)
-        });
-        reach
-            .map(|reach| (time, reach, routes.moves_played()))
-            .ok_or("the start has no floor")
-    };
-    let (fresh, reach, moves) = spread(level, rules.world)?;
-    let [reached, unreached, traps] =
-        [Shade::Reached, Shade::Unreached, Shade::Trap].map(|shade| reach.area(shade));
+pub fn measure(subject: &Subject) -> Outcome {
+    let level = &subject.level;
+    let surveyed = whole(level, 2, 1)?;
+    let rules = surveyed.result.rules();
+    let start = default_start(level, rules.profile, rules.world);
+    let start = start.ok_or("the level has no floor")?.position;
+
+    let mut routes = Routes::default();
+    let fresh = search(&mut routes, level, rules, start)?;
+    let reach = &fresh.result;
+    let moves = routes.moves_played();
     println!(
-        "{name}: reach {fresh:.0} ms, {:.1} times its survey; {moves} moves; {reached:.0} m² reached, {unreached:.0} not, {traps:.0} of traps",
-        fresh / surveyed
+        "{}: reach {:.0} ms, {:.1} times its survey; {moves} moves; \
+         {:.0} m² reached, {:.0} not, {:.0} of traps",
+        subject.name,
+        fresh.milliseconds,
+        fresh.milliseconds / surveyed.milliseconds,
+        reach.area(Shade::Reached),
+        reach.area(Shade::Unreached),
+        reach.area(Shade::Trap),
     );
 
-    let mut added = Object::block("Crate", Block::new(Shape::Box, Vec3::ONE));
+    let mut added = edits::crate_block();
     added.placement.at = start + Vec3::X * 3.0;
+    let mut edited = level.clone();
     let id = edited.add(added);
     let world = rules.world.edited(&edited, rules.profile, &[id]);
-    let (again, _, later) = spread(&edited, &world)?;
+    let again = search(
+        &mut routes,
+        &edited,
+        Rules::new(&world, rules.profile),
+        start,
+    )?;
     println!(
-        "  after adding a crate: {again:.0} ms, {:.2} of that; {:.1} % of the moves",
-        again / fresh,
-        100.0 * (later - moves) as f32 / moves as f32
+        "  after adding a crate: {:.0} ms, {:.2} of that; {:.1} % of the moves",
+        again.milliseconds,
+        again.milliseconds / fresh.milliseconds,
+        100.0 * (routes.moves_played() - moves) as f32 / moves as f32
     );
 
-    let (floors, mut random) = (reach.wash(), fastrand::Rng::with_seed(1));
-    let middles = floors.indices.chunks(3).map(|corners| {
-        corners
-            .iter()
-            .map(|at| floors.vertices[*at as usize].0)
-            .sum::<Vec3>()
-            / 3.0
+    let places = reached_places(reach, rules);
+    measure_routes(reach, rules, start, &places)?;
+    measure_arcs(rules, &places);
+    Ok(())
+}
+
+fn search(routes: &mut Routes, level: &Level, rules: Rules, start: Vec3) -> Outcome<Timed<Reach>> {
+    let watch = Watch::default();
+    let searched = timed(1, || {
+        let graph = routes.graph(rules.world, rules.profile, start, &watch)?;
+        graph.reach(level, start, &watch)
     });
-    let mut places = Vec::from_iter(middles.filter(|at| {
-        rules
+    Ok(Timed {
+        milliseconds: searched.milliseconds,
+        result: searched.result.ok_or("the start has no floor")?,
+    })
+}
+
+/// Places on reached floors where the body can stand, in a random order.
+fn reached_places(reach: &Reach, rules: Rules) -> Vec<Vec3> {
+    let floors = reach.wash();
+    let mut places = Vec::new();
+    for triangle in floors.indices.chunks(3) {
+        let corners = triangle
+            .iter()
+            .map(|index| floors.vertices[*index as usize].0);
+        let middle = corners.sum::<Vec3>() / 3.0;
+        let has_room = rules
             .world
-            .has_room(*at + Vec3::Y * 0.01, &rules.profile.body, false)
-            && reach.at(*at) == Some(Shade::Reached)
-    }));
-    random.shuffle(&mut places);
-    let (mut times, mut found) = (Vec::new(), 0);
-    for goal in places.iter().take(GOALS) {
-        let (time, route) = timed(1, || reach.graph().route(start, *goal, &watch));
-        let end = route.map(|route| {
-            route.script.inputs().fold(route.states[0], |state, input| {
-                step(&state, &input, rules.profile, rules.world).0
-            })
-        });
-        if end.is_ok_and(|end| end.position.distance(*goal) > 1.0) {
+            .has_room(middle + Vec3::Y * 0.01, &rules.profile.body, false);
+        if has_room && reach.at(middle) == Some(Shade::Reached) {
+            places.push(middle);
+        }
+    }
+    fastrand::Rng::with_seed(1).shuffle(&mut places);
+    places
+}
+
+fn measure_routes(reach: &Reach, rules: Rules, start: Vec3, places: &[Vec3]) -> Outcome {
+    let watch = Watch::default();
+    let mut times = Vec::new();
+    let mut found = 0;
+    for &goal in places.iter().take(GOALS) {
+        let searched = timed(1, || reach.graph().route(start, goal, &watch));
+        times.push(searched.milliseconds);
+        let Ok(route) = searched.result else {
+            continue;
+        };
+        let mut state = route.states[0];
+        for input in route.script.inputs() {
+            (state, _) = step(&state, &input, rules.profile, rules.world);
+        }
+        if state.position.distance(goal) > 1.0 {
             return Err(format!("the route to {goal} doesn't replay").into());
         }
-        found += usize::from(end.is_ok());
-        times.push(time);
+        found += 1;
     }
     println!(
         "  routes to {found} of {} floors that are reached, all of which replay: {}",
         times.len(),
-        spread_of(times)
-    );
-
-    let tops = places
-        .iter()
-        .filter_map(|at| rules.world.ray(*at + Vec3::Y * 0.1, Vec3::NEG_Y, 1.0));
-    let walls = places
-        .iter()
-        .filter_map(|at| rules.world.ray(*at + Vec3::Y * 1.5, Vec3::X, 9.0));
-    let arcs = |hit| {
-        Some(timed(1, || {
-            Takeoff::at(rules, &hit, Vec3::Z).map(|it| it.arcs(rules))
-        }))
-        .filter(|(_, arcs)| arcs.is_some())
-        .map(|(time, _)| time)
-    };
-    println!(
-        "  arcs: {}",
-        spread_of(
-            tops.filter_map(arcs)
-                .take(100)
-                .chain(walls.filter_map(arcs).take(100))
-                .collect()
-        )
+        percentiles(times)
     );
     Ok(())
 }
 
-fn spread_of(mut times: Vec<f64>) -> String {
+fn measure_arcs(rules: Rules, places: &[Vec3]) {
+    let floor_under = |at: &Vec3| rules.world.ray(*at + Vec3::Y * 0.1, Vec3::NEG_Y, 1.0);
+    let wall_beside = |at: &Vec3| rules.world.ray(*at + Vec3::Y * 1.5, Vec3::X, 9.0);
+    let mut times = arc_times(rules, places.iter().filter_map(floor_under));
+    times.extend(arc_times(rules, places.iter().filter_map(wall_beside)));
+    println!("  arcs: {}", percentiles(times));
+}
+
+/// The milliseconds for each of the first surfaces that can be jumped from.
+fn arc_times(rules: Rules, surfaces: impl Iterator<Item = Hit>) -> Vec<f64> {
+    let times = surfaces.filter_map(|hit| {
+        let arcs = timed(1, || Some(Takeoff::at(rules, &hit, Vec3::Z)?.arcs(rules)));
+        arcs.result.is_some().then_some(arcs.milliseconds)
+    });
+    times.take(TAKEOFFS).collect()
+}
+
+fn percentiles(mut times: Vec<f64>) -> String {
     times.sort_by(f64::total_cmp);
-    let [median, slow] =
-        [50, 95].map(|percent| times.get(times.len() * percent / 100).unwrap_or(&f64::NAN));
-    format!("{median:.1} ms; 95th percentile {slow:.1} ms")
+    let at = |percent: usize| times.get(times.len() * percent / 100).unwrap_or(&f64::NAN);
+    format!("{:.1} ms; 95th percentile {:.1} ms", at(50), at(95))
 }

@@ -1,4 +1,5 @@
-//! Generated art of any density: what an artist exports, and a blockout is not. The benchmark uses it too.
+//! Generated art of any density, which is what an artist exports and a blockout is not. The
+//! benchmark uses it too.
 
 use std::f32::consts::{PI, TAU};
 use std::sync::Arc;
@@ -6,7 +7,8 @@ use std::sync::Arc;
 use glam::{Vec2, Vec3};
 use parapet_runtime::level::{Block, Level, Marker, Mesh, Model, Node, Object, Primitive, Shape};
 
-/// A sheet of about so many triangles. `point` maps the unit square onto it, which faces the side from which that is unmirrored.
+/// A sheet of about so many triangles. `point` maps the unit square onto it, and it faces the side
+/// from which that square is not mirrored.
 fn sheet(triangles: usize, aspect: f32, mut point: impl FnMut(Vec2) -> Vec3) -> Object {
     let rows = (triangles as f32 / 2.0 / aspect).sqrt().round() as u32;
     let columns = (rows as f32 * aspect).round() as u32;
@@ -26,13 +28,18 @@ fn sheet(triangles: usize, aspect: f32, mut point: impl FnMut(Vec2) -> Vec3) -> 
             }
         }
     }
+    object_of("Art", primitive)
+}
+
+/// An object that is one primitive.
+pub fn object_of(name: &str, primitive: Primitive) -> Object {
     let mut mesh = Mesh::default();
     mesh.primitives.push(primitive);
     let mut node = Node::default();
     node.mesh = Some(Arc::new(mesh));
     let mut model = Model::default();
     model.nodes.push(node);
-    Object::new("Art", Arc::new(model))
+    Object::new(name, Arc::new(model))
 }
 
 /// A point of the unit sphere. The seam and the poles are exact, so that the shell is closed.
@@ -51,7 +58,8 @@ fn on_sphere(place: Vec2) -> Vec3 {
     )
 }
 
-/// A closed block with rounded edges, standing on its origin. The higher `squareness`, the tighter they are.
+/// A closed block with rounded edges, standing on its origin. The higher `squareness`, the tighter
+/// they are.
 fn rounded(size: Vec3, squareness: f32, triangles: usize) -> Object {
     sheet(triangles, 2.0, |place| {
         let direction = on_sphere(place);
@@ -77,30 +85,18 @@ fn slab(size: Vec3) -> Object {
 /// A square floor at height 0, with a start near one side.
 fn yard(side: f32) -> Level {
     let mut level = Level::default();
-    put(
-        &mut level,
-        slab(Vec3::new(side, 0.3, side)),
-        Vec3::NEG_Y * 0.3,
-        0.0,
-    );
-    put(
-        &mut level,
-        Object::marker("Start", Marker::Start),
-        Vec3::Z * side / 4.0,
-        0.0,
-    );
+    let floor = slab(Vec3::new(side, 0.3, side));
+    put(&mut level, floor, Vec3::NEG_Y * 0.3, 0.0);
+    let start = Object::marker("Start", Marker::Start);
+    put(&mut level, start, Vec3::Z * side / 4.0, 0.0);
     level
 }
 
 /// One rounded block of 2.2 × 1.2 × 1 m, around the origin.
 pub fn sofa(triangles: usize) -> Level {
     let mut level = yard(12.0);
-    put(
-        &mut level,
-        rounded(Vec3::new(2.2, 1.2, 1.0), 8.0, triangles),
-        Vec3::ZERO,
-        0.0,
-    );
+    let sofa = rounded(Vec3::new(2.2, 1.2, 1.0), 8.0, triangles);
+    put(&mut level, sofa, Vec3::ZERO, 0.0);
     level
 }
 
@@ -145,37 +141,21 @@ pub fn furnished_flat(triangles: usize) -> Level {
         );
         let yaw = 360.0 * random.f32();
         match random.u8(..3) {
-            0 => put(
-                &mut level,
-                rounded(Vec3::new(1.9, 1.0, 0.8), 6.0, each),
-                at,
-                yaw,
-            ),
-            1 => put(
-                &mut level,
-                rounded(Vec3::new(1.2, 2.0, 0.6), 20.0, each),
-                at,
-                yaw,
-            ),
+            0 => {
+                let sofa = rounded(Vec3::new(1.9, 1.0, 0.8), 6.0, each);
+                put(&mut level, sofa, at, yaw);
+            }
+            1 => {
+                let cupboard = rounded(Vec3::new(1.2, 2.0, 0.6), 20.0, each);
+                put(&mut level, cupboard, at, yaw);
+            }
             _ => {
-                put(
-                    &mut level,
-                    rounded(Vec3::new(0.2, 0.7, 0.2), 4.0, each / 4),
-                    at,
-                    yaw,
-                );
-                put(
-                    &mut level,
-                    rounded(Vec3::new(1.2, 0.06, 0.8), 10.0, each / 2),
-                    at + Vec3::Y * 0.7,
-                    yaw,
-                );
-                put(
-                    &mut level,
-                    rounded(Vec3::new(0.2, 0.35, 0.2), 2.0, each / 4),
-                    at + Vec3::Y * 0.76,
-                    yaw,
-                );
+                let leg = rounded(Vec3::new(0.2, 0.7, 0.2), 4.0, each / 4);
+                let table_top = rounded(Vec3::new(1.2, 0.06, 0.8), 10.0, each / 2);
+                let vase = rounded(Vec3::new(0.2, 0.35, 0.2), 2.0, each / 4);
+                put(&mut level, leg, at, yaw);
+                put(&mut level, table_top, at + Vec3::Y * 0.7, yaw);
+                put(&mut level, vase, at + Vec3::Y * 0.76, yaw);
             }
         }
     }

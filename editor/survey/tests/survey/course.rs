@@ -7,11 +7,12 @@ use parapet_runtime::movement::step;
 use parapet_runtime::profile::Profile;
 use parapet_runtime::world::World;
 use parapet_survey::Watch;
-use parapet_survey::routes::{NoRoute, Routes};
+use parapet_survey::routes::NoRoute;
 
-use crate::routes::block;
+use crate::routes::{block, graph};
 
-/// Two floors with a gap between them. A route that is found is replayed, and must finish with no mishap.
+/// Two floors with a gap between them. A route that is found is replayed, and must finish with no
+/// mishap.
 fn go_round(gates: &str) -> Result<(), NoRoute> {
     go_round_with("", gates)
 }
@@ -21,28 +22,19 @@ fn go_round_with(blocks: &str, gates: &str) -> Result<(), NoRoute> {
         block([-4.0, -1.0, -6.0], [4.0, 0.0, 6.0], ""),
         block([-4.0, -1.0, -22.0], [4.0, 0.0, -11.0], ""),
     ];
-    let level = Level::from_toml(
-        "",
-        &format!(
-            "marker = [{{ kind = 'start' }}, {gates}]\n{}{blocks}",
-            floors.concat()
-        ),
-    )
-    .unwrap();
-    let (profile, watch) = (Profile::default(), Watch::default());
+    let floors = floors.concat();
+    let text = format!("marker = [{{ kind = 'start' }}, {gates}]\n{floors}{blocks}");
+    let level = Level::from_toml("", &text).unwrap();
+    let profile = Profile::default();
+    let watch = Watch::default();
     let world = World::new(&level, &profile);
-    let graph = Routes::default()
-        .graph(&world, &profile, Vec3::ZERO, &watch)
-        .unwrap();
-    let script = graph
+    let reach = graph(&world, &profile)
         .reach(&level, Vec3::ZERO, &watch)
-        .unwrap()
-        .course(&level, Vec3::ZERO, &watch)?
-        .script;
-    let (mut course, mut state) = (
-        Course::new(&level, level.start().unwrap()),
-        script.first_state(Vec3::default),
-    );
+        .unwrap();
+    let script = reach.course(&level, Vec3::ZERO, &watch)?.script;
+
+    let mut course = Course::new(&level, level.start().unwrap());
+    let mut state = script.first_state(Vec3::default);
     for input in script.inputs() {
         let events;
         (state, events) = step(&state, &input, &profile, &world);

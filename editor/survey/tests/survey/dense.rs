@@ -1,12 +1,13 @@
-//! Dense and rough art: it has the classes of the shape that it stands for, at a cost that follows that shape.
+//! Dense and rough art: it has the classes of the shape that it stands for, at a cost that follows
+//! that shape.
 
 use glam::{Quat, Vec3};
 use parapet_runtime::level::{Block, Level, Object, Shape};
 use parapet_runtime::profile::Profile;
-use parapet_runtime::rules::CoverClass;
 use parapet_runtime::world::{Hit, MAX_ERROR, World};
-use parapet_survey::{Reading, Survey};
+use parapet_survey::{Class, Survey};
 
+use crate::scenes::{Classes, random_level};
 use crate::{art, blocks, survey, tints, verdict};
 
 fn hit(survey: &Survey, from: [f32; 3]) -> Hit {
@@ -17,8 +18,8 @@ fn hit(survey: &Survey, from: [f32; 3]) -> Hit {
         .unwrap()
 }
 
-fn read(survey: &Survey, from: [f32; 3]) -> Reading {
-    survey.read(&hit(survey, from))
+fn read(survey: &Survey, from: [f32; 3]) -> Classes {
+    Classes::drawn(survey, &hit(survey, from))
 }
 
 fn collision_triangles(world: &World) -> usize {
@@ -44,7 +45,7 @@ fn ten_times_the_triangles_make_no_more_work_for_the_rules_but_are_all_counted()
     );
     assert!(walls(&fine) <= 2 * walls(&coarse));
     assert!(fine.rules().world.measure().triangles > 39_000);
-    assert!((fine.totals().half_cover - coarse.totals().half_cover).abs() < 1.0);
+    assert!((fine.totals()[Class::HalfCover] - coarse.totals()[Class::HalfCover]).abs() < 1.0);
 }
 
 #[test]
@@ -89,7 +90,7 @@ fn a_rounded_block_is_one_calm_patch_of_half_cover() {
         for y in [0.2, 0.4, 0.6, 0.8, 1.0] {
             assert_eq!(
                 read(&survey, [x, y, 2.0]).cover,
-                Some(CoverClass::Half),
+                Some(Class::HalfCover),
                 "at {x}, {y}"
             );
         }
@@ -103,13 +104,12 @@ fn a_noisy_wall_is_as_a_flat_one() {
         // The yard's own sides are twelve of them.
         assert!(walls(&survey) < 20, "{} walls", walls(&survey));
         let mut random = fastrand::Rng::with_seed(1);
-        let points = Vec::from_iter(
-            (0..300).map(|_| [9.0 * random.f32() - 4.5, 1.2 + 0.5 * random.f32(), 1.0]),
-        );
-        let tinted = points.iter().map(|from| read(&survey, *from));
-        let right = tinted
-            .filter(|reading| reading.cover == Some(CoverClass::Full) && reading.wall_run)
-            .count();
+        let mut right = 0;
+        for _ in 0..300 {
+            let from = [9.0 * random.f32() - 4.5, 1.2 + 0.5 * random.f32(), 1.0];
+            let drawn = read(&survey, from);
+            right += usize::from(drawn.cover == Some(Class::FullCover) && drawn.wall_run);
+        }
         // Now and then a facet is too nearly level or edge-on to be part of any wall.
         assert!(right >= 297, "{right} of 300 with {triangles} triangles");
     }
@@ -118,18 +118,18 @@ fn a_noisy_wall_is_as_a_flat_one() {
 #[test]
 fn a_sky_dome_is_a_room_and_leaves_the_yard_as_it_is() {
     let survey = survey(&art::sky_dome(100.0));
-    assert_eq!(read(&survey, [0.0, 0.6, 2.0]).cover, Some(CoverClass::Half));
+    assert_eq!(read(&survey, [0.0, 0.6, 2.0]).cover, Some(Class::HalfCover));
     let sky = survey
         .rules()
         .world
         .ray(Vec3::new(1.0, 9.0, 0.0), Vec3::NEG_Z, 200.0)
         .unwrap();
-    assert!(survey.read(&sky).wall_run);
+    assert!(survey.read(&sky).has(Class::WallRun));
 }
 
 #[test]
 fn a_tint_and_its_reason_agree_everywhere_edges_included() {
-    for level in [art::furnished_flat(20_000), crate::random_level(3)] {
+    for level in [art::furnished_flat(20_000), random_level(3)] {
         let survey = survey(&level);
         let mut random = fastrand::Rng::with_seed(1);
         let mut tinted = 0;
@@ -139,28 +139,21 @@ fn a_tint_and_its_reason_agree_everywhere_edges_included() {
                 2.5 * random.f32(),
                 11.0 * random.f32() - 5.5,
             );
-            let Some(hit) = survey.rules().world.ray(
-                from,
-                Quat::from_rotation_y(7.0 * random.f32()) * Vec3::Z,
-                4.0,
-            ) else {
+            let direction = Quat::from_rotation_y(7.0 * random.f32()) * Vec3::Z;
+            let rules = survey.rules();
+            let Some(hit) = rules.world.ray(from, direction, 4.0) else {
                 continue;
             };
-            let drawn = survey.read(&hit);
-            let said = survey.rules().assess(&hit);
-            let classes = (
-                said.cover.as_ref().ok().map(|spot| spot.class),
-                said.wall_run.is_ok(),
-                said.ledge.is_ok(),
-            );
+            let drawn = Classes::drawn(&survey, &hit);
+            let said = Classes::said(rules, &hit);
             assert_eq!(
-                (drawn.cover, drawn.wall_run, drawn.ledge),
-                classes,
+                drawn,
+                said,
                 "at {}: {:?}",
                 hit.point,
-                said.reasons()
+                rules.assess(&hit).reasons()
             );
-            tinted += usize::from(drawn != Reading::default());
+            tinted += usize::from(drawn != Classes::default());
         }
         assert!(tinted > 300);
     }
@@ -172,9 +165,9 @@ fn a_patch_that_is_too_narrow_takes_the_class_around_it_and_says_so() {
         "{ size = [4, 1.2, 0.4] }, { size = [0.2, 2.5, 0.4] }, { size = [0.4, 2.5, 0.4], at = [1, 0, 0] }",
     ));
     let post = hit(&survey, [0.0, 0.6, 2.0]);
-    assert_eq!(survey.read(&post).cover, Some(CoverClass::Half));
+    assert_eq!(Classes::drawn(&survey, &post).cover, Some(Class::HalfCover));
     assert!(survey.rules().assess(&post).reasons()[0].ends_with("too narrow a patch for full"));
-    assert_eq!(read(&survey, [1.0, 0.6, 2.0]).cover, Some(CoverClass::Full));
+    assert_eq!(read(&survey, [1.0, 0.6, 2.0]).cover, Some(Class::FullCover));
 }
 
 #[test]
@@ -182,10 +175,8 @@ fn a_wall_is_tinted_across_the_border_of_a_tile_however_little_is_beyond_it() {
     // The border is at 4.34 m.
     let survey = survey(&blocks("{ size = [2.4, 3, 0.4], at = [3.2, 0, 0] }"));
     let beyond = read(&survey, [4.37, 1.4, 2.0]);
-    assert_eq!(
-        (beyond.cover, beyond.wall_run),
-        (Some(CoverClass::Full), true)
-    );
+    assert_eq!(beyond.cover, Some(Class::FullCover));
+    assert!(beyond.wall_run);
 }
 
 #[test]

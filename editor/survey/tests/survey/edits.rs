@@ -1,41 +1,80 @@
 //! What an edit of the level or the profile retints, and what it leaves.
 
 use glam::Vec3;
-use parapet_runtime::level::{Block, Kind, Level, Marker, Motion, Object, Shape, Shuttle};
+use parapet_runtime::level::{Block, Kind, Level, Marker, Motion, Object, Shape, Shuttle, Tag};
 use parapet_runtime::profile::{FieldValue, Profile};
-use parapet_runtime::rules::CoverClass;
 use parapet_runtime::world::World;
-use parapet_survey::Survey;
+use parapet_survey::{Class, Overlay, Survey};
+use proptest::prelude::*;
 
-use crate::{blocks, survey, tints};
+use crate::scenes::random_level;
+use crate::{blocks, seeded_cases, survey, survey_for, tints};
+
+proptest! {
+    #![proptest_config(seeded_cases())]
+
+    #[test]
+    fn after_any_edits_the_live_survey_equals_a_fresh_one(seed: u64) {
+        let mut level = random_level(seed);
+        let live = edit_at_random(&mut level, seed);
+        prop_assert!(tints(&live) == tints(&survey(&level)));
+    }
+}
+
+/// Tags, removes and moves some objects, and returns a survey that has followed that.
+fn edit_at_random(level: &mut Level, seed: u64) -> Survey {
+    let mut random = fastrand::Rng::with_seed(seed);
+    let profile = Profile::default();
+    let mut world = World::new(level, &profile);
+    let mut live = Survey::new(&world, &profile);
+    for _ in 0..6 {
+        let id = *random.choice(level.objects.keys()).unwrap();
+        let object = level.objects.get_mut(&id).unwrap();
+        match random.u8(..5) {
+            0 => object.surface.tags.set(Tag::NoWallRun, true),
+            1 => {
+                level.objects.remove(&id);
+            }
+            _ => {
+                let by = Vec3::new(random.f32() * 6.0 - 3.0, 0.0, random.f32() - 0.5);
+                object.placement.at += by;
+            }
+        }
+        world = world.edited(level, &profile, &[id]);
+        live.retarget(&world, &profile);
+        // Edits come faster than the survey finishes.
+        live.refresh(Vec3::ZERO, random.usize(..4));
+    }
+    live.refresh(Vec3::ZERO, usize::MAX);
+    live
+}
 
 #[test]
 fn a_profile_retints_only_when_its_surface_numbers_change() {
-    let level = blocks("{ size = [6, 1.5, 1] }");
-    let (mut survey, mut profile) = (survey(&level), Profile::default());
+    let mut survey = survey(&blocks("{ size = [6, 1.5, 1] }"));
+    let mut profile = Profile::default();
     let world = survey.rules().world.clone();
     profile.walk.speed = 3.0;
     survey.retarget(&world, &profile);
     assert_eq!(survey.stale_tiles(), 0);
+
     profile.cover.full_height = 1.5;
     survey.retarget(&world, &profile);
     survey.refresh(Vec3::ZERO, usize::MAX);
+    let hit = survey
+        .surface_at(Vec3::new(0.0, 1.0, 0.5), Vec3::Z)
+        .unwrap();
     assert_eq!(
-        survey
-            .read(
-                &survey
-                    .surface_at(Vec3::new(0.0, 1.0, 0.5), Vec3::Z)
-                    .unwrap()
-            )
-            .cover,
-        Some(CoverClass::Full)
+        survey.read(&hit).class_in(Overlay::Cover),
+        Some(Class::FullCover)
     );
 }
 
 #[test]
 fn every_number_of_the_profile_either_retints_or_changes_no_tint() {
     // A plinth, whose class depends on the height at which the body leans on the wall behind it.
-    let plinth = "{ size = [3, 0.5, 0.6] }, { size = [3, 1.2, 0.4], at = [0, 0, -0.05] }, { size = [3, 2, 0.2], at = [0, 0, -0.1] }";
+    let plinth = "{ size = [3, 0.5, 0.6] }, { size = [3, 1.2, 0.4], at = [0, 0, -0.05] },
+        { size = [3, 2, 0.2], at = [0, 0, -0.1] }";
     let level = blocks(&format!(
         "{plinth}, {{ size = [2.2, 1.6, 0.35], at = [6, 0, 0], tags = ['Grapple'] }}"
     ));
@@ -65,7 +104,7 @@ fn every_number_of_the_profile_either_retints_or_changes_no_tint() {
         retinted += usize::from(live.stale_tiles() > 0);
         live.refresh(Vec3::ZERO, usize::MAX);
         assert!(
-            tints(&live) == tints(&Survey::new(&World::new(&level, &profile), &profile)),
+            tints(&live) == tints(&survey_for(&level, &profile)),
             "{name}"
         );
     }
@@ -78,7 +117,8 @@ fn markers_and_what_moves_are_edited_without_retinting_and_play_as_in_a_fresh_wo
     let mut level = Level::from_toml(
         "test",
         "block = [{ size = [30, 1, 30], at = [0, -1, 0] }, { size = [3, 2, 1] }]
-         marker = [{ kind = 'start', at = [0, 0, 5] }, { kind = 'hazard', size = [1, 1, 1], at = [4, 0, 5] }]",
+         marker = [{ kind = 'start', at = [0, 0, 5] },
+             { kind = 'hazard', size = [1, 1, 1], at = [4, 0, 5] }]",
     )
     .unwrap();
     for motion in [
@@ -94,24 +134,16 @@ fn markers_and_what_moves_are_edited_without_retinting_and_play_as_in_a_fresh_wo
     let mut live = Survey::new(&world, &profile);
     let is_fixed_block =
         |object: &Object| matches!(object.kind(), Kind::Block(_)) && object.motion == Motion::Fixed;
-    for id in Vec::from_iter(
-        level
-            .objects
-            .iter()
-            .filter(|(_, object)| !is_fixed_block(object))
-            .map(|(id, _)| *id),
-    ) {
+    let mut ids: Vec<_> = level.objects.keys().copied().collect();
+    ids.retain(|id| !is_fixed_block(&level.objects[id]));
+    for id in ids {
         level.objects.get_mut(&id).unwrap().placement.at.x += 2.0;
         let before = world.clone();
         world = world.edited(&level, &profile, &[id]);
         live.retarget(&world, &profile);
         assert_eq!(live.stale_tiles(), 0);
-        assert_eq!(
-            world
-                .play_differences(&World::new(&level, &profile))
-                .count(),
-            0
-        );
+        let fresh = World::new(&level, &profile);
+        assert_eq!(world.play_differences(&fresh).count(), 0);
         let is_start = *level.objects[&id].kind() == Kind::Marker(Marker::Start);
         assert_eq!(
             world.play_differences(&before).count(),

@@ -3,13 +3,12 @@
 use glam::{Affine3A, Vec3};
 use parapet_runtime::level::Level;
 use proptest::prelude::*;
-use proptest::test_runner::{Config, RngSeed};
 
 use crate::scenes::{merged, random_level, settled_points, subdivided, transformed};
-use crate::survey;
+use crate::{seeded_cases, survey};
 
-/// Checks that the points of a random level that are clear of any edge have the same classes after a change.
-/// The change moves them by `map`.
+/// Checks that the points of a random level that are clear of any edge have the same classes after
+/// a change, which moves them by `map`.
 fn keeps_classes(
     seed: u64,
     map: Affine3A,
@@ -45,10 +44,14 @@ fn mirror() -> Affine3A {
 }
 
 proptest! {
-    #![proptest_config(Config { cases: 16, rng_seed: RngSeed::Fixed(1), failure_persistence: None, max_shrink_iters: 0, ..Config::default() })]
+    #![proptest_config(seeded_cases())]
 
     #[test]
-    fn turning_and_moving_change_no_class(seed: u64, angle in 0.0f32..6.3, shift in [-900.0f32..900.0, -90.0f32..90.0, -900.0f32..900.0]) {
+    fn turning_and_moving_change_no_class(
+        seed: u64,
+        angle in 0.0f32..6.3,
+        shift in [-900.0f32..900.0, -90.0f32..90.0, -900.0f32..900.0],
+    ) {
         let map = Affine3A::from_translation(shift.into()) * Affine3A::from_rotation_y(angle);
         keeps_classes(seed, map, |level| transformed(level, map))?;
     }

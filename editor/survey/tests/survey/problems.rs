@@ -1,40 +1,75 @@
 //! The sample, broken in each way that a check looks for.
 
+use std::collections::BTreeSet;
+use std::path::Path;
+
 use glam::Vec3;
 use parapet_runtime::level::{Block, Level, Model, Motion, Object, Shape};
 use parapet_survey::Watch;
-use parapet_survey::problems::scale::likely_units;
-use parapet_survey::problems::{Problem, Severity, find};
+use parapet_survey::problems::{self, Problem, Severity, Topic, likely_units};
 use rayon::prelude::*;
 
 use crate::routes::block;
 use crate::survey;
 
 fn problems(level: &Level) -> Vec<Problem> {
-    let (survey, watch) = (survey(level), Watch::default());
-    find(level, &survey, survey.reach(level, &watch).as_ref(), &watch)
+    let survey = survey(level);
+    let watch = Watch::default();
+    let reach = survey.reach(level, &watch);
+    problems::find(level, &survey, reach.as_ref(), &watch)
 }
 
 /// The sample with its lift at rest, and more objects. The first of those is called "Broken".
 fn broken(more: &str) -> Level {
-    let (mut level, mut added) = (
-        Level::sample().unwrap(),
-        Level::read("a.level.toml", more).unwrap().level,
+    let mut level = Level::sample().unwrap();
+    for object in level.objects.values_mut() {
+        object.motion = Motion::Fixed;
+    }
+    let added = Level::read("a.level.toml", more).unwrap().level;
+    for (index, mut object) in added.objects.into_values().enumerate() {
+        if index == 0 {
+            object.name = "Broken".into();
+        }
+        level.add(object);
+    }
+    level
+}
+
+/// The problem that a check finds with the object that is called "Broken".
+fn problem_of_broken(level: &Level, check: &str) -> Option<Problem> {
+    let mut found = problems(level).into_iter();
+    found.find(|it| it.check.name == check && level.objects[&it.object].name == "Broken")
+}
+
+fn assert_found_mended_and_dismissed(
+    level: &Level,
+    check: &str,
+    severity: Severity,
+    folder: &Path,
+) {
+    let Some(problem) = problem_of_broken(level, check) else {
+        panic!("no {check}: {:#?}", problems(level));
+    };
+    assert_eq!(problem.severity, severity, "{check}");
+    assert!(!problem.dismissed, "{check}");
+    assert!(problems::checks().any(|listed| listed == problem.check));
+
+    if let Some(fix) = problem.fix {
+        let mut mended = level.clone();
+        mended.objects.insert(problem.object, fix.object);
+        assert_eq!(problem_of_broken(&mended, check), None);
+    }
+
+    let mut dismissed = level.clone();
+    let object = dismissed.objects.get_mut(&problem.object).unwrap();
+    object.dismissed.insert(problem.key);
+    let path = folder.join("a.level.toml");
+    let text = dismissed.to_toml(&path).unwrap();
+    let saved = Level::read(path.to_str().unwrap(), &text).unwrap().level;
+    assert!(
+        problem_of_broken(&saved, check).unwrap().dismissed,
+        "{check}"
     );
-    level
-        .objects
-        .values_mut()
-        .for_each(|object| object.motion = Motion::Fixed);
-    added
-        .objects
-        .values_mut()
-        .take(1)
-        .for_each(|first| first.name = "Broken".into());
-    added
-        .objects
-        .into_values()
-        .for_each(|object| _ = level.add(object));
-    level
 }
 
 fn marker(kind: &str, at: [f32; 3]) -> String {
@@ -56,14 +91,8 @@ fn the_sample_has_nothing_worse_than_hints() {
 fn each_fault_is_found_mended_by_its_fix_and_stays_dismissed() {
     let folder = tempfile::tempdir().unwrap();
     let model = folder.path().join("centimetres.glb");
-    std::fs::write(
-        &model,
-        Level::from_toml("", &block([0.0; 3], [100.0, 180.0, 100.0], ""))
-            .unwrap()
-            .to_glb(&model)
-            .unwrap(),
-    )
-    .unwrap();
+    let huge = Level::from_toml("", &block([0.0; 3], [100.0, 180.0, 100.0], "")).unwrap();
+    std::fs::write(&model, huge.to_glb(&model).unwrap()).unwrap();
     let barrier = |length: f32, height: f32, more: &str| {
         block([0.0, 0.0, 11.5], [length, height, 12.0], more)
     };
@@ -120,42 +149,27 @@ fn each_fault_is_found_mended_by_its_fix_and_stays_dismissed() {
         ),
     ];
     faults.into_par_iter().for_each(|(check, severity, more)| {
-        let level = broken(&more);
-        let own = |level: &Level| {
-            problems(level)
-                .into_iter()
-                .find(|it| it.check.name == check && level.objects[&it.object].name == "Broken")
-        };
-        let problem = own(&level).unwrap_or_else(|| panic!("no {check}: {:#?}", problems(&level)));
-        assert_eq!(
-            (problem.severity, problem.dismissed),
-            (severity, false),
-            "{check}"
-        );
-        let with = |object: Object| {
-            let mut changed = level.clone();
-            changed.objects.insert(problem.object, object);
-            changed
-        };
-        problem
-            .fix
-            .iter()
-            .for_each(|fix| assert_eq!(own(&with(fix.object.clone())), None));
-        let (mut object, path) = (
-            level.objects[&problem.object].clone(),
-            folder.path().join("a.level.toml"),
-        );
-        object.dismissed.insert(problem.key.clone());
-        let saved = Level::read(
-            path.to_str().unwrap(),
-            &with(object).to_toml(&path).unwrap(),
-        )
-        .unwrap()
-        .level;
-        assert!(own(&saved).unwrap().dismissed, "{check}");
+        assert_found_mended_and_dismissed(&broken(&more), check, severity, folder.path());
     });
 }
 
+#[test]
+fn each_check_has_a_name_of_its_own_and_says_whether_it_is_about_limits() {
+    let names: BTreeSet<&str> = problems::checks().map(|check| check.name).collect();
+    assert_eq!(names.len(), problems::checks().count());
+    let of_limits = problems::checks().filter(|check| check.topic == Topic::Limits);
+    assert_eq!(
+        Vec::from_iter(of_limits.map(|check| check.name)),
+        [
+            "borderline-height",
+            "misread-height",
+            "short-wall",
+            "wide-gap"
+        ]
+    );
+}
+
+/// The names of the checks that fail on a level of a start and these objects.
 fn checks(blocks: &[String]) -> Vec<&'static str> {
     let level =
         Level::from_toml("", &(marker("start", [0.0, 0.0, 8.0]) + &blocks.concat())).unwrap();
@@ -191,10 +205,8 @@ fn a_gate_counts_by_its_own_box_and_a_start_on_a_lift_is_searched_from() {
 
 #[test]
 fn the_ground_under_a_course_is_a_trap_and_a_way_past_several_checkpoints_is_a_shortcut() {
-    let (ground, tower) = (
-        block([-15.0, -21.0, -15.0], [15.0, -20.0, 15.0], ""),
-        block([-3.0, -20.0, 0.0], [3.0, 0.0, 10.0], "tags = ['NoWallRun']"),
-    );
+    let ground = block([-15.0, -21.0, -15.0], [15.0, -20.0, 15.0], "");
+    let tower = block([-3.0, -20.0, 0.0], [3.0, 0.0, 10.0], "tags = ['NoWallRun']");
     assert_eq!(
         checks(&[ground, tower, marker("finish", [0.0, 0.0, 2.0])]),
         ["trap"]
