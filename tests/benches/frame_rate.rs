@@ -10,20 +10,24 @@ const SPAN: Duration = Duration::from_secs(10);
 
 fn main() {
     let given = parapet_tests::bench_arguments();
-    let [solid, lit] = ["solid", "lit"].map(|shading| {
-        let arguments: Vec<&str> = given
-            .iter()
-            .map(String::as_str)
-            .chain(["--shading", shading])
-            .collect();
-        let mut editor = Editor::start(&arguments);
-        let frame = |editor: &mut Editor| editor.frames(1)["frame"].as_f64().unwrap_or_default();
-        let (first, started) = (frame(&mut editor), Instant::now());
-        std::thread::sleep(SPAN);
-        (frame(&mut editor) - first) / started.elapsed().as_secs_f64()
-    });
+    let solid = frames_a_second(&given, "solid");
+    let lit = frames_a_second(&given, "lit");
     println!(
         "Solid {solid:.1} and Lit {lit:.1} frames a second: {:.1} times as many",
         solid / lit
     );
+}
+
+fn frames_a_second(given: &[String], shading: &str) -> f64 {
+    let mut arguments: Vec<&str> = given.iter().map(String::as_str).collect();
+    arguments.extend(["--shading", shading]);
+    let mut editor = Editor::start(&arguments);
+    let first = next_frame_number(&mut editor);
+    let started = Instant::now();
+    std::thread::sleep(SPAN);
+    (next_frame_number(&mut editor) - first) / started.elapsed().as_secs_f64()
+}
+
+fn next_frame_number(editor: &mut Editor) -> f64 {
+    editor.frames(1)["frame"].as_f64().unwrap_or_default()
 }

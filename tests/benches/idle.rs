@@ -1,4 +1,5 @@
-//! The CPU and the memory that the editor takes when it is left alone, edited in and played in. See docs/speed.md.
+//! The CPU and the memory that the editor takes when it is left alone, edited in and played in.
+//! See docs/speed.md.
 //!
 //! `./dev bench idle [MINUTES] [LEVEL]`
 //!
@@ -12,7 +13,8 @@ use parapet_tests::{Owned, Screen};
 
 /// An idle editor may take this share of a core.
 const MOST_IDLE_LOAD: f64 = 0.05;
-/// Memory counts as flat up to this many megabytes a minute. The undo history and a play's recording do grow.
+/// Memory counts as flat up to this many megabytes a minute. The undo history and a play's
+/// recording do grow.
 const MOST_GROWTH: f64 = 3.0;
 /// Shaders, caches and buffers have their size after this long.
 const WARM_UP: Duration = Duration::from_secs(30);
@@ -20,6 +22,7 @@ const IDLE_TIME: Duration = Duration::from_secs(65);
 const BETWEEN_KEYS: Duration = Duration::from_millis(500);
 /// Linux counts CPU time in these.
 const TICKS_A_SECOND: f64 = 100.0;
+const PAGE_BYTES: f64 = 4096.0;
 
 struct Usage {
     cpu_seconds: f64,
@@ -31,10 +34,14 @@ impl Usage {
         let path = format!("/proc/{}/stat", process.0.id());
         let stat = std::fs::read_to_string(path).expect("the editor is running");
         let fields: Vec<&str> = stat.split(' ').collect();
+        // They are numbered as in `man proc_pid_stat`.
         let field = |number: usize| fields[number - 1].parse::<f64>().expect("a number");
+        let user_ticks = field(14);
+        let system_ticks = field(15);
+        let resident_pages = field(24);
         Self {
-            cpu_seconds: (field(14) + field(15)) / TICKS_A_SECOND,
-            megabytes: field(24) * 4096.0 / 1e6,
+            cpu_seconds: (user_ticks + system_ticks) / TICKS_A_SECOND,
+            megabytes: resident_pages * PAGE_BYTES / 1e6,
         }
     }
 }
@@ -76,7 +83,8 @@ impl Bench {
             growth: (after.megabytes - before.megabytes) * 60.0 / seconds,
         };
         println!(
-            "{name}: {:.1} % of a core; from {:.0} to {:.0} MB in {seconds:.0} s, {:+.2} MB a minute",
+            "{name}: {:.1} % of a core; \
+             from {:.0} to {:.0} MB in {seconds:.0} s, {:+.2} MB a minute",
             100.0 * rates.load,
             before.megabytes,
             after.megabytes,
@@ -88,10 +96,11 @@ impl Bench {
 
 fn main() -> ExitCode {
     let arguments = parapet_tests::bench_arguments();
-    let minutes = arguments
-        .first()
-        .map_or(Ok(10.0), |text| text.parse::<f64>());
-    let time = Duration::from_secs_f64(60.0 * minutes.expect("a number of minutes"));
+    let minutes: f64 = match arguments.first() {
+        Some(text) => text.parse().expect("a number of minutes"),
+        None => 10.0,
+    };
+    let time = Duration::from_secs_f64(60.0 * minutes);
     let level = arguments.get(1).map_or("sample", String::as_str);
     let screen = Screen::start();
     let editor = Owned(
@@ -131,5 +140,9 @@ fn main() -> ExitCode {
     let is_flat = [&idle, &editing, &playing]
         .iter()
         .all(|rates| rates.growth <= MOST_GROWTH);
-    ExitCode::from(u8::from(!is_flat || idle.load > MOST_IDLE_LOAD))
+    if is_flat && idle.load <= MOST_IDLE_LOAD {
+        ExitCode::SUCCESS
+    } else {
+        ExitCode::FAILURE
+    }
 }

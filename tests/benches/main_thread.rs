@@ -1,4 +1,5 @@
-//! How long the editor works on each frame, rendering aside: while it surveys, drags and idles. See docs/speed.md.
+//! How long the editor works on each frame, rendering aside: while it surveys, drags and idles.
+//! See docs/speed.md.
 //!
 //! `./dev bench main_thread [LEVEL]`
 
@@ -46,27 +47,24 @@ fn time(
     idle: Option<f64>,
     mut act: impl FnMut(&mut Editor, usize),
 ) -> f64 {
-    let (first, mut frames) = (editor.frames(1)["frame"].as_u64(), BTreeMap::new());
+    let first = editor.frames(1)["frame"].as_u64().unwrap_or_default();
+    let mut frames = BTreeMap::new();
     for turn in 0.. {
         act(editor, turn);
         let report = editor.frames(1);
-        let numbers = first.unwrap_or_default()..=report["frame"].as_u64().unwrap_or_default();
-        frames.extend(
-            numbers.rev().zip(
-                report["work_ms"]
-                    .as_array()
-                    .into_iter()
-                    .flatten()
-                    .filter_map(|it| it.as_f64()),
-            ),
-        );
+        let latest = report["frame"].as_u64().unwrap_or_default();
+        // A report has the times of the last few frames, the latest first.
+        let recent = report["work_ms"].as_array().into_iter().flatten();
+        let times = recent.filter_map(|time| time.as_f64());
+        frames.extend((first..=latest).rev().zip(times));
         if frames.len() >= FRAMES {
             break;
         }
     }
     let mut times: Vec<f64> = frames.into_values().collect();
     times.sort_by(f64::total_cmp);
-    let (median, slow) = (times[times.len() / 2], times[times.len() * 99 / 100]);
+    let median = times[times.len() / 2];
+    let slow = times[times.len() * 99 / 100];
     println!(
         "{name}: {median:.1} ms, {:.2} times idle; 99th percentile {slow:.1} ms",
         median / idle.unwrap_or(median)

@@ -9,7 +9,7 @@ mod window;
 use std::path::PathBuf;
 use std::process::Command;
 
-pub use gltf::write_boxes;
+pub use gltf::{NamedBox, write_boxes};
 pub use host::Host;
 pub use process::Owned;
 pub use screen::Screen;
@@ -36,7 +36,8 @@ pub fn parapet() -> Command {
     command
 }
 
-/// What a benchmark was given. Paths in that are from the workspace, so this goes there from the crate, where cargo starts it.
+/// The arguments that a benchmark was given. Paths in them are from the workspace, so this also
+/// changes to that folder from the crate's, where cargo starts it.
 pub fn bench_arguments() -> Vec<String> {
     std::env::set_current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/..")).expect("the workspace");
     std::env::args()

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use glam::{Quat, Vec2, Vec3};
-use serde_json::Value;
+use serde_json::{Value, from_value};
 
 use crate::process::Owned;
 use crate::screen::Screen;
@@ -30,7 +30,7 @@ fn launch(arguments: &[&str], screen: &Screen) -> Owned {
 }
 
 impl Editor {
-    /// Starts the editor at 1280×720 with fresh settings, and waits until its level is open and tinted.
+    /// Starts the editor at 1280×720 with fresh settings, and waits until its level is tinted.
     pub fn start(arguments: &[&str]) -> Self {
         let screen = Screen::start();
         let mut editor = Self {
@@ -43,11 +43,8 @@ impl Editor {
 
     /// Kills the editor as a crash would, and starts another for the same user.
     pub fn kill_and_restart(&mut self, arguments: &[&str]) -> Value {
-        self.editor
-            .0
-            .kill()
-            .and_then(|()| self.editor.0.wait())
-            .expect("the editor is running");
+        self.editor.0.kill().expect("the editor is running");
+        self.editor.0.wait().expect("the editor ends");
         std::fs::remove_file(self.screen.file(REPORT)).expect("it has reported");
         self.editor = launch(arguments, &self.screen);
         self.take_focus()
@@ -115,14 +112,16 @@ impl Editor {
     /// Where a point of the level is on the screen.
     pub fn pixel_of(&self, point: [f32; 3]) -> [u32; 2] {
         let lens = self.report()["lens"].take();
-        let fields = ["eye", "rotation", "field_of_view", "rect"].map(|field| lens[field].clone());
-        let (eye, rotation, angle, [min, max]): (Vec3, Quat, f32, [Vec2; 2]) =
-            serde_json::from_value(fields.into()).expect("a lens");
-        let seen = rotation.inverse() * (Vec3::from(point) - eye);
-        (min.midpoint(max)
-            + Vec2::new(seen.x, -seen.y) / -seen.z * (max.y - min.y) / 2.0 / (angle / 2.0).tan())
-        .as_uvec2()
-        .into()
+        let eye: Vec3 = from_value(lens["eye"].clone()).expect("a position");
+        let rotation: Quat = from_value(lens["rotation"].clone()).expect("a rotation");
+        let field_of_view: f32 = from_value(lens["field_of_view"].clone()).expect("an angle");
+        let [min, max]: [Vec2; 2] = from_value(lens["rect"].clone()).expect("a rectangle");
+
+        // The camera looks along its own −Z, and the screen's Y goes down.
+        let in_view = rotation.inverse() * (Vec3::from(point) - eye);
+        let projected = Vec2::new(in_view.x, -in_view.y) / -in_view.z;
+        let from_middle = projected * (max.y - min.y) / 2.0 / (field_of_view / 2.0).tan();
+        (min.midpoint(max) + from_middle).as_uvec2().into()
     }
 
     /// Puts the mouse on a point of the level.
@@ -166,8 +165,14 @@ impl Editor {
     /// The screen, from the X server's own memory, which is in the XWD format.
     pub fn screenshot(&self) -> image::RgbImage {
         let dump = std::fs::read(self.screen.file("Xvfb_screen0")).expect("Xvfb's screen");
+        // The header is big-endian words. A table of colours, of 12 bytes each, follows it.
         let word = |index: usize| u32::from_be_bytes(dump.as_chunks().0[index]);
-        let (width, height, stride, pixels) = (word(4), word(5), word(12), word(0) + 12 * word(19));
+        let header_size = word(0);
+        let width = word(4);
+        let height = word(5);
+        let stride = word(12);
+        let color_count = word(19);
+        let pixels = header_size + 12 * color_count;
         image::RgbImage::from_fn(width, height, |x, y| {
             let at = (pixels + y * stride + 4 * x) as usize;
             image::Rgb([dump[at + 2], dump[at + 1], dump[at]])

@@ -1,14 +1,14 @@
 //! The plugin in an app with avian3d, on a manual clock.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use avian3d::prelude::*;
 use bevy::input::keyboard::{Key, KeyboardInput};
 use bevy::input::{ButtonState, InputPlugin};
 use bevy::prelude::*;
 use bevy::time::TimeUpdateStrategy;
-use parapet_runtime::level::Tag;
-use parapet_runtime::movement::{Button, Event, Input};
+use parapet_runtime::level::{Level, Tag};
+use parapet_runtime::movement::{Button, Event, Input, State, step};
 use parapet_runtime::plugin::{
     ActiveLevel, Character, CharacterEvent, FollowCamera, LevelMarker, LevelReady, LevelSource,
     ParapetPlugin, PlayerControls, SurfaceTags,
@@ -38,17 +38,17 @@ fn app_with(frames_a_second: f64, assets: AssetPlugin) -> App {
     )))
     .insert_resource(ActiveLevel(Scene::floor().level()))
     .init_resource::<Heard>()
-    .add_systems(
-        Update,
-        |mut events: MessageReader<CharacterEvent>, mut heard: ResMut<Heard>| {
-            heard.0.extend(events.read().map(|it| it.event))
-        },
-    );
+    .add_systems(Update, listen);
     app.finish();
     app.cleanup();
     app
 }
 
+fn listen(mut events: MessageReader<CharacterEvent>, mut heard: ResMut<Heard>) {
+    heard.0.extend(events.read().map(|message| message.event));
+}
+
+/// Spawns a character that walks toward −Z.
 fn walker(app: &mut App, at: Vec3) -> Entity {
     let entity = app
         .world_mut()
@@ -63,7 +63,9 @@ fn character(app: &mut App, entity: Entity) -> Mut<'_, Character> {
 }
 
 fn run(app: &mut App, frames: u32) {
-    (0..frames).for_each(|_| app.update());
+    for _ in 0..frames {
+        app.update();
+    }
 }
 
 fn place(app: &App, entity: Entity) -> Vec3 {
@@ -71,14 +73,13 @@ fn place(app: &App, entity: Entity) -> Vec3 {
 }
 
 fn key(app: &mut App, key_code: KeyCode, state: ButtonState) {
-    let (logical_key, window) = (Key::Space, Entity::PLACEHOLDER);
     app.world_mut().write_message(KeyboardInput {
         key_code,
-        logical_key,
+        logical_key: Key::Space,
         state,
         text: None,
         repeat: false,
-        window,
+        window: Entity::PLACEHOLDER,
     });
 }
 
@@ -92,14 +93,13 @@ fn many_characters_move_evenly_on_every_frame_whatever_the_frame_rate() {
         let camera = app.world_mut().spawn(FollowCamera::new(crowd[0])).id();
         run(&mut app, rate as u32);
         for _ in 0..30 {
-            let before = [crowd[0], crowd[49], camera].map(|entity| place(&app, entity).z);
+            let watched = [crowd[0], crowd[49], camera];
+            let before = watched.map(|entity| place(&app, entity).z);
             app.update();
-            [crowd[0], crowd[49], camera]
-                .iter()
-                .zip(before)
-                .for_each(|(entity, before)| {
-                    near((before - place(&app, *entity).z) * rate as f32, 5.0, 0.02)
-                });
+            for (entity, before) in watched.into_iter().zip(before) {
+                let speed = (before - place(&app, entity).z) * rate as f32;
+                near(speed, 5.0, 0.02);
+            }
         }
     }
 }
@@ -117,11 +117,8 @@ fn keys_drive_a_player_and_no_tap_is_lost_at_any_frame_rate() {
             app.update();
         }
         run(&mut app, (rate / 2.0) as u32);
-        let jumps = app
-            .world()
-            .resource::<Heard>()
-            .0
-            .iter()
+        let events = app.world().resource::<Heard>().0.iter();
+        let jumps = events
             .filter(|event| matches!(event, Event::Jumped | Event::DoubleJumped))
             .count();
         assert_eq!(
@@ -195,28 +192,28 @@ fn a_static_collider_of_the_game_blocks_and_is_cover_unless_tagged_or_gone() {
     assert!(place(&app, player).z < -6.0);
 }
 
+/// How many metres a character pushes a cube of this many kilograms in two seconds.
+fn distance_pushed(mass: f32) -> f32 {
+    let mut app = app(60.0);
+    let player = walker(&mut app, Vec3::ZERO);
+    let cube = (
+        RigidBody::Dynamic,
+        Collider::cuboid(1.0, 1.0, 1.0),
+        Mass(mass),
+        Transform::from_xyz(0.0, 0.5, -2.0),
+    );
+    let body = app.world_mut().spawn(cube).id();
+    run(&mut app, 120);
+    let end = place(&app, body);
+    assert!(end.y > 0.4);
+    assert!(end.distance(place(&app, player) + Vec3::Y * 0.5) > 0.8);
+    -2.0 - end.z
+}
+
 #[test]
 fn a_light_body_rests_on_the_level_and_is_pushed_farther_than_a_heavy_one() {
-    let pushed = |mass: f32| {
-        let mut app = app(60.0);
-        let player = walker(&mut app, Vec3::ZERO);
-        let body = app
-            .world_mut()
-            .spawn((
-                RigidBody::Dynamic,
-                Collider::cuboid(1.0, 1.0, 1.0),
-                Mass(mass),
-                Transform::from_xyz(0.0, 0.5, -2.0),
-            ))
-            .id();
-        run(&mut app, 120);
-        assert!(
-            place(&app, body).y > 0.4
-                && place(&app, body).distance(place(&app, player) + Vec3::Y * 0.5) > 0.8
-        );
-        -2.0 - place(&app, body).z
-    };
-    let (light, heavy) = (pushed(10.0), pushed(5000.0));
+    let light = distance_pushed(10.0);
+    let heavy = distance_pushed(5000.0);
     assert!(light > 2.0 && heavy < 0.2, "{light} and {heavy}");
 }
 
@@ -241,14 +238,25 @@ fn a_kinematic_body_of_the_game_carries_a_character() {
     );
 }
 
+/// Runs frames until the level has loaded on its own thread.
+fn wait_until_ready(app: &mut App) -> LevelReady {
+    let began = Instant::now();
+    loop {
+        assert!(began.elapsed().as_secs() < 120, "the level never loaded");
+        app.update();
+        std::thread::yield_now();
+        let mut messages = app.world_mut().resource_mut::<Messages<LevelReady>>();
+        if let Some(ready) = messages.drain().next() {
+            return ready;
+        }
+    }
+}
+
 #[test]
 fn a_level_loads_as_an_asset_with_its_imports_and_markers_and_plays_as_in_the_editor() {
-    use parapet_runtime::level::Level;
     let folder = tempfile::tempdir().unwrap();
-    let (art, path) = (
-        folder.path().join("art.glb"),
-        folder.path().join("maps/a.level.toml"),
-    );
+    let art = folder.path().join("art.glb");
+    let path = folder.path().join("maps/a.level.toml");
     std::fs::create_dir(folder.path().join("maps")).unwrap();
     std::fs::write(&art, Level::sample().unwrap().to_glb(&art).unwrap()).unwrap();
     std::fs::write(
@@ -269,37 +277,25 @@ fn a_level_loads_as_an_asset_with_its_imports_and_markers_and_plays_as_in_the_ed
             .load("maps/a.level.toml"),
     );
     let level = Level::open(path, 1.0).unwrap().level;
-    let (start, profile) = (level.start().unwrap(), default());
+    let start = level.start().unwrap();
     let player = walker(app.insert_resource(source), start.position);
-    let began = std::time::Instant::now();
-    let ready = std::iter::repeat(())
-        .take_while(|()| began.elapsed().as_secs() < 120)
-        .find_map(|()| {
-            app.update();
-            std::thread::yield_now();
-            app.world_mut()
-                .resource_mut::<Messages<LevelReady>>()
-                .drain()
-                .next()
-        });
-    assert_eq!(ready.unwrap().start, Some(start));
+    assert_eq!(wait_until_ready(&mut app).start, Some(start));
     run(&mut app, 150);
-    let (world, played) = (
-        parapet_runtime::world::World::new(&level, &profile),
-        character(&mut app, player).clone(),
-    );
-    let mut state = parapet_runtime::movement::State::new(start.position, 0.0);
+
+    let played = character(&mut app, player).clone();
+    let profile = default();
+    let world = parapet_runtime::world::World::new(&level, &profile);
+    let mut state = State::new(start.position, 0.0);
     while state.tick < played.state.tick {
-        state = parapet_runtime::movement::step(&state, &played.input, &profile, &world).0;
+        (state, _) = step(&state, &played.input, &profile, &world);
     }
-    assert!(state == played.state && state.position.distance(start.position) > 2.0);
+    assert!(state == played.state);
+    assert!(state.position.distance(start.position) > 2.0);
+
     let world = app.world_mut();
+    let mut markers = world.query_filtered::<&Transform, With<LevelMarker>>();
     assert_eq!(
-        world
-            .query_filtered::<&Transform, With<LevelMarker>>()
-            .single(world)
-            .unwrap()
-            .translation,
+        markers.single(world).unwrap().translation,
         vec3(1.0, 2.0, 3.0)
     );
     assert!(world.query::<&Collider>().iter(world).count() > 20);

@@ -1,10 +1,13 @@
-use parapet_tests::Editor;
-use serde_json::{Value, json};
+//! Building and saving a level, in a real window.
 
-use crate::yard;
+use parapet_tests::Editor;
+use serde_json::Value;
+
+use crate::{level_file, yard};
 
 const VIEW: [&str; 6] = ["--eye", "5,9,16", "--target", "0,0,0", "--shading", "solid"];
 
+/// Of the selection, to the millimetre.
 fn size(report: &Value) -> [f64; 3] {
     [0, 1, 2].map(|axis| (report["selection"]["size"][axis].as_f64().unwrap() * 1e3).round() / 1e3)
 }
@@ -16,11 +19,9 @@ fn open(path: &std::path::Path) -> Editor {
 #[test]
 fn a_designer_builds_a_floor_cover_and_a_wall_pulls_undoes_saves_reopens_and_plays() {
     let folder = tempfile::tempdir().unwrap();
-    let (saved, cover_face, wall_face) = (
-        folder.path().join("arena.level.toml"),
-        [-0.5, 0.6, 3.0],
-        [-5.0, 2.5, -5.0],
-    );
+    let saved = folder.path().join("arena.level.toml");
+    let cover_face = [-0.5, 0.6, 3.0];
+    let wall_face = [-5.0, 2.5, -5.0];
     let mut editor = Editor::start(&VIEW);
     editor.send("key ctrl+n");
     assert_eq!(editor.settle()["objects"], 0);
@@ -93,10 +94,8 @@ fn a_level_that_was_never_saved_comes_back_after_the_editor_is_killed() {
     editor.send("key Return");
     editor.wait_for("the level", |report| report["level"] == "Untitled");
     let report = editor.send("key ctrl+a");
-    assert_eq!(
-        (size(&report), &report["unsaved"]),
-        ([5.0, 0.5, 3.0], &json!(true))
-    );
+    assert_eq!(size(&report), [5.0, 0.5, 3.0]);
+    assert_eq!(report["unsaved"], true);
     assert_eq!(
         editor.kill_and_restart(&VIEW)["asking"],
         true,
@@ -107,10 +106,8 @@ fn a_level_that_was_never_saved_comes_back_after_the_editor_is_killed() {
 #[test]
 fn an_import_reloads_when_it_changes_and_stays_while_it_is_broken() {
     let (_folder, level) = yard();
-    let (good, mut editor) = (
-        std::fs::read_to_string(&level).unwrap(),
-        open(level.as_ref()),
-    );
+    let good = std::fs::read_to_string(&level).unwrap();
+    let mut editor = open(level.as_ref());
     let wall = [0.75, 2.5, 0.0];
     std::fs::write(&level, &good[..good.len() / 2]).unwrap();
     editor.wait_for("a warning", |report| report["warnings"] == 1);
@@ -140,7 +137,8 @@ fn a_file_that_has_changed_on_disk_is_not_saved_over_unasked() {
 
 #[test]
 fn a_level_that_is_imported_into_an_empty_one_keeps_its_place() {
-    let ((_folder, yard), mut editor) = (yard(), Editor::start(&VIEW));
+    let (_folder, yard) = yard();
+    let mut editor = Editor::start(&VIEW);
     editor.send("key ctrl+n");
     editor.settle();
     editor.choose_file("ctrl+i", &yard);
@@ -154,13 +152,11 @@ fn a_level_that_is_imported_into_an_empty_one_keeps_its_place() {
 
 #[test]
 fn the_route_tool_takes_a_marker_for_what_it_is_and_a_ring_turns_when_seen_edge_on() {
-    let file = tempfile::Builder::new()
-        .suffix(".level.toml")
-        .tempfile()
-        .unwrap();
-    let level = "marker = [{ kind = 'start', at = [0, 0, 6] }, { kind = 'finish', at = [-4, 1, 0] }]
-        block = [{ size = [40, 1, 40], at = [0, -1, 0] }, { size = [2, 1, 2], at = [-4, 0, 0] }, { size = [2, 4, 1], at = [3, 0, 0] }]";
-    std::fs::write(&file, level).unwrap();
+    let file = level_file(
+        "marker = [{ kind = 'start', at = [0, 0, 6] }, { kind = 'finish', at = [-4, 1, 0] }]
+        block = [{ size = [40, 1, 40], at = [0, -1, 0] }, { size = [2, 1, 2], at = [-4, 0, 0] },
+            { size = [2, 4, 1], at = [3, 0, 0] }]",
+    );
     let mut editor = Editor::start(&[
         file.path().to_str().unwrap(),
         "--eye",
@@ -173,12 +169,8 @@ fn the_route_tool_takes_a_marker_for_what_it_is_and_a_ring_turns_when_seen_edge_
         editor.point_at(dot);
         editor.send("click 1");
     }
-    assert!(
-        editor.settle()["route"]
-            .as_array()
-            .unwrap()
-            .contains(&"fall".into())
-    );
+    let route = editor.settle()["route"].take();
+    assert!(route.as_array().unwrap().contains(&"fall".into()));
 
     editor.send("key e");
     editor.point_at([3.5, 3.5, 0.5]);

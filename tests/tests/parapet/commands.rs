@@ -1,3 +1,5 @@
+//! The commands that need no window.
+
 use std::process::Command;
 
 use parapet_tests::parapet;
@@ -37,14 +39,10 @@ fn survey_measures_the_level_with_any_threads_scale_and_profile() {
         report
     };
     let report = survey(&["--threads", "1"]);
-    assert_eq!(
-        (&report["triangles"], &report["bounds"]["max"]),
-        (&json!(48), &json!([10.0, 4.0, 10.0]))
-    );
-    assert!(
-        (report["cover_m"]["half"].as_f64().unwrap() - 7.2).abs() < 0.05
-            && report["wall_run_m2"].as_f64().unwrap() > 1000.0
-    );
+    assert_eq!(report["triangles"], 48);
+    assert_eq!(report["bounds"]["max"], json!([10.0, 4.0, 10.0]));
+    assert!((report["cover_m"]["half"].as_f64().unwrap() - 7.2).abs() < 0.05);
+    assert!(report["wall_run_m2"].as_f64().unwrap() > 1000.0);
     assert_eq!(survey(&["--threads", "3"]), report);
     assert_eq!(
         survey(&["--scale", "2"])["bounds"]["max"],
@@ -57,7 +55,15 @@ fn survey_measures_the_level_with_any_threads_scale_and_profile() {
 fn probe_answers_line_for_line_with_reasons() {
     let (folder, level) = yard();
     let points = folder.path().join("points.jsonl");
-    let text = "\u{feff}{\"at\": [-2, 0.6, -1], \"normal\": [0, 0, 2], \"note\": 1}\r\n\r\n{\"at\": [0.5, 1.5, -9], \"normal\": [-1, 0, 0]}\r\n{\"at\": [0, 50, 0], \"normal\": [0, 1, 0]}";
+    // With a byte order mark, Windows line ends, a blank line and a key that means nothing.
+    let text = concat!(
+        "\u{feff}",
+        r#"{"at": [-2, 0.6, -1], "normal": [0, 0, 2], "note": 1}"#,
+        "\r\n\r\n",
+        r#"{"at": [0.5, 1.5, -9], "normal": [-1, 0, 0]}"#,
+        "\r\n",
+        r#"{"at": [0, 50, 0], "normal": [0, 1, 0]}"#,
+    );
     std::fs::write(&points, text).unwrap();
     let answers = lines(parapet().args(["probe", &level, "--points"]).arg(&points));
     let classes: Vec<_> = answers
@@ -97,18 +103,17 @@ fn simulate_prints_each_tick_from_the_levels_start() {
             .args(["simulate", &level, "--script"])
             .arg(&script),
     );
-    assert_eq!(
-        (ticks.len(), &ticks[0]["t"], &ticks[0]["events"]),
-        (
-            30,
-            &json!(0.0167),
-            &json!(["mode_changed", "cover_entered"])
-        )
-    );
-    assert_eq!(
-        ticks[29],
-        json!({"t": 0.5, "position": [-1.0, 0.0, -0.63], "velocity": [0.0, 0.0, 0.0], "mode": "cover", "crouched": true})
-    );
+    assert_eq!(ticks.len(), 30);
+    assert_eq!(ticks[0]["t"], 0.0167);
+    assert_eq!(ticks[0]["events"], json!(["mode_changed", "cover_entered"]));
+    let last = json!({
+        "t": 0.5,
+        "position": [-1.0, 0.0, -0.63],
+        "velocity": [0.0, 0.0, 0.0],
+        "mode": "cover",
+        "crouched": true,
+    });
+    assert_eq!(ticks[29], last);
 }
 
 #[test]
@@ -136,7 +141,8 @@ fn render_draws_the_tints_that_are_asked_for_with_no_display() {
             .0
             .map(i32::from)
     };
-    let (plain, [red, _, blue]) = (middle("none"), middle("cover"));
+    let plain = middle("none");
+    let [red, _, blue] = middle("cover");
     assert!(
         (plain[0] - plain[2]).abs() < 20 && red > blue + 80,
         "grey, then yellow"
@@ -207,7 +213,8 @@ fn verify_counts_each_class_and_agrees_with_itself_for_a_seed() {
             json!({"tinted": tinted, "untinted": untinted})
         );
     }
-    assert_eq!((&report["misses"], &report), (&json!([]), &verify()));
+    assert_eq!(report["misses"], json!([]));
+    assert_eq!(verify(), report);
 }
 
 #[test]
@@ -248,10 +255,8 @@ fn a_route_replays_without_the_abilities_that_it_was_found_without() {
             && ticks.iter().all(|tick| tick["mode"] != "wall_run")
     );
     let none = route("jump", "none.json").output().unwrap();
-    assert_eq!(
-        (none.status.code(), folder.path().join("none.json").exists()),
-        (Some(1), false)
-    );
+    assert_eq!(none.status.code(), Some(1));
+    assert!(!folder.path().join("none.json").exists());
     assert!(refusal(&mut route("dash", "yard.bin")).contains("the level is made from this file"));
 }
 
@@ -274,13 +279,11 @@ fn check_fails_on_an_error_until_that_is_dismissed() {
         )
     };
     let (status, report) = check("");
-    assert_eq!(
-        (status, &report["problems"][0]["check"]),
-        (Some(1), &json!("not-reached"))
-    );
-    let (status, report) = check(&format!(
-        "dismissed = [{}]",
-        report["problems"][0]["dismiss"]
-    ));
-    assert_eq!((status, &report["dismissed"]), (Some(0), &json!(1)));
+    assert_eq!(status, Some(1));
+    assert_eq!(report["problems"][0]["check"], "not-reached");
+
+    let key = &report["problems"][0]["dismiss"];
+    let (status, report) = check(&format!("dismissed = [{key}]"));
+    assert_eq!(status, Some(0));
+    assert_eq!(report["dismissed"], 1);
 }

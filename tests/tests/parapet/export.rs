@@ -1,5 +1,4 @@
-use std::collections::BTreeSet;
-use std::process::Command;
+//! `parapet export`, and shell completions.
 
 use parapet_tests::parapet;
 use serde_json::Value;
@@ -42,15 +41,8 @@ fn the_ending_chooses_the_format_and_a_source_is_never_written_over() {
     lines(&mut export(&level, "ai.JSON"));
     let json: Value =
         serde_json::from_slice(&std::fs::read(folder.path().join("ai.JSON")).unwrap()).unwrap();
-    assert_eq!(
-        json["cover"]
-            .as_array()
-            .unwrap()
-            .iter()
-            .filter(|it| it["class"] == "half")
-            .count(),
-        4
-    );
+    let segments = json["cover"].as_array().unwrap().iter();
+    assert_eq!(segments.filter(|it| it["class"] == "half").count(), 4);
     assert!(refusal(&mut export(&level, "a.fbx")).contains("a.fbx: its name must end in .glb"));
     lines(&mut export(&level, "a.glb"));
     assert!(refusal(&mut export("a.glb", "./a.glb")).contains("the level is made from this file"));
@@ -58,51 +50,7 @@ fn the_ending_chooses_the_format_and_a_source_is_never_written_over() {
 
 #[test]
 fn shells_get_completions() {
-    let script = String::from_utf8(
-        parapet()
-            .args(["completions", "fish"])
-            .output()
-            .unwrap()
-            .stdout,
-    )
-    .unwrap();
+    let output = parapet().args(["completions", "fish"]).output().unwrap();
+    let script = String::from_utf8(output.stdout).unwrap();
     assert!(script.contains("export") && script.contains("-l tints"));
-}
-
-#[test]
-fn the_runtime_brings_in_a_renderer_only_with_its_feature() {
-    let renders = |features: &str| {
-        let mut tree = Command::new(env!("CARGO"));
-        tree.current_dir(env!("CARGO_MANIFEST_DIR"));
-        let output = tree
-            .args("tree -p parapet-runtime -e normal --prefix none --frozen --features".split(' '))
-            .arg(features)
-            .output();
-        let crates = String::from_utf8(output.unwrap().stdout).unwrap();
-        assert!(crates.contains("avian3d "));
-        crates.lines().any(|line| {
-            ["bevy_render ", "wgpu ", "winit "]
-                .iter()
-                .any(|name| line.starts_with(name))
-        })
-    };
-    assert!(!renders("plugin") && renders("render"));
-}
-
-#[test]
-fn running_and_testing_resolve_the_same_features_and_so_share_one_build() {
-    let features = |edges: &str| {
-        let mut tree = Command::new(env!("CARGO"));
-        tree.current_dir(env!("CARGO_MANIFEST_DIR"));
-        tree.args("tree --workspace --prefix none --frozen".split(' '));
-        let output = tree
-            .args(["--edges", edges, "--format", "{p} {f}"])
-            .output();
-        let lines = String::from_utf8(output.unwrap().stdout).unwrap();
-        BTreeSet::from_iter(lines.lines().map(|line| line.replace(" (*)", "")))
-    };
-    let running = features("normal");
-    let testing = features("normal,dev");
-    assert!(running.iter().any(|line| line.starts_with("bevy_ecs ")));
-    assert_eq!(Vec::from_iter(running.difference(&testing)), [""; 0]);
 }

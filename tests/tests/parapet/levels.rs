@@ -1,3 +1,5 @@
+//! The built-in levels are sound, and their courses can be finished.
+
 use glam::Vec3;
 use parapet_runtime::course::Course;
 use parapet_runtime::level::Level;
@@ -31,16 +33,17 @@ fn passes_check_and_verify(arguments: &[&str]) {
 
 #[test]
 fn each_built_in_level_passes_check_and_verify() {
-    ["tutorial", "parkour", "arena", "gym"]
-        .into_iter()
-        .for_each(|level| passes_check_and_verify(&[level]));
+    for level in ["tutorial", "parkour", "arena", "gym"] {
+        passes_check_and_verify(&[level]);
+    }
 }
 
 #[test]
 fn so_does_the_gym_of_any_profile() {
     let giant = tempfile::NamedTempFile::new().unwrap();
     let numbers = "body = { radius = 0.5, height = 2.6, crouch_height = 1.5, max_slope = 30 }\n\
-        cover = { half_height = 1.4, full_height = 2.5, recommended_half = 1.7, recommended_full = 2.9 }";
+        cover = { half_height = 1.4, full_height = 2.5, \
+        recommended_half = 1.7, recommended_full = 2.9 }";
     std::fs::write(&giant, numbers).unwrap();
     for profile in ["parkour", "tactical", giant.path().to_str().unwrap()] {
         passes_check_and_verify(&["gym", "--profile", profile]);
@@ -103,15 +106,8 @@ fn a_route_round_a_course_finishes_it_or_names_the_checkpoint_that_stops_it() {
         ("parkour", "wall_run"),
         ("arena", "walk"),
     ] {
-        assert!(
-            parapet()
-                .args(["route", level, "--out", &lap])
-                .output()
-                .unwrap()
-                .status
-                .success(),
-            "{level}"
-        );
+        let routed = parapet().args(["route", level, "--out", &lap]).output();
+        assert!(routed.unwrap().status.success(), "{level}");
         time_of_script(level, &lap, modes);
     }
     let stopped = parapet()

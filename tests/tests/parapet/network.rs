@@ -1,18 +1,13 @@
+//! What a server and a client refuse, on the loopback interface.
+
 use parapet_tests::{Host, parapet};
 
 use crate::commands::refusal;
+use crate::level_file;
 
 #[test]
 fn a_level_that_has_lost_its_import_is_not_played() {
-    let file = tempfile::Builder::new()
-        .suffix(".level.toml")
-        .tempfile()
-        .unwrap();
-    std::fs::write(
-        &file,
-        "marker = [{ kind = 'start' }]\nimport = [{ file = 'gone.glb' }]",
-    )
-    .unwrap();
+    let file = level_file("marker = [{ kind = 'start' }]\nimport = [{ file = 'gone.glb' }]");
     for command in ["play", "serve"] {
         assert!(
             refusal(parapet().arg(command).arg(file.path()))

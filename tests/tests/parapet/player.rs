@@ -1,27 +1,28 @@
+//! `parapet play`, alone and on a server, in a real window.
+
 use parapet_tests::{Editor, Host};
 use serde_json::Value;
 
-const SPRINT: &str =
-    "marker = [{ kind = 'start' }, { kind = 'checkpoint', at = [0, 0, -3] }, { kind = 'finish', at = [0, 0, -14] }]
+use crate::level_file;
+
+const SPRINT: &str = "marker = [{ kind = 'start' }, { kind = 'checkpoint', at = [0, 0, -3] },
+    { kind = 'finish', at = [0, 0, -14] }]
 block = [{ size = [20, 1, 200], at = [0, -1, 0] }]";
 
+/// How many metres along −Z a reported position is.
 fn depth(place: &Value) -> f64 {
     -place[2].as_f64().unwrap_or_default()
 }
 
 #[test]
 fn a_playtester_pauses_rebinds_respawns_finishes_and_finds_both_kept_next_time() {
-    let file = tempfile::Builder::new()
-        .suffix(".level.toml")
-        .tempfile()
-        .unwrap();
-    std::fs::write(&file, SPRINT).unwrap();
+    let file = level_file(SPRINT);
     let arguments = ["play", file.path().to_str().unwrap()];
     let mut game = Editor::start(&arguments);
     assert_eq!(game.send("key Escape")["menu"], "Pause");
-    ["Down", "Down", "Return"]
-        .into_iter()
-        .for_each(|key| _ = game.send(&format!("key {key}")));
+    for key in ["Down", "Down", "Return"] {
+        game.send(&format!("key {key}"));
+    }
     assert_eq!(game.send("mousemove 770 185 click 1")["asking"], true);
     game.send("key z");
     game.send("key Escape");
@@ -45,19 +46,15 @@ fn a_playtester_pauses_rebinds_respawns_finishes_and_finds_both_kept_next_time()
         "a jump chooses nothing"
     );
 
-    assert!(
-        game.kill_and_restart(&arguments)["play"]["best"]
-            .as_f64()
-            .unwrap()
-            > 2.5
-    );
+    let restarted = game.kill_and_restart(&arguments);
+    assert!(restarted["play"]["best"].as_f64().unwrap() > 2.5);
     game.send("keydown z");
     game.wait_for("the new key to walk", |report| {
         depth(&report["play"]["at"]) > 1.0
     });
-    ["Escape", "Down", "Down", "Down", "Return"]
-        .into_iter()
-        .for_each(|key| _ = game.send(&format!("keyup z key {key}")));
+    for key in ["Escape", "Down", "Down", "Down", "Return"] {
+        game.send(&format!("keyup z key {key}"));
+    }
     assert_eq!(game.send("key Down")["menu"], "Main");
     assert_eq!(game.send("key Return")["level"], "Tutorial");
 }

@@ -1,3 +1,5 @@
+//! Tints, files and play, in a real window.
+
 use parapet_tests::Editor;
 
 use crate::yard;
@@ -10,6 +12,10 @@ const VIEW: [&str; 6] = [
     "--shading",
     "solid",
 ];
+
+fn open(path: &str) -> Editor {
+    Editor::start(&[&[path], &VIEW[..]].concat())
+}
 
 /// The pixels of the viewport.
 fn picture(editor: &Editor) -> image::RgbImage {
@@ -33,10 +39,12 @@ fn color_at(editor: &Editor, point: [f32; 3]) -> [i32; 3] {
 #[test]
 fn a_designer_opens_toggles_drags_tags_plays_and_stops() {
     let (_folder, level) = yard();
-    let mut editor = Editor::start(&[&[level.as_str()], &VIEW[..]].concat());
-    let (crate_face, wall) = ([-2.0, 0.6, -1.0], [0.5, 2.5, 0.0]);
+    let mut editor = open(&level);
+    let crate_face = [-2.0, 0.6, -1.0];
+    let wall = [0.5, 2.5, 0.0];
     editor.send("mousemove 640 710");
-    let (tinted, [red, _, blue]) = (picture(&editor), color_at(&editor, crate_face));
+    let tinted = picture(&editor);
+    let [red, _, blue] = color_at(&editor, crate_face);
     assert!(red > blue + 80, "half cover is yellow");
     editor.send("key 1");
     let [red, _, blue] = color_at(&editor, crate_face);
@@ -84,7 +92,8 @@ fn a_designer_opens_toggles_drags_tags_plays_and_stops() {
     editor.send("keyup w keyup shift key Escape");
     editor.command("clear the route and trails");
     assert!(editor.send("mousemove 640 710")["play"].is_null());
-    // Where two faces meet at the very same depth, a pixel goes to whichever Bevy happens to draw first.
+    // Where two faces meet at the very same depth, a pixel goes to whichever Bevy happens to draw
+    // first.
     let changed = picture(&editor)
         .pixels()
         .zip(tinted.pixels())
@@ -103,14 +112,9 @@ fn a_file_that_does_not_open_leaves_the_level_and_a_good_one_replaces_it() {
     std::fs::write(&broken, "glTF").unwrap();
     let mut editor = Editor::start(&VIEW);
     let report = editor.choose_file("ctrl+o", broken.to_str().unwrap());
-    assert!(
-        report["level"] == "Sample"
-            && report["error"]
-                .as_str()
-                .unwrap()
-                .contains("broken.glb: the file's header"),
-        "{report}"
-    );
+    assert_eq!(report["level"], "Sample", "{report}");
+    let error = report["error"].as_str().unwrap();
+    assert!(error.contains("broken.glb: the file's header"), "{report}");
     editor.send("key Escape");
     let report = editor.choose_file("ctrl+o", &level);
     assert!(
@@ -122,8 +126,9 @@ fn a_file_that_does_not_open_leaves_the_level_and_a_good_one_replaces_it() {
 #[test]
 fn edits_to_an_import_are_asked_about_saved_exported_and_there_on_reopening() {
     let (folder, level) = yard();
-    let (saved, wall) = (folder.path().join("yard.level.toml"), [0.5, 2.5, 0.0]);
-    let mut editor = Editor::start(&[&[level.as_str()], &VIEW[..]].concat());
+    let saved = folder.path().join("yard.level.toml");
+    let wall = [0.5, 2.5, 0.0];
+    let mut editor = open(&level);
     editor.point_at(wall);
     editor.send("click 1");
     assert_eq!(editor.send("key n")["unsaved"], true);
@@ -134,10 +139,10 @@ fn edits_to_an_import_are_asked_about_saved_exported_and_there_on_reopening() {
     let exported = folder.path().join("out.glb");
     editor.choose_file("ctrl+e", exported.with_extension("").to_str().unwrap());
     drop(editor);
-    let mut editor = Editor::start(&[&[exported.to_str().unwrap()], &VIEW[..]].concat());
+    let mut editor = open(exported.to_str().unwrap());
     assert_eq!(editor.point_at(wall)["hover"]["wall_run"], false);
     drop(editor);
-    let mut editor = Editor::start(&[&[saved.to_str().unwrap()], &VIEW[..]].concat());
+    let mut editor = open(saved.to_str().unwrap());
     assert_eq!(editor.point_at(wall)["hover"]["wall_run"], false);
     assert_eq!(editor.point_at([-2.0, 0.6, -1.0])["hover"]["cover"], "half");
 }
@@ -145,18 +150,14 @@ fn edits_to_an_import_are_asked_about_saved_exported_and_there_on_reopening() {
 #[test]
 fn a_designer_asks_for_a_route_and_arcs_and_resumes_a_playtest() {
     let (_folder, level) = yard();
-    let mut editor = Editor::start(&[&[level.as_str()], &VIEW[..]].concat());
+    let mut editor = open(&level);
     editor.send("key y");
     for end in [[-3.0, 0.0, 1.5], [-2.0, 1.2, -1.6]] {
         editor.point_at(end);
         editor.send("click 1");
     }
-    assert!(
-        editor.settle()["route"]
-            .as_array()
-            .unwrap()
-            .contains(&"fall".into())
-    );
+    let route = editor.settle()["route"].take();
+    assert!(route.as_array().unwrap().contains(&"fall".into()));
     editor.send("key j");
     assert_eq!(editor.point_at([-2.0, 1.2, -1.1])["arcs"][0], true);
 
