@@ -60,7 +60,8 @@ pub enum Pattern {
 pub(crate) enum Source {
     /// The regions that the rules find on walls.
     Walls(WallSource),
-    /// Every triangle that has a tag, whichever way it faces. Such tints are not totalled.
+    /// Every triangle that has a tag, whichever way it faces. Such tints make no strips, so they
+    /// are neither totalled nor in the JSON export.
     Tagged {
         tag: Tag,
         /// Whether the character has the move. It sees only the atlas, since a change to any other
