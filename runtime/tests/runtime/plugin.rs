@@ -145,7 +145,7 @@ fn a_trigger_that_rests_a_little_above_zero_holds_nothing() {
         app.world_mut().entity_mut(pad).insert(gamepad);
         run(&mut app, 3);
         let input = character(&mut app, player).input;
-        assert_eq!(input.held.contains(Button::Grapple), is_held, "{pull}");
+        assert_eq!(input.held.has(Button::Grapple), is_held, "{pull}");
     }
 }
 
