@@ -135,7 +135,7 @@ fn shade_floors(graph: &Graph, threats: &Threats, safe_stances: &[Vec3]) -> Wash
             let near = lookup.near(piece.center());
             let stances: Vec<Vec3> = near.map(|index| safe_stances[index]).collect();
             add_cells(&mut mesh, piece, key.origin(), |corner| {
-                // The capsule doesn't fit right by a wall, so the nearest place where it does counts.
+                // The capsule doesn't fit right by a wall, so the nearest place that fits counts.
                 let feet = patch.nearest(corner);
                 let seen = threats.share_seeing(feet, !patch.can_stand);
                 let distances = stances.iter().map(|stance| stance.distance(feet));

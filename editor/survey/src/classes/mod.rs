@@ -91,7 +91,11 @@ macro_rules! declare {
 }
 
 declare! {
-    Cover = cover::OVERLAY { FullCover = cover::FULL, HalfCover = cover::HALF, LowCover = cover::LOW }
+    Cover = cover::OVERLAY {
+        FullCover = cover::FULL,
+        HalfCover = cover::HALF,
+        LowCover = cover::LOW
+    }
     WallRun = wall_run::OVERLAY { WallRun = wall_run::CLASS }
     Ledge = ledge::OVERLAY { Ledge = ledge::CLASS }
     Grapple = grapple::OVERLAY { Grapple = grapple::CLASS }

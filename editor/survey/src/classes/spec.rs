@@ -21,7 +21,7 @@ pub struct ClassSpec {
     pub long_label: &'static str,
     /// What it means, in a sentence.
     pub help: &'static str,
-    /// Whether its overlay's move works on it. If not, it only warns of a surface that looks usable.
+    /// Whether its overlay's move works on it. If not, it warns of a surface that looks usable.
     pub is_usable: bool,
     /// How it is drawn.
     pub look: Look,

@@ -1,6 +1,6 @@
 //! Cover as segments, and what each end of one offers.
 //!
-//! The real character is walked to each end and asked, so a link is a move that it is offered there.
+//! The real character is walked to each end and asked, so a link is a move that it is offered.
 
 use glam::{Vec2, Vec3};
 use parapet_runtime::math::yaw_of;

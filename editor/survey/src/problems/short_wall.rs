@@ -51,7 +51,7 @@ fn is_just_short(scene: &Scene, length: f32) -> bool {
     (NEARLY * needs..needs).contains(&length)
 }
 
-/// The surface of the side of a block that faces along one of its own axes, if it is just too short.
+/// The side of a block that faces along one of its own axes, if that is just too short.
 fn short_side(scene: &Scene, id: ObjectId, object: &Object, side: Vec3) -> Option<Hit> {
     let Kind::Block(block) = object.kind() else {
         return None;

@@ -1,7 +1,7 @@
 //! Checkpoints that a quicker way goes round.
 //!
-//! The *stops* of a course are its start and then each of its stages. A route straight from one stop
-//! to a later one is compared with the legs between them.
+//! The *stops* of a course are its start and then each of its stages. A route straight from one
+//! stop to a later one is compared with the legs between them.
 //!
 //! ```text
 //! stops    0 ------ 1 ------ 2 ------ 3

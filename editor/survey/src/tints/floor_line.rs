@@ -1,4 +1,4 @@
-//! The floor below a region of a wall, as a line of few points. It only decides how faint a tint is.
+//! The floor below a region of a wall, as a line of few points. It decides how faint a tint is.
 
 use glam::Vec3;
 use parapet_runtime::rules::Rules;

@@ -113,7 +113,7 @@ impl Survey {
         let within_reach = self.tiles_near(change.grown(Vec3::splat(reach)));
         let mut keys: BTreeSet<TileKey> = within_reach.map(|(key, _)| *key).collect();
         // Which walls a tile has depends on all that is in it or in a margin around it, at any
-        // height. So each tile that near the change is searched whole.
+        // height. So the whole column of each tile near the change is searched.
         let near = change.grown(Vec3::splat(2.0 * self.profile.body.radius));
         let heights = self.world.bounds().union(change);
         let first_column = TileKey::at(near.min).column(heights);

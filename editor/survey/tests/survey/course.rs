@@ -85,7 +85,8 @@ fn a_finish_over_the_void_counts_though_nothing_comes_after_it() {
 fn of_two_checkpoints_with_one_number_it_leaves_the_one_in_a_pit() {
     let pit = block([6.0, -13.0, -4.0], [16.0, -12.0, 4.0], "");
     let gates = format!(
-        "{{ kind = 'checkpoint', at = [11, -12, 0] }}, {{ kind = 'checkpoint', at = [0, 0, -15] }}, {FINISH}"
+        "{{ kind = 'checkpoint', at = [11, -12, 0] }},
+        {{ kind = 'checkpoint', at = [0, 0, -15] }}, {FINISH}"
     );
     assert_eq!(go_round_with(&pit, &gates), Ok(()));
 }

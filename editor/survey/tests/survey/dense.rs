@@ -162,7 +162,8 @@ fn a_tint_and_its_reason_agree_everywhere_edges_included() {
 #[test]
 fn a_patch_that_is_too_narrow_takes_the_class_around_it_and_says_so() {
     let survey = survey(&blocks(
-        "{ size = [4, 1.2, 0.4] }, { size = [0.2, 2.5, 0.4] }, { size = [0.4, 2.5, 0.4], at = [1, 0, 0] }",
+        "{ size = [4, 1.2, 0.4] }, { size = [0.2, 2.5, 0.4] },
+        { size = [0.4, 2.5, 0.4], at = [1, 0, 0] }",
     ));
     let post = hit(&survey, [0.0, 0.6, 2.0]);
     assert_eq!(Classes::drawn(&survey, &post).cover, Some(Class::HalfCover));
