@@ -1,7 +1,10 @@
 //! Axis-aligned boxes.
 
-use glam::{DAffine3, Vec3};
+use glam::{BVec3, DAffine3, Vec3};
 use parry3d::bounding_volume::Aabb;
+
+/// More than the share of a coordinate by which a few single-precision operations can be off.
+pub(super) const ROUNDING: f32 = 4.0 * f32::EPSILON;
 
 /// An axis-aligned box, in metres.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -19,14 +22,18 @@ impl Bounds {
         max: Vec3::NEG_INFINITY,
     };
 
+    /// The box that holds only one point.
+    pub(crate) fn at(point: Vec3) -> Self {
+        Self {
+            min: point,
+            max: point,
+        }
+    }
+
     /// The smallest box that holds the points.
     pub fn around(points: impl IntoIterator<Item = Vec3>) -> Self {
-        points.into_iter().fold(Self::EMPTY, |all, point| {
-            all.union(Self {
-                min: point,
-                max: point,
-            })
-        })
+        let boxes = points.into_iter().map(Self::at);
+        boxes.fold(Self::EMPTY, Self::union)
     }
 
     /// Whether it holds nothing.
@@ -66,8 +73,10 @@ impl Bounds {
     /// Its corners. Two are joined by an edge if their indices differ in one bit.
     #[doc(hidden)]
     pub fn corners(self) -> [Vec3; 8] {
-        let high = |index: usize| glam::BVec3::new(index & 1 != 0, index & 2 != 0, index & 4 != 0);
-        std::array::from_fn(|index| Vec3::select(high(index), self.max, self.min))
+        std::array::from_fn(|index| {
+            let is_high = BVec3::new(index & 1 != 0, index & 2 != 0, index & 4 != 0);
+            Vec3::select(is_high, self.max, self.min)
+        })
     }
 
     /// Whether the boxes overlap or touch.
@@ -93,23 +102,16 @@ impl Bounds {
 
     /// Whether the point is in the box or on it.
     pub fn contains(self, point: Vec3) -> bool {
-        self.touches(Self {
-            min: point,
-            max: point,
-        })
+        self.touches(Self::at(point))
     }
 
     /// A box that holds this one after `transform`, rounding included.
     pub(crate) fn transformed(self, transform: &DAffine3) -> Self {
-        let center = transform
-            .transform_point3(self.min.as_dvec3().midpoint(self.max.as_dvec3()))
-            .as_vec3();
-        let half = (transform.matrix3.abs() * self.size().as_dvec3() / 2.0).as_vec3();
-        Self {
-            min: center,
-            max: center,
-        }
-        .grown(half + (half + center.abs()) * (4.0 * f32::EPSILON))
+        let own_center = self.min.as_dvec3().midpoint(self.max.as_dvec3());
+        let center = transform.transform_point3(own_center).as_vec3();
+        let half_size = (transform.matrix3.abs() * self.size().as_dvec3() / 2.0).as_vec3();
+        let rounding = (half_size + center.abs()) * ROUNDING;
+        Self::at(center).grown(half_size + rounding)
     }
 
     pub(super) fn to_parry(self) -> Aabb {

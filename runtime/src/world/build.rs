@@ -5,19 +5,23 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::instance::{Instance, is_flattening};
+use super::instance::{Instance, is_singular};
 use super::layer::Layer;
+use super::rooms::Rooms;
 use super::shape::{Detail, Shape};
-use super::{Anchor, Bounds, World, movers, rooms};
+use super::{Anchor, World, movers};
 use crate::level::{Level, Marker, Mesh, Motion, ObjectId, PlacedNode, Start, Volume};
 use crate::profile::Profile;
 
-/// When more instances than this differ from the settled ones, all are settled anew.
-const MOST_RECENT: usize = 512;
+/// When more instances than this differ from the settled ones, the world is built in full, since
+/// each edit copies those that do.
+const MAX_RECENT: usize = 512;
 
 /// Prepared meshes, by their address and how finely they were prepared.
 #[derive(Default)]
-struct Shapes(FxHashMap<(*const Mesh, Detail), Arc<Shape>>);
+struct ShapeCache {
+    shapes: FxHashMap<(*const Mesh, Detail), Arc<Shape>>,
+}
 
 /// What one object gives a world besides its geometry.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -26,31 +30,32 @@ pub(super) enum Role {
     Hazard(Volume),
 }
 
-impl Shapes {
+impl ShapeCache {
+    /// The shapes of some instances, other than those that have their transform baked in.
     fn of<'a>(instances: impl Iterator<Item = &'a Instance>) -> Self {
-        let mut shapes = Self::default();
-        for instance in instances.filter(|instance| !is_flattening(&instance.placement)) {
-            let shape = &instance.shape;
-            shapes
-                .0
-                .insert((Arc::as_ptr(&shape.mesh), shape.detail), shape.clone());
+        let mut shapes = FxHashMap::default();
+        for instance in instances {
+            if !is_singular(&instance.placement) {
+                let shape = &instance.shape;
+                shapes.insert((Arc::as_ptr(&shape.mesh), shape.detail), shape.clone());
+            }
         }
-        shapes
+        Self { shapes }
     }
 
+    fn get_or_prepare(&mut self, mesh: &Arc<Mesh>, detail: Detail) -> Arc<Shape> {
+        let entry = self.shapes.entry((Arc::as_ptr(mesh), detail));
+        let shape = entry.or_insert_with(|| Arc::new(Shape::new(mesh.clone(), detail)));
+        shape.clone()
+    }
+
+    /// The instance for a node, unless it has no mesh or no finite place.
     fn place(&mut self, placed: &PlacedNode) -> Option<Instance> {
-        let mesh = placed
-            .node
-            .mesh
-            .as_ref()
-            .filter(|_| placed.transform.is_finite())?;
+        let mesh = placed.node.mesh.as_ref()?;
+        if !placed.transform.is_finite() {
+            return None;
+        }
         let detail = Detail::for_placement(placed.transform.matrix3);
-        let shared = || {
-            let entry = self.0.entry((Arc::as_ptr(mesh), detail));
-            entry
-                .or_insert_with(|| Arc::new(Shape::new(mesh.clone(), detail)))
-                .clone()
-        };
         let tags = placed.primitive_tags().collect();
         let mut instance = Instance::new(
             placed.id,
@@ -58,7 +63,7 @@ impl Shapes {
             mesh,
             placed.transform,
             tags,
-            shared,
+            || self.get_or_prepare(mesh, detail),
         );
         instance.moves = placed.object.motion != Motion::Fixed;
         instance.bounds.size().is_finite().then_some(instance)
@@ -99,14 +104,14 @@ impl World {
     #[must_use]
     pub fn updated(&self, level: &Level, profile: &Profile) -> Self {
         let _span = tracing::info_span!("build world").entered();
-        let mut shapes = Shapes::of(self.instances());
+        let mut shapes = ShapeCache::of(self.instances());
         let mut instances: Vec<Instance> = level
             .placed_nodes()
             .iter()
             .filter_map(|placed| shapes.place(placed))
             .collect();
         let start = level.start().map(|start| start.position);
-        let rooms = rooms::mark(&mut instances, start, &profile.body);
+        let rooms = Rooms::mark(&mut instances, start, &profile.body);
         let roles: BTreeMap<ObjectId, Role> = level
             .objects
             .keys()
@@ -145,7 +150,7 @@ impl World {
         profile: &Profile,
         objects: &BTreeSet<ObjectId>,
     ) -> Option<Self> {
-        if level.wall_run_opt_in != self.wall_run_opt_in || objects.len() > MOST_RECENT {
+        if level.wall_run_opt_in != self.wall_run_opt_in || objects.len() > MAX_RECENT {
             return None;
         }
         let mut world = self.with_instances_of(level, objects)?;
@@ -156,17 +161,18 @@ impl World {
         } else {
             self.rooms.start()
         };
-        world.rooms = Arc::new(self.rooms.confirmed_in(&world, start, &profile.body)?);
+        let rooms = self.rooms.confirmed_in(&world, start, &profile.body)?;
+        world.rooms = Arc::new(rooms);
         Some(world)
     }
 
-    /// This world with the instances of some objects placed anew, in the small layer of recent ones.
+    /// This world with some objects' instances placed anew in the recent layer, if they fit there.
     fn with_instances_of(&self, level: &Level, objects: &BTreeSet<ObjectId>) -> Option<Self> {
         let settled = &self.settled.instances;
         let earlier = objects
             .iter()
             .flat_map(|id| &settled[self.settled.range_of(*id)]);
-        let mut shapes = Shapes::of(earlier.chain(&self.recent.instances));
+        let mut shapes = ShapeCache::of(earlier.chain(&self.recent.instances));
         let mut recent: Vec<Instance> = self.recent.instances.clone();
         recent.retain(|instance| !objects.contains(&instance.node.object));
         let mut replaced: BTreeSet<usize> = (*self.replaced).clone();
@@ -177,9 +183,10 @@ impl World {
                     continue;
                 };
                 if let Some(index) = self.settled.index_of(instance.node) {
-                    let twin = &settled[index];
-                    instance.rooms = twin.rooms.clone();
-                    if twin.same_as(&instance) && twin.name == instance.name {
+                    let original = &settled[index];
+                    instance.rooms = original.rooms.clone();
+                    // An undo may have put it back as it was.
+                    if original.same_as(&instance) && original.name == instance.name {
                         replaced.remove(&index);
                         continue;
                     }
@@ -187,7 +194,7 @@ impl World {
                 recent.push(instance);
             }
         }
-        if replaced.len() + recent.len() > MOST_RECENT {
+        if replaced.len() + recent.len() > MAX_RECENT {
             return None;
         }
         recent.sort_by_key(|instance| instance.node);
@@ -234,33 +241,5 @@ impl World {
         }
         self.hazards = hazards(&self.roles);
         start_has_changed
-    }
-
-    /// Boxes that together hold all the fixed geometry that differs between two worlds.
-    #[doc(hidden)]
-    pub fn differences(&self, other: &Self) -> Vec<Bounds> {
-        [self.missing_from(other), other.missing_from(self)].concat()
-    }
-
-    /// The boxes of this world's fixed instances that another world doesn't have just so.
-    fn missing_from(&self, other: &Self) -> Vec<Bounds> {
-        let candidates: Vec<&Instance> = if Arc::ptr_eq(&self.settled, &other.settled) {
-            let replaced = other.replaced.difference(&self.replaced);
-            replaced
-                .map(|index| &self.settled.instances[*index])
-                .chain(&self.recent.instances)
-                .collect()
-        } else {
-            self.instances().collect()
-        };
-        let is_kept = |instance: &Instance| {
-            let twin = other.instance_of(instance.node);
-            self.wall_run_opt_in == other.wall_run_opt_in
-                && twin.is_some_and(|twin| twin.same_as(instance))
-        };
-        let lost = candidates
-            .into_iter()
-            .filter(|instance| !instance.moves && !is_kept(instance));
-        lost.map(|instance| instance.bounds).collect()
     }
 }

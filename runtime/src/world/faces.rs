@@ -3,12 +3,12 @@
 use std::ops::Range;
 
 use glam::Vec3;
-use parry3d::partitioning::{Bvh, BvhNode, TraversalAction};
+use parry3d::partitioning::{Bvh, BvhLeafCost, BvhNode, TraversalAction};
 
 use super::Bounds;
 use super::tree::{BoxRay, tree_over};
 use super::triangle::ray_hits;
-use super::welded::WeldedMesh;
+use super::welded::{WeldedMesh, WeldedTriangle};
 
 /// A leaf holds at most this many faces.
 const LEAF_FACES: usize = 6;
@@ -22,6 +22,7 @@ pub(super) struct Face {
     pub corners: [Vec3; 3],
     /// The unit normal by the winding, or zero if it has no area.
     pub normal: Vec3,
+    /// The indices of its primitive in the mesh, and of its shell in the shape.
     pub primitive: u32,
     pub shell: u32,
     /// Whether it is part of a closed shell and wound to face its inside.
@@ -37,10 +38,48 @@ pub(super) struct Faces {
     tree: Bvh,
 }
 
+/// The face that a ray meets.
+#[derive(Clone, Copy)]
+pub(super) struct FaceHit {
+    /// Its index.
+    pub face: u32,
+    /// In lengths of the ray's direction.
+    pub distance: f32,
+}
+
+/// A run of faces that will be one leaf of the tree.
+struct Leaf {
+    first_face: usize,
+    bounds: Bounds,
+    /// The longest side of any of its faces' boxes.
+    longest_face: f32,
+}
+
+impl BvhLeafCost for FaceHit {
+    fn cost(&self) -> f32 {
+        self.distance
+    }
+}
+
 impl Face {
+    /// A face that is not yet sorted into a shell.
+    fn new(mesh: &WeldedMesh, triangle: &WeldedTriangle) -> Self {
+        let corners = mesh.corners(triangle);
+        let [a, b, c] = corners.map(|corner| corner.as_dvec3());
+        Self {
+            corners,
+            normal: (b - a).cross(c - a).normalize_or_zero().as_vec3(),
+            primitive: triangle.primitive,
+            shell: 0,
+            faces_in: false,
+            error: triangle.error,
+        }
+    }
+
     /// Whether a ray crosses the face's plane within `reach`, give or take rounding. Most of a leaf's faces fail this.
     #[inline(always)]
     fn may_meet(&self, origin: Vec3, direction: Vec3, reach: f32) -> bool {
+        // As a share of the distance to the face.
         const ROUNDING: f32 = 1e-5;
         let offset = self.corners[0] - origin;
         let closing = self.normal.dot(direction);
@@ -57,7 +96,7 @@ impl Face {
 }
 
 impl Faces {
-    /// The faces are in the order of the mesh's triangles, which this sorts.
+    /// Sorts the mesh's triangles, and makes a face for each in the same order.
     pub fn new(mesh: &mut WeldedMesh) -> Self {
         let mut triangles = std::mem::take(&mut mesh.triangles);
         triangles.sort_by_cached_key(|triangle| {
@@ -65,47 +104,14 @@ impl Faces {
         });
         mesh.triangles = triangles;
 
-        let mut all: Vec<Face> = Vec::with_capacity(mesh.triangles.len());
-        let mut leaves: Vec<Bounds> = Vec::new();
-        let mut leaf_starts: Vec<u32> = Vec::new();
-        let mut longest: f32 = 0.0;
-        for (index, triangle) in mesh.triangles.iter().enumerate() {
-            let corners = mesh.corners(triangle);
-            let [a, b, c] = corners.map(|corner| corner.as_dvec3());
-            all.push(Face {
-                corners,
-                normal: (b - a).cross(c - a).normalize_or_zero().as_vec3(),
-                primitive: triangle.primitive,
-                shell: 0,
-                faces_in: false,
-                error: triangle.error,
-            });
-
-            let bounds = Bounds::around(corners);
-            let length = bounds.size().max_element();
-            longest = longest.max(length);
-            let has_room = leaf_starts
-                .last()
-                .is_some_and(|start| index - (*start as usize) < LEAF_FACES);
-            match leaves.last_mut() {
-                Some(leaf)
-                    if has_room
-                        && leaf.union(bounds).size().max_element() <= LEAF_SPREAD * longest =>
-                {
-                    *leaf = leaf.union(bounds);
-                }
-                _ => {
-                    leaves.push(bounds);
-                    leaf_starts.push(index as u32);
-                    longest = length;
-                }
-            }
-        }
-        leaf_starts.push(all.len() as u32);
+        let faces = mesh.triangles.iter().map(|it| Face::new(mesh, it));
+        let all: Vec<Face> = faces.collect();
+        let leaves = group_into_leaves(&all);
+        let starts = leaves.iter().map(|leaf| leaf.first_face as u32);
         Self {
+            leaf_starts: starts.chain([all.len() as u32]).collect(),
+            tree: tree_over(leaves.iter().map(|leaf| leaf.bounds).enumerate()),
             all,
-            leaf_starts,
-            tree: tree_over(leaves.into_iter().enumerate()),
         }
     }
 
@@ -113,7 +119,8 @@ impl Faces {
         self.leaf_starts[index as usize]..self.leaf_starts[index as usize + 1]
     }
 
-    /// Visits the faces of each leaf that is `wanted` along with all the nodes above it. Each comes with its index.
+    /// Visits the faces, with their indices, of each leaf that is `wanted` and is under no node
+    /// that is not.
     #[inline(always)]
     pub fn for_each_in(
         &self,
@@ -148,35 +155,74 @@ impl Faces {
         );
     }
 
-    /// The first face that `counts` within `reach` lengths of `direction`: how far it is, and its index.
+    /// The first face within `reach` lengths of `direction` that `counts` accepts.
     pub fn first_hit(
         &self,
         origin: Vec3,
         direction: Vec3,
         reach: f32,
         counts: impl Fn(&Face) -> bool,
-    ) -> Option<(f32, u32)> {
+    ) -> Option<FaceHit> {
         let ray = BoxRay::new(origin, direction);
-        let in_leaf = |leaf: u32, mut limit: f32| {
-            let mut first = None;
-            for index in self.leaf(leaf) {
-                let face = &self.all[index as usize];
-                if face.may_meet(origin, direction, limit)
-                    && let Some(distance) = ray_hits(face.corners, origin, direction)
-                    && distance < limit
-                    && counts(face)
-                {
-                    limit = distance;
-                    first = Some((distance, index));
-                }
-            }
-            first
-        };
-        let (_, hit) = self
-            .tree
-            .find_best(reach, |node, _| ray.entry(node), in_leaf)?;
+        let (_, hit) = self.tree.find_best(
+            reach,
+            |node, _| ray.entry(node),
+            |leaf, limit| self.first_hit_in_leaf(leaf, origin, direction, limit, &counts),
+        )?;
         Some(hit)
     }
+
+    #[inline(always)]
+    fn first_hit_in_leaf(
+        &self,
+        leaf: u32,
+        origin: Vec3,
+        direction: Vec3,
+        mut limit: f32,
+        counts: &impl Fn(&Face) -> bool,
+    ) -> Option<FaceHit> {
+        let mut first = None;
+        for index in self.leaf(leaf) {
+            let face = &self.all[index as usize];
+            if face.may_meet(origin, direction, limit)
+                && let Some(distance) = ray_hits(face.corners, origin, direction)
+                && distance < limit
+                && counts(face)
+            {
+                limit = distance;
+                first = Some(FaceHit {
+                    face: index,
+                    distance,
+                });
+            }
+        }
+        first
+    }
+}
+
+/// Cuts sorted faces into runs that are short and compact.
+fn group_into_leaves(faces: &[Face]) -> Vec<Leaf> {
+    let mut leaves: Vec<Leaf> = Vec::new();
+    for (index, face) in faces.iter().enumerate() {
+        let bounds = Bounds::around(face.corners);
+        let length = bounds.size().max_element();
+        if let Some(leaf) = leaves.last_mut() {
+            let joined = leaf.bounds.union(bounds);
+            let longest_face = leaf.longest_face.max(length);
+            let has_room = index - leaf.first_face < LEAF_FACES;
+            if has_room && joined.size().max_element() <= LEAF_SPREAD * longest_face {
+                leaf.bounds = joined;
+                leaf.longest_face = longest_face;
+                continue;
+            }
+        }
+        leaves.push(Leaf {
+            first_face: index,
+            bounds,
+            longest_face: length,
+        });
+    }
+    leaves
 }
 
 /// Brings together faces of a like size that are near each other, along a Morton curve.

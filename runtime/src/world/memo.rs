@@ -1,14 +1,17 @@
-//! Room in a world for what higher layers have worked out about its fixed geometry.
+//! A cache in a world, for what higher layers have worked out about its fixed geometry.
 
 use std::any::Any;
-use std::sync::{Arc, PoisonError, RwLock};
+use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
 
 /// Past this many entries the oldest goes. A game has one for each kind of character.
-const MOST_ENTRIES: usize = 32;
+const MAX_ENTRIES: usize = 32;
 
 /// Entries of any type. Nothing may depend on one being there, since it only saves work.
 #[derive(Default)]
-pub(crate) struct Memo(RwLock<Vec<Entry>>);
+pub(crate) struct Memo {
+    /// The oldest first.
+    entries: RwLock<Vec<Entry>>,
+}
 
 type Entry = Arc<dyn Any + Send + Sync>;
 
@@ -19,35 +22,50 @@ impl Memo {
         is_wanted: impl Fn(&T) -> bool,
         make: impl FnOnce() -> T,
     ) -> Arc<T> {
-        let find = |entries: &[Entry]| {
-            let entry = entries
-                .iter()
-                .find(|entry| entry.downcast_ref().is_some_and(&is_wanted))?;
-            entry.clone().downcast().ok()
-        };
-        if let Some(found) = find(&self.0.read().unwrap_or_else(PoisonError::into_inner)) {
+        if let Some(found) = find(&self.read(), &is_wanted) {
             return found;
         }
-        let mut entries = self.0.write().unwrap_or_else(PoisonError::into_inner);
-        find(&entries).unwrap_or_else(|| push(&mut entries, make()))
+        // Another thread may have made it between the two locks.
+        let mut entries = self.write();
+        find(&entries, &is_wanted).unwrap_or_else(|| push(&mut entries, make()))
     }
 
     /// Adds an entry in place of those that it `supersedes`.
     pub fn replace<T: Any + Send + Sync>(&self, supersedes: impl Fn(&T) -> bool, entry: T) {
-        let mut entries = self.0.write().unwrap_or_else(PoisonError::into_inner);
-        entries.retain(|old| !old.downcast_ref().is_some_and(&supersedes));
+        let mut entries = self.write();
+        entries.retain(|old| !matches(old, &supersedes));
         push(&mut entries, entry);
     }
 
-    /// Drops the entries that are `unwanted`.
-    pub fn forget<T: Any>(&self, unwanted: impl Fn(&T) -> bool) {
-        let mut entries = self.0.write().unwrap_or_else(PoisonError::into_inner);
-        entries.retain(|entry| !entry.downcast_ref().is_some_and(&unwanted));
+    /// Drops each entry that `is_unwanted`.
+    pub fn forget<T: Any>(&self, is_unwanted: impl Fn(&T) -> bool) {
+        self.write().retain(|entry| !matches(entry, &is_unwanted));
+    }
+
+    fn read(&self) -> RwLockReadGuard<'_, Vec<Entry>> {
+        self.entries.read().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn write(&self) -> RwLockWriteGuard<'_, Vec<Entry>> {
+        self.entries.write().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
+/// Whether an entry is a `T` that passes a test.
+fn matches<T: Any>(entry: &Entry, test: &impl Fn(&T) -> bool) -> bool {
+    entry.downcast_ref().is_some_and(test)
+}
+
+fn find<T: Any + Send + Sync>(
+    entries: &[Entry],
+    is_wanted: &impl Fn(&T) -> bool,
+) -> Option<Arc<T>> {
+    let entry = entries.iter().find(|entry| matches(entry, is_wanted))?;
+    entry.clone().downcast().ok()
+}
+
 fn push<T: Any + Send + Sync>(entries: &mut Vec<Entry>, entry: T) -> Arc<T> {
-    if entries.len() == MOST_ENTRIES {
+    if entries.len() == MAX_ENTRIES {
         entries.remove(0);
     }
     let entry = Arc::new(entry);

@@ -1,8 +1,9 @@
-//! What moves in play: a level's platforms, and a game's own bodies. They collide and carry, but have no classes.
+//! What moves in play: a level's platforms, and a game's own bodies. They collide and carry, but
+//! have no classes.
 
 use std::sync::Arc;
 
-use glam::Vec3;
+use glam::{Mat3, Vec3};
 
 use super::instance::{Instance, Interior};
 use super::triangle::ray_hits;
@@ -21,10 +22,12 @@ pub(crate) enum Carrier {
 pub(super) struct Mover {
     pub id: Carrier,
     pub instance: Instance,
-    /// A platform's way. A prop is placed anew each tick instead.
+    /// A platform's path. A prop is placed anew each tick instead.
     pub shuttle: Option<Shuttle>,
-    /// A prop's velocity at its origin, and its spin in radians a second.
-    pub velocity: (Vec3, Vec3),
+    /// A prop's velocity at its origin, in metres a second.
+    pub velocity: Vec3,
+    /// A prop's angular velocity, in radians a second.
+    pub spin: Vec3,
 }
 
 /// Those of some instances that move, numbered in the order of their nodes.
@@ -40,35 +43,32 @@ pub(super) fn platforms<'a>(
             id: Carrier::Platform(index),
             instance: instance.clone(),
             shuttle: object.and_then(|object| object.motion.shuttle()),
-            velocity: Default::default(),
+            velocity: Vec3::ZERO,
+            spin: Vec3::ZERO,
         }
     });
     movers.collect()
 }
 
 impl Mover {
+    /// How far it is from where it is placed, after `seconds` of play.
     fn offset_at(&self, seconds: f64) -> Vec3 {
         self.shuttle
             .map_or(Vec3::ZERO, |shuttle| shuttle.offset_at(seconds))
     }
+
+    /// Whether a point is in one of its solids, after `seconds` of play.
+    fn contains(&self, point: Vec3, seconds: f64) -> bool {
+        let point = point - self.offset_at(seconds);
+        if !self.instance.bounds.contains(point) {
+            return false;
+        }
+        let mut shells = self.instance.shells_holding(point);
+        shells.any(|shell| self.instance.interior(shell) == Interior::Solid)
+    }
 }
 
 impl World {
-    /// A box around the whole way of each platform or prop that another world doesn't have just so.
-    pub(super) fn ways_not_in<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = Bounds> {
-        let is_kept = |own: &Mover| {
-            other
-                .movers
-                .iter()
-                .any(|it| it.shuttle == own.shuttle && it.instance.same_as(&own.instance))
-        };
-        let changed = self.movers.iter().filter(move |own| !is_kept(own));
-        changed.map(|own| {
-            let way = own.shuttle.map_or(Vec3::ZERO, |shuttle| shuttle.by);
-            own.instance.bounds.union(own.instance.bounds.moved(way))
-        })
-    }
-
     /// Like [`World::for_each_triangle`], for what moves, as it is after `seconds` of play.
     pub(super) fn for_each_moving_triangle(
         &self,
@@ -78,51 +78,38 @@ impl World {
         mut visit: impl FnMut(Triangle, Carrier),
     ) {
         for mover in self.movers.iter() {
+            // The instance stays where it is placed, and the query moves the other way.
             let origin = origin.as_dvec3() - mover.offset_at(seconds).as_dvec3();
-            if region
-                .moved(origin.as_vec3())
-                .touches(mover.instance.bounds)
-            {
-                mover.instance.for_each_triangle(
-                    origin,
-                    glam::Mat3::IDENTITY,
-                    region,
-                    |triangle, _| visit(triangle, mover.id),
-                );
+            let instance = &mover.instance;
+            if region.moved(origin.as_vec3()).touches(instance.bounds) {
+                instance.for_each_triangle(origin, Mat3::IDENTITY, region, |triangle, _| {
+                    visit(triangle, mover.id);
+                });
             }
         }
     }
 
     /// Whether a point is inside something that moves, as it is after `seconds` of play.
     pub(crate) fn is_in_mover(&self, point: Vec3, seconds: f64) -> bool {
-        self.movers.iter().any(|mover| {
-            let (instance, point) = (&mover.instance, point - mover.offset_at(seconds));
-            let mut shells = instance
-                .bounds
-                .contains(point)
-                .then(|| instance.shape.shells_holding(instance.local_point(point)))
-                .into_iter()
-                .flatten();
-            shells.any(|shell| instance.interior(shell) == Interior::Solid)
-        })
+        self.movers
+            .iter()
+            .any(|mover| mover.contains(point, seconds))
     }
 
-    /// Whether something that moves is between two points.
+    /// Whether something that moves is between two points, after `seconds` of play.
     pub(crate) fn is_mover_between(&self, from: Vec3, to: Vec3, seconds: f64) -> bool {
-        let mut found = false;
-        self.for_each_moving_triangle(
-            from,
-            Bounds::around([Vec3::ZERO, to - from]),
-            seconds,
-            |triangle, _| {
-                found |= ray_hits(triangle.corners, Vec3::ZERO, to - from)
-                    .is_some_and(|share| share < 1.0);
-            },
-        );
-        found
+        let path = to - from;
+        let region = Bounds::around([Vec3::ZERO, path]);
+        let mut is_blocked = false;
+        self.for_each_moving_triangle(from, region, seconds, |triangle, _| {
+            let hit = ray_hits(triangle.corners, Vec3::ZERO, path);
+            is_blocked |= hit.is_some_and(|share| share < 1.0);
+        });
+        is_blocked
     }
 
-    /// How far a point on a moving thing is carried in the `duration` that ends after `seconds` of play.
+    /// How far a point on a moving thing is carried in the `duration` that ends after `seconds` of
+    /// play.
     pub(crate) fn carried_by(
         &self,
         carrier: Carrier,
@@ -130,14 +117,13 @@ impl World {
         seconds: f64,
         duration: f32,
     ) -> Vec3 {
-        self.movers
-            .iter()
-            .find(|mover| mover.id == carrier)
-            .map_or(Vec3::ZERO, |mover| {
-                let (linear, spin) = mover.velocity;
-                let turning = spin.cross(point - Vec3::from(mover.instance.placement.translation));
-                mover.offset_at(seconds) - mover.offset_at(seconds - f64::from(duration))
-                    + (linear + turning) * duration
-            })
+        let Some(mover) = self.movers.iter().find(|mover| mover.id == carrier) else {
+            return Vec3::ZERO;
+        };
+        // A platform has only a path, and a prop only velocities.
+        let along_path = mover.offset_at(seconds) - mover.offset_at(seconds - f64::from(duration));
+        let from_origin = point - Vec3::from(mover.instance.placement.translation);
+        let velocity = mover.velocity + mover.spin.cross(from_origin);
+        along_path + velocity * duration
     }
 }

@@ -1,34 +1,26 @@
-//! The few triangles around a body, gathered once so that many sweeps and rays are cheap.
+//! The few triangles around a body, gathered once so that many sweeps and raycasts are cheap.
 
 use glam::{Vec3, Vec3A};
 
+use super::capsule::{CONVERGED, Capsule, SKIN};
 use super::triangle::{Closest, ray_hits};
 use super::{Bounds, Carrier, Triangle, World};
 use crate::level::Tags;
 use crate::profile::Body;
 
-/// A sweep ignores what it would brush by less than this, in metres, so seams don't snag.
-const BRUSH: f32 = 0.002;
-/// A sweep has arrived when it is this close, in metres.
-const ARRIVED: f32 = 1e-4;
-
-/// An upright capsule.
-#[derive(Debug, Clone, Copy)]
-pub(crate) struct Capsule {
-    /// Its lowest point.
-    pub feet: Vec3,
-    pub radius: f32,
-    /// From its lowest point to its highest.
-    pub height: f32,
-}
+/// A capsule overlaps what it is this deep in, in metres. A sweep may leave it up to [`SKIN`] deep.
+const OVERLAP: f32 = 1.5 * SKIN;
+/// A triangle whose unit normal has at least this upward or downward part is within 26° of level,
+/// and surely no wall.
+const LEVEL_NORMAL_Y: f32 = 0.9;
 
 /// Where a capsule touches a surface.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Contact {
     pub point: Vec3,
-    /// From the point toward the capsule's axis.
+    /// The unit direction from the point toward the capsule's axis.
     pub normal: Vec3,
-    /// The space between them; negative if they overlap.
+    /// The space between them, in metres; negative if they overlap.
     pub gap: f32,
     /// Whether it is a triangle's face that touches, rather than an edge.
     pub on_face: bool,
@@ -37,6 +29,7 @@ pub(crate) struct Contact {
     pub carrier: Option<Carrier>,
 }
 
+/// A triangle with its box.
 #[derive(Debug)]
 struct Gathered {
     min: Vec3A,
@@ -51,113 +44,21 @@ pub(crate) struct Nearby {
     triangles: Vec<Gathered>,
 }
 
-impl Capsule {
-    pub fn ball(center: Vec3, radius: f32) -> Self {
-        Self {
-            feet: center - Vec3::Y * radius,
-            radius,
-            height: 2.0 * radius,
-        }
-    }
-
-    pub fn moved(self, by: Vec3) -> Self {
-        Self {
-            feet: self.feet + by,
-            ..self
-        }
-    }
-
-    pub fn center(self) -> Vec3 {
-        self.feet + Vec3::Y * (self.height / 2.0)
-    }
-
-    pub fn bounds(self) -> Bounds {
-        Bounds {
-            min: self.feet,
-            max: self.feet + Vec3::Y * self.height,
-        }
-        .grown(Vec3::new(self.radius, 0.0, self.radius))
-    }
-
-    /// The box around the segment that is within its radius of all of it.
-    fn axis(self) -> Bounds {
-        let lowest = self.feet + Vec3::Y * self.radius;
-        Bounds {
-            min: lowest,
-            max: lowest + Vec3::Y * (self.height - 2.0 * self.radius).max(0.0),
-        }
-    }
-
-    fn closest(self, triangle: &Triangle) -> Closest {
-        triangle.closest_to_upright(
-            self.feet + Vec3::Y * self.radius,
-            (self.height - 2.0 * self.radius).max(0.0),
-        )
-    }
-
-    /// Whether the capsule, all along `motion`, stays over `reach` from its axis to the triangle's plane.
-    fn clears_plane(self, triangle: &Triangle, motion: Vec3, reach: f32) -> bool {
-        let center = triangle.normal.dot(self.center() - triangle.corners[0]);
-        let needed = reach + triangle.normal.y.abs() * (self.height / 2.0 - self.radius).max(0.0);
-        center.abs() > needed && (center + triangle.normal.dot(motion)) * center.signum() > needed
-    }
-
-    fn contact(self, with: &Gathered, closest: Closest) -> Contact {
-        let Closest {
-            point,
-            normal,
-            distance,
-            on_face,
-        } = closest;
-        Contact {
-            point,
-            normal,
-            gap: distance - self.radius,
-            on_face,
-            tags: with.triangle.tags,
-            carrier: with.carrier,
-        }
-    }
-
-    /// The share of `motion` after which the capsule touches the triangle, if it is below `limit`.
-    ///
-    /// Distance is convex along the motion, so Newton's steps never pass the first touch.
-    fn sweep(self, triangle: &Triangle, motion: Vec3, limit: f32) -> Option<(f32, Closest)> {
-        let mut share = 0.0;
-        for round in 0.. {
-            let closest = self.moved(motion * share).closest(triangle);
-            let (gap, closing) = (closest.distance - self.radius, -closest.normal.dot(motion));
-            if closing <= 1e-5 * motion.length() {
-                break;
-            }
-            if gap + BRUSH < ARRIVED || round == 16 {
-                return Some(((share + gap / closing).clamp(0.0, share), closest));
-            }
-            share += (gap + BRUSH) / closing;
-            if share > 1.0 || share - BRUSH / closing > limit {
-                break;
-            }
-        }
-        None
-    }
-}
-
 impl World {
-    /// Whether a body with its feet at a point overlaps nothing and is inside no solid, as play begins.
+    /// Whether a body with its feet at a point overlaps nothing and is inside no solid, as play
+    /// begins.
     pub fn has_room(&self, feet: Vec3, body: &Body, crouched: bool) -> bool {
         let capsule = Capsule {
             feet: Vec3::ZERO,
             radius: body.radius,
             height: body.height_when(crouched),
         };
-        Nearby::gather(self, feet, capsule.bounds(), 0.0)
-            .overlaps(capsule)
-            .next()
-            .is_none()
-            && self.solid_at(feet + capsule.center()).is_none()
+        let nearby = Nearby::gather(self, feet, capsule.bounds(), 0.0);
+        let overlaps = nearby.overlaps(capsule).next().is_some();
+        !overlaps && self.solid_at(feet + capsule.center()).is_none()
     }
 
-    /// Whether a standing body gets from one place for its feet to another in a straight line, and touches nothing.
+    /// Whether a standing body touches nothing as its feet go straight from one point to another.
     #[doc(hidden)]
     pub fn is_way_clear(&self, from: Vec3, to: Vec3, body: &Body) -> bool {
         let capsule = Capsule {
@@ -165,42 +66,51 @@ impl World {
             radius: body.radius,
             height: body.height,
         };
-        let region = capsule.bounds().union(capsule.moved(to - from).bounds());
-        Nearby::gather(self, from, region, 0.0)
-            .sweep(capsule, to - from)
-            .is_none()
+        let motion = to - from;
+        let nearby = Nearby::gather(self, from, capsule.swept_bounds(motion), 0.0);
+        nearby.sweep(capsule, motion).is_none()
     }
 
-    /// Where the feet of a crouched body first meet something when it is lowered by up to `drop` metres.
+    /// Where a body's feet are when they first meet something, if it is lowered by up to `drop`
+    /// metres.
     #[doc(hidden)]
     pub fn settle(&self, feet: Vec3, body: &Body, drop: f32) -> Option<Vec3> {
-        let (capsule, down) = (
-            Capsule::ball(Vec3::Y * body.radius, body.radius),
-            Vec3::NEG_Y * drop,
-        );
-        let (share, _) = Nearby::gather(
-            self,
-            feet,
-            capsule.bounds().union(capsule.moved(down).bounds()),
-            0.0,
-        )
-        .sweep(capsule, down)?;
-        Some(feet + down * share)
+        let ball = Capsule::ball(Vec3::Y * body.radius, body.radius);
+        let motion = Vec3::NEG_Y * drop;
+        let nearby = Nearby::gather(self, feet, ball.swept_bounds(motion), 0.0);
+        let (share, _) = nearby.sweep(ball, motion)?;
+        Some(feet + motion * share)
+    }
+}
+
+impl Gathered {
+    fn contact(&self, capsule: Capsule, closest: Closest) -> Contact {
+        Contact {
+            point: closest.point,
+            normal: closest.normal,
+            gap: closest.distance - capsule.radius,
+            on_face: closest.on_face,
+            tags: self.triangle.tags,
+            carrier: self.carrier,
+        }
     }
 }
 
 impl Nearby {
-    /// Gathers what touches `region`, which is relative to `origin`, with platforms where they are after `seconds`.
+    /// Gathers what touches `region`, which is relative to `origin`. Platforms are where they are
+    /// after `seconds` of play.
     pub fn gather(world: &World, origin: Vec3, region: Bounds, seconds: f64) -> Self {
         let center = region.center();
-        let half = region.size() / 2.0;
+        let half_size = region.size() / 2.0;
+        // A large slanted triangle's box touches many a region that its plane doesn't.
         Self::gather_where(world, origin, region, seconds, |triangle| {
-            let apart = triangle.normal.dot(center - triangle.corners[0]).abs();
-            apart <= triangle.normal.abs().dot(half) + BRUSH
+            let to_plane = triangle.normal.dot(center - triangle.corners[0]).abs();
+            to_plane <= triangle.normal.abs().dot(half_size) + SKIN
         })
     }
 
-    /// Gathers what level rays along `path` can meet, from a point and from up to `height` metres above it.
+    /// Gathers what a stack of horizontal rays along `path` can meet, which start at `from` and up
+    /// to `height` metres above it.
     pub fn gather_for_ladder(
         world: &World,
         origin: Vec3,
@@ -209,12 +119,15 @@ impl Nearby {
         height: f32,
         seconds: f64,
     ) -> Self {
-        let region =
-            Bounds::around([from, from + path + Vec3::Y * height]).grown(Vec3::splat(BRUSH));
-        let aside = Vec3::Y.cross(path).normalize_or_zero();
+        let rays = Bounds::around([from, from + path + Vec3::Y * height]);
+        let region = rays.grown(Vec3::splat(SKIN));
+        // All the rays lie in one vertical plane, which a triangle must cross.
+        let plane_normal = Vec3::Y.cross(path).normalize_or_zero();
         Self::gather_where(world, origin, region, seconds, |triangle| {
-            let [a, b, c] = triangle.corners.map(|corner| aside.dot(corner - from));
-            a.min(b).min(c) <= BRUSH && a.max(b).max(c) >= -BRUSH
+            let [a, b, c] = triangle
+                .corners
+                .map(|corner| plane_normal.dot(corner - from));
+            a.min(b).min(c) <= SKIN && a.max(b).max(c) >= -SKIN
         })
     }
 
@@ -228,19 +141,20 @@ impl Nearby {
         let mut nearby = Self {
             triangles: Vec::with_capacity(16),
         };
-        let mut keep = |triangle: Triangle, carrier: Option<Carrier>| {
+        world.for_each_triangle(origin, region, |triangle| {
             if is_wanted(&triangle) {
-                nearby.push(triangle, carrier);
+                nearby.push(triangle, None);
             }
-        };
-        world.for_each_triangle(origin, region, |triangle| keep(triangle, None));
+        });
         world.for_each_moving_triangle(origin, region, seconds, |triangle, carrier| {
-            keep(triangle, Some(carrier))
+            if is_wanted(&triangle) {
+                nearby.push(triangle, Some(carrier));
+            }
         });
         nearby
     }
 
-    /// The first surface along `path` from a point that is relative to `origin`, with nothing gathered beforehand.
+    /// Like [`Nearby::ray`], with nothing gathered beforehand. `from` is relative to `origin`.
     pub fn ray_in(
         world: &World,
         origin: Vec3,
@@ -254,7 +168,7 @@ impl Nearby {
         }
         let region = Bounds::around([from, from + path]);
         world.for_each_moving_triangle(origin, region, seconds, |triangle, carrier| {
-            nearby.push(triangle, Some(carrier))
+            nearby.push(triangle, Some(carrier));
         });
         nearby.ray(from, path)
     }
@@ -279,58 +193,52 @@ impl Nearby {
         })
     }
 
-    /// Whether anything here is not a floor or a ceiling.
+    /// Whether anything here is steep enough that it might be a wall.
     pub fn has_walls(&self) -> bool {
         self.triangles
             .iter()
-            .any(|near| near.triangle.normal.y.abs() < 0.9)
+            .any(|near| near.triangle.normal.y.abs() < LEVEL_NORMAL_Y)
     }
 
-    /// Everything within `margin` of a capsule. With a negative margin, what it overlaps by more than that.
+    /// Everything within `margin` metres of a capsule. With a negative margin, what it overlaps by
+    /// more than that.
     pub fn contacts(&self, capsule: Capsule, margin: f32) -> impl Iterator<Item = Contact> {
-        let near = self.within(capsule.radius + margin, capsule.axis());
-        near.filter(move |near| {
-            !capsule.clears_plane(&near.triangle, Vec3::ZERO, capsule.radius + margin)
+        let reach = capsule.radius + margin;
+        let candidates = self.within(reach, capsule.axis_bounds());
+        candidates.filter_map(move |near| {
+            if capsule.clears_plane(&near.triangle, Vec3::ZERO, reach) {
+                return None;
+            }
+            let contact = near.contact(capsule, capsule.closest(&near.triangle));
+            (contact.gap <= margin).then_some(contact)
         })
-        .map(move |near| capsule.contact(near, capsule.closest(&near.triangle)))
-        .filter(move |contact| contact.gap <= margin)
     }
 
     /// What the capsule overlaps by more than a sweep would allow.
     pub fn overlaps(&self, capsule: Capsule) -> impl Iterator<Item = Contact> {
-        self.contacts(capsule, -1.5 * BRUSH)
+        self.contacts(capsule, -OVERLAP)
     }
 
     /// Moves a capsule until it touches something, and returns the share of `motion` that it made.
     pub fn sweep(&self, capsule: Capsule, motion: Vec3) -> Option<(f32, Contact)> {
+        let reach = capsule.radius - SKIN;
+        let swept_axis = capsule
+            .axis_bounds()
+            .union(capsule.moved(motion).axis_bounds());
         let mut first: Option<(f32, Contact)> = None;
-        for near in self.within(
-            capsule.radius - BRUSH + ARRIVED,
-            capsule.axis().union(capsule.moved(motion).axis()),
-        ) {
-            if capsule.clears_plane(&near.triangle, motion, capsule.radius - BRUSH) {
+        for near in self.within(reach + CONVERGED, swept_axis) {
+            if capsule.clears_plane(&near.triangle, motion, reach) {
                 continue;
             }
-            let Some((share, closest)) = capsule.sweep(
-                &near.triangle,
-                motion,
-                first.map_or(1.0, |(share, _)| share),
-            ) else {
+            let limit = first.map_or(1.0, |(share, _)| share);
+            let Some((share, closest)) = capsule.sweep(&near.triangle, motion, limit) else {
                 continue;
             };
-            // At a seam an edge and a face touch together, and only the face has the true normal.
-            let rank = |share: f32, on_face: bool| {
-                share
-                    - if on_face {
-                        ARRIVED / motion.length()
-                    } else {
-                        0.0
-                    }
-            };
-            if first.is_none_or(|(best, contact)| {
-                rank(share, closest.on_face) < rank(best, contact.on_face)
-            }) {
-                first = Some((share, capsule.contact(near, closest)));
+            let is_first = first.is_none_or(|(first_share, contact)| {
+                rank(share, closest.on_face, motion) < rank(first_share, contact.on_face, motion)
+            });
+            if is_first {
+                first = Some((share, near.contact(capsule, closest)));
             }
         }
         first
@@ -338,26 +246,30 @@ impl Nearby {
 
     /// The first surface along `path` from `origin`, as a contact whose gap is its distance.
     pub fn ray(&self, origin: Vec3, path: Vec3) -> Option<Contact> {
-        let hit = |near: &Gathered| {
-            ray_hits(near.triangle.corners, origin, path).filter(|share| *share <= 1.0)
-        };
-        let hits = self
-            .within(ARRIVED, Bounds::around([origin, origin + path]))
-            .filter_map(|near| Some((hit(near)?, near)));
-        hits.min_by(|a, b| a.0.total_cmp(&b.0)).map(
-            |(
-                share,
-                Gathered {
-                    triangle, carrier, ..
-                },
-            )| Contact {
-                point: origin + path * share,
-                normal: triangle.normal * -triangle.normal.dot(path).signum(),
-                gap: path.length() * share,
-                on_face: true,
-                tags: triangle.tags,
-                carrier: *carrier,
-            },
-        )
+        let candidates = self.within(CONVERGED, Bounds::around([origin, origin + path]));
+        let hits = candidates.filter_map(|near| {
+            let share = ray_hits(near.triangle.corners, origin, path)?;
+            (share <= 1.0).then_some((share, near))
+        });
+        let (share, near) = hits.min_by(|(a, _), (b, _)| a.total_cmp(b))?;
+        let normal = near.triangle.normal;
+        Some(Contact {
+            point: origin + path * share,
+            normal: normal * -normal.dot(path).signum(),
+            gap: path.length() * share,
+            on_face: true,
+            tags: near.triangle.tags,
+            carrier: near.carrier,
+        })
+    }
+}
+
+/// Orders the touches of a sweep, the first lowest. At a seam an edge and a face touch together,
+/// and only the face has the true normal, so it gets a head start.
+fn rank(share: f32, on_face: bool, motion: Vec3) -> f32 {
+    if on_face {
+        share - CONVERGED / motion.length()
+    } else {
+        share
     }
 }

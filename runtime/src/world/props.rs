@@ -20,6 +20,7 @@ pub(crate) struct Prop<'a> {
     pub shape: &'a PropShape,
     pub transform: Affine3A,
     pub tags: Tags,
+    /// At its origin, in metres a second.
     pub velocity: Vec3,
     /// In radians a second.
     pub spin: Vec3,
@@ -31,34 +32,38 @@ impl PropShape {
     }
 }
 
+impl Prop<'_> {
+    fn into_mover(self) -> Mover {
+        let PropShape(shape) = self.shape;
+        let mesh = &shape.mesh;
+        let tags = mesh.primitives.iter().map(|_| self.tags).collect();
+        let instance = Instance::new(NodeId::NONE, "", mesh, self.transform, tags, || {
+            shape.clone()
+        });
+        Mover {
+            id: Carrier::Prop(self.id),
+            instance,
+            shuttle: None,
+            velocity: self.velocity,
+            spin: self.spin,
+        }
+    }
+}
+
 impl World {
-    /// The same world with these props too. If they are `simulated`, the level's own are among them.
+    /// The same world with these props too.
+    ///
+    /// If they are `simulated`, the level's own props are among them, and only its platforms stay.
     pub(crate) fn with_props<'a>(
         &self,
         props: impl Iterator<Item = Prop<'a>>,
         simulated: bool,
     ) -> Self {
-        let platforms = self
-            .movers
-            .iter()
-            .filter(|mover| mover.shuttle.is_some() || !simulated)
-            .cloned();
-        let props = props.filter(|prop| prop.transform.is_finite()).map(|prop| {
-            let PropShape(shape) = prop.shape;
-            let tags = shape.mesh.primitives.iter().map(|_| prop.tags).collect();
-            let instance =
-                Instance::new(NodeId::NONE, "", &shape.mesh, prop.transform, tags, || {
-                    shape.clone()
-                });
-            Mover {
-                id: Carrier::Prop(prop.id),
-                instance,
-                shuttle: None,
-                velocity: (prop.velocity, prop.spin),
-            }
-        });
+        let movers = self.movers.iter();
+        let kept = movers.filter(|mover| mover.shuttle.is_some() || !simulated);
+        let placed = props.filter(|prop| prop.transform.is_finite());
         Self {
-            movers: platforms.chain(props).collect(),
+            movers: kept.cloned().chain(placed.map(Prop::into_mover)).collect(),
             ..self.clone()
         }
     }

@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 
 use super::Bounds;
 use super::faces::Faces;
-use super::shells::{self, SKEW, Shell};
+use super::shells::{self, INSIDE_TEST_RAY, Shell};
 use super::simplify::simplify;
 use super::tree::tree_over;
 use super::welded::WeldedMesh;
@@ -21,6 +21,7 @@ pub(super) struct Shape {
     pub faces: Faces,
     pub bounds: Bounds,
     pub shells: Vec<Shell>,
+    /// Its leaves are the indices of the closed shells.
     closed_shells: Bvh,
 }
 
@@ -28,18 +29,23 @@ pub(super) struct Shape {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct Detail(i32);
 
+/// How many more times a ray leaves a shell than it enters it.
+struct Winding {
+    shell: u32,
+    count: i32,
+}
+
 impl Detail {
     /// For a mesh that is in metres.
     pub const UNSCALED: Self = Self(0);
 
     pub fn for_placement(matrix: Mat3A) -> Self {
-        // Turning a mesh changes its scale in the last bit, which must not change its step.
+        // Rotating a mesh changes its scale in the last bit, which must not change its step.
         const ROUNDING: f32 = 0.01;
-        let axes = [matrix.x_axis, matrix.y_axis, matrix.z_axis];
-        let longest_squared = axes
-            .map(|axis| axis.length_squared())
-            .into_iter()
-            .fold(0.0, f32::max);
+        let mut longest_squared: f32 = 0.0;
+        for axis in [matrix.x_axis, matrix.y_axis, matrix.z_axis] {
+            longest_squared = longest_squared.max(axis.length_squared());
+        }
         Self((libm::log2f(longest_squared) - ROUNDING).ceil() as i32)
     }
 
@@ -80,27 +86,27 @@ impl Shape {
         }
     }
 
-    /// The closed shells that hold a point.
+    /// The closed shells that hold a point: those that a ray from it leaves more often than it
+    /// enters them.
     pub fn shells_holding(&self, point: Vec3) -> impl Iterator<Item = u32> + use<> {
-        let here = Bounds::around([point]).to_parry();
-        let mut windings: SmallVec<[(u32, i32); 4]> = self
-            .closed_shells
-            .intersect_aabb(&here)
-            .map(|shell| (shell, 0))
+        let here = Bounds::at(point).to_parry();
+        let candidates = self.closed_shells.intersect_aabb(&here);
+        let mut windings: SmallVec<[Winding; 4]> = candidates
+            .map(|shell| Winding { shell, count: 0 })
             .collect();
         if !windings.is_empty() {
-            self.faces.for_each_crossed(point, SKEW, |face| {
-                if let Some((_, winding)) =
-                    windings.iter_mut().find(|(shell, _)| *shell == face.shell)
-                {
-                    let is_leaving = (face.area_normal().dot(SKEW) > 0.0) != face.faces_in;
-                    *winding += if is_leaving { 1 } else { -1 };
-                }
+            self.faces.for_each_crossed(point, INSIDE_TEST_RAY, |face| {
+                let Some(winding) = windings.iter_mut().find(|it| it.shell == face.shell) else {
+                    return;
+                };
+                let is_along_normal = face.area_normal().dot(INSIDE_TEST_RAY) > 0.0;
+                let is_leaving = is_along_normal != face.faces_in;
+                winding.count += if is_leaving { 1 } else { -1 };
             });
         }
         windings
             .into_iter()
-            .filter(|(_, winding)| *winding > 0)
-            .map(|(shell, _)| shell)
+            .filter(|winding| winding.count > 0)
+            .map(|winding| winding.shell)
     }
 }

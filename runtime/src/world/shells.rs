@@ -8,143 +8,223 @@ use super::Bounds;
 use super::faces::{Face, Faces};
 use super::welded::WeldedTriangle;
 
-/// Inside tests look this way: mostly up, and along no edge that a person would model.
-pub(super) const SKEW: Vec3 = Vec3::new(0.137_41, 0.972_33, 0.188_93);
+/// The direction of the ray that tells whether a point is inside a shell: mostly up, and along no
+/// edge that a person would model.
+pub(super) const INSIDE_TEST_RAY: Vec3 = Vec3::new(0.137_41, 0.972_33, 0.188_93);
+/// The test of which way a face is wound starts this share of its shell's size off the face, so
+/// that the ray doesn't hit the face itself by rounding.
+const OFF_FACE: f32 = 1e-4;
 /// A closed shell with less volume than this share of its size cubed is a doubled sheet.
-const FLAT: f64 = 1e-9;
-/// How many points stand for a shell's area.
+const MIN_VOLUME: f64 = 1e-9;
+/// How many faces stand for a shell's area.
 const SAMPLES: usize = 8;
 
-/// Triangles joined by shared edges.
+/// Triangles joined by shared edges. Lengths are in the mesh's own units.
 #[derive(Debug, Clone)]
 pub(super) struct Shell {
     pub bounds: Bounds,
     /// What it encloses, if it is closed.
     pub volume: Option<f32>,
-    /// For a closed shell: whether all its faces are wound inward, or none, or `None` for a mixture.
+    /// Whether all its faces are wound inward, or none. `None` for a mixture, or an open shell.
     pub wound_inward: Option<bool>,
+    /// The indices of the primitives that its faces belong to.
     pub primitives: SmallVec<[u32; 2]>,
-    /// Faces spread evenly over its area, each with the multiple of its own area that it stands for.
-    pub samples: SmallVec<[(u32, f32); SAMPLES]>,
+    /// Faces spread evenly over its area.
+    pub samples: SmallVec<[FaceSample; SAMPLES]>,
 }
 
-/// How often an edge is used, and how many more times in one direction than in the other.
+/// A face that stands for a part of its shell's area.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct FaceSample {
+    pub face: u32,
+    /// The multiple of its own area that it stands for.
+    pub weight: f32,
+}
+
+/// How the faces use one edge.
 struct EdgeUse {
-    face: usize,
+    first_face: usize,
     count: u32,
+    /// How many more of them run along it in one direction than in the other.
     balance: i32,
 }
 
-/// Lists the shells, and fills in `shell` and `faces_in` of each face. `welded` has their vertices.
-pub(super) fn find(mesh: &mut Faces, welded: &[WeldedTriangle]) -> Vec<Shell> {
-    let faces = &mut mesh.all;
-    let mut leaders: Vec<usize> = (0..faces.len()).collect();
+/// The faces of one shell, and how they are joined.
+struct Component {
+    faces: Vec<usize>,
+    /// Whether each edge has an even number of faces, so that there is no rim.
+    is_closed: bool,
+    /// Whether each edge is run along equally often in both directions, so that all faces are wound
+    /// the same way.
+    is_consistent: bool,
+}
+
+/// A union-find forest over the faces. The root of a set is its first face.
+struct DisjointSets {
+    parents: Vec<usize>,
+}
+
+impl DisjointSets {
+    fn new(count: usize) -> Self {
+        Self {
+            parents: (0..count).collect(),
+        }
+    }
+
+    fn root(&mut self, mut face: usize) -> usize {
+        while self.parents[face] != face {
+            self.parents[face] = self.parents[self.parents[face]];
+            face = self.parents[face];
+        }
+        face
+    }
+
+    fn join(&mut self, one: usize, other: usize) {
+        let one = self.root(one);
+        let other = self.root(other);
+        self.parents[one.max(other)] = one.min(other);
+    }
+}
+
+/// Lists the shells, and fills in `shell` and `faces_in` of each face. `welded` has the vertices
+/// of the faces, in the same order.
+pub(super) fn find(faces: &mut Faces, welded: &[WeldedTriangle]) -> Vec<Shell> {
+    let components = connected_components(&mut faces.all, welded);
+    let mut shells = Vec::with_capacity(components.len());
+    for component in &components {
+        let mut shell = open_shell(&faces.all, &component.faces);
+        if component.is_closed {
+            close(&mut shell, faces, component);
+        }
+        shells.push(shell);
+    }
+    shells
+}
+
+/// Groups the faces that share edges, and gives each the index of its group as its `shell`.
+fn connected_components(faces: &mut [Face], welded: &[WeldedTriangle]) -> Vec<Component> {
+    let mut sets = DisjointSets::new(faces.len());
     let mut edges: FxHashMap<(u32, u32), EdgeUse> =
         FxHashMap::with_capacity_and_hasher(faces.len() * 2, FxBuildHasher);
     for (face, triangle) in welded.iter().enumerate() {
         let [a, b, c] = triangle.vertices;
         for (from, to) in [(a, b), (b, c), (c, a)] {
-            let edge = edges
-                .entry((from.min(to), from.max(to)))
-                .or_insert(EdgeUse {
-                    face,
-                    count: 0,
-                    balance: 0,
-                });
+            let key = (from.min(to), from.max(to));
+            let edge = edges.entry(key).or_insert(EdgeUse {
+                first_face: face,
+                count: 0,
+                balance: 0,
+            });
             edge.count += 1;
             edge.balance += if from < to { 1 } else { -1 };
-            let (ours, theirs) = (leader(&mut leaders, face), leader(&mut leaders, edge.face));
-            leaders[ours.max(theirs)] = ours.min(theirs);
+            sets.join(face, edge.first_face);
         }
     }
-    let mut members: Vec<Vec<usize>> = Vec::new();
+
+    let mut components: Vec<Component> = Vec::new();
     for face in 0..faces.len() {
-        // A leader is its shell's first face, so it has its number by now.
-        let first = leader(&mut leaders, face);
-        faces[face].shell = if first == face {
-            members.len() as u32
-        } else {
-            faces[first].shell
-        };
-        members.resize_with(members.len().max(faces[face].shell as usize + 1), Vec::new);
-        members[faces[face].shell as usize].push(face);
+        let root = sets.root(face);
+        if root == face {
+            faces[face].shell = components.len() as u32;
+            components.push(Component {
+                faces: Vec::new(),
+                is_closed: true,
+                is_consistent: true,
+            });
+        }
+        // A root is the first face of its set, so it has its shell by now.
+        let shell = faces[root].shell;
+        faces[face].shell = shell;
+        components[shell as usize].faces.push(face);
     }
-    let (mut closed, mut consistent) = (vec![true; members.len()], vec![true; members.len()]);
+
     for edge in edges.values() {
-        closed[faces[edge.face].shell as usize] &= edge.count % 2 == 0;
-        consistent[faces[edge.face].shell as usize] &= edge.balance == 0;
+        let component = &mut components[faces[edge.first_face].shell as usize];
+        component.is_closed &= edge.count % 2 == 0;
+        component.is_consistent &= edge.balance == 0;
     }
-    let shells = members.iter().enumerate().map(|(index, members)| {
-        let mut shell = outline(&mesh.all, members);
-        if closed[index] {
-            orient(&mut shell, mesh, members, consistent[index]);
-        }
-        shell
-    });
-    shells.collect()
+    components
 }
 
-fn leader(leaders: &mut [usize], mut face: usize) -> usize {
-    while leaders[face] != face {
-        leaders[face] = leaders[leaders[face]];
-        face = leaders[face];
-    }
-    face
-}
-
-fn outline(faces: &[Face], members: &[usize]) -> Shell {
-    let area = |face: usize| faces[face].area_normal().length();
-    let share = members.iter().map(|&face| area(face)).sum::<f32>() / SAMPLES as f32;
-    let mut samples = SmallVec::new();
+/// The shell of some faces, with no volume yet.
+fn open_shell(faces: &[Face], members: &[usize]) -> Shell {
     let mut primitives = SmallVec::new();
-    let mut owed = share / 2.0;
     for &face in members {
-        owed += area(face);
-        if owed >= share && share > 0.0 {
-            let shares = (owed / share).floor();
-            samples.push((face as u32, shares * share / area(face)));
-            owed -= shares * share;
-        }
         if !primitives.contains(&faces[face].primitive) {
             primitives.push(faces[face].primitive);
         }
     }
-    let bounds = Bounds::around(members.iter().flat_map(|&face| faces[face].corners));
     Shell {
-        bounds,
+        bounds: Bounds::around(members.iter().flat_map(|&face| faces[face].corners)),
         volume: None,
         wound_inward: None,
         primitives,
-        samples,
+        samples: sample_area(faces, members),
     }
 }
 
-fn orient(shell: &mut Shell, mesh: &mut Faces, members: &[usize], consistent: bool) {
-    let size = shell.bounds.size().max_element();
-    if !consistent {
-        for &index in members {
-            let face = mesh.all[index];
-            let front = face.corners.iter().sum::<Vec3>() / 3.0
-                + face.area_normal().normalize_or_zero() * size * 1e-4;
-            let mut crossings = 0;
-            mesh.for_each_crossed(front, SKEW, |other| {
-                crossings += usize::from(other.shell == face.shell)
+/// Cuts the area of some faces into equal shares, and picks the face at the middle of each.
+fn sample_area(faces: &[Face], members: &[usize]) -> SmallVec<[FaceSample; SAMPLES]> {
+    // Each is twice the true area, which cancels out.
+    let area_of = |face: usize| faces[face].area_normal().length();
+    let total: f32 = members.iter().map(|&face| area_of(face)).sum();
+    let share = total / SAMPLES as f32;
+    let mut samples = SmallVec::new();
+    let mut unsampled = share / 2.0;
+    for &face in members {
+        unsampled += area_of(face);
+        if unsampled >= share && share > 0.0 {
+            let sampled = (unsampled / share).floor() * share;
+            samples.push(FaceSample {
+                face: face as u32,
+                weight: sampled / area_of(face),
             });
-            mesh.all[index].faces_in = crossings % 2 == 1;
+            unsampled -= sampled;
         }
     }
-    let faces = &mut mesh.all;
-    let center = shell.bounds.center();
-    let cone = |face: &Face| {
-        let [a, b, c] = face.corners.map(|corner| (corner - center).as_dvec3());
-        a.dot(b.cross(c)) / if face.faces_in { -6.0 } else { 6.0 }
-    };
-    let volume: f64 = members.iter().map(|&face| cone(&faces[face])).sum();
-    if volume.abs() > FLAT * f64::from(size).powi(3) {
-        shell.volume = Some(volume.abs() as f32);
-        shell.wound_inward = consistent.then_some(volume < 0.0);
-        members
-            .iter()
-            .for_each(|&face| faces[face].faces_in ^= volume < 0.0);
+    samples
+}
+
+/// Gives a closed shell its volume and winding, and marks the faces that face its inside.
+fn close(shell: &mut Shell, faces: &mut Faces, component: &Component) {
+    let size = shell.bounds.size().max_element();
+    if !component.is_consistent {
+        for &index in &component.faces {
+            faces.all[index].faces_in = has_inside_in_front(faces, &faces.all[index], size);
+        }
     }
+    let center = shell.bounds.center();
+    let members = component.faces.iter();
+    let volume: f64 = members
+        .map(|&face| signed_volume(&faces.all[face], center))
+        .sum();
+    let encloses_something = volume.abs() > MIN_VOLUME * f64::from(size).powi(3);
+    if !encloses_something {
+        return;
+    }
+    let is_inside_out = volume < 0.0;
+    shell.volume = Some(volume.abs() as f32);
+    shell.wound_inward = component.is_consistent.then_some(is_inside_out);
+    for &face in &component.faces {
+        faces.all[face].faces_in ^= is_inside_out;
+    }
+}
+
+/// Whether a ray from just in front of a face crosses its shell an odd number of times.
+fn has_inside_in_front(faces: &Faces, face: &Face, shell_size: f32) -> bool {
+    let center = face.corners.iter().sum::<Vec3>() / 3.0;
+    let in_front = center + face.area_normal().normalize_or_zero() * shell_size * OFF_FACE;
+    let mut crossings = 0;
+    faces.for_each_crossed(in_front, INSIDE_TEST_RAY, |other| {
+        crossings += usize::from(other.shell == face.shell);
+    });
+    crossings % 2 == 1
+}
+
+/// The volume of the tetrahedron between a face and a point. Over a closed shell these add up to
+/// its volume.
+fn signed_volume(face: &Face, apex: Vec3) -> f64 {
+    let [a, b, c] = face.corners.map(|corner| (corner - apex).as_dvec3());
+    let volume = a.dot(b.cross(c)) / 6.0;
+    if face.faces_in { -volume } else { volume }
 }

@@ -18,6 +18,7 @@
 
 use glam::Vec3A;
 use parry3d::query::PointQuery;
+use parry3d::shape::{Segment, Triangle};
 use smallvec::SmallVec;
 
 use super::welded::{WeldedMesh, WeldedTriangle};
@@ -28,37 +29,18 @@ pub const MAX_ERROR: f32 = 0.015;
 /// Short edges and small errors go first. Otherwise one early collapse would use up the error that
 /// many cheaper ones around it need.
 const PASSES: [Pass; 6] = [
-    Pass {
-        longest_edge: 0.02,
-        error: 0.2 * MAX_ERROR,
-    },
-    Pass {
-        longest_edge: 0.04,
-        error: 0.35 * MAX_ERROR,
-    },
-    Pass {
-        longest_edge: 0.08,
-        error: 0.55 * MAX_ERROR,
-    },
-    Pass {
-        longest_edge: 0.16,
-        error: 0.8 * MAX_ERROR,
-    },
-    Pass {
-        longest_edge: 0.32,
-        error: MAX_ERROR,
-    },
-    Pass {
-        longest_edge: 0.32,
-        error: MAX_ERROR,
-    },
+    Pass::new(0.02, 0.2 * MAX_ERROR),
+    Pass::new(0.04, 0.35 * MAX_ERROR),
+    Pass::new(0.08, 0.55 * MAX_ERROR),
+    Pass::new(0.16, 0.8 * MAX_ERROR),
+    Pass::new(LONGEST_EDGE, MAX_ERROR),
+    Pass::new(LONGEST_EDGE, MAX_ERROR),
 ];
+/// No edge that is longer than this, in metres, is collapsed.
+const LONGEST_EDGE: f32 = 0.32;
 
-/// Collapses that change nothing but how a flat face is cut up.
-const EXACT_PASS: Pass = Pass {
-    longest_edge: 0.32,
-    error: 2e-5,
-};
+/// Collapses that change nothing but how a flat face is cut up. Its error allows only for rounding.
+const EXACT_PASS: Pass = Pass::new(LONGEST_EDGE, 2e-5);
 /// That pass is made again while it leaves less than this share of the vertices.
 const WORTH_REPEATING: f32 = 0.85;
 
@@ -67,9 +49,9 @@ const BROAD_AREA: f32 = 0.02;
 /// In metres. The long strips of a pipe or a curtain are narrower.
 const BROAD_WIDTH: f32 = 0.04;
 /// A collapse turns no triangle by more than the angle with this cosine, so none folds over.
-const LEAST_COSINE: f32 = 0.3;
+const MIN_COSINE: f32 = 0.3;
 /// A vertex with more triangles than this waits for its neighbours to go, since trying it is slow.
-const MOST_WEDGES: usize = 32;
+const MAX_WEDGES: usize = 32;
 /// Only this many of a vertex's edges are tried in a pass, the shortest first.
 const TRIES: usize = 3;
 /// Ends a list of corners, and marks a triangle that has vanished.
@@ -139,6 +121,15 @@ fn has_vanished(triangle: &WeldedTriangle) -> bool {
     triangle.primitive == NONE
 }
 
+impl Pass {
+    const fn new(longest_edge: f32, error: f32) -> Self {
+        Self {
+            longest_edge,
+            error,
+        }
+    }
+}
+
 impl Wedge {
     fn triangle(self) -> usize {
         self.corner as usize / 3
@@ -153,7 +144,8 @@ impl<'a> Simplifier<'a> {
     fn new(positions: Vec<Vec3A>, triangles: &'a mut [WeldedTriangle]) -> Self {
         let mut first_corner = vec![NONE; positions.len()];
         let mut next_corner = Vec::with_capacity(3 * triangles.len());
-        for (corner, vertex) in (0..).zip(triangles.iter().flat_map(|triangle| triangle.vertices)) {
+        let corner_vertices = triangles.iter().flat_map(|triangle| triangle.vertices);
+        for (corner, vertex) in (0..).zip(corner_vertices) {
             next_corner.push(first_corner[vertex as usize]);
             first_corner[vertex as usize] = corner;
         }
@@ -170,22 +162,24 @@ impl<'a> Simplifier<'a> {
         self.positions[vertex as usize]
     }
 
+    fn is_broad(&self, triangle: &WeldedTriangle) -> bool {
+        let [a, b, c] = triangle.vertices.map(|vertex| self.position(vertex));
+        let twice_area_squared = (b - a).cross(c - a).length_squared();
+        let longest_squared = a
+            .distance_squared(b)
+            .max(b.distance_squared(c))
+            .max(c.distance_squared(a));
+        let is_large = twice_area_squared >= 4.0 * BROAD_AREA * BROAD_AREA;
+        // Its width is twice its area over its longest side.
+        let is_wide = twice_area_squared >= BROAD_WIDTH * BROAD_WIDTH * longest_squared;
+        is_large && is_wide
+    }
+
     /// Takes the vertices of broad triangles out of a list.
     fn pin_broad_triangles(&self, removable: &mut Vec<u32>) {
         let mut is_pinned = vec![false; self.positions.len()];
-        for triangle in self
-            .triangles
-            .iter()
-            .filter(|triangle| !has_vanished(triangle))
-        {
-            let [a, b, c] = triangle.vertices.map(|vertex| self.position(vertex));
-            let twice_area_squared = (b - a).cross(c - a).length_squared();
-            let longest_squared = a
-                .distance_squared(b)
-                .max(b.distance_squared(c))
-                .max(c.distance_squared(a));
-            let is_large = twice_area_squared >= 4.0 * BROAD_AREA * BROAD_AREA;
-            if is_large && twice_area_squared >= BROAD_WIDTH * BROAD_WIDTH * longest_squared {
+        for triangle in self.triangles.iter() {
+            if !has_vanished(triangle) && self.is_broad(triangle) {
                 for vertex in triangle.vertices {
                     is_pinned[vertex as usize] = true;
                 }
@@ -197,7 +191,7 @@ impl<'a> Simplifier<'a> {
     /// Collapses one of a vertex's edges, if the pass allows any. Returns whether the vertex is gone.
     fn try_remove(&mut self, vertex: u32, pass: Pass) -> bool {
         self.gather_fan(vertex);
-        if self.fan.len() > MOST_WEDGES {
+        if self.fan.len() > MAX_WEDGES {
             return false;
         }
         let mut error_so_far: f32 = 0.0;
@@ -211,6 +205,7 @@ impl<'a> Simplifier<'a> {
             .iter()
             .all(|edge| edge.length_squared > longest_squared)
         {
+            // A vertex that has no triangle left is gone already.
             return self.fan.is_empty();
         }
 
@@ -219,18 +214,17 @@ impl<'a> Simplifier<'a> {
         match border[..] {
             [] => {}
             [one, other] => {
-                edges = [one, other]
-                    .map(|end| self.edge(vertex, end))
-                    .into_iter()
-                    .collect()
+                edges.clear();
+                edges.push(self.edge(vertex, one));
+                edges.push(self.edge(vertex, other));
             }
             _ => return false,
         }
         edges.retain(|edge| edge.length_squared <= longest_squared);
         edges.sort_unstable_by_key(|edge| (edge.length_squared.to_bits(), edge.end));
+        let budget = pass.error - error_so_far;
         for edge in edges.into_iter().take(TRIES) {
-            if let Some(error) = self.error_of(vertex, edge.end, &border, pass.error - error_so_far)
-            {
+            if let Some(error) = self.error_of(vertex, edge.end, &border, budget) {
                 self.collapse(edge.end, error_so_far + error);
                 return true;
             }
@@ -307,9 +301,9 @@ impl<'a> Simplifier<'a> {
             let new_normal = base.cross(new_apex - from);
             let old_squared = old_normal.length_squared();
             let new_squared = new_normal.length_squared();
-            if new_squared == 0.0
-                || old_normal.dot(new_normal) < LEAST_COSINE * (old_squared * new_squared).sqrt()
-            {
+            let lengths = (old_squared * new_squared).sqrt();
+            let folds = old_normal.dot(new_normal) < MIN_COSINE * lengths;
+            if new_squared == 0.0 || folds {
                 return None;
             }
             let volume = old_normal.dot(new_apex - old_apex);
@@ -325,8 +319,7 @@ impl<'a> Simplifier<'a> {
         for wedge in survivors {
             let [a, b, c] =
                 [target, wedge.from, wedge.to].map(|corner| self.position(corner).into());
-            let distance = parry3d::shape::Triangle::new(a, b, c)
-                .distance_to_local_point(old_apex.into(), true);
+            let distance = Triangle::new(a, b, c).distance_to_local_point(old_apex.into(), true);
             left_behind = left_behind.min(distance);
             if left_behind <= error {
                 break;
@@ -334,11 +327,9 @@ impl<'a> Simplifier<'a> {
         }
         error = error.max(left_behind);
 
+        // On a border, the outline must stay near the vertex too.
         if let [one, other] = *border {
-            let new_border = parry3d::shape::Segment::new(
-                self.position(one).into(),
-                self.position(other).into(),
-            );
+            let new_border = Segment::new(self.position(one).into(), self.position(other).into());
             error = error.max(new_border.distance_to_local_point(old_apex.into(), true));
         }
         (error <= budget).then_some(error)
@@ -362,7 +353,7 @@ impl<'a> Simplifier<'a> {
 
 #[cfg(test)]
 mod tests {
-    use glam::{Mat3A, Vec2, Vec3};
+    use glam::{Mat3A, Vec3};
     use proptest::prelude::*;
 
     use super::*;
@@ -374,21 +365,23 @@ mod tests {
     fn ground(spacing: f32, swell: f32, noise: f32, seed: u64) -> Mesh {
         let mut random = fastrand::Rng::with_seed(seed);
         let mut half = Primitive::default();
-        for index in 0..(SIDE + 1) * (SIDE + 1) {
-            let place =
-                Vec2::new((index % (SIDE + 1)) as f32, (index / (SIDE + 1)) as f32) * spacing;
-            let height =
-                swell * (7.0 * place.x).sin() * (5.0 * place.y).cos() + noise * random.f32();
-            half.positions.push(Vec3::new(place.x, height, place.y));
+        for row in 0..=SIDE {
+            for column in 0..=SIDE {
+                let x = column as f32 * spacing;
+                let z = row as f32 * spacing;
+                let height = swell * (7.0 * x).sin() * (5.0 * z).cos() + noise * random.f32();
+                half.positions.push(Vec3::new(x, height, z));
+            }
         }
         let mut primitives = vec![half.clone(), half];
-        for (row, column) in (0..SIDE * SIDE).map(|cell| (cell / SIDE, cell % SIDE)) {
-            let here = row * (SIDE + 1) + column;
-            let next = here + SIDE + 1;
-            let triangles = [[here, next, next + 1], [here, next + 1, here + 1]];
-            primitives[usize::from(column >= SIDE / 2)]
-                .triangles
-                .extend(triangles);
+        for row in 0..SIDE {
+            for column in 0..SIDE {
+                let here = row * (SIDE + 1) + column;
+                let next = here + SIDE + 1;
+                let half = &mut primitives[usize::from(column >= SIDE / 2)];
+                half.triangles.push([here, next, next + 1]);
+                half.triangles.push([here, next + 1, here + 1]);
+            }
         }
         Mesh {
             primitives,
@@ -396,28 +389,38 @@ mod tests {
         }
     }
 
-    /// The farthest that the middle of a triangle of one mesh is from the triangles of its primitive in another.
+    /// How far a point is from the triangles of one primitive.
+    fn distance_to(mesh: &WeldedMesh, primitive: u32, point: Vec3) -> f32 {
+        let mut nearest = f32::INFINITY;
+        for triangle in &mesh.triangles {
+            if triangle.primitive == primitive {
+                let [a, b, c] = mesh.corners(triangle);
+                nearest = nearest.min(Triangle::new(a, b, c).distance_to_local_point(point, true));
+            }
+        }
+        nearest
+    }
+
+    /// The farthest that the middle of a triangle of one mesh is from its primitive in another.
     fn farthest(from: &WeldedMesh, to: &WeldedMesh) -> f32 {
-        let distance = |triangle: &WeldedTriangle| {
+        let mut farthest: f32 = 0.0;
+        for triangle in &from.triangles {
             let center = from.corners(triangle).into_iter().sum::<Vec3>() / 3.0;
-            let alike = to
-                .triangles
-                .iter()
-                .filter(|other| other.primitive == triangle.primitive);
-            let distances = alike.map(|other| {
-                let [a, b, c] = to.corners(other);
-                parry3d::shape::Triangle::new(a, b, c).distance_to_local_point(center, true)
-            });
-            distances.fold(f32::INFINITY, f32::min)
-        };
-        from.triangles.iter().map(distance).fold(0.0, f32::max)
+            farthest = farthest.max(distance_to(to, triangle.primitive, center));
+        }
+        farthest
     }
 
     proptest! {
         #![proptest_config(crate::testing::seeded(24))]
 
         #[test]
-        fn each_material_stays_within_the_error_both_ways(spacing in 0.005f32..0.03, swell in 0.0f32..0.1, noise in 0.0f32..0.004, seed: u64) {
+        fn each_material_stays_within_the_error_both_ways(
+            spacing in 0.005f32..0.03,
+            swell in 0.0f32..0.1,
+            noise in 0.0f32..0.004,
+            seed: u64,
+        ) {
             let mesh = ground(spacing, swell, noise, seed);
             let source = WeldedMesh::new(&mesh, Mat3A::IDENTITY);
             let mut simplified = WeldedMesh::new(&mesh, Mat3A::IDENTITY);

@@ -1,0 +1,76 @@
+//! Where two worlds differ, so that what was worked out for one need only be redone there.
+
+use std::sync::Arc;
+
+use glam::Vec3;
+
+use super::instance::Instance;
+use super::movers::Mover;
+use super::{Bounds, World};
+
+impl World {
+    /// Boxes that together hold all the fixed geometry that differs between two worlds.
+    #[doc(hidden)]
+    pub fn differences(&self, other: &Self) -> Vec<Bounds> {
+        [self.fixed_not_in(other), other.fixed_not_in(self)].concat()
+    }
+
+    /// Boxes around the differences that matter only in play: hazard markers, and the paths of
+    /// platforms.
+    #[doc(hidden)]
+    pub fn play_differences<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = Bounds> {
+        let hazards = self.hazards_not_in(other).chain(other.hazards_not_in(self));
+        let paths = self.paths_not_in(other).chain(other.paths_not_in(self));
+        hazards.chain(paths)
+    }
+
+    /// The boxes of the fixed instances that another world lacks, or has differently.
+    fn fixed_not_in(&self, other: &Self) -> Vec<Bounds> {
+        let candidates: Vec<&Instance> = if Arc::ptr_eq(&self.settled, &other.settled) {
+            // Both come from one build, so only what was edited since can differ.
+            let replaced_there = other.replaced.difference(&self.replaced);
+            let settled = replaced_there.map(|index| &self.settled.instances[*index]);
+            settled.chain(&self.recent.instances).collect()
+        } else {
+            self.instances().collect()
+        };
+        // This setting changes what every surface is.
+        let has_same_opt_in = self.wall_run_opt_in == other.wall_run_opt_in;
+        let mut boxes = Vec::new();
+        for instance in candidates {
+            let is_kept = has_same_opt_in && other.has_instance(instance);
+            if !instance.moves && !is_kept {
+                boxes.push(instance.bounds);
+            }
+        }
+        boxes
+    }
+
+    fn has_instance(&self, instance: &Instance) -> bool {
+        self.instance_of(instance.node)
+            .is_some_and(|own| own.same_as(instance))
+    }
+
+    fn hazards_not_in<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = Bounds> {
+        self.hazards
+            .iter()
+            .filter(|hazard| !other.hazards.contains(hazard))
+            .map(|hazard| Bounds::around(hazard.extremes()))
+    }
+
+    /// A box around the whole path of each mover that another world lacks, or has differently.
+    fn paths_not_in<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = Bounds> {
+        let changed = self.movers.iter().filter(|mover| !other.has_mover(mover));
+        changed.map(|mover| {
+            let travel = mover.shuttle.map_or(Vec3::ZERO, |shuttle| shuttle.by);
+            let bounds = mover.instance.bounds;
+            bounds.union(bounds.moved(travel))
+        })
+    }
+
+    fn has_mover(&self, mover: &Mover) -> bool {
+        self.movers
+            .iter()
+            .any(|own| own.shuttle == mover.shuttle && own.instance.same_as(&mover.instance))
+    }
+}
