@@ -14,7 +14,7 @@ pub(crate) const WALL_GAP: f32 = 0.02;
 /// A wall's own face, with its trim and bevels, reaches this deep, in metres. What lies farther back is another step.
 pub(crate) const FACE_DEPTH: f32 = 0.12;
 /// A patch of cover or ledge is too small for the body if it is narrower than this many body radii.
-const LEAST_PATCH: f32 = 0.8;
+const MIN_PATCH: f32 = 0.8;
 
 /// All that the rules know of a character. Each field means what it does in [`Profile`].
 #[derive(Debug, Clone, PartialEq)]
@@ -25,7 +25,7 @@ pub(crate) struct Criteria {
     pub wall_run: RunCriteria,
     pub ledge: LedgeCriteria,
     pub has_hook: bool,
-    /// Worked out once, since it is asked of every triangle.
+    /// Follows from `body`. It is worked out once, since it is asked of every triangle.
     least_floor_normal: f32,
 }
 
@@ -57,6 +57,17 @@ pub(crate) struct LedgeCriteria {
 
 impl Criteria {
     pub fn of(profile: &Profile) -> Self {
+        Self::with_floor_normal(profile, profile.body.least_floor_normal())
+    }
+
+    /// Whether they are a profile's. Every lookup of a wall asks this, so it only compares numbers.
+    pub fn are_of(&self, profile: &Profile) -> bool {
+        // If the bodies are equal then so is what follows from them, which is the one costly part.
+        *self == Self::with_floor_normal(profile, self.least_floor_normal)
+    }
+
+    #[inline(always)]
+    fn with_floor_normal(profile: &Profile, least_floor_normal: f32) -> Self {
         Self {
             body: profile.body.clone(),
             wall: profile.wall.clone(),
@@ -81,7 +92,7 @@ impl Criteria {
                 band: profile.ledge.band,
             },
             has_hook: profile.grapple.enabled,
-            least_floor_normal: profile.body.least_floor_normal(),
+            least_floor_normal,
         }
     }
 
@@ -93,7 +104,8 @@ impl Criteria {
     /// Checks that a plane whose unit normal has this upward part is upright enough for a wall.
     pub fn check_upright(&self, normal_y: f32) -> Result<(), Refusal> {
         let most = self.wall.max_tilt;
-        if normal_y.abs() <= sin_cos(most).0 + TOLERANCE {
+        let (max_normal_y, _) = sin_cos(most);
+        if normal_y.abs() <= max_normal_y + TOLERANCE {
             return Ok(());
         }
         let tilt = libm::asinf(normal_y.abs().min(1.0)).to_degrees();
@@ -101,8 +113,8 @@ impl Criteria {
     }
 
     /// The least width of a patch of cover or ledge, in metres.
-    pub fn least_patch(&self) -> f32 {
-        LEAST_PATCH * self.body.radius
+    pub fn min_patch_width(&self) -> f32 {
+        MIN_PATCH * self.body.radius
     }
 
     /// How far above and below a point, in metres, geometry can change what is measured for it.
@@ -123,18 +135,35 @@ impl Criteria {
         (2.0 * self.body.radius).max(self.cover.min_width) + self.wall.slit
     }
 
-    /// The depths before and behind a wall's plane, in metres, that can change its class.
+    /// The depths in front of and behind a wall's plane, in metres, that can change its class.
     pub fn depth_reach(&self) -> Span {
         let diameter = 2.0 * self.body.radius;
         let behind = diameter.max(self.wall.set_back).max(self.ledge.min_depth);
         Span::new(-behind, diameter + self.wall.set_back).grown(WALL_GAP)
     }
 
-    /// How far from a point across the ground, in metres, geometry can change what is measured for it.
+    /// How far from a point horizontally, in metres, geometry can change what is measured for it.
     pub fn horizontal_reach(&self) -> f32 {
         let depths = self.depth_reach();
         let leaning = tan(self.wall.max_tilt) * self.vertical_reach();
         let out = depths.high.max(-depths.low) + leaning;
-        Vec2::new(self.cover_reach(), out).length() + self.wall_run.min_length + self.wall.slit
+        let own_wall = Vec2::new(self.cover_reach(), out).length();
+        // A run is followed onto other walls.
+        own_wall + self.wall_run.min_length + self.wall.slit
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn criteria_are_of_each_profile_that_differs_only_in_what_the_rules_ignore() {
+        let mut profile = Profile::default();
+        let criteria = Criteria::of(&profile);
+        profile.walk.speed += 1.0;
+        assert!(criteria.are_of(&profile));
+        profile.body.max_slope += 1.0;
+        assert!(!criteria.are_of(&profile));
     }
 }

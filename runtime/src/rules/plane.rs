@@ -7,7 +7,7 @@ use crate::math::flat;
 
 /// A plane that leans less than this, in metres for each metre up, is upright but for rounding.
 const UPRIGHT: f32 = 1e-4;
-/// Triangles whose normals have a dot product above this lie in one plane, or in parallel ones.
+/// Triangles whose normals have a dot product above this, about 1° apart, lie in one plane, or in parallel ones.
 pub const PARALLEL: f32 = 0.9998;
 /// Triangles this near each other's plane, in metres, lie in one.
 pub const FLUSH: f32 = 0.005;
@@ -19,9 +19,9 @@ pub const FLATTEST_FACET: f32 = 0.75;
 pub struct WallPlane {
     /// A point on the plane, and the frame's origin.
     pub origin: Vec3,
-    /// The horizontal unit direction out of the wall.
+    /// The horizontal unit direction out of the wall, toward the open air.
     pub out: Vec3,
-    /// How far the wall moves out for each metre up.
+    /// How far the wall moves out for each metre up. It is positive for an overhang.
     pub lean: f32,
 }
 
@@ -46,14 +46,19 @@ impl WallPlane {
         (self.out - Vec3::Y * self.lean).normalize()
     }
 
-    /// Turns a direction, or an offset from the origin, into the wall's frame.
+    /// Rotates a direction, or an offset from the origin, into the wall's frame.
     pub fn to_frame(&self, offset: Vec3) -> Vec3 {
         Vec3::new(self.along().dot(offset), offset.y, self.out.dot(offset))
     }
 
-    /// Turns a direction, or an offset from the origin, out of the wall's frame.
+    /// Rotates a direction, or an offset from the origin, out of the wall's frame.
     pub fn turn_to_world(&self, offset: Vec3) -> Vec3 {
         self.along() * offset.x + Vec3::Y * offset.y + self.out * offset.z
+    }
+
+    /// The point in the wall's frame for a point in the world.
+    pub(super) fn locate(&self, point: Vec3) -> Vec3 {
+        self.to_frame(point - self.origin)
     }
 
     /// The point in the world for a point in the wall's frame.

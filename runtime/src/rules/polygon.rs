@@ -22,12 +22,8 @@ impl Polygon {
 
     /// Each edge, as its two ends.
     pub fn edges(&self) -> impl Iterator<Item = (Vec3, Vec3)> {
-        self.0
-            .last()
-            .into_iter()
-            .chain(&self.0)
-            .copied()
-            .zip(self.0.iter().copied())
+        let starts = self.0.last().into_iter().chain(&self.0);
+        starts.copied().zip(self.0.iter().copied())
     }
 
     /// Keeps the part where the linear function `inside` is not negative.
@@ -35,25 +31,23 @@ impl Polygon {
         if self.0.iter().all(|corner| inside(*corner) >= 0.0) {
             return;
         }
-        let (mut kept, corners) = (SmallVec::new(), self.0.as_slice());
-        let mut last = corners
-            .last()
-            .map_or((Vec3::ZERO, 0.0), |last| (*last, inside(*last)));
+        let corners = self.0.as_slice();
+        let Some(mut from) = corners.last().copied() else {
+            return;
+        };
+        let mut at_from = inside(from);
+        let mut kept = SmallVec::new();
         for &to in corners {
-            let end = inside(to);
-            let (from, start) = std::mem::replace(&mut last, (to, end));
-            if (start < 0.0 && end > 0.0) || (start > 0.0 && end < 0.0) {
-                // From the nearer end, which keeps the precision on a huge triangle.
-                let (near, far, a, b) = if start.abs() < end.abs() {
-                    (from, to, start, end)
-                } else {
-                    (to, from, end, start)
-                };
-                kept.push(near + (far - near) * (a / (a - b)));
+            let at_to = inside(to);
+            let crosses = (at_from < 0.0 && at_to > 0.0) || (at_from > 0.0 && at_to < 0.0);
+            if crosses {
+                kept.push(zero_between(from, at_from, to, at_to));
             }
-            if end >= 0.0 {
+            if at_to >= 0.0 {
                 kept.push(to);
             }
+            from = to;
+            at_from = at_to;
         }
         self.0 = kept;
     }
@@ -62,7 +56,8 @@ impl Polygon {
     pub fn clip_to(&mut self, span: Span, measure: impl Fn(Vec3) -> f32) {
         let own = self.span(&measure);
         if !own.touches(span) {
-            return self.0.clear();
+            self.0.clear();
+            return;
         }
         if own.low < span.low {
             self.clip(|corner| measure(corner) - span.low);
@@ -90,13 +85,10 @@ impl Polygon {
     /// Its area, in square metres.
     pub fn area(&self) -> f32 {
         let first = self.0.first().copied().unwrap_or_default();
-        self.0
-            .windows(2)
-            .map(|edge| (edge[0] - first).cross(edge[1] - first))
-            .sum::<Vec3>()
-            .length_squared()
-            .sqrt()
-            / 2.0
+        let edges = self.0.windows(2);
+        let fan = edges.map(|edge| (edge[0] - first).cross(edge[1] - first));
+        let area_normal: Vec3 = fan.sum();
+        area_normal.length_squared().sqrt() / 2.0
     }
 
     /// The mean of its corners.
@@ -105,7 +97,20 @@ impl Polygon {
     }
 }
 
-/// The values of `measure` on the part of a convex polygon where `across` is in `slab`. Both are linear.
+/// The point of an edge at which a linear function is zero, given its values at the ends.
+///
+/// It works from the nearer end, which keeps the precision on a huge triangle.
+#[inline]
+fn zero_between(from: Vec3, at_from: f32, to: Vec3, at_to: f32) -> Vec3 {
+    if at_from.abs() < at_to.abs() {
+        from + (to - from) * (at_from / (at_from - at_to))
+    } else {
+        to + (from - to) * (at_to / (at_to - at_from))
+    }
+}
+
+/// The values of `measure` on the part of a convex polygon where `across` is in `slab`. Both are
+/// linear, so the extremes are at corners in the slab, or where edges cross its sides.
 #[inline]
 pub(super) fn span_within<T: Copy>(
     corners: &[T],
@@ -114,22 +119,26 @@ pub(super) fn span_within<T: Copy>(
     measure: impl Fn(T) -> f32,
 ) -> Span {
     let mut found = Span::EMPTY;
-    let (mut start, mut from) = corners
-        .last()
-        .map_or((0.0, 0.0), |last| (across(*last), measure(*last)));
-    for (end, to) in corners
-        .iter()
-        .map(|corner| (across(*corner), measure(*corner)))
-    {
-        if slab.contains(end) {
-            found = found.including(to);
+    let Some(&last) = corners.last() else {
+        return found;
+    };
+    let mut from_across = across(last);
+    let mut from_value = measure(last);
+    for &corner in corners {
+        let to_across = across(corner);
+        let to_value = measure(corner);
+        if slab.contains(to_across) {
+            found = found.including(to_value);
         }
         for side in [slab.low, slab.high] {
-            if (start < side) != (end < side) {
-                found = found.including(from + (to - from) * (side - start) / (end - start));
+            if (from_across < side) != (to_across < side) {
+                let change =
+                    (to_value - from_value) * (side - from_across) / (to_across - from_across);
+                found = found.including(from_value + change);
             }
         }
-        (start, from) = (end, to);
+        from_across = to_across;
+        from_value = to_value;
     }
     found
 }

@@ -1,4 +1,4 @@
-//! The part of the world that some answers about a wall were made from.
+//! The part of the world that the answers about a wall depend on.
 
 use glam::Vec3;
 
@@ -31,7 +31,7 @@ impl Reach {
         Self { plane, region }
     }
 
-    /// Takes in all that is under it, down to a height in the plane's frame.
+    /// Extends it down to a height in the plane's frame.
     pub fn go_down_to(&mut self, height: f32) {
         self.region.min.y = self.region.min.y.min(height);
     }
@@ -40,14 +40,14 @@ impl Reach {
     pub fn touches(&self, change: Bounds) -> bool {
         let center = self.plane.to_frame(change.center() - self.plane.origin);
         let half = change.size() / 2.0 + SLACK;
-        let turned_half = Vec3::new(
+        let half_in_frame = Vec3::new(
             self.plane.along().abs().dot(half),
             half.y,
             self.plane.out.abs().dot(half),
         );
         self.region.touches(Bounds {
-            min: center - turned_half,
-            max: center + turned_half,
+            min: center - half_in_frame,
+            max: center + half_in_frame,
         })
     }
 }

@@ -2,6 +2,8 @@
 
 use smallvec::SmallVec;
 
+use crate::world::Bounds;
+
 /// An interval on one axis, in metres.
 #[derive(Debug, Clone, Copy, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Span {
@@ -25,6 +27,26 @@ impl Span {
     /// The span that reaches `half` to each side of `middle`.
     pub fn around(middle: f32, half: f32) -> Self {
         Self::new(middle - half, middle + half)
+    }
+
+    /// The span that holds only one value.
+    pub(crate) fn at(value: f32) -> Self {
+        Self::new(value, value)
+    }
+
+    /// A box's extent along X.
+    pub(crate) fn x_of(bounds: Bounds) -> Self {
+        Self::new(bounds.min.x, bounds.max.x)
+    }
+
+    /// A box's extent along Y.
+    pub(crate) fn y_of(bounds: Bounds) -> Self {
+        Self::new(bounds.min.y, bounds.max.y)
+    }
+
+    /// A box's extent along Z.
+    pub(crate) fn z_of(bounds: Bounds) -> Self {
+        Self::new(bounds.min.z, bounds.max.z)
     }
 
     /// The smallest span that holds the values.
@@ -69,6 +91,11 @@ impl Span {
         (self.low <= other.high) & (other.low <= self.high)
     }
 
+    /// Whether the two share more than an end.
+    pub(crate) fn overlaps(self, other: Self) -> bool {
+        (self.low < other.high) & (other.low < self.high)
+    }
+
     /// Whether all of `other` is in it.
     pub fn encloses(self, other: Self) -> bool {
         (self.low <= other.low) & (other.high <= self.high)
@@ -94,7 +121,8 @@ impl Span {
         Self::new(self.low + by, self.high + by)
     }
 
-    /// The part of it in which a value is in `range`, if that goes steadily from `at_low` to `at_high`.
+    /// The part of it in which a linear function is in `range`. The function is `at_low` at one end
+    /// and `at_high` at the other.
     #[must_use]
     pub fn where_within(self, at_low: f32, at_high: f32, range: Self) -> Self {
         if range.contains(at_low) && range.contains(at_high) {
@@ -114,7 +142,7 @@ impl Span {
     }
 }
 
-/// One instruction, where `f32::min` takes several to mind a first operand that is not a number.
+/// One instruction, where `f32::min` takes several to handle a first operand that is NaN.
 fn lesser(own: f32, other: f32) -> f32 {
     if other < own { other } else { own }
 }
@@ -123,7 +151,7 @@ fn greater(own: f32, other: f32) -> f32 {
     if other > own { other } else { own }
 }
 
-/// Spans that are in order and apart.
+/// A set of disjoint spans, in order.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Spans(SmallVec<[Span; 4]>);
 
@@ -131,7 +159,9 @@ impl Spans {
     /// The union of some spans, with each gap narrower than `gap` closed.
     pub fn closing(gap: f32, spans: impl IntoIterator<Item = Span>) -> Self {
         let mut merged = Self::default();
-        spans.into_iter().for_each(|span| merged.add(span, gap));
+        for span in spans {
+            merged.add(span, gap);
+        }
         merged
     }
 
@@ -150,6 +180,7 @@ impl Spans {
         }
     }
 
+    /// Adds a span anywhere, in place of those that it joins.
     fn add_among(&mut self, span: Span, gap: f32) {
         let spans = self.0.as_mut_slice();
         let first = spans
@@ -161,7 +192,8 @@ impl Spans {
             .take_while(|other| other.low - gap <= span.high)
             .count();
         if joined == 0 {
-            return self.0.insert(first, span);
+            self.0.insert(first, span);
+            return;
         }
         spans[first] = span
             .including(spans[first].low)
@@ -179,6 +211,11 @@ impl Spans {
     /// Whether there are none.
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
+    }
+
+    /// The smallest span that holds them all.
+    pub(crate) fn hull(&self) -> Span {
+        self.iter().fold(Span::EMPTY, Span::union)
     }
 
     /// Whether all of `span` is in the set.
@@ -201,11 +238,12 @@ impl Spans {
     pub fn within(&self, other: &Self) -> Self {
         let mut shared = Self::default();
         for ours in self.iter() {
-            other
-                .iter()
-                .map(|theirs| ours.within(theirs))
-                .filter(|span| !span.is_empty())
-                .for_each(|span| shared.0.push(span));
+            for theirs in other.iter() {
+                let both = ours.within(theirs);
+                if !both.is_empty() {
+                    shared.0.push(both);
+                }
+            }
         }
         shared
     }
@@ -215,16 +253,16 @@ impl Spans {
     pub fn without(&self, hole: Span) -> Self {
         let mut left = Self::default();
         for span in self.iter() {
-            let sides = [
-                Span::new(span.low, hole.low),
-                Span::new(hole.high, span.high),
-            ];
-            match span.touches(hole) {
-                true => sides
-                    .into_iter()
-                    .filter(|part| part.length() > 0.0)
-                    .for_each(|part| left.0.push(part)),
-                false => left.0.push(span),
+            if !span.touches(hole) {
+                left.0.push(span);
+                continue;
+            }
+            let below = Span::new(span.low, hole.low);
+            let above = Span::new(hole.high, span.high);
+            for part in [below, above] {
+                if part.length() > 0.0 {
+                    left.0.push(part);
+                }
             }
         }
         left
@@ -250,10 +288,9 @@ mod tests {
     use super::*;
 
     fn spans() -> impl Strategy<Value = Vec<Span>> {
-        prop::collection::vec(
-            (0.0f32..10.0, 0.0f32..2.0).prop_map(|(low, length)| Span::new(low, low + length)),
-            0..8,
-        )
+        let low_and_length = (0.0f32..10.0, 0.0f32..2.0);
+        let span = low_and_length.prop_map(|(low, length)| Span::new(low, low + length));
+        prop::collection::vec(span, 0..8)
     }
 
     proptest! {
@@ -261,11 +298,13 @@ mod tests {
 
         #[test]
         fn sets_agree_with_their_members(a in spans(), b in spans(), value in 0.0f32..12.0) {
-            let holds = |list: &[Span]| list.iter().any(|span| span.contains(value));
-            let (first, second): (Spans, Spans) = (a.iter().copied().collect(), b.iter().copied().collect());
-            prop_assert_eq!(first.within(&second).holding(value).is_some(), holds(&a) && holds(&b));
+            let is_in_a = a.iter().any(|span| span.contains(value));
+            let is_in_b = b.iter().any(|span| span.contains(value));
+            let first: Spans = a.iter().copied().collect();
+            let second: Spans = b.iter().copied().collect();
+            prop_assert_eq!(first.within(&second).holding(value).is_some(), is_in_a && is_in_b);
             let rest = b.iter().fold(first, |rest, hole| rest.without(*hole));
-            prop_assert_eq!(rest.holding(value).is_some(), holds(&a) && !holds(&b));
+            prop_assert_eq!(rest.holding(value).is_some(), is_in_a && !is_in_b);
         }
 
         #[test]

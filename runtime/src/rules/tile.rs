@@ -10,7 +10,7 @@ use crate::world::Bounds;
 /// Tiles are shifted off the grid by this many metres, so that no modelled wall lies on a border.
 const SHIFT: f32 = 0.34375;
 
-/// Which tile.
+/// Identifies a tile.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct TileKey {
     /// Its place along X, in tiles.
@@ -43,11 +43,9 @@ impl TileKey {
 
     /// The point that the tile's contents are relative to: its middle, at height 0.
     pub fn origin(self) -> Vec3 {
-        Vec3::new(
-            Self::span(self.x).middle(),
-            0.0,
-            Self::span(self.z).middle(),
-        )
+        let x = Self::span(self.x).middle();
+        let z = Self::span(self.z).middle();
+        Vec3::new(x, 0.0, z)
     }
 
     /// The tiles that a region touches, a row at a time.
@@ -68,19 +66,15 @@ impl TileKey {
 
     /// Whether a region comes within `margin` metres of the tile, at any height.
     pub fn is_near(self, region: Bounds, margin: f32) -> bool {
-        self.column(region)
-            .grown(Vec3::splat(margin))
-            .touches(region)
+        let around = self.column(region).grown(Vec3::splat(margin));
+        around.touches(region)
     }
 
     /// Cuts a polygon that is relative to a tile's origin down to the tile, grown by `margin` metres.
     pub fn clip(polygon: &mut Polygon, margin: f32) {
         let within = Span::around(0.0, Self::SIZE / 2.0 + margin);
-        if polygon
-            .0
-            .iter()
-            .any(|corner| corner.x.abs().max(corner.z.abs()) > within.high)
-        {
+        let is_outside = |corner: &Vec3| corner.x.abs().max(corner.z.abs()) > within.high;
+        if polygon.0.iter().any(is_outside) {
             polygon.clip_to(within, |corner| corner.x);
             polygon.clip_to(within, |corner| corner.z);
         }

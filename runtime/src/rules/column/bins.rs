@@ -23,18 +23,21 @@ impl<T> Bins<T> {
 
     /// The list for a place. `fill` makes it, given all the places that it must serve.
     pub fn at(&self, along: f32, fill: impl FnOnce(Span) -> Vec<T>) -> &[T] {
-        let last = self.bins.len() - 1;
-        let index = (((along - self.start) / self.width) as usize).min(last);
-        self.bins[index].get_or_init(|| {
-            let low = self.start + index as f32 * self.width;
-            fill(Span::new(
-                if index == 0 { f32::MIN } else { low },
-                if index == last {
-                    f32::MAX
-                } else {
-                    low + self.width
-                },
-            ))
-        })
+        let index = ((along - self.start) / self.width) as usize;
+        let index = index.min(self.bins.len() - 1);
+        self.bins[index].get_or_init(|| fill(self.places_of(index)))
+    }
+
+    /// The first and the last bin also serve all that lies beyond them.
+    fn places_of(&self, index: usize) -> Span {
+        let low = self.start + index as f32 * self.width;
+        let mut places = Span::new(low, low + self.width);
+        if index == 0 {
+            places.low = f32::MIN;
+        }
+        if index == self.bins.len() - 1 {
+            places.high = f32::MAX;
+        }
+        places
     }
 }

@@ -1,120 +1,190 @@
-//! Where a wall is cover, and where the body goes to use it.
+//! Cover: where a wall is that, and where the body goes to use it. The atlas adds the cover that a
+//! wall borrows from others.
+
+use std::fmt;
 
 use glam::Vec3;
 
-use super::borrowed::Shadow;
 use super::patches::Patches;
 use super::samples::{Neighbours, Sample, Samples};
 use super::stations::Stations;
-use super::sweep::{Column, sweep_between};
-use super::{Band, Region, Trapezoid, WallClass, add_band};
+use super::sweep::{Column, add_band, sweep_between};
+use super::{Band, Region, Trapezoid, WallClass, WallRule};
+use crate::level::Tag;
 use crate::math::TOLERANCE;
 use crate::rules::column::Site;
+use crate::rules::tags::check_untagged;
 use crate::rules::walls::WallShape;
-use crate::rules::{CoverClass, CoverSpot, Criteria, Span, Spans, WALL_GAP};
+use crate::rules::{CoverClass, Criteria, Refusal, Rules, Span, Spans, WALL_GAP};
+use crate::world::Hit;
 
+/// A point that is cover, or too low to be.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
+pub struct CoverSpot {
+    /// How well it hides the body.
+    pub class: CoverClass,
+    /// How far above the floor the obstacle goes on, in metres; `None` if that is well over the body.
+    pub height: Option<f32>,
+    /// Where the feet go.
+    pub stance: Vec3,
+    /// The horizontal unit direction out of the wall.
+    pub out: Vec3,
+    /// How much the obstacle lacks for the next class, in metres.
+    shortfall: f32,
+    /// Whether it would have a better class if the patch were wider.
+    is_narrow: bool,
+    /// Whether the wall curves, in which case the stretch may end only because it leaves its plane.
+    pub(crate) is_curved: bool,
+    /// How far the cover goes on to the left and right of the point, up to a little over the body's width.
+    pub(crate) stretch: Span,
+}
+
+/// Where one wall is cover by itself.
 #[derive(Debug, Default)]
-pub(in crate::rules) struct CoverRegions {
-    pub regions: Box<[Region]>,
-    pub(super) shadows: Box<[Shadow]>,
+pub struct CoverRegions {
+    regions: Box<[Region]>,
+    /// For the regions that hide the body.
+    pub shadows: Box<[Shadow]>,
     samples: Samples<Measured>,
+}
+
+/// The space in front of a body that uses one cover region, in the frame of that region's wall.
+/// Other walls in it borrow the cover.
+#[derive(Debug)]
+pub struct Shadow {
+    /// The index of the region.
+    pub region: usize,
+    /// From the floor to the top of the cover, even where that is not this wall's own surface.
+    pub trapezoid: Trapezoid,
+    /// From as far as the body reaches to its axis. Unlike a region's, these don't lean with the
+    /// wall.
+    pub depths: Span,
 }
 
 /// One column's cover, in the wall's frame.
 #[derive(Debug, Clone, Copy)]
 struct Measured {
-    /// The class before the patch's width has had its say.
+    /// The column's own class. Its region has a lower one if the patch is too narrow.
     class: CoverClass,
     height: f32,
     feet: Vec3,
-    /// The unbroken stretch of wall. An end that is out of the column's sight is infinite.
+    /// The unbroken stretch of wall. An end that is beyond the column's reach is infinite.
     stretch: Span,
 }
 
-impl CoverRegions {
-    pub(super) fn new(site: &Site, shape: &WallShape, stations: &Stations) -> Self {
+impl Rules<'_> {
+    /// Whether a point is cover, and where the body goes to use it.
+    pub fn cover(&self, hit: &Hit) -> Result<CoverSpot, Refusal> {
+        let point = self.usable_point(hit, self.profile.cover.enabled)?;
+        let Some(spot) = point.cover() else {
+            point.site().check_cover(point.at.x, point.at.y)?;
+            return Err(Refusal::SmallPatch);
+        };
+        check_untagged(hit.tags, Tag::NoCover)?;
+        Ok(spot)
+    }
+
+    /// [`Rules::cover`] for a ray from the open, without the reason for a refusal, which is slow.
+    #[doc(hidden)]
+    pub fn find_cover(&self, hit: &Hit) -> Option<CoverSpot> {
+        check_untagged(hit.tags, Tag::NoCover).ok()?;
+        self.wall_point(hit)?.cover()
+    }
+}
+
+impl WallRule for CoverRegions {
+    const DENIAL: &'static str = "No cover";
+
+    fn measure(site: &Site, shape: &WallShape, stations: &Stations) -> Self {
         if !site.criteria.cover.enabled || !site.has_floors() {
             return Self::default();
         }
-        site.cut_at(&stations.places);
         let mut samples = Vec::new();
-        let mut read_column = |along: f32| read(site, shape, along, &mut samples);
-        let places = stations.places.iter().copied();
-        let mut columns: Vec<Column> = places.clone().map(&mut read_column).collect();
-        // A later station may have found the room that an earlier one missed.
-        for (along, column) in places.zip(&mut columns) {
-            if column.is_empty() && site.has_pocket_near(along) {
-                *column = read_column(along);
-            }
-        }
-        let trapezoids = sweep_between(stations, &columns, read_column);
-        let patches = Patches::new(&trapezoids, site, shape, |along| {
-            read(site, shape, along, &mut Vec::new())
-        });
-        let usable = trapezoids
-            .iter()
-            .filter_map(|trapezoid| with_usable_class(trapezoid, &patches));
+        let trapezoids = sweep_wall(site, shape, stations, &mut samples);
         let samples = Samples::new(samples);
-        let regions = usable.map(|trapezoid| Region {
-            depths: reached_depths(&trapezoid, &samples, site, shape),
-            ..Region::whole(trapezoid)
-        });
-        let regions: Box<[Region]> = regions.collect();
-        let hiding = regions
-            .iter()
-            .enumerate()
-            .filter(|(_, region)| region.hides());
-        let shadows = hiding.filter_map(|(index, region)| {
-            shadow(index, &region.trapezoid, &samples, site.criteria)
-        });
+        let read_only = |along| read(site, shape, along, &mut Vec::new());
+        let patches = Patches::new(&trapezoids, site, shape, read_only);
+        let mut regions = Vec::new();
+        let mut shadows = Vec::new();
+        for trapezoid in &trapezoids {
+            let Some(trapezoid) = with_usable_class(trapezoid, &patches) else {
+                continue;
+            };
+            if hides(&trapezoid) {
+                shadows.extend(shadow(regions.len(), &trapezoid, &samples, site.criteria));
+            }
+            regions.push(Region {
+                depths: reached_depths(&trapezoid, &samples, site),
+                ..Region::whole(trapezoid)
+            });
+        }
         Self {
-            shadows: shadows.collect(),
-            regions,
+            regions: regions.into(),
+            shadows: shadows.into(),
             samples,
         }
     }
 
-    /// The cover at a point of the wall's frame.
-    pub fn at(&self, point: Vec3, shape: &WallShape, criteria: &Criteria) -> Option<CoverSpot> {
-        let index = self
-            .regions
-            .iter()
-            .position(|region| region.contains(point, &shape.plane))?;
-        self.spot(index, point.x, shape, criteria)
+    fn finished_regions(&self) -> &[Region] {
+        &[]
+    }
+}
+
+impl CoverRegions {
+    /// The regions of full and half cover.
+    pub fn hiding(&self) -> impl Iterator<Item = &Region> {
+        self.regions.iter().filter(|it| hides(&it.trapezoid))
     }
 
-    /// The cover of one region, at a place along the wall.
-    pub(super) fn spot(
+    /// The other regions.
+    pub fn too_low(&self) -> impl Iterator<Item = &Region> {
+        self.regions.iter().filter(|it| !hides(&it.trapezoid))
+    }
+
+    /// The cover at a point of the wall's frame.
+    pub fn spot_at(
+        &self,
+        point: Vec3,
+        shape: &WallShape,
+        criteria: &Criteria,
+    ) -> Option<CoverSpot> {
+        let mut regions = self.regions.iter();
+        let index = regions.position(|region| region.contains(point, &shape.plane))?;
+        self.spot_in(index, point.x, shape, criteria)
+    }
+
+    /// The cover of the region with an index, at a place along the wall.
+    pub fn spot_in(
         &self,
         index: usize,
         along: f32,
         shape: &WallShape,
         criteria: &Criteria,
     ) -> Option<CoverSpot> {
-        let region = &self.regions[index];
-        let WallClass::Cover(class) = region.trapezoid.class() else {
+        let trapezoid = &self.regions[index].trapezoid;
+        let WallClass::Cover(class) = trapezoid.class() else {
             return None;
         };
-        let columns = self.samples.around(&region.trapezoid, along)?;
-        let height = columns.mix(|column| column.height);
-        let next_class = if class == CoverClass::Low {
+        let columns = self.samples.around(trapezoid, along)?;
+        let height = columns.lerp(|column| column.height);
+        let next_class_height = if class == CoverClass::Low {
             criteria.cover.half_height
         } else {
             criteria.cover.full_height
         };
-        let stretch = columns
+        let shared_stretch = columns
             .left
             .value
             .stretch
-            .within(columns.right.value.stretch)
-            .including(along);
-        let from_point = stretch.moved(-along);
+            .within(columns.right.value.stretch);
+        let from_point = shared_stretch.including(along).moved(-along);
         Some(CoverSpot {
             class,
             height: (height < criteria.vertical_reach()).then_some(height),
             stance: shape.plane.to_world(feet_between(&columns, along)),
             out: shape.out_at(along),
-            shortfall: next_class - height,
+            shortfall: next_class_height - height,
             is_narrow: columns.nearest().value.class > class,
             is_curved: shape.is_bent(),
             stretch: from_point.within(Span::around(0.0, criteria.cover_reach())),
@@ -122,6 +192,27 @@ impl CoverRegions {
     }
 }
 
+/// The trapezoids of a wall's cover, however narrow. Adds their measurements to `samples`.
+fn sweep_wall(
+    site: &Site,
+    shape: &WallShape,
+    stations: &Stations,
+    samples: &mut Vec<Sample<Measured>>,
+) -> Vec<Trapezoid> {
+    site.cut_at(&stations.places);
+    let mut read_column = |along: f32| read(site, shape, along, samples);
+    let places = stations.places.iter().copied();
+    let mut columns: Vec<Column> = places.clone().map(&mut read_column).collect();
+    // A later station may have found the room that an earlier one missed.
+    for (along, column) in places.zip(&mut columns) {
+        if column.is_empty() && site.has_pocket_near(along) {
+            *column = read_column(along);
+        }
+    }
+    sweep_between(stations, &columns, read_column)
+}
+
+/// Reads one column, and adds its measurements to `samples`.
 fn read(site: &Site, shape: &WallShape, along: f32, samples: &mut Vec<Sample<Measured>>) -> Column {
     let mut column = Column::new();
     // Where the bands of two floors overlap, the first counts.
@@ -130,22 +221,11 @@ fn read(site: &Site, shape: &WallShape, along: f32, samples: &mut Vec<Sample<Mea
         let Ok(class) = cover.class else {
             continue;
         };
-        let in_sight = Span::around(along, site.criteria.cover_reach() - TOLERANCE);
-        let low = if in_sight.contains(cover.stretch.low) {
-            cover.stretch.low
-        } else {
-            f32::NEG_INFINITY
-        };
-        let high = if in_sight.contains(cover.stretch.high) {
-            cover.stretch.high
-        } else {
-            f32::INFINITY
-        };
         let value = Measured {
             class,
             height: cover.height,
             feet: cover.stance.feet,
-            stretch: Span::new(low, high),
+            stretch: with_known_ends(cover.stretch, along, site.criteria),
         };
         for heights in free.iter().map(|span| span.within(cover.heights)) {
             let band = Band {
@@ -167,38 +247,56 @@ fn read(site: &Site, shape: &WallShape, along: f32, samples: &mut Vec<Sample<Mea
     column
 }
 
-/// A trapezoid with the best class that is wide enough. A narrow post on a low wall is then as the wall is.
+/// Makes a stretch endless on each side where it ends only because the column looked no farther.
+fn with_known_ends(mut stretch: Span, along: f32, criteria: &Criteria) -> Span {
+    let in_reach = Span::around(along, criteria.cover_reach() - TOLERANCE);
+    if !in_reach.contains(stretch.low) {
+        stretch.low = f32::NEG_INFINITY;
+    }
+    if !in_reach.contains(stretch.high) {
+        stretch.high = f32::INFINITY;
+    }
+    stretch
+}
+
+fn hides(trapezoid: &Trapezoid) -> bool {
+    matches!(trapezoid.class(), WallClass::Cover(class) if class.hides())
+}
+
+fn is_at_least(band: &Band, least: CoverClass) -> bool {
+    matches!(band.class, WallClass::Cover(class) if class >= least)
+}
+
+/// A trapezoid with the best class whose patch is wide enough. A narrow post on a low wall then has
+/// the wall's class.
 fn with_usable_class(
     trapezoid: &Trapezoid,
     patches: &Patches<impl Fn(f32) -> Column>,
 ) -> Option<Trapezoid> {
-    let is_at_least = |band: &Band, least: CoverClass| matches!(band.class, WallClass::Cover(class) if class >= least);
-    let class = [CoverClass::Full, CoverClass::Half, CoverClass::Low]
-        .into_iter()
-        .find(|&class| {
-            is_at_least(&trapezoid.left, class)
-                && patches.is_wide_enough(trapezoid, |band| is_at_least(band, class))
-        })?;
-    let mut usable = *trapezoid;
-    usable.left.class = WallClass::Cover(class);
-    usable.right.class = WallClass::Cover(class);
-    Some(usable)
+    for class in [CoverClass::Full, CoverClass::Half, CoverClass::Low] {
+        let counts = |band: &Band| is_at_least(band, class);
+        if counts(&trapezoid.left) && patches.is_wide_enough(trapezoid, counts) {
+            let mut usable = *trapezoid;
+            usable.left.class = WallClass::Cover(class);
+            usable.right.class = WallClass::Cover(class);
+            return Some(usable);
+        }
+    }
+    None
 }
 
-/// As near to straight before a point as the stances of the columns to each side allow.
+/// The feet for a place between two columns: as nearly straight in front of it as their stances
+/// allow.
 fn feet_between(columns: &Neighbours<Measured>, along: f32) -> Vec3 {
     let left = columns.left.value.feet;
     let right = columns.right.value.feet;
     let is_round_a_post = left.x < columns.left.along && right.x > columns.right.along;
-    let is_in_the_open = left.x == columns.left.along && right.x == columns.right.along;
     if left.z != right.z || is_round_a_post {
-        // Only there is the body known to fit.
-        return if (left.x - along).abs() <= (right.x - along).abs() {
-            left
-        } else {
-            right
-        };
+        // The body is not known to fit between the two stances.
+        let is_left_nearer = (left.x - along).abs() <= (right.x - along).abs();
+        return if is_left_nearer { left } else { right };
     }
+    let is_in_the_open = left.x == columns.left.along && right.x == columns.right.along;
     if is_in_the_open {
         return left.lerp(right, columns.share).with_x(along);
     }
@@ -210,45 +308,76 @@ fn feet_between(columns: &Neighbours<Measured>, along: f32) -> Vec3 {
     left.lerp(right, share.clamp(0.0, 1.0))
 }
 
-/// The depths that the body reaches from the nearest stance of a trapezoid. What is recessed farther doesn't hide it.
-fn reached_depths(
-    trapezoid: &Trapezoid,
-    samples: &Samples<Measured>,
-    site: &Site,
-    shape: &WallShape,
-) -> Span {
-    let own = samples.of(trapezoid).map(|sample| sample.value.feet.z);
-    let nearest = Span::over(own).low;
-    if shape.plane.lean != 0.0 || !nearest.is_finite() {
+/// The depths that the body reaches from the nearest stance of a trapezoid. What is recessed
+/// farther doesn't hide it.
+fn reached_depths(trapezoid: &Trapezoid, samples: &Samples<Measured>, site: &Site) -> Span {
+    let stance_depths = samples.of(trapezoid).map(|sample| sample.value.feet.z);
+    let nearest = Span::over(stance_depths).low;
+    // A region's depths lean with the wall and a stance's don't, so there they can't be compared.
+    if site.plane.lean != 0.0 || !nearest.is_finite() {
         return Span::ALL;
     }
     let reach = site.criteria.body.radius + site.criteria.wall.set_back + WALL_GAP;
     Span::new(nearest - reach, f32::INFINITY)
 }
 
-/// What the body has before it from the stances of a trapezoid.
+/// What the body has in front of it from the stances of a trapezoid.
 fn shadow(
     region: usize,
     trapezoid: &Trapezoid,
     samples: &Samples<Measured>,
     criteria: &Criteria,
 ) -> Option<Shadow> {
+    // The heights above the floor that all its columns have.
     let mut above_floor = Span::ALL;
-    let mut axes = Span::EMPTY;
+    let mut stance_depths = Span::EMPTY;
     for sample in samples.of(trapezoid) {
-        above_floor = above_floor.within(sample.heights.moved(-trapezoid.at(sample.along).floor));
-        axes = axes.including(sample.value.feet.z);
+        let floor = trapezoid.at(sample.along).floor;
+        above_floor = above_floor.within(sample.heights.moved(-floor));
+        stance_depths = stance_depths.including(sample.value.feet.z);
+    }
+    if stance_depths.is_empty() {
+        return None;
     }
     let mut whole = *trapezoid;
     whole.left.heights = above_floor.moved(whole.left.floor);
     whole.right.heights = above_floor.moved(whole.right.floor);
-    let depths = Span::new(
-        axes.low - criteria.body.radius - criteria.wall.set_back,
-        axes.low,
-    );
-    (!axes.is_empty()).then_some(Shadow {
+    let axis = stance_depths.low;
+    Some(Shadow {
         region,
         trapezoid: whole,
-        depths,
+        depths: Span::new(axis - criteria.body.radius - criteria.wall.set_back, axis),
     })
+}
+
+impl fmt::Display for CoverSpot {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let height = match self.height {
+            Some(height) => format!("{height:.2} m high"),
+            None => "well over the head".into(),
+        };
+        let shortfall = self.shortfall;
+        match self.class {
+            CoverClass::Full => write!(out, "Full cover: {height}"),
+            CoverClass::Half if self.is_narrow => {
+                write!(out, "Half cover: {height}, but too narrow a patch for full")
+            }
+            CoverClass::Half if shortfall <= 0.0 => {
+                write!(out, "Half cover: {height}, but no room to stand")
+            }
+            CoverClass::Half => write!(out, "Half cover: {height}, {shortfall:.2} m short of full"),
+            CoverClass::Low if self.is_narrow => {
+                write!(
+                    out,
+                    "Too low: {height}, but too narrow a patch for half cover"
+                )
+            }
+            CoverClass::Low => {
+                write!(
+                    out,
+                    "Too low: {height}, {shortfall:.2} m short of half cover"
+                )
+            }
+        }
+    }
 }

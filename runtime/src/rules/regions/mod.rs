@@ -1,55 +1,59 @@
-//! Where on a wall each class is. This is what is tinted, and what the character is told.
+//! The wall classes, and where on a wall each is. This is what is tinted, and what the character is
+//! told.
 //!
-//! 1. `stations` chooses columns along the wall, and `sweep` reads more between those that differ.
-//! 2. `cover`, `ledges` and `run_room` each join their columns into trapezoids, and keep the measurements.
-//! 3. `patches` takes out what is too narrow for the body.
-//! 4. `runs` keeps the room that is long enough, for which `follow` goes on from wall to wall.
-//! 5. `borrowed` adds the cover that the body has there while it leans on another wall.
+//! 1. `hidden` skips a wall that no body can get to.
+//! 2. `stations` chooses columns along the wall, and `sweep` reads more between those that differ.
+//! 3. Each class joins its columns into trapezoids, and keeps their measurements as `samples`.
+//! 4. `patches` takes out what is too narrow for the body.
+//!
+//! To add a class, write a file like `ledge.rs`, and give it a `mod` line and an entry below. The
+//! compiler then asks for whatever is missing. A profile number that it reads goes in `Criteria`.
 
-mod borrowed;
 mod cover;
-mod follow;
+mod declare;
 mod hidden;
-mod ledges;
+mod ledge;
 mod patches;
-mod run_room;
-mod runs;
 mod samples;
 mod stations;
 mod sweep;
 mod trapezoid;
+mod wall_run;
 
-use std::sync::Arc;
+use std::fmt::Display;
 
-pub(super) use self::borrowed::Borrowed;
-use self::cover::CoverRegions;
-use self::ledges::LedgeRegions;
-use self::run_room::RunRoom;
-pub(super) use self::runs::Runs;
-use self::sweep::Column;
-pub use self::trapezoid::{Band, Region, SEAM, Trapezoid, WallClass};
+pub(super) use self::cover::{CoverRegions, Shadow};
+use self::stations::Stations;
+pub(super) use self::trapezoid::HAIRLINE;
+pub use self::trapezoid::{Band, Region, SEAM, Trapezoid};
+pub(super) use self::wall_run::MAX_FLAW;
 use super::column::Site;
 use super::walls::WallShape;
-use super::{Criteria, Span};
-use crate::world::World;
+use super::{CoverClass, Criteria, Refusal, Rules};
+use crate::world::{Hit, World};
 
-/// Bands lower than this, in metres, are rounding errors.
-const HAIRLINE: f32 = 0.002;
-
-/// What a wall's own surroundings make of it.
-#[derive(Debug, Default)]
-pub(super) struct Classes {
-    pub cover: CoverRegions,
-    pub ledges: LedgeRegions,
-    pub run_room: RunRoom,
+// They are measured in this order. Cover stays first, since it reuses whichever columns of the site
+// have been cut already, and would change with what came before it.
+declare::wall_classes! {
+    /// Cover, or too low to be.
+    Cover(CoverClass) { module: cover, rule: CoverRegions, answer: CoverSpot }
+    /// The body's centre can run past it.
+    WallRun { module: wall_run, rule: RunRoom, answer: RunSpot }
+    /// The top of a wall that can be climbed.
+    Ledge { module: ledge, rule: LedgeRegions, answer: LedgeSpot }
 }
 
-/// All the regions of one wall.
-#[derive(Debug, Clone)]
-pub struct Regions {
-    classes: Arc<Classes>,
-    runs: Arc<Runs>,
-    borrowed: Arc<Borrowed>,
+/// What one class has measured on one wall. The default is a wall that has none of it.
+trait WallRule: Default {
+    /// Begins the sentence for a point that doesn't have the class.
+    const DENIAL: &'static str;
+
+    /// Finds where on a wall the class is, from the wall's own surroundings.
+    fn measure(site: &Site, shape: &WallShape, stations: &Stations) -> Self;
+
+    /// The regions that are final as measured. A class that also depends on other walls has none,
+    /// and the atlas finishes it.
+    fn finished_regions(&self) -> &[Region];
 }
 
 impl Classes {
@@ -67,55 +71,15 @@ impl Classes {
             shape.along,
             heights,
         );
-        let stations = stations::choose(criteria, &site, shape.along);
-        Self {
-            cover: CoverRegions::new(&site, shape, &stations),
-            ledges: LedgeRegions::new(&site, shape, &stations),
-            run_room: RunRoom::new(&site, shape, &stations),
-        }
+        let stations = Stations::choose(&site, shape.along);
+        Self::measure(&site, shape, &stations)
     }
 }
 
-impl Regions {
-    pub(super) fn new(classes: Arc<Classes>, runs: Arc<Runs>, borrowed: Arc<Borrowed>) -> Self {
-        Self {
-            classes,
-            runs,
-            borrowed,
-        }
+/// One class's answer for a point, in a designer's words.
+fn sentence<R: WallRule>(answer: &Result<impl Display, Refusal>) -> String {
+    match answer {
+        Ok(spot) => spot.to_string(),
+        Err(refusal) => format!("{}: {refusal}", R::DENIAL),
     }
-
-    /// Each region. Tags may still rule out its class.
-    pub fn iter(&self) -> impl Iterator<Item = &Region> {
-        let hiding = self
-            .classes
-            .cover
-            .regions
-            .iter()
-            .filter(|region| region.hides());
-        let cover = hiding
-            .chain(&self.borrowed.regions)
-            .chain(&self.borrowed.too_low);
-        self.runs
-            .regions
-            .iter()
-            .chain(cover)
-            .chain(&self.classes.ledges.regions)
-    }
-
-    /// A number that two `Regions` share only if they are of the same wall, for as long as either is alive.
-    pub fn wall_identity(&self) -> usize {
-        Arc::as_ptr(&self.classes).addr()
-    }
-}
-
-/// Adds to a column what of a band is within a wall's heights, and keeps the column in order.
-fn add_band(column: &mut Column, band: Band, within: Span) -> bool {
-    let heights = band.heights.within(within);
-    if heights.length() <= HAIRLINE {
-        return false;
-    }
-    let index = column.partition_point(|other| other.heights.low < heights.low);
-    column.insert(index, Band { heights, ..band });
-    true
 }

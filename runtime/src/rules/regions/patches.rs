@@ -8,14 +8,14 @@ use crate::rules::column::Site;
 use crate::rules::walls::WallShape;
 
 /// Two bands are of one patch if they share this much of the height of the shorter.
-const LEAST_SHARED: f32 = 0.1;
+const MIN_SHARED: f32 = 0.1;
 
 /// Measures the patch that a trapezoid is part of.
 pub(super) struct Patches<'a, F> {
     trapezoids: &'a [Trapezoid],
     /// The ends of the wall.
     along: Span,
-    least_width: f32,
+    min_width: f32,
     /// Reads a column of the wall's plane.
     read: F,
 }
@@ -25,17 +25,18 @@ impl<'a, F: Fn(f32) -> Column> Patches<'a, F> {
         Self {
             trapezoids,
             along: shape.along,
-            least_width: site.criteria.least_patch(),
+            min_width: site.criteria.min_patch_width(),
             read,
         }
     }
 
-    /// Whether a trapezoid and those that it meets end to end are wide enough, of the bands that `count`.
+    /// Whether a trapezoid and those that it meets end to end are wide enough together. Only the
+    /// bands that `counts` accepts are part of the patch.
     pub fn is_wide_enough(&self, own: &Trapezoid, counts: impl Fn(&Band) -> bool) -> bool {
         let mut left = own;
         let mut right = own;
         loop {
-            let missing = self.least_width - TOLERANCE - (right.along.high - left.along.low);
+            let missing = self.min_width - TOLERANCE - (right.along.high - left.along.low);
             if missing <= 0.0 {
                 return true;
             }
@@ -58,31 +59,32 @@ impl<'a, F: Fn(f32) -> Column> Patches<'a, F> {
         missing: f32,
         counts: impl Fn(&Band) -> bool,
     ) -> bool {
-        let has_band = |along: f32, end: Band| {
-            (self.read)(along)
-                .iter()
-                .any(|band| counts(band) && are_abreast(band, &end))
-        };
-        let goes_left = |by: f32| {
-            left.along.low <= self.along.low + TOLERANCE && has_band(self.along.low - by, left.left)
-        };
-        let goes_right = |by: f32| {
-            right.along.high >= self.along.high - TOLERANCE
-                && has_band(self.along.high + by, right.right)
-        };
-        goes_left(missing)
-            || goes_right(missing)
-            || (goes_left(missing / 2.0) && goes_right(missing / 2.0))
+        let is_at_left_end = left.along.low <= self.along.low + TOLERANCE;
+        let is_at_right_end = right.along.high >= self.along.high - TOLERANCE;
+        let goes_left =
+            |by| is_at_left_end && self.has_band(self.along.low - by, &left.left, &counts);
+        let goes_right =
+            |by| is_at_right_end && self.has_band(self.along.high + by, &right.right, &counts);
+        let half = missing / 2.0;
+        goes_left(missing) || goes_right(missing) || (goes_left(half) && goes_right(half))
+    }
+
+    /// Whether a column has a band that counts, and that shares heights with the patch's `end`.
+    fn has_band(&self, along: f32, end: &Band, counts: impl Fn(&Band) -> bool) -> bool {
+        let column = (self.read)(along);
+        column
+            .iter()
+            .any(|band| counts(band) && share_heights(band, end))
     }
 }
 
 /// Whether `second` begins where `first` ends, at some of the same heights.
 fn goes_on(first: &Trapezoid, second: &Trapezoid) -> bool {
-    first.along.high == second.along.low && are_abreast(&first.right, &second.left)
+    first.along.high == second.along.low && share_heights(&first.right, &second.left)
 }
 
 /// Bands that only graze each other, one above the other, are reached from different floors.
-fn are_abreast(one: &Band, other: &Band) -> bool {
+fn share_heights(one: &Band, other: &Band) -> bool {
     let shorter = one.heights.length().min(other.heights.length());
-    one.heights.within(other.heights).length() >= LEAST_SHARED * shorter
+    one.heights.within(other.heights).length() >= MIN_SHARED * shorter
 }

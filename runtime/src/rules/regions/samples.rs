@@ -1,7 +1,7 @@
 //! The measurements of the columns that a sweep has read. A point between two columns takes theirs.
 
 use super::Trapezoid;
-use super::sweep::EDGE;
+use super::stations::GRID;
 use crate::rules::Span;
 
 /// What was measured for one band of one column.
@@ -43,20 +43,19 @@ impl<T> Samples<T> {
         trapezoid: &Trapezoid,
     ) -> impl DoubleEndedIterator<Item = &Sample<T>> + Clone + use<'_, T> {
         let trapezoid = *trapezoid;
-        self.within(trapezoid.along.grown(EDGE / 4.0))
-            .iter()
-            .filter(move |sample| {
-                let place = sample
-                    .along
-                    .clamp(trapezoid.along.low, trapezoid.along.high);
-                sample
-                    .heights
-                    .grown(EDGE)
-                    .contains(trapezoid.at(place).heights.middle())
-            })
+        // A trapezoid's ends are within rounding of its columns, or half the grid from the next.
+        let near = self.within(trapezoid.along.grown(GRID / 4.0));
+        // A column has a sample for each band. The trapezoid's is the one at its height.
+        near.iter().filter(move |sample| {
+            let place = sample
+                .along
+                .clamp(trapezoid.along.low, trapezoid.along.high);
+            let middle = trapezoid.at(place).heights.middle();
+            sample.heights.grown(GRID).contains(middle)
+        })
     }
 
-    /// Those of them that are next to a place.
+    /// Those of a trapezoid that are next to a place.
     pub fn around(&self, trapezoid: &Trapezoid, along: f32) -> Option<Neighbours<'_, T>> {
         let mut own = self.of(trapezoid);
         let left = own.clone().rfind(|sample| sample.along < along);
@@ -86,8 +85,8 @@ impl<'a, T> Neighbours<'a, T> {
         }
     }
 
-    /// A measurement at the point, if it changes steadily between the two.
-    pub fn mix(&self, measure: impl Fn(&T) -> f32) -> f32 {
+    /// A measurement at the point, if it changes linearly between the two.
+    pub fn lerp(&self, measure: impl Fn(&T) -> f32) -> f32 {
         let left = measure(&self.left.value);
         left + (measure(&self.right.value) - left) * self.share
     }

@@ -3,22 +3,13 @@
 use glam::Vec3;
 use smallvec::{SmallVec, smallvec};
 
-use super::HAIRLINE;
-use crate::rules::{CoverClass, Polygon, Span, WallPlane};
+use super::WallClass;
+use crate::rules::{Polygon, Span, WallPlane};
 
 /// A point is in a region if it is within this many metres of it, so that none falls between two that meet.
 pub const SEAM: f32 = 1e-4;
-
-/// What a part of a wall is.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum WallClass {
-    /// Cover, or too low to be.
-    Cover(CoverClass),
-    /// The body's centre can run past it.
-    WallRun,
-    /// The top of a wall that can be climbed.
-    Ledge,
-}
+/// A band or a trapezoid that is thinner than this, in metres, is a rounding error.
+pub const HAIRLINE: f32 = 0.002;
 
 /// A part of a column that has a class.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -33,7 +24,7 @@ pub struct Band {
     pub(super) shift: f32,
 }
 
-/// A band that changes steadily along the wall.
+/// A band that changes linearly along the wall.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Trapezoid {
     /// From where to where.
@@ -51,8 +42,8 @@ pub struct Region {
     pub trapezoid: Trapezoid,
     /// The heights that it is cut down to.
     pub heights: Span,
-    /// How far before and behind the plane it reaches.
-    pub(super) depths: Span,
+    /// How far in front of and behind the plane it reaches.
+    pub(crate) depths: Span,
     /// Whether it is cover that is also another wall's, and is counted there.
     pub is_borrowed: bool,
 }
@@ -68,7 +59,17 @@ impl Band {
         }
     }
 
-    pub(super) fn toward(self, other: Self, share: f32) -> Self {
+    /// The same band, higher up by some metres.
+    pub(crate) fn raised(self, by: f32) -> Self {
+        Self {
+            heights: self.heights.moved(by),
+            floor: self.floor + by,
+            ..self
+        }
+    }
+
+    /// The band that is a share of the way to another.
+    pub(super) fn lerp(self, other: Self, share: f32) -> Self {
         let mix = |from: f32, to: f32| from + (to - from) * share;
         Self {
             class: self.class,
@@ -81,6 +82,7 @@ impl Band {
         }
     }
 
+    /// Whether they have the same class, at heights that are within some metres of each other.
     pub(super) fn is_near(self, other: Self, within: f32) -> bool {
         self.class == other.class
             && (self.heights.low - other.heights.low).abs() <= within
@@ -97,8 +99,8 @@ impl Trapezoid {
 
     /// The band at a place along the wall, which may be beyond the ends.
     pub fn at(&self, along: f32) -> Band {
-        self.left
-            .toward(self.right, (along - self.along.low) / self.along.length())
+        let share = (along - self.along.low) / self.along.length();
+        self.left.lerp(self.right, share)
     }
 
     /// The part between two places.
@@ -117,20 +119,18 @@ impl Trapezoid {
     }
 
     /// The places at which it holds this height.
-    pub(super) fn places_at(&self, height: f32) -> Span {
+    pub(crate) fn places_at(&self, height: f32) -> Span {
         let left = self.left.heights;
         let right = self.right.heights;
-        let over_the_bottom =
-            self.along
-                .where_within(left.low, right.low, Span::new(f32::NEG_INFINITY, height));
-        let under_the_top =
-            self.along
-                .where_within(left.high, right.high, Span::new(height, f32::INFINITY));
+        let below = Span::new(f32::NEG_INFINITY, height);
+        let above = Span::new(height, f32::INFINITY);
+        let over_the_bottom = self.along.where_within(left.low, right.low, below);
+        let under_the_top = self.along.where_within(left.high, right.high, above);
         over_the_bottom.within(under_the_top)
     }
 
-    /// Without what is above or below some heights all along it.
-    pub(super) fn cut_to(mut self, heights: Span) -> Self {
+    /// Brings its top or its bottom within some heights, if all of that edge is beyond them.
+    pub(crate) fn cut_to(mut self, heights: Span) -> Self {
         if self.left.heights.low.max(self.right.heights.low) < heights.low {
             self.left.heights.low = heights.low;
             self.right.heights.low = heights.low;
@@ -143,13 +143,13 @@ impl Trapezoid {
     }
 
     /// Whether their boxes share more than a border.
-    pub(super) fn overlaps(&self, other: &Self) -> bool {
+    pub(crate) fn overlaps(&self, other: &Self) -> bool {
         self.along.within(other.along).length() > SEAM
             && self.heights().within(other.heights()).length() > SEAM
     }
 
     /// The parts to the left and right of a hole, and below and above it. Where their edges cross, a sliver is lost.
-    pub(super) fn without(self, hole: &Self) -> SmallVec<[Self; 4]> {
+    pub(crate) fn without(self, hole: &Self) -> SmallVec<[Self; 4]> {
         if !self.overlaps(hole) {
             return smallvec![self];
         }
@@ -177,7 +177,7 @@ impl Trapezoid {
 
 impl Region {
     /// All of a trapezoid, at any depth.
-    pub(super) fn whole(trapezoid: Trapezoid) -> Self {
+    pub(crate) fn whole(trapezoid: Trapezoid) -> Self {
         Self {
             trapezoid,
             heights: Span::ALL,
@@ -188,15 +188,11 @@ impl Region {
 
     /// Whether it holds a point.
     pub fn contains(&self, point: Vec3, plane: &WallPlane) -> bool {
-        self.trapezoid.along.grown(SEAM).contains(point.x)
-            && self
-                .trapezoid
-                .at(point.x)
-                .heights
-                .within(self.heights)
-                .grown(SEAM)
-                .contains(point.y)
-            && self.depths.contains(plane.depth_of(point))
+        if !self.trapezoid.along.grown(SEAM).contains(point.x) {
+            return false;
+        }
+        let heights = self.trapezoid.at(point.x).heights.within(self.heights);
+        heights.grown(SEAM).contains(point.y) && self.depths.contains(plane.depth_of(point))
     }
 
     /// Keeps the part of a polygon that it holds.

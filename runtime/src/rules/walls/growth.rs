@@ -1,4 +1,5 @@
-//! Growing walls from seeds, the largest first.
+//! Region growing: the largest free flat is the seed of a wall, which claims the flats near its
+//! plane. A *scrap* is a flat whose wall came out too small for the body.
 //!
 //! ```text
 //!   from above:      _     bump                     a round pillar is a few walls,
@@ -19,13 +20,14 @@ use crate::world::{Bounds, tree_over};
 
 /// Trim, bevels and bumps this near a wall's plane, in metres, are part of it.
 const RELIEF: f32 = 0.07;
-/// A panel or a frame may be as deep as a wall's face, if the cosine between them is above this.
-const ALIKE: f32 = 0.985;
-/// A broad flat with this many square body radii of area is no trim on another wall.
+/// A panel or a frame may stand out by [`FACE_DEPTH`] if the cosine between it and the wall is above
+/// this, which is 10°.
+const PANEL_COSINE: f32 = 0.985;
+/// A broad flat with this many square body radii of area is a wall of its own, and not trim.
 const OWN_PLANE_AREA: f32 = 10.0;
 /// A flat is part of a wall only if, seen from above, the cosine between them is above this.
 /// That takes in a 45° chamfer.
-const FACING: f32 = 0.69;
+const FACING_COSINE: f32 = 0.69;
 /// A flat whose normal has more of an upward or downward part than this is no seed.
 const FLATTEST_SEED: f32 = 0.55;
 /// A wall grows across gaps of this many slits.
@@ -33,9 +35,9 @@ const GROWTH_GAP: f32 = 2.0;
 /// Flats to claim are looked up this many metres ahead, so that a wall needs few lookups.
 const LOOK_AHEAD: f32 = 0.25;
 /// A rough wall that leans less than this, in metres for each metre up, is upright. That is 3°, and within its noise.
-const LEAST_LEAN: f32 = 0.05;
+const MIN_LEAN: f32 = 0.05;
 /// A wall that is too narrow to hide behind has at least this many square body radii of area.
-const LEAST_AREA: f32 = 0.7;
+const MIN_AREA: f32 = 0.7;
 /// A scrap goes to a wall whose plane is within this share of the set-back.
 const ADOPTION_DEPTH: f32 = 0.8;
 
@@ -43,12 +45,22 @@ const ADOPTION_DEPTH: f32 = 0.8;
 pub(super) struct Group {
     pub plane: WallPlane,
     pub tags: Tags,
-    /// Whether its seed is a face, whose plane it then has exactly.
+    /// Whether its seed [`is_face`](Flat::is_face), whose plane it then has exactly.
     pub is_flat: bool,
     pub flats: Vec<u32>,
     pub along: Span,
     heights: Span,
     area: f32,
+}
+
+/// The part of a box that is near a plane.
+struct Slab {
+    region: Bounds,
+    /// The plane's unit normal, and a point on it.
+    normal: Vec3,
+    through: Vec3,
+    /// How far it reaches to each side of the plane.
+    depth: f32,
 }
 
 /// Where a flat lies in a wall's frame.
@@ -64,12 +76,14 @@ struct Placement {
 struct Grower<'a> {
     criteria: &'a Criteria,
     flats: &'a Flats,
+    /// Over the boxes of the flats.
     tree: Bvh,
     is_claimed: Vec<bool>,
     /// Flats that are known to be part of a surface that leans too much. They may be claimed, but are no seeds.
     is_on_a_slope: Vec<bool>,
 }
 
+/// Sorts a tile's flats into walls. Some may be left in none.
 pub(super) fn groups(criteria: &Criteria, flats: &Flats) -> Vec<Group> {
     let mut grower = Grower {
         criteria,
@@ -89,14 +103,15 @@ impl Group {
     fn is_large_enough(&self, criteria: &Criteria) -> bool {
         let radius = criteria.body.radius;
         let width = self.along.length() + TOLERANCE;
-        let has_area = self.area >= LEAST_AREA * radius * radius;
+        let has_area = self.area >= MIN_AREA * radius * radius;
         // The edge of a thin platform has next to no area, and is a ledge all the same.
         width >= criteria.cover.min_width || (has_area && width >= STRIP_WIDTH * radius)
     }
 
-    fn is_faced_like(&self, flat: &Flat) -> bool {
+    /// Whether a flat has the wall's tags and faces its way.
+    fn matches(&self, flat: &Flat) -> bool {
         let facing = flat.normal.xz();
-        flat.tags == self.tags && facing.dot(self.plane.out.xz()) > FACING * facing.length()
+        flat.tags == self.tags && facing.dot(self.plane.out.xz()) > FACING_COSINE * facing.length()
     }
 
     fn is_beside(&self, placement: &Placement, gap: f32) -> bool {
@@ -108,7 +123,7 @@ impl Group {
         self.flats.push(placement.flat);
         self.along = self.along.union(placement.along);
         self.heights = self.heights.union(placement.heights);
-        self.area += flats.all[placement.flat as usize].area;
+        self.area += flats.get(placement.flat).area;
     }
 }
 
@@ -117,7 +132,8 @@ fn is_parallel(flat: &Flat, group: &Group) -> bool {
 }
 
 impl Grower<'_> {
-    /// Grows a wall from each free flat that has a plane. The flats of those that stay too small are free again.
+    /// Grows a wall from each free flat that `plane_of` gives a plane. The scraps are free again
+    /// afterward.
     fn grow_all(&mut self, plane_of: fn(&mut Self, u32) -> Option<WallPlane>) -> Vec<Group> {
         let mut groups: Vec<Group> = Vec::new();
         let mut scraps: Vec<u32> = Vec::new();
@@ -144,21 +160,23 @@ impl Grower<'_> {
 
     /// A flat's own plane, if it is upright enough for a wall and no mere speck.
     fn own_plane(&mut self, index: u32) -> Option<WallPlane> {
-        let seed = &self.flats.all[index as usize];
+        let seed = self.flats.get(index);
         self.criteria.check_upright(seed.normal.y).ok()?;
-        let is_long = seed.bounds.size().xz().length() >= self.criteria.least_patch();
-        let plane = WallPlane::through(seed.center, seed.normal);
-        // Beside a leaning wall, the lines that are tried for the body count from the origin. So that is at its foot.
-        let foot = plane.to_world(plane.in_front(0.0, seed.bottom - seed.center.y, 0.0));
-        (is_long || seed.is_face).then_some(WallPlane {
-            origin: foot,
-            ..plane
-        })
+        let is_long = seed.bounds.size().xz().length() >= self.criteria.min_patch_width();
+        if !is_long && !seed.is_face {
+            return None;
+        }
+        // Beside a leaning wall, the lines that are tried for the body count from the plane's
+        // origin. So that is put at the wall's foot.
+        let mut plane = WallPlane::through(seed.center, seed.normal);
+        let foot = plane.in_front(0.0, seed.bottom - seed.center.y, 0.0);
+        plane.origin = plane.to_world(foot);
+        Some(plane)
     }
 
     /// The plane of the surface around a flat, if that is upright enough for a wall.
     fn plane_around(&mut self, index: u32) -> Option<WallPlane> {
-        let seed = &self.flats.all[index as usize];
+        let seed = self.flats.get(index);
         if seed.is_face {
             return self.own_plane(index);
         }
@@ -168,16 +186,18 @@ impl Grower<'_> {
         let alike = self.alike_around(seed);
         let normal = self.mean_normal(seed, &alike);
         if self.criteria.check_upright(normal.y).is_err() {
-            // Their answer would be much the same, and a rounded top has thousands of them.
+            // Those that lean at least as far would get much the same answer, and a rounded top has
+            // thousands of them.
+            let way = normal.y.signum();
             for other in alike {
-                let other_normal = self.flats.all[other as usize].normal;
-                self.is_on_a_slope[other as usize] |=
-                    other_normal.y * normal.y.signum() >= seed.normal.y * normal.y.signum();
+                let leans_as_far = self.flats.get(other).normal.y * way >= seed.normal.y * way;
+                self.is_on_a_slope[other as usize] |= leans_as_far;
             }
             return None;
         }
         let mut plane = WallPlane::through(seed.center, normal);
-        if plane.lean.abs() < LEAST_LEAN && normal != seed.normal {
+        let is_rough = normal != seed.normal;
+        if is_rough && plane.lean.abs() < MIN_LEAN {
             plane.lean = 0.0;
         }
         Some(plane)
@@ -186,20 +206,19 @@ impl Grower<'_> {
     /// The small flats within a body's radius of one that are part of the same surface.
     fn alike_around(&self, seed: &Flat) -> Vec<u32> {
         let radius = self.criteria.body.radius;
-        let around = Bounds::around([seed.center]).grown(Vec3::splat(radius));
+        let around = Slab {
+            region: Bounds::at(seed.center).grown(Vec3::splat(radius)),
+            normal: seed.normal,
+            through: seed.center,
+            depth: radius / 2.0,
+        };
         let mut alike = Vec::new();
-        self.for_each_in(
-            seed.normal,
-            seed.center,
-            radius / 2.0,
-            around,
-            |index, flat| {
-                // A face is a wall of its own, and says nothing about what stands on it.
-                if !flat.is_face && flat.normal.dot(seed.normal) > FACING {
-                    alike.push(index);
-                }
-            },
-        );
+        self.for_each_in(&around, |index, flat| {
+            // A face is a wall of its own, and says nothing about what stands on it.
+            if !flat.is_face && flat.normal.dot(seed.normal) > FACING_COSINE {
+                alike.push(index);
+            }
+        });
         alike
     }
 
@@ -207,9 +226,11 @@ impl Grower<'_> {
     fn mean_normal(&self, seed: &Flat, alike: &[u32]) -> Vec3 {
         let diameter = 2.0 * self.criteria.body.radius;
         let mut sum = Vec3::ZERO;
-        for flat in alike.iter().map(|index| &self.flats.all[*index as usize]) {
+        for &index in alike {
+            let flat = self.flats.get(index);
             // A long strip counts for as much of it as is near.
-            sum += flat.normal * flat.area * (diameter / flat.bounds.size().max_element()).min(1.0);
+            let near_share = (diameter / flat.bounds.size().max_element()).min(1.0);
+            sum += flat.normal * flat.area * near_share;
         }
         let mean = sum.normalize_or(seed.normal);
         if mean.dot(seed.normal) > PARALLEL {
@@ -219,38 +240,33 @@ impl Grower<'_> {
         }
     }
 
-    /// Visits the flats whose boxes touch a region and come within `depth` of a plane.
-    fn for_each_in(
-        &self,
-        normal: Vec3,
-        through: Vec3,
-        depth: f32,
-        region: Bounds,
-        mut visit: impl FnMut(u32, &Flat),
-    ) {
-        let normal = Vec3A::from(normal);
-        let offset = normal.dot(through.into());
-        let region_min = Vec3A::from(region.min);
-        let region_max = Vec3A::from(region.max);
+    /// Visits the flats whose boxes touch a slab, with their indices.
+    fn for_each_in(&self, slab: &Slab, mut visit: impl FnMut(u32, &Flat)) {
+        let normal = Vec3A::from(slab.normal);
+        let offset = normal.dot(slab.through.into());
+        let region_min = Vec3A::from(slab.region.min);
+        let region_max = Vec3A::from(slab.region.max);
         self.tree.traverse(|node| {
             let min = Vec3A::from(node.mins());
             let max = Vec3A::from(node.maxs());
-            let touches = (min.cmple(region_max) & max.cmpge(region_min)).all();
-            if !touches
-                || (normal.dot(min + max) / 2.0 - offset).abs()
-                    > normal.abs().dot(max - min) / 2.0 + depth
-            {
+            if !(min.cmple(region_max) & max.cmpge(region_min)).all() {
+                return TraversalAction::Prune;
+            }
+            let center_to_plane = (normal.dot(min + max) / 2.0 - offset).abs();
+            let half_thickness = normal.abs().dot(max - min) / 2.0;
+            if center_to_plane > half_thickness + slab.depth {
                 return TraversalAction::Prune;
             }
             if let Some(index) = node.leaf_data() {
-                visit(index, &self.flats.all[index as usize]);
+                visit(index, self.flats.get(index));
             }
             TraversalAction::Continue
         });
     }
 
+    /// Grows one wall until nothing more beside it can be claimed.
     fn grow(&mut self, seed: u32, plane: WallPlane) -> Group {
-        let flat = &self.flats.all[seed as usize];
+        let flat = self.flats.get(seed);
         let mut group = Group {
             plane,
             tags: flat.tags,
@@ -270,8 +286,9 @@ impl Grower<'_> {
             candidates
                 .retain(|placement| placement.depth < self.allowed_depth(&group, placement.flat));
             self.claim_connected(&mut group, candidates, gap);
-            if along.encloses(group.along.grown(gap)) && heights.encloses(group.heights.grown(gap))
-            {
+            let has_seen_all = along.encloses(group.along.grown(gap))
+                && heights.encloses(group.heights.grown(gap));
+            if has_seen_all {
                 return group;
             }
             look_ahead *= 2.0;
@@ -280,8 +297,8 @@ impl Grower<'_> {
 
     /// Claims what stands on a wall, or at its foot: skirting, pipes, radiators.
     ///
-    /// The body leans on the wall behind, so as walls of their own these might have a class that it doesn't get.
-    /// What reaches the wall's top is left, since that may be a ledge.
+    /// The body leans on the wall behind them. As walls of their own they might be tinted with a
+    /// class that the character doesn't get. What reaches the wall's top is left, since that may be a ledge.
     fn claim_fittings(&mut self, group: &mut Group) {
         let step = self.criteria.body.step_height;
         let along = group.along.grown(self.criteria.wall.slit);
@@ -291,14 +308,12 @@ impl Grower<'_> {
         }
         let depth = ADOPTION_DEPTH * self.criteria.wall.set_back;
         for placement in self.unclaimed_near(group, along, heights, depth) {
-            let flat = &self.flats.all[placement.flat as usize];
-            let is_before = (flat.center - group.plane.origin).dot(group.plane.normal()) > 0.0;
+            let flat = self.flats.get(placement.flat);
+            let is_in_front = (flat.center - group.plane.origin).dot(group.plane.normal()) > 0.0;
             let is_within = along.touches(placement.along) && heights.encloses(placement.heights);
-            if is_before
-                && is_within
-                && !self.has_own_plane(flat)
-                && (!flat.is_face || is_parallel(flat, group))
-            {
+            let is_own_wall =
+                self.has_own_plane(flat) || (flat.is_face && !is_parallel(flat, group));
+            if is_in_front && is_within && !is_own_wall {
                 self.claim(group, placement);
             }
         }
@@ -314,22 +329,17 @@ impl Grower<'_> {
 
     /// How far from a wall's plane, in metres, a flat may lie and be part of it.
     fn allowed_depth(&self, group: &Group, flat: u32) -> f32 {
-        let flat = &self.flats.all[flat as usize];
+        let flat = self.flats.get(flat);
         if self.has_own_plane(flat) && is_parallel(flat, group) {
-            // Unless it is as good as in this one.
-            WALL_GAP
-        } else if flat.is_face {
-            // Which of a column's faces went together would depend on how it is turned.
-            if is_parallel(flat, group) {
-                FACE_DEPTH
-            } else {
-                0.0
-            }
-        } else if flat.normal.dot(group.plane.normal()) > ALIKE {
-            FACE_DEPTH
-        } else {
-            RELIEF
+            // It is a wall of its own, unless it is all but in this one's plane.
+            return WALL_GAP;
         }
+        if flat.is_face && !is_parallel(flat, group) {
+            // Otherwise, which sides of a pillar went together would depend on its rotation.
+            return 0.0;
+        }
+        let is_panel = flat.normal.dot(group.plane.normal()) > PANEL_COSINE;
+        if is_panel { FACE_DEPTH } else { RELIEF }
     }
 
     /// Claims the candidates that are beside the wall, until that brings no more of them beside it.
@@ -360,16 +370,17 @@ impl Grower<'_> {
     fn adopt_scraps(&mut self, groups: &mut [Group]) {
         let depth = ADOPTION_DEPTH * self.criteria.wall.set_back;
         let slit = self.criteria.wall.slit;
+        // For each flat: the index of the nearest wall so far, and where it lies in that.
         let mut best: Vec<Option<(usize, Placement)>> = vec![None; self.flats.all.len()];
         for (index, group) in groups.iter().enumerate() {
             let along = group.along.grown(slit);
             let heights = group.heights.grown(self.criteria.body.step_height);
             for placement in self.unclaimed_near(group, along, heights, depth) {
                 let best = &mut best[placement.flat as usize];
-                if along.touches(placement.along)
-                    && heights.touches(placement.heights)
-                    && best.is_none_or(|(_, other)| placement.depth < other.depth)
-                {
+                let is_on_wall =
+                    along.touches(placement.along) && heights.touches(placement.heights);
+                let is_nearest = best.is_none_or(|(_, other)| placement.depth < other.depth);
+                if is_on_wall && is_nearest {
                     *best = Some((index, placement));
                 }
             }
@@ -388,28 +399,29 @@ impl Grower<'_> {
         depth: f32,
     ) -> Vec<Placement> {
         let plane = &group.plane;
-        let ends = [
+        let corners = [
             plane.in_front(along.low, heights.low, 0.0),
             plane.in_front(along.low, heights.high, 0.0),
             plane.in_front(along.high, heights.low, 0.0),
             plane.in_front(along.high, heights.high, 0.0),
         ];
-        let region = Bounds::around(ends.map(|end| plane.to_world(end))).grown(Vec3::splat(depth));
-        let mut found = Vec::new();
-        self.for_each_in(
-            plane.normal(),
-            plane.origin,
+        let part = Bounds::around(corners.map(|corner| plane.to_world(corner)));
+        let slab = Slab {
+            region: part.grown(Vec3::splat(depth)),
+            normal: plane.normal(),
+            through: plane.origin,
             depth,
-            region,
-            |index, flat| {
-                if !self.is_claimed[index as usize] && group.is_faced_like(flat) {
-                    let placement = self.place(index, plane);
-                    if placement.depth <= depth {
-                        found.push(placement);
-                    }
-                }
-            },
-        );
+        };
+        let mut found = Vec::new();
+        self.for_each_in(&slab, |index, flat| {
+            if self.is_claimed[index as usize] || !group.matches(flat) {
+                return;
+            }
+            let placement = self.place(index, plane);
+            if placement.depth <= depth {
+                found.push(placement);
+            }
+        });
         found
     }
 
@@ -420,11 +432,8 @@ impl Grower<'_> {
             heights: Span::EMPTY,
             depth: 0.0,
         };
-        for corner in self
-            .flats
-            .pieces_of(flat)
-            .flat_map(|piece| &piece.outline.0)
-        {
+        let pieces = self.flats.pieces_of(flat);
+        for corner in pieces.flat_map(|piece| &piece.outline.0) {
             let corner = plane.to_frame(*corner - plane.origin);
             placement.along = placement.along.including(corner.x);
             placement.heights = placement.heights.including(corner.y);

@@ -2,30 +2,27 @@
 //!
 //! The rules are then worked out once for each wall, however many triangles it is drawn with.
 //!
-//! 1. `flats` joins triangles that lie in one plane and touch.
+//! 1. `flats` joins triangles that lie in one plane and touch. Each such set is a *flat*.
 //! 2. `growth` takes the largest flat that is left as the seed of a wall. That claims the trim,
 //!    bevels and bumps near its plane.
 //! 3. What comes out too small for the body is given to a wall that it stands on, or dropped.
 
+mod bend;
 mod flats;
 mod growth;
 
 use std::ops::Range;
 
-use glam::{Vec3, Vec3Swizzles};
+use glam::Vec3;
 use rustc_hash::FxHashMap;
 
+use self::bend::Bend;
 use self::flats::{Flats, Piece};
 use self::growth::Group;
 use super::polygon::span_within;
 use super::{Criteria, Polygon, Reach, Span, Spans, TileKey, WallPlane};
 use crate::level::Tags;
 use crate::world::{Bounds, FaceId, World};
-
-/// A rough or curved wall that turns by less than this many radians from end to end is straight.
-const LEAST_BEND: f32 = 0.2;
-/// No part of a wall is turned farther from its plane than the angle with this sine.
-const MOST_BEND: f32 = 0.7;
 
 /// The part of a wall that is in one tile. All its coordinates are in its plane's frame.
 #[derive(Debug, PartialEq)]
@@ -34,12 +31,14 @@ pub struct WallShape {
     pub plane: WallPlane,
     /// The tags, which all its facets share.
     pub tags: Tags,
+    /// The extent of its facets.
     pub(super) along: Span,
     pub(super) heights: Span,
     /// Around its facets, in the world.
     pub(super) bounds: Bounds,
     bend: Option<Bend>,
     facets: Vec<StoredFacet>,
+    /// Of all its facets.
     corners: Vec<Vec3>,
 }
 
@@ -56,31 +55,26 @@ pub struct Facet<'a> {
 
 #[derive(Debug, PartialEq)]
 struct StoredFacet {
+    /// Its range of the wall's corners.
     corners: Range<u32>,
     heights: Span,
     normal: Vec3,
     error: f32,
 }
 
-/// How a curved wall turns from its plane: the sine of that angle is `at_origin + per_metre * along`.
-#[derive(Debug, Clone, Copy, PartialEq)]
-struct Bend {
-    at_origin: f32,
-    per_metre: f32,
-}
-
 /// The walls of one tile.
 pub(super) struct Found {
     pub shapes: Vec<WallShape>,
-    /// For each side of a triangle that is part of a wall, the index of that.
+    /// For each side of a triangle that is part of a wall, the index of that wall.
     pub owners: FxHashMap<FaceId, u32>,
 }
 
-/// How far beyond a tile, in metres, geometry has a say in its walls. A sliver at the border needs that context.
+/// How far beyond a tile, in metres, geometry affects how its walls are found. A sliver at the border says too little by itself.
 pub(super) fn margin(criteria: &Criteria) -> f32 {
     criteria.body.radius
 }
 
+/// Finds the walls of a tile.
 pub(super) fn find(world: &World, criteria: &Criteria, key: TileKey) -> Found {
     let _span = tracing::debug_span!("find walls").entered();
     let flats = Flats::gather(world, criteria, key);
@@ -129,22 +123,18 @@ impl WallShape {
         if outline.is_empty() {
             return false;
         }
-        self.bounds = self
-            .bounds
-            .union(Bounds::around(outline.0.iter().copied()).moved(key.origin()));
+        let in_tile = Bounds::around(outline.0.iter().copied());
+        self.bounds = self.bounds.union(in_tile.moved(key.origin()));
         let first = self.corners.len();
         let tile_origin = key.origin() - self.plane.origin;
-        self.corners.extend(
-            outline
-                .0
-                .iter()
-                .map(|corner| self.plane.to_frame(*corner + tile_origin)),
-        );
+        for corner in &outline.0 {
+            self.corners
+                .push(self.plane.to_frame(*corner + tile_origin));
+        }
         let corners = &self.corners[first..];
+        let along = Span::over(corners.iter().map(|corner| corner.x));
         let heights = Span::over(corners.iter().map(|corner| corner.y));
-        self.along = self
-            .along
-            .union(Span::over(corners.iter().map(|corner| corner.x)));
+        self.along = self.along.union(along);
         self.heights = self.heights.union(heights);
         self.facets.push(StoredFacet {
             corners: first as u32..self.corners.len() as u32,
@@ -170,13 +160,14 @@ impl WallShape {
 
     /// The places along the wall that have a facet within some heights. Gaps narrower than `gap` are closed.
     pub(super) fn places_at(&self, heights: Span, gap: f32) -> Spans {
-        let crossing = self
-            .facets
-            .iter()
-            .filter(|facet| facet.heights.touches(heights));
-        let places = crossing
-            .map(|facet| span_within(self.corners_of(facet), heights, |at| at.y, |at| at.x));
-        Spans::closing(gap, places)
+        let mut places = Spans::default();
+        for facet in &self.facets {
+            if facet.heights.touches(heights) {
+                let corners = self.corners_of(facet);
+                places.add(span_within(corners, heights, |at| at.y, |at| at.x), gap);
+            }
+        }
+        places
     }
 
     /// Whether it curves, seen from above.
@@ -186,12 +177,10 @@ impl WallShape {
 
     /// The horizontal unit direction out of the wall at a place along it, in the world.
     pub(super) fn out_at(&self, along: f32) -> Vec3 {
-        let Some(bend) = self.bend else {
-            return self.plane.out;
-        };
-        let sine = (bend.at_origin + bend.per_metre * along).clamp(-MOST_BEND, MOST_BEND);
-        self.plane
-            .turn_to_world(Vec3::new(sine, 0.0, (1.0 - sine * sine).sqrt()))
+        match self.bend {
+            Some(bend) => self.plane.turn_to_world(bend.out_at(along)),
+            None => self.plane.out,
+        }
     }
 
     /// The heights for which its columns are read: a little more than its own, to see whether a band goes on.
@@ -199,53 +188,9 @@ impl WallShape {
         self.heights.grown(criteria.wall.slit)
     }
 
+    /// The surroundings that its own classes depend on.
     pub(super) fn reach(&self, criteria: &Criteria) -> Reach {
-        Reach::new(
-            criteria,
-            self.plane,
-            self.along,
-            self.read_heights(criteria),
-        )
-    }
-}
-
-impl Bend {
-    /// The straight line that best fits which way the flats face, by least squares and weighted by area.
-    fn fit(group: &Group, flats: &Flats) -> Option<Self> {
-        if group.is_flat {
-            return None;
-        }
-        let members = group.flats.iter().map(|index| &flats.all[*index as usize]);
-        let along = group.plane.along().xz();
-        let samples = members.map(|flat| {
-            let place = along.dot((flat.center - group.plane.origin).xz());
-            let sine = along.dot(flat.normal.xz().normalize());
-            (flat.area, place, sine)
-        });
-        let mut area = 0.0;
-        let mut mean_place = 0.0;
-        let mut mean_sine = 0.0;
-        for (weight, place, sine) in samples.clone() {
-            area += weight;
-            mean_place += weight * place;
-            mean_sine += weight * sine;
-        }
-        mean_place /= area;
-        mean_sine /= area;
-        let mut variance = 0.0;
-        let mut covariance = 0.0;
-        for (weight, place, sine) in samples {
-            variance += weight * (place - mean_place) * (place - mean_place);
-            covariance += weight * (place - mean_place) * (sine - mean_sine);
-        }
-        if variance <= area * super::FLUSH * super::FLUSH {
-            return None;
-        }
-        let per_metre = covariance / variance;
-        let bend = Self {
-            at_origin: mean_sine - per_metre * mean_place,
-            per_metre,
-        };
-        (per_metre.abs() * group.along.length() >= LEAST_BEND).then_some(bend)
+        let heights = self.read_heights(criteria);
+        Reach::new(criteria, self.plane, self.along, heights)
     }
 }

@@ -11,49 +11,50 @@ use std::sync::Arc;
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use super::Classes;
-use super::run_room::FLAW;
+use super::{Atlas, WallHandle};
 use crate::level::Tags;
 use crate::math::{TOLERANCE, sin_cos};
-use crate::rules::atlas::{Atlas, WallHandle};
+use crate::rules::regions::{Classes, MAX_FLAW};
+use crate::rules::tags::bar_to_running;
 use crate::rules::walls::WallShape;
-use crate::rules::{Refusal, Span, TileKey, bar_to_running};
-use crate::world::{Bounds, FaceId, World};
+use crate::rules::{Refusal, Span, TileKey};
+use crate::world::{Bounds, FaceId, Hit, World};
 
-/// The most turn is measured within this many metres.
+/// The profile's limit on turning applies to any piece of a run that is this many metres long.
 const TURN_WINDOW: f32 = 1.0;
 /// The way that a curved wall faces is noted this often, in metres.
 const NOTE_EVERY: f32 = 0.2;
-/// The first ray is cast this many metres past the end of a stretch.
+/// The first ray is cast this many metres past the end of a stretch, which is about as well as an
+/// end is known.
 const JUST_PAST: f32 = 0.02;
-/// One wall goes straight on from another if the cosine between them is above this.
+/// One wall goes straight on from another if the cosine between them is above this, which is 18°.
 const STRAIGHT_ON: f32 = 0.95;
 
 /// What some runs depend on besides their own wall.
 #[derive(Debug)]
-pub(super) struct Trail {
-    /// Around the rays.
-    pub bounds: Bounds,
-    pub sightings: Vec<Sighting>,
+pub(super) struct Dependencies {
+    pub ray_bounds: Bounds,
+    pub faces: Vec<MetFace>,
 }
 
 /// A face that a ray has met.
 #[derive(Debug)]
-pub(super) struct Sighting {
+pub(super) struct MetFace {
     pub tile: TileKey,
     pub face: FaceId,
     /// Those of its wall, if it is part of one.
     pub classes: Option<Arc<Classes>>,
 }
 
+/// Follows the runs of one wall.
 pub(super) struct Follower<'a> {
     pub world: &'a World,
     pub atlas: &'a Atlas,
     /// A wall that tags rule out is followed whatever the tags say, to show what its geometry would allow.
     heeds_tags: bool,
-    /// Of the most that a wall may turn.
-    least_cosine: f32,
-    trail: Trail,
+    /// The cosine of the most that a wall may turn.
+    min_cosine: f32,
+    dependencies: Dependencies,
     /// Of the line that is being followed.
     headings: Vec<Heading>,
 }
@@ -70,6 +71,7 @@ struct Heading {
 struct End {
     /// −1 for the left and 1 for the right.
     side: f32,
+    /// From the start, as for a [`Heading`].
     distance: f32,
     /// On the last wall's plane, in the world.
     point: Vec3,
@@ -88,27 +90,29 @@ struct Onward {
 
 impl<'a> Follower<'a> {
     pub fn new(world: &'a World, atlas: &'a Atlas, tags: Tags) -> Self {
+        let (_, max_turn_cosine) = sin_cos(atlas.criteria.wall_run.max_turn);
         Self {
             world,
             atlas,
             heeds_tags: bar_to_running(world, tags).is_none(),
-            least_cosine: sin_cos(atlas.criteria.wall_run.max_turn).1 - TOLERANCE,
-            trail: Trail {
-                bounds: Bounds::EMPTY,
-                sightings: Vec::new(),
+            min_cosine: max_turn_cosine - TOLERANCE,
+            dependencies: Dependencies {
+                ray_bounds: Bounds::EMPTY,
+                faces: Vec::new(),
             },
             headings: Vec::new(),
         }
     }
 
-    pub fn into_trail(mut self) -> Trail {
-        let sightings = &mut self.trail.sightings;
-        sightings.sort_unstable_by_key(|sighting| (sighting.tile, sighting.face));
-        sightings.dedup_by_key(|sighting| (sighting.tile, sighting.face));
-        sightings.shrink_to_fit();
-        self.trail
+    pub fn into_dependencies(mut self) -> Dependencies {
+        let faces = &mut self.dependencies.faces;
+        faces.sort_unstable_by_key(|met| (met.tile, met.face));
+        faces.dedup_by_key(|met| (met.tile, met.face));
+        faces.shrink_to_fit();
+        self.dependencies
     }
 
+    /// Whether a stretch is long enough and straight, so that there is nothing to follow.
     pub fn is_long_by_itself(&self, shape: &WallShape, stretch: Span) -> bool {
         stretch.length() >= self.atlas.criteria.wall_run.min_length - TOLERANCE && !shape.is_bent()
     }
@@ -116,18 +120,20 @@ impl<'a> Follower<'a> {
     /// Checks that the body can travel the least length through a stretch of one wall, at a height of its frame.
     pub fn check(&mut self, shape: &WallShape, stretch: Span, height: f32) -> Result<(), Refusal> {
         let run = &self.atlas.criteria.wall_run;
-        let least = run.min_length - TOLERANCE;
+        let min_length = run.min_length - TOLERANCE;
         if self.is_long_by_itself(shape, stretch) {
             return Ok(());
         }
         self.headings.clear();
         self.note_headings(shape, stretch, -stretch.middle());
+        // The distances that the line covers. It starts at the middle of the stretch, and goes on to
+        // the left and then to the right.
         let mut line = Span::around(0.0, stretch.length() / 2.0);
         let mut has_turned = false;
         for (side, along) in [(-1.0, stretch.low), (1.0, stretch.high)] {
             let mut end = End::on(shape, along, height, side, along - stretch.middle());
             loop {
-                if line.length() >= least && self.longest_gentle(line) >= least {
+                if line.length() >= min_length && self.longest_gentle(line) >= min_length {
                     return Ok(());
                 }
                 let is_round_a_bend = self.has_turned_sharply(end);
@@ -142,7 +148,7 @@ impl<'a> Follower<'a> {
                 line = line.including(end.distance);
             }
         }
-        if line.length() < least && !has_turned {
+        if line.length() < min_length && !has_turned {
             Err(Refusal::ShortWall {
                 length: line.length(),
                 needs: run.min_length,
@@ -154,21 +160,12 @@ impl<'a> Follower<'a> {
 
     /// Goes on along the next wall, to the end of its stretch.
     fn step(&mut self, end: End) -> Option<End> {
-        let Onward {
-            wall,
-            met,
-            from,
-            to,
-        } = self.find_onward(end)?;
-        let shape = wall.shape();
-        self.note_headings(shape, Span::over([from, to]), end.distance - from);
-        Some(End::on(
-            shape,
-            to,
-            met.y,
-            end.side,
-            end.distance + to - from,
-        ))
+        let onward = self.find_onward(end)?;
+        let shape = onward.wall.shape();
+        let places = Span::over([onward.from, onward.to]);
+        self.note_headings(shape, places, end.distance - onward.from);
+        let distance = end.distance + onward.to - onward.from;
+        Some(End::on(shape, onward.to, onward.met.y, end.side, distance))
     }
 
     /// Looks just past an end, past a slit, and past a flaw.
@@ -178,39 +175,20 @@ impl<'a> Follower<'a> {
         let criteria = &self.atlas.criteria;
         let radius = criteria.body.radius;
         let slit = criteria.wall.slit - TOLERANCE / 2.0;
-        let length = radius + 2.0 * criteria.wall.set_back;
         let mut turning: Option<Onward> = None;
-        for ahead in [JUST_PAST.min(slit), slit, FLAW * radius] {
-            let from = end.point + Vec3::Y.cross(end.out) * end.side * ahead + end.out * radius;
-            self.trail.bounds = self
-                .trail
-                .bounds
-                .union(Bounds::around([from, from - end.out * length]));
-            let hit = self.world.ray(from, -end.out, length);
-            let Some(hit) = hit
-                .filter(|hit| hit.distance <= radius + criteria.wall.set_back + TOLERANCE + ahead)
-            else {
+        for ahead in [JUST_PAST.min(slit), slit, MAX_FLAW * radius] {
+            let Some(hit) = self.cast_ahead(end, ahead) else {
+                // An opening that is wider than a slit ends the run.
                 if ahead >= slit {
                     break;
                 }
                 continue;
             };
-            let tile = TileKey::at(hit.point);
-            let wall = self.atlas.wall_of(self.world, tile, hit.face);
-            let classes = wall
-                .as_ref()
-                .map(|wall| wall.classes(self.world, self.atlas).clone());
-            self.trail.sightings.push(Sighting {
-                tile,
-                face: hit.face,
-                classes,
-            });
-            // What juts out farther than the body can swing round is in its way, and no wall to go on along.
+            let wall = self.wall_met_by(&hit);
+            // What juts out farther than the body can swing round is in its way.
             let juts_out = hit.distance < radius - criteria.wall.set_back - TOLERANCE;
-            if juts_out {
-                break;
-            }
-            if self.heeds_tags && bar_to_running(self.world, hit.tags).is_some() {
+            let is_barred = self.heeds_tags && bar_to_running(self.world, hit.tags).is_some();
+            if juts_out || is_barred {
                 break;
             }
             let Some(onward) = wall.and_then(|wall| self.onward_along(wall, hit.point, end)) else {
@@ -224,15 +202,45 @@ impl<'a> Follower<'a> {
         turning
     }
 
+    /// Casts a ray toward the wall from the body's line, `ahead` metres past an end.
+    fn cast_ahead(&mut self, end: End, ahead: f32) -> Option<Hit> {
+        let radius = self.atlas.criteria.body.radius;
+        let set_back = self.atlas.criteria.wall.set_back;
+        let forward = Vec3::Y.cross(end.out) * end.side;
+        let from = end.point + forward * ahead + end.out * radius;
+        let length = radius + 2.0 * set_back;
+        let ray = Bounds::around([from, from - end.out * length]);
+        self.dependencies.ray_bounds = self.dependencies.ray_bounds.union(ray);
+        let hit = self.world.ray(from, -end.out, length)?;
+        // A wall that turns away is the farther back, the farther ahead it is met.
+        let farthest = radius + set_back + TOLERANCE + ahead;
+        (hit.distance <= farthest).then_some(hit)
+    }
+
+    /// The wall that a ray has met, if any. Records that the runs depend on it.
+    fn wall_met_by(&mut self, hit: &Hit) -> Option<WallHandle> {
+        let tile = TileKey::at(hit.point);
+        let wall = self.atlas.wall_of(self.world, tile, hit.face);
+        let classes = wall
+            .as_ref()
+            .map(|wall| wall.classes(self.world, self.atlas));
+        self.dependencies.faces.push(MetFace {
+            tile,
+            face: hit.face,
+            classes: classes.cloned(),
+        });
+        wall
+    }
+
     /// `None` unless the wall has a stretch at the point that goes on beyond the end.
     ///
     /// Edges are only known to a centimetre or two, so the first ray may meet the very stretch that has ended.
     fn onward_along(&self, wall: WallHandle, point: Vec3, end: End) -> Option<Onward> {
         let shape = wall.shape();
-        let met = shape.plane.to_frame(point - shape.plane.origin);
-        let room = &wall.classes(self.world, self.atlas).run_room;
+        let met = shape.plane.locate(point);
+        let room = &wall.classes(self.world, self.atlas).wall_run;
         let stretch = room.stretch_through(met, shape, &self.atlas.criteria)?;
-        let from = shape.plane.to_frame(end.point - shape.plane.origin).x;
+        let from = shape.plane.locate(end.point).x;
         let to = if end.side > 0.0 {
             stretch.high
         } else {
@@ -247,6 +255,8 @@ impl<'a> Follower<'a> {
         })
     }
 
+    /// Notes which way a stretch faces, at its ends and along any curve.
+    ///
     /// `shift` turns a place along the wall into a distance along the line.
     fn note_headings(&mut self, shape: &WallShape, stretch: Span, shift: f32) {
         let spacing = if shape.is_bent() {
@@ -278,23 +288,23 @@ impl<'a> Follower<'a> {
     /// The part of the line between two headings, if it turns too much.
     fn turn_between(&self, one: &Heading, other: &Heading) -> Option<Span> {
         let between = Span::over([one.distance, other.distance]);
-        let is_sharp = one.out.dot(other.out) < self.least_cosine
-            && between.length() <= TURN_WINDOW + TOLERANCE;
+        let is_sharp =
+            one.out.dot(other.out) < self.min_cosine && between.length() <= TURN_WINDOW + TOLERANCE;
         is_sharp.then_some(between)
     }
 
     /// The length of the longest part of a line that holds the start and turns gently throughout.
     fn longest_gentle(&self, line: Span) -> f32 {
-        // A gentle part holds none of these from end to end.
         let mut sharp_turns: Vec<Span> = Vec::new();
         for (index, one) in self.headings.iter().enumerate() {
-            let earlier = self.headings[..index].iter();
-            sharp_turns.extend(earlier.filter_map(|other| self.turn_between(one, other)));
+            for other in &self.headings[..index] {
+                sharp_turns.extend(self.turn_between(one, other));
+            }
         }
-        let starts = sharp_turns
-            .iter()
-            .map(|turn| turn.low)
-            .filter(|start| *start <= 0.0);
+        // A gentle part holds no sharp turn whole. So it starts at the line's own start or just
+        // within a turn, and goes on until the first of the later turns ends.
+        let turn_starts = sharp_turns.iter().map(|turn| turn.low);
+        let starts = turn_starts.filter(|start| *start <= 0.0);
         let mut longest: f32 = 0.0;
         for start in starts.chain([line.low]) {
             let ahead = sharp_turns.iter().filter(|turn| turn.low > start);
@@ -309,12 +319,11 @@ impl<'a> Follower<'a> {
 
 impl End {
     fn on(shape: &WallShape, along: f32, height: f32, side: f32, distance: f32) -> Self {
+        let plane = &shape.plane;
         Self {
             side,
             distance,
-            point: shape
-                .plane
-                .to_world(shape.plane.in_front(along, height, 0.0)),
+            point: plane.to_world(plane.in_front(along, height, 0.0)),
             out: shape.out_at(along),
         }
     }
