@@ -9,20 +9,34 @@ use crate::world::{Capsule, Nearby, World};
 
 /// The camera is a ball of this radius, in metres, which keeps its near plane out of walls.
 const RADIUS: f32 = 0.12;
-/// How quickly roll, kick, shoulder and distance settle, in e-foldings a second.
-const EASE: f32 = 8.0;
-/// How quickly the view follows the head up steps and into a crouch.
-const HEIGHT_EASE: f32 = 14.0;
-/// Outside cover the view is this share of the shoulder offset to the side, so that the figure doesn't hide the aim.
+/// How quickly the framing settles, as the rate of an exponential decay in 1/s.
+const FRAMING_RATE: f32 = 8.0;
+/// The view widens faster than that, since a dash is soon over.
+const KICK_RATE: f32 = 3.0 * FRAMING_RATE;
+/// How quickly the view follows the head up steps and into a crouch, in 1/s.
+const HEIGHT_RATE: f32 = 14.0;
+/// Outside cover the view is this share of the shoulder offset to the side, so that the figure
+/// doesn't hide the aim.
 const FREE_SHOULDER: f32 = 0.6;
+/// A wall-run's roll is full until the view is turned 60° from the run, whose cosine is the inverse
+/// of this. It fades out as the view turns on to face the wall.
+const ROLL_GAIN: f32 = 2.0;
+/// In cover the camera keeps to the side last moved to, plus this much of the direction out of the
+/// wall. That decides the shoulder when the view is along the wall.
+const COVER_OUT_WEIGHT: f32 = 0.5;
+/// The shoulder offset in cover is full at a third of that direction's part to the view's right,
+/// and below that crosses over smoothly.
+const COVER_SHOULDER_GAIN: f32 = 3.0;
+/// The figure fills the view when the camera is within this many body radii of the head.
+const INSIDE_FIGURE: f32 = 2.5;
 
 /// Where a camera is and how it looks.
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[non_exhaustive]
 pub struct View {
-    /// Its place.
+    /// Its position in the world.
     pub eye: Vec3,
-    /// It looks along −Z, turned by this.
+    /// It looks along −Z, rotated by this.
     pub rotation: Quat,
     /// The vertical field of view, in degrees.
     pub field_of_view: f32,
@@ -38,41 +52,98 @@ pub struct CameraRig {
     pub field_of_view: Option<f32>,
     /// Whether the view neither rolls nor widens with a move, for players whom that makes ill.
     pub less_motion: bool,
-    roll: f32,
-    kick: f32,
-    shoulder: f32,
-    distance: f32,
-    /// The smoothed height of the eye and the height of the feet, once there has been a frame.
-    height: Option<(f32, f32)>,
+    framing: Framing,
+    /// `None` until there has been a frame.
+    heights: Option<Heights>,
 }
 
-fn ease(value: &mut f32, goal: f32, rate: f32, seconds: f32) {
-    *value = goal + (*value - goal) * libm::expf(-rate * seconds);
+/// How the camera is placed about the head. Each mode has a goal for this, which it eases toward.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+struct Framing {
+    /// In degrees.
+    roll: f32,
+    /// How many degrees are added to the field of view.
+    kick: f32,
+    /// How many metres the camera is to the right of the head.
+    shoulder: f32,
+    /// How many metres it is behind the head.
+    distance: f32,
+}
+
+/// Heights in the world at the last frame.
+#[derive(Debug, Clone, Copy, PartialEq)]
+struct Heights {
+    /// Smoothed.
+    eye: f32,
+    feet: f32,
+}
+
+/// A value after it has decayed toward a goal for some time, which is the same at any frame rate.
+fn eased(value: f32, goal: f32, rate: f32, seconds: f32) -> f32 {
+    goal + (value - goal) * libm::expf(-rate * seconds)
 }
 
 /// The yaw of the view after `seconds`, drawn toward the direction of a wall-run if there is one.
+/// Yaws are in degrees.
 pub fn guided_yaw(yaw: f32, state: &State, profile: &Profile, seconds: f32) -> f32 {
     let Mode::WallRun(run) = state.mode else {
         return yaw;
     };
-    let (off, slack) = (
-        turn_between(yaw_of(run.direction()), yaw),
-        profile.camera.wall_run_yaw_slack,
-    );
-    let mut eased = off;
-    ease(
-        &mut eased,
-        off.clamp(-slack, slack),
-        profile.camera.wall_run_yaw_rate,
-        seconds,
-    );
-    yaw + eased - off
+    let slack = profile.camera.wall_run_yaw_slack;
+    let rate = profile.camera.wall_run_yaw_rate;
+    let offset = turn_between(yaw_of(run.direction()), yaw);
+    let new_offset = eased(offset, offset.clamp(-slack, slack), rate, seconds);
+    yaw + new_offset - offset
+}
+
+impl Framing {
+    /// The third-person framing for a mode. `right` is the view's.
+    fn for_mode(mode: &Mode, profile: &Profile, right: Vec3) -> Self {
+        let camera = &profile.camera;
+        let mut framing = Self {
+            roll: 0.0,
+            kick: 0.0,
+            shoulder: FREE_SHOULDER * camera.shoulder,
+            distance: camera.distance,
+        };
+        match mode {
+            Mode::WallRun(run) => {
+                // Away from the wall, whichever way the view faces.
+                let side = run.out.dot(right);
+                framing.roll = -camera.wall_run_roll * (ROLL_GAIN * side).clamp(-1.0, 1.0);
+                framing.shoulder = camera.shoulder * side;
+            }
+            Mode::Dash(_) => framing.kick = camera.dash_kick,
+            Mode::Grapple(rope) if rope.zip => framing.kick = camera.dash_kick,
+            Mode::Cover(cover) => {
+                let toward = cover.right() * cover.side.sign() + cover.out * COVER_OUT_WEIGHT;
+                let side = (COVER_SHOULDER_GAIN * toward.dot(right)).clamp(-1.0, 1.0);
+                framing.shoulder = camera.shoulder * side;
+                framing.distance = camera.cover_distance;
+            }
+            _ => {}
+        }
+        framing
+    }
+
+    fn ease_toward(&mut self, goal: Self, seconds: f32) {
+        let kick_rate = if goal.kick > 0.0 {
+            KICK_RATE
+        } else {
+            FRAMING_RATE
+        };
+        self.roll = eased(self.roll, goal.roll, FRAMING_RATE, seconds);
+        self.kick = eased(self.kick, goal.kick, kick_rate, seconds);
+        self.shoulder = eased(self.shoulder, goal.shoulder, FRAMING_RATE, seconds);
+        self.distance = eased(self.distance, goal.distance, FRAMING_RATE, seconds);
+    }
 }
 
 impl CameraRig {
     /// Whether the camera is so near the head that the character's own figure should be hidden.
     pub fn is_inside_figure(&self, profile: &Profile) -> bool {
-        self.distance.hypot(self.shoulder) < 2.5 * profile.body.radius
+        let from_head = self.framing.distance.hypot(self.framing.shoulder);
+        from_head < INSIDE_FIGURE * profile.body.radius
     }
 
     /// The view after `seconds` more. `state.position` may be interpolated between ticks.
@@ -84,103 +155,86 @@ impl CameraRig {
         world: &World,
         seconds: f32,
     ) -> View {
-        let camera = &profile.camera;
-        let seconds = if self.height.is_none() {
+        // On the first frame everything is at its goal at once.
+        let seconds = if self.heights.is_none() {
             f32::MAX
         } else {
             seconds
         };
-        let level = Quat::from_euler(
-            EulerRot::YXZ,
-            look.yaw.to_radians(),
-            look.pitch.to_radians(),
-            0.0,
-        );
-        let (right, back) = (level * Vec3::X, level * Vec3::Z);
-        let (mut roll, mut kick, mut shoulder, mut distance) =
-            (0.0, 0.0, FREE_SHOULDER * camera.shoulder, camera.distance);
-        match state.mode {
-            // Away from the wall, whichever way the view faces.
-            Mode::WallRun(run) => {
-                let side = run.out.dot(right);
-                (roll, shoulder) = (
-                    -camera.wall_run_roll * (2.0 * side).clamp(-1.0, 1.0),
-                    camera.shoulder * side,
-                );
-            }
-            Mode::Dash(_) => kick = camera.dash_kick,
-            Mode::Grapple(rope) if rope.zip => kick = camera.dash_kick,
-            Mode::Cover(cover) => {
-                let side = (cover.right() * cover.side.sign() + cover.out * 0.5).dot(right);
-                (shoulder, distance) = (
-                    camera.shoulder * (3.0 * side).clamp(-1.0, 1.0),
-                    camera.cover_distance,
-                );
-            }
-            _ => {}
-        }
-        if self.first_person && !matches!(state.mode, Mode::Cover(_)) {
-            (shoulder, distance) = (0.0, 0.0);
-        }
-        if self.less_motion {
-            (roll, kick) = (0.0, 0.0);
-        }
-        ease(&mut self.roll, roll, EASE, seconds);
-        ease(
-            &mut self.kick,
-            kick,
-            if kick > 0.0 { 3.0 * EASE } else { EASE },
-            seconds,
-        );
-        ease(&mut self.shoulder, shoulder, EASE, seconds);
-        ease(&mut self.distance, distance, EASE, seconds);
+        let yaw = look.yaw.to_radians();
+        let pitch = look.pitch.to_radians();
+        let aim = Quat::from_euler(EulerRot::YXZ, yaw, pitch, 0.0);
+        let right = aim * Vec3::X;
+        let back = aim * Vec3::Z;
+        let goal = self.goal(state, profile, right);
+        self.framing.ease_toward(goal, seconds);
+        let head = self.follow_head(state, profile, seconds);
 
-        // In cover the view stays at standing height, to see over it.
-        let mut upright = *state;
-        upright.crouched &= !matches!(state.mode, Mode::Cover(_));
-        let head = upright.eye(profile);
-        let (mut height, feet) = self.height.unwrap_or((head.y, state.position.y));
-        // Only steps and crouching are smoothed. A jump or a fall is followed exactly.
-        height += if state.is_grounded() {
-            0.0
-        } else {
-            state.position.y - feet
-        };
-        ease(&mut height, head.y, HEIGHT_EASE, seconds);
-        height = height.clamp(
-            head.y - profile.body.height / 2.0,
-            head.y + profile.body.height / 2.0,
-        );
-        self.height = Some((height, state.position.y));
-
-        // From the middle of the body, which is surely free, one swept leg at a time.
+        // The camera is swept from the middle of the body, which is surely free: up, sideways and
+        // then back.
         let clock = seconds_at(state.tick);
-        let pivot = reach(
-            world,
-            state.center(profile),
-            head.with_y(height) - state.center(profile),
-            clock,
-        );
-        let beside = reach(world, pivot, right * self.shoulder, clock);
-        let eye = reach(world, beside, back * self.distance, clock);
+        let center = state.center(profile);
+        let pivot = sweep(world, center, head - center, clock);
+        let beside = sweep(world, pivot, right * self.framing.shoulder, clock);
+        let eye = sweep(world, beside, back * self.framing.distance, clock);
         // A wall pushes the camera in at once, and it eases back out.
-        self.distance = eye.distance(beside);
+        self.framing.distance = eye.distance(beside);
+
+        let field_of_view = self.field_of_view.unwrap_or(profile.camera.field_of_view);
         View {
             eye,
-            rotation: level * Quat::from_rotation_z(self.roll.to_radians()),
-            field_of_view: self.field_of_view.unwrap_or(camera.field_of_view) + self.kick,
+            rotation: aim * Quat::from_rotation_z(self.framing.roll.to_radians()),
+            field_of_view: field_of_view + self.framing.kick,
         }
+    }
+
+    /// The mode's framing, with the player's settings applied.
+    fn goal(&self, state: &State, profile: &Profile, right: Vec3) -> Framing {
+        let mut goal = Framing::for_mode(&state.mode, profile, right);
+        if self.first_person && !is_in_cover(state) {
+            goal.shoulder = 0.0;
+            goal.distance = 0.0;
+        }
+        if self.less_motion {
+            goal.roll = 0.0;
+            goal.kick = 0.0;
+        }
+        goal
+    }
+
+    /// Where the character's eyes are, with their height smoothed.
+    fn follow_head(&mut self, state: &State, profile: &Profile, seconds: f32) -> Vec3 {
+        // In cover the view stays at standing height, to see over it.
+        let mut posed = *state;
+        if is_in_cover(state) {
+            posed.crouched = false;
+        }
+        let head = posed.eye(profile);
+        let feet = state.position.y;
+        let last = self.heights.unwrap_or(Heights { eye: head.y, feet });
+
+        // Only steps and crouching are smoothed. A jump or a fall is followed exactly.
+        let mut eye = last.eye;
+        if !state.is_grounded() {
+            eye += feet - last.feet;
+        }
+        eye = eased(eye, head.y, HEIGHT_RATE, seconds);
+        // After a respawn, for one, the view must not trail from far away.
+        let max_lag = profile.body.height / 2.0;
+        eye = eye.clamp(head.y - max_lag, head.y + max_lag);
+        self.heights = Some(Heights { eye, feet });
+        head.with_y(eye)
     }
 }
 
-/// How far the camera's ball gets along `motion`.
-fn reach(world: &World, from: Vec3, motion: Vec3, clock: f64) -> Vec3 {
+fn is_in_cover(state: &State) -> bool {
+    matches!(state.mode, Mode::Cover(_))
+}
+
+/// Where the camera's ball stops along `motion`, after `clock` seconds of play.
+fn sweep(world: &World, from: Vec3, motion: Vec3, clock: f64) -> Vec3 {
     let ball = Capsule::ball(Vec3::ZERO, RADIUS);
-    let nearby = Nearby::gather(
-        world,
-        from,
-        ball.bounds().union(ball.moved(motion).bounds()),
-        clock,
-    );
-    from + motion * nearby.sweep(ball, motion).map_or(1.0, |(share, _)| share)
+    let nearby = Nearby::gather(world, from, ball.swept_bounds(motion), clock);
+    let share = nearby.sweep(ball, motion).map_or(1.0, |(share, _)| share);
+    from + motion * share
 }

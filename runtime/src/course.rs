@@ -10,14 +10,15 @@ use crate::movement::{Event, State, TICK_SECONDS};
 use crate::profile::Profile;
 use crate::world::World;
 
-/// A character is lost when it has fallen this many metres below the level.
-const ABYSS: f32 = 12.0;
+/// A character respawns when it has fallen this many metres below the level.
+const KILL_DEPTH: f32 = 12.0;
 
 /// One run through a level's checkpoints to its finish.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Course {
     /// The checkpoints in order, and then the finishes. Any one gate passes its stage.
     stages: Arc<[Vec<Gate>]>,
+    /// How many of the stages are checkpoints.
     checkpoints: usize,
     pub(crate) progress: Progress,
 }
@@ -27,6 +28,7 @@ pub struct Course {
 pub(crate) struct Progress {
     passed: usize,
     start: Start,
+    /// The last checkpoint passed, or else the start.
     respawn: Start,
     respawns: u32,
     seconds: f32,
@@ -51,11 +53,10 @@ impl Course {
     /// Begins a run at `start`.
     pub fn new(level: &Level, start: Start) -> Self {
         let stages = Gate::stages(level);
+        // A stage is never empty, and a finish has no order.
+        let checkpoints = stages.iter().filter(|stage| stage[0].order.is_some());
         Self {
-            checkpoints: stages
-                .iter()
-                .filter(|stage| stage[0].order.is_some())
-                .count(),
+            checkpoints: checkpoints.count(),
             stages: stages.into(),
             progress: Progress::new(start),
         }
@@ -74,23 +75,24 @@ impl Course {
         self.at(Progress::new(start))
     }
 
-    /// Follows the character through a tick of `seconds`. Returns whether it passed a checkpoint or the finish.
+    /// Follows the character through a tick of `seconds`. Returns whether it passed a checkpoint or
+    /// the finish.
     #[doc(hidden)]
     pub fn advance(&mut self, state: &State, profile: &Profile, seconds: f32) -> bool {
-        let path = [
-            std::mem::replace(&mut self.progress.feet, state.position),
-            state.position,
-        ];
-        let has_not_set_off =
-            self.progress.seconds == 0.0 && flat(path[1] - path[0]).length() < TOLERANCE;
-        if self.is_finished() || has_not_set_off {
+        let from = self.progress.feet;
+        let to = state.position;
+        self.progress.feet = to;
+        // Only horizontal motion starts the clock, so settling onto the floor doesn't.
+        let is_waiting = self.progress.seconds == 0.0 && flat(to - from).length() < TOLERANCE;
+        if self.is_finished() || is_waiting {
             return false;
         }
         self.progress.seconds += seconds;
-        let mut next = self.stages.get(self.progress.passed).into_iter().flatten();
-        let Some(gate) =
-            next.find(|gate| gate.volume.is_touched(path, &profile.body, state.crouched))
-        else {
+        let is_touched = |gate: &&Gate| {
+            gate.volume
+                .is_touched([from, to], &profile.body, state.crouched)
+        };
+        let Some(gate) = self.next_stage().iter().find(is_touched) else {
             return false;
         };
         if self.progress.passed < self.checkpoints {
@@ -100,9 +102,17 @@ impl Course {
         true
     }
 
+    /// The gates that count next, if any are left.
+    fn next_stage(&self) -> &[Gate] {
+        self.stages
+            .get(self.progress.passed)
+            .map_or(&[], Vec::as_slice)
+    }
+
     /// Follows the character through a tick, and gives the place to respawn at, if that is due.
     ///
-    /// It is after a hazard, a crush or a fall out of the level, or if the player asks. To ask after the finish starts a new run.
+    /// It is after a hazard, a crush or a fall out of the level, or if the player asks. To ask
+    /// after the finish starts a new run.
     pub fn follow(
         &mut self,
         state: &State,
@@ -118,12 +128,18 @@ impl Course {
                 ..Progress::new(self.progress.start)
             };
         }
-        let has_fallen =
-            state.position.y < world.bounds().min.y.min(self.progress.respawn.position.y) - ABYSS;
-        (is_asked || has_fallen || events.iter().any(Event::is_fatal)).then(|| self.respawn())
+        // A spawn point may lie below all geometry, and must not count as a fall itself.
+        let lowest = world.bounds().min.y.min(self.progress.respawn.position.y);
+        let has_fallen = state.position.y < lowest - KILL_DEPTH;
+        let has_died = events.iter().any(Event::is_fatal);
+        if is_asked || has_fallen || has_died {
+            return Some(self.respawn());
+        }
+        None
     }
 
-    /// Gives the place to put the character after a mishap: the last checkpoint, or else the start, where the clock restarts.
+    /// Gives the place to put the character after a mishap: the last checkpoint, or else the start,
+    /// where the clock restarts.
     pub fn respawn(&mut self) -> Start {
         if self.progress.passed == 0 {
             self.progress.seconds = 0.0;
@@ -148,13 +164,10 @@ impl Course {
         (self.progress.passed.min(self.checkpoints), self.checkpoints)
     }
 
-    /// Where the gates are that count next. There are none if the level has no course, or it is done.
+    /// Where the gates are that count next. There are none if the level has no course, or it is
+    /// done.
     pub fn next_gates(&self) -> impl Iterator<Item = Vec3> {
-        self.stages
-            .get(self.progress.passed)
-            .into_iter()
-            .flatten()
-            .map(|gate| gate.place.position)
+        self.next_stage().iter().map(|gate| gate.place.position)
     }
 
     /// Whether the finish has been reached, after all checkpoints.
@@ -162,7 +175,7 @@ impl Course {
         self.progress.passed > self.checkpoints
     }
 
-    /// The time so far. It starts with the first move, and stops at the finish.
+    /// The time so far, in seconds. It starts with the first move, and stops at the finish.
     pub fn seconds(&self) -> f32 {
         self.progress.seconds
     }

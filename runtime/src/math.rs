@@ -2,20 +2,25 @@
 
 use glam::Vec3;
 
-/// Thresholds are this forgiving, in metres, so rounding never flips a class.
+/// A length that misses a threshold by no more than this, in metres, still meets it. So rounding
+/// never changes the class of something that was built just to size.
 pub const TOLERANCE: f32 = 0.001;
+/// A bisection ends after as many steps as a float has bits of precision. That matters where floats
+/// are coarser than the precision that was asked for.
+const MAX_BISECTIONS: u32 = f32::MANTISSA_DIGITS;
 
 /// Sine and cosine of an angle in degrees. The platform's own differ in the last bit.
 pub(crate) fn sin_cos(degrees: f32) -> (f32, f32) {
     libm::sincosf(degrees.to_radians())
 }
 
+/// Tangent of an angle in degrees.
 pub(crate) fn tan(degrees: f32) -> f32 {
     let (sin, cos) = sin_cos(degrees);
     sin / cos
 }
 
-/// The horizontal direction that a yaw faces: 0° is −Z and 90° is −X.
+/// The horizontal unit direction that a yaw faces: 0° is −Z and 90° is −X.
 pub fn facing(yaw: f32) -> Vec3 {
     let (sin, cos) = sin_cos(yaw);
     Vec3::new(-sin, 0.0, -cos)
@@ -36,10 +41,10 @@ pub fn flat(vector: Vec3) -> Vec3 {
     vector.with_y(0.0)
 }
 
-/// Narrows down where `holds` stops being true between `good` and `bad`, and returns the last good value.
+/// Narrows down where `holds` stops being true between `good` and `bad`, and returns the last good
+/// value.
 pub fn bisect(mut good: f32, mut bad: f32, within: f32, mut holds: impl FnMut(f32) -> bool) -> f32 {
-    // The bound on rounds matters where floats are coarser than `within`.
-    for _ in 0..24 {
+    for _ in 0..MAX_BISECTIONS {
         if (good - bad).abs() <= within {
             break;
         }

@@ -21,8 +21,11 @@ pub(crate) fn damage(bytes: &[u8], seed: u64) -> Vec<u8> {
         match random.u8(..8) {
             0 => bytes.truncate(at + 1),
             1 => bytes.insert(at, bytes[at]),
-            2 if bytes.len() > 1 => drop(bytes.remove(at)),
+            2 if bytes.len() > 1 => {
+                bytes.remove(at);
+            }
             3 => bytes[at] = random.u8(..),
+            // Most often a digit, since the file then still parses and the damage gets further.
             _ => {
                 if let Some(digit) = bytes[at..].iter_mut().find(|byte| byte.is_ascii_digit()) {
                     *digit = random.u8(b'0'..=b'9');

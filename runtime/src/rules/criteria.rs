@@ -11,7 +11,8 @@ use crate::profile::{self, Profile};
 
 /// The space that the body keeps from a wall when it can, in metres.
 pub(crate) const WALL_GAP: f32 = 0.02;
-/// A wall's own face, with its trim and bevels, reaches this deep, in metres. What lies farther back is another step.
+/// A wall's own face, with its trim and bevels, reaches this deep, in metres. What lies farther
+/// back is another step.
 pub(crate) const FACE_DEPTH: f32 = 0.12;
 /// A patch of cover or ledge is too small for the body if it is narrower than this many body radii.
 const MIN_PATCH: f32 = 0.8;

@@ -94,7 +94,8 @@ impl<'a> Rules<'a> {
     /// The name of the solid that a ray was in, just before it hit.
     fn solid_before(&self, hit: &Hit) -> Option<&'a Arc<str>> {
         if hit.is_front {
-            // A few tolerances out, so that rounding can't put the point in the surface's own solid.
+            // A few tolerances out, so that rounding can't put the point in the surface's own
+            // solid.
             let in_front = hit.point + hit.normal * 5.0 * TOLERANCE;
             self.world.solid_at(in_front)
         } else if hit.is_solid {

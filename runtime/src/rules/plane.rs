@@ -7,7 +7,8 @@ use crate::math::flat;
 
 /// A plane that leans less than this, in metres for each metre up, is upright but for rounding.
 const UPRIGHT: f32 = 1e-4;
-/// Triangles whose normals have a dot product above this, about 1° apart, lie in one plane, or in parallel ones.
+/// Triangles whose normals have a dot product above this, about 1° apart, lie in one plane, or in
+/// parallel ones.
 pub const PARALLEL: f32 = 0.9998;
 /// Triangles this near each other's plane, in metres, lie in one.
 pub const FLUSH: f32 = 0.005;

@@ -1,4 +1,5 @@
-//! Squares of the ground plan, each with everything above and below it. Walls are found a tile at a time.
+//! Squares of the ground plan, each with everything above and below it. Walls are found a tile at a
+//! time.
 
 use std::ops::RangeInclusive;
 
@@ -70,7 +71,8 @@ impl TileKey {
         around.touches(region)
     }
 
-    /// Cuts a polygon that is relative to a tile's origin down to the tile, grown by `margin` metres.
+    /// Cuts a polygon that is relative to a tile's origin down to the tile, grown by `margin`
+    /// metres.
     pub fn clip(polygon: &mut Polygon, margin: f32) {
         let within = Span::around(0.0, Self::SIZE / 2.0 + margin);
         let is_outside = |corner: &Vec3| corner.x.abs().max(corner.z.abs()) > within.high;

@@ -131,7 +131,8 @@ impl World {
         }
     }
 
-    /// The same as [`World::updated`], for a level that differs from this world's only in some objects.
+    /// The same as [`World::updated`], for a level that differs from this world's only in some
+    /// objects.
     ///
     /// Its cost usually follows those objects, and not the size of the level.
     #[doc(hidden)]

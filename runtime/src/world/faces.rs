@@ -1,4 +1,5 @@
-//! A mesh's triangles in a tree. A leaf holds a few that lie together, which makes it quicker to build and to walk.
+//! A mesh's triangles in a tree. A leaf holds a few that lie together, which makes it quicker to
+//! build and to walk.
 
 use std::ops::Range;
 
@@ -12,7 +13,8 @@ use super::welded::{WeldedMesh, WeldedTriangle};
 
 /// A leaf holds at most this many faces.
 const LEAF_FACES: usize = 6;
-/// A leaf is at most this many times as long as its longest face, so that it holds little empty space.
+/// A leaf is at most this many times as long as its longest face, so that it holds little empty
+/// space.
 const LEAF_SPREAD: f32 = 2.0;
 /// Faces are put in order by their cell of a grid that has this many along each axis.
 const GRID: f32 = 65535.0;
@@ -76,7 +78,8 @@ impl Face {
         }
     }
 
-    /// Whether a ray crosses the face's plane within `reach`, give or take rounding. Most of a leaf's faces fail this.
+    /// Whether a ray crosses the face's plane within `reach`, give or take rounding. Most of a
+    /// leaf's faces fail this.
     #[inline(always)]
     fn may_meet(&self, origin: Vec3, direction: Vec3, reach: f32) -> bool {
         // As a share of the distance to the face.

@@ -1,4 +1,5 @@
-//! A mesh prepared for queries: welded, simplified and put in a tree. Instances of a like size share one.
+//! A mesh prepared for queries: welded, simplified and put in a tree. Instances of a like size
+//! share one.
 
 use std::sync::Arc;
 

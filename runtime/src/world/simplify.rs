@@ -85,7 +85,8 @@ struct Simplifier<'a> {
     /// In metres.
     positions: Vec<Vec3A>,
     triangles: &'a mut [WeldedTriangle],
-    /// The corners at each vertex, as linked lists. They may still hold triangles that have vanished.
+    /// The corners at each vertex, as linked lists. They may still hold triangles that have
+    /// vanished.
     first_corner: Vec<u32>,
     next_corner: Vec<u32>,
     /// The triangles around the vertex in question.
@@ -188,7 +189,8 @@ impl<'a> Simplifier<'a> {
         removable.retain(|vertex| !is_pinned[*vertex as usize]);
     }
 
-    /// Collapses one of a vertex's edges, if the pass allows any. Returns whether the vertex is gone.
+    /// Collapses one of a vertex's edges, if the pass allows any. Returns whether the vertex is
+    /// gone.
     fn try_remove(&mut self, vertex: u32, pass: Pass) -> bool {
         self.gather_fan(vertex);
         if self.fan.len() > MAX_WEDGES {
@@ -286,7 +288,8 @@ impl<'a> Simplifier<'a> {
         neighbours
     }
 
-    /// How far the surface moves if `vertex` goes to `target`, unless that is over `budget` or folds it.
+    /// How far the surface moves if `vertex` goes to `target`, unless that is over `budget` or
+    /// folds it.
     fn error_of(&self, vertex: u32, target: u32, border: &[u32], budget: f32) -> Option<f32> {
         let old_apex = self.position(vertex);
         let new_apex = self.position(target);
@@ -314,7 +317,8 @@ impl<'a> Simplifier<'a> {
         }
         let mut error = error_squared.sqrt();
 
-        // The tip of a spike sweeps next to nothing, so the vertex itself must stay near what is left.
+        // The tip of a spike sweeps next to nothing, so the vertex itself must stay near what is
+        // left.
         let mut left_behind = f32::INFINITY;
         for wedge in survivors {
             let [a, b, c] =

@@ -51,7 +51,8 @@ impl BoxRay {
         }
     }
 
-    /// How many lengths of its direction the ray travels before it is in a node's box, or `f32::MAX` if it never is.
+    /// How many lengths of its direction the ray travels before it is in a node's box, or
+    /// `f32::MAX` if it never is.
     #[inline(always)]
     pub fn entry(&self, node: &BvhNode) -> f32 {
         let to_min = (Vec3A::from(node.mins()) - self.origin) * self.inverse;

@@ -9,7 +9,8 @@ use crate::level::Mesh;
 /// Vertices closer than this share of the mesh's size are one vertex.
 const WELD: f32 = 1e-6;
 
-/// Exporters split a vertex for each normal and texture coordinate that it has. This joins them again.
+/// Exporters split a vertex for each normal and texture coordinate that it has. This joins them
+/// again.
 pub(super) struct WeldedMesh {
     pub positions: Vec<Vec3>,
     pub triangles: Vec<WeldedTriangle>,

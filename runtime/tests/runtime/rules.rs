@@ -5,25 +5,39 @@ use parapet_runtime::rules::Rules;
 
 use crate::scene::Scene;
 
-/// The three reasons for the surface that is seen from `[x, y, 0.1]`, looking along −Z.
-fn reasons(scene: Scene, x: f32, y: f32) -> [String; 3] {
+/// What the rules say about the surface that is seen from `[0, height, 0.1]`, looking along −Z.
+struct Reasons {
+    cover: String,
+    wall_run: String,
+    ledge: String,
+}
+
+fn reasons(scene: Scene, height: f32) -> Reasons {
     let player = scene.play([0.0; 3]);
-    let hit = player
-        .world
-        .ray(Vec3::new(x, y, 0.1), Vec3::NEG_Z, 9.0)
-        .unwrap();
-    Rules::new(&player.world, &player.profile)
-        .assess(&hit)
-        .reasons()
+    let eye = Vec3::new(0.0, height, 0.1);
+    let hit = player.world.ray(eye, Vec3::NEG_Z, 9.0).unwrap();
+    let rules = Rules::new(&player.world, &player.profile);
+    let [cover, wall_run, ledge, ..] = rules.assess(&hit).reasons();
+    Reasons {
+        cover,
+        wall_run,
+        ledge,
+    }
 }
 
 fn wall(width: f32, height: f32) -> Scene {
     Scene::floor().solid([-width / 2.0, 0.0, -1.0], [width / 2.0, height, 0.0])
 }
 
+fn tower(radius: f32) -> Scene {
+    let min = [-radius, 0.0, -2.0 * radius];
+    let max = [radius, 3.0, 0.0];
+    Scene::floor().with(min, max, "shape = 'cylinder'")
+}
+
 #[test]
 fn cover_says_its_height_or_the_first_rule_that_fails() {
-    let cover = |scene, y| reasons(scene, 0.0, y)[0].clone();
+    let cover = |scene, height| reasons(scene, height).cover;
     assert_eq!(
         cover(wall(3.0, 1.15), 0.6),
         "Half cover: 1.15 m high, 0.55 m short of full"
@@ -45,33 +59,25 @@ fn cover_says_its_height_or_the_first_rule_that_fails() {
         cover(wall(3.0, 5.0), 3.0),
         "No cover: over 1.8 m above any floor"
     );
+    let narrow_corridor = wall(3.0, 2.0).solid([-5.0, 0.0, 0.5], [5.0, 2.0, 1.0]);
+    assert_eq!(cover(narrow_corridor, 0.6), "No cover: no room to crouch");
+    let low_ceiling = wall(3.0, 2.0).solid([-5.0, 1.3, 0.3], [5.0, 3.0, 5.0]);
     assert_eq!(
-        cover(wall(3.0, 2.0).solid([-5.0, 0.0, 0.5], [5.0, 2.0, 1.0]), 0.6),
-        "No cover: no room to crouch"
-    );
-    assert_eq!(
-        cover(wall(3.0, 2.0).solid([-5.0, 1.3, 0.3], [5.0, 3.0, 5.0]), 0.6),
+        cover(low_ceiling, 0.6),
         "Half cover: 2.00 m high, but no room to stand"
     );
+    let hanging = Scene::floor().solid([-2.0, 0.8, -1.0], [2.0, 2.0, 0.0]);
     assert_eq!(
-        cover(
-            Scene::floor().solid([-2.0, 0.8, -1.0], [2.0, 2.0, 0.0]),
-            1.0
-        ),
+        cover(hanging, 1.0),
         "No cover: there is an opening below it"
     );
-    assert!(
-        cover(
-            wall(3.0, 2.0).solid([-5.0, 0.0, -0.5], [5.0, 3.0, 5.0]),
-            0.6
-        )
-        .starts_with("No cover: inside the solid \"Block\"")
-    );
+    let buried = wall(3.0, 2.0).solid([-5.0, 0.0, -0.5], [5.0, 3.0, 5.0]);
+    assert!(cover(buried, 0.6).starts_with("No cover: inside the solid \"Block\""));
 }
 
 #[test]
 fn a_run_says_the_first_rule_that_fails() {
-    let run = |scene, y| reasons(scene, 0.0, y)[1].clone();
+    let run = |scene, height| reasons(scene, height).wall_run;
     assert!(run(wall(2.0, 3.0), 1.4).starts_with("Runnable"));
     assert_eq!(
         run(wall(1.2, 3.0), 1.4),
@@ -85,31 +91,18 @@ fn a_run_says_the_first_rule_that_fails() {
         run(wall(4.0, 3.0), 1.0),
         "Not runnable: 1.00 m above the floor, and the body's centre needs 1.10 m"
     );
+    let low_ceiling = wall(4.0, 3.0).solid([-5.0, 2.1, 0.0], [5.0, 3.0, 5.0]);
     assert_eq!(
-        run(wall(4.0, 3.0).solid([-5.0, 2.1, 0.0], [5.0, 3.0, 5.0]), 1.4),
+        run(low_ceiling, 1.4),
         "Not runnable: no room for the body beside it"
     );
+    let tagged = Scene::floor().with([-2.0, 0.0, -1.0], [2.0, 3.0, 0.0], "tags = ['NoWallRun']");
+    assert_eq!(run(tagged, 1.4), "Not runnable: tagged NoWallRun");
+    let ramp = Scene::floor().with([-2.0, 0.0, -2.0], [2.0, 3.0, 0.0], "shape = 'ramp'");
     assert_eq!(
-        run(
-            Scene::floor().with([-2.0, 0.0, -1.0], [2.0, 3.0, 0.0], "tags = ['NoWallRun']"),
-            1.4
-        ),
-        "Not runnable: tagged NoWallRun"
-    );
-    assert_eq!(
-        run(
-            Scene::floor().with([-2.0, 0.0, -2.0], [2.0, 3.0, 0.0], "shape = 'ramp'"),
-            1.4
-        ),
+        run(ramp, 1.4),
         "Not runnable: it leans 34°, and a wall leans at most 20°"
     );
-    let tower = |radius: f32| {
-        Scene::floor().with(
-            [-radius, 0.0, -2.0 * radius],
-            [radius, 3.0, 0.0],
-            "shape = 'cylinder'",
-        )
-    };
     assert!(run(tower(1.4), 1.4).starts_with("Runnable"));
     assert_eq!(
         run(tower(0.7), 1.4),
@@ -119,7 +112,7 @@ fn a_run_says_the_first_rule_that_fails() {
 
 #[test]
 fn a_ledge_says_the_first_rule_that_fails() {
-    let ledge = |scene, y| reasons(scene, 0.0, y)[2].clone();
+    let ledge = |scene, height| reasons(scene, height).ledge;
     assert_eq!(ledge(wall(3.0, 1.0), 0.9), "Ledge: a drop of 1.00 m");
     assert_eq!(
         ledge(wall(3.0, 2.0), 1.8),
@@ -129,20 +122,13 @@ fn a_ledge_says_the_first_rule_that_fails() {
         ledge(wall(3.0, 0.9), 0.85),
         "No ledge: a drop of 0.90 m, needs 1.00 m"
     );
+    let thin = Scene::floor().solid([-2.0, 0.0, -0.2], [2.0, 2.0, 0.0]);
     assert_eq!(
-        ledge(
-            Scene::floor().solid([-2.0, 0.0, -0.2], [2.0, 2.0, 0.0]),
-            1.9
-        ),
+        ledge(thin, 1.9),
         "No ledge: the top is 0.20 m deep, needs 0.30 m"
     );
-    assert_eq!(
-        ledge(
-            wall(3.0, 2.0).solid([-2.0, 2.7, -1.0], [2.0, 3.0, 0.0]),
-            1.9
-        ),
-        "No ledge: no room to crouch on top"
-    );
+    let roofed = wall(3.0, 2.0).solid([-2.0, 2.7, -1.0], [2.0, 3.0, 0.0]);
+    assert_eq!(ledge(roofed, 1.9), "No ledge: no room to crouch on top");
 }
 
 #[test]
@@ -152,7 +138,7 @@ fn a_post_on_a_low_wall_is_too_narrow_wherever_the_rails_beside_it_leave_their_g
             .solid([-2.0, top + 0.1, -0.1], [2.0, 1.1, 0.0])
             .solid([-0.1, 0.0, -0.1], [0.1, 1.1, 0.0]);
         assert_eq!(
-            reasons(fence, 0.0, 0.45)[0],
+            reasons(fence, 0.45).cover,
             "No cover: 0.20 m wide, needs 0.60 m"
         );
     }
@@ -163,5 +149,5 @@ fn a_plinth_is_the_cover_that_the_wall_behind_it_is() {
     let stepped = wall(3.0, 0.3)
         .solid([-1.5, 0.0, -1.0], [1.5, 1.2, -0.15])
         .solid([-1.5, 0.0, -1.0], [1.5, 2.0, -0.3]);
-    assert_eq!(reasons(stepped, 0.0, 0.2)[0], "Full cover: 2.00 m high");
+    assert_eq!(reasons(stepped, 0.2).cover, "Full cover: 2.00 m high");
 }

@@ -1,6 +1,5 @@
-//! Scenes of boxes, and a character to drive through them. Tests speak in the scene's own frame, which may be turned.
-
-use std::fmt::Write;
+//! Scenes of boxes, and a character to drive through them. Tests speak in the scene's own frame,
+//! which may be turned.
 
 use parapet_runtime::glam::{Affine3A, Quat, Vec2, Vec3};
 use parapet_runtime::level::Level;
@@ -32,28 +31,22 @@ impl Scene {
 
     /// A block that fills a box, with more lines of a level file.
     pub fn with(mut self, min: [f32; 3], max: [f32; 3], lines: &str) -> Self {
-        let (min, max) = (Vec3::from(min), Vec3::from(max));
-        let (size, at) = (
-            (max - min).to_array(),
-            min.midpoint(max).with_y(min.y).to_array(),
-        );
-        writeln!(
-            self.text,
-            "[[block]]\nsize = {size:?}\nat = {at:?}\n{lines}"
-        )
-        .unwrap();
+        self.add_box("block", min, max, lines);
         self
     }
 
     /// A marker of this kind that fills a box.
-    pub fn marked(self, min: [f32; 3], max: [f32; 3], kind: &str, lines: &str) -> Self {
-        let marker = Self::default()
-            .with(min, max, &format!("kind = {kind:?}\n{lines}"))
-            .text;
-        Self {
-            text: self.text + &marker.replace("[[block]]", "[[marker]]"),
-            ..self
-        }
+    pub fn marked(mut self, min: [f32; 3], max: [f32; 3], kind: &str, lines: &str) -> Self {
+        self.add_box("marker", min, max, &format!("kind = {kind:?}\n{lines}"));
+        self
+    }
+
+    fn add_box(&mut self, table: &str, min: [f32; 3], max: [f32; 3], lines: &str) {
+        let min = Vec3::from(min);
+        let max = Vec3::from(max);
+        let size = (max - min).to_array();
+        let at = min.midpoint(max).with_y(min.y).to_array();
+        self.text += &format!("[[{table}]]\nsize = {size:?}\nat = {at:?}\n{lines}\n");
     }
 
     pub fn turned(&self, yaw: f32) -> Self {
@@ -70,11 +63,10 @@ impl Scene {
         }
     }
 
+    /// From the scene's frame to the world.
     fn frame(&self) -> Affine3A {
-        Affine3A::from_rotation_translation(
-            Quat::from_rotation_y(self.yaw.to_radians()),
-            self.offset,
-        )
+        let rotation = Quat::from_rotation_y(self.yaw.to_radians());
+        Affine3A::from_rotation_translation(rotation, self.offset)
     }
 
     pub fn level(&self) -> Level {
@@ -86,18 +78,19 @@ impl Scene {
         level
     }
 
+    /// A character with its feet at a point, facing along the scene's −Z.
     pub fn play(&self, at: [f32; 3]) -> Player {
-        let (profile, frame) = (Profile::default(), self.frame());
+        let profile = Profile::default();
+        let frame = self.frame();
         let state = State::new(frame.transform_point3(at.into()), self.yaw);
         let world = World::new(&self.level(), &profile);
-        let (stepper, history, events) = Default::default();
         Player {
             world,
             profile,
             state,
-            stepper,
-            history,
-            events,
+            stepper: Stepper::default(),
+            history: Vec::new(),
+            events: Vec::new(),
             yaw: 0.0,
             pitch: 0.0,
             frame,
@@ -151,22 +144,22 @@ impl Player {
     }
 
     pub fn tick(&mut self, movement: Vec2, held: &[Button]) -> &mut Self {
-        let (state, events) = self.stepper.step(
-            &self.state,
-            &self.input(movement, held),
-            &self.profile,
-            &self.world,
-        );
+        let input = self.input(movement, held);
+        let (state, events) = self
+            .stepper
+            .step(&self.state, &input, &self.profile, &self.world);
         self.state = state;
         self.events.extend(events.iter());
         let mut local = state;
-        (local.position, local.velocity) = (self.at(), self.velocity());
+        local.position = self.at();
+        local.velocity = self.velocity();
         self.history.push(local);
         self
     }
 
     pub fn hold(&mut self, seconds: f32, movement: Vec2, held: &[Button]) -> &mut Self {
-        for _ in 0..(seconds * self.stepper.rate() as f32).round() as u32 {
+        let ticks = (seconds * self.stepper.rate() as f32).round() as u32;
+        for _ in 0..ticks {
             self.tick(movement, held);
         }
         self
@@ -175,29 +168,32 @@ impl Player {
     /// Holds the input until the mode is this one, which must be within a few seconds.
     #[track_caller]
     pub fn until(&mut self, mode: &str, movement: Vec2, held: &[Button]) -> &mut Self {
-        let reached =
-            (0..4 * self.stepper.rate()).any(|_| self.tick(movement, held).mode() == mode);
-        assert!(
-            reached,
+        for _ in 0..4 * self.stepper.rate() {
+            if self.tick(movement, held).mode() == mode {
+                return self;
+            }
+        }
+        panic!(
             "never in {mode}, only {:?}, ending at {}",
             self.modes(),
             self.at()
         );
-        self
     }
 
+    /// The feet, in the scene's frame.
     pub fn at(&self) -> Vec3 {
-        self.frame
-            .as_daffine3()
-            .inverse()
+        let to_scene = self.frame.as_daffine3().inverse();
+        to_scene
             .transform_point3(self.state.position.as_dvec3())
             .as_vec3()
     }
 
+    /// In the scene's frame.
     pub fn velocity(&self) -> Vec3 {
         self.frame.inverse().transform_vector3(self.state.velocity)
     }
 
+    /// The horizontal speed.
     pub fn speed(&self) -> f32 {
         self.velocity().with_y(0.0).length()
     }

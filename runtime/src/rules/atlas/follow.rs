@@ -50,7 +50,8 @@ pub(super) struct MetFace {
 pub(super) struct Follower<'a> {
     pub world: &'a World,
     pub atlas: &'a Atlas,
-    /// A wall that tags rule out is followed whatever the tags say, to show what its geometry would allow.
+    /// A wall that tags rule out is followed whatever the tags say, to show what its geometry would
+    /// allow.
     heeds_tags: bool,
     /// The cosine of the most that a wall may turn.
     min_cosine: f32,
@@ -59,7 +60,8 @@ pub(super) struct Follower<'a> {
     headings: Vec<Heading>,
 }
 
-/// Which way the wall faces, at a distance from the start: negative to the left, for someone who faces it.
+/// Which way the wall faces, at a distance from the start: negative to the left, for someone who
+/// faces it.
 #[derive(Clone, Copy)]
 struct Heading {
     distance: f32,
@@ -117,7 +119,8 @@ impl<'a> Follower<'a> {
         stretch.length() >= self.atlas.criteria.wall_run.min_length - TOLERANCE && !shape.is_bent()
     }
 
-    /// Checks that the body can travel the least length through a stretch of one wall, at a height of its frame.
+    /// Checks that the body can travel the least length through a stretch of one wall, at a height
+    /// of its frame.
     pub fn check(&mut self, shape: &WallShape, stretch: Span, height: f32) -> Result<(), Refusal> {
         let run = &self.atlas.criteria.wall_run;
         let min_length = run.min_length - TOLERANCE;
@@ -126,8 +129,8 @@ impl<'a> Follower<'a> {
         }
         self.headings.clear();
         self.note_headings(shape, stretch, -stretch.middle());
-        // The distances that the line covers. It starts at the middle of the stretch, and goes on to
-        // the left and then to the right.
+        // The distances that the line covers. It starts at the middle of the stretch, and goes on
+        // to the left and then to the right.
         let mut line = Span::around(0.0, stretch.length() / 2.0);
         let mut has_turned = false;
         for (side, along) in [(-1.0, stretch.low), (1.0, stretch.high)] {
@@ -170,7 +173,8 @@ impl<'a> Follower<'a> {
 
     /// Looks just past an end, past a slit, and past a flaw.
     ///
-    /// A wall that goes straight on comes first, since a groove between two rounded blocks would lead the line astray.
+    /// A wall that goes straight on comes first, since a groove between two rounded blocks would
+    /// lead the line astray.
     fn find_onward(&mut self, end: End) -> Option<Onward> {
         let criteria = &self.atlas.criteria;
         let radius = criteria.body.radius;
@@ -234,7 +238,8 @@ impl<'a> Follower<'a> {
 
     /// `None` unless the wall has a stretch at the point that goes on beyond the end.
     ///
-    /// Edges are only known to a centimetre or two, so the first ray may meet the very stretch that has ended.
+    /// Edges are only known to a centimetre or two, so the first ray may meet the very stretch that
+    /// has ended.
     fn onward_along(&self, wall: WallHandle, point: Vec3, end: End) -> Option<Onward> {
         let shape = wall.shape();
         let met = shape.plane.locate(point);
@@ -272,7 +277,8 @@ impl<'a> Follower<'a> {
         }
     }
 
-    /// Whether the line has turned too much on the way from the start to an end. No gentle part goes on beyond that.
+    /// Whether the line has turned too much on the way from the start to an end. No gentle part
+    /// goes on beyond that.
     fn has_turned_sharply(&self, end: End) -> bool {
         let last = Heading {
             distance: end.distance,

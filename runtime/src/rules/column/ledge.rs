@@ -120,7 +120,8 @@ impl Site<'_> {
         let half_slit = self.criteria.wall.slit / 2.0;
         let heights = self.wanted_tops().grown(self.max_rise(min_depth) + BUMP);
         let face = self.plane.depths_over(heights);
-        // Two of the three depths that `lip` probes must be walkable, so one in the farther half is.
+        // Two of the three depths that `lip` probes must be walkable, so one in the farther half
+        // is.
         let farther_half = Span::new(face.low - min_depth, face.high - min_depth / 2.0);
         let depths = farther_half.grown(half_slit);
         let mut tops = Spans::default();

@@ -78,7 +78,8 @@ impl Site<'_> {
         wanted
     }
 
-    /// How much farther out a line is than the body is from a bare wall, with its centre at a height.
+    /// How much farther out a line is than the body is from a bare wall, with its centre at a
+    /// height.
     fn detour_at(&self, depth: f32, height: f32) -> f32 {
         let body = &self.criteria.body;
         let lean = self.plane.lean;

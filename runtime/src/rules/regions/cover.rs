@@ -24,7 +24,8 @@ use crate::world::Hit;
 pub struct CoverSpot {
     /// How well it hides the body.
     pub class: CoverClass,
-    /// How far above the floor the obstacle goes on, in metres; `None` if that is well over the body.
+    /// How far above the floor the obstacle goes on, in metres; `None` if that is well over the
+    /// body.
     pub height: Option<f32>,
     /// Where the feet go.
     pub stance: Vec3,
@@ -36,7 +37,8 @@ pub struct CoverSpot {
     is_narrow: bool,
     /// Whether the wall curves, in which case the stretch may end only because it leaves its plane.
     pub(crate) is_curved: bool,
-    /// How far the cover goes on to the left and right of the point, up to a little over the body's width.
+    /// How far the cover goes on to the left and right of the point, up to a little over the body's
+    /// width.
     pub(crate) stretch: Span,
 }
 

@@ -9,7 +9,8 @@
 macro_rules! wall_classes {
     ($(
         $(#[$doc:meta])*
-        $variant:ident $(($detail:ty))? { module: $module:ident, rule: $rule:ident, answer: $answer:ident }
+        $variant:ident $(($detail:ty))?
+        { module: $module:ident, rule: $rule:ident, answer: $answer:ident }
     )*) => {
         /// What a part of a wall is.
         #[derive(Debug, Clone, Copy, PartialEq, Eq)]

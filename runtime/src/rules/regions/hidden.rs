@@ -1,4 +1,5 @@
-//! Half the walls of a furnished level face another, or lie within a solid. A few rays tell, before any is measured.
+//! Half the walls of a furnished level face another, or lie within a solid. A few rays tell, before
+//! any is measured.
 
 use glam::Vec3;
 
@@ -17,7 +18,8 @@ const DIRECTIONS: [Vec3; 3] = [
     Vec3::new(-0.15, 0.1, 1.0),
 ];
 
-/// Whether the body has no room in front of a wall, at points that are at most a radius apart all over it.
+/// Whether the body has no room in front of a wall, at points that are at most a radius apart all
+/// over it.
 pub(super) fn is_hidden(world: &World, criteria: &Criteria, shape: &WallShape) -> bool {
     let plane = &shape.plane;
     let radius = criteria.body.radius;

@@ -51,7 +51,8 @@ impl<'a, F: Fn(f32) -> Column> Patches<'a, F> {
         }
     }
 
-    /// A wall also ends at the border of its tile, and where a curve leaves its plane. The patch need not.
+    /// A wall also ends at the border of its tile, and where a curve leaves its plane. The patch
+    /// need not.
     fn goes_on_beyond_the_wall(
         &self,
         left: &Trapezoid,

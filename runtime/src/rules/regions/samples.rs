@@ -43,7 +43,7 @@ impl<T> Samples<T> {
         trapezoid: &Trapezoid,
     ) -> impl DoubleEndedIterator<Item = &Sample<T>> + Clone + use<'_, T> {
         let trapezoid = *trapezoid;
-        // A trapezoid's ends are within rounding of its columns, or half the grid from the next.
+        // The margin takes in a column at an end, but not the one beyond a vertical edge.
         let near = self.within(trapezoid.along.grown(GRID / 4.0));
         // A column has a sample for each band. The trapezoid's is the one at its height.
         near.iter().filter(move |sample| {

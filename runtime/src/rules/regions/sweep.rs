@@ -1,4 +1,5 @@
-//! Turns a function that answers for one column of a wall into trapezoids that cover the whole wall.
+//! Turns a function that answers for one column of a wall into trapezoids that cover the whole
+//! wall.
 
 use smallvec::SmallVec;
 
@@ -24,7 +25,8 @@ pub(super) fn add_band(column: &mut Column, band: Band, within: Span) -> bool {
     true
 }
 
-/// Covers a wall from end to end. It reads a column at each station, and more between those that differ.
+/// Covers a wall from end to end. It reads a column at each station, and more between those that
+/// differ.
 pub(super) fn sweep(stations: &Stations, mut read: impl FnMut(f32) -> Column) -> Vec<Trapezoid> {
     let columns: Vec<Column> = stations.places.iter().map(|place| read(*place)).collect();
     sweep_between(stations, &columns, read)
@@ -125,7 +127,8 @@ impl<F: FnMut(f32) -> Column> Sweep<F> {
         }
     }
 
-    /// Whether all between two columns is within reach of their stances. Beside a post, the body may reach neither way.
+    /// Whether all between two columns is within reach of their stances. Beside a post, the body
+    /// may reach neither way.
     fn is_within_reach(&self, along: Span, left: &Column, right: &Column) -> bool {
         left.iter().zip(right).all(|(left, right)| {
             let are_in_the_open = left.shift == 0.0 && right.shift == 0.0;

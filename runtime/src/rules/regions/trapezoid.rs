@@ -6,7 +6,8 @@ use smallvec::{SmallVec, smallvec};
 use super::WallClass;
 use crate::rules::{Polygon, Span, WallPlane};
 
-/// A point is in a region if it is within this many metres of it, so that none falls between two that meet.
+/// A point is in a region if it is within this many metres of it, so that none falls between two
+/// that meet.
 pub const SEAM: f32 = 1e-4;
 /// A band or a trapezoid that is thinner than this, in metres, is a rounding error.
 pub const HAIRLINE: f32 = 0.002;
@@ -35,7 +36,8 @@ pub struct Trapezoid {
     pub right: Band,
 }
 
-/// A convex part of the space around a wall's plane. Each facet of the wall has the class where it is in this.
+/// A convex part of the space around a wall's plane. Each facet of the wall has the class where it
+/// is in this.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Region {
     /// Its outline, seen from the front.
@@ -148,7 +150,8 @@ impl Trapezoid {
             && self.heights().within(other.heights()).length() > SEAM
     }
 
-    /// The parts to the left and right of a hole, and below and above it. Where their edges cross, a sliver is lost.
+    /// The parts to the left and right of a hole, and below and above it. Where their edges cross,
+    /// a sliver is lost.
     pub(crate) fn without(self, hole: &Self) -> SmallVec<[Self; 4]> {
         if !self.overlaps(hole) {
             return smallvec![self];

@@ -142,9 +142,9 @@ fn nearest_depth(lean: f32, criteria: &Criteria) -> f32 {
 /// Reads one column, and adds its detours to `detours`.
 fn read(site: &Site, shape: &WallShape, along: f32, detours: &mut Vec<Sample<f32>>) -> Column {
     let criteria = site.criteria;
-    // The body is only tried on vertical lines. Beside a leaning wall it may fit on none of them for
-    // some heights, yet fit between them. Such gaps are closed, which hides no real obstacle: that
-    // would block the body for at least the length of its straight part.
+    // The body is only tried on vertical lines. Beside a leaning wall it may fit on none of them
+    // for some heights, yet fit between them. Such gaps are closed, which hides no real obstacle:
+    // that would block the body for at least the length of its straight part.
     let gap = if shape.plane.lean == 0.0 {
         0.0
     } else {

@@ -1,4 +1,5 @@
-//! Flats: steep triangles that lie in one plane and touch. How a face was cut into triangles then no longer matters.
+//! Flats: steep triangles that lie in one plane and touch. How a face was cut into triangles then
+//! no longer matters.
 
 use std::cmp::Reverse;
 use std::ops::Range;
@@ -35,7 +36,8 @@ pub(super) struct Piece {
     pub error: f32,
     tags: Tags,
     area: f32,
-    /// The area and the lowest height of the whole triangle, which don't depend on where the tile's borders fall.
+    /// The area and the lowest height of the whole triangle, which don't depend on where the tile's
+    /// borders fall.
     whole_area: f32,
     bottom: f32,
 }

@@ -20,8 +20,8 @@ use crate::world::{Bounds, tree_over};
 
 /// Trim, bevels and bumps this near a wall's plane, in metres, are part of it.
 const RELIEF: f32 = 0.07;
-/// A panel or a frame may stand out by [`FACE_DEPTH`] if the cosine between it and the wall is above
-/// this, which is 10°.
+/// A panel or a frame may stand out by [`FACE_DEPTH`] if the cosine between it and the wall is
+/// above this, which is 10°.
 const PANEL_COSINE: f32 = 0.985;
 /// A broad flat with this many square body radii of area is a wall of its own, and not trim.
 const OWN_PLANE_AREA: f32 = 10.0;
@@ -34,7 +34,8 @@ const FLATTEST_SEED: f32 = 0.55;
 const GROWTH_GAP: f32 = 2.0;
 /// Flats to claim are looked up this many metres ahead, so that a wall needs few lookups.
 const LOOK_AHEAD: f32 = 0.25;
-/// A rough wall that leans less than this, in metres for each metre up, is upright. That is 3°, and within its noise.
+/// A rough wall that leans less than this, in metres for each metre up, is upright. That is 3°, and
+/// within its noise.
 const MIN_LEAN: f32 = 0.05;
 /// A wall that is too narrow to hide behind has at least this many square body radii of area.
 const MIN_AREA: f32 = 0.7;
@@ -79,7 +80,8 @@ struct Grower<'a> {
     /// Over the boxes of the flats.
     tree: Bvh,
     is_claimed: Vec<bool>,
-    /// Flats that are known to be part of a surface that leans too much. They may be claimed, but are no seeds.
+    /// Flats that are known to be part of a surface that leans too much. They may be claimed, but
+    /// are no seeds.
     is_on_a_slope: Vec<bool>,
 }
 
@@ -94,7 +96,8 @@ pub(super) fn groups(criteria: &Criteria, flats: &Flats) -> Vec<Group> {
     };
     let mut groups = grower.grow_all(Grower::plane_around);
     grower.adopt_scraps(&mut groups);
-    // A skirting board under a broad bevel is on a slope at the body's scale, yet may be all there is to lean on.
+    // A skirting board under a broad bevel is on a slope at the body's scale, yet may be all there
+    // is to lean on.
     groups.extend(grower.grow_all(Grower::own_plane));
     groups
 }
@@ -298,7 +301,8 @@ impl Grower<'_> {
     /// Claims what stands on a wall, or at its foot: skirting, pipes, radiators.
     ///
     /// The body leans on the wall behind them. As walls of their own they might be tinted with a
-    /// class that the character doesn't get. What reaches the wall's top is left, since that may be a ledge.
+    /// class that the character doesn't get. What reaches the wall's top is left, since that may be
+    /// a ledge.
     fn claim_fittings(&mut self, group: &mut Group) {
         let step = self.criteria.body.step_height;
         let along = group.along.grown(self.criteria.wall.slit);
@@ -364,7 +368,8 @@ impl Grower<'_> {
         group.add(placement, self.flats);
     }
 
-    /// Gives each small flat that has no wall to the one that it stands nearest to, within the set-back.
+    /// Gives each small flat that has no wall to the one that it stands nearest to, within the
+    /// set-back.
     ///
     /// A handle or a pipe is then tinted with the wall that it is on, and leaves no speck.
     fn adopt_scraps(&mut self, groups: &mut [Group]) {
@@ -390,7 +395,8 @@ impl Grower<'_> {
         }
     }
 
-    /// At least the free flats in a part of a wall's plane that face its way and lie wholly within `depth` of it.
+    /// At least the free flats in a part of a wall's plane that face its way and lie wholly within
+    /// `depth` of it.
     fn unclaimed_near(
         &self,
         group: &Group,

@@ -69,7 +69,8 @@ pub(super) struct Found {
     pub owners: FxHashMap<FaceId, u32>,
 }
 
-/// How far beyond a tile, in metres, geometry affects how its walls are found. A sliver at the border says too little by itself.
+/// How far beyond a tile, in metres, geometry affects how its walls are found. A sliver at the
+/// border says too little by itself.
 pub(super) fn margin(criteria: &Criteria) -> f32 {
     criteria.body.radius
 }
@@ -158,7 +159,8 @@ impl WallShape {
         })
     }
 
-    /// The places along the wall that have a facet within some heights. Gaps narrower than `gap` are closed.
+    /// The places along the wall that have a facet within some heights. Gaps narrower than `gap`
+    /// are closed.
     pub(super) fn places_at(&self, heights: Span, gap: f32) -> Spans {
         let mut places = Spans::default();
         for facet in &self.facets {
@@ -183,7 +185,8 @@ impl WallShape {
         }
     }
 
-    /// The heights for which its columns are read: a little more than its own, to see whether a band goes on.
+    /// The heights for which its columns are read: a little more than its own, to see whether a
+    /// band goes on.
     pub(super) fn read_heights(&self, criteria: &Criteria) -> Span {
         self.heights.grown(criteria.wall.slit)
     }
