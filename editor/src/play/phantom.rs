@@ -1,74 +1,83 @@
-//! A ghost that acts out recorded states, the best run or the server's word.
+//! A ghost that acts out a recorded state, the best run, or the server's idea of the character.
 
 use bevy::prelude::*;
 use parapet_runtime::movement::{Posture, State};
 use parapet_runtime::net::Networked;
 use parapet_runtime::plugin::Character;
 
-use super::{Figure, Network, Play, Pose};
+use super::figure::{Figure, Pose, visible_if};
+use super::network::Network;
+use super::state::Play;
 use crate::document::Document;
 use crate::settings::Settings;
 
-/// In play, a ghost within this many metres of the character would only blur it.
-const APART: f32 = 0.25;
+/// In play, a ghost within this many metres of the character is hidden, as it would only blur it.
+const LEAST_DISTANCE: f32 = 0.25;
 /// It is faint, since in play it may be between the camera and the character.
 const OPACITY: f32 = 0.33;
-/// A ghost's legs go round by this many radians a tick.
-const CADENCE: f32 = 0.25;
+/// A recorded state has no stride of its own, so its stride is this many radians for each tick.
+const STRIDE_PER_TICK: f32 = 0.25;
 
-/// The state that the ghost is in on this frame, if it shows.
+/// Asks for the ghost to be shown outside play.
 #[derive(Resource, Default)]
-pub(crate) struct Phantom(pub Option<State>);
+pub(crate) struct Phantom {
+    /// The state to show it in. This is taken on each frame, so it must be set on each frame.
+    pub state: Option<State>,
+}
 
 #[derive(Component)]
-pub(super) struct Actor;
+pub(super) struct PhantomFigure;
+
+pub(super) fn spawn(mut commands: Commands) {
+    commands.spawn((
+        Name::new("Phantom"),
+        PhantomFigure,
+        Figure::ghost(OPACITY),
+        Visibility::Hidden,
+    ));
+}
 
 pub(super) fn show(
-    mut commands: Commands,
-    (mut phantom, document): (ResMut<Phantom>, Res<Document>),
-    (play, network, settings): (Res<Play>, Res<Network>, Res<Settings>),
-    (time, fixed): (Res<Time>, Res<Time<Fixed>>),
+    mut phantom: ResMut<Phantom>,
+    document: Res<Document>,
+    play: Res<Play>,
+    network: Res<Network>,
+    settings: Res<Settings>,
+    time: Res<Time>,
+    fixed_time: Res<Time<Fixed>>,
     player: Query<(&Character, Option<&Networked>)>,
-    actor: Option<Single<(&mut Figure, &mut Transform, &mut Visibility), With<Actor>>>,
+    ghost: Single<(&mut Figure, &mut Transform, &mut Visibility), With<PhantomFigure>>,
 ) {
-    let Some((mut figure, mut transform, mut visibility)) = actor.map(Single::into_inner) else {
-        commands.spawn((
-            Name::new("Phantom"),
-            Actor,
-            Figure::ghost(OPACITY),
-            Visibility::Hidden,
-        ));
+    let mut in_play = None;
+    if let Ok((character, client)) = player.single() {
+        let posture = match client {
+            Some(client) if network.is_hosting() => client.confirmed().map(Posture::from),
+            _ if settings.play.ghost => best_run(&play, &fixed_time),
+            _ => None,
+        };
+        let feet = character.state.position;
+        in_play = posture.filter(|posture| posture.position.distance(feet) > LEAST_DISTANCE);
+    }
+    let recorded = phantom.state.take();
+    let shown = in_play.or(recorded.as_ref().map(Posture::from));
+
+    let (mut figure, mut transform, mut visibility) = ghost.into_inner();
+    visibility.set_if_neq(visible_if(shown.is_some()));
+    let Some(posture) = shown else {
         return;
     };
-    let in_play = player.single().ok().and_then(|(character, client)| {
-        let on_server = client
-            .filter(|_| network.is_hosting())
-            .map(|client| client.confirmed().map(Posture::from));
-        let best = || {
-            play.stopwatch.ghost(
-                play.course().filter(|_| settings.play.ghost)?,
-                fixed.overstep_fraction(),
-            )
-        };
-        on_server
-            .unwrap_or_else(best)
-            .filter(|ghost| ghost.position.distance(character.state.position) > APART)
-    });
-    let (recorded, height) = (phantom.0.take(), document.profile().body.height);
-    let shown = in_play.or(recorded.as_ref().map(Posture::from));
-    visibility.set_if_neq(if shown.is_some() {
-        Visibility::Inherited
+    *transform = posture.into();
+    let height = document.profile().body.height;
+    if let Some(state) = recorded {
+        figure.pose = Pose::of(&posture, state.tick as f32 * STRIDE_PER_TICK);
+        figure.height = height;
     } else {
-        Visibility::Hidden
-    });
-    if let Some(posture) = shown {
-        *transform = posture.into();
-        match recorded {
-            Some(state) => {
-                (figure.pose, figure.height) =
-                    (Pose::of(&posture, state.tick as f32 * CADENCE), height)
-            }
-            None => figure.follow(&posture, height, time.delta_secs()),
-        }
+        figure.follow(&posture, height, time.delta_secs());
     }
+}
+
+/// The best run's character, at the time that the clock shows.
+fn best_run(play: &Play, fixed_time: &Time<Fixed>) -> Option<Posture> {
+    let course = play.course()?;
+    play.stopwatch.ghost(course, fixed_time.overstep_fraction())
 }

@@ -1,4 +1,6 @@
-//! The best run of a course, as a file. Each level and profile has its own, so an edit starts afresh.
+//! The best run of a course, as a file.
+//!
+//! The file is named by the fingerprints of the level and the profile, so an edit starts afresh.
 
 use std::path::{Path, PathBuf};
 
@@ -11,6 +13,10 @@ use serde::{Deserialize, Serialize};
 use crate::disk::{data_folder, write_whole};
 
 const VERSION: u32 = 1;
+/// The folder for records, within the user's data.
+const FOLDER: &str = "records";
+/// A file's name has this many bytes of each fingerprint.
+const NAME_BYTES: usize = 8;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Record {
@@ -32,99 +38,89 @@ impl Default for Record {
 }
 
 impl Record {
-    /// Where it is kept, if the system has a place for such things.
+    /// Where it is kept, if the system has a folder for a user's data.
     pub fn path(level: &Level, profile: &Profile) -> Option<PathBuf> {
-        let short =
-            |hash: [u8; 32]| String::from_iter(hash[..8].iter().map(|byte| format!("{byte:02x}")));
-        let name = format!(
-            "{}-{}.json",
-            short(level.fingerprint()),
-            short(profile.fingerprint())
-        );
-        Some(data_folder("records")?.join(name))
+        let name = short_hex(level.fingerprint()) + &name_ending(profile);
+        Some(data_folder(FOLDER)?.join(name))
     }
 
-    /// A file that doesn't exist gives none.
+    /// A file that doesn't exist gives `None`.
     pub fn load(path: &Path) -> Result<Option<Self>, FileError> {
         if !path.exists() {
             return Ok(None);
         }
-        let fault = |cause: String| FileError::new(path.display(), cause);
-        let value: serde_json::Value =
-            serde_json::from_str(&read_text(path)?).map_err(|it| fault(it.to_string()))?;
-        FileError::check_version(
-            path.display(),
-            value["version"].as_u64().unwrap_or_default(),
-            VERSION,
-        )?;
-        serde_json::from_value(value)
-            .map(Some)
-            .map_err(|error| fault(error.to_string()))
+        let text = read_text(path)?;
+        let json: serde_json::Value =
+            serde_json::from_str(&text).map_err(|error| FileError::new(path.display(), error))?;
+        // The version is checked first, since a newer file may have any other fields.
+        let version = json["version"].as_u64().unwrap_or_default();
+        FileError::check_version(path.display(), version, VERSION)?;
+        let record =
+            serde_json::from_value(json).map_err(|error| FileError::new(path.display(), error))?;
+        Ok(Some(record))
     }
 
     pub(super) fn save(&self, path: &Path) -> Result<(), FileError> {
-        write_whole(
-            path,
-            &serde_json::to_string(self).map_err(|error| FileError::new(path.display(), error))?,
-        )
+        let text =
+            serde_json::to_string(self).map_err(|error| FileError::new(path.display(), error))?;
+        write_whole(path, &text)
     }
 
+    /// The time at the finish. A record with no splits is slower than any other.
     pub fn seconds(&self) -> f32 {
         self.splits.last().copied().unwrap_or(f32::INFINITY)
     }
+}
+
+/// How the name of each record that was set with this profile ends.
+fn name_ending(profile: &Profile) -> String {
+    format!("-{}.json", short_hex(profile.fingerprint()))
+}
+
+fn short_hex(fingerprint: [u8; 32]) -> String {
+    let bytes = fingerprint[..NAME_BYTES].iter();
+    bytes.map(|byte| format!("{byte:02x}")).collect()
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
+    fn frozen(name: &str) -> PathBuf {
+        let editor = Path::new(env!("CARGO_MANIFEST_DIR"));
+        editor.join("../tests/frozen").join(name)
+    }
+
     #[test]
     fn a_release_looks_for_a_record_where_the_last_one_left_it() {
-        let level = Level::open(
-            concat!(
-                env!("CARGO_MANIFEST_DIR"),
-                "/../tests/frozen/level-1.level.toml"
-            ),
-            1.0,
-        )
-        .unwrap()
-        .level;
+        let loaded = Level::open(frozen("level-1.level.toml"), 1.0).unwrap();
         let profile = Profile::from_toml("", "walk.speed = 6\ndash.enabled = false").unwrap();
+        let path = Record::path(&loaded.level, &profile).unwrap();
         assert_eq!(
-            Record::path(&level, &profile).unwrap().file_name().unwrap(),
+            path.file_name().unwrap(),
             "e5bd5d003e3253f5-1a67672d0161185f.json"
         );
     }
 
     #[test]
     fn version_1_opens_whole_and_a_newer_one_is_refused() {
-        let frozen = Path::new(concat!(
-            env!("CARGO_MANIFEST_DIR"),
-            "/../tests/frozen/record-1.json"
-        ));
-        let record = Record::load(frozen).unwrap().unwrap();
-        let modes = Vec::from_iter(record.ghost.iter().map(|posture| posture.act.mode_name()));
+        let record = Record::load(&frozen("record-1.json")).unwrap().unwrap();
+        let postures = record.ghost.iter();
+        let modes: Vec<&str> = postures.map(|posture| posture.act.mode_name()).collect();
         assert_eq!(
             modes.join(" "),
             "walk fall slide dash wall_run climb climb grapple cover cover custom"
         );
-        assert_eq!(
-            (
-                record.seconds(),
-                record.ghost[1].position.y,
-                record.ghost[2].crouched
-            ),
-            (7.25, 1.5, true)
-        );
+        assert_eq!(record.seconds(), 7.25);
+        assert_eq!(record.ghost[1].position.y, 1.5);
+        assert!(record.ghost[2].crouched);
+
         let file = tempfile::NamedTempFile::new().unwrap();
         record.save(file.path()).unwrap();
         assert_eq!(Record::load(file.path()), Ok(Some(record)));
+
         std::fs::write(&file, r#"{"version": 2}"#).unwrap();
-        assert!(
-            Record::load(file.path())
-                .unwrap_err()
-                .cause
-                .contains("newer")
-        );
+        let error = Record::load(file.path()).unwrap_err();
+        assert!(error.cause.contains("newer"));
     }
 }

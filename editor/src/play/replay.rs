@@ -4,15 +4,14 @@ use bevy::prelude::*;
 use parapet_runtime::movement::{Input, Script};
 use parapet_runtime::plugin::{Character, Simulation};
 
-use super::Play;
-
-/// It starts again this many ticks after its script ends.
-const PAUSE: usize = 12;
+/// A replay starts again this many ticks after its script ends.
+const PAUSE_TICKS: usize = 12;
 
 pub(super) struct Replay {
     script: Script,
-    /// The spot that it is about.
+    /// The place in the level that the script tests.
     pub spot: Vec3,
+    /// How many ticks of this round have been played.
     tick: usize,
 }
 
@@ -24,21 +23,19 @@ impl Replay {
             tick: 0,
         }
     }
-}
 
-pub(super) fn drive(
-    mut play: ResMut<Play>,
-    mut simulation: ResMut<Simulation>,
-    mut character: Single<&mut Character>,
-) {
-    let Some(Replay { script, spot, tick }) = &mut play.replay else {
-        return;
-    };
-    if *tick == 0 {
-        character.teleport(script.start.unwrap_or(*spot), script.yaw);
-        (character.state, simulation.tick) = (script.first_state(|| *spot), 0);
+    /// Sets the input for the next tick. Each round begins with the character and the clock reset.
+    pub fn drive(&mut self, character: &mut Character, simulation: &mut Simulation) {
+        let script = &self.script;
+        if self.tick == 0 {
+            character.teleport(script.start.unwrap_or(self.spot), script.yaw);
+            character.state = script.first_state(|| self.spot);
+            simulation.tick = 0;
+        }
+        let idle = Input::new(Vec2::ZERO, script.yaw, []);
+        character.input = script.inputs().nth(self.tick).unwrap_or(idle);
+
+        let round_ticks = script.inputs().count() + PAUSE_TICKS;
+        self.tick = (self.tick + 1) % round_ticks;
     }
-    let idle = Input::new(Vec2::ZERO, script.yaw, []);
-    character.input = script.inputs().nth(*tick).unwrap_or(idle);
-    *tick = (*tick + 1) % (script.inputs().count() + PAUSE);
 }

@@ -1,137 +1,203 @@
 //! Which sound plays when. With no sound device, none does.
 
 use std::collections::HashMap;
-use std::f32::consts::PI;
+use std::path::PathBuf;
 use std::time::Duration;
 
 use bevy::audio::{AudioPlugin, Volume};
+use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
-use parapet_runtime::movement::{Event, Mode};
+use parapet_runtime::movement::{Event, Mode, State};
 use parapet_runtime::plugin::{Character, CharacterEvent};
 
-use super::Figure;
+use super::figure::Figure;
 use super::synth::{self, Sound};
 use crate::settings::Settings;
 
 /// No sound is longer than this.
-const LONGEST: Duration = Duration::from_secs(2);
-/// A landing is silent below the first speed and loudest from the second, in metres a second.
-const LANDING: (f32, f32) = (1.5, 12.0);
+const LONGEST_SOUND: Duration = Duration::from_secs(2);
+/// A landing is silent up to this speed, in metres a second.
+const SILENT_LANDING_SPEED: f32 = 1.5;
+/// A landing and a footstep are at their loudest from these speeds, in metres a second.
+const LOUDEST_LANDING_SPEED: f32 = 12.0;
+const LOUDEST_STEP_SPEED: f32 = 9.0;
+/// Each move's sound is played at a random speed from this range, so that no two are quite alike.
+const SLOWEST_PLAYBACK: f32 = 0.92;
+const PLAYBACK_RANGE: f32 = 0.16;
 
 #[derive(Resource)]
-struct Bank(HashMap<Sound, Handle<AudioSource>>);
+struct SoundBank(HashMap<Sound, Handle<AudioSource>>);
 
-/// Since when it has played. Bevy only clears away what it had a device for.
+/// A sound that has been started.
 #[derive(Component)]
-struct Voice(Duration);
+struct Voice {
+    /// On the real clock.
+    started: Duration,
+}
 
-/// Whether sound could go anywhere. Where it can't, ALSA fills the terminal with complaints, so it is not asked.
+/// A sound to play.
+struct Cue {
+    sound: Sound,
+    /// From 0 to 1.
+    loudness: f32,
+}
+
+#[derive(SystemParam)]
+struct Speaker<'w, 's> {
+    commands: Commands<'w, 's>,
+    bank: Res<'w, SoundBank>,
+    settings: Res<'w, Settings>,
+    time: Res<'w, Time<Real>>,
+}
+
+/// Whether sound could go anywhere.
+///
+/// On Linux this looks for a sound card or server, because asking ALSA when there is none fills the
+/// terminal with complaints.
 pub(crate) fn has_device() -> bool {
-    let sockets = dirs::runtime_dir()
-        .into_iter()
-        .flat_map(|folder| ["pulse", "pipewire-0"].map(|it| folder.join(it)));
-    let mut places = sockets
-        .chain(["/dev/snd".into()])
-        .chain(dirs::home_dir().map(|home| home.join(".asoundrc")));
-    !cfg!(target_os = "linux")
-        || std::env::var_os("PULSE_SERVER").is_some()
-        || places.any(|place| place.exists())
+    if !cfg!(target_os = "linux") || std::env::var_os("PULSE_SERVER").is_some() {
+        return true;
+    }
+    let mut places = vec![PathBuf::from("/dev/snd")];
+    if let Some(runtime) = dirs::runtime_dir() {
+        places.push(runtime.join("pulse"));
+        places.push(runtime.join("pipewire-0"));
+    }
+    if let Some(home) = dirs::home_dir() {
+        places.push(home.join(".asoundrc"));
+    }
+    places.iter().any(|place| place.exists())
 }
 
 pub(super) fn plugin(app: &mut App) {
     app.add_message::<Sound>();
-    if app.is_plugin_added::<AudioPlugin>() {
-        let mut sources = app.world_mut().resource_mut::<Assets<AudioSource>>();
-        let bank = synth::all()
-            .map(|(sound, bytes)| {
-                (
-                    sound,
-                    sources.add(AudioSource {
-                        bytes: bytes.into(),
-                    }),
-                )
-            })
-            .collect();
-        app.insert_resource(Bank(bank))
-            .add_systems(Update, sound_off);
+    if !app.is_plugin_added::<AudioPlugin>() {
+        return;
+    }
+    let mut sources = app.world_mut().resource_mut::<Assets<AudioSource>>();
+    let mut bank = HashMap::new();
+    for (sound, wav) in synth::all() {
+        bank.insert(sound, sources.add(AudioSource { bytes: wav.into() }));
+    }
+    app.insert_resource(SoundBank(bank));
+    let systems = (despawn_finished, play_moves, play_footsteps, play_signals);
+    app.add_systems(Update, systems.chain());
+}
+
+impl Speaker<'_, '_> {
+    /// Plays the sound of one of the character's moves.
+    fn play_move(&mut self, cue: Cue) {
+        let volume = cue.loudness * self.settings.play.movement_volume;
+        let speed = SLOWEST_PLAYBACK + PLAYBACK_RANGE * fastrand::f32();
+        self.play(cue.sound, volume, speed);
+    }
+
+    /// Plays the sound of a checkpoint, the finish or a respawn.
+    fn play_signal(&mut self, sound: Sound) {
+        self.play(sound, self.settings.play.signal_volume, 1.0);
+    }
+
+    fn play(&mut self, sound: Sound, volume: f32, speed: f32) {
+        let Some(source) = self.bank.0.get(&sound) else {
+            return;
+        };
+        let volume = Volume::Linear(volume * self.settings.play.volume);
+        let started = self.time.elapsed();
+        self.commands.spawn((
+            Name::new("Sound"),
+            Voice { started },
+            AudioPlayer(source.clone()),
+            PlaybackSettings::ONCE.with_volume(volume).with_speed(speed),
+        ));
     }
 }
 
-/// With how loud it is, from 0 to 1.
-fn sound_of(event: Event) -> Option<(Sound, f32)> {
-    let sound = match event {
-        Event::Landed(speed) if speed > LANDING.0 => {
-            return Some((Sound::Land, (speed / LANDING.1).min(1.0)));
+impl Cue {
+    fn loud(sound: Sound) -> Self {
+        Self {
+            sound,
+            loudness: 1.0,
         }
-        Event::Jumped | Event::WallJumped => Sound::Jump,
-        Event::DoubleJumped => Sound::DoubleJump,
-        Event::Bounced => Sound::Bounce,
-        Event::ModeChanged { to: "wall_run", .. } => Sound::WallStep,
-        Event::ModeChanged { to: "slide", .. } => Sound::Slide,
-        Event::ModeChanged { to: "dash", .. } => Sound::Dash,
-        Event::ModeChanged { to: "grapple", .. } => Sound::Grapple,
-        Event::ModeChanged {
-            to: "climb" | "cover",
-            ..
+    }
+
+    fn for_event(event: Event) -> Option<Self> {
+        match event {
+            Event::Landed(speed) if speed > SILENT_LANDING_SPEED => Some(Self {
+                sound: Sound::Land,
+                loudness: (speed / LOUDEST_LANDING_SPEED).min(1.0),
+            }),
+            Event::Jumped | Event::WallJumped => Some(Self::loud(Sound::Jump)),
+            Event::DoubleJumped => Some(Self::loud(Sound::DoubleJump)),
+            Event::Bounced => Some(Self::loud(Sound::Bounce)),
+            Event::CoverMoveStarted(_) => Some(Self::loud(Sound::Brush)),
+            Event::ModeChanged { to, .. } => sound_of_entering(to).map(Self::loud),
+            _ => None,
         }
-        | Event::CoverMoveStarted(_) => Sound::Brush,
-        _ => return None,
-    };
-    Some((sound, 1.0))
+    }
+
+    fn for_footstep(state: &State) -> Option<Self> {
+        let effort = (state.velocity.length() / LOUDEST_STEP_SPEED).min(1.0);
+        match state.mode {
+            Mode::Walk | Mode::Cover(_) => Some(Self {
+                sound: Sound::Step,
+                loudness: effort.sqrt(),
+            }),
+            Mode::WallRun(_) => Some(Self::loud(Sound::WallStep)),
+            _ => None,
+        }
+    }
 }
 
-fn sound_off(
+/// The sound with which a mode begins, by the mode's name.
+fn sound_of_entering(mode: &str) -> Option<Sound> {
+    match mode {
+        "wall_run" => Some(Sound::WallStep),
+        "slide" => Some(Sound::Slide),
+        "dash" => Some(Sound::Dash),
+        "grapple" => Some(Sound::Grapple),
+        "climb" | "cover" => Some(Sound::Brush),
+        _ => None,
+    }
+}
+
+/// This goes by the clock, since Bevy despawns only the sounds that it had a device to play on.
+fn despawn_finished(
     mut commands: Commands,
-    (bank, settings, time): (Res<Bank>, Res<Settings>, Res<Time<Real>>),
-    (mut events, mut signals): (MessageReader<CharacterEvent>, MessageReader<Sound>),
-    (player, voices): (Query<(&Character, &Figure)>, Query<(Entity, &Voice)>),
-    mut left_foot: Local<bool>,
+    time: Res<Time<Real>>,
+    voices: Query<(Entity, &Voice)>,
 ) {
-    let over = voices
-        .iter()
-        .filter(|(_, since)| time.elapsed() - since.0 > LONGEST);
-    over.for_each(|(voice, _)| commands.entity(voice).despawn());
-    let footfall = player
-        .single()
-        .ok()
-        .and_then(|(Character { state, .. }, figure)| {
-            let is_new = std::mem::replace(&mut *left_foot, figure.phase < PI) != *left_foot;
-            match state.mode {
-                Mode::Walk | Mode::Cover(_) if is_new => {
-                    Some((Sound::Step, (state.velocity.length() / 9.0).min(1.0).sqrt()))
-                }
-                Mode::WallRun(_) if is_new => Some((Sound::WallStep, 1.0)),
-                _ => None,
-            }
-        });
-    let chosen = &settings.play;
-    // No two footfalls sound quite alike.
-    let moves = events
-        .read()
-        .filter_map(|message| sound_of(message.event))
-        .chain(footfall);
-    let moves = moves.map(|(sound, loudness)| {
-        (
-            sound,
-            loudness * chosen.movement_volume,
-            0.92 + 0.16 * fastrand::f32(),
-        )
-    });
-    for (sound, loudness, speed) in moves.chain(
-        signals
-            .read()
-            .map(|sound| (*sound, chosen.signal_volume, 1.0)),
-    ) {
-        let playback = PlaybackSettings::ONCE
-            .with_volume(Volume::Linear(loudness * chosen.volume))
-            .with_speed(speed);
-        if let Some(source) = bank.0.get(&sound) {
-            commands.spawn((
-                Name::new("Sound"),
-                Voice(time.elapsed()),
-                AudioPlayer(source.clone()),
-                playback,
-            ));
+    for (entity, voice) in &voices {
+        if time.elapsed() - voice.started > LONGEST_SOUND {
+            commands.entity(entity).despawn();
         }
+    }
+}
+
+fn play_moves(mut speaker: Speaker, mut messages: MessageReader<CharacterEvent>) {
+    for message in messages.read() {
+        if let Some(cue) = Cue::for_event(message.event) {
+            speaker.play_move(cue);
+        }
+    }
+}
+
+fn play_footsteps(
+    mut speaker: Speaker,
+    player: Single<(&Character, &Figure)>,
+    mut was_left_leading: Local<bool>,
+) {
+    let (character, figure) = *player;
+    if *was_left_leading == figure.is_left_foot_leading() {
+        return;
+    }
+    *was_left_leading = figure.is_left_foot_leading();
+    if let Some(cue) = Cue::for_footstep(&character.state) {
+        speaker.play_move(cue);
+    }
+}
+
+fn play_signals(mut speaker: Speaker, mut signals: MessageReader<Sound>) {
+    for &sound in signals.read() {
+        speaker.play_signal(sound);
     }
 }

@@ -1,19 +1,19 @@
-//! All that play paints over the picture, for the editor's viewport and the player's window alike.
+//! A read-only view of the running game, for the editor's viewport and the player's window alike.
 
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
-use bevy_egui::egui::{Align2, Color32, Painter, Stroke, vec2};
-use parapet_runtime::movement::Act;
-use parapet_runtime::net::{Client, Networked, RemotePlayer, Status};
+use bevy_egui::egui::Painter;
+use parapet_runtime::course::Course;
+use parapet_runtime::net::{Client, Networked, RemotePlayer};
 use parapet_runtime::plugin::{ActiveLevel, Character, Simulation};
+use serde_json::{Value, json};
 
-use super::keys::Keys;
-use super::{Play, debug, hud, notes};
+use super::hud::{self, Hud};
+use super::keys::KeyNames;
+use super::record::Record;
+use super::state::Play;
 use crate::settings::Preferences;
 use crate::viewport::{Canvas, Lens, ViewportCamera};
-
-/// Another player's name shows within this many metres.
-const NAMED: f32 = 25.0;
 
 #[derive(SystemParam)]
 pub(crate) struct Stage<'w, 's> {
@@ -28,7 +28,8 @@ pub(crate) struct Stage<'w, 's> {
 impl Stage<'_, '_> {
     /// The view of play's camera, in a rectangle of the window.
     pub fn lens(&self, rect: Rect) -> Option<Lens> {
-        let (&eye, Projection::Perspective(perspective)) = self.cameras.single().ok()? else {
+        let (&eye, projection) = self.cameras.single().ok()?;
+        let Projection::Perspective(perspective) = projection else {
             return None;
         };
         Some(Lens {
@@ -42,82 +43,52 @@ impl Stage<'_, '_> {
 
     /// The player's connection, in a networked play.
     pub fn client(&self) -> Option<&Client> {
-        self.players.single().ok()?.1.map(|client| &client.0)
+        let (_, networked) = self.players.single().ok()?;
+        Some(&networked?.0)
     }
 
+    /// Paints the HUD over the picture, which fills `rect`.
     pub fn paint(&self, painter: Painter, rect: Rect, play: &Play, preferences: &Preferences) {
-        let (Some(lens), Ok((character, client))) = (self.lens(rect), self.players.single()) else {
+        let Some(lens) = self.lens(rect) else {
             return;
         };
-        let (canvas, keys) = (
-            Canvas { painter, lens },
-            Keys {
+        let Ok((character, _)) = self.players.single() else {
+            return;
+        };
+        let hud = Hud {
+            canvas: Canvas { painter, lens },
+            play,
+            character,
+            state: character.state_shown(&self.time),
+            world: self.simulation.world(),
+            keys: KeyNames {
                 preferences,
                 on_pad: play.on_pad,
             },
-        );
-        let (state, world, body) = (
-            character.state_shown(&self.time),
-            self.simulation.world(),
-            &character.profile.body,
-        );
-        if play.debug {
-            debug::draw(&canvas, play, character);
-        }
-        for RemotePlayer { id, posture, .. } in &self.others {
-            let (head, eye) = (
-                posture.position + Vec3::Y * body.height * 1.05,
-                lens.eye.translation,
-            );
-
-            if let Act::Grapple { anchor, .. } = posture.act {
-                canvas.line(head, anchor, Stroke::new(1.5, Color32::WHITE));
-            } else if eye.distance(head) < NAMED && lens.sees(world, head) {
-                canvas.label(head, vec2(0.0, -12.0), &id.to_string());
-            }
-        }
-        notes::draw(&canvas, &self.level.0, world, &state, body, keys);
-        hud::draw(&canvas, play, character, &state, world, keys);
-        client
-            .into_iter()
-            .for_each(|client| connection(&canvas, client));
-    }
-
-    /// What tests wait for.
-    pub fn report(&self, play: &Play) -> serde_json::Value {
-        let describe = |(Character { state, input, .. }, client): (
-            &Character,
-            Option<&Networked>,
-        )| {
-            serde_json::json!({
-                "mode": state.mode.name(), "at": state.position, "speed": state.velocity.length(), "pitch": input.pitch,
-                "crouched": state.crouched, "modes": play.modes_used(),
-                "finished": play.course().map(|course| course.is_finished()),
-                "best": play.stopwatch.best.as_ref().map(|best| best.seconds()),
-                "server": client.and_then(|client| client.confirmed()).map(|state| state.position),
-                "corrections": client.map(|client| client.corrections()), "others": self.others.iter().len(),
-            })
         };
-        self.players.single().map(describe).unwrap_or_default()
+        hud::draw(&hud, &self.level.0, &self.others, self.client());
     }
-}
 
-fn connection(canvas: &Canvas, client: &Client) {
-    let (text, size) = match client.status() {
-        Status::Playing => (
-            format!(
-                "Round trip {:.0} ms    Corrections {}",
-                client.round_trip(),
-                client.corrections()
-            ),
-            13.0,
-        ),
-        Status::Connecting => ("Connecting…".into(), 18.0),
-        _ => (
-            "The server is silent. Trying for half a minute…".into(),
-            18.0,
-        ),
-    };
-    let at = canvas.painter.clip_rect().center_top() + vec2(0.0, hud::MARGIN);
-    canvas.plate(at, Align2::CENTER_TOP, &text, size, Color32::WHITE);
+    /// The state of play, for tests to wait on. It is null if there is no character.
+    pub fn report(&self, play: &Play) -> Value {
+        let Ok((character, _)) = self.players.single() else {
+            return Value::Null;
+        };
+        let state = &character.state;
+        let client = self.client();
+        let on_server = client.and_then(|client| client.confirmed());
+        json!({
+            "mode": state.mode.name(),
+            "at": state.position,
+            "speed": state.velocity.length(),
+            "pitch": character.input.pitch,
+            "crouched": state.crouched,
+            "modes": play.modes_used,
+            "finished": play.course().map(Course::is_finished),
+            "best": play.stopwatch.best.as_ref().map(Record::seconds),
+            "server": on_server.map(|state| state.position),
+            "corrections": client.map(|client| client.corrections()),
+            "others": self.others.iter().len(),
+        })
+    }
 }

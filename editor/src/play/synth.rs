@@ -5,8 +5,13 @@ use std::f32::consts::TAU;
 use bevy::prelude::Message;
 
 /// Samples a second.
-const RATE: u32 = 32_000;
+const SAMPLE_RATE: u32 = 32_000;
+/// A tone fades in over this many seconds, since a sudden start would click.
+const TONE_ATTACK: f32 = 0.004;
+const NOTE_GAIN: f32 = 0.26;
+const NOISE_GAIN: f32 = 0.8;
 
+/// As a message, it asks for the sound to be played as a signal of the course.
 #[derive(Message, Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Sound {
     Step,
@@ -18,45 +23,61 @@ pub(super) enum Sound {
     Dash,
     Grapple,
     Bounce,
+    /// Cloth against a wall.
     Brush,
     Checkpoint,
     Finish,
     Respawn,
 }
 
+#[derive(Clone, Copy)]
+enum Waveform {
+    Sine,
+    /// White noise through a band-pass filter.
+    Noise,
+}
+
 /// One voice of a sound.
 #[derive(Clone, Copy)]
 struct Layer {
-    is_noise: bool,
-    /// The pitch, or the middle of the noise's band, at the start and at the end, in hertz.
-    hertz: (f32, f32),
-    /// When it starts, how long it swells, and how long it lasts in all.
-    seconds: (f32, f32, f32),
+    waveform: Waveform,
+    /// The pitch, or the middle of the noise's band, sweeps from the first to the second.
+    from_hertz: f32,
+    to_hertz: f32,
+    /// When it starts, in seconds.
+    delay: f32,
+    /// How long it takes to fade in, in seconds.
+    attack: f32,
+    /// How long it lasts in all, in seconds.
+    length: f32,
     gain: f32,
 }
 
-const fn tone(hertz: (f32, f32), length: f32, gain: f32) -> Layer {
+const fn tone(from_hertz: f32, to_hertz: f32, length: f32, gain: f32) -> Layer {
     Layer {
-        is_noise: false,
-        hertz,
-        seconds: (0.0, 0.004, length),
+        waveform: Waveform::Sine,
+        from_hertz,
+        to_hertz,
+        delay: 0.0,
+        attack: TONE_ATTACK,
+        length,
         gain,
     }
 }
 
-const fn noise(hertz: (f32, f32), swell: f32, length: f32, gain: f32) -> Layer {
+const fn noise(from_hertz: f32, to_hertz: f32, attack: f32, length: f32, gain: f32) -> Layer {
     Layer {
-        is_noise: true,
-        hertz,
-        seconds: (0.0, swell, length),
-        gain,
+        waveform: Waveform::Noise,
+        attack,
+        ..tone(from_hertz, to_hertz, length, gain)
     }
 }
 
-const fn note(start: f32, hertz: f32, length: f32) -> Layer {
+/// A tone of one pitch.
+const fn note(delay: f32, hertz: f32, length: f32) -> Layer {
     Layer {
-        seconds: (start, 0.004, length),
-        ..tone((hertz, hertz), length, 0.26)
+        delay,
+        ..tone(hertz, hertz, length, NOTE_GAIN)
     }
 }
 
@@ -64,50 +85,50 @@ static SOUNDS: [(Sound, &[Layer]); 13] = [
     (
         Sound::Step,
         &[
-            tone((130.0, 60.0), 0.07, 0.2),
-            noise((900.0, 400.0), 0.003, 0.08, 0.25),
+            tone(130.0, 60.0, 0.07, 0.2),
+            noise(900.0, 400.0, 0.003, 0.08, 0.25),
         ],
     ),
     (
         Sound::WallStep,
         &[
-            tone((190.0, 110.0), 0.05, 0.16),
-            noise((2200.0, 1300.0), 0.01, 0.15, 0.2),
+            tone(190.0, 110.0, 0.05, 0.16),
+            noise(2200.0, 1300.0, 0.01, 0.15, 0.2),
         ],
     ),
     (
         Sound::Jump,
         &[
-            tone((150.0, 260.0), 0.11, 0.2),
-            noise((500.0, 1400.0), 0.02, 0.18, 0.25),
+            tone(150.0, 260.0, 0.11, 0.2),
+            noise(500.0, 1400.0, 0.02, 0.18, 0.25),
         ],
     ),
     (
         Sound::DoubleJump,
         &[
-            tone((260.0, 520.0), 0.14, 0.18),
-            noise((900.0, 2600.0), 0.03, 0.24, 0.22),
+            tone(260.0, 520.0, 0.14, 0.18),
+            noise(900.0, 2600.0, 0.03, 0.24, 0.22),
         ],
     ),
     (
         Sound::Land,
         &[
-            tone((105.0, 42.0), 0.2, 0.5),
-            noise((650.0, 200.0), 0.003, 0.17, 0.45),
+            tone(105.0, 42.0, 0.2, 0.5),
+            noise(650.0, 200.0, 0.003, 0.17, 0.45),
         ],
     ),
-    (Sound::Slide, &[noise((1500.0, 500.0), 0.04, 0.8, 0.28)]),
+    (Sound::Slide, &[noise(1500.0, 500.0, 0.04, 0.8, 0.28)]),
     (
         Sound::Dash,
         &[
-            tone((90.0, 170.0), 0.16, 0.18),
-            noise((2800.0, 450.0), 0.04, 0.36, 0.4),
+            tone(90.0, 170.0, 0.16, 0.18),
+            noise(2800.0, 450.0, 0.04, 0.36, 0.4),
         ],
     ),
     (
         Sound::Grapple,
         &[
-            noise((3800.0, 1600.0), 0.01, 0.12, 0.2),
+            noise(3800.0, 1600.0, 0.01, 0.12, 0.2),
             note(0.06, 1320.0, 0.12),
             note(0.06, 1870.0, 0.08),
         ],
@@ -115,15 +136,15 @@ static SOUNDS: [(Sound, &[Layer]); 13] = [
     (
         Sound::Bounce,
         &[
-            tone((140.0, 480.0), 0.26, 0.42),
-            tone((280.0, 960.0), 0.18, 0.12),
+            tone(140.0, 480.0, 0.26, 0.42),
+            tone(280.0, 960.0, 0.18, 0.12),
         ],
     ),
     (
         Sound::Brush,
         &[
-            tone((100.0, 65.0), 0.08, 0.18),
-            noise((1100.0, 600.0), 0.03, 0.2, 0.22),
+            tone(100.0, 65.0, 0.08, 0.18),
+            noise(1100.0, 600.0, 0.03, 0.2, 0.22),
         ],
     ),
     (
@@ -142,78 +163,118 @@ static SOUNDS: [(Sound, &[Layer]); 13] = [
     (
         Sound::Respawn,
         &[
-            tone((420.0, 160.0), 0.3, 0.24),
-            noise((1600.0, 300.0), 0.05, 0.3, 0.14),
+            tone(420.0, 160.0, 0.3, 0.24),
+            noise(1600.0, 300.0, 0.05, 0.3, 0.14),
         ],
     ),
 ];
 
-/// Each sound as a WAV file.
+/// Each sound, with its WAV file.
 pub(super) fn all() -> impl Iterator<Item = (Sound, Vec<u8>)> {
     SOUNDS
         .iter()
-        .map(|(sound, layers)| (*sound, wav(&samples(layers))))
+        .map(|(sound, layers)| (*sound, wav_file(&mix(layers))))
 }
 
-fn samples(layers: &[Layer]) -> Vec<f32> {
-    let (mut mix, mut random, count) = (Vec::new(), fastrand::Rng::with_seed(1), |seconds| {
-        (seconds * RATE as f32) as usize
-    });
-    for &Layer {
-        is_noise,
-        hertz: (from, to),
-        seconds: (start, swell, length),
-        gain,
-    } in layers
-    {
-        mix.resize(mix.len().max(count(start) + count(length)), 0.0);
-        let (mut phase, mut low, mut band) = (0.0f32, 0.0, 0.0);
-        for (index, sample) in mix
-            .iter_mut()
-            .skip(count(start))
-            .take(count(length))
-            .enumerate()
-        {
-            let share = index as f32 / count(length) as f32;
-            let turn = TAU * from * (to / from).powf(share) / RATE as f32;
-            // A state-variable filter, whose band follows the pitch.
-            low += turn * band;
-            band += turn * (2.0 * random.f32() - 1.0 - low - band);
-            phase += turn;
-            let envelope = (share * length / swell).min(1.0) * (1.0 - share).powi(3);
-            *sample += gain
-                * envelope
-                * if is_noise {
-                    0.8 * band / turn.sqrt()
-                } else {
-                    phase.sin()
-                };
+/// The sum of the layers, as samples from −1 to 1.
+fn mix(layers: &[Layer]) -> Vec<f32> {
+    let mut samples = Vec::new();
+    let mut random = fastrand::Rng::with_seed(1);
+    for layer in layers {
+        let first = sample_count(layer.delay);
+        let end = first + sample_count(layer.length);
+        samples.resize(samples.len().max(end), 0.0);
+        layer.add_to(&mut samples[first..end], &mut random);
+    }
+    samples
+}
+
+fn sample_count(seconds: f32) -> usize {
+    (seconds * SAMPLE_RATE as f32) as usize
+}
+
+impl Layer {
+    /// `samples` are as long as the layer.
+    fn add_to(&self, samples: &mut [f32], random: &mut fastrand::Rng) {
+        let count = samples.len() as f32;
+        let mut phase = 0.0f32;
+        let mut filter = BandPass::default();
+        for (index, sample) in samples.iter_mut().enumerate() {
+            let progress = index as f32 / count;
+            // An exponential sweep, which is heard as an even glide.
+            let sweep = (self.to_hertz / self.from_hertz).powf(progress);
+            let radians_per_sample = TAU * self.from_hertz * sweep / SAMPLE_RATE as f32;
+            phase += radians_per_sample;
+            let white_noise = 2.0 * random.f32() - 1.0;
+            let band = filter.next(white_noise, radians_per_sample);
+            let wave = match self.waveform {
+                Waveform::Sine => phase.sin(),
+                // A higher band is wider and lets more through, which the root evens out.
+                Waveform::Noise => NOISE_GAIN * band / radians_per_sample.sqrt(),
+            };
+            *sample += self.gain * self.envelope(progress) * wave;
         }
     }
-    mix
+
+    /// The loudness at a share of the layer's length: a straight rise, and a decay to silence.
+    fn envelope(&self, progress: f32) -> f32 {
+        let rise = (progress * self.length / self.attack).min(1.0);
+        let decay = (1.0 - progress).powi(3);
+        rise * decay
+    }
 }
 
-/// Mono, 16 bits.
-fn wav(samples: &[f32]) -> Vec<u8> {
-    let data = Vec::from_iter(
-        samples
-            .iter()
-            .flat_map(|sample| ((sample * f32::from(i16::MAX)) as i16).to_le_bytes()),
-    );
-    let format = [16, 1 | 1 << 16, RATE, 2 * RATE, 2 | 16 << 16]
-        .map(u32::to_le_bytes)
-        .concat();
-    let [whole, own] = [data.len() as u32 + 36, data.len() as u32].map(u32::to_le_bytes);
-    [
-        b"RIFF",
-        &whole[..],
-        b"WAVEfmt ",
-        &format,
-        b"data",
-        &own,
-        &data,
-    ]
-    .concat()
+/// A state-variable filter, whose band may move from one sample to the next.
+#[derive(Default)]
+struct BandPass {
+    low: f32,
+    band: f32,
+}
+
+impl BandPass {
+    /// Filters one sample. `frequency` is the middle of the band, in radians a sample.
+    fn next(&mut self, input: f32, frequency: f32) -> f32 {
+        self.low += frequency * self.band;
+        let high = input - self.low - self.band;
+        self.band += frequency * high;
+        self.band
+    }
+}
+
+/// The samples as 16-bit mono PCM.
+fn wav_file(samples: &[f32]) -> Vec<u8> {
+    const PCM: u16 = 1;
+    const CHANNELS: u16 = 1;
+    const BYTES_PER_SAMPLE: u16 = 2;
+    const FORMAT_CHUNK_BYTES: u32 = 16;
+    /// What follows the file's own size, up to the first sample.
+    const REST_OF_HEADER_BYTES: u32 = 36;
+
+    let data_bytes = samples.len() as u32 * u32::from(BYTES_PER_SAMPLE);
+    let bytes_per_second = SAMPLE_RATE * u32::from(BYTES_PER_SAMPLE);
+    let bits_per_sample = 8 * BYTES_PER_SAMPLE;
+
+    let mut file = Vec::new();
+    file.extend(b"RIFF");
+    file.extend((REST_OF_HEADER_BYTES + data_bytes).to_le_bytes());
+    file.extend(b"WAVE");
+
+    file.extend(b"fmt ");
+    file.extend(FORMAT_CHUNK_BYTES.to_le_bytes());
+    file.extend(PCM.to_le_bytes());
+    file.extend(CHANNELS.to_le_bytes());
+    file.extend(SAMPLE_RATE.to_le_bytes());
+    file.extend(bytes_per_second.to_le_bytes());
+    file.extend(BYTES_PER_SAMPLE.to_le_bytes());
+    file.extend(bits_per_sample.to_le_bytes());
+
+    file.extend(b"data");
+    file.extend(data_bytes.to_le_bytes());
+    for sample in samples {
+        let value = (sample * f32::from(i16::MAX)) as i16;
+        file.extend(value.to_le_bytes());
+    }
+    file
 }
 
 #[cfg(test)]
@@ -224,21 +285,13 @@ mod tests {
 
     #[test]
     fn every_sound_decodes_is_audible_and_neither_clips_nor_clicks() {
-        for (sound, bytes) in all() {
-            let decoded = Vec::from_iter(
-                AudioSource {
-                    bytes: bytes.into(),
-                }
-                .decoder(),
-            );
-            let peak = decoded
-                .iter()
-                .fold(0.0f32, |peak, sample| peak.max(sample.abs()));
+        for (sound, wav) in all() {
+            let source = AudioSource { bytes: wav.into() };
+            let levels: Vec<f32> = source.decoder().map(f32::abs).collect();
+            let peak = levels.iter().copied().fold(0.0, f32::max);
             assert!((0.1..0.95).contains(&peak), "{sound:?} peaks at {peak}");
-            assert!(
-                decoded[0].abs() < 0.002 && decoded[decoded.len() - 1].abs() < 0.002,
-                "{sound:?}"
-            );
+            assert!(levels[0] < 0.002, "{sound:?} starts with a click");
+            assert!(levels[levels.len() - 1] < 0.002, "{sound:?} ends with one");
         }
     }
 }

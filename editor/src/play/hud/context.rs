@@ -1,0 +1,73 @@
+//! What each part of the HUD reads, and the layout that they share.
+
+use bevy::prelude::Vec3;
+use bevy_egui::egui::{Align2, Color32, Pos2, Rect};
+use parapet_runtime::movement::State;
+use parapet_runtime::plugin::Character;
+use parapet_runtime::profile::Profile;
+use parapet_runtime::world::World;
+
+use crate::play::keys::KeyNames;
+use crate::play::state::Play;
+use crate::viewport::Canvas;
+
+/// Between the HUD and the edge of the picture, in points.
+const MARGIN: f32 = 10.0;
+/// Between two plates of a column, in points.
+const ROW_GAP: f32 = 4.0;
+/// Ropes and name tags are attached at this share of the body's height.
+const OVERHEAD: f32 = 1.05;
+
+pub(in crate::play) struct Hud<'a> {
+    pub canvas: Canvas,
+    pub play: &'a Play,
+    pub character: &'a Character,
+    /// The character's state as it is drawn on this frame, between two ticks.
+    pub state: State,
+    pub world: &'a World,
+    pub keys: KeyNames<'a>,
+}
+
+impl Hud<'_> {
+    pub(super) fn profile(&self) -> &Profile {
+        &self.character.profile
+    }
+
+    /// The picture, less its margin.
+    pub(super) fn area(&self) -> Rect {
+        self.canvas.painter.clip_rect().shrink(MARGIN)
+    }
+
+    /// The point just above the head of a character that stands at `feet`.
+    pub(super) fn overhead(&self, feet: Vec3) -> Vec3 {
+        feet + Vec3::Y * self.profile().body.height * OVERHEAD
+    }
+}
+
+/// Plates of text, one under another.
+pub(super) struct Column<'a> {
+    canvas: &'a Canvas,
+    /// The corner of the next plate.
+    corner: Pos2,
+    anchor: Align2,
+}
+
+impl<'a> Column<'a> {
+    /// A column in a top corner of the HUD.
+    pub fn new(hud: &'a Hud, anchor: Align2) -> Self {
+        Self {
+            canvas: &hud.canvas,
+            corner: anchor.pos_in_rect(&hud.area()),
+            anchor,
+        }
+    }
+
+    /// Paints the next plate, and returns its rectangle.
+    pub fn add(&mut self, text: &str, size: f32, color: Color32) -> Rect {
+        let plate = self
+            .canvas
+            .plate(self.corner, self.anchor, text, size, color);
+        self.corner.y = plate.bottom() + ROW_GAP;
+        plate
+    }
+}
