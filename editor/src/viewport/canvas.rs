@@ -1,26 +1,43 @@
 //! Smooth lines and labels at places in the world, painted over the picture.
 
+use std::f32::consts::TAU;
 use std::sync::Arc;
 
 use bevy::prelude::{Vec2, Vec3};
 use bevy_egui::egui::{self, Align2, Color32, FontId, Galley, Painter, Pos2, Stroke};
 
-use super::Lens;
+use super::lens::Lens;
 
 /// Around the text on a plate, in points.
-const MARGIN: egui::Vec2 = egui::vec2(7.0, 4.0);
-const BACKING: Color32 = Color32::from_black_alpha(225);
+const PADDING: egui::Vec2 = egui::vec2(7.0, 4.0);
+const PLATE_COLOR: Color32 = Color32::from_black_alpha(225);
+const PLATE_ROUNDING: f32 = 4.0;
+const LABEL_SIZE: f32 = 13.0;
+/// An arrowhead's length, in widths of its line.
+const HEAD_LENGTH: f32 = 5.0;
+/// Half an arrowhead's width, as a share of its length.
+const HEAD_SPREAD: f32 = 0.42;
+const RING_SEGMENTS: u32 = 48;
 
+/// Paints in the window at places in the world. Sizes are in points.
 pub(crate) struct Canvas {
     pub painter: Painter,
     pub lens: Lens,
 }
 
+/// Text that has been laid out on a dark backing.
+struct Plate {
+    rect: egui::Rect,
+    text: Arc<Galley>,
+}
+
+/// A place in the picture, as egui has it.
 pub(crate) fn position(point: Vec2) -> Pos2 {
     Pos2::new(point.x, point.y)
 }
 
 impl Canvas {
+    /// Where a point is in the window, unless it is behind the camera.
     pub fn project(&self, point: Vec3) -> Option<Pos2> {
         self.lens.project(point).map(position)
     }
@@ -38,76 +55,50 @@ impl Canvas {
     }
 
     pub fn arrow(&self, from: Vec3, to: Vec3, stroke: Stroke) {
-        let Some([from, to]) = self
-            .lens
-            .project_line(from, to)
-            .map(|ends| ends.map(position))
-        else {
+        let Some(ends) = self.lens.project_line(from, to) else {
             return;
         };
-        let way = (to - from).normalized() * stroke.width * 5.0;
-        let head = vec![
-            to,
-            to - way + way.rot90() * 0.42,
-            to - way - way.rot90() * 0.42,
-        ];
-        self.painter.line_segment(
-            [from, to - way],
-            Stroke::new(stroke.width + 2.0, Color32::from_black_alpha(90)),
-        );
-        self.painter.line_segment([from, to - way], stroke);
-        self.painter.add(egui::Shape::convex_polygon(
-            head,
-            stroke.color,
-            Stroke::NONE,
-        ));
+        let [tail, tip] = ends.map(position);
+        let along_head = (tip - tail).normalized() * stroke.width * HEAD_LENGTH;
+        let across_head = along_head.rot90() * HEAD_SPREAD;
+        let neck = tip - along_head;
+
+        let outline = Stroke::new(stroke.width + 2.0, Color32::from_black_alpha(90));
+        self.painter.line_segment([tail, neck], outline);
+        self.painter.line_segment([tail, neck], stroke);
+        let corners = vec![tip, neck + across_head, neck - across_head];
+        let head = egui::Shape::convex_polygon(corners, stroke.color, Stroke::NONE);
+        self.painter.add(head);
     }
 
     /// A circle, given two radii at right angles.
-    pub fn ring(&self, center: Vec3, [a, b]: [Vec3; 2], stroke: Stroke) {
-        let at = |piece: u32| Vec2::from_angle(piece as f32 * std::f32::consts::TAU / 48.0);
-        let point = |piece: u32| center + a * at(piece).x + b * at(piece).y;
-        (0..48).for_each(|piece| self.line(point(piece), point(piece + 1), stroke));
+    pub fn ring(&self, center: Vec3, [x_radius, y_radius]: [Vec3; 2], stroke: Stroke) {
+        let mut from = center + x_radius;
+        for segment in 1..=RING_SEGMENTS {
+            let unit = Vec2::from_angle(segment as f32 * TAU / RING_SEGMENTS as f32);
+            let to = center + x_radius * unit.x + y_radius * unit.y;
+            self.line(from, to, stroke);
+            from = to;
+        }
     }
 
     /// The edges of a box. Two corners are joined if their indices differ in one bit.
     pub fn outline(&self, corners: [Vec3; 8], stroke: Stroke) {
-        for (index, bit) in (0..8)
-            .flat_map(|index| [1, 2, 4].map(|bit| (index, bit)))
-            .filter(|(index, bit)| index & bit == 0)
-        {
-            self.line(corners[index], corners[index | bit], stroke);
+        for (index, corner) in corners.into_iter().enumerate() {
+            for bit in [1, 2, 4] {
+                if index & bit == 0 {
+                    self.line(corner, corners[index | bit], stroke);
+                }
+            }
         }
     }
 
     /// Text on a dark plate, `offset` points from a place in the world.
     pub fn label(&self, at: Vec3, offset: egui::Vec2, text: &str) {
         if let Some(at) = self.project(at) {
-            self.plate(
-                at + offset,
-                Align2::CENTER_CENTER,
-                text,
-                13.0,
-                Color32::WHITE,
-            );
+            let anchor = Align2::CENTER_CENTER;
+            self.plate(at + offset, anchor, text, LABEL_SIZE, Color32::WHITE);
         }
-    }
-
-    /// A plate, unless it would overlap one of those that are `taken`, which it then joins.
-    pub fn plate_apart(
-        &self,
-        taken: &mut Vec<egui::Rect>,
-        at: Pos2,
-        anchor: Align2,
-        text: &str,
-        size: f32,
-        color: Color32,
-    ) -> Option<egui::Rect> {
-        let (plate, text) = self.lay_out(at, anchor, text, size, color);
-        (!taken.iter().any(|other| other.intersects(plate))).then(|| {
-            taken.push(plate);
-            self.paint(plate, text)
-        })
     }
 
     /// Text on a dark plate, at a place in the window. Returns the plate's rectangle.
@@ -119,43 +110,50 @@ impl Canvas {
         size: f32,
         color: Color32,
     ) -> egui::Rect {
-        let (plate, text) = self.lay_out(at, anchor, text, size, color);
-        self.paint(plate, text)
+        self.paint(self.lay_out(at, anchor, text, size, color))
     }
 
-    fn lay_out(
+    /// The same, unless it would overlap one of the plates in `taken`. If it is painted, it is added
+    /// to them.
+    pub fn plate_apart(
         &self,
+        taken: &mut Vec<egui::Rect>,
         at: Pos2,
         anchor: Align2,
         text: &str,
         size: f32,
         color: Color32,
-    ) -> (egui::Rect, Arc<Galley>) {
-        let text = self.painter.layout(
-            text.into(),
-            FontId::proportional(size),
-            color,
-            self.lens.rect.width() - 6.0 * MARGIN.x,
-        );
-        let plate = anchor.anchor_size(at, text.size() + 2.0 * MARGIN);
-        // A label for something at the picture's edge stays whole.
-        let within = self.painter.clip_rect();
-        let nudge = (within.min - plate.min).max(egui::Vec2::ZERO)
-            + (within.max - plate.max).min(egui::Vec2::ZERO);
-        (
-            if within.contains(at) {
-                plate.translate(nudge)
-            } else {
-                plate
-            },
-            text,
-        )
+    ) -> Option<egui::Rect> {
+        let plate = self.lay_out(at, anchor, text, size, color);
+        if taken.iter().any(|other| other.intersects(plate.rect)) {
+            return None;
+        }
+        taken.push(plate.rect);
+        Some(self.paint(plate))
     }
 
-    fn paint(&self, plate: egui::Rect, text: Arc<Galley>) -> egui::Rect {
-        self.painter.rect_filled(plate, 4.0, BACKING);
-        self.painter
-            .galley(plate.min + MARGIN, text, Color32::WHITE);
-        plate
+    fn lay_out(&self, at: Pos2, anchor: Align2, text: &str, size: f32, color: Color32) -> Plate {
+        // Room for the padding, and twice as much again, on each side.
+        let wrap_width = self.lens.rect.width() - 6.0 * PADDING.x;
+        let font = FontId::proportional(size);
+        let text = self.painter.layout(text.into(), font, color, wrap_width);
+        let mut rect = anchor.anchor_size(at, text.size() + 2.0 * PADDING);
+
+        // A label for something just inside the picture's edge is moved in, so that it stays whole.
+        let picture = self.painter.clip_rect();
+        if picture.contains(at) {
+            let from_top_left = (picture.min - rect.min).max(egui::Vec2::ZERO);
+            let from_bottom_right = (picture.max - rect.max).min(egui::Vec2::ZERO);
+            rect = rect.translate(from_top_left + from_bottom_right);
+        }
+        Plate { rect, text }
+    }
+
+    fn paint(&self, plate: Plate) -> egui::Rect {
+        let Plate { rect, text } = plate;
+        let painter = &self.painter;
+        painter.rect_filled(rect, PLATE_ROUNDING, PLATE_COLOR);
+        painter.galley(rect.min + PADDING, text, Color32::WHITE);
+        rect
     }
 }

@@ -1,12 +1,18 @@
-//! The sums between the world and the picture.
+//! Projection from the world into the picture, and rays back out of it.
 
+use bevy::camera::ScalingMode;
 use bevy::prelude::*;
 use parapet_runtime::world::{Hit, World};
 
-use super::NEAR;
-
-/// A point that is this many metres behind a surface is still seen.
-const SUNK: f32 = 0.3;
+/// The distance of the near plane, in metres.
+pub(super) const NEAR: f32 = 0.05;
+/// The distance of the far plane in perspective, in metres. It is beyond any level.
+const FAR: f32 = 1e6;
+/// A point that is less than this many metres behind a surface still counts as seen, so that one
+/// which lies on a surface is not hidden by it.
+const SEEN_DEPTH: f32 = 0.3;
+/// A ray that doesn't descend is taken to have this slope, which avoids dividing by zero.
+const LEAST_DESCENT: f32 = 1e-6;
 
 /// A camera and the rectangle that its picture fills.
 #[derive(Debug, Clone, Copy)]
@@ -14,73 +20,84 @@ pub(crate) struct Lens {
     pub eye: Transform,
     /// Vertical, in radians.
     pub field_of_view: f32,
+    /// In points or pixels, with y downward. Places in the picture have the same unit.
     pub rect: Rect,
-    /// If there is no perspective: how many metres high the picture is.
+    /// If the view is orthographic: how many metres high the picture is.
     pub flat: Option<f32>,
     /// Nothing above this height is seen.
     pub ceiling: Option<f32>,
 }
 
 impl Lens {
-    fn seen(&self, point: Vec3) -> Vec3 {
+    /// A point in the camera's own space, in which the view is along −Z.
+    fn in_view_space(&self, point: Vec3) -> Vec3 {
         self.eye.rotation.inverse() * (point - self.eye.translation)
     }
 
     /// How many metres one unit of the picture is at a depth.
     fn scale_at_depth(&self, depth: f32) -> f32 {
-        self.flat
-            .unwrap_or(2.0 * depth * (self.field_of_view / 2.0).tan())
-            / self.rect.height()
+        let metres_high = match self.flat {
+            Some(height) => height,
+            None => 2.0 * depth * (self.field_of_view / 2.0).tan(),
+        };
+        metres_high / self.rect.height()
     }
 
     /// How many metres one unit of the picture is at a point.
     pub fn scale_at(&self, point: Vec3) -> f32 {
-        self.scale_at_depth(self.seen(point).z.abs())
+        self.scale_at_depth(self.in_view_space(point).z.abs())
     }
 
     /// Where a point is in the picture, unless it is behind the camera.
     pub fn project(&self, point: Vec3) -> Option<Vec2> {
-        let seen = self.seen(point);
-        (self.flat.is_some() || seen.z < -NEAR / 2.0)
-            .then(|| self.rect.center() + Vec2::new(seen.x, -seen.y) / self.scale_at_depth(-seen.z))
+        let in_view = self.in_view_space(point);
+        let depth = -in_view.z;
+        // Half of the near distance, so that rounding can't reject a point on the near plane.
+        let is_in_front = self.flat.is_some() || depth > NEAR / 2.0;
+        if !is_in_front {
+            return None;
+        }
+        let offset = Vec2::new(in_view.x, -in_view.y) / self.scale_at_depth(depth);
+        Some(self.rect.center() + offset)
     }
 
-    /// The part of a line that is in front of the camera, in the picture.
+    /// The ends, in the picture, of the part of a line that is in front of the camera.
     pub fn project_line(&self, from: Vec3, to: Vec3) -> Option<[Vec2; 2]> {
-        let [a, b] = [from, to].map(|end| {
-            if self.flat.is_some() {
-                1.0
-            } else {
-                -self.seen(end).z - NEAR
-            }
-        });
-        let cut = from.lerp(to, a / (a - b));
-        (a > 0.0 || b > 0.0).then_some(())?;
-        Some([
-            self.project(if a > 0.0 { from } else { cut })?,
-            self.project(if b > 0.0 { to } else { cut })?,
-        ])
+        let [from, to] = self.clip_to_near_plane(from, to)?;
+        Some([self.project(from)?, self.project(to)?])
     }
 
-    /// The line of sight through a point of the picture. It starts where things begin to be seen.
+    fn clip_to_near_plane(&self, from: Vec3, to: Vec3) -> Option<[Vec3; 2]> {
+        if self.flat.is_some() {
+            return Some([from, to]);
+        }
+        // How far each end is beyond the near plane.
+        let from_depth = -self.in_view_space(from).z - NEAR;
+        let to_depth = -self.in_view_space(to).z - NEAR;
+        let crossing = from.lerp(to, from_depth / (from_depth - to_depth));
+        match (from_depth > 0.0, to_depth > 0.0) {
+            (true, true) => Some([from, to]),
+            (true, false) => Some([from, crossing]),
+            (false, true) => Some([crossing, to]),
+            (false, false) => None,
+        }
+    }
+
+    /// The line of sight through a point of the picture. It starts at the section cut, if any.
     pub fn ray(&self, at: Vec2) -> Ray3d {
-        let offset = self.eye.rotation
-            * ((at - self.rect.center()) * Vec2::new(1.0, -1.0) * self.scale_at_depth(1.0))
-                .extend(0.0);
+        let y_upward = (at - self.rect.center()) * Vec2::new(1.0, -1.0);
+        // From the middle of the view, one metre ahead.
+        let offset = self.eye.rotation * (y_upward * self.scale_at_depth(1.0)).extend(0.0);
         if self.flat.is_some() {
             return Ray3d::new(self.eye.translation + offset, self.eye.forward());
         }
-        let ray = Ray3d::new(
-            self.eye.translation,
-            Dir3::new(*self.eye.forward() + offset).unwrap_or(Dir3::NEG_Z),
-        );
-        let skipped = self.ceiling.map_or(0.0, |ceiling| {
-            (ray.origin.y - ceiling) / (-ray.direction.y).max(1e-6)
-        });
-        Ray3d {
-            origin: ray.get_point(skipped),
-            ..ray
+        let direction = Dir3::new(*self.eye.forward() + offset).unwrap_or(Dir3::NEG_Z);
+        let mut ray = Ray3d::new(self.eye.translation, direction);
+        if let Some(ceiling) = self.ceiling {
+            let descent = (-direction.y).max(LEAST_DESCENT);
+            ray.origin = ray.get_point((ray.origin.y - ceiling) / descent);
         }
+        ray
     }
 
     /// The surface that is drawn at a point of the picture.
@@ -89,44 +106,53 @@ impl Lens {
         world.pick(ray.origin, *ray.direction)
     }
 
-    /// Whether a point is before the camera, and nothing hides it.
+    /// Whether a point is in front of the camera, and nothing hides it.
     pub fn sees(&self, world: &World, point: Vec3) -> bool {
-        let is_clear = |at: Vec2| {
-            self.pick(world, at)
-                .is_none_or(|hit| (point - hit.point).dot(self.sight_of(point)) < SUNK)
+        let Some(at) = self.project(point) else {
+            return false;
         };
-        self.project(point).is_some_and(is_clear)
+        let Some(hit) = self.pick(world, at) else {
+            return true;
+        };
+        let depth_behind_hit = (point - hit.point).dot(self.sight_of(point));
+        depth_behind_hit < SEEN_DEPTH
     }
 
-    /// The direction in which a point is seen.
+    /// The unit direction in which a point is seen.
     pub fn sight_of(&self, point: Vec3) -> Vec3 {
-        (point - self.eye.translation)
-            .try_normalize()
-            .filter(|_| self.flat.is_none())
-            .unwrap_or(*self.eye.forward())
+        let forward = *self.eye.forward();
+        if self.flat.is_some() {
+            return forward;
+        }
+        (point - self.eye.translation).normalize_or(forward)
     }
 
-    /// The camera's projection that gives this picture. `depth` is how far a flat one reaches, in metres.
-    pub(super) fn projection(&self, depth: f32) -> Projection {
+    /// The projection that gives this picture. An orthographic one reaches `flat_depth` metres.
+    pub(super) fn projection(&self, flat_depth: f32) -> Projection {
         if let Some(viewport_height) = self.flat {
-            let scaling_mode = bevy::camera::ScalingMode::FixedVertical { viewport_height };
             return Projection::Orthographic(OrthographicProjection {
-                scaling_mode,
-                far: depth,
+                scaling_mode: ScalingMode::FixedVertical { viewport_height },
+                far: flat_depth,
                 ..OrthographicProjection::default_3d()
             });
         }
-        // A section is cut by tilting the near plane, which costs the shaders nothing.
-        let below = |ceiling: f32| {
-            (self.eye.rotation.inverse() * Vec3::NEG_Y).extend(ceiling - self.eye.translation.y)
-        };
-        let near_clip_plane = self.ceiling.map_or(Vec4::new(0.0, 0.0, -1.0, -NEAR), below);
         Projection::Perspective(PerspectiveProjection {
             fov: self.field_of_view,
             near: NEAR,
-            far: 1e6,
-            near_clip_plane,
+            far: FAR,
+            near_clip_plane: self.near_plane(),
             ..default()
         })
+    }
+
+    /// The near plane in view space, as its normal and its offset.
+    ///
+    /// A section is cut by laying this plane along the ceiling, which costs the shaders nothing.
+    fn near_plane(&self) -> Vec4 {
+        let Some(ceiling) = self.ceiling else {
+            return Vec3::NEG_Z.extend(-NEAR);
+        };
+        let down = self.eye.rotation.inverse() * Vec3::NEG_Y;
+        down.extend(ceiling - self.eye.translation.y)
     }
 }

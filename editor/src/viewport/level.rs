@@ -1,165 +1,273 @@
-//! Keeps one entity for each primitive of the level.
+//! Keeps one entity for each primitive of the level, and touches only those that an edit changed.
 
-use std::collections::HashMap;
-use std::sync::{Arc, Weak};
+use std::collections::{BTreeSet, HashMap};
+use std::sync::Arc;
 
+use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
-use parapet_runtime::level::{self, Motion, ObjectId, Preset, Tag};
-use parapet_runtime::plugin::meshes::convert::{MeshKey, mesh, mesh_key, split};
+use parapet_runtime::level::{self, Motion, ObjectId, PlacedNode, Preset, Primitive, Tag};
+use parapet_runtime::plugin::meshes::convert::{self, MeshKey};
 use parapet_runtime::plugin::meshes::moving::Moving;
 
-use super::{Look, Viewport};
+use super::cache::Cache;
+use super::looks::{LevelPart, Look};
+use super::picture::Viewport;
 use crate::document::Document;
 
-/// A drawn part of the level.
-#[derive(Component)]
-pub(crate) struct LevelPart;
+/// Pruning the caches costs as much as the level is large, so a drag does it only once in this many
+/// revisions.
+const PRUNE_INTERVAL: u64 = 64;
 
-/// Blocks of one colour share a look. Any other material goes by its address.
+/// The state of the document that the picture shows.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) struct Version {
+    generation: u64,
+    revision: u64,
+    is_playing: bool,
+}
+
+/// Which primitive of an object a part is.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Source {
-    Block([u32; 4]),
+struct PartKey {
+    node: usize,
+    primitive: usize,
+}
+
+/// The entity for one primitive.
+struct Part {
+    entity: Entity,
+    recipe: Recipe,
+    transform: Transform,
+    motion: Motion,
+}
+
+type ObjectParts = HashMap<PartKey, Part>;
+
+/// What a part's mesh and look are made from. While this stays the same, so does its entity.
+#[derive(Clone, Copy, PartialEq)]
+struct Recipe {
+    mesh: MeshKey,
+    look: LookKey,
+    /// Whether it only collides.
+    is_proxy: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct LookKey {
+    material: MaterialKey,
+    preset: Option<Preset>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum MaterialKey {
+    /// Blocks of one colour share a look. These are the colour's bits.
+    BlockColor([u32; 4]),
+    /// Any other material goes by its address.
     Address(usize),
 }
 
-#[derive(Clone, Copy)]
-struct Part {
-    entity: Entity,
-    made_of: (MeshKey, (Source, Option<Preset>, bool)),
-    place: (Transform, Motion),
+/// One primitive of the level, as it is to be drawn.
+struct Piece<'a> {
+    name: &'a str,
+    mesh: &'a Arc<level::Mesh>,
+    primitive: &'a Primitive,
+    /// The shear or mirroring that a `Transform` can't hold, and which goes into the vertices.
+    baked: Option<Mat3>,
+    preset: Option<Preset>,
+    is_proxy: bool,
 }
 
-/// Each `Weak` keeps an address from being used again, and tells when its entry is no longer needed.
+/// The level's entities, and the assets that they share.
+#[derive(SystemParam)]
+pub(super) struct Drawn<'w, 's> {
+    commands: Commands<'w, 's>,
+    mesh_assets: ResMut<'w, Assets<Mesh>>,
+    objects: Local<'s, HashMap<ObjectId, ObjectParts>>,
+    meshes: Local<'s, Cache<MeshKey, level::Mesh, Handle<Mesh>>>,
+    looks: Local<'s, Looks>,
+}
+
 #[derive(Default)]
-pub(super) struct Drawn {
-    /// The document's generation, whether it was being played, and its revision.
-    shown: (u64, bool, u64),
-    /// By object, and then by node and primitive.
-    parts: HashMap<ObjectId, HashMap<(usize, usize), Part>>,
-    meshes: HashMap<MeshKey, (Weak<level::Mesh>, Handle<Mesh>)>,
-    looks: HashMap<(Source, Option<Preset>), (Weak<level::Material>, Look)>,
+struct Looks {
+    made: Cache<LookKey, level::Material, Look>,
 }
 
 pub(super) fn sync(
-    mut commands: Commands,
     document: Res<Document>,
     viewport: Res<Viewport>,
-    mut meshes: ResMut<Assets<Mesh>>,
-    mut drawn: Local<Drawn>,
+    mut drawn: Drawn,
+    mut shown: Local<Version>,
 ) {
-    let now = (document.generation(), viewport.playing, document.revision());
-    let before = std::mem::replace(&mut drawn.shown, now);
-    if before == now {
+    let wanted = Version {
+        generation: document.generation(),
+        revision: document.revision(),
+        is_playing: viewport.playing,
+    };
+    let before = std::mem::replace(&mut *shown, wanted);
+    if before == wanted {
         return;
     }
-    let changed = document
-        .changed_since(before.2)
-        .filter(|_| (before.0, before.1) == (now.0, now.1));
-    for id in changed.unwrap_or_else(|| {
-        document
-            .level()
-            .objects
-            .keys()
-            .chain(drawn.parts.keys())
-            .copied()
-            .collect()
-    }) {
-        let mut old = drawn.parts.remove(&id).unwrap_or_default();
-        for placed in document
-            .level()
-            .placed_nodes_of(id)
-            .into_iter()
-            .filter(|placed| placed.transform.is_finite())
-        {
-            let ((transform, baked), motion) = (split(placed.transform), placed.object.motion);
-            let primitives = placed
-                .node
-                .mesh
-                .iter()
-                .flat_map(|source| source.primitives.iter().map(move |it| (source, it)));
-            for (index, ((source, primitive), (tags, preset))) in
-                primitives.zip(placed.surfaces()).enumerate()
-            {
-                let (proxy, slot) = (tags.has(Tag::CollisionOnly), (placed.id.node, index));
-                if proxy && viewport.playing {
-                    continue;
-                }
-                let key = mesh_key(primitive, baked);
-                let made_of = (key, (Source::of(&primitive.material), preset, proxy));
-                let kept = old
-                    .get(&slot)
-                    .copied()
-                    .filter(|part| part.made_of == made_of)
-                    .inspect(|_| _ = old.remove(&slot));
-                let entity = kept.map(|part| part.entity).unwrap_or_else(|| {
-                    let made = || (Arc::downgrade(source), meshes.add(mesh(primitive, baked)));
-                    let mesh = Mesh3d(drawn.meshes.entry(key).or_insert_with(made).1.clone());
-                    let look = if proxy && preset != Some(Preset::Blocker) {
-                        Look::proxy()
-                    } else {
-                        drawn.look(&primitive.material, preset)
-                    };
-                    commands
-                        .spawn((Name::new(placed.name().to_owned()), LevelPart, mesh, look))
-                        .id()
-                });
-                if motion != Motion::Fixed {
-                    commands.entity(entity).insert((
-                        transform,
-                        Moving {
-                            object: id,
-                            motion,
-                            home: transform,
-                        },
-                    ));
-                } else if kept.is_none_or(|part| part.place != (transform, motion)) {
-                    commands.entity(entity).insert(transform).remove::<Moving>();
-                }
-                drawn.parts.entry(id).or_default().insert(
-                    slot,
-                    Part {
-                        entity,
-                        made_of,
-                        place: (transform, motion),
-                    },
-                );
+
+    let is_only_edited =
+        before.generation == wanted.generation && before.is_playing == wanted.is_playing;
+    let stale = match document.changed_since(before.revision) {
+        Some(edited) if is_only_edited => edited,
+        _ => drawn.all_objects(document.level()),
+    };
+    for id in stale {
+        drawn.update_object(document.level(), id, wanted.is_playing);
+    }
+
+    if !document.is_previewing() || wanted.revision.is_multiple_of(PRUNE_INTERVAL) {
+        drawn.meshes.prune();
+        drawn.looks.prune();
+    }
+}
+
+impl Drawn<'_, '_> {
+    /// Those in the level, and those in the picture that may have left it.
+    fn all_objects(&self, level: &level::Level) -> BTreeSet<ObjectId> {
+        let ids = level.objects.keys().chain(self.objects.keys());
+        ids.copied().collect()
+    }
+
+    fn update_object(&mut self, level: &level::Level, id: ObjectId, is_playing: bool) {
+        let mut old_parts = self.objects.remove(&id).unwrap_or_default();
+        for placed in level.placed_nodes_of(id) {
+            if placed.transform.is_finite() {
+                self.update_node(id, &placed, is_playing, &mut old_parts);
             }
         }
-        old.into_values()
-            .for_each(|part| commands.entity(part.entity).despawn());
+        for unused in old_parts.into_values() {
+            self.commands.entity(unused.entity).despawn();
+        }
     }
-    if !document.is_previewing() || document.revision().is_multiple_of(64) {
-        drawn
-            .meshes
-            .retain(|_, (source, _)| source.strong_count() > 0);
-        drawn.looks.retain(|(source, _), (material, _)| {
-            matches!(source, Source::Block(_)) || material.strong_count() > 0
-        });
-    }
-}
 
-impl Source {
-    fn of(material: &Arc<level::Material>) -> Self {
-        if material.metre_grid {
-            Self::Block(material.color.map(f32::to_bits))
+    /// Draws a node's primitives. Each part that can be used again is taken out of `old_parts`.
+    fn update_node(
+        &mut self,
+        id: ObjectId,
+        placed: &PlacedNode,
+        is_playing: bool,
+        old_parts: &mut ObjectParts,
+    ) {
+        let Some(mesh) = &placed.node.mesh else {
+            return;
+        };
+        let (transform, baked) = convert::split(placed.transform);
+        let motion = placed.object.motion;
+        let primitives = mesh.primitives.iter().zip(placed.surfaces());
+        for (index, (primitive, (tags, preset))) in primitives.enumerate() {
+            let piece = Piece {
+                name: placed.name(),
+                mesh,
+                primitive,
+                baked,
+                preset,
+                is_proxy: tags.has(Tag::CollisionOnly),
+            };
+            if piece.is_proxy && is_playing {
+                continue;
+            }
+            let key = PartKey {
+                node: placed.id.node,
+                primitive: index,
+            };
+            let recipe = piece.recipe();
+            let old = take_if_made_from(old_parts, key, recipe);
+            let entity = match &old {
+                Some(old) => old.entity,
+                None => self.spawn(&piece),
+            };
+            let part = Part {
+                entity,
+                recipe,
+                transform,
+                motion,
+            };
+            self.place(id, &part, old.as_ref());
+            self.objects.entry(id).or_default().insert(key, part);
+        }
+    }
+
+    fn spawn(&mut self, piece: &Piece) -> Entity {
+        let mesh = self
+            .meshes
+            .get_or_make(piece.recipe().mesh, piece.mesh, || {
+                let mesh = convert::mesh(piece.primitive, piece.baked);
+                self.mesh_assets.add(mesh)
+            });
+        // A blocker only collides too, but its preset has a look of its own.
+        let look = if piece.is_proxy && piece.preset != Some(Preset::Blocker) {
+            Look::proxy()
         } else {
-            Self::Address(Arc::as_ptr(material) as usize)
+            self.looks.get(&piece.primitive.material, piece.preset)
+        };
+        let name = Name::new(piece.name.to_owned());
+        let entity = self.commands.spawn((name, LevelPart, Mesh3d(mesh), look));
+        entity.id()
+    }
+
+    /// `old` is the part as it was before, if its entity is being used again.
+    fn place(&mut self, object: ObjectId, part: &Part, old: Option<&Part>) {
+        let is_unchanged =
+            old.is_some_and(|old| old.transform == part.transform && old.motion == part.motion);
+        let mut entity = self.commands.entity(part.entity);
+        if part.motion != Motion::Fixed {
+            // Even if it is unchanged, since play may have left it somewhere else.
+            let moving = Moving {
+                object,
+                motion: part.motion,
+                home: part.transform,
+            };
+            entity.insert((part.transform, moving));
+        } else if !is_unchanged {
+            entity.insert(part.transform).remove::<Moving>();
         }
     }
 }
 
-impl Drawn {
-    fn look(&mut self, material: &Arc<level::Material>, preset: Option<Preset>) -> Look {
-        let dressed = || {
-            Look(Arc::new(preset.map_or_else(
-                || (**material).clone(),
-                |preset| preset.dress(material),
-            )))
+fn take_if_made_from(parts: &mut ObjectParts, key: PartKey, recipe: Recipe) -> Option<Part> {
+    if parts.get(&key)?.recipe != recipe {
+        return None;
+    }
+    parts.remove(&key)
+}
+
+impl Piece<'_> {
+    fn recipe(&self) -> Recipe {
+        Recipe {
+            mesh: convert::mesh_key(self.primitive, self.baked),
+            look: LookKey::new(&self.primitive.material, self.preset),
+            is_proxy: self.is_proxy,
+        }
+    }
+}
+
+impl LookKey {
+    fn new(material: &Arc<level::Material>, preset: Option<Preset>) -> Self {
+        // Only blocks have the metre grid.
+        let material = if material.metre_grid {
+            MaterialKey::BlockColor(material.color.map(f32::to_bits))
+        } else {
+            MaterialKey::Address(Arc::as_ptr(material) as usize)
         };
-        self.looks
-            .entry((Source::of(material), preset))
-            .or_insert_with(|| (Arc::downgrade(material), dressed()))
-            .1
-            .clone()
+        Self { material, preset }
+    }
+}
+
+impl Looks {
+    fn get(&mut self, material: &Arc<level::Material>, preset: Option<Preset>) -> Look {
+        let key = LookKey::new(material, preset);
+        self.made.get_or_make(key, material, || match preset {
+            Some(preset) => Look::new(preset.dress(material)),
+            None => Look::new(level::Material::clone(material)),
+        })
+    }
+
+    /// A block's look outlives the block that it was made for, since others share it.
+    fn prune(&mut self) {
+        self.made
+            .prune_except(|key, _| matches!(key.material, MaterialKey::BlockColor(_)));
     }
 }

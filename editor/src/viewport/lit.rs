@@ -16,7 +16,7 @@ pub(super) fn plugin(app: &mut App) {
 /// What Lit shading adds to Bevy's material.
 #[derive(Asset, TypePath, AsBindGroup, Clone)]
 pub(super) struct LitExtras {
-    /// In `x` the metre grid, and in `y` greyness: 1 for on.
+    /// Each is 1 for on and 0 for off: in `x` the metre grid, and in `y` the greying.
     #[uniform(100)]
     strength: Vec4,
 }

@@ -1,40 +1,47 @@
 //! Gives each entity the Bevy material for its look in the current shading.
 
-use std::collections::HashMap;
-use std::sync::{Arc, LazyLock, Weak};
+use std::sync::{Arc, LazyLock};
 
+use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use parapet_runtime::level::{self, Alpha, Texture};
-use parapet_runtime::plugin::meshes::convert::{alpha_mode, standard};
+use parapet_runtime::plugin::meshes::convert::standard;
 use parapet_runtime::plugin::meshes::pictures::{self, ImageKey, Pictures};
 
+use super::cache::Cache;
 use super::lit::{LitExtras, LitMaterial};
+use super::picture::Viewport;
 use super::solid::SolidMaterial;
-use super::{LevelPart, Viewport};
 use crate::settings::{Settings, Shading};
 
 /// How an entity's mesh looks, whatever the shading.
 #[derive(Component, Clone)]
-pub(crate) struct Look(pub Arc<level::Material>);
+pub(crate) struct Look {
+    material: Arc<level::Material>,
+}
+
+/// A mesh of the level itself. Unlike figures and markers, it turns grey under overlays.
+#[derive(Component)]
+pub(super) struct LevelPart;
 
 impl Look {
-    /// A matt colour, translucent if its alpha is below 1.
-    pub fn plain(color: Color) -> Self {
-        let mut material = level::Material::default();
-        material.color = color.to_linear().to_f32_array();
-        material.alpha = if material.color[3] >= 1.0 {
-            Alpha::Opaque
-        } else {
-            Alpha::Blend
-        };
-        Self(Arc::new(material))
+    pub(super) fn new(material: level::Material) -> Self {
+        Self {
+            material: Arc::new(material),
+        }
     }
 
-    /// The same, but as bright from every side.
+    /// A matt colour, translucent if its alpha is below 1.
+    pub fn plain(color: Color) -> Self {
+        Self::new(plain_material(color))
+    }
+
+    /// The same, but unlit and seen from both sides.
     pub(super) fn glowing(color: Color) -> Self {
-        let mut material = (*Self::plain(color).0).clone();
-        (material.unlit, material.two_sided) = (true, true);
-        Self(Arc::new(material))
+        let mut material = plain_material(color);
+        material.unlit = true;
+        material.two_sided = true;
+        Self::new(material)
     }
 
     /// For geometry that only collides.
@@ -43,105 +50,134 @@ impl Look {
             LazyLock::new(|| Look::plain(Color::srgba(0.7, 0.75, 0.85, 0.22)));
         PROXY.clone()
     }
-}
 
-#[derive(Default)]
-pub(super) struct Made {
-    /// The shading, whether the level is grey, and whether it has lamps.
-    style: Option<(Shading, bool, bool)>,
-    solid: ByLook<SolidMaterial>,
-    lit: ByLook<LitMaterial>,
-    images: HashMap<ImageKey, (Weak<level::EncodedImage>, Handle<Image>)>,
-}
-
-/// By a look's address. The `Weak` keeps that from being used again, and tells when the entry is no longer needed.
-type ByLook<M> = HashMap<usize, (Weak<level::Material>, Handle<M>)>;
-
-pub(super) fn apply(
-    mut commands: Commands,
-    (viewport, settings, pictures): (Res<Viewport>, Res<Settings>, Res<Pictures>),
-    lamps: Query<(), With<PointLight>>,
-    (mut images, mut solids, mut lits): (
-        ResMut<Assets<Image>>,
-        ResMut<Assets<SolidMaterial>>,
-        ResMut<Assets<LitMaterial>>,
-    ),
-    looks: Query<(Entity, Ref<Look>, Has<LevelPart>)>,
-    mut made: Local<Made>,
-) {
-    let shading = viewport.shading(&settings);
-    let grey = (settings.overlays.grey_level && settings.overlays.shows_any())
-        || settings.overlays.floors.is_some();
-    let style = (shading, grey, !lamps.is_empty());
-    let switched = made.style.replace(style) != Some(style);
-    let Made {
-        solid,
-        lit,
-        images: made_images,
-        ..
-    } = &mut *made;
-    solid.retain(|_, (look, _)| !switched && look.strong_count() > 0);
-    lit.retain(|_, (look, _)| !switched && look.strong_count() > 0);
-    made_images.retain(|_, (source, _)| source.strong_count() > 0);
-    let mut image = |texture: &Option<Texture>, srgb: bool| {
-        let texture = texture.as_ref()?;
-        let key = pictures::key(texture, srgb);
-        made_images
-            .get(&key)
-            .map(|(_, handle)| handle.clone())
-            .or_else(|| {
-                let handle = images.add(pictures.image(texture, srgb)?);
-                Some(
-                    made_images
-                        .entry(key)
-                        .or_insert((Arc::downgrade(&texture.image), handle))
-                        .1
-                        .clone(),
-                )
-            })
-    };
-    for (entity, look, of_level) in looks
-        .iter()
-        .filter(|(_, look, _)| switched || look.is_changed())
-    {
-        let grey = grey && of_level;
-        let mut entity = commands.entity(entity);
-        if shading == Shading::Solid {
-            let make = || {
-                solids.add(SolidMaterial::new(
-                    &look.0,
-                    image(&look.0.color_texture, true),
-                    alpha_mode(look.0.alpha),
-                    grey,
-                    style.2,
-                ))
-            };
-            let handle = make_once(solid, &look, make);
-            entity
-                .remove::<MeshMaterial3d<LitMaterial>>()
-                .insert(MeshMaterial3d(handle));
-        } else {
-            let make = || {
-                lits.add(LitMaterial {
-                    base: standard(&look.0, &mut image),
-                    extension: LitExtras::new(look.0.metre_grid, grey),
-                })
-            };
-            let handle = make_once(lit, &look, make);
-            entity
-                .remove::<MeshMaterial3d<SolidMaterial>>()
-                .insert(MeshMaterial3d(handle));
-        }
+    /// Identifies a look and its clones.
+    fn address(&self) -> usize {
+        Arc::as_ptr(&self.material) as usize
     }
 }
 
-fn make_once<M: Asset>(
-    made: &mut ByLook<M>,
-    look: &Look,
-    make: impl FnOnce() -> Handle<M>,
-) -> Handle<M> {
-    made.entry(Arc::as_ptr(&look.0) as usize)
-        .or_insert_with(|| (Arc::downgrade(&look.0), make()))
-        .1
-        .clone()
+fn plain_material(color: Color) -> level::Material {
+    let mut material = level::Material::default();
+    material.color = color.to_linear().to_f32_array();
+    material.alpha = if color.alpha() >= 1.0 {
+        Alpha::Opaque
+    } else {
+        Alpha::Blend
+    };
+    material
+}
+
+/// What a material depends on, apart from its look. If this changes, all are made again.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Style {
+    shading: Shading,
+    is_level_grey: bool,
+    has_lamps: bool,
+}
+
+/// Makes the Bevy image for each texture once.
+#[derive(SystemParam)]
+struct Images<'w, 's> {
+    pictures: Res<'w, Pictures>,
+    assets: ResMut<'w, Assets<Image>>,
+    made: Local<'s, Cache<ImageKey, level::EncodedImage, Handle<Image>>>,
+}
+
+impl Images<'_, '_> {
+    /// There is none for a texture whose picture could not be decoded.
+    fn get(&mut self, texture: Option<&Texture>, is_srgb: bool) -> Option<Handle<Image>> {
+        let texture = texture?;
+        let key = pictures::key(texture, is_srgb);
+        if let Some(handle) = self.made.get(&key) {
+            return Some(handle);
+        }
+        let handle = self.assets.add(self.pictures.image(texture, is_srgb)?);
+        Some(self.made.get_or_make(key, &texture.image, || handle))
+    }
+}
+
+/// Makes the Bevy material for each look once.
+#[derive(SystemParam)]
+pub(super) struct Materials<'w, 's> {
+    images: Images<'w, 's>,
+    solid_assets: ResMut<'w, Assets<SolidMaterial>>,
+    lit_assets: ResMut<'w, Assets<LitMaterial>>,
+    /// By the look's address.
+    solid_made: Local<'s, Cache<usize, level::Material, Handle<SolidMaterial>>>,
+    lit_made: Local<'s, Cache<usize, level::Material, Handle<LitMaterial>>>,
+}
+
+impl Materials<'_, '_> {
+    fn solid(&mut self, look: &Look, is_grey: bool, has_lamps: bool) -> Handle<SolidMaterial> {
+        let source = &look.material;
+        self.solid_made.get_or_make(look.address(), source, || {
+            let texture = self.images.get(source.color_texture.as_ref(), true);
+            let material = SolidMaterial::new(source, texture, is_grey, has_lamps);
+            self.solid_assets.add(material)
+        })
+    }
+
+    fn lit(&mut self, look: &Look, is_grey: bool) -> Handle<LitMaterial> {
+        let source = &look.material;
+        self.lit_made.get_or_make(look.address(), source, || {
+            let base = standard(source, |texture, is_srgb| {
+                self.images.get(texture.as_ref(), is_srgb)
+            });
+            let extension = LitExtras::new(source.metre_grid, is_grey);
+            self.lit_assets.add(LitMaterial { base, extension })
+        })
+    }
+
+    /// Lets go of the assets that nothing uses any more.
+    fn prune(&mut self) {
+        self.solid_made.prune();
+        self.lit_made.prune();
+        self.images.made.prune();
+    }
+
+    fn clear(&mut self) {
+        self.solid_made.clear();
+        self.lit_made.clear();
+    }
+}
+
+pub(super) fn apply(
+    mut commands: Commands,
+    viewport: Res<Viewport>,
+    settings: Res<Settings>,
+    lamps: Query<(), With<PointLight>>,
+    looks: Query<(Entity, Ref<Look>, Has<LevelPart>)>,
+    mut materials: Materials,
+    mut last_style: Local<Option<Style>>,
+) {
+    let overlays = &settings.overlays;
+    let style = Style {
+        shading: viewport.shading(&settings),
+        is_level_grey: (overlays.grey_level && overlays.shows_any()) || overlays.floors.is_some(),
+        has_lamps: !lamps.is_empty(),
+    };
+    let is_new_style = *last_style != Some(style);
+    if is_new_style {
+        *last_style = Some(style);
+        materials.clear();
+    }
+    materials.prune();
+
+    for (entity, look, is_level_part) in &looks {
+        if !is_new_style && !look.is_changed() {
+            continue;
+        }
+        let is_grey = style.is_level_grey && is_level_part;
+        let mut entity = commands.entity(entity);
+        if style.shading == Shading::Solid {
+            let material = materials.solid(&look, is_grey, style.has_lamps);
+            entity.remove::<MeshMaterial3d<LitMaterial>>();
+            entity.insert(MeshMaterial3d(material));
+        } else {
+            let material = materials.lit(&look, is_grey);
+            entity.remove::<MeshMaterial3d<SolidMaterial>>();
+            entity.insert(MeshMaterial3d(material));
+        }
+    }
 }

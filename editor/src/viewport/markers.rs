@@ -1,79 +1,106 @@
 //! What markers show in the picture: translucent boxes, and lamps.
 
+use bevy::light::NotShadowCaster;
+use bevy::math::Affine3A;
 use bevy::prelude::*;
 use parapet_runtime::level::Marker;
+use parapet_runtime::plugin::meshes::convert::lamp;
 
-use super::Look;
+use super::looks::Look;
 use crate::document::Document;
 use crate::palette::marker_color;
 
-const OPACITY: f32 = 0.07;
+const BOX_OPACITY: f32 = 0.07;
 
+/// The box or the lamp of a marker.
 #[derive(Component)]
-pub(super) struct Shown;
+pub(super) struct MarkerVisual;
 
+#[derive(PartialEq)]
+struct PlacedMarker {
+    marker: Marker,
+    transform: Affine3A,
+}
+
+/// What is in the picture.
 #[derive(Default)]
 pub(super) struct Drawn {
     revision: u64,
-    markers: Vec<(Marker, bevy::math::Affine3A)>,
+    markers: Vec<PlacedMarker>,
+    /// The mesh that all boxes share.
     cube: Option<Handle<Mesh>>,
 }
 
+/// Makes all the visuals again whenever any marker has changed.
 pub(super) fn sync(
     mut commands: Commands,
     document: Res<Document>,
     mut meshes: ResMut<Assets<Mesh>>,
-    old: Query<Entity, With<Shown>>,
+    old: Query<Entity, With<MarkerVisual>>,
     mut drawn: Local<Drawn>,
 ) {
-    if std::mem::replace(&mut drawn.revision, document.revision()) == document.revision() {
+    if drawn.revision == document.revision() {
         return;
     }
-    let markers: Vec<_> = document
+    drawn.revision = document.revision();
+    let markers: Vec<PlacedMarker> = document
         .level()
         .markers()
-        .map(|(_, marker, transform)| (marker, transform))
+        .map(|(_, marker, transform)| PlacedMarker { marker, transform })
         .collect();
-    if std::mem::replace(&mut drawn.markers, markers.clone()) == markers {
+    if drawn.markers == markers {
         return;
     }
-    old.iter()
-        .for_each(|entity| commands.entity(entity).despawn());
+
+    for entity in &old {
+        commands.entity(entity).despawn();
+    }
     let cube = drawn
         .cube
         .get_or_insert_with(|| meshes.add(Cuboid::default()));
-    for (marker, transform) in markers {
-        let ([red, green, blue], own) = (marker_color(marker), (Shown, Name::new(marker.name())));
-        let color = Color::srgb_u8(red, green, blue);
-        if let Marker::Light {
+    for placed in &markers {
+        spawn_visual(&mut commands, placed, cube);
+    }
+    drawn.markers = markers;
+}
+
+fn spawn_visual(commands: &mut Commands, placed: &PlacedMarker, cube: &Handle<Mesh>) {
+    let PlacedMarker { marker, transform } = *placed;
+    let tag = (MarkerVisual, Name::new(marker.name()));
+    match marker {
+        Marker::Light {
             color,
             lumens,
             range,
             ..
-        } = marker
-        {
-            commands.spawn((
-                own,
-                parapet_runtime::plugin::meshes::convert::lamp(color, lumens, range, transform),
-            ));
-        } else if let Some(size) = marker
-            .size()
-            .filter(|_| !matches!(marker, Marker::Hint { .. }))
-        {
-            let (scale, rotation, _) = transform.to_scale_rotation_translation();
-            let translation = transform.transform_point3(Vec3::Y * size / 2.0);
-            let place = Transform {
-                translation,
-                rotation,
-                scale: scale.abs() * size,
+        } => {
+            commands.spawn((tag, lamp(color, lumens, range, transform)));
+        }
+        // A hint has a size too, but shows only as its text.
+        Marker::Hint { .. } => {}
+        _ => {
+            let Some(size) = marker.size() else {
+                return;
             };
+            let [red, green, blue] = marker_color(marker);
+            let color = Color::srgb_u8(red, green, blue).with_alpha(BOX_OPACITY);
             commands.spawn((
-                own,
+                tag,
                 Mesh3d(cube.clone()),
-                Look::glowing(color.with_alpha(OPACITY)),
-                bevy::light::NotShadowCaster,
-                place,
+                Look::glowing(color),
+                NotShadowCaster,
+                box_transform(transform, size),
             ));
         }
+    }
+}
+
+/// Places a unit cube as a marker's box, which stands on the marker's origin.
+fn box_transform(marker: Affine3A, size: Vec3) -> Transform {
+    let (scale, rotation, _) = marker.to_scale_rotation_translation();
+    Transform {
+        translation: marker.transform_point3(Vec3::Y * size / 2.0),
+        rotation,
+        scale: scale.abs() * size,
     }
 }

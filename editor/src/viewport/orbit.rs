@@ -5,19 +5,26 @@ use std::f32::consts::FRAC_PI_2;
 use bevy::prelude::*;
 use parapet_runtime::world::{Bounds, World};
 
-use super::Lens;
+use super::lens::{Lens, NEAR};
 
 /// Vertical, in degrees.
 const FIELD_OF_VIEW: f32 = 50.0;
-/// The view stops this many radians short of straight up and down.
-const POLE: f32 = 0.001;
-/// The least and greatest distance from the eye to the focus, in metres.
-const DISTANCES: (f32, f32) = (0.2, 200_000.0);
+/// In radians. The view stops just short of straight up and down, where yaw and roll are one.
+const MOST_PITCH: f32 = FRAC_PI_2 - 0.001;
+/// The limits of the distance from the eye to the focus, in metres.
+const LEAST_DISTANCE: f32 = 0.2;
+const MOST_DISTANCE: f32 = 200_000.0;
+/// Framing comes no nearer than this many metres, so that a small thing is seen in its place.
+const LEAST_FRAMING_DISTANCE: f32 = 3.0;
+/// What is framed fills this share of the picture's width or height.
+const FRAMING_FILL: f32 = 0.94;
+/// In framing a level, one vertex in this many at each end of each axis counts as an outlier.
+const VERTICES_PER_OUTLIER: usize = 20;
 
-/// A view without perspective sees this many metres before and beyond its focus.
+/// An orthographic view sees this many metres before and beyond its focus.
 pub(super) const FLAT_REACH: f32 = 2000.0;
 
-/// Where a view without perspective looks from.
+/// Where an orthographic view looks from.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Side {
     Right,
@@ -29,11 +36,12 @@ pub(crate) enum Side {
 #[derive(Resource, Debug, Clone, Copy, PartialEq)]
 pub(crate) struct Orbit {
     pub focus: Vec3,
+    /// From the eye to the focus, in metres.
     pub distance: f32,
     /// In radians.
     yaw: f32,
     pitch: f32,
-    /// A view from one side, without perspective. The angles are kept for when it ends.
+    /// An orthographic view from one side. The yaw and pitch are kept for when it ends.
     pub side: Option<Side>,
     /// A point of the section plane. What is between that and the eye is cut away.
     pub section: Option<Vec3>,
@@ -53,6 +61,7 @@ impl Default for Orbit {
 }
 
 impl Orbit {
+    /// A view in perspective from one point toward another.
     pub fn looking(eye: Vec3, focus: Vec3) -> Self {
         let (back, distance) = (eye - focus).normalize_and_length();
         let mut orbit = Self {
@@ -62,7 +71,8 @@ impl Orbit {
             pitch: 0.0,
             ..default()
         };
-        orbit.orbit(Vec2::new(0.0, back.y.clamp(-1.0, 1.0).asin()));
+        let elevation = back.y.clamp(-1.0, 1.0).asin();
+        orbit.orbit(Vec2::new(0.0, elevation));
         orbit
     }
 
@@ -76,59 +86,71 @@ impl Orbit {
         Quat::from_euler(EulerRot::YXZ, yaw, pitch, 0.0)
     }
 
+    /// The place and the rotation of the eye.
+    pub fn transform(&self) -> Transform {
+        let rotation = self.rotation();
+        let eye = self.focus + rotation * Vec3::Z * self.distance;
+        Transform::from_translation(eye).with_rotation(rotation)
+    }
+
     /// Looks from a side or, if it does already, goes back to perspective.
     pub fn look_from(&mut self, side: Side) {
-        self.side = (self.side != Some(side)).then_some(side);
+        self.side = if self.side == Some(side) {
+            None
+        } else {
+            Some(side)
+        };
     }
 
-    /// The axis that the section plane is square to: the view's own from a side, and else the vertical.
+    /// The index of the axis that is normal to the section plane: the view's own from a side, and
+    /// else the vertical.
     pub fn section_axis(&self) -> usize {
-        self.side.unwrap_or(Side::Top) as usize
+        match self.side {
+            Some(Side::Right) => 0,
+            Some(Side::Top) | None => 1,
+            Some(Side::Front) => 2,
+        }
     }
 
+    /// The view, for a picture that fills `rect`.
     pub fn lens(&self, rect: Rect) -> Lens {
-        let (mut eye, field_of_view, axis) = (
-            self.transform(),
-            FIELD_OF_VIEW.to_radians(),
-            self.section_axis(),
-        );
-        let flat = self
-            .side
-            .map(|_| 2.0 * self.distance * (field_of_view / 2.0).tan());
-        if flat.is_some() {
-            eye.translation[axis] = self
-                .section
-                .map_or(self.focus[axis] + FLAT_REACH, |section| section[axis]);
-        }
-        let ceiling = self
-            .section
-            .map(|section| section.y)
-            .filter(|y| flat.is_none() && *y < eye.translation.y - super::NEAR);
-        Lens {
-            eye,
-            field_of_view,
+        let mut lens = Lens {
+            eye: self.transform(),
+            field_of_view: FIELD_OF_VIEW.to_radians(),
             rect,
-            flat,
-            ceiling,
+            flat: None,
+            ceiling: None,
+        };
+        if self.side.is_some() {
+            // As much shows as would at the focus in perspective.
+            lens.flat = Some(2.0 * self.distance * (lens.field_of_view / 2.0).tan());
+            // An orthographic eye can move along its view freely, so it cuts a section by being on it.
+            let axis = self.section_axis();
+            lens.eye.translation[axis] = match self.section {
+                Some(section) => section[axis],
+                None => self.focus[axis] + FLAT_REACH,
+            };
+        } else if let Some(section) = self.section
+            && section.y < lens.eye.translation.y - NEAR
+        {
+            lens.ceiling = Some(section.y);
         }
+        lens
     }
 
-    pub fn transform(&self) -> Transform {
-        Transform::from_translation(self.focus + self.rotation() * Vec3::Z * self.distance)
-            .with_rotation(self.rotation())
-    }
-
-    /// Swings the eye round the focus, by radians right and down.
+    /// Swings the eye round the focus, by radians right and down. This ends a view from a side.
     pub fn orbit(&mut self, turn: Vec2) {
-        let most = FRAC_PI_2 - POLE;
         if self.side.is_some() {
             let (yaw, pitch, _) = self.rotation().to_euler(EulerRot::YXZ);
-            (self.yaw, self.pitch, self.side) = (yaw, pitch, None);
+            self.yaw = yaw;
+            self.pitch = pitch;
+            self.side = None;
         }
-        (self.yaw, self.pitch) = (self.yaw - turn.x, (self.pitch - turn.y).clamp(-most, most));
+        self.yaw -= turn.x;
+        self.pitch = (self.pitch - turn.y).clamp(-MOST_PITCH, MOST_PITCH);
     }
 
-    /// Turns the view where it stands.
+    /// Turns the view where it stands, by radians right and down.
     pub fn look(&mut self, turn: Vec2) {
         let eye = self.transform().translation;
         self.orbit(turn);
@@ -140,83 +162,110 @@ impl Orbit {
         self.focus += self.rotation() * by;
     }
 
-    /// Multiplies the distance to a point by `factor`, which keeps that point where it is in the picture.
+    /// Multiplies the distance to a point by `factor`. The point stays where it is in the picture.
     pub fn zoom(&mut self, factor: f32, toward: Vec3) {
-        let distance = (self.distance * factor).clamp(DISTANCES.0, DISTANCES.1);
+        let distance = (self.distance * factor).clamp(LEAST_DISTANCE, MOST_DISTANCE);
         self.focus = toward.lerp(self.focus, distance / self.distance);
         self.distance = distance;
     }
 
-    /// Puts the focus at the depth of a point without changing the picture, so that moves are scaled to what is seen.
+    /// Puts the focus at the depth of a point without changing the picture, so that later moves are
+    /// scaled to what is seen.
     pub fn focus_on_depth_of(&mut self, point: Vec3) {
         let eye = self.transform();
+        let forward = *eye.forward();
         if self.side.is_some() {
-            return self.focus += (point - self.focus).project_onto(*eye.forward());
+            self.focus += (point - self.focus).project_onto(forward);
+        } else {
+            let depth = (point - eye.translation).dot(forward);
+            self.distance = depth.clamp(LEAST_DISTANCE, MOST_DISTANCE);
+            self.focus = eye.translation + forward * self.distance;
         }
-        self.distance = (point - eye.translation)
-            .dot(*eye.forward())
-            .clamp(DISTANCES.0, DISTANCES.1);
-        self.focus = eye.translation + eye.forward() * self.distance;
     }
 
-    /// Comes just near enough to see all the points in a picture of this width for a height of 1.
+    /// Comes just near enough to see all the points. `aspect` is the picture's width over its height.
+    ///
+    /// Each side of the view is a plane of known slope. It is pushed in until it rests on a point,
+    /// and the eye goes where opposite sides meet. From above, with z toward the eye:
+    ///
+    /// ```text
+    ///    low           high
+    ///  ---\-------------/---  z = 0
+    ///      *    *      /
+    ///       \         /       * a point
+    ///        \   *   *
+    ///         \     /
+    ///           eye
+    /// ```
     pub fn frame(&mut self, points: &[Vec3], aspect: f32) {
-        let slopes = Vec2::new(aspect, 1.0) * (FIELD_OF_VIEW / 2.0).to_radians().tan() * 0.94;
-        let seen = || {
-            points
-                .iter()
-                .map(|point| self.rotation().inverse() * *point)
-        };
-        // Each side of the view is a plane that rests on one point, and opposite sides meet at the eye.
-        let high = seen()
-            .map(|point| point.xy() + slopes * point.z)
-            .fold(Vec2::MIN, Vec2::max);
-        let low = seen()
-            .map(|point| point.xy() - slopes * point.z)
-            .fold(Vec2::MAX, Vec2::min);
-        let (eye_depth, depth) = (
-            ((high - low) / (2.0 * slopes)).max_element(),
-            Bounds::around(seen()).center().z,
-        );
-        if !points.is_empty() {
-            self.focus = self.rotation() * low.midpoint(high).extend(depth);
-            self.distance = (eye_depth - depth).clamp(3.0, DISTANCES.1);
+        if points.is_empty() {
+            return;
         }
+        let half_height = (FIELD_OF_VIEW / 2.0).to_radians().tan();
+        let slopes = Vec2::new(aspect, 1.0) * half_height * FRAMING_FILL;
+        let to_view = self.rotation().inverse();
+        let in_view = points.iter().map(|point| to_view * *point);
+
+        let mut high = Vec2::MIN;
+        let mut low = Vec2::MAX;
+        for point in in_view.clone() {
+            high = high.max(point.xy() + slopes * point.z);
+            low = low.min(point.xy() - slopes * point.z);
+        }
+        // The width or the height, whichever needs the eye further back.
+        let eye_z = ((high - low) / (2.0 * slopes)).max_element();
+        let focus_z = Bounds::around(in_view).center().z;
+        self.focus = self.rotation() * low.midpoint(high).extend(focus_z);
+        self.distance = (eye_z - focus_z).clamp(LEAST_FRAMING_DISTANCE, MOST_DISTANCE);
     }
 
-    /// Frames where a level's detail is, so that a vast ground or a sky dome doesn't shrink it to a dot.
+    /// Frames where a level's detail is, so that a vast ground or a sky dome doesn't shrink it to a
+    /// dot.
     pub fn frame_level(&mut self, world: &World, aspect: f32) {
-        let (whole, mut points) = (world.bounds(), Vec::new());
+        let whole = world.bounds();
         if whole.is_empty() {
             return;
         }
+        let mut points = Vec::new();
         world.for_each_triangle(Vec3::ZERO, whole, |triangle| {
-            points.extend(triangle.corners)
+            points.extend(triangle.corners);
         });
         if points.is_empty() {
             points.extend(whole.corners());
         }
-        let (mut detail, outliers) = (whole, points.len() / 20);
-        for axis in 0..3 {
-            let last = points.len() - 1;
-            let mut nth = |index: usize| {
-                points
-                    .select_nth_unstable_by(index, |a, b| a[axis].total_cmp(&b[axis]))
-                    .1[axis]
-            };
-            (detail.min[axis], detail.max[axis]) = (nth(outliers), nth(last - outliers));
-        }
-        let around_detail = detail.grown(Vec3::splat(detail.size().max_element() / 3.0));
-        points.retain(|point| around_detail.contains(*point));
+        let detail = bounds_without_outliers(&mut points);
+        // The margin takes back those outliers that are only the rim of the level.
+        let margin = detail.size().max_element() / 3.0;
+        let framed = detail.grown(Vec3::splat(margin));
+        points.retain(|point| framed.contains(*point));
         self.frame(&points, aspect);
     }
+}
+
+/// The box around most of the points, of which there must be some. It reorders them.
+fn bounds_without_outliers(points: &mut [Vec3]) -> Bounds {
+    let lowest_rank = points.len() / VERTICES_PER_OUTLIER;
+    let highest_rank = points.len() - 1 - lowest_rank;
+    let mut min = Vec3::ZERO;
+    let mut max = Vec3::ZERO;
+    for axis in 0..3 {
+        min[axis] = coordinate_of_rank(points, axis, lowest_rank);
+        max[axis] = coordinate_of_rank(points, axis, highest_rank);
+    }
+    Bounds::around([min, max])
+}
+
+/// The coordinate that would come at index `rank` if the points were sorted along an axis.
+fn coordinate_of_rank(points: &mut [Vec3], axis: usize, rank: usize) -> f32 {
+    let (_, point, _) = points.select_nth_unstable_by(rank, |a, b| a[axis].total_cmp(&b[axis]));
+    point[axis]
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    fn lens(orbit: &Orbit) -> Lens {
+    fn lens_of(orbit: &Orbit) -> Lens {
         orbit.lens(Rect::new(100.0, 50.0, 900.0, 450.0))
     }
 
@@ -228,53 +277,42 @@ mod tests {
                 section: Some(Vec3::splat(1.5)),
                 ..Orbit::default()
             };
-            side.into_iter().for_each(|side| orbit.look_from(side));
-            let ray = lens(&orbit).ray(lens(&orbit).project(point).unwrap());
-            assert!(
-                (point - ray.origin).reject_from(*ray.direction).length() < 1e-3,
-                "{side:?}"
-            );
-            assert!(
-                (ray.origin[orbit.section_axis()] - 1.5).abs() < 1e-3,
-                "{side:?}"
-            );
+            if let Some(side) = side {
+                orbit.look_from(side);
+            }
+            let lens = lens_of(&orbit);
+            let ray = lens.ray(lens.project(point).unwrap());
+            let miss = (point - ray.origin).reject_from(*ray.direction).length();
+            assert!(miss < 1e-3, "{side:?}");
+            let from_section = ray.origin[orbit.section_axis()] - 1.5;
+            assert!(from_section.abs() < 1e-3, "{side:?}");
         }
     }
 
     #[test]
     fn framing_shows_every_corner_and_zooming_keeps_the_point_under_the_cursor() {
-        let (mut orbit, bounds) = (
-            Orbit::default(),
-            Bounds::around([Vec3::new(-30.0, 0.0, 5.0), Vec3::new(10.0, 8.0, 9.0)]),
-        );
+        let bounds = Bounds::around([Vec3::new(-30.0, 0.0, 5.0), Vec3::new(10.0, 8.0, 9.0)]);
+        let mut orbit = Orbit::default();
         orbit.frame(&bounds.corners(), 2.0);
-        assert!(bounds.corners().iter().all(|corner| {
-            lens(&orbit)
-                .rect
-                .contains(lens(&orbit).project(*corner).unwrap())
-        }));
-        let before = lens(&orbit).project(bounds.max).unwrap();
-        assert!(
-            lens(&orbit)
-                .ray(before)
-                .direction
-                .dot((bounds.max - orbit.transform().translation).normalize())
-                > 0.99999
-        );
+        let lens = lens_of(&orbit);
+        for corner in bounds.corners() {
+            assert!(lens.rect.contains(lens.project(corner).unwrap()));
+        }
+
+        let cursor = lens.project(bounds.max).unwrap();
+        let toward_corner = (bounds.max - orbit.transform().translation).normalize();
+        assert!(lens.ray(cursor).direction.dot(toward_corner) > 0.99999);
+
         orbit.zoom(0.5, bounds.max);
-        assert!(lens(&orbit).project(bounds.max).unwrap().distance(before) < 0.1);
+        let after_zoom = lens_of(&orbit).project(bounds.max).unwrap();
+        assert!(after_zoom.distance(cursor) < 0.1);
     }
 
     #[test]
     fn a_view_from_an_eye_is_at_that_eye_even_straight_down() {
         for eye in [Vec3::new(3.0, 2.0, -5.0), Vec3::Y * 9.0] {
-            assert!(
-                Orbit::looking(eye, Vec3::ZERO)
-                    .transform()
-                    .translation
-                    .distance(eye)
-                    < 0.02
-            );
+            let orbit = Orbit::looking(eye, Vec3::ZERO);
+            assert!(orbit.transform().translation.distance(eye) < 0.02);
         }
     }
 }

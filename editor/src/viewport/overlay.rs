@@ -11,37 +11,40 @@ use bevy::prelude::*;
 use bevy::render::render_resource::{
     AsBindGroup, RenderPipelineDescriptor, SpecializedMeshPipelineError,
 };
-use bevy::shader::ShaderRef;
-use parapet_survey::{Class, TileKey};
+use bevy::shader::{ShaderDefVal, ShaderRef};
+use parapet_survey::{Class, TileKey, TintMesh};
 
+use super::decal::{self, LIFT};
 use crate::background::Tints;
 use crate::document::Document;
 use crate::palette::{BARRED, SWATCHES, Swatch};
 use crate::settings::{Floors, Overlays, Settings};
 
 const SHADER: &str = "embedded://parapet_editor/viewport/shaders/tint.wgsl";
-/// See `facts` in the shader.
-const FACTS: MeshVertexAttribute =
-    MeshVertexAttribute::new("Facts", 0x7061_7261_7065_7401, VertexFormat::Float32x4);
+/// [`TintMesh::facts`] and [`TintMesh::flares`].
+const FACTS: MeshVertexAttribute = decal::attribute("Facts", 1, VertexFormat::Float32x4);
+const FLARE: MeshVertexAttribute = decal::attribute("Flare", 2, VertexFormat::Float32x2);
+/// Ledges and anchors are thin, and need this many times the opacity of other tints to show.
+const THIN_BOOST: f32 = 1.6;
 
-const FLARE: MeshVertexAttribute =
-    MeshVertexAttribute::new("Flare", 0x7061_7261_7065_7402, VertexFormat::Float32x2);
-
-/// See `toward_eye` in the shaders.
-pub(super) const LIFT: MeshVertexAttribute =
-    MeshVertexAttribute::new("Lift", 0x7061_7261_7065_7403, VertexFormat::Float32x3);
-
+/// Its fields are those of `Tints` in the shader.
 #[derive(Asset, TypePath, AsBindGroup, Clone, PartialEq)]
 pub(super) struct TintMaterial {
     #[uniform(0)]
-    colors: [Vec4; SWATCHES.len() + 1],
+    colors: [Vec4; SWATCHES.len()],
     #[uniform(0)]
-    settings: Vec4,
+    hatching: Vec4,
+    #[uniform(0)]
+    fade_height: f32,
+    #[uniform(0)]
+    striped_class: f32,
 }
 
+/// What is in the picture.
 #[derive(Default)]
 pub(super) struct Drawn {
     material: Option<Handle<TintMaterial>>,
+    /// Which of the document's levels the tiles are of.
     generation: u64,
     tiles: BTreeMap<TileKey, Entity>,
 }
@@ -53,87 +56,97 @@ pub(super) fn plugin(app: &mut App) {
 
 pub(super) fn sync(
     mut commands: Commands,
-    (mut tints, settings, document): (ResMut<Tints>, Res<Settings>, Res<Document>),
-    (mut meshes, mut materials): (ResMut<Assets<Mesh>>, ResMut<Assets<TintMaterial>>),
+    mut tints: ResMut<Tints>,
+    settings: Res<Settings>,
+    document: Res<Document>,
+    mut meshes: ResMut<Assets<Mesh>>,
+    mut materials: ResMut<Assets<TintMaterial>>,
     mut drawn: Local<Drawn>,
 ) {
-    let wanted = TintMaterial::new(&settings.overlays);
-    let material = drawn
-        .material
-        .get_or_insert_with(|| materials.add(wanted.clone()))
-        .clone();
-    if materials.get(&material) != Some(&wanted)
-        && let Some(mut material) = materials.get_mut(&material)
-    {
-        *material = wanted;
-    }
-    if std::mem::replace(&mut drawn.generation, document.generation()) != document.generation() {
-        std::mem::take(&mut drawn.tiles)
-            .into_values()
-            .for_each(|entity| commands.entity(entity).despawn());
-    }
-    for (key, tile) in std::mem::take(&mut tints.meshes)
-        .into_iter()
-        .collect::<BTreeMap<_, _>>()
-    {
-        drawn
-            .tiles
-            .remove(&key)
-            .into_iter()
-            .for_each(|old| commands.entity(old).despawn());
-        if !tile.indices.is_empty() {
-            let mesh = Mesh::new(
-                PrimitiveTopology::TriangleList,
-                RenderAssetUsages::default(),
-            )
-            .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, tile.positions)
-            .with_inserted_attribute(FACTS, tile.facts)
-            .with_inserted_attribute(FLARE, tile.flares)
-            .with_inserted_attribute(LIFT, tile.lifts)
-            .with_inserted_indices(Indices::U32(tile.indices));
-            let look = (Mesh3d(meshes.add(mesh)), MeshMaterial3d(material.clone()));
-            drawn.tiles.insert(
-                key,
-                commands
-                    .spawn((
-                        Name::new("Tints"),
-                        look,
-                        Transform::from_translation(key.origin()),
-                    ))
-                    .id(),
-            );
+    let material = drawn.update_material(&settings.overlays, &mut materials);
+    if drawn.generation != document.generation() {
+        drawn.generation = document.generation();
+        for entity in std::mem::take(&mut drawn.tiles).into_values() {
+            commands.entity(entity).despawn();
         }
+    }
+
+    // A tile may have been surveyed more than once since the last frame. The map keeps the newest.
+    let newest = BTreeMap::from_iter(std::mem::take(&mut tints.meshes));
+    for (key, tile) in newest {
+        if let Some(old) = drawn.tiles.remove(&key) {
+            commands.entity(old).despawn();
+        }
+        if tile.indices.is_empty() {
+            continue;
+        }
+        let entity = commands.spawn((
+            Name::new("Tints"),
+            Mesh3d(meshes.add(mesh_of(tile))),
+            MeshMaterial3d(material.clone()),
+            Transform::from_translation(key.origin()),
+        ));
+        drawn.tiles.insert(key, entity.id());
+    }
+}
+
+fn mesh_of(tile: TintMesh) -> Mesh {
+    let usage = RenderAssetUsages::default();
+    Mesh::new(PrimitiveTopology::TriangleList, usage)
+        .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, tile.positions)
+        .with_inserted_attribute(FACTS, tile.facts)
+        .with_inserted_attribute(FLARE, tile.flares)
+        .with_inserted_attribute(LIFT, tile.lifts)
+        .with_inserted_indices(Indices::U32(tile.indices))
+}
+
+impl Drawn {
+    /// Returns the tints' material, having made it or brought it into line with the settings.
+    fn update_material(
+        &mut self,
+        overlays: &Overlays,
+        materials: &mut Assets<TintMaterial>,
+    ) -> Handle<TintMaterial> {
+        let wanted = TintMaterial::new(overlays);
+        let handle = self
+            .material
+            .get_or_insert_with(|| materials.add(wanted.clone()));
+        if let Some(mut material) = materials.get_mut(&*handle)
+            && *material != wanted
+        {
+            *material = wanted;
+        }
+        handle.clone()
     }
 }
 
 impl TintMaterial {
     fn new(overlays: &Overlays) -> Self {
-        let linear = |[red, green, blue]: [u8; 3], alpha: f32| {
-            Color::srgb_u8(red, green, blue)
-                .to_linear()
-                .with_alpha(alpha)
-                .to_vec4()
-        };
-        let colors = std::array::from_fn(|index| match SWATCHES.get(index) {
-            Some(swatch)
-                if overlays.shows(swatch.overlay) && overlays.floors != Some(Floors::Exposure) =>
-            {
-                // Ledges and anchors are thin, and need more to show.
-                let thin = matches!(swatch.class, Class::Ledge | Class::Grapple);
-                linear(
-                    swatch.color(overlays.colour_blind),
-                    (overlays.opacity * if thin { 1.6 } else { 1.0 }).min(1.0),
-                )
-            }
-            Some(_) => Vec4::ZERO,
-            None => linear(BARRED, 1.0),
-        });
-        let striped = Swatch::index_of(Class::WallRun).unwrap_or_default();
+        let striped_class = Swatch::index_of(Class::WallRun).unwrap_or_default();
         Self {
-            colors,
-            settings: Vec4::new(overlays.fade_height, striped as f32, 0.0, 0.0),
+            colors: SWATCHES.map(|swatch| tint_color(&swatch, overlays)),
+            hatching: linear(BARRED, 1.0),
+            fade_height: overlays.fade_height,
+            striped_class: striped_class as f32,
         }
     }
+}
+
+/// A tint that is hidden has no alpha. The exposure overlay hides them all, as it shades cover itself.
+fn tint_color(swatch: &Swatch, overlays: &Overlays) -> Vec4 {
+    if !overlays.shows(swatch.overlay) || overlays.floors == Some(Floors::Exposure) {
+        return Vec4::ZERO;
+    }
+    let is_thin = matches!(swatch.class, Class::Ledge | Class::Grapple);
+    let boost = if is_thin { THIN_BOOST } else { 1.0 };
+    let alpha = (overlays.opacity * boost).min(1.0);
+    linear(swatch.color(overlays.colour_blind), alpha)
+}
+
+/// An sRGB colour as the shader takes it.
+fn linear([red, green, blue]: [u8; 3], alpha: f32) -> Vec4 {
+    let color = Color::srgb_u8(red, green, blue).to_linear();
+    color.with_alpha(alpha).to_vec4()
 }
 
 impl Material for TintMaterial {
@@ -159,29 +172,12 @@ impl Material for TintMaterial {
         layout: &MeshVertexBufferLayoutRef,
         _: MaterialPipelineKey<Self>,
     ) -> Result<(), SpecializedMeshPipelineError> {
-        lay_on_surface(
-            descriptor,
-            layout,
-            &[Mesh::ATTRIBUTE_POSITION, FACTS, FLARE, LIFT],
-        )
+        let class_count = ShaderDefVal::UInt("CLASS_COUNT".into(), SWATCHES.len() as u32);
+        descriptor.vertex.shader_defs.push(class_count.clone());
+        if let Some(fragment) = &mut descriptor.fragment {
+            fragment.shader_defs.push(class_count);
+        }
+        let attributes = [Mesh::ATTRIBUTE_POSITION, FACTS, FLARE, LIFT];
+        decal::specialize(descriptor, layout, &attributes)
     }
-}
-
-/// Sets up a pipeline for meshes that lie on the level's own triangles, and have these attributes in this order.
-pub(super) fn lay_on_surface(
-    descriptor: &mut RenderPipelineDescriptor,
-    layout: &MeshVertexBufferLayoutRef,
-    attributes: &[MeshVertexAttribute],
-) -> Result<(), SpecializedMeshPipelineError> {
-    let located = Vec::from_iter(
-        (0..)
-            .zip(attributes)
-            .map(|(location, attribute)| attribute.at_shader_location(location)),
-    );
-    descriptor.vertex.buffers = vec![layout.0.get_layout(&located)?];
-    // At a grazing angle, rounding a corner to the pixel grid moves its depth by more than the shader's nudge.
-    if let Some(depth) = &mut descriptor.depth_stencil {
-        depth.bias.slope_scale = 0.1;
-    }
-    Ok(())
 }

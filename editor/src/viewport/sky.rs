@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use bevy::render::render_resource::AsBindGroup;
 use bevy::shader::ShaderRef;
 
-use super::Viewport;
+use super::picture::Viewport;
 use crate::settings::Settings;
 
 const SHADER: &str = "embedded://parapet_editor/viewport/shaders/sky.wgsl";
@@ -29,6 +29,7 @@ fn spawn(
     mut meshes: ResMut<Assets<Mesh>>,
     mut materials: ResMut<Assets<SkyMaterial>>,
 ) {
+    // In clip space, where this one triangle covers the whole picture.
     let screen = Triangle3d::new(
         Vec3::new(-1.0, -1.0, 0.0),
         Vec3::new(3.0, -1.0, 0.0),
@@ -49,11 +50,10 @@ pub(super) fn sync(
     sky: Single<&MeshMaterial3d<SkyMaterial>>,
     mut materials: ResMut<Assets<SkyMaterial>>,
 ) {
-    let wanted = Vec4::splat(f32::from(settings.grid && !viewport.playing));
-    if materials
-        .get(*sky)
-        .is_some_and(|material| material.grid_strength != wanted)
-        && let Some(mut material) = materials.get_mut(*sky)
+    let shows_grid = settings.grid && !viewport.playing;
+    let wanted = Vec4::splat(f32::from(shows_grid));
+    if let Some(mut material) = materials.get_mut(*sky)
+        && material.grid_strength != wanted
     {
         material.grid_strength = wanted;
     }
@@ -68,7 +68,8 @@ impl Material for SkyMaterial {
         SHADER.into()
     }
 
-    /// Masked things are drawn after opaque ones, so only the pixels that the level leaves are shaded.
+    /// Masked things are drawn after opaque ones, so only the pixels that the level leaves bare are
+    /// shaded.
     fn alpha_mode(&self) -> AlphaMode {
         AlphaMode::Mask(0.0)
     }

@@ -7,26 +7,29 @@ use bevy::prelude::*;
 use bevy::render::render_resource::{
     AsBindGroup, Face, RenderPipelineDescriptor, SpecializedMeshPipelineError,
 };
-use bevy::shader::{ShaderRef, load_shader_library};
+use bevy::shader::ShaderRef;
 use parapet_runtime::level::{self, Alpha};
+use parapet_runtime::plugin::meshes::convert::alpha_mode;
+
+use super::sun::TOWARD_SUN;
 
 pub(super) fn plugin(app: &mut App) {
-    load_shader_library!(app, "shaders/common.wgsl");
     embedded_asset!(app, "shaders/solid.wgsl");
-
     app.add_plugins(MaterialPlugin::<SolidMaterial>::default());
 }
 
+/// Its uniforms are the fields of `Solid` in the shader.
 #[derive(Asset, TypePath, AsBindGroup, Clone)]
 #[bind_group_data(Features)]
 pub(super) struct SolidMaterial {
     #[uniform(0)]
     color: Vec4,
-    /// The glow, and in `w` the alpha below which there is a hole.
     #[uniform(0)]
-    emissive: Vec4,
+    emissive: Vec3,
     #[uniform(0)]
-    sun: Vec4,
+    alpha_cutoff: f32,
+    #[uniform(0)]
+    toward_sun: Vec3,
     #[texture(1)]
     #[sampler(2)]
     texture: Option<Handle<Image>>,
@@ -38,7 +41,27 @@ pub(super) struct SolidMaterial {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct Features {
     two_sided: bool,
-    defines: [Option<&'static str>; 6],
+    texture: bool,
+    grey: bool,
+    lamps: bool,
+    unlit: bool,
+    metre_grid: bool,
+    alpha_mask: bool,
+}
+
+impl Features {
+    /// The names that the shader tests with `#ifdef`.
+    fn defines(self) -> impl Iterator<Item = &'static str> {
+        let defines = [
+            self.texture.then_some("TEXTURE"),
+            self.grey.then_some("GREY"),
+            self.lamps.then_some("LAMPS"),
+            self.unlit.then_some("UNLIT"),
+            self.metre_grid.then_some("METRE_GRID"),
+            self.alpha_mask.then_some("ALPHA_MASK"),
+        ];
+        defines.into_iter().flatten()
+    }
 }
 
 impl From<&SolidMaterial> for Features {
@@ -48,41 +71,41 @@ impl From<&SolidMaterial> for Features {
 }
 
 impl SolidMaterial {
+    /// `grey` takes its colour away, and `lamps` says whether the level has any to light it.
     pub fn new(
         material: &level::Material,
         texture: Option<Handle<Image>>,
-        alpha_mode: AlphaMode,
         grey: bool,
         lamps: bool,
     ) -> Self {
-        let defines = [
-            texture.is_some().then_some("TEXTURE"),
-            grey.then_some("GREY"),
-            lamps.then_some("LAMPS"),
-            material.unlit.then_some("UNLIT"),
-            material.metre_grid.then_some("METRE_GRID"),
-            matches!(material.alpha, Alpha::Mask(_)).then_some("HOLES"),
-        ];
-        // A glow that a texture confines to a few spots would light up the whole surface here.
-        let glow = if material.emissive_texture.is_some() {
+        // The emissive texture is not drawn, so a glow that it confines to a few spots would light
+        // up the whole surface.
+        let emissive = if material.emissive_texture.is_some() {
             Vec3::ZERO
         } else {
             material.emissive.into()
         };
+        let alpha_cutoff = match material.alpha {
+            Alpha::Mask(cutoff) => Some(cutoff),
+            _ => None,
+        };
+        let features = Features {
+            two_sided: material.two_sided,
+            texture: texture.is_some(),
+            grey,
+            lamps,
+            unlit: material.unlit,
+            metre_grid: material.metre_grid,
+            alpha_mask: alpha_cutoff.is_some(),
+        };
         Self {
             color: material.color.into(),
-            emissive: glow.extend(if let Alpha::Mask(cutoff) = material.alpha {
-                cutoff
-            } else {
-                0.0
-            }),
-            sun: super::SUN.extend(0.0),
+            emissive,
+            alpha_cutoff: alpha_cutoff.unwrap_or_default(),
+            toward_sun: TOWARD_SUN,
             texture,
-            features: Features {
-                two_sided: material.two_sided,
-                defines,
-            },
-            alpha_mode,
+            features,
+            alpha_mode: alpha_mode(material.alpha),
         }
     }
 }
@@ -110,12 +133,12 @@ impl Material for SolidMaterial {
         _: &MeshVertexBufferLayoutRef,
         key: MaterialPipelineKey<Self>,
     ) -> Result<(), SpecializedMeshPipelineError> {
-        let Features { two_sided, defines } = key.bind_group_data;
-        descriptor.primitive.cull_mode = (!two_sided).then_some(Face::Back);
+        let features = key.bind_group_data;
+        descriptor.primitive.cull_mode = (!features.two_sided).then_some(Face::Back);
         if let Some(fragment) = &mut descriptor.fragment {
-            fragment
-                .shader_defs
-                .extend(defines.into_iter().flatten().map(Into::into));
+            for define in features.defines() {
+                fragment.shader_defs.push(define.into());
+            }
         }
         Ok(())
     }

@@ -1,49 +1,81 @@
-// What the shaders share. Lines and stripes fade to their mean instead of shimmering in the distance.
+// What the shaders share. Colours are linear, and lengths are in metres.
 #define_import_path parapet::common
 #import bevy_pbr::mesh_view_bindings::view
 
-// A tint is drawn this share of its distance nearer to the eye, so it never fights its surface and never shifts.
-const NEARER = 0.0003;
-// The same without perspective, in metres.
-const NEARER_WHEN_FLAT = 0.005;
-
+// A decal is drawn this share of its distance nearer to the eye, so that it never z-fights.
+const NUDGE_SHARE = 0.0003;
+// In an orthographic view, where depth is as precise far off as nearby, it is a fixed distance.
+const ORTHOGRAPHIC_NUDGE = 0.005;
 // A lift counts for at most this many times its length, however grazing the view.
 const MOST_LIFT = 4.0;
+// The least size of a pixel in a pattern's units. It avoids dividing by zero.
+const LEAST_PIXEL = 1e-5;
+// The view counts as from above if the y of its backward axis is more than this.
+const FROM_ABOVE = 0.99;
+// How much darker a line of the metre grid is than its block.
+const METRE_LINE_DARKNESS = 0.24;
+// A face counts as a floor or a ceiling if the y of its normal is more than this: about 45 degrees.
+const LEVEL_NORMAL_Y = 0.7;
+// How much red, green and blue each add to a colour's brightness.
+const LUMA = vec3(0.3, 0.55, 0.15);
 
-// `lift` is the surface's normal, as long as the point may be under the mesh that is drawn. The point
-// comes out from under it along the line of sight, so it stays where it is in the picture.
-fn toward_eye(world: vec3<f32>, lift: vec3<f32>) -> vec3<f32> {
-    let is_flat = view.clip_from_view[3].w == 1.0;
-    let to_eye = view.world_position - world;
-    let way = select(normalize(to_eye), view.world_from_view[2].xyz, is_flat);
-    let nudge = select(length(to_eye) * NEARER, NEARER_WHEN_FLAT, is_flat);
+fn is_orthographic() -> bool {
+    return view.clip_from_view[3].w == 1.0;
+}
+
+// Whether the view is orthographic and from above.
+fn is_plan_view() -> bool {
+    return is_orthographic() && view.world_from_view[2].y > FROM_ABOVE;
+}
+
+// Brings a decal's vertex out from under the mesh that is drawn. It moves along the line of sight,
+// so it stays where it is in the picture.
+//
+// `lift` is the surface's normal, as long as the vertex may be under that mesh.
+fn toward_eye(position: vec3<f32>, lift: vec3<f32>) -> vec3<f32> {
+    let to_eye = view.world_position - position;
+    let backward = view.world_from_view[2].xyz;
+    let direction = select(normalize(to_eye), backward, is_orthographic());
+    let nudge = select(length(to_eye) * NUDGE_SHARE, ORTHOGRAPHIC_NUDGE, is_orthographic());
+
+    // The more slanted the line of sight, the longer its way out.
     let depth = length(lift);
-    let squareness = abs(dot(lift, way)) / max(depth, 1e-9);
-    return world + way * (nudge + depth / max(squareness, 1.0 / MOST_LIFT));
+    let cosine = abs(dot(lift, direction)) / max(depth, 1e-9);
+    let way_out = depth / max(cosine, 1.0 / MOST_LIFT);
+    return position + direction * (nudge + way_out);
 }
 
-// How much of a pixel is covered by stripes that fill `duty` of each unit of `at`.
+// How much of a pixel is covered by stripes that fill the share `duty` of each unit of `at`.
 fn stripes(at: f32, duty: f32) -> f32 {
-    let blur = max(fwidth(at), 1e-5);
-    let sharp = saturate((duty * 0.5 - abs(fract(at + 0.5) - 0.5)) / blur + 0.5);
-    return mix(sharp, duty, saturate(blur * 3.0 - 0.5));
+    let pixel = max(fwidth(at), LEAST_PIXEL);
+    let from_middle = abs(fract(at + 0.5) - 0.5);
+    let coverage = saturate((duty * 0.5 - from_middle) / pixel + 0.5);
+    // Stripes would shimmer once they are only a few pixels apart, so they fade to their mean.
+    let fade = saturate(pixel * 3.0 - 0.5);
+    return mix(coverage, duty, fade);
 }
 
-// Lines a pixel wide at each whole number of `at`.
+// How much of a pixel is covered by lines, a pixel wide, at each whole number of `at`.
 fn grid(at: vec2<f32>) -> f32 {
-    let blur = max(fwidth(at), vec2(1e-5));
-    let lines = saturate(1.0 - abs(fract(at + 0.5) - 0.5) / blur) * saturate(1.2 - blur * 6.0);
+    let pixel = max(fwidth(at), vec2(LEAST_PIXEL));
+    let from_line = abs(fract(at + 0.5) - 0.5);
+    let coverage = saturate(1.0 - from_line / pixel);
+    // Lines would shimmer too, so they fade away, and are gone at five pixels apart.
+    let strength = saturate(1.2 - pixel * 6.0);
+    let lines = coverage * strength;
     return max(lines.x, lines.y);
 }
 
-// What to multiply a block's colour by: a line at each metre of the world.
+// What to multiply a block's colour by, to give it a line at each metre of the world.
 fn metre_grid(position: vec3<f32>, normal: vec3<f32>) -> f32 {
     let facing = abs(normal);
-    let upright = vec2(select(position.x, position.z, facing.x > facing.z), position.y);
-    return 1.0 - 0.24 * grid(select(upright, position.xz, facing.y > 0.7));
+    let along_wall = select(position.x, position.z, facing.x > facing.z);
+    let on_wall = vec2(along_wall, position.y);
+    let on_face = select(on_wall, position.xz, facing.y > LEVEL_NORMAL_Y);
+    return 1.0 - METRE_LINE_DARKNESS * grid(on_face);
 }
 
-// A colour as a middling grey that keeps a hint of its brightness.
+// A colour as a grey from 0.16 to 0.5, which keeps a hint of its brightness.
 fn grey(color: vec3<f32>) -> vec3<f32> {
-    return vec3(0.16 + 0.34 * dot(color, vec3(0.3, 0.55, 0.15)));
+    return vec3(0.16 + 0.34 * dot(color, LUMA));
 }

@@ -1,3 +1,4 @@
+// Bevy's PBR shading, with the metre grid and the grey level added.
 #import bevy_pbr::{
     forward_io::VertexOutput,
     pbr_fragment::pbr_input_from_standard_material,
@@ -9,12 +10,19 @@
 @group(#{MATERIAL_BIND_GROUP}) @binding(100) var<uniform> strength: vec4<f32>;
 
 @fragment
-fn fragment(in: VertexOutput, @builtin(front_facing) front: bool) -> @location(0) vec4<f32> {
-    let lines = mix(1.0, metre_grid(in.world_position.xyz, normalize(in.world_normal)), strength.x);
-    var surface = pbr_input_from_standard_material(in, front);
+fn fragment(in: VertexOutput, @builtin(front_facing) is_front: bool) -> @location(0) vec4<f32> {
+    // Each is 1 for on and 0 for off.
+    let grid_strength = strength.x;
+    let greyness = strength.y;
+
+    let grid_shade = metre_grid(in.world_position.xyz, normalize(in.world_normal));
+    let shade = mix(1.0, grid_shade, grid_strength);
+    var surface = pbr_input_from_standard_material(in, is_front);
     let base = alpha_discard(surface.material, surface.material.base_color);
-    surface.material.base_color = vec4(mix(base.rgb, grey(base.rgb), strength.y) * lines, base.a);
-    surface.material.emissive *= 1.0 - strength.y;
+    let greyed = mix(base.rgb, grey(base.rgb), greyness);
+    surface.material.base_color = vec4(greyed * shade, base.a);
+    surface.material.emissive *= 1.0 - greyness;
+
     var color = surface.material.base_color;
     if (surface.material.flags & STANDARD_MATERIAL_FLAGS_UNLIT_BIT) == 0u {
         color = apply_pbr_lighting(surface);

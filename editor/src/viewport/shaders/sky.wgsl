@@ -1,40 +1,75 @@
 // One triangle behind everything: the sky, the ground's haze, and the grid at height 0.
 #import bevy_pbr::mesh_view_bindings::view
-#import parapet::common::grid
+#import parapet::common::{grid, is_orthographic}
 
+// In `x`: 1 to show the grid, and 0 not to.
 @group(#{MATERIAL_BIND_GROUP}) @binding(0) var<uniform> grid_strength: vec4<f32>;
 
 const ZENITH = vec3(0.055, 0.095, 0.19);
 const HORIZON = vec3(0.22, 0.26, 0.33);
 const NADIR = vec3(0.028, 0.032, 0.042);
+// How quickly the horizon's haze thins, above it and below it.
+const SKY_HAZE_FALLOFF = 4.0;
+const GROUND_HAZE_FALLOFF = 28.0;
+// How much lighter a line of the grid is than what is behind it.
+const GROUND_LINE_BRIGHTNESS = 0.035;
+const PAPER_LINE_BRIGHTNESS = 0.05;
+// The lines at each metre have this share of the strength of those at each ten.
+const MINOR_LINE_SHARE = 0.35;
+// A level line of sight is given this slope, which avoids dividing by zero.
+const LEAST_SLOPE = 1e-5;
 
 struct Varyings {
     @builtin(position) position: vec4<f32>,
+    // From the eye to this pixel, one metre ahead, in the world's axes.
     @location(0) sight: vec3<f32>,
 }
 
 @vertex
 fn vertex(@location(0) corner: vec3<f32>) -> Varyings {
-    let sight = vec3(corner.x / view.clip_from_view[0][0], corner.y / view.clip_from_view[1][1], -1.0);
-    return Varyings(vec4(corner.xy, 0.0, 1.0), (view.world_from_view * vec4(sight, 0.0)).xyz);
+    let right = corner.x / view.clip_from_view[0][0];
+    let up = corner.y / view.clip_from_view[1][1];
+    let sight = view.world_from_view * vec4(right, up, -1.0, 0.0);
+    // Bevy's depth is reversed, so 0 is infinitely far.
+    return Varyings(vec4(corner.xy, 0.0, 1.0), sight.xyz);
 }
 
-// Without perspective there is no horizon, and the grid faces the eye.
-fn paper(point: vec3<f32>) -> vec4<f32> {
-    let at = vec2(dot(point, view.world_from_view[0].xyz), dot(point, view.world_from_view[1].xyz));
-    return vec4(NADIR + max(grid(at) * 0.35, grid(at * 0.1)) * 0.05 * grid_strength.x, 1.0);
+// Lines at each metre, and stronger ones at each ten.
+fn grid_lines(at: vec2<f32>) -> f32 {
+    return max(grid(at) * MINOR_LINE_SHARE, grid(at * 0.1));
+}
+
+// An orthographic view has no horizon, and the grid faces the eye like graph paper.
+fn paper(point: vec3<f32>) -> vec3<f32> {
+    let right = view.world_from_view[0].xyz;
+    let up = view.world_from_view[1].xyz;
+    let lines = grid_lines(vec2(dot(point, right), dot(point, up)));
+    return NADIR + lines * PAPER_LINE_BRIGHTNESS * grid_strength.x;
+}
+
+fn sky(sight: vec3<f32>) -> vec3<f32> {
+    let is_upward = sight.y > 0.0;
+    let falloff = select(GROUND_HAZE_FALLOFF, SKY_HAZE_FALLOFF, is_upward);
+    let haze = 1.0 / (1.0 + abs(sight.y) * falloff);
+    return mix(select(NADIR, ZENITH, is_upward), HORIZON, haze);
+}
+
+// The grid where a line of sight crosses height 0.
+fn ground_lines(sight: vec3<f32>) -> f32 {
+    let slope = select(sight.y, LEAST_SLOPE, abs(sight.y) < LEAST_SLOPE);
+    let travel = -view.world_position.y / slope;
+    let ground = view.world_position.xz + sight.xz * travel;
+    let horizon_fade = saturate(abs(sight.y) * 6.0);
+    let is_ahead = step(0.0, travel);
+    return grid_lines(ground) * horizon_fade * is_ahead;
 }
 
 @fragment
 fn fragment(in: Varyings) -> @location(0) vec4<f32> {
-    if view.clip_from_view[3].w == 1.0 {
-        return paper(in.sight + view.world_position);
+    if is_orthographic() {
+        return vec4(paper(in.sight + view.world_position), 1.0);
     }
     let sight = normalize(in.sight);
-    let haze = 1.0 / (1.0 + abs(sight.y) * select(28.0, 4.0, sight.y > 0.0));
-    let color = mix(select(NADIR, ZENITH, sight.y > 0.0), HORIZON, haze);
-    let travel = -view.world_position.y / select(sight.y, 1e-5, abs(sight.y) < 1e-5);
-    let ground = view.world_position.xz + sight.xz * travel;
-    let lines = max(grid(ground) * 0.35, grid(ground * 0.1)) * saturate(abs(sight.y) * 6.0) * step(0.0, travel);
-    return vec4(color + lines * 0.035 * grid_strength.x, 1.0);
+    let lines = ground_lines(sight) * GROUND_LINE_BRIGHTNESS * grid_strength.x;
+    return vec4(sky(sight) + lines, 1.0);
 }

@@ -1,23 +1,56 @@
-#import bevy_pbr::{mesh_functions, mesh_view_bindings::view, view_transformations::position_world_to_clip}
-#import parapet::common::{stripes, toward_eye}
+// The tints: plain for most classes, striped for wall-runs, and hatched where a tag rules one out.
+#import bevy_pbr::{
+    mesh_functions,
+    mesh_view_bindings::view,
+    view_transformations::position_world_to_clip,
+}
+#import parapet::common::{is_plan_view, stripes, toward_eye}
 
 struct Tints {
-    // One for each swatch, then the hatching. A hidden one has no alpha.
-    colors: array<vec4<f32>, 7>,
-    // The height above the floor at which fading starts, and the index of the striped swatch.
-    settings: vec4<f32>,
+    // One for each class. A hidden one has no alpha.
+    colors: array<vec4<f32>, #{CLASS_COUNT}>,
+    hatching: vec4<f32>,
+    // Tints start to fade at this many metres above the floor.
+    fade_height: f32,
+    // The index of the class that is striped.
+    striped_class: f32,
 }
 
 @group(#{MATERIAL_BIND_GROUP}) @binding(0) var<uniform> tints: Tints;
 
-// What is left of a tint far above the floor.
-const FAINT = 0.22;
+// Over this many metres above the fade height, a tint fades to this share of its opacity.
+const FADE_LENGTH = 2.0;
+const FADED_SHARE = 0.22;
+
+// For each pattern: its lines a metre, the share that they cover, and the opacity between them.
+const STRIPES_PER_METRE = 1.6;
+const STRIPE_DUTY = 0.36;
+const STRIPE_FILL = 0.16;
+const HATCHES_PER_METRE = 3.5;
+const HATCH_DUTY = 0.25;
+const HATCH_FILL = 0.15;
+// Stripes leave most of a wall bare, so they get this many times the opacity.
+const STRIPE_BOOST = 1.3;
+
+// The widths of the skirts in a plan, in pixels. A class is drawn over those before it, so it is
+// narrower, and they show round it.
+const EARLY_SKIRT_WIDTH = 9.0;
+const STRIPED_SKIRT_WIDTH = 5.0;
+const LATE_SKIRT_WIDTH = 2.0;
+// A skirt is too narrow for a pattern, so its opacity alone says whether it is ruled out.
+const SKIRT_FILL = 1.5;
+const BARRED_SKIRT_FILL = 0.5;
+
+// A tint with less alpha than this is hidden.
+const LEAST_ALPHA = 1e-4;
 
 struct Vertex {
     @builtin(instance_index) instance: u32,
     @location(0) position: vec3<f32>,
-    // The swatch, whether it is barred, the height above the floor, and the distance along the wall.
+    // The class's index, 1 if a tag rules it out, the height above the floor, and the distance
+    // along the wall.
     @location(1) facts: vec4<f32>,
+    // Out from the wall across the ground, from 0 at the tint's top to 1 at its foot.
     @location(2) flare: vec2<f32>,
     @location(3) lift: vec3<f32>,
 }
@@ -25,44 +58,69 @@ struct Vertex {
 struct Varyings {
     @builtin(position) position: vec4<f32>,
     @location(0) @interpolate(flat) color: vec4<f32>,
-    // How much of the pattern is stripes, and how strong the fill between them is.
-    @location(1) @interpolate(flat) pattern: vec2<f32>,
-    // Across the stripes, and above the floor.
-    @location(2) place: vec2<f32>,
+    // The share of the surface that the pattern's lines cover, and the opacity between them.
+    @location(1) @interpolate(flat) duty: f32,
+    @location(2) @interpolate(flat) fill: f32,
+    // Counts the pattern's lines.
+    @location(3) across_lines: f32,
+    @location(4) above_floor: f32,
+}
+
+// How many metres wide a class's skirt is in a plan.
+fn skirt_width(class_index: f32) -> f32 {
+    var pixels = LATE_SKIRT_WIDTH;
+    if class_index < tints.striped_class {
+        pixels = EARLY_SKIRT_WIDTH;
+    } else if class_index == tints.striped_class {
+        pixels = STRIPED_SKIRT_WIDTH;
+    }
+    let picture_height = view.viewport.w;
+    let metres_per_pixel = 2.0 / (view.clip_from_view[1][1] * picture_height);
+    return pixels * metres_per_pixel;
 }
 
 @vertex
 fn vertex(in: Vertex) -> Varyings {
-    let world = (mesh_functions::get_world_from_local(in.instance) * vec4(in.position, 1.0)).xyz;
-    var color = tints.colors[u32(in.facts.x)];
-    var pattern = vec2(0.0, 1.0);
-    var across = (in.facts.w - world.y) * 1.6;
-    if in.facts.y > 0.5 {
-        color = vec4(tints.colors[6].rgb, color.a);
-        pattern = vec2(0.25, 0.15);
-        across = (in.facts.w + world.y) * 3.5;
-    } else if in.facts.x == tints.settings.y {
-        color.a = min(color.a * 1.3, 1.0);
-        pattern = vec2(0.36, 0.16);
+    let class_index = in.facts.x;
+    let is_barred = in.facts.y > 0.5;
+    let along_wall = in.facts.w;
+    let world_from_local = mesh_functions::get_world_from_local(in.instance);
+    let position = (world_from_local * vec4(in.position, 1.0)).xyz;
+
+    var out: Varyings;
+    out.color = tints.colors[u32(class_index)];
+    out.duty = 0.0;
+    out.fill = 1.0;
+    out.above_floor = in.facts.z;
+    // Stripes and hatches both run at 45 degrees, in opposite directions.
+    out.across_lines = (along_wall - position.y) * STRIPES_PER_METRE;
+    if is_barred {
+        out.color = vec4(tints.hatching.rgb, out.color.a);
+        out.duty = HATCH_DUTY;
+        out.fill = HATCH_FILL;
+        out.across_lines = (along_wall + position.y) * HATCHES_PER_METRE;
+    } else if class_index == tints.striped_class {
+        out.color.a = min(out.color.a * STRIPE_BOOST, 1.0);
+        out.duty = STRIPE_DUTY;
+        out.fill = STRIPE_FILL;
     }
-    var nearer = toward_eye(world, in.lift);
-    if view.clip_from_view[3].w == 1.0 {
-        // Seen from above a wall has no area, so its tints slope out from it like a skirt. Later classes are narrower.
-        if view.world_from_view[2].y > 0.99 {
-            let pixel = 2.0 / (view.clip_from_view[1][1] * view.viewport.w);
-            let width = select(select(2.0, 5.0, in.facts.x == tints.settings.y), 9.0, in.facts.x < tints.settings.y);
-            nearer += vec3(in.flare.x, 0.0, in.flare.y) * width * pixel;
-            pattern = vec2(0.0, select(1.5, 0.5, in.facts.y > 0.5));
-        }
+
+    var drawn_at = toward_eye(position, in.lift);
+    // Seen from above a wall has no area, so its tints slope out from it like a skirt.
+    if is_plan_view() {
+        drawn_at += vec3(in.flare.x, 0.0, in.flare.y) * skirt_width(class_index);
+        out.duty = 0.0;
+        out.fill = select(SKIRT_FILL, BARRED_SKIRT_FILL, is_barred);
     }
-    // A hidden tint collapses to a point, and costs nothing more.
-    let clip = position_world_to_clip(nearer) * step(1e-4, color.a);
-    return Varyings(clip, color, pattern, vec2(across, in.facts.z));
+    // A hidden tint collapses to a point, so that no pixel is shaded for it.
+    out.position = position_world_to_clip(drawn_at) * step(LEAST_ALPHA, out.color.a);
+    return out;
 }
 
 @fragment
 fn fragment(in: Varyings) -> @location(0) vec4<f32> {
-    let ink = mix(in.pattern.y, 1.0, stripes(in.place.x, in.pattern.x));
-    let fade = mix(1.0, FAINT, smoothstep(tints.settings.x, tints.settings.x + 2.0, in.place.y));
-    return vec4(in.color.rgb, saturate(in.color.a * ink) * fade);
+    let pattern = mix(in.fill, 1.0, stripes(in.across_lines, in.duty));
+    let faded = smoothstep(tints.fade_height, tints.fade_height + FADE_LENGTH, in.above_floor);
+    let alpha = saturate(in.color.a * pattern) * mix(1.0, FADED_SHARE, faded);
+    return vec4(in.color.rgb, alpha);
 }

@@ -1,3 +1,4 @@
+// The shades on floors. Each vertex brings its own colour.
 #import bevy_pbr::{mesh_functions, view_transformations::position_world_to_clip}
 #import parapet::common::toward_eye
 
@@ -15,8 +16,10 @@ struct Varyings {
 
 @vertex
 fn vertex(in: Vertex) -> Varyings {
-    let world = (mesh_functions::get_world_from_local(in.instance) * vec4(in.position, 1.0)).xyz;
-    return Varyings(position_world_to_clip(toward_eye(world, in.lift)), in.color);
+    let world_from_local = mesh_functions::get_world_from_local(in.instance);
+    let position = (world_from_local * vec4(in.position, 1.0)).xyz;
+    let drawn_at = toward_eye(position, in.lift);
+    return Varyings(position_world_to_clip(drawn_at), in.color);
 }
 
 @fragment

@@ -1,0 +1,81 @@
+//! The image that the viewport's camera draws into.
+
+use bevy::asset::RenderAssetUsages;
+use bevy::prelude::*;
+use bevy::render::render_resource::{Extent3d, TextureDimension, TextureFormat, TextureUsages};
+
+use crate::settings::{Settings, Shading};
+
+/// In pixels, until a panel or a command says otherwise.
+const FIRST_SIZE: UVec2 = UVec2::new(1280, 720);
+/// In pixels. It is the longest side of a texture under wgpu's default limits.
+const LONGEST_SIDE: u32 = 8192;
+
+#[derive(Resource, Default)]
+pub(crate) struct Viewport {
+    /// What the camera draws into.
+    pub image: Handle<Image>,
+    /// The size that the image should have, in pixels.
+    pub size: UVec2,
+    /// Whether it shows play: the camera follows the character, and collision proxies and the grid
+    /// are hidden.
+    pub playing: bool,
+    /// Whether edges are antialiased even in Solid shading.
+    pub smooth: bool,
+    /// The shading that is used unless the settings name one.
+    default_shading: Shading,
+}
+
+impl Viewport {
+    pub(super) fn new(images: &mut Assets<Image>, default_shading: Shading) -> Self {
+        let mut image = Image::new_uninit(
+            extent(FIRST_SIZE),
+            TextureDimension::D2,
+            TextureFormat::Rgba8UnormSrgb,
+            RenderAssetUsages::default(),
+        );
+        image.texture_descriptor.usage |=
+            TextureUsages::RENDER_ATTACHMENT | TextureUsages::COPY_SRC;
+        image.copy_on_resize = false;
+        Self {
+            image: images.add(image),
+            size: FIRST_SIZE,
+            playing: false,
+            // An adapter that suits Lit has power to spare for smooth edges.
+            smooth: default_shading == Shading::Lit,
+            default_shading,
+        }
+    }
+
+    /// The picture's width for a height of 1.
+    pub fn aspect(&self) -> f32 {
+        self.size.x as f32 / self.size.y.max(1) as f32
+    }
+
+    pub fn shading(&self, settings: &Settings) -> Shading {
+        settings.shading.unwrap_or(self.default_shading)
+    }
+
+    /// The nearest size that a texture can have.
+    pub(super) fn texture_size(&self) -> UVec2 {
+        self.size.clamp(UVec2::ONE, UVec2::splat(LONGEST_SIDE))
+    }
+}
+
+pub(super) fn resize(viewport: Res<Viewport>, mut images: ResMut<Assets<Image>>) {
+    let size = viewport.texture_size();
+    // Only a write marks the asset as changed, so an image of the right size is not made again.
+    if let Some(mut image) = images.get_mut(&viewport.image)
+        && image.size() != size
+    {
+        image.resize(extent(size));
+    }
+}
+
+fn extent(size: UVec2) -> Extent3d {
+    Extent3d {
+        width: size.x,
+        height: size.y,
+        depth_or_array_layers: 1,
+    }
+}
