@@ -1,4 +1,5 @@
-//! A whole game: it loads a level, draws it, and puts a player at its start. It uses only Bevy and `parapet-runtime`.
+//! A whole game: it loads a level, draws it, and puts a player at its start. It uses only Bevy,
+//! avian3d and `parapet-runtime`.
 //!
 //! `./dev example game [LEVEL]`
 
@@ -11,88 +12,103 @@ use bevy::window::{CursorGrabMode, CursorOptions};
 use parapet_runtime::course::Course;
 use parapet_runtime::plugin::*;
 
+const SAMPLE_LEVEL: &str = concat!(
+    env!("CARGO_MANIFEST_DIR"),
+    "/../assets/levels/sample.level.toml"
+);
+
+/// The level's file, within the folder of assets.
+#[derive(Resource)]
+struct LevelFile(PathBuf);
+
+/// The player's progress through the level's checkpoints.
 #[derive(Component)]
 struct Run(Course);
 
 fn main() -> std::io::Result<()> {
-    let sample = concat!(
-        env!("CARGO_MANIFEST_DIR"),
-        "/../assets/levels/sample.level.toml"
-    );
-    let level = std::fs::canonicalize(std::env::args().nth(1).unwrap_or(sample.into()))?;
-    let (file_path, name) = (
-        level.with_file_name("").display().to_string(),
-        PathBuf::from_iter(level.file_name()),
-    );
+    let argument = std::env::args().nth(1);
+    let path = std::fs::canonicalize(argument.as_deref().unwrap_or(SAMPLE_LEVEL))?;
+    // The level's own folder serves as the folder of assets.
+    let assets = AssetPlugin {
+        file_path: path.with_file_name("").display().to_string(),
+        ..default()
+    };
     App::new()
-        .add_plugins(DefaultPlugins.set(AssetPlugin {
-            file_path,
-            ..default()
-        }))
+        .add_plugins(DefaultPlugins.set(assets))
         .add_plugins((PhysicsPlugins::default(), ParapetPlugin, LevelMeshesPlugin))
-        .insert_resource(ClearColor(Color::srgb(0.55, 0.7, 0.9)))
-        .insert_resource(GlobalAmbientLight {
-            brightness: 800.0,
-            ..default()
-        })
-        .add_systems(
-            Startup,
-            move |mut commands: Commands, assets: Res<AssetServer>| {
-                commands.insert_resource(LevelSource(assets.load(name.clone())));
-                commands.spawn((
-                    DirectionalLight::default(),
-                    Transform::default().looking_to(vec3(-1.0, -3.0, -2.0), Vec3::Y),
-                ));
-            },
-        )
+        .insert_resource(LevelFile(path.file_name().unwrap_or_default().into()))
+        .add_systems(Startup, (load_level, add_daylight))
         .add_systems(Update, spawn_player.run_if(not(any_with_component::<Run>)))
         .add_systems(FixedUpdate, follow_course.after(ParapetSystems::Step))
         .run();
     Ok(())
 }
 
+fn load_level(mut commands: Commands, assets: Res<AssetServer>, file: Res<LevelFile>) {
+    commands.insert_resource(LevelSource(assets.load(file.0.clone())));
+}
+
+fn add_daylight(mut commands: Commands) {
+    commands.insert_resource(ClearColor(Color::srgb(0.55, 0.7, 0.9)));
+    commands.insert_resource(GlobalAmbientLight {
+        brightness: 800.0,
+        ..default()
+    });
+    let slanting_down = Transform::default().looking_to(vec3(-1.0, -3.0, -2.0), Vec3::Y);
+    commands.spawn((DirectionalLight::default(), slanting_down));
+}
+
+/// Once the level has loaded, puts a player at its start, with a camera behind them.
 fn spawn_player(
     mut commands: Commands,
-    (mut ready, level): (MessageReader<LevelReady>, Res<ActiveLevel>),
-    (mut meshes, mut materials): (ResMut<Assets<Mesh>>, ResMut<Assets<StandardMaterial>>),
+    mut ready: MessageReader<LevelReady>,
+    level: Res<ActiveLevel>,
+    mut meshes: ResMut<Assets<Mesh>>,
+    mut materials: ResMut<Assets<StandardMaterial>>,
     mut cursor: Single<&mut CursorOptions>,
 ) {
-    let Some(start) = ready.read().find_map(|level| level.start) else {
+    let Some(start) = ready.read().find_map(|message| message.start) else {
         return;
     };
-
-    let figure = (
+    // A character's origin is at its feet, so the capsule is raised by half its height.
+    let capsule = (
         Mesh3d(meshes.add(Capsule3d::new(0.35, 1.1))),
         MeshMaterial3d(materials.add(Color::srgb(0.9, 0.4, 0.1))),
+        Transform::from_xyz(0.0, 0.9, 0.0),
     );
-    let player = (
-        PlayerControls::default(),
-        Run(Course::new(&level.0, start)),
-        Transform::from(start),
-        Visibility::default(),
-        children![(figure, Transform::from_xyz(0.0, 0.9, 0.0))],
-    );
-    let player = commands.spawn(player).id();
+    let player = commands
+        .spawn((
+            PlayerControls::default(),
+            Run(Course::new(&level.0, start)),
+            Transform::from(start),
+            Visibility::default(),
+            children![capsule],
+        ))
+        .id();
     // Bevy's default tonemapping needs its `tonemapping_luts` feature.
     commands.spawn((FollowCamera::new(player), Tonemapping::AcesFitted));
 
-    (cursor.grab_mode, cursor.visible) = (CursorGrabMode::Locked, false);
+    cursor.grab_mode = CursorGrabMode::Locked;
+    cursor.visible = false;
 }
 
-/// After a hazard or a fall, the player is back at the last checkpoint.
+/// After a hazard or a fall, puts the player back at the last checkpoint.
 fn follow_course(
-    mut events: MessageReader<CharacterEvent>,
-    game: Res<Simulation>,
+    mut messages: MessageReader<CharacterEvent>,
+    simulation: Res<Simulation>,
     player: Single<(&mut Character, &mut Run)>,
 ) {
-    let ((mut player, mut run), events) = (
-        player.into_inner(),
-        Vec::from_iter(events.read().map(|it| it.event)),
+    let (mut character, mut run) = player.into_inner();
+    let events: Vec<_> = messages.read().map(|message| message.event).collect();
+    let has_asked_to_respawn = false;
+    let respawn = run.0.follow(
+        &character.state,
+        &events,
+        has_asked_to_respawn,
+        &character.profile,
+        simulation.world(),
     );
-    if let Some(place) = run
-        .0
-        .follow(&player.state, &events, false, &player.profile, game.world())
-    {
-        player.teleport(place.position, place.yaw);
+    if let Some(place) = respawn {
+        character.teleport(place.position, place.yaw);
     }
 }

@@ -1,31 +1,37 @@
-//! Rows of a label and some numbers, all lined up.
+//! Rows of a label and some numbers, all lined up. Sizes are in points.
 
 use std::ops::RangeInclusive;
 
 use bevy::prelude::Vec3;
-use bevy_egui::egui::{self, Ui};
+use bevy_egui::egui::{self, Align2, DragValue, Response, Ui};
 
+use super::arithmetic::evaluate;
+use crate::document::tidy;
 use crate::palette::AXIS_COLORS;
 
 const LABEL_WIDTH: f32 = 58.0;
+const FIELD_HEIGHT: f32 = 21.0;
+/// Between the fields of a row.
+const FIELD_GAP: f32 = 3.0;
+const AXIS_NAMES: [&str; 3] = ["X", "Y, which is up", "Z"];
 
+/// A label of the usual width, with anything beside it.
 pub(crate) fn row<T>(ui: &mut Ui, label: &str, content: impl FnOnce(&mut Ui) -> T) -> T {
     let row = ui.horizontal(|ui| {
-        ui.spacing_mut().item_spacing.x = 3.0;
-        let (_, place) = ui.allocate_space(egui::vec2(LABEL_WIDTH, ui.spacing().interact_size.y));
+        ui.spacing_mut().item_spacing.x = FIELD_GAP;
+        let size = egui::vec2(LABEL_WIDTH, ui.spacing().interact_size.y);
+        let (_, place) = ui.allocate_space(size);
         let font = egui::TextStyle::Body.resolve(ui.style());
-        ui.painter().text(
-            place.left_center(),
-            egui::Align2::LEFT_CENTER,
-            label,
-            font,
-            ui.visuals().text_color(),
-        );
+        let color = ui.visuals().text_color();
+        ui.painter()
+            .text(place.left_center(), Align2::LEFT_CENTER, label, font, color);
         content(ui)
     });
     row.inner
 }
 
+/// A row of up to three numbers. Three are marked as X, Y and Z.
+///
 /// `speed` is the change for each point that the mouse is dragged.
 pub(crate) fn numbers(
     ui: &mut Ui,
@@ -37,42 +43,24 @@ pub(crate) fn numbers(
 ) {
     row(ui, label, |ui| {
         ui.spacing_mut().button_padding.x = 2.0;
-        let size = egui::vec2(
-            (ui.available_width() - 6.0) / if values.len() == 1 { 2.0 } else { 3.0 },
-            21.0,
-        );
+        // A number on its own takes half of the row, and any other a third.
+        let columns = if values.len() == 1 { 2.0 } else { 3.0 };
+        let width = (ui.available_width() - 2.0 * FIELD_GAP) / columns;
         let is_vector = values.len() == 3;
         for (axis, value) in values.iter_mut().enumerate() {
-            let before = *value;
-            // Text that is left as it was shown must not round the number.
-            let read = |text: &str| {
-                if text == shown(before) {
-                    Some(before.into())
-                } else {
-                    sum(&text.replace(',', "."))
-                }
-            };
-            let field = egui::DragValue::new(value)
+            let field = number_field(value)
                 .range(range.clone())
-                .clamp_existing_to_range(false)
                 .speed(speed)
                 .suffix(unit);
-            let field = field
-                .custom_formatter(|value, _| shown(value as f32))
-                .custom_parser(read);
-            let response = ui.add_sized(size, field.update_while_editing(false));
+            let response = ui.add_sized([width, FIELD_HEIGHT], field);
             if is_vector {
-                let edge = response
-                    .on_hover_text(["X", "Y, which is up", "Z"][axis])
-                    .rect
-                    .shrink2(egui::vec2(1.0, 4.0));
-                ui.painter()
-                    .vline(edge.left(), edge.y_range(), (2.0, AXIS_COLORS[axis]));
+                mark_axis(ui, response, axis);
             }
         }
     });
 }
 
+/// A row of one number.
 pub(crate) fn number(
     ui: &mut Ui,
     label: &str,
@@ -84,6 +72,7 @@ pub(crate) fn number(
     numbers(ui, label, std::slice::from_mut(value), range, speed, unit);
 }
 
+/// A row of X, Y and Z.
 pub(crate) fn vector(
     ui: &mut Ui,
     label: &str,
@@ -94,79 +83,34 @@ pub(crate) fn vector(
     numbers(ui, label, value.as_mut(), range, speed, "");
 }
 
-/// Without trailing zeros, which would crowd the row.
-fn shown(value: f32) -> String {
-    crate::document::tidy(Vec3::splat(value)).x.to_string()
+/// A field that takes arithmetic, and changes its number only when the user does.
+fn number_field(value: &mut f32) -> DragValue<'_> {
+    let before = *value;
+    DragValue::new(value)
+        .clamp_existing_to_range(false)
+        .update_while_editing(false)
+        .custom_formatter(|value, _| number_text(value as f32))
+        .custom_parser(move |text| parse(text, before))
 }
 
-/// A number, or arithmetic such as `1.15 * 2 + 0.5`.
-fn sum(text: &str) -> Option<f64> {
-    let is_operator = |at: &usize| {
-        text[..*at]
-            .trim_end()
-            .ends_with(|last: char| last.is_ascii_digit() || last == '.')
-    };
-    let split = |signs: [char; 2]| {
-        text.rmatch_indices(signs)
-            .map(|(at, _)| at)
-            .find(is_operator)
-    };
-    let Some(at) = split(['+', '-'])
-        .or_else(|| split(['*', '/']))
-        .filter(|_| text.len() < 200)
-    else {
-        return text
-            .trim()
-            .trim_end_matches(['m', ' '])
-            .parse()
-            .ok()
-            .filter(|number: &f64| number.is_finite());
-    };
-    let (left, right) = (sum(&text[..at])?, sum(&text[at + 1..])?);
-    let results = [
-        ('+', left + right),
-        ('-', left - right),
-        ('*', left * right),
-        ('/', left / right),
-    ];
-    results
-        .into_iter()
-        .find(|(sign, result)| text[at..].starts_with(*sign) && result.is_finite())
-        .map(|(_, result)| result)
+/// Rounded, and without trailing zeros, which would crowd the row.
+fn number_text(value: f32) -> String {
+    tidy(Vec3::splat(value)).x.to_string()
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn fields_take_arithmetic_and_refuse_nonsense() {
-        let typed = [
-            "-2.5",
-            "1+1",
-            "8 - 2 - 1",
-            "1 + 2 * -3",
-            "1e-3",
-            "3 m",
-            "1/0",
-            "nan",
-            "2 +",
-            "é",
-        ];
-        assert_eq!(
-            typed.map(sum),
-            [
-                Some(-2.5),
-                Some(2.0),
-                Some(5.0),
-                Some(-5.0),
-                Some(0.001),
-                Some(3.0),
-                None,
-                None,
-                None,
-                None
-            ]
-        );
+fn parse(text: &str, before: f32) -> Option<f64> {
+    // Text that is left as it was shown must not round the number.
+    if text == number_text(before) {
+        return Some(before.into());
     }
+    // Many keyboards have a decimal comma.
+    evaluate(&text.replace(',', "."))
+}
+
+/// Gives a field its axis's name as a tooltip, and its colour along the left edge.
+fn mark_axis(ui: &Ui, field: Response, axis: usize) {
+    let inside = field.rect.shrink2(egui::vec2(1.0, 4.0));
+    field.on_hover_text(AXIS_NAMES[axis]);
+    let stroke = egui::Stroke::new(2.0, AXIS_COLORS[axis]);
+    ui.painter().vline(inside.left(), inside.y_range(), stroke);
 }

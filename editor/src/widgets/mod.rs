@@ -1,5 +1,6 @@
 //! What the editor's panels and the player's menus are both made of.
 
+mod arithmetic;
 pub(crate) mod fields;
 pub(crate) mod preferences;
 pub(crate) mod swatch;

@@ -1,33 +1,41 @@
 //! A small square in a tint's colour and pattern.
 
-use bevy_egui::egui::{self, Color32, Stroke};
+use bevy_egui::egui::{self, Color32, Painter, Rect, Stroke};
 use parapet_survey::Class;
 
 use crate::palette::Swatch;
 
+const BETWEEN_STRIPES: Color32 = Color32::from_rgb(190, 210, 245);
+/// In points.
+const STRIPE_WIDTH: f32 = 3.0;
+/// From one stripe to the next, as a share of the square's width.
+const STRIPE_SPACING: f32 = 0.6;
+
+/// `strength` is its opacity, from 0 to 1.
 pub(crate) fn paint_swatch(
-    painter: &egui::Painter,
-    rect: egui::Rect,
+    painter: &Painter,
+    rect: Rect,
     swatch: &Swatch,
     colour_blind: bool,
     strength: f32,
 ) {
     let [red, green, blue] = swatch.color(colour_blind);
     let color = Color32::from_rgb(red, green, blue).gamma_multiply(strength);
-    if swatch.class != Class::WallRun {
+    if swatch.class == Class::WallRun {
+        painter.rect_filled(rect, 1.0, BETWEEN_STRIPES.gamma_multiply(strength));
+        paint_stripes(painter, rect, color);
+    } else {
         painter.rect_filled(rect, 2.0, color);
-        return;
     }
-    painter.rect_filled(
-        rect,
-        1.0,
-        Color32::from_rgb(190, 210, 245).gamma_multiply(strength),
-    );
-    for shift in [-0.6, 0.0, 0.6].map(|shift| egui::vec2(rect.width() * shift, 0.0)) {
-        let reach = rect.expand(3.0);
-        painter.with_clip_rect(rect).line_segment(
-            [reach.left_bottom() + shift, reach.right_top() + shift],
-            Stroke::new(3.0, color),
-        );
+}
+
+fn paint_stripes(painter: &Painter, rect: Rect, color: Color32) {
+    let clipped = painter.with_clip_rect(rect);
+    // The stripes overshoot the square, so that their ends are cut off by its edges.
+    let beyond = rect.expand(STRIPE_WIDTH);
+    for share in [-STRIPE_SPACING, 0.0, STRIPE_SPACING] {
+        let shift = egui::vec2(rect.width() * share, 0.0);
+        let ends = [beyond.left_bottom() + shift, beyond.right_top() + shift];
+        clipped.line_segment(ends, Stroke::new(STRIPE_WIDTH, color));
     }
 }

@@ -3,30 +3,35 @@
 use bevy::camera::visibility::RenderLayers;
 use bevy::core_pipeline::tonemapping::Tonemapping;
 use bevy::prelude::*;
+use bevy_egui::egui::emath::GuiRounding;
 use bevy_egui::egui::{self, Color32, Ui};
 use bevy_egui::{
-    EguiGlobalSettings, EguiPlugin, EguiTextureHandle, EguiUserTextures, PrimaryEguiContext,
+    EguiGlobalSettings, EguiPlugin, EguiPostUpdateSet, EguiTextureHandle, EguiUserTextures,
+    PrimaryEguiContext,
 };
 use parapet_runtime::plugin::ParapetSystems;
 
 use crate::viewport::{Viewport, ViewportSystems};
 
 pub(crate) fn plugin(app: &mut App) {
-    // So that the picture shows this frame's edits, under this frame's gizmo.
-    let panels = bevy_egui::EguiPostUpdateSet::EndPass
+    app.add_plugins(EguiPlugin::default());
+    app.add_systems(PreStartup, spawn_camera);
+    // The panels run before the picture is updated, so that it shows this frame's edits under this
+    // frame's gizmo.
+    let panels = EguiPostUpdateSet::EndPass
         .after(ParapetSystems::Present)
         .before(ViewportSystems);
-    app.add_plugins(EguiPlugin::default())
-        .add_systems(PreStartup, spawn)
-        .configure_sets(PostUpdate, panels);
+    app.configure_sets(PostUpdate, panels);
 }
 
-fn spawn(
+/// The window's own camera, which draws nothing but egui.
+fn spawn_camera(
     mut commands: Commands,
     mut settings: ResMut<EguiGlobalSettings>,
     mut textures: ResMut<EguiUserTextures>,
     viewport: Res<Viewport>,
 ) {
+    // Otherwise egui would take the first camera, which may be the viewport's.
     settings.auto_create_primary_context = false;
     textures.add_image(EguiTextureHandle::Strong(viewport.image.clone()));
     commands.spawn((
@@ -39,7 +44,7 @@ fn spawn(
     ));
 }
 
-/// A place to lay things out that fills the window.
+/// A `Ui` that fills the window.
 pub(crate) fn whole(context: &egui::Context) -> Ui {
     let builder = egui::UiBuilder::new()
         .layer_id(egui::LayerId::background())
@@ -47,31 +52,25 @@ pub(crate) fn whole(context: &egui::Context) -> Ui {
     Ui::new(context.clone(), "shell".into(), builder)
 }
 
-/// Fills what room is left with the picture. Gives a painter for it, and where it is.
+/// Fills what room is left with the picture. Returns a painter for it, and where it is.
 pub(crate) fn picture(
     ui: &Ui,
     viewport: &mut Viewport,
     textures: &EguiUserTextures,
 ) -> (egui::Painter, Rect) {
-    let rect = egui::emath::GuiRounding::round_to_pixels(
-        ui.available_rect_before_wrap(),
-        ui.pixels_per_point(),
-    );
-    let (pixels, painter) = (
-        (rect.size() * ui.pixels_per_point()).round(),
-        ui.painter_at(rect),
-    );
+    // Whole pixels, so that the picture is not resampled.
+    let pixels_per_point = ui.pixels_per_point();
+    let rect = ui
+        .available_rect_before_wrap()
+        .round_to_pixels(pixels_per_point);
+    let pixels = (rect.size() * pixels_per_point).round();
     viewport.size = UVec2::new(pixels.x as u32, pixels.y as u32);
+
+    let painter = ui.painter_at(rect);
     if let Some(picture) = textures.image_id(&viewport.image) {
-        painter.image(
-            picture,
-            rect,
-            egui::Rect::from_min_max(egui::Pos2::ZERO, egui::pos2(1.0, 1.0)),
-            Color32::WHITE,
-        );
+        let whole_image = egui::Rect::from_min_max(egui::Pos2::ZERO, egui::pos2(1.0, 1.0));
+        painter.image(picture, rect, whole_image, Color32::WHITE);
     }
-    (
-        painter,
-        Rect::new(rect.min.x, rect.min.y, rect.max.x, rect.max.y),
-    )
+    let area = Rect::new(rect.min.x, rect.min.y, rect.max.x, rect.max.y);
+    (painter, area)
 }
