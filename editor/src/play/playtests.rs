@@ -122,7 +122,9 @@ impl Playtest {
         let respawns = self.deaths.iter().map(|death| death + 1);
         let starts = std::iter::once(0).chain(respawns.clone());
         let ends = respawns.chain([self.states.len()]);
-        starts.zip(ends).map(|(start, end)| &self.states[start..end])
+        starts
+            .zip(ends)
+            .map(|(start, end)| &self.states[start..end])
     }
 
     fn last_tick(&self) -> Option<usize> {

@@ -2,6 +2,7 @@
 //!
 //! The file is named by the fingerprints of the level and the profile, so an edit starts afresh.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use parapet_runtime::level::Level;
@@ -42,6 +43,27 @@ impl Record {
     pub fn path(level: &Level, profile: &Profile) -> Option<PathBuf> {
         let name = short_hex(level.fingerprint()) + &name_ending(profile);
         Some(data_folder(FOLDER)?.join(name))
+    }
+
+    /// The files of all the records that have been set with a profile, in whatever level.
+    pub fn paths_for(profile: &Profile) -> BTreeSet<PathBuf> {
+        let mut paths = BTreeSet::new();
+        let Some(Ok(entries)) = data_folder(FOLDER).map(|folder| folder.read_dir()) else {
+            return paths;
+        };
+        let ending = name_ending(profile);
+        for entry in entries.flatten() {
+            if entry.file_name().to_string_lossy().ends_with(&ending) {
+                paths.insert(entry.path());
+            }
+        }
+        paths
+    }
+
+    /// The time of the record in a file, if there is one and it can be read.
+    pub fn seconds_in(path: &Path) -> Option<f32> {
+        let record = Self::load(path).ok()??;
+        Some(record.seconds())
     }
 
     /// A file that doesn't exist gives `None`.

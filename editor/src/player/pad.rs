@@ -4,10 +4,10 @@ use bevy::prelude::*;
 use bevy_egui::egui::{Event, Key, Modifiers};
 use bevy_egui::{EguiInput, PrimaryEguiContext};
 
-use super::Lobby;
+use super::lobby::Lobby;
 use crate::play::Rebinding;
 
-/// The first works in play too.
+/// The key that each button stands for.
 const KEYS: [(GamepadButton, Key); 7] = [
     (GamepadButton::Start, Key::Escape),
     (GamepadButton::East, Key::Escape),
@@ -18,24 +18,32 @@ const KEYS: [(GamepadButton, Key); 7] = [
     (GamepadButton::DPadRight, Key::ArrowRight),
 ];
 
-pub(super) fn as_keys(
-    (lobby, rebinding): (Res<Lobby>, Res<Rebinding>),
+pub(super) fn press_menu_keys(
+    lobby: Res<Lobby>,
+    rebinding: Res<Rebinding>,
     pads: Query<&Gamepad>,
     mut input: Single<&mut EguiInput, With<PrimaryEguiContext>>,
 ) {
-    let heeded = KEYS
-        .into_iter()
-        .take(if lobby.menu.is_some() { KEYS.len() } else { 1 });
-    for (_, key) in heeded.filter(|(button, _)| {
-        rebinding.asked.is_none() && pads.iter().any(|pad| pad.just_pressed(*button))
-    }) {
-        let event = |pressed| Event::Key {
-            key,
-            physical_key: None,
-            pressed,
-            repeat: false,
-            modifiers: Modifiers::NONE,
-        };
-        input.events.extend([true, false].map(event));
+    // The next press is to be a binding.
+    if rebinding.asked.is_some() {
+        return;
+    }
+    for (button, key) in KEYS {
+        // With no menu up, all buttons but Start are the character's.
+        let is_for_menus = lobby.menu.is_some() || button == GamepadButton::Start;
+        if is_for_menus && pads.iter().any(|pad| pad.just_pressed(button)) {
+            input.events.push(key_event(key, true));
+            input.events.push(key_event(key, false));
+        }
+    }
+}
+
+fn key_event(key: Key, pressed: bool) -> Event {
+    Event::Key {
+        key,
+        physical_key: None,
+        pressed,
+        repeat: false,
+        modifiers: Modifiers::NONE,
     }
 }

@@ -208,8 +208,14 @@ impl Pose {
     /// `effort` is from 0 for standing to 1 for a sprint. The sides are half a cycle apart.
     fn striding(phase: f32, effort: f32) -> Self {
         let opposite = phase + PI;
-        let legs = pair(Leg::striding(phase, effort), Leg::striding(opposite, effort));
-        let arms = pair(Arm::striding(phase, effort), Arm::striding(opposite, effort));
+        let legs = pair(
+            Leg::striding(phase, effort),
+            Leg::striding(opposite, effort),
+        );
+        let arms = pair(
+            Arm::striding(phase, effort),
+            Arm::striding(opposite, effort),
+        );
         Self::new(2.0 + 16.0 * effort, legs, arms)
     }
 
