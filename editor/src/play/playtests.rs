@@ -1,4 +1,4 @@
-//! Each play is recorded, to be looked at afterwards and resumed from any tick.
+//! Each play in the editor is recorded, to be looked at afterwards and resumed from any tick.
 
 use bevy::prelude::*;
 use parapet_runtime::course::Course;

@@ -113,9 +113,9 @@ impl Play {
         self.course().is_some_and(Course::is_finished)
     }
 
-    /// Whether its ticks are kept as a playtest.
+    /// Whether its ticks are kept as a playtest. Only the editor can show one.
     pub(super) fn is_recorded(&self) -> bool {
-        self.replay.is_none()
+        !self.standalone && self.replay.is_none()
     }
 
     pub(super) fn stop_with_failure(&mut self, failure: String) {

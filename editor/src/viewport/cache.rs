@@ -40,13 +40,13 @@ impl<K: Eq + Hash, S, T: Clone> Cache<K, S, T> {
 
     /// Forgets each value whose source has been dropped.
     pub fn prune(&mut self) {
-        self.prune_except(|_, _| false);
+        self.prune_except(|_| false);
     }
 
     /// The same, but keeps those that `is_wanted` says are still of use.
-    pub fn prune_except(&mut self, is_wanted: impl Fn(&K, &T) -> bool) {
+    pub fn prune_except(&mut self, is_wanted: impl Fn(&T) -> bool) {
         self.entries
-            .retain(|key, entry| entry.source.strong_count() > 0 || is_wanted(key, &entry.value));
+            .retain(|_, entry| entry.source.strong_count() > 0 || is_wanted(&entry.value));
     }
 
     pub fn clear(&mut self) {

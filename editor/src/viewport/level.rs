@@ -265,9 +265,32 @@ impl Looks {
         })
     }
 
-    /// A block's look outlives the block that it was made for, since others share it.
+    /// Blocks of one colour share a look, so it may still be worn after its source has gone.
     fn prune(&mut self) {
-        self.made
-            .prune_except(|key, _| matches!(key.material, MaterialKey::BlockColor(_)));
+        self.made.prune_except(Look::is_shared);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn block_material() -> Arc<level::Material> {
+        let mut material = level::Material::default();
+        material.metre_grid = true;
+        Arc::new(material)
+    }
+
+    #[test]
+    fn the_look_of_a_colour_is_kept_only_while_a_block_wears_it() {
+        let key = LookKey::new(&block_material(), None);
+        let mut looks = Looks::default();
+        let worn = looks.get(&block_material(), None);
+        looks.prune();
+        assert!(looks.made.get(&key).is_some());
+
+        drop(worn);
+        looks.prune();
+        assert!(looks.made.get(&key).is_none());
     }
 }

@@ -51,6 +51,11 @@ impl Look {
         PROXY.clone()
     }
 
+    /// Whether a clone of it exists, as on an entity.
+    pub(super) fn is_shared(&self) -> bool {
+        Arc::strong_count(&self.material) > 1
+    }
+
     /// Identifies a look and its clones.
     fn address(&self) -> usize {
         Arc::as_ptr(&self.material) as usize

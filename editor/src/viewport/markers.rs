@@ -76,7 +76,7 @@ fn spawn_visual(commands: &mut Commands, placed: &PlacedMarker, cube: &Handle<Me
         } => {
             commands.spawn((tag, lamp(color, lumens, range, transform)));
         }
-        // A hint has a size too, but shows only as its text.
+        // A hint has a size too, but the editor only outlines it, and play shows its text.
         Marker::Hint { .. } => {}
         _ => {
             let Some(size) = marker.size() else {
