@@ -7,7 +7,7 @@ use parapet_runtime::FileError;
 use super::failure::Failure;
 use super::options::{Options, ViewOptions};
 use crate::app::{self, Launch};
-use crate::panels::custom::CustomPanel;
+use crate::shell::custom::CustomPanel;
 use crate::viewport::Orbit;
 use crate::{graphics, levels};
 

@@ -33,7 +33,7 @@ use clap_complete::Shell;
 use self::failure::Failure;
 use self::options::Options;
 use self::output::print_to_stderr;
-use crate::panels::custom::CustomPanel;
+use crate::shell::custom::CustomPanel;
 
 /// The exit status of a command that ran, and found something wrong with the level.
 const EXIT_FINDINGS: u8 = 1;

@@ -5,10 +5,9 @@ use std::path::{Path, PathBuf};
 
 use bevy::math::Vec3;
 use parapet_runtime::level::MAX_COORDINATE;
-use parapet_runtime::rules::CoverClass;
 use parapet_runtime::world::World;
 use parapet_runtime::{FileError, read_text};
-use parapet_survey::Survey;
+use parapet_survey::{Overlay, Survey};
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
@@ -59,12 +58,17 @@ fn reading_json(probe: &Probe, survey: &Survey) -> Value {
         Some(hit) => survey.rules().assess(&hit).reasons().to_vec(),
         None => vec!["No surface within 0.1 m".into()],
     };
-    json!({
-        "cover": reading.cover.map_or("none", CoverClass::name),
-        "wall_run": reading.wall_run,
-        "ledge": reading.ledge,
-        "reasons": reasons,
-    })
+    let mut report = json!({});
+    for overlay in Overlay::ALL.into_iter().filter(|it| it.is_verified()) {
+        let class = reading.class_in(overlay);
+        // An overlay of one class is a yes or a no.
+        report[overlay.json_key()] = match overlay.classes() {
+            [_] => json!(class.is_some()),
+            _ => json!(class.map_or("none", |class| class.spec().name)),
+        };
+    }
+    report["reasons"] = json!(reasons);
+    report
 }
 
 /// Reads a file of JSON Lines. Blank lines are skipped.

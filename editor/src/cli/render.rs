@@ -10,7 +10,7 @@ use image::{ImageFormat, RgbImage};
 use parapet_runtime::FileError;
 use parapet_runtime::level::Level;
 use parapet_runtime::profile::Profile;
-use parapet_survey::{Survey, Wash, Watch};
+use parapet_survey::{Overlay, Survey, Wash, Watch};
 
 use super::failure::Failure;
 use super::options::{Options, ViewOptions};
@@ -19,7 +19,7 @@ use crate::background::Tints;
 use crate::disk::{self, write_error};
 use crate::document::{Document, Opened};
 use crate::graphics;
-use crate::settings::{Floors, Overlay, Overlays, Settings};
+use crate::settings::{Floors, Overlays, Settings};
 use crate::viewport::Orbit;
 
 /// The width or the height of a picture, in pixels.
@@ -34,8 +34,7 @@ pub(super) struct Arguments {
     /// The picture to write
     #[arg(long, value_name = "X.png")]
     out: PathBuf,
-    /// The tints to draw: any of cover, wall-run, ledge and grapple, or none [default: all]
-    #[arg(long, value_name = "LIST", value_parser = parse_overlays)]
+    #[arg(long, value_name = "LIST", value_parser = parse_overlays, help = overlays_help())]
     overlays: Option<OverlayList>,
     /// The picture's size in pixels
     #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = parse_size)]
@@ -54,6 +53,11 @@ pub(super) struct Arguments {
 #[derive(Clone)]
 struct OverlayList(Vec<Overlay>);
 
+fn overlays_help() -> String {
+    let known = Overlay::NAMES.join(", ");
+    format!("The tints to draw: any of {known}, or none [default: all]")
+}
+
 fn parse_overlays(list: &str) -> Result<OverlayList, String> {
     let mut overlays = Vec::new();
     for name in list.split(',') {
@@ -61,9 +65,10 @@ fn parse_overlays(list: &str) -> Result<OverlayList, String> {
         if name.eq_ignore_ascii_case("none") {
             continue;
         }
-        let ignore_case = true;
-        let overlay = Overlay::from_str(&name, ignore_case)
-            .map_err(|_| format!("`{name}` is not cover, wall-run, ledge, grapple or none"))?;
+        let Some(overlay) = Overlay::named(&name.to_lowercase()) else {
+            let known = Overlay::NAMES.join(", ");
+            return Err(format!("`{name}` is not {known} or none"));
+        };
         overlays.push(overlay);
     }
     Ok(OverlayList(overlays))

@@ -17,7 +17,7 @@ use super::output::print_to_stderr;
 use super::progress;
 use super::values::point;
 use crate::disk::write_whole;
-use crate::palette::sentence;
+use crate::text::sentence;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:

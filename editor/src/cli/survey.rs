@@ -64,23 +64,19 @@ pub(super) fn run(
 
 impl Report {
     fn to_json(&self) -> Value {
-        let totals = &self.totals;
-        json!({
+        let mut report = json!({
             "triangles": self.geometry.triangles,
             "area": self.geometry.area,
             "bounds": self.geometry.bounds.map(bounds_json),
-            "cover_m": {
-                "full": rounded(totals.full_cover),
-                "half": rounded(totals.half_cover),
-                "low": rounded(totals.low_cover),
-            },
-            "wall_run_m2": rounded(totals.wall_run),
-            "ledge_m": rounded(totals.ledge),
-            "ms": {
-                "import": rounded(self.import_ms),
-                "survey": rounded(self.survey_ms),
-            },
-        })
+        });
+        for (key, total) in self.totals.to_json(rounded) {
+            report[key] = total;
+        }
+        report["ms"] = json!({
+            "import": rounded(self.import_ms),
+            "survey": rounded(self.survey_ms),
+        });
+        report
     }
 
     fn write_text(&self, out: &mut impl Write) -> io::Result<()> {
@@ -91,15 +87,9 @@ impl Report {
             "{} triangles, {:.0} m², {x:.1} × {y:.1} × {z:.1} m",
             self.geometry.triangles, self.geometry.area
         )?;
-        let totals = &self.totals;
-        for (name, amount, unit) in [
-            ("Full cover", totals.full_cover, "m"),
-            ("Half cover", totals.half_cover, "m"),
-            ("Too low", totals.low_cover, "m"),
-            ("Runnable wall", totals.wall_run, "m²"),
-            ("Ledge", totals.ledge, "m"),
-        ] {
-            writeln!(out, "{name:<14}{amount:>10.1} {unit}")?;
+        for total in self.totals.rows() {
+            let name = total.class.spec().long_label;
+            writeln!(out, "{name:<14}{:>10.1} {}", total.amount, total.unit)?;
         }
         writeln!(
             out,

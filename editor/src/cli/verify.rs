@@ -12,8 +12,8 @@ use super::failure::Failure;
 use super::options::Options;
 use super::output::{point_text, rounded, rounded_vector};
 use super::progress;
-use crate::background::{MEND_IMPORT, SAMPLES, describe};
-use crate::palette::sentence;
+use crate::background::{MEND_IMPORT, SAMPLES};
+use crate::text::sentence;
 
 /// Without `--json`, at most this many disagreements are listed.
 const MAX_LISTED_MISSES: usize = 10;
@@ -64,14 +64,16 @@ pub(super) fn run(
 
 fn verdict_json(verdict: &Verdict, survey: &Survey) -> Value {
     let mut report = Map::new();
-    for (tried, [tinted, untinted]) in &verdict.tallies {
+    for tallies in &verdict.tallies {
+        let tinted = &tallies.tinted;
+        let untinted = &tallies.untinted;
         let mut class = json!({
             "tinted": tally_json(tinted),
             "untinted": tally_json(untinted),
         });
         class["tinted"]["first_try"] = json!(tinted.first_try().map(rounded));
         class["untinted"]["near_misses"] = json!(untinted.near_misses);
-        report.insert(tried.name().into(), class);
+        report.insert(tallies.overlay.json_key(), class);
     }
     let misses = verdict.misses.iter().map(|miss| miss_json(miss, survey));
     report.insert("misses".into(), misses.collect());
@@ -89,12 +91,14 @@ fn tally_json(tally: &Tally) -> Value {
 /// A script for `simulate` that replays a disagreement, with a note of what the rules said there.
 fn miss_json(miss: &Miss, survey: &Survey) -> Value {
     let hit = survey.surface_at(miss.point, miss.normal);
-    let reasons = hit.map(|hit| survey.rules().assess(&hit).reasons());
-    // The reasons are in the order of the moves: cover, wall-run, ledge.
-    let reason = reasons.as_ref().map(|all| &all[miss.tried as usize]);
+    let assessment = hit.map(|hit| survey.rules().assess(&hit));
+    let reason = match (miss.overlay.spec().explain, assessment) {
+        (Some(explain), Some(assessment)) => Some(explain(&assessment).sentence),
+        _ => None,
+    };
     let mut script = miss.script.to_value();
     script["note"] = json!({
-        "class": miss.tried.name(),
+        "class": miss.overlay.json_key(),
         "tinted": miss.tinted,
         "at": rounded_vector(miss.point),
         "normal": rounded_vector(miss.normal),
@@ -104,8 +108,10 @@ fn miss_json(miss: &Miss, survey: &Survey) -> Value {
 }
 
 fn write_text(verdict: &Verdict, out: &mut impl Write) -> io::Result<()> {
-    for (tried, [tinted, untinted]) in &verdict.tallies {
-        let name = sentence(tried.name());
+    for tallies in &verdict.tallies {
+        let tinted = &tallies.tinted;
+        let untinted = &tallies.untinted;
+        let name = sentence(tallies.overlay.spec().name);
         write_tally(&format!("{name}, tinted"), tinted, out)?;
         if let Some(share) = tinted.first_try() {
             write!(out, "  {:.1} % at the first try", 100.0 * share)?;
@@ -115,7 +121,7 @@ fn write_text(verdict: &Verdict, out: &mut impl Write) -> io::Result<()> {
         writeln!(out)?;
     }
     for miss in verdict.misses.iter().take(MAX_LISTED_MISSES) {
-        writeln!(out, "At {}: {}", point_text(miss.point), describe(miss))?;
+        writeln!(out, "At {}: {}", point_text(miss.point), miss.description)?;
     }
     if !verdict.misses.is_empty() {
         writeln!(out, "--json gives a script that replays each disagreement.")?;

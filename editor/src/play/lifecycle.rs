@@ -13,7 +13,7 @@ use super::playtests::{Playtest, Playtests};
 use super::state::Play;
 use super::stopwatch::Stopwatch;
 use crate::document::Document;
-use crate::palette::sentence;
+use crate::text::sentence;
 use crate::viewport::{Viewport, ViewportCamera};
 
 /// All that is set up for a play, and taken down after it.

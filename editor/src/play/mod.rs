@@ -36,7 +36,7 @@ use parapet_runtime::net::NetPlugin;
 use parapet_runtime::plugin::meshes::moving;
 use parapet_runtime::plugin::{ParapetPlugin, ParapetSystems};
 pub(crate) use phantom::Phantom;
-pub(crate) use playtests::{PlaytestCursor, Playtests};
+pub(crate) use playtests::{Playtest, PlaytestCursor, Playtests};
 pub(crate) use record::Record;
 pub(crate) use sound::has_device as has_sound_device;
 pub(crate) use stage::Stage;

@@ -8,7 +8,7 @@ use parapet_runtime::plugin::{Character, CharacterEvent, Simulation};
 use super::playtests::Playtests;
 use super::state::Play;
 use super::synth::Sound;
-use crate::palette::sentence;
+use crate::text::sentence;
 
 /// During a replay, gives the character the script's input in place of the player's.
 pub(super) fn drive_replay(

@@ -1,6 +1,7 @@
 //! The systems that keep play, the menus and the window in step.
 
 use bevy::prelude::*;
+use parapet_survey::Overlay;
 use bevy::window::{PrimaryWindow, WindowFocused};
 use parapet_runtime::movement::Event;
 use parapet_runtime::plugin::CharacterEvent;
@@ -11,7 +12,7 @@ use crate::document::Document;
 use crate::job::JobError;
 use crate::levels;
 use crate::play::{Devices, Play, Stage};
-use crate::settings::{Control, Overlay, Overlays, Settings, Store};
+use crate::settings::{Control, Overlays, Settings, Store};
 use crate::viewport::{Orbit, Viewport};
 
 /// The results open this many seconds after the finish. A jump starts the wait again, since a player

@@ -7,7 +7,7 @@ use parapet_runtime::net::NetError;
 use super::lobby::{Lobby, Menu};
 use crate::document::Document;
 use crate::levels::BuiltIn;
-use crate::palette::sentence;
+use crate::text::sentence;
 use crate::play::{Network, Play, Rebinding};
 use crate::settings::Settings;
 

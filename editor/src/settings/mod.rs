@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) use self::controls::{Bound, Control, Key};
 pub(crate) use self::key_labels::learn_key_labels;
-pub(crate) use self::overlays::{Floors, Overlay, Overlays};
+pub(crate) use self::overlays::{Floors, Overlays};
 pub(crate) use self::preferences::Preferences;
 pub(crate) use self::store::{Store, keep_saved};
 use crate::disk::write_whole;
@@ -209,7 +209,7 @@ mod tests {
             asset_folders: vec!["/art".into()],
             start_screen: false,
             overlays: Overlays {
-                hidden: vec![Overlay::WallRun],
+                hidden: vec![parapet_survey::Overlay::WallRun],
                 opacity: 0.75,
                 colour_blind: true,
                 grey_level: true,

@@ -4,7 +4,7 @@ use bevy_egui::egui::{self, Button, Color32, Slider, SliderClamping, Ui};
 use parapet_runtime::profile::Profile;
 
 use super::theme;
-use crate::palette::sentence;
+use crate::text::sentence;
 use crate::play::{BindingRequest, Device, Rebinding};
 use crate::settings::preferences::{FIELD_OF_VIEW, SENSITIVITY, VOLUME};
 use crate::settings::{Control, Preferences};

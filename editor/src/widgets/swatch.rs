@@ -1,9 +1,7 @@
 //! A small square in a tint's colour and pattern.
 
 use bevy_egui::egui::{self, Color32, Painter, Rect, Stroke};
-use parapet_survey::Class;
-
-use crate::palette::Swatch;
+use parapet_survey::{Class, Pattern};
 
 const BETWEEN_STRIPES: Color32 = Color32::from_rgb(190, 210, 245);
 /// In points.
@@ -15,13 +13,14 @@ const STRIPE_SPACING: f32 = 0.6;
 pub(crate) fn paint_swatch(
     painter: &Painter,
     rect: Rect,
-    swatch: &Swatch,
+    class: Class,
     colour_blind: bool,
     strength: f32,
 ) {
-    let [red, green, blue] = swatch.color(colour_blind);
+    let look = class.spec().look;
+    let [red, green, blue] = look.color(colour_blind);
     let color = Color32::from_rgb(red, green, blue).gamma_multiply(strength);
-    if swatch.class == Class::WallRun {
+    if look.pattern == Pattern::Stripes {
         painter.rect_filled(rect, 1.0, BETWEEN_STRIPES.gamma_multiply(strength));
         paint_stripes(painter, rect, color);
     } else {

@@ -16,6 +16,9 @@ const ENTRY_HEIGHT: f32 = 44.0;
 const LEAST_PANEL_SIZE: f32 = 120.0;
 
 /// Gives all of a context's windows the look.
+/// Of a box that floats over the window, in points.
+pub(crate) const POPUP_WIDTH: f32 = 460.0;
+
 pub(crate) fn apply(context: &egui::Context) {
     context.set_theme(egui::Theme::Dark);
     // So that a number which was being typed is in before the click selects something else.

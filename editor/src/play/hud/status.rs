@@ -6,7 +6,7 @@ use parapet_runtime::movement::{Mode, State};
 use parapet_runtime::rules::CoverClass;
 
 use super::context::{Column, Hud};
-use crate::palette::sentence;
+use crate::text::sentence;
 use crate::play::colors::{ALERT, READY, mode_color};
 
 /// The thickness of a meter's bar, in points.
