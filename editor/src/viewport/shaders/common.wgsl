@@ -19,13 +19,16 @@ const LEVEL_NORMAL_Y = 0.7;
 // How much red, green and blue each add to a colour's brightness.
 const LUMA = vec3(0.3, 0.55, 0.15);
 
+// Beware of an `if` on this. One that skipped much of the tints' vertex shader made Mesa's
+// lavapipe 22.3 leak memory on every frame, which `select` does not. The `idle` benchmark shows it.
 fn is_orthographic() -> bool {
     return view.clip_from_view[3].w == 1.0;
 }
 
 // Whether the view is orthographic and from above.
 fn is_plan_view() -> bool {
-    return is_orthographic() && view.world_from_view[2].y > FROM_ABOVE;
+    // `&&` would be a branch.
+    return is_orthographic() & (view.world_from_view[2].y > FROM_ABOVE);
 }
 
 // Brings a decal's vertex out from under the mesh that is drawn. It moves along the line of sight,

@@ -105,13 +105,15 @@ fn vertex(in: Vertex) -> Varyings {
         out.fill = STRIPE_FILL;
     }
 
-    var drawn_at = toward_eye(position, in.lift);
-    // Seen from above a wall has no area, so its tints slope out from it like a skirt.
-    if is_plan_view() {
-        drawn_at += vec3(in.flare.x, 0.0, in.flare.y) * skirt_width(class_index);
-        out.duty = 0.0;
-        out.fill = select(SKIRT_FILL, BARRED_SKIRT_FILL, is_barred);
-    }
+    // Seen from above a wall has no area, so its tints slope out from it like a skirt. This must
+    // not be an `if`: see `is_orthographic`.
+    let is_plan = is_plan_view();
+    let skirt = vec3(in.flare.x, 0.0, in.flare.y) * skirt_width(class_index);
+    let skirt_fill = select(SKIRT_FILL, BARRED_SKIRT_FILL, is_barred);
+    let drawn_at = toward_eye(position, in.lift) + select(vec3(0.0), skirt, is_plan);
+    out.duty = select(out.duty, 0.0, is_plan);
+    out.fill = select(out.fill, skirt_fill, is_plan);
+
     // A hidden tint collapses to a point, so that no pixel is shaded for it.
     out.position = position_world_to_clip(drawn_at) * step(LEAST_ALPHA, out.color.a);
     return out;
