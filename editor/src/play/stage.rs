@@ -66,7 +66,7 @@ impl Stage<'_, '_> {
                 on_pad: play.on_pad,
             },
         };
-        hud::draw(&hud, &self.level.0, &self.others, self.client());
+        hud::draw(&hud, &self.level.0, self.others.iter(), self.client());
     }
 
     /// The state of play, for tests to wait on. It is null if there is no character.

@@ -102,7 +102,8 @@ impl Stopwatch {
         }
         let has_passed_gate = gates > self.run.splits.len();
 
-        // Resizing adds this tick and this gate, and also cuts the run back when the clock restarts.
+        // Resizing adds this tick and this gate, and also cuts the run back when the clock
+        // restarts.
         if self.is_whole {
             let ticks = ticks_on_clock(course).min(MOST_GHOST_TICKS);
             self.run.ghost.resize(ticks, Posture::from(state));

@@ -74,7 +74,8 @@ pub(super) fn after_step(
     }
 }
 
-/// In a networked play the server decides on checkpoints and respawns, and the client predicts them.
+/// In a networked play the server decides on checkpoints and respawns, and the client predicts
+/// them.
 fn follow_server(play: &mut Play, client: &mut Client, wants_respawn: bool) {
     if wants_respawn {
         client.respawn();

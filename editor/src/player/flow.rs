@@ -14,8 +14,8 @@ use crate::play::{Devices, Play, Stage};
 use crate::settings::{Control, Overlay, Overlays, Settings, Store};
 use crate::viewport::{Orbit, Viewport};
 
-/// The results open this many seconds after the finish. A jump starts the wait again, since a player
-/// who is still pressing buttons would choose a row by accident.
+/// The results open this many seconds after the finish. A jump starts the wait again, since a
+/// player who is still pressing buttons would choose a row by accident.
 const RESULTS_DELAY: f32 = 1.5;
 
 /// Plays the level from the command line or, with none, shows the main menu over the sample.
@@ -97,7 +97,8 @@ pub(super) fn pause_under_menus(lobby: Res<Lobby>, stage: Stage, mut play: ResMu
     play.paused = has_menu && stage.client().is_none();
 }
 
-/// The game shows all the tints or none. Of the editor's overlay settings it keeps only the palette.
+/// The game shows all the tints or none. Of the editor's overlay settings it keeps only the
+/// palette.
 pub(super) fn choose_overlays(mut settings: ResMut<Settings>) {
     let hidden = if settings.play.tints {
         Vec::new()

@@ -6,8 +6,8 @@ use std::sync::{Arc, Weak};
 
 /// Values of `T`, each made from an `Arc<S>`.
 ///
-/// A key may hold the address of its source. Each entry has a `Weak` to the source, which stops that
-/// address from being reused, and tells when the entry is no longer needed.
+/// A key may hold the address of its source. Each entry has a `Weak` to the source, which stops
+/// that address from being reused, and tells when the entry is no longer needed.
 pub(super) struct Cache<K, S, T> {
     entries: HashMap<K, Entry<S, T>>,
 }

@@ -113,8 +113,8 @@ impl Canvas {
         self.paint(self.lay_out(at, anchor, text, size, color))
     }
 
-    /// The same, unless it would overlap one of the plates in `taken`. If it is painted, it is added
-    /// to them.
+    /// The same, unless it would overlap one of the plates in `taken`. If it is painted, it is
+    /// added to them.
     pub fn plate_apart(
         &self,
         taken: &mut Vec<egui::Rect>,

@@ -1,4 +1,5 @@
-//! What the tints and the floor shades share: both are meshes that lie on the level's own triangles.
+//! What the tints and the floor shades share: both are meshes that lie on the level's own
+//! triangles.
 
 use bevy::mesh::{MeshVertexAttribute, MeshVertexBufferLayoutRef, VertexFormat};
 use bevy::render::render_resource::{RenderPipelineDescriptor, SpecializedMeshPipelineError};
@@ -8,8 +9,9 @@ use bevy::render::render_resource::{RenderPipelineDescriptor, SpecializedMeshPip
 /// `toward_eye` in `common.wgsl` uses it.
 pub(super) const LIFT: MeshVertexAttribute = attribute("Lift", 3, VertexFormat::Float32x3);
 
-/// At a grazing angle, rounding a corner to the pixel grid moves its depth by more than the shader's
-/// nudge toward the eye. This bias, which grows with the slope of the depth, makes up for that.
+/// At a grazing angle, rounding a corner to the pixel grid moves its depth by more than the
+/// shader's nudge toward the eye. This bias, which grows with the slope of the depth, makes up for
+/// that.
 const DEPTH_SLOPE_BIAS: f32 = 0.1;
 
 /// A vertex attribute of our own. Each needs another `number`.

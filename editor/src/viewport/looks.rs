@@ -65,7 +65,7 @@ impl Look {
 fn plain_material(color: Color) -> level::Material {
     let mut material = level::Material::default();
     material.color = color.to_linear().to_f32_array();
-    material.alpha = if color.alpha() >= 1.0 {
+    material.alpha = if color.to_linear().alpha >= 1.0 {
         Alpha::Opaque
     } else {
         Alpha::Blend

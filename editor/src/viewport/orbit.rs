@@ -124,7 +124,8 @@ impl Orbit {
         if self.side.is_some() {
             // As much shows as would at the focus in perspective.
             lens.flat = Some(2.0 * self.distance * (lens.field_of_view / 2.0).tan());
-            // An orthographic eye can move along its view freely, so it cuts a section by being on it.
+            // An orthographic eye can move along its view freely, so it cuts a section by being on
+            // it.
             let axis = self.section_axis();
             lens.eye.translation[axis] = match self.section {
                 Some(section) => section[axis],
@@ -183,7 +184,8 @@ impl Orbit {
         }
     }
 
-    /// Comes just near enough to see all the points. `aspect` is the picture's width over its height.
+    /// Comes just near enough to see all the points. `aspect` is the picture's width over its
+    /// height.
     ///
     /// Each side of the view is a plane of known slope. It is pushed in until it rests on a point,
     /// and the eye goes where opposite sides meet. From above, with z toward the eye:

@@ -132,7 +132,8 @@ impl TintMaterial {
     }
 }
 
-/// A tint that is hidden has no alpha. The exposure overlay hides them all, as it shades cover itself.
+/// A tint that is hidden has no alpha. The exposure overlay hides them all, as it shades cover
+/// itself.
 fn tint_color(swatch: &Swatch, overlays: &Overlays) -> Vec4 {
     if !overlays.shows(swatch.overlay) || overlays.floors == Some(Floors::Exposure) {
         return Vec4::ZERO;

@@ -37,7 +37,8 @@ pub(super) struct SolidMaterial {
     alpha_mode: AlphaMode,
 }
 
-/// Each combination is a shader of its own, since a software adapter pays for both sides of a branch.
+/// Each combination is a shader of its own, since a software adapter pays for both sides of a
+/// branch.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct Features {
     two_sided: bool,

@@ -27,7 +27,8 @@ const SHADOW_LIFT: f32 = 0.015;
 /// With no ground below, the shadow shrinks out of sight. A scale of 0 would have no inverse.
 const VANISHED_SCALE: f32 = 1e-4;
 
-/// A dark disc on the ground under the character, which shows its height when nothing casts shadows.
+/// A dark disc on the ground under the character, which shows its height when nothing casts
+/// shadows.
 #[derive(Component)]
 pub(super) struct BlobShadow;
 

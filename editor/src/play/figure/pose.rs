@@ -7,7 +7,8 @@ use parapet_runtime::movement::{Act, Posture};
 
 /// The limbs swing their furthest from this speed, in metres a second.
 const FULL_EFFORT_SPEED: f32 = 8.0;
-/// The pose of a climb runs this many times as fast as the climb, so the knees are up before the top.
+/// The pose of a climb runs this many times as fast as the climb, so the knees are up before the
+/// top.
 const CLIMB_POSE_RATE: f32 = 1.6;
 
 /// With all its angles at zero, the figure stands straight with its arms down.
