@@ -134,7 +134,7 @@ impl Document {
 fn declared_size(object: &Object) -> Option<Vec3> {
     match object.kind() {
         // A curved wall's size is its length along the curve and its thickness, which are no box.
-        Kind::Block(block) if matches!(block.shape, Shape::CurvedWall(_)) => None,
+        Kind::Block(block) if !block.shape.info().fills_size => None,
         Kind::Block(block) => Some(block.size),
         Kind::Marker(marker) => Some(marker.size().unwrap_or_default()),
         _ => None,

@@ -145,7 +145,7 @@ fn bake_block_scale(object: &mut Object, mut block: Block) {
     object.set_block(block);
 
     // A mirror shows as a negative scale along X. It is kept only if left and right may differ.
-    let is_symmetric = block.shape != Shape::Wedge && object.parts().is_empty();
+    let is_symmetric = block.shape.info().is_symmetric && object.parts().is_empty();
     object.placement.scale = if is_symmetric {
         Vec3::ONE
     } else {
@@ -161,7 +161,7 @@ fn bake_marker_scale(object: &mut Object, mut marker: Marker) {
     object.set_marker(marker);
     object.placement.scale = Vec3::ONE;
     // The character is always upright, so a spawn point keeps only its yaw.
-    if marker == Marker::Start {
+    if marker.info().stays_upright {
         object.placement.turn *= Vec3::Y;
     }
 }

@@ -3,12 +3,11 @@
 use bevy::light::NotShadowCaster;
 use bevy::math::Affine3A;
 use bevy::prelude::*;
-use parapet_runtime::level::Marker;
+use parapet_runtime::level::{Marker, MarkerDrawing};
 use parapet_runtime::plugin::meshes::convert::lamp;
 
 use super::looks::Look;
 use crate::document::Document;
-use crate::palette::marker_color;
 
 const BOX_OPACITY: f32 = 0.07;
 
@@ -67,31 +66,20 @@ pub(super) fn sync(
 fn spawn_visual(commands: &mut Commands, placed: &PlacedMarker, cube: &Handle<Mesh>) {
     let PlacedMarker { marker, transform } = *placed;
     let tag = (MarkerVisual, Name::new(marker.name()));
-    match marker {
-        Marker::Light {
-            color,
-            lumens,
-            range,
-            ..
-        } => {
-            commands.spawn((tag, lamp(color, lumens, range, transform)));
-        }
-        // A hint has a size too, but the editor only outlines it, and play shows its text.
-        Marker::Hint { .. } => {}
-        _ => {
-            let Some(size) = marker.size() else {
-                return;
-            };
-            let [red, green, blue] = marker_color(marker);
-            let color = Color::srgb_u8(red, green, blue).with_alpha(BOX_OPACITY);
-            commands.spawn((
-                tag,
-                Mesh3d(cube.clone()),
-                Look::glowing(color),
-                NotShadowCaster,
-                box_transform(transform, size),
-            ));
-        }
+    if let Some(light) = marker.lamp() {
+        commands.spawn((tag, lamp(light.color, light.lumens, light.range, transform)));
+    } else if marker.info().drawing == MarkerDrawing::FilledBox
+        && let Some(size) = marker.size()
+    {
+        let [red, green, blue] = marker.color();
+        let color = Color::srgb_u8(red, green, blue).with_alpha(BOX_OPACITY);
+        commands.spawn((
+            tag,
+            Mesh3d(cube.clone()),
+            Look::glowing(color),
+            NotShadowCaster,
+            box_transform(transform, size),
+        ));
     }
 }
 

@@ -12,32 +12,30 @@ use bevy::render::render_resource::{
     AsBindGroup, RenderPipelineDescriptor, SpecializedMeshPipelineError,
 };
 use bevy::shader::{ShaderDefVal, ShaderRef};
-use parapet_survey::{Class, TileKey, TintMesh};
+use parapet_survey::{Class, Pattern, TileKey, TintMesh};
 
 use super::decal::{self, LIFT};
 use crate::background::Tints;
 use crate::document::Document;
-use crate::palette::{BARRED, SWATCHES, Swatch};
+use crate::palette::BARRED;
 use crate::settings::{Floors, Overlays, Settings};
 
 const SHADER: &str = "embedded://parapet_editor/viewport/shaders/tint.wgsl";
 /// [`TintMesh::facts`] and [`TintMesh::flares`].
 const FACTS: MeshVertexAttribute = decal::attribute("Facts", 1, VertexFormat::Float32x4);
 const FLARE: MeshVertexAttribute = decal::attribute("Flare", 2, VertexFormat::Float32x2);
-/// Ledges and anchors are thin, and need this many times the opacity of other tints to show.
-const THIN_BOOST: f32 = 1.6;
 
 /// Its fields are those of `Tints` in the shader.
 #[derive(Asset, TypePath, AsBindGroup, Clone, PartialEq)]
 pub(super) struct TintMaterial {
     #[uniform(0)]
-    colors: [Vec4; SWATCHES.len()],
+    colors: [Vec4; Class::COUNT],
+    #[uniform(0)]
+    styles: [Vec4; Class::COUNT],
     #[uniform(0)]
     hatching: Vec4,
     #[uniform(0)]
     fade_height: f32,
-    #[uniform(0)]
-    striped_class: f32,
 }
 
 /// What is in the picture.
@@ -122,26 +120,30 @@ impl Drawn {
 
 impl TintMaterial {
     fn new(overlays: &Overlays) -> Self {
-        let striped_class = Swatch::index_of(Class::WallRun).unwrap_or_default();
         Self {
-            colors: SWATCHES.map(|swatch| tint_color(&swatch, overlays)),
+            colors: Class::ALL.map(|class| tint_color(class, overlays)),
+            styles: Class::ALL.map(tint_style),
             hatching: linear(BARRED, 1.0),
             fade_height: overlays.fade_height,
-            striped_class: striped_class as f32,
         }
     }
 }
 
-/// A tint that is hidden has no alpha. The exposure overlay hides them all, as it shades cover
-/// itself.
-fn tint_color(swatch: &Swatch, overlays: &Overlays) -> Vec4 {
-    if !overlays.shows(swatch.overlay) || overlays.floors == Some(Floors::Exposure) {
+/// A hidden tint has no alpha. The exposure overlay hides them all, as it shades cover itself.
+fn tint_color(class: Class, overlays: &Overlays) -> Vec4 {
+    if !overlays.shows(class.overlay()) || overlays.floors == Some(Floors::Exposure) {
         return Vec4::ZERO;
     }
-    let is_thin = matches!(swatch.class, Class::Ledge | Class::Grapple);
-    let boost = if is_thin { THIN_BOOST } else { 1.0 };
-    let alpha = (overlays.opacity * boost).min(1.0);
-    linear(swatch.color(overlays.colour_blind), alpha)
+    let look = class.spec().look;
+    let alpha = (overlays.opacity * look.opacity_scale).min(1.0);
+    linear(look.color(overlays.colour_blind), alpha)
+}
+
+/// The entries of a uniform array take four floats each, of which two are used.
+fn tint_style(class: Class) -> Vec4 {
+    let look = class.spec().look;
+    let is_striped = look.pattern == Pattern::Stripes;
+    Vec4::new(f32::from(is_striped), look.plan_width, 0.0, 0.0)
 }
 
 /// An sRGB colour as the shader takes it.
@@ -173,7 +175,7 @@ impl Material for TintMaterial {
         layout: &MeshVertexBufferLayoutRef,
         _: MaterialPipelineKey<Self>,
     ) -> Result<(), SpecializedMeshPipelineError> {
-        let class_count = ShaderDefVal::UInt("CLASS_COUNT".into(), SWATCHES.len() as u32);
+        let class_count = ShaderDefVal::UInt("CLASS_COUNT".into(), Class::COUNT as u32);
         descriptor.vertex.shader_defs.push(class_count.clone());
         if let Some(fragment) = &mut descriptor.fragment {
             fragment.shader_defs.push(class_count);

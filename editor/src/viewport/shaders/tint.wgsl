@@ -9,11 +9,11 @@
 struct Tints {
     // One for each class. A hidden one has no alpha.
     colors: array<vec4<f32>, #{CLASS_COUNT}>,
+    // One for each class: 1 if it is striped, and the width of its skirt in a plan, in pixels.
+    styles: array<vec4<f32>, #{CLASS_COUNT}>,
     hatching: vec4<f32>,
     // Tints start to fade at this many metres above the floor.
     fade_height: f32,
-    // The index of the class that is striped.
-    striped_class: f32,
 }
 
 @group(#{MATERIAL_BIND_GROUP}) @binding(0) var<uniform> tints: Tints;
@@ -32,11 +32,6 @@ const HATCH_FILL = 0.15;
 // Stripes leave most of a wall bare, so they get this many times the opacity.
 const STRIPE_BOOST = 1.3;
 
-// The widths of the skirts in a plan, in pixels. A class is drawn over those before it, so it is
-// narrower, and they show round it.
-const EARLY_SKIRT_WIDTH = 9.0;
-const STRIPED_SKIRT_WIDTH = 5.0;
-const LATE_SKIRT_WIDTH = 2.0;
 // A skirt is too narrow for a pattern, so its opacity alone says whether it is ruled out.
 const SKIRT_FILL = 1.5;
 const BARRED_SKIRT_FILL = 0.5;
@@ -66,14 +61,8 @@ struct Varyings {
     @location(4) above_floor: f32,
 }
 
-// How many metres wide a class's skirt is in a plan.
-fn skirt_width(class_index: f32) -> f32 {
-    var pixels = LATE_SKIRT_WIDTH;
-    if class_index < tints.striped_class {
-        pixels = EARLY_SKIRT_WIDTH;
-    } else if class_index == tints.striped_class {
-        pixels = STRIPED_SKIRT_WIDTH;
-    }
+// How many metres some pixels are in a plan.
+fn metres_in_plan(pixels: f32) -> f32 {
     let picture_height = view.viewport.w;
     let metres_per_pixel = 2.0 / (view.clip_from_view[1][1] * picture_height);
     return pixels * metres_per_pixel;
@@ -81,14 +70,16 @@ fn skirt_width(class_index: f32) -> f32 {
 
 @vertex
 fn vertex(in: Vertex) -> Varyings {
-    let class_index = in.facts.x;
+    let class_index = u32(in.facts.x);
+    let is_striped = tints.styles[class_index].x > 0.5;
+    let skirt_pixels = tints.styles[class_index].y;
     let is_barred = in.facts.y > 0.5;
     let along_wall = in.facts.w;
     let world_from_local = mesh_functions::get_world_from_local(in.instance);
     let position = (world_from_local * vec4(in.position, 1.0)).xyz;
 
     var out: Varyings;
-    out.color = tints.colors[u32(class_index)];
+    out.color = tints.colors[class_index];
     out.duty = 0.0;
     out.fill = 1.0;
     out.above_floor = in.facts.z;
@@ -99,7 +90,7 @@ fn vertex(in: Vertex) -> Varyings {
         out.duty = HATCH_DUTY;
         out.fill = HATCH_FILL;
         out.across_lines = (along_wall + position.y) * HATCHES_PER_METRE;
-    } else if class_index == tints.striped_class {
+    } else if is_striped {
         out.color.a = min(out.color.a * STRIPE_BOOST, 1.0);
         out.duty = STRIPE_DUTY;
         out.fill = STRIPE_FILL;
@@ -108,7 +99,7 @@ fn vertex(in: Vertex) -> Varyings {
     // Seen from above a wall has no area, so its tints slope out from it like a skirt. This must
     // not be an `if`: see `is_orthographic`.
     let is_plan = is_plan_view();
-    let skirt = vec3(in.flare.x, 0.0, in.flare.y) * skirt_width(class_index);
+    let skirt = vec3(in.flare.x, 0.0, in.flare.y) * metres_in_plan(skirt_pixels);
     let skirt_fill = select(SKIRT_FILL, BARRED_SKIRT_FILL, is_barred);
     let drawn_at = toward_eye(position, in.lift) + select(vec3(0.0), skirt, is_plan);
     out.duty = select(out.duty, 0.0, is_plan);
