@@ -92,11 +92,15 @@ impl Document {
         if copied.objects.is_empty() {
             return;
         }
+        let count = self.level.objects.len();
         self.apply("duplicating", |edit| {
             edit.paste(&copied);
             edit.transform(by);
         });
-        self.repeat = Some(by);
+        let was_refused = self.level.objects.len() == count;
+        if !was_refused {
+            self.repeat = Some(by);
+        }
     }
 
     /// An unlocked copy of an object. One that is made for a node takes the node's name, leaves the

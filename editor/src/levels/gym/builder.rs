@@ -10,6 +10,7 @@
 //!    +--> +X      spawn point
 //! ```
 
+use parapet_survey::problems::{self, Topic};
 use bevy::math::Vec3;
 
 /// The width of the floor before each row, and around the gym.
@@ -32,14 +33,6 @@ const WALL_THICKNESS: f32 = 0.6;
 /// The width of both platforms of a gap, and the length of the far one.
 const PLATFORM_SIDE: f32 = 3.0;
 const GAP_SIGN_HEIGHT: f32 = 1.5;
-
-/// The gym is made of what these checks warn of, so every block dismisses them.
-const DISMISSED_CHECKS: [&str; 4] = [
-    "borderline-height",
-    "misread-height",
-    "short-wall",
-    "wide-gap",
-];
 
 /// The file's first lines. The spawn point is in the first aisle, and faces the first row.
 const HEADER: &str = "\
@@ -184,6 +177,11 @@ impl Builder {
 
     fn write_block(&mut self, name: &str, form: Form, size: Vec3, at: Vec3, color: &str) {
         let shape = form.to_toml();
+        // The gym is made of what these checks warn of.
+        let dismissed: Vec<&str> = problems::checks()
+            .filter(|check| check.topic == Topic::Limits)
+            .map(|check| check.name)
+            .collect();
         self.objects += &format!(
             "[[block]]\n\
              name = '{name}'\n\
@@ -191,7 +189,7 @@ impl Builder {
              size = {size:.3}\n\
              at = {at:.3}\n\
              color = '{color}'\n\
-             dismissed = {DISMISSED_CHECKS:?}\n"
+             dismissed = {dismissed:?}\n"
         );
     }
 
