@@ -23,8 +23,7 @@ pub struct Course {
 }
 
 /// The part of a run that changes.
-#[derive(Debug, Clone, Copy, PartialEq)]
-#[cfg_attr(feature = "net", derive(serde::Serialize, serde::Deserialize))]
+#[derive(Debug, Clone, Copy, PartialEq, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Progress {
     passed: usize,
     start: Start,

@@ -80,8 +80,7 @@ pub struct NodeId {
 }
 
 /// Where a character stands and which way it faces.
-#[derive(Debug, Clone, Copy, PartialEq)]
-#[cfg_attr(feature = "net", derive(serde::Serialize, serde::Deserialize))]
+#[derive(Debug, Clone, Copy, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Start {
     /// The feet, in metres.
     pub position: Vec3,

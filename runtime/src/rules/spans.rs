@@ -3,8 +3,7 @@
 use smallvec::SmallVec;
 
 /// An interval on one axis, in metres.
-#[derive(Debug, Clone, Copy, PartialEq)]
-#[cfg_attr(feature = "net", derive(serde::Serialize, serde::Deserialize))]
+#[derive(Debug, Clone, Copy, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Span {
     /// Where it starts.
     pub low: f32,

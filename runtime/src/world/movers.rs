@@ -10,8 +10,7 @@ use super::{Bounds, Triangle, World};
 use crate::level::{Level, Shuttle};
 
 /// Names a moving thing from one tick to the next.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[cfg_attr(feature = "net", derive(serde::Serialize, serde::Deserialize))]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub(crate) enum Carrier {
     Platform(usize),
     /// A body of the game's, by an id that the game chose.

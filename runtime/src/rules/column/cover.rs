@@ -14,8 +14,9 @@ use crate::rules::{FACE_DEPTH, WALL_GAP};
 const UNDERFOOT: f32 = 0.04;
 
 /// How well an obstacle hides the body.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[cfg_attr(feature = "net", derive(serde::Serialize, serde::Deserialize))]
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize,
+)]
 pub enum CoverClass {
     /// Too low to hide behind, and too high to walk up.
     Low,
