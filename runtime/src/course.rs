@@ -61,7 +61,7 @@ impl Course {
         }
     }
 
-    #[cfg(feature = "net")]
+    #[cfg(feature = "net-core")]
     pub(crate) fn at(&self, progress: Progress) -> Self {
         Self {
             progress,
@@ -69,7 +69,7 @@ impl Course {
         }
     }
 
-    #[cfg(feature = "net")]
+    #[cfg(feature = "net-core")]
     pub(crate) fn restarted(&self, start: Start) -> Self {
         self.at(Progress::new(start))
     }

@@ -14,10 +14,6 @@ use crate::level::{Level, Shuttle};
 pub(crate) enum Carrier {
     Platform(usize),
     /// A body of the game's, by an id that the game chose.
-    #[cfg_attr(
-        not(feature = "plugin"),
-        expect(dead_code, reason = "only the plugin mirrors a game's bodies")
-    )]
     Prop(u64),
 }
 
