@@ -100,6 +100,16 @@ impl Simulation {
         self.stepper.add_mode(mode);
     }
 
+    /// What steps the characters, with the modes that the game has added.
+    pub fn stepper(&self) -> &Stepper {
+        &self.stepper
+    }
+
+    /// Gives every character this stepper's modes, in place of any that were added before.
+    pub fn set_stepper(&mut self, stepper: Stepper) {
+        self.stepper = stepper;
+    }
+
     /// The seconds of play at which this frame is drawn, between the last two ticks.
     pub fn seconds_shown(&self, time: &Time<Fixed>) -> f64 {
         (self.tick as f64 - 1.0 + time.overstep_fraction_f64()).max(0.0) / f64::from(TICK_RATE)
