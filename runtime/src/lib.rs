@@ -11,6 +11,7 @@
 //! | [`movement`] | One pure step for each tick |
 //! | [`camera`] | A first- or third-person view of the character |
 //! | [`course`] | Checkpoints in order, and the finish |
+//! | [`prediction`] | Playing ahead of a server and rolling back, over any transport |
 //! | `plugin` | All of that in a Bevy game with avian3d. A default feature |
 //! | `net` | A server, and clients that predict and roll back. A feature |
 //!
@@ -26,10 +27,11 @@ pub mod level;
 #[doc(hidden)]
 pub mod math;
 pub mod movement;
-#[cfg(feature = "net")]
+#[cfg(feature = "net-core")]
 pub mod net;
 #[cfg(feature = "plugin")]
 pub mod plugin;
+pub mod prediction;
 pub mod profile;
 pub mod rules;
 #[cfg(test)]

@@ -3,7 +3,7 @@
 use glam::Vec3;
 use smallvec::SmallVec;
 
-use super::{Offer, Peek, Side};
+use super::{ModeSound, Offer, Peek, Side};
 use crate::rules::CoverClass;
 
 /// Something that happened in one tick.
@@ -17,6 +17,9 @@ pub enum Event {
         from: &'static str,
         /// The name of the mode that began.
         to: &'static str,
+        /// What is heard as that mode begins.
+        #[doc(hidden)]
+        sound: Option<ModeSound>,
     },
     /// A jump from the ground.
     Jumped,

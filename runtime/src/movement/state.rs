@@ -1,8 +1,9 @@
 //! All that matters next tick.
 
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
-use super::{Act, Buttons, Climb, Cover, Custom, Dash, Grapple, WallRun};
+use super::{Buttons, LastWall, Mode};
 use crate::profile::Profile;
 use crate::world::Carrier;
 
@@ -11,9 +12,9 @@ const EYE_BELOW_TOP: f32 = 0.4;
 
 /// A character between two ticks. Copy it to roll back, replay or search.
 ///
-/// With the `net` feature it can be serialized, in a form that may change from one release to the next.
-#[derive(Debug, Clone, Copy, Default, PartialEq)]
-#[cfg_attr(feature = "net", derive(serde::Serialize, serde::Deserialize))]
+/// It can be serialized, in a form that may change from one release to the next. If it was in a
+/// game's own mode, see [`Stepper::resolve`](super::Stepper::resolve).
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct State {
     /// How many ticks have been played. Moving platforms go by it.
@@ -34,9 +35,10 @@ pub struct State {
     pub bounce_cooldown: f32,
     /// Whether the double jump has been used since the last landing or wall jump.
     pub double_jump_spent: bool,
-    /// Whether the dash has.
+    /// Whether the dash has been used since the last landing or wall jump.
     pub air_dash_spent: bool,
     pub(super) ground: Option<Ground>,
+    /// The buttons that were down on the latest tick, to tell a press from a hold.
     pub(super) held: Buttons,
     /// Seconds left in which a jump from the ground still works.
     pub(super) coyote: f32,
@@ -45,70 +47,16 @@ pub struct State {
     /// Seconds left in which no jump works.
     pub(super) jump_lockout: f32,
     pub(super) last_wall: Option<LastWall>,
-    /// Whether the place is known not to be inside a solid.
+    /// False until the first step after a spawn or a teleport, which may have been into a solid.
     pub(super) placed: bool,
 }
 
 /// What the body stands on.
-#[derive(Debug, Clone, Copy, PartialEq)]
-#[cfg_attr(feature = "net", derive(serde::Serialize, serde::Deserialize))]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub(super) struct Ground {
     /// Straight up on the edge of a step.
     pub normal: Vec3,
     pub carrier: Option<Carrier>,
-}
-
-/// The wall of the last run since the character was on the ground.
-#[derive(Debug, Clone, Copy, PartialEq)]
-#[cfg_attr(feature = "net", derive(serde::Serialize, serde::Deserialize))]
-pub(super) struct LastWall {
-    pub run: WallRun,
-    /// Where the body's centre was as it ended.
-    pub ended_at: Vec3,
-    /// Seconds since the run ended.
-    pub since: f32,
-    pub jumped: bool,
-}
-
-/// What a character is doing. Exactly one mode is active.
-#[derive(Debug, Clone, Copy, Default, PartialEq)]
-#[cfg_attr(feature = "net", derive(serde::Serialize, serde::Deserialize))]
-#[non_exhaustive]
-#[expect(
-    clippy::large_enum_variant,
-    reason = "a state must be `Copy`, so no variant can be boxed"
-)]
-pub enum Mode {
-    /// On the ground: standing, walking, sprinting or crouched.
-    #[default]
-    Walk,
-    /// In the air.
-    Fall,
-    /// On the ground, low, and carried by momentum.
-    Slide,
-    /// A short, level burst.
-    Dash(Dash),
-    /// Running along a wall.
-    WallRun(WallRun),
-    /// Going up onto a ledge, or vaulting cover.
-    Climb(Climb),
-    /// On the rope.
-    Grapple(Grapple),
-    /// Against cover, or on the way from one cover to the next.
-    Cover(Cover),
-    /// A mode that the game has added.
-    #[cfg_attr(feature = "net", serde(skip))]
-    Custom(Custom),
-}
-
-impl Mode {
-    /// The mode's name, such as `wall_run`.
-    pub fn name(&self) -> &'static str {
-        match self {
-            Self::Custom(custom) => custom.name,
-            built_in => Act::from(built_in).mode_name(),
-        }
-    }
 }
 
 impl State {
@@ -142,19 +90,23 @@ impl State {
 
     /// Where the character looks from, leaning included.
     pub fn eye(&self, profile: &Profile) -> Vec3 {
-        let lean = if let Mode::Cover(cover) = self.mode {
-            cover.lean * profile.cover.peek_lean * cover.right()
-        } else {
-            Vec3::ZERO
+        let body = &profile.body;
+        let height = body.height_when(self.crouched) - EYE_BELOW_TOP * body.radius;
+        let lean = match self.mode {
+            Mode::Cover(cover) => cover.lean * profile.cover.peek_lean * cover.right(),
+            _ => Vec3::ZERO,
         };
-        self.position
-            + Vec3::Y
-                * (profile.body.height_when(self.crouched) - EYE_BELOW_TOP * profile.body.radius)
-            + lean
+        self.position + Vec3::Y * height + lean
+    }
+
+    /// The normal of the ground, or straight up if there is none.
+    pub(super) fn ground_normal(&self) -> Vec3 {
+        self.ground.map_or(Vec3::Y, |ground| ground.normal)
     }
 
     pub(super) fn restore_air_moves(&mut self) {
-        (self.double_jump_spent, self.air_dash_spent) = (false, false);
+        self.double_jump_spent = false;
+        self.air_dash_spent = false;
     }
 
     pub(super) fn run_timers(&mut self, seconds: f32) {
@@ -168,7 +120,7 @@ impl State {
             *timer = (*timer - seconds).max(0.0);
         }
         if let Some(wall) = &mut self.last_wall {
-            wall.since += seconds;
+            wall.seconds_ago += seconds;
         }
     }
 }

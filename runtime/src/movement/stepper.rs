@@ -1,8 +1,11 @@
 //! One tick, in the order that the module's docs give.
 
+use std::fmt;
+
+use glam::Vec3;
+
 use super::{
-    Button, CustomMode, Events, Input, Mode, Probe, State, TICK_RATE, Tick, bounce, climb, cover,
-    custom, dash, fall, grapple, jump, slide, walk, wall_run,
+    Button, CustomMode, CustomModes, Events, Input, Mode, Probe, State, TICK_RATE, Tick, modes,
 };
 use crate::profile::Profile;
 use crate::rules::Rules;
@@ -14,9 +17,13 @@ pub fn step(state: &State, input: &Input, profile: &Profile, world: &World) -> (
 }
 
 /// A [`step`] with a game's own modes.
+///
+/// A clone is cheap, and shares the modes. Give one to each thing that plays the character: the
+/// plugin's `Simulation`, the network's `Arena`, and a route search.
+#[derive(Clone)]
 pub struct Stepper {
     rate: u32,
-    modes: Vec<Box<dyn CustomMode>>,
+    modes: CustomModes,
 }
 
 impl Default for Stepper {
@@ -25,13 +32,24 @@ impl Default for Stepper {
     }
 }
 
+impl fmt::Debug for Stepper {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter
+            .debug_struct("Stepper")
+            .field("rate", &self.rate)
+            .field("modes", &self.mode_names())
+            .finish()
+    }
+}
+
 impl Stepper {
-    /// Steps at this many ticks a second, from 10 to 1000. Tests use it to show that no mode depends on the rate.
+    /// Steps at this many ticks a second, from 10 to 1000. Tests use it to show that no mode
+    /// depends on the rate.
     #[doc(hidden)]
     pub fn at_rate(rate: u32) -> Self {
         Self {
             rate: rate.clamp(10, 1000),
-            modes: Vec::new(),
+            modes: CustomModes::default(),
         }
     }
 
@@ -43,7 +61,37 @@ impl Stepper {
 
     /// Adds a mode. Where two could start, the one that was added first does.
     pub fn add_mode(&mut self, mode: impl CustomMode) {
-        self.modes.push(Box::new(mode));
+        self.modes.add(mode);
+    }
+
+    /// The same stepper with one more mode.
+    #[must_use]
+    pub fn with_mode(mut self, mode: impl CustomMode) -> Self {
+        self.add_mode(mode);
+        self
+    }
+
+    /// The modes that have been added, in order.
+    #[doc(hidden)]
+    pub fn modes(&self) -> impl Iterator<Item = &dyn CustomMode> {
+        self.modes.iter()
+    }
+
+    /// The names of the modes that have been added, in order. Two ends of a connection that give
+    /// different names will not agree.
+    pub fn mode_names(&self) -> Vec<&'static str> {
+        self.modes().map(CustomMode::name).collect()
+    }
+
+    /// Gives a deserialized state the name of the game's own mode that it is in, if it is in one.
+    ///
+    /// Stepping does this too, so it is only needed to read [`Mode::name`] before that. Returns
+    /// false if this stepper lacks the mode. The next step would then end it.
+    pub fn resolve(&self, state: &mut State) -> bool {
+        match &mut state.mode {
+            Mode::Custom(custom) => self.modes.resolve(custom),
+            _ => true,
+        }
     }
 
     /// Plays one tick.
@@ -54,12 +102,8 @@ impl Stepper {
         profile: &Profile,
         world: &World,
     ) -> (State, Events) {
-        self.run(Tick::new(
-            *state,
-            input.sane(),
-            Rules::new(world, profile),
-            self.rate,
-        ))
+        let tick = Tick::new(*state, input.sane(), Rules::new(world, profile), self.rate);
+        self.run(tick)
     }
 
     /// Plays one tick, and appends each ray and sweep that it casts to `probes`.
@@ -78,37 +122,16 @@ impl Stepper {
     }
 
     fn run(&self, mut tick: Tick) -> (State, Events) {
-        let from = tick.state.position;
+        let start = tick.state.position;
+        self.resolve(&mut tick.state);
         prepare(&mut tick);
-        if !custom::try_start(&mut tick, &self.modes) {
-            transition(&mut tick);
-        }
-        let mode = tick.state.mode;
-        match mode {
-            Mode::Walk => walk::update(&mut tick),
-            Mode::Fall => fall::update(&mut tick),
-            Mode::Slide => slide::update(&mut tick),
-            Mode::Dash(dash) => dash::update(&mut tick, dash),
-            Mode::WallRun(run) => wall_run::update(&mut tick, run),
-            Mode::Climb(climb) => climb::update(&mut tick, climb),
-            Mode::Grapple(rope) => grapple::update(&mut tick, rope),
-            Mode::Cover(cover) => cover::update(&mut tick, cover),
-            Mode::Custom(custom) => custom::update(&mut tick, &self.modes, custom),
-        }
-        bounce::after(&mut tick, mode);
-        let (path, crouched) = ([from, tick.state.position], tick.state.crouched);
-        if tick
-            .world
-            .hazards()
-            .iter()
-            .any(|hazard| hazard.is_touched(path, &tick.profile.body, crouched))
-        {
-            tick.touch_hazard();
-        }
+        modes::play(&mut tick, &self.modes);
+        touch_hazard_volumes(&mut tick, start);
         if tick.state.is_grounded() {
             tick.state.restore_air_moves();
-            (tick.state.coyote, tick.state.last_wall) =
-                (tick.profile.jump.coyote_time + tick.seconds, None);
+            // One tick more, since the timers run before a jump is next tried.
+            tick.state.coyote = tick.profile.jump.coyote_time + tick.seconds;
+            tick.state.last_wall = None;
         }
         (tick.state, tick.events)
     }
@@ -119,35 +142,23 @@ fn prepare(tick: &mut Tick) {
     if tick.pressed(Button::Jump) {
         tick.state.jump_buffer = tick.profile.jump.buffer_time + tick.seconds;
     }
-    tick.look_around();
-    tick.ride();
+    tick.prefetch_geometry();
+    tick.ride_platform();
+    // Being carried into something is nothing to bounce off.
     tick.impact = None;
-    tick.come_free();
+    tick.depenetrate();
     // A new or teleported character doesn't yet know whether it stands.
     if matches!(tick.state.mode, Mode::Walk) && !tick.state.is_grounded() {
         tick.walk_or_fall();
     }
 }
 
-fn transition(tick: &mut Tick) -> bool {
-    let anywhere = |tick: &mut Tick| grapple::try_start(tick) || jump::try_start(tick);
-    match tick.state.mode {
-        Mode::Walk => {
-            anywhere(tick)
-                || dash::try_start(tick)
-                || cover::try_start(tick)
-                || slide::try_start(tick)
-        }
-        Mode::Slide => anywhere(tick) || cover::try_start(tick),
-        Mode::Fall => {
-            anywhere(tick)
-                || dash::try_start(tick)
-                || climb::try_start(tick)
-                || wall_run::try_start(tick)
-        }
-        Mode::WallRun(_) => anywhere(tick) || dash::try_start(tick) || climb::try_start(tick),
-        Mode::Dash(_) => anywhere(tick),
-        Mode::Cover(cover) => cover::try_leave(tick, cover),
-        Mode::Climb(_) | Mode::Grapple(_) | Mode::Custom(_) => false,
+/// Reports a hazard marker that the capsule has touched on its way from `start`.
+fn touch_hazard_volumes(tick: &mut Tick, start: Vec3) {
+    let path = [start, tick.state.position];
+    let body = &tick.profile.body;
+    let mut hazards = tick.world.hazards().iter();
+    if hazards.any(|hazard| hazard.is_touched(path, body, tick.state.crouched)) {
+        tick.touch_hazard();
     }
 }

@@ -1,17 +1,20 @@
 //! One step in progress: the state being changed, and the geometry around it.
 
 use glam::Vec3;
+use smallvec::SmallVec;
 
-use super::bounce::Impact;
-use super::{Button, Buttons, Event, Events, Input, Mode, Probe, State, wall_run};
+use super::{Button, Buttons, Event, Events, Input, Probe, State};
 use crate::level::{Tag, Tags};
 use crate::math::{flat, turn_between, yaw_of};
 use crate::profile::Profile;
 use crate::rules::Rules;
 use crate::world::{Bounds, Capsule, Carrier, Contact, Hit, Nearby, World};
 
-/// Each gathering of triangles takes in this much more than was asked for, in metres, so that one usually serves a tick.
+/// Triangles are gathered from this many metres beyond what was asked for, so that one gathering
+/// usually serves a whole tick.
 const GATHER_MARGIN: f32 = 0.04;
+/// A direction whose level part has a squared length below this is too short to turn toward.
+const SHORTEST_FACING_SQUARED: f32 = 1e-4;
 
 /// One step in progress. A [`CustomMode`](super::CustomMode) moves the character through it.
 pub struct Tick<'a> {
@@ -25,22 +28,40 @@ pub struct Tick<'a> {
     pub world: &'a World,
     /// The tick's length, in seconds.
     pub seconds: f32,
-    /// The time since play began, at the end of this tick.
+    /// The seconds since play began, at the end of this tick.
     pub(super) clock: f64,
     pub(super) events: Events,
     pub(super) probes: Option<&'a mut Vec<Probe>>,
+    /// The first thing that the capsule has run into in this tick.
     pub(super) impact: Option<Impact>,
     held_before: Buttons,
-    /// Near geometry is relative to this, so that it is exact far from the world's origin.
+    /// `gathered` and `nearby` are relative to this, so they are exact far from the world's origin.
     origin: Vec3,
+    /// The region that `nearby` holds the triangles of.
     gathered: Bounds,
     nearby: Nearby,
 }
 
-/// A tick as it was at some point.
-pub(super) struct Mark {
+/// A collision, as bouncing needs it.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Impact {
+    pub normal: Vec3,
+    /// From before the collision.
+    pub velocity: Vec3,
+}
+
+/// Where a swept capsule is stopped.
+#[derive(Clone, Copy)]
+pub(super) struct SweepHit {
+    /// How much of the motion it makes first, from 0 to 1.
+    pub fraction: f32,
+    pub contact: Contact,
+}
+
+/// A tick as it was at some point, to go back to.
+pub(super) struct Savepoint {
     pub state: State,
-    events: usize,
+    event_count: usize,
     impact: Option<Impact>,
 }
 
@@ -80,17 +101,14 @@ impl<'a> Tick<'a> {
     /// The first fixed surface within `reach` metres along a unit `direction`.
     pub fn ray(&mut self, from: Vec3, direction: Vec3, reach: f32) -> Option<Hit> {
         let hit = self.world.ray(from, direction, reach);
-        self.record(
-            from,
-            direction * reach,
-            hit.map(|hit| (hit.point, hit.normal)),
-        );
+        let point_and_normal = hit.map(|hit| (hit.point, hit.normal));
+        self.record_probe(from, direction * reach, point_and_normal);
         hit
     }
 
     /// Turns the body toward a direction, by the shorter arc and no faster than the profile allows.
     pub fn face(&mut self, direction: Vec3) {
-        if flat(direction).length_squared() > 1e-4 {
+        if flat(direction).length_squared() > SHORTEST_FACING_SQUARED {
             let most = self.profile.walk.turn_rate * self.seconds;
             let turn = turn_between(self.state.facing, yaw_of(direction)).clamp(-most, most);
             self.state.facing = turn_between(0.0, self.state.facing + turn);
@@ -105,48 +123,31 @@ impl<'a> Tick<'a> {
         self.events.0.push(event);
     }
 
-    /// Changes mode. What a mode owes on leaving is paid here, so that it is paid however it ends.
-    pub(super) fn switch(&mut self, mode: Mode) {
-        let old = std::mem::replace(&mut self.state.mode, mode);
-        match old {
-            Mode::WallRun(run) => wall_run::remember(self, run),
-            Mode::Dash(dash) => dash.finish(self),
-            Mode::Cover(_) => self.emit(Event::CoverLeft),
-            _ => {}
-        }
-        if old.name() != mode.name() {
-            self.emit(Event::ModeChanged {
-                from: old.name(),
-                to: mode.name(),
-            });
-        }
-    }
-
-    /// Marks a point that the tick can go back to.
-    pub(super) fn mark(&self) -> Mark {
-        Mark {
+    pub(super) fn savepoint(&self) -> Savepoint {
+        Savepoint {
             state: self.state,
-            events: self.events.len(),
+            event_count: self.events.len(),
             impact: self.impact,
         }
     }
 
-    /// Undoes all that has happened since a mark, its events included.
-    pub(super) fn back_to(&mut self, mark: &Mark) {
-        (self.state, self.impact) = (mark.state, mark.impact);
-        self.events.0.truncate(mark.events);
+    /// Undoes all that has happened since a savepoint, its events included.
+    pub(super) fn restore(&mut self, savepoint: &Savepoint) {
+        self.state = savepoint.state;
+        self.impact = savepoint.impact;
+        self.events.0.truncate(savepoint.event_count);
     }
 
     /// Runs something to see how it turns out, and then undoes it.
-    pub(super) fn rehearse<T>(&mut self, attempt: impl FnOnce(&mut Self) -> T) -> T {
-        let mark = self.mark();
+    pub(super) fn dry_run<T>(&mut self, attempt: impl FnOnce(&mut Self) -> T) -> T {
+        let savepoint = self.savepoint();
         let outcome = attempt(self);
-        self.back_to(&mark);
+        self.restore(&savepoint);
         outcome
     }
 
-    /// The body where it is now.
-    pub(super) fn body(&self) -> Capsule {
+    /// The character's capsule, where it is now.
+    pub(super) fn capsule(&self) -> Capsule {
         let body = &self.profile.body;
         Capsule {
             feet: self.state.position,
@@ -155,26 +156,37 @@ impl<'a> Tick<'a> {
         }
     }
 
-    /// Gathers at once what the tick will probably need.
-    pub(super) fn look_around(&mut self) {
-        let travel = self.state.velocity.abs() * self.seconds;
-        self.near(self.body().bounds().grown(travel));
+    /// The middle of the capsule.
+    pub(super) fn center(&self) -> Vec3 {
+        self.state.center(self.profile)
     }
 
-    /// The geometry in a region, gathering more if need be. It is relative to `self.origin`.
-    fn near(&mut self, region: Bounds) -> &Nearby {
+    /// Whether a surface with this normal is gentle enough to stand on.
+    pub(super) fn is_floor(&self, normal: Vec3) -> bool {
+        self.profile.body.is_floor(normal.y)
+    }
+
+    /// Gathers at once the triangles that the tick will probably need.
+    pub(super) fn prefetch_geometry(&mut self) {
+        let travel = self.state.velocity.abs() * self.seconds;
+        self.gather(self.capsule().bounds().grown(travel));
+    }
+
+    /// Makes sure that `self.nearby` holds the triangles in a region of the world.
+    fn gather(&mut self, region: Bounds) {
         let region = region.moved(-self.origin);
-        if !self.gathered.encloses(region) {
-            // A body that goes up or down a little, as at a step, comes back to where it was.
-            let both = region.union(self.gathered);
-            let growth = both.size() - region.size();
-            let is_close = flat(growth).max_element() < self.profile.body.radius
-                && growth.y < self.profile.body.height;
-            let wanted = if is_close { both } else { region };
-            self.gathered = wanted.grown(Vec3::splat(GATHER_MARGIN));
-            self.nearby = Nearby::gather(self.world, self.origin, self.gathered, self.clock);
+        if self.gathered.encloses(region) {
+            return;
         }
-        &self.nearby
+        // A capsule that goes up or down a little, as at a step, comes back to where it was. So
+        // the old region is kept too, if that adds little.
+        let both = region.union(self.gathered);
+        let growth = both.size() - region.size();
+        let body = &self.profile.body;
+        let adds_little = flat(growth).max_element() < body.radius && growth.y < body.height;
+        let wanted = if adds_little { both } else { region };
+        self.gathered = wanted.grown(Vec3::splat(GATHER_MARGIN));
+        self.nearby = Nearby::gather(self.world, self.origin, self.gathered, self.clock);
     }
 
     fn in_world(&self, contact: Contact) -> Contact {
@@ -184,13 +196,9 @@ impl<'a> Tick<'a> {
         }
     }
 
-    /// What is within `margin` of a capsule.
-    pub(super) fn contacts(
-        &mut self,
-        capsule: Capsule,
-        margin: f32,
-    ) -> smallvec::SmallVec<[Contact; 8]> {
-        self.near(capsule.bounds().grown(Vec3::splat(margin)));
+    /// What is within `margin` metres of a capsule.
+    pub(super) fn contacts(&mut self, capsule: Capsule, margin: f32) -> SmallVec<[Contact; 8]> {
+        self.gather(capsule.bounds().grown(Vec3::splat(margin)));
         self.nearby
             .contacts(capsule.moved(-self.origin), margin)
             .map(|contact| self.in_world(contact))
@@ -199,51 +207,44 @@ impl<'a> Tick<'a> {
 
     /// What a capsule is deepest in, if anything.
     pub(super) fn overlap(&mut self, capsule: Capsule) -> Option<Contact> {
-        self.near(capsule.bounds());
-        let deepest = self
-            .nearby
-            .overlaps(capsule.moved(-self.origin))
-            .min_by(|a, b| a.gap.total_cmp(&b.gap));
-        deepest.map(|contact| self.in_world(contact))
+        self.gather(capsule.bounds());
+        let overlaps = self.nearby.overlaps(capsule.moved(-self.origin));
+        let deepest = overlaps.min_by(|a, b| a.gap.total_cmp(&b.gap))?;
+        Some(self.in_world(deepest))
     }
 
-    /// The share of `motion` that a capsule can make, and what stops it.
-    pub(super) fn sweep(&mut self, capsule: Capsule, motion: Vec3) -> Option<(f32, Contact)> {
-        self.near(capsule.bounds().union(capsule.moved(motion).bounds()));
-        let hit = self
-            .nearby
-            .sweep(capsule.moved(-self.origin), motion)
-            .map(|(share, contact)| (share, self.in_world(contact)));
-        self.record(
-            capsule.feet + Vec3::Y * capsule.radius,
-            motion,
-            hit.map(|(_, contact)| (contact.point, contact.normal)),
-        );
+    /// What stops a capsule that is swept by `motion`, if anything.
+    pub(super) fn sweep(&mut self, capsule: Capsule, motion: Vec3) -> Option<SweepHit> {
+        self.gather(capsule.bounds().union(capsule.moved(motion).bounds()));
+        let local_hit = self.nearby.sweep(capsule.moved(-self.origin), motion);
+        let hit = local_hit.map(|(fraction, contact)| SweepHit {
+            fraction,
+            contact: self.in_world(contact),
+        });
+        let from = capsule.feet + Vec3::Y * capsule.radius;
+        let point_and_normal = hit.map(|hit| (hit.contact.point, hit.contact.normal));
+        self.record_probe(from, motion, point_and_normal);
         hit
     }
 
-    /// A short ray that also meets what moves.
-    pub(super) fn feel(&mut self, from: Vec3, path: Vec3) -> Option<Contact> {
+    /// A short raycast along `path`. Unlike [`Tick::ray`], it also hits platforms and props.
+    pub(super) fn short_ray(&mut self, from: Vec3, path: Vec3) -> Option<Contact> {
         let start = from - self.origin;
-        // Gathering all that is around a ray into furniture would cost far more than the ray.
-        let hit = if self
+        let is_gathered = self
             .gathered
-            .encloses(Bounds::around([start, start + path]))
-        {
+            .encloses(Bounds::around([start, start + path]));
+        // Gathering all that is around a ray into furniture would cost far more than the ray.
+        let local_hit = if is_gathered {
             self.nearby.ray(start, path)
         } else {
             Nearby::ray_in(self.world, self.origin, start, path, self.clock)
         };
-        let hit = hit.map(|contact| self.in_world(contact));
-        self.record(
-            from,
-            path,
-            hit.map(|contact| (contact.point, contact.normal)),
-        );
+        let hit = local_hit.map(|contact| self.in_world(contact));
+        self.record_probe(from, path, hit.map(|hit| (hit.point, hit.normal)));
         hit
     }
 
-    /// Reports what touching a surface with these tags brings about.
+    /// Emits the events of touching a surface with these tags.
     pub(super) fn touch_tagged(&mut self, tags: Tags) {
         if tags.has(Tag::Hazard) {
             self.touch_hazard();
@@ -256,23 +257,24 @@ impl<'a> Tick<'a> {
         }
     }
 
-    /// The same, and a push if it is one of the game's bodies.
+    /// Emits the events of a contact: those of its tags, and a push if it is with a game's body.
     pub(super) fn touch(&mut self, contact: &Contact) {
         self.touch_tagged(contact.tags);
-        let closing = -self.state.velocity.dot(contact.normal);
-        if let Some(Carrier::Prop(body)) = contact
-            .carrier
-            .filter(|_| closing > 0.0 && !self.profile.body.is_floor(contact.normal.y))
+        let closing_speed = -self.state.velocity.dot(contact.normal);
+        if let Some(Carrier::Prop(body)) = contact.carrier
+            && closing_speed > 0.0
+            && !self.is_floor(contact.normal)
         {
             self.emit(Event::Pushed {
                 body,
                 point: contact.point,
-                velocity: -contact.normal * closing,
+                velocity: -contact.normal * closing_speed,
             });
         }
     }
 
-    pub(super) fn record(&mut self, from: Vec3, path: Vec3, hit: Option<(Vec3, Vec3)>) {
+    /// Notes a ray or a sweep for drawing, if the step is traced. `hit` is a point and its normal.
+    pub(super) fn record_probe(&mut self, from: Vec3, path: Vec3, hit: Option<(Vec3, Vec3)>) {
         if let Some(probes) = &mut self.probes {
             probes.push(Probe {
                 from,

@@ -2,25 +2,32 @@
 
 use std::sync::Arc;
 
+use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use super::NetError;
 use super::command::Command;
 use crate::course::{Course, Progress};
 use crate::level::{Level, MAX_COORDINATE, Start};
-use crate::movement::{Events, State, default_start, step};
+use crate::movement::{Events, State, Stepper, default_start};
 use crate::profile::Profile;
 use crate::world::World;
 
-/// A level and a profile, ready to host or to join. A clone is cheap.
+/// A state from elsewhere is refused if its position or velocity is beyond this on any axis.
+const LARGEST_PLAUSIBLE: f32 = 100.0 * MAX_COORDINATE;
+/// It is also refused from this tick on, which leaves room to count on without overflow.
+const LAST_PLAUSIBLE_TICK: u64 = 1 << 48;
+
+/// A level, a profile and a game's own modes, ready to host or to join. A clone is cheap.
 #[derive(Debug, Clone)]
 pub struct Arena {
     pub(super) profile: Arc<Profile>,
     pub(super) world: World,
+    pub(super) stepper: Stepper,
     pub(super) course: Course,
     start: Start,
-    pub(super) level_hash: [u8; 32],
-    pub(super) profile_hash: [u8; 32],
+    pub(super) level_fingerprint: [u8; 32],
+    pub(super) profile_fingerprint: [u8; 32],
 }
 
 /// All of one player that matters next tick.
@@ -35,16 +42,35 @@ impl Arena {
     pub fn new(level: &Level, profile: impl Into<Arc<Profile>>) -> Result<Self, NetError> {
         let profile = profile.into();
         let world = World::new(level, &profile);
+        Self::in_world(level, profile, world)
+    }
+
+    /// The same for a caller that has already built the world of this level and profile.
+    #[doc(hidden)]
+    pub fn in_world(
+        level: &Level,
+        profile: impl Into<Arc<Profile>>,
+        world: World,
+    ) -> Result<Self, NetError> {
+        let profile = profile.into();
         let start = default_start(level, &profile, &world).ok_or(NetError::NoStart)?;
-        let (level_hash, profile_hash) = (level.fingerprint(), profile.fingerprint());
         Ok(Self {
-            course: Course::new(level, start),
+            level_fingerprint: level.fingerprint(),
+            profile_fingerprint: profile.fingerprint(),
             profile,
             world,
+            stepper: Stepper::default(),
+            course: Course::new(level, start),
             start,
-            level_hash,
-            profile_hash,
         })
+    }
+
+    /// The same arena with a game's own modes, which are predicted and rolled back like the rest.
+    ///
+    /// A server refuses a client whose modes have other names, or are in another order.
+    #[must_use]
+    pub fn with_stepper(self, stepper: Stepper) -> Self {
+        Self { stepper, ..self }
     }
 
     /// The same arena with players beginning somewhere else. Only the server's choice counts.
@@ -58,7 +84,7 @@ impl Arena {
         }
     }
 
-    pub(super) fn newcomer(&self, tick: u64) -> Avatar {
+    pub(super) fn spawn(&self, tick: u64) -> Avatar {
         let mut state = State::new(self.start.position, self.start.yaw);
         state.tick = tick;
         Avatar {
@@ -67,36 +93,35 @@ impl Arena {
         }
     }
 
-    pub(super) fn play(&self, avatar: &Avatar, command: Command) -> (Avatar, Events) {
-        let (mut state, events) = step(&avatar.state, &command.input(), &self.profile, &self.world);
+    /// Plays one tick: the step, and then checkpoints and respawning.
+    pub(super) fn play(&self, avatar: &Avatar, command: &Command) -> (Avatar, Events) {
+        let Self { profile, world, .. } = self;
+        let input = command.input();
+        let (mut state, events) = self.stepper.step(&avatar.state, &input, profile, world);
         let mut course = self.course.at(avatar.progress);
-        if let Some(place) = course.follow(
-            &state,
-            &events,
-            command.respawns(),
-            &self.profile,
-            &self.world,
-        ) {
-            state.teleport(place.position, place.yaw);
+        if let Some(respawn) = course.follow(&state, &events, command.respawns(), profile, world) {
+            state.teleport(respawn.position, respawn.yaw);
         }
-        (
-            Avatar {
-                state,
-                progress: course.progress,
-            },
-            events,
-        )
+        let progress = course.progress;
+        (Avatar { state, progress }, events)
     }
 }
 
 impl Avatar {
     /// Whether a step can be trusted with it, after it came from elsewhere.
     pub fn is_plausible(&self) -> bool {
-        let is_bounded = |vector: glam::Vec3| vector.abs().max_element() <= 100.0 * MAX_COORDINATE;
+        let is_bounded = |vector: Vec3| vector.abs().max_element() <= LARGEST_PLAUSIBLE;
+        // Only NaN differs from itself.
         let has_no_nan = PartialEq::eq(self, self);
         has_no_nan
             && is_bounded(self.state.position)
             && is_bounded(self.state.velocity)
-            && self.state.tick < 1 << 48
+            && self.state.tick < LAST_PLAUSIBLE_TICK
+    }
+}
+
+impl AsRef<State> for Avatar {
+    fn as_ref(&self) -> &State {
+        &self.state
     }
 }

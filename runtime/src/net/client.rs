@@ -2,36 +2,50 @@
 
 use std::net::SocketAddr;
 
+use super::arena::Avatar;
 use super::clock::Clock;
 use super::command::Command;
-use super::others::Others;
-use super::prediction::Prediction;
+use super::remote::RemotePlayers;
 use super::transport::{Caller, Key};
-use super::wire::{HELD_FOR, News, Orders, Pass, Refusal, Truth, encode};
+use super::wire::{
+    AuthoritativeState, INPUT_WINDOW, InputMessage, JoinRequest, RECONNECT_WINDOW, Refusal,
+    ServerMessage, encode,
+};
 use super::{Arena, Conditions, NetError, PlayerId, Traffic};
 use crate::course::Course;
-use crate::movement::{Button, Buttons, Event, Input, Posture, State, TICK_RATE, TICK_SECONDS};
+use crate::movement::{Buttons, Event, Input, Posture, State, TICK_RATE, TICK_SECONDS};
+use crate::prediction::Prediction;
 
 /// A server's reason for a refusal is cut to this many characters.
 const LONGEST_REASON: usize = 300;
-/// After this many ticks without news, the player is told. After twice as many, the client dials again.
-const SILENCE: u64 = TICK_RATE as u64;
+/// After this many ticks without an update, the status is [`Status::Reconnecting`].
+const WARN_AFTER: u64 = TICK_RATE as u64;
+/// After this many, the client dials again.
+const REDIAL_AFTER: u64 = 2 * WARN_AFTER;
 
-/// Plays on a [`Server`](super::Server). Call [`Client::tick`] at [`TICK_RATE`]. Dropping it says goodbye.
+/// Plays on a [`Server`](super::Server). Call [`Client::tick`] at [`TICK_RATE`]. Dropping it says
+/// goodbye.
 pub struct Client {
     pub(super) caller: Caller,
     pub(super) arena: Arena,
     status: Status,
     clock: Clock,
-    pub(super) prediction: Option<Prediction>,
-    others: Others,
-    /// The server's tick in the latest news on this connection, and the first that it lacked input for.
-    news: Option<(u64, u64)>,
-    /// The tick of the client's own clock at which news last came.
-    heard_at: u64,
-    /// Buttons that were down on a tick that was skipped.
-    owed: Buttons,
-    respawn: bool,
+    pub(super) prediction: Option<Prediction<Avatar, Command>>,
+    others: RemotePlayers,
+    /// `None` until the first update on this connection.
+    latest_update: Option<Update>,
+    /// The tick of the client's own clock at which an update last came.
+    updated_at: u64,
+    /// Buttons that were down on a tick that was skipped, and that the next one must see.
+    skipped_buttons: Buttons,
+    wants_respawn: bool,
+}
+
+/// What is kept of an [`AuthoritativeState`].
+#[derive(Clone, Copy)]
+struct Update {
+    server_tick: u64,
+    next_input_tick: u64,
 }
 
 /// How a client stands with its server.
@@ -51,56 +65,46 @@ pub enum Status {
 impl Client {
     /// Begins to join a server. [`Client::status`] tells how that goes.
     pub fn connect(server: SocketAddr, arena: Arena, secret: &str) -> Result<Self, NetError> {
-        Self::connect_with(server, Pass::new(&arena), arena, secret)
+        Self::connect_with(server, JoinRequest::new(&arena), arena, secret)
     }
 
     pub(super) fn connect_with(
         server: SocketAddr,
-        pass: Pass,
+        request: JoinRequest,
         arena: Arena,
         secret: &str,
     ) -> Result<Self, NetError> {
         Ok(Self {
-            caller: Caller::dial(server, Key::new(secret), encode(&pass))?,
+            caller: Caller::dial(server, Key::new(secret), encode(&request))?,
             arena,
             status: Status::Connecting,
             clock: Clock::default(),
             prediction: None,
-            others: Others::default(),
-            news: None,
-            heard_at: 0,
-            owed: Buttons::default(),
-            respawn: false,
+            others: RemotePlayers::default(),
+            latest_update: None,
+            updated_at: 0,
+            skipped_buttons: Buttons::default(),
+            wants_respawn: false,
         })
     }
 
-    /// Reads the news, plays a tick with this input and sends it. Ticks that a rollback replays give no events.
+    /// Reads what has arrived, plays a tick with this input and sends it. Ticks that a rollback
+    /// replays give no events.
     pub fn tick(&mut self, input: &Input) -> Vec<Event> {
         if matches!(self.status, Status::Ended(_)) {
             return Vec::new();
         }
         self.clock.advance();
-        self.listen();
-        self.mind_connection();
-        let events = self.play(input);
-        let unsent = self
-            .prediction
-            .as_ref()
-            .zip(self.news)
-            .map(|(own, (_, wanted))| own.commands_from(wanted));
-        let (first, commands) = unsent.unwrap_or_default();
-        self.caller.post(&encode(&Orders {
-            stamp: self.clock.ticks,
-            first,
-            commands,
-        }));
-        self.caller.flush();
+        self.receive();
+        self.check_connection();
+        let events = self.predict(*input);
+        self.send_input();
         events
     }
 
     /// Asks, with the next tick's input, to return to the last checkpoint.
     pub fn respawn(&mut self) {
-        self.respawn = true;
+        self.wants_respawn = true;
     }
 
     /// How it stands with its server.
@@ -110,29 +114,29 @@ impl Client {
 
     /// The character as predicted, once the server has let it in.
     pub fn state(&self) -> Option<&State> {
-        self.prediction.as_ref().map(|own| &own.latest().state)
+        Some(&self.prediction.as_ref()?.latest().state)
     }
 
     /// The character as the server last told it, about a round trip ago.
     pub fn confirmed(&self) -> Option<&State> {
-        self.prediction.as_ref().map(|own| &own.confirmed.state)
+        Some(&self.prediction.as_ref()?.confirmed().state)
     }
 
     /// Its predicted run through the level's checkpoints.
     pub fn course(&self) -> Option<Course> {
-        self.prediction
-            .as_ref()
-            .map(|own| self.arena.course.at(own.latest().progress))
+        let avatar = self.prediction.as_ref()?.latest();
+        Some(self.arena.course.at(avatar.progress))
     }
 
-    /// How often the server's word has differed from the prediction.
+    /// How often the server's state has differed from the prediction.
     pub fn corrections(&self) -> u32 {
-        self.prediction.as_ref().map_or(0, |own| own.corrections)
+        self.prediction.as_ref().map_or(0, Prediction::corrections)
     }
 
     /// The other players as they are to be drawn, `share` of a tick after the latest one.
     pub fn others(&self, share: f32) -> impl Iterator<Item = (PlayerId, Posture)> {
-        self.others.shown(self.clock.heard() + f64::from(share))
+        self.others
+            .postures(self.clock.steady_server_tick() + f64::from(share))
     }
 
     /// The measured round trip, in milliseconds, with each end's wait for its next tick.
@@ -151,87 +155,131 @@ impl Client {
         self.caller.line.conditions = conditions;
     }
 
-    fn listen(&mut self) {
-        let mut truths = Vec::new();
+    fn receive(&mut self) {
+        let mut newest: Option<Box<AuthoritativeState>> = None;
         for message in self.caller.receive() {
             match postcard::from_bytes(&message) {
-                Ok(News::Refusal(Refusal(reason))) => {
+                Ok(ServerMessage::Refusal(Refusal(reason))) => {
                     let printable = reason.chars().filter(|letter| !letter.is_control());
-                    return self.end(NetError::Refused(printable.take(LONGEST_REASON).collect()));
+                    self.end(NetError::Refused(printable.take(LONGEST_REASON).collect()));
+                    return;
                 }
-                Ok(News::Truth(truth)) if truth.avatar.is_plausible() => truths.push(truth),
-                Ok(News::Crowd(crowd)) => self.others.hear(&crowd),
-                Ok(News::Truth(_)) | Err(_) => {}
+                Ok(ServerMessage::State(state)) => {
+                    let is_newest = newest
+                        .as_ref()
+                        .is_none_or(|newest| newest.server_tick <= state.server_tick);
+                    if is_newest && state.avatar.is_plausible() {
+                        newest = Some(state);
+                    }
+                }
+                Ok(ServerMessage::Snapshots(batch)) => self.others.receive(&batch),
+                Err(_) => {}
             }
         }
-        if let Some(latest) = truths.into_iter().max_by_key(|truth| truth.now)
-            && self.news.is_none_or(|(now, _)| now < latest.now)
+        if let Some(state) = newest
+            && self
+                .latest_update
+                .is_none_or(|last| last.server_tick < state.server_tick)
         {
-            self.reconcile(&latest);
+            self.reconcile(&state);
         }
     }
 
     /// Makes the prediction follow from what the server says.
-    fn reconcile(&mut self, truth: &Truth) {
-        self.clock.hear(truth);
-        let is_new = self.news.replace((truth.now, truth.wanted)).is_none();
-        (self.status, self.heard_at) = (Status::Playing, self.clock.ticks);
-        // On a new connection even the server may be another, with another clock.
-        let corrections = self.corrections();
-        let mut own = self
+    fn reconcile(&mut self, message: &AuthoritativeState) {
+        let is_new_connection = self.latest_update.is_none();
+        self.latest_update = Some(Update {
+            server_tick: message.server_tick,
+            next_input_tick: message.next_input_tick,
+        });
+        self.clock.measure(message);
+        self.updated_at = self.clock.ticks;
+        self.status = Status::Playing;
+
+        let mut avatar = message.avatar;
+        self.arena.stepper.resolve(&mut avatar.state);
+        let play = |avatar: &Avatar, command: &Command| self.arena.play(avatar, command);
+        let prediction = self
             .prediction
-            .take()
-            .filter(|_| !is_new)
-            .unwrap_or_else(|| Prediction::new(truth.avatar, corrections));
-        own.confirm(&self.arena, truth.avatar);
-        for _ in 0..self.clock.missed(own.latest().state.tick, is_new) {
-            own.play(&self.arena, Command::idle(own.latest().state.facing));
+            .get_or_insert_with(|| Prediction::new(avatar));
+        if is_new_connection {
+            // Even the server may be another one, with another clock.
+            prediction.restart(avatar);
+        } else {
+            prediction.reconcile(avatar, play);
         }
-        self.prediction = Some(own);
+        let tick = prediction.latest().state.tick;
+        for _ in 0..self.clock.ticks_missed(tick, is_new_connection) {
+            prediction.predict(Command::idle(prediction.latest().state.facing), play);
+        }
     }
 
-    fn mind_connection(&mut self) {
-        let silent = self.clock.ticks - self.heard_at;
-        let is_cut = self.caller.has_timed_out();
+    /// Acts on silence from the server: warns, dials again, or gives up.
+    fn check_connection(&mut self) {
+        let silence = self.clock.ticks - self.updated_at;
+        let has_timed_out = self.caller.has_timed_out();
+        // A connection that has just been dialled gets until it times out.
+        let has_gone_quiet = self.latest_update.is_some() && silence > REDIAL_AFTER;
         let server = self.caller.server();
         match self.status {
-            Status::Connecting if is_cut || silent > HELD_FOR => {
-                self.end(NetError::NoAnswer(server))
+            Status::Connecting if has_timed_out || silence > RECONNECT_WINDOW => {
+                self.end(NetError::NoAnswer(server));
             }
-            Status::Playing if is_cut || silent > SILENCE => self.status = Status::Reconnecting,
-            Status::Reconnecting if silent > HELD_FOR => self.end(NetError::Lost(server)),
-            Status::Reconnecting if is_cut || (self.news.is_some() && silent > 2 * SILENCE) => {
-                self.news = None;
-                self.others = Others::default();
-                if let Err(error) = self.caller.redial() {
-                    self.end(error);
-                }
+            Status::Playing if has_timed_out || silence > WARN_AFTER => {
+                self.status = Status::Reconnecting;
             }
+            Status::Reconnecting if silence > RECONNECT_WINDOW => self.end(NetError::Lost(server)),
+            Status::Reconnecting if has_timed_out || has_gone_quiet => self.redial(),
             _ => {}
         }
     }
 
-    fn play(&mut self, input: &Input) -> Vec<Event> {
-        let (Some(own), mut input) = (self.prediction.as_mut(), *input) else {
-            return Vec::new();
+    fn redial(&mut self) {
+        self.latest_update = None;
+        self.others = RemotePlayers::default();
+        if let Err(error) = self.caller.redial() {
+            self.end(error);
+        }
+    }
+
+    /// Plays the ticks that are due with this input.
+    fn predict(&mut self, mut input: Input) -> Vec<Event> {
+        let mut events = Vec::new();
+        let Some(prediction) = &mut self.prediction else {
+            return events;
         };
-        input.held = Button::all()
-            .filter(|button| input.held.has(*button) || self.owed.has(*button))
-            .collect();
-        let due = self.clock.due(own.latest().state.tick);
-        self.owed = if due == 0 {
-            input.held
-        } else {
-            Buttons::default()
+        for button in std::mem::take(&mut self.skipped_buttons).iter() {
+            input.held.set(button, true);
+        }
+        let due = self.clock.ticks_due(prediction.latest().state.tick);
+        if due == 0 {
+            self.skipped_buttons = input.held;
+        }
+        for _ in 0..due {
+            let command = Command::new(&input, std::mem::take(&mut self.wants_respawn));
+            let play = |avatar: &Avatar, command: &Command| self.arena.play(avatar, command);
+            if let Some(played) = prediction.predict(command, play) {
+                events.extend_from_slice(&played);
+            }
+        }
+        events
+    }
+
+    /// Sends all the input that the server is not known to have, so a lost packet costs nothing.
+    fn send_input(&mut self) {
+        let mut message = InputMessage {
+            stamp: self.clock.ticks,
+            ..InputMessage::default()
         };
-        let mut play = |_| {
-            own.play(
-                &self.arena,
-                Command::new(&input, std::mem::take(&mut self.respawn)),
-            )
-            .to_vec()
-        };
-        (0..due).flat_map(&mut play).collect()
+        if let Some(prediction) = &self.prediction
+            && let Some(update) = self.latest_update
+        {
+            let (first_tick, commands) = prediction.inputs_from(update.next_input_tick);
+            message.first_tick = first_tick;
+            message.commands = commands.take(INPUT_WINDOW).copied().collect();
+        }
+        self.caller.post(&encode(&message));
+        self.caller.flush();
     }
 
     fn end(&mut self, why: NetError) {

@@ -1,15 +1,20 @@
 //! Keeps a client's character just far enough ahead of the server for its input to arrive in time.
 
-use super::wire::{PATIENCE, Truth, WINDOW};
+use super::wire::{AuthoritativeState, INPUT_WINDOW, MAX_INPUT_DELAY};
+use crate::prediction::MAX_TICKS_AHEAD;
 
 /// Input is meant to arrive this many ticks early.
 const MARGIN: f64 = 2.0;
-/// Within this many ticks of that, nothing is changed. The server's patience covers it.
+/// Within this many ticks of that, nothing is changed. The server's wait for late input covers it.
 const SLACK: f64 = 6.0;
-/// How much of each measurement is believed.
-const TRUST: f64 = 0.2;
-/// The clock that others are drawn by runs at most this much too fast or too slow.
-const SLEW: f64 = 0.04;
+/// Once the client is adjusting, it goes on until it is within this many ticks.
+const IN_STEP: f64 = 1.0;
+/// A change of this many ticks is a stall, and is taken at once rather than smoothed.
+const STALL: f64 = 2.0 * SLACK;
+/// The weight of each new measurement in a running average.
+const SMOOTHING: f64 = 0.2;
+/// The clock that other players are drawn by runs at most this share too fast or too slow.
+const MAX_SLEW: f64 = 0.04;
 
 #[derive(Debug, Default)]
 pub(super) struct Clock {
@@ -17,63 +22,76 @@ pub(super) struct Clock {
     pub ticks: u64,
     /// In ticks.
     pub round_trip: f64,
-    /// The server's tick in news that arrives now, less `ticks`.
-    lag: Option<f64>,
+    /// The server's tick in a message that arrives now, less `ticks`.
+    offset: Option<f64>,
     /// The same, changing so slowly that what is drawn by it moves evenly.
-    steady_lag: f64,
-    adjusting: bool,
+    steady_offset: f64,
+    is_adjusting: bool,
 }
 
 impl Clock {
     pub fn advance(&mut self) {
-        let off = self.lag.unwrap_or_default() - self.steady_lag;
-        self.steady_lag += if off.abs() > 2.0 * SLACK {
-            off
+        let error = self.offset.unwrap_or_default() - self.steady_offset;
+        if error.abs() > STALL {
+            self.steady_offset += error;
         } else {
-            off.clamp(-SLEW, SLEW)
-        };
+            self.steady_offset += error.clamp(-MAX_SLEW, MAX_SLEW);
+        }
         self.ticks += 1;
     }
 
-    pub fn hear(&mut self, truth: &Truth) {
-        let round_trip = self.ticks.saturating_sub(truth.echo).min(WINDOW as u64) as f64;
-        let lag = truth.now as f64 - self.ticks as f64;
-        // After a stall, old measurements say nothing.
-        let (old, trust) = self
-            .lag
-            .filter(|old| (lag - old).abs() < 2.0 * SLACK)
-            .map_or((lag, 1.0), |old| (old, TRUST));
-        self.lag = Some(old + (lag - old) * trust);
-        self.round_trip += (round_trip - self.round_trip) * trust;
+    /// Measures the round trip and the server's clock by a message that has just arrived.
+    pub fn measure(&mut self, message: &AuthoritativeState) {
+        let round_trip = self.ticks.saturating_sub(message.echo);
+        let round_trip = round_trip.min(INPUT_WINDOW as u64) as f64;
+        let offset = message.server_tick as f64 - self.ticks as f64;
+        match &mut self.offset {
+            Some(average) if (offset - *average).abs() < STALL => {
+                *average += (offset - *average) * SMOOTHING;
+                self.round_trip += (round_trip - self.round_trip) * SMOOTHING;
+            }
+            // At first and after a stall, earlier measurements say nothing.
+            _ => {
+                self.offset = Some(offset);
+                self.round_trip = round_trip;
+            }
+        }
     }
 
-    /// The server's tick in news that arrives now.
-    pub fn heard(&self) -> f64 {
-        self.ticks as f64 + self.steady_lag
+    /// The server's tick in a message that arrives now, smoothed for drawing.
+    pub fn steady_server_tick(&self) -> f64 {
+        self.ticks as f64 + self.steady_offset
     }
 
-    fn behind(&self, tick: u64) -> f64 {
-        self.ticks as f64 + self.lag.unwrap_or_default() + self.round_trip + MARGIN - tick as f64
+    /// How many ticks a character at `tick` is behind where it should be.
+    fn lateness(&self, tick: u64) -> f64 {
+        let server_tick = self.ticks as f64 + self.offset.unwrap_or_default();
+        server_tick + self.round_trip + MARGIN - tick as f64
     }
 
-    /// How many ticks a character at `tick` is to be played without input, because it is too late for any.
-    pub fn missed(&self, tick: u64, is_new: bool) -> usize {
-        let behind = self.behind(tick);
-        if is_new || behind > PATIENCE as f64 {
-            (behind as usize).min(2 * WINDOW)
+    /// For how many ticks a character at `tick` is to be played without input, because it is too
+    /// late for any.
+    pub fn ticks_missed(&self, tick: u64, is_new_connection: bool) -> usize {
+        let lateness = self.lateness(tick);
+        if is_new_connection || lateness > MAX_INPUT_DELAY as f64 {
+            (lateness as usize).min(MAX_TICKS_AHEAD)
         } else {
             0
         }
     }
 
-    /// How many ticks it is to be played now: one, or else none or two to get back in step.
-    pub fn due(&mut self, tick: u64) -> usize {
-        let behind = self.behind(tick);
-        self.adjusting = behind.abs() > if self.adjusting { 1.0 } else { SLACK };
-        match (self.adjusting && self.ticks.is_multiple_of(2), behind > 0.0) {
-            (false, _) => 1,
-            (true, true) => 2,
-            (true, false) => 0,
+    /// How many ticks it is to be played now. That is one, but to get back in step it is none or
+    /// two on every other tick.
+    pub fn ticks_due(&mut self, tick: u64) -> usize {
+        let lateness = self.lateness(tick);
+        let tolerance = if self.is_adjusting { IN_STEP } else { SLACK };
+        self.is_adjusting = lateness.abs() > tolerance;
+        if !(self.is_adjusting && self.ticks.is_multiple_of(2)) {
+            1
+        } else if lateness > 0.0 {
+            2
+        } else {
+            0
         }
     }
 }

@@ -1,38 +1,81 @@
-//! One tick of input in 56 bits. Every pattern of bits is an input that a player could give.
+//! One tick of input in a few bytes. Every pattern of bits is an input that a player could give.
 
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 use crate::movement::{Button, Input};
 
-/// Steps from the middle to the end of each axis of movement, and from level to straight up.
+/// Steps from the middle to the end of each axis of movement.
 const MOVE_STEPS: f32 = 127.0;
+/// Steps from level to straight up.
 const PITCH_STEPS: f32 = 2047.0;
+/// Steps in a full turn.
 const YAW_STEPS: f32 = 65536.0;
-/// Where the fields start, in bits. Right and forward come first, with 8 each.
-const YAW: u32 = 16;
-const PITCH: u32 = 32;
-const BUTTONS: u32 = 44;
-const RESPAWN: u32 = 55;
 
+/// Each field starts where the one before it ends, so none can overlap another.
+const RIGHT: Field = Field { start: 0, width: 8 };
+const FORWARD: Field = RIGHT.followed_by(8);
+const YAW: Field = FORWARD.followed_by(16);
+const PITCH: Field = YAW.followed_by(12);
+const BUTTONS: Field = PITCH.followed_by(Button::COUNT);
+const RESPAWN: Field = BUTTONS.followed_by(1);
+const BYTES: usize = RESPAWN.end().div_ceil(8) as usize;
+
+const _: () = assert!(
+    RESPAWN.end() <= u64::BITS,
+    "there are more buttons than a command has bits for"
+);
+
+/// Some bits of a command.
+#[derive(Clone, Copy)]
+struct Field {
+    start: u32,
+    width: u32,
+}
+
+impl Field {
+    const fn end(self) -> u32 {
+        self.start + self.width
+    }
+
+    const fn followed_by(self, width: u32) -> Self {
+        Self {
+            start: self.end(),
+            width,
+        }
+    }
+
+    fn mask(self) -> u64 {
+        (1 << self.width) - 1
+    }
+
+    /// A value in its place. One that is negative or too large wraps round.
+    fn pack(self, value: i64) -> u64 {
+        (value as u64 & self.mask()) << self.start
+    }
+
+    fn unpack(self, bits: u64) -> u64 {
+        bits >> self.start & self.mask()
+    }
+}
+
+/// An [`Input`], quantized, and whether the player asks to respawn.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub(super) struct Command(pub [u8; 7]);
+pub(super) struct Command(pub [u8; BYTES]);
 
 impl Command {
     pub fn new(input: &Input, respawn: bool) -> Self {
         let input = input.sane();
-        let axis = |value: f32| u64::from((value * MOVE_STEPS).round() as i8 as u8);
-        let yaw = u64::from((input.yaw / 360.0 * YAW_STEPS).round() as i32 as u16);
-        let pitch = ((input.pitch / 90.0 * PITCH_STEPS).round() + PITCH_STEPS) as u64;
-        let buttons: u64 = Button::all()
-            .map(|button| u64::from(input.held.has(button)) << button as u32)
-            .sum();
-        let movement = axis(input.movement.x) | axis(input.movement.y) << 8;
-        let bits = movement
-            | yaw << YAW
-            | pitch << PITCH
-            | buttons << BUTTONS
-            | u64::from(respawn) << RESPAWN;
+        let movement = (input.movement * MOVE_STEPS).round();
+        let yaw = (input.yaw / 360.0 * YAW_STEPS).round();
+        let pitch = (input.pitch / 90.0 * PITCH_STEPS).round() + PITCH_STEPS;
+        let buttons = input.held.iter().map(|button| 1 << button as u32).sum();
+        let bits = RIGHT.pack(movement.x as i64)
+            | FORWARD.pack(movement.y as i64)
+            | YAW.pack(yaw as i64)
+            | PITCH.pack(pitch as i64)
+            | BUTTONS.pack(buttons)
+            | RESPAWN.pack(respawn.into());
         Self(std::array::from_fn(|byte| bits.to_le_bytes()[byte]))
     }
 
@@ -43,28 +86,27 @@ impl Command {
 
     pub fn input(self) -> Input {
         let bits = self.bits();
-        let movement = Vec2::new((bits as i8).into(), ((bits >> 8) as i8).into()) / MOVE_STEPS;
-        let held = Button::all().filter(|button| bits >> (BUTTONS + *button as u32) & 1 == 1);
-        let mut input = Input::new(
-            movement,
-            f32::from((bits >> YAW) as u16) / YAW_STEPS * 360.0,
-            held,
-        );
-        input.pitch = ((bits >> PITCH & ((1 << (BUTTONS - PITCH)) - 1)) as f32 - PITCH_STEPS)
-            / PITCH_STEPS
-            * 90.0;
+        let right = f32::from(RIGHT.unpack(bits) as i8);
+        let forward = f32::from(FORWARD.unpack(bits) as i8);
+        let buttons = BUTTONS.unpack(bits);
+        let held = Button::all().filter(|button| buttons >> *button as u32 & 1 == 1);
+        let input = Input {
+            movement: Vec2::new(right, forward) / MOVE_STEPS,
+            yaw: YAW.unpack(bits) as f32 / YAW_STEPS * 360.0,
+            pitch: (PITCH.unpack(bits) as f32 - PITCH_STEPS) / PITCH_STEPS * 90.0,
+            held: held.collect(),
+        };
         input.sane()
     }
 
     pub fn respawns(self) -> bool {
-        self.bits() >> RESPAWN & 1 == 1
+        RESPAWN.unpack(self.bits()) == 1
     }
 
     fn bits(self) -> u64 {
-        self.0
-            .iter()
-            .rev()
-            .fold(0, |bits, byte| bits << 8 | u64::from(*byte))
+        let mut bytes = [0; 8];
+        bytes[..BYTES].copy_from_slice(&self.0);
+        u64::from_le_bytes(bytes)
     }
 }
 
@@ -80,8 +122,11 @@ mod tests {
 
         #[test]
         fn input_comes_back_from_at_most_64_bits(
-            movement in [-1.0f32..=1.0, -1.0f32..=1.0], yaw in -720.0f32..720.0, pitch in -90.0f32..=90.0,
-            buttons in any::<u16>(), respawn in any::<bool>(),
+            movement in [-1.0f32..=1.0, -1.0f32..=1.0],
+            yaw in -720.0f32..720.0,
+            pitch in -90.0f32..=90.0,
+            buttons in any::<u16>(),
+            respawn in any::<bool>(),
         ) {
             let held = Button::all().filter(|button| buttons >> *button as u32 & 1 == 1);
             let mut input = Input::new(Vec2::from(movement).clamp_length_max(1.0), yaw, held);
@@ -92,13 +137,15 @@ mod tests {
             let back = command.input();
             prop_assert_eq!((back.held, command.respawns()), (input.held, respawn));
             prop_assert!(back.movement.distance(input.movement) < 0.006);
-            prop_assert!(turn_between(back.yaw, yaw).abs() < 0.003 && (back.pitch - pitch).abs() < 0.023);
+            prop_assert!(turn_between(back.yaw, yaw).abs() < 0.003);
+            prop_assert!((back.pitch - pitch).abs() < 0.023);
         }
 
         #[test]
-        fn any_bits_are_an_input_that_a_player_could_give(bytes in any::<[u8; 7]>()) {
+        fn any_bits_are_an_input_that_a_player_could_give(bytes in any::<[u8; BYTES]>()) {
             let input = Command(bytes).input();
-            prop_assert!(input.movement.length() <= 1.000001 && input.pitch.abs() <= 90.0 && input.yaw.abs() <= 360.0);
+            prop_assert!(input.movement.length() <= 1.000001);
+            prop_assert!(input.pitch.abs() <= 90.0 && input.yaw.abs() <= 360.0);
         }
     }
 

@@ -1,13 +1,15 @@
 //! Multiplayer: a [`Server`] that is the authority, and a [`Client`] that predicts and rolls back.
 //!
-//! A client sends only its input, quantized, and plays with those same values. Both ends run the same pure step, so
-//! they agree bit for bit unless input is lost for long or their worlds differ. Then the client takes the server's
-//! state and replays its input since.
+//! A client sends only its input, quantized, and plays with those same values. Both ends run the
+//! same pure step, so they agree bit for bit unless input is lost for long or their worlds differ.
+//! Then the client takes the server's state and replays its input since. For that part alone, with
+//! a transport of your own, see [`prediction`](crate::prediction).
 //!
-//! Characters don't collide, so each has a clock of its own. The server waits up to half a second for late input
-//! instead of guessing it, and never lets a character get ahead of its own clock.
+//! Characters don't collide, so each has a clock of its own. The server waits up to half a second
+//! for late input instead of guessing it, and never lets a character get ahead of its own clock.
 //!
-//! Messages go over UDP, encrypted. A rollback reruns nothing of a game's own, and a game's clock is left alone.
+//! Messages go over UDP, encrypted. A rollback reruns none of a game's systems, and a game's clock
+//! is left alone.
 //!
 //! ```
 //! use parapet_runtime::net::{Arena, Client, Server, Status};
@@ -24,20 +26,23 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! In a Bevy game, add [`NetPlugin`] and put [`Networked`] on the player's entity.
+//! In a Bevy game, add `NetPlugin` and put `Networked` on the player's entity. The feature
+//! `net-core` is this module without those, and without Bevy.
 //!
-//! A game's own modes, colliders and dynamic bodies are not networked, and a level's props stand still.
+//! A game's own modes are predicted too, if both ends give them to [`Arena::with_stepper`]. Its
+//! colliders and dynamic bodies are not networked, and a level's props stand still.
 
 mod arena;
 mod bot;
 mod client;
 mod clock;
 mod command;
-mod others;
+#[cfg(feature = "net")]
 mod plugin;
-mod prediction;
+mod remote;
 mod seat;
 mod server;
+mod snapshot;
 #[cfg(test)]
 mod tests;
 mod transport;
@@ -47,6 +52,7 @@ pub use arena::Arena;
 #[doc(hidden)]
 pub use bot::Bot;
 pub use client::{Client, Status};
+#[cfg(feature = "net")]
 pub use plugin::{NetPlugin, Networked, RemotePlayer};
 pub use server::{Notice, Server};
 pub use transport::Conditions;

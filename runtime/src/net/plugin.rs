@@ -1,4 +1,4 @@
-//! A client in a Bevy game: it drives the player's [`Character`], and other players become entities.
+//! A client in a Bevy game: it drives the player's [`Character`], and others become entities.
 
 use std::collections::BTreeMap;
 
@@ -12,12 +12,17 @@ use crate::plugin::{Character, CharacterEvent, ParapetSystems, Simulation, Stepp
 #[derive(Debug, Clone, Copy, Default)]
 pub struct NetPlugin;
 
-/// Makes this entity's [`Character`] a player on a server. It stands still until the server lets it in.
+/// Makes this entity's [`Character`] a player on a server. It stands still until the server lets
+/// it in.
+///
+/// It has the modes of its client's [`Arena`](super::Arena). A [`Simulation`] that has none of the
+/// game's own takes those too, so that all characters move alike.
 #[derive(Component, Deref, DerefMut)]
 #[require(Character, SteppedElsewhere)]
 pub struct Networked(pub Client);
 
-/// Another player. Its entity has a `Transform` with the feet at its origin, and lasts while the player is there.
+/// Another player. Its entity has a `Transform` with the feet at its origin, and lasts while the
+/// player is there.
 #[derive(Component, Debug, Clone, Copy, PartialEq)]
 #[require(Transform)]
 #[non_exhaustive]
@@ -35,7 +40,29 @@ impl Plugin for NetPlugin {
             tick.in_set(ParapetSystems::Step)
                 .after(crate::plugin::step_characters),
         )
-        .add_systems(PostUpdate, show_others.before(ParapetSystems::Present));
+        .add_systems(PostUpdate, show_others.before(ParapetSystems::Present))
+        .add_observer(share_modes);
+    }
+}
+
+fn share_modes(
+    added: On<Add, Networked>,
+    clients: Query<&Networked>,
+    mut simulation: ResMut<Simulation>,
+) {
+    let Ok(client) = clients.get(added.entity) else {
+        return;
+    };
+    let networked = &client.arena.stepper;
+    let local_names = simulation.stepper().mode_names();
+    if local_names.is_empty() {
+        simulation.set_stepper(networked.clone());
+    } else if local_names != networked.mode_names() {
+        warn!(
+            "the simulation has the modes {local_names:?}, but a networked character has {:?}: \
+             give the simulation's stepper to `Arena::with_stepper`",
+            networked.mode_names()
+        );
     }
 }
 
@@ -45,22 +72,28 @@ fn tick(
     mut messages: MessageWriter<CharacterEvent>,
 ) {
     for (entity, mut character, mut client) in &mut players {
-        let respawns = |client: &Client| client.course().map(|course| course.respawns());
-        let before = respawns(&client);
-        let events = client.tick(&character.take_input());
-        messages.write_batch(events.into_iter().map(|event| CharacterEvent {
-            character: entity,
-            event,
-        }));
-        if let Some(own) = &client.prediction {
-            let state = own.latest().state;
-            if respawns(&client) != before {
-                character.teleport(state.position, state.facing);
-            }
-            character.advance_to(state, own.offset);
-            (character.profile, simulation.tick) = (client.arena.profile.clone(), state.tick);
+        let respawns_before = respawns(&client);
+        for event in client.tick(&character.take_input()) {
+            messages.write(CharacterEvent {
+                character: entity,
+                event,
+            });
         }
+        let Some(prediction) = &client.prediction else {
+            continue;
+        };
+        let state = prediction.latest().state;
+        if respawns(&client) != respawns_before {
+            character.teleport(state.position, state.facing);
+        }
+        character.advance_to(state, prediction.visual_offset());
+        character.profile = client.arena.profile.clone();
+        simulation.tick = state.tick;
     }
+}
+
+fn respawns(client: &Client) -> Option<u32> {
+    client.course().map(|course| course.respawns())
 }
 
 fn show_others(
@@ -69,17 +102,16 @@ fn show_others(
     clients: Query<&Networked>,
     mut shown: Query<(Entity, &mut RemotePlayer, &mut Transform)>,
 ) {
-    let mut others = BTreeMap::from_iter(
-        clients
-            .iter()
-            .take(1)
-            .flat_map(|it| it.others(time.overstep_fraction())),
-    );
-
+    let mut others = BTreeMap::new();
+    if let Some(client) = clients.iter().next() {
+        others.extend(client.others(time.overstep_fraction()));
+    }
     for (entity, mut player, mut transform) in &mut shown {
-        match others.remove(&player.id) {
-            Some(posture) => (player.posture, *transform) = (posture, posture.into()),
-            None => commands.entity(entity).despawn(),
+        if let Some(posture) = others.remove(&player.id) {
+            player.posture = posture;
+            *transform = posture.into();
+        } else {
+            commands.entity(entity).despawn();
         }
     }
     for (id, posture) in others {

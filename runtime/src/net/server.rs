@@ -3,12 +3,13 @@
 use std::collections::BTreeMap;
 use std::net::SocketAddr;
 
-use bevy::tasks::{ComputeTaskPool, TaskPool};
-
-use super::others::Glimpse;
-use super::seat::Seat;
+use super::seat::{Link, Seat};
+use super::snapshot::RemoteSnapshot;
 use super::transport::{Arrival, Key, Listener};
-use super::wire::{CROWD, Crowd, HELD_FOR, NEWS_EVERY, News, Orders, Pass, Refusal, encode};
+use super::wire::{
+    InputMessage, JoinRequest, RECONNECT_WINDOW, Refusal, SNAPSHOTS_PER_PACKET, ServerMessage,
+    SnapshotBatch, UPDATE_INTERVAL, encode,
+};
 use super::{Arena, MAX_PLAYERS, NetError, PlayerId};
 use crate::course::Course;
 use crate::movement::{Posture, State};
@@ -17,6 +18,7 @@ use crate::movement::{Posture, State};
 pub struct Server {
     listener: Listener,
     arena: Arena,
+    /// How many ticks have been played.
     now: u64,
     pub(super) seats: BTreeMap<PlayerId, Seat>,
     /// How many players there have been.
@@ -25,7 +27,7 @@ pub struct Server {
     refused: BTreeMap<SocketAddr, Refusal>,
 }
 
-/// Something that happened at a server's door.
+/// A player's coming or going.
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Notice {
@@ -40,7 +42,8 @@ pub enum Notice {
 }
 
 impl Server {
-    /// Listens at an address, where port 0 is any free one. Clients need the same `secret`, which may be empty.
+    /// Listens at an address, where port 0 is any free one. Clients need the same `secret`, which
+    /// may be empty.
     pub fn bind(address: SocketAddr, arena: Arena, secret: &str) -> Result<Self, NetError> {
         Ok(Self {
             listener: Listener::bind(address, Key::new(secret))?,
@@ -61,47 +64,39 @@ impl Server {
     pub fn players(&self) -> impl Iterator<Item = (PlayerId, &State)> {
         self.seats
             .iter()
-            .filter(|(_, seat)| seat.link.is_ok())
+            .filter(|(_, seat)| seat.lost_at().is_none())
             .map(|(id, seat)| (*id, &seat.avatar.state))
     }
 
     /// How far round the course a player is.
     pub fn course(&self, player: PlayerId) -> Option<Course> {
-        self.seats
-            .get(&player)
-            .map(|seat| self.arena.course.at(seat.avatar.progress))
+        let seat = self.seats.get(&player)?;
+        Some(self.arena.course.at(seat.avatar.progress))
     }
 
-    /// Reads what has arrived, sends the news and plays one tick.
+    /// Reads what has arrived, sends updates and plays one tick.
     pub fn tick(&mut self) -> Vec<Notice> {
         self.now += 1;
+        let now = self.now;
         let mut notices = Vec::new();
         for (client, arrival) in self.listener.receive() {
             match arrival {
-                Arrival::Connected(pass) => notices.push(self.accept_client(client, &pass)),
-                Arrival::Message(message) => self.take_orders(client, &message),
+                Arrival::Connected(request) => notices.push(self.accept_client(client, &request)),
+                Arrival::Message(message) => self.receive_input(client, &message),
                 Arrival::Closed => notices.extend(self.drop_client(client)),
             }
         }
-        let now = self.now;
-        let is_held = |seat: &Seat| seat.link.err().is_none_or(|lost| now - lost < HELD_FOR);
-        self.seats.retain(|_, seat| is_held(seat));
+        self.seats.retain(|_, seat| {
+            seat.lost_at()
+                .is_none_or(|lost| now - lost < RECONNECT_WINDOW)
+        });
 
-        // The last tick's news goes out while this one is played.
-        let news = self.news();
-        let arena = &self.arena;
-        let mut seats = Vec::from_iter(self.seats.values_mut());
-        ComputeTaskPool::get_or_init(TaskPool::default).scope(|scope| {
-            // One step in clutter can cost as much as fifty in the open, so the shares are small.
-            for share in seats.chunks_mut(2) {
-                scope.spawn(async move {
-                    for seat in share {
-                        seat.play(arena, now);
-                    }
-                });
-            }
-            for (client, news) in &news {
-                self.listener.send(*client, &encode(news));
+        // The last tick's updates go out while this one is played.
+        let updates = self.updates();
+        let seats = self.seats.values_mut().collect();
+        play_while(seats, &self.arena, now, || {
+            for (client, message) in &updates {
+                self.listener.send(*client, &encode(message));
             }
         });
         notices
@@ -110,26 +105,28 @@ impl Server {
     fn seat_of(&mut self, client: SocketAddr) -> Option<(&PlayerId, &mut Seat)> {
         self.seats
             .iter_mut()
-            .find(|(_, seat)| seat.link == Ok(client))
+            .find(|(_, seat)| seat.link == Link::Connected(client))
     }
 
-    fn accept_client(&mut self, client: SocketAddr, pass: &[u8]) -> Notice {
-        let seated = Pass::check(pass, &self.arena).and_then(|pass| self.seat(pass, client));
-        seated.unwrap_or_else(|refusal| {
-            self.refused.insert(client, refusal.clone());
-            Notice::Refused(client, refusal.0)
-        })
+    fn accept_client(&mut self, client: SocketAddr, request: &[u8]) -> Notice {
+        match self.seat_client(client, request) {
+            Ok(notice) => notice,
+            Err(refusal) => {
+                self.refused.insert(client, refusal.clone());
+                Notice::Refused(client, refusal.0)
+            }
+        }
     }
 
-    fn take_orders(&mut self, client: SocketAddr, message: &[u8]) {
+    fn receive_input(&mut self, client: SocketAddr, message: &[u8]) {
         let now = self.now;
         if let Some(refusal) = self.refused.get(&client) {
-            let news = News::Refusal(refusal.clone());
-            self.listener.send(client, &encode(&news));
+            let answer = ServerMessage::Refusal(refusal.clone());
+            self.listener.send(client, &encode(&answer));
         } else if let Some((_, seat)) = self.seat_of(client)
-            && let Ok(orders) = postcard::from_bytes::<Orders>(message)
+            && let Ok(input) = postcard::from_bytes::<InputMessage>(message)
         {
-            seat.take(&orders, now);
+            seat.receive(&input, now);
         }
     }
 
@@ -137,17 +134,19 @@ impl Server {
         self.refused.remove(&client);
         let now = self.now;
         let (id, seat) = self.seat_of(client)?;
-        seat.link = Err(now);
+        seat.link = Link::Lost { at_tick: now };
         Some(Notice::Dropped(*id))
     }
 
     /// Gives a client its old seat, or a new one.
-    fn seat(&mut self, pass: Pass, client: SocketAddr) -> Result<Notice, Refusal> {
+    fn seat_client(&mut self, client: SocketAddr, request: &[u8]) -> Result<Notice, Refusal> {
+        let ticket = JoinRequest::check(request, &self.arena)?.ticket;
         let mut seats = self.seats.iter_mut();
-        if let Some((id, seat)) = seats.find(|(_, seat)| seat.ticket == pass.ticket) {
-            if let Ok(old) = std::mem::replace(&mut seat.link, Ok(client)) {
-                self.listener.forget(old);
+        if let Some((id, seat)) = seats.find(|(_, seat)| seat.ticket == ticket) {
+            if let Link::Connected(old_address) = seat.link {
+                self.listener.forget(old_address);
             }
+            seat.link = Link::Connected(client);
             return Ok(Notice::Returned(*id));
         }
         if self.seats.len() >= MAX_PLAYERS {
@@ -155,7 +154,7 @@ impl Server {
         }
         self.joined = self.joined.wrapping_add(1);
         let id = PlayerId(self.joined);
-        let seat = Seat::new(pass.ticket, client, self.arena.newcomer(self.now));
+        let seat = Seat::new(ticket, client, self.arena.spawn(self.now));
         self.seats.insert(id, seat);
         Ok(Notice::Joined(id, client))
     }
@@ -163,7 +162,7 @@ impl Server {
     /// Removes the player who has been gone longest.
     fn free_a_seat(&mut self) -> Result<(), Refusal> {
         let seats = self.seats.iter();
-        let gone = seats.filter_map(|(id, seat)| Some((seat.link.err()?, *id)));
+        let gone = seats.filter_map(|(id, seat)| Some((seat.lost_at()?, *id)));
         let Some((_, id)) = gone.min() else {
             let reason = format!("the server is full, with {MAX_PLAYERS} players");
             return Err(Refusal(reason));
@@ -173,42 +172,74 @@ impl Server {
     }
 
     /// What to send to whom. Clients take turns, so that each tick costs the same.
-    fn news(&self) -> Vec<(SocketAddr, News)> {
+    fn updates(&self) -> Vec<(SocketAddr, ServerMessage)> {
         let now = self.now;
-        let everyone: Vec<Glimpse> = self
+        let everyone: Vec<RemoteSnapshot> = self
             .players()
-            .map(|(id, state)| Glimpse::new(id, now - state.tick, Posture::from(state)))
+            .map(|(id, state)| RemoteSnapshot::new(id, now - state.tick, Posture::from(state)))
             .collect();
-        let mut news = Vec::new();
+        let mut updates = Vec::new();
         for (id, seat) in &self.seats {
-            let is_its_turn = (now + u64::from(id.0)).is_multiple_of(NEWS_EVERY);
+            let is_its_turn = (now + u64::from(id.0)).is_multiple_of(UPDATE_INTERVAL);
             if is_its_turn
-                && let Ok(client) = seat.link
-                && let Some(truth) = seat.truth(now)
+                && let Link::Connected(client) = seat.link
+                && let Some(state) = seat.authoritative_state(now)
             {
-                news.push((client, News::Truth(Box::new(truth))));
-                let crowds = crowds(&everyone, *id, now);
-                news.extend(crowds.map(|crowd| (client, News::Crowd(crowd))));
+                updates.push((client, ServerMessage::State(Box::new(state))));
+                for batch in batches(&everyone, *id, now) {
+                    updates.push((client, ServerMessage::Snapshots(batch)));
+                }
             }
         }
-        news
+        updates
     }
 }
 
-/// All players but one, in parts that each fit a packet and that together span every id.
-fn crowds(everyone: &[Glimpse], without: PlayerId, now: u64) -> impl Iterator<Item = Crowd> {
-    everyone
-        .chunks(CROWD)
-        .enumerate()
-        .map(move |(index, part)| {
-            let from = if index == 0 { PlayerId(0) } else { part[0].id };
-            let next = everyone.get((index + 1) * CROWD);
-            let until = next.map_or(PlayerId(u32::MAX), |next| next.id);
-            let others = part.iter().filter(|other| other.id != without);
-            Crowd {
-                now,
-                ids: from..until,
-                players: others.copied().collect(),
-            }
-        })
+/// All players but one, in batches that each fit a packet and that together span every id.
+fn batches(
+    everyone: &[RemoteSnapshot],
+    without: PlayerId,
+    server_tick: u64,
+) -> impl Iterator<Item = SnapshotBatch> {
+    let parts = everyone.chunks(SNAPSHOTS_PER_PACKET).enumerate();
+    parts.map(move |(index, part)| {
+        let from = if index == 0 { PlayerId(0) } else { part[0].id };
+        let next = everyone.get((index + 1) * SNAPSHOTS_PER_PACKET);
+        let until = next.map_or(PlayerId(u32::MAX), |next| next.id);
+        let others = part.iter().filter(|other| other.id != without);
+        SnapshotBatch {
+            server_tick,
+            ids: from..until,
+            players: others.copied().collect(),
+        }
+    })
+}
+
+/// Plays the seats up to a tick on Bevy's task pool, while this thread does something else.
+#[cfg(feature = "plugin")]
+fn play_while(mut seats: Vec<&mut Seat>, arena: &Arena, now: u64, meanwhile: impl FnOnce()) {
+    use bevy::tasks::{ComputeTaskPool, TaskPool};
+
+    /// One step in clutter can cost as much as fifty in the open, so the tasks are small.
+    const SEATS_PER_TASK: usize = 2;
+
+    ComputeTaskPool::get_or_init(TaskPool::default).scope(|scope| {
+        for task in seats.chunks_mut(SEATS_PER_TASK) {
+            scope.spawn(async move {
+                for seat in task {
+                    seat.play(arena, now);
+                }
+            });
+        }
+        meanwhile();
+    });
+}
+
+/// Without Bevy there is no task pool, so one thing is done after the other.
+#[cfg(not(feature = "plugin"))]
+fn play_while(seats: Vec<&mut Seat>, arena: &Arena, now: u64, meanwhile: impl FnOnce()) {
+    meanwhile();
+    for seat in seats {
+        seat.play(arena, now);
+    }
 }

@@ -2,6 +2,7 @@
 //!
 //! Each action is an entity, so a game rebinds one by replacing its `Bindings`.
 
+use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use bevy_enhanced_input::prelude::*;
 
@@ -9,8 +10,8 @@ use super::{Character, ParapetSystems};
 use crate::camera::guided_yaw;
 use crate::movement::Button;
 
-/// The view stops this many degrees short of straight up and down.
-const POLE: f32 = 2.0;
+/// The view looks up and down by at most this many degrees. Straight up, it would have no yaw.
+const MAX_PITCH: f32 = 88.0;
 /// An analog trigger holds its button from this share of its way.
 const TRIGGER_THRESHOLD: f32 = 0.3;
 
@@ -66,20 +67,7 @@ pub struct ButtonAction(pub Button);
 /// A button's default key or mouse button, and its default gamepad button.
 #[doc(hidden)]
 pub fn default_bindings(button: Button) -> [Binding; 2] {
-    let (desk, pad) = match button {
-        Button::Jump => (KeyCode::Space.into(), GamepadButton::South),
-        Button::Sprint => (KeyCode::ShiftLeft.into(), GamepadButton::LeftThumb),
-        Button::Crouch => (KeyCode::KeyC.into(), GamepadButton::East),
-        Button::Dash => (KeyCode::KeyQ.into(), GamepadButton::RightTrigger),
-        Button::Cover => (KeyCode::KeyE.into(), GamepadButton::West),
-        Button::Corner => (KeyCode::KeyF.into(), GamepadButton::North),
-        Button::Peek => (MouseButton::Right.into(), GamepadButton::LeftTrigger2),
-        Button::Grapple => (MouseButton::Left.into(), GamepadButton::RightTrigger2),
-        Button::Reel => (KeyCode::KeyR.into(), GamepadButton::LeftTrigger),
-        Button::Bounce => (KeyCode::KeyB.into(), GamepadButton::DPadDown),
-        Button::WallRun => (KeyCode::KeyX.into(), GamepadButton::RightThumb),
-    };
-    [desk, pad.into()]
+    button.default_bindings()
 }
 
 pub(super) fn plugin(app: &mut App) {
@@ -123,12 +111,12 @@ fn bind(added: On<Add, PlayerControls>, mut commands: Commands) {
         Bindings::spawn(Axial::right_stick()),
     ));
     for button in Button::all() {
-        let [desk, pad] = default_bindings(button);
+        let [key, pad] = button.default_bindings();
         commands.spawn((
             owner(),
             Action::<ButtonAction>::new(),
             ButtonAction(button),
-            bindings![desk, pad],
+            bindings![key, pad],
         ));
     }
 }
@@ -150,48 +138,84 @@ fn add_thresholds(
     }
 }
 
+/// The actions of all players.
+#[derive(SystemParam)]
+struct ActionQueries<'w, 's> {
+    moving: Query<'w, 's, &'static Action<MoveAction>>,
+    looking: Query<'w, 's, &'static Action<LookAction>>,
+    turning: Query<'w, 's, &'static Action<TurnAction>>,
+    buttons: Query<
+        'w,
+        's,
+        (
+            &'static ButtonAction,
+            &'static Action<ButtonAction>,
+            Option<&'static Bindings>,
+        ),
+    >,
+}
+
+/// Finds keys that went down in this frame. An action sees only what is down at the end of one,
+/// and a quick tap on a slow frame is already up again by then.
+#[derive(SystemParam)]
+struct Taps<'w, 's> {
+    bindings: Query<'w, 's, &'static Binding>,
+    keys: Option<Res<'w, ButtonInput<KeyCode>>>,
+    mouse: Option<Res<'w, ButtonInput<MouseButton>>>,
+}
+
+impl Taps<'_, '_> {
+    fn any_of(&self, bindings: &Bindings) -> bool {
+        let mut bindings = self.bindings.iter_many(bindings);
+        bindings.any(|binding| match (binding, &self.keys, &self.mouse) {
+            (Binding::Keyboard { key, .. }, Some(keys), _) => keys.just_pressed(*key),
+            (Binding::MouseButton { button, .. }, _, Some(mouse)) => mouse.just_pressed(*button),
+            _ => false,
+        })
+    }
+}
+
+impl ActionQueries<'_, '_> {
+    /// How many degrees a player turns the view right and up, in a frame of `seconds`.
+    fn turn(
+        &self,
+        actions: &Actions<PlayerControls>,
+        controls: &PlayerControls,
+        seconds: f32,
+    ) -> Vec2 {
+        let mut turn = Vec2::ZERO;
+        for mouse in self.looking.iter_many(actions) {
+            turn += **mouse * Vec2::new(1.0, -1.0) * controls.mouse_sensitivity;
+        }
+        for stick in self.turning.iter_many(actions) {
+            turn += **stick * controls.stick_sensitivity * seconds;
+        }
+        if controls.invert_look {
+            turn.y = -turn.y;
+        }
+        turn
+    }
+}
+
 fn read(
-    time: Res<Time<Real>>,
+    real_time: Res<Time<Real>>,
     game_time: Res<Time<Virtual>>,
     mut players: Query<(&PlayerControls, &Actions<PlayerControls>, &mut Character)>,
-    axes: Query<
-        AnyOf<(
-            &Action<MoveAction>,
-            &Action<LookAction>,
-            &Action<TurnAction>,
-        )>,
-    >,
-    buttons: Query<(&ButtonAction, &Action<ButtonAction>, Option<&Bindings>)>,
-    bindings: Query<&Binding>,
-    keys: Option<Res<ButtonInput<KeyCode>>>,
-    mouse: Option<Res<ButtonInput<MouseButton>>>,
+    queries: ActionQueries,
+    taps: Taps,
 ) {
-    // Actions see only what is down at the end of a frame, and a quick tap on a slow frame is already up again.
-    let tapped = |binding: &Binding| match *binding {
-        Binding::Keyboard { key, .. } => keys.as_ref().is_some_and(|keys| keys.just_pressed(key)),
-        Binding::MouseButton { button, .. } => mouse
-            .as_ref()
-            .is_some_and(|mouse| mouse.just_pressed(button)),
-        _ => false,
-    };
     for (controls, actions, mut character) in &mut players {
         let was_held = std::mem::take(&mut character.input.held);
         character.input.movement = Vec2::ZERO;
         if !controls.enabled {
             continue;
         }
-        let mut turn = Vec2::ZERO;
-        for (walking, looking, turning) in axes.iter_many(actions) {
-            character.input.movement += walking.map_or(Vec2::ZERO, |action| **action);
-            turn += looking.map_or(Vec2::ZERO, |action| {
-                **action * Vec2::new(1.0, -1.0) * controls.mouse_sensitivity
-            });
-            turn += turning.map_or(Vec2::ZERO, |action| {
-                **action * controls.stick_sensitivity * time.delta_secs()
-            });
+        for movement in queries.moving.iter_many(actions) {
+            character.input.movement += **movement;
         }
-        turn.y *= if controls.invert_look { -1.0 } else { 1.0 };
-        let guided_for = if controls.guide_view {
+
+        let turn = queries.turn(actions, controls, real_time.delta_secs());
+        let guided_seconds = if controls.guide_view {
             game_time.delta_secs()
         } else {
             0.0
@@ -200,15 +224,16 @@ fn read(
             character.input.yaw - turn.x,
             &character.state,
             &character.profile,
-            guided_for,
+            guided_seconds,
         );
         character.input.yaw = yaw % 360.0;
-        character.input.pitch = (character.input.pitch + turn.y).clamp(POLE - 90.0, 90.0 - POLE);
-        for (&ButtonAction(button), down, bound) in buttons.iter_many(actions) {
-            character.input.held.set(button, **down);
-            if (**down && !was_held.has(button))
-                || bound.is_some_and(|bound| bindings.iter_many(bound).any(tapped))
-            {
+        character.input.pitch = (character.input.pitch + turn.y).clamp(-MAX_PITCH, MAX_PITCH);
+
+        for (&ButtonAction(button), action, bindings) in queries.buttons.iter_many(actions) {
+            let is_down = **action;
+            character.input.held.set(button, is_down);
+            let was_tapped = bindings.is_some_and(|bindings| taps.any_of(bindings));
+            if was_tapped || (is_down && !was_held.has(button)) {
                 character.press(button);
             }
         }

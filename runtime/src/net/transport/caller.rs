@@ -14,7 +14,7 @@ pub(in crate::net) struct Caller {
     socket: UdpSocket,
     server: SocketAddr,
     key: Key,
-    pass: Vec<u8>,
+    request: Vec<u8>,
     /// Until it is answered.
     greeting: Option<Greeting>,
     /// From then until the goodbye.
@@ -24,15 +24,15 @@ pub(in crate::net) struct Caller {
 }
 
 impl Caller {
-    /// Opens a socket and starts the handshake, which shows the server a pass.
-    pub fn dial(server: SocketAddr, key: Key, pass: Vec<u8>) -> Result<Self, NetError> {
-        let greeting = Greeting::new(&key, &pass)
+    /// Opens a socket and starts the handshake, which carries a join request.
+    pub fn dial(server: SocketAddr, key: Key, request: Vec<u8>) -> Result<Self, NetError> {
+        let greeting = Greeting::new(&key, &request)
             .map_err(|error| NetError::Socket(server, error.to_string()))?;
         Ok(Self {
             socket: bind(own_address(server))?,
             server,
             key,
-            pass,
+            request,
             greeting: Some(greeting),
             session: None,
             silent_ticks: 0,
@@ -42,7 +42,7 @@ impl Caller {
 
     /// Starts again from a new port, on the same line.
     pub fn redial(&mut self) -> Result<(), NetError> {
-        let mut fresh = Self::dial(self.server, self.key, self.pass.clone())?;
+        let mut fresh = Self::dial(self.server, self.key, self.request.clone())?;
         std::mem::swap(&mut fresh.line, &mut self.line);
         *self = fresh;
         Ok(())

@@ -19,7 +19,7 @@ pub(in crate::net) struct Listener {
 
 /// Something that a listener has heard.
 pub(in crate::net) enum Arrival {
-    /// A caller has shown this pass, and that it holds the connection's keys.
+    /// A caller has sent this join request, and shown that it holds the connection's keys.
     Connected(Vec<u8>),
     Message(Vec<u8>),
     /// The caller has said goodbye, or fallen silent.
@@ -37,7 +37,7 @@ struct Connection {
 struct Handshake {
     hello: Vec<u8>,
     welcome: Vec<u8>,
-    pass: Vec<u8>,
+    request: Vec<u8>,
 }
 
 impl Listener {
@@ -103,7 +103,7 @@ impl Listener {
         };
         connection.silent_ticks = 0;
         if let Some(handshake) = connection.handshake.take() {
-            arrivals.push((caller, Arrival::Connected(handshake.pass)));
+            arrivals.push((caller, Arrival::Connected(handshake.request)));
         }
         // An empty message is a goodbye.
         if message.is_empty() {
@@ -115,14 +115,17 @@ impl Listener {
     }
 
     fn answer_hello(&mut self, caller: SocketAddr, hello: Vec<u8>) {
-        match self.connections.get(&caller).map(|it| &it.handshake) {
-            Some(Some(handshake)) if handshake.hello == hello => {
-                return send_packet(&self.socket, caller, &handshake.welcome);
-            }
+        if let Some(connection) = self.connections.get(&caller) {
             // An address is easily forged, so a hello never ends a connection that works.
-            Some(None) => return,
-            None if self.connections.len() >= MOST_CONNECTIONS => return,
-            _ => {}
+            let Some(handshake) = &connection.handshake else {
+                return;
+            };
+            if handshake.hello == hello {
+                send_packet(&self.socket, caller, &handshake.welcome);
+                return;
+            }
+        } else if self.connections.len() >= MOST_CONNECTIONS {
+            return;
         }
         let Some(accepted) = Acceptance::of(&hello, &self.key) else {
             return;
@@ -133,7 +136,7 @@ impl Listener {
             handshake: Some(Handshake {
                 hello,
                 welcome: accepted.welcome,
-                pass: accepted.pass,
+                request: accepted.request,
             }),
             silent_ticks: 0,
         };

@@ -2,15 +2,16 @@
 //!
 //! ```text
 //!   caller                                   listener
-//!     | -- hello, with the pass ---------------> |   repeated until it is answered
+//!     | -- hello, with the join request --------> |   repeated until it is answered
 //!     | <------------------------------ welcome -|
 //!     | -- data -------------------------------> |   only now is the caller connected
 //!     | <--------------------------------- data -|
 //! ```
 //!
-//! The hello and the welcome are a Noise handshake, which `snow` does. The key that both ends derive from their
-//! secret is mixed into it, and each connection gets keys of its own. So a recorded hello is answered, but whoever
-//! played it back can't send the data that would make it count.
+//! The hello and the welcome are a Noise handshake, which `snow` does. The key that both ends
+//! derive from their secret is mixed into it, and each connection gets keys of its own. So a
+//! recorded hello is answered, but whoever played it back can't send the data that would make it
+//! count.
 
 mod caller;
 mod line;
@@ -54,7 +55,8 @@ fn take_packets(socket: &UdpSocket) -> Vec<(SocketAddr, Vec<u8>)> {
         match socket.recv_from(&mut buffer) {
             Ok((length, sender)) => packets.push((sender, buffer[..length].to_vec())),
             Err(error) if error.kind() == ErrorKind::WouldBlock => break,
-            // Windows reports here that an earlier packet of ours found nobody, or that this one was too long.
+            // Windows reports here that an earlier packet of ours found nobody, or that this one
+            // was too long.
             Err(_) => {}
         }
     }

@@ -21,7 +21,7 @@ pub(super) struct Greeting {
 pub(super) struct Acceptance {
     pub session: Session,
     pub welcome: Vec<u8>,
-    pub pass: Vec<u8>,
+    pub request: Vec<u8>,
 }
 
 /// The keys of one connection. A data packet is its kind, its number and the sealed message.
@@ -63,9 +63,9 @@ fn written(
 }
 
 impl Greeting {
-    pub fn new(key: &Key, pass: &[u8]) -> Result<Self, snow::Error> {
+    pub fn new(key: &Key, request: &[u8]) -> Result<Self, snow::Error> {
         let mut noise = key.noise()?.build_initiator()?;
-        let hello = written(&[HELLO], |body| noise.write_message(pass, body))?;
+        let hello = written(&[HELLO], |body| noise.write_message(request, body))?;
         Ok(Self { noise, hello })
     }
 
@@ -90,12 +90,12 @@ impl Acceptance {
             return None;
         };
         let mut noise = key.noise().ok()?.build_responder().ok()?;
-        let pass = written(&[], |pass| noise.read_message(body, pass)).ok()?;
+        let request = written(&[], |request| noise.read_message(body, request)).ok()?;
         let welcome = written(&[WELCOME], |body| noise.write_message(&[], body)).ok()?;
         Some(Self {
             session: Session::after(noise)?,
             welcome,
-            pass,
+            request,
         })
     }
 }
@@ -109,7 +109,8 @@ impl Session {
         })
     }
 
-    /// `None` if the message is too long, or after two years of play, when the numbers have run out.
+    /// `None` if the message is too long, or if the packet numbers have run out, which takes two
+    /// years of play.
     pub fn seal(&mut self, message: &[u8]) -> Option<Vec<u8>> {
         self.sent = self.sent.checked_add(1)?;
         let header = [&[DATA][..], &self.sent.to_le_bytes()].concat();
@@ -154,10 +155,10 @@ mod tests {
     #[test]
     fn packets_open_in_any_order_but_only_once_and_only_unchanged() {
         let key = Key::new("rampart");
-        let mut greeting = Greeting::new(&key, b"pass").unwrap();
+        let mut greeting = Greeting::new(&key, b"request").unwrap();
         assert!(Acceptance::of(&greeting.hello, &Key::new("Rampart")).is_none());
         let mut accepted = Acceptance::of(&greeting.hello, &key).unwrap();
-        assert_eq!(accepted.pass, b"pass");
+        assert_eq!(accepted.request, b"request");
         assert!(!greeting.is_answered_by(&[WELCOME; 49]));
         assert!(greeting.is_answered_by(&accepted.welcome));
         let mut caller = greeting.into_session().unwrap();

@@ -2,31 +2,36 @@
 
 use glam::Vec3;
 
-use super::{Button, Mode, Tick};
+use super::Mode;
 use crate::math::flat;
+use crate::movement::{Button, Tick};
 
 pub(super) fn update(tick: &mut Tick) {
     tick.set_crouched(tick.held(Button::Crouch));
     let before = flat(tick.state.velocity);
     tick.state.velocity = accelerated(tick);
     tick.face(tick.input.wish());
-    if !tick.walk_by(before.midpoint(tick.state.velocity) * tick.seconds) {
+    let motion = before.midpoint(tick.state.velocity) * tick.seconds;
+    if !tick.walk_by(motion) {
         tick.switch(Mode::Fall);
     }
 }
 
-/// The horizontal velocity after a tick of the legs' work.
+/// The horizontal velocity after a tick of speeding up or braking on foot.
 pub(super) fn accelerated(tick: &Tick) -> Vec3 {
-    let (walk, wish) = (&tick.profile.walk, tick.input.wish());
-    let speed = match (tick.state.crouched, tick.held(Button::Sprint)) {
-        (true, _) => walk.crouch_speed,
-        (false, true) => walk.sprint_speed,
-        (false, false) => walk.speed,
+    let settings = &tick.profile.walk;
+    let wish = tick.input.wish();
+    let speed = if tick.state.crouched {
+        settings.crouch_speed
+    } else if tick.held(Button::Sprint) {
+        settings.sprint_speed
+    } else {
+        settings.speed
     };
     let rate = if wish == Vec3::ZERO {
-        walk.braking
+        settings.braking
     } else {
-        walk.acceleration
+        settings.acceleration
     };
     flat(tick.state.velocity).move_towards(wish * speed, rate * tick.seconds)
 }

@@ -1,16 +1,22 @@
 //! `dash`: a short, level burst that gives back the speed that it was entered with.
 
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
-use super::{Button, Mode, Tick};
+use super::Mode;
 use crate::math::{facing, flat};
+use crate::movement::{Button, Tick};
 
 /// A dash that makes less than this share of its way in a tick is blocked.
 const BLOCKED: f32 = 0.3;
+/// With no input, a dash goes the way that the character moves, if that is faster than this many
+/// metres a second. Otherwise it goes the way of the view.
+const MOVING_SPEED: f32 = 0.1;
+/// So few seconds are what rounding leaves of a dash that is over.
+const TIME_ROUNDING: f32 = 1e-6;
 
 /// The state of a dash.
-#[derive(Debug, Clone, Copy, PartialEq)]
-#[cfg_attr(feature = "net", derive(serde::Serialize, serde::Deserialize))]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Dash {
     direction: Vec3,
     entry_speed: f32,
@@ -19,21 +25,19 @@ pub struct Dash {
 
 pub(super) fn try_start(tick: &mut Tick) -> bool {
     let state = &tick.state;
-    let ready = tick.profile.dash.enabled
+    let is_ready = tick.profile.dash.enabled
         && state.dash_cooldown <= 0.0
         && !state.air_dash_spent
         && !state.crouched;
-    if !ready || !tick.pressed(Button::Dash) {
+    if !is_ready || !tick.pressed(Button::Dash) {
         return false;
     }
     let velocity = flat(state.velocity);
-    let moving = Some(velocity).filter(|velocity| velocity.length() > 0.1);
-    let direction = tick
-        .input
-        .wish()
-        .try_normalize()
-        .or(moving.map(Vec3::normalize))
-        .unwrap_or(facing(tick.input.yaw));
+    let direction = match tick.input.wish().try_normalize() {
+        Some(wish) => wish,
+        None if velocity.length() > MOVING_SPEED => velocity.normalize(),
+        None => facing(tick.input.yaw),
+    };
     tick.state.air_dash_spent = true;
     tick.switch(Mode::Dash(Dash {
         direction,
@@ -45,10 +49,8 @@ pub(super) fn try_start(tick: &mut Tick) -> bool {
 
 pub(super) fn update(tick: &mut Tick, mut dash: Dash) {
     let speed = tick.profile.dash.distance / tick.profile.dash.duration;
-    let (start, length) = (
-        tick.state.position,
-        speed * tick.seconds.min(dash.seconds_left),
-    );
+    let length = speed * tick.seconds.min(dash.seconds_left);
+    let start = tick.state.position;
     tick.state.velocity = dash.direction * speed;
     tick.face(dash.direction);
     if tick.state.is_grounded() {
@@ -58,16 +60,13 @@ pub(super) fn update(tick: &mut Tick, mut dash: Dash) {
     }
     dash.seconds_left -= tick.seconds;
     tick.state.mode = Mode::Dash(dash);
-    if dash.seconds_left <= 1e-6
-        || (tick.state.position - start).dot(dash.direction) < BLOCKED * length
-    {
+    let progress = (tick.state.position - start).dot(dash.direction);
+    if dash.seconds_left <= TIME_ROUNDING || progress < BLOCKED * length {
         tick.walk_or_fall();
     }
 }
 
-impl Dash {
-    pub(super) fn finish(self, tick: &mut Tick) {
-        tick.state.velocity = self.direction * self.entry_speed;
-        tick.state.dash_cooldown = tick.profile.dash.cooldown;
-    }
+pub(super) fn finish(tick: &mut Tick, dash: Dash) {
+    tick.state.velocity = dash.direction * dash.entry_speed;
+    tick.state.dash_cooldown = tick.profile.dash.cooldown;
 }

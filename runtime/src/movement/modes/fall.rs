@@ -1,0 +1,97 @@
+//! `fall`: gravity, steering in the air, bouncing and landing.
+
+use glam::Vec3;
+
+use super::{Mode, bounce};
+use crate::math::flat;
+use crate::movement::tick::Impact;
+use crate::movement::{Button, Event, Tick};
+use crate::world::Contact;
+
+/// A capsule between two slopes is wedged if it makes less than this share of its way down.
+const WEDGED: f32 = 0.05;
+
+pub(super) fn update(tick: &mut Tick) {
+    tick.set_crouched(tick.held(Button::Crouch));
+    let start_height = tick.state.position.y;
+    let before = tick.state.velocity;
+    let after = accelerated(tick);
+    tick.state.velocity = after;
+    tick.face(after);
+    // The mean velocity makes a jump the same parabola at any tick rate.
+    let motion = before.midpoint(after) * tick.seconds;
+
+    let mut first_facing = None;
+    let mut met_opposite_slopes = false;
+    let end = tick.slide_until(motion, |tick, contact| {
+        let facing = flat(contact.normal);
+        met_opposite_slopes |= first_facing.get_or_insert(facing).dot(facing) < 0.0;
+        bounce_off(tick, contact) || land(tick, contact)
+    });
+
+    let fallen = (tick.state.position.y - start_height).abs();
+    if tick.state.is_grounded() {
+        finish_on_foot(tick, flat(motion) * end.remaining);
+    } else if met_opposite_slopes && fallen < -motion.y * WEDGED {
+        // Each slope is too steep to stand on, but it must be possible to jump out.
+        tick.state.coyote = tick.profile.jump.coyote_time.max(2.0 * tick.seconds);
+        tick.state.restore_air_moves();
+    }
+}
+
+/// The velocity after a tick of gravity and steering.
+///
+/// Steering speeds the character up to a walk at most. A faster one can turn and brake, but gains
+/// nothing.
+pub(super) fn accelerated(tick: &Tick) -> Vec3 {
+    let settings = &tick.profile.jump;
+    let walk_speed = tick.profile.walk.speed;
+    let velocity = tick.state.velocity;
+    let level = flat(velocity);
+    let wish = tick.input.wish();
+    let direction = wish.normalize_or_zero();
+    let shortfall = (walk_speed * wish.length() - level.dot(direction)).max(0.0);
+    let steered = level + direction * shortfall.min(settings.air_control * tick.seconds);
+    steered
+        .clamp_length_max(level.length().max(walk_speed))
+        .with_y(velocity.y - settings.gravity * tick.seconds)
+        .clamp_length_max(settings.max_speed)
+}
+
+fn bounce_off(tick: &mut Tick, contact: &Contact) -> bool {
+    let impact = Impact {
+        normal: contact.normal,
+        velocity: tick.state.velocity,
+    };
+    let Some(velocity) = bounce::try_bounce(tick, impact) else {
+        return false;
+    };
+    tick.state.velocity = velocity;
+    true
+}
+
+fn land(tick: &mut Tick, contact: &Contact) -> bool {
+    // An edge that is brushed on the way up doesn't end a jump.
+    let is_falling = tick.state.velocity.y <= 0.0;
+    tick.state.ground = if is_falling || contact.on_face {
+        tick.ground_at(contact)
+    } else {
+        None
+    };
+    if !tick.state.is_grounded() {
+        return false;
+    }
+    tick.emit(Event::Landed((-tick.state.velocity.y).max(0.0)));
+    // On a platform the velocity is relative to it.
+    tick.state.velocity -= tick.motion_of_ground_at(contact.point) / tick.seconds;
+    true
+}
+
+/// Walks what was left of the tick's motion on landing.
+fn finish_on_foot(tick: &mut Tick, motion: Vec3) {
+    let speed = tick.state.velocity.length();
+    let is_grounded = tick.walk_by(motion);
+    // A level speed that is turned up or down a slope would otherwise grow.
+    tick.state.velocity = tick.state.velocity.clamp_length_max(speed);
+    tick.switch(if is_grounded { Mode::Walk } else { Mode::Fall });
+}
