@@ -1,13 +1,16 @@
-//! Where the character can get, and how. Every move but a plain walk has been played through `step`.
+//! Where the character can get, and how. Every move but a plain walk has been played by a stepper.
 //!
-//! 1. `floor` cuts each tile's floors into square patches on which the body fits.
-//! 2. `graph` walks between neighbouring patches. Those that are joined both ways are an island.
-//! 3. `spots` pairs up places on the islands' rims, and `plans` says which leaps might join a pair.
-//! 4. `pilot` flies a plan. `reach` tries only the leaps that would join something new, the easiest first.
-//! 5. `search` finds a quick way over all that, and `drive` plays it in one go, which gives a `route`.
+//! 1. `floor` cuts each tile's floors into square patches on which the capsule fits. `map` holds
+//!    those of all tiles, much like a navmesh.
+//! 2. `walks` links neighbouring patches. Those that are linked both ways are an island.
+//! 3. `rims` pairs up places on the islands' rims, and `plans` says which leaps might join a pair.
+//! 4. `pilot` flies a plan, for `leaps`. `spread` tries only the leaps that would join something
+//!    new, the easiest first, which gives the `reach`.
+//! 5. `search` finds a quick way over all that, and `drive` plays it in one go, giving a `route`.
 //!
-//! Each move is remembered with the box that it passed through, so an edit redoes only those that it touches.
-//! Not finding a way proves nothing: a player may be cleverer than the pilot, and platforms are not ridden.
+//! Each move is cached with the box that it passed through, so an edit redoes only those that it
+//! touches. Not finding a way proves nothing: a player may be cleverer than the pilot, and
+//! platforms are not ridden.
 
 mod arcs;
 mod ballistics;
@@ -15,25 +18,30 @@ mod drive;
 mod floor;
 mod gates;
 mod graph;
+mod leaps;
+mod map;
 mod moves;
 mod pilot;
 mod plans;
 mod reach;
+mod rims;
 mod route;
 mod run;
 mod search;
-mod spots;
 mod spread;
+mod walks;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-pub use arcs::{Arc as JumpArc, Takeoff};
+pub use arcs::{JumpArc, Takeoff};
 pub(crate) use floor::CELL;
 use floor::FloorTile;
 use glam::{Vec3, Vec3Swizzles};
 pub use graph::Graph;
-use moves::Moves;
+use map::{Extent, Map};
+use moves::MoveCache;
+use parapet_runtime::movement::Stepper;
 use parapet_runtime::profile::Profile;
 use parapet_runtime::rules::Rules;
 use parapet_runtime::world::World;
@@ -45,19 +53,30 @@ use crate::tints::{TileKey, tile};
 use crate::watch::Watch;
 
 /// The floors of at most this many tiles are searched, which is a quarter of a square kilometre.
-const MOST_TILES: usize = 4096;
+const MAX_TILES: usize = 4096;
 
 /// What has been learnt about moving through a world, kept from one edit to the next.
 #[derive(Default)]
 pub struct Routes {
+    stepper: Stepper,
     world: World,
     profile: Profile,
     floors: BTreeMap<TileKey, Arc<FloorTile>>,
-    moves: Arc<Moves>,
+    moves: Arc<MoveCache>,
 }
 
 impl Routes {
-    /// The graph of a world, or `None` if that was stopped. Of a very large one, only the part around a point.
+    /// Routes for a character that has a game's own modes too. Their scripts replay with the same
+    /// stepper.
+    pub fn with_stepper(stepper: Stepper) -> Self {
+        Self {
+            stepper,
+            ..Self::default()
+        }
+    }
+
+    /// The graph of a world, or `None` if that was stopped. Of a very large world, it has only the
+    /// part around a point.
     pub fn graph(
         &mut self,
         world: &World,
@@ -66,33 +85,16 @@ impl Routes {
         watch: &Watch,
     ) -> Option<Graph> {
         let _span = tracing::info_span!("floor graph").entered();
-        self.retarget(world, profile);
-        let mut keys = BTreeSet::new();
-        if !world.bounds().is_empty() {
-            tile::find_holding(world, world.bounds(), &mut keys, |triangle| {
-                profile.body.is_floor(triangle.normal.y.abs())
-            });
-        }
-        let (mut keys, distance) = (Vec::from_iter(keys), |key: &TileKey| {
-            key.origin().xz().distance(around.xz())
-        });
-        keys.sort_by(|a, b| distance(a).total_cmp(&distance(b)));
-        let extent = keys.get(MOST_TILES).map_or(f32::INFINITY, distance);
-        keys.truncate(MOST_TILES);
-        let (rules, known) = (Rules::new(world, profile), &self.floors);
+        self.forget_what_changed(world, profile);
+        let rules = Rules::new(world, profile);
+        let (keys, extent) = tiles_with_floor(rules, around);
         watch.begin(keys.len());
-        let floor = |key: TileKey| {
-            let make = || watch.step().map(|()| Arc::new(FloorTile::new(rules, key)));
-            Some((key, known.get(&key).cloned().or_else(make)?))
-        };
-        self.floors = keys.into_par_iter().filter_map(floor).collect();
-        Graph::new(
-            rules,
-            &self.floors,
-            self.moves.clone(),
-            (around, extent),
-            watch,
-        )
+        self.floors = keys
+            .into_par_iter()
+            .filter_map(|key| Some((key, self.floor(rules, key, watch)?)))
+            .collect();
+        let map = Map::new(rules, &self.stepper, &self.floors, &self.moves, extent);
+        Graph::new(map, watch)
     }
 
     /// How many moves have been played since it was made, or since the profile last changed.
@@ -100,29 +102,49 @@ impl Routes {
         self.moves.played()
     }
 
-    fn retarget(&mut self, world: &World, profile: &Profile) {
-        if self.profile != *profile {
-            *self = Self {
-                profile: profile.clone(),
-                ..Self::default()
-            };
+    /// A tile's floor, which is made if it is not known. `None` if the work was stopped.
+    fn floor(&self, rules: Rules, key: TileKey, watch: &Watch) -> Option<Arc<FloorTile>> {
+        if let Some(known) = self.floors.get(&key) {
+            return Some(known.clone());
         }
-        let changes = tile::merged(
-            self.world
-                .differences(world)
-                .into_iter()
-                .chain(self.world.play_differences(world)),
-        );
-        let (reach, extent) = (
-            Vec3::splat(2.0 * profile.body.height),
-            self.world.bounds().union(world.bounds()),
-        );
+        watch.step()?;
+        Some(Arc::new(FloorTile::new(rules, key)))
+    }
+
+    fn forget_what_changed(&mut self, world: &World, profile: &Profile) {
+        if self.profile != *profile {
+            *self = Self::with_stepper(self.stepper.clone());
+            self.profile = profile.clone();
+        }
+        let geometry = self.world.differences(world).into_iter();
+        let changes = tile::merged(geometry.chain(self.world.play_differences(world)));
+        let margin = Vec3::splat(2.0 * profile.body.height);
+        let bounds = self.world.bounds().union(world.bounds());
         self.floors.retain(|key, _| {
+            let column = key.column(bounds);
             !changes
                 .iter()
-                .any(|change| change.grown(reach).touches(key.column(extent)))
+                .any(|change| change.grown(margin).touches(column))
         });
-        // A graph that is still in use keeps the old moves, so that it can't teach the new world anything stale.
-        (self.world, self.moves) = (world.clone(), Arc::new(self.moves.without(&changes)));
+        // A graph that is still in use keeps the old cache, so it can't put stale moves in this.
+        self.moves = Arc::new(self.moves.without(&changes));
+        self.world = world.clone();
     }
+}
+
+/// The tiles to search, nearest to a point first, and how far out they are complete.
+fn tiles_with_floor(rules: Rules, center: Vec3) -> (Vec<TileKey>, Extent) {
+    let world = rules.world;
+    let mut keys = BTreeSet::new();
+    if !world.bounds().is_empty() {
+        tile::find_holding(world, world.bounds(), &mut keys, |triangle| {
+            rules.profile.body.is_floor(triangle.normal.y.abs())
+        });
+    }
+    let distance = |key: &TileKey| key.origin().xz().distance(center.xz());
+    let mut keys = Vec::from_iter(keys);
+    keys.sort_by(|a, b| distance(a).total_cmp(&distance(b)));
+    let radius = keys.get(MAX_TILES).map_or(f32::INFINITY, distance);
+    keys.truncate(MAX_TILES);
+    (keys, Extent { center, radius })
 }

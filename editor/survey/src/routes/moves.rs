@@ -1,7 +1,7 @@
 //! The moves that have been played, each with the box that its outcome depends on.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{PoisonError, RwLock};
+use std::sync::{PoisonError, RwLock, RwLockReadGuard};
 
 use glam::Vec3;
 use parapet_runtime::world::Bounds;
@@ -15,60 +15,79 @@ pub(super) enum How {
     Leap(Plan),
 }
 
-/// From where to where, by its bits, and how.
-type Key = ([[u32; 3]; 2], How);
+/// A move. Its ends are the bits of their floats, so that it can be hashed.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Key {
+    start: [u32; 3],
+    goal: [u32; 3],
+    how: How,
+}
 
 /// Where a move that worked came to rest, and after how many ticks.
-pub(super) type Outcome = Option<(Vec3, u64)>;
+#[derive(Clone, Copy)]
+pub(super) struct Landing {
+    pub feet: Vec3,
+    pub ticks: u64,
+}
+
+/// What came of a move.
+#[derive(Clone, Copy)]
+pub(super) struct Played {
+    /// `None` if it failed.
+    pub landing: Option<Landing>,
+    /// No change outside this box can alter that.
+    pub depends_on: Bounds,
+}
 
 #[derive(Default)]
-pub(super) struct Moves {
-    known: RwLock<FxHashMap<Key, (Outcome, Bounds)>>,
+pub(super) struct MoveCache {
+    known: RwLock<FxHashMap<Key, Played>>,
     played: AtomicUsize,
 }
 
-impl Moves {
+impl MoveCache {
     pub fn played(&self) -> usize {
         self.played.load(Ordering::Relaxed)
     }
 
-    /// A copy without those that some changes may affect.
+    fn read(&self) -> RwLockReadGuard<'_, FxHashMap<Key, Played>> {
+        self.known.read().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// A copy without the moves that some changes may affect.
     pub fn without(&self, changes: &[Bounds]) -> Self {
-        let mut known = self
-            .known
-            .read()
-            .unwrap_or_else(PoisonError::into_inner)
-            .clone();
-        known.retain(|_, (_, bounds)| !changes.iter().any(|change| change.touches(*bounds)));
+        let mut known = self.read().clone();
+        known.retain(|_, played| {
+            !changes
+                .iter()
+                .any(|change| change.touches(played.depends_on))
+        });
         Self {
             known: known.into(),
             played: self.played().into(),
         }
     }
 
-    /// The outcome of a move, which is played only if it is not known.
-    pub fn recall(
+    /// Where a move lands, if it works. It is played only if it is not known.
+    pub fn get_or_play(
         &self,
-        ends: [Vec3; 2],
+        start: Vec3,
+        goal: Vec3,
         how: How,
-        play: impl FnOnce() -> (Outcome, Bounds),
-    ) -> Outcome {
-        let key = (ends.map(|end| end.to_array().map(f32::to_bits)), how);
-        let known = self
-            .known
-            .read()
-            .unwrap_or_else(PoisonError::into_inner)
-            .get(&key)
-            .copied();
-        let (outcome, _) = known.unwrap_or_else(|| {
-            let played = play();
-            self.played.fetch_add(1, Ordering::Relaxed);
-            self.known
-                .write()
-                .unwrap_or_else(PoisonError::into_inner)
-                .insert(key, played);
-            played
-        });
-        outcome
+        play: impl FnOnce() -> Played,
+    ) -> Option<Landing> {
+        let key = Key {
+            start: start.to_array().map(f32::to_bits),
+            goal: goal.to_array().map(f32::to_bits),
+            how,
+        };
+        if let Some(known) = self.read().get(&key) {
+            return known.landing;
+        }
+        let played = play();
+        self.played.fetch_add(1, Ordering::Relaxed);
+        let mut known = self.known.write().unwrap_or_else(PoisonError::into_inner);
+        known.insert(key, played);
+        played.landing
     }
 }

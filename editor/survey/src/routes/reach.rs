@@ -1,13 +1,19 @@
 //! What is reached from the start, and what has no way onward.
 
+use std::collections::BTreeMap;
+
 use glam::Vec3;
 use parapet_runtime::level::{Gate, Level};
+use parapet_runtime::movement::State;
 use parapet_runtime::profile::Profile;
 use parapet_runtime::rules::Rules;
 
-use super::CELL;
-use super::graph::{Graph, Map};
+use super::floor::{CELL, Patch};
+use super::gates;
+use super::graph::Graph;
+use super::map::Map;
 use super::plans::{self, Plan};
+use super::rims::{LeapEnds, Pair};
 use super::run::Run;
 use super::spread::Spread;
 use crate::lookup::Lookup;
@@ -15,10 +21,16 @@ use crate::tints::{Class, Strip};
 use crate::wash::{Shade, Wash};
 use crate::watch::Watch;
 
-/// A wall or a gate counts as in reach of floor that is within this many metres and in sight of it.
+/// A wall or a gate is in reach of floor that is within this many metres and in sight of it.
 const IN_REACH: f32 = 12.0;
-/// So many of the nearest such places are tried.
+/// So many of the nearest such places are tried, and about as many from farther off.
 const NEAREST: usize = 12;
+/// A gap may be a narrow miss from this effort on.
+const NARROW_MISS_FROM: f32 = 0.7;
+/// It may be one up to this effort for the faster character. The formulas are only that good.
+const NARROW_MISS_TO: f32 = 1.2;
+/// So many of the easiest gaps to each island are tried.
+const NARROW_MISS_TRIES: usize = 3;
 
 /// Which floors a character gets to from one start.
 pub struct Reach {
@@ -30,105 +42,122 @@ pub struct Reach {
 }
 
 impl Graph {
-    /// Spreads from a start by every move. Gives `None` if it was stopped, or no floor is under the start.
+    /// Spreads from a start by every move. Gives `None` if it was stopped, or if no floor is under
+    /// the start.
     ///
-    /// A way onward leads to the start or to a finish. With no finish reached, the largest floor stands for one.
+    /// A way onward leads to the start or to a finish. With no finish reached, the largest floor
+    /// stands for one.
     pub fn reach(&self, level: &Level, start: Vec3, watch: &Watch) -> Option<Reach> {
         let _span = tracing::info_span!("reach").entered();
         let map = self.map();
-        let (first, mut out) = (
-            map.island[map.step_off(&mut Run::new(map.rules(), start))?],
-            Spread::forward(map),
-        );
-        out.join(first);
-        out.run(None, watch)?;
-        let reached = (0..map.patches.len()).filter(|patch| out.joined[map.island[*patch]]);
-        let (mut areas, mut back) = (vec![0.0; map.islands], out.backward());
-        reached
-            .clone()
-            .for_each(|patch| areas[map.island[patch]] += map.patches[patch].area());
-        let mut reach = Reach {
-            graph: self.clone(),
-            shades: out
-                .joined
-                .iter()
-                .map(|joined| {
-                    if *joined {
-                        Shade::Reached
-                    } else {
-                        Shade::Unreached
-                    }
-                })
-                .collect(),
-            reached: Lookup::new(
-                IN_REACH,
-                reached.map(|patch| (patch, map.patches[patch].at)),
-            ),
-        };
-        let finishes = Gate::all(level)
-            .into_iter()
-            .filter(|gate| gate.order.is_none());
-        let finishes =
-            Vec::from_iter(finishes.filter_map(|gate| Some(map.island[reach.place_for(&gate)?.0])));
-        let largest = (0..map.islands)
-            .max_by(|a, b| f32::total_cmp(&areas[*a], &areas[*b]))
-            .filter(|_| finishes.is_empty());
-        finishes
-            .into_iter()
-            .chain(largest)
-            .chain([first])
-            .for_each(|goal| back.join(goal));
-        back.run(None, watch)?;
-        let shade = |(reached, onward): (&bool, &bool)| {
-            [Shade::Unreached, Shade::Trap, Shade::Reached]
-                [usize::from(*reached) + usize::from(*onward)]
-        };
-        reach.shades = out.joined.iter().zip(&back.joined).map(shade).collect();
+        let start_island = map.island[map.step_off(&mut map.run_from(start))?];
+        let mut outward = Spread::forward(self);
+        outward.join(start_island);
+        outward.run(None, watch)?;
+        let mut reach = Reach::without_traps(self, &outward.joined);
+
+        let mut goals = reach.islands_of_finishes(level);
+        if goals.is_empty() {
+            goals.extend(reach.largest_island());
+        }
+        goals.push(start_island);
+        let mut homeward = outward.backward();
+        for goal in goals {
+            homeward.join(goal);
+        }
+        homeward.run(None, watch)?;
+        for (shade, has_way_onward) in reach.shades.iter_mut().zip(homeward.joined) {
+            if *shade == Shade::Reached && !has_way_onward {
+                *shade = Shade::Trap;
+            }
+        }
         Some(reach)
     }
 }
 
 impl Reach {
+    /// `is_reached` is by island.
+    fn without_traps(graph: &Graph, is_reached: &[bool]) -> Self {
+        let map = graph.map();
+        let shade = |is_reached: &bool| {
+            if *is_reached {
+                Shade::Reached
+            } else {
+                Shade::Unreached
+            }
+        };
+        let reached = (0..map.patches.len())
+            .filter(|patch| is_reached[map.island[*patch]])
+            .map(|patch| (patch, map.patches[patch].at));
+        Self {
+            graph: graph.clone(),
+            shades: is_reached.iter().map(shade).collect(),
+            reached: Lookup::new(IN_REACH, reached),
+        }
+    }
+
+    fn islands_of_finishes(&self, level: &Level) -> Vec<usize> {
+        let mut islands = Vec::new();
+        for gate in Gate::all(level) {
+            if gate.order.is_none()
+                && let Some((patch, _)) = self.place_for(&gate)
+            {
+                islands.push(self.map().island[patch]);
+            }
+        }
+        islands
+    }
+
+    /// Of those that are reached.
+    fn largest_island(&self) -> Option<usize> {
+        let map = self.map();
+        let mut areas = vec![0.0f32; map.island_count];
+        for (index, patch) in map.patches.iter().enumerate() {
+            if self.is_reached(index) {
+                areas[map.island[index]] += patch.area();
+            }
+        }
+        (0..map.island_count).max_by(|a, b| areas[*a].total_cmp(&areas[*b]))
+    }
+
     /// The graph that it was found in.
     pub fn graph(&self) -> &Graph {
         &self.graph
     }
 
-    /// What the floor at a point is, if the body fits there.
+    fn map(&self) -> &Map {
+        self.graph.map()
+    }
+
+    /// What the floor at a point is, if the capsule fits there.
     pub fn at(&self, feet: Vec3) -> Option<Shade> {
-        self.graph
-            .map()
-            .patch_at(feet)
-            .map(|patch| self.shade_of(patch))
+        Some(self.shade_of(self.map().patch_at(feet)?))
     }
 
     /// The square metres of floor that have a shade.
     pub fn area(&self, shade: Shade) -> f32 {
-        let patches = self.graph.map().patches.iter().enumerate();
-        patches
-            .filter(|(patch, _)| self.shade_of(*patch) == shade)
-            .fold(0.0, |sum, (_, patch)| sum + patch.area())
+        let mut area = 0.0;
+        for (index, patch) in self.map().patches.iter().enumerate() {
+            if self.shade_of(index) == shade {
+                area += patch.area();
+            }
+        }
+        area
     }
 
     /// All floors, shaded.
     pub fn wash(&self) -> Wash {
         let mut wash = Wash::default();
-        for (patch, piece) in self
-            .graph
-            .map()
-            .tiles
-            .values()
-            .flat_map(|(first, tile)| self.graph.map().pieces(*first, tile))
-        {
-            wash.add(
-                Vec3::Y,
-                piece.0.iter().map(|corner| (*corner, self.shade_of(patch))),
-            );
+        for (first, tile) in self.map().tiles.values() {
+            for (patch, piece) in self.map().pieces(*first, tile) {
+                let shade = self.shade_of(patch);
+                wash.add(Vec3::Y, piece.0.iter().map(|corner| (*corner, shade)));
+            }
         }
         wash
     }
 
-    pub(super) fn has(&self, patch: usize) -> bool {
+    fn is_reached(&self, patch: usize) -> bool {
         self.shade_of(patch) != Shade::Unreached
     }
 
@@ -137,105 +166,119 @@ impl Reach {
     }
 
     fn shade_of(&self, patch: usize) -> Shade {
-        self.shades[self.graph.map().island[patch]]
+        self.shades[self.map().island[patch]]
     }
 
     /// For each island that is a trap: its area, and a place on its largest patch.
     pub(crate) fn traps(&self) -> impl Iterator<Item = (f32, Vec3)> {
-        let (map, mut traps) = (self.graph.map(), std::collections::BTreeMap::new());
-        for (index, patch) in map
-            .patches
-            .iter()
-            .enumerate()
-            .filter(|(patch, _)| self.is_trap(*patch))
-        {
-            let (area, largest) = traps.entry(map.island[index]).or_insert((0.0, *patch));
-            (*area, *largest) = (
-                *area + patch.area(),
+        let map = self.map();
+        let mut traps: BTreeMap<usize, (f32, &Patch)> = BTreeMap::new();
+        for (index, patch) in map.patches.iter().enumerate() {
+            if self.is_trap(index) {
+                let (area, largest) = traps.entry(map.island[index]).or_insert((0.0, patch));
+                *area += patch.area();
                 if patch.cells > largest.cells {
-                    *patch
-                } else {
-                    *largest
-                },
-            );
+                    *largest = patch;
+                }
+            }
         }
-        traps.into_values().map(|(area, patch)| (area, patch.at))
+        traps
+            .into_values()
+            .map(|(area, largest)| (area, largest.at))
     }
 
-    /// The reached patches that are nearest to a point.
-    pub(super) fn nearest(&self, point: Vec3) -> Vec<usize> {
-        let distance = |patch: &usize| {
-            self.graph.map().patches[*patch]
-                .nearest(point)
-                .distance(point)
-        };
-        let mut near = Vec::from_iter(
-            self.reached
-                .near(point)
-                .filter(|patch| distance(patch) <= IN_REACH),
-        );
+    /// The reached patches that are nearest to a point, and then a sample of those farther off,
+    /// since the nearest may all be behind one wall.
+    pub(super) fn patches_near(&self, point: Vec3) -> Vec<usize> {
+        let distance = |patch: &usize| self.map().patches[*patch].nearest(point).distance(point);
+        let candidates = self.reached.near(point);
+        let mut near: Vec<usize> = candidates
+            .filter(|patch| distance(patch) <= IN_REACH)
+            .collect();
         near.sort_by_cached_key(|patch| distance(patch).to_bits());
-        // Some from farther off too, since the nearest may all be behind one wall.
         let stride = (near.len() / NEAREST).max(1);
-        near.iter()
-            .take(NEAREST)
-            .chain(near.iter().step_by(stride).skip(1))
-            .copied()
-            .collect()
+        let sample = near.iter().step_by(stride).skip(1);
+        near.iter().take(NEAREST).chain(sample).copied().collect()
+    }
+
+    /// A reached patch, and a place on it at which the character touches a gate, or from which it
+    /// leaps through that. A place in a trap is taken only if there is no other.
+    pub(crate) fn place_for(&self, gate: &Gate) -> Option<(usize, Vec3)> {
+        let goal = gates::foot_of(gate);
+        let standing = gates::places_within(self.map(), gate)
+            .filter(|(patch, _)| self.is_reached(*patch))
+            .min_by_key(|(patch, feet)| (self.is_trap(*patch), feet.distance(goal).to_bits()));
+        if standing.is_some_and(|(patch, _)| !self.is_trap(patch)) {
+            return standing;
+        }
+        let mut near = self.patches_near(goal);
+        near.sort_by_key(|patch| self.is_trap(*patch));
+        let mut near = near.into_iter();
+        match near.find(|patch| gates::can_leap_through(self.map(), gate, *patch)) {
+            Some(patch) if standing.is_none() || !self.is_trap(patch) => {
+                Some((patch, self.map().patches[patch].nearest(goal)))
+            }
+            _ => standing,
+        }
     }
 
     /// Whether a character that keeps to reached floors can use a strip.
     pub(crate) fn serves(&self, strip: &Strip) -> bool {
-        let (map, radius) = (self.graph.map(), self.graph.map().profile.body.radius);
-        let before = strip.at(0.5)[0] + strip.out * (radius + CELL / 2.0);
-        if let (Class::Cover(_), Some(shade)) = (strip.class, self.at(before)) {
+        let map = self.map();
+        let radius = map.profile.body.radius;
+        let in_front = strip.at(0.5)[0] + strip.out * (radius + CELL / 2.0);
+        if let Class::Cover(_) = strip.class
+            && let Some(shade) = self.at(in_front)
+        {
             return shade != Shade::Unreached;
         }
-        !map.knows(before)
-            || self.nearest(before).into_iter().any(|patch| {
-                plans::is_open(
-                    map.rules(),
-                    map.patches[patch].nearest(before),
-                    before - Vec3::Y * radius,
-                )
-            })
+        if !map.knows(in_front) {
+            return true;
+        }
+        self.patches_near(in_front).into_iter().any(|patch| {
+            let from = map.patches[patch].nearest(in_front);
+            plans::is_open(map.rules(), from, in_front - Vec3::Y * radius)
+        })
     }
 
-    /// For each unreached island, the gap to it that a character which sprints `faster` times as fast gets across.
+    /// For each unreached island, the two ends of a gap to it that a character which sprints
+    /// `faster` times as fast gets across.
     pub(crate) fn narrow_misses(&self, faster: f32) -> Vec<[Vec3; 2]> {
-        let (map, mut quick) = (self.graph.map(), self.graph.map().profile.clone());
+        let rims = self.graph.rims();
+        let mut quick = self.map().profile.clone();
         quick.walk.sprint_speed *= faster;
         quick.dash.distance *= faster;
-        let is_reached = |spot: usize| self.shades[map.spots.all[spot].island] != Shade::Unreached;
-        let mut pairs = Vec::from_iter(
-            map.spots
-                .pairs
-                .iter()
-                .flatten()
-                .filter(|pair| is_reached(pair.from) && !is_reached(pair.to)),
-        );
-        pairs.retain(|pair| (0.7..1.2 * faster).contains(&pair.effort));
-        pairs.sort_by_key(|pair| (map.spots.all[pair.to].island, pair.effort.to_bits()));
-        let islands =
-            pairs.chunk_by(|a, b| map.spots.all[a.to].island == map.spots.all[b.to].island);
-        let gap = |pair: &&super::spots::Pair| {
-            let (from, goal) = map.spots.ends(map, **pair);
-            (lands(map, &quick, from, goal) == Some(map.spots.all[pair.to].island))
-                .then(|| [map.patches[from].nearest(goal), goal])
-        };
-        islands
-            .filter_map(|pairs| pairs.iter().take(3).find_map(gap))
-            .collect()
-    }
-}
 
-/// The island on which another character's utmost leap ends.
-fn lands(map: &Map, profile: &Profile, from: usize, goal: Vec3) -> Option<usize> {
-    let (mut run, plan) = (
-        Run::new(Rules::new(&map.world, profile), map.patches[from].at),
-        Plan::utmost(profile),
-    );
-    plans::is_open(map.rules(), run.state.position, goal).then_some(())?;
-    map.fly(&mut run, goal, plan, true)
-        .map(|patch| map.island[patch])
+        let island = |segment: usize| rims.segments[segment].island;
+        let is_reached = |segment: usize| self.shades[island(segment)] != Shade::Unreached;
+        let efforts = NARROW_MISS_FROM..NARROW_MISS_TO * faster;
+        let mut pairs: Vec<&Pair> = (rims.pairs.iter().flatten())
+            .filter(|pair| is_reached(pair.from) && !is_reached(pair.to))
+            .filter(|pair| efforts.contains(&pair.effort))
+            .collect();
+        pairs.sort_by_key(|pair| (island(pair.to), pair.effort.to_bits()));
+
+        let mut gaps = Vec::new();
+        for to_one_island in pairs.chunk_by(|a, b| island(a.to) == island(b.to)) {
+            let mut easiest = to_one_island.iter().take(NARROW_MISS_TRIES);
+            gaps.extend(easiest.find_map(|pair| self.gap_crossed_by(&quick, **pair)));
+        }
+        gaps
+    }
+
+    /// The two ends of a pair's gap, if another character's utmost leap gets across it.
+    fn gap_crossed_by(&self, profile: &Profile, pair: Pair) -> Option<[Vec3; 2]> {
+        let map = self.map();
+        let rims = self.graph.rims();
+        let LeapEnds { from, goal } = rims.ends(map, pair);
+        let start = &map.patches[from];
+        if !plans::is_open(map.rules(), start.at, goal) {
+            return None;
+        }
+        let rules = Rules::new(&map.world, profile);
+        let mut run = Run::new(rules, &map.stepper, State::new(start.at, 0.0));
+        let landed = map.fly_with_run_up(&mut run, goal, Plan::utmost(profile))?;
+        let has_crossed = map.island[landed] == rims.segments[pair.to].island;
+        has_crossed.then_some([start.nearest(goal), goal])
+    }
 }

@@ -3,13 +3,14 @@
 use glam::Vec3;
 use parapet_runtime::level::{Gate, Level};
 use parapet_runtime::math::flat;
-use parapet_runtime::movement::{Script, State, TICK_SECONDS};
+use parapet_runtime::movement::{ModeInfo, Script, State, TICK_SECONDS};
 
 use super::drive::Driver;
 use super::gates::foot_of;
 use super::graph::Graph;
+use super::map::Map;
 use super::reach::Reach;
-use super::run::Run;
+use super::run::Frame;
 use crate::watch::Watch;
 
 /// A route ends within this many metres of its goal.
@@ -42,22 +43,30 @@ pub enum NoRoute {
     #[error("no route was found, though a player might find one")]
     NoneFound,
     /// The same on the way round a course, to the checkpoint of this number or else to the finish.
-    #[error("no route was found to {}", .0.map_or("the finish".into(), |number| format!("checkpoint {number}")))]
+    #[error("no route was found to {}", gate_name(*.0))]
     Gate(Option<u32>),
     /// The level has no course to go round.
     #[error("the level has no checkpoint and no finish")]
     NoCourse,
 }
 
+fn gate_name(order: Option<u32>) -> String {
+    match order {
+        Some(number) => format!("checkpoint {number}"),
+        None => "the finish".into(),
+    }
+}
+
 impl Route {
-    fn recorded(first: State, run: Run) -> Self {
-        let (mut script, mut states) = (Script::default(), vec![first]);
-        script.start = Some(first.position);
-        for (input, state) in run.log.into_iter().flatten() {
+    fn from_recording(start: Vec3, recording: Vec<Frame>) -> Self {
+        let mut script = Script::default();
+        script.start = Some(start);
+        let mut states = vec![script.first_state(|| start)];
+        for Frame { input, state } in recording {
             states.push(state);
-            match script.steps.last_mut().filter(|(_, last)| *last == input) {
-                Some((ticks, _)) => *ticks += 1,
-                None => script.steps.push((1, input)),
+            match script.steps.last_mut() {
+                Some((ticks, last)) if *last == input => *ticks += 1,
+                _ => script.steps.push((1, input)),
             }
         }
         Self { script, states }
@@ -68,90 +77,92 @@ impl Route {
         (self.states.len() - 1) as f32 * TICK_SECONDS
     }
 
-    /// The names of the modes that it uses, in the order of their first use.
-    pub fn modes(&self) -> Vec<&'static str> {
+    /// The modes that it uses, in the order of their first use.
+    pub fn mode_infos(&self) -> Vec<ModeInfo> {
         let mut modes = Vec::new();
-        self.states
-            .iter()
-            .map(|state| state.mode.name())
-            .for_each(|mode| modes.extend((!modes.contains(&mode)).then_some(mode)));
+        for state in &self.states {
+            let mode = state.mode.info();
+            if !modes.contains(&mode) {
+                modes.push(mode);
+            }
+        }
         modes
+    }
+
+    /// The names of those modes.
+    pub fn modes(&self) -> Vec<&'static str> {
+        self.mode_infos().iter().map(|mode| mode.name).collect()
     }
 }
 
-/// Whether a body that was put at a point has come to rest about there.
-fn is_near(run: &Run, point: Vec3) -> bool {
-    flat(run.state.position - point).length() <= NEAR_ENOUGH
-        && (-NEAR_ENOUGH..=HOVER).contains(&(point.y - run.state.position.y))
+/// The patch and the place at which a character that is put at a point comes to rest, if that is
+/// about there.
+fn resting_place(map: &Map, point: Vec3) -> Option<(usize, Vec3)> {
+    let mut run = map.run_from(point);
+    let patch = map.settle(&mut run)?;
+    let feet = run.state.position;
+    let is_near = flat(feet - point).length() <= NEAR_ENOUGH
+        && (-NEAR_ENOUGH..=HOVER).contains(&(point.y - feet.y));
+    is_near.then_some((patch, feet))
 }
 
 impl Graph {
-    /// Looks for a quick way between two points. One that is up to 3 m in the air stands for the floor below it.
+    /// Looks for a quick way between two points. One that is up to 3 m in the air stands for the
+    /// floor below it.
     pub fn route(&self, from: Vec3, to: Vec3, watch: &Watch) -> Result<Route, NoRoute> {
-        let mut at_start = Run::new(self.map().rules(), from);
-        self.map()
-            .settle(&mut at_start)
-            .filter(|_| is_near(&at_start, from))
-            .ok_or(NoRoute::Start)?;
+        if resting_place(self.map(), from).is_none() {
+            return Err(NoRoute::Start);
+        }
         self.route_from_start(from, to, watch)
     }
 
     /// The same from where play begins, which may be high in the air or on a lift.
     pub fn route_from_start(&self, start: Vec3, to: Vec3, watch: &Watch) -> Result<Route, NoRoute> {
-        let ((first, mut driver), mut at_goal) =
-            (self.set_off(start)?, Run::new(self.map().rules(), to));
-        let goal = self
-            .map()
-            .settle(&mut at_goal)
-            .filter(|_| is_near(&at_goal, to))
-            .ok_or(NoRoute::Goal)?;
-        driver
-            .go_to(goal, at_goal.state.position, watch)
-            .ok_or(NoRoute::NoneFound)?;
-        Ok(Route::recorded(first, driver.run))
-    }
-
-    fn set_off(&self, start: Vec3) -> Result<(State, Driver<'_>), NoRoute> {
-        let (map, first) = (self.map(), State::new(start, 0.0));
-        let mut run = Run::logged(map.rules(), first);
-        let patch = map.step_off(&mut run).ok_or(NoRoute::Start)?;
-        Ok((first, Driver { map, run, patch }))
+        let mut driver = Driver::new(self, start).ok_or(NoRoute::Start)?;
+        let (patch, goal) = resting_place(self.map(), to).ok_or(NoRoute::Goal)?;
+        driver.go_to(patch, goal, watch).ok_or(NoRoute::NoneFound)?;
+        Ok(Route::from_recording(start, driver.run.recording))
     }
 }
 
 impl Reach {
-    /// Looks for one run from a start through every checkpoint in order, and to a finish. It stops at each.
+    /// Looks for one run from a start through every checkpoint in order, and to a finish. It stops
+    /// at each.
     pub fn course(&self, level: &Level, start: Vec3, watch: &Watch) -> Result<Route, NoRoute> {
-        let (map, stages) = (self.graph().map(), Gate::stages(level));
-        stages.first().ok_or(NoRoute::NoCourse)?;
-        let (first, mut driver) = self.graph().set_off(start)?;
-        for stage in &stages {
-            let mut places = Vec::from_iter(
-                stage
-                    .iter()
-                    .filter_map(|gate| Some((gate, self.place_for(gate)?))),
-            );
-            places.sort_by_key(|(_, (patch, _))| self.is_trap(*patch));
-            // A try that fails partway leaves the character somewhere real, from where the next goes on.
-            let passes = |(gate, (patch, place)): (&Gate, (usize, Vec3))| {
-                driver.go_to(patch, place, watch)?;
-                let foot = foot_of(gate);
-                let beyond = self
-                    .nearest(foot)
-                    .into_iter()
-                    .map(|patch| map.patches[patch].nearest(foot));
-                driver.touch(
-                    gate,
-                    [foot]
-                        .into_iter()
-                        .chain(beyond.filter(|goal| (*goal - foot).dot(flat(foot - place)) > 0.0)),
-                )
-            };
-            places
-                .into_iter()
-                .find_map(passes)
-                .ok_or(NoRoute::Gate(stage[0].order))?;
+        let stages = Gate::stages(level);
+        if stages.is_empty() {
+            return Err(NoRoute::NoCourse);
         }
-        Ok(Route::recorded(first, driver.run))
+        let mut driver = Driver::new(self.graph(), start).ok_or(NoRoute::Start)?;
+        for stage in &stages {
+            if !self.pass_any(&mut driver, stage, watch) {
+                return Err(NoRoute::Gate(stage[0].order));
+            }
+        }
+        Ok(Route::from_recording(start, driver.run.recording))
+    }
+
+    /// Drives through one of the gates of a stage. A try that fails partway leaves the character
+    /// somewhere real, from where the next goes on.
+    fn pass_any(&self, driver: &mut Driver, gates: &[Gate], watch: &Watch) -> bool {
+        let mut places: Vec<_> = gates
+            .iter()
+            .filter_map(|gate| Some((gate, self.place_for(gate)?)))
+            .collect();
+        places.sort_by_key(|(_, (patch, _))| self.is_trap(*patch));
+        places.into_iter().any(|(gate, (patch, place))| {
+            driver.go_to(patch, place, watch).is_some()
+                && driver.touch(gate, self.aims_through(gate, place)).is_some()
+        })
+    }
+
+    /// What a leap from a place through a gate may aim at: the gate, and then floors beyond it.
+    fn aims_through(&self, gate: &Gate, from: Vec3) -> impl Iterator<Item = Vec3> {
+        let foot = foot_of(gate);
+        let patches = self.patches_near(foot).into_iter();
+        let beyond = patches
+            .map(move |patch| self.graph().map().patches[patch].nearest(foot))
+            .filter(move |floor| (*floor - foot).dot(flat(foot - from)) > 0.0);
+        std::iter::once(foot).chain(beyond)
     }
 }

@@ -1,27 +1,53 @@
-//! A character under test, and how it walks.
+//! A character under test, and how it walks. Each move gives `None` if it fails.
 
 use glam::{Vec2, Vec3};
 use parapet_runtime::math::{flat, yaw_of};
-use parapet_runtime::movement::{Button, Event, Input, Mode, State, TICK_RATE, TICK_SECONDS, step};
+use parapet_runtime::movement::{
+    Button, Event, Input, Mode, State, Stepper, TICK_RATE, TICK_SECONDS,
+};
 use parapet_runtime::rules::Rules;
 use parapet_runtime::world::Bounds;
 
 /// A walk has arrived within this many metres of its goal.
 const ARRIVED: f32 = 0.12;
-/// A slow walk that gains less than this many metres on each of so many ticks is stuck.
-const STUCK: (f32, u32) = (0.002, 4);
+/// A slow walk makes no progress on a tick that brings it less than this many metres nearer.
+const MIN_PROGRESS: f32 = 0.002;
+/// After this many such ticks in a row it is stuck.
+const STUCK_TICKS: u32 = 4;
 /// A walk has gone wrong this many metres below both of its ends.
 const FALLEN: f32 = 1.0;
-/// Braking is planned with this share of what the legs can do.
-const CAUTION: f32 = 0.7;
+/// A walk may take this many times as long as at full speed.
+const TIME_ALLOWANCE: f32 = 1.5;
+/// It may take this many seconds more, for starting and stopping.
+const EXTRA_SECONDS: f32 = 0.6;
+/// Braking is planned with this share of the character's acceleration.
+const BRAKING_SHARE: f32 = 0.7;
+/// The character is at rest below this many metres a second.
+const REST_SPEED: f32 = 0.1;
+/// It must come to rest within this many ticks.
+const HALT_TICKS: u32 = 10 * TICK_RATE;
+/// Input is rounded to this many steps for each degree.
+const ANGLE_STEPS: f32 = 2.0;
+/// Its movement is rounded to this many steps from the middle to each end.
+const MOVE_STEPS: f32 = 16.0;
 
 pub(super) struct Run<'a> {
     pub rules: Rules<'a>,
+    pub stepper: &'a Stepper,
     pub state: State,
     /// Around everywhere that the feet have been.
     pub bounds: Bounds,
-    /// Each input with the state after it, if they are kept.
-    pub log: Option<Vec<(Input, State)>>,
+    /// Each tick so far, if it is being recorded.
+    pub recording: Vec<Frame>,
+    is_recording: bool,
+}
+
+/// One tick of a recording.
+#[derive(Clone, Copy)]
+pub(super) struct Frame {
+    pub input: Input,
+    /// The state after that input.
+    pub state: State,
 }
 
 /// How a walk is made.
@@ -33,47 +59,82 @@ pub(super) struct Gait {
     pub stops: bool,
 }
 
+impl Gait {
+    pub const CAREFUL: Self = Self {
+        ducks: true,
+        stops: true,
+    };
+}
+
 /// Input that looks one way and asks to go another. It is rounded, so that a script has few steps.
 pub(super) fn input(look: Vec3, wish: Vec3, held: impl IntoIterator<Item = Button>) -> Input {
-    let round = |value: f32, steps: f32| (value * steps).round() / steps + 0.0;
-    let mut input = Input::new(Vec2::Y, round(yaw_of(look), 2.0), held);
+    let mut input = Input::new(Vec2::Y, rounded(yaw_of(look), ANGLE_STEPS), held);
     let forward = input.wish();
-    input.movement = Vec2::new(wish.dot(forward.cross(Vec3::Y)), wish.dot(forward))
-        .map(|part| round(part, 16.0));
-    input.pitch = round(look.y.atan2(flat(look).length()).to_degrees(), 2.0);
+    let right = forward.cross(Vec3::Y);
+    let movement = Vec2::new(wish.dot(right), wish.dot(forward));
+    input.movement = movement.map(|part| rounded(part, MOVE_STEPS));
+    let pitch = look.y.atan2(flat(look).length()).to_degrees();
+    input.pitch = rounded(pitch, ANGLE_STEPS);
     input
 }
 
+fn rounded(value: f32, steps: f32) -> f32 {
+    // Adding zero turns −0 into 0, which a script would otherwise show.
+    (value * steps).round() / steps + 0.0
+}
+
 impl<'a> Run<'a> {
-    pub fn new(rules: Rules<'a>, feet: Vec3) -> Self {
+    pub fn new(rules: Rules<'a>, stepper: &'a Stepper, state: State) -> Self {
         Self {
             rules,
-            state: State::new(feet, 0.0),
-            bounds: Bounds::around([feet]),
-            log: None,
-        }
-    }
-
-    pub fn logged(rules: Rules<'a>, state: State) -> Self {
-        Self {
+            stepper,
             state,
-            log: Some(Vec::new()),
-            ..Self::new(rules, state.position)
+            bounds: Bounds::around([state.position]),
+            recording: Vec::new(),
+            is_recording: false,
         }
     }
 
-    /// Plays one tick. Gives `None` if that would respawn the character.
-    pub fn tick(&mut self, input: Input) -> Option<()> {
-        let (state, events) = step(&self.state, &input, self.rules.profile, self.rules.world);
-        (self.state, self.bounds) = (state, self.bounds.union(Bounds::around([state.position])));
-        self.log.iter_mut().for_each(|log| log.push((input, state)));
-        (!events.iter().any(Event::is_fatal)).then_some(())
+    /// The same run, keeping each tick from now on.
+    pub fn recorded(self) -> Self {
+        Self {
+            is_recording: true,
+            ..self
+        }
     }
 
-    /// Lets go of everything until the body is at rest on the ground.
+    /// Plays something, and keeps it only if it works. `trial` sees only its own recording.
+    pub fn attempt<T>(&mut self, trial: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
+        let mut fork = Self {
+            recording: Vec::new(),
+            ..*self
+        };
+        let outcome = trial(&mut fork)?;
+        self.state = fork.state;
+        self.bounds = fork.bounds;
+        self.recording.append(&mut fork.recording);
+        Some(outcome)
+    }
+
+    /// Plays one tick. It fails if that would respawn the character.
+    pub fn tick(&mut self, input: Input) -> Option<()> {
+        let Rules { profile, world, .. } = self.rules;
+        let (state, events) = self.stepper.step(&self.state, &input, profile, world);
+        self.state = state;
+        self.bounds = self.bounds.union(Bounds::around([state.position]));
+        if self.is_recording {
+            self.recording.push(Frame { input, state });
+        }
+        if events.iter().any(Event::is_fatal) {
+            return None;
+        }
+        Some(())
+    }
+
+    /// Lets go of everything until the character is at rest on the ground.
     pub fn halt(&mut self) -> Option<()> {
-        for _ in 0..10 * TICK_RATE {
-            if self.state.is_grounded() && self.state.velocity.length() < 0.1 {
+        for _ in 0..HALT_TICKS {
+            if self.state.is_grounded() && self.state.velocity.length() < REST_SPEED {
                 return Some(());
             }
             self.tick(Input::new(Vec2::ZERO, self.state.facing.round(), []))?;
@@ -83,69 +144,71 @@ impl<'a> Run<'a> {
 
     /// Runs straight at a goal.
     pub fn walk_to(&mut self, goal: Vec3, gait: Gait) -> Option<()> {
-        let (walk, body) = (&self.rules.profile.walk, &self.rules.profile.body);
-        let (lowest, length) = (
-            self.state.position.y.min(goal.y) - FALLEN,
-            flat(goal - self.state.position).length(),
-        );
-        let seconds = 0.6
-            + 1.5 * length
-                / if gait.ducks {
-                    walk.crouch_speed
-                } else {
-                    walk.sprint_speed
-                };
-        let (mut nearest, mut stuck) = (f32::MAX, 0);
+        let profile = self.rules.profile;
+        let lowest = self.state.position.y.min(goal.y) - FALLEN;
+        let length = flat(goal - self.state.position).length();
+        let seconds = EXTRA_SECONDS + TIME_ALLOWANCE * length / self.top_speed(gait.ducks);
+        let mut nearest = f32::MAX;
+        let mut stuck_ticks = 0;
         for _ in 0..(seconds / TICK_SECONDS) as u32 {
-            let (feet, speed) = (self.state.position, flat(self.state.velocity).length());
-            let (way, distance) = flat(goal - feet).normalize_and_length();
+            let feet = self.state.position;
+            let speed = flat(self.state.velocity).length();
+            let (direction, distance) = flat(goal - feet).normalize_and_length();
             if distance <= ARRIVED.max(speed * TICK_SECONDS)
-                && (goal.y - feet.y).abs() <= body.step_height
+                && (goal.y - feet.y).abs() <= profile.body.step_height
                 && self.state.is_grounded()
             {
                 return Some(());
             }
-            stuck = if distance > nearest - STUCK.0 && speed < walk.crouch_speed / 2.0 {
-                stuck + 1
+            if distance > nearest - MIN_PROGRESS && speed < profile.walk.crouch_speed / 2.0 {
+                stuck_ticks += 1;
             } else {
-                0
-            };
-            (stuck < STUCK.1 && feet.y > lowest).then_some(())?;
+                stuck_ticks = 0;
+            }
+            if stuck_ticks >= STUCK_TICKS || feet.y <= lowest {
+                return None;
+            }
             nearest = nearest.min(distance);
-            let wanted = if gait.stops {
-                (2.0 * CAUTION * walk.acceleration * distance).sqrt()
-            } else {
-                f32::MAX
-            };
-            let would_overshoot = matches!(self.state.mode, Mode::Slide) && speed > wanted;
-            let ducks = gait.ducks
-                && !would_overshoot
-                && self
-                    .is_low(feet + way * (body.radius + speed * 2.0 * TICK_SECONDS).min(distance));
-            let top = if ducks || self.state.crouched {
-                walk.crouch_speed
-            } else {
-                walk.sprint_speed
-            };
-            self.tick(input(
-                way,
-                way * (wanted / top).min(1.0),
-                ducks
-                    .then_some(Button::Crouch)
-                    .into_iter()
-                    .chain([Button::Sprint]),
-            ))?;
+            self.tick(self.walking_input(direction, distance, gait))?;
         }
         None
     }
 
-    /// Whether something is in the way of the standing body's head.
-    fn is_low(&self, feet: Vec3) -> bool {
+    fn top_speed(&self, crouched: bool) -> f32 {
+        let walk = &self.rules.profile.walk;
+        if crouched {
+            walk.crouch_speed
+        } else {
+            walk.sprint_speed
+        }
+    }
+
+    /// The input toward a goal that is `distance` metres away in a level unit `direction`.
+    fn walking_input(&self, direction: Vec3, distance: f32, gait: Gait) -> Input {
+        let profile = self.rules.profile;
+        let speed = flat(self.state.velocity).length();
+        // The speed from which it can still stop at the goal.
+        let safe_speed = if gait.stops {
+            (2.0 * BRAKING_SHARE * profile.walk.acceleration * distance).sqrt()
+        } else {
+            f32::MAX
+        };
+        // A slide can't brake, and letting go of crouch ends it.
+        let would_slide_past = matches!(self.state.mode, Mode::Slide) && speed > safe_speed;
+        let look_ahead = (profile.body.radius + speed * 2.0 * TICK_SECONDS).min(distance);
+        let ducks = gait.ducks
+            && !would_slide_past
+            && self.lacks_headroom(self.state.position + direction * look_ahead);
+        let effort = (safe_speed / self.top_speed(ducks || self.state.crouched)).min(1.0);
+        let mut input = input(direction, direction * effort, [Button::Sprint]);
+        input.held.set(Button::Crouch, ducks);
+        input
+    }
+
+    /// Whether something is in the way of the top of a standing capsule.
+    fn lacks_headroom(&self, feet: Vec3) -> bool {
         let body = &self.rules.profile.body;
-        !self.rules.world.has_room(
-            feet + Vec3::Y * (body.height - body.crouch_height),
-            body,
-            true,
-        )
+        let raised = feet + Vec3::Y * (body.height - body.crouch_height);
+        !self.rules.world.has_room(raised, body, true)
     }
 }

@@ -1,188 +1,254 @@
-//! A quick way over the graph, by A*. A leap that might be a shortcut is played only when the search comes to need it.
+//! A quick way over the graph, by A*, with costs in seconds.
+//!
+//! A leap that might be a shortcut waits in the same queue as the patches, at the cost that it is
+//! hoped to have. So it is played only when the search comes to need it.
 
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashMap, HashSet};
 
 use parapet_runtime::movement::TICK_SECONDS;
 
-use super::graph::{Leap, Map};
-use super::spots::Pair;
+use super::graph::Graph;
+use super::leaps::Leap;
+use super::map::Map;
+use super::rims::{LeapEnds, Pair, Rims};
 
 /// A leap counts as this many seconds more than it takes, so that a walk of the same length wins.
-const RISK: f32 = 0.4;
+const LEAP_PENALTY: f32 = 0.4;
 /// A leap that has not been played is hoped to take this many seconds more than a sprint.
-const HOPE: f32 = 1.0;
-/// At most this many leaps are tried as shortcuts, and that many between two regions.
-const TRIES: (usize, u8) = (400, 2);
+const UNPLAYED_PENALTY: f32 = 1.0;
+/// At most this many leaps are tried as shortcuts.
+const MAX_TRIES: usize = 400;
+/// At most this many of those are between any two regions.
+const MAX_TRIES_PER_REGION_PAIR: u8 = 2;
 
 /// One move of a way.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(super) enum Leg {
     /// From one patch to its neighbour.
-    Walk(usize, usize),
+    Walk {
+        from: usize,
+        to: usize,
+    },
     Leap(Leap),
+}
+
+impl Leg {
+    /// The patch that it starts on.
+    fn from(self) -> usize {
+        match self {
+            Self::Walk { from, .. } | Self::Leap(Leap { from, .. }) => from,
+        }
+    }
+
+    /// The patch that it ends on.
+    pub fn to(self) -> usize {
+        match self {
+            Self::Walk { to, .. } | Self::Leap(Leap { to, .. }) => to,
+        }
+    }
+}
+
+/// What is kept from one search for a goal to the next.
+pub(super) struct Search<'a> {
+    map: &'a Map,
+    rims: &'a Rims,
+    goal: usize,
+    /// By the patch that they start from.
+    leaps: HashMap<usize, Vec<Leap>>,
+    /// Pairs of patches between which a move has failed when it was driven.
+    banned: HashSet<(usize, usize)>,
+    tries_by_regions: HashMap<(usize, usize), u8>,
+    tries: usize,
+}
+
+/// One search from one patch.
+#[derive(Default)]
+struct Frontier {
+    /// For each patch that has been found, the quickest way to it so far.
+    best: HashMap<usize, Arrival>,
+    visited: HashSet<usize>,
+    /// The rim segments whose pairs have been queued.
+    opened: HashSet<usize>,
+    /// By the bits of the estimated cost, which is never negative, so that they sort as it does.
+    queue: BinaryHeap<Reverse<(u32, Task)>>,
+}
+
+#[derive(Default)]
+struct Arrival {
+    seconds: f32,
+    last_leg: Option<Leg>,
 }
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 enum Task {
-    Visit(usize),
-    /// A spot, and the index of one of its pairs.
-    Try(usize, usize),
+    Visit {
+        patch: usize,
+    },
+    /// `pair` is an index into the segment's pairs.
+    TryLeap {
+        segment: usize,
+        pair: usize,
+    },
 }
 
-pub(super) struct Search<'a> {
-    map: &'a Map,
-    goal: usize,
-    /// By the patch that they start from.
-    leaps: HashMap<usize, Vec<Leap>>,
-    /// Pairs of patches between which a move has let the driver down.
-    pub banned: HashSet<(usize, usize)>,
-    tries: HashMap<(usize, usize), u8>,
-    tried: usize,
-}
+impl Frontier {
+    fn push(&mut self, estimate: f32, task: Task) {
+        self.queue.push(Reverse((estimate.to_bits(), task)));
+    }
 
-/// One search from one patch.
-struct Front {
-    /// For each patch that has been found: the seconds to it, and the last leg.
-    best: HashMap<usize, (f32, Option<Leg>)>,
-    visited: HashSet<usize>,
-    tasks: BinaryHeap<Reverse<(u32, Task)>>,
-}
+    fn pop(&mut self) -> Option<Task> {
+        let Reverse((_, task)) = self.queue.pop()?;
+        Some(task)
+    }
 
-impl Leg {
-    pub fn ends(self) -> (usize, usize) {
-        match self {
-            Self::Walk(from, to) | Self::Leap(Leap { from, to, .. }) => (from, to),
+    fn legs_to(&self, mut patch: usize) -> Vec<Leg> {
+        let mut legs = Vec::new();
+        while let Some(leg) = self.best[&patch].last_leg {
+            legs.push(leg);
+            patch = leg.from();
         }
+        legs.reverse();
+        legs
     }
 }
 
 impl<'a> Search<'a> {
-    pub fn new(map: &'a Map, goal: usize, known: Vec<Leap>) -> Self {
+    pub fn new(graph: &'a Graph, goal: usize, known: Vec<Leap>) -> Self {
         let mut leaps: HashMap<usize, Vec<Leap>> = HashMap::new();
-        known
-            .into_iter()
-            .for_each(|leap| leaps.entry(leap.from).or_default().push(leap));
+        for leap in known {
+            leaps.entry(leap.from).or_default().push(leap);
+        }
         Self {
-            map,
+            map: graph.map(),
+            rims: graph.rims(),
             goal,
             leaps,
             banned: HashSet::new(),
-            tries: HashMap::new(),
-            tried: 0,
+            tries_by_regions: HashMap::new(),
+            tries: 0,
         }
     }
 
-    fn sprint(&self, from: usize, to: usize) -> f32 {
-        self.map.patches[from].at.distance(self.map.patches[to].at)
-            / self.map.profile.walk.sprint_speed
+    /// Keeps later searches from any move between a leg's two patches.
+    pub fn ban(&mut self, leg: Leg) {
+        self.banned.insert((leg.from(), leg.to()));
     }
 
     pub fn way_from(&mut self, start: usize) -> Option<Vec<Leg>> {
-        let tasks = BinaryHeap::from([Reverse((0, Task::Visit(start)))]);
-        let (mut front, mut opened) = (
-            Front {
-                best: HashMap::from([(start, (0.0, None))]),
-                visited: HashSet::new(),
-                tasks,
-            },
-            HashSet::new(),
-        );
-        while !front.visited.contains(&self.goal) {
-            match front.tasks.pop()?.0.1 {
-                Task::Visit(patch) if front.visited.insert(patch) => {
-                    let walks = self.map.walks[patch].iter().map(|to| Leg::Walk(patch, *to));
-                    walks
-                        .chain(
-                            self.leaps
-                                .get(&patch)
-                                .into_iter()
-                                .flatten()
-                                .copied()
-                                .map(Leg::Leap),
-                        )
-                        .for_each(|leg| self.relax(&mut front, leg));
-                    for &spot in self
-                        .map
-                        .spots
-                        .of_patch
-                        .get(&patch)
-                        .filter(|spot| opened.insert(**spot))
-                        .into_iter()
-                    {
-                        for (index, pair) in self.map.spots.pairs[spot].iter().enumerate() {
-                            let there = self.map.spots.all[pair.to].patches[0];
-                            let hoped = front.best[&patch].0
-                                + self.sprint(patch, there)
-                                + HOPE
-                                + pair.effort
-                                + self.sprint(there, self.goal);
-                            front
-                                .tasks
-                                .push(Reverse((hoped.to_bits(), Task::Try(spot, index))));
-                        }
-                    }
-                }
-                Task::Visit(_) => {}
-                Task::Try(spot, index) => {
-                    self.try_shortcut(&mut front, self.map.spots.pairs[spot][index])
+        let mut frontier = Frontier::default();
+        frontier.best.insert(start, Arrival::default());
+        frontier.push(0.0, Task::Visit { patch: start });
+        while !frontier.visited.contains(&self.goal) {
+            match frontier.pop()? {
+                Task::Visit { patch } => self.visit(&mut frontier, patch),
+                Task::TryLeap { segment, pair } => {
+                    self.try_shortcut(&mut frontier, self.rims.pairs[segment][pair]);
                 }
             }
         }
-        let last = |patch: usize| front.best[&patch].1;
-        let mut legs = Vec::from_iter(std::iter::successors(last(self.goal), |leg| {
-            last(leg.ends().0)
-        }));
-        legs.reverse();
-        Some(legs)
+        Some(frontier.legs_to(self.goal))
     }
 
-    fn relax(&self, front: &mut Front, leg: Leg) {
-        let ((from, to), walk) = (leg.ends(), &self.map.profile.walk);
-        let takes = match leg {
-            Leg::Walk(..) if self.map.patches[to].can_stand => self.sprint(from, to),
-            Leg::Walk(..) => self.sprint(from, to) * walk.sprint_speed / walk.crouch_speed,
-            Leg::Leap(leap) => (leap.ticks as f32 * TICK_SECONDS).max(self.sprint(from, to)) + RISK,
-        };
-        let seconds = front.best[&from].0 + takes;
-        if !self.banned.contains(&(from, to))
-            && !front.visited.contains(&to)
-            && front.best.get(&to).is_none_or(|(best, _)| seconds < *best)
+    /// The seconds of a straight sprint between two patches.
+    fn sprint(&self, from: usize, to: usize) -> f32 {
+        let patches = &self.map.patches;
+        patches[from].at.distance(patches[to].at) / self.map.profile.walk.sprint_speed
+    }
+
+    fn visit(&self, frontier: &mut Frontier, patch: usize) {
+        if !frontier.visited.insert(patch) {
+            return;
+        }
+        for &to in &self.map.walks[patch] {
+            self.relax(frontier, Leg::Walk { from: patch, to });
+        }
+        for &leap in self.leaps.get(&patch).into_iter().flatten() {
+            self.relax(frontier, Leg::Leap(leap));
+        }
+        if let Some(&segment) = self.rims.segment_of.get(&patch)
+            && frontier.opened.insert(segment)
         {
-            front.best.insert(to, (seconds, Some(leg)));
-            front.tasks.push(Reverse((
-                (seconds + self.sprint(to, self.goal)).to_bits(),
-                Task::Visit(to),
-            )));
+            self.queue_leaps(frontier, patch, segment);
         }
     }
 
-    fn try_shortcut(&mut self, front: &mut Front, pair: Pair) {
-        let (map, [from, to]) = (
-            self.map,
-            [pair.from, pair.to].map(|spot| &self.map.spots.all[spot]),
-        );
-        let tries = self.tries.entry((from.region, to.region)).or_default();
-        if self.tried >= TRIES.0
-            || *tries >= TRIES.1
-            || to
+    fn queue_leaps(&self, frontier: &mut Frontier, patch: usize, segment: usize) {
+        let so_far = frontier.best[&patch].seconds;
+        for (index, pair) in self.rims.pairs[segment].iter().enumerate() {
+            let landing = self.rims.segments[pair.to].patches[0];
+            // The effort counts as seconds, so that easy leaps are tried first.
+            let on_landing = so_far + self.sprint(patch, landing) + UNPLAYED_PENALTY + pair.effort;
+            let task = Task::TryLeap {
+                segment,
+                pair: index,
+            };
+            frontier.push(on_landing + self.sprint(landing, self.goal), task);
+        }
+    }
+
+    fn seconds_of(&self, leg: Leg) -> f32 {
+        let walk = &self.map.profile.walk;
+        let sprint = self.sprint(leg.from(), leg.to());
+        match leg {
+            Leg::Walk { to, .. } if self.map.patches[to].can_stand => sprint,
+            Leg::Walk { .. } => sprint * walk.sprint_speed / walk.crouch_speed,
+            // Never less than a sprint, which A* takes as the least that any way costs.
+            Leg::Leap(leap) => (leap.ticks as f32 * TICK_SECONDS).max(sprint) + LEAP_PENALTY,
+        }
+    }
+
+    /// Takes a leg, if it is the quickest way to its end so far.
+    fn relax(&self, frontier: &mut Frontier, leg: Leg) {
+        let to = leg.to();
+        let seconds = frontier.best[&leg.from()].seconds + self.seconds_of(leg);
+        if self.banned.contains(&(leg.from(), to)) || frontier.visited.contains(&to) {
+            return;
+        }
+        if frontier
+            .best
+            .get(&to)
+            .is_none_or(|best| seconds < best.seconds)
+        {
+            let last_leg = Some(leg);
+            frontier.best.insert(to, Arrival { seconds, last_leg });
+            frontier.push(
+                seconds + self.sprint(to, self.goal),
+                Task::Visit { patch: to },
+            );
+        }
+    }
+
+    fn try_shortcut(&mut self, frontier: &mut Frontier, pair: Pair) {
+        let map = self.map;
+        let start = &self.rims.segments[pair.from];
+        let end = &self.rims.segments[pair.to];
+        let region_tries = self
+            .tries_by_regions
+            .entry((start.region, end.region))
+            .or_default();
+        let has_tries_left = self.tries < MAX_TRIES && *region_tries < MAX_TRIES_PER_REGION_PAIR;
+        if !has_tries_left
+            || end
                 .patches
                 .iter()
-                .any(|patch| front.best.contains_key(patch))
+                .any(|patch| frontier.best.contains_key(patch))
         {
             return;
         }
-        let (start, goal) = map.spots.ends(map, pair);
-        let Some(leaps) = map.try_leap(start, goal, |landed| {
+        let LeapEnds { from, goal } = self.rims.ends(map, pair);
+        let leaps = map.try_leap(from, goal, |landed| {
             map.patches[landed].nearest(goal).distance(goal) < map.profile.body.height
-        }) else {
+        });
+        let Some(leaps) = leaps else {
             return;
         };
-        (*tries, self.tried) = (*tries + 1, self.tried + 1);
+        *region_tries += 1;
+        self.tries += 1;
         for leap in leaps {
-            self.leaps.entry(start).or_default().push(leap);
-            if front.visited.contains(&start) {
-                self.relax(front, Leg::Leap(leap));
+            self.leaps.entry(from).or_default().push(leap);
+            if frontier.visited.contains(&from) {
+                self.relax(frontier, Leg::Leap(leap));
             }
         }
     }

@@ -1,4 +1,7 @@
 //! Growing a set of islands by leaps: out from a start, or back from some goals.
+//!
+//! Of the two ends of a move, the *near* one is where the spreading comes from, and the *far* one
+//! is what it would join.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -6,202 +9,301 @@ use std::collections::BinaryHeap;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::graph::{Leap, Map};
+use super::graph::Graph;
+use super::leaps::Leap;
+use super::map::Map;
 use super::plans::WORTH_TRYING;
-use super::spots::Pair;
+use super::rims::{Pair, Rims};
 use crate::watch::Watch;
 
-/// So many leaps are tried at once, of which at most that many for one island.
-const BATCH: (usize, usize) = (24, 2);
-/// Two regions get this many tries, and a spot that many, unless a new one is much easier than all so far.
-const TRIES: (u8, u8) = (3, 4);
+/// So many leaps are tried at once, in parallel.
+const BATCH_SIZE: usize = 24;
+/// At most this many of those are to one island, since the first may well join it.
+const BATCH_SIZE_PER_ISLAND: usize = 2;
+/// A batch is cut short once this many pairs have been put off for that reason.
+const MAX_DEFERRED: usize = 4 * BATCH_SIZE;
+/// Two regions get this many tries.
+const TRIES_PER_REGION_PAIR: u8 = 3;
+/// A far segment gets this many, and more only for leaps that are much easier than all so far.
+const TRIES_PER_SEGMENT: u8 = 4;
+/// Much easier is under this share of the effort.
 const MUCH_EASIER: f32 = 0.7;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Direction {
+    Forward,
+    Backward,
+}
 
 pub(super) struct Spread<'a> {
     map: &'a Map,
-    backward: bool,
-    /// The islands that have been joined, and those that may be.
+    rims: &'a Rims,
+    direction: Direction,
+    /// For each island, whether it has been joined.
     pub joined: Vec<bool>,
+    /// For each island, whether it may be.
     allowed: Vec<bool>,
+    /// The leaps between islands that have worked.
     pub leaps: Vec<Leap>,
-    /// By island: the islands that it is known to join, and the pairs that might join more.
+    /// For each island, the islands that it is known to join.
     links: Vec<Vec<usize>>,
+    /// For each island that is not joined yet, the pairs that might join more from it.
     pairs: Vec<Vec<Pair>>,
-    /// By the bits of the effort, and then the two spots.
-    waiting: BinaryHeap<Reverse<(u32, usize, usize)>>,
-    /// Plain leaps and aided ones count apart. A spot also has the least effort that has failed.
-    region_tries: FxHashMap<(usize, usize, bool), u8>,
-    spot_tries: FxHashMap<(usize, bool), (u8, f32)>,
+    /// The pairs from joined islands, the easiest first.
+    queue: BinaryHeap<Reverse<Queued>>,
+    region_tries: FxHashMap<RegionKey, u8>,
+    segment_tries: FxHashMap<SegmentKey, SegmentTries>,
+}
+
+/// A pair that sorts by its effort.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Queued {
+    effort_bits: u32,
+    from: usize,
+    to: usize,
+}
+
+/// Plain leaps and aided ones count apart, so that failures of one don't use up the other's tries.
+#[derive(PartialEq, Eq, Hash)]
+struct RegionKey {
+    from: usize,
+    to: usize,
+    is_aided: bool,
+}
+
+#[derive(PartialEq, Eq, Hash)]
+struct SegmentKey {
+    far: usize,
+    is_aided: bool,
+}
+
+struct SegmentTries {
+    count: u8,
+    least_effort: f32,
+}
+
+struct Ends {
+    near: usize,
+    far: usize,
 }
 
 impl<'a> Spread<'a> {
-    pub fn forward(map: &'a Map) -> Self {
-        Self::new(map, false, vec![true; map.islands], Vec::new())
+    pub fn forward(graph: &'a Graph) -> Self {
+        let allowed = vec![true; graph.map().island_count];
+        Self::new(graph.map(), graph.rims(), Direction::Forward, allowed, &[])
     }
 
     /// Finds which of the islands that this has joined can get to some goals in turn.
     pub fn backward(&self) -> Self {
-        Self::new(self.map, true, self.joined.clone(), self.leaps.clone())
+        let allowed = self.joined.clone();
+        Self::new(
+            self.map,
+            self.rims,
+            Direction::Backward,
+            allowed,
+            &self.leaps,
+        )
     }
 
-    fn new(map: &'a Map, backward: bool, allowed: Vec<bool>, leaps: Vec<Leap>) -> Self {
-        let (joined, links, pairs) = (
-            vec![false; map.islands],
-            vec![Vec::new(); map.islands],
-            vec![Vec::new(); map.islands],
-        );
-        let (waiting, region_tries, spot_tries) = Default::default();
+    fn new(
+        map: &'a Map,
+        rims: &'a Rims,
+        direction: Direction,
+        allowed: Vec<bool>,
+        known_leaps: &[Leap],
+    ) -> Self {
         let mut spread = Self {
             map,
-            backward,
-            joined,
+            rims,
+            direction,
+            joined: vec![false; map.island_count],
             allowed,
-            leaps,
-            links,
-            pairs,
-            waiting,
-            region_tries,
-            spot_tries,
+            leaps: known_leaps.to_vec(),
+            links: vec![Vec::new(); map.island_count],
+            pairs: vec![Vec::new(); map.island_count],
+            queue: BinaryHeap::new(),
+            region_tries: FxHashMap::default(),
+            segment_tries: FxHashMap::default(),
         };
-        let walks = map
-            .walks
-            .iter()
-            .enumerate()
-            .flat_map(|(from, all)| all.iter().map(move |to| (from, *to)));
-        walks
-            .chain(spread.leaps.clone().iter().map(|leap| (leap.from, leap.to)))
-            .for_each(|(from, to)| _ = spread.link(from, to));
-        for pair in map.spots.pairs.iter().flatten() {
-            let (near, far) = spread.islands_of(*pair);
-            spread.pairs[near].extend((near != far && spread.allowed[far]).then_some(*pair));
+        for (from, neighbours) in map.walks.iter().enumerate() {
+            for &to in neighbours {
+                spread.link(from, to);
+            }
+        }
+        for leap in known_leaps {
+            spread.link(leap.from, leap.to);
+        }
+        for &pair in rims.pairs.iter().flatten() {
+            let Ends { near, far } = spread.islands_of(pair);
+            if near != far && spread.allowed[far] {
+                spread.pairs[near].push(pair);
+            }
         }
         spread
     }
 
-    /// The end that the spreading comes from, and the one that it goes to.
-    fn ordered(&self, from: usize, to: usize) -> (usize, usize) {
-        if self.backward {
-            (to, from)
-        } else {
-            (from, to)
+    fn ends(&self, from: usize, to: usize) -> Ends {
+        match self.direction {
+            Direction::Forward => Ends {
+                near: from,
+                far: to,
+            },
+            Direction::Backward => Ends {
+                near: to,
+                far: from,
+            },
         }
     }
 
-    fn islands_of(&self, pair: Pair) -> (usize, usize) {
-        self.ordered(
-            self.map.spots.all[pair.from].island,
-            self.map.spots.all[pair.to].island,
-        )
+    fn islands_of(&self, pair: Pair) -> Ends {
+        let segments = &self.rims.segments;
+        self.ends(segments[pair.from].island, segments[pair.to].island)
     }
 
-    /// Records a move between two patches. Returns the island that it joins, if any.
-    fn link(&mut self, from: usize, to: usize) -> Option<usize> {
-        let (near, far) = self.ordered(self.map.island[from], self.map.island[to]);
-        self.links[near].extend((near != far).then_some(far));
-        self.joined[near].then_some(far)
+    /// Records a move between two patches, and joins what that joins.
+    fn link(&mut self, from: usize, to: usize) {
+        let Ends { near, far } = self.ends(self.map.island[from], self.map.island[to]);
+        if near != far {
+            self.links[near].push(far);
+            if self.joined[near] {
+                self.join(far);
+            }
+        }
     }
 
+    /// Joins an island and all that it is known to lead to, and queues their pairs.
     pub fn join(&mut self, island: usize) {
         let mut pending = vec![island];
         while let Some(island) = pending.pop() {
-            if self.allowed[island] && !std::mem::replace(&mut self.joined[island], true) {
-                pending.extend(&self.links[island]);
-                for pair in std::mem::take(&mut self.pairs[island]) {
-                    if !self.joined[self.islands_of(pair).1] {
-                        self.waiting
-                            .push(Reverse((pair.effort.to_bits(), pair.from, pair.to)));
-                    }
+            if self.joined[island] || !self.allowed[island] {
+                continue;
+            }
+            self.joined[island] = true;
+            pending.extend(&self.links[island]);
+            for pair in std::mem::take(&mut self.pairs[island]) {
+                if !self.joined[self.islands_of(pair).far] {
+                    self.enqueue(pair);
                 }
             }
         }
     }
 
-    /// Goes on until no leap is left to try, or a wanted island is joined.
+    fn enqueue(&mut self, pair: Pair) {
+        self.queue.push(Reverse(Queued {
+            effort_bits: pair.effort.to_bits(),
+            from: pair.from,
+            to: pair.to,
+        }));
+    }
+
+    fn dequeue(&mut self) -> Option<Pair> {
+        let Reverse(queued) = self.queue.pop()?;
+        Some(Pair {
+            from: queued.from,
+            to: queued.to,
+            effort: f32::from_bits(queued.effort_bits),
+        })
+    }
+
+    /// Goes on until no leap is left to try, or a wanted island is joined. `None` if it was stopped.
     pub fn run(&mut self, wanted: Option<usize>, watch: &Watch) -> Option<()> {
-        watch.begin(self.waiting.len() + self.pairs.iter().map(Vec::len).sum::<usize>());
-        while !self.waiting.is_empty() && wanted.is_none_or(|wanted| !self.joined[wanted]) {
-            let (batch, map) = (self.next_batch(watch)?, self.map);
-            let attempt = |pair: &Pair| {
-                let (from, goal) = map.spots.ends(map, *pair);
-                map.try_leap(from, goal, |to| {
-                    if self.backward {
-                        self.joined[map.island[to]]
-                    } else {
-                        map.island[to] == self.islands_of(*pair).1
+        watch.begin(self.queue.len() + self.pairs.iter().map(Vec::len).sum::<usize>());
+        while !self.queue.is_empty() && wanted.is_none_or(|wanted| !self.joined[wanted]) {
+            let batch = self.next_batch(watch)?;
+            let outcomes: Vec<_> = batch.par_iter().map(|pair| self.try_pair(*pair)).collect();
+            for (pair, outcome) in batch.into_iter().zip(outcomes) {
+                // A pair with no plan costs no try.
+                let Some(leaps) = outcome else {
+                    continue;
+                };
+                self.count_try(pair);
+                for leap in leaps {
+                    if self.map.island[leap.from] != self.map.island[leap.to] {
+                        self.leaps.push(leap);
+                        self.link(leap.from, leap.to);
                     }
-                })
-            };
-            for (pair, leaps) in batch
-                .iter()
-                .zip(batch.par_iter().map(attempt).collect::<Vec<_>>())
-            {
-                leaps.iter().for_each(|_| self.count_try(*pair));
-                for leap in leaps
-                    .into_iter()
-                    .flatten()
-                    .filter(|leap| map.island[leap.from] != map.island[leap.to])
-                {
-                    self.leaps.push(leap);
-                    self.link(leap.from, leap.to)
-                        .into_iter()
-                        .for_each(|island| self.join(island));
                 }
             }
         }
         Some(())
     }
 
+    fn try_pair(&self, pair: Pair) -> Option<Vec<Leap>> {
+        let ends = self.rims.ends(self.map, pair);
+        self.map.try_leap(ends.from, ends.goal, |landed| {
+            let island = self.map.island[landed];
+            match self.direction {
+                Direction::Forward => island == self.islands_of(pair).far,
+                Direction::Backward => self.joined[island],
+            }
+        })
+    }
+
     fn next_batch(&mut self, watch: &Watch) -> Option<Vec<Pair>> {
-        let (mut batch, mut later) = (Vec::<Pair>::new(), Vec::new());
-        while batch.len().max(later.len() / 4) < BATCH.0 {
-            let Some(entry @ Reverse((effort, from, to))) = self.waiting.pop() else {
-                break;
-            };
-            let pair = Pair {
-                from,
-                to,
-                effort: f32::from_bits(effort),
-            };
-            let (island, is_open) = (self.islands_of(pair).1, self.has_tries_left(pair));
-            if self.joined[island] || !is_open {
+        let mut batch: Vec<Pair> = Vec::new();
+        let mut deferred = Vec::new();
+        while batch.len() < BATCH_SIZE
+            && deferred.len() < MAX_DEFERRED
+            && let Some(pair) = self.dequeue()
+        {
+            let island = self.islands_of(pair).far;
+            if self.joined[island] || !self.has_tries_left(pair) {
                 watch.step()?;
-            } else if batch
+                continue;
+            }
+            let rivals = batch
                 .iter()
-                .filter(|other| self.islands_of(**other).1 == island)
-                .count()
-                < BATCH.1
-            {
-                batch.push(watch.step().map(|()| pair)?);
+                .filter(|it| self.islands_of(**it).far == island);
+            if rivals.count() < BATCH_SIZE_PER_ISLAND {
+                watch.step()?;
+                batch.push(pair);
             } else {
-                later.push(entry);
+                deferred.push(pair);
             }
         }
-        self.waiting.extend(later);
+        for pair in deferred {
+            self.enqueue(pair);
+        }
         Some(batch)
     }
 
-    fn keys(&self, pair: Pair) -> ((usize, usize, bool), (usize, bool)) {
-        let (spots, is_aided) = (&self.map.spots.all, pair.effort > WORTH_TRYING);
-        (
-            (spots[pair.from].region, spots[pair.to].region, is_aided),
-            (self.ordered(pair.from, pair.to).1, is_aided),
-        )
+    fn region_key(&self, pair: Pair) -> RegionKey {
+        RegionKey {
+            from: self.rims.segments[pair.from].region,
+            to: self.rims.segments[pair.to].region,
+            is_aided: pair.effort > WORTH_TRYING,
+        }
+    }
+
+    fn segment_key(&self, pair: Pair) -> SegmentKey {
+        SegmentKey {
+            far: self.ends(pair.from, pair.to).far,
+            is_aided: pair.effort > WORTH_TRYING,
+        }
     }
 
     fn has_tries_left(&self, pair: Pair) -> bool {
-        let (regions, spot) = self.keys(pair);
-        self.region_tries
-            .get(&regions)
-            .is_none_or(|tries| *tries < TRIES.0)
-            && self.spot_tries.get(&spot).is_none_or(|(tries, easiest)| {
-                *tries < TRIES.1 || pair.effort < MUCH_EASIER * easiest
-            })
+        let by_region = self.region_tries.get(&self.region_key(pair));
+        if by_region.is_some_and(|count| *count >= TRIES_PER_REGION_PAIR) {
+            return false;
+        }
+        let by_segment = self.segment_tries.get(&self.segment_key(pair));
+        by_segment.is_none_or(|tries| {
+            tries.count < TRIES_PER_SEGMENT || pair.effort < MUCH_EASIER * tries.least_effort
+        })
     }
 
     fn count_try(&mut self, pair: Pair) {
-        let (regions, spot) = self.keys(pair);
-        *self.region_tries.entry(regions).or_default() += 1;
-        let (tries, easiest) = self.spot_tries.entry(spot).or_insert((0, f32::MAX));
-        (*tries, *easiest) = (tries.saturating_add(1), easiest.min(pair.effort));
+        *self.region_tries.entry(self.region_key(pair)).or_default() += 1;
+        let untried = SegmentTries {
+            count: 0,
+            least_effort: f32::MAX,
+        };
+        let tries = self
+            .segment_tries
+            .entry(self.segment_key(pair))
+            .or_insert(untried);
+        tries.count = tries.count.saturating_add(1);
+        tries.least_effort = tries.least_effort.min(pair.effort);
     }
 }
