@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use parapet_runtime::level::Level;
-use parapet_runtime::movement::default_start;
+use parapet_runtime::movement::{Stepper, default_start};
 use rayon::prelude::*;
 
 use crate::routes::{Reach, Routes};
@@ -13,8 +13,13 @@ use crate::watch::Watch;
 impl Survey {
     /// What its character reaches from where play would begin in its level, searched afresh.
     pub fn reach(&self, level: &Level, watch: &Watch) -> Option<Reach> {
+        self.reach_with(level, &Stepper::default(), watch)
+    }
+
+    /// The same for a character that has a game's own modes too.
+    pub fn reach_with(&self, level: &Level, stepper: &Stepper, watch: &Watch) -> Option<Reach> {
         let start = default_start(level, &self.profile, &self.world)?.position;
-        Routes::default()
+        Routes::with_stepper(stepper.clone())
             .graph(&self.world, &self.profile, start, watch)?
             .reach(level, start, watch)
     }
