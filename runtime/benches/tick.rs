@@ -1,12 +1,9 @@
-//! The cost of a whole tick, beside avian3d's `move_and_slide` and one ground cast along the same path.
+//! The cost of a whole tick, beside avian3d's `move_and_slide` and one ground cast along the same
+//! path.
 //!
 //! `./dev bench tick [LEVEL[@SCALE]]...`
 
 mod arguments;
-#[expect(
-    dead_code,
-    reason = "this benchmark plays the soak's input, but makes none of its checks"
-)]
 mod random_play;
 
 use std::collections::BTreeMap;
@@ -18,6 +15,7 @@ use avian3d::prelude::*;
 use bevy::ecs::system::SystemState;
 use bevy::prelude::{App, AssetPlugin, Dir3, MinimalPlugins, Quat, TransformPlugin};
 use bevy::time::TimeUpdateStrategy;
+use parapet_runtime::level::Level;
 use parapet_runtime::movement::{TICK_RATE, step};
 use parapet_runtime::plugin::{ActiveLevel, ParapetPlugin};
 use parapet_runtime::profile::Profile;
@@ -26,116 +24,140 @@ use random_play::{Played, Soak};
 
 const TICKS: usize = 100_000;
 
-/// The ticks, and the seconds that they took here and in avian3d.
-type Row = (u32, [f64; 2]);
+/// The totals of some ticks.
+#[derive(Default)]
+struct Row {
+    ticks: u32,
+    ours: Duration,
+    avian: Duration,
+}
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let (profile, tick) = (Profile::default(), Duration::from_secs(1) / TICK_RATE);
+    let profile = Profile::default();
     for (name, level) in levels_from_arguments()? {
         let world = World::new(&level, &profile);
         let played: Vec<Played> = Soak::new(&level, &profile, &world, 1)
             .take(TICKS)
             .filter(|tick| !tick.relocated)
             .collect();
-        let first_visit = first_visit(&played, &World::new(&level, &profile), &profile);
-        let mut app = App::new();
-        app.add_plugins((
-            MinimalPlugins,
-            TransformPlugin,
-            AssetPlugin::default(),
-            bevy::input::InputPlugin,
-            PhysicsPlugins::default(),
-            ParapetPlugin,
-        ));
-        app.insert_resource(ActiveLevel(level))
-            .insert_resource(TimeUpdateStrategy::ManualDuration(tick));
-        app.finish();
-        (0..10).for_each(|_| app.update());
-        let mut access = SystemState::<MoveAndSlide>::new(app.world_mut());
-        let peer = access.get_mut(app.world_mut())?;
+        // No wall of a new world has been worked out yet, as when a game has just loaded its level.
+        let first_visit = time_steps(&played, &World::new(&level, &profile), &profile);
+        let ours = time_steps(&played, &world, &profile);
+        let avian = time_avian(&played, level, &profile)?;
 
-        let body = &profile.body;
-        let capsules = [false, true].map(|crouched| {
-            Collider::capsule(body.radius, body.height_when(crouched) - 2.0 * body.radius)
-        });
-        let (config, filter, down) = (
-            MoveAndSlideConfig::default(),
-            SpatialQueryFilter::default(),
-            ShapeCastConfig::from_max_distance(body.step_height),
-        );
-        let (mut rows, mut grounded) = (BTreeMap::<&str, Row>::new(), 0);
-        let mut time = |side: usize, work: &mut dyn FnMut(&Played)| {
-            for played in &played {
-                let started = Instant::now();
-                work(played);
-                let seconds = started.elapsed().as_secs_f64();
-                for row in [played.after.mode.name(), "~ all"] {
-                    let (ticks, sums) = rows.entry(row).or_default();
-                    (*ticks, sums[side]) = (*ticks + u32::from(side == 0), sums[side] + seconds);
-                }
+        let mut by_mode = BTreeMap::<&str, Row>::new();
+        let mut all = Row::default();
+        for (index, tick) in played.iter().enumerate() {
+            for row in [by_mode.entry(tick.after.mode.name()).or_default(), &mut all] {
+                row.ticks += 1;
+                row.ours += ours[index];
+                row.avian += avian[index];
             }
-        };
-        time(0, &mut |played| {
-            _ = black_box(step(&played.before, &played.input, &profile, &world))
-        });
-        time(1, &mut |Played { before, after, .. }| {
-            let (capsule, velocity) = (
-                &capsules[usize::from(before.crouched)],
-                (after.position - before.position) / tick.as_secs_f32(),
-            );
-            let moved = peer.move_and_slide(
-                capsule,
-                before.center(&profile),
-                Quat::IDENTITY,
-                velocity,
-                tick,
-                &config,
-                &filter,
-                |_| MoveAndSlideHitResponse::Accept,
-            );
-            grounded += usize::from(
-                peer.spatial_query
-                    .cast_shape(
-                        capsule,
-                        moved.position,
-                        Quat::IDENTITY,
-                        Dir3::NEG_Y,
-                        &down,
-                        &filter,
-                    )
-                    .is_some(),
-            );
-        });
-        assert!(grounded > 0, "avian3d never saw the level");
+        }
         println!(
             "{name}\n{:<10}{:>8}{:>12}{:>12}{:>8}",
             "mode", "ticks", "step µs", "avian3d µs", "ratio"
         );
-        for (mode, (ticks, sums)) in rows {
-            let [ours, theirs] = sums.map(|seconds| seconds * 1e6 / f64::from(ticks));
+        for (mode, row) in by_mode.into_iter().chain([("all", all)]) {
+            let ticks = row.ticks;
+            let ours = microseconds(row.ours) / f64::from(ticks);
+            let avian = microseconds(row.avian) / f64::from(ticks);
             println!(
-                "{:<10}{ticks:>8}{ours:>12.1}{theirs:>12.1}{:>8.2}",
-                mode.trim_start_matches("~ "),
-                ours / theirs
+                "{mode:<10}{ticks:>8}{ours:>12.1}{avian:>12.1}{:>8.2}",
+                ours / avian
             );
         }
-        println!("{first_visit}");
+        let mean = microseconds(first_visit.iter().sum()) / played.len() as f64;
+        let slowest = microseconds(first_visit.into_iter().max().unwrap_or_default()) / 1e3;
+        println!("on a first visit: {mean:.1} µs a step, and {slowest:.1} ms at the slowest");
     }
     Ok(())
 }
 
-/// The same ticks in a world whose walls have not been worked out yet, as when a game has just loaded its level.
-fn first_visit(played: &[Played], world: &World, profile: &Profile) -> String {
-    let mut times: Vec<f64> = Vec::new();
+fn microseconds(duration: Duration) -> f64 {
+    duration.as_secs_f64() * 1e6
+}
+
+fn time_each(played: &[Played], mut work: impl FnMut(&Played)) -> Vec<Duration> {
+    let mut times = Vec::with_capacity(played.len());
     for tick in played {
         let started = Instant::now();
-        black_box(step(&tick.before, &tick.input, profile, world));
-        times.push(started.elapsed().as_secs_f64() * 1e6);
+        work(tick);
+        times.push(started.elapsed());
     }
-    let mean = times.iter().sum::<f64>() / times.len() as f64;
-    let slowest = times.into_iter().fold(0.0, f64::max);
-    format!(
-        "on a first visit: {mean:.1} µs a step, and {:.1} ms at the slowest",
-        slowest / 1e3
-    )
+    times
+}
+
+fn time_steps(played: &[Played], world: &World, profile: &Profile) -> Vec<Duration> {
+    time_each(played, |tick| {
+        black_box(step(&tick.before, &tick.input, profile, world));
+    })
+}
+
+fn time_avian(
+    played: &[Played],
+    level: Level,
+    profile: &Profile,
+) -> Result<Vec<Duration>, Box<dyn std::error::Error>> {
+    let tick_length = Duration::from_secs(1) / TICK_RATE;
+    let mut app = app_with_colliders(level, tick_length);
+    let mut access = SystemState::<MoveAndSlide>::new(app.world_mut());
+    let mover = access.get_mut(app.world_mut())?;
+
+    let body = &profile.body;
+    let standing = Collider::capsule(body.radius, body.height - 2.0 * body.radius);
+    let crouched = Collider::capsule(body.radius, body.crouch_height - 2.0 * body.radius);
+    let config = MoveAndSlideConfig::default();
+    let filter = SpatialQueryFilter::default();
+    let one_step = ShapeCastConfig::from_max_distance(body.step_height);
+    let mut has_met_ground = false;
+    let times = time_each(played, |Played { before, after, .. }| {
+        let capsule = if before.crouched {
+            &crouched
+        } else {
+            &standing
+        };
+        let velocity = (after.position - before.position) / tick_length.as_secs_f32();
+        let moved = mover.move_and_slide(
+            capsule,
+            before.center(profile),
+            Quat::IDENTITY,
+            velocity,
+            tick_length,
+            &config,
+            &filter,
+            |_| MoveAndSlideHitResponse::Accept,
+        );
+        let ground = mover.spatial_query.cast_shape(
+            capsule,
+            moved.position,
+            Quat::IDENTITY,
+            Dir3::NEG_Y,
+            &one_step,
+            &filter,
+        );
+        has_met_ground |= ground.is_some();
+    });
+    assert!(has_met_ground, "avian3d never saw the level");
+    Ok(times)
+}
+
+/// An app that has run for long enough to give avian3d the level.
+fn app_with_colliders(level: Level, tick_length: Duration) -> App {
+    let mut app = App::new();
+    app.add_plugins((
+        MinimalPlugins,
+        TransformPlugin,
+        AssetPlugin::default(),
+        bevy::input::InputPlugin,
+        PhysicsPlugins::default(),
+        ParapetPlugin,
+    ));
+    app.insert_resource(ActiveLevel(level))
+        .insert_resource(TimeUpdateStrategy::ManualDuration(tick_length));
+    app.finish();
+    for _ in 0..10 {
+        app.update();
+    }
+    app
 }

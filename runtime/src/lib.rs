@@ -20,6 +20,10 @@
 //!
 //! What is hidden from these pages serves the Parapet editor, and may change in any release.
 
+// Lets the tests include an example's file, which names the crate as a game does.
+#[cfg(test)]
+extern crate self as parapet_runtime;
+
 pub mod camera;
 pub mod course;
 mod file;

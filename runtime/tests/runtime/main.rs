@@ -12,6 +12,7 @@ mod ground;
 mod packed;
 #[cfg(feature = "plugin")]
 mod plugin;
+mod prediction;
 mod remarks;
 mod rules;
 mod scene;

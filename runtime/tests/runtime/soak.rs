@@ -1,63 +1,67 @@
 //! Random input on the sample level. The benchmark `soak` does the same for longer, on any level.
 
 use parapet_runtime::level::Level;
-use parapet_runtime::movement::{State, default_start, step};
+use parapet_runtime::movement::{Input, State, default_start, step};
 use parapet_runtime::profile::Profile;
 use parapet_runtime::world::World;
 
+#[path = "../../benches/soak/checks.rs"]
+mod checks;
 #[path = "../../benches/random_play/mod.rs"]
-mod random_play;
-use random_play::{Soak, check};
+pub mod random_play;
+
+use random_play::Soak;
 
 #[test]
 fn random_input_breaks_nothing_and_uses_every_mode() {
+    let level = Level::sample().unwrap();
     for name in Profile::built_in_names() {
-        let (level, profile) = (Level::sample().unwrap(), Profile::load(name).unwrap());
+        let profile = Profile::load(name).unwrap();
         let world = World::new(&level, &profile);
-        let report = check(Soak::new(&level, &profile, &world, 1), 20_000);
+        let soak = Soak::new(&level, &profile, &world, 1);
+        let report = checks::check(soak.take(20_000), &profile, &world);
         assert_eq!(report.faults, Vec::<String>::new(), "{name}");
-        assert!(
-            name != "default" || report.ticks_by_mode.len() == 8,
-            "{:?}",
-            report.ticks_by_mode
-        );
+        if name == "default" {
+            assert_eq!(report.ticks_by_mode.len(), 8, "{:?}", report.ticks_by_mode);
+        }
     }
+}
+
+struct Recorded {
+    before: State,
+    /// The state and the events after it. Debug output tells apart floats that differ in a bit.
+    outcome: String,
+}
+
+fn record(mut state: State, inputs: &[Input], profile: &Profile, world: &World) -> Vec<Recorded> {
+    let mut ticks = Vec::new();
+    for input in inputs {
+        let (after, events) = step(&state, input, profile, world);
+        ticks.push(Recorded {
+            before: state,
+            outcome: format!("{after:?} {events:?}"),
+        });
+        state = after;
+    }
+    ticks
 }
 
 #[test]
 fn a_recorded_run_replays_bit_for_bit_from_any_tick() {
-    let (level, profile) = (Level::sample().unwrap(), Profile::default());
+    let level = Level::sample().unwrap();
+    let profile = Profile::default();
     let world = World::new(&level, &profile);
-    let mut soak = Soak::new(&level, &profile, &world, 2);
-    let inputs: Vec<_> = (0..900).map(|_| soak.next().unwrap().input).collect();
-    let run = |first: State, from: usize, world: &World| -> Vec<String> {
-        let states = inputs[from..].iter().scan(first, |state, input| {
-            let events;
-            (*state, events) = step(state, input, &profile, world);
-            // Debug output tells apart any two floats that differ in a bit.
-            Some(format!("{state:?} {events:?}"))
-        });
-        states.take(120).collect()
-    };
-    let mut state = State::new(
-        default_start(&level, &profile, &world).unwrap().position,
-        0.0,
-    );
-    let mut recorded = Vec::new();
-    for input in &inputs {
-        let before = state;
-        let events;
-        (state, events) = step(&state, input, &profile, &world);
-        recorded.push((before, format!("{state:?} {events:?}")));
-    }
+    let soak = Soak::new(&level, &profile, &world, 2);
+    let inputs: Vec<Input> = soak.take(900).map(|played| played.input).collect();
+    let start = default_start(&level, &profile, &world).unwrap();
+    let recorded = record(State::new(start.position, 0.0), &inputs, &profile, &world);
+
     let rebuilt = World::new(&Level::sample().unwrap(), &profile);
-    for (tick, (before, _)) in recorded.iter().enumerate() {
-        assert!(
-            run(*before, tick, &rebuilt)
-                .iter()
-                .zip(&recorded[tick..])
-                .all(|(again, (_, first))| again == first),
-            "from tick {tick}"
-        );
+    for (tick, first) in recorded.iter().enumerate() {
+        let next_inputs = &inputs[tick..inputs.len().min(tick + 120)];
+        let replayed = record(first.before, next_inputs, &profile, &rebuilt);
+        for (again, original) in replayed.iter().zip(&recorded[tick..]) {
+            assert_eq!(again.outcome, original.outcome, "from tick {tick}");
+        }
     }
 }
