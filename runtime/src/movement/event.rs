@@ -31,9 +31,11 @@ pub enum Event {
     Landed(f32),
     /// A bounce.
     Bounced,
-    /// The body touched a surface tagged `Hazard`, or a hazard marker. The game decides where it respawns.
+    /// The body touched a surface tagged `Hazard`, or a hazard marker. The game decides where it
+    /// respawns.
     TouchedHazard,
-    /// Something that moves has pinned the body, and there is no room to slip aside. The game decides what follows.
+    /// Something that moves has pinned the body, and there is no room to slip aside. The game
+    /// decides what follows.
     Crushed,
     /// The body ran into one of the game's own moving bodies.
     #[non_exhaustive]

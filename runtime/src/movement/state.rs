@@ -60,7 +60,8 @@ pub(super) struct Ground {
 }
 
 impl State {
-    /// A character at rest with its feet at `position`. If that is in something, its first step frees it.
+    /// A character at rest with its feet at `position`. If that is in something, its first step
+    /// frees it.
     pub fn new(position: Vec3, facing: f32) -> Self {
         Self {
             position,

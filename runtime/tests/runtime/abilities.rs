@@ -4,7 +4,8 @@ use parapet_runtime::glam::{Vec2, Vec3};
 use parapet_runtime::movement::Button::{Bounce, Crouch, Dash, Jump, Sprint};
 use parapet_runtime::movement::{CustomMode, Event, Tick};
 
-use crate::scene::{FORWARD, RATES, STILL, Scene, YAWS, near};
+use crate::ground::yaws_and_rates;
+use crate::scene::{FORWARD, RATES, STILL, Scene, near};
 
 #[test]
 fn there_is_one_double_jump_until_landing() {
@@ -58,34 +59,24 @@ fn a_dash_follows_input_else_velocity_else_the_view() {
 #[test]
 fn no_dash_when_crouched_on_cooldown_or_twice_in_one_airtime() {
     let mut player = Scene::floor().play([0.0; 3]);
-    assert_eq!(
-        player
-            .hold(0.1, STILL, &[Crouch])
-            .tick(STILL, &[Crouch, Dash])
-            .mode(),
-        "walk"
-    );
+    player
+        .hold(0.1, STILL, &[Crouch])
+        .tick(STILL, &[Crouch, Dash]);
+    assert_eq!(player.mode(), "walk");
     player
         .hold(0.1, STILL, &[])
         .tick(STILL, &[Dash])
         .until("walk", STILL, &[]);
-    assert_eq!(
-        player.hold(0.55, STILL, &[]).tick(STILL, &[Dash]).mode(),
-        "walk"
-    );
-    assert_eq!(
-        player.hold(0.05, STILL, &[]).tick(STILL, &[Dash]).mode(),
-        "dash"
-    );
+    player.hold(0.55, STILL, &[]).tick(STILL, &[Dash]);
+    assert_eq!(player.mode(), "walk");
+    player.hold(0.05, STILL, &[]).tick(STILL, &[Dash]);
+    assert_eq!(player.mode(), "dash");
     let mut player = Scene::floor().play([0.0, 90.0, 0.0]);
-    assert_eq!(
-        player
-            .tick(STILL, &[Dash])
-            .hold(1.5, STILL, &[])
-            .tick(STILL, &[Dash])
-            .mode(),
-        "fall"
-    );
+    player
+        .tick(STILL, &[Dash])
+        .hold(1.5, STILL, &[])
+        .tick(STILL, &[Dash]);
+    assert_eq!(player.mode(), "fall");
 }
 
 #[test]
@@ -103,23 +94,14 @@ fn a_double_jump_ends_a_dash_at_the_entry_speed() {
 
 #[test]
 fn a_slide_needs_sprint_speed_keeps_momentum_and_can_be_jumped_out_of() {
-    assert_eq!(
-        Scene::floor()
-            .play([0.0; 3])
-            .hold(1.0, FORWARD, &[])
-            .tick(FORWARD, &[Crouch])
-            .mode(),
-        "walk"
-    );
     let mut player = Scene::floor().play([0.0; 3]);
-    near(
-        player
-            .hold(1.0, FORWARD, &[Sprint])
-            .hold(0.5, STILL, &[Crouch])
-            .speed(),
-        7.0,
-        0.01,
-    );
+    player.hold(1.0, FORWARD, &[]).tick(FORWARD, &[Crouch]);
+    assert_eq!(player.mode(), "walk");
+    let mut player = Scene::floor().play([0.0; 3]);
+    player
+        .hold(1.0, FORWARD, &[Sprint])
+        .hold(0.5, STILL, &[Crouch]);
+    near(player.speed(), 7.0, 0.01);
     assert!(player.mode() == "slide" && player.state.crouched);
     near(player.tick(STILL, &[Crouch, Jump]).speed(), 7.0, 0.01);
     assert!(player.mode() == "fall" && player.velocity().y > 5.0);
@@ -131,18 +113,13 @@ fn landing_fast_and_crouched_slides_and_gains_downhill() {
     let mut player = hill.play([0.0, 14.3, -28.0]).moving([0.0, -6.0, 8.5]);
     let entry = player.until("slide", STILL, &[Crouch]).speed();
     assert!(player.hold(1.0, STILL, &[Crouch]).speed() > entry + 2.0);
-    assert_eq!(
-        player.until("walk", STILL, &[]).modes()[..2],
-        ["fall", "walk"]
-    );
+    player.until("walk", STILL, &[]);
+    assert_eq!(player.modes()[..2], ["fall", "walk"]);
 }
 
 #[test]
 fn a_ledge_within_reach_is_climbed_in_its_time_and_a_higher_one_is_not() {
-    for (yaw, rate) in YAWS
-        .into_iter()
-        .flat_map(|yaw| RATES.map(|rate| (yaw, rate)))
-    {
+    for (yaw, rate) in yaws_and_rates() {
         for (height, climbed) in [(1.6, true), (3.35, true), (3.45, false)] {
             let mut player = Scene::floor()
                 .solid([-3.0, 0.0, -9.0], [3.0, height, -0.5])
@@ -171,14 +148,9 @@ fn there_is_no_climb_without_moving_toward_it_or_where_the_rules_say_no() {
             FORWARD,
         ),
     ] {
-        assert_eq!(
-            scene
-                .play([0.0; 3])
-                .tick(movement, &[Jump])
-                .until("walk", movement, &[])
-                .modes(),
-            ["fall", "walk"]
-        );
+        let mut player = scene.play([0.0; 3]);
+        player.tick(movement, &[Jump]).until("walk", movement, &[]);
+        assert_eq!(player.modes(), ["fall", "walk"]);
     }
 }
 
@@ -195,16 +167,11 @@ fn a_bounce_mirrors_the_velocity_with_its_gain_and_then_cools_down() {
     let mut player = Scene::floor().play([0.0, 0.5, 0.0]);
     assert_eq!(player.hold(1.2, STILL, &[Bounce]).count(Event::Bounced), 1);
     assert_eq!(player.mode(), "walk");
-    near(
-        Scene::floor()
-            .play([0.0, 0.5, 0.0])
-            .moving([0.0, -55.0, 0.0])
-            .tick(STILL, &[Bounce])
-            .velocity()
-            .y,
-        30.0,
-        0.01,
-    );
+    let mut player = Scene::floor()
+        .play([0.0, 0.5, 0.0])
+        .moving([0.0, -55.0, 0.0]);
+    player.tick(STILL, &[Bounce]);
+    near(player.velocity().y, 30.0, 0.01);
 }
 
 #[test]
@@ -248,14 +215,8 @@ fn a_mode_from_outside_the_crate_starts_collides_and_ends() {
         .solid([-2.0, 2.1, -2.0], [2.0, 3.0, 2.0])
         .play([0.0; 3]);
     player.stepper.add_mode(Levitate);
-    near(
-        player
-            .tick(STILL, &[Bounce])
-            .until("walk", STILL, &[])
-            .highest(),
-        0.3,
-        0.003,
-    );
+    player.tick(STILL, &[Bounce]).until("walk", STILL, &[]);
+    near(player.highest(), 0.3, 0.003);
     assert_eq!(player.modes(), ["levitate", "fall", "walk"]);
 }
 

@@ -1,9 +1,12 @@
+//! Taking cover, moving in it, and the ways on from it.
+
 use parapet_runtime::glam::{Vec2, Vec3};
 use parapet_runtime::movement::Button::{Corner, Cover, Jump, Peek};
 use parapet_runtime::movement::{self, Event, Mode, Offer, Side};
 use parapet_runtime::rules::CoverClass;
 
-use crate::scene::{FORWARD, Player, RATES, STILL, Scene, YAWS, near};
+use crate::ground::yaws_and_rates;
+use crate::scene::{FORWARD, Player, STILL, Scene, YAWS, near};
 
 /// A wall across the way at z = −1, between two values of x.
 pub fn barrier(scene: Scene, from: f32, to: f32, height: f32) -> Scene {
@@ -12,10 +15,8 @@ pub fn barrier(scene: Scene, from: f32, to: f32, height: f32) -> Scene {
 
 pub fn hiding(scene: &Scene) -> Player {
     let mut player = scene.play([0.0; 3]);
-    assert_eq!(
-        player.tick(STILL, &[Cover]).hold(0.3, STILL, &[]).mode(),
-        "cover"
-    );
+    player.tick(STILL, &[Cover]).hold(0.3, STILL, &[]);
+    assert_eq!(player.mode(), "cover");
     player
 }
 
@@ -28,23 +29,14 @@ fn cover(player: &Player) -> movement::Cover {
 
 #[test]
 fn the_button_takes_full_cover_standing_and_half_cover_crouched() {
-    for (yaw, (height, class)) in YAWS
-        .into_iter()
-        .flat_map(|yaw| [(1.7, CoverClass::Full), (0.9, CoverClass::Half)].map(|wall| (yaw, wall)))
-    {
-        let player = hiding(&barrier(Scene::floor(), -3.0, 3.0, height).turned(yaw));
-        assert!(
-            player.at().abs_diff_eq(Vec3::new(0.0, 0.0, -0.63), 0.005),
-            "{}",
-            player.at()
-        );
-        assert_eq!(
-            (
-                player.state.crouched,
-                player.count(Event::CoverEntered(class))
-            ),
-            (class == CoverClass::Half, 1)
-        );
+    for yaw in YAWS {
+        for (height, class) in [(1.7, CoverClass::Full), (0.9, CoverClass::Half)] {
+            let player = hiding(&barrier(Scene::floor(), -3.0, 3.0, height).turned(yaw));
+            let stance = Vec3::new(0.0, 0.0, -0.63);
+            assert!(player.at().abs_diff_eq(stance, 0.005), "{}", player.at());
+            assert_eq!(player.state.crouched, class == CoverClass::Half);
+            assert_eq!(player.count(Event::CoverEntered(class)), 1);
+        }
     }
 }
 
@@ -54,50 +46,35 @@ fn there_is_no_cover_that_is_too_low_too_narrow_too_far_or_tagged() {
         |scene: Scene, z: f32| scene.play([0.0, 0.0, z]).tick(STILL, &[Cover]).mode() == "cover";
     assert!(takes(barrier(Scene::floor(), -3.0, 3.0, 1.2), 0.7));
     assert!(!takes(barrier(Scene::floor(), -3.0, 3.0, 1.2), 0.8));
-    assert!(
-        !takes(barrier(Scene::floor(), -3.0, 3.0, 0.85), 0.0)
-            && !takes(barrier(Scene::floor(), -0.25, 0.25, 2.0), 0.0)
-    );
-    assert!(!takes(
-        Scene::floor().with([-3.0, 0.0, -2.0], [3.0, 2.0, -1.0], "tags = ['NoCover']"),
-        0.0
-    ));
+    assert!(!takes(barrier(Scene::floor(), -3.0, 3.0, 0.85), 0.0));
+    assert!(!takes(barrier(Scene::floor(), -0.25, 0.25, 2.0), 0.0));
+    let tagged = Scene::floor().with([-3.0, 0.0, -2.0], [3.0, 2.0, -1.0], "tags = ['NoCover']");
+    assert!(!takes(tagged, 0.0));
 }
 
 #[test]
 fn shimmying_holds_its_speed_and_depth_ducks_with_the_wall_and_stops_hidden() {
-    for (yaw, rate) in YAWS
-        .into_iter()
-        .flat_map(|yaw| RATES.map(|rate| (yaw, rate)))
-    {
+    for (yaw, rate) in yaws_and_rates() {
         let mut player = barrier(barrier(Scene::floor(), -3.0, 2.0, 2.0), 2.0, 5.0, 1.1)
             .turned(yaw)
             .play([0.0; 3])
             .at_rate(rate);
         player.tick(STILL, &[Cover]).hold(0.3, STILL, &[]);
         near(player.hold(0.6, Vec2::X, &[]).at().x, 1.5, 0.01);
-        assert!(!player.state.crouched && player.hold(0.4, Vec2::X, &[]).state.crouched);
+        assert!(!player.state.crouched);
+        assert!(player.hold(0.4, Vec2::X, &[]).state.crouched);
+        player.hold(2.0, Vec2::X, &[]);
         assert!(
-            player
-                .hold(2.0, Vec2::X, &[])
-                .at()
-                .abs_diff_eq(Vec3::new(4.65, 0.0, -0.63), 0.01),
+            player.at().abs_diff_eq(Vec3::new(4.65, 0.0, -0.63), 0.01),
             "{}",
             player.at()
         );
-        assert_eq!(
-            (
-                cover(&player).edge,
-                player.count(Event::CoverEdge(Some(Side::Right)))
-            ),
-            (Some(Side::Right), 1)
-        );
+        assert_eq!(cover(&player).edge, Some(Side::Right));
+        assert_eq!(player.count(Event::CoverEdge(Some(Side::Right))), 1);
         assert!(!player.hold(1.5, -Vec2::X, &[]).state.crouched);
-        assert_eq!(
-            [CoverClass::Half, CoverClass::Full]
-                .map(|class| player.count(Event::CoverHeightChanged(class))),
-            [1, 1]
-        );
+        for class in [CoverClass::Half, CoverClass::Full] {
+            assert_eq!(player.count(Event::CoverHeightChanged(class)), 1);
+        }
     }
 }
 
@@ -112,25 +89,17 @@ fn input_is_relative_to_the_camera_and_the_body_never_spins() {
         let mut player =
             hiding(&barrier(Scene::floor(), -9.0, 9.0, 2.0).turned(180.0)).looking(view, 0.0);
         near(player.hold(1.0, movement, &[]).at().x, 2.5, 0.01);
-        assert!(
-            player
-                .history
-                .iter()
-                .all(|state| (state.facing.abs() - 180.0).abs() < 0.1)
-        );
+        for state in &player.history {
+            assert!((state.facing.abs() - 180.0).abs() < 0.1);
+        }
     }
 }
 
 #[test]
 fn narrow_cover_centres_the_body() {
-    near(
-        hiding(&barrier(Scene::floor(), -0.12, 0.52, 2.0))
-            .hold(0.5, Vec2::X, &[])
-            .at()
-            .x,
-        0.2,
-        0.01,
-    );
+    let mut player = hiding(&barrier(Scene::floor(), -0.12, 0.52, 2.0));
+    player.hold(0.5, Vec2::X, &[]);
+    near(player.at().x, 0.2, 0.01);
 }
 
 #[test]
@@ -138,9 +107,9 @@ fn shimmying_goes_round_curves_and_through_inside_corners() {
     let mut player =
         hiding(&Scene::floor().with([-1.5, 0.0, -4.0], [1.5, 2.0, -1.0], "shape = 'cylinder'"));
     player.hold(4.0, Vec2::X, &[]);
-    player.history[20..]
-        .iter()
-        .for_each(|state| near(state.position.distance(Vec3::Z * -2.5), 1.87, 0.03));
+    for state in &player.history[20..] {
+        near(state.position.distance(Vec3::Z * -2.5), 1.87, 0.03);
+    }
     assert!(
         player.modes() == ["cover"] && player.at().x < -1.0,
         "{}",
@@ -155,14 +124,9 @@ fn shimmying_goes_round_curves_and_through_inside_corners() {
         player.at()
     );
     near(player.at().x, 1.63, 0.01);
-    assert!(
-        !player
-            .events
-            .iter()
-            .any(|event| matches!(event, Event::CoverEdge(_))),
-        "{:?}",
-        player.events
-    );
+    for event in &player.events {
+        assert!(!matches!(event, Event::CoverEdge(_)), "{:?}", player.events);
+    }
 }
 
 #[test]
@@ -172,9 +136,9 @@ fn shimmying_stops_where_the_floor_does() {
             .solid([-9.0, -1.0, -2.0], [2.0, 0.0, 3.0])
             .solid([-9.0, -5.0, -2.0], [9.0, 2.0, -1.0]),
     );
+    player.hold(2.0, Vec2::X, &[]);
     assert!(
-        player.hold(2.0, Vec2::X, &[]).modes() == ["cover"]
-            && (1.9..=2.01).contains(&player.at().x),
+        player.modes() == ["cover"] && (1.9..=2.01).contains(&player.at().x),
         "{}",
         player.at()
     );
@@ -190,27 +154,21 @@ fn cover_is_left_by_the_button_by_pushing_away_or_when_it_is_gone() {
     );
     let mut player = hiding(&scene);
     player.world = Scene::floor().play([0.0; 3]).world;
-    assert_eq!(
-        (
-            player.tick(STILL, &[]).mode(),
-            player.count(Event::CoverLeft)
-        ),
-        ("walk", 1)
-    );
+    assert_eq!(player.tick(STILL, &[]).mode(), "walk");
+    assert_eq!(player.count(Event::CoverLeft), 1);
 }
 
 #[test]
 fn peeking_rises_over_half_cover_and_does_nothing_in_the_middle_of_full() {
     let mut player = hiding(&barrier(Scene::floor(), -3.0, 3.0, 1.2));
-    assert!(
-        !player.tick(STILL, &[Peek]).state.crouched
-            && player.count(Event::CoverPeek(Some(movement::Peek::Over))) == 1
+    assert!(!player.tick(STILL, &[Peek]).state.crouched);
+    assert_eq!(
+        player.count(Event::CoverPeek(Some(movement::Peek::Over))),
+        1
     );
     assert!(player.tick(STILL, &[]).state.crouched);
-    assert_eq!(
-        cover(hiding(&barrier(Scene::floor(), -3.0, 3.0, 2.0)).tick(STILL, &[Peek])).peek,
-        None
-    );
+    let mut player = hiding(&barrier(Scene::floor(), -3.0, 3.0, 2.0));
+    assert_eq!(cover(player.tick(STILL, &[Peek])).peek, None);
 }
 
 #[test]
@@ -221,11 +179,8 @@ fn jump_vaults_half_cover_or_mounts_a_deep_one_and_does_nothing_in_full() {
                 .solid([-3.0, 0.0, -1.0 - depth], [3.0, height, -1.0])
                 .turned(37.0),
         );
-        near(
-            player.tick(STILL, &[Jump]).until("walk", STILL, &[]).at().y,
-            lands,
-            0.003,
-        );
+        player.tick(STILL, &[Jump]).until("walk", STILL, &[]);
+        near(player.at().y, lands, 0.003);
         assert!(
             player.modes()[1] == "climb" && player.at().z < -1.3,
             "{}",
@@ -250,18 +205,13 @@ fn an_outside_corner_is_offered_and_rounded_at_a_steady_speed() {
                 .solid([-1.0, 0.0, -4.0], [1.0, 2.0, -1.0])
                 .turned(yaw),
         );
-        assert_eq!(
-            player
-                .hold(0.5, Vec2::X * side, &[])
-                .hold(0.1, STILL, &[])
-                .count(Event::CoverMoveOffered(Offer::Corner)),
-            1
-        );
+        player.hold(0.5, Vec2::X * side, &[]).hold(0.1, STILL, &[]);
+        assert_eq!(player.count(Event::CoverMoveOffered(Offer::Corner)), 1);
         let start = player.history.len();
         player.tick(STILL, &[Corner]).hold(0.8, STILL, &[]);
-        player.history[start..start + 15]
-            .iter()
-            .for_each(|state| near(state.velocity.length(), 3.5, 0.3));
+        for state in &player.history[start..start + 15] {
+            near(state.velocity.length(), 3.5, 0.3);
+        }
         assert!(
             player
                 .at()
@@ -269,10 +219,8 @@ fn an_outside_corner_is_offered_and_rounded_at_a_steady_speed() {
             "{}",
             player.at()
         );
-        assert!(
-            player.modes() == ["cover"]
-                && player.count(Event::CoverMoveFinished(Offer::Corner)) == 1
-        );
+        assert_eq!(player.modes(), ["cover"]);
+        assert_eq!(player.count(Event::CoverMoveFinished(Offer::Corner)), 1);
     }
 }
 
@@ -299,22 +247,10 @@ fn a_gap_is_a_spin_or_a_sprint_by_its_width_and_input_prefers_it_to_the_corner()
         (6.0, Some(Offer::Sprint)),
         (6.3, None),
     ] {
-        let mut player = hiding(
-            &barrier(
-                barrier(Scene::floor(), -1.0, 1.0, 2.0),
-                1.0 + gap,
-                20.0,
-                1.2,
-            )
-            .turned(37.0),
-        );
-        assert_eq!(
-            cover(player.hold(0.5, Vec2::X, &[]))
-                .gap
-                .and_then(|route| route.offer),
-            offer,
-            "{gap}"
-        );
+        let first = barrier(Scene::floor(), -1.0, 1.0, 2.0);
+        let mut player = hiding(&barrier(first, 1.0 + gap, 20.0, 1.2).turned(37.0));
+        let route = cover(player.hold(0.5, Vec2::X, &[])).gap;
+        assert_eq!(route.and_then(|route| route.offer), offer, "{gap}");
         let Some(offer) = offer else { continue };
         player.tick(Vec2::X, &[Corner]).hold(0.15, STILL, &[]);
         near(
@@ -323,11 +259,9 @@ fn a_gap_is_a_spin_or_a_sprint_by_its_width_and_input_prefers_it_to_the_corner()
             1.0,
         );
         near(player.hold(1.0, STILL, &[]).at().x, 1.35 + gap, 0.02);
-        assert!(
-            player.modes() == ["cover"]
-                && player.state.crouched
-                && player.count(Event::CoverMoveFinished(offer)) == 1
-        );
+        assert_eq!(player.modes(), ["cover"]);
+        assert!(player.state.crouched);
+        assert_eq!(player.count(Event::CoverMoveFinished(offer)), 1);
     }
 }
 

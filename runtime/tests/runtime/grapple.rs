@@ -1,3 +1,5 @@
+//! Aiming the hook, swinging and zipping.
+
 use parapet_runtime::glam::Vec3;
 use parapet_runtime::movement::Button::{Grapple, Reel};
 use parapet_runtime::movement::{Mode, State, hook_target};
@@ -48,8 +50,9 @@ fn the_hook_holds_only_on_tagged_surfaces_in_reach_and_in_sight() {
     let holds = |scene: Scene| {
         let mut player = scene.play([0.0; 3]);
         let shown = target(&player).is_some();
+        player.tick(STILL, &[Grapple]);
         assert_eq!(
-            player.tick(STILL, &[Grapple]).mode() == "grapple",
+            player.mode() == "grapple",
             shown,
             "the crosshair tells the truth"
         );
@@ -61,11 +64,11 @@ fn the_hook_holds_only_on_tagged_surfaces_in_reach_and_in_sight() {
         [1.0, 3.0, -3.0],
         "moves = { by = [9, 0, 0], seconds = 9 }"
     )));
-    assert!(
-        !holds(wall(HOOK, -10.1))
-            && !holds(wall("", -5.0))
-            && !holds(wall(HOOK, -9.0).solid([-1.0, 0.0, -4.0], [1.0, 3.0, -3.0]))
-    );
+    assert!(!holds(wall(HOOK, -10.1)));
+    assert!(!holds(wall("", -5.0)));
+    assert!(!holds(
+        wall(HOOK, -9.0).solid([-1.0, 0.0, -4.0], [1.0, 3.0, -3.0])
+    ));
 }
 
 #[test]
@@ -88,10 +91,8 @@ fn a_pole_is_hooked_at_its_axis_from_every_side() {
 fn a_swing_is_a_pendulum_that_gains_nothing_and_lets_go_with_its_speed() {
     for rate in RATES {
         let mut player = aiming(&anchor(), [0.0, 16.0, 6.0], ANCHOR).at_rate(rate);
-        let (first, length) = (
-            energy(&player.state),
-            player.state.center(&player.profile).distance(ANCHOR),
-        );
+        let first = energy(&player.state);
+        let length = player.state.center(&player.profile).distance(ANCHOR);
         player.hold(2.0, STILL, &[Grapple]);
         for state in &player.history {
             near(state.center(&player.profile).distance(ANCHOR), length, 0.01);
@@ -146,15 +147,9 @@ fn a_zip_takes_the_nearest_anchor_in_its_cone_and_leaves_at_its_exit_speed() {
         .play([0.0; 3])
         .using("parkour");
     assert!(target(&player).unwrap().abs_diff_eq(places[1], 0.01));
-    near(
-        player.tick(STILL, &[Grapple]).velocity().length(),
-        60.0,
-        0.01,
-    );
-    near(
-        player.until("fall", STILL, &[]).velocity().length(),
-        25.0,
-        0.01,
-    );
+    player.tick(STILL, &[Grapple]);
+    near(player.velocity().length(), 60.0, 0.01);
+    player.until("fall", STILL, &[]);
+    near(player.velocity().length(), 25.0, 0.01);
     assert!(player.state.center(&player.profile).distance(places[1]) < 1.0);
 }

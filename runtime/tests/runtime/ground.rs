@@ -6,6 +6,12 @@ use parapet_runtime::movement::{Event, default_start};
 
 use crate::scene::{FORWARD, RATES, STILL, Scene, YAWS, near};
 
+/// Each way that a scene is turned, at each tick rate.
+pub fn yaws_and_rates() -> impl Iterator<Item = (f32, u32)> {
+    YAWS.into_iter()
+        .flat_map(|yaw| RATES.map(|rate| (yaw, rate)))
+}
+
 #[test]
 fn walking_sprinting_and_crouching_have_their_speeds_in_any_direction() {
     for (held, speed) in [(&[][..], 5.0), (&[Sprint], 9.0), (&[Crouch], 2.5)] {
@@ -21,50 +27,27 @@ fn walking_sprinting_and_crouching_have_their_speeds_in_any_direction() {
 fn a_jump_has_its_apex_at_any_rate() {
     for rate in RATES {
         let mut player = Scene::floor().play([0.0; 3]).at_rate(rate);
-        near(
-            player
-                .tick(STILL, &[Jump])
-                .until("walk", STILL, &[Jump])
-                .highest(),
-            1.2,
-            0.005,
-        );
+        player.tick(STILL, &[Jump]).until("walk", STILL, &[Jump]);
+        near(player.highest(), 1.2, 0.005);
         near(player.at().y, 0.0, 1e-3);
-        assert_eq!(
-            player.hold(0.5, STILL, &[Jump]).count(Event::Jumped),
-            1,
-            "holding is not pressing"
-        );
+        player.hold(0.5, STILL, &[Jump]);
+        assert_eq!(player.count(Event::Jumped), 1, "holding is not pressing");
     }
 }
 
 #[test]
 fn air_control_adds_no_speed_beyond_walking_and_keeps_momentum() {
-    near(
-        Scene::floor()
-            .play([0.0, 20.0, 0.0])
-            .hold(0.25, FORWARD, &[])
-            .speed(),
-        3.0,
-        0.01,
-    );
-    near(
-        Scene::floor()
-            .play([0.0, 20.0, 0.0])
-            .hold(1.0, FORWARD, &[Sprint])
-            .speed(),
-        5.0,
-        0.01,
-    );
-    near(
-        Scene::floor()
-            .play([0.0, 20.0, 0.0])
-            .moving([0.0, 0.0, -14.0])
-            .hold(1.0, FORWARD, &[])
-            .speed(),
-        14.0,
-        0.01,
-    );
+    let mut player = Scene::floor().play([0.0, 20.0, 0.0]);
+    player.hold(0.25, FORWARD, &[]);
+    near(player.speed(), 3.0, 0.01);
+    let mut player = Scene::floor().play([0.0, 20.0, 0.0]);
+    player.hold(1.0, FORWARD, &[Sprint]);
+    near(player.speed(), 5.0, 0.01);
+    let mut player = Scene::floor()
+        .play([0.0, 20.0, 0.0])
+        .moving([0.0, 0.0, -14.0]);
+    player.hold(1.0, FORWARD, &[]);
+    near(player.speed(), 14.0, 0.01);
 }
 
 #[test]
@@ -73,34 +56,23 @@ fn a_jump_works_just_after_an_edge_and_just_before_landing() {
         let mut player = Scene::default()
             .solid([-2.0, -1.0, -2.0], [2.0, 0.0, 2.0])
             .play([0.0; 3]);
-        assert_eq!(
-            player
-                .until("fall", FORWARD, &[])
-                .hold(delay, FORWARD, &[])
-                .tick(FORWARD, &[Jump])
-                .count(event),
-            1
-        );
+        player
+            .until("fall", FORWARD, &[])
+            .hold(delay, FORWARD, &[])
+            .tick(FORWARD, &[Jump]);
+        assert_eq!(player.count(event), 1);
     }
     let mut player = Scene::floor()
         .play([0.0, 0.5, 0.0])
         .moving([0.0, -6.0, 0.0]);
     player.tick(STILL, &[Jump]).hold(0.2, STILL, &[]);
-    assert_eq!(
-        (
-            player.count(Event::Jumped),
-            player.count(Event::DoubleJumped)
-        ),
-        (1, 0)
-    );
+    assert_eq!(player.count(Event::Jumped), 1);
+    assert_eq!(player.count(Event::DoubleJumped), 0);
 }
 
 #[test]
 fn steps_up_to_step_height_are_walked_at_full_speed_and_higher_ones_are_not() {
-    for (yaw, rate) in YAWS
-        .into_iter()
-        .flat_map(|yaw| RATES.map(|rate| (yaw, rate)))
-    {
+    for (yaw, rate) in yaws_and_rates() {
         for (height, reached) in [(0.15, 0.15), (0.4, 0.4), (0.43, 0.0)] {
             let mut player = Scene::floor()
                 .solid([-5.0, 0.0, -30.0], [5.0, height, -2.0])
@@ -113,11 +85,8 @@ fn steps_up_to_step_height_are_walked_at_full_speed_and_higher_ones_are_not() {
                 if reached > 0.0 { -4.69 } else { -1.65 },
                 0.12,
             );
-            assert_eq!(
-                player.hold(1.5, -FORWARD, &[]).modes(),
-                ["walk"],
-                "{height} at {yaw} and {rate}"
-            );
+            player.hold(1.5, -FORWARD, &[]);
+            assert_eq!(player.modes(), ["walk"], "{height} at {yaw} and {rate}");
         }
     }
 }
@@ -161,13 +130,8 @@ fn the_body_stands_up_only_where_there_is_room() {
     let mut player = Scene::floor()
         .solid([-2.0, 1.2, -5.0], [2.0, 2.0, -2.0])
         .play([0.0; 3]);
-    assert!(
-        player
-            .hold(1.4, FORWARD, &[Crouch])
-            .hold(0.2, STILL, &[])
-            .state
-            .crouched
-    );
+    player.hold(1.4, FORWARD, &[Crouch]).hold(0.2, STILL, &[]);
+    assert!(player.state.crouched);
     assert!(!player.hold(1.2, FORWARD, &[]).state.crouched);
 }
 
@@ -189,15 +153,8 @@ fn a_platform_carries_the_body_and_a_jump_takes_its_speed_along() {
     );
     assert!(player.hold(2.0, STILL, &[]).at().length() < 0.02 && player.modes() == ["walk"]);
     let mut player = lift("[6, 0, 0]").play([0.0; 3]);
-    near(
-        player
-            .hold(1.0, STILL, &[])
-            .tick(STILL, &[Jump])
-            .velocity()
-            .x,
-        4.5,
-        0.05,
-    );
+    player.hold(1.0, STILL, &[]).tick(STILL, &[Jump]);
+    near(player.velocity().x, 4.5, 0.05);
 }
 
 #[test]
@@ -217,10 +174,8 @@ fn touching_a_hazard_is_reported() {
     let mut player = Scene::floor()
         .with([-2.0, 0.0, -5.0], [2.0, 0.05, -3.0], "tags = ['Hazard']")
         .play([0.0; 3]);
-    assert_eq!(
-        player.hold(0.4, FORWARD, &[]).count(Event::TouchedHazard),
-        0
-    );
+    player.hold(0.4, FORWARD, &[]);
+    assert_eq!(player.count(Event::TouchedHazard), 0);
     assert!(player.hold(0.5, FORWARD, &[]).count(Event::TouchedHazard) > 0);
 }
 
@@ -270,13 +225,8 @@ fn no_jumping_or_dashing_climbs_a_steep_slope_but_a_wedge_can_be_jumped_out_of()
             "shape = 'ramp'\nyaw = 180",
         )
         .play([0.0, 1.0, 0.0]);
-    assert_eq!(
-        player
-            .hold(1.0, STILL, &[])
-            .tick(STILL, &[Jump])
-            .count(Event::Jumped),
-        1
-    );
+    player.hold(1.0, STILL, &[]).tick(STILL, &[Jump]);
+    assert_eq!(player.count(Event::Jumped), 1);
 }
 
 #[test]

@@ -1,3 +1,5 @@
+//! Running on walls, and jumping off them.
+
 use parapet_runtime::glam::{Vec2, Vec3};
 use parapet_runtime::movement::Button::{Dash, Jump, Sprint, WallRun};
 use parapet_runtime::movement::Event;
@@ -21,13 +23,9 @@ fn a_sprinting_jump_beside_a_wall_runs_until_the_floor_comes() {
         .tick(FORWARD, &[Sprint, Jump])
         .until("walk", FORWARD, &[Sprint]);
     assert_eq!(player.modes(), ["walk", "fall", "wall_run", "fall", "walk"]);
-    assert!(
-        player.during("wall_run").len() > 50
-            && player
-                .during("wall_run")
-                .iter()
-                .all(|state| state.position.y > 0.195)
-    );
+    let run = player.during("wall_run");
+    assert!(run.len() > 50);
+    assert!(run.iter().all(|state| state.position.y > 0.195));
 }
 
 #[test]
@@ -39,31 +37,16 @@ fn a_run_needs_its_speed_its_reach_and_permission() {
             .hold(0.1, STILL, &[])
             .mode()
     };
-    assert_eq!(
-        [mode(wall(), 0.0, 7.5), mode(wall(), 0.0, 7.4)],
-        ["wall_run", "fall"]
-    );
-    assert_eq!(
-        [mode(wall(), -0.31, 9.0), mode(wall(), -0.33, 9.0)],
-        ["wall_run", "fall"]
-    );
-    assert_eq!(
-        mode(
-            Scene::floor().with([0.5, 0.0, -90.0], [1.5, 40.0, 9.0], "tags = ['NoWallRun']"),
-            0.0,
-            9.0
-        ),
-        "fall"
-    );
+    assert_eq!(mode(wall(), 0.0, 7.5), "wall_run");
+    assert_eq!(mode(wall(), 0.0, 7.4), "fall");
+    assert_eq!(mode(wall(), -0.31, 9.0), "wall_run");
+    assert_eq!(mode(wall(), -0.33, 9.0), "fall");
+    let tagged = Scene::floor().with([0.5, 0.0, -90.0], [1.5, 40.0, 9.0], "tags = ['NoWallRun']");
+    assert_eq!(mode(tagged, 0.0, 9.0), "fall");
     let mut player = running(&wall());
     player.profile.wall_run.needs_button = true;
-    assert_eq!(
-        [
-            player.hold(0.1, STILL, &[]).mode(),
-            player.tick(STILL, &[WallRun]).mode()
-        ],
-        ["fall", "wall_run"]
-    );
+    assert_eq!(player.hold(0.1, STILL, &[]).mode(), "fall");
+    assert_eq!(player.tick(STILL, &[WallRun]).mode(), "wall_run");
 }
 
 #[test]
@@ -93,10 +76,10 @@ fn a_run_follows_curves_on_both_sides() {
     for (z, from_center) in [(0.75, radius - 0.67), (-0.75, radius + 0.67)] {
         let mut player = scene.play([0.0, 20.0, z]).moving([9.0, 0.0, 0.0]);
         assert_eq!(player.hold(1.2, STILL, &[]).modes(), ["wall_run"]);
-        let distances = player.history[6..]
-            .iter()
-            .map(|state| state.position.with_y(0.0).distance(Vec3::Z * radius));
-        distances.for_each(|distance| near(distance, from_center, 0.05));
+        for state in &player.history[6..] {
+            let distance = state.position.with_y(0.0).distance(Vec3::Z * radius);
+            near(distance, from_center, 0.05);
+        }
     }
 }
 
@@ -124,7 +107,8 @@ fn a_run_passes_cracks_and_pilasters_but_ends_at_a_corner_or_an_obstacle() {
 #[test]
 fn a_wall_jump_has_its_push_its_lockout_and_restores_the_air_moves() {
     let mut player = running(&wall());
-    (player.state.double_jump_spent, player.state.air_dash_spent) = (true, true);
+    player.state.double_jump_spent = true;
+    player.state.air_dash_spent = true;
     player.hold(0.5, STILL, &[]).tick(STILL, &[Jump]);
     assert!(
         player
@@ -133,24 +117,12 @@ fn a_wall_jump_has_its_push_its_lockout_and_restores_the_air_moves() {
         "{}",
         player.velocity()
     );
-    assert_eq!(
-        player
-            .hold(0.1, STILL, &[])
-            .tick(STILL, &[Jump])
-            .count(Event::DoubleJumped),
-        0
-    );
-    assert_eq!(
-        player
-            .hold(0.15, STILL, &[])
-            .tick(STILL, &[Jump])
-            .count(Event::DoubleJumped),
-        1
-    );
-    assert_eq!(
-        player.tick(STILL, &[Dash]).modes(),
-        ["wall_run", "fall", "dash"]
-    );
+    player.hold(0.1, STILL, &[]).tick(STILL, &[Jump]);
+    assert_eq!(player.count(Event::DoubleJumped), 0);
+    player.hold(0.15, STILL, &[]).tick(STILL, &[Jump]);
+    assert_eq!(player.count(Event::DoubleJumped), 1);
+    player.tick(STILL, &[Dash]);
+    assert_eq!(player.modes(), ["wall_run", "fall", "dash"]);
 }
 
 #[test]
@@ -206,20 +178,11 @@ fn the_parkour_profile_runs_level_at_a_steady_speed_and_bans_all_walls() {
     near(player.hold(1.0, STILL, &[]).at().y, 20.0, 0.01);
     near(player.speed(), 15.0, 1e-3);
     near(player.tick(STILL, &[Jump]).velocity().z, -15.0, 1e-3);
-    near(
-        player.until("wall_run", STILL, &[]).during("fall").len() as f32 / 60.0,
-        0.8,
-        0.02,
-    );
-    near(
-        Scene::floor()
-            .play([0.0; 3])
-            .using("parkour")
-            .hold(1.0, FORWARD, &[Sprint])
-            .speed(),
-        16.0,
-        1e-3,
-    );
+    player.until("wall_run", STILL, &[]);
+    near(player.during("fall").len() as f32 / 60.0, 0.8, 0.02);
+    let mut player = Scene::floor().play([0.0; 3]).using("parkour");
+    player.hold(1.0, FORWARD, &[Sprint]);
+    near(player.speed(), 16.0, 1e-3);
 }
 
 #[test]
@@ -227,13 +190,10 @@ fn a_jump_early_in_a_run_off_an_edge_is_a_wall_jump() {
     let mut player = wall()
         .solid([-3.0, 0.0, -5.0], [0.5, 9.0, 2.0])
         .play([0.0, 9.0, 0.0]);
-    assert_eq!(
-        player
-            .until("wall_run", FORWARD, &[Sprint])
-            .tick(FORWARD, &[Jump])
-            .count(Event::WallJumped),
-        1
-    );
+    player
+        .until("wall_run", FORWARD, &[Sprint])
+        .tick(FORWARD, &[Jump]);
+    assert_eq!(player.count(Event::WallJumped), 1);
 }
 
 #[test]
@@ -253,10 +213,7 @@ fn the_next_panel_may_be_taken_higher_up_than_the_last() {
 #[test]
 fn running_on_a_hazard_touches_it() {
     let scene = Scene::floor().with([0.5, 0.0, -90.0], [1.5, 40.0, 9.0], "tags = ['Hazard']");
-    assert!(
-        running(&scene)
-            .hold(0.1, STILL, &[])
-            .count(Event::TouchedHazard)
-            > 0
-    );
+    let mut player = running(&scene);
+    player.hold(0.1, STILL, &[]);
+    assert!(player.count(Event::TouchedHazard) > 0);
 }

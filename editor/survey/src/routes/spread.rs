@@ -205,7 +205,7 @@ impl<'a> Spread<'a> {
         })
     }
 
-    /// Goes on until no leap is left to try, or a wanted island is joined. `None` if it was stopped.
+    /// Goes on until no leap is left to try, or a wanted island is joined. `None` if stopped.
     pub fn run(&mut self, wanted: Option<usize>, watch: &Watch) -> Option<()> {
         watch.begin(self.queue.len() + self.pairs.iter().map(Vec::len).sum::<usize>());
         while !self.queue.is_empty() && wanted.is_none_or(|wanted| !self.joined[wanted]) {

@@ -244,7 +244,7 @@ fn a_gap_that_only_gliding_crosses_has_a_route_with_that_mode_and_none_without()
     let from = Vec3::Z * 6.0;
     for (profile, gap, rise) in [
         (Profile::default(), 32.0, -5.0),
-        (Profile::default(), 40.0, -20.0),
+        (Profile::default(), 60.0, -20.0),
         (Profile::default(), 110.0, -22.0),
         (only(&[Ability::Jump]), 25.0, -5.0),
         (only(&[]), 20.0, -5.0),

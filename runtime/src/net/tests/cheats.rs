@@ -102,8 +102,10 @@ fn malformed_packets_from_a_player_or_a_stranger_disturb_no_one() {
             let most = [2, 8, 255][random.usize(..3)];
             let junk = Vec::from_iter((0..length).map(|_| random.u8(..=most)));
             stranger.send_to(&junk, server).unwrap();
-            // An empty message would be an honest goodbye.
-            if !junk.is_empty() {
+            // An empty message would be an honest goodbye, and noise may happen to be honest input.
+            let is_input = postcard::from_bytes::<InputMessage>(&junk)
+                .is_ok_and(|message| !message.commands.is_empty());
+            if !junk.is_empty() && !is_input {
                 cheat.caller.post(&junk);
             }
         }
