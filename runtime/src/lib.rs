@@ -11,6 +11,7 @@
 //! | [`movement`] | One pure step for each tick |
 //! | [`camera`] | A first- or third-person view of the character |
 //! | [`course`] | Checkpoints in order, and the finish |
+//! | [`prediction`] | Playing ahead of a server and rolling back, over any transport |
 //! | `plugin` | All of that in a Bevy game with avian3d. A default feature |
 //! | `net` | A server, and clients that predict and roll back. A feature |
 //!
@@ -19,6 +20,10 @@
 //!
 //! What is hidden from these pages serves the Parapet editor, and may change in any release.
 
+// Lets the tests include an example's file, which names the crate as a game does.
+#[cfg(test)]
+extern crate self as parapet_runtime;
+
 pub mod camera;
 pub mod course;
 mod file;
@@ -26,10 +31,11 @@ pub mod level;
 #[doc(hidden)]
 pub mod math;
 pub mod movement;
-#[cfg(feature = "net")]
+#[cfg(feature = "net-core")]
 pub mod net;
 #[cfg(feature = "plugin")]
 pub mod plugin;
+pub mod prediction;
 pub mod profile;
 pub mod rules;
 #[cfg(test)]

@@ -3,7 +3,7 @@
 use glam::Vec3;
 use smallvec::SmallVec;
 
-use super::{Offer, Peek, Side};
+use super::{ModeSound, Offer, Peek, Side};
 use crate::rules::CoverClass;
 
 /// Something that happened in one tick.
@@ -17,6 +17,9 @@ pub enum Event {
         from: &'static str,
         /// The name of the mode that began.
         to: &'static str,
+        /// What is heard as that mode begins.
+        #[doc(hidden)]
+        sound: Option<ModeSound>,
     },
     /// A jump from the ground.
     Jumped,
@@ -28,9 +31,11 @@ pub enum Event {
     Landed(f32),
     /// A bounce.
     Bounced,
-    /// The body touched a surface tagged `Hazard`, or a hazard marker. The game decides where it respawns.
+    /// The body touched a surface tagged `Hazard`, or a hazard marker. The game decides where it
+    /// respawns.
     TouchedHazard,
-    /// Something that moves has pinned the body, and there is no room to slip aside. The game decides what follows.
+    /// Something that moves has pinned the body, and there is no room to slip aside. The game
+    /// decides what follows.
     Crushed,
     /// The body ran into one of the game's own moving bodies.
     #[non_exhaustive]
