@@ -28,9 +28,8 @@ impl Display for FileError {
 pub fn printable(text: &str) -> String {
     let mut shown = String::with_capacity(text.len());
     for letter in text.chars() {
-        if letter.is_control()
-            || matches!(letter, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
-        {
+        let changes_direction = matches!(letter, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+        if letter.is_control() || changes_direction {
             shown.extend(letter.escape_default());
         } else {
             shown.push(letter);
@@ -47,12 +46,14 @@ pub(crate) const BACKSLASH_ADVICE: &str =
 pub(super) fn merge_conflict(text: &str) -> Option<String> {
     let mut lines = text.lines();
     let first = lines.position(|line| line.starts_with("<<<<<<<"))?;
-    lines.any(|line| line.starts_with(">>>>>>>")).then(|| {
-        format!(
-            "line {} starts a merge conflict; keep one side, and delete the markers <<<<<<<, ======= and >>>>>>>",
-            first + 1
-        )
-    })
+    if !lines.any(|line| line.starts_with(">>>>>>>")) {
+        return None;
+    }
+    Some(format!(
+        "line {} starts a merge conflict; keep one side, \
+         and delete the markers <<<<<<<, ======= and >>>>>>>",
+        first + 1
+    ))
 }
 
 impl FileError {
@@ -71,12 +72,10 @@ impl FileError {
         if version <= u64::from(newest) {
             return Ok(());
         }
-        Err(Self::new(
-            file,
-            format_args!(
-                "version {version} is from a newer Parapet; this one reads up to version {newest}"
-            ),
-        ))
+        let cause = format!(
+            "version {version} is from a newer Parapet; this one reads up to version {newest}"
+        );
+        Err(Self::new(file, cause))
     }
 
     /// Names the place in the file.
@@ -118,6 +117,7 @@ impl FileError {
     #[doc(hidden)]
     pub fn from_json(file: impl Display, first_line: usize, error: &serde_json::Error) -> Self {
         let message = error.to_string();
+        // serde_json appends the place to its message, and counts lines from the start of the JSON.
         let cause = message
             .rsplit_once(" at line ")
             .map_or(message.as_str(), |(cause, _)| cause);

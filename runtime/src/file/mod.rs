@@ -1,5 +1,6 @@
 //! Reading the files that people hand us, and saying exactly what is wrong with them.
 
+pub(crate) mod edit;
 mod error;
 mod names;
 mod read;
@@ -9,4 +10,4 @@ pub(crate) use error::BACKSLASH_ADVICE;
 pub use error::{FileError, printable};
 pub(crate) use names::{lookup, nearest_name, same_name, unknown_name};
 pub use read::read_text;
-pub(crate) use read::{MAX_TEXT_BYTES, decode_text, read_bytes};
+pub(crate) use read::{MAX_TEXT_BYTES, PADDING, decode_text, read_bytes};

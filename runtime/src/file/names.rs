@@ -35,8 +35,12 @@ pub(crate) fn nearest_name<'a>(
 
 /// Finds the value that `typed` names in `known`.
 pub(crate) fn lookup<T: Copy>(kind: &str, typed: &str, known: &[(&str, T)]) -> Result<T, String> {
-    let found = known.iter().find(|(name, _)| same_name(name, typed));
-    found
-        .map(|(_, value)| *value)
-        .ok_or_else(|| unknown_name(kind, typed, known.iter().map(|(name, _)| *name)))
+    match known.iter().find(|(name, _)| same_name(name, typed)) {
+        Some((_, value)) => Ok(*value),
+        None => Err(unknown_name(
+            kind,
+            typed,
+            known.iter().map(|(name, _)| *name),
+        )),
+    }
 }

@@ -1,5 +1,7 @@
 //! Reading a file whole, and text however it was saved.
 
+use std::fs::File;
+use std::io::{self, Read};
 use std::path::Path;
 
 use super::FileError;
@@ -8,12 +10,11 @@ use super::error::merge_conflict;
 /// The largest text file that is read, in bytes.
 pub(crate) const MAX_TEXT_BYTES: u64 = 256 << 20;
 
+/// What may surround a file's text. Some exporters pad the JSON of a `.glb` with zeros.
+pub(crate) const PADDING: [char; 4] = ['\0', ' ', '\n', '\t'];
+
 /// Reads a whole file of at most `limit` bytes. The error is a cause, without the file's name.
 pub(crate) fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>, String> {
-    let describe = |error: std::io::Error| match error.kind() {
-        std::io::ErrorKind::NotFound => "no such file".to_owned(),
-        _ => error.to_string(),
-    };
     let metadata = std::fs::metadata(path).map_err(describe)?;
     if metadata.is_dir() {
         return Err("this is a folder, not a file".into());
@@ -24,41 +25,55 @@ pub(crate) fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>, String> {
     }
     // A pipe or a device reports no length, so the read itself is bounded too.
     let mut bytes = Vec::with_capacity(metadata.len() as usize);
-    let mut bounded = std::io::Read::take(std::fs::File::open(path).map_err(describe)?, limit + 1);
-    std::io::Read::read_to_end(&mut bounded, &mut bytes).map_err(describe)?;
+    let file = File::open(path).map_err(describe)?;
+    file.take(limit + 1)
+        .read_to_end(&mut bytes)
+        .map_err(describe)?;
     if bytes.len() as u64 > limit {
-        Err(too_large())
-    } else {
-        Ok(bytes)
+        return Err(too_large());
+    }
+    Ok(bytes)
+}
+
+fn describe(error: io::Error) -> String {
+    match error.kind() {
+        io::ErrorKind::NotFound => "no such file".to_owned(),
+        _ => error.to_string(),
     }
 }
 
-/// Reads a text file in UTF-8 or UTF-16, with or without a byte-order mark, with any line ends.
+/// Reads a text file in UTF-8, or in UTF-16 with a byte-order mark, with any line ends.
 pub fn read_text(path: &Path) -> Result<String, FileError> {
-    read_bytes(path, MAX_TEXT_BYTES)
-        .and_then(|bytes| decode_text(&bytes))
-        .map_err(|cause| FileError::new(path.display(), cause))
+    let fail = |cause| FileError::new(path.display(), cause);
+    let bytes = read_bytes(path, MAX_TEXT_BYTES).map_err(fail)?;
+    decode_text(&bytes).map_err(fail)
 }
 
+/// The text of a file, with `\n` for each line end. The error is a cause, without the file's name.
 pub(crate) fn decode_text(bytes: &[u8]) -> Result<String, String> {
-    let utf16 = |unit: fn([u8; 2]) -> u16| {
-        let units: Vec<u16> = bytes.as_chunks().0.iter().copied().map(unit).collect();
-        String::from_utf16(&units).map_err(|_| "not valid UTF-16 text".to_owned())
-    };
-    let text = match bytes {
-        [0xff, 0xfe, ..] | [1..=0x7f, 0, ..] => utf16(u16::from_le_bytes)?,
-        [0xfe, 0xff, ..] | [0, 1..=0x7f, ..] => utf16(u16::from_be_bytes)?,
-        _ => String::from_utf8(bytes.to_vec()).map_err(|error| {
-            let valid = &bytes[..error.utf8_error().valid_up_to()];
-            let line = valid.split(|&byte| byte == b'\n').count();
-            format!("line {line} is not UTF-8 text; save the file as UTF-8")
-        })?,
-    };
-    let text = text
-        .trim_start_matches('\u{feff}')
-        .replace("\r\n", "\n")
-        .replace('\r', "\n");
-    merge_conflict(&text).map_or(Ok(text), Err)
+    // A byte-order mark overrules UTF-8, and is left out of the text.
+    let (text, encoding, is_malformed) = encoding_rs::UTF_8.decode(bytes);
+    let text = text.replace("\r\n", "\n").replace('\r', "\n");
+
+    if text.trim_matches(PADDING).contains('\0') {
+        return Err(
+            "it has zero bytes, so it is not text, or is UTF-16 without a byte-order mark; \
+                    save the file as UTF-8"
+                .into(),
+        );
+    }
+    if is_malformed {
+        let before = text.split(char::REPLACEMENT_CHARACTER).next();
+        let line = before.unwrap_or_default().split('\n').count();
+        let encoding = encoding.name();
+        return Err(format!(
+            "line {line} is not {encoding} text; save the file as UTF-8"
+        ));
+    }
+    match merge_conflict(&text) {
+        Some(conflict) => Err(conflict),
+        None => Ok(text),
+    }
 }
 
 #[cfg(test)]
@@ -70,17 +85,27 @@ mod tests {
         let windows = "\u{feff}a = \"é\"\r\nb = 2\r\n";
         let little: Vec<u8> = windows.encode_utf16().flat_map(u16::to_le_bytes).collect();
         let big: Vec<u8> = windows.encode_utf16().flat_map(u16::to_be_bytes).collect();
-        for bytes in [windows.as_bytes(), &little, &big, &little[2..]] {
+        for bytes in [windows.as_bytes(), &little, &big] {
             assert_eq!(decode_text(bytes).unwrap(), "a = \"é\"\nb = 2\n");
+        }
+        for unmarked in [&little[2..], &big[2..]] {
+            let cause = decode_text(unmarked).unwrap_err();
+            assert!(
+                cause.contains("UTF-16 without a byte-order mark"),
+                "{cause}"
+            );
         }
     }
 
     #[test]
     fn a_legacy_encoding_is_refused_with_its_line() {
-        assert!(
-            decode_text(b"a\nb\xe9\n")
-                .unwrap_err()
-                .starts_with("line 2 ")
-        );
+        let cause = decode_text(b"a\nb\xe9\n").unwrap_err();
+        assert!(cause.starts_with("line 2 is not UTF-8"), "{cause}");
+    }
+
+    #[test]
+    fn half_a_surrogate_pair_is_refused_with_its_line() {
+        let cause = decode_text(b"\xff\xfea\0\n\0\x00\xd8b\0").unwrap_err();
+        assert!(cause.starts_with("line 2 is not UTF-16"), "{cause}");
     }
 }

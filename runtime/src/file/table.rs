@@ -9,6 +9,10 @@ use toml::de::{DeTable, DeValue};
 
 use super::{FileError, same_name, unknown_name};
 
+/// A key is compared with only this many before it, so that a huge table can't take quadratic time.
+/// No table of ours has as many keys, so such a table is refused anyway.
+const MAX_KEYS_COMPARED: usize = 64;
+
 /// A parsed TOML file.
 pub(crate) struct TomlFile<'a> {
     name: &'a str,
@@ -48,21 +52,17 @@ impl<'a> TomlFile<'a> {
 }
 
 impl<'a> Entry<'a> {
+    /// An error at this value's line.
     pub fn error(self, cause: impl Display) -> FileError {
         FileError::new(self.file.name, cause).at_offset(self.file.text, self.value.span().start)
     }
 
     fn expected(self, what: &str) -> FileError {
-        let found = self
-            .file
-            .text
-            .get(self.value.span())
-            .and_then(|text| text.lines().next());
-        self.error(format_args!(
-            "`{}` must be {what}, not {}",
-            self.key,
-            found.unwrap_or("that")
-        ))
+        let written = self.file.text.get(self.value.span());
+        let found = written
+            .and_then(|text| text.lines().next())
+            .unwrap_or("that");
+        self.error(format_args!("`{}` must be {what}, not {found}", self.key))
     }
 
     /// The entries of this table, whose keys are the user's own names.
@@ -70,28 +70,22 @@ impl<'a> Entry<'a> {
         let DeValue::Table(table) = self.value.get_ref() else {
             return Err(self.expected("a table"));
         };
-        Ok(table
-            .iter()
-            .map(|(key, value)| Entry {
-                file: self.file,
-                key: key.get_ref(),
-                value,
-            })
-            .collect())
+        let entries = table.iter().map(|(key, value)| Entry {
+            file: self.file,
+            key: key.get_ref(),
+            value,
+        });
+        Ok(entries.collect())
     }
 
     /// The entries of this table. Two spellings of one key are refused.
     pub fn entries(self) -> Result<Vec<Entry<'a>>, FileError> {
         let entries = self.exact_entries()?;
         for (index, entry) in entries.iter().enumerate() {
-            if let Some(twin) = entries[..index.min(64)]
-                .iter()
-                .find(|other| same_name(other.key, entry.key))
-            {
-                return Err(entry.error(format_args!(
-                    "`{}` and `{}` are the same key",
-                    twin.key, entry.key
-                )));
+            let mut earlier = entries[..index.min(MAX_KEYS_COMPARED)].iter();
+            if let Some(twin) = earlier.find(|other| same_name(other.key, entry.key)) {
+                let cause = format!("`{}` and `{}` are the same key", twin.key, entry.key);
+                return Err(entry.error(cause));
             }
         }
         Ok(entries)
@@ -108,22 +102,23 @@ impl<'a> Entry<'a> {
 
     /// Refuses a file whose `version` this release does not know. No version means the first.
     pub fn check_version(self, newest: u32) -> Result<(), FileError> {
-        let Some(entry) = self
-            .entries()?
-            .into_iter()
-            .find(|entry| same_name(entry.key, "version"))
-        else {
+        let entries = self.entries()?;
+        let Some(entry) = entries.iter().find(|entry| same_name(entry.key, "version")) else {
             return Ok(());
         };
-        match entry.number()? {
-            version if version.fract() != 0.0 || version < 1.0 => {
-                Err(entry.expected("a whole number from 1"))
-            }
-            version => FileError::check_version(self.file.name, version as u64, newest)
-                .map_err(|error| entry.error(error.cause)),
+        let version = entry.number()?;
+        if version.fract() != 0.0 || version < 1.0 {
+            return Err(entry.expected("a whole number from 1"));
         }
+        FileError::check_version(self.file.name, version as u64, newest)
+            .map_err(|error| entry.error(error.cause))
     }
 
+    pub fn is_list(self) -> bool {
+        matches!(self.value.get_ref(), DeValue::Array(_))
+    }
+
+    /// The items of this list.
     pub fn items(self) -> Result<Vec<Entry<'a>>, FileError> {
         match self.value.get_ref() {
             DeValue::Array(items) => {
@@ -133,61 +128,56 @@ impl<'a> Entry<'a> {
         }
     }
 
+    /// A finite number, written with a point or without.
     pub fn number(self) -> Result<f32, FileError> {
         let number = match self.value.get_ref() {
-            DeValue::Integer(whole) => i64::from_str_radix(whole.as_str(), whole.radix())
-                .ok()
-                .map(|n| n as f32),
+            DeValue::Integer(whole) => {
+                let whole = i64::from_str_radix(whole.as_str(), whole.radix());
+                whole.ok().map(|whole| whole as f32)
+            }
             DeValue::Float(float) => float.as_str().parse().ok(),
             _ => None,
         };
-        number
-            .filter(|number| number.is_finite())
-            .ok_or_else(|| self.expected("a number"))
+        match number {
+            Some(number) if number.is_finite() => Ok(number),
+            _ => Err(self.expected("a number")),
+        }
     }
 
     pub fn number_in(self, range: &RangeInclusive<f32>, unit: &str) -> Result<f32, FileError> {
         let number = self.number()?;
-        let allowed = || format!("from {} to {} {unit}", range.start(), range.end());
         if range.contains(&number) {
-            Ok(number)
-        } else {
-            Err(self.expected(allowed().trim_end()))
+            return Ok(number);
+        }
+        let allowed = format!("from {} to {} {unit}", range.start(), range.end());
+        Err(self.expected(allowed.trim_end()))
+    }
+
+    /// A whole number, which may be written `3.0`.
+    pub fn whole(self) -> Result<u32, FileError> {
+        // An integer is read as one, since `f32` would round those above 2²⁴.
+        if let Some(integer) = self.value.get_ref().as_integer()
+            && let Ok(whole) = u32::from_str_radix(integer.as_str(), integer.radix())
+        {
+            return Ok(whole);
+        }
+        match self.number() {
+            Ok(number) if number.fract() == 0.0 && number >= 0.0 => Ok(number as u32),
+            _ => Err(self.expected("a whole number")),
         }
     }
 
-    pub fn whole(self) -> Result<u32, FileError> {
-        let exact = self
-            .value
-            .get_ref()
-            .as_integer()
-            .and_then(|it| u32::from_str_radix(it.as_str(), it.radix()).ok());
-        let typed = || {
-            self.number()
-                .ok()
-                .filter(|number| number.fract() == 0.0 && *number >= 0.0)
-                .map(|it| it as u32)
-        };
-        exact
-            .or_else(typed)
-            .ok_or_else(|| self.expected("a whole number"))
-    }
-
+    /// A list of two or three numbers, each in `range`.
     pub fn numbers<const N: usize>(
         self,
         range: &RangeInclusive<f32>,
         unit: &str,
     ) -> Result<[f32; N], FileError> {
-        let what = if N == 2 {
-            "two numbers, as in [1, 2.5]"
-        } else {
-            "three numbers, as in [1, 0, 2.5]"
+        let items = match self.items() {
+            Ok(items) if items.len() == N => items,
+            _ if N == 2 => return Err(self.expected("two numbers, as in [1, 2.5]")),
+            _ => return Err(self.expected("three numbers, as in [1, 0, 2.5]")),
         };
-        let items = self
-            .items()
-            .ok()
-            .filter(|items| items.len() == N)
-            .ok_or_else(|| self.expected(what))?;
         let mut numbers = [0.0; N];
         for (number, item) in numbers.iter_mut().zip(items) {
             *number = item.number_in(range, unit)?;
@@ -195,8 +185,15 @@ impl<'a> Entry<'a> {
         Ok(numbers)
     }
 
+    /// Three lengths, in metres.
     pub fn vector(self, range: &RangeInclusive<f32>) -> Result<Vec3, FileError> {
         self.numbers(range, "m").map(Vec3::from)
+    }
+
+    /// A list of texts.
+    pub fn texts<C: FromIterator<String>>(self) -> Result<C, FileError> {
+        let items = self.items()?.into_iter();
+        items.map(|item| item.text().map(str::to_owned)).collect()
     }
 
     pub fn switch(self) -> Result<bool, FileError> {
@@ -233,50 +230,62 @@ impl<'a> Table<'a> {
         self.find(key).is_some()
     }
 
+    /// The entry of a key, if there is one. Either way the key is now known.
     pub fn take(&mut self, key: &'static str) -> Option<Entry<'a>> {
         self.taken.push(key);
         self.find(key)
     }
 
-    /// A list that is empty if its key is missing.
-    pub fn list(&mut self, key: &'static str) -> Result<Vec<Entry<'a>>, FileError> {
-        self.take(key).map_or(Ok(Vec::new()), Entry::items)
+    /// Takes a key and reads its value, if there is one.
+    pub fn read<T>(
+        &mut self,
+        key: &'static str,
+        read: impl FnOnce(Entry<'a>) -> Result<T, FileError>,
+    ) -> Result<Option<T>, FileError> {
+        self.take(key).map(read).transpose()
     }
 
-    /// Insists on a key of a `thing`. If it is missing, a misspelled key is the likelier mistake.
-    pub fn need(
-        &self,
-        entry: Option<Entry<'a>>,
+    /// A list that is empty if its key is missing.
+    pub fn list(&mut self, key: &'static str) -> Result<Vec<Entry<'a>>, FileError> {
+        Ok(self.read(key, Entry::items)?.unwrap_or_default())
+    }
+
+    /// Takes a key that every `thing` must have. Take it after the keys that don't depend on it: if
+    /// it is missing, any key that is left is reported instead, as the likely misspelling.
+    pub fn take_required(
+        &mut self,
         thing: &str,
-        key: &str,
+        key: &'static str,
     ) -> Result<Entry<'a>, FileError> {
-        entry.ok_or_else(|| {
-            self.finish().err().unwrap_or_else(|| {
-                self.whole
-                    .error(format_args!("this {thing} has no `{key}`"))
-            })
-        })
+        if let Some(entry) = self.take(key) {
+            return Ok(entry);
+        }
+        self.finish()?;
+        Err(self
+            .whole
+            .error(format_args!("this {thing} has no `{key}`")))
     }
 
     /// Refuses those of `keys` that have not been taken, since they belong to other kinds of thing.
     pub fn refuse(&self, keys: &[&str], kind: &str) -> Result<(), FileError> {
-        let stray = keys
-            .iter()
-            .filter(|key| !self.taken.contains(key))
-            .find_map(|key| self.find(key));
-        stray.map_or(Ok(()), |entry| {
-            Err(entry.error(format_args!("a {kind} has no `{}`", entry.key)))
-        })
+        for key in keys {
+            if !self.taken.contains(key)
+                && let Some(entry) = self.find(key)
+            {
+                return Err(entry.error(format_args!("a {kind} has no `{}`", entry.key)));
+            }
+        }
+        Ok(())
     }
 
     /// Refuses any key that has not been taken.
     pub fn finish(&self) -> Result<(), FileError> {
-        let left = self
-            .entries
-            .iter()
-            .find(|entry| !self.taken.iter().any(|key| same_name(key, entry.key)));
-        left.map_or(Ok(()), |entry| {
-            Err(entry.error(unknown_name("key", entry.key, self.taken.iter().copied())))
-        })
+        for entry in &self.entries {
+            if !self.taken.iter().any(|key| same_name(key, entry.key)) {
+                let cause = unknown_name("key", entry.key, self.taken.iter().copied());
+                return Err(entry.error(cause));
+            }
+        }
+        Ok(())
     }
 }

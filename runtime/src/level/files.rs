@@ -1,12 +1,13 @@
-//! Where a level's files come from: the disk, or a game's assets.
+//! Finding and naming a level's files, on the disk or among a game's assets.
 
 use std::ffi::OsStr;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use unicode_normalization::UnicodeNormalization;
 
 use crate::file::read_bytes;
 
+/// Where files come from.
 pub(crate) trait Files {
     /// A whole file of at most `limit` bytes. The error is a cause, without the file's name.
     fn read(&self, path: &Path, limit: u64) -> Result<Vec<u8>, String>;
@@ -22,29 +23,83 @@ impl Files for Disk {
         read_bytes(path, limit)
     }
 
-    /// The name may have been written on a system that ignores letter case, or that keeps accents apart from letters.
     fn find(&self, folder: &Path, relative: &str) -> Option<PathBuf> {
-        let found = Path::new(relative)
-            .iter()
-            .try_fold(folder.to_owned(), |path, name| {
-                let exact = path.join(name);
-                if exact.exists() {
-                    return Some(exact);
-                }
-                let wanted = folded(name);
-                let names = std::fs::read_dir(Path::new(".").join(&path))
-                    .ok()?
-                    .flatten()
-                    .map(|entry| entry.file_name());
-                names
-                    .filter(|name| folded(name) == wanted)
-                    .min()
-                    .map(|name| path.join(name))
-            });
-        found.filter(|path| path.is_file())
+        let mut path = folder.to_owned();
+        for name in Path::new(relative) {
+            path = find_in(&path, name)?;
+        }
+        path.is_file().then_some(path)
     }
 }
 
-fn folded(name: &OsStr) -> String {
+/// Finds one entry of a folder. Its name may have been written on a system that ignores letter
+/// case, or that stores accents apart from their letters.
+fn find_in(folder: &Path, name: &OsStr) -> Option<PathBuf> {
+    let exact = folder.join(name);
+    if exact.exists() {
+        return Some(exact);
+    }
+    let wanted = normalized(name);
+    // The empty path stands for the working folder, but can't be listed.
+    let entries = std::fs::read_dir(Path::new(".").join(folder)).ok()?;
+    let names = entries.flatten().map(|entry| entry.file_name());
+    // A folder lists its entries in no fixed order, so of several the least is taken.
+    let found = names.filter(|name| normalized(name) == wanted).min()?;
+    Some(folder.join(found))
+}
+
+fn normalized(name: &OsStr) -> String {
     name.to_string_lossy().to_lowercase().nfc().collect()
+}
+
+/// An absolute path without `.` and `..`. Links stay as they are, so a linked folder of art is
+/// named the same everywhere.
+pub(super) fn resolved(path: &Path) -> PathBuf {
+    let path = if path.as_os_str().is_empty() {
+        Path::new(".")
+    } else {
+        path
+    };
+    let absolute = std::path::absolute(path).unwrap_or_else(|_| path.into());
+    let mut resolved = PathBuf::new();
+    for component in absolute.components() {
+        if component != Component::ParentDir {
+            resolved.push(component);
+            continue;
+        }
+        // The system goes up from where a link leads, not from where it lies.
+        if resolved.is_symlink()
+            && let Ok(target) = resolved.canonicalize()
+        {
+            resolved = target;
+        }
+        resolved.pop();
+    }
+    resolved
+}
+
+/// How a level file in `folder` names `file`, unless that is not Unicode. Both are [`resolved`].
+pub(super) fn name_from(folder: &Path, file: &Path) -> Option<String> {
+    if let Some(name) = relative(file, folder)
+        && resolved(&folder.join(&name)) == file
+    {
+        return Some(name);
+    }
+    // From a folder that is a link, `..` leads somewhere else.
+    let target = folder.canonicalize().unwrap_or_else(|_| folder.into());
+    relative(file, &target)
+}
+
+/// With `/` on every system. A file on another drive keeps its whole path.
+fn relative(file: &Path, folder: &Path) -> Option<String> {
+    let pairs = file.components().zip(folder.components());
+    let shared = pairs.take_while(|(a, b)| a == b).count();
+    if shared == 0 {
+        return file.to_str().map(str::to_owned);
+    }
+    let mut steps = vec![".."; folder.components().count() - shared];
+    for component in file.components().skip(shared) {
+        steps.push(component.as_os_str().to_str()?);
+    }
+    Some(steps.join("/"))
 }

@@ -1,70 +1,89 @@
 //! Telling whether two levels play alike.
 
-use super::{Level, Marker, Motion, Tag};
+use glam::Affine3A;
+
+use super::{Level, Marker, Motion, ParameterValue, PlacedNode, Tag};
+
+/// A marker is hashed with at least this many numbers: a gate's size and order, padded with zeros.
+/// Best runs are stored by fingerprint, so changing this would lose them.
+const MIN_MARKER_NUMBERS: usize = 4;
 
 impl Level {
-    /// A hash of all that bears on play, the same on every system. Names, colours, textures and lights are left out.
+    /// A hash of all that bears on play, the same on every system. Names, colours, textures and
+    /// lights are left out.
     #[doc(hidden)]
     pub fn fingerprint(&self) -> [u8; 32] {
-        let mut hasher = blake3::Hasher::new();
-        let mut add = |name: &str, numbers: &[f32]| {
-            hasher.update(name.as_bytes()).update(&Vec::from_iter(
-                numbers.iter().flat_map(|number| number.to_le_bytes()),
-            ));
-        };
-        add("opt-in", &[self.wall_run_opt_in.into()]);
-        self.start()
-            .into_iter()
-            .for_each(|start| add("start", &start.position.extend(start.yaw).to_array()));
-        for (_, marker, transform) in self.markers() {
-            let (size, order) = match marker {
-                Marker::Checkpoint { order, size } => (size, order),
-                Marker::Finish { size } | Marker::Hazard { size } => (size, 0),
-                _ => continue,
-            };
-            add(
-                marker.name(),
-                &[
-                    &transform.to_cols_array()[..],
-                    &size.to_array(),
-                    &[order as f32],
-                ]
-                .concat(),
-            );
+        let mut hasher = Hasher::default();
+        hasher.add("opt-in", [f32::from(self.wall_run_opt_in)]);
+        if let Some(start) = self.start() {
+            hasher.add("start", start.position.extend(start.yaw).to_array());
         }
-        for placed in self.placed_nodes() {
-            for (primitive, tags) in placed.primitives().iter().zip(placed.primitive_tags()) {
-                add(
-                    if primitive.material.two_sided {
-                        "two-sided"
-                    } else {
-                        "one-sided"
-                    },
-                    &placed.transform.to_cols_array(),
-                );
-                Tag::all()
-                    .filter(|tag| tags.has(*tag))
-                    .for_each(|tag| add(tag.name(), &[]));
-                match placed.object.motion {
-                    Motion::Fixed => {}
-                    Motion::Shuttle(way) => add(
-                        "moves",
-                        &[way.by.x, way.by.y, way.by.z, way.seconds, way.wait],
-                    ),
-                    Motion::Prop(mass) => add("mass", &[mass]),
-                }
-                let corners = primitive
-                    .triangles
-                    .iter()
-                    .flatten()
-                    .filter_map(|index| primitive.positions.get(*index as usize));
-                add(
-                    "corners",
-                    &Vec::from_iter(corners.flat_map(|corner| corner.to_array())),
-                );
+        for (_, marker, transform) in self.markers() {
+            if marker.info().is_in_fingerprint {
+                hasher.add_marker(marker, transform);
             }
         }
-        hasher.finalize().into()
+        for placed in self.placed_nodes() {
+            hasher.add_node(&placed);
+        }
+        hasher.0.finalize().into()
+    }
+}
+
+#[derive(Default)]
+struct Hasher(blake3::Hasher);
+
+impl Hasher {
+    fn add(&mut self, label: &str, numbers: impl IntoIterator<Item = f32>) {
+        // BLAKE3 is much quicker on one long slice than on many short ones.
+        let bytes: Vec<u8> = numbers.into_iter().flat_map(f32::to_le_bytes).collect();
+        self.0.update(label.as_bytes());
+        self.0.update(&bytes);
+    }
+
+    fn add_marker(&mut self, mut marker: Marker, transform: Affine3A) {
+        let mut numbers = Vec::new();
+        for (_, value) in marker.parameters() {
+            match value {
+                ParameterValue::Number(number) => numbers.push(*number),
+                ParameterValue::Whole(whole) => numbers.push(*whole as f32),
+                ParameterValue::Pair(pair) => numbers.extend(pair.to_array()),
+                ParameterValue::Vector(vector) => numbers.extend(vector.to_array()),
+                ParameterValue::Color(_) => {}
+            }
+        }
+        numbers.resize(numbers.len().max(MIN_MARKER_NUMBERS), 0.0);
+        let place = transform.to_cols_array();
+        self.add(marker.name(), place.into_iter().chain(numbers));
+    }
+
+    fn add_node(&mut self, placed: &PlacedNode) {
+        for (primitive, tags) in placed.primitives().iter().zip(placed.primitive_tags()) {
+            let sides = if primitive.material.two_sided {
+                "two-sided"
+            } else {
+                "one-sided"
+            };
+            self.add(sides, placed.transform.to_cols_array());
+            for tag in Tag::all().filter(|tag| tags.has(*tag)) {
+                self.add(tag.name(), []);
+            }
+            self.add_motion(placed.object.motion);
+            let indices = primitive.triangles.iter().flatten();
+            let corners = indices.filter_map(|index| primitive.positions.get(*index as usize));
+            self.add("corners", corners.flat_map(|corner| corner.to_array()));
+        }
+    }
+
+    fn add_motion(&mut self, motion: Motion) {
+        match motion {
+            Motion::Fixed => {}
+            Motion::Shuttle(shuttle) => {
+                let [x, y, z] = shuttle.by.to_array();
+                self.add("moves", [x, y, z, shuttle.seconds, shuttle.wait]);
+            }
+            Motion::Prop(mass) => self.add("mass", [mass]),
+        }
     }
 }
 
@@ -72,13 +91,14 @@ impl Level {
 mod tests {
     use super::*;
 
+    /// The fingerprint of a block with some more lines.
+    fn of(more: &str) -> [u8; 32] {
+        let text = format!("[[block]]\nsize = [1, 1, 1]\n{more}");
+        Level::from_toml("", &text).unwrap().fingerprint()
+    }
+
     #[test]
     fn only_what_bears_on_play_changes_it() {
-        let of = |more: &str| {
-            Level::from_toml("", &format!("[[block]]\nsize = [1, 1, 1]\n{more}"))
-                .unwrap()
-                .fingerprint()
-        };
         for same in [
             "name = 'Crate'",
             "color = '#ff0000'",

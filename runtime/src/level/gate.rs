@@ -18,25 +18,26 @@ pub struct Gate {
 impl Gate {
     /// A level's gates, in the order in which they count.
     pub fn all(level: &Level) -> Vec<Self> {
-        let mut gates =
-            Vec::from_iter(level.markers().filter_map(|(object, marker, transform)| {
-                let (order, size) = match marker {
-                    Marker::Checkpoint { order, size } => (Some(order), size),
-                    Marker::Finish { size } => (None, size),
-                    _ => return None,
-                };
-                Some(Self {
-                    object,
-                    order,
-                    volume: Volume::new(transform, size),
-                    place: Start::of(transform),
-                })
-            }));
+        let mut gates = Vec::new();
+        for (object, marker, transform) in level.markers() {
+            let (order, size) = match marker {
+                Marker::Checkpoint { order, size } => (Some(order), size),
+                Marker::Finish { size } => (None, size),
+                _ => continue,
+            };
+            gates.push(Self {
+                object,
+                order,
+                volume: Volume::new(transform, size),
+                place: Start::of(transform),
+            });
+        }
+        // Finishes come last.
         gates.sort_by_key(|gate| gate.order.unwrap_or(u32::MAX));
         gates
     }
 
-    /// The same in stages, each of which any one of its gates passes.
+    /// The gates grouped by their number. Any one gate of a stage passes that stage.
     pub fn stages(level: &Level) -> Vec<Vec<Self>> {
         Self::all(level)
             .chunk_by(|a, b| a.order == b.order)

@@ -1,8 +1,11 @@
 //! Markers: things with a place and a meaning, but no geometry.
+//!
+//! To add a kind, give it a variant of [`Marker`], a line of `declare_kinds!` and a [`MarkerInfo`].
 
-use glam::{Affine3A, Vec3};
+use glam::Vec3;
 
-use crate::profile::Body;
+use super::kinds::declare_kinds;
+use super::{Parameter, ParameterValue, Preset, limits};
 
 /// A marker. The origin of one with a `size`, in metres, is the middle of its base.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -40,7 +43,8 @@ pub enum Marker {
     },
     /// Where an enemy stands. The editor shows what it sees; it does nothing in play.
     Threat,
-    /// A box in which play shows the object's name as advice. `{jump}` in it stands for that button's key.
+    /// A box in which play shows the object's name as advice. `{jump}` in it stands for that
+    /// button's key.
     Hint {
         /// The box.
         size: Vec3,
@@ -49,45 +53,240 @@ pub enum Marker {
     Sign,
 }
 
-const GATE: Vec3 = Vec3::new(3.0, 3.0, 1.0);
+declare_kinds! {
+    Marker: MarkerInfo;
+    Start {} => START [];
+    Checkpoint { order, size } => CHECKPOINT [size: SIZE, order: ORDER];
+    Finish { size } => FINISH [size: SIZE];
+    Hazard { size } => HAZARD [size: SIZE];
+    Light { color, lumens, range } => LIGHT [color: COLOR, lumens: LUMENS, range: RANGE];
+    Threat {} => THREAT [];
+    Hint { size } => HINT [size: SIZE];
+    Sign {} => SIGN [];
+}
+
+/// Describes one kind of marker.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct MarkerInfo {
+    /// A marker of this kind as it is unless the designer changes it.
+    pub default: Marker,
+    /// Its name in files.
+    pub name: &'static str,
+    /// Its name in the editor.
+    pub label: &'static str,
+    /// The name of the editor's action that adds one.
+    pub add_label: &'static str,
+    /// What it does, in one line.
+    pub help: &'static str,
+    /// Its colour in the editor, in sRGB. See [`Marker::color`].
+    pub color: [u8; 3],
+    /// How the editor draws it.
+    pub drawing: MarkerDrawing,
+    /// Whether its place and parameters count toward the level's fingerprint, as they must if they
+    /// bear on play.
+    pub is_in_fingerprint: bool,
+    /// Whether play shows the object's name as text.
+    pub shows_name: bool,
+    /// Whether the editor turns it only about the vertical.
+    pub stays_upright: bool,
+    /// How far above a floor the editor places it, in metres.
+    pub floor_gap: f32,
+    /// How far from a wall or a ceiling the editor places it, in metres.
+    pub wall_gap: f32,
+}
+
+/// How the editor draws a marker. Each also gets a dot with its name.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum MarkerDrawing {
+    /// Only the dot.
+    Pin,
+    /// A character's outline, and the way that it faces.
+    Figure,
+    /// A translucent box of its [size](Marker::size), with edges.
+    FilledBox,
+    /// Only the faint edges of that box.
+    FaintBox,
+    /// The light of its [lamp](Marker::lamp).
+    Lamp,
+}
+
+/// The point light that a marker gives.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
+pub struct Lamp {
+    /// In sRGB.
+    pub color: [u8; 3],
+    /// Its brightness.
+    pub lumens: f32,
+    /// How far it reaches, in metres.
+    pub range: f32,
+}
+
+/// The size of a new checkpoint or finish, in metres.
+const GATE_SIZE: Vec3 = Vec3::new(3.0, 3.0, 1.0);
+const WARM_WHITE: [u8; 3] = [0xff, 0xd9, 0xa8];
+
+/// What a kind is like unless it says otherwise. Each gives its own default, names and help.
+const USUAL: MarkerInfo = MarkerInfo {
+    default: Marker::Sign,
+    name: "",
+    label: "",
+    add_label: "",
+    help: "",
+    color: [255, 255, 255],
+    drawing: MarkerDrawing::Pin,
+    is_in_fingerprint: false,
+    shows_name: false,
+    stays_upright: false,
+    floor_gap: 0.0,
+    wall_gap: 0.0,
+};
+
+/// The fingerprint takes the first start by itself, since an import may give it too.
+const START: MarkerInfo = MarkerInfo {
+    default: Marker::Start,
+    name: "start",
+    label: "Start",
+    add_label: "Place the start",
+    help: "Where play begins.",
+    drawing: MarkerDrawing::Figure,
+    stays_upright: true,
+    ..USUAL
+};
+
+const CHECKPOINT: MarkerInfo = MarkerInfo {
+    default: Marker::checkpoint(1, GATE_SIZE),
+    name: "checkpoint",
+    label: "Checkpoint",
+    add_label: "Place a checkpoint",
+    help: "A box to pass through. The character then respawns there.",
+    color: [90, 200, 255],
+    drawing: MarkerDrawing::FilledBox,
+    is_in_fingerprint: true,
+    ..USUAL
+};
+
+const FINISH: MarkerInfo = MarkerInfo {
+    default: Marker::Finish { size: GATE_SIZE },
+    name: "finish",
+    label: "Finish",
+    add_label: "Place a finish",
+    help: "Ends the course, once all checkpoints are passed.",
+    color: [255, 215, 110],
+    drawing: MarkerDrawing::FilledBox,
+    is_in_fingerprint: true,
+    ..USUAL
+};
+
+const HAZARD: MarkerInfo = MarkerInfo {
+    default: Marker::Hazard {
+        size: Vec3::new(4.0, 0.5, 4.0),
+    },
+    name: "hazard",
+    label: "Hazard",
+    add_label: "Place a hazard",
+    help: "A box that respawns the character.",
+    color: Preset::Hazard.color(),
+    drawing: MarkerDrawing::FilledBox,
+    is_in_fingerprint: true,
+    ..USUAL
+};
+
+const LIGHT: MarkerInfo = MarkerInfo {
+    default: Marker::light(WARM_WHITE, 200_000.0, 12.0),
+    name: "light",
+    label: "Light",
+    add_label: "Place a light",
+    help: "A lamp that shines in all directions.",
+    color: WARM_WHITE,
+    drawing: MarkerDrawing::Lamp,
+    floor_gap: 2.5,
+    wall_gap: 0.5,
+    ..USUAL
+};
+
+const THREAT: MarkerInfo = MarkerInfo {
+    default: Marker::Threat,
+    name: "threat",
+    label: "Threat",
+    add_label: "Place a threat",
+    help: "Where an enemy stands. The editor shows what it sees.",
+    color: [255, 90, 80],
+    ..USUAL
+};
+
+const HINT: MarkerInfo = MarkerInfo {
+    default: Marker::Hint {
+        size: Vec3::splat(4.0),
+    },
+    name: "hint",
+    label: "Hint",
+    add_label: "Place a hint",
+    help: "A box in which play shows its name as advice.",
+    color: [255, 236, 180],
+    drawing: MarkerDrawing::FaintBox,
+    shows_name: true,
+    ..USUAL
+};
+
+const SIGN: MarkerInfo = MarkerInfo {
+    default: Marker::Sign,
+    name: "sign",
+    label: "Sign",
+    add_label: "Place a sign",
+    help: "Shows its name in play, to anyone near who can see it.",
+    shows_name: true,
+    ..USUAL
+};
+
+/// A marker with this parameter is a box, which the editor can resize.
+const SIZE: Parameter = Parameter {
+    key: "size",
+    label: "Size",
+    help: "The width, height and depth of its box.",
+    unit: "m",
+    range: limits::SIZE,
+    drag_step: 0.02,
+};
+
+const ORDER: Parameter = Parameter {
+    key: "order",
+    label: "Number",
+    help: "Checkpoints count in this order. Of several with one number, any will do.",
+    unit: "",
+    range: limits::ORDER,
+    drag_step: 0.05,
+};
+
+const COLOR: Parameter = Parameter {
+    key: "color",
+    label: "Colour",
+    help: "The colour of its light.",
+    unit: "",
+    range: 0.0..=255.0,
+    drag_step: 1.0,
+};
+
+const LUMENS: Parameter = Parameter {
+    key: "lumens",
+    label: "Power",
+    help: "How bright it is.",
+    unit: "lm",
+    range: limits::LUMENS,
+    drag_step: 1000.0,
+};
+
+const RANGE: Parameter = Parameter {
+    key: "range",
+    label: "Reach",
+    help: "How far its light reaches.",
+    unit: "m",
+    range: limits::RANGE,
+    drag_step: 0.1,
+};
 
 impl Marker {
-    /// One of each kind with its name in files, as it is unless the designer changes it.
-    #[doc(hidden)]
-    pub const KINDS: [(&str, Self); 8] = [
-        ("start", Self::Start),
-        (
-            "checkpoint",
-            Self::Checkpoint {
-                order: 1,
-                size: GATE,
-            },
-        ),
-        ("finish", Self::Finish { size: GATE }),
-        (
-            "hazard",
-            Self::Hazard {
-                size: Vec3::new(4.0, 0.5, 4.0),
-            },
-        ),
-        (
-            "light",
-            Self::Light {
-                color: [0xff, 0xd9, 0xa8],
-                lumens: 200_000.0,
-                range: 12.0,
-            },
-        ),
-        ("threat", Self::Threat),
-        (
-            "hint",
-            Self::Hint {
-                size: Vec3::splat(4.0),
-            },
-        ),
-        ("sign", Self::Sign),
-    ];
-
     /// A [`Marker::Checkpoint`].
     pub const fn checkpoint(order: u32, size: Vec3) -> Self {
         Self::Checkpoint { order, size }
@@ -104,74 +303,49 @@ impl Marker {
 
     /// Its kind's name in files.
     pub fn name(&self) -> &'static str {
-        super::name_of_variant(&Self::KINDS, self)
+        self.info().name
     }
 
-    /// The size of its box, if it has one.
+    /// The size of its box in metres, if it has one.
     pub fn size(mut self) -> Option<Vec3> {
         self.size_mut().copied()
     }
 
-    /// The same, to change.
+    /// The size of its box, to change.
     #[doc(hidden)]
     pub fn size_mut(&mut self) -> Option<&mut Vec3> {
+        self.parameters()
+            .find_map(|(parameter, value)| match value {
+                ParameterValue::Vector(size) if parameter.key == SIZE.key => Some(size),
+                _ => None,
+            })
+    }
+
+    /// Its colour in the editor, in sRGB: its own if it has one, or else its kind's.
+    #[doc(hidden)]
+    pub fn color(mut self) -> [u8; 3] {
+        for (_, value) in self.parameters() {
+            if let ParameterValue::Color(color) = value {
+                return *color;
+            }
+        }
+        self.info().color
+    }
+
+    /// The light that it gives, if any. The editor, the plugin and glTF exports all show this.
+    #[doc(hidden)]
+    pub fn lamp(self) -> Option<Lamp> {
         match self {
-            Self::Checkpoint { size, .. }
-            | Self::Finish { size }
-            | Self::Hazard { size }
-            | Self::Hint { size } => Some(size),
-            Self::Start | Self::Sign | Self::Threat | Self::Light { .. } => None,
+            Self::Light {
+                color,
+                lumens,
+                range,
+            } => Some(Lamp {
+                color,
+                lumens,
+                range,
+            }),
+            _ => None,
         }
-    }
-}
-
-/// A marker's box in the world.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Volume {
-    center: Vec3,
-    axes: [Vec3; 3],
-    half: Vec3,
-}
-
-impl Volume {
-    /// The box of a marker that has this transform and size.
-    pub fn new(transform: Affine3A, size: Vec3) -> Self {
-        let sides = Vec3::AXES.map(|axis| transform.transform_vector3(axis * size));
-        Self {
-            center: transform.transform_point3(Vec3::Y * size / 2.0),
-            axes: sides.map(Vec3::normalize_or_zero),
-            half: Vec3::from(sides.map(Vec3::length)) / 2.0,
-        }
-    }
-
-    /// Its middle.
-    pub fn center(&self) -> Vec3 {
-        self.center
-    }
-
-    /// The lowest and the highest corner of an upright box around it.
-    pub fn extremes(&self) -> [Vec3; 2] {
-        let half: Vec3 = (0..3)
-            .map(|axis| self.axes[axis].abs() * self.half[axis])
-            .sum();
-        [self.center - half, self.center + half]
-    }
-
-    /// Whether a body touches the box while its feet go from one place to another, however quickly.
-    pub fn is_touched(&self, [from, to]: [Vec3; 2], body: &Body, crouched: bool) -> bool {
-        let (radius, height) = (body.radius, body.height_when(crouched));
-        let gap = |point: Vec3| {
-            let local = Vec3::from(self.axes.map(|axis| axis.dot(point - self.center)));
-            (local.abs() - self.half).max(Vec3::ZERO).length()
-        };
-        let along = |from: Vec3, to: Vec3| {
-            let steps = (from.distance(to) / (radius / 2.0)).ceil().max(1.0) as u32;
-            (0..=steps).map(move |step| from.lerp(to, step as f32 / steps as f32))
-        };
-        let axis = |feet: Vec3| along(feet + Vec3::Y * radius, feet + Vec3::Y * (height - radius));
-        gap(to) <= height + from.distance(to)
-            && along(from, to)
-                .flat_map(axis)
-                .any(|point| gap(point) < radius)
     }
 }

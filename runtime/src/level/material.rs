@@ -77,10 +77,7 @@ impl Default for Material {
 impl Material {
     /// A block's material, of a colour in sRGB.
     pub(super) fn block(color: [u8; 3]) -> Self {
-        let [red, green, blue] = color.map(|channel| match f32::from(channel) / 255.0 {
-            value @ ..=0.04045 => value / 12.92,
-            value => ((value + 0.055) / 1.055).powf(2.4),
-        });
+        let [red, green, blue] = color.map(srgb_to_linear);
         Self {
             color: [red, green, blue, 1.0],
             metre_grid: true,
@@ -103,13 +100,6 @@ impl Material {
     /// What is applied to the coordinates of one of its textures.
     pub(crate) fn uv_transform_of(&self, texture: &Texture) -> Affine2 {
         texture.uv_transform.unwrap_or(self.uv_transform)
-    }
-
-    pub(super) fn sided_like(self, other: &Self) -> Self {
-        Self {
-            two_sided: other.two_sided,
-            ..self
-        }
     }
 }
 
@@ -164,30 +154,30 @@ pub struct EncodedImage {
 impl EncodedImage {
     /// Its format by its first bytes, if that is one that glTF allows.
     pub(super) fn media_type(&self) -> Option<&'static str> {
-        match self.bytes[..] {
-            [0x89, b'P', b'N', b'G', ..] => Some("image/png"),
-            [0xff, 0xd8, 0xff, ..] => Some("image/jpeg"),
-            [
-                b'R',
-                b'I',
-                b'F',
-                b'F',
-                _,
-                _,
-                _,
-                _,
-                b'W',
-                b'E',
-                b'B',
-                b'P',
-                ..,
-            ] => Some("image/webp"),
-            _ => None,
+        let bytes = &self.bytes;
+        if bytes.starts_with(b"\x89PNG") {
+            Some("image/png")
+        } else if bytes.starts_with(b"\xff\xd8\xff") {
+            Some("image/jpeg")
+        } else if bytes.starts_with(b"RIFF") && bytes.get(8..12) == Some(b"WEBP") {
+            Some("image/webp")
+        } else {
+            None
         }
     }
 }
 
-/// A colour in sRGB as files have it.
+/// One channel of a colour, by the sRGB standard's transfer function.
+pub(super) fn srgb_to_linear(channel: u8) -> f32 {
+    let value = f32::from(channel) / 255.0;
+    if value <= 0.04045 {
+        value / 12.92
+    } else {
+        ((value + 0.055) / 1.055).powf(2.4)
+    }
+}
+
+/// A colour in sRGB as files have it, such as `#c8c6c0`.
 pub(super) fn hexadecimal([red, green, blue]: [u8; 3]) -> String {
     format!("#{red:02x}{green:02x}{blue:02x}")
 }

@@ -1,11 +1,13 @@
 //! A level as plain data with stable ids. Entities and the collision world are views of it.
 
 mod block;
+mod checks;
 mod files;
 mod fingerprint;
 mod gate;
 mod gltf;
 mod imports;
+mod kinds;
 #[doc(hidden)]
 pub mod limits;
 mod marker;
@@ -20,10 +22,13 @@ pub(crate) mod placement;
 mod surface;
 mod tags;
 mod text;
+mod volume;
 
 use std::collections::BTreeMap;
 
 pub use block::{Block, Shape};
+#[doc(hidden)]
+pub use block::{ShapeInfo, ShapeRole};
 pub(crate) use files::Files;
 #[doc(hidden)]
 pub use gate::Gate;
@@ -31,9 +36,11 @@ use glam::{Affine3A, Vec3};
 #[doc(hidden)]
 pub use gltf::REVIEW_NAME;
 pub use imports::Import;
+#[doc(hidden)]
+pub use kinds::{Parameter, ParameterValue};
 pub use marker::Marker;
 #[doc(hidden)]
-pub use marker::Volume;
+pub use marker::{Lamp, MarkerDrawing, MarkerInfo};
 pub use material::{Alpha, EncodedImage, Material, Texture, Wrap};
 pub use model::{Mesh, Model, Node, Primitive};
 pub use motion::{Motion, Shuttle};
@@ -43,10 +50,12 @@ pub use placed::PlacedNode;
 pub use placement::Placement;
 pub use surface::{Preset, Surface};
 pub use tags::{Tag, TagSwitches, Tags};
+#[doc(hidden)]
+pub use volume::Volume;
 
 use crate::math::yaw_of;
 
-/// No geometry lies farther from the origin than this, in metres. Beyond it, `f32` is coarser than 4 mm.
+/// No geometry lies farther from the origin than this, in metres. There, `f32` has steps of 4 mm.
 pub const MAX_COORDINATE: f32 = 50_000.0;
 
 /// Everything that a designer has placed. A clone shares all geometry.
@@ -80,8 +89,7 @@ pub struct NodeId {
 }
 
 /// Where a character stands and which way it faces.
-#[derive(Debug, Clone, Copy, PartialEq)]
-#[cfg_attr(feature = "net", derive(serde::Serialize, serde::Deserialize))]
+#[derive(Debug, Clone, Copy, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Start {
     /// The feet, in metres.
     pub position: Vec3,
@@ -113,11 +121,8 @@ impl Level {
 
     /// Adds an object and returns its id.
     pub fn add(&mut self, object: Object) -> ObjectId {
-        let id = ObjectId(
-            self.objects
-                .last_key_value()
-                .map_or(1, |(last, _)| last.0 + 1),
-        );
+        let last = self.objects.keys().next_back();
+        let id = ObjectId(last.map_or(1, |last| last.0 + 1));
         self.objects.insert(id, object);
         id
     }
@@ -137,34 +142,37 @@ impl Level {
 
     /// The starts that the level names: its markers or, if it has none, the nodes of its imports.
     pub fn starts(&self) -> impl Iterator<Item = Start> {
-        let markers = self.markers();
-        let markers = markers.filter(|(_, marker, _)| *marker == Marker::Start);
-        let mut markers = markers.map(|(.., place)| Start::of(place)).peekable();
-        let imports = markers.peek().is_none().then(|| self.objects.keys());
-        let nodes = imports.into_iter().flatten();
-        markers.chain(nodes.flat_map(|id| self.starts_in(*id)))
+        let mut from_markers = self
+            .markers()
+            .filter(|(_, marker, _)| *marker == Marker::Start)
+            .map(|(_, _, transform)| Start::of(transform))
+            .peekable();
+        let has_no_marker = from_markers.peek().is_none();
+        let from_nodes = self
+            .objects
+            .keys()
+            .take_while(move |_| has_no_marker)
+            .flat_map(|id| self.starts_in(*id));
+        from_markers.chain(from_nodes)
     }
 
     /// The starts that the nodes of an object give.
     pub(crate) fn starts_in(&self, id: ObjectId) -> Vec<Start> {
-        let may_have_any = self.objects.get(&id).is_some_and(|object| {
-            object.limited_to().is_some() || object.model.nodes.iter().any(|node| node.is_start)
-        });
-        if !may_have_any {
+        let Some(object) = self.objects.get(&id) else {
+            return Vec::new();
+        };
+        // Placing every node is skipped if none is a start. But an object that shows only a few
+        // nodes of a large model is quicker to place than its model is to search.
+        let is_limited = object.limited_to().is_some();
+        if !is_limited && !object.model.nodes.iter().any(|node| node.is_start) {
             return Vec::new();
         }
-        let placed = self.placed_nodes_of(id).into_iter();
-        let starts = placed.filter(|placed| placed.node.is_start);
-        starts.map(|placed| Start::of(placed.transform)).collect()
+        self.placed_nodes_of(id)
+            .into_iter()
+            .filter(|placed| placed.node.is_start)
+            .map(|placed| Start::of(placed.transform))
+            .collect()
     }
-}
-
-/// The name that a table gives to the variant of an enum that `value` is, whatever its fields.
-fn name_of_variant<T>(table: &[(&'static str, T)], value: &T) -> &'static str {
-    let found = table
-        .iter()
-        .find(|(_, known)| std::mem::discriminant(known) == std::mem::discriminant(value));
-    found.map_or("", |(name, _)| name)
 }
 
 #[cfg(feature = "plugin")]

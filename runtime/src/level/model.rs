@@ -25,20 +25,23 @@ impl Model {
     #[doc(hidden)]
     pub fn subtree(&self, root: usize) -> Range<usize> {
         // Nodes are depth first, so a subtree ends at the first node whose parent is before its root.
-        let below = self
-            .nodes
-            .iter()
-            .skip(root + 1)
-            .take_while(|node| node.parent >= Some(root));
-        root.min(self.nodes.len())..(root + 1 + below.count()).min(self.nodes.len())
+        let later = self.nodes.iter().skip(root + 1);
+        let descendants = later.take_while(|node| node.parent >= Some(root)).count();
+        let count = self.nodes.len();
+        root.min(count)..(root + 1 + descendants).min(count)
     }
 
     /// A node and its ancestors, upward.
     #[doc(hidden)]
     pub fn lineage(&self, node: usize) -> impl Iterator<Item = usize> {
-        std::iter::successors((node < self.nodes.len()).then_some(node), |node| {
-            self.nodes[*node].parent
-        })
+        let first = (node < self.nodes.len()).then_some(node);
+        std::iter::successors(first, |node| self.nodes[*node].parent)
+    }
+
+    /// The primitives of all its nodes. Those of a shared mesh come once for each node.
+    pub(crate) fn primitives(&self) -> impl Iterator<Item = &Primitive> {
+        let meshes = self.nodes.iter().filter_map(|node| node.mesh.as_ref());
+        meshes.flat_map(|mesh| &mesh.primitives)
     }
 }
 
@@ -95,17 +98,19 @@ pub struct Primitive {
 impl Primitive {
     /// A copy with a matrix baked into it, which faces the same way even if that mirrors it.
     pub(crate) fn transformed(&self, matrix: Mat3) -> Self {
-        let (mut copy, turn) = (self.clone(), matrix.inverse().transpose());
-        copy.positions
-            .iter_mut()
-            .for_each(|position| *position = matrix * *position);
-        copy.normals
-            .iter_mut()
-            .for_each(|normal| *normal = (turn * *normal).normalize_or(Vec3::Y));
-        if matrix.determinant() < 0.0 {
-            copy.triangles
-                .iter_mut()
-                .for_each(|corners| corners.swap(1, 2));
+        let normal_matrix = matrix.inverse().transpose();
+        let mut copy = self.clone();
+        for position in &mut copy.positions {
+            *position = matrix * *position;
+        }
+        for normal in &mut copy.normals {
+            *normal = (normal_matrix * *normal).normalize_or(Vec3::Y);
+        }
+        let mirrors = matrix.determinant() < 0.0;
+        if mirrors {
+            for corners in &mut copy.triangles {
+                corners.swap(1, 2);
+            }
         }
         copy
     }

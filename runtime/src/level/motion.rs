@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-/// How an object moves in play. One that does collides and carries, but has no classes.
+/// How an object moves in play. One that moves collides and carries the character, but has no surface classes.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 #[non_exhaustive]
 pub enum Motion {
@@ -16,7 +16,7 @@ pub enum Motion {
 }
 
 impl Motion {
-    /// Its way, if it is a moving platform.
+    /// Its path, if it is a moving platform.
     pub fn shuttle(self) -> Option<Shuttle> {
         if let Self::Shuttle(shuttle) = self {
             Some(shuttle)
@@ -26,20 +26,20 @@ impl Motion {
     }
 }
 
-/// A way there and back, whose place is a function of time alone. It eases in and out, and waits at each end.
+/// A path there and back, on which the place is a function of time alone. It eases in and out, and waits at each end.
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[non_exhaustive]
 pub struct Shuttle {
     /// From where the object is placed to the far end, in metres.
     pub by: Vec3,
-    /// How long one way takes.
+    /// How many seconds one way takes.
     pub seconds: f32,
     /// How many seconds it waits at each end.
     pub wait: f32,
 }
 
 impl Shuttle {
-    /// A way that is travelled in `seconds`, with no waiting.
+    /// A path that is travelled in `seconds`, with no waiting.
     pub fn new(by: Vec3, seconds: f32) -> Self {
         Self {
             by,
@@ -50,10 +50,17 @@ impl Shuttle {
 
     /// How far the object is from where it was placed, some seconds after play began.
     pub fn offset_at(&self, seconds: f64) -> Vec3 {
-        let leg = f64::from(self.seconds + self.wait);
-        let phase = seconds.rem_euclid(2.0 * leg);
-        let share = (((phase % leg) as f32 - self.wait) / self.seconds).clamp(0.0, 1.0);
-        let eased = share * share * (3.0 - 2.0 * share);
-        self.by * if phase < leg { eased } else { 1.0 - eased }
+        // A leg is a wait and then one way. Legs go out and back in turn.
+        let leg_seconds = f64::from(self.seconds + self.wait);
+        let in_round_trip = seconds.rem_euclid(2.0 * leg_seconds);
+        let in_leg = (in_round_trip % leg_seconds) as f32;
+        let share = ((in_leg - self.wait) / self.seconds).clamp(0.0, 1.0);
+        let smoothstep = share * share * (3.0 - 2.0 * share);
+        let is_outward = in_round_trip < leg_seconds;
+        if is_outward {
+            self.by * smoothstep
+        } else {
+            self.by * (1.0 - smoothstep)
+        }
     }
 }

@@ -6,12 +6,19 @@ use std::sync::OnceLock;
 use super::Model;
 
 /// Names a node whatever its index.
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct NodeName {
     /// The names from the top of the model down to the node.
     pub path: Vec<String>,
     /// Which of the nodes with that path it is, counted from 1.
     pub number: usize,
+}
+
+impl NodeName {
+    /// The path as messages show it.
+    pub fn joined(&self) -> String {
+        self.path.join(" / ")
+    }
 }
 
 /// A model's paths, worked out when they are first needed.
@@ -21,10 +28,11 @@ pub(crate) struct KnownNames(OnceLock<Paths>);
 /// The different paths of a model, numbered. Each is a step from a shorter one, so depth costs no memory.
 #[derive(Debug, Default)]
 struct Paths {
-    /// By the path above, if there is one, and the last name.
+    /// Each path's number, by the number of the path above it and its last name.
     steps: HashMap<(Option<usize>, String), usize>,
     /// For each path, its nodes in order.
     nodes: Vec<Vec<usize>>,
+    /// For each node, where it is in `nodes`.
     of_node: Vec<Place>,
 }
 
@@ -77,8 +85,10 @@ impl Model {
             };
             their_paths.push(path);
         }
-        let pairs = their_paths.into_iter().zip(&self.paths().of_node);
-        pairs
+        let own_places = &self.paths().of_node;
+        their_paths
+            .into_iter()
+            .zip(own_places)
             .map(|(path, own)| theirs.nodes[path?].get(own.rank).copied())
             .collect()
     }
@@ -97,7 +107,8 @@ impl Model {
         for step in &name.path {
             path = Some(paths.step(path, step)?);
         }
-        paths.nodes[path?].get(name.number.checked_sub(1)?).copied()
+        let rank = name.number.checked_sub(1)?;
+        paths.nodes[path?].get(rank).copied()
     }
 
     fn paths(&self) -> &Paths {

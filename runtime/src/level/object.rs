@@ -71,25 +71,26 @@ impl NodeOverride {
     /// The node's place relative to its parent, given the one that its file has.
     pub(super) fn applied_to(&self, own: Affine3A) -> Affine3A {
         let at = self.at.unwrap_or(own.translation.into());
-        if self.turn.or(self.scale).is_none() {
+        // Taking the transform apart would lose any shear, so a mere move leaves the rest alone.
+        if self.turn.is_none() && self.scale.is_none() {
             return Affine3A {
                 translation: at.into(),
                 ..own
             };
         }
         let own = Placement::from_transform(own);
-        Placement {
+        let changed = Placement {
             at,
             turn: self.turn.unwrap_or(own.turn),
             scale: self.scale.unwrap_or(own.scale),
-        }
-        .transform()
+        };
+        changed.transform()
     }
 }
 
 impl Object {
     /// The marker that it is and where, unless it is hidden.
-    pub(crate) fn shown_marker(&self) -> Option<(Marker, glam::Affine3A)> {
+    pub(crate) fn shown_marker(&self) -> Option<(Marker, Affine3A)> {
         match self.kind {
             Kind::Marker(marker) if !self.hidden => Some((marker, self.placement.transform())),
             _ => None,
@@ -159,7 +160,8 @@ impl Object {
 
     /// Makes it this marker.
     pub fn set_marker(&mut self, marker: Marker) {
-        (self.kind, self.model) = (Kind::Marker(marker), Arc::default());
+        self.kind = Kind::Marker(marker);
+        self.model = Arc::default();
     }
 
     /// The surfaces of single faces of a block, or of materials of an import, by name. They overrule all else.
@@ -170,9 +172,12 @@ impl Object {
     /// Sets the surface of one face or material.
     pub fn set_part(&mut self, name: &str, surface: Surface) {
         let count = self.parts.len();
-        self.parts.insert(name.into(), surface);
-        self.parts
-            .retain(|_, surface| *surface != Surface::default());
+        if surface == Surface::default() {
+            self.parts.remove(name);
+        } else {
+            self.parts.insert(name.into(), surface);
+        }
+        // A face with a surface of its own is a primitive of its own.
         if self.parts.len() != count {
             self.build_block();
         }
@@ -181,13 +186,13 @@ impl Object {
     /// The place of a node relative to its parent, as the designer left it.
     pub fn node_transform(&self, node: usize) -> Option<Affine3A> {
         let own = self.model.nodes.get(node)?.transform;
-        Some(
-            self.overrides
-                .get(&node)
-                .map_or(own, |change| change.applied_to(own)),
-        )
+        match self.overrides.get(&node) {
+            Some(change) => Some(change.applied_to(own)),
+            None => Some(own),
+        }
     }
 
+    /// Makes its model again, if it is a block.
     pub(super) fn build_block(&mut self) {
         if let Kind::Block(block) = &self.kind {
             self.model = Arc::new(block.model(|face| self.parts.contains_key(face)));
@@ -212,24 +217,18 @@ impl PartialEq for Object {
             kind,
             model,
         } = self;
-        (name, placement, surface, motion, group)
-            == (
-                &other.name,
-                &other.placement,
-                &other.surface,
-                &other.motion,
-                &other.group,
-            )
-            && (hidden, locked, dismissed, overrides, parts, kind)
-                == (
-                    &other.hidden,
-                    &other.locked,
-                    &other.dismissed,
-                    &other.overrides,
-                    &other.parts,
-                    &other.kind,
-                )
-            && (matches!(kind, Kind::Block(_) | Kind::Marker(_))
-                || Arc::ptr_eq(model, &other.model))
+        let is_made_from_kind = matches!(kind, Kind::Block(_) | Kind::Marker(_));
+        *name == other.name
+            && *placement == other.placement
+            && *surface == other.surface
+            && *motion == other.motion
+            && *group == other.group
+            && *hidden == other.hidden
+            && *locked == other.locked
+            && *dismissed == other.dismissed
+            && *overrides == other.overrides
+            && *parts == other.parts
+            && *kind == other.kind
+            && (is_made_from_kind || Arc::ptr_eq(model, &other.model))
     }
 }

@@ -1,13 +1,10 @@
-//! Opening a file as a level, and refusing what is past the limits.
+//! Opening a file as a level.
 
 use std::path::Path;
 use std::sync::Arc;
 
-use glam::Vec3;
-
-use super::{
-    Files, Kind, Level, MAX_COORDINATE, Object, ObjectId, PlacedNode, files, gltf, limits,
-};
+use super::files::Disk;
+use super::{Files, Level, MAX_COORDINATE, Object, ObjectId, gltf};
 use crate::file::{FileError, MAX_TEXT_BYTES, decode_text};
 
 /// A level fresh from a file.
@@ -25,7 +22,7 @@ impl Level {
     ///
     /// A glTF that was exported from Parapet gets its markers, platforms and props back.
     pub fn open(path: impl AsRef<Path>, scale: f32) -> Result<Loaded, FileError> {
-        Self::open_from(&files::Disk, path.as_ref(), scale)
+        Self::open_from(&Disk, path.as_ref(), scale)
     }
 
     pub(crate) fn open_from(
@@ -34,61 +31,32 @@ impl Level {
         scale: f32,
     ) -> Result<Loaded, FileError> {
         let name = path.display().to_string();
-        let mut loaded = Loaded {
-            level: Self::default(),
-            warnings: Vec::new(),
-        };
-        if Self::is_level_file(path) {
-            let text = files
-                .read(path, MAX_TEXT_BYTES)
-                .and_then(|bytes| decode_text(&bytes));
-            loaded = Self::read_from(
-                files,
-                &name,
-                &text.map_err(|cause| FileError::new(&name, cause))?,
-            )?;
+        let is_level_file = Self::is_level_file(path);
+        let mut loaded = if is_level_file {
+            open_level_file(files, path, &name)?
         } else {
-            let id = loaded.level.add(Object::import(
-                path,
-                Arc::new(gltf::import(files, path, &mut loaded.warnings)?),
-            ));
-            loaded.warnings.extend(loaded.level.unpack_notes(id, &name));
-        }
-        loaded.level.check_size(&name)?;
-        loaded.level.scale(scale);
+            open_gltf(files, path, &name)?
+        };
+        let level = &mut loaded.level;
+        level.check_size(&name)?;
+        level.scale(scale);
         if scale != 1.0 {
-            loaded.level.check_numbers(&name)?;
+            level.check_numbers(&name)?;
         }
-        let ids: Vec<ObjectId> = loaded.level.objects.keys().copied().collect();
-        for (id, error) in ids
-            .into_iter()
-            .filter_map(|id| Some((id, loaded.level.check_extent(id, &name).err()?)))
-            .collect::<Vec<_>>()
-        {
-            let object = loaded.level.objects.get_mut(&id).filter(|it| {
-                Self::is_level_file(path) && it.placement.at.abs().max_element() <= MAX_COORDINATE
-            });
-            // A re-export in another unit must not lock the designer out of the level that could mend it.
-            let Some((Kind::Import(import), object)) =
-                object.map(|object| (object.kind.clone(), object))
-            else {
-                return Err(error);
+        let ids: Vec<ObjectId> = level.objects.keys().copied().collect();
+        for id in ids {
+            let Err(error) = level.check_extent(id, &name) else {
+                continue;
             };
-            object.relink(import.path, Arc::default());
-            loaded.warnings.push(error);
+            // A re-export in another unit must not lock the designer out of the level that could
+            // mend it, so there the import only loses its geometry.
+            if is_level_file && level.unload_oversized_import(id) {
+                loaded.warnings.push(error);
+            } else {
+                return Err(error);
+            }
         }
         Ok(loaded)
-    }
-
-    /// Refuses a level of `file` that lacks an import, and so has holes in it. `advice` says what to do.
-    #[doc(hidden)]
-    pub fn check_whole(&self, file: impl std::fmt::Display, advice: &str) -> Result<(), FileError> {
-        let mut shown = self.objects.values().filter(|object| !object.hidden);
-        let Some(import) = shown.find_map(Object::unread_import) else {
-            return Ok(());
-        };
-        let cause = format!("it needs {}. {advice}", import.path.display());
-        Err(FileError::new(file, cause))
     }
 
     /// Whether [`Level::open`] reads a file as a level of Parapet's own, and not as glTF.
@@ -98,80 +66,32 @@ impl Level {
             .is_some_and(|extension| extension.eq_ignore_ascii_case("toml"))
     }
 
-    /// Refuses a level of `file` that would not open again once it is saved or exported.
-    #[doc(hidden)]
-    pub fn check_limits(&self, file: &str) -> Result<(), FileError> {
-        self.check_size(file)?;
-        self.check_numbers(file)?;
-        let mut ids = self.objects.keys();
-        ids.try_for_each(|id| self.check_extent(*id, file))
-    }
-
-    /// Refuses a level of `file` whose numbers a scale has taken past what a level file may hold.
-    fn check_numbers(&self, file: &str) -> Result<(), FileError> {
-        for object in self.objects.values() {
-            let scale = object.placement.scale.abs().to_array();
-            let way = object
-                .motion
-                .shuttle()
-                .map_or(Vec3::ZERO, |shuttle| shuttle.by);
-            let cause = if !scale.iter().all(|part| limits::SCALE.contains(part)) {
-                let (least, most) = limits::SCALE.into_inner();
-                format!("its scale would not be from {least} to {most}")
-            } else if way.abs().max_element() > MAX_COORDINATE {
-                format!("it would move by more than {} km", MAX_COORDINATE / 1000.0)
-            } else {
-                continue;
-            };
-            return Err(FileError::new(file, cause).at(format_args!("{:?}", object.name)));
+    /// Empties an object that reaches out of bounds, if it is an import whose origin is in bounds.
+    /// Returns whether it did.
+    fn unload_oversized_import(&mut self, id: ObjectId) -> bool {
+        if let Some(object) = self.objects.get_mut(&id)
+            && let Some(import) = object.as_import()
+            && object.placement.at.abs().max_element() <= MAX_COORDINATE
+        {
+            object.relink(import.path.clone(), Arc::default());
+            return true;
         }
-        Ok(())
+        false
     }
+}
 
-    /// Refuses a level of `file` that shows too many triangles in all.
-    #[doc(hidden)]
-    pub fn check_size(&self, file: &str) -> Result<(), FileError> {
-        let mut triangles = 0;
-        for object in self.objects.values() {
-            triangles += object.triangle_count();
-            if triangles > limits::TRIANGLES {
-                let cause = format!(
-                    "with it the level passes the limit of {} triangles",
-                    limits::TRIANGLES
-                );
-                return Err(FileError::new(file, cause).at(format_args!("{:?}", object.name)));
-            }
-        }
-        Ok(())
-    }
+fn open_level_file(files: &dyn Files, path: &Path, name: &str) -> Result<Loaded, FileError> {
+    let fail = |cause| FileError::new(name, cause);
+    let bytes = files.read(path, MAX_TEXT_BYTES).map_err(fail)?;
+    let text = decode_text(&bytes).map_err(fail)?;
+    Level::read_from(files, name, &text)
+}
 
-    /// Refuses an object of `file` that lies out of bounds.
-    fn check_extent(&self, id: ObjectId, file: &str) -> Result<(), FileError> {
-        let is_outside = |point: Vec3| !point.abs().cmple(Vec3::splat(MAX_COORDINATE)).all();
-        let strays = |placed: &PlacedNode| {
-            let vertices = placed.primitives().iter().flat_map(|part| &part.positions);
-            vertices
-                .chain(placed.node.is_start.then_some(&Vec3::ZERO))
-                .any(|point| is_outside(placed.transform.transform_point3(*point)))
-        };
-        let whole = self
-            .objects
-            .get(&id)
-            .filter(|object| is_outside(object.placement.at))
-            .map(|object| object.name.as_str());
-        let Some(name) = self
-            .placed_nodes_of(id)
-            .into_iter()
-            .find(strays)
-            .map(|placed| placed.name())
-            .or(whole)
-        else {
-            return Ok(());
-        };
-        let cause = format!(
-            "it reaches more than {} km from the origin; if the file is not in metres, give a scale",
-            MAX_COORDINATE / 1000.0
-        );
-        Err(FileError::new(file, cause).at(format_args!("node {name:?}")))
-    }
+fn open_gltf(files: &dyn Files, path: &Path, name: &str) -> Result<Loaded, FileError> {
+    let mut warnings = Vec::new();
+    let model = gltf::import(files, path, &mut warnings)?;
+    let mut level = Level::default();
+    let id = level.add(Object::import(path, Arc::new(model)));
+    warnings.extend(level.unpack_notes(id, name));
+    Ok(Loaded { level, warnings })
 }

@@ -3,7 +3,7 @@
 use glam::Affine3A;
 
 use super::{
-    Kind, Level, Node, NodeId, Object, ObjectId, Preset, Primitive, Surface, Tag, TagSwitches, Tags,
+    Level, Node, NodeId, Object, ObjectId, Preset, Primitive, Surface, Tag, TagSwitches, Tags,
 };
 
 /// A node where it ends up in the world, with everything inherited.
@@ -18,11 +18,19 @@ pub struct PlacedNode<'a> {
     pub node: &'a Node,
     /// From the node's space to the world.
     pub transform: Affine3A,
+    inherited: Inherited,
+}
+
+/// What a node passes on to its children, apart from its transform.
+#[derive(Debug, Clone, Copy)]
+struct Inherited {
+    /// The tags that the model's file gives.
     file_tags: TagSwitches,
+    /// What the designer says, which overrules those.
     designer: Surface,
-    hidden: bool,
+    is_hidden: bool,
     /// Whether it is among the nodes that an import is limited to, or there is no such limit.
-    chosen: bool,
+    is_chosen: bool,
 }
 
 impl<'a> PlacedNode<'a> {
@@ -35,26 +43,21 @@ impl<'a> PlacedNode<'a> {
         }
     }
 
-    /// The tags that hold for the whole node, before its materials have their say.
+    /// The tags that hold for the whole node, before those of its materials.
     pub fn tags(&self) -> Tags {
-        let own = self
-            .node
-            .mesh
-            .as_ref()
-            .map(|mesh| mesh.tags)
-            .unwrap_or_default();
-        self.own_file_tags()
-            .then(own)
-            .then(self.designer.tags)
-            .tags()
+        self.file_tags().then(self.inherited.designer.tags).tags()
     }
 
-    fn own_file_tags(&self) -> TagSwitches {
-        let mut tags = self.file_tags;
+    /// The tags that the file gives the node and its mesh.
+    fn file_tags(&self) -> TagSwitches {
+        let mut tags = self.inherited.file_tags;
         if self.node.is_unseen {
             tags.set(Tag::CollisionOnly, true);
         }
-        tags
+        match &self.node.mesh {
+            Some(mesh) => tags.then(mesh.tags),
+            None => tags,
+        }
     }
 
     /// The primitives of the node's mesh, if it has one.
@@ -62,7 +65,7 @@ impl<'a> PlacedNode<'a> {
         self.node.mesh.as_ref().map_or(&[], |mesh| &mesh.primitives)
     }
 
-    /// Those that collide, each with its tags.
+    /// The primitives that collide, each with its tags.
     pub fn colliding(&self) -> impl Iterator<Item = (&'a Primitive, Tags)> {
         self.primitives()
             .iter()
@@ -77,29 +80,22 @@ impl<'a> PlacedNode<'a> {
 
     /// The tags of each primitive of the node's mesh, and the preset whose look it wears.
     pub fn surfaces(&self) -> impl Iterator<Item = (Tags, Option<Preset>)> {
-        self.node.mesh.iter().flat_map(move |mesh| {
-            let mut inherited = self.own_file_tags().then(mesh.tags);
-            if self.node.passable {
-                inherited.set(Tag::NoCollision, true);
-            }
-            mesh.primitives.iter().map(move |part| {
-                let designer = self.designer.then(
-                    self.object
-                        .parts
-                        .get(&part.material.name)
-                        .copied()
-                        .unwrap_or_default(),
-                );
-                let tags = inherited
-                    .then(part.material.tags)
-                    .then(designer.tags)
-                    .tags();
-                (
-                    tags,
-                    designer.preset.filter(|preset| preset.holds_for(tags)),
-                )
-            })
-        })
+        let mut file_tags = self.file_tags();
+        if self.node.passable {
+            file_tags.set(Tag::NoCollision, true);
+        }
+        let primitives = self.primitives().iter();
+        primitives.map(move |primitive| self.surface_of(primitive, file_tags))
+    }
+
+    /// From weakest to strongest: the file's node, its material, the designer's node, their part.
+    fn surface_of(&self, primitive: &Primitive, file_tags: TagSwitches) -> (Tags, Option<Preset>) {
+        let material = &primitive.material;
+        let of_part = self.object.parts.get(&material.name).copied();
+        let designer = self.inherited.designer.then(of_part.unwrap_or_default());
+        let tags = file_tags.then(material.tags).then(designer.tags).tags();
+        let preset = designer.preset.filter(|preset| preset.holds_for(tags));
+        (tags, preset)
     }
 }
 
@@ -112,7 +108,7 @@ impl Level {
             .collect()
     }
 
-    /// The same for one object.
+    /// Every node of one object that is not hidden, placed in the world.
     pub fn placed_nodes_of(&self, id: ObjectId) -> Vec<PlacedNode<'_>> {
         self.objects
             .get(&id)
@@ -126,9 +122,11 @@ impl Object {
     ///
     /// Each prop of an export is a few nodes of one large model, and must not cost a walk through all of that.
     pub(super) fn limited_to(&self) -> Option<Vec<usize>> {
-        let is_lost = matches!(&self.kind, Kind::Import(import) if import.unmatched.iter().any(|(_, change)| change.only));
+        // A chosen node that the file has lost still limits the object, if need be to nothing.
+        let mut is_limited = self
+            .as_import()
+            .is_some_and(|import| import.unmatched.iter().any(|(_, change)| change.only));
         let mut nodes = Vec::new();
-        let mut is_limited = is_lost;
         for (node, _) in self.overrides.iter().filter(|(_, change)| change.only) {
             is_limited = true;
             nodes.extend(self.model.lineage(*node));
@@ -149,35 +147,28 @@ impl Object {
 
     fn placed_nodes(&self, id: ObjectId) -> Vec<PlacedNode<'_>> {
         let limit = self.limited_to();
-        let whole = limit.is_none();
+        let is_whole = limit.is_none();
         let indices = limit.unwrap_or_else(|| (0..self.model.nodes.len()).collect());
-        let top = (
-            self.placement.transform(),
-            TagSwitches::default(),
-            Surface::default().then(self.surface),
-            self.hidden,
-            whole,
-        );
+        let object_transform = self.placement.transform();
+        let from_object = Inherited {
+            file_tags: TagSwitches::default(),
+            // This spells out the tags of the object's preset.
+            designer: Surface::default().then(self.surface),
+            is_hidden: self.hidden,
+            is_chosen: is_whole,
+        };
+
+        // `placed` runs parallel to `indices`, where each parent comes before its children.
         let mut placed: Vec<PlacedNode> = Vec::with_capacity(indices.len());
         for &index in &indices {
             let node = &self.model.nodes[index];
-            let place_of = |node: usize| {
-                if whole {
-                    Some(node)
-                } else {
-                    indices.binary_search(&node).ok()
-                }
+            let parent_slot = match node.parent {
+                Some(parent) if !is_whole => indices.binary_search(&parent).ok(),
+                parent => parent,
             };
-            let parent = node.parent.and_then(|parent| placed.get(place_of(parent)?));
-            let (transform, file_tags, designer, hidden, chosen) = parent.map_or(top, |it| {
-                (
-                    it.transform,
-                    it.file_tags,
-                    it.designer,
-                    it.hidden,
-                    it.chosen,
-                )
-            });
+            let parent = parent_slot.and_then(|slot| placed.get(slot));
+            let parent_transform = parent.map_or(object_transform, |parent| parent.transform);
+            let from_parent = parent.map_or(from_object, |parent| parent.inherited);
             let change = self.overrides.get(&index).copied().unwrap_or_default();
             placed.push(PlacedNode {
                 id: NodeId {
@@ -186,14 +177,16 @@ impl Object {
                 },
                 object: self,
                 node,
-                transform: transform * change.applied_to(node.transform),
-                file_tags: file_tags.then(node.tags),
-                designer: designer.then(change.surface),
-                hidden: hidden || change.hidden,
-                chosen: chosen || change.only,
+                transform: parent_transform * change.applied_to(node.transform),
+                inherited: Inherited {
+                    file_tags: from_parent.file_tags.then(node.tags),
+                    designer: from_parent.designer.then(change.surface),
+                    is_hidden: from_parent.is_hidden || change.hidden,
+                    is_chosen: from_parent.is_chosen || change.only,
+                },
             });
         }
-        placed.retain(|placed| placed.chosen && !placed.hidden);
+        placed.retain(|placed| placed.inherited.is_chosen && !placed.inherited.is_hidden);
         placed
     }
 }

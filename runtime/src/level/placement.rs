@@ -4,6 +4,14 @@ use glam::{Affine3A, Mat3, Quat, Vec3};
 
 use crate::math::sin_cos;
 
+/// How far a rebuilt axis may be from the original, as a share of its length, before the
+/// difference counts as shear. That is well above `f32` rounding, and 0.02 mm in a metre.
+const SHEAR_TOLERANCE: f32 = 2e-5;
+
+/// An axis whose horizontal part is shorter than this is vertical: that part is mostly rounding, so
+/// it gives no yaw.
+const VERTICAL_TOLERANCE: f32 = 1e-5;
+
 /// A place, a turn and a scale. Files hold exactly these numbers, so saving never drifts.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Placement {
@@ -32,7 +40,9 @@ fn sin_cos_exact(degrees: f32) -> (f32, f32) {
 }
 
 fn rotation(turn: Vec3) -> Mat3 {
-    let [(sx, cx), (sy, cy), (sz, cz)] = turn.to_array().map(sin_cos_exact);
+    let (sx, cx) = sin_cos_exact(turn.x);
+    let (sy, cy) = sin_cos_exact(turn.y);
+    let (sz, cz) = sin_cos_exact(turn.z);
     let pitch = Mat3::from_cols(Vec3::X, Vec3::new(0.0, cx, sx), Vec3::new(0.0, -sx, cx));
     let yaw = Mat3::from_cols(Vec3::new(cy, 0.0, -sy), Vec3::Y, Vec3::new(sy, 0.0, cy));
     let roll = Mat3::from_cols(Vec3::new(cz, sz, 0.0), Vec3::new(-sz, cz, 0.0), Vec3::Z);
@@ -42,18 +52,20 @@ fn rotation(turn: Vec3) -> Mat3 {
 /// The scale and the rotation that make up a transform, unless it shears or flattens.
 #[expect(clippy::disallowed_methods, reason = "it is only drawn and exported")]
 pub(crate) fn decomposed(transform: Affine3A) -> Option<(Vec3, Quat)> {
-    let (scale, rotation, _) = transform
-        .matrix3
-        .determinant()
-        .is_normal()
-        .then(|| transform.to_scale_rotation_translation())?;
-    let rebuilt = Mat3::from_quat(rotation.normalize()) * Mat3::from_diagonal(scale);
-    let agrees = |axis: usize| {
-        rebuilt
-            .col(axis)
-            .abs_diff_eq(transform.matrix3.col(axis).into(), 2e-5 * scale[axis].abs())
-    };
-    (0..3).all(agrees).then_some((scale, rotation.normalize()))
+    if !transform.matrix3.determinant().is_normal() {
+        return None;
+    }
+    let (scale, rotation, _) = transform.to_scale_rotation_translation();
+    let rotation = rotation.normalize();
+    let rebuilt = Mat3::from_quat(rotation) * Mat3::from_diagonal(scale);
+    for axis in 0..3 {
+        let original = Vec3::from(transform.matrix3.col(axis));
+        let tolerance = SHEAR_TOLERANCE * scale[axis].abs();
+        if !rebuilt.col(axis).abs_diff_eq(original, tolerance) {
+            return None;
+        }
+    }
+    Some((scale, rotation))
 }
 
 impl Placement {
@@ -68,20 +80,17 @@ impl Placement {
 
     /// From its own space to its parent's.
     pub fn transform(&self) -> Affine3A {
-        Affine3A::from_mat3_translation(
-            rotation(self.turn) * Mat3::from_diagonal(self.scale),
-            self.at,
-        )
+        let matrix = rotation(self.turn) * Mat3::from_diagonal(self.scale);
+        Affine3A::from_mat3_translation(matrix, self.at)
     }
 
     /// The nearest placement to a transform. Shear is lost, and any mirroring goes into the scale along X.
     pub fn from_transform(transform: Affine3A) -> Self {
         let [x, y, z] = [transform.x_axis, transform.y_axis, transform.z_axis].map(Vec3::from);
-        let flip = if transform.matrix3.determinant() < 0.0 {
-            -1.0
-        } else {
-            1.0
-        };
+        let mirrors = transform.matrix3.determinant() < 0.0;
+        let flip = if mirrors { -1.0 } else { 1.0 };
+
+        // Three axes at right angles, even if the transform shears or flattens.
         let back = z
             .try_normalize()
             .or(x.cross(y).try_normalize())
@@ -90,15 +99,18 @@ impl Placement {
             .reject_from_normalized(back)
             .try_normalize()
             .unwrap_or_else(|| back.any_orthonormal_vector());
-        let (right, level) = (up.cross(back), libm::hypotf(back.x, back.z));
+        let right = up.cross(back);
+
+        // Pitch and yaw aim the back axis, and roll is what remains.
+        let horizontal = libm::hypotf(back.x, back.z);
         let angle = |sin: f32, cos: f32| libm::atan2f(sin, cos).to_degrees();
         // Facing straight up or down, yaw and roll are the same turn, and yaw takes it.
-        let yaw = if level > 1e-5 {
+        let yaw = if horizontal > VERTICAL_TOLERANCE {
             angle(back.x, back.z)
         } else {
             angle(-right.z, right.x)
         };
-        let mut turn = Vec3::new(angle(-back.y, level), yaw, 0.0);
+        let mut turn = Vec3::new(angle(-back.y, horizontal), yaw, 0.0);
         let rolled = rotation(turn).transpose() * right;
         turn.z = angle(rolled.y, rolled.x);
         Self {
@@ -127,16 +139,26 @@ mod tests {
         );
     }
 
+    /// Any angles, and often those at which the axes line up.
+    fn turns() -> impl Strategy<Value = Vec3> {
+        let special = prop::sample::select(&[90.0f32, -89.999, 180.0, 0.0]);
+        let angle = prop_oneof![1 => -400f32..400.0, 4 => special];
+        prop::array::uniform3(angle).prop_map(Vec3::from)
+    }
+
+    fn scales() -> impl Strategy<Value = Vec3> {
+        let factor = prop_oneof![0.1f32..5.0, -5f32..-0.1];
+        prop::array::uniform3(factor).prop_map(Vec3::from)
+    }
+
     proptest! {
         #![proptest_config(crate::testing::seeded(512))]
 
         #[test]
-        fn a_transform_survives_being_taken_apart(
-            turn in prop::array::uniform3(prop_oneof![-400f32..400.0, Just(90.0), Just(-89.999), Just(180.0), Just(0.0)]),
-            scale in prop::array::uniform3(prop_oneof![0.1f32..5.0, -5f32..-0.1]),
-        ) {
-            let transform = Placement { at: Vec3::ONE, turn: turn.into(), scale: scale.into() }.transform();
-            prop_assert!(Placement::from_transform(transform).transform().abs_diff_eq(transform, 2e-4));
+        fn a_transform_survives_being_taken_apart(turn in turns(), scale in scales()) {
+            let transform = Placement { at: Vec3::ONE, turn, scale }.transform();
+            let rebuilt = Placement::from_transform(transform).transform();
+            prop_assert!(rebuilt.abs_diff_eq(transform, 2e-4));
         }
     }
 }

@@ -20,7 +20,7 @@ pub enum Preset {
     Blocker,
 }
 
-/// A designer's say about an object, a node, a material or a face. What it leaves open is inherited.
+/// What a designer says about an object, a node, a material or a face. What it leaves open is inherited.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Surface {
@@ -30,6 +30,12 @@ pub struct Surface {
     pub tags: TagSwitches,
 }
 
+/// How much of its own colour a hazard emits.
+const HAZARD_GLOW: f32 = 0.35;
+/// How opaque a blocker is in the editor.
+const BLOCKER_OPACITY: f32 = 0.3;
+
+/// The names in files, in the order of the variants.
 pub(super) const PRESETS: [(&str, Preset); 6] = [
     ("runnable", Preset::Runnable),
     ("no-wall-run", Preset::NoWallRun),
@@ -69,7 +75,7 @@ impl Preset {
 
     /// Its colour, in sRGB.
     #[doc(hidden)]
-    pub fn color(self) -> [u8; 3] {
+    pub const fn color(self) -> [u8; 3] {
         match self {
             Self::Runnable => [0xa9, 0xc4, 0xee],
             Self::NoWallRun => [0x6c, 0x68, 0x6a],
@@ -86,28 +92,31 @@ impl Preset {
         if self == Self::Decoration && !material.metre_grid {
             return material.clone();
         }
-        let plain = Material::block(self.color());
-        let [red, green, blue, _] = plain.color;
+        let mut dressed = Material::block(self.color());
+        dressed.two_sided = material.two_sided;
+        let [red, green, blue, _] = dressed.color;
         match self {
-            Self::Hazard => Material {
-                emissive: [red, green, blue].map(|channel| channel * 0.35),
-                ..plain
-            },
-            Self::Blocker => Material {
-                color: [red, green, blue, 0.3],
-                alpha: Alpha::Blend,
-                ..plain
-            },
-            _ => plain,
+            Self::Hazard => {
+                dressed.emissive = [red, green, blue].map(|channel| channel * HAZARD_GLOW);
+            }
+            Self::Blocker => {
+                dressed.color = [red, green, blue, BLOCKER_OPACITY];
+                dressed.alpha = Alpha::Blend;
+            }
+            _ => {}
         }
-        .sided_like(material)
+        dressed
     }
 
     /// Whether a surface with these tags does what this preset's look promises.
     pub(super) fn holds_for(self, tags: Tags) -> bool {
-        self.tags().iter().all(|tag| tags.has(*tag))
-            && (self == Self::Decoration || !tags.has(Tag::NoCollision))
-            && (self != Self::Runnable || !tags.has(Tag::NoWallRun))
+        let has_all = self.tags().iter().all(|tag| tags.has(*tag));
+        let is_undone = match self {
+            Self::Decoration => false,
+            Self::Runnable => tags.has(Tag::NoCollision) || tags.has(Tag::NoWallRun),
+            _ => tags.has(Tag::NoCollision),
+        };
+        has_all && !is_undone
     }
 }
 
@@ -124,22 +133,20 @@ impl Surface {
     /// This, overruled by `later`, with the tags of its preset spelled out. A preset replaces one that it would inherit.
     pub(super) fn then(mut self, later: Self) -> Self {
         if let Some(preset) = later.preset {
-            self.preset
-                .replace(preset)
-                .into_iter()
-                .flat_map(Preset::tags)
-                .for_each(|tag| self.tags.unset(*tag));
-            preset
-                .tags()
-                .iter()
-                .for_each(|tag| self.tags.set(*tag, true));
+            if let Some(inherited) = self.preset {
+                for tag in inherited.tags() {
+                    self.tags.unset(*tag);
+                }
+            }
+            self.preset = Some(preset);
+            for tag in preset.tags() {
+                self.tags.set(*tag, true);
+            }
             if preset == Preset::Runnable {
                 self.tags.set(Tag::NoWallRun, false);
             }
         }
-        Self {
-            tags: self.tags.then(later.tags),
-            ..self
-        }
+        self.tags = self.tags.then(later.tags);
+        self
     }
 }

@@ -28,6 +28,7 @@ pub enum Tag {
     Solid,
 }
 
+/// The names in files, in the order of the variants.
 const NAMES: [(&str, Tag); 10] = [
     ("NoWallRun", Tag::NoWallRun),
     ("WallRunnable", Tag::WallRunnable),
@@ -40,6 +41,11 @@ const NAMES: [(&str, Tag); 10] = [
     ("Room", Tag::Room),
     ("Solid", Tag::Solid),
 ];
+
+const _: () = assert!(
+    NAMES.len() <= u16::BITS as usize,
+    "each tag needs a bit of `Tags`"
+);
 
 impl Tag {
     /// Every tag.
@@ -107,17 +113,23 @@ pub struct TagSwitches {
 impl TagSwitches {
     /// Switches a tag on or off.
     pub fn set(&mut self, tag: Tag, on: bool) {
-        let bit = tag.bit();
-        *self = self.then(if on {
-            Self { on: bit, off: 0 }
+        self.unset(tag);
+        if on {
+            self.on |= tag.bit();
         } else {
-            Self { on: 0, off: bit }
-        });
+            self.off |= tag.bit();
+        }
     }
 
     /// How a tag is switched, or `None` if it is inherited.
     pub fn get(self, tag: Tag) -> Option<bool> {
-        ((self.on | self.off) & tag.bit() != 0).then_some(self.on & tag.bit() != 0)
+        if self.on & tag.bit() != 0 {
+            Some(true)
+        } else if self.off & tag.bit() != 0 {
+            Some(false)
+        } else {
+            None
+        }
     }
 
     /// Lets a tag be inherited again.
@@ -154,7 +166,8 @@ mod tests {
 
     #[test]
     fn the_later_switch_wins_and_the_rest_is_inherited() {
-        let (mut parent, mut child) = (TagSwitches::default(), TagSwitches::default());
+        let mut parent = TagSwitches::default();
+        let mut child = TagSwitches::default();
         parent.set(Tag::NoCover, true);
         parent.set(Tag::NoClimb, true);
         child.set(Tag::NoCover, false);

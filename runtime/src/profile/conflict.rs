@@ -10,87 +10,55 @@ pub struct Conflict {
     message: String,
 }
 
+/// Says that one field can't be more than another, or than something that follows from that.
+pub(super) struct AtMost {
+    /// The bounded field, as `section.field`.
+    pub field: &'static str,
+    pub value: f32,
+    /// The field that bounds it.
+    pub limit_field: &'static str,
+    pub limit: f32,
+    /// How `limit` follows from its field, such as "half of ". Empty if it is that field.
+    pub relation: &'static str,
+    pub unit: &'static str,
+}
+
+/// An [`AtMost`] of two fields of a profile: `at_most!(profile, a.b <= c.d, "unit")`.
+macro_rules! at_most {
+    ($profile:ident, $a:ident.$lesser:ident <= $b:ident.$greater:ident, $unit:literal) => {
+        AtMost {
+            field: concat!(stringify!($a), ".", stringify!($lesser)),
+            value: $profile.$a.$lesser,
+            limit_field: concat!(stringify!($b), ".", stringify!($greater)),
+            limit: $profile.$b.$greater,
+            relation: "",
+            unit: $unit,
+        }
+    };
+}
+
+pub(super) use at_most;
+
 impl Profile {
     /// Finds the first pair of numbers that contradict each other.
     pub fn conflict(&self) -> Option<Conflict> {
-        let Self {
-            body,
-            cover,
-            wall_run: run,
-            walk,
-            jump,
-            ..
-        } = self;
-        let (half, sideways) = (
-            body.crouch_height / 2.0,
-            run.probe_length * crate::math::sin_cos(run.probe_angle).1,
-        );
-        let at_most = [
-            (
-                ["body.radius", "body.crouch_height"],
-                body.radius,
-                "half of ",
-                half,
-                "m",
+        let broken = self.bounds().find(|bound| bound.value > bound.limit)?;
+        let AtMost {
+            field,
+            value,
+            limit_field,
+            limit,
+            relation,
+            unit,
+        } = broken;
+        // A limit that is worked out would show all its digits.
+        let limit = (limit * 1e3).round() / 1e3;
+        Some(Conflict {
+            fields: [field, limit_field],
+            message: format!(
+                "`{field}` ({value} {unit}) can't be more than \
+                 {relation}`{limit_field}` ({limit} {unit})"
             ),
-            (
-                ["body.crouch_height", "body.height"],
-                body.crouch_height,
-                "",
-                body.height,
-                "m",
-            ),
-            (
-                ["cover.half_height", "cover.full_height"],
-                cover.half_height,
-                "",
-                cover.full_height,
-                "m",
-            ),
-            (
-                ["body.step_height", "cover.probe_height"],
-                body.step_height,
-                "",
-                cover.probe_height,
-                "m",
-            ),
-            (
-                ["cover.probe_height", "cover.half_height"],
-                cover.probe_height,
-                "",
-                cover.half_height,
-                "m",
-            ),
-            (
-                ["body.radius", "wall_run.probe_length"],
-                body.radius,
-                "the sideways reach of ",
-                sideways,
-                "m",
-            ),
-            (
-                ["walk.sprint_speed", "jump.max_speed"],
-                walk.sprint_speed,
-                "",
-                jump.max_speed,
-                "m/s",
-            ),
-            (
-                ["wall_run.speed", "jump.max_speed"],
-                run.speed,
-                "",
-                jump.max_speed,
-                "m/s",
-            ),
-        ];
-        at_most.into_iter().find(|(_, low, _, high, _)| low > high).map(
-            |(fields @ [lesser, greater], low, part, high, unit)| {
-                let high = (high * 1e3).round() / 1e3;
-                Conflict {
-                    fields,
-                    message: format!("`{lesser}` ({low} {unit}) can't be more than {part}`{greater}` ({high} {unit})"),
-                }
-            },
-        )
+        })
     }
 }

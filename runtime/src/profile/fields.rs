@@ -41,6 +41,7 @@ pub enum FieldValue<'a> {
     Switch(&'a mut bool),
 }
 
+/// A field with a unit and a range is a number, and one without is a switch.
 macro_rules! field_value {
     ($place:expr) => {
         $crate::profile::FieldValue::Switch($place)

@@ -2,8 +2,11 @@
 
 use std::path::Path;
 
-use super::{FieldValue, Profile};
-use crate::file::table::TomlFile;
+use toml_edit::DocumentMut;
+
+use super::{Field, FieldValue, Profile, Section};
+use crate::file::edit::{Merge, update_table};
+use crate::file::table::{Entry, TomlFile};
 use crate::file::{FileError, read_text, same_name, unknown_name};
 
 const VERSION: u32 = 1;
@@ -18,11 +21,10 @@ impl Profile {
     pub fn load(name_or_path: impl AsRef<Path>) -> Result<Self, FileError> {
         let path = name_or_path.as_ref();
         let typed = path.display().to_string();
-        if let Some((name, text)) = parapet_assets::PROFILES
-            .iter()
-            .find(|(name, _)| same_name(name, &typed))
-        {
-            return Self::from_toml(name, text);
+        for (name, text) in parapet_assets::PROFILES {
+            if same_name(name, &typed) {
+                return Self::from_toml(name, text);
+            }
         }
         if path.extension().is_none() && !path.exists() {
             let cause = unknown_name("file or built-in profile", &typed, Self::built_in_names());
@@ -38,98 +40,31 @@ impl Profile {
         let mut profile = Self::default();
         let mut sections = profile.sections();
         let mut written = Vec::new();
-        for table in toml
-            .root()
-            .entries()?
-            .into_iter()
-            .filter(|entry| !same_name(entry.key, "version"))
-        {
-            let Some(index) = sections
-                .iter()
-                .position(|section| same_name(section.name, table.key))
+        for table in toml.root().entries()? {
+            if same_name(table.key, "version") {
+                continue;
+            }
+            let Some(section) = sections
+                .iter_mut()
+                .find(|section| same_name(section.name, table.key))
             else {
-                let home = sections.iter().find(|it| {
-                    it.fields
-                        .iter()
-                        .any(|field| same_name(field.name, table.key))
-                });
-                return Err(table.error(match home {
-                    Some(home) => format!(
-                        "`{}` belongs under a heading such as [{}]",
-                        table.key, home.name
-                    ),
-                    None => unknown_name(
-                        "section",
-                        table.key,
-                        sections.iter().map(|section| section.name),
-                    ),
-                }));
+                return Err(table.error(unknown_section(table.key, &sections)));
             };
-            let section = &mut sections[index];
             for entry in table.entries()? {
-                let Some(field) = section
-                    .fields
-                    .iter_mut()
-                    .find(|field| same_name(field.name, entry.key))
-                else {
-                    let kind = format!("[{}] field", section.name);
-                    return Err(entry.error(unknown_name(
-                        &kind,
-                        entry.key,
-                        section.fields.iter().map(|it| it.name),
-                    )));
-                };
-                match &mut field.value {
-                    FieldValue::Number { value, unit, range } => {
-                        **value = entry.number_in(range, unit)?
-                    }
-                    FieldValue::Switch(value) => **value = entry.switch()?,
-                }
-                written.push((format!("{}.{}", section.name, field.name), entry));
+                let field = read_field(section, entry)?;
+                written.push((format!("{}.{field}", section.name), entry));
             }
         }
         let Some(conflict) = profile.conflict() else {
             return Ok(profile);
         };
-        Err(
-            match written
-                .iter()
-                .find(|(name, _)| conflict.fields.contains(&name.as_str()))
-            {
-                Some((_, entry)) => entry.error(conflict),
-                None => FileError::new(file, conflict),
-            },
-        )
-    }
-
-    /// A hash of where it differs from the default, the same on every system and as fields are added.
-    ///
-    /// The view and the editor's hints don't bear on play, and are left out.
-    #[doc(hidden)]
-    pub fn fingerprint(&self) -> [u8; 32] {
-        let lines = |mut profile: Self| {
-            let sections = profile.sections().into_iter();
-            let fields = sections.flat_map(|section| {
-                section
-                    .fields
-                    .into_iter()
-                    .map(move |field| (section.name, field))
-            });
-            Vec::from_iter(fields.map(|(section, field)| match field.value {
-                FieldValue::Number { value, .. } => format!("{section}.{}={value};", field.name),
-                FieldValue::Switch(value) => format!("{section}.{}={value};", field.name),
-            }))
-        };
-        let played = Self {
-            camera: Default::default(),
-            hints: Default::default(),
-            ..self.clone()
-        };
-        let changed = lines(played)
-            .into_iter()
-            .zip(lines(Self::default()))
-            .filter(|(own, usual)| own != usual);
-        blake3::hash(String::from_iter(changed.map(|(own, _)| own)).as_bytes()).into()
+        // The error is at the line of whichever of the two fields the file has.
+        for (name, entry) in written {
+            if conflict.fields.contains(&name.as_str()) {
+                return Err(entry.error(conflict));
+            }
+        }
+        Err(FileError::new(file, conflict))
     }
 
     /// Writes the profile as a file that names every field, each with its meaning, unit and range.
@@ -140,8 +75,8 @@ impl Profile {
         for section in self.clone().sections() {
             text += &format!("\n[{}]\n", section.name);
             for field in section.fields {
-                let (name, doc) = (field.name, field.doc);
-                text += &match field.value {
+                let Field { name, doc, value } = field;
+                text += &match value {
                     FieldValue::Number { value, unit, range } => {
                         let allowed = format!("{} to {} {unit}", range.start(), range.end());
                         format!("# {doc} ({})\n{name} = {value:?}\n", allowed.trim_end())
@@ -152,6 +87,55 @@ impl Profile {
         }
         text
     }
+
+    /// Like [`Profile::to_toml`], for a file that replaces the text `previous`.
+    ///
+    /// Only the fields that differ from that text are changed or added, so it keeps its comments and
+    /// its order. If `previous` is not a profile, the result is a fresh file.
+    pub fn to_toml_over(&self, previous: &str) -> String {
+        self.rewrite(previous).unwrap_or_else(|| self.to_toml())
+    }
+
+    /// `None` if `previous` is not a profile, or the result would not read as this one.
+    fn rewrite(&self, previous: &str) -> Option<String> {
+        let old = Self::from_toml("", previous).ok()?;
+        let before: DocumentMut = old.to_toml().parse().ok()?;
+        let after: DocumentMut = self.to_toml().parse().ok()?;
+        let mut document: DocumentMut = previous.parse().ok()?;
+        update_table(document.as_item_mut(), &before, &after, Merge::default());
+        let text = document.to_string();
+        let read_back = Self::from_toml("", &text).ok()?;
+        (read_back == *self).then_some(text)
+    }
+}
+
+/// Says what is wrong with a key at the top of a file that names no section.
+fn unknown_section(key: &str, sections: &[Section]) -> String {
+    for section in sections {
+        if section
+            .fields
+            .iter()
+            .any(|field| same_name(field.name, key))
+        {
+            return format!("`{key}` belongs under a heading such as [{}]", section.name);
+        }
+    }
+    unknown_name("section", key, sections.iter().map(|section| section.name))
+}
+
+/// Sets the field that an entry names, and returns that field's own name.
+fn read_field(section: &mut Section, entry: Entry) -> Result<&'static str, FileError> {
+    let mut fields = section.fields.iter_mut();
+    let Some(field) = fields.find(|field| same_name(field.name, entry.key)) else {
+        let kind = format!("[{}] field", section.name);
+        let known = section.fields.iter().map(|field| field.name);
+        return Err(entry.error(unknown_name(&kind, entry.key, known)));
+    };
+    match &mut field.value {
+        FieldValue::Number { value, unit, range } => **value = entry.number_in(range, unit)?,
+        FieldValue::Switch(value) => **value = entry.switch()?,
+    }
+    Ok(field.name)
 }
 
 #[cfg(test)]
@@ -175,22 +159,6 @@ mod tests {
                 "{name}"
             );
         }
-    }
-
-    #[test]
-    fn only_what_bears_on_play_changes_the_fingerprint() {
-        let is_usual = |text| {
-            Profile::from_toml("", text).unwrap().fingerprint() == Profile::default().fingerprint()
-        };
-        assert_eq!(
-            [
-                "camera.distance = 5",
-                "hints.low_to = 0.8",
-                "walk.speed = 6"
-            ]
-            .map(is_usual),
-            [true, true, false]
-        );
     }
 
     #[test]
@@ -236,22 +204,57 @@ mod tests {
         );
     }
 
+    const BY_HAND: &str = "\
+# Ours.
+walk = { Speed = 6.0 } # Brisk.
+jump.apex = 1.50
+
+[Wall-Run] # Longer.
+MinLength = 3 # Metres.
+";
+
+    #[test]
+    fn saving_over_a_file_changes_only_the_fields_that_differ() {
+        let mut profile = Profile::from_toml("", BY_HAND).unwrap();
+        assert_eq!(profile.to_toml_over(BY_HAND), BY_HAND);
+
+        profile.wall_run.min_length = 4.0;
+        profile.dash.enabled = false;
+        let added = "\n[dash]\n# Whether the character can dash.\nenabled = false\n";
+        let expected = BY_HAND.replace("= 3", "= 4.0") + added;
+        assert_eq!(profile.to_toml_over(BY_HAND), expected);
+        assert_eq!(profile.to_toml_over("[walk"), profile.to_toml());
+    }
+
+    /// Each number is within a tenth of its default.
+    fn random_profile(seed: u64) -> Profile {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let mut profile = Profile::default();
+        let sections = profile.sections().into_iter();
+        for field in sections.flat_map(|section| section.fields) {
+            match field.value {
+                FieldValue::Number { value, range, .. } => {
+                    let factor = 0.9 + 0.2 * random.f32();
+                    *value = (*value * factor).clamp(*range.start(), *range.end());
+                }
+                FieldValue::Switch(value) => *value = random.bool(),
+            }
+        }
+        profile
+    }
+
     proptest! {
         #![proptest_config(crate::testing::seeded(64))]
 
         #[test]
         fn any_valid_profile_survives_saving(seed: u64) {
-            let mut random = fastrand::Rng::with_seed(seed);
-            let mut profile = Profile::default();
-            for field in profile.sections().into_iter().flat_map(|section| section.fields) {
-                match field.value {
-                    FieldValue::Number { value, range, .. } => {
-                        *value = (*value * (0.9 + 0.2 * random.f32())).clamp(*range.start(), *range.end());
-                    }
-                    FieldValue::Switch(value) => *value = random.bool(),
-                }
-            }
-            prop_assert_eq!(Profile::from_toml("", &profile.to_toml()).unwrap(), profile);
+            let profile = random_profile(seed);
+            prop_assert_eq!(&Profile::from_toml("", &profile.to_toml()).unwrap(), &profile);
+
+            let text = profile.to_toml_over(BY_HAND);
+            prop_assert!(text.contains("# Brisk.") && text.contains("# Metres."), "{text}");
+            prop_assert_eq!(&Profile::from_toml("", &text).unwrap(), &profile);
+            prop_assert_eq!(profile.to_toml_over(&Profile::default().to_toml()), profile.to_toml());
         }
 
         #[test]

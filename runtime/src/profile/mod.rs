@@ -1,15 +1,22 @@
 //! The character's numbers. The tints and the movement read the same ones.
 
+// All that a movement mode adds is declared in this file: its section in `profile!`, and if need be
+// a line in `abilities!` and in `bounds`. Profile files, the fingerprint and the editor follow.
+
 mod abilities;
 mod conflict;
 mod fields;
 mod file;
+mod fingerprint;
 
-pub use abilities::Ability;
+use abilities::abilities;
 pub use conflict::Conflict;
+use conflict::{AtMost, at_most};
 #[doc(hidden)]
 pub use fields::{Field, FieldValue, Section};
 use fields::{field_value, profile};
+
+use crate::math::{TOLERANCE, sin_cos};
 
 profile! {
     /// The size of the body, an upright capsule.
@@ -281,6 +288,55 @@ profile! {
     }
 }
 
+abilities! {
+    /// Any jump.
+    Jump: "jump" => jump.enabled;
+    /// A second jump, in the air.
+    DoubleJump: "double-jump" => jump.double_jump;
+    /// The dash.
+    Dash: "dash" => dash.enabled;
+    /// The slide.
+    Slide: "slide" => slide.enabled;
+    /// Catching a ledge.
+    Climb: "climb" => ledge.enabled;
+    /// Running on walls, and jumping off them.
+    WallRun: "wall-run" => wall_run.enabled;
+    /// Swinging or zipping.
+    Grapple: "grapple" => grapple.enabled;
+}
+
+/// The sections that don't bear on play, and so are left out of the fingerprint.
+const SECTIONS_OUTSIDE_PLAY: [&str; 2] = ["camera", "hints"];
+
+impl Profile {
+    /// The fields that bound each other.
+    fn bounds(&self) -> impl Iterator<Item = AtMost> {
+        let (_, probe_cos) = sin_cos(self.wall_run.probe_angle);
+        let bounds = [
+            // A capsule is at least as tall as its two caps.
+            AtMost {
+                limit: self.body.crouch_height / 2.0,
+                relation: "half of ",
+                ..at_most!(self, body.radius <= body.crouch_height, "m")
+            },
+            at_most!(self, body.crouch_height <= body.height, "m"),
+            at_most!(self, cover.half_height <= cover.full_height, "m"),
+            // The cover probe must pass over steps, and meet the lowest cover.
+            at_most!(self, body.step_height <= cover.probe_height, "m"),
+            at_most!(self, cover.probe_height <= cover.half_height, "m"),
+            // The side probes must reach out of the body.
+            AtMost {
+                limit: self.wall_run.probe_length * probe_cos,
+                relation: "the sideways reach of ",
+                ..at_most!(self, body.radius <= wall_run.probe_length, "m")
+            },
+            at_most!(self, walk.sprint_speed <= jump.max_speed, "m/s"),
+            at_most!(self, wall_run.speed <= jump.max_speed, "m/s"),
+        ];
+        bounds.into_iter()
+    }
+}
+
 impl Body {
     /// The body's height in metres, crouched or standing.
     pub fn height_when(&self, crouched: bool) -> f32 {
@@ -298,7 +354,9 @@ impl Body {
 
     /// The upward part of the steepest floor's unit normal.
     pub(crate) fn least_floor_normal(&self) -> f32 {
-        crate::math::sin_cos(self.max_slope).1 - crate::math::TOLERANCE
+        let (_, cos) = sin_cos(self.max_slope);
+        // A slope of exactly that angle must count, however its normal was rounded.
+        cos - TOLERANCE
     }
 }
 

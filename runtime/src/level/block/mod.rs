@@ -1,55 +1,15 @@
 //! Blocks: simple solids that are described by a few numbers.
 
+mod shapes;
 mod solid;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use glam::{Vec2, Vec3};
+use glam::Vec3;
+pub use shapes::{Shape, ShapeInfo, ShapeRole};
 
 use super::{Material, Mesh, Model, Node, Primitive};
-
-/// The form of a block.
-#[derive(Debug, Clone, Copy, PartialEq)]
-#[non_exhaustive]
-pub enum Shape {
-    /// A box.
-    Box,
-    /// Half a box, cut upright from corner to corner. It keeps the sides toward −X and −Z.
-    Wedge,
-    /// A slope that rises toward −Z.
-    Ramp,
-    /// Steps of about 0.2 m that rise toward −Z.
-    Stairs,
-    /// An upright cylinder.
-    Cylinder,
-    /// A wall along X, `size.x` long, that bends toward +Z through this many degrees.
-    CurvedWall(f32),
-    /// A wall along X, with a door of this width and height in its middle.
-    Doorway(Vec2),
-    /// A wall along X, with a window of this width and height, and a sill this high.
-    Window(Vec2, f32),
-}
-
-impl Shape {
-    /// One of each kind with its name in files, as it is unless the designer changes it.
-    #[doc(hidden)]
-    pub const KINDS: [(&str, Self); 8] = [
-        ("box", Self::Box),
-        ("wedge", Self::Wedge),
-        ("ramp", Self::Ramp),
-        ("stairs", Self::Stairs),
-        ("cylinder", Self::Cylinder),
-        ("curved-wall", Self::CurvedWall(90.0)),
-        ("doorway", Self::Doorway(Vec2::new(1.4, 2.3))),
-        ("window", Self::Window(Vec2::new(1.6, 1.15), 1.15)),
-    ];
-
-    /// Its kind's name in files.
-    pub fn name(&self) -> &'static str {
-        super::name_of_variant(&Self::KINDS, self)
-    }
-}
 
 /// A solid whose origin is the middle of its base.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -79,58 +39,51 @@ impl Block {
     /// The face that has this normal at this point, both in the block's own space.
     #[doc(hidden)]
     pub fn face_at(&self, point: Vec3, normal: Vec3) -> &'static str {
-        let normal = match self.shape {
-            Shape::CurvedWall(turn) => {
-                let inward = (Vec3::Z * self.radius(turn) - point)
-                    .with_y(0.0)
-                    .normalize_or(Vec3::Z);
-                Vec3::new(
-                    normal.dot(Vec3::Y.cross(inward)),
-                    normal.y,
-                    normal.dot(inward),
-                )
-            }
-            Shape::Ramp if normal.y > 0.0 => Vec3::Y,
-            Shape::Wedge if normal.z > 0.0 && normal.x > 0.0 => Vec3::Z,
-            _ => normal,
+        let direction = match self.shape.info().face_direction {
+            Some(face_direction) => face_direction(self, point, normal),
+            None => normal,
         };
-        let axis = normal.abs().max_position();
-        Self::FACES[2 * axis + usize::from(normal[axis] > 0.0)]
+        let axis = direction.abs().max_position();
+        let is_positive = direction[axis] > 0.0;
+        Self::FACES[2 * axis + usize::from(is_positive)]
     }
 
-    /// To the middle of a curved wall's thickness.
-    fn radius(&self, turn: f32) -> f32 {
-        (self.size.x / turn.to_radians()).max(self.size.z * 0.505)
-    }
-
-    /// Only the faces that `is_apart` get a primitive of their own, so most blocks are drawn in one go.
-    pub(super) fn model(&self, is_apart: impl Fn(&str) -> bool) -> Model {
+    /// Its geometry. Only a face that `has_own_surface` gets a primitive of its own, so most blocks
+    /// are drawn in one go.
+    pub(super) fn model(&self, has_own_surface: impl Fn(&str) -> bool) -> Model {
         let mut parts: BTreeMap<&str, Primitive> = BTreeMap::new();
-        for corners @ [a, b, c] in solid::triangles(self) {
-            let face = self.face_at((a + b + c) / 3.0, (b - a).cross(c - a));
-            let part = parts
-                .entry(if is_apart(face) { face } else { "" })
-                .or_insert_with_key(|name| Primitive {
-                    material: Arc::new(Material {
-                        name: (*name).into(),
-                        ..Material::block(self.color)
-                    }),
-                    ..Primitive::default()
-                });
+        for [a, b, c] in (self.shape.info().triangles)(self) {
+            let center = (a + b + c) / 3.0;
+            let normal = (b - a).cross(c - a);
+            let face = self.face_at(center, normal);
+            let name = if has_own_surface(face) { face } else { "" };
+            let part = parts.entry(name).or_insert_with(|| self.empty_part(name));
             let first = part.positions.len() as u32;
-            part.positions.extend(corners);
+            part.positions.extend([a, b, c]);
             part.triangles.push([first, first + 1, first + 2]);
         }
         let mesh = Mesh {
             primitives: parts.into_values().collect(),
             ..Mesh::default()
         };
+        let node = Node {
+            mesh: Some(Arc::new(mesh)),
+            ..Node::default()
+        };
         Model {
-            nodes: vec![Node {
-                mesh: Some(Arc::new(mesh)),
-                ..Node::default()
-            }],
+            nodes: vec![node],
             ..Model::default()
+        }
+    }
+
+    fn empty_part(&self, name: &str) -> Primitive {
+        let material = Material {
+            name: name.into(),
+            ..Material::block(self.color)
+        };
+        Primitive {
+            material: Arc::new(material),
+            ..Primitive::default()
         }
     }
 }

@@ -10,7 +10,7 @@ use gltf::json::validation::Checked::Valid;
 use gltf::json::{self, Index};
 use serde::{Deserialize, Serialize};
 
-use super::{Source, compression, conventions, item};
+use super::{Source, compression, extras, item};
 use crate::file::FileError;
 use crate::level::{Alpha, EncodedImage, Material, Texture, Wrap};
 
@@ -250,7 +250,7 @@ fn read(
         two_sided: material.double_sided,
         unlit: extensions.unlit.is_some(),
         metre_grid: false,
-        tags: conventions::tags_in(&material.extras),
+        tags: extras::tags_in(&material.extras),
     };
     Look {
         material: Arc::new(material),

@@ -7,7 +7,7 @@ use gltf::json::validation::Checked::{Invalid, Valid};
 use gltf::json::{self, Accessor, Index};
 
 use super::material::Look;
-use super::{Source, conventions, item, pose};
+use super::{Source, extras, item, pose};
 use crate::level::{Mesh, Primitive};
 
 /// Without reading any of them.
@@ -50,7 +50,7 @@ pub(super) fn read(
     }
     Ok(Mesh {
         primitives,
-        tags: conventions::tags_in(&mesh.extras),
+        tags: extras::tags_in(&mesh.extras),
     })
 }
 

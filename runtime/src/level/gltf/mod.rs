@@ -6,7 +6,7 @@
 mod accessor;
 mod compression;
 mod container;
-mod conventions;
+mod extras;
 mod hints;
 mod hulls;
 mod material;

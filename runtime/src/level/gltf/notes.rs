@@ -2,12 +2,15 @@
 //!
 //! They travel in `extras` under `parapet`, with the keys of a level file, and that file's reader checks them.
 
+use std::collections::BTreeMap;
+
 use gltf::json::Extras;
 use serde_json::{Value, json};
 
+use super::extras::properties;
 use crate::file::FileError;
 use crate::level::material::hexadecimal;
-use crate::level::{Kind, Level, Marker, Motion, Object, ObjectId, Placement};
+use crate::level::{Kind, Level, Marker, Motion, Object, ObjectId, ParameterValue, Placement};
 
 const KEY: &str = "parapet";
 
@@ -15,38 +18,32 @@ const KEY: &str = "parapet";
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Notes {
     wall_run_opt_in: bool,
-    /// By node, in order.
-    nodes: Vec<(usize, Value)>,
+    nodes: BTreeMap<usize, Value>,
 }
 
+/// Reads the notes of a file's scenes, and of nodes that are given with their indices in the model.
 pub(super) fn read<'a>(
     scenes: impl Iterator<Item = &'a Extras>,
     nodes: impl Iterator<Item = (usize, &'a Extras)>,
 ) -> Notes {
-    let note = |extras: &Extras| {
-        Some(
-            serde_json::from_str::<Value>(extras.as_ref()?.get())
-                .ok()?
-                .get_mut(KEY)?
-                .take(),
-        )
-    };
+    let mut scene_notes = scenes.filter_map(note_in);
+    let node_notes = nodes.filter_map(|(node, extras)| Some((node, note_in(extras)?)));
     Notes {
-        wall_run_opt_in: scenes
-            .filter_map(note)
-            .any(|note| note["wall_run"] == "opt-in"),
-        nodes: nodes
-            .filter_map(|(node, extras)| Some((node, note(extras)?)))
-            .collect(),
+        wall_run_opt_in: scene_notes.any(|note| note["wall_run"] == "opt-in"),
+        nodes: node_notes.collect(),
     }
+}
+
+fn note_in(extras: &Extras) -> Option<Value> {
+    properties(extras)?.remove(KEY)
 }
 
 impl Notes {
     /// Whether a node only stands for a marker.
     pub(super) fn is_marker(&self, node: usize) -> bool {
         self.nodes
-            .binary_search_by_key(&node, |(node, _)| *node)
-            .is_ok_and(|at| self.nodes[at].1["kind"].is_string())
+            .get(&node)
+            .is_some_and(|note| note["kind"].is_string())
     }
 }
 
@@ -64,95 +61,102 @@ pub(super) fn write_start(name: &str, node: &mut Value) {
 
 /// Adds an object's note, if it needs one, to its node.
 pub(super) fn write_object(object: &Object, node: &mut Value) {
-    node["extras"][KEY] = match (object.kind(), object.motion) {
-        (
-            &Kind::Marker(Marker::Light {
-                color,
-                lumens,
-                range,
-            }),
-            _,
-        ) => {
-            json!({"kind": "light", "color": hexadecimal(color), "lumens": lumens, "range": range})
-        }
-        (Kind::Marker(marker @ Marker::Checkpoint { order, size }), _) => {
-            json!({"kind": marker.name(), "size": size, "order": order})
-        }
-        (Kind::Marker(marker), _) if marker.size().is_some() => {
-            json!({"kind": marker.name(), "size": marker.size()})
-        }
-        (Kind::Marker(marker), _) => json!({"kind": marker.name()}),
-        (_, Motion::Shuttle(way)) => {
-            json!({"moves": {"by": way.by, "seconds": way.seconds, "wait": way.wait}})
-        }
-        (_, Motion::Prop(mass)) => json!({"mass": mass}),
-        (_, Motion::Fixed) => return,
+    let note = match object.kind {
+        Kind::Marker(marker) => Some(marker_note(marker)),
+        _ => motion_note(object.motion),
     };
+    if let Some(note) = note {
+        node["extras"][KEY] = note;
+    }
+}
+
+fn marker_note(mut marker: Marker) -> Value {
+    let mut note = json!({"kind": marker.name()});
+    for (parameter, value) in marker.parameters() {
+        note[parameter.key] = match value {
+            ParameterValue::Number(number) => json!(number),
+            ParameterValue::Whole(whole) => json!(whole),
+            ParameterValue::Pair(pair) => json!(pair),
+            ParameterValue::Vector(vector) => json!(vector),
+            ParameterValue::Color(color) => json!(hexadecimal(*color)),
+        };
+    }
+    note
+}
+
+fn motion_note(motion: Motion) -> Option<Value> {
+    match motion {
+        Motion::Fixed => None,
+        Motion::Shuttle(shuttle) => {
+            let moves = json!({"by": shuttle.by, "seconds": shuttle.seconds, "wait": shuttle.wait});
+            Some(json!({"moves": moves}))
+        }
+        Motion::Prop(mass) => Some(json!({"mass": mass})),
+    }
 }
 
 impl Level {
-    /// Makes what the notes of an import describe into parts of the level. Those that can't be read are warnings.
+    /// Makes what the notes of an import describe into objects of the level. Returns a warning for
+    /// each note that can't be read.
     pub(in crate::level) fn unpack_notes(&mut self, id: ObjectId, file: &str) -> Vec<FileError> {
-        let (whole, mut warnings) = (self.objects[&id].clone(), Vec::new());
-        let places: Vec<_> = self
-            .placed_nodes_of(id)
-            .into_iter()
-            .map(|placed| placed.transform)
-            .collect();
-        self.wall_run_opt_in = whole.model.notes.wall_run_opt_in;
-        for (node, note) in &whole.model.notes.nodes {
-            let name = note["name"]
-                .as_str()
-                .unwrap_or(&whole.model.nodes[*node].name);
-            let name = name.to_owned();
-            match described(note) {
-                Ok(
-                    marker @ Object {
-                        kind: Kind::Marker(_),
-                        ..
-                    },
-                ) => {
-                    self.add(Object {
-                        name,
-                        placement: Placement::from_transform(places[*node]),
-                        ..marker
-                    });
+        let import = self.objects[&id].clone();
+        let placed = self.placed_nodes_of(id);
+        let transforms: Vec<_> = placed.iter().map(|placed| placed.transform).collect();
+        self.wall_run_opt_in = import.model.notes.wall_run_opt_in;
+
+        let mut warnings = Vec::new();
+        for (&node, note) in &import.model.notes.nodes {
+            let node_name = &import.model.nodes[node].name;
+            let name = note["name"].as_str().unwrap_or(node_name).to_owned();
+            let described = match read_note(note) {
+                Ok(described) => described,
+                Err(cause) => {
+                    let warning =
+                        FileError::new(file, format_args!("its `{KEY}` property: {cause}"));
+                    warnings.push(warning.at(format_args!("node {name:?}")));
+                    continue;
                 }
-                Ok(Object { motion, .. }) => {
-                    let mut moving = Object {
-                        name,
-                        motion,
-                        ..whole.clone()
-                    };
-                    moving.overrides.entry(*node).or_default().only = true;
-                    self.add(moving);
-                    self.objects
-                        .entry(id)
-                        .and_modify(|rest| rest.overrides.entry(*node).or_default().hidden = true);
-                }
-                Err(cause) => warnings.push(
-                    FileError::new(file, format_args!("its `{KEY}` property: {cause}"))
-                        .at(format_args!("node {name:?}")),
-                ),
+            };
+            if matches!(described.kind, Kind::Marker(_)) {
+                let placement = Placement::from_transform(transforms[node]);
+                self.add(Object {
+                    name,
+                    placement,
+                    ..described
+                });
+                continue;
+            }
+            // Only whole objects move. So a node that does becomes a copy of the import that shows
+            // nothing else, and the import itself hides it.
+            let mut moving = Object {
+                name,
+                motion: described.motion,
+                ..import.clone()
+            };
+            moving.overrides.entry(node).or_default().only = true;
+            self.add(moving);
+            if let Some(rest) = self.objects.get_mut(&id) {
+                rest.overrides.entry(node).or_default().hidden = true;
             }
         }
         warnings
     }
 }
 
-/// A marker, or a block that moves as the note says.
-fn described(note: &Value) -> Result<Object, String> {
+/// Reads a note as a level file of one object: a marker, or a block that moves as the note says.
+fn read_note(note: &Value) -> Result<Object, String> {
     let mut fields = note
         .as_object()
         .ok_or("it must be a table of keys")?
         .clone();
-    let list = if fields.contains_key("kind") {
-        "marker"
+    let level = if fields.contains_key("kind") {
+        json!({"marker": [fields]})
     } else {
-        "block"
+        // A block needs a size, though only its motion is used.
+        fields.insert("size".into(), json!([1, 1, 1]));
+        json!({"block": [fields]})
     };
-    fields.extend((list == "block").then(|| ("size".into(), json!([1, 1, 1]))));
-    let text = toml::to_string(&json!({list: [fields]})).map_err(|error| error.to_string())?;
+    let text = toml::to_string(&level).map_err(|error| error.to_string())?;
     let level = Level::from_toml("", &text).map_err(|error| error.cause)?;
     Ok(level.objects.into_values().next().unwrap_or_default())
 }

@@ -6,7 +6,7 @@ use glam::{Affine3A, Vec3};
 use gltf::json::{self, Index};
 
 use super::hints::{Hint, Hints};
-use super::{Source, conventions, hulls, item, material, mesh, notes, pose};
+use super::{Source, extras, hulls, item, material, mesh, notes, pose};
 use crate::file::FileError;
 use crate::level::limits::{NODES, TRIANGLES};
 use crate::level::{Mesh, Model, Node, Tag, TagSwitches};
@@ -126,9 +126,8 @@ impl<'a> Walk<'a> {
         let mut walk = Self {
             source,
             hints: Hints::new(&root.nodes, source.is_ours()),
-            scene_tags: scene.map_or_else(TagSwitches::default, |scene| {
-                conventions::tags_in(&scene.extras)
-            }),
+            scene_tags: scene
+                .map_or_else(TagSwitches::default, |scene| extras::tags_in(&scene.extras)),
             nodes: Vec::new(),
             origins: Vec::new(),
             triangles: 0,
@@ -200,7 +199,7 @@ impl<'a> Walk<'a> {
         if is_invisible || hint == Some(Hint::Hull) {
             tags.set(Tag::CollisionOnly, true);
         }
-        let properties = conventions::tags_in(&json.extras);
+        let properties = extras::tags_in(&json.extras);
         let is_unseen =
             hint == Some(Hint::CollisionOnly) && properties.get(Tag::CollisionOnly).is_none();
         let origin = Origin {

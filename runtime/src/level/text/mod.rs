@@ -1,8 +1,44 @@
 //! The `.level.toml` format.
 
+mod lists;
+mod objects;
 mod read;
 mod remarks;
+mod rewrite;
 mod values;
 mod write;
 
+use super::{Kind, Object};
+
 const VERSION: u32 = 1;
+
+/// The lists of objects that a level file has.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum List {
+    Markers,
+    Blocks,
+    Imports,
+}
+
+impl List {
+    /// In the order in which they are written, and in which objects with no `id` are numbered.
+    const ALL: [Self; 3] = [Self::Markers, Self::Blocks, Self::Imports];
+
+    fn key(self) -> &'static str {
+        match self {
+            Self::Markers => "marker",
+            Self::Blocks => "block",
+            Self::Imports => "import",
+        }
+    }
+
+    /// The list that an object belongs in. One that was made in code has none.
+    fn of(object: &Object) -> Option<Self> {
+        match object.kind {
+            Kind::Marker(_) => Some(Self::Markers),
+            Kind::Block(_) => Some(Self::Blocks),
+            Kind::Import(_) => Some(Self::Imports),
+            Kind::Code => None,
+        }
+    }
+}

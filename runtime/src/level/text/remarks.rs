@@ -8,6 +8,7 @@ use crate::file::table::Entry;
 /// Only this many are listed. Finding the line of each takes a pass over the file.
 const MOST_LISTED: usize = 100;
 
+/// The warnings of one file.
 #[derive(Default)]
 pub(super) struct Remarks {
     listed: Vec<FileError>,

@@ -8,8 +8,17 @@ use super::remarks::Remarks;
 use crate::file::table::{Entry, Table};
 use crate::file::{FileError, lookup};
 use crate::level::surface::PRESETS;
-use crate::level::{Motion, Shuttle, Surface, Tag, limits};
+use crate::level::{Motion, Parameter, ParameterValue, Shuttle, Surface, Tag, limits};
 
+/// The parts of a placement that a table gives.
+#[derive(Clone, Copy)]
+pub(super) struct PartialPlacement {
+    pub at: Option<Vec3>,
+    pub turn: Option<Vec3>,
+    pub scale: Option<Vec3>,
+}
+
+/// The value that an entry names. `kind` is what an error calls such a value.
 pub(super) fn choice<T: Copy>(
     entry: Entry,
     kind: &str,
@@ -18,70 +27,81 @@ pub(super) fn choice<T: Copy>(
     lookup(kind, entry.text()?, known).map_err(|cause| entry.error(cause))
 }
 
+/// A switch that is off unless the table has it.
 pub(super) fn switch(table: &mut Table, key: &'static str) -> Result<bool, FileError> {
-    table.take(key).map_or(Ok(false), Entry::switch)
+    Ok(table.read(key, Entry::switch)?.unwrap_or(false))
 }
 
-/// Replaces `value` if the table has the key.
-pub(super) fn number(
+/// Replaces the value of each parameter that the table has.
+pub(super) fn parameters<'a>(
     table: &mut Table,
-    key: &'static str,
-    value: &mut f32,
-    range: RangeInclusive<f32>,
-    unit: &str,
+    parameters: impl Iterator<Item = (&'static Parameter, ParameterValue<'a>)>,
 ) -> Result<(), FileError> {
-    table.take(key).map_or(Ok(()), |entry| {
-        entry.number_in(&range, unit).map(|number| *value = number)
-    })
-}
-
-/// Replaces `value` if the table has a `color`.
-pub(super) fn color(table: &mut Table, value: &mut [u8; 3]) -> Result<(), FileError> {
-    let Some(entry) = table.take("color") else {
-        return Ok(());
-    };
-    let digits = entry.text()?.trim().trim_start_matches('#');
-    match u32::from_str_radix(digits, 16).map(u32::to_be_bytes) {
-        Ok([_, red, green, blue]) if digits.len() == 6 => *value = [red, green, blue],
-        _ => return Err(entry.error("a colour is six hexadecimal digits, as in \"#c8c6c0\"")),
+    for (
+        Parameter {
+            key, range, unit, ..
+        },
+        value,
+    ) in parameters
+    {
+        let Some(entry) = table.take(key) else {
+            continue;
+        };
+        match value {
+            ParameterValue::Number(number) => *number = entry.number_in(range, unit)?,
+            ParameterValue::Whole(whole) => *whole = entry.number_in(range, unit)? as u32,
+            ParameterValue::Pair(pair) => *pair = entry.numbers(range, unit)?.into(),
+            ParameterValue::Vector(vector) => *vector = entry.numbers(range, unit)?.into(),
+            ParameterValue::Color(rgb) => *rgb = color(entry)?,
+        }
     }
     Ok(())
 }
 
-/// The place, the turn and the scale, each if the table gives it.
-pub(super) fn placement(
-    table: &mut Table,
-    within: RangeInclusive<f32>,
-) -> Result<[Option<Vec3>; 3], FileError> {
-    let at = table.take("at").map(|at| at.vector(&within)).transpose()?;
-    let angles = ["pitch", "yaw", "roll"].map(|key| table.take(key));
-    let [pitch, yaw, roll] = angles.map(|angle| angle.map_or(Ok(0.0), Entry::number));
-    let turn = Some(Vec3::new(pitch?, yaw?, roll?)).filter(|_| angles.iter().any(Option::is_some));
-    Ok([at, turn, table.take("scale").map(scale).transpose()?])
-}
-
-fn scale(entry: Entry) -> Result<Vec3, FileError> {
-    let most = *limits::SCALE.end();
-    let scale = match entry.items() {
-        Ok(_) => entry.numbers(&(-most..=most), "").map(Vec3::from)?,
-        Err(_) => Vec3::splat(entry.number_in(&(-most..=most), "")?),
-    };
-    match scale.abs().min_element() >= *limits::SCALE.start() {
-        true => Ok(scale),
-        false => Err(entry.error(format_args!(
-            "a `scale` can't be nearer to 0 than {}",
-            limits::SCALE.start()
-        ))),
+pub(super) fn color(entry: Entry) -> Result<[u8; 3], FileError> {
+    let digits = entry.text()?.trim().trim_start_matches('#');
+    match u32::from_str_radix(digits, 16).map(u32::to_be_bytes) {
+        Ok([_, red, green, blue]) if digits.len() == 6 => Ok([red, green, blue]),
+        _ => Err(entry.error("a colour is six hexadecimal digits, as in \"#c8c6c0\"")),
     }
 }
 
+/// `within` bounds each coordinate of the place.
+pub(super) fn placement(
+    table: &mut Table,
+    within: RangeInclusive<f32>,
+) -> Result<PartialPlacement, FileError> {
+    let at = table.read("at", |at| at.vector(&within))?;
+    let pitch = table.read("pitch", Entry::number)?;
+    let yaw = table.read("yaw", Entry::number)?;
+    let roll = table.read("roll", Entry::number)?;
+    let angles = [pitch, yaw, roll];
+    let is_turned = angles.iter().any(Option::is_some);
+    Ok(PartialPlacement {
+        at,
+        turn: is_turned.then(|| angles.map(Option::unwrap_or_default).into()),
+        scale: table.read("scale", scale)?,
+    })
+}
+
+/// One number, or one for each axis.
+fn scale(entry: Entry) -> Result<Vec3, FileError> {
+    let (least, most) = limits::SCALE.into_inner();
+    let range = -most..=most;
+    let scale = if entry.is_list() {
+        Vec3::from(entry.numbers(&range, "")?)
+    } else {
+        Vec3::splat(entry.number_in(&range, "")?)
+    };
+    if scale.abs().min_element() < least {
+        return Err(entry.error(format_args!("a `scale` can't be nearer to 0 than {least}")));
+    }
+    Ok(scale)
+}
+
 pub(super) fn surface(table: &mut Table, remarks: &mut Remarks) -> Result<Surface, FileError> {
-    let preset = table
-        .take("preset")
-        .map(|entry| choice(entry, "preset", &PRESETS))
-        .transpose()?;
     let mut surface = Surface {
-        preset,
+        preset: table.read("preset", |entry| choice(entry, "preset", &PRESETS))?,
         ..Surface::default()
     };
     for (key, on) in [("tags", true), ("not_tags", false)] {
@@ -117,14 +137,18 @@ pub(super) fn motion(table: &mut Table, remarks: &mut Remarks) -> Result<Motion,
 
 fn shuttle(moves: Entry) -> Result<Shuttle, FileError> {
     let mut table = moves.table()?;
-    let [by, seconds, wait] = ["by", "seconds", "wait"].map(|key| table.take(key));
+    let by = table.take("by");
+    let seconds = table.take("seconds");
+    let wait = table.take("wait");
     table.finish()?;
-    let Some((by, seconds)) = by.zip(seconds) else {
-        return Err(
-            moves.error("`moves` needs `by` and `seconds`, as in { by = [0, 3, 0], seconds = 2 }")
-        );
+    let (Some(by), Some(seconds)) = (by, seconds) else {
+        let cause = "`moves` needs `by` and `seconds`, as in { by = [0, 3, 0], seconds = 2 }";
+        return Err(moves.error(cause));
     };
-    let wait = wait.map_or(Ok(0.0), |wait| wait.number_in(&limits::WAIT, "s"))?;
+    let wait = match wait {
+        Some(wait) => wait.number_in(&limits::WAIT, "s")?,
+        None => 0.0,
+    };
     Ok(Shuttle {
         by: by.vector(&limits::PLACE)?,
         seconds: seconds.number_in(&limits::TRAVEL, "s")?,

@@ -1,77 +1,44 @@
-//! Writing a `.level.toml`. The order is fixed and numbers are exact, so moving one thing changes one line.
+//! Writing a fresh `.level.toml`. The order is fixed and numbers are exact, so moving one thing
+//! changes one line.
 
 use std::fmt::{Display, Write};
-use std::path::{Component, Path};
+use std::path::{Path, PathBuf};
 
 use glam::Vec3;
 
-use super::VERSION;
+use super::values::PartialPlacement;
+use super::{List, VERSION};
 use crate::file::{FileError, MAX_TEXT_BYTES};
-use crate::level::imports::resolved;
+use crate::level::files::{name_from, resolved};
 use crate::level::material::hexadecimal;
 use crate::level::node_names::NodeName;
-use crate::level::{Block, Kind, Level, Marker, Motion, NodeOverride, Object, Shape, Surface, Tag};
+use crate::level::{
+    Block, Kind, Level, Marker, Motion, NodeOverride, Object, ObjectId, Parameter, ParameterValue,
+    Shape, Surface, Tag,
+};
 
-/// Text that grows a line at a time.
-#[derive(Default)]
-struct Lines(String);
+const MADE_IN_CODE: &str = "was made in code, and can't be saved";
 
 impl Level {
     /// The text of a level file that will be at `path`. Imports are named relative to it.
     ///
     /// An object that was made in code is refused.
     pub fn to_toml(&self, path: &Path) -> Result<String, FileError> {
-        let folder = resolved(path.parent().unwrap_or(path));
-        let [mut markers, mut blocks, mut imports] = <[Lines; 3]>::default();
-        for (id, object) in &self.objects {
-            let refuse = |cause: &str| {
-                FileError::new(path.display(), format_args!("{:?} {cause}", object.name))
-            };
-            match &object.kind {
-                Kind::Marker(marker) => markers
-                    .open("marker", id.number(), object)
-                    .marker(marker)
-                    .common(object),
-                Kind::Block(block) => blocks
-                    .open("block", id.number(), object)
-                    .block(block)
-                    .common(object)
-                    .solid(object, "face"),
-                Kind::Import(import) => {
-                    let file = relative(&import.path, &folder)
-                        // From a folder that is a link, `..` leads somewhere else.
-                        .filter(|way| resolved(&folder.join(way)) == import.path)
-                        .or_else(|| {
-                            relative(
-                                &import.path,
-                                &folder.canonicalize().unwrap_or_else(|_| folder.clone()),
-                            )
-                        })
-                        .ok_or_else(|| refuse("has a path that is not valid Unicode"))?;
-                    imports
-                        .open("import", id.number(), object)
-                        .set("file", quoted(&file))
-                        .common(object)
-                        .solid(object, "material");
-                    object
-                        .named_overrides()
-                        .iter()
-                        .fold(&mut imports, |lines, (name, change)| {
-                            lines.node(name, change)
-                        })
-                }
-                Kind::Code => return Err(refuse("was made in code, and can't be saved")),
-            };
+        let folder = folder_of(path);
+        let mut lists = List::ALL.map(|_| Lines::default());
+        for (&id, object) in &self.objects {
+            let refuse =
+                |cause| FileError::new(path.display(), format!("{:?} {cause}", object.name));
+            let list = List::of(object).ok_or_else(|| refuse(MADE_IN_CODE))?;
+            lists[list as usize]
+                .object(id, object, &folder)
+                .map_err(refuse)?;
         }
-        let wall_run = if self.wall_run_opt_in {
-            "wall_run = \"opt-in\"\n"
-        } else {
-            ""
-        };
-        let text = format!(
-            "version = {VERSION}\n{wall_run}{}{}{}",
-            markers.0, blocks.0, imports.0
-        );
+        let mut text = format!("version = {VERSION}\n");
+        if self.wall_run_opt_in {
+            text += "wall_run = \"opt-in\"\n";
+        }
+        text.extend(lists.map(|lines| lines.0));
         if text.len() as u64 > MAX_TEXT_BYTES {
             let cause = format!("it would pass the limit of {} MiB", MAX_TEXT_BYTES >> 20);
             return Err(FileError::new(path.display(), cause));
@@ -80,190 +47,210 @@ impl Level {
     }
 }
 
+/// The folder that the imports of a level file are relative to.
+pub(super) fn folder_of(path: &Path) -> PathBuf {
+    resolved(path.parent().unwrap_or(path))
+}
+
+/// The text that a fresh file in `folder` has for one object, or why it can't be saved.
+pub(super) fn object_text(
+    id: ObjectId,
+    object: &Object,
+    folder: &Path,
+) -> Result<String, &'static str> {
+    let mut lines = Lines::default();
+    lines.object(id, object, folder)?;
+    Ok(lines.0)
+}
+
+/// Text that grows a line at a time.
+#[derive(Default)]
+struct Lines(String);
+
 impl Lines {
-    fn set(&mut self, key: impl Display, value: impl Display) -> &mut Self {
-        let _ = writeln!(self.0, "{key} = {value}");
-        self
+    fn line(&mut self, line: impl Display) {
+        // Writing to a `String` can't fail.
+        let _ = writeln!(self.0, "{line}");
     }
 
-    fn maybe(&mut self, key: impl Display, value: Option<impl Display>) -> &mut Self {
-        value
-            .into_iter()
-            .for_each(|value| _ = self.set(&key, value));
-        self
+    fn set(&mut self, key: impl Display, value: impl Display) {
+        self.line(format_args!("{key} = {value}"));
     }
 
-    fn flag(&mut self, key: &str, on: bool) -> &mut Self {
-        self.maybe(key, on.then_some(true))
-    }
-
-    fn open(&mut self, list: &str, id: u32, object: &Object) -> &mut Self {
-        let _ = writeln!(self.0, "\n[[{list}]]");
-        self.set("id", id).set("name", quoted(&object.name))
-    }
-
-    fn marker(&mut self, marker: &Marker) -> &mut Self {
-        self.set("kind", quoted(marker.name()))
-            .maybe("size", marker.size().map(vector));
-        match *marker {
-            Marker::Checkpoint { order, .. } => self.set("order", order),
-            Marker::Light {
-                color,
-                lumens,
-                range,
-            } => self.color(color).set("lumens", lumens).set("range", range),
-            _ => self,
+    /// Writes a key that is false unless it is given.
+    fn flag(&mut self, key: &str, is_on: bool) {
+        if is_on {
+            self.set(key, true);
         }
     }
 
-    fn block(&mut self, block: &Block) -> &mut Self {
-        self.maybe(
-            "shape",
-            (block.shape != Shape::Box).then(|| quoted(block.shape.name())),
-        )
-        .set("size", vector(block.size));
-        match block.shape {
-            Shape::CurvedWall(turn) => self.set("turn", turn),
-            Shape::Doorway(opening) => self.set("opening", opening),
-            Shape::Window(opening, sill) => self.set("opening", opening).set("sill", sill + 0.0),
-            _ => self,
-        }
-        .color(block.color)
-    }
-
-    fn color(&mut self, color: [u8; 3]) -> &mut Self {
-        self.set("color", quoted(&hexadecimal(color)))
-    }
-
-    fn common(&mut self, object: &Object) -> &mut Self {
-        let place = object.placement;
-        let (turn, scale) = (
-            (place.turn != Vec3::ZERO).then_some(place.turn),
-            (place.scale != Vec3::ONE).then_some(place.scale),
-        );
-        self.placement(Some(place.at), turn, scale)
-            .maybe("group", object.group.as_deref().map(quoted));
-        self.flag("hidden", object.hidden)
-            .flag("locked", object.locked);
-        self.maybe(
-            "dismissed",
-            (!object.dismissed.is_empty())
-                .then(|| list(object.dismissed.iter().map(String::as_str))),
-        )
-    }
-
-    fn placement(
-        &mut self,
-        at: Option<Vec3>,
-        turn: Option<Vec3>,
-        scale: Option<Vec3>,
-    ) -> &mut Self {
-        let tilt = |axis: usize| turn.map(|turn| turn[axis]).filter(|angle| *angle != 0.0);
-        self.maybe("at", at.map(vector))
-            .maybe("yaw", turn.map(|turn| turn.y + 0.0))
-            .maybe("pitch", tilt(0))
-            .maybe("roll", tilt(2));
-        self.maybe(
-            "scale",
-            scale.map(|scale| {
-                if scale == Vec3::splat(scale.x) {
-                    scale.x.to_string()
-                } else {
-                    vector(scale)
+    fn object(&mut self, id: ObjectId, object: &Object, folder: &Path) -> Result<(), &'static str> {
+        let list = List::of(object).ok_or(MADE_IN_CODE)?;
+        self.line(format_args!("\n[[{}]]", list.key()));
+        self.set("id", id.number());
+        self.set("name", quoted(&object.name));
+        match &object.kind {
+            Kind::Marker(marker) => {
+                self.marker(*marker);
+                self.common(object);
+            }
+            Kind::Block(block) => {
+                self.block(*block);
+                self.common(object);
+                self.solid(object, "face");
+            }
+            Kind::Import(import) => {
+                let file = name_from(folder, &import.path)
+                    .ok_or("has a path that is not valid Unicode")?;
+                self.set("file", quoted(&file));
+                self.common(object);
+                self.solid(object, "material");
+                for (name, change) in &object.named_overrides() {
+                    self.node(name, change);
                 }
-            }),
-        )
+            }
+            Kind::Code => return Err(MADE_IN_CODE),
+        }
+        Ok(())
     }
 
-    /// `parts` is the key of the object's faces or materials.
-    fn solid(&mut self, object: &Object, parts: &str) -> &mut Self {
+    fn marker(&mut self, mut marker: Marker) {
+        self.set("kind", quoted(marker.name()));
+        for (parameter, value) in marker.parameters() {
+            self.parameter(parameter, value);
+        }
+    }
+
+    fn block(&mut self, mut block: Block) {
+        if block.shape != Shape::Box {
+            self.set("shape", quoted(block.shape.name()));
+        }
+        self.set("size", unsigned_zeros(block.size));
+        for (parameter, value) in block.shape.parameters() {
+            self.parameter(parameter, value);
+        }
+        self.set("color", quoted(&hexadecimal(block.color)));
+    }
+
+    fn parameter(&mut self, parameter: &Parameter, value: ParameterValue) {
+        let key = parameter.key;
+        match value {
+            ParameterValue::Number(number) => self.set(key, unsigned_zeros(*number)),
+            ParameterValue::Whole(whole) => self.set(key, whole),
+            ParameterValue::Pair(pair) => self.set(key, unsigned_zeros(*pair)),
+            ParameterValue::Vector(vector) => self.set(key, unsigned_zeros(*vector)),
+            ParameterValue::Color(color) => self.set(key, quoted(&hexadecimal(*color))),
+        }
+    }
+
+    /// What every object has.
+    fn common(&mut self, object: &Object) {
+        let placement = object.placement;
+        self.placement(PartialPlacement {
+            at: Some(placement.at),
+            turn: (placement.turn != Vec3::ZERO).then_some(placement.turn),
+            scale: (placement.scale != Vec3::ONE).then_some(placement.scale),
+        });
+        if let Some(group) = &object.group {
+            self.set("group", quoted(group));
+        }
+        self.flag("hidden", object.hidden);
+        self.flag("locked", object.locked);
+        if !object.dismissed.is_empty() {
+            self.set("dismissed", list(&object.dismissed));
+        }
+    }
+
+    fn placement(&mut self, placement: PartialPlacement) {
+        if let Some(at) = placement.at {
+            self.set("at", unsigned_zeros(at));
+        }
+        if let Some(turn) = placement.turn {
+            self.set("yaw", unsigned_zeros(turn.y));
+            if turn.x != 0.0 {
+                self.set("pitch", turn.x);
+            }
+            if turn.z != 0.0 {
+                self.set("roll", turn.z);
+            }
+        }
+        match placement.scale {
+            Some(scale) if scale == Vec3::splat(scale.x) => self.set("scale", scale.x),
+            Some(scale) => self.set("scale", unsigned_zeros(scale)),
+            None => {}
+        }
+    }
+
+    /// What every object with geometry has. `parts_key` is the key of its faces or materials.
+    fn solid(&mut self, object: &Object, parts_key: &str) {
         self.surface("", object.surface);
         for (name, surface) in &object.parts {
-            self.surface(&format!("{parts}.{}.", toml_key(name)), *surface);
+            self.surface(&format!("{parts_key}.{}.", toml_key(name)), *surface);
         }
         match object.motion {
-            Motion::Fixed => self,
+            Motion::Fixed => {}
             Motion::Prop(mass) => self.set("mass", mass),
-            Motion::Shuttle(way) => {
-                let (by, seconds, wait) = (vector(way.by), way.seconds, way.wait + 0.0);
+            Motion::Shuttle(shuttle) => {
+                let by = unsigned_zeros(shuttle.by);
+                let seconds = shuttle.seconds;
+                let wait = unsigned_zeros(shuttle.wait);
                 self.set(
                     "moves",
                     format_args!("{{ by = {by}, seconds = {seconds}, wait = {wait} }}"),
-                )
+                );
             }
         }
     }
 
-    fn surface(&mut self, prefix: &str, surface: Surface) -> &mut Self {
-        self.maybe(
-            format_args!("{prefix}preset"),
-            surface.preset.map(|preset| quoted(preset.name())),
-        );
-        for (key, on) in [("tags", true), ("not_tags", false)] {
-            let names: Vec<&str> = Tag::all()
-                .filter(|tag| surface.tags.get(*tag) == Some(on))
-                .map(Tag::name)
-                .collect();
-            self.maybe(
-                format_args!("{prefix}{key}"),
-                (!names.is_empty()).then(|| list(names)),
-            );
+    /// `prefix` goes before each key.
+    fn surface(&mut self, prefix: &str, surface: Surface) {
+        if let Some(preset) = surface.preset {
+            self.set(format_args!("{prefix}preset"), quoted(preset.name()));
         }
-        self
+        for (key, on) in [("tags", true), ("not_tags", false)] {
+            let tags = Tag::all().filter(|tag| surface.tags.get(*tag) == Some(on));
+            let names: Vec<&str> = tags.map(Tag::name).collect();
+            if !names.is_empty() {
+                self.set(format_args!("{prefix}{key}"), list(names));
+            }
+        }
     }
 
-    fn node(&mut self, name: &NodeName, change: &NodeOverride) -> &mut Self {
-        self.0 += "\n[[import.node]]\n";
-        self.set("path", list(name.path.iter().map(String::as_str)))
-            .maybe("number", (name.number != 1).then_some(name.number));
-        self.placement(change.at, change.turn, change.scale)
-            .flag("hidden", change.hidden)
-            .flag("only", change.only);
-        self.surface("", change.surface)
+    fn node(&mut self, name: &NodeName, change: &NodeOverride) {
+        self.line("\n[[import.node]]");
+        self.set("path", list(&name.path));
+        if name.number != 1 {
+            self.set("number", name.number);
+        }
+        self.placement(PartialPlacement {
+            at: change.at,
+            turn: change.turn,
+            scale: change.scale,
+        });
+        self.flag("hidden", change.hidden);
+        self.flag("only", change.only);
+        self.surface("", change.surface);
     }
 }
 
-fn vector(vector: Vec3) -> String {
-    // Adding zero turns −0 into 0.
-    (vector + 0.0).to_string()
+/// Turns each −0 into 0, by adding zero.
+fn unsigned_zeros<T: std::ops::Add<f32, Output = T>>(numbers: T) -> T {
+    numbers + 0.0
 }
 
 fn quoted(text: &str) -> String {
     toml::Value::from(text).to_string()
 }
 
-fn list<'a>(texts: impl IntoIterator<Item = &'a str>) -> String {
-    format!(
-        "[{}]",
-        texts.into_iter().map(quoted).collect::<Vec<_>>().join(", ")
-    )
+fn list(texts: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    let items: Vec<String> = texts
+        .into_iter()
+        .map(|text| quoted(text.as_ref()))
+        .collect();
+    format!("[{}]", items.join(", "))
 }
 
 /// Bare if it can be, and never on several lines as a value may be.
 fn toml_key(name: &str) -> String {
-    let line = toml::Table::from_iter([(name.to_owned(), 0.into())]).to_string();
-    line.trim_end().trim_end_matches("= 0").trim_end().into()
-}
-
-/// With `/` on every system. A file on another drive keeps its whole path.
-fn relative(file: &Path, folder: &Path) -> Option<String> {
-    let shared = file
-        .components()
-        .zip(folder.components())
-        .take_while(|(a, b)| a == b)
-        .count();
-    if shared == 0 {
-        return file.to_str().map(str::to_owned);
-    }
-    let steps = folder
-        .components()
-        .skip(shared)
-        .map(|_| Component::ParentDir)
-        .chain(file.components().skip(shared));
-    Some(
-        steps
-            .map(|step| step.as_os_str().to_str())
-            .collect::<Option<Vec<_>>>()?
-            .join("/"),
-    )
+    toml_edit::Key::new(name).to_string()
 }

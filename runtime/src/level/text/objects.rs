@@ -1,0 +1,262 @@
+//! Reading the table of one marker, block or import.
+
+use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use glam::Vec3;
+
+use super::List;
+use super::remarks::Remarks;
+use super::values::{self, choice};
+use crate::file::table::{Entry, Table};
+use crate::file::{BACKSLASH_ADVICE, FileError, lookup};
+use crate::level::files::resolved;
+use crate::level::node_names::NodeName;
+use crate::level::{
+    Block, Files, Kind, Marker, Model, NodeOverride, Object, Placement, Shape, gltf, limits,
+};
+
+/// Whether objects get their models, which takes most of the time that reading does.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Geometry {
+    Load,
+    Skip,
+}
+
+/// Reads the objects of one file.
+pub(super) struct ObjectReader<'a> {
+    files: &'a dyn Files,
+    folder: &'a Path,
+    geometry: Geometry,
+    /// About imports that can't be read whole.
+    pub warnings: Vec<FileError>,
+    pub remarks: Remarks,
+    /// Each file is read once, however often it is placed.
+    import_models: HashMap<PathBuf, Arc<Model>>,
+    /// Equal blocks share a model. The key describes the block and the faces that it sets apart.
+    block_models: HashMap<String, Arc<Model>>,
+    /// The keys that some kind of marker has, and those that some shape has.
+    marker_keys: Vec<&'static str>,
+    shape_keys: Vec<&'static str>,
+}
+
+impl<'a> ObjectReader<'a> {
+    /// `folder` is what imports are relative to.
+    pub fn new(files: &'a dyn Files, folder: &'a Path, geometry: Geometry) -> Self {
+        let mut marker_keys = Vec::new();
+        for (_, mut marker) in Marker::KINDS {
+            marker_keys.extend(marker.parameters().map(|(parameter, _)| parameter.key));
+        }
+        let mut shape_keys = Vec::new();
+        for (_, mut shape) in Shape::KINDS {
+            shape_keys.extend(shape.parameters().map(|(parameter, _)| parameter.key));
+        }
+        Self {
+            files,
+            folder,
+            geometry,
+            warnings: Vec::new(),
+            remarks: Remarks::default(),
+            import_models: HashMap::new(),
+            block_models: HashMap::new(),
+            marker_keys,
+            shape_keys,
+        }
+    }
+
+    pub fn read(&mut self, list: List, table: &mut Table) -> Result<Object, FileError> {
+        match list {
+            List::Markers => self.marker(table),
+            List::Blocks => self.block(table),
+            List::Imports => self.import(table),
+        }
+    }
+
+    fn marker(&mut self, table: &mut Table) -> Result<Object, FileError> {
+        let mut object = common(table)?;
+        let kind = table.take_required("marker", "kind")?;
+        let mut marker = choice(kind, "marker", &Marker::KINDS)?;
+        values::parameters(table, marker.parameters())?;
+        table.refuse(&self.marker_keys, marker.name())?;
+        object.set_marker(marker);
+        name_if_unnamed(&mut object, table, marker.name());
+        Ok(object)
+    }
+
+    fn block(&mut self, table: &mut Table) -> Result<Object, FileError> {
+        let mut object = self.solid(table, "face", face_name)?;
+        let shape = table.read("shape", |entry| choice(entry, "shape", &Shape::KINDS))?;
+        let mut block = Block::new(shape.unwrap_or(Shape::Box), Vec3::ONE);
+        values::parameters(table, block.shape.parameters())?;
+        table.refuse(&self.shape_keys, block.shape.name())?;
+        if let Some(color) = table.read("color", values::color)? {
+            block.color = color;
+        }
+        block.size = table
+            .take_required("block", "size")?
+            .vector(&limits::SIZE)?;
+        object.kind = Kind::Block(block);
+        if self.geometry == Geometry::Load {
+            self.share_block_model(&mut object, &block);
+        }
+        name_if_unnamed(&mut object, table, "block");
+        Ok(object)
+    }
+
+    fn share_block_model(&mut self, object: &mut Object, block: &Block) {
+        let key = format!("{block:?}{:?}", object.parts.keys());
+        if let Some(model) = self.block_models.get(&key) {
+            object.model = model.clone();
+        } else {
+            object.build_block();
+            self.block_models.insert(key, object.model.clone());
+        }
+    }
+
+    fn import(&mut self, table: &mut Table) -> Result<Object, FileError> {
+        let mut object = self.solid(table, "material", |material| Ok(material.key.into()))?;
+        let nodes = table.list("node")?;
+        let file = table.take_required("import", "file")?;
+        let relative = file.text()?.replace('\\', "/");
+        let found = self.files.find(self.folder, &relative);
+        let path = found.unwrap_or_else(|| self.folder.join(&relative));
+        let model = match self.geometry {
+            Geometry::Load => self.import_model(&path, file),
+            Geometry::Skip => Arc::default(),
+        };
+        object.relink(&path, model);
+        object.set_named_overrides(self.node_overrides(nodes)?);
+        self.warnings.extend(object.lost_nodes());
+        let stem = path.file_stem().unwrap_or_default();
+        name_if_unnamed(&mut object, table, &stem.to_string_lossy());
+        Ok(object)
+    }
+
+    /// A file that can't be read is a warning and an empty model, so that the object's place and
+    /// changes are kept for when it can.
+    fn import_model(&mut self, path: &Path, file: Entry) -> Arc<Model> {
+        let key = resolved(path);
+        if let Some(model) = self.import_models.get(&key) {
+            return model.clone();
+        }
+        let model = match gltf::import(self.files, path, &mut self.warnings) {
+            Ok(model) => Arc::new(model),
+            Err(mut error) => {
+                // The `\t` of "art\tower.glb" has become a tab by now.
+                if file
+                    .text()
+                    .is_ok_and(|name| name.contains(char::is_control))
+                {
+                    error.cause += &format!("; {BACKSLASH_ADVICE}");
+                }
+                self.warnings.push(file.error(error));
+                Arc::default()
+            }
+        };
+        self.import_models.insert(key, model.clone());
+        model
+    }
+
+    fn node_overrides(
+        &mut self,
+        nodes: Vec<Entry>,
+    ) -> Result<Vec<(NodeName, NodeOverride)>, FileError> {
+        let mut changes = Vec::new();
+        let mut seen = HashSet::new();
+        for entry in nodes {
+            let (name, change) = node(entry, &mut self.remarks)?;
+            if !seen.insert(name.clone()) {
+                let path = name.joined();
+                let cause =
+                    format_args!("the node {path:?} has two tables, and only this one counts");
+                self.remarks.add(entry, cause);
+            }
+            changes.push((name, change));
+        }
+        Ok(changes)
+    }
+
+    /// What every object with geometry has. `parts_key` is the key of its faces or materials.
+    fn solid(
+        &mut self,
+        table: &mut Table,
+        parts_key: &'static str,
+        part_name: fn(Entry) -> Result<String, FileError>,
+    ) -> Result<Object, FileError> {
+        let mut object = Object {
+            surface: values::surface(table, &mut self.remarks)?,
+            motion: values::motion(table, &mut self.remarks)?,
+            ..common(table)?
+        };
+        let parts = table.read(parts_key, Entry::exact_entries)?;
+        for entry in parts.unwrap_or_default() {
+            let mut part = entry.table()?;
+            let name = part_name(entry)?;
+            if object.parts.contains_key(&name) {
+                let cause = format_args!(
+                    "the {parts_key} `{name}` has two tables, and only this one counts"
+                );
+                self.remarks.add(entry, cause);
+            }
+            object.set_part(&name, values::surface(&mut part, &mut self.remarks)?);
+            part.finish()?;
+        }
+        Ok(object)
+    }
+}
+
+/// What every object has.
+fn common(table: &mut Table) -> Result<Object, FileError> {
+    let name = table.read("name", Entry::text)?;
+    let group = table.read("group", Entry::text)?;
+    let given = values::placement(table, limits::PLACE)?;
+    let usual = Placement::default();
+    Ok(Object {
+        name: name.unwrap_or_default().into(),
+        group: group.map(Into::into),
+        placement: Placement {
+            at: given.at.unwrap_or(usual.at),
+            turn: given.turn.unwrap_or(usual.turn),
+            scale: given.scale.unwrap_or(usual.scale),
+        },
+        hidden: values::switch(table, "hidden")?,
+        locked: values::switch(table, "locked")?,
+        dismissed: table.read("dismissed", Entry::texts)?.unwrap_or_default(),
+        ..Object::default()
+    })
+}
+
+/// Names an object after `default`, with a capital, unless its table has a name.
+fn name_if_unnamed(object: &mut Object, table: &Table, default: &str) {
+    if table.has("name") {
+        return;
+    }
+    object.name = default.into();
+    if let Some(first) = object.name.get_mut(..1) {
+        first.make_ascii_uppercase();
+    }
+}
+
+fn face_name(face: Entry) -> Result<String, FileError> {
+    let known = Block::FACES.map(|name| (name, name));
+    let name = lookup("face", face.key, &known).map_err(|cause| face.error(cause))?;
+    Ok(name.into())
+}
+
+fn node(entry: Entry, remarks: &mut Remarks) -> Result<(NodeName, NodeOverride), FileError> {
+    let mut table = entry.table()?;
+    let placement = values::placement(&mut table, limits::LOCAL_PLACE)?;
+    let change = NodeOverride {
+        at: placement.at,
+        turn: placement.turn,
+        scale: placement.scale,
+        hidden: values::switch(&mut table, "hidden")?,
+        only: values::switch(&mut table, "only")?,
+        surface: values::surface(&mut table, remarks)?,
+    };
+    let number = table.read("number", Entry::whole)?.unwrap_or(1) as usize;
+    let path = table.take_required("node", "path")?.texts()?;
+    table.finish()?;
+    Ok((NodeName { path, number }, change))
+}

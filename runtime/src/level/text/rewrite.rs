@@ -1,0 +1,248 @@
+//! Saving a level over its earlier text, which keeps what a person wrote there.
+//!
+//! 1. The earlier text is read, which gives each of its tables an id and an object.
+//! 2. Each object is written as it was and as it is. Where those differ, the keys that do are
+//!    changed in its table. Tables of removed objects go, and new objects come last.
+//! 3. The result is read back. If it is not the level, a fresh file is saved instead.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use toml_edit::{DocumentMut, Item, Table, TableLike, Value};
+
+use super::List;
+use super::lists::{self, LooseComments};
+use super::read::{Outline, read_outline};
+use super::write::{folder_of, object_text};
+use crate::file::edit::{self, Merge, find, find_mut, same_item, update_table, update_value};
+use crate::file::{FileError, MAX_TEXT_BYTES};
+use crate::level::node_names::NodeName;
+use crate::level::{Level, ObjectId};
+
+/// The defaults of an object's other keys depend on these.
+const DEFINING_KEYS: [&str; 3] = ["kind", "shape", "file"];
+
+impl Level {
+    /// Like [`Level::to_toml`], for a file that replaces the text `previous`.
+    ///
+    /// The result keeps that text's comments, its order and its spelling of all that is unchanged,
+    /// and reads as the same level as a fresh file does. Objects are matched by id. If the text
+    /// leaves ids out, they are those that reading it gives, and they are written out once an object
+    /// is added or removed. If `previous` is not a level, the result is a fresh file.
+    pub fn to_toml_over(&self, previous: &str, path: &Path) -> Result<String, FileError> {
+        let fresh = self.to_toml(path)?;
+        if fresh == previous {
+            return Ok(fresh);
+        }
+        Ok(rewrite(self, previous, path, &fresh).unwrap_or(fresh))
+    }
+}
+
+/// `None` if there is nothing to keep, or if keeping it would not give the level of `fresh`.
+fn rewrite(level: &Level, previous: &str, path: &Path, fresh: &str) -> Option<String> {
+    let old = read_outline(path, previous).ok()?;
+    let old_fresh = old.level.to_toml(path).ok()?;
+    if old_fresh == fresh {
+        return Some(previous.to_owned());
+    }
+    // A file that only the editor has written, as the largest are, needs none of the work below.
+    if old_fresh == previous {
+        return None;
+    }
+    let text = edited(previous, &old, level, path)?;
+    let read_back = read_outline(path, &text).ok()?.level.to_toml(path).ok()?;
+    let is_sound = read_back == fresh && text.len() as u64 <= MAX_TEXT_BYTES;
+    is_sound.then_some(text)
+}
+
+fn edited(previous: &str, old: &Outline, new: &Level, path: &Path) -> Option<String> {
+    let mut document: DocumentMut = previous.parse().ok()?;
+    let root = document.as_item_mut();
+    if old.level.wall_run_opt_in != new.wall_run_opt_in {
+        set_wall_run(root, new.wall_run_opt_in);
+    }
+    let mut change = Change {
+        old,
+        new,
+        folder: folder_of(path),
+        // The reader numbers objects that lack an id after all others, and in order.
+        writes_ids: !listed_ids(&old.level).eq(listed_ids(new)),
+        loose_comments: LooseComments::default(),
+    };
+    for list in List::ALL {
+        change.update_list(root, list)?;
+        change.add_objects(root, list)?;
+    }
+    change.loose_comments.put_back(&mut document);
+    Some(document.to_string())
+}
+
+fn listed_ids(level: &Level) -> impl Iterator<Item = (ObjectId, Option<List>)> {
+    level
+        .objects
+        .iter()
+        .map(|(id, object)| (*id, List::of(object)))
+}
+
+fn is_in_list(level: &Level, id: ObjectId, list: List) -> bool {
+    level.objects.get(&id).and_then(List::of) == Some(list)
+}
+
+/// The key stays even at its default, since the comment above it may be the file's heading.
+fn set_wall_run(root: &mut Item, is_opt_in: bool) {
+    let setting = if is_opt_in { "opt-in" } else { "opt-out" };
+    set(root, "wall_run", setting.into());
+}
+
+fn set(table: &mut Item, key: &str, new: Value) {
+    match find_mut(table, key).and_then(Item::as_value_mut) {
+        Some(value) => update_value(value, &new),
+        None => edit::insert(table, &key.into(), new.into()),
+    }
+}
+
+/// From the level of the earlier text to the one that is saved.
+struct Change<'a> {
+    old: &'a Outline,
+    new: &'a Level,
+    folder: PathBuf,
+    /// Whether each table must state its id, since the reader would now give it another.
+    writes_ids: bool,
+    loose_comments: LooseComments,
+}
+
+impl Change<'_> {
+    /// Changes or removes each table that a list had.
+    fn update_list(&mut self, root: &mut Item, list: List) -> Option<()> {
+        let Some(tables) = find_mut(root, list.key()) else {
+            return Some(());
+        };
+        let mut is_kept = Vec::new();
+        for (index, id) in self.old.ids_in(list).enumerate() {
+            let remains = is_in_list(self.new, id, list);
+            if remains {
+                self.update_object(tables.get_mut(index)?, id, list)?;
+            }
+            is_kept.push(remains);
+        }
+        lists::retain(tables, &is_kept, &mut self.loose_comments);
+        Some(())
+    }
+
+    fn update_object(&mut self, written: &mut Item, id: ObjectId, list: List) -> Option<()> {
+        if self.writes_ids {
+            set(written, "id", i64::from(id.number()).into());
+        }
+        let old = &self.old.level.objects[&id];
+        let new = &self.new.objects[&id];
+        if old == new {
+            return Some(());
+        }
+        let before = parse_object(&object_text(id, old, &self.folder).ok()?, list)?;
+        let after = parse_object(&object_text(id, new, &self.folder).ok()?, list)?;
+        let merge = Merge {
+            adds_omitted: DEFINING_KEYS
+                .iter()
+                .any(|key| differs(&before, &after, key)),
+            exact_under: Some("material"),
+        };
+        update_table(written, &before, &after, merge);
+        if differs(&before, &after, "node") {
+            self.update_nodes(written, &before, &after);
+        }
+        Some(())
+    }
+
+    /// Changes, removes and adds the `node` tables of an import.
+    fn update_nodes(&mut self, import: &mut Item, before: &Table, after: &Table) {
+        let old_nodes = nodes_by_name(before);
+        let mut unwritten = nodes_by_name(after);
+        if let Some(tables) = find_mut(import, "node") {
+            let mut is_kept = Vec::new();
+            while let Some(written) = tables.get_mut(is_kept.len()) {
+                let name = written.as_table_like().map(node_name).unwrap_or_default();
+                let new = unwritten.remove(&name);
+                if let (Some(old), Some(new)) = (old_nodes.get(&name), new) {
+                    // An omitted `yaw` is 0 beside a `pitch`, but by itself keeps the node's own.
+                    let merge = Merge {
+                        adds_omitted: differs(old, new, "pitch") || differs(old, new, "roll"),
+                        exact_under: None,
+                    };
+                    update_table(written, old, new, merge);
+                }
+                is_kept.push(new.is_some());
+            }
+            lists::retain(tables, &is_kept, &mut self.loose_comments);
+        }
+        for node in nodes(after) {
+            if unwritten.contains_key(&node_name(node)) {
+                lists::push(import, "node", node.clone());
+            }
+        }
+    }
+
+    /// Adds the objects that are new to a list, at the end of the file.
+    fn add_objects(&self, root: &mut Item, list: List) -> Option<()> {
+        for (&id, object) in &self.new.objects {
+            if List::of(object) == Some(list) && !is_in_list(&self.old.level, id, list) {
+                let mut table = parse_object(&object_text(id, object, &self.folder).ok()?, list)?;
+                table.set_position(Some(isize::MAX));
+                lists::push(root, list.key(), table);
+            }
+        }
+        Some(())
+    }
+}
+
+/// The table of one object, from the text that a fresh file has for it.
+fn parse_object(text: &str, list: List) -> Option<Table> {
+    let mut document: DocumentMut = text.parse().ok()?;
+    let tables = document.remove(list.key())?.into_array_of_tables().ok()?;
+    let mut table = tables.into_iter().next()?;
+    // Tables are printed in the order of their positions, and one with none follows the one before.
+    if let Some(nodes) = table.get_mut("node").and_then(Item::as_array_of_tables_mut) {
+        for node in nodes.iter_mut() {
+            node.set_position(None);
+        }
+    }
+    Some(table)
+}
+
+fn differs(before: &Table, after: &Table, key: &str) -> bool {
+    match (before.get(key), after.get(key)) {
+        (Some(old), Some(new)) => !same_item(old, new),
+        (None, None) => false,
+        _ => true,
+    }
+}
+
+fn nodes(import: &Table) -> impl Iterator<Item = &Table> {
+    import
+        .get("node")
+        .and_then(Item::as_array_of_tables)
+        .into_iter()
+        .flatten()
+}
+
+/// Of several tables for one node, this has the first, as that is the one that is updated.
+fn nodes_by_name(import: &Table) -> HashMap<NodeName, &Table> {
+    let mut by_name = HashMap::new();
+    for node in nodes(import) {
+        by_name.entry(node_name(node)).or_insert(node);
+    }
+    by_name
+}
+
+fn node_name(node: &dyn TableLike) -> NodeName {
+    let steps = find(node, "path")
+        .and_then(Item::as_array)
+        .into_iter()
+        .flatten();
+    let number = find(node, "number")
+        .and_then(Item::as_value)
+        .and_then(edit::number);
+    NodeName {
+        path: steps.filter_map(Value::as_str).map(str::to_owned).collect(),
+        number: number.map_or(1, |number| number as usize),
+    }
+}
