@@ -20,7 +20,7 @@ const MESHOPT: [&str; 2] = ["EXT_meshopt_compression", "KHR_meshopt_compression"
 pub(super) const EXTENSIONS: [&str; 3] = [DRACO, MESHOPT[0], MESHOPT[1]];
 
 /// Nothing real unpacks to more than this many times its size, so a damaged count is refused before it is allocated.
-const MOST_GROWTH: u64 = 2000;
+const MAX_GROWTH: u64 = 2000;
 
 /// Where a buffer view's packed bytes are, and how they are packed.
 #[derive(Deserialize)]
@@ -53,11 +53,12 @@ pub(super) fn is_fallback(buffer: &json::Buffer) -> bool {
     meshopt.is_some_and(|meshopt| meshopt["fallback"] == true)
 }
 
+/// Unpacks all that is compressed in a file.
 pub(super) fn unpack(source: &mut Source) -> Result<(), FileError> {
     let packed: usize = source.buffers.iter().map(Vec::len).sum();
     let mut unpacker = Unpacker {
         source,
-        allowance: (packed as u64 * MOST_GROWTH).min(FILE_BYTES),
+        allowance: (packed as u64 * MAX_GROWTH).min(FILE_BYTES),
     };
     let unreadable = |cause: String| format!("its compressed geometry is unreadable: {cause}");
     for view in 0..unpacker.source.root.buffer_views.len() {
@@ -70,8 +71,7 @@ pub(super) fn unpack(source: &mut Source) -> Result<(), FileError> {
         let mut primitives = std::mem::take(&mut unpacker.source.root.meshes[mesh].primitives);
         for primitive in &mut primitives {
             if let Err(cause) = unpacker.unpack_primitive(primitive) {
-                let name = unpacker.source.root.meshes[mesh].name.as_deref();
-                return Err(unpacker.source.error("mesh", mesh, name, unreadable(cause)));
+                return Err(unpacker.source.mesh_error(mesh, unreadable(cause)));
             }
         }
         unpacker.source.root.meshes[mesh].primitives = primitives;
@@ -80,14 +80,15 @@ pub(super) fn unpack(source: &mut Source) -> Result<(), FileError> {
 }
 
 impl Unpacker<'_, '_> {
+    /// Takes bytes from the allowance, before they are allocated.
     fn spend(&mut self, bytes: usize) -> Result<(), String> {
-        let left = self.allowance.checked_sub(bytes as u64);
-        self.allowance = left.ok_or_else(|| {
-            format!(
-                "it would unpack to over {MOST_GROWTH} times its size, or over {} MiB",
-                FILE_BYTES >> 20
-            )
-        })?;
+        let Some(left) = self.allowance.checked_sub(bytes as u64) else {
+            let mebibytes = FILE_BYTES >> 20;
+            return Err(format!(
+                "it would unpack to over {MAX_GROWTH} times its size, or over {mebibytes} MiB"
+            ));
+        };
+        self.allowance = left;
         Ok(())
     }
 
@@ -107,6 +108,7 @@ impl Unpacker<'_, '_> {
         view
     }
 
+    /// Points a buffer view at a new buffer for what its meshopt stream holds, if it has one.
     fn unpack_view(&mut self, index: usize) -> Result<(), String> {
         let view = &self.source.root.buffer_views[index];
         let byte_stride = view.byte_stride;
@@ -136,7 +138,7 @@ impl Unpacker<'_, '_> {
     fn unpack_primitive(&mut self, primitive: &mut Primitive) -> Result<(), String> {
         let extensions = primitive.extensions.as_ref();
         let draco = extensions.and_then(|all| all.others.get(DRACO));
-        let Some(draco) = draco.filter(|_| mesh::surface(primitive).is_some()) else {
+        let Some(draco) = draco.filter(|_| mesh::triangle_source(primitive).is_some()) else {
             return Ok(());
         };
         let geometry = self.decode_draco(primitive, draco)?;
@@ -146,22 +148,23 @@ impl Unpacker<'_, '_> {
             };
             let name = Semantic::to_string(semantic);
             let mut attributes = geometry.attributes().iter();
-            if let Some(attribute) = attributes.find(|attribute| attribute.semantic() == name) {
-                let declared = item(&self.source.root.accessors, *index, "accessor")?;
-                let shape = match attribute.components() {
-                    1 => "SCALAR".into(),
-                    components => format!("VEC{components}"),
-                };
-                let fields = json!({
-                    "componentType": attribute.component_type().to_gltf(),
-                    "count": attribute.count(),
-                    "type": shape,
-                    "normalized": attribute.normalized(),
-                });
-                let sparse = declared.sparse.clone();
-                *index = self.add_accessor(attribute.bytes(), &fields)?;
-                self.source.root.accessors[index.value()].sparse = sparse;
-            }
+            let Some(attribute) = attributes.find(|attribute| attribute.semantic() == name) else {
+                continue;
+            };
+            let declared = item(&self.source.root.accessors, *index, "accessor")?;
+            let sparse = declared.sparse.clone();
+            let shape = match attribute.components() {
+                1 => "SCALAR".into(),
+                components => format!("VEC{components}"),
+            };
+            let fields = json!({
+                "componentType": attribute.component_type().to_gltf(),
+                "count": attribute.count(),
+                "type": shape,
+                "normalized": attribute.normalized(),
+            });
+            *index = self.add_accessor(attribute.bytes(), &fields)?;
+            self.source.root.accessors[index.value()].sparse = sparse;
         }
         if let Some(indices) = geometry.indices() {
             let fields = json!({
@@ -190,7 +193,9 @@ impl Unpacker<'_, '_> {
         }
         let view = Index::deserialize(&draco["bufferView"]).map_err(|error| error.to_string())?;
         let stream = self.source.view_bytes(view)?;
-        DracoPrimitiveExtension::from_json(&JsonValue::parse(draco.to_string().as_bytes())?)
+        // The decoder has a JSON type of its own.
+        let json = JsonValue::parse(draco.to_string().as_bytes())?;
+        DracoPrimitiveExtension::from_json(&json)
             .and_then(|extension| extension.decode(stream, &contract))
             .map_err(|error| error.to_string())
     }

@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 
 use gltf::json;
-use serde_json::Value;
 
+use super::extras::properties;
 use crate::file::same_name;
 
 /// An object of this name is exported for people to look at, and is left out when that file is opened.
@@ -14,8 +14,10 @@ pub(super) const START: &str = "PlayerStart";
 /// A node with this custom property has a name that only looks like a hint.
 pub(super) const PLAIN_NAME: &str = "parapet_plain_name";
 
+/// Unreal's prefixes for a convex hull, a box, a sphere and a capsule.
 const HULL_PREFIXES: [&str; 4] = ["ucx_", "ubx_", "usp_", "ucp_"];
 
+/// What a node's name says about it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Hint {
     /// It is left out with its children.
@@ -26,6 +28,7 @@ pub(super) enum Hint {
     CollisionOnly,
     /// It and its children collide in place of another mesh.
     Hull,
+    /// Play begins here.
     Start,
 }
 
@@ -60,27 +63,29 @@ impl Hints {
                 _ => None,
             };
         }
-        let is_coarse = level_of_detail(name)
-            .is_some_and(|(thing, level)| self.finest.get(&thing).is_some_and(|it| level > *it));
-        if is_coarse {
+        if let Some((thing, level)) = level_of_detail(name)
+            && self
+                .finest
+                .get(&thing)
+                .is_some_and(|finest| level > *finest)
+        {
             return Some(Hint::LeftOut);
         }
-        by_itself(name)
+        hint_in_name(name)
     }
 }
 
 /// Whether a name could be taken for a hint in a file that another program has saved again.
-pub(super) fn looks_like_one(name: &str) -> bool {
-    by_itself(name).is_some() || level_of_detail(name).is_some()
+pub(super) fn looks_like_a_hint(name: &str) -> bool {
+    hint_in_name(name).is_some() || level_of_detail(name).is_some()
 }
 
 fn has_plain_name(node: &json::Node) -> bool {
-    let extras = node.extras.as_ref();
-    let properties = extras.and_then(|raw| serde_json::from_str::<Value>(raw.get()).ok());
-    properties.is_some_and(|properties| properties.get(PLAIN_NAME).is_some())
+    properties(&node.extras).is_some_and(|properties| properties.contains_key(PLAIN_NAME))
 }
 
-fn by_itself(name: &str) -> Option<Hint> {
+/// The hints that depend on no other node.
+fn hint_in_name(name: &str) -> Option<Hint> {
     let name = name.trim().to_lowercase();
     let has_any = |hints: &[&str]| hints.iter().any(|hint| has_godot_hint(&name, hint));
     if has_any(&["noimp"]) {
@@ -91,8 +96,10 @@ fn by_itself(name: &str) -> Option<Hint> {
         Some(Hint::NoMesh)
     } else if hull_subject(&name).is_some() {
         Some(Hint::Hull)
+    } else if same_name(without_copy_number(&name), START) {
+        Some(Hint::Start)
     } else {
-        same_name(split_number(&name, ".").0, START).then_some(Hint::Start)
+        None
     }
 }
 
@@ -113,9 +120,15 @@ pub(super) fn hull_subject(name: &str) -> Option<&str> {
 /// `wall` and 1 for `Wall_LOD1`, and for its copy `Wall_LOD1.001`.
 pub(super) fn level_of_detail(name: &str) -> Option<(String, u32)> {
     let name = name.trim().to_lowercase();
-    let (thing, level) = split_number(split_number(&name, ".").0, "_lod");
+    let (thing, level) = split_number(without_copy_number(&name), "_lod");
     let level = level.strip_prefix("_lod")?.parse().ok()?;
     Some((thing.into(), level))
+}
+
+/// A name without the `.001` that Blender gives to a copy.
+fn without_copy_number(name: &str) -> &str {
+    let (stem, _) = split_number(name, ".");
+    stem
 }
 
 /// Splits a separator and a number off the end of a name. If it has none, the second part is empty.

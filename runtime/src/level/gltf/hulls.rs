@@ -7,8 +7,8 @@ use glam::Vec3;
 use super::hints::{hull_subject, level_of_detail, split_number};
 use crate::level::Node;
 
-/// Of many meshes with one name, none of which is at a hull's very place, only this many are compared.
-const MOST_COMPARED: usize = 256;
+/// Of many meshes with one name, none of which is at a hull's very place, only this many are compared. So a file with thousands of them doesn't take quadratic time.
+const MAX_COMPARED: usize = 256;
 
 /// The nodes that show a mesh, by their names in lower case.
 pub(super) struct Meshes<'a> {
@@ -20,6 +20,7 @@ pub(super) struct Meshes<'a> {
     by_stem: HashMap<String, Namesakes>,
 }
 
+/// The nodes that have one name.
 #[derive(Default)]
 struct Namesakes {
     /// In order.
@@ -44,10 +45,8 @@ impl<'a> Meshes<'a> {
             for stem in [Some(stem), thing.as_deref()].into_iter().flatten() {
                 let named = by_name.entry(format!("{stem}{copy}")).or_default();
                 named.add(node, places[node]);
-                by_stem
-                    .entry(stem.into())
-                    .or_default()
-                    .add(node, places[node]);
+                let stemmed = by_stem.entry(stem.into()).or_default();
+                stemmed.add(node, places[node]);
             }
         }
         Self {
@@ -58,32 +57,40 @@ impl<'a> Meshes<'a> {
         }
     }
 
+    /// The node that a hull collides in place of.
     pub fn replaced_by(&self, hull: usize) -> Option<usize> {
         let name = self.nodes[hull].name.trim().to_lowercase();
         let subject = hull_subject(&name)?;
         // A thing may have several hulls, `_01`, `_02` and so on, and Blender numbers a copy of each after that.
         let (stem, copy) = split_number(subject, ".");
-        let thing = split_number(stem, "_").0;
-        let exact = [subject, &format!("{thing}{copy}")].map(|name| self.by_name.get(name));
-        let loose = [stem, thing].map(|stem| self.by_stem.get(stem));
-        let namesakes = exact.into_iter().chain(loose).flatten().next()?;
+        let (thing, _) = split_number(stem, "_");
+        // From the most exact name to the loosest.
+        let namesakes = self
+            .by_name
+            .get(subject)
+            .or_else(|| self.by_name.get(&format!("{thing}{copy}")))
+            .or_else(|| self.by_stem.get(stem))
+            .or_else(|| self.by_stem.get(thing))?;
         self.nearest(namesakes, hull)
     }
 
     /// The hull's parent, or else the one that is nearest to it.
     fn nearest(&self, namesakes: &Namesakes, hull: usize) -> Option<usize> {
+        if let Some(parent) = self.nodes[hull].parent
+            && namesakes.all.binary_search(&parent).is_ok()
+        {
+            return Some(parent);
+        }
         let place = self.places[hull];
+        if let Some(coincident) = namesakes.at.get(&bits(place)) {
+            return Some(*coincident);
+        }
+        // Those that are next to it in the file are the likeliest.
+        let after = namesakes.all.partition_point(|node| *node < hull);
+        let first = after.saturating_sub(MAX_COMPARED / 2);
+        let compared = namesakes.all[first..].iter().take(MAX_COMPARED).copied();
         let distance = |node: &usize| self.places[*node].distance_squared(place);
-        let is_namesake = |node: &usize| namesakes.all.binary_search(node).is_ok();
-        let parent = self.nodes[hull].parent.filter(is_namesake);
-        let coincident = namesakes.at.get(&bits(place)).copied();
-        parent.or(coincident).or_else(|| {
-            // Those that are next to it in the file are the likeliest.
-            let after = namesakes.all.partition_point(|node| *node < hull);
-            let around = namesakes.all[after.saturating_sub(MOST_COMPARED / 2)..].iter();
-            let compared = around.take(MOST_COMPARED).copied();
-            compared.min_by(|a, b| distance(a).total_cmp(&distance(b)))
-        })
+        compared.min_by(|a, b| distance(a).total_cmp(&distance(b)))
     }
 }
 

@@ -6,45 +6,61 @@ use gltf::json::mesh::{Mode, Semantic};
 use gltf::json::validation::Checked::{Invalid, Valid};
 use gltf::json::{self, Accessor, Index};
 
-use super::material::Look;
+use super::material::MaterialWithUvs;
 use super::{Source, extras, item, pose};
 use crate::level::{Mesh, Primitive};
 
-/// Without reading any of them.
-pub(super) fn count_triangles(source: &Source, mesh: &json::Mesh) -> Result<usize, String> {
-    let count = |(index, primitive): (usize, &json::mesh::Primitive)| {
-        let Some((mode, positions)) = sound_surface(source, primitive) else {
-            return Ok(0);
-        };
-        let mut shaping = [positions].into_iter().chain(primitive.indices);
-        shaping
-            .try_for_each(|accessor| source.check_backed(accessor))
-            .map_err(|cause| format!("primitive {index}: {cause}"))?;
-        let corners = source
-            .count(primitive.indices.unwrap_or(positions))
-            .map_err(|cause| format!("primitive {index}: {cause}"))?;
-        Ok(if mode == Mode::Triangles {
-            corners / 3
-        } else {
-            corners.saturating_sub(2)
-        })
-    };
-    mesh.primitives.iter().enumerate().map(count).sum()
+/// What moves the vertices of a mesh into its rest pose.
+pub(super) struct Pose<'a> {
+    /// Those of the node's skin, if it has one.
+    pub joints: &'a [Mat4],
+    /// The weight of each morph target.
+    pub morph_weights: &'a [f32],
 }
 
-/// `materials` ends with the one for primitives that name none. `joints` are those of the skin, if there is one.
-/// A node's own `weights` for the morph targets overrule the mesh's.
+/// What the triangles of a primitive are made from.
+#[derive(Clone, Copy)]
+pub(super) struct TriangleSource {
+    mode: Mode,
+    positions: Index<Accessor>,
+}
+
+/// How many triangles a mesh has, without reading any of them.
+pub(super) fn count_triangles(source: &Source, mesh: &json::Mesh) -> Result<usize, String> {
+    let mut total = 0;
+    for (index, primitive) in mesh.primitives.iter().enumerate() {
+        total += count_in_primitive(source, primitive)
+            .map_err(|cause| format!("primitive {index}: {cause}"))?;
+    }
+    Ok(total)
+}
+
+fn count_in_primitive(source: &Source, primitive: &json::mesh::Primitive) -> Result<usize, String> {
+    let Some(TriangleSource { mode, positions }) = usable_triangles(source, primitive) else {
+        return Ok(0);
+    };
+    source.check_backed(positions)?;
+    if let Some(indices) = primitive.indices {
+        source.check_backed(indices)?;
+    }
+    let corners = source.count(primitive.indices.unwrap_or(positions))?;
+    if mode == Mode::Triangles {
+        Ok(corners / 3)
+    } else {
+        Ok(corners.saturating_sub(2))
+    }
+}
+
+/// Reads a mesh in a pose. `materials` ends with the one for primitives that name none.
 pub(super) fn read(
     source: &Source,
     mesh: &json::Mesh,
-    materials: &[Look],
-    joints: &[Mat4],
-    weights: Option<&[f32]>,
+    materials: &[MaterialWithUvs],
+    pose: &Pose,
 ) -> Result<Mesh, String> {
-    let weights = weights.or(mesh.weights.as_deref()).unwrap_or_default();
     let mut primitives = Vec::new();
     for (index, primitive) in mesh.primitives.iter().enumerate() {
-        let read = read_primitive(source, primitive, materials, weights, joints);
+        let read = read_primitive(source, primitive, materials, pose);
         let read = read.map_err(|cause| format!("primitive {index}: {cause}"))?;
         primitives.extend(read.filter(|primitive| !primitive.triangles.is_empty()));
     }
@@ -54,7 +70,7 @@ pub(super) fn read(
     })
 }
 
-/// Why each primitive that is not points or lines is skipped all the same.
+/// A warning for each primitive that is malformed, and so is left out.
 pub(super) fn flaws(source: &Source, mesh: &json::Mesh) -> Vec<String> {
     let primitives = mesh.primitives.iter().enumerate();
     let described = primitives.filter_map(|(index, primitive)| {
@@ -85,23 +101,18 @@ fn flaw(source: &Source, primitive: &json::mesh::Primitive) -> Option<&'static s
     (!is_sound).then_some("its indices are not single unsigned integers")
 }
 
-fn sound_surface(
-    source: &Source,
-    primitive: &json::mesh::Primitive,
-) -> Option<(Mode, Index<Accessor>)> {
-    surface(primitive).filter(|_| flaw(source, primitive).is_none())
+fn usable_triangles(source: &Source, primitive: &json::mesh::Primitive) -> Option<TriangleSource> {
+    triangle_source(primitive).filter(|_| flaw(source, primitive).is_none())
 }
 
-/// The mode and the positions, unless it is points or lines.
-pub(super) fn surface(primitive: &json::mesh::Primitive) -> Option<(Mode, Index<Accessor>)> {
+/// `None` for points and lines.
+pub(super) fn triangle_source(primitive: &json::mesh::Primitive) -> Option<TriangleSource> {
     let Valid(mode @ (Mode::Triangles | Mode::TriangleStrip | Mode::TriangleFan)) = primitive.mode
     else {
         return None;
     };
-    Some((
-        mode,
-        *primitive.attributes.get(&Valid(Semantic::Positions))?,
-    ))
+    let positions = *primitive.attributes.get(&Valid(Semantic::Positions))?;
+    Some(TriangleSource { mode, positions })
 }
 
 /// The vertices that a primitive uses.
@@ -115,39 +126,72 @@ struct Vertices<'a> {
 }
 
 impl Vertices<'_> {
+    /// Empty if the primitive lacks the attribute.
     fn attribute<const N: usize>(&self, semantic: Semantic) -> Result<Vec<[f32; N]>, String> {
-        self.primitive
-            .attributes
-            .get(&Valid(semantic))
-            .map_or(Ok(Vec::new()), |accessor| self.read(*accessor))
+        match self.primitive.attributes.get(&Valid(semantic)) {
+            Some(accessor) => self.read(*accessor),
+            None => Ok(Vec::new()),
+        }
     }
 
     fn read<const N: usize>(&self, accessor: Index<Accessor>) -> Result<Vec<[f32; N]>, String> {
-        match self.source.count(accessor)? {
-            count if count == self.count => self.source.floats(accessor, self.used.as_deref()),
-            count => Err(format!(
+        let count = self.source.count(accessor)?;
+        if count != self.count {
+            return Err(format!(
                 "accessor {accessor} has {count} values for {} vertices",
                 self.count
-            )),
+            ));
         }
+        self.source.floats(accessor, self.used.as_deref())
+    }
+
+    fn uvs(&self, set: u32) -> Result<Vec<Vec2>, String> {
+        let uvs = self.attribute(Semantic::TexCoords(set))?;
+        Ok(uvs.into_iter().map(Vec2::from).collect())
+    }
+
+    /// Adds the primitive's morph targets to its positions, each by its weight.
+    fn morph(&self, positions: &mut [Vec3], weights: &[f32]) -> Result<(), String> {
+        for (target, &weight) in self.primitive.targets.iter().flatten().zip(weights) {
+            if weight != 0.0
+                && let Some(offsets) = target.positions
+            {
+                for (position, offset) in positions.iter_mut().zip(self.read(offsets)?) {
+                    *position += Vec3::from(offset) * weight;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// The error has the vertex's number in the file.
+    fn check_finite(&self, positions: &[Vec3]) -> Result<(), String> {
+        let Some(at) = positions.iter().position(|position| !position.is_finite()) else {
+            return Ok(());
+        };
+        let vertex = self.used.as_ref().map_or(at, |used| used[at] as usize);
+        Err(format!(
+            "vertex {vertex} is at {}, which is not a place",
+            positions[at]
+        ))
     }
 }
 
+/// `None` if it has no triangles that can be used.
 fn read_primitive(
     source: &Source,
     primitive: &json::mesh::Primitive,
-    materials: &[Look],
-    morph_weights: &[f32],
-    joints: &[Mat4],
+    materials: &[MaterialWithUvs],
+    pose: &Pose,
 ) -> Result<Option<Primitive>, String> {
-    let Some((mode, positions)) = sound_surface(source, primitive) else {
+    let Some(TriangleSource { mode, positions }) = usable_triangles(source, primitive) else {
         return Ok(None);
     };
     let count = source.count(positions)?;
-    let mut indices = primitive.indices.map_or_else(
-        || Ok((0..count as u32).collect()),
-        |all| source.integers(all),
-    )?;
+    let mut indices = match primitive.indices {
+        Some(accessor) => source.integers(accessor)?,
+        None => (0..count as u32).collect(),
+    };
     if let Some(index) = indices.iter().find(|&&index| index as usize >= count) {
         return Err(format!("it refers to vertex {index}, but has only {count}"));
     }
@@ -157,66 +201,33 @@ fn read_primitive(
         count,
         used: (indices.len() < count).then(|| compact(&mut indices)),
     };
-    let material = match primitive.material {
-        Some(index) => item(&source.root.materials, index, "material").map(|_| index.value())?,
-        None => source.root.materials.len(),
+    let MaterialWithUvs { material, uv_sets } = match primitive.material {
+        Some(index) => {
+            item(&source.root.materials, index, "material")?;
+            &materials[index.value()]
+        }
+        None => &materials[source.root.materials.len()],
     };
-    let look = &materials[material];
-    let uvs = |set: u32| {
-        vertices
-            .attribute(Semantic::TexCoords(set))
-            .map(|uvs| uvs.into_iter().map(Vec2::from).collect())
-    };
-    let normals = vertices.attribute(Semantic::Normals)?;
+    let [first_uvs, second_uvs] = *uv_sets;
+    let normals = vertices.attribute(Semantic::Normals)?.into_iter();
+    let positions = vertices.read(positions)?.into_iter();
     let mut part = Primitive {
-        positions: vertices
-            .read(positions)?
-            .into_iter()
-            .map(Vec3::from)
-            .collect(),
+        positions: positions.map(Vec3::from).collect(),
         normals: normals
-            .into_iter()
             .map(|normal| Vec3::from(normal).normalize_or(Vec3::Y))
             .collect(),
-        uvs: [uvs(look.uv_sets[0])?, uvs(look.uv_sets[1])?],
+        uvs: [vertices.uvs(first_uvs)?, vertices.uvs(second_uvs)?],
         colors: vertices.attribute(Semantic::Colors(0))?,
         triangles: triangles(mode, &indices),
-        material: look.material.clone(),
+        material: material.clone(),
     };
-    for (target, weight) in primitive
-        .targets
-        .iter()
-        .flatten()
-        .zip(morph_weights)
-        .filter(|(_, weight)| **weight != 0.0)
-    {
-        let offsets = target
-            .positions
-            .map_or(Ok(Vec::new()), |offsets| vertices.read(offsets))?;
-        part.positions
-            .iter_mut()
-            .zip(offsets)
-            .for_each(|(position, offset)| *position += Vec3::from(offset) * weight);
+    vertices.morph(&mut part.positions, pose.morph_weights)?;
+    if !pose.joints.is_empty() {
+        let joint_indices = vertices.attribute(Semantic::Joints(0))?;
+        let weights = vertices.attribute(Semantic::Weights(0))?;
+        pose::skin(&mut part, pose.joints, &joint_indices, &weights);
     }
-    if !joints.is_empty() {
-        pose::skin(
-            &mut part,
-            joints,
-            &vertices.attribute(Semantic::Joints(0))?,
-            &vertices.attribute(Semantic::Weights(0))?,
-        );
-    }
-    if let Some(at) = part
-        .positions
-        .iter()
-        .position(|position| !position.is_finite())
-    {
-        let vertex = vertices.used.map_or(at, |used| used[at] as usize);
-        return Err(format!(
-            "vertex {vertex} is at {}, which is not a place",
-            part.positions[at]
-        ));
-    }
+    vertices.check_finite(&part.positions)?;
     Ok(Some(part))
 }
 
@@ -225,15 +236,16 @@ fn compact(indices: &mut [u32]) -> Vec<u32> {
     let mut used = indices.to_vec();
     used.sort_unstable();
     used.dedup();
-    indices
-        .iter_mut()
-        .for_each(|index| *index = used.partition_point(|other| other < index) as u32);
+    for index in indices {
+        *index = used.partition_point(|other| other < index) as u32;
+    }
     used
 }
 
 fn triangles(mode: Mode, indices: &[u32]) -> Vec<[u32; 3]> {
     let runs = indices.windows(3);
     match mode {
+        // Every other triangle of a strip is turned over, so that all face the same way.
         Mode::TriangleStrip => runs
             .enumerate()
             .map(|(at, run)| [run[0], run[1 + at % 2], run[2 - at % 2]])

@@ -6,6 +6,7 @@
 mod accessor;
 mod compression;
 mod container;
+mod extensions;
 mod extras;
 mod hints;
 mod hulls;
@@ -13,14 +14,15 @@ mod material;
 mod mesh;
 mod notes;
 mod pose;
-#[cfg(test)]
-mod readings;
 mod scene;
 #[cfg(test)]
 mod tests;
+mod texture;
 mod uri;
+mod walk;
 mod write;
 
+use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
 use gltf::json::{Index, Root};
@@ -30,12 +32,12 @@ pub(super) use notes::Notes;
 use super::{Files, Model};
 use crate::file::FileError;
 
-/// What the files that are written here say that they were made by.
+/// The `generator` of the files that we export.
 const GENERATOR: &str = "Parapet";
 
 /// A parsed file with its buffers in memory.
 struct Source<'a> {
-    home: uri::Home<'a>,
+    location: uri::Location<'a>,
     root: Root,
     buffers: Vec<Vec<u8>>,
     /// Where those were, before any decompression.
@@ -47,7 +49,8 @@ pub(super) fn import(
     path: &Path,
     warnings: &mut Vec<FileError>,
 ) -> Result<Model, FileError> {
-    scene::read(&container::open(uri::Home { path, files })?, warnings)
+    let source = container::open(uri::Location { path, files })?;
+    scene::read(&source, warnings)
 }
 
 impl Source<'_> {
@@ -57,12 +60,32 @@ impl Source<'_> {
         kind: &str,
         index: usize,
         name: Option<&str>,
-        cause: impl std::fmt::Display,
+        cause: impl Display,
     ) -> FileError {
         let name = name.map(|name| format!(" {name:?}")).unwrap_or_default();
-        FileError::new(self.home.path.display(), cause).at(format_args!("{kind} {index}{name}"))
+        self.file_error(cause)
+            .at(format_args!("{kind} {index}{name}"))
     }
 
+    /// An error in the file as a whole.
+    fn file_error(&self, cause: impl Display) -> FileError {
+        FileError::new(self.location.path.display(), cause)
+    }
+
+    fn node_error(&self, index: usize, cause: impl Display) -> FileError {
+        self.error("node", index, self.root.nodes[index].name.as_deref(), cause)
+    }
+
+    fn mesh_error(&self, index: usize, cause: impl Display) -> FileError {
+        self.error(
+            "mesh",
+            index,
+            self.root.meshes[index].name.as_deref(),
+            cause,
+        )
+    }
+
+    /// Whether Parapet exported it.
     fn is_ours(&self) -> bool {
         self.root.asset.generator.as_deref() == Some(GENERATOR)
     }

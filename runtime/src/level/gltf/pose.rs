@@ -42,46 +42,64 @@ fn normalized([x, y, z, w]: [f32; 4]) -> Option<Quat> {
 pub(super) fn roots(nodes: &[json::Node]) -> Vec<usize> {
     let mut is_root = vec![true; nodes.len()];
     for child in nodes.iter().flat_map(|node| node.children.iter().flatten()) {
-        is_root
-            .get_mut(child.value())
-            .into_iter()
-            .for_each(|is_root| *is_root = false);
+        if let Some(is_root) = is_root.get_mut(child.value()) {
+            *is_root = false;
+        }
     }
     (0..nodes.len()).filter(|index| is_root[*index]).collect()
+}
+
+/// A node that [`world_transforms`] has yet to place.
+struct Pending {
+    index: usize,
+    parent_transform: Affine3A,
+    /// 1 for a root.
+    depth: usize,
 }
 
 /// Each of the file's nodes in the file's own space. Cycles and too deep a nesting are refused.
 pub(super) fn world_transforms(source: &Source) -> Result<Vec<Affine3A>, FileError> {
     let nodes = &source.root.nodes;
-    let fail = |index: usize, cause: &str| {
-        source.error("node", index, nodes[index].name.as_deref(), cause)
-    };
     let mut placed = vec![None; nodes.len()];
-    let mut pending: Vec<_> = roots(nodes)
-        .into_iter()
-        .map(|index| (index, Affine3A::IDENTITY, 1))
-        .collect();
-    while let Some((index, parent, depth)) = pending.pop() {
+    let mut stack = Vec::new();
+    for index in roots(nodes) {
+        stack.push(Pending {
+            index,
+            parent_transform: Affine3A::IDENTITY,
+            depth: 1,
+        });
+    }
+    while let Some(Pending {
+        index,
+        parent_transform,
+        depth,
+    }) = stack.pop()
+    {
         if depth > NESTING {
-            return Err(fail(
-                index,
-                &format!("it is nested deeper than the limit of {NESTING}"),
-            ));
+            let cause = format!("it is nested deeper than the limit of {NESTING}");
+            return Err(source.node_error(index, cause));
         }
-        if let Some(slot @ None) = placed.get_mut(index) {
-            let own = *slot.insert(parent * local_transform(&nodes[index]));
-            let children = nodes[index]
-                .children
-                .iter()
-                .flatten()
-                .filter(|child| child.value() < nodes.len());
-            pending.extend(children.map(|child| (child.value(), own, depth + 1)));
+        // A second parent, or a child that doesn't exist, is refused later if the scene has it.
+        if placed[index].is_some() {
+            continue;
+        }
+        let transform = parent_transform * local_transform(&nodes[index]);
+        placed[index] = Some(transform);
+        for child in nodes[index].children.iter().flatten() {
+            if child.value() < nodes.len() {
+                stack.push(Pending {
+                    index: child.value(),
+                    parent_transform: transform,
+                    depth: depth + 1,
+                });
+            }
         }
     }
-    let reached = |(index, own): (usize, Option<Affine3A>)| {
-        own.ok_or_else(|| fail(index, "it is in a cycle: a node is its own ancestor"))
-    };
-    placed.into_iter().enumerate().map(reached).collect()
+    // Only a cycle keeps a node from being reached from a root.
+    if let Some(index) = placed.iter().position(Option::is_none) {
+        return Err(source.node_error(index, "it is in a cycle: a node is its own ancestor"));
+    }
+    Ok(placed.into_iter().flatten().collect())
 }
 
 /// What each joint of a node's skin does to a vertex, in the node's own space. A node with no skin has none.
@@ -90,51 +108,55 @@ pub(super) fn joints(
     node: usize,
     world: &[Affine3A],
 ) -> Result<Vec<Mat4>, String> {
-    let (skin, to_own) = (source.root.nodes[node].skin, world[node].inverse());
-    let Some(skin) = skin
-        .and_then(|skin| source.root.skins.get(skin.value()))
-        .filter(|_| to_own.is_finite())
+    let root = &source.root;
+    let Some(skin) = root.nodes[node]
+        .skin
+        .and_then(|skin| root.skins.get(skin.value()))
     else {
         return Ok(Vec::new());
     };
-    let unbinds: Vec<[f32; 16]> = skin
-        .inverse_bind_matrices
-        .map_or(Ok(Vec::new()), |all| source.floats(all, None))?;
-    let joint = |(index, joint): (usize, &json::Index<json::Node>)| {
-        item(&source.root.nodes, *joint, "node")?;
-        Ok(Mat4::from(to_own * world[joint.value()])
-            * unbinds
-                .get(index)
-                .map_or(Mat4::IDENTITY, Mat4::from_cols_array))
+    let world_to_node = world[node].inverse();
+    if !world_to_node.is_finite() {
+        return Ok(Vec::new());
+    }
+    let inverse_binds: Vec<[f32; 16]> = match skin.inverse_bind_matrices {
+        Some(accessor) => source.floats(accessor, None)?,
+        None => Vec::new(),
     };
-    skin.joints.iter().enumerate().map(joint).collect()
+    let mut matrices = Vec::new();
+    for (index, joint) in skin.joints.iter().enumerate() {
+        item(&root.nodes, *joint, "node")?;
+        let joint_to_node = Mat4::from(world_to_node * world[joint.value()]);
+        let inverse_bind = inverse_binds
+            .get(index)
+            .map_or(Mat4::IDENTITY, Mat4::from_cols_array);
+        matrices.push(joint_to_node * inverse_bind);
+    }
+    Ok(matrices)
 }
 
-/// Moves each vertex by the joints that it names, in the shares that its weights give.
+/// Linear blend skinning: moves each vertex by its four joints, in the shares that its weights give.
 pub(super) fn skin(
     part: &mut Primitive,
     joints: &[Mat4],
-    named: &[[f32; 4]],
+    joint_indices: &[[f32; 4]],
     weights: &[[f32; 4]],
 ) {
-    for (vertex, (named, weights)) in named.iter().zip(weights).enumerate() {
-        let pulls = || {
-            named
-                .iter()
-                .zip(weights)
-                .filter_map(|(joint, weight)| Some((joints.get(*joint as usize)?, *weight)))
-        };
-        let total: f32 = pulls().map(|(_, weight)| weight).sum();
+    for (vertex, (indices, weights)) in joint_indices.iter().zip(weights).enumerate() {
+        let influences = indices
+            .iter()
+            .zip(weights)
+            .filter_map(|(index, weight)| Some((*joints.get(*index as usize)?, *weight)));
+        let total: f32 = influences.clone().map(|(_, weight)| weight).sum();
         if total > 0.0 {
-            let blend: Mat4 = pulls()
-                .map(|(joint, weight)| *joint * (weight / total))
+            let blend: Mat4 = influences
+                .map(|(joint, weight)| joint * (weight / total))
                 .sum();
-            part.positions[vertex] =
-                blend.transform_vector3(part.positions[vertex]) + blend.w_axis.truncate();
-            part.normals
-                .get_mut(vertex)
-                .into_iter()
-                .for_each(|it| *it = blend.transform_vector3(*it).normalize_or(*it));
+            let position = &mut part.positions[vertex];
+            *position = blend.transform_vector3(*position) + blend.w_axis.truncate();
+            if let Some(normal) = part.normals.get_mut(vertex) {
+                *normal = blend.transform_vector3(*normal).normalize_or(*normal);
+            }
         }
     }
 }

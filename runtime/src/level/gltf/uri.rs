@@ -10,12 +10,13 @@ use crate::level::limits::FILE_BYTES;
 
 /// The file that is being imported, and where its companions come from.
 #[derive(Clone, Copy)]
-pub(super) struct Home<'a> {
+pub(super) struct Location<'a> {
     pub path: &'a Path,
     pub files: &'a dyn Files,
 }
 
-impl Home<'_> {
+impl Location<'_> {
+    /// The bytes that a URI names.
     pub fn read(self, uri: &str) -> Result<Vec<u8>, String> {
         if let Some(data) = uri.strip_prefix("data:") {
             let (_, encoded) = data
@@ -40,17 +41,15 @@ impl Home<'_> {
 
     /// The file that a URI names, whether it is there or not.
     pub fn file_named(self, uri: &str) -> Option<PathBuf> {
-        local_name(uri).map(|name| {
-            self.find(&name, uri)
-                .unwrap_or_else(|| self.folder().join(name))
-        })
+        let name = local_name(uri)?;
+        let found = self.find(&name, uri);
+        Some(found.unwrap_or_else(|| self.folder().join(name)))
     }
 
     /// Some exporters don't escape names, so a literal `%20` may really be in one.
     fn find(self, name: &str, uri: &str) -> Option<PathBuf> {
-        [name, uri]
-            .into_iter()
-            .find_map(|name| self.files.find(self.folder(), name))
+        let unescaped = self.files.find(self.folder(), name);
+        unescaped.or_else(|| self.files.find(self.folder(), uri))
     }
 
     fn folder(&self) -> &Path {
@@ -58,13 +57,13 @@ impl Home<'_> {
     }
 }
 
+/// The path that a URI stands for, unless it is embedded data or on a network.
 fn local_name(uri: &str) -> Option<String> {
-    let decoded = || {
-        percent_encoding::percent_decode_str(uri)
-            .decode_utf8_lossy()
-            .replace('\\', "/")
-    };
-    (!uri.starts_with("data:"))
-        .then(decoded)
-        .filter(|name| !name.contains("://") && !name.starts_with("//"))
+    if uri.starts_with("data:") {
+        return None;
+    }
+    let unescaped = percent_encoding::percent_decode_str(uri).decode_utf8_lossy();
+    let name = unescaped.replace('\\', "/");
+    let is_remote = name.contains("://") || name.starts_with("//");
+    if is_remote { None } else { Some(name) }
 }

@@ -5,6 +5,8 @@ mod objects;
 mod read;
 mod remarks;
 mod rewrite;
+#[cfg(test)]
+mod rewrite_tests;
 mod values;
 mod write;
 

@@ -8,18 +8,20 @@ use gltf::json::texture::{CLAMP_TO_EDGE, LINEAR, MIRRORED_REPEAT, NEAREST, REPEA
 use serde_json::{Value, json};
 
 use super::Writer;
-use crate::level::gltf::material::{EMISSIVE_STRENGTH, TEXTURE_TRANSFORM, UNLIT, WEBP};
-use crate::level::{Alpha, Material, Tag, Texture, Wrap};
+use crate::level::gltf::extensions::{EMISSIVE_STRENGTH, TEXTURE_TRANSFORM, UNLIT, WEBP};
+use crate::level::{Alpha, EncodedImage, Material, Tag, Texture, Wrap};
 
+/// The indices of what has been written.
 #[derive(Default)]
-pub(super) struct Known {
-    /// By list and by text.
+pub(super) struct Written {
+    /// By list and by JSON text.
     items: HashMap<(&'static str, String), usize>,
     /// By address.
     images: HashMap<usize, usize>,
 }
 
-fn unit(value: f32) -> f32 {
+/// A factor from 0 to 1, as glTF demands.
+fn factor(value: f32) -> f32 {
     if value.is_finite() {
         value.clamp(0.0, 1.0)
     } else {
@@ -34,117 +36,127 @@ impl Writer {
         material: &Material,
         tags: impl Iterator<Item = Tag>,
     ) -> usize {
-        let pbr = json!({
-            "baseColorFactor": material.color.map(unit), "metallicFactor": unit(material.metallic), "roughnessFactor": unit(material.roughness),
-        });
         let name = if material.name.is_empty() {
             "Plain"
         } else {
             &material.name
         };
-        let mut json =
-            json!({"name": name, "pbrMetallicRoughness": pbr, "doubleSided": material.two_sided});
-        let slots = [
-            ("baseColorTexture", true),
-            ("metallicRoughnessTexture", true),
-            ("normalTexture", false),
-            ("occlusionTexture", false),
-            ("emissiveTexture", false),
-        ];
-        for ((slot, is_pbr), texture) in slots.into_iter().zip(material.textures()) {
-            if let Some(info) =
-                texture.and_then(|texture| self.texture(texture, material.uv_transform_of(texture)))
-            {
-                (if is_pbr {
-                    &mut json["pbrMetallicRoughness"]
-                } else {
-                    &mut json
-                })[slot] = info;
-            }
-        }
-        if let Some(map) = json.get_mut("normalTexture")
-            && material.normal_scale.is_finite()
-        {
-            map["scale"] = material.normal_scale.into();
-        }
-        if let Some(map) = json.get_mut("occlusionTexture") {
-            map["strength"] = unit(material.occlusion_strength).into();
-        }
-        let strength = material
-            .emissive
-            .into_iter()
-            .fold(1.0, f32::max)
-            .min(f32::MAX);
-        json["emissiveFactor"] = json!(material.emissive.map(|channel| unit(channel / strength)));
+        let mut json = json!({
+            "name": name,
+            "pbrMetallicRoughness": {
+                "baseColorFactor": material.color.map(factor),
+                "metallicFactor": factor(material.metallic),
+                "roughnessFactor": factor(material.roughness),
+            },
+            "doubleSided": material.two_sided,
+        });
+        self.set_textures(&mut json, material);
+
+        // Emission above 1 is split into a colour and a strength.
+        let brightest = material.emissive.into_iter().fold(1.0, f32::max);
+        let strength = brightest.min(f32::MAX);
+        json["emissiveFactor"] = json!(material.emissive.map(|channel| factor(channel / strength)));
         if material.unlit {
-            self.extend(&mut json, UNLIT, json!({}));
+            self.set_extension(&mut json, UNLIT, json!({}));
         } else if strength > 1.0 {
-            self.extend(
+            self.set_extension(
                 &mut json,
                 EMISSIVE_STRENGTH,
                 json!({"emissiveStrength": strength}),
             );
         }
+
         match material.alpha {
             Alpha::Opaque => {}
             Alpha::Mask(cutoff) => {
-                (json["alphaMode"], json["alphaCutoff"]) = ("MASK".into(), unit(cutoff).into())
+                json["alphaMode"] = "MASK".into();
+                json["alphaCutoff"] = factor(cutoff).into();
             }
             Alpha::Blend => json["alphaMode"] = "BLEND".into(),
         }
-        tags.for_each(|tag| json["extras"][tag.name()] = true.into());
+        for tag in tags {
+            json["extras"][tag.name()] = true.into();
+        }
         self.add_once("materials", json)
     }
 
-    fn add_once(&mut self, list: &'static str, item: Value) -> usize {
-        let key = (list, item.to_string());
-        let index = self
-            .materials
-            .items
-            .get(&key)
-            .copied()
-            .unwrap_or_else(|| self.add(list, item));
-        *self.materials.items.entry(key).or_insert(index)
+    fn set_textures(&mut self, json: &mut Value, material: &Material) {
+        if let Some(slot) = self.slot(material, &material.color_texture) {
+            json["pbrMetallicRoughness"]["baseColorTexture"] = slot;
+        }
+        if let Some(slot) = self.slot(material, &material.metallic_roughness_texture) {
+            json["pbrMetallicRoughness"]["metallicRoughnessTexture"] = slot;
+        }
+        if let Some(mut slot) = self.slot(material, &material.normal_texture) {
+            if material.normal_scale.is_finite() {
+                slot["scale"] = material.normal_scale.into();
+            }
+            json["normalTexture"] = slot;
+        }
+        if let Some(mut slot) = self.slot(material, &material.occlusion_texture) {
+            slot["strength"] = factor(material.occlusion_strength).into();
+            json["occlusionTexture"] = slot;
+        }
+        if let Some(slot) = self.slot(material, &material.emissive_texture) {
+            json["emissiveTexture"] = slot;
+        }
     }
 
-    fn texture(&mut self, texture: &Texture, uv_transform: Affine2) -> Option<Value> {
-        let (address, media_type) = (
-            Arc::as_ptr(&texture.image) as usize,
-            texture.image.media_type()?,
-        );
-        let image = self
-            .materials
-            .images
-            .get(&address)
-            .copied()
-            .unwrap_or_else(|| {
-                let view = self.view(texture.image.bytes.iter().copied(), json!({}));
-                self.add(
-                    "images",
-                    json!({"name": texture.image.name, "mimeType": media_type, "bufferView": view}),
-                )
-            });
-        self.materials.images.insert(address, image);
+    /// How a material refers to one of its textures, if it has that one.
+    fn slot(&mut self, material: &Material, texture: &Option<Texture>) -> Option<Value> {
+        let texture = texture.as_ref()?;
+        let index = self.texture(texture)?;
+        let mut slot = json!({"index": index, "texCoord": u8::from(texture.second_uv)});
+        let transform = material.uv_transform_of(texture);
+        // One that flattens can't be taken apart.
+        if transform != Affine2::IDENTITY && transform.matrix2.determinant().is_normal() {
+            let (scale, angle, offset) = transform.to_scale_angle_translation();
+            let fields = json!({"scale": scale, "rotation": -angle, "offset": offset});
+            self.set_extension(&mut slot, TEXTURE_TRANSFORM, fields);
+        }
+        Some(slot)
+    }
+
+    /// The index of a texture, unless glTF doesn't allow the format of its image.
+    fn texture(&mut self, texture: &Texture) -> Option<usize> {
+        let media_type = texture.image.media_type()?;
+        let image = self.image(&texture.image, media_type);
         let [across, down] = texture.wrap.map(|wrap| match wrap {
             Wrap::Repeat => REPEAT,
             Wrap::Mirror => MIRRORED_REPEAT,
             Wrap::Clamp => CLAMP_TO_EDGE,
         });
-        let sampler = json!({"wrapS": across, "wrapT": down, "magFilter": if texture.pixelated { NEAREST } else { LINEAR }});
+        let filter = if texture.pixelated { NEAREST } else { LINEAR };
+        let sampler = json!({"wrapS": across, "wrapT": down, "magFilter": filter});
         let mut json = json!({"sampler": self.add_once("samplers", sampler)});
-        match media_type {
-            "image/webp" => self.extend(&mut json, WEBP, json!({"source": image})),
-            _ => json["source"] = image.into(),
+        if media_type == "image/webp" {
+            self.set_extension(&mut json, WEBP, json!({"source": image}));
+        } else {
+            json["source"] = image.into();
         }
-        let mut info = json!({"index": self.add_once("textures", json), "texCoord": u8::from(texture.second_uv)});
-        if uv_transform != Affine2::IDENTITY && uv_transform.matrix2.determinant().is_normal() {
-            let (scale, angle, offset) = uv_transform.to_scale_angle_translation();
-            self.extend(
-                &mut info,
-                TEXTURE_TRANSFORM,
-                json!({"scale": scale, "rotation": -angle, "offset": offset}),
-            );
+        Some(self.add_once("textures", json))
+    }
+
+    fn image(&mut self, image: &Arc<EncodedImage>, media_type: &str) -> usize {
+        let address = Arc::as_ptr(image) as usize;
+        if let Some(index) = self.materials.images.get(&address) {
+            return *index;
         }
-        Some(info)
+        let view = self.view(image.bytes.iter().copied(), json!({}));
+        let json = json!({"name": image.name, "mimeType": media_type, "bufferView": view});
+        let index = self.add("images", json);
+        self.materials.images.insert(address, index);
+        index
+    }
+
+    /// Like [`Writer::add`], but returns the index of an equal item if the list has one.
+    fn add_once(&mut self, list: &'static str, item: Value) -> usize {
+        let key = (list, item.to_string());
+        if let Some(index) = self.materials.items.get(&key) {
+            return *index;
+        }
+        let index = self.add(list, item);
+        self.materials.items.insert(key, index);
+        index
     }
 }

@@ -8,108 +8,101 @@ use serde_json::{Value, json};
 use super::Writer;
 use crate::level::{PlacedNode, Preset, Primitive, Tag, Tags};
 
+/// A mesh as one node shows it.
+#[derive(PartialEq, Eq, Hash)]
+struct MeshKey {
+    address: usize,
+    surfaces: Vec<(Tags, Option<Preset>)>,
+}
+
+/// What has been written, and can be shared.
 #[derive(Default)]
-pub(super) struct Known {
-    /// By a mesh's address and its surfaces.
-    meshes: HashMap<(usize, Vec<(Tags, Option<Preset>)>), usize>,
-    /// By a primitive's address.
+pub(super) struct Written {
+    indices: HashMap<MeshKey, usize>,
+    /// The attributes and indices of each primitive, by its address.
     geometry: HashMap<usize, Value>,
 }
 
 impl Writer {
-    /// The index of a node's mesh, if it has one. Its materials get the tags that are not among the node's.
+    /// The index of a node's mesh, if it has one. Its materials get the tags that are not among the
+    /// node's. A mesh with a matrix `baked` into it is not shared.
     pub(super) fn mesh(
         &mut self,
         placed: &PlacedNode,
-        of_node: Tags,
+        node_tags: Tags,
         baked: Option<Mat3>,
     ) -> Option<usize> {
         let mesh = placed.node.mesh.as_deref()?;
-        let key = (
-            std::ptr::from_ref(mesh) as usize,
-            Vec::from_iter(placed.surfaces()),
-        );
-        if let Some(known) = self.meshes.meshes.get(&key).filter(|_| baked.is_none()) {
-            return Some(*known);
+        let key = MeshKey {
+            address: std::ptr::from_ref(mesh) as usize,
+            surfaces: placed.surfaces().collect(),
+        };
+        let is_shared = baked.is_none();
+        if is_shared && let Some(index) = self.meshes.indices.get(&key) {
+            return Some(*index);
         }
         let mut primitives = Vec::new();
-        for (part, &(tags, preset)) in mesh
-            .primitives
-            .iter()
-            .zip(&key.1)
-            .filter(|(part, _)| !part.triangles.is_empty())
-        {
+        for (part, &(tags, preset)) in mesh.primitives.iter().zip(&key.surfaces) {
+            if part.triangles.is_empty() {
+                continue;
+            }
             let mut json = match baked {
                 Some(matrix) => self.geometry(&part.transformed(matrix)),
                 None => self.shared_geometry(part),
             };
             let dressed = preset.map(|preset| preset.dress(&part.material));
-            let own = Tag::all().filter(|tag| tags.has(*tag) && !of_node.has(*tag));
-            json["material"] = self
-                .material(dressed.as_ref().unwrap_or(&part.material), own)
-                .into();
+            let material = dressed.as_ref().unwrap_or(&part.material);
+            let own_tags = Tag::all().filter(|tag| tags.has(*tag) && !node_tags.has(*tag));
+            json["material"] = self.material(material, own_tags).into();
             primitives.push(json);
         }
-        let index = (!primitives.is_empty()).then(|| {
-            self.add(
-                "meshes",
-                json!({"name": placed.name(), "primitives": primitives}),
-            )
-        })?;
-        self.meshes
-            .meshes
-            .extend(baked.is_none().then_some((key, index)));
+        if primitives.is_empty() {
+            return None;
+        }
+        let json = json!({"name": placed.name(), "primitives": primitives});
+        let index = self.add("meshes", json);
+        if is_shared {
+            self.meshes.indices.insert(key, index);
+        }
         Some(index)
     }
 
     fn shared_geometry(&mut self, part: &Primitive) -> Value {
         let address = std::ptr::from_ref(part) as usize;
-        let json = self
-            .meshes
-            .geometry
-            .get(&address)
-            .cloned()
-            .unwrap_or_else(|| self.geometry(part));
-        self.meshes.geometry.entry(address).or_insert(json).clone()
+        if let Some(json) = self.meshes.geometry.get(&address) {
+            return json.clone();
+        }
+        let json = self.geometry(part);
+        self.meshes.geometry.insert(address, json.clone());
+        json
     }
 
+    /// A primitive without its material.
     fn geometry(&mut self, part: &Primitive) -> Value {
-        let mut attributes =
-            json!({"POSITION": self.floats(part.positions.iter().map(Vec3::to_array))});
+        let positions = self.floats(part.positions.iter().map(Vec3::to_array));
+        let mut attributes = json!({"POSITION": positions});
         if !part.normals.is_empty() {
             attributes["NORMAL"] = self.floats(part.normals.iter().map(Vec3::to_array)).into();
         }
         if !part.colors.is_empty() {
-            attributes["COLOR_0"] = self
-                .floats(
-                    part.colors
-                        .iter()
-                        .map(|color| color.map(|it| it.clamp(0.0, 1.0))),
-                )
-                .into();
+            let clamped = |color: &[f32; 4]| color.map(|channel| channel.clamp(0.0, 1.0));
+            attributes["COLOR_0"] = self.floats(part.colors.iter().map(clamped)).into();
         }
-        // A texture needs its set, and a second set needs a first.
-        let wanted = part
-            .material
-            .textures()
-            .into_iter()
-            .flatten()
-            .map(|texture| usize::from(texture.second_uv));
-        let last = wanted
-            .chain(part.uvs.iter().rposition(|uvs| !uvs.is_empty()))
-            .max();
-        for (set, uvs) in part
-            .uvs
-            .iter()
-            .enumerate()
-            .filter(|(set, _)| Some(*set) <= last)
-        {
-            let padded = uvs
-                .iter()
-                .chain(std::iter::repeat(&Vec2::ZERO))
-                .take(part.positions.len());
-            attributes[format!("TEXCOORD_{set}")] = self.floats(padded.map(Vec2::to_array)).into();
+        for (set, uvs) in part.uvs.iter().enumerate().take(uv_set_count(part)) {
+            let padded = uvs.iter().chain(std::iter::repeat(&Vec2::ZERO));
+            let one_a_vertex = padded.take(part.positions.len()).map(Vec2::to_array);
+            attributes[format!("TEXCOORD_{set}")] = self.floats(one_a_vertex).into();
         }
-        json!({"attributes": attributes, "indices": self.indices(part.triangles.as_flattened())})
+        let indices = self.indices(part.triangles.as_flattened());
+        json!({"attributes": attributes, "indices": indices})
     }
+}
+
+/// How many sets of texture coordinates to write. In glTF a texture needs its set even if the
+/// primitive lacks it, and a second set needs a first.
+fn uv_set_count(part: &Primitive) -> usize {
+    let last_present = part.uvs.iter().rposition(|uvs| !uvs.is_empty());
+    let textures = part.material.textures().into_iter().flatten();
+    let last_used = textures.map(|texture| usize::from(texture.second_uv)).max();
+    last_present.max(last_used).map_or(0, |last| last + 1)
 }

@@ -11,10 +11,11 @@ use std::sync::Arc;
 
 use serde_json::{Value, json};
 
+use super::extensions::{LIGHTS, WEBP};
 use super::{GENERATOR, notes};
 use crate::file::FileError;
-use crate::level::Level;
 use crate::level::limits::{FILE_BYTES, NESTING, NODES};
+use crate::level::{Level, Model};
 
 /// The file so far.
 #[derive(Default)]
@@ -23,8 +24,8 @@ struct Writer {
     lists: BTreeMap<&'static str, Vec<Value>>,
     extensions: BTreeSet<&'static str>,
     buffer: Vec<u8>,
-    materials: materials::Known,
-    meshes: meshes::Known,
+    materials: materials::Written,
+    meshes: meshes::Written,
 }
 
 impl Writer {
@@ -35,9 +36,35 @@ impl Writer {
         list.len() - 1
     }
 
-    fn extend(&mut self, item: &mut Value, extension: &'static str, fields: Value) {
+    /// Gives an item an extension, and notes that the file uses that.
+    fn set_extension(&mut self, item: &mut Value, extension: &'static str, fields: Value) {
         self.extensions.insert(extension);
         item["extensions"][extension] = fields;
+    }
+
+    /// The file's JSON, with one scene, and its buffer.
+    fn finish(mut self, scene: Value) -> (Value, Vec<u8>) {
+        let mut root = json!({
+            "asset": {"version": "2.0", "generator": GENERATOR},
+            "scene": self.add("scenes", scene),
+        });
+        if let Some(lights) = self.lists.remove("lights") {
+            self.set_extension(&mut root, LIGHTS, json!({"lights": lights}));
+        }
+        if !self.buffer.is_empty() {
+            self.add("buffers", json!({"byteLength": self.buffer.len()}));
+        }
+        // A WebP texture has no fallback, so a reader must know that extension.
+        if self.extensions.contains(WEBP) {
+            self.add("extensionsRequired", WEBP.into());
+        }
+        for name in std::mem::take(&mut self.extensions) {
+            self.add("extensionsUsed", name.into());
+        }
+        for (name, list) in self.lists {
+            root[name] = list.into();
+        }
+        (root, self.buffer)
     }
 }
 
@@ -46,59 +73,47 @@ impl Level {
     ///
     /// `path` is the name that an error gives.
     pub fn to_glb(&self, path: &Path) -> Result<Vec<u8>, FileError> {
-        let (mut writer, mut scene) = (Writer::default(), json!({}));
+        let mut writer = Writer::default();
         let tops = writer.level(self);
         let nodes = writer.lists.get("nodes").map_or(0, Vec::len);
         if nodes >= NODES || self.deepest_nesting() >= NESTING {
             let cause = format!("it would pass the limit of {NODES} nodes, nested {NESTING} deep");
             return Err(FileError::new(path.display(), cause));
         }
+        let mut scene = json!({});
         if !tops.is_empty() {
             scene["nodes"] = tops.into();
         }
         notes::write_level(self, &mut scene);
-        let mut root = json!({"asset": {"version": "2.0", "generator": GENERATOR}, "scene": writer.add("scenes", scene)});
-        if let Some(lights) = writer.lists.remove("lights") {
-            writer.extend(&mut root, nodes::LIGHTS, json!({"lights": lights}));
-        }
-        if !writer.buffer.is_empty() {
-            writer.add("buffers", json!({"byteLength": writer.buffer.len()}));
-        }
-        for &name in &writer.extensions.clone() {
-            writer.add("extensionsUsed", name.into());
-        }
-        if writer.extensions.contains(super::material::WEBP) {
-            writer.add("extensionsRequired", super::material::WEBP.into());
-        }
-        writer
-            .lists
-            .into_iter()
-            .for_each(|(name, list)| root[name] = list.into());
+        let (root, buffer) = writer.finish(scene);
         let json = root.to_string().into_bytes();
-        if (json.len() + writer.buffer.len()) as u64 > FILE_BYTES {
-            return Err(FileError::new(
-                path.display(),
-                format_args!("it would pass the limit of {} MiB", FILE_BYTES >> 20),
-            ));
+        if (json.len() + buffer.len()) as u64 > FILE_BYTES {
+            let cause = format!("it would pass the limit of {} MiB", FILE_BYTES >> 20);
+            return Err(FileError::new(path.display(), cause));
         }
-        Ok(binary::glb(json, writer.buffer))
+        Ok(binary::glb(json, buffer))
     }
 
-    /// Of any model that is shown. Its object's own node comes on top of that.
+    /// The most that the nodes of any shown model are nested. Its object's node comes on top of that.
     fn deepest_nesting(&self) -> usize {
         let shown = self.objects.values().filter(|object| !object.hidden);
+        // Many objects may share a model, which is measured once.
         let models: BTreeMap<_, _> = shown
             .map(|object| (Arc::as_ptr(&object.model), &object.model))
             .collect();
-        let mut deepest = 0;
-        for model in models.into_values() {
-            let mut depths: Vec<usize> = Vec::new();
-            for node in &model.nodes {
-                let above = node.parent.and_then(|parent| depths.get(parent));
-                depths.push(above.map_or(1, |above| above + 1));
-            }
-            deepest = depths.into_iter().fold(deepest, usize::max);
-        }
-        deepest
+        models
+            .into_values()
+            .map(|model| nesting(model))
+            .max()
+            .unwrap_or(0)
     }
+}
+
+fn nesting(model: &Model) -> usize {
+    let mut depths: Vec<usize> = Vec::new();
+    for node in &model.nodes {
+        let above = node.parent.and_then(|parent| depths.get(parent));
+        depths.push(above.map_or(1, |above| above + 1));
+    }
+    depths.into_iter().max().unwrap_or(0)
 }

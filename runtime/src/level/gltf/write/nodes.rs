@@ -6,11 +6,14 @@ use glam::{Affine3A, Mat3, Quat};
 use serde_json::{Value, json};
 
 use super::Writer;
+use crate::level::gltf::extensions::LIGHTS;
 use crate::level::gltf::{hints, notes};
+use crate::level::material::srgb_to_linear;
 use crate::level::placement::decomposed;
-use crate::level::{Kind, Level, Marker, Material, Object, PlacedNode, Tag, TagSwitches, Tags};
+use crate::level::{Kind, Lamp, Level, Marker, Object, PlacedNode, Tag, TagSwitches, Tags};
 
-pub(super) const LIGHTS: &str = "KHR_lights_punctual";
+/// A lamp shines in all directions, so its candelas are its lumens over this.
+const STERADIANS_IN_A_SPHERE: f32 = 4.0 * std::f32::consts::PI;
 
 /// A node that has been written.
 #[derive(Clone, Copy)]
@@ -33,7 +36,7 @@ impl Writer {
         tops
     }
 
-    /// They are numbered as Blender numbers copies. If there are several, notes bring each back as a marker.
+    /// Writes the starts, and returns their nodes. They are numbered as Blender numbers copies. If there are several, notes bring each back as a marker.
     fn starts(&mut self, level: &Level) -> Vec<usize> {
         let starts = Vec::from_iter(level.starts());
         let markers = level
@@ -47,10 +50,8 @@ impl Writer {
                 _ => format!("{}.{number:03}", hints::START),
             };
             let turn = Quat::from_rotation_y(start.yaw.to_radians());
-            let (mut json, _) = node(
-                &name,
-                Affine3A::from_rotation_translation(turn, start.position),
-            );
+            let transform = Affine3A::from_rotation_translation(turn, start.position);
+            let (mut json, _) = node(&name, transform);
             if starts.len() > 1 {
                 notes::write_start(names.next().unwrap_or(&name), &mut json);
             }
@@ -59,6 +60,7 @@ impl Writer {
         nodes
     }
 
+    /// Writes an object with its nodes, and returns its top node.
     fn object(&mut self, object: &Object, placed: &[PlacedNode]) -> usize {
         let transform = object.placement.transform();
         let (mut json, _) = node(&object.name, transform);
@@ -66,20 +68,16 @@ impl Writer {
         if !is_review {
             keep_name_plain(&object.name, &mut json);
         }
-        if let Kind::Marker(Marker::Light {
-            color,
-            lumens,
-            range,
-        }) = object.kind
+        if let Kind::Marker(marker) = object.kind
+            && let Some(lamp) = marker.lamp()
         {
-            let candela = lumens / (4.0 * std::f32::consts::PI);
-            let light = json!({"type": "point", "color": Material::block(color).color[..3], "intensity": candela, "range": range});
-            let light = self.add("lights", light);
-            self.extend(&mut json, LIGHTS, json!({"light": light}));
+            self.set_lamp(&mut json, lamp);
         }
         notes::write_object(object, &mut json);
+
+        // A block needs no node below its own.
         if let (Kind::Block(_), [only]) = (&object.kind, placed) {
-            self.fill(&mut json, only, Tags::default(), None);
+            self.set_mesh_and_tags(&mut json, only, Tags::default(), None);
             return self.add("nodes", json);
         }
         let top = Written {
@@ -88,77 +86,93 @@ impl Writer {
             tags: Tags::default(),
         };
         let mut written: HashMap<usize, Written> = HashMap::new();
-        // The start and the markers are written from the level, which has the last word on them.
-        let is_stale = |it: &PlacedNode| {
-            it.node.mesh.is_none() && (it.node.is_start || object.model.notes.is_marker(it.id.node))
-        };
-        for placed in placed.iter().filter(|placed| !is_stale(placed)) {
-            let parent = placed
-                .node
-                .parent
-                .and_then(|parent| written.get(&parent))
-                .copied()
-                .unwrap_or(top);
-            let own = object
-                .node_transform(placed.id.node)
-                .filter(|own| parent.transform * *own == placed.transform);
-            let local = own.unwrap_or_else(|| parent.transform.inverse() * placed.transform);
-            let (mut json, baked) = node(placed.name(), local);
-            keep_name_plain(placed.name(), &mut json);
-            let tags = self.fill(&mut json, placed, parent.tags, baked);
-            let transform = baked.map_or(placed.transform, |_| {
-                parent.transform * Affine3A::from_translation(local.translation.into())
-            });
-            let index = self.add("nodes", json);
-            written.insert(
-                placed.id.node,
-                Written {
-                    index,
-                    transform,
-                    tags,
-                },
-            );
-            match &mut self.lists.entry("nodes").or_default()[parent.index]["children"] {
-                Value::Array(children) => children.push(index.into()),
-                none => *none = json!([index]),
-            }
+        for placed in placed.iter().filter(|placed| !is_only_a_marker(placed)) {
+            let parent = placed.node.parent.and_then(|parent| written.get(&parent));
+            let child = self.child(placed, *parent.unwrap_or(&top));
+            written.insert(placed.id.node, child);
         }
         top.index
     }
 
-    /// Gives a node its mesh, and the tags that all of that has. Returns those.
-    fn fill(
+    /// Writes one node of a model below `parent`.
+    fn child(&mut self, placed: &PlacedNode, parent: Written) -> Written {
+        // The node's own transform is exact. It won't do if the parent's was baked or left out.
+        let local = match placed.object.node_transform(placed.id.node) {
+            Some(own) if parent.transform * own == placed.transform => own,
+            _ => parent.transform.inverse() * placed.transform,
+        };
+        let (mut json, baked) = node(placed.name(), local);
+        keep_name_plain(placed.name(), &mut json);
+        let tags = self.set_mesh_and_tags(&mut json, placed, parent.tags, baked);
+        let index = self.add("nodes", json);
+
+        let nodes = self.lists.entry("nodes").or_default();
+        match &mut nodes[parent.index]["children"] {
+            Value::Array(children) => children.push(index.into()),
+            missing => *missing = json!([index]),
+        }
+        // A node whose matrix is baked into its mesh keeps only its translation.
+        let transform = match baked {
+            Some(_) => parent.transform * Affine3A::from_translation(local.translation.into()),
+            None => placed.transform,
+        };
+        Written {
+            index,
+            transform,
+            tags,
+        }
+    }
+
+    fn set_lamp(&mut self, node: &mut Value, lamp: Lamp) {
+        let light = json!({
+            "type": "point",
+            "color": lamp.color.map(srgb_to_linear),
+            "intensity": lamp.lumens / STERADIANS_IN_A_SPHERE,
+            "range": lamp.range,
+        });
+        let index = self.add("lights", light);
+        self.set_extension(node, LIGHTS, json!({"light": index}));
+    }
+
+    /// Gives a node its mesh, and the tags that all of its primitives have. Returns those tags.
+    fn set_mesh_and_tags(
         &mut self,
         json: &mut Value,
         placed: &PlacedNode,
         inherited: Tags,
         baked: Option<Mat3>,
     ) -> Tags {
-        let (parts, mut common) = (
-            Vec::from_iter(placed.primitive_tags()),
-            TagSwitches::default(),
-        );
+        let parts: Vec<Tags> = placed.primitive_tags().collect();
+        let mut common = TagSwitches::default();
         for tag in Tag::all() {
-            let has = if parts.is_empty() {
+            let is_on = if parts.is_empty() {
                 placed.tags().has(tag)
             } else {
                 parts.iter().all(|part| part.has(tag))
             };
-            common.set(tag, has);
-            if has || inherited.has(tag) {
-                json["extras"][tag.name()] = has.into();
+            common.set(tag, is_on);
+            // A tag that is off is written only where it would be inherited.
+            if is_on || inherited.has(tag) {
+                json["extras"][tag.name()] = is_on.into();
             }
         }
-        self.mesh(placed, common.tags(), baked)
-            .into_iter()
-            .for_each(|mesh| json["mesh"] = mesh.into());
+        if let Some(mesh) = self.mesh(placed, common.tags(), baked) {
+            json["mesh"] = mesh.into();
+        }
         common.tags()
     }
 }
 
+/// Whether a node of an import only stands for a start or a marker. Those are written from the
+/// level instead, where the designer may have changed them.
+fn is_only_a_marker(placed: &PlacedNode) -> bool {
+    let is_marker = placed.node.is_start || placed.object.model.notes.is_marker(placed.id.node);
+    is_marker && placed.node.mesh.is_none()
+}
+
 /// What a name has meant is spelled out in tags by now, so it must not be read as a hint again.
 fn keep_name_plain(name: &str, node: &mut Value) {
-    if hints::looks_like_one(name) {
+    if hints::looks_like_a_hint(name) {
         node["extras"][hints::PLAIN_NAME] = true.into();
     }
 }
@@ -169,9 +183,8 @@ fn node(name: &str, transform: Affine3A) -> (Value, Option<Mat3>) {
     let Some((scale, rotation)) = decomposed(transform) else {
         return (json, Some(transform.matrix3.into()));
     };
-    (json["rotation"], json["scale"]) = (
-        json!(rotation.to_array().map(|part| part.clamp(-1.0, 1.0))),
-        json!(scale),
-    );
+    // Rounding can take a part of a unit quaternion just past 1, which glTF doesn't allow.
+    json["rotation"] = json!(rotation.to_array().map(|part| part.clamp(-1.0, 1.0)));
+    json["scale"] = json!(scale);
     (json, None)
 }

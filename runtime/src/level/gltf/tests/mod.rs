@@ -1,3 +1,7 @@
+//! Tests of the importer, on small files that are built here.
+
+mod conventions;
+
 use base64::Engine;
 use glam::Vec3;
 use proptest::prelude::*;
@@ -9,7 +13,7 @@ use crate::profile::Profile;
 use crate::world::World;
 
 /// A file whose one mesh is a square metre, drawn as a fan, under these nodes.
-pub(super) fn square(nodes: Value) -> Value {
+fn square(nodes: Value) -> Value {
     let corners = [
         [0.0f32, 0.0, 0.0],
         [1.0, 0.0, 0.0],
@@ -35,17 +39,17 @@ pub(super) fn square(nodes: Value) -> Value {
     })
 }
 
-pub(super) fn open(bytes: &[u8]) -> Result<Loaded, FileError> {
+fn open(bytes: &[u8]) -> Result<Loaded, FileError> {
     let file = tempfile::Builder::new().suffix(".gltf").tempfile().unwrap();
     std::fs::write(&file, bytes).unwrap();
     Level::open(file.path(), 1.0)
 }
 
-pub(super) fn level(json: &Value) -> Level {
+fn level(json: &Value) -> Level {
     open(json.to_string().as_bytes()).unwrap().level
 }
 
-pub(super) fn area(level: &Level) -> f64 {
+fn area(level: &Level) -> f64 {
     World::new(level, &Profile::default()).measure().area
 }
 

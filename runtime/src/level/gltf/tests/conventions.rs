@@ -3,7 +3,7 @@
 use glam::Vec3;
 use serde_json::{Value, json};
 
-use super::tests::{area, level, open, square};
+use super::{area, level, open, square};
 use crate::level::{Level, Tag};
 use crate::profile::Profile;
 use crate::world::World;
