@@ -9,12 +9,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let path = std::env::temp_dir().join(format!("parapet-fuzz-{}.glb", std::process::id()));
     std::fs::write(&path, bytes).unwrap();
     if let Ok(loaded) = Level::open(&path, 1.0) {
-        assert!(
-            World::new(&loaded.level, &Profile::default())
-                .measure()
-                .area
-                .is_finite()
-        );
+        let world = World::new(&loaded.level, &Profile::default());
+        assert!(world.measure().area.is_finite());
         loaded.level.to_glb(&path).unwrap();
     }
 });

@@ -3,16 +3,20 @@
 
 use parapet_runtime::level::Level;
 
+const FILE: &str = "a.level.toml";
+
+fn count_objects(text: &str) -> usize {
+    Level::read(FILE, text).unwrap().level.objects.len()
+}
+
 libfuzzer_sys::fuzz_target!(|text: &str| {
-    if let Ok(loaded) = Level::read("a.level.toml", text) {
-        let saved = loaded.level.to_toml("a.level.toml".as_ref()).unwrap();
-        assert_eq!(
-            Level::read("a.level.toml", &saved)
-                .unwrap()
-                .level
-                .objects
-                .len(),
-            loaded.level.objects.len()
-        );
+    if let Ok(loaded) = Level::read(FILE, text) {
+        let mut level = loaded.level;
+        let fresh = level.to_toml(FILE.as_ref()).unwrap();
+        assert_eq!(count_objects(&fresh), level.objects.len());
+
+        level.objects.pop_first();
+        let rewritten = level.to_toml_over(text, FILE.as_ref()).unwrap();
+        assert_eq!(count_objects(&rewritten), level.objects.len());
     }
 });

@@ -5,10 +5,9 @@ use parapet_runtime::movement::Script;
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     if let Ok(script) = Script::from_json("a.json", text) {
-        let again = Script::from_json("a.json", &script.to_json());
-        assert!(again.map_or_else(
-            |error| error.cause.contains("24 hours"),
-            |it| it.steps.len() == script.steps.len()
-        ));
+        match Script::from_json("a.json", &script.to_json()) {
+            Ok(again) => assert_eq!(again.steps.len(), script.steps.len()),
+            Err(error) => assert!(error.cause.contains("24 hours")),
+        }
     }
 });

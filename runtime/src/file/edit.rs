@@ -11,7 +11,8 @@ use super::same_name;
 /// How [`update_table`] treats the keys of a table.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Merge {
-    /// Whether to write out unchanged keys that the file omits, since their defaults may differ now.
+    /// Whether to write out unchanged keys that the file omits, since their defaults may differ
+    /// now.
     pub adds_omitted: bool,
     /// A key whose table has the user's own names as keys. Those are matched exactly, where others
     /// are matched by [`same_name`].

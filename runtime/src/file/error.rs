@@ -24,7 +24,8 @@ impl Display for FileError {
     }
 }
 
-/// Text from a file with escapes for whatever a terminal would obey: control characters, and changes of direction.
+/// Text from a file with escapes for whatever a terminal would obey: control characters, and
+/// changes of direction.
 pub fn printable(text: &str) -> String {
     let mut shown = String::with_capacity(text.len());
     for letter in text.chars() {

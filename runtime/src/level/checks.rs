@@ -10,7 +10,8 @@ use crate::file::FileError;
 const MAX_KILOMETRES: f32 = MAX_COORDINATE / 1000.0;
 
 impl Level {
-    /// Refuses a level of `file` that lacks an import, and so has holes in it. `advice` says what to do.
+    /// Refuses a level of `file` that lacks an import, and so has holes in it. `advice` says what
+    /// to do.
     #[doc(hidden)]
     pub fn check_whole(&self, file: impl Display, advice: &str) -> Result<(), FileError> {
         let mut shown = self.objects.values().filter(|object| !object.hidden);

@@ -1,4 +1,5 @@
-//! Imports, and the designer's changes to their nodes, which go by name so that they survive a re-export.
+//! Imports, and the designer's changes to their nodes, which go by name so that they survive a
+//! re-export.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -20,7 +21,8 @@ pub struct Import {
 }
 
 impl Model {
-    /// Reads a `.glb` or a `.gltf`. What is wrong with it but doesn't stop that is added to `warnings`.
+    /// Reads a `.glb` or a `.gltf`. What is wrong with it but doesn't stop that is added to
+    /// `warnings`.
     pub fn import(
         path: impl AsRef<Path>,
         warnings: &mut Vec<FileError>,
@@ -54,7 +56,8 @@ impl Object {
         self.set_named_overrides(changes);
     }
 
-    /// A warning for each node that the designer has changed and the file no longer has. Those changes are kept.
+    /// A warning for each node that the designer has changed and the file no longer has. Those
+    /// changes are kept.
     #[doc(hidden)]
     pub fn lost_nodes(&self) -> Vec<FileError> {
         let Some(import) = self.as_import() else {

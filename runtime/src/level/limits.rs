@@ -1,4 +1,5 @@
-//! The numbers that a level may hold. The reader and the editor both keep to them, so whatever is saved opens again.
+//! The numbers that a level may hold. The reader and the editor both keep to them, so whatever is
+//! saved opens again.
 
 use std::ops::RangeInclusive;
 

@@ -68,7 +68,8 @@ pub struct Level {
     pub wall_run_opt_in: bool,
 }
 
-/// Names an [`Object`] in its level, also across saves. The id of a removed object may go to a new one.
+/// Names an [`Object`] in its level, also across saves. The id of a removed object may go to a new
+/// one.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ObjectId(u32);
 

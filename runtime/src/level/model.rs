@@ -24,7 +24,8 @@ impl Model {
     /// The indices of a node and of all below it.
     #[doc(hidden)]
     pub fn subtree(&self, root: usize) -> Range<usize> {
-        // Nodes are depth first, so a subtree ends at the first node whose parent is before its root.
+        // Nodes are depth first, so a subtree ends at the first node whose parent is before its
+        // root.
         let later = self.nodes.iter().skip(root + 1);
         let descendants = later.take_while(|node| node.parent >= Some(root)).count();
         let count = self.nodes.len();
@@ -59,7 +60,8 @@ pub struct Node {
     pub mesh: Option<Arc<Mesh>>,
     /// The tags that the file gives it and its children.
     pub tags: TagSwitches,
-    /// Whether its own mesh is only drawn, as when a proxy collides in its place. Children don't inherit this.
+    /// Whether its own mesh is only drawn, as when a proxy collides in its place. Children don't
+    /// inherit this.
     pub passable: bool,
     /// Whether its own mesh only collides. Children don't inherit this.
     pub is_unseen: bool,

@@ -2,7 +2,8 @@
 
 use glam::Vec3;
 
-/// How an object moves in play. One that moves collides and carries the character, but has no surface classes.
+/// How an object moves in play. One that moves collides and carries the character, but has no
+/// surface classes.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 #[non_exhaustive]
 pub enum Motion {
@@ -11,7 +12,8 @@ pub enum Motion {
     Fixed,
     /// It is a moving platform.
     Shuttle(Shuttle),
-    /// It falls and can be pushed, and has this mass in kilograms. Without avian3d it stays where it is.
+    /// It falls and can be pushed, and has this mass in kilograms. Without avian3d it stays where
+    /// it is.
     Prop(f32),
 }
 
@@ -26,7 +28,8 @@ impl Motion {
     }
 }
 
-/// A path there and back, on which the place is a function of time alone. It eases in and out, and waits at each end.
+/// A path there and back, on which the place is a function of time alone. It eases in and out, and
+/// waits at each end.
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[non_exhaustive]
 pub struct Shuttle {

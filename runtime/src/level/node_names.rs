@@ -25,7 +25,8 @@ impl NodeName {
 #[derive(Debug, Default)]
 pub(crate) struct KnownNames(OnceLock<Paths>);
 
-/// The different paths of a model, numbered. Each is a step from a shorter one, so depth costs no memory.
+/// The different paths of a model, numbered. Each is a step from a shorter one, so depth costs no
+/// memory.
 #[derive(Debug, Default)]
 struct Paths {
     /// Each path's number, by the number of the path above it and its last name.

@@ -164,7 +164,8 @@ impl Object {
         self.model = Arc::default();
     }
 
-    /// The surfaces of single faces of a block, or of materials of an import, by name. They overrule all else.
+    /// The surfaces of single faces of a block, or of materials of an import, by name. They
+    /// overrule all else.
     pub fn parts(&self) -> &BTreeMap<String, Surface> {
         &self.parts
     }

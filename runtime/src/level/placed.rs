@@ -118,9 +118,11 @@ impl Level {
 }
 
 impl Object {
-    /// The nodes that `only` has chosen, with those above and below them, in order. `None` if there is no such limit.
+    /// The nodes that `only` has chosen, with those above and below them, in order. `None` if there
+    /// is no such limit.
     ///
-    /// Each prop of an export is a few nodes of one large model, and must not cost a walk through all of that.
+    /// Each prop of an export is a few nodes of one large model, and must not cost a walk through
+    /// all of that.
     pub(super) fn limited_to(&self) -> Option<Vec<usize>> {
         // A chosen node that the file has lost still limits the object, if need be to nothing.
         let mut is_limited = self

@@ -84,7 +84,8 @@ impl Placement {
         Affine3A::from_mat3_translation(matrix, self.at)
     }
 
-    /// The nearest placement to a transform. Shear is lost, and any mirroring goes into the scale along X.
+    /// The nearest placement to a transform. Shear is lost, and any mirroring goes into the scale
+    /// along X.
     pub fn from_transform(transform: Affine3A) -> Self {
         let [x, y, z] = [transform.x_axis, transform.y_axis, transform.z_axis].map(Vec3::from);
         let mirrors = transform.matrix3.determinant() < 0.0;

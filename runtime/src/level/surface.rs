@@ -1,4 +1,5 @@
-//! What a designer says about a surface: its tags, and a preset that sets look and behaviour together.
+//! What a designer says about a surface: its tags, and a preset that sets look and behaviour
+//! together.
 
 use super::{Alpha, Material, Tag, TagSwitches, Tags};
 
@@ -20,7 +21,8 @@ pub enum Preset {
     Blocker,
 }
 
-/// What a designer says about an object, a node, a material or a face. What it leaves open is inherited.
+/// What a designer says about an object, a node, a material or a face. What it leaves open is
+/// inherited.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Surface {
@@ -130,7 +132,8 @@ impl From<Preset> for Surface {
 }
 
 impl Surface {
-    /// This, overruled by `later`, with the tags of its preset spelled out. A preset replaces one that it would inherit.
+    /// This, overruled by `later`, with the tags of its preset spelled out. A preset replaces one
+    /// that it would inherit.
     pub(super) fn then(mut self, later: Self) -> Self {
         if let Some(preset) = later.preset {
             if let Some(inherited) = self.preset {

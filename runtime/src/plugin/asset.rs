@@ -1,4 +1,5 @@
-//! Levels through Bevy's asset system, so they load from wherever a game keeps its assets, and reload with them.
+//! Levels through Bevy's asset system, so they load from wherever a game keeps its assets, and
+//! reload with them.
 
 use std::cell::RefCell;
 use std::collections::{BTreeSet, HashMap};
@@ -14,7 +15,8 @@ use crate::level::{Files, Level, Start};
 use crate::movement::default_start;
 use crate::profile::Profile;
 
-/// A `.level.toml` with its imports. A `.glb` or a `.gltf` loads as one too, if this type is asked for.
+/// A `.level.toml` with its imports. A `.glb` or a `.gltf` loads as one too, if this type is asked
+/// for.
 #[derive(Asset, TypePath, Debug, Clone)]
 #[non_exhaustive]
 pub struct LevelAsset {
@@ -22,7 +24,8 @@ pub struct LevelAsset {
     pub level: Level,
 }
 
-/// Makes an asset the [`ActiveLevel`] when it has loaded, and again when it changes. Until then, characters wait.
+/// Makes an asset the [`ActiveLevel`] when it has loaded, and again when it changes. Until then,
+/// characters wait.
 #[derive(Resource, Debug, Clone)]
 pub struct LevelSource(pub Handle<LevelAsset>);
 
@@ -34,14 +37,15 @@ pub struct LevelReady {
     pub start: Option<Start>,
 }
 
-/// Which asset is the active level, and whether that has been announced.
+/// Which asset is the active level.
 #[derive(Resource, Default)]
-struct Applied(Option<AssetId<LevelAsset>>, bool);
+struct Applied {
+    asset: Option<AssetId<LevelAsset>>,
+    /// Whether its [`LevelReady`] has been sent.
+    is_announced: bool,
+}
 
 pub(super) fn plugin(app: &mut App) {
-    let is_loaded = |source: Option<Res<LevelSource>>, applied: Res<Applied>| {
-        source.is_none_or(|it| applied.0 == Some(it.0.id()))
-    };
     app.init_asset::<LevelAsset>()
         .register_asset_loader(LevelLoader)
         .init_resource::<Applied>()
@@ -55,33 +59,45 @@ pub(super) fn plugin(app: &mut App) {
         );
 }
 
+/// False while a [`LevelSource`] is still loading.
+fn is_loaded(source: Option<Res<LevelSource>>, applied: Res<Applied>) -> bool {
+    source.is_none_or(|source| applied.asset == Some(source.0.id()))
+}
+
+/// Makes the source the active level once it has loaded, and again when it changes.
 fn apply(
-    (source, assets): (Res<LevelSource>, Res<Assets<LevelAsset>>),
-    (mut applied, mut active): (ResMut<Applied>, ResMut<ActiveLevel>),
+    source: Res<LevelSource>,
+    assets: Res<Assets<LevelAsset>>,
+    mut applied: ResMut<Applied>,
+    mut active: ResMut<ActiveLevel>,
     mut events: MessageReader<AssetEvent<LevelAsset>>,
 ) {
-    let is_new = events
-        .read()
-        .filter(|event| event.is_modified(&source.0))
-        .count()
-        > 0
-        || applied.0 != Some(source.0.id());
-    if let Some(asset) = assets.get(&source.0).filter(|_| is_new) {
-        (active.0, *applied) = (asset.level.clone(), Applied(Some(source.0.id()), false));
+    let id = source.0.id();
+    let mut is_new = applied.asset != Some(id);
+    // Every event is read, so that none is left for the next frame.
+    for event in events.read() {
+        is_new |= event.is_modified(id);
+    }
+    if is_new && let Some(asset) = assets.get(id) {
+        active.0 = asset.level.clone();
+        applied.asset = Some(id);
+        applied.is_announced = false;
     }
 }
 
+/// Sends [`LevelReady`] once the world of a new level is built.
 fn announce(
     mut applied: ResMut<Applied>,
     level: Res<ActiveLevel>,
     simulation: Res<Simulation>,
     mut ready: MessageWriter<LevelReady>,
 ) {
-    if applied.0.is_some() && !std::mem::replace(&mut applied.1, true) {
-        ready.write(LevelReady {
-            start: default_start(&level.0, &Profile::default(), simulation.world()),
-        });
+    if applied.asset.is_none() || applied.is_announced {
+        return;
     }
+    applied.is_announced = true;
+    let start = default_start(&level.0, &Profile::default(), simulation.world());
+    ready.write(LevelReady { start });
 }
 
 #[derive(TypePath)]
@@ -92,39 +108,36 @@ impl AssetLoader for LevelLoader {
     type Settings = ();
     type Error = FileError;
 
-    /// The reader can't wait for a file, so it runs again with those that it asked for until it asks for no more.
+    /// The reader can't wait for a file, so it runs again with those that it asked for until it
+    /// asks for no more.
     async fn load(
         &self,
         reader: &mut dyn Reader,
         _: &(),
         context: &mut LoadContext<'_>,
     ) -> Result<LevelAsset, FileError> {
-        let (own, mut bytes, mut files) = (context.path().clone(), Vec::new(), Fetched::default());
-        reader
-            .read_to_end(&mut bytes)
-            .await
-            .map_err(|error| FileError::new(&own, error))?;
+        let own = context.path().clone();
+        let mut bytes = Vec::new();
+        let read = reader.read_to_end(&mut bytes).await;
+        read.map_err(|error| FileError::new(&own, error))?;
+        let mut files = Fetched::default();
         files.known.insert(normalized(own.path()), Some(bytes));
         let loaded = loop {
-            let (outcome, wanted) = (
-                Level::open_from(&files, own.path(), 1.0),
-                files.wanted.take(),
-            );
+            let outcome = Level::open_from(&files, own.path(), 1.0);
+            let wanted = files.wanted.take();
             if wanted.is_empty() {
                 break outcome?;
             }
             for path in wanted {
                 let asset =
                     AssetPath::from_path_buf(path.clone()).with_source(own.source().clone_owned());
-                files
-                    .known
-                    .insert(path, context.read_asset_bytes(asset).await.ok());
+                let bytes = context.read_asset_bytes(asset).await.ok();
+                files.known.insert(path, bytes);
             }
         };
-        loaded
-            .warnings
-            .iter()
-            .for_each(|warning| warn!("{warning}"));
+        for warning in &loaded.warnings {
+            warn!("{warning}");
+        }
         Ok(LevelAsset {
             level: loaded.level,
         })
@@ -135,20 +148,23 @@ impl AssetLoader for LevelLoader {
     }
 }
 
+/// The assets that a level's reader has asked for.
 #[derive(Default)]
 struct Fetched {
     /// Each file that has been tried, with its contents if it is there.
     known: HashMap<PathBuf, Option<Vec<u8>>>,
+    /// Those that have not been tried yet.
     wanted: RefCell<BTreeSet<PathBuf>>,
 }
 
 impl Fetched {
     fn get(&self, path: &Path) -> Option<&Vec<u8>> {
-        let known = self.known.get(&normalized(path));
-        self.wanted
-            .borrow_mut()
-            .extend(known.is_none().then(|| normalized(path)));
-        known?.as_ref()
+        let path = normalized(path);
+        let Some(known) = self.known.get(&path) else {
+            self.wanted.borrow_mut().insert(path);
+            return None;
+        };
+        known.as_ref()
     }
 }
 
@@ -160,18 +176,22 @@ impl Files for Fetched {
     }
 
     fn find(&self, folder: &Path, relative: &str) -> Option<PathBuf> {
-        Some(folder.join(relative)).filter(|path| self.get(path).is_some())
+        let path = folder.join(relative);
+        self.get(&path).is_some().then_some(path)
     }
 }
 
 /// Packed and embedded assets know nothing of `..`.
 fn normalized(path: &Path) -> PathBuf {
-    path.components().fold(PathBuf::new(), |mut path, step| {
-        match step {
+    let mut normalized = PathBuf::new();
+    for component in path.components() {
+        match component {
             Component::CurDir => {}
-            Component::ParentDir if path.file_name().is_some() => _ = path.pop(),
-            step => path.push(step),
+            Component::ParentDir if normalized.file_name().is_some() => {
+                normalized.pop();
+            }
+            other => normalized.push(other),
         }
-        path
-    })
+    }
+    normalized
 }

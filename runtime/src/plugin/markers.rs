@@ -15,13 +15,15 @@ pub struct LevelMarker {
     pub marker: Marker,
 }
 
+/// Replaces the entities of all markers.
 pub(super) fn spawn(
     mut commands: Commands,
     level: Res<ActiveLevel>,
     old: Query<Entity, With<LevelMarker>>,
 ) {
-    old.iter()
-        .for_each(|entity| commands.entity(entity).despawn());
+    for entity in &old {
+        commands.entity(entity).despawn();
+    }
     for (object, marker, transform) in level.0.markers() {
         let name = Name::new(level.0.objects[&object].name.clone());
         commands.spawn((

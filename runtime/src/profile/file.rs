@@ -90,8 +90,8 @@ impl Profile {
 
     /// Like [`Profile::to_toml`], for a file that replaces the text `previous`.
     ///
-    /// Only the fields that differ from that text are changed or added, so it keeps its comments and
-    /// its order. If `previous` is not a profile, the result is a fresh file.
+    /// Only the fields that differ from that text are changed or added, so it keeps its comments
+    /// and its order. If `previous` is not a profile, the result is a fresh file.
     pub fn to_toml_over(&self, previous: &str) -> String {
         self.rewrite(previous).unwrap_or_else(|| self.to_toml())
     }

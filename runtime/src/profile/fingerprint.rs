@@ -3,7 +3,8 @@
 use super::{FieldValue, Profile, SECTIONS_OUTSIDE_PLAY};
 
 impl Profile {
-    /// A hash of where it differs from the default, the same on every system and as fields are added.
+    /// A hash of where it differs from the default, the same on every system and as fields are
+    /// added.
     ///
     /// The view and the editor's hints don't bear on play, and are left out.
     #[doc(hidden)]

@@ -22,8 +22,9 @@ fn a_steep_approach_runs_the_way_of_the_velocity_or_not_at_all() {
         .flat_map(|angle| [(angle, 1.0), (angle, -1.0)])
     {
         let (sin, cos) = angle.to_radians().sin_cos();
+        let scene = wall();
         for mut player in everywhere(
-            wall(),
+            scene,
             [-2.0, 20.0, -30.0],
             [16.0 * sin, 0.0, 16.0 * cos * way],
         ) {
@@ -39,11 +40,8 @@ fn a_steep_approach_runs_the_way_of_the_velocity_or_not_at_all() {
 
 #[test]
 fn a_run_in_a_narrow_corridor_stays_on_its_wall() {
-    for mut player in everywhere(
-        wall().solid([-1.6, 0.0, -90.0], [-0.6, 40.0, 9.0]),
-        [0.0, 20.0, 0.0],
-        [0.0, 0.0, -9.0],
-    ) {
+    let scene = wall().solid([-1.6, 0.0, -90.0], [-0.6, 40.0, 9.0]);
+    for mut player in everywhere(scene, [0.0, 20.0, 0.0], [0.0, 0.0, -9.0]) {
         assert_eq!(player.hold(1.5, -Vec2::X, &[]).modes(), ["wall_run"]);
         assert!(player.history.iter().all(|state| state.position.x > 0.0));
     }
@@ -51,11 +49,8 @@ fn a_run_in_a_narrow_corridor_stays_on_its_wall() {
 
 #[test]
 fn a_wall_jump_pushes_fully_out_as_the_wall_ends_and_under_a_ceiling() {
-    for mut player in everywhere(
-        Scene::floor().solid([0.5, 0.0, -4.0], [1.5, 40.0, 9.0]),
-        [0.0, 20.0, 0.0],
-        [0.0, 0.0, -9.0],
-    ) {
+    let scene = Scene::floor().solid([0.5, 0.0, -4.0], [1.5, 40.0, 9.0]);
+    for mut player in everywhere(scene, [0.0, 20.0, 0.0], [0.0, 0.0, -9.0]) {
         near(
             player
                 .tick(STILL, &[])
@@ -68,11 +63,8 @@ fn a_wall_jump_pushes_fully_out_as_the_wall_ends_and_under_a_ceiling() {
         );
         assert_eq!(player.count(Event::WallJumped), 1);
     }
-    for mut player in everywhere(
-        wall().solid([-9.0, 21.85, -90.0], [0.5, 23.0, 9.0]),
-        [0.0, 20.0, 0.0],
-        [0.0, 0.0, -10.0],
-    ) {
+    let scene = wall().solid([-9.0, 21.85, -90.0], [0.5, 23.0, 9.0]);
+    for mut player in everywhere(scene, [0.0, 20.0, 0.0], [0.0, 0.0, -10.0]) {
         let velocity = player
             .hold(0.1, STILL, &[])
             .tick(STILL, &[Jump])
@@ -118,11 +110,8 @@ fn nothing_is_fast_enough_to_pass_a_thin_wall() {
 #[test]
 fn a_climb_at_a_corner_or_just_above_the_floor_lands_supported() {
     for x in [0.8, 0.95, 0.995] {
-        for player in everywhere(
-            Scene::floor().solid([-1.0, 0.0, -3.0], [1.0, 2.5, -0.5]),
-            [x, 0.0, 0.0],
-            [0.0; 3],
-        ) {
+        let scene = Scene::floor().solid([-1.0, 0.0, -3.0], [1.0, 2.5, -0.5]);
+        for player in everywhere(scene, [x, 0.0, 0.0], [0.0; 3]) {
             let mut player = player.looking(20.0 * (x - 0.8), 0.0);
             player
                 .tick(FORWARD, &[Jump])
@@ -135,11 +124,8 @@ fn a_climb_at_a_corner_or_just_above_the_floor_lands_supported() {
             );
         }
     }
-    for mut player in everywhere(
-        Scene::floor().solid([-3.0, 0.0, -3.0], [3.0, 1.05, -0.5]),
-        [0.0, 0.1, 0.0],
-        [0.0, -8.0, 0.0],
-    ) {
+    let scene = Scene::floor().solid([-3.0, 0.0, -3.0], [3.0, 1.05, -0.5]);
+    for mut player in everywhere(scene, [0.0, 0.1, 0.0], [0.0, -8.0, 0.0]) {
         near(player.until("walk", FORWARD, &[]).at().y, 1.05, 0.003);
         assert!(player.history.iter().all(|state| state.position.y > -0.003));
     }
@@ -147,11 +133,8 @@ fn a_climb_at_a_corner_or_just_above_the_floor_lands_supported() {
 
 #[test]
 fn a_slide_that_ends_in_a_tunnel_stays_low_and_one_off_an_edge_keeps_its_speed() {
-    for mut player in everywhere(
-        Scene::floor().solid([-3.0, 1.1, -30.0], [3.0, 2.0, -2.0]),
-        [0.0; 3],
-        [0.0, 0.0, -9.0],
-    ) {
+    let scene = Scene::floor().solid([-3.0, 1.1, -30.0], [3.0, 2.0, -2.0]);
+    for mut player in everywhere(scene, [0.0; 3], [0.0, 0.0, -9.0]) {
         near(
             player
                 .hold(0.6, FORWARD, &[Crouch])
@@ -162,11 +145,8 @@ fn a_slide_that_ends_in_a_tunnel_stays_low_and_one_off_an_edge_keeps_its_speed()
         );
         assert!(player.state.crouched && player.modes() == ["slide", "walk"]);
     }
-    for mut player in everywhere(
-        Scene::default().solid([-3.0, -1.0, -2.0], [3.0, 0.0, 2.0]),
-        [0.0; 3],
-        [0.0, 0.0, -12.0],
-    ) {
+    let scene = Scene::default().solid([-3.0, -1.0, -2.0], [3.0, 0.0, 2.0]);
+    for mut player in everywhere(scene, [0.0; 3], [0.0, 0.0, -12.0]) {
         near(player.hold(0.8, STILL, &[Crouch]).speed(), 11.2, 0.1);
         assert_eq!(player.modes(), ["slide", "fall"]);
     }
@@ -213,11 +193,8 @@ fn holding_into_an_acute_corner_falls_at_the_full_rate() {
             &format!("yaw = {}", side * 15.0),
         )
     };
-    for mut player in everywhere(
-        arm(arm(Scene::floor(), 1.0), -1.0),
-        [0.0, 30.0, 0.0],
-        [0.0, 0.0, -5.0],
-    ) {
+    let scene = arm(arm(Scene::floor(), 1.0), -1.0);
+    for mut player in everywhere(scene, [0.0, 30.0, 0.0], [0.0, 0.0, -5.0]) {
         near(player.hold(1.5, FORWARD, &[]).velocity().y, -24.0, 0.01);
         near(player.at().y, 12.0, 0.05);
     }
@@ -225,11 +202,8 @@ fn holding_into_an_acute_corner_falls_at_the_full_rate() {
 
 #[test]
 fn a_steep_slope_keeps_the_body_grounded_and_nothing_makes_it_creep() {
-    for mut player in everywhere(
-        Scene::floor().with([-20.0, 0.0, -5.0], [20.0, 5.0, -1.0], "shape = 'ramp'"),
-        [0.0; 3],
-        [0.0; 3],
-    ) {
+    let scene = Scene::floor().with([-20.0, 0.0, -5.0], [20.0, 5.0, -1.0], "shape = 'ramp'");
+    for mut player in everywhere(scene, [0.0; 3], [0.0; 3]) {
         assert_eq!(
             player
                 .hold(1.0, FORWARD, &[Sprint])
@@ -300,11 +274,8 @@ fn a_body_that_starts_in_something_comes_free_by_the_shortest_way() {
             assert!(player.speed() < 1e-3 && !player.state.crouched);
         }
     }
-    for mut player in everywhere(
-        Scene::floor().solid([0.2, 2.0, -3.0], [3.0, 9.0, -0.2]),
-        [0.0; 3],
-        [0.0; 3],
-    ) {
+    let scene = Scene::floor().solid([0.2, 2.0, -3.0], [3.0, 9.0, -0.2]);
+    for mut player in everywhere(scene, [0.0; 3], [0.0; 3]) {
         player.tick(Vec2::ONE, &[Jump]).hold(1.0, Vec2::ONE, &[]);
         assert!(
             player

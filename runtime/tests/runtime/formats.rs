@@ -1,5 +1,7 @@
 //! Each version of each format has a frozen sample, which every later release must read whole.
 
+use std::path::Path;
+
 use parapet_runtime::glam::Vec3;
 use parapet_runtime::level::{Level, Marker, Motion, Tag};
 use parapet_runtime::profile::Profile;
@@ -9,62 +11,47 @@ fn frozen(name: &str) -> String {
     format!("{}/../tests/frozen/{name}", env!("CARGO_MANIFEST_DIR"))
 }
 
+/// Each field of a profile's text, as `section.field = value`.
+fn settings(text: &str) -> Vec<String> {
+    let table: toml::Table = text.parse().unwrap();
+    let mut settings = Vec::new();
+    for (section, fields) in &table {
+        for (field, value) in fields.as_table().into_iter().flatten() {
+            settings.push(format!("{section}.{field} = {value}"));
+        }
+    }
+    settings
+}
+
 #[test]
 fn a_profile_of_version_1_keeps_every_value() {
     let path = frozen("profile-1.toml");
-    let now = Profile::load(&path).unwrap().to_toml();
-    let settings = |text: &str| {
-        let table: toml::Table = text.parse().unwrap();
-        let sections = table
-            .into_iter()
-            .filter_map(|(section, fields)| Some((section, fields.as_table()?.clone())));
-        sections
-            .flat_map(|(section, fields)| {
-                fields
-                    .into_iter()
-                    .map(move |field| (section.clone(), field))
-            })
-            .collect::<Vec<_>>()
-    };
-    let (then, now) = (
-        settings(&std::fs::read_to_string(path).unwrap()),
-        settings(&now),
-    );
+    let then = settings(&std::fs::read_to_string(&path).unwrap());
+    let now = settings(&Profile::load(&path).unwrap().to_toml());
     assert!(then.len() > 100);
-    then.iter()
-        .for_each(|setting| assert!(now.contains(setting), "{setting:?}"));
+    for setting in &then {
+        assert!(now.contains(setting), "{setting}");
+    }
+}
+
+fn open(path: impl AsRef<Path>, scale: f32) -> Level {
+    Level::open(path, scale).unwrap().level
 }
 
 #[test]
 fn a_level_of_version_1_keeps_every_part() {
-    let level = Level::open(frozen("level-1.level.toml"), 1.0)
-        .unwrap()
-        .level;
-    let named = |name: &str| {
-        level
-            .placed_nodes()
-            .into_iter()
-            .find(|placed| placed.name() == name)
-            .unwrap()
-    };
+    let level = open(frozen("level-1.level.toml"), 1.0);
+    let nodes = level.placed_nodes();
+    let named = |name: &str| nodes.iter().find(|placed| placed.name() == name).unwrap();
     assert!(level.wall_run_opt_in && level.objects.len() == 16);
     assert_eq!(level.start().unwrap().position, Vec3::new(1.0, 0.0, 2.0));
     assert!(named("Box").tags().has(Tag::WallRunnable) && named("Box").tags().has(Tag::NoClimb));
     assert_eq!(
-        named("Box").node.mesh.as_ref().unwrap().primitives[0]
-            .material
-            .color,
+        named("Box").primitives()[0].material.color,
         [1.0, 0.0, 0.0, 1.0]
     );
-    assert_eq!(
-        named("Cylinder")
-            .object
-            .motion
-            .shuttle()
-            .unwrap()
-            .offset_at(3.0),
-        Vec3::Y * 3.0
-    );
+    let shuttle = named("Cylinder").object.motion.shuttle().unwrap();
+    assert_eq!(shuttle.offset_at(3.0), Vec3::Y * 3.0);
     let world = World::new(&level, &Profile::default());
     let top = |x: f32, z: f32| {
         world
@@ -95,10 +82,8 @@ fn a_level_of_version_1_keeps_every_part() {
             .map(|hit| hit.tags.has(Tag::Hazard))
     };
     assert_eq!([0.4, 0.6, 1.6].map(through), [Some(true), None, Some(true)]);
-    assert_eq!(
-        (named("Wedge").object.motion, named("Window").object.locked),
-        (Motion::Prop(25.0), true)
-    );
+    assert_eq!(named("Wedge").object.motion, Motion::Prop(25.0));
+    assert!(named("Window").object.locked);
     let size = Vec3::new(1.0, 2.0, 3.0);
     let markers = [
         Marker::checkpoint(2, size),
@@ -109,18 +94,17 @@ fn a_level_of_version_1_keeps_every_part() {
         Marker::Hint { size },
         Marker::Sign,
     ];
-    markers.iter().for_each(|wanted| {
+    for wanted in markers {
         assert!(
-            level.markers().any(|(_, marker, _)| marker == *wanted),
+            level.markers().any(|(_, marker, _)| marker == wanted),
             "{wanted:?}"
-        )
-    });
-    let (then, now) = (
-        std::fs::read_to_string(frozen("level-1.level.toml")).unwrap(),
-        level.to_toml("a".as_ref()).unwrap(),
-    );
-    then.lines()
-        .for_each(|line| assert!(now.contains(line), "{line}"));
+        );
+    }
+    let then = std::fs::read_to_string(frozen("level-1.level.toml")).unwrap();
+    let now = level.to_toml("a".as_ref()).unwrap();
+    for line in then.lines() {
+        assert!(now.contains(line), "{line}");
+    }
 }
 
 /// A folder with a level that imports `art/kit.gltf`, whose top nodes are given.
@@ -142,23 +126,20 @@ fn project(nodes: &str) -> tempfile::TempDir {
 
 #[test]
 fn changes_to_an_import_survive_a_reexport_and_are_never_dropped() {
-    let (shed, post, door) = (
-        r#"{"name": "Shed", "children": [%]}"#,
-        r#"{"name": "Post"}"#,
-        r#"{"name": "The \"door\""}"#,
-    );
-    let exports = [
-        [&shed.replace('%', "1"), door, post, post].join(","),
-        [post, door, post, &shed.replace('%', "1")].join(","),
-        post.into(),
-    ];
-    // The kit has no materials, so the level's change to one is always warned of.
-    for (nodes, (warnings, has_door, post_count)) in
-        exports
-            .iter()
-            .zip([(1, true, 2), (1, true, 2), (3, false, 1)])
-    {
-        let folder = project(nodes);
+    // The door is the second node of each export that has it.
+    let shed = r#"{"name": "Shed", "children": [1]}"#;
+    let door = r#"{"name": "The \"door\""}"#;
+    let post = r#"{"name": "Post"}"#;
+    for nodes in [
+        &[shed, door, post, post][..],
+        &[post, door, post, shed],
+        &[post],
+    ] {
+        let has_door = nodes.contains(&door);
+        let post_count = nodes.iter().filter(|node| **node == post).count();
+        // The kit has no materials, so the level's change to one is always warned of.
+        let warnings = if has_door { 1 } else { 3 };
+        let folder = project(&nodes.join(","));
         let path = folder.path().join("a.level.toml");
         let loaded = Level::open(&path, 1.0).unwrap();
         assert_eq!(loaded.warnings.len(), warnings, "{:?}", loaded.warnings);
@@ -183,13 +164,8 @@ fn changes_to_an_import_survive_a_reexport_and_are_never_dropped() {
         assert_eq!(loaded.level.to_toml(&path).unwrap(), written);
         std::fs::remove_file(folder.path().join("art/kit.gltf")).unwrap();
         let missing = Level::open(&path, 1.0).unwrap();
-        assert_eq!(
-            (
-                missing.warnings.len(),
-                missing.level.to_toml(&path).unwrap()
-            ),
-            (1, written)
-        );
+        assert_eq!(missing.warnings.len(), 1);
+        assert_eq!(missing.level.to_toml(&path).unwrap(), written);
     }
 }
 
@@ -210,37 +186,21 @@ fn an_import_is_named_relative_to_wherever_the_level_is_saved() {
 
 #[test]
 fn saving_keeps_the_geometry_gives_the_same_bytes_again_and_changes_one_line_for_one_move() {
-    let (path, mut random) = (
-        std::path::Path::new("a.level.toml"),
-        fastrand::Rng::with_seed(1),
-    );
+    let path = Path::new("a.level.toml");
+    let mut random = fastrand::Rng::with_seed(1);
     let measure = |level: &Level| World::new(level, &Profile::default()).measure();
     for mut level in [
         Level::sample().unwrap(),
-        Level::open(frozen("level-1.level.toml"), 2.0)
-            .unwrap()
-            .level,
+        open(frozen("level-1.level.toml"), 2.0),
     ] {
         for _ in 0..20 {
             let before = level.to_toml(path).unwrap();
             let index = random.usize(..level.objects.len());
-            level
-                .objects
-                .values_mut()
-                .nth(index)
-                .unwrap()
-                .placement
-                .at
-                .x += random.f32() * 900.0;
+            let object = level.objects.values_mut().nth(index).unwrap();
+            object.placement.at.x += random.f32() * 900.0;
             let text = level.to_toml(path).unwrap();
-            assert_eq!(
-                before
-                    .lines()
-                    .zip(text.lines())
-                    .filter(|(a, b)| a != b)
-                    .count(),
-                1
-            );
+            let changed = before.lines().zip(text.lines()).filter(|(a, b)| a != b);
+            assert_eq!(changed.count(), 1);
             let again = Level::from_toml("a", &text).unwrap();
             assert_eq!(again.to_toml(path).unwrap(), text);
             assert!(
@@ -254,14 +214,11 @@ fn saving_keeps_the_geometry_gives_the_same_bytes_again_and_changes_one_line_for
 #[test]
 #[cfg(unix)]
 fn a_level_in_a_linked_folder_finds_its_imports_again() {
-    let (folder, elsewhere) = (project(r#"{"name": "Post"}"#), tempfile::tempdir().unwrap());
+    let folder = project(r#"{"name": "Post"}"#);
+    let elsewhere = tempfile::tempdir().unwrap();
     std::os::unix::fs::symlink(&elsewhere, folder.path().join("levels")).unwrap();
-    let (level, path) = (
-        Level::open(folder.path().join("art/kit.gltf"), 1.0)
-            .unwrap()
-            .level,
-        folder.path().join("levels/b.level.toml"),
-    );
+    let level = open(folder.path().join("art/kit.gltf"), 1.0);
+    let path = folder.path().join("levels/b.level.toml");
     std::fs::write(&path, level.to_toml(&path).unwrap()).unwrap();
     assert_eq!(Level::open(path, 1.0).unwrap().warnings, []);
 }

@@ -6,12 +6,12 @@ use parapet_runtime::profile::Profile;
 use parapet_runtime::world::World;
 use serde_json::{Value, json};
 
+fn packed_file(name: &str) -> String {
+    format!("{}/tests/packed/{name}", env!("CARGO_MANIFEST_DIR"))
+}
+
 fn world(name: &str) -> World {
-    let loaded = Level::open(
-        format!("{}/tests/packed/{name}", env!("CARGO_MANIFEST_DIR")),
-        1.0,
-    )
-    .unwrap();
+    let loaded = Level::open(packed_file(name), 1.0).unwrap();
     assert!(loaded.warnings.is_empty(), "{:?}", loaded.warnings);
     World::new(&loaded.level, &Profile::default())
 }
@@ -34,11 +34,7 @@ fn draco_and_meshopt_files_have_the_geometry_of_their_source() {
 
 /// A packed file with a change to its JSON.
 fn changed(name: &str, change: impl FnOnce(&mut Value)) -> Loaded {
-    let bytes = std::fs::read(format!(
-        "{}/tests/packed/{name}",
-        env!("CARGO_MANIFEST_DIR")
-    ))
-    .unwrap();
+    let bytes = std::fs::read(packed_file(name)).unwrap();
     let mut glb = gltf::Glb::from_slice(&bytes).unwrap();
     let mut json: Value = serde_json::from_slice(&glb.json).unwrap();
     change(&mut json);
@@ -59,7 +55,11 @@ fn a_packed_file_may_have_whatever_a_plain_one_may() {
             json["nodes"][0]["extensions"]["ACME_survey"] = json!({"station": 7});
             let without_a_view = json!({"componentType": 5126, "count": 3, "type": "VEC3"});
             let mut sparse = without_a_view.clone();
-            sparse["sparse"] = json!({"count": 1, "indices": {"bufferView": 0, "componentType": 5121}, "values": {"bufferView": 0}});
+            sparse["sparse"] = json!({
+                "count": 1,
+                "indices": {"bufferView": 0, "componentType": 5121},
+                "values": {"bufferView": 0},
+            });
             json["accessors"]
                 .as_array_mut()
                 .unwrap()

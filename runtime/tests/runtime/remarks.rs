@@ -10,7 +10,8 @@ const KIT: &str = r#"{"asset": {"version": "2.0"}, "materials": [{"name": "Brick
     "meshes": [{"primitives": [{"attributes": {"POSITION": 0}, "material": 0}]}],
     "nodes": [{"name": "Wall", "mesh": 0}]}"#;
 
-/// Opens a level file that lies beside a kit, whose name has its accent as a letter of its own, as a Mac writes it.
+/// Opens a level file that lies beside a kit, whose name has its accent as a letter of its own, as
+/// a Mac writes it.
 fn open(text: &str) -> Result<Loaded, FileError> {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("cafe\u{301}.gltf"), KIT).unwrap();
@@ -26,18 +27,23 @@ fn a_path_is_found_however_its_accents_are_written() {
     assert_eq!(open(IMPORT).unwrap().warnings, []);
 }
 
+fn assert_warns(text: &str, words: &str) {
+    let warnings = open(text).unwrap().warnings;
+    let is_found = warnings.iter().any(|warning| warning.cause.contains(words));
+    assert!(is_found, "{text}: {warnings:?}");
+}
+
 #[test]
 fn whatever_has_no_effect_gets_a_warning() {
     let node = "[[import.node]]\npath = ['Wall']\nhidden = true\n";
-    for (text, words) in [
-        (format!("{IMPORT}material.Brik.tags = ['NoCover']"), "the nearest is \"Brick\""),
-        (format!("{IMPORT}{node}{node}"), "two tables"),
-        (format!("{IMPORT}{}", node.replace("Wall", "Door")), "no node \"Door\""),
-        ("[[block]]\nsize = [1, 1, 1]\nshape = 'ramp'\nface.back.preset = 'hazard'\nface.Back.preset = 'grapple'".into(), "two tables"),
-    ] {
-        let warnings = open(&text).unwrap().warnings;
-        assert!(warnings.iter().any(|warning| warning.cause.contains(words)), "{text}: {warnings:?}");
-    }
+    let misspelled = "material.Brik.tags = ['NoCover']";
+    assert_warns(&format!("{IMPORT}{misspelled}"), "the nearest is \"Brick\"");
+    assert_warns(&format!("{IMPORT}{node}{node}"), "two tables");
+    let lost = node.replace("Wall", "Door");
+    assert_warns(&format!("{IMPORT}{lost}"), "no node \"Door\"");
+    let ramp = "[[block]]\nsize = [1, 1, 1]\nshape = 'ramp'\n";
+    let faces = "face.back.preset = 'hazard'\nface.Back.preset = 'grapple'";
+    assert_warns(&format!("{ramp}{faces}"), "two tables");
 }
 
 #[test]

@@ -95,7 +95,8 @@ impl Source<'_> {
         Ok(self.read(index, None, [0], decode)?.into_flattened())
     }
 
-    /// Reads all elements, or `only` some. Each starts as `blank`, and `decode` gives its components.
+    /// Reads all elements, or `only` some. Each starts as `blank`, and `decode` gives its
+    /// components.
     fn read<T: Copy + Default, const N: usize>(
         &self,
         index: Index<Accessor>,

@@ -1,4 +1,5 @@
-//! Draco and meshopt. What they hold is unpacked into buffers of its own, and the file is then read like a plain one.
+//! Draco and meshopt. What they hold is unpacked into buffers of its own, and the file is then read
+//! like a plain one.
 
 use draco_gltf::meshopt::decode_buffer_view;
 use draco_gltf::{
@@ -19,7 +20,8 @@ const DRACO: &str = "KHR_draco_mesh_compression";
 const MESHOPT: [&str; 2] = ["EXT_meshopt_compression", "KHR_meshopt_compression"];
 pub(super) const EXTENSIONS: [&str; 3] = [DRACO, MESHOPT[0], MESHOPT[1]];
 
-/// Nothing real unpacks to more than this many times its size, so a damaged count is refused before it is allocated.
+/// Nothing real unpacks to more than this many times its size, so a damaged count is refused before
+/// it is allocated.
 const MAX_GROWTH: u64 = 2000;
 
 /// Where a buffer view's packed bytes are, and how they are packed.
@@ -134,7 +136,8 @@ impl Unpacker<'_, '_> {
         Ok(())
     }
 
-    /// Points a primitive at new accessors for what its Draco stream holds. Its other attributes stay as they are.
+    /// Points a primitive at new accessors for what its Draco stream holds. Its other attributes
+    /// stay as they are.
     fn unpack_primitive(&mut self, primitive: &mut Primitive) -> Result<(), String> {
         let extensions = primitive.extensions.as_ref();
         let draco = extensions.and_then(|all| all.others.get(DRACO));

@@ -14,7 +14,8 @@ pub(super) fn properties(extras: &Extras) -> Option<Map<String, Value>> {
     serde_json::from_str(extras.as_ref()?.get()).ok()
 }
 
-/// Reads tags from `extras`. Properties that name no tag belong to someone else, and are left alone.
+/// Reads tags from `extras`. Properties that name no tag belong to someone else, and are left
+/// alone.
 pub(super) fn tags_in(extras: &Extras) -> TagSwitches {
     let mut switches = TagSwitches::default();
     for (key, value) in &properties(extras).unwrap_or_default() {

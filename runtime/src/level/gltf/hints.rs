@@ -1,4 +1,5 @@
-//! What authoring tools mean by the names of nodes: Godot's import hints, Unreal's hulls, levels of detail, the start.
+//! What authoring tools mean by the names of nodes: Godot's import hints, Unreal's hulls, levels of
+//! detail, the start.
 
 use std::collections::HashMap;
 
@@ -7,7 +8,8 @@ use gltf::json;
 use super::extras::properties;
 use crate::file::same_name;
 
-/// An object of this name is exported for people to look at, and is left out when that file is opened.
+/// An object of this name is exported for people to look at, and is left out when that file is
+/// opened.
 #[doc(hidden)]
 pub const REVIEW_NAME: &str = "Tints-noimp";
 pub(super) const START: &str = "PlayerStart";
@@ -34,7 +36,8 @@ pub(super) enum Hint {
 
 /// Reads the names of one file.
 pub(super) struct Hints {
-    /// In a file that was exported from here every tag is spelled out, and most names are only names.
+    /// In a file that was exported from here every tag is spelled out, and most names are only
+    /// names.
     is_ours: bool,
     /// For each thing that has levels of detail, the lowest that the file has.
     finest: HashMap<String, u32>,

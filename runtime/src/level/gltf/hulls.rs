@@ -7,7 +7,8 @@ use glam::Vec3;
 use super::hints::{hull_subject, level_of_detail, split_number};
 use crate::level::Node;
 
-/// Of many meshes with one name, none of which is at a hull's very place, only this many are compared. So a file with thousands of them doesn't take quadratic time.
+/// Of many meshes with one name, none of which is at a hull's very place, only this many are
+/// compared. So a file with thousands of them doesn't take quadratic time.
 const MAX_COMPARED: usize = 256;
 
 /// The nodes that show a mesh, by their names in lower case.
@@ -61,7 +62,8 @@ impl<'a> Meshes<'a> {
     pub fn replaced_by(&self, hull: usize) -> Option<usize> {
         let name = self.nodes[hull].name.trim().to_lowercase();
         let subject = hull_subject(&name)?;
-        // A thing may have several hulls, `_01`, `_02` and so on, and Blender numbers a copy of each after that.
+        // A thing may have several hulls, `_01`, `_02` and so on, and Blender numbers a copy of
+        // each after that.
         let (stem, copy) = split_number(subject, ".");
         let (thing, _) = split_number(stem, "_");
         // From the most exact name to the loosest.

@@ -36,7 +36,8 @@ pub(super) fn read_all(source: &Source, warnings: &mut Vec<FileError>) -> Vec<Ma
     materials
 }
 
-/// The two sets that a mesh keeps: 0 and 1, unless the slots name later ones. Then it is the first two that they name.
+/// The two sets that a mesh keeps: 0 and 1, unless the slots name later ones. Then it is the first
+/// two that they name.
 fn kept_uv_sets(slots: &[Option<Slot>]) -> [u32; 2] {
     let mut named = slots.iter().flatten().map(Slot::uv_set);
     if named.clone().all(|set| set <= 1) {

@@ -1,7 +1,7 @@
 //! The one glTF importer. It checks every index and length, so no file can make it panic.
 //!
-//! Cameras, lights and animations are not read. Points and lines are skipped, and skinned or morphed
-//! meshes stand in their rest pose.
+//! Cameras, lights and animations are not read. Points and lines are skipped, and skinned or
+//! morphed meshes stand in their rest pose.
 
 mod accessor;
 mod compression;

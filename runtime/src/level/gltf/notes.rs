@@ -1,6 +1,7 @@
 //! What glTF has no words for: markers, motion and the wall-run setting.
 //!
-//! They travel in `extras` under `parapet`, with the keys of a level file, and that file's reader checks them.
+//! They travel in `extras` under `parapet`, with the keys of a level file, and that file's reader
+//! checks them.
 
 use std::collections::BTreeMap;
 

@@ -102,7 +102,8 @@ pub(super) fn world_transforms(source: &Source) -> Result<Vec<Affine3A>, FileErr
     Ok(placed.into_iter().flatten().collect())
 }
 
-/// What each joint of a node's skin does to a vertex, in the node's own space. A node with no skin has none.
+/// What each joint of a node's skin does to a vertex, in the node's own space. A node with no skin
+/// has none.
 pub(super) fn joints(
     source: &Source,
     node: usize,
@@ -135,7 +136,8 @@ pub(super) fn joints(
     Ok(matrices)
 }
 
-/// Linear blend skinning: moves each vertex by its four joints, in the shares that its weights give.
+/// Linear blend skinning: moves each vertex by its four joints, in the shares that its weights
+/// give.
 pub(super) fn skin(
     part: &mut Primitive,
     joints: &[Mat4],

@@ -110,7 +110,8 @@ impl MeshReader<'_> {
     }
 }
 
-/// Marks the meshes that a hull stands in for, and a stand-in figure on a start, which would trap the character.
+/// Marks the meshes that a hull stands in for, and a stand-in figure on a start, which would trap
+/// the character.
 fn mark_passable(nodes: &mut [Node], origins: &[Origin], world: &[Affine3A]) {
     let is_replaced = replaced_by_hulls(nodes, origins, world);
     let mut is_on_a_start = vec![false; nodes.len()];

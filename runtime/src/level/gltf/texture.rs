@@ -14,7 +14,8 @@ use super::{Source, item};
 use crate::file::FileError;
 use crate::level::{EncodedImage, Texture, Wrap};
 
-/// What every texture slot has. The `gltf` crate gives the slots different types, and reads the transform only in some.
+/// What every texture slot has. The `gltf` crate gives the slots different types, and reads the
+/// transform only in some.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct Slot {

@@ -1,4 +1,5 @@
-//! Lists the nodes of a file's scene without reading their meshes, and counts them toward the limits.
+//! Lists the nodes of a file's scene without reading their meshes, and counts them toward the
+//! limits.
 
 use glam::Affine3A;
 use gltf::json::{self, Index};
@@ -19,7 +20,8 @@ pub(super) struct Origin {
     pub shows_mesh: bool,
     /// Whether it is one of that node's GPU instances.
     pub is_instance: bool,
-    /// The node of the model whose name counts for it: itself, unless it only holds its parent's mesh.
+    /// The node of the model whose name counts for it: itself, unless it only holds its parent's
+    /// mesh.
     pub named_by: usize,
     /// What that name says.
     pub hint: Option<Hint>,
@@ -79,7 +81,8 @@ impl<'a> Walk<'a> {
         Ok(walk)
     }
 
-    /// Adds one of the file's nodes with its GPU instances, and gives its index in the model unless it is left out.
+    /// Adds one of the file's nodes with its GPU instances, and gives its index in the model unless
+    /// it is left out.
     fn add(&mut self, index: usize, parent: Option<usize>) -> Result<Option<usize>, FileError> {
         let source = self.source;
         let fail = |cause| source.node_error(index, cause);

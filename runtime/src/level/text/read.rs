@@ -20,9 +20,11 @@ impl Level {
         Self::from_toml("the sample level", parapet_assets::SAMPLE_LEVEL)
     }
 
-    /// Reads a level from its text. `file` is the name that errors give, and imports are relative to it.
+    /// Reads a level from its text. `file` is the name that errors give, and imports are relative
+    /// to it.
     ///
-    /// Unlike [`Level::open`], this has no warnings: an import that can't be read whole is an error.
+    /// Unlike [`Level::open`], this has no warnings: an import that can't be read whole is an
+    /// error.
     pub fn from_toml(file: &str, text: &str) -> Result<Self, FileError> {
         let parsed = parse(&Disk, file, text, Geometry::Load)?;
         match parsed.warnings.into_iter().next() {
@@ -31,7 +33,8 @@ impl Level {
         }
     }
 
-    /// Like [`Level::from_toml`], but an import that can't be read is a warning, and stays in the level with no geometry.
+    /// Like [`Level::from_toml`], but an import that can't be read is a warning, and stays in the
+    /// level with no geometry.
     #[doc(hidden)]
     pub fn read(file: &str, text: &str) -> Result<Loaded, FileError> {
         Self::read_from(&Disk, file, text)

@@ -27,8 +27,8 @@ impl Level {
     ///
     /// The result keeps that text's comments, its order and its spelling of all that is unchanged,
     /// and reads as the same level as a fresh file does. Objects are matched by id. If the text
-    /// leaves ids out, they are those that reading it gives, and they are written out once an object
-    /// is added or removed. If `previous` is not a level, the result is a fresh file.
+    /// leaves ids out, they are those that reading it gives, and they are written out once an
+    /// object is added or removed. If `previous` is not a level, the result is a fresh file.
     pub fn to_toml_over(&self, previous: &str, path: &Path) -> Result<String, FileError> {
         let fresh = self.to_toml(path)?;
         if fresh == previous {

@@ -17,7 +17,7 @@ const FILE: &str = "a.level.toml";
 const WITH_HEADERS: &str = r#"# The yard.
 
 # About Crate.
-[[Block]]
+[[block]]
 Size = [1.0, 1.150, 1]   # Half cover.
 name = 'Crate'
 at = [ 0x10, 0, 2.50 ]
@@ -26,7 +26,7 @@ moves = { seconds = 2, by = [0, 3, 0] }
 
 # ---- Play ----
 
-[[marker]] # About Gate.
+[[Marker]] # About Gate.
 name = "Gate"
 kind = "checkpoint"
 

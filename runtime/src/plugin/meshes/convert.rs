@@ -8,31 +8,43 @@ use bevy::render::render_resource::Face;
 
 use crate::level::{self, Alpha, Primitive, Texture};
 
-/// A primitive's address, and the bits of any matrix that is baked into it.
-pub type MeshKey = (usize, Option<[u32; 9]>);
-
 /// Equal for whatever [`mesh`] makes the same of.
-pub fn mesh_key(primitive: &Primitive, baked: Option<Mat3>) -> MeshKey {
-    (
-        std::ptr::from_ref(primitive) as usize,
-        baked.map(|matrix| matrix.to_cols_array().map(f32::to_bits)),
-    )
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct MeshKey {
+    /// The primitive's address.
+    address: usize,
+    /// The bits of any matrix that is baked into it.
+    baked: Option<[u32; 9]>,
 }
 
-/// A `Transform` can't shear, and a mirroring one would turn faces inside out, so those come back as a matrix to bake.
+/// The key of a primitive, with a matrix from [`split`].
+pub fn mesh_key(primitive: &Primitive, baked: Option<Mat3>) -> MeshKey {
+    MeshKey {
+        address: std::ptr::from_ref(primitive) as usize,
+        baked: baked.map(|matrix| matrix.to_cols_array().map(f32::to_bits)),
+    }
+}
+
+/// A `Transform` can't shear, and a mirroring one would turn faces inside out, so those come back
+/// as a matrix to bake.
 pub fn split(placement: Affine3A) -> (Transform, Option<Mat3>) {
-    let place = Transform::from_translation(placement.translation.into());
-    match level::placement::decomposed(placement).filter(|(scale, _)| scale.min_element() > 0.0) {
-        Some((scale, rotation)) => (
+    let translation = placement.translation.into();
+    if let Some((scale, rotation)) = level::placement::decomposed(placement)
+        && scale.min_element() > 0.0
+    {
+        return (
             Transform {
-                scale,
+                translation,
                 rotation,
-                ..place
+                scale,
             },
             None,
-        ),
-        None => (place, Some(placement.matrix3.into())),
+        );
     }
+    (
+        Transform::from_translation(translation),
+        Some(placement.matrix3.into()),
+    )
 }
 
 /// Which of a primitive's sets of coordinates a texture takes, and what is applied to them.
@@ -50,9 +62,21 @@ impl Mapping {
         }
     }
 
+    /// Which of a mesh's two channels holds it, if either does.
+    fn channel_in(self, [first, second]: [Self; 2]) -> Option<UvChannel> {
+        if self == first {
+            Some(UvChannel::Uv0)
+        } else if self == second {
+            Some(UvChannel::Uv1)
+        } else {
+            None
+        }
+    }
+
     /// What a mesh's two channels hold. The colour's mapping is in the first.
     ///
-    /// Bevy has one transform for all of a material's textures, so each mapping is baked into a channel of its own.
+    /// Bevy has one transform for all of a material's textures, so each mapping is baked into a
+    /// channel of its own.
     fn of_channels(material: &level::Material) -> [Self; 2] {
         let textures = material.textures().into_iter().flatten();
         let mut used = textures.map(|texture| Self::of(texture, material));
@@ -61,10 +85,8 @@ impl Mapping {
             transform: Affine2::IDENTITY,
         };
         let first = used.next().unwrap_or(plain(0));
-        [
-            first,
-            used.find(|other| *other != first).unwrap_or(plain(1)),
-        ]
+        let second = used.find(|other| *other != first).unwrap_or(plain(1));
+        [first, second]
     }
 }
 
@@ -110,7 +132,7 @@ pub fn mesh(primitive: &Primitive, baked: Option<Mat3>) -> Mesh {
     mesh
 }
 
-/// A light marker.
+/// A marker's [`Lamp`](level::Lamp), at the marker's place.
 pub fn lamp(
     [red, green, blue]: [u8; 3],
     lumens: f32,
@@ -141,17 +163,12 @@ pub fn standard(
     mut image: impl FnMut(&Option<Texture>, bool) -> Option<Handle<Image>>,
 ) -> StandardMaterial {
     let channels = Mapping::of_channels(material);
-    let place = |texture: &Option<Texture>| {
-        let mapping = Mapping::of(texture.as_ref()?, material);
-        channels.iter().position(|held| *held == mapping)
-    };
-    let channel = |texture: &Option<Texture>| match place(texture) {
-        Some(1) => UvChannel::Uv1,
-        _ => UvChannel::Uv0,
-    };
+    let channel_of =
+        |texture: &Option<Texture>| Mapping::of(texture.as_ref()?, material).channel_in(channels);
+    let channel = |texture: &Option<Texture>| channel_of(texture).unwrap_or(UvChannel::Uv0);
     // A texture with a third mapping is better not drawn than drawn in the wrong place.
     let mut image = |texture: &Option<Texture>, is_srgb: bool| {
-        place(texture).and_then(|_| image(texture, is_srgb))
+        channel_of(texture).and_then(|_| image(texture, is_srgb))
     };
     StandardMaterial {
         base_color: LinearRgba::from_f32_array(material.color).into(),

@@ -5,15 +5,18 @@ pub mod moving;
 pub mod pictures;
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use bevy::prelude::*;
+use convert::MeshKey;
 use moving::Moving;
-use pictures::Pictures;
+use pictures::{ImageKey, Pictures};
 
 use super::{ActiveLevel, ParapetSystems};
-use crate::level::{Marker, Motion, Tag, Texture};
+use crate::level::{Lamp, Material, Motion, Preset, Primitive, Tag, Texture};
 
-/// Draws the [`ActiveLevel`]: all but what only collides, with its lamps, and with platforms and props in motion.
+/// Draws the [`ActiveLevel`]: all but what only collides, with its lamps, and with platforms and
+/// props in motion.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct LevelMeshesPlugin;
 
@@ -29,71 +32,107 @@ impl Plugin for LevelMeshesPlugin {
     }
 }
 
+/// Replaces all the meshes and lamps.
 fn spawn(
     mut commands: Commands,
     level: Res<ActiveLevel>,
-    (mut meshes, mut materials, mut images): (
-        ResMut<Assets<Mesh>>,
-        ResMut<Assets<StandardMaterial>>,
-        ResMut<Assets<Image>>,
-    ),
+    mut meshes: ResMut<Assets<Mesh>>,
+    mut materials: ResMut<Assets<StandardMaterial>>,
+    mut images: ResMut<Assets<Image>>,
     old: Query<Entity, With<LevelVisual>>,
 ) {
-    old.iter()
-        .for_each(|entity| commands.entity(entity).despawn());
+    for entity in &old {
+        commands.entity(entity).despawn();
+    }
     let models = level.0.objects.values().map(|object| object.model());
-    let pictures = Pictures::decode(models, |_| {}, |image, cause| warn!("{image}: {cause}"));
-    let (mut known_meshes, mut known_materials, mut known_images) =
-        (HashMap::new(), HashMap::new(), HashMap::new());
-    let mut image = |texture: &Option<Texture>, srgb: bool| {
-        let texture = texture.as_ref()?;
-        let make = || pictures.image(texture, srgb).map(|image| images.add(image));
-        known_images
-            .entry(pictures::key(texture, srgb))
-            .or_insert_with(make)
-            .clone()
+    let mut assets = SharedAssets {
+        pictures: Pictures::decode(models, |_| {}, |image, cause| warn!("{image}: {cause}")),
+        meshes: &mut meshes,
+        materials: &mut materials,
+        images: &mut images,
+        known_meshes: HashMap::new(),
+        known_materials: HashMap::new(),
+        known_images: HashMap::new(),
     };
     for placed in level.0.placed_nodes() {
-        let ((transform, baked), motion) = (convert::split(placed.transform), placed.object.motion);
-        let parts = placed.primitives().iter().zip(placed.surfaces());
-        for (part, (_, preset)) in parts.filter(|(_, (tags, _))| !tags.has(Tag::CollisionOnly)) {
-            let mesh = known_meshes
-                .entry(convert::mesh_key(part, baked))
-                .or_insert_with(|| meshes.add(convert::mesh(part, baked)));
-            let material = known_materials
-                .entry((std::sync::Arc::as_ptr(&part.material), preset))
-                .or_insert_with(|| {
-                    let dressed = preset.map(|preset| preset.dress(&part.material));
-                    materials.add(convert::standard(
-                        dressed.as_ref().unwrap_or(&part.material),
-                        &mut image,
-                    ))
-                });
-            let looks = (Mesh3d(mesh.clone()), MeshMaterial3d(material.clone()));
+        let (transform, baked) = convert::split(placed.transform);
+        let motion = placed.object.motion;
+        for (part, (tags, preset)) in placed.primitives().iter().zip(placed.surfaces()) {
+            if tags.has(Tag::CollisionOnly) {
+                continue;
+            }
             let mut entity = commands.spawn((
                 LevelVisual,
                 Name::new(placed.name().to_owned()),
-                looks,
+                Mesh3d(assets.mesh(part, baked)),
+                MeshMaterial3d(assets.material(&part.material, preset)),
                 transform,
             ));
-            entity.insert_if(
-                Moving {
+            if motion != Motion::Fixed {
+                entity.insert(Moving {
                     object: placed.id.object,
                     motion,
                     home: transform,
-                },
-                || motion != Motion::Fixed,
-            );
+                });
+            }
         }
     }
     for (_, marker, transform) in level.0.markers() {
-        if let Marker::Light {
+        if let Some(Lamp {
             color,
             lumens,
             range,
-        } = marker
+        }) = marker.lamp()
         {
             commands.spawn((LevelVisual, convert::lamp(color, lumens, range, transform)));
         }
+    }
+}
+
+/// Makes each of a level's assets once, however many nodes use it.
+struct SharedAssets<'a> {
+    pictures: Pictures,
+    meshes: &'a mut Assets<Mesh>,
+    materials: &'a mut Assets<StandardMaterial>,
+    images: &'a mut Assets<Image>,
+    known_meshes: HashMap<MeshKey, Handle<Mesh>>,
+    known_materials: HashMap<(*const Material, Option<Preset>), Handle<StandardMaterial>>,
+    known_images: HashMap<ImageKey, Option<Handle<Image>>>,
+}
+
+impl SharedAssets<'_> {
+    fn mesh(&mut self, part: &Primitive, baked: Option<Mat3>) -> Handle<Mesh> {
+        let known = self.known_meshes.entry(convert::mesh_key(part, baked));
+        known
+            .or_insert_with(|| self.meshes.add(convert::mesh(part, baked)))
+            .clone()
+    }
+
+    fn material(
+        &mut self,
+        material: &Arc<Material>,
+        preset: Option<Preset>,
+    ) -> Handle<StandardMaterial> {
+        let key = (Arc::as_ptr(material), preset);
+        if let Some(handle) = self.known_materials.get(&key) {
+            return handle.clone();
+        }
+        let dressed = preset.map(|preset| preset.dress(material));
+        let shown = dressed.as_ref().unwrap_or(material);
+        let standard =
+            convert::standard(shown, |texture, srgb| self.image(texture.as_ref()?, srgb));
+        let handle = self.materials.add(standard);
+        self.known_materials.insert(key, handle.clone());
+        handle
+    }
+
+    /// `None` if the texture's picture could not be decoded.
+    fn image(&mut self, texture: &Texture, srgb: bool) -> Option<Handle<Image>> {
+        let known = self.known_images.entry(pictures::key(texture, srgb));
+        let handle = known.or_insert_with(|| {
+            let image = self.pictures.image(texture, srgb)?;
+            Some(self.images.add(image))
+        });
+        handle.clone()
     }
 }

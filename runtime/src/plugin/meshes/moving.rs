@@ -16,7 +16,7 @@ pub struct Moving {
     pub home: Transform,
 }
 
-/// Places each for this frame.
+/// Places each moving mesh for this frame.
 pub fn follow(
     simulation: Res<Simulation>,
     time: Res<Time<Fixed>>,
@@ -24,18 +24,16 @@ pub fn follow(
     mut parts: Query<(&Moving, &mut Transform)>,
 ) {
     for (part, mut transform) in &mut parts {
-        let shuttled = part
-            .motion
-            .shuttle()
-            .map(|way| Transform::from_translation(way.offset_at(simulation.seconds_shown(&time))));
-        let pushed = || {
-            let (prop, body) = props.iter().find(|(prop, _)| prop.object == part.object)?;
-            Some(*body * Transform::from_translation(-prop.home))
+        let placed = if let Some(shuttle) = part.motion.shuttle() {
+            let offset = shuttle.offset_at(simulation.seconds_shown(&time));
+            Transform::from_translation(offset) * part.home
+        } else if let Some((prop, body)) = props.iter().find(|(prop, _)| prop.object == part.object)
+        {
+            // The mesh moves as the prop's body has since it was at home.
+            *body * Transform::from_translation(-prop.home) * part.home
+        } else {
+            part.home
         };
-        transform.set_if_neq(
-            shuttled
-                .or_else(pushed)
-                .map_or(part.home, |moved| moved * part.home),
-        );
+        transform.set_if_neq(placed);
     }
 }

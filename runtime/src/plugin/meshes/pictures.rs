@@ -12,66 +12,79 @@ use image::imageops::thumbnail;
 use crate::level::{EncodedImage, Model, Texture, Wrap};
 
 /// Larger textures are shrunk to this many pixels a side.
-const LARGEST: u32 = 2048;
+const MAX_SIDE: u32 = 2048;
 
 /// RGBA pixels at every size down to one.
 struct Picture {
-    size: [u32; 2],
-    levels: u32,
+    width: u32,
+    height: u32,
+    mip_levels: u32,
+    /// Each level in turn, largest first.
     pixels: Vec<u8>,
 }
 
-/// Pictures by the address of their source, whose `Weak` keeps that address from being used again.
+/// What became of one encoded image.
+struct Decoded {
+    /// This keeps the image's address from being used again.
+    source: Weak<EncodedImage>,
+    /// `None` if it could not be decoded.
+    picture: Option<Picture>,
+}
+
+/// Pictures by the address of their source.
 #[derive(Resource, Default)]
-pub struct Pictures(HashMap<usize, (Weak<EncodedImage>, Option<Picture>)>);
+pub struct Pictures(HashMap<usize, Decoded>);
+
+fn address(image: &Arc<EncodedImage>) -> usize {
+    Arc::as_ptr(image) as usize
+}
 
 impl Pictures {
-    /// Decodes all the images of some models. `warn` gets the name and the fault of each that can't be.
+    /// Decodes all the images of some models. `warn` gets the name and the fault of each that can't
+    /// be.
     pub fn decode<'a>(
         models: impl IntoIterator<Item = &'a Arc<Model>>,
         progress: impl Fn(f32),
         mut warn: impl FnMut(&str, String),
     ) -> Self {
-        let meshes = models
-            .into_iter()
-            .flat_map(|model| &model.nodes)
-            .filter_map(|node| node.mesh.as_ref());
-        let used = meshes
-            .flat_map(|mesh| &mesh.primitives)
-            .flat_map(|primitive| primitive.material.textures())
+        let primitives = models.into_iter().flat_map(|model| model.primitives());
+        let textures = primitives
+            .flat_map(|part| part.material.textures())
             .flatten();
-        let mut images: Vec<&Arc<EncodedImage>> = used.map(|texture| &texture.image).collect();
-        images.sort_by_key(|image| (&image.name, Arc::as_ptr(image)));
-        images.dedup_by_key(|image| Arc::as_ptr(image));
-        let pictures = images.iter().enumerate().map(|(index, image)| {
+        let mut images: Vec<&Arc<EncodedImage>> = textures.map(|texture| &texture.image).collect();
+        // By name, so that warnings come in the same order every time.
+        images.sort_by_key(|image| (&image.name, address(image)));
+        images.dedup_by_key(|image| address(image));
+
+        let mut pictures = HashMap::new();
+        for (index, image) in images.iter().enumerate() {
             progress(index as f32 / images.len() as f32);
-            let picture = Picture::decode(&image.bytes)
-                .map_err(|error| warn(&image.name, error.to_string()))
-                .ok();
-            (
-                Arc::as_ptr(image) as usize,
-                (Arc::downgrade(image), picture),
-            )
-        });
-        Self(pictures.collect())
+            let picture = match Picture::decode(&image.bytes) {
+                Ok(picture) => Some(picture),
+                Err(error) => {
+                    warn(&image.name, error.to_string());
+                    None
+                }
+            };
+            let source = Arc::downgrade(image);
+            pictures.insert(address(image), Decoded { source, picture });
+        }
+        Self(pictures)
     }
 
     /// Takes in more, and forgets those that nothing uses any longer.
     pub fn extend(&mut self, more: Self) {
-        self.0.retain(|_, (source, _)| source.strong_count() > 0);
+        self.0
+            .retain(|_, decoded| decoded.source.strong_count() > 0);
         self.0.extend(more.0);
     }
 
     /// A texture as an image, if it has been decoded.
     pub fn image(&self, texture: &Texture, srgb: bool) -> Option<Image> {
-        let picture = self
-            .0
-            .get(&(Arc::as_ptr(&texture.image) as usize))?
-            .1
-            .as_ref()?;
+        let picture = self.0.get(&address(&texture.image))?.picture.as_ref()?;
         let size = Extent3d {
-            width: picture.size[0],
-            height: picture.size[1],
+            width: picture.width,
+            height: picture.height,
             depth_or_array_layers: 1,
         };
         let format = if srgb {
@@ -85,61 +98,71 @@ impl Pictures {
             format,
             RenderAssetUsages::RENDER_WORLD,
         );
-        (image.data, image.texture_descriptor.mip_level_count) =
-            (Some(picture.pixels.clone()), picture.levels);
-        let [address_mode_u, address_mode_v] = texture.wrap.map(|wrap| match wrap {
-            Wrap::Repeat => ImageAddressMode::Repeat,
-            Wrap::Mirror => ImageAddressMode::MirrorRepeat,
-            Wrap::Clamp => ImageAddressMode::ClampToEdge,
-        });
-        let mag_filter = if texture.pixelated {
-            ImageFilterMode::Nearest
-        } else {
-            ImageFilterMode::Linear
-        };
-        image.sampler = ImageSampler::Descriptor(ImageSamplerDescriptor {
-            address_mode_u,
-            address_mode_v,
-            mag_filter,
-            ..ImageSamplerDescriptor::linear()
-        });
+        image.data = Some(picture.pixels.clone());
+        image.texture_descriptor.mip_level_count = picture.mip_levels;
+        image.sampler = sampler(texture);
         Some(image)
     }
 }
 
-/// An image's address, whether it is in sRGB, and how it is sampled.
-pub type ImageKey = (usize, bool, [Wrap; 2], bool);
+fn sampler(texture: &Texture) -> ImageSampler {
+    let [address_mode_u, address_mode_v] = texture.wrap.map(|wrap| match wrap {
+        Wrap::Repeat => ImageAddressMode::Repeat,
+        Wrap::Mirror => ImageAddressMode::MirrorRepeat,
+        Wrap::Clamp => ImageAddressMode::ClampToEdge,
+    });
+    let mag_filter = if texture.pixelated {
+        ImageFilterMode::Nearest
+    } else {
+        ImageFilterMode::Linear
+    };
+    ImageSampler::Descriptor(ImageSamplerDescriptor {
+        address_mode_u,
+        address_mode_v,
+        mag_filter,
+        ..ImageSamplerDescriptor::linear()
+    })
+}
 
 /// Equal for whatever [`Pictures::image`] makes the same of.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct ImageKey {
+    address: usize,
+    srgb: bool,
+    wrap: [Wrap; 2],
+    pixelated: bool,
+}
+
+/// The key of a texture, which is in sRGB or not.
 pub fn key(texture: &Texture, srgb: bool) -> ImageKey {
-    (
-        Arc::as_ptr(&texture.image) as usize,
+    ImageKey {
+        address: address(&texture.image),
         srgb,
-        texture.wrap,
-        texture.pixelated,
-    )
+        wrap: texture.wrap,
+        pixelated: texture.pixelated,
+    }
 }
 
 impl Picture {
     fn decode(bytes: &[u8]) -> image::ImageResult<Self> {
         let mut level = image::load_from_memory(bytes)?.into_rgba8();
-        let size = [level.width(), level.height()].map(|side| side.clamp(1, LARGEST));
-        if size != [level.width(), level.height()] {
-            level = thumbnail(&level, size[0], size[1]);
+        let width = level.width().clamp(1, MAX_SIDE);
+        let height = level.height().clamp(1, MAX_SIDE);
+        if level.dimensions() != (width, height) {
+            level = thumbnail(&level, width, height);
         }
         let mut picture = Self {
-            size,
-            levels: 1,
+            width,
+            height,
+            mip_levels: 1,
             pixels: level.as_raw().clone(),
         };
         while level.width().max(level.height()) > 1 {
-            level = thumbnail(
-                &level,
-                (level.width() / 2).max(1),
-                (level.height() / 2).max(1),
-            );
+            let half_width = (level.width() / 2).max(1);
+            let half_height = (level.height() / 2).max(1);
+            level = thumbnail(&level, half_width, half_height);
             picture.pixels.extend_from_slice(&level);
-            picture.levels += 1;
+            picture.mip_levels += 1;
         }
         Ok(picture)
     }

@@ -13,6 +13,11 @@ fn at(x: f32, name: &str) -> Value {
     json!({"name": name, "mesh": 0, "translation": [x, 0, 0]})
 }
 
+/// A node with no mesh and one child.
+fn holder(x: f32, name: &str, child: usize) -> Value {
+    json!({"name": name, "translation": [x, 0, 0], "children": [child]})
+}
+
 fn collides_at(level: &Level, x: f32) -> bool {
     let world = World::new(level, &Profile::default());
     world
@@ -109,7 +114,6 @@ fn an_invisible_node_still_collides_and_a_scenes_tags_are_inherited() {
 
 #[test]
 fn a_name_speaks_for_the_unnamed_child_that_an_optimiser_has_moved_its_mesh_to() {
-    let holder = |x: f32, name: &str, child: usize| json!({"name": name, "translation": [x, 0, 0], "children": [child]});
     let mesh = json!({"mesh": 0});
     let holders = [
         holder(0.0, "Wall", 3),
@@ -187,7 +191,8 @@ fn each_texture_keeps_its_own_transform_set_and_strength_through_an_export() {
 #[test]
 fn an_export_keeps_every_start_and_names_that_only_look_like_hints() {
     let text = "marker = [{ kind = 'start' }, { kind = 'start', at = [3, 0, 0] }]
-        block = [{ name = 'Tints-noimp', size = [1, 1, 1] }, { name = 'UCX_Tints', size = [1, 1, 1] }]";
+        block = [{ name = 'Tints-noimp', size = [1, 1, 1] },
+                 { name = 'UCX_Tints', size = [1, 1, 1] }]";
     let source = Level::from_toml("", text).unwrap();
     let level = reopened(&source);
     assert_eq!(

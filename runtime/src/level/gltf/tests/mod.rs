@@ -55,14 +55,15 @@ fn area(level: &Level) -> f64 {
 
 #[test]
 fn instances_share_a_mesh_and_inherit_their_places() {
-    let level = level(&square(
-        json!([{"scale": [2, 2, 2], "children": [1]}, {"mesh": 0, "translation": [1, 0, 0]}, {"mesh": 0}]),
-    ));
+    let nodes = json!([
+        {"scale": [2, 2, 2], "children": [1]},
+        {"mesh": 0, "translation": [1, 0, 0]},
+        {"mesh": 0},
+    ]);
+    let level = level(&square(nodes));
     let placed = level.placed_nodes();
-    assert_eq!(
-        (area(&level), Vec3::from(placed[1].transform.translation)),
-        (5.0, Vec3::X * 2.0)
-    );
+    assert_eq!(area(&level), 5.0);
+    assert_eq!(Vec3::from(placed[1].transform.translation), Vec3::X * 2.0);
     assert!(std::sync::Arc::ptr_eq(
         placed[1].node.mesh.as_ref().unwrap(),
         placed[2].node.mesh.as_ref().unwrap()
@@ -89,18 +90,13 @@ fn names_mark_proxies_the_start_and_what_is_left_out() {
             .chain([json!({"name": "playerstart.002", "translation": [1, 2, 3]})])
             .collect(),
     ));
-    assert_eq!(
-        (area(&level), level.start().unwrap().position),
-        (2.0, Vec3::new(1.0, 2.0, 3.0))
-    );
-    assert_eq!(
-        level
-            .placed_nodes()
-            .iter()
-            .filter(|placed| placed.tags().has(Tag::CollisionOnly))
-            .count(),
-        2
-    );
+    assert_eq!(area(&level), 2.0);
+    assert_eq!(level.start().unwrap().position, Vec3::new(1.0, 2.0, 3.0));
+    let nodes = level.placed_nodes();
+    let proxies = nodes
+        .iter()
+        .filter(|placed| placed.tags().has(Tag::CollisionOnly));
+    assert_eq!(proxies.count(), 2);
 }
 
 #[test]
@@ -110,10 +106,8 @@ fn a_missing_texture_is_a_warning_and_an_odd_animation_is_no_matter() {
     json["animations"] =
         json!([{"channels": [{"sampler": 0, "target": {"path": "pointer"}}], "samplers": []}]);
     let loaded = open(json.to_string().as_bytes()).unwrap();
-    assert_eq!(
-        (area(&loaded.level), loaded.warnings[0].cause.as_str()),
-        (1.0, "\"gone.png\" is missing")
-    );
+    assert_eq!(area(&loaded.level), 1.0);
+    assert_eq!(loaded.warnings[0].cause, "\"gone.png\" is missing");
 }
 
 #[test]
@@ -148,18 +142,10 @@ fn a_broken_file_is_refused_with_the_place_and_the_cause() {
 #[test]
 fn what_would_never_end_or_never_fit_is_refused_before_it_is_built() {
     let refusal = |json: Value| open(json.to_string().as_bytes()).unwrap_err().cause;
-    assert!(
-        refusal(square(
-            json!([{"children": [1]}, {"children": [0], "mesh": 0}])
-        ))
-        .contains("cycle")
-    );
-    assert!(
-        refusal(square(
-            (1..2000).map(|next| json!({"children": [next]})).collect()
-        ))
-        .contains("nested deeper")
-    );
+    let cycle = json!([{"children": [1]}, {"children": [0], "mesh": 0}]);
+    assert!(refusal(square(cycle)).contains("cycle"));
+    let chain = (1..2000).map(|next| json!({"children": [next]})).collect();
+    assert!(refusal(square(chain)).contains("nested deeper"));
     let mut json = square((0..2000).map(|_| json!({"mesh": 0})).collect());
     let indices = accessor(
         &mut json,
@@ -209,9 +195,11 @@ fn corners(level: &Level) -> Vec<Vec3> {
 
 #[test]
 fn a_skinned_mesh_stands_where_its_joints_rest_and_not_where_its_node_is() {
-    let mut json = square(
-        json!([{"mesh": 0, "skin": 0, "translation": [50, 0, 0]}, {"translation": [0, 0, 2]}, {}]),
-    );
+    let mut json = square(json!([
+        {"mesh": 0, "skin": 0, "translation": [50, 0, 0]},
+        {"translation": [0, 0, 2]},
+        {},
+    ]));
     json["skins"] = json!([{"joints": [2, 1]}]);
     for (name, bytes, normalized) in [
         ("JOINTS_0", [0, 1, 0, 0], false),
@@ -234,10 +222,12 @@ fn a_primitive_keeps_only_the_vertices_that_it_uses() {
         json!({"componentType": 5121, "count": 3, "type": "SCALAR"}),
     );
     json["meshes"][0]["primitives"][0]["indices"] = indices.into();
+    let level = level(&json);
     assert_eq!(
-        (corners(&level(&json)), area(&level(&json))),
-        (vec![Vec3::X, Vec3::new(1.0, 1.0, 0.0), Vec3::Y], 0.5)
+        corners(&level),
+        [Vec3::X, Vec3::new(1.0, 1.0, 0.0), Vec3::Y]
     );
+    assert_eq!(area(&level), 0.5);
 }
 
 #[test]
@@ -258,7 +248,8 @@ fn an_unknown_extension_and_a_texture_of_another_format_are_warnings() {
 
 #[test]
 fn a_buffer_is_found_however_its_path_is_spelled() {
-    let (folder, mut json) = (tempfile::tempdir().unwrap(), square(json!([{"mesh": 0}])));
+    let folder = tempfile::tempdir().unwrap();
+    let mut json = square(json!([{"mesh": 0}]));
     std::fs::create_dir(folder.path().join("My Art")).unwrap();
     std::fs::write(folder.path().join("My Art/é.bin"), [0; 48]).unwrap();
     for uri in ["My Art/é.bin", "My%20Art/%C3%A9.bin", ".\\my art\\É.BIN"] {
@@ -272,7 +263,8 @@ fn a_buffer_is_found_however_its_path_is_spelled() {
 }
 
 static BINARY: std::sync::LazyLock<Vec<u8>> = std::sync::LazyLock::new(|| {
-    let text = "marker = [{ kind = 'light' }]\nblock = [{ size = [1, 2, 3], yaw = 9, mass = 4, tags = ['Hazard'] }]";
+    let text = "marker = [{ kind = 'light' }]
+        block = [{ size = [1, 2, 3], yaw = 9, mass = 4, tags = ['Hazard'] }]";
     Level::from_toml("", text)
         .unwrap()
         .to_glb("".as_ref())
@@ -284,12 +276,13 @@ proptest! {
 
     #[test]
     fn a_damaged_file_opens_with_finite_geometry_or_is_refused(seed: u64) {
-        let whole = square(json!([{"children": [1], "scale": [1, 2, 3]}, {"mesh": 0, "rotation": [0, 1, 0, 0]}]));
+        let parent = json!({"children": [1], "scale": [1, 2, 3]});
+        let whole = square(json!([parent, {"mesh": 0, "rotation": [0, 1, 0, 0]}]));
         for bytes in [whole.to_string().as_bytes(), &BINARY] {
-        match open(&crate::testing::damage(bytes, seed)) {
-            Ok(loaded) => prop_assert!(area(&loaded.level).is_finite()),
-            Err(error) => prop_assert!(!error.cause.is_empty()),
-        }
+            match open(&crate::testing::damage(bytes, seed)) {
+                Ok(loaded) => prop_assert!(area(&loaded.level).is_finite()),
+                Err(error) => prop_assert!(!error.cause.is_empty()),
+            }
         }
     }
 }

@@ -1,4 +1,5 @@
-//! Meshes. Instances go on sharing theirs, and those that differ only in look or tags share their vertices.
+//! Meshes. Instances go on sharing theirs, and those that differ only in look or tags share their
+//! vertices.
 
 use std::collections::HashMap;
 

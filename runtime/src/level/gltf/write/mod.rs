@@ -69,7 +69,8 @@ impl Writer {
 }
 
 impl Level {
-    /// The bytes of a `.glb` with all that is not hidden: geometry, materials, textures, tags and markers.
+    /// The bytes of a `.glb` with all that is not hidden: geometry, materials, textures, tags and
+    /// markers.
     ///
     /// `path` is the name that an error gives.
     pub fn to_glb(&self, path: &Path) -> Result<Vec<u8>, FileError> {
@@ -94,7 +95,8 @@ impl Level {
         Ok(binary::glb(json, buffer))
     }
 
-    /// The most that the nodes of any shown model are nested. Its object's node comes on top of that.
+    /// The most that the nodes of any shown model are nested. Its object's node comes on top of
+    /// that.
     fn deepest_nesting(&self) -> usize {
         let shown = self.objects.values().filter(|object| !object.hidden);
         // Many objects may share a model, which is measured once.

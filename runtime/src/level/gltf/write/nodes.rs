@@ -36,7 +36,8 @@ impl Writer {
         tops
     }
 
-    /// Writes the starts, and returns their nodes. They are numbered as Blender numbers copies. If there are several, notes bring each back as a marker.
+    /// Writes the starts, and returns their nodes. They are numbered as Blender numbers copies. If
+    /// there are several, notes bring each back as a marker.
     fn starts(&mut self, level: &Level) -> Vec<usize> {
         let starts = Vec::from_iter(level.starts());
         let markers = level
