@@ -103,6 +103,12 @@ pub(crate) fn find_mut<'a>(table: &'a mut Item, name: &str) -> Option<&'a mut It
     Some(item)
 }
 
+/// Removes a table's key, however that is spelled.
+pub(crate) fn remove(table: &mut Item, name: &str) {
+    let spellings = spellings(table, name, false);
+    remove_keys(table, &spellings);
+}
+
 fn remove_keys(table: &mut Item, keys: &[String]) {
     if let Some(table) = table.as_table_like_mut() {
         for key in keys {

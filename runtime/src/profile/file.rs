@@ -70,7 +70,8 @@ impl Profile {
     /// Writes the profile as a file that names every field, each with its meaning, unit and range.
     pub fn to_toml(&self) -> String {
         let mut text = format!(
-            "# A Parapet profile. A field that is left out keeps its default.\nversion = {VERSION}\n"
+            "# A Parapet profile. A field that is left out keeps its default.\n\
+             version = {VERSION}\n"
         );
         for section in self.clone().sections() {
             text += &format!("\n[{}]\n", section.name);

@@ -8,21 +8,28 @@ use parapet_runtime::level::{Level, Marker, Motion, Object, ParameterValue, Tag,
 /// One triangle in a sheared, mirrored and instanced hierarchy, with a texture and names that
 /// conventions would act on.
 const KIT: &str = r#"{"asset": {"version": "2.0"},
-    "buffers": [{"byteLength": 36, "uri": "data:;base64,AAAAAAAAAAAAAAAAAACAPwAAAAAAAAAAAAAAAAAAgD8AAAAA"}],
+    "buffers": [{"byteLength": 36,
+        "uri": "data:;base64,AAAAAAAAAAAAAAAAAACAPwAAAAAAAAAAAAAAAAAAgD8AAAAA"}],
     "bufferViews": [{"buffer": 0, "byteLength": 36}],
     "accessors": [{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3"}],
     "images": [{"uri": "data:;base64,iVBORw0KGgo="}], "textures": [{"source": 0}],
-    "materials": [{"name": "Stone", "pbrMetallicRoughness": {"baseColorTexture": {"index": 0}}, "emissiveFactor": [1, 0, 0]}],
+    "materials": [{"name": "Stone", "pbrMetallicRoughness": {"baseColorTexture": {"index": 0}},
+        "emissiveFactor": [1, 0, 0]}],
     "meshes": [{"primitives": [{"attributes": {"POSITION": 0}, "material": 0}]}],
-    "nodes": [{"name": "Shed", "mesh": 0, "children": [1], "extras": {"NoCover": 1}, "matrix": [1,0,0,0, 1,1,0,0, 0,0,1,0, 5,0,0,1]},
+    "nodes": [{"name": "Shed", "mesh": 0, "children": [1], "extras": {"NoCover": 1},
+        "matrix": [1,0,0,0, 1,1,0,0, 0,0,1,0, 5,0,0,1]},
         {"name": "Door", "mesh": 0, "scale": [-1, 2, 1], "extras": {"NoCover": 0}},
-        {"name": "Wall", "mesh": 0}, {"name": "UCX_Wall", "mesh": 0}, {"name": "PlayerStart", "translation": [9, 9, 9]}]}"#;
+        {"name": "Wall", "mesh": 0}, {"name": "UCX_Wall", "mesh": 0},
+        {"name": "PlayerStart", "translation": [9, 9, 9]}]}"#;
 
 const LEVEL: &str = r#"wall_run = "opt-in"
-    marker = [{ kind = "start", at = [1, 0, 2], yaw = 45 }, { kind = "checkpoint", order = 3, size = [1, 2, 3], at = [4, 0, 0] },
+    marker = [{ kind = "start", at = [1, 0, 2], yaw = 45 },
+        { kind = "checkpoint", order = 3, size = [1, 2, 3], at = [4, 0, 0] },
         { kind = "light", color = '#102030', lumens = 500, range = 4 }]
-    block = [{ name = "Wall", size = [4, 2, 1], yaw = 30, face.top.preset = "hazard" }, { name = "Sign-noimp", size = [1, 1, 1] },
-        { size = [1, 1, 1], at = [7, 0, 0], moves = { by = [0, 3, 0], seconds = 2, wait = 1 } }, { size = [9, 9, 9], hidden = true }]
+    block = [{ name = "Wall", size = [4, 2, 1], yaw = 30, face.top.preset = "hazard" },
+        { name = "Sign-noimp", size = [1, 1, 1] },
+        { size = [1, 1, 1], at = [7, 0, 0], moves = { by = [0, 3, 0], seconds = 2, wait = 1 } },
+        { size = [9, 9, 9], hidden = true }]
     import = [{ file = "Art/KIT.gltf", yaw = 90, scale = [1, 2, -1], tags = ["NoClimb"] }]"#;
 
 /// A triangle, rounded so that it compares equal after an export.

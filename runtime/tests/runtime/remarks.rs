@@ -4,7 +4,8 @@ use parapet_runtime::level::{Level, Loaded};
 use parapet_runtime::{FileError, printable};
 
 const KIT: &str = r#"{"asset": {"version": "2.0"}, "materials": [{"name": "Brick"}],
-    "buffers": [{"byteLength": 36, "uri": "data:;base64,AAAAAAAAAAAAAAAAAACAPwAAAAAAAAAAAAAAAAAAgD8AAAAA"}],
+    "buffers": [{"byteLength": 36,
+        "uri": "data:;base64,AAAAAAAAAAAAAAAAAACAPwAAAAAAAAAAAAAAAAAAgD8AAAAA"}],
     "bufferViews": [{"buffer": 0, "byteLength": 36}],
     "accessors": [{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3"}],
     "meshes": [{"primitives": [{"attributes": {"POSITION": 0}, "material": 0}]}],

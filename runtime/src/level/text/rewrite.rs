@@ -17,7 +17,7 @@ use super::write::{folder_of, object_text};
 use crate::file::edit::{self, Merge, find, find_mut, same_item, update_table, update_value};
 use crate::file::{FileError, MAX_TEXT_BYTES};
 use crate::level::node_names::NodeName;
-use crate::level::{Level, ObjectId};
+use crate::level::{Level, Object, ObjectId};
 
 /// The defaults of an object's other keys depend on these.
 const DEFINING_KEYS: [&str; 3] = ["kind", "shape", "file"];
@@ -121,7 +121,7 @@ impl Change<'_> {
         for (index, id) in self.old.ids_in(list).enumerate() {
             let remains = is_in_list(self.new, id, list);
             if remains {
-                self.update_object(tables.get_mut(index)?, id, list)?;
+                self.update_object(tables.get_mut(index)?, id)?;
             }
             is_kept.push(remains);
         }
@@ -129,7 +129,7 @@ impl Change<'_> {
         Some(())
     }
 
-    fn update_object(&mut self, written: &mut Item, id: ObjectId, list: List) -> Option<()> {
+    fn update_object(&mut self, written: &mut Item, id: ObjectId) -> Option<()> {
         if self.writes_ids {
             set(written, "id", i64::from(id.number()).into());
         }
@@ -138,8 +138,11 @@ impl Change<'_> {
         if old == new {
             return Some(());
         }
-        let before = parse_object(&object_text(id, old, &self.folder).ok()?, list)?;
-        let after = parse_object(&object_text(id, new, &self.folder).ok()?, list)?;
+        let mut before = self.fresh_table(id, old)?;
+        let mut after = self.fresh_table(id, new)?;
+        // An id is written for all tables or for none, since one would renumber the others.
+        before.remove("id");
+        after.remove("id");
         let merge = Merge {
             adds_omitted: DEFINING_KEYS
                 .iter()
@@ -163,12 +166,7 @@ impl Change<'_> {
                 let name = written.as_table_like().map(node_name).unwrap_or_default();
                 let new = unwritten.remove(&name);
                 if let (Some(old), Some(new)) = (old_nodes.get(&name), new) {
-                    // An omitted `yaw` is 0 beside a `pitch`, but by itself keeps the node's own.
-                    let merge = Merge {
-                        adds_omitted: differs(old, new, "pitch") || differs(old, new, "roll"),
-                        exact_under: None,
-                    };
-                    update_table(written, old, new, merge);
+                    update_node(written, old, new);
                 }
                 is_kept.push(new.is_some());
             }
@@ -185,27 +183,42 @@ impl Change<'_> {
     fn add_objects(&self, root: &mut Item, list: List) -> Option<()> {
         for (&id, object) in &self.new.objects {
             if List::of(object) == Some(list) && !is_in_list(&self.old.level, id, list) {
-                let mut table = parse_object(&object_text(id, object, &self.folder).ok()?, list)?;
+                let mut table = self.fresh_table(id, object)?;
                 table.set_position(Some(isize::MAX));
                 lists::push(root, list.key(), table);
             }
         }
         Some(())
     }
+
+    /// The table that a fresh file has for an object.
+    fn fresh_table(&self, id: ObjectId, object: &Object) -> Option<Table> {
+        let text = object_text(id, object, &self.folder).ok()?;
+        let mut document: DocumentMut = text.parse().ok()?;
+        let list = document.remove(List::of(object)?.key())?;
+        let mut table = list.into_array_of_tables().ok()?.into_iter().next()?;
+        // Tables are printed in the order of their positions. One with none follows the one before.
+        if let Some(nodes) = table.get_mut("node").and_then(Item::as_array_of_tables_mut) {
+            for node in nodes.iter_mut() {
+                node.set_position(None);
+            }
+        }
+        Some(table)
+    }
 }
 
-/// The table of one object, from the text that a fresh file has for it.
-fn parse_object(text: &str, list: List) -> Option<Table> {
-    let mut document: DocumentMut = text.parse().ok()?;
-    let tables = document.remove(list.key())?.into_array_of_tables().ok()?;
-    let mut table = tables.into_iter().next()?;
-    // Tables are printed in the order of their positions, and one with none follows the one before.
-    if let Some(nodes) = table.get_mut("node").and_then(Item::as_array_of_tables_mut) {
-        for node in nodes.iter_mut() {
-            node.set_position(None);
-        }
+/// A node's turn is overruled if its table has any angle, even one of 0, and the others are then 0.
+/// A fresh table always has `yaw` for that, but a hand-written one may have only `pitch` or `roll`.
+fn update_node(written: &mut Item, before: &Table, after: &Table) {
+    let merge = Merge {
+        adds_omitted: differs(before, after, "pitch") || differs(before, after, "roll"),
+        exact_under: None,
+    };
+    update_table(written, before, after, merge);
+    if !after.contains_key("yaw") {
+        edit::remove(written, "pitch");
+        edit::remove(written, "roll");
     }
-    Some(table)
 }
 
 fn differs(before: &Table, after: &Table, key: &str) -> bool {

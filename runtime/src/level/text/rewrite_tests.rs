@@ -39,6 +39,7 @@ material.Brick.preset = "grapple"
 [[import.node]]
 path = ["Shed", "Door"]
 pitch = 5 # Ajar.
+roll = 0
 
 # About Wall.
 [[block]]
