@@ -1,12 +1,16 @@
 //! The Parapet editor and its command line. This is the only crate with a window or egui.
 //!
-//! As a library, it is the same program with panels of your own:
+//! As a library, it is the same program with panels and movement modes of your own:
 //!
 //! ```no_run
+//! use parapet_editor::{Editor, PanelContext, egui};
+//!
+//! fn census(ui: &mut egui::Ui, editor: &mut PanelContext) {
+//!     ui.label(format!("{} objects", editor.level().objects.len()));
+//! }
+//!
 //! fn main() -> std::process::ExitCode {
-//!     parapet_editor::Editor::new()
-//!         .panel("Census", |ui, editor| _ = ui.label(format!("{} objects", editor.level().objects.len())))
-//!         .run()
+//!     Editor::new().panel("Census", census).run()
 //! }
 //! ```
 
@@ -37,6 +41,7 @@ mod workflows;
 
 pub use bevy_egui::egui;
 pub use parapet_runtime as runtime;
+use parapet_runtime::movement::{CustomMode, Stepper};
 use shell::custom::CustomPanel;
 pub use shell::custom::PanelContext;
 
@@ -44,6 +49,7 @@ pub use shell::custom::PanelContext;
 #[derive(Default)]
 pub struct Editor {
     panels: Vec<CustomPanel>,
+    stepper: Stepper,
 }
 
 impl Editor {
@@ -61,18 +67,23 @@ impl Editor {
         title: &'static str,
         show: impl FnMut(&mut egui::Ui, &mut PanelContext) + Send + Sync + 'static,
     ) -> Self {
-        self.panels.insert(
-            0,
-            CustomPanel {
-                title,
-                show: Box::new(show),
-            },
-        );
+        let show = Box::new(show);
+        self.panels.insert(0, CustomPanel { title, show });
+        self
+    }
+
+    /// Gives the character a game's own movement mode: in play, on a server, in routes and the
+    /// problems that follow from them, and in `simulate`.
+    ///
+    /// Where two could start, the one that was added first does.
+    #[must_use]
+    pub fn mode(mut self, mode: impl CustomMode) -> Self {
+        self.stepper.add_mode(mode);
         self
     }
 
     /// Runs the command that the process was started with. With none, that is the editor.
     pub fn run(self) -> std::process::ExitCode {
-        cli::run(self.panels)
+        cli::run(self.panels, self.stepper)
     }
 }

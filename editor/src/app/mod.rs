@@ -8,6 +8,7 @@ use std::path::PathBuf;
 
 use bevy::prelude::*;
 use bevy::window::PrimaryWindow;
+use parapet_runtime::movement::Stepper;
 use parapet_runtime::plugin::meshes::pictures::Pictures;
 use parapet_runtime::profile::Profile;
 
@@ -26,6 +27,7 @@ pub(crate) struct Launch {
     pub file: Option<PathBuf>,
     pub scale: f32,
     pub profile: Profile,
+    pub stepper: Stepper,
     /// The profile's file, or its name if it is built in.
     pub profile_source: PathBuf,
     pub orbit: Option<Orbit>,
@@ -38,7 +40,7 @@ pub(crate) struct Launch {
 pub(crate) fn run(launch: Launch) -> Result<(), String> {
     let mut app = graphics::windowed_app(false, play::has_sound_device())?;
 
-    let mut document = Document::new(launch.profile);
+    let mut document = Document::new(launch.profile).with_stepper(launch.stepper);
     document.name_profile(&launch.profile_source);
     let opening = match &launch.file {
         Some(file) => Opening::named(file),

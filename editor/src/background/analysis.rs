@@ -42,7 +42,8 @@ pub(crate) struct Analysis {
     begun: Option<Question>,
     wanted: Option<Question>,
     generation: u64,
-    routes: Routes,
+    /// What has been learnt about moving through the level, while no search has it.
+    routes: Option<Routes>,
     search: Option<Search>,
 }
 
@@ -98,10 +99,14 @@ impl Analysis {
         }
     }
 
-    fn begin(&mut self, question: Question, level: Level, survey: Survey) {
+    fn begin(&mut self, question: Question, document: &Document, survey: Survey) {
         self.begun = Some(question.clone());
         let (found, findings) = channel();
-        let mut routes = std::mem::take(&mut self.routes);
+        let level = document.level().clone();
+        let mut routes = match self.routes.take() {
+            Some(routes) => routes,
+            None => Routes::with_stepper(document.stepper().clone()),
+        };
         let job = Job::start_parallel("Searching for routes and problems", move |watch| {
             answer(&question, &level, &survey, &mut routes, watch, &found);
             routes
@@ -125,7 +130,7 @@ impl Analysis {
             }
         }
         match outcome {
-            Some(routes) => self.routes = routes?,
+            Some(routes) => self.routes = Some(routes?),
             None => self.search = Some(search),
         }
         Ok(())
@@ -182,7 +187,7 @@ pub(super) fn keep_current(
     // The tints come first, and a drag keeps them busy.
     let must_wait = tints.progress(&document).is_some() || document.is_previewing();
     if is_due && !must_wait {
-        analysis.begin(question, document.level().clone(), tints.survey.clone());
+        analysis.begin(question, &document, tints.survey.clone());
     }
 }
 

@@ -7,6 +7,7 @@ use bevy::color::{Color, ColorToComponents};
 use bevy::prelude::Resource;
 use parapet_runtime::FileError;
 use parapet_runtime::level::Level;
+use parapet_runtime::movement::Stepper;
 use parapet_survey::{Survey, Watch};
 
 use super::{MEND_IMPORT, Tints};
@@ -19,7 +20,8 @@ pub(crate) struct Export {
     path: PathBuf,
     is_json: bool,
     tints: bool,
-    only_reached: bool,
+    /// If only the tints that are reached are wanted: the modes to reach them by.
+    reached_by: Option<Stepper>,
 }
 
 /// The export that is under way.
@@ -27,12 +29,13 @@ pub(crate) struct Export {
 pub(crate) struct Exporting(Option<Job<Result<PathBuf, FileError>>>);
 
 impl Export {
-    /// The name's ending chooses the format. It refuses a level with holes in it, and a file that the level is made from.
+    /// The name's ending chooses the format. It refuses a level with holes in it, and a file that
+    /// the level is made from.
     pub fn new(
         path: &Path,
         level: &Level,
         tints: bool,
-        only_reached: bool,
+        reached_by: Option<Stepper>,
     ) -> Result<Self, FileError> {
         let refuse = |cause: &str| Err(FileError::new(path.display(), cause));
         let ending = path.extension().unwrap_or_default();
@@ -56,7 +59,7 @@ impl Export {
             path: path.into(),
             is_json,
             tints,
-            only_reached,
+            reached_by,
         })
     }
 
@@ -67,11 +70,11 @@ impl Export {
         survey: impl FnOnce() -> Survey,
     ) -> Result<(), FileError> {
         let bytes = if self.is_json {
-            let survey = narrowed(survey(), &level, self.only_reached);
+            let survey = narrowed(survey(), &level, self.reached_by.as_ref());
             survey.to_json().into_bytes()
         } else {
             if self.tints {
-                let survey = narrowed(survey(), &level, self.only_reached);
+                let survey = narrowed(survey(), &level, self.reached_by.as_ref());
                 level.add(survey.to_object(to_linear));
             }
             level.to_glb(&self.path)?
@@ -80,12 +83,13 @@ impl Export {
     }
 }
 
-/// A survey without the tints that are not reached, if that is wanted and the level has a floor to start on.
-pub(crate) fn narrowed(survey: Survey, level: &Level, only_reached: bool) -> Survey {
-    if !only_reached {
+/// Given the modes to search with, leaves out the tints that they don't reach. A level with no floor
+/// to start on keeps them all.
+pub(crate) fn narrowed(survey: Survey, level: &Level, reached_by: Option<&Stepper>) -> Survey {
+    let Some(stepper) = reached_by else {
         return survey;
-    }
-    match survey.reach(level, &Watch::default()) {
+    };
+    match survey.reach_with(level, stepper, &Watch::default()) {
         Some(reach) => survey.only_reached(&reach),
         None => survey,
     }

@@ -45,7 +45,7 @@ pub(super) fn run(
     let world = World::new(&level, &profile);
     let survey = progress::survey(&world, &profile);
     let found = progress::show("Searching", |watch| {
-        let reach = survey.reach(&level, watch);
+        let reach = survey.reach_with(&level, &options.stepper, watch);
         problems::find(&level, &survey, reach.as_ref(), watch)
     });
 

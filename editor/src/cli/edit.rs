@@ -47,6 +47,7 @@ pub(super) fn run(
         file: arguments.file,
         scale: options.scale,
         profile,
+        stepper: options.stepper.clone(),
         profile_source: options.profile.clone(),
         orbit,
         shading: arguments.view.shading,

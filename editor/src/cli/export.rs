@@ -31,7 +31,8 @@ pub(super) fn run(arguments: &Arguments, options: &Options) -> Result<(), Failur
     let profile = options.load_profile()?;
     let level = options.load_level(&arguments.file)?;
     options.check_out(&arguments.out, &arguments.file, &level)?;
-    let export = Export::new(&arguments.out, &level, arguments.tints, arguments.reached)?;
+    let reached_by = options.reached_by(arguments.reached);
+    let export = Export::new(&arguments.out, &level, arguments.tints, reached_by)?;
     let survey = || progress::survey(&World::new(&level, &profile), &profile);
     export.write(level.clone(), survey)?;
     Ok(())

@@ -29,6 +29,7 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 use clap_complete::Shell;
+use parapet_runtime::movement::Stepper;
 
 use self::failure::Failure;
 use self::options::Options;
@@ -97,8 +98,9 @@ enum Command {
 }
 
 /// Runs the command that the process was started with.
-pub(crate) fn run(panels: Vec<CustomPanel>) -> ExitCode {
-    let command_line = CommandLine::parse();
+pub(crate) fn run(panels: Vec<CustomPanel>, stepper: Stepper) -> ExitCode {
+    let mut command_line = CommandLine::parse();
+    command_line.options.stepper = stepper;
     let mut out = BufWriter::new(std::io::stdout());
     let outcome = dispatch(command_line, panels, &mut out);
     // What a command has written is flushed even if it failed.

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use bevy::math::Vec3;
 use parapet_runtime::FileError;
 use parapet_runtime::level::Level;
+use parapet_runtime::movement::Stepper;
 use parapet_runtime::profile::{Ability, Profile};
 
 use super::failure::Failure;
@@ -37,6 +38,9 @@ pub(super) struct Options {
     #[arg(long, global = true, value_name = "N")]
     #[arg(value_parser = clap::value_parser!(u16).range(1..=MAX_THREADS))]
     threads: Option<u16>,
+    /// No flag: the movement modes that the program was built with.
+    #[arg(skip)]
+    pub stepper: Stepper,
 }
 
 /// What the editor and `render` both take.
@@ -77,6 +81,11 @@ impl Options {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.into());
         pool.build_global()
             .map_err(|error| Failure::Other(format!("can't start threads: {error}")))
+    }
+
+    /// The modes to search with, if only the tints that are reached are wanted.
+    pub fn reached_by(&self, only_reached: bool) -> Option<Stepper> {
+        only_reached.then(|| self.stepper.clone())
     }
 
     pub fn load_profile(&self) -> Result<Profile, FileError> {

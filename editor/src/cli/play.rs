@@ -49,7 +49,8 @@ pub(super) fn run(arguments: Arguments, options: &Options) -> Result<(), Failure
     if let Some(opened) = &level
         && let Some(server) = arguments.connect
     {
-        let arena = Arena::new(&opened.level, profile.clone())?;
+        let arena = Arena::in_world(&opened.level, profile.clone(), opened.world.clone())?
+            .with_stepper(options.stepper.clone());
         let secret = arguments.secret.text();
         let dial: Dial = Box::new(move || Client::connect(server, arena.clone(), &secret));
         let client = wait_until_joined(dial()?)?;
@@ -60,6 +61,7 @@ pub(super) fn run(arguments: Arguments, options: &Options) -> Result<(), Failure
         level,
         online,
         profile,
+        stepper: options.stepper.clone(),
         shading: arguments.shading,
         default_shading,
         report: arguments.report,

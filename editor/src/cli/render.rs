@@ -5,10 +5,10 @@ use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
 use bevy::math::UVec2;
-use clap::ValueEnum;
 use image::{ImageFormat, RgbImage};
 use parapet_runtime::FileError;
 use parapet_runtime::level::Level;
+use parapet_runtime::movement::Stepper;
 use parapet_runtime::profile::Profile;
 use parapet_survey::{Overlay, Survey, Wash, Watch};
 
@@ -105,7 +105,7 @@ pub(super) fn run(arguments: &Arguments, options: &Options) -> Result<(), Failur
     let default_shading = graphics::check_driver().map_err(Failure::Other)?;
 
     let settings = settings_for(arguments);
-    let tints = compute_tints(&opened, &profile, &settings.overlays);
+    let tints = compute_tints(&opened, &profile, &options.stepper, &settings.overlays);
     let mut document = Document::new(profile);
     document.open(opened.name, opened.level, opened.world);
 
@@ -146,22 +146,27 @@ fn settings_for(arguments: &Arguments) -> Settings {
 }
 
 /// Surveys the level and shades its floors, as far as the picture shows either.
-fn compute_tints(opened: &Opened, profile: &Profile, overlays: &Overlays) -> Tints {
+fn compute_tints(
+    opened: &Opened,
+    profile: &Profile,
+    stepper: &Stepper,
+    overlays: &Overlays,
+) -> Tints {
     let survey = if overlays.shows_any() || overlays.floors.is_some() {
         progress::survey(&opened.world, profile)
     } else {
         Survey::default()
     };
     let shades = match overlays.floors {
-        Some(floors) => shade_floors(floors, &survey, &opened.level),
+        Some(floors) => shade_floors(floors, &survey, &opened.level, stepper),
         None => None,
     };
     Tints::finished(survey, shades)
 }
 
 /// Returns `None` if the level has no floor to spawn on.
-fn shade_floors(floors: Floors, survey: &Survey, level: &Level) -> Option<Wash> {
-    let reach = survey.reach(level, &Watch::default())?;
+fn shade_floors(floors: Floors, survey: &Survey, level: &Level, stepper: &Stepper) -> Option<Wash> {
+    let reach = survey.reach_with(level, stepper, &Watch::default())?;
     Some(match floors {
         Floors::Reach => reach.wash(),
         Floors::Exposure => survey.exposure(level, reach.graph()),

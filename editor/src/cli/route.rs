@@ -52,7 +52,7 @@ pub(super) fn run(
     }
     let world = World::new(&level, &profile);
     let found = progress::show("Searching", |watch| {
-        search(arguments, &level, &profile, &world, watch)
+        search(arguments, options, &level, &profile, &world, watch)
     });
     let mut route = match found {
         Ok(route) => route,
@@ -79,6 +79,7 @@ pub(super) fn run(
 
 fn search(
     arguments: &Arguments,
+    options: &Options,
     level: &Level,
     profile: &Profile,
     world: &World,
@@ -87,7 +88,7 @@ fn search(
     let spawn_point = || Some(default_start(level, profile, world)?.position);
     let from = arguments.from.or_else(spawn_point).ok_or(NoRoute::Start)?;
     let center = from.midpoint(arguments.to.unwrap_or(from));
-    let graph = Routes::default()
+    let graph = Routes::with_stepper(options.stepper.clone())
         .graph(world, profile, center, watch)
         .ok_or(NoRoute::NoneFound)?;
 

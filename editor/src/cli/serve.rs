@@ -39,8 +39,9 @@ pub(super) fn run(
     let level = options.load_level(file)?;
     level.check_whole(file.display(), MISSING_IMPORTS_ADVICE)?;
     let profile = options.load_profile()?;
-    let arena =
-        Arena::new(&level, profile).map_err(|error| FileError::new(file.display(), error))?;
+    let arena = Arena::new(&level, profile)
+        .map_err(|error| FileError::new(file.display(), error))?
+        .with_stepper(options.stepper.clone());
     let secret = arguments.secret.text();
     let mut server = Server::bind(arguments.bind, arena, &secret)?;
     if secret.is_empty() && !arguments.bind.ip().is_loopback() {

@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use parapet_runtime::movement::{Event, Mode, Script, State, default_start, seconds_at, step};
+use parapet_runtime::movement::{Event, Mode, Script, State, default_start, seconds_at};
 use parapet_runtime::profile::{Ability, Profile};
 use parapet_runtime::world::World;
 use parapet_runtime::{FileError, read_text};
@@ -40,7 +40,7 @@ pub(super) fn run(
         spawn_point.map(|start| start.position).unwrap_or_default()
     });
     for input in script.inputs() {
-        let (next, events) = step(&state, &input, &profile, &world);
+        let (next, events) = options.stepper.step(&state, &input, &profile, &world);
         state = next;
         let mut line = state_json(&state, &profile);
         if !events.is_empty() {

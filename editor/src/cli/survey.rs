@@ -45,7 +45,8 @@ pub(super) fn run(
     let imported = Instant::now();
     let world = World::new(&level, &profile);
     let survey = progress::survey(&world, &profile);
-    let totals = narrowed(survey, &level, arguments.reached).totals();
+    let reached_by = options.reached_by(arguments.reached);
+    let totals = narrowed(survey, &level, reached_by.as_ref()).totals();
     let surveyed = Instant::now();
 
     let report = Report {

@@ -1,7 +1,7 @@
 //! Bounding boxes of targets, and the oriented box around the selection that the gizmo sits on.
 
 use bevy::math::{Affine3A, Vec3};
-use parapet_runtime::level::{Kind, Level, NodeId, Object, Placement, Shape};
+use parapet_runtime::level::{Kind, Level, NodeId, Object, Placement};
 use parapet_runtime::world::Bounds;
 
 use super::Document;

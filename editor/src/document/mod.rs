@@ -37,6 +37,7 @@ use bevy::ecs::schedule::IntoScheduleConfigs;
 use bevy::math::Affine3A;
 use bevy::prelude::{App, Resource, SystemSet, Update};
 use parapet_runtime::level::{Level, ObjectId, Start};
+use parapet_runtime::movement::Stepper;
 use parapet_runtime::movement::default_start;
 use parapet_runtime::profile::Profile;
 use parapet_runtime::rules::Rules;
@@ -83,6 +84,8 @@ pub(crate) struct Document {
     level: Level,
     selection: Selection,
     profile: Arc<Profile>,
+    /// The movement modes that the editor was built with.
+    stepper: Stepper,
     history: History,
     /// The transform from the things that were last duplicated to where their copies are now. It
     /// lasts while the copies are selected.
@@ -121,6 +124,16 @@ impl Document {
             profile: Arc::new(profile),
             ..Self::default()
         }
+    }
+
+    /// Gives the character a game's own modes too.
+    #[must_use]
+    pub fn with_stepper(self, stepper: Stepper) -> Self {
+        Self { stepper, ..self }
+    }
+
+    pub fn stepper(&self) -> &Stepper {
+        &self.stepper
     }
 
     pub fn level(&self) -> &Level {
@@ -184,6 +197,7 @@ impl Document {
             starts: level.starts().collect(),
             level,
             profile: self.profile.clone(),
+            stepper: self.stepper.clone(),
             named_profiles: std::mem::take(&mut self.named_profiles),
             revision: self.revision + 1,
             generation: self.generation + 1,

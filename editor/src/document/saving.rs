@@ -87,11 +87,15 @@ impl Document {
         file.path.exists() && !is_same
     }
 
-    /// Writes the level, and makes `path` its own file.
+    /// Writes the level, and makes `path` its own file. The comments and the order of the file that
+    /// it came from are kept.
     pub fn save_as(&mut self, path: &Path) -> Result<(), FileError> {
         self.commit();
         self.level.check_size(&path.display().to_string())?;
-        let text = self.level.to_toml(path)?;
+        let text = match &self.file {
+            Some(file) => self.level.to_toml_over(&file.text, path)?,
+            None => self.level.to_toml(path)?,
+        };
         write_whole(path, &text)?;
 
         let path = std::path::absolute(path).unwrap_or_else(|_| path.into());

@@ -83,6 +83,7 @@ impl Setup<'_, '_> {
         let playtest = resumed.unwrap_or_else(|| Playtest::new(start));
         let resumed_state = playtest.states.last().copied();
         self.level.0 = self.document.level().clone();
+        self.simulation.set_stepper(self.document.stepper().clone());
         self.simulation.tick = resumed_state.map_or(0, |state| state.tick);
 
         let course = playtest.course(self.document.level(), self.document.profile());

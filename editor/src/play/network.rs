@@ -88,7 +88,10 @@ impl Network {
 impl Host {
     /// The server listens on a free loopback port, and has a secret that no other program knows.
     fn start(document: &Document, start: Start) -> Result<Self, NetError> {
-        let arena = Arena::new(document.level(), document.profile().clone())?.starting_at(start);
+        let profile = document.profile().clone();
+        let arena = Arena::in_world(document.level(), profile, document.world().clone())?
+            .with_stepper(document.stepper().clone())
+            .starting_at(start);
         let secret = fastrand::u128(..).to_string();
         let address = SocketAddr::from((Ipv4Addr::LOCALHOST, 0));
         let server = Server::bind(address, arena.clone(), &secret)?;

@@ -7,7 +7,7 @@ use std::time::Duration;
 use bevy::audio::{AudioPlugin, Volume};
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
-use parapet_runtime::movement::{Event, Mode, State};
+use parapet_runtime::movement::{Event, ModeSound, State};
 use parapet_runtime::plugin::{Character, CharacterEvent};
 
 use super::figure::Figure;
@@ -130,33 +130,31 @@ impl Cue {
             Event::DoubleJumped => Some(Self::loud(Sound::DoubleJump)),
             Event::Bounced => Some(Self::loud(Sound::Bounce)),
             Event::CoverMoveStarted(_) => Some(Self::loud(Sound::Brush)),
-            Event::ModeChanged { to, .. } => sound_of_entering(to).map(Self::loud),
+            Event::ModeChanged { sound, .. } => Some(Self::loud(sound_of(sound?))),
             _ => None,
         }
     }
 
     fn for_footstep(state: &State) -> Option<Self> {
-        let effort = (state.velocity.length() / LOUDEST_STEP_SPEED).min(1.0);
-        match state.mode {
-            Mode::Walk | Mode::Cover(_) => Some(Self {
-                sound: Sound::Step,
-                loudness: effort.sqrt(),
-            }),
-            Mode::WallRun(_) => Some(Self::loud(Sound::WallStep)),
-            _ => None,
+        let sound = state.mode.info().step_sound?;
+        let mut cue = Self::loud(sound_of(sound));
+        // A run on a wall is always at speed, but a step on the floor may be a creep.
+        if sound == ModeSound::Step {
+            let effort = (state.velocity.length() / LOUDEST_STEP_SPEED).min(1.0);
+            cue.loudness = effort.sqrt();
         }
+        Some(cue)
     }
 }
 
-/// The sound with which a mode begins, by the mode's name.
-fn sound_of_entering(mode: &str) -> Option<Sound> {
-    match mode {
-        "wall_run" => Some(Sound::WallStep),
-        "slide" => Some(Sound::Slide),
-        "dash" => Some(Sound::Dash),
-        "grapple" => Some(Sound::Grapple),
-        "climb" | "cover" => Some(Sound::Brush),
-        _ => None,
+fn sound_of(sound: ModeSound) -> Sound {
+    match sound {
+        ModeSound::Step => Sound::Step,
+        ModeSound::WallStep => Sound::WallStep,
+        ModeSound::Slide => Sound::Slide,
+        ModeSound::Dash => Sound::Dash,
+        ModeSound::Grapple => Sound::Grapple,
+        ModeSound::Brush => Sound::Brush,
     }
 }
 

@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, VecDeque};
 use bevy::prelude::*;
 use parapet_runtime::course::Course;
 use parapet_runtime::level::Start;
-use parapet_runtime::movement::{Script, State, TICK_RATE};
+use parapet_runtime::movement::{ModeInfo, Script, State, TICK_RATE};
 
 use super::playtests::Playtest;
 use super::replay::Replay;
@@ -50,8 +50,7 @@ pub(crate) struct Play {
 /// Where the character was on a recent tick.
 pub(super) struct TrailPoint {
     pub feet: Vec3,
-    /// The name of its mode.
-    pub mode: &'static str,
+    pub mode: ModeInfo,
 }
 
 impl Play {
@@ -131,7 +130,7 @@ impl Play {
         }
         self.trail.push_back(TrailPoint {
             feet: state.position,
-            mode: state.mode.name(),
+            mode: state.mode.info(),
         });
         if self.trail.len() > TRAIL_TICKS {
             self.trail.pop_front();

@@ -34,7 +34,7 @@ pub(crate) fn trail(canvas: &Canvas, world: &World, states: &[State], width: f32
         if from == to {
             continue;
         }
-        let color = mode_color(pair[1].mode.name());
+        let color = mode_color(pair[1].mode.info());
         if canvas.lens.sees(world, to) {
             visible.push(Segment { from, to, color });
         } else {

@@ -1,10 +1,10 @@
 //! The systems that keep play, the menus and the window in step.
 
 use bevy::prelude::*;
-use parapet_survey::Overlay;
 use bevy::window::{PrimaryWindow, WindowFocused};
 use parapet_runtime::movement::Event;
 use parapet_runtime::plugin::CharacterEvent;
+use parapet_survey::Overlay;
 
 use super::game::Game;
 use super::lobby::{Lobby, Menu};

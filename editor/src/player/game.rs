@@ -7,9 +7,9 @@ use parapet_runtime::net::NetError;
 use super::lobby::{Lobby, Menu};
 use crate::document::Document;
 use crate::levels::BuiltIn;
-use crate::text::sentence;
 use crate::play::{Network, Play, Rebinding};
 use crate::settings::Settings;
+use crate::text::sentence;
 
 #[derive(SystemParam)]
 pub(super) struct Game<'w> {

@@ -14,6 +14,7 @@ use bevy_egui::{EguiContexts, EguiPreUpdateSet, EguiPrimaryContextPass, EguiUser
 use game::Game;
 pub(crate) use lobby::Dial;
 use lobby::{Lobby, OwnLevel};
+use parapet_runtime::movement::Stepper;
 use parapet_runtime::net::Client;
 use parapet_runtime::plugin::meshes::pictures::Pictures;
 use parapet_runtime::profile::Profile;
@@ -35,6 +36,7 @@ pub(crate) struct Launch {
     /// A connection to a server that has that level, and a way to connect to it again.
     pub online: Option<(Client, Dial)>,
     pub profile: Profile,
+    pub stepper: Stepper,
     pub shading: Option<Shading>,
     pub default_shading: Shading,
     /// A file to keep the game's state in, for tests.
@@ -67,7 +69,7 @@ pub(crate) fn run(launch: Launch) -> Result<(), String> {
     }
     app.insert_resource(lobby);
     app.insert_resource(pictures);
-    app.insert_resource(Document::new(launch.profile));
+    app.insert_resource(Document::new(launch.profile).with_stepper(launch.stepper));
     app.init_resource::<Tints>();
     app.add_message::<JobError>();
 

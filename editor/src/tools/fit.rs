@@ -63,7 +63,7 @@ fn forward_of(role: ShapeRole, span: Vec3, signs: Vec3) -> Vec3 {
 mod tests {
     use parapet_runtime::level::{Level, Object};
     use parapet_runtime::world::World;
-    use parapet_survey::{Overlay, Survey};
+    use parapet_survey::{Class, Survey};
 
     use super::*;
 
@@ -82,7 +82,8 @@ mod tests {
             let hit = world
                 .ray(Vec3::new(0.0, 1.45, 2.0), Vec3::NEG_Z, 3.0)
                 .unwrap();
-            assert_eq!(survey.read(&hit).ledge, profile.ledge.enabled, "{name}");
+            let is_ledge = survey.read(&hit).has(Class::Ledge);
+            assert_eq!(is_ledge, profile.ledge.enabled, "{name}");
         }
     }
 

@@ -4,10 +4,10 @@ use bevy_egui::egui::{self, Button, Color32, Slider, SliderClamping, Ui};
 use parapet_runtime::profile::Profile;
 
 use super::theme;
-use crate::text::sentence;
 use crate::play::{BindingRequest, Device, Rebinding};
 use crate::settings::preferences::{FIELD_OF_VIEW, SENSITIVITY, VOLUME};
 use crate::settings::{Control, Preferences};
+use crate::text::sentence;
 
 /// In points: what a slider leaves of the width for its name and its number, and its least width.
 const BESIDE_SLIDER: f32 = 175.0;

@@ -22,8 +22,9 @@ pub(super) fn start(
 ) {
     let level = document.level();
     let only_reached = settings.overlays.only_reached;
+    let reached_by = only_reached.then(|| document.stepper().clone());
     let allowed = check_not_a_source(&path, level, document.profile_source());
-    match allowed.and_then(|()| Export::new(&path, level, with_tints, only_reached)) {
+    match allowed.and_then(|()| Export::new(&path, level, with_tints, reached_by)) {
         Ok(export) => {
             exporting.start(export, &document, &tints);
             notices.show_remark("Exporting…");

@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use bevy::prelude::*;
-use parapet_runtime::FileError;
 use parapet_runtime::profile::Profile;
+use parapet_runtime::{FileError, read_text};
 
 use crate::disk::{check_not_a_source, write_whole};
 use crate::document::Document;
@@ -53,5 +53,11 @@ fn write(path: &Path, document: &Document, draft: &ProfileDraft) -> Result<(), F
         return Err(FileError::new(path.display(), cause));
     }
     check_not_a_source(path, document.level(), document.path())?;
-    write_whole(path, &document.profile().to_toml())
+    // A profile that came from a file keeps that file's comments.
+    let profile = document.profile();
+    let text = match document.profile_source().map(read_text) {
+        Some(Ok(previous)) => profile.to_toml_over(&previous),
+        _ => profile.to_toml(),
+    };
+    write_whole(path, &text)
 }

@@ -10,8 +10,8 @@
 //!    +--> +X      spawn point
 //! ```
 
-use parapet_survey::problems::{self, Topic};
 use bevy::math::Vec3;
+use parapet_survey::problems::{self, Topic};
 
 /// The width of the floor before each row, and around the gym.
 const AISLE: f32 = 7.0;

@@ -3,7 +3,6 @@
 use bevy::prelude::Vec3;
 use bevy_egui::egui::{Align2, Vec2, pos2};
 use parapet_runtime::movement::{Button, Cover, Mode, Offer, Route};
-use parapet_runtime::profile::Profile;
 use parapet_runtime::rules::CoverClass;
 
 use super::context::Hud;
@@ -35,7 +34,7 @@ fn all_keys(hud: &Hud) -> String {
     let keys = hud.keys;
     let profile = hud.profile();
     let mut moves = vec![format!("{} move", keys.walking())];
-    for button in usable_buttons(profile) {
+    for button in Button::all().filter(|button| button.is_hinted(profile)) {
         let name = button.name().replace('_', "-");
         moves.push(format!("{} {name}", keys.button(button)));
     }
@@ -55,26 +54,6 @@ fn all_keys(hud: &Hud) -> String {
         String::new()
     };
     format!("{moves}\n{hint}{shared}{GAP}[T] free the mouse{GAP}[F3] probes{GAP}[Esc] stop")
-}
-
-/// The buttons that do something outside cover with this profile, in the order of their listing.
-fn usable_buttons(profile: &Profile) -> impl Iterator<Item = Button> {
-    let can_reel = profile.grapple.enabled && !profile.grapple.zip;
-    let runs_by_button = profile.wall_run.enabled && profile.wall_run.needs_button;
-    let buttons = [
-        (Button::Jump, profile.jump.enabled),
-        (Button::Sprint, true),
-        (Button::Crouch, true),
-        (Button::Cover, profile.cover.enabled),
-        (Button::Dash, profile.dash.enabled),
-        (Button::Grapple, profile.grapple.enabled),
-        (Button::Reel, can_reel),
-        (Button::Bounce, profile.bounce.enabled),
-        (Button::WallRun, runs_by_button),
-    ];
-    buttons
-        .into_iter()
-        .filter_map(|(button, is_usable)| is_usable.then_some(button))
 }
 
 fn draw_cover_keys(hud: &Hud, cover: &Cover) {

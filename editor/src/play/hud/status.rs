@@ -2,11 +2,9 @@
 
 use bevy::prelude::Vec3Swizzles;
 use bevy_egui::egui::{Align2, Color32, Rect, vec2};
-use parapet_runtime::movement::{Mode, State};
-use parapet_runtime::rules::CoverClass;
+use parapet_runtime::movement::Mode;
 
 use super::context::{Column, Hud};
-use crate::text::sentence;
 use crate::play::colors::{ALERT, READY, mode_color};
 
 /// The thickness of a meter's bar, in points.
@@ -19,7 +17,7 @@ pub(super) fn draw_character(hud: &Hud) {
     let state = &hud.state;
     let profile = hud.profile();
     let mut column = Column::new(hud, Align2::LEFT_TOP);
-    column.add(&mode_title(state), 20.0, mode_color(state.mode.name()));
+    column.add(&state.mode_label(), 20.0, mode_color(state.mode.info()));
     let speed = state.velocity.xz().length();
     column.add(&format!("{speed:.1} m/s"), 14.0, Color32::WHITE);
 
@@ -56,17 +54,6 @@ fn meter(hud: &Hud, column: &mut Column, name: &str, fill: f32) {
     let size = vec2(plate.width() * fill.clamp(0.0, 1.0), BAR_HEIGHT);
     let bar = Rect::from_min_size(corner, size);
     hud.canvas.painter.rect_filled(bar, 1.0, READY);
-}
-
-fn mode_title(state: &State) -> String {
-    match state.mode {
-        Mode::Walk if state.crouched => "Crouch".into(),
-        Mode::Fall if state.velocity.y > 0.0 => "Jump".into(),
-        Mode::Climb(climb) if climb.vault => "Vault".into(),
-        Mode::Cover(cover) if cover.class == CoverClass::Full => "Full cover".into(),
-        Mode::Cover(_) => "Half cover".into(),
-        mode => sentence(mode.name()),
-    }
 }
 
 /// Says which of the editor's switches are on, and marks the spot that a replay tests.

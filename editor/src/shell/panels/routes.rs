@@ -44,8 +44,8 @@ fn show_route(ui: &mut Ui, analysis: &Analysis, query: &RouteQuery) {
     match &analysis.route {
         Some(Ok(route)) => {
             ui.strong(format!("{:.1} s:", route.seconds()));
-            for mode in route.modes() {
-                ui.colored_label(mode_color(mode), sentence(mode));
+            for mode in route.mode_infos() {
+                ui.colored_label(mode_color(mode), mode.label());
             }
         }
         Some(Err(why)) => {

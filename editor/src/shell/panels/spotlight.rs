@@ -18,8 +18,8 @@ const DISTANCES: [f32; 3] = [10.0, 6.0, 3.0];
 /// So many directions round it are tried, each from a little above.
 const DIRECTIONS: u32 = 12;
 const FIRST_DIRECTION: Vec3 = Vec3::new(0.0, 0.4, 0.9);
-/// A surface from this many metres before the point to that many behind it is the point's own.
-const OWN_SURFACE: std::ops::Range<f32> = -0.2..0.05;
+/// A surface that is more than this many metres behind the point is not the point's own.
+const OWN_SURFACE: f32 = 0.05;
 /// Facing its surface counts this many times as much as keeping the present direction.
 const FACING_WEIGHT: f32 = 4.0;
 /// In points.
@@ -84,16 +84,15 @@ fn viewpoint(point: Vec3, world: &World, present: Vec3) -> Vec3 {
 
 /// The cosine at which an eye sees the point's surface, or 0 if it has none. `None` if it is hidden.
 fn facing_if_seen(point: Vec3, to_eye: Vec3, distance: f32, world: &World) -> Option<f32> {
-    let Some(hit) = world.pick(point + to_eye * distance, -to_eye) else {
-        return Some(0.0);
-    };
-    let behind_point = hit.distance - distance;
-    if behind_point < OWN_SURFACE.start {
-        None
-    } else if OWN_SURFACE.contains(&behind_point) {
-        Some(hit.normal.dot(to_eye))
-    } else {
-        Some(0.0)
+    let eye = point + to_eye * distance;
+    let any_picture = Rect::new(0.0, 0.0, 1.0, 1.0);
+    let camera = Orbit::looking(eye, point).lens(any_picture);
+    if !camera.sees(world, point) {
+        return None;
+    }
+    match world.pick(eye, -to_eye) {
+        Some(hit) if hit.distance < distance + OWN_SURFACE => Some(hit.normal.dot(to_eye)),
+        _ => Some(0.0),
     }
 }
 

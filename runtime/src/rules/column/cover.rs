@@ -7,14 +7,14 @@ use super::elevation::Elevation;
 use super::layers::LEVEL;
 use super::stance::Stance;
 use super::{Refusal, Site, Span, Spans, WallPlane};
-use crate::math::TOLERANCE;
+use crate::math::{TOLERANCE, tan};
 use crate::rules::{FACE_DEPTH, WALL_GAP};
 
 /// A floor that rises less than this for each metre along the wall, about 1°, is taken as level.
 const MIN_FLOOR_SLOPE: f32 = 0.02;
-/// A steeper rise than this, about 50°, is taken as a step to another floor. It is fixed, and
-/// doesn't follow the profile's steepest floor.
-const MAX_FLOOR_SLOPE: f32 = 1.2;
+/// A rise of over this many times the steepest floor's is a step to another floor. It is more than
+/// one, since a rough slope is steeper in places than on the whole.
+const STEP_OVER_SLOPE: f32 = 1.2;
 /// The surface at chest height is this face if their leans differ by no more than this, about 1°.
 const SAME_LEAN: f32 = 0.02;
 /// Cover begins at most this many metres below the feet.
@@ -322,7 +322,8 @@ impl Site<'_> {
                 continue;
             };
             let slope = (floor.height - stance.floor) / run;
-            let is_slope = (MIN_FLOOR_SLOPE..=MAX_FLOOR_SLOPE).contains(&slope.abs());
+            let max_slope = STEP_OVER_SLOPE * tan(self.criteria.body.max_slope);
+            let is_slope = (MIN_FLOOR_SLOPE..=max_slope).contains(&slope.abs());
             if is_slope && steepest.is_none_or(|other| slope.abs() >= other.abs()) {
                 steepest = Some(slope);
             }
