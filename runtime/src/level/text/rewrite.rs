@@ -13,7 +13,7 @@ use toml_edit::{DocumentMut, Item, Table, TableLike, Value};
 use super::List;
 use super::lists::{self, LooseComments};
 use super::read::{Outline, read_outline};
-use super::write::{folder_of, object_text};
+use super::write::{NODE_HEADER, folder_of, object_text};
 use crate::file::edit::{self, Merge, find, find_mut, same_item, update_table, update_value};
 use crate::file::{FileError, MAX_TEXT_BYTES};
 use crate::level::node_names::NodeName;
@@ -31,11 +31,47 @@ impl Level {
     /// object is added or removed. If `previous` is not a level, the result is a fresh file.
     pub fn to_toml_over(&self, previous: &str, path: &Path) -> Result<String, FileError> {
         let fresh = self.to_toml(path)?;
-        if fresh == previous {
+        if is_editor_written(previous, &fresh, path) {
             return Ok(fresh);
         }
         Ok(rewrite(self, previous, path, &fresh).unwrap_or(fresh))
     }
+}
+
+/// A quick test for the usual case, and that of the largest files: `previous` is just as the editor
+/// wrote it, so it has nothing to keep. Only the objects from the first change to the last are
+/// read.
+fn is_editor_written(previous: &str, fresh: &str, path: &Path) -> bool {
+    let (settings, old) = split_objects(previous);
+    let (_, new) = split_objects(fresh);
+    let is_same = |(old, new): &(&&str, &&str)| old == new;
+    let leading = old.iter().zip(&new).take_while(is_same).count();
+    let rest = &old[leading..];
+    let trailing = rest
+        .iter()
+        .rev()
+        .zip(new.iter().rev())
+        .take_while(is_same)
+        .count();
+    let changed = &rest[..rest.len() - trailing];
+    // Reading most of the file here too would only slow the full merge down.
+    if changed.len() > old.len() / 2 {
+        return false;
+    }
+    let text = settings.to_owned() + &changed.concat();
+    let rewritten = read_outline(path, &text).and_then(|outline| outline.level.to_toml(path));
+    rewritten.is_ok_and(|rewritten| rewritten == text)
+}
+
+/// Splits the text of a fresh file into what precedes the objects, and the text of each object.
+fn split_objects(text: &str) -> (&str, Vec<&str>) {
+    let headers = text.match_indices("\n[[").map(|(at, _)| at);
+    let mut bounds: Vec<usize> = headers
+        .filter(|at| !text[*at..].starts_with(NODE_HEADER))
+        .collect();
+    bounds.push(text.len());
+    let objects = bounds.windows(2).map(|pair| &text[pair[0]..pair[1]]);
+    (&text[..bounds[0]], objects.collect())
 }
 
 /// `None` if there is nothing to keep, or if keeping it would not give the level of `fresh`.
@@ -45,7 +81,7 @@ fn rewrite(level: &Level, previous: &str, path: &Path, fresh: &str) -> Option<St
     if old_fresh == fresh {
         return Some(previous.to_owned());
     }
-    // A file that only the editor has written, as the largest are, needs none of the work below.
+    // This finds the files of the editor's own that `is_editor_written` gave up on.
     if old_fresh == previous {
         return None;
     }

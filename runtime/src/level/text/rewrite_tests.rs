@@ -141,6 +141,20 @@ fn a_new_object_comes_last_in_the_style_of_its_list() {
 }
 
 #[test]
+fn a_file_of_the_editors_own_stays_fresh_and_keeps_one_added_comment() {
+    let mut level = Level::sample().unwrap();
+    let previous = fresh(&level);
+    level.add(Object::marker("New", Marker::Sign));
+    assert_eq!(saved_over(&level, &previous), fresh(&level));
+
+    for line in ["version = 1\n", "id = 1\n", "id = 9\n"] {
+        let commented = format!("# Mine.\n{line}");
+        let text = saved_over(&level, &previous.replace(line, &commented));
+        assert!(text.contains(&commented), "{line}");
+    }
+}
+
+#[test]
 fn text_that_is_no_level_gives_a_fresh_file() {
     let level = read(WITH_HEADERS);
     for previous in ["", "[[block", "version = 99", "# Mine.\ncolour = 3"] {

@@ -17,6 +17,8 @@ use crate::level::{
     Shape, Surface, Tag,
 };
 
+/// What starts the table of a node, with the blank line above it.
+pub(super) const NODE_HEADER: &str = "\n[[import.node]]";
 const MADE_IN_CODE: &str = "was made in code, and can't be saved";
 
 impl Level {
@@ -217,7 +219,7 @@ impl Lines {
     }
 
     fn node(&mut self, name: &NodeName, change: &NodeOverride) {
-        self.line("\n[[import.node]]");
+        self.line(NODE_HEADER);
         self.set("path", list(&name.path));
         if name.number != 1 {
             self.set("number", name.number);
