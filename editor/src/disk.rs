@@ -50,7 +50,7 @@ pub(crate) fn check_not_a_source<'a>(
 }
 
 /// Writes text as [`replace`] does, and returns only once it is safe on the disk.
-pub(crate) fn write_whole(path: &Path, text: &str) -> Result<(), FileError> {
+pub(crate) fn write_atomically(path: &Path, text: &str) -> Result<(), FileError> {
     replace(path, |draft| {
         draft.write_all(text.as_bytes())?;
         // Syncing a pipe or a terminal is an error.
@@ -131,7 +131,7 @@ mod tests {
     fn a_save_that_fails_midway_says_why_and_leaves_the_old_file_alone() {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("yard.level.toml");
-        write_whole(&path, "old").unwrap();
+        write_atomically(&path, "old").unwrap();
         let failed = replace(&path, |draft| {
             draft.write_all(b"half of the n")?;
             let midway = fs::read_to_string(&path).unwrap();
@@ -152,14 +152,14 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let real = folder.path().join("real");
         let link = folder.path().join("link");
-        write_whole(&real, "old").unwrap();
+        write_atomically(&real, "old").unwrap();
         symlink(&real, &link).unwrap();
-        write_whole(&link, "new").unwrap();
+        write_atomically(&link, "new").unwrap();
         assert!(link.is_symlink());
         assert_eq!(fs::read_to_string(&real).unwrap(), "new");
 
         fs::set_permissions(&real, fs::Permissions::from_mode(0o444)).unwrap();
-        let refusal = write_whole(&real, "newer").unwrap_err();
+        let refusal = write_atomically(&real, "newer").unwrap_err();
         assert!(refusal.cause.ends_with("read-only"));
     }
 }

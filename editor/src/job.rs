@@ -6,14 +6,14 @@ use std::sync::mpsc::{Receiver, TryRecvError, channel};
 
 use bevy::platform::cell::SyncCell;
 use bevy::prelude::Message;
-use parapet_survey::Watch;
+use parapet_survey::ProgressMonitor;
 
 /// Some work that is under way. Dropping it asks the work to stop.
 ///
 /// Each job has a thread pool of its own, so the tints of an edit never queue behind a long search.
 pub(crate) struct Job<T> {
     name: &'static str,
-    watch: Arc<Watch>,
+    monitor: Arc<ProgressMonitor>,
     outcome: SyncCell<Receiver<Result<T, JobError>>>,
 }
 
@@ -27,14 +27,17 @@ pub(crate) struct JobError {
 
 impl<T: Send + 'static> Job<T> {
     /// Starts work on one thread. `name` begins a sentence, as "Exporting" does.
-    pub fn start(name: &'static str, work: impl FnOnce(&Watch) -> T + Send + 'static) -> Self {
+    pub fn start(
+        name: &'static str,
+        work: impl FnOnce(&ProgressMonitor) -> T + Send + 'static,
+    ) -> Self {
         Self::with_threads(name, 1, work)
     }
 
     /// Starts work whose parallel iterators get as many threads as the user allows.
     pub fn start_parallel(
         name: &'static str,
-        work: impl FnOnce(&Watch) -> T + Send + 'static,
+        work: impl FnOnce(&ProgressMonitor) -> T + Send + 'static,
     ) -> Self {
         Self::with_threads(name, rayon::current_num_threads(), work)
     }
@@ -42,18 +45,18 @@ impl<T: Send + 'static> Job<T> {
     fn with_threads(
         name: &'static str,
         threads: usize,
-        work: impl FnOnce(&Watch) -> T + Send + 'static,
+        work: impl FnOnce(&ProgressMonitor) -> T + Send + 'static,
     ) -> Self {
         let (sender, outcome) = channel();
-        let watch = Arc::new(Watch::default());
+        let monitor = Arc::new(ProgressMonitor::default());
         let job = Self {
             name,
-            watch: watch.clone(),
+            monitor: monitor.clone(),
             outcome: SyncCell::new(outcome),
         };
         // A send fails only if the job has been dropped, and then no one wants the outcome.
         match rayon::ThreadPoolBuilder::new().num_threads(threads).build() {
-            Ok(pool) => pool.spawn(move || _ = sender.send(catch_failure(name, || work(&watch)))),
+            Ok(pool) => pool.spawn(move || _ = sender.send(catch_failure(name, || work(&monitor)))),
             Err(error) => _ = sender.send(Err(JobError::new(name, error))),
         }
         job
@@ -61,16 +64,16 @@ impl<T: Send + 'static> Job<T> {
 
     /// How much of the present stage is done, from 0 to 1.
     pub fn progress(&self) -> f32 {
-        self.watch.progress()
+        self.monitor.progress()
     }
 
     /// Asks the work to end soon. It still has an outcome.
     pub fn stop(&self) {
-        self.watch.stop();
+        self.monitor.stop();
     }
 
     pub fn is_stopped(&self) -> bool {
-        self.watch.is_stopped()
+        self.monitor.is_stopped()
     }
 
     /// The outcome, if the work is over. It is given only once.
@@ -98,7 +101,7 @@ impl<T: Send + 'static> Job<T> {
 
 impl<T> Drop for Job<T> {
     fn drop(&mut self) {
-        self.watch.stop();
+        self.monitor.stop();
     }
 }
 
@@ -143,8 +146,8 @@ mod tests {
     #[test]
     fn dropping_a_job_stops_its_work() {
         let (sender, stopped) = channel();
-        let job = Job::start("Waiting", move |watch| {
-            while !watch.is_stopped() {
+        let job = Job::start("Waiting", move |monitor| {
+            while !monitor.is_stopped() {
                 std::thread::yield_now();
             }
             sender.send(()).unwrap();

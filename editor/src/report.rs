@@ -25,7 +25,11 @@ struct ReportFile {
 }
 
 /// Writes what `describe` returns to a file after each frame, and keeps the app from sleeping.
-pub(crate) fn keep<M>(app: &mut App, path: PathBuf, describe: impl IntoSystem<(), Value, M>) {
+pub(crate) fn write_each_frame<M>(
+    app: &mut App,
+    path: PathBuf,
+    describe: impl IntoSystem<(), Value, M>,
+) {
     app.insert_resource(ReportFile {
         path,
         frame_began: Instant::now(),

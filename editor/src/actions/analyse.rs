@@ -5,7 +5,7 @@ use bevy_egui::egui::Key;
 
 use super::action::{NewAction, always, editing};
 use super::menu::{ActionId, MenuBuilder};
-use crate::background::{Analysis, MEND_IMPORT, Proof, RouteQuery};
+use crate::background::{Analysis, MEND_IMPORT, RouteQuery, Verification};
 use crate::document::Document;
 use crate::notices::Notices;
 use crate::play::Playtests;
@@ -103,12 +103,12 @@ fn clear(mut query: ResMut<RouteQuery>, mut playtests: ResMut<Playtests>, mut ar
 /// Has the character try the tints, unless the level lacks an import.
 fn verify(
     document: Res<Document>,
-    mut proof: ResMut<Proof>,
+    mut verification: ResMut<Verification>,
     mut notices: ResMut<Notices>,
     mut shell: MessageWriter<ShellRequest>,
 ) {
     match document.level().check_whole(&document.name, MEND_IMPORT) {
-        Ok(()) => proof.wanted = true,
+        Ok(()) => verification.wanted = true,
         Err(error) => notices.show_error(error),
     }
     shell.write(ShellRequest::Reveal(Panel::Verify));

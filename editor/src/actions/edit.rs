@@ -149,5 +149,7 @@ fn switch_no_wall_run(mut document: ResMut<Document>) {
 
 fn switch_opt_in(mut document: ResMut<Document>) {
     let opt_in = !document.level().wall_run_opt_in;
-    document.apply("the wall-run setting", |edit| edit.set_opt_in(opt_in));
+    document.apply("the wall-run setting", |edit| {
+        edit.set_wall_run_opt_in(opt_in)
+    });
 }

@@ -11,7 +11,7 @@ use proptest::test_runner::{Config, RngSeed};
 use super::action::{Action, When};
 use super::{ActionId, Actions};
 use crate::document::tests::with_import;
-use crate::document::{Document, Imports, Loading, Selection, Target};
+use crate::document::{Document, ImportWatcher, Loading, Selection, Target};
 use crate::settings::Settings;
 use crate::tools::{Held, SurfacePoint};
 use crate::viewport::Orbit;
@@ -76,7 +76,7 @@ fn editing_actions(actions: &Actions) -> Vec<ActionId> {
 fn editor_with(document: Document) -> App {
     let mut app = App::new();
     app.insert_resource(document)
-        .insert_resource(Imports::new(Arc::new(|| {})))
+        .insert_resource(ImportWatcher::new(Arc::new(|| {})))
         .init_resource::<Loading>()
         .init_resource::<Settings>()
         .init_resource::<Orbit>()

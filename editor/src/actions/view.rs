@@ -129,7 +129,7 @@ fn switch_shading(viewport: Res<Viewport>, mut settings: ResMut<Settings>) {
 fn frame_selection(document: Res<Document>, viewport: Res<Viewport>, mut orbit: ResMut<Orbit>) {
     match document.frame() {
         Some(frame) => {
-            let bounds = frame.upright().grown(Vec3::splat(FRAMING_MARGIN));
+            let bounds = frame.aabb().grown(Vec3::splat(FRAMING_MARGIN));
             orbit.frame(&bounds.corners(), viewport.aspect());
         }
         None => orbit.frame_level(document.world(), viewport.aspect()),
@@ -143,7 +143,7 @@ fn switch_section(document: Res<Document>, mut orbit: ResMut<Orbit>) {
         return;
     }
     let floor = match document.frame() {
-        Some(frame) => frame.center().with_y(frame.upright().min.y),
+        Some(frame) => frame.center().with_y(frame.aabb().min.y),
         None => document
             .start_or_guess()
             .map_or(Vec3::ZERO, |start| start.position),

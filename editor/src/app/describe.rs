@@ -6,12 +6,12 @@ use parapet_survey::{Class, Overlay};
 use serde_json::{Value, json};
 
 use super::sleep::PendingWork;
-use crate::background::{Analysis, Proof, Tints};
+use crate::background::{Analysis, Tints, Verification};
 use crate::dialogs::Dialogs;
 use crate::document::{Document, Loading, Recovery};
 use crate::notices::Notices;
 use crate::one_shot::run;
-use crate::play::{Play, Playtests, Stage};
+use crate::play::{Play, PlayView, Playtests};
 use crate::shell::StartScreen;
 use crate::tools::{Arcs, Cursor};
 use crate::workflows::leaving::Leaving;
@@ -19,7 +19,9 @@ use crate::workflows::saving::SaveConflict;
 
 pub(super) fn describe(world: &mut World) -> Value {
     let is_settled: bool = run(world, |work: PendingWork| work.is_done());
-    let play: Value = run(world, |stage: Stage, play: Res<Play>| stage.report(&play));
+    let play: Value = run(world, |play_view: PlayView, play: Res<Play>| {
+        play_view.report(&play)
+    });
 
     let document = world.resource::<Document>();
     let loading = world.resource::<Loading>();
@@ -29,7 +31,7 @@ pub(super) fn describe(world: &mut World) -> Value {
         || world.resource::<SaveConflict>().is_open
         || !world.resource::<Recovery>().found.is_empty();
     let error = world.resource::<Notices>().error.as_ref();
-    let verdict = world.resource::<Proof>().verdict.as_ref();
+    let verdict = world.resource::<Verification>().verdict.as_ref();
     let open_problems = analysis.problems.iter().filter(|it| !it.dismissed);
     let arcs = world.resource::<Arcs>().shown.iter();
     let playtest = world.resource::<Playtests>().current();

@@ -12,11 +12,11 @@ use parapet_runtime::movement::Stepper;
 use parapet_runtime::plugin::meshes::pictures::Pictures;
 use parapet_runtime::profile::Profile;
 
-use crate::document::{self, Document, DocumentSystems, Imports, Loading, Opening, Recovery};
+use crate::document::{self, Document, DocumentSystems, ImportWatcher, Loading, Opening, Recovery};
 use crate::job::JobError;
 use crate::notices::Notices;
 use crate::play::Play;
-use crate::settings::{Settings, Shading, Store, keep_saved};
+use crate::settings::{Settings, SettingsStore, Shading, keep_saved};
 use crate::shell::StartScreen;
 use crate::shell::custom::{CustomPanel, CustomPanels};
 use crate::viewport::{Orbit, ViewportPlugin};
@@ -49,14 +49,14 @@ pub(crate) fn run(launch: Launch) -> Result<(), String> {
     let mut loading = Loading::default();
     loading.start(opening, launch.scale, document.profile().clone());
 
-    let (store, mut settings) = Store::open(Settings::path(), false);
+    let (store, mut settings) = SettingsStore::open(Settings::path(), false);
     settings.shading = launch.shading.or(settings.shading);
     let asks_for_nothing = launch.file.is_none() && launch.orbit.is_none();
     let start_screen = StartScreen {
         is_open: asks_for_nothing && settings.start_screen,
     };
 
-    let imports = Imports::new(sleep::waker(app.world()));
+    let imports = ImportWatcher::new(sleep::waker(app.world()));
     app.insert_resource(document)
         .insert_resource(imports)
         .insert_resource(loading)
@@ -88,7 +88,7 @@ pub(crate) fn run(launch: Launch) -> Result<(), String> {
     #[cfg(target_os = "macos")]
     app.add_systems(Startup, graphics::remove_system_quit);
     if let Some(path) = launch.report {
-        report::keep(&mut app, path, describe::describe);
+        report::write_each_frame(&mut app, path, describe::describe);
     }
     graphics::run(app)
 }
@@ -96,7 +96,7 @@ pub(crate) fn run(launch: Launch) -> Result<(), String> {
 /// Tells the user what has gone wrong in the parts that have no way to.
 fn show_failures(
     mut failed_jobs: MessageReader<JobError>,
-    mut store: ResMut<Store>,
+    mut store: ResMut<SettingsStore>,
     mut play: ResMut<Play>,
     mut notices: ResMut<Notices>,
 ) {

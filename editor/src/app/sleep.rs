@@ -8,9 +8,9 @@ use bevy::prelude::*;
 use bevy::window::{RequestRedraw, WindowEvent};
 use bevy::winit::{EventLoopProxyWrapper, UpdateMode, WinitSettings, WinitUserEvent};
 
-use crate::background::{Analysis, Exporting, Proof, RouteQuery, Tints};
+use crate::background::{Analysis, Exporting, RouteQuery, Tints, Verification};
 use crate::dialogs::Dialogs;
-use crate::document::{Document, Imports, Loading, Recovery};
+use crate::document::{Document, ImportWatcher, Loading, Recovery};
 use crate::play::Play;
 use crate::shell::ModelBrowser;
 
@@ -24,11 +24,11 @@ const LONGEST_SLEEP: Duration = Duration::from_secs(30);
 pub(super) struct PendingWork<'w> {
     document: Res<'w, Document>,
     loading: Res<'w, Loading>,
-    imports: Res<'w, Imports>,
+    imports: Res<'w, ImportWatcher>,
     recovery: Res<'w, Recovery>,
     tints: Res<'w, Tints>,
     analysis: Res<'w, Analysis>,
-    proof: Res<'w, Proof>,
+    verification: Res<'w, Verification>,
     exporting: Res<'w, Exporting>,
 }
 
@@ -41,7 +41,7 @@ impl PendingWork<'_> {
             && self.imports.awaited == 0
             && self.tints.progress(&self.document).is_none()
             && !is_searching
-            && self.proof.progress().is_none()
+            && self.verification.progress().is_none()
             && self.exporting.is_idle()
             && !self.recovery.is_behind(&self.document)
     }

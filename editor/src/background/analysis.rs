@@ -12,7 +12,7 @@ use parapet_runtime::movement::default_start;
 use parapet_runtime::profile::Ability;
 use parapet_survey::problems::{self, Problem};
 use parapet_survey::routes::{NoRoute, Route, Routes};
-use parapet_survey::{Shade, Survey, TileKey, TintMesh, Totals, Wash, Watch};
+use parapet_survey::{FloorOverlay, ProgressMonitor, Shade, Survey, TileKey, TintMesh, Totals};
 
 use super::{RouteQuery, Tints};
 use crate::document::Document;
@@ -65,7 +65,7 @@ struct Search {
 
 enum Finding {
     Route(Result<Route, NoRoute>),
-    Floors(Option<ReachAreas>, Wash),
+    Floors(Option<ReachAreas>, FloorOverlay),
     Reached(Totals, Vec<(TileKey, TintMesh)>),
     Problems(Vec<Problem>),
 }
@@ -91,7 +91,7 @@ impl Analysis {
             self.route = None;
         }
         if last.floors != question.floors {
-            tints.wash = Some(Wash::default());
+            tints.floor_overlay = Some(FloorOverlay::default());
         }
         if self.totals.is_some() && !question.only_reached {
             self.totals = None;
@@ -107,8 +107,8 @@ impl Analysis {
             Some(routes) => routes,
             None => Routes::with_stepper(document.stepper().clone()),
         };
-        let job = Job::start_parallel("Searching for routes and problems", move |watch| {
-            answer(&question, &level, &survey, &mut routes, watch, &found);
+        let job = Job::start_parallel("Searching for routes and problems", move |monitor| {
+            answer(&question, &level, &survey, &mut routes, monitor, &found);
             routes
         });
         self.search = Some(Search {
@@ -139,9 +139,9 @@ impl Analysis {
     fn take_in(&mut self, finding: Finding, tints: &mut Tints, revision: u64) {
         match finding {
             Finding::Route(route) => self.route = Some(route),
-            Finding::Floors(areas, wash) => {
+            Finding::Floors(areas, floor_overlay) => {
                 self.areas = areas;
-                tints.wash = Some(wash);
+                tints.floor_overlay = Some(floor_overlay);
             }
             Finding::Reached(totals, meshes) => {
                 self.totals = Some(totals);
@@ -169,7 +169,7 @@ pub(super) fn keep_current(
             ..Analysis::default()
         };
         *query = RouteQuery::default();
-        tints.wash = Some(Wash::default());
+        tints.floor_overlay = Some(FloorOverlay::default());
     }
     let question = Question {
         revision: document.revision(),
@@ -197,10 +197,10 @@ fn answer(
     level: &Level,
     survey: &Survey,
     routes: &mut Routes,
-    watch: &Watch,
+    monitor: &ProgressMonitor,
     found: &Sender<Finding>,
 ) -> Option<()> {
-    let tell = |finding: Finding| found.send(finding).ok().filter(|()| !watch.is_stopped());
+    let tell = |finding: Finding| found.send(finding).ok().filter(|()| !monitor.is_stopped());
     let world = survey.rules().world;
     let profile = Ability::remove(question.without.iter().copied(), survey.rules().profile);
     if routes.moves_played() == 0 {
@@ -208,18 +208,18 @@ fn answer(
         tell(Finding::Problems(problems))?;
     }
     let start = default_start(level, &profile, world).map(|start| start.position);
-    let graph = routes.graph(world, &profile, start.unwrap_or_default(), watch)?;
+    let graph = routes.graph(world, &profile, start.unwrap_or_default(), monitor)?;
     if let Some([from, to]) = question.ends {
-        tell(Finding::Route(graph.route(from, to, watch)))?;
+        tell(Finding::Route(graph.route(from, to, monitor)))?;
     }
     if question.floors == Some(Floors::Exposure) {
         tell(Finding::Floors(None, survey.exposure(level, &graph)))?;
     }
-    let reach = start.and_then(|start| graph.reach(level, start, watch));
+    let reach = start.and_then(|start| graph.reach(level, start, monitor));
     let reach = reach.as_ref();
     if question.is_whole_course {
         let from = reach.zip(start).ok_or(NoRoute::Start);
-        let lap = from.and_then(|(reach, start)| reach.course(level, start, watch));
+        let lap = from.and_then(|(reach, start)| reach.course(level, start, monitor));
         tell(Finding::Route(lap))?;
     }
     if let Some(reach) = reach.filter(|_| question.floors == Some(Floors::Reach)) {
@@ -228,14 +228,14 @@ fn answer(
             unreached: reach.area(Shade::Unreached),
             trap: reach.area(Shade::Trap),
         };
-        tell(Finding::Floors(Some(areas), reach.wash()))?;
+        tell(Finding::Floors(Some(areas), reach.floor_overlay()))?;
     } else if question.floors != Some(Floors::Exposure) {
-        tell(Finding::Floors(None, Wash::default()))?;
+        tell(Finding::Floors(None, FloorOverlay::default()))?;
     }
     if question.only_reached {
         let reached = reach.map_or_else(|| survey.clone(), |reach| survey.only_reached(reach));
         tell(Finding::Reached(reached.totals(), reached.meshes()))?;
     }
-    let problems = problems::find(level, survey, reach, watch);
+    let problems = problems::find(level, survey, reach, monitor);
     tell(Finding::Problems(problems))
 }

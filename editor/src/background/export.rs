@@ -8,7 +8,7 @@ use bevy::prelude::Resource;
 use parapet_runtime::FileError;
 use parapet_runtime::level::Level;
 use parapet_runtime::movement::Stepper;
-use parapet_survey::{Survey, Watch};
+use parapet_survey::{ProgressMonitor, Survey};
 
 use super::{MEND_IMPORT, Tints};
 use crate::disk::check_not_a_source;
@@ -89,7 +89,7 @@ pub(crate) fn narrowed(survey: Survey, level: &Level, reached_by: Option<&Steppe
     let Some(stepper) = reached_by else {
         return survey;
     };
-    match survey.reach_with(level, stepper, &Watch::default()) {
+    match survey.reach_with(level, stepper, &ProgressMonitor::default()) {
         Some(reach) => survey.only_reached(&reach),
         None => survey,
     }

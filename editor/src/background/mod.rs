@@ -2,16 +2,16 @@
 
 mod analysis;
 mod export;
-mod proof;
 mod route_query;
 mod tints;
+mod verification;
 
 pub(crate) use analysis::Analysis;
 use bevy::prelude::{App, IntoScheduleConfigs, Update};
 pub(crate) use export::{Export, Exporting, narrowed};
-pub(crate) use proof::{MEND_IMPORT, Proof, SAMPLES};
 pub(crate) use route_query::RouteQuery;
 pub(crate) use tints::{Tints, keep_current as keep_tints_current};
+pub(crate) use verification::{MEND_IMPORT, SAMPLES, Verification};
 
 use crate::document::DocumentSystems;
 use crate::job::JobError;
@@ -20,12 +20,12 @@ pub(crate) fn plugin(app: &mut App) {
     let systems = (
         tints::keep_current,
         analysis::keep_current,
-        proof::keep_going,
+        verification::keep_going,
     );
     app.add_message::<JobError>()
         .init_resource::<Analysis>()
         .init_resource::<Exporting>()
-        .init_resource::<Proof>()
+        .init_resource::<Verification>()
         .init_resource::<RouteQuery>()
         .init_resource::<Tints>()
         .add_systems(Update, systems.chain().after(DocumentSystems));

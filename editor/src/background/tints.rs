@@ -6,7 +6,7 @@ use bevy::platform::cell::SyncCell;
 use bevy::prelude::{MessageWriter, Res, ResMut, Resource, Vec3};
 use parapet_runtime::profile::Profile;
 use parapet_runtime::world::World;
-use parapet_survey::{Survey, TileKey, TintMesh, Update, Wash};
+use parapet_survey::{FloorOverlay, Survey, TileKey, TintMesh, Update};
 
 use crate::document::Document;
 use crate::job::{Job, JobError};
@@ -20,7 +20,7 @@ pub(crate) struct Tints {
     /// Meshes that the picture doesn't have yet, oldest first.
     pub meshes: Vec<(TileKey, TintMesh)>,
     /// The shades on the floors, if the picture doesn't have them yet.
-    pub wash: Option<Wash>,
+    pub floor_overlay: Option<FloorOverlay>,
     /// How many tiles are waiting, and the most that have been since it was last settled.
     pub waiting: usize,
     backlog: usize,
@@ -58,11 +58,11 @@ struct Worker {
 
 impl Tints {
     /// Tints that were surveyed beforehand.
-    pub fn finished(survey: Survey, wash: Option<Wash>) -> Self {
+    pub fn finished(survey: Survey, floor_overlay: Option<FloorOverlay>) -> Self {
         Self {
             meshes: survey.meshes(),
             survey,
-            wash,
+            floor_overlay,
             ..Self::default()
         }
     }

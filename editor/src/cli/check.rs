@@ -44,9 +44,9 @@ pub(super) fn run(
     let level = options.load_level(&arguments.file)?;
     let world = World::new(&level, &profile);
     let survey = progress::survey(&world, &profile);
-    let found = progress::show("Searching", |watch| {
-        let reach = survey.reach_with(&level, &options.stepper, watch);
-        problems::find(&level, &survey, reach.as_ref(), watch)
+    let found = progress::show("Searching", |monitor| {
+        let reach = survey.reach_with(&level, &options.stepper, monitor);
+        problems::find(&level, &survey, reach.as_ref(), monitor)
     });
 
     let report = Report::new(found);

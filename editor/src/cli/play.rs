@@ -14,8 +14,8 @@ use super::pace::Pace;
 use super::values::address;
 use crate::document::Opened;
 use crate::graphics;
-use crate::player::{self, Dial, Launch};
 use crate::settings::Shading;
+use crate::standalone::{self, Dial, Launch};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -66,7 +66,7 @@ pub(super) fn run(arguments: Arguments, options: &Options) -> Result<(), Failure
         default_shading,
         report: arguments.report,
     };
-    player::run(launch).map_err(Failure::Other)
+    standalone::run(launch).map_err(Failure::Other)
 }
 
 /// Opens a level, and refuses one that lacks an import or has no floor to spawn on.

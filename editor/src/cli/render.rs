@@ -10,7 +10,7 @@ use parapet_runtime::FileError;
 use parapet_runtime::level::Level;
 use parapet_runtime::movement::Stepper;
 use parapet_runtime::profile::Profile;
-use parapet_survey::{Overlay, Survey, Wash, Watch};
+use parapet_survey::{FloorOverlay, Overlay, ProgressMonitor, Survey};
 
 use super::failure::Failure;
 use super::options::{Options, ViewOptions};
@@ -165,10 +165,15 @@ fn compute_tints(
 }
 
 /// Returns `None` if the level has no floor to spawn on.
-fn shade_floors(floors: Floors, survey: &Survey, level: &Level, stepper: &Stepper) -> Option<Wash> {
-    let reach = survey.reach_with(level, stepper, &Watch::default())?;
+fn shade_floors(
+    floors: Floors,
+    survey: &Survey,
+    level: &Level,
+    stepper: &Stepper,
+) -> Option<FloorOverlay> {
+    let reach = survey.reach_with(level, stepper, &ProgressMonitor::default())?;
     Some(match floors {
-        Floors::Reach => reach.wash(),
+        Floors::Reach => reach.floor_overlay(),
         Floors::Exposure => survey.exposure(level, reach.graph()),
     })
 }

@@ -8,7 +8,7 @@ use parapet_runtime::level::Level;
 use parapet_runtime::movement::default_start;
 use parapet_runtime::profile::Profile;
 use parapet_runtime::world::World;
-use parapet_survey::Watch;
+use parapet_survey::ProgressMonitor;
 use parapet_survey::routes::{NoRoute, Route, Routes};
 
 use super::failure::Failure;
@@ -16,7 +16,7 @@ use super::options::{AbilityOptions, Options};
 use super::output::print_to_stderr;
 use super::progress;
 use super::values::point;
-use crate::disk::write_whole;
+use crate::disk::write_atomically;
 use crate::text::sentence;
 
 #[derive(clap::Args)]
@@ -51,8 +51,8 @@ pub(super) fn run(
         options.check_out(path, &arguments.file, &level)?;
     }
     let world = World::new(&level, &profile);
-    let found = progress::show("Searching", |watch| {
-        search(arguments, options, &level, &profile, &world, watch)
+    let found = progress::show("Searching", |monitor| {
+        search(arguments, options, &level, &profile, &world, monitor)
     });
     let mut route = match found {
         Ok(route) => route,
@@ -68,7 +68,7 @@ pub(super) fn run(
     let modes = route.modes().join(", ");
     let summary = format!("A route of {:.1} s: {modes}", route.seconds());
     if let Some(path) = &arguments.out {
-        write_whole(path, &format!("{script}\n"))?;
+        write_atomically(path, &format!("{script}\n"))?;
         writeln!(out, "{summary}")?;
     } else {
         print_to_stderr(&summary);
@@ -83,23 +83,23 @@ fn search(
     level: &Level,
     profile: &Profile,
     world: &World,
-    watch: &Watch,
+    monitor: &ProgressMonitor,
 ) -> Result<Route, NoRoute> {
     let spawn_point = || Some(default_start(level, profile, world)?.position);
     let from = arguments.from.or_else(spawn_point).ok_or(NoRoute::Start)?;
     let center = from.midpoint(arguments.to.unwrap_or(from));
     let graph = Routes::with_stepper(options.stepper.clone())
-        .graph(world, profile, center, watch)
+        .graph(world, profile, center, monitor)
         .ok_or(NoRoute::NoneFound)?;
 
     let Some(to) = arguments.to else {
-        let reach = graph.reach(level, from, watch).ok_or(NoRoute::Start)?;
-        return reach.course(level, from, watch);
+        let reach = graph.reach(level, from, monitor).ok_or(NoRoute::Start)?;
+        return reach.course(level, from, monitor);
     };
     if arguments.from.is_some() {
-        graph.route(from, to, watch)
+        graph.route(from, to, monitor)
     } else {
-        graph.route_from_start(from, to, watch)
+        graph.route_from_start(from, to, monitor)
     }
 }
 

@@ -47,8 +47,8 @@ pub(super) fn run(
     let world = World::new(&level, &profile);
     let survey = progress::survey(&world, &profile);
     let samples = arguments.samples as usize;
-    let verdict = progress::show("Trying", |watch| {
-        verify(&survey, &world, &profile, samples, arguments.seed, watch)
+    let verdict = progress::show("Trying", |monitor| {
+        verify(&survey, &world, &profile, samples, arguments.seed, monitor)
     });
 
     if arguments.json {

@@ -42,7 +42,7 @@ impl Document {
     }
 
     /// How many objects and nodes are marked as hidden.
-    pub fn hidden(&self) -> usize {
+    pub fn hidden_count(&self) -> usize {
         self.level.objects.values().map(count_hidden).sum()
     }
 

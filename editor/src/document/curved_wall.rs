@@ -19,7 +19,7 @@ const STEPS_PER_DEGREE: f32 = 10.0;
 
 /// The curved wall with a chord of `span.x` and a bulge of `span.y`, and its length. All three are
 /// in metres.
-pub(crate) fn arc(span: Vec2) -> (Shape, f32) {
+pub(crate) fn curved_wall_spanning(span: Vec2) -> (Shape, f32) {
     let chord = span.x;
     let bulge = span.y;
     // The line from an end of an arc to its middle leaves the chord at a quarter of the bend.
@@ -32,7 +32,7 @@ pub(crate) fn arc(span: Vec2) -> (Shape, f32) {
     (Shape::CurvedWall(degrees), length)
 }
 
-/// The inverse of [`arc`]: the chord and the bulge of a wall with this bend and length.
+/// The inverse of [`curved_wall_spanning`]: the chord and the bulge of a wall with this bend and length.
 pub(super) fn span_of(degrees: f32, length: f32) -> Vec2 {
     let radians = degrees.to_radians();
     let radius = length / radians;

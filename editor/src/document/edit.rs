@@ -124,7 +124,7 @@ impl<'a> Edit<'a> {
     }
 
     /// Sets whether only the walls that are tagged for it can be run on.
-    pub fn set_opt_in(&mut self, on: bool) {
+    pub fn set_wall_run_opt_in(&mut self, on: bool) {
         let old = std::mem::replace(&mut self.level.wall_run_opt_in, on);
         self.step.wall_run_opt_in.get_or_insert(old);
     }

@@ -45,7 +45,7 @@ impl Frame {
     }
 
     /// The axis-aligned box around it.
-    pub fn upright(&self) -> Bounds {
+    pub fn aabb(&self) -> Bounds {
         Bounds::around(self.corners())
     }
 }
@@ -58,7 +58,7 @@ impl Document {
 
     /// The centre of the selected target in its own space, if its origin lies outside its box and
     /// so is a poor pivot.
-    pub fn stray_middle(&self) -> Option<Vec3> {
+    pub fn center_if_origin_outside(&self) -> Option<Vec3> {
         let frame = self.frame?;
         let target = self.selected()?;
         // A single target's frame has that target's origin as its own.
@@ -75,7 +75,7 @@ impl Document {
         let nodes = target.node_ids(&self.level);
         let boxes = nodes.filter_map(|node| self.world.bounds_of(node));
         let geometry = boxes.reduce(Bounds::union);
-        geometry.unwrap_or_else(|| self.own_frame(target).upright())
+        geometry.unwrap_or_else(|| self.own_frame(target).aabb())
     }
 
     /// The box around one target, turned as that is.

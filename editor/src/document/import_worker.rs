@@ -35,7 +35,7 @@ pub(super) enum Request {
 }
 
 /// A file as it has just been read.
-pub(crate) struct Arrival {
+pub(crate) struct ImportedFile {
     pub path: PathBuf,
     /// Whether the user asked for it. Otherwise it has changed on disk.
     pub asked: bool,
@@ -46,12 +46,12 @@ pub(crate) struct Arrival {
 
 pub(super) struct ImportWorker {
     watched: HashMap<PathBuf, WatchedFiles>,
-    arrivals: Sender<Arrival>,
+    arrivals: Sender<ImportedFile>,
     wake: Wake,
 }
 
 impl ImportWorker {
-    pub fn new(arrivals: Sender<Arrival>, wake: Wake) -> Self {
+    pub fn new(arrivals: Sender<ImportedFile>, wake: Wake) -> Self {
         Self {
             watched: HashMap::new(),
             arrivals,
@@ -107,13 +107,13 @@ impl ImportWorker {
         } else if let Some(files) = self.watched.get_mut(&path) {
             files.mark_read();
         }
-        let arrival = Arrival {
+        let imported = ImportedFile {
             path,
             asked,
             outcome,
             warnings,
         };
-        if self.arrivals.send(arrival).is_ok() {
+        if self.arrivals.send(imported).is_ok() {
             (self.wake)();
         }
     }

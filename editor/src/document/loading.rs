@@ -11,7 +11,7 @@ use parapet_runtime::profile::Profile;
 use super::Document;
 use super::opening::{Opened, Opening, Progress};
 use super::recovery::Recovery;
-use super::watcher::Imports;
+use super::watcher::ImportWatcher;
 use crate::job::Job;
 
 /// The level that is being opened, and how opening the last one went.
@@ -69,7 +69,7 @@ pub(super) fn finish(
     mut document: ResMut<Document>,
     mut pictures: ResMut<Pictures>,
     mut recovery: ResMut<Recovery>,
-    imports: Res<Imports>,
+    imports: Res<ImportWatcher>,
 ) {
     let Some(opened) = loading.take_opened() else {
         return;

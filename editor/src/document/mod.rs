@@ -43,22 +43,22 @@ use parapet_runtime::profile::Profile;
 use parapet_runtime::rules::Rules;
 use parapet_runtime::world::World;
 
-pub(crate) use self::curved_wall::arc;
+pub(crate) use self::curved_wall::curved_wall_spanning;
 pub(crate) use self::edit::Edit;
 pub(crate) use self::frame::{Frame, is_pivot};
 use self::history::History;
-pub(crate) use self::import_worker::Arrival;
+pub(crate) use self::import_worker::ImportedFile;
 pub(crate) use self::loading::Loading;
 pub(crate) use self::opening::{Opened, Opening};
-pub(crate) use self::picking::PIECE;
+pub(crate) use self::picking::MAX_PIECE_SIZE;
 use self::profiles::NamedProfile;
 pub(crate) use self::recovery::Recovery;
-pub(crate) use self::rounding::tidy;
+pub(crate) use self::rounding::round_off;
 use self::saving::LevelFile;
 pub(crate) use self::saving::level_path;
 pub(crate) use self::surfaces::Surfaces;
 pub(crate) use self::target::{Selection, Target};
-pub(crate) use self::watcher::Imports;
+pub(crate) use self::watcher::ImportWatcher;
 
 /// Views that are at most this many revisions behind are told which objects changed.
 const REMEMBERED_REVISIONS: usize = 64;

@@ -9,7 +9,7 @@ use super::target::{Selection, Target, has_several_nodes};
 
 /// An import that is at most this many metres across is a kit piece, which a click takes whole. A
 /// larger one is scenery.
-pub(crate) const PIECE: f32 = 10.0;
+pub(crate) const MAX_PIECE_SIZE: f32 = 10.0;
 
 impl Document {
     /// The smallest target that a node can be selected as. A model's only node is its object.
@@ -29,7 +29,7 @@ impl Document {
         };
         object.group.is_none()
             && has_several_nodes(object)
-            && self.bounds_of(whole).size().max_element() > PIECE
+            && self.bounds_of(whole).size().max_element() > MAX_PIECE_SIZE
     }
 
     /// What a click on a target selects: a node of scenery, or else the whole object and its group.

@@ -10,7 +10,7 @@ const STEPS_PER_DEGREE: f32 = 1e3;
 const MILLIMETRES_PER_METRE: f32 = 1e3;
 
 /// Rounds metres to a tenth of a millimetre.
-pub(crate) fn tidy(vector: Vec3) -> Vec3 {
+pub(crate) fn round_off(vector: Vec3) -> Vec3 {
     let steps = (vector.as_dvec3() * STEPS_PER_METRE).round();
     let rounded = (steps / STEPS_PER_METRE).as_vec3();
     // Adding zero turns −0 into 0.

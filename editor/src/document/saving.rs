@@ -7,7 +7,7 @@ use parapet_runtime::{FileError, read_text};
 use serde::{Deserialize, Serialize};
 
 use super::Document;
-use crate::disk::write_whole;
+use crate::disk::write_atomically;
 
 const LEVEL_EXTENSION: &str = "level.toml";
 
@@ -96,7 +96,7 @@ impl Document {
             Some(file) => self.level.to_toml_over(&file.text, path)?,
             None => self.level.to_toml(path)?,
         };
-        write_whole(path, &text)?;
+        write_atomically(path, &text)?;
 
         let path = std::path::absolute(path).unwrap_or_else(|_| path.into());
         self.name = name_of_file(&path);

@@ -15,7 +15,7 @@ use parapet_runtime::profile::Profile;
 use serde::{Deserialize, Serialize};
 
 use super::saving::LevelFile;
-use crate::disk::write_whole;
+use crate::disk::write_atomically;
 
 /// An ordinary level file, so it can be opened by hand too.
 const LEVEL_FILE: &str = "unsaved.level.toml";
@@ -68,11 +68,11 @@ impl Origin {
 impl Snapshot {
     pub fn write(&self, folder: &Path) -> Result<(), FileError> {
         let level_path = folder.join(LEVEL_FILE);
-        write_whole(&level_path, &self.level.to_toml(&level_path)?)?;
+        write_atomically(&level_path, &self.level.to_toml(&level_path)?)?;
 
         let profile_path = folder.join(PROFILE_FILE);
         if let Some(profile) = &self.unsaved_profile {
-            write_whole(&profile_path, &profile.to_toml())?;
+            write_atomically(&profile_path, &profile.to_toml())?;
         } else {
             // Usually there is none to remove.
             let _ = fs::remove_file(profile_path);
@@ -80,7 +80,7 @@ impl Snapshot {
 
         let json = serde_json::to_string(&self.origin)
             .map_err(|error| FileError::new(&self.origin.name, error))?;
-        write_whole(&folder.join(ORIGIN_FILE), &json)
+        write_atomically(&folder.join(ORIGIN_FILE), &json)
     }
 }
 

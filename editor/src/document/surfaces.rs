@@ -41,7 +41,7 @@ impl Surfaces {
     }
 
     /// Whether all of them have this preset or, given `None`, have none.
-    pub fn wears(&self, preset: Option<Preset>) -> bool {
+    pub fn has_preset(&self, preset: Option<Preset>) -> bool {
         common_value(self.0.iter().map(|surface| surface.preset)) == Some(preset)
     }
 

@@ -6,8 +6,8 @@
 use bevy::math::{Affine3A, Mat3A, Quat, Vec2, Vec3, Vec3A, Vec3Swizzles};
 use parapet_runtime::level::{Block, Kind, Marker, Motion, NodeOverride, Object, Shape, limits};
 
-use super::curved_wall::{arc, span_of};
-use super::rounding::{round_to_six_figures, rounded_placement, tidy};
+use super::curved_wall::{curved_wall_spanning, span_of};
+use super::rounding::{round_off, round_to_six_figures, rounded_placement};
 use super::target::{Target, movable};
 use super::{Document, Edit};
 
@@ -107,7 +107,7 @@ fn transform_node(
 }
 
 fn transform_object(object: &mut Object, by: Affine3A) {
-    let at = tidy(by.transform_point3(object.placement.at));
+    let at = round_off(by.transform_point3(object.placement.at));
     // An object that is only moved keeps its angles exactly as they were typed.
     if is_translation(by) {
         object.placement.at = at;
@@ -123,7 +123,7 @@ fn transform_object(object: &mut Object, by: Affine3A) {
     // A platform's path turns with it, and keeps its length.
     if let Motion::Shuttle(shuttle) = &mut object.motion {
         let direction = by.transform_vector3(shuttle.by).normalize_or_zero();
-        shuttle.by = tidy(direction * shuttle.by.length());
+        shuttle.by = round_off(direction * shuttle.by.length());
     }
 }
 
@@ -135,7 +135,7 @@ fn bake_block_scale(object: &mut Object, mut block: Block) {
         && plan_scale != Vec2::ONE
     {
         // A stretched arc is no longer part of a circle, so take the arc with the same span.
-        let (shape, length) = arc(span_of(degrees, block.size.x) * plan_scale);
+        let (shape, length) = curved_wall_spanning(span_of(degrees, block.size.x) * plan_scale);
         block.shape = shape;
         // These divisions cancel the scaling below, which leaves that length and the old thickness.
         block.size.x = length / scale.x.abs();
@@ -167,6 +167,6 @@ fn bake_marker_scale(object: &mut Object, mut marker: Marker) {
 }
 
 fn scaled_size(size: Vec3, scale: Vec3) -> Vec3 {
-    let scaled = tidy(size * scale.abs());
+    let scaled = round_off(size * scale.abs());
     scaled.map(|side| side.clamp(*limits::SIZE.start(), *limits::SIZE.end()))
 }

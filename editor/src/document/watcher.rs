@@ -10,21 +10,21 @@ use bevy::prelude::Resource;
 use parapet_runtime::level::{Level, Model, Object};
 
 use super::Document;
-use super::import_worker::{Arrival, Dependencies, ImportWorker, Request, Wake};
+use super::import_worker::{Dependencies, ImportWorker, ImportedFile, Request, Wake};
 use super::imports::import_path;
 use crate::job::{Job, JobError};
 
 /// Reads glTF files in the background, and again whenever they change on disk.
 #[derive(Resource)]
-pub(crate) struct Imports {
+pub(crate) struct ImportWatcher {
     requests: Sender<Request>,
-    arrivals: SyncCell<Receiver<Arrival>>,
+    arrivals: SyncCell<Receiver<ImportedFile>>,
     job: Option<Job<()>>,
     /// How many files have been asked for and have not come.
     pub awaited: usize,
 }
 
-impl Imports {
+impl ImportWatcher {
     /// Starts the job. It calls `wake` after each file that it has read.
     pub fn new(wake: Wake) -> Self {
         let (request_sender, request_receiver) = channel();
@@ -67,12 +67,12 @@ impl Imports {
     }
 
     /// The next file that has been read, if there is one.
-    pub fn take(&mut self) -> Option<Arrival> {
-        let arrival = self.arrivals.get().try_recv().ok()?;
-        if arrival.asked {
+    pub fn take(&mut self) -> Option<ImportedFile> {
+        let imported = self.arrivals.get().try_recv().ok()?;
+        if imported.asked {
             self.awaited = self.awaited.saturating_sub(1);
         }
-        Some(arrival)
+        Some(imported)
     }
 
     /// Why no more files will come, if the job has just failed.

@@ -5,7 +5,7 @@ use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
 use super::state::Play;
-use crate::settings::{Bound, Control, Key, Preferences, Settings};
+use crate::settings::{Control, ControlBinding, Key, Preferences, Settings};
 
 /// A stick counts as used beyond this share of its travel, which drift doesn't reach.
 const STICK_THRESHOLD: f32 = 0.5;
@@ -43,7 +43,7 @@ pub(crate) struct Devices<'w, 's> {
 
 impl Devices<'_, '_> {
     /// Whether a binding's key or gamepad button went down on this frame.
-    pub fn has_pressed(&self, bound: Bound) -> bool {
+    pub fn has_pressed(&self, bound: ControlBinding) -> bool {
         self.keys_pressed().any(|key| key == bound.key)
             || self.pads_pressed().any(|button| Some(button) == bound.pad)
     }
@@ -113,8 +113,8 @@ fn answer(request: BindingRequest, devices: &Devices, preferences: &mut Preferen
     }
     let old = preferences.bound(request.control);
     let new = match request.device {
-        Device::KeyboardAndMouse => key.map(|key| Bound { key, ..old }),
-        Device::Gamepad => pad.is_some().then_some(Bound { pad, ..old }),
+        Device::KeyboardAndMouse => key.map(|key| ControlBinding { key, ..old }),
+        Device::Gamepad => pad.is_some().then_some(ControlBinding { pad, ..old }),
     };
     let Some(new) = new else {
         return false;

@@ -11,12 +11,12 @@ mod hud;
 mod keys;
 mod lifecycle;
 mod network;
-mod phantom;
+mod play_view;
+mod playback_ghost;
 mod playtests;
 mod record;
 mod replay;
 mod sound;
-mod stage;
 mod state;
 mod stopwatch;
 mod switches;
@@ -35,11 +35,11 @@ pub(crate) use network::{MOST_BOTS, Network};
 use parapet_runtime::net::NetPlugin;
 use parapet_runtime::plugin::meshes::moving;
 use parapet_runtime::plugin::{ParapetPlugin, ParapetSystems};
-pub(crate) use phantom::Phantom;
+pub(crate) use play_view::PlayView;
+pub(crate) use playback_ghost::PlaybackGhost;
 pub(crate) use playtests::{Playtest, PlaytestCursor, Playtests};
 pub(crate) use record::Record;
 pub(crate) use sound::has_device as has_sound_device;
-pub(crate) use stage::Stage;
 pub(crate) use state::Play;
 pub(crate) use stopwatch::{Stopwatch, clock_text};
 pub(crate) use trail::trail;
@@ -51,7 +51,7 @@ use crate::viewport::{Viewport, ViewportSystems};
 pub(crate) fn plugin(app: &mut App) {
     app.add_plugins((PhysicsPlugins::default(), ParapetPlugin, NetPlugin));
     app.add_plugins((figure::plugin, sound::plugin));
-    app.add_systems(Startup, phantom::spawn);
+    app.add_systems(Startup, playback_ghost::spawn);
 
     let each_frame = (
         learn_key_labels,
@@ -62,7 +62,7 @@ pub(crate) fn plugin(app: &mut App) {
         switches::set_speed,
         switches::update_characters,
         switches::single_step,
-        phantom::show,
+        playback_ghost::show,
     );
     app.add_systems(Update, each_frame.chain().after(DocumentSystems));
 
@@ -95,7 +95,7 @@ fn is_time_stopped(time: Res<Time<Virtual>>) -> bool {
 pub(crate) fn insert_resources(world: &mut World) {
     world.init_resource::<Play>();
     world.init_resource::<Playtests>();
-    world.init_resource::<Phantom>();
+    world.init_resource::<PlaybackGhost>();
     world.init_resource::<Network>();
     world.init_resource::<Rebinding>();
 }

@@ -11,7 +11,7 @@ use parapet_runtime::profile::Profile;
 use parapet_runtime::{FileError, read_text};
 use serde::{Deserialize, Serialize};
 
-use crate::disk::{data_folder, write_whole};
+use crate::disk::{data_folder, write_atomically};
 
 const VERSION: u32 = 1;
 /// The folder for records, within the user's data.
@@ -85,7 +85,7 @@ impl Record {
     pub(super) fn save(&self, path: &Path) -> Result<(), FileError> {
         let text =
             serde_json::to_string(self).map_err(|error| FileError::new(path.display(), error))?;
-        write_whole(path, &text)
+        write_atomically(path, &text)
     }
 
     /// The time at the finish. A record with no splits is slower than any other.

@@ -35,7 +35,7 @@ pub(crate) fn trail(canvas: &Canvas, world: &World, states: &[State], width: f32
             continue;
         }
         let color = mode_color(pair[1].mode.info());
-        if canvas.lens.sees(world, to) {
+        if canvas.camera.sees(world, to) {
             visible.push(Segment { from, to, color });
         } else {
             let faint = color.gamma_multiply(HIDDEN_OPACITY);

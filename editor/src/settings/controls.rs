@@ -21,7 +21,7 @@ pub(crate) enum Control {
 
 /// What one control is bound to.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Bound {
+pub(crate) struct ControlBinding {
     pub key: Key,
     /// Walking has none, since that is the left stick's.
     pub pad: Option<GamepadButton>,
@@ -63,20 +63,22 @@ impl Control {
     }
 
     /// What it is bound to unless the player changes that.
-    pub fn default_bound(self) -> Bound {
+    pub fn default_bound(self) -> ControlBinding {
         match self {
-            Self::Forward => Bound::keyboard(KeyCode::KeyW, None),
-            Self::Left => Bound::keyboard(KeyCode::KeyA, None),
-            Self::Back => Bound::keyboard(KeyCode::KeyS, None),
-            Self::Right => Bound::keyboard(KeyCode::KeyD, None),
-            Self::Respawn => Bound::keyboard(KeyCode::Backspace, Some(GamepadButton::Select)),
-            Self::View => Bound::keyboard(KeyCode::KeyV, Some(GamepadButton::DPadUp)),
-            Self::Button(button) => Bound::runtime_default(button),
+            Self::Forward => ControlBinding::keyboard(KeyCode::KeyW, None),
+            Self::Left => ControlBinding::keyboard(KeyCode::KeyA, None),
+            Self::Back => ControlBinding::keyboard(KeyCode::KeyS, None),
+            Self::Right => ControlBinding::keyboard(KeyCode::KeyD, None),
+            Self::Respawn => {
+                ControlBinding::keyboard(KeyCode::Backspace, Some(GamepadButton::Select))
+            }
+            Self::View => ControlBinding::keyboard(KeyCode::KeyV, Some(GamepadButton::DPadUp)),
+            Self::Button(button) => ControlBinding::runtime_default(button),
         }
     }
 }
 
-impl Bound {
+impl ControlBinding {
     fn keyboard(key: KeyCode, pad: Option<GamepadButton>) -> Self {
         Self {
             key: Key::Keyboard(key),

@@ -12,12 +12,12 @@ use bevy::prelude::Resource;
 use parapet_runtime::{FileError, read_text};
 use serde::{Deserialize, Serialize};
 
-pub(crate) use self::controls::{Bound, Control, Key};
+pub(crate) use self::controls::{Control, ControlBinding, Key};
 pub(crate) use self::key_labels::learn_key_labels;
 pub(crate) use self::overlays::{Floors, Overlays};
 pub(crate) use self::preferences::Preferences;
-pub(crate) use self::store::{Store, keep_saved};
-use crate::disk::write_whole;
+pub(crate) use self::store::{SettingsStore, keep_saved};
+use crate::disk::write_atomically;
 
 /// The version of the settings file's format.
 const VERSION: u32 = 1;
@@ -123,7 +123,7 @@ impl Settings {
 
     pub fn save(&self, path: &Path) -> Result<(), FileError> {
         let text = toml::to_string(self).map_err(|error| FileError::new(path.display(), error))?;
-        write_whole(path, &text)
+        write_atomically(path, &text)
     }
 
     /// Puts a file first among the recent ones.
@@ -166,11 +166,11 @@ mod tests {
     );
 
     fn frozen_preferences() -> Preferences {
-        let jump = Bound {
+        let jump = ControlBinding {
             key: Key::Mouse(MouseButton::Middle),
             pad: Some(GamepadButton::DPadLeft),
         };
-        let forward = Bound {
+        let forward = ControlBinding {
             key: Key::Keyboard(KeyCode::KeyZ),
             pad: None,
         };

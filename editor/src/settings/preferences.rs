@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 use bevy::prelude::KeyCode;
 use serde::{Deserialize, Serialize};
 
-use super::controls::{Bound, Control};
+use super::controls::{Control, ControlBinding};
 
 /// From silent to full.
 pub(crate) const VOLUME: RangeInclusive<f32> = 0.0..=1.0;
@@ -37,7 +37,7 @@ pub(crate) struct Preferences {
     /// Whether `parapet play` shows the tints.
     pub tints: bool,
     /// The bindings that differ from the defaults, by the control's name.
-    pub bindings: BTreeMap<String, Bound>,
+    pub bindings: BTreeMap<String, ControlBinding>,
     /// What is written on each key that has been seen to differ from a US keyboard's.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub key_labels: BTreeMap<KeyCode, String>,
@@ -65,12 +65,12 @@ impl Default for Preferences {
 
 impl Preferences {
     /// What a control is bound to. A binding that names no gamepad button keeps the default one.
-    pub fn bound(&self, control: Control) -> Bound {
+    pub fn bound(&self, control: Control) -> ControlBinding {
         let default = control.default_bound();
         let Some(chosen) = self.bindings.get(control.name()) else {
             return default;
         };
-        Bound {
+        ControlBinding {
             key: chosen.key,
             pad: chosen.pad.or(default.pad),
         }
@@ -78,7 +78,7 @@ impl Preferences {
 
     /// Binds a control. Whichever other had that key or button gets this one's old one, so that no
     /// control is ever left unbound.
-    pub fn bind(&mut self, control: Control, new: Bound) {
+    pub fn bind(&mut self, control: Control, new: ControlBinding) {
         let old = self.bound(control);
         for other in Control::all().filter(|other| *other != control) {
             let mut bound = self.bound(other);
@@ -93,7 +93,7 @@ impl Preferences {
         self.set_bound(control, new);
     }
 
-    fn set_bound(&mut self, control: Control, bound: Bound) {
+    fn set_bound(&mut self, control: Control, bound: ControlBinding) {
         if bound == control.default_bound() {
             self.bindings.remove(control.name());
         } else {

@@ -18,7 +18,7 @@ const PLAY_TABLE: &str = "play";
 
 /// Saves the settings whenever they change.
 #[derive(Resource, Default)]
-pub(crate) struct Store {
+pub(crate) struct SettingsStore {
     /// Without a file, the settings are not saved.
     file: Option<SettingsFile>,
     /// Whether only the player's preferences are this program's to change.
@@ -33,7 +33,7 @@ struct SettingsFile {
     base: Settings,
 }
 
-impl Store {
+impl SettingsStore {
     /// Loads the settings. A file that can't be read gives the defaults, and is never overwritten.
     pub fn open(path: Option<PathBuf>, only_play: bool) -> (Self, Settings) {
         let mut store = Self {
@@ -121,7 +121,7 @@ fn apply_changes(table: &mut Table, old: &Table, new: &Table) {
 pub(crate) fn keep_saved(
     settings: Res<Settings>,
     mouse: Res<ButtonInput<MouseButton>>,
-    mut store: ResMut<Store>,
+    mut store: ResMut<SettingsStore>,
 ) {
     // Waiting for the end of a drag makes a slider write once.
     if mouse.pressed(MouseButton::Left) {
@@ -142,8 +142,8 @@ mod tests {
     fn an_editor_and_a_player_that_run_at_once_keep_each_others_changes() {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("settings.toml");
-        let (mut editor, mut edited) = Store::open(Some(path.clone()), false);
-        let (mut player, mut played) = Store::open(Some(path.clone()), true);
+        let (mut editor, mut edited) = SettingsStore::open(Some(path.clone()), false);
+        let (mut player, mut played) = SettingsStore::open(Some(path.clone()), true);
 
         edited.snap = 2.0;
         editor.save(&edited).unwrap();

@@ -78,7 +78,7 @@ impl PanelContext<'_> {
         let mut ids: BTreeSet<ObjectId> = before.objects.keys().copied().collect();
         ids.extend(after.objects.keys());
         self.document.apply(name, |edit| {
-            edit.set_opt_in(after.wall_run_opt_in);
+            edit.set_wall_run_opt_in(after.wall_run_opt_in);
             for id in ids {
                 edit.put(id, after.objects.remove(&id));
             }

@@ -64,7 +64,7 @@ fn show(world: &mut World, mut has_theme: Local<bool>, mut keyboard: Local<short
     run(world, answer_requests);
     buttons::refresh_states(world, &context);
 
-    let mut ui = window::whole(&context);
+    let mut ui = window::root_ui(&context);
     egui::Panel::top("toolbar")
         .frame(theme::bar())
         .show_inside(&mut ui, |ui| bars::toolbar::show(ui, world));

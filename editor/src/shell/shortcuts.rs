@@ -8,7 +8,7 @@ use super::popups;
 use super::presses::{Press, Presses};
 use crate::actions::{ActionId, Actions};
 use crate::play::Play;
-use crate::settings::{self, Bound, Control, Preferences, Settings};
+use crate::settings::{self, Control, ControlBinding, Preferences, Settings};
 use crate::tools::{Flight, Toolbox};
 
 /// A text field hands in what was typed within this many frames of losing the focus.
@@ -129,7 +129,7 @@ fn is_match(press: Press, shortcut: KeyboardShortcut) -> bool {
     is_key && press.modifiers.matches_logically(shortcut.modifiers)
 }
 
-fn key_of(bound: Bound) -> Option<Key> {
+fn key_of(bound: ControlBinding) -> Option<Key> {
     match bound.key {
         settings::Key::Keyboard(code) => bevy_to_egui_physical_key(&code),
         _ => None,

@@ -10,7 +10,7 @@ use super::cursor::SurfacePoint;
 use super::pointer::PointerState;
 use super::snap::Snap;
 use crate::document::{Document, Frame};
-use crate::viewport::{Canvas, Lens};
+use crate::viewport::{Canvas, ViewCamera};
 
 /// A line of sight that is nearer than this sine to an axis or to a plane gives no steady answer.
 const GRAZING_SINE: f32 = 0.03;
@@ -30,8 +30,8 @@ pub(crate) struct ToolContext<'w> {
 }
 
 impl ToolContext<'_> {
-    pub fn camera(&self) -> &Lens {
-        &self.canvas.lens
+    pub fn camera(&self) -> &ViewCamera {
+        &self.canvas.camera
     }
 
     /// The box around the selection, unless that is empty or locked.
@@ -65,7 +65,7 @@ impl ToolContext<'_> {
 
     /// Whether the view has no perspective.
     pub fn is_view_flat(&self) -> bool {
-        self.camera().flat.is_some()
+        self.camera().orthographic_height.is_some()
     }
 
     /// Where the line of sight through a pixel meets a plane.
@@ -108,6 +108,6 @@ impl ToolContext<'_> {
 
     /// Whether an axis at a point is seen so nearly end-on that it can't be dragged along.
     pub fn is_end_on(&self, at: Vec3, axis: Vec3) -> bool {
-        self.camera().sight_of(at).dot(axis).abs() > END_ON_COSINE
+        self.camera().direction_to(at).dot(axis).abs() > END_ON_COSINE
     }
 }

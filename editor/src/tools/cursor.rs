@@ -5,7 +5,7 @@ use parapet_runtime::rules::Assessment;
 use parapet_runtime::world::Hit;
 
 use crate::document::Document;
-use crate::viewport::{Lens, Orbit};
+use crate::viewport::{Orbit, ViewCamera};
 
 /// A surface whose normal rises less than this, so that it is steeper than 60°, is a wall to tools.
 const WALL_NORMAL_RISE: f32 = 0.5;
@@ -13,7 +13,7 @@ const WALL_NORMAL_RISE: f32 = 0.5;
 #[derive(Resource, Default)]
 pub(crate) struct Cursor {
     /// The viewport's camera and its place in the window, as last drawn.
-    pub camera: Option<Lens>,
+    pub camera: Option<ViewCamera>,
     /// The point under the mouse, on a surface or else on the grid.
     pub point: Option<SurfacePoint>,
     /// The surface under the mouse, unless a tool has a use for the mouse.

@@ -15,7 +15,7 @@ use super::labels::paint_size;
 use super::scale::{Resize, paint_handles};
 use super::snap::{Snap, recommended_heights};
 use super::tool::{Gesture, Outcome, Tool, ToolMenu};
-use crate::document::{Frame, tidy};
+use crate::document::{Frame, round_off};
 use crate::one_shot::run;
 
 pub(crate) static TOOL: Tool = Tool {
@@ -270,8 +270,8 @@ impl Drawing {
         }
         // Into the world, with a yaw above -180° and up to 180°.
         let yaw = 180.0 - (180.0 - self.sheet.yaw - placement.turn.y).rem_euclid(360.0);
-        placement.at = tidy(self.sheet.space().transform_point3(placement.at));
-        placement.turn = tidy(placement.turn.with_y(yaw));
+        placement.at = round_off(self.sheet.space().transform_point3(placement.at));
+        placement.turn = round_off(placement.turn.with_y(yaw));
         let mut object = Object::block(name, block);
         object.placement = placement;
         object

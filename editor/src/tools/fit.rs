@@ -5,7 +5,7 @@ use parapet_runtime::level::{Block, Placement, Shape, ShapeRole, limits};
 use parapet_runtime::profile::Profile;
 use parapet_runtime::world::Bounds;
 
-use crate::document::{arc, tidy};
+use crate::document::{curved_wall_spanning, round_off};
 
 /// In metres, for a profile whose ledges need less.
 const THINNEST_WALL: f32 = 0.1;
@@ -34,14 +34,14 @@ pub(super) fn fit_block(
     if matches!(shape, Shape::CurvedWall(_)) {
         // It passes through the near corners and the middle of the far side, up to a half circle.
         let bulge = size.z.min(size.x / 2.0);
-        let (bent, length) = arc(Vec2::new(size.x, bulge));
+        let (bent, length) = curved_wall_spanning(Vec2::new(size.x, bulge));
         placement.at += forward * size.z / 2.0;
         block.shape = bent;
         block.size = Vec3::new(length, size.y, wall_thickness(profile));
     }
     let shortest = Vec3::splat(*limits::SIZE.start());
     let longest = Vec3::splat(*limits::SIZE.end());
-    block.size = tidy(block.size).clamp(shortest, longest);
+    block.size = round_off(block.size).clamp(shortest, longest);
     (block, placement)
 }
 

@@ -20,8 +20,8 @@ use crate::viewport::{Canvas, Orbit};
 
 /// Handles a frame of the mouse, and paints the selection. `canvas` follows the camera's move.
 pub(crate) fn interact(world: &mut World, viewport: &egui::Response, canvas: &mut Canvas) {
-    let is_navigating: bool = run_with(world, navigate, (viewport, canvas.lens));
-    canvas.lens = world.resource::<Orbit>().lens(canvas.lens.rect);
+    let is_navigating: bool = run_with(world, navigate, (viewport, canvas.camera));
+    canvas.camera = world.resource::<Orbit>().camera(canvas.camera.rect);
     gather_input(world, viewport, canvas, is_navigating);
     run(world, section::paint);
 
@@ -59,7 +59,7 @@ fn gather_input(
     world.insert_resource(snap);
     world.insert_resource(ToolCanvas(Canvas {
         painter: canvas.painter.clone(),
-        lens: canvas.lens,
+        camera: canvas.camera,
     }));
 }
 

@@ -2,7 +2,7 @@
 
 use bevy_egui::egui::{Color32, Stroke};
 
-use crate::palette::AXIS_COLORS;
+use crate::colors::AXIS_COLORS;
 
 /// How near the mouse must be to a handle, in points.
 pub(super) const GRIP: f32 = 9.0;

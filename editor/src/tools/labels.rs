@@ -19,7 +19,7 @@ const HALF_LETTER: f32 = 3.2;
 /// Writes a box's three lengths on the edges at its nearest bottom corner.
 pub(super) fn paint_size(context: &ToolContext, frame: Frame) {
     let corners = frame.corners();
-    let sight = context.camera().sight_of(frame.center());
+    let sight = context.camera().direction_to(frame.center());
     let nearest = BOTTOM_CORNERS
         .into_iter()
         .min_by(|a, b| corners[*a].dot(sight).total_cmp(&corners[*b].dot(sight)))

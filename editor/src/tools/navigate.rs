@@ -7,7 +7,7 @@ use bevy_egui::egui::{self, PointerButton};
 
 use super::pointer::to_vec2;
 use crate::document::Document;
-use crate::viewport::{Lens, Orbit};
+use crate::viewport::{Orbit, ViewCamera};
 
 /// Radians of turn for each point of mouse travel.
 const TURN_RATE: f32 = 0.005;
@@ -51,7 +51,7 @@ pub(super) fn read_flying_keys(keys: Res<ButtonInput<KeyCode>>, mut flight: ResM
 
 /// Moves the camera, and returns whether a drag is doing that.
 pub(super) fn navigate(
-    (InRef(viewport), In(camera)): (InRef<egui::Response>, In<Lens>),
+    (InRef(viewport), In(camera)): (InRef<egui::Response>, In<ViewCamera>),
     document: Res<Document>,
     mut orbit: ResMut<Orbit>,
     mut flight: ResMut<Flight>,
@@ -83,7 +83,7 @@ pub(super) fn navigate(
     // Only Alt turns a view from the top or a side.
     let pans_flat_view = orbit.side.is_some() && (flight.is_on || (is_orbiting && !modifiers.alt));
     if pans_flat_view {
-        orbit.shift(pan);
+        orbit.pan(pan);
     } else if flight.is_on {
         let boost = if modifiers.shift { BOOST } else { 1.0 };
         let seconds = egui.input(|input| input.unstable_dt.min(LONGEST_FRAME));
@@ -93,7 +93,7 @@ pub(super) fn navigate(
         let eye = orbit.transform().translation;
         orbit.zoom((scroll * ZOOM_RATE).exp(), eye);
     } else if is_orbiting && modifiers.shift {
-        orbit.shift(pan);
+        orbit.pan(pan);
     } else if is_orbiting {
         orbit.orbit(drag * TURN_RATE);
     } else if is_zooming {
@@ -107,13 +107,13 @@ pub(super) fn navigate(
 fn fly(orbit: &mut Orbit, seconds: Vec3) {
     let speed = (orbit.distance * FLYING_RATE).clamp(*FLYING_SPEEDS.start(), *FLYING_SPEEDS.end());
     let step = seconds * speed;
-    orbit.shift(step.with_y(0.0));
+    orbit.pan(step.with_y(0.0));
     orbit.focus.y += step.y;
 }
 
 /// What to zoom toward over empty space: in a flat view, the mouse at the depth of the focus.
-fn beside_focus(camera: &Lens, focus: Vec3, mouse: Option<Vec2>) -> Vec3 {
-    let Some(pixel) = mouse.filter(|_| camera.flat.is_some()) else {
+fn beside_focus(camera: &ViewCamera, focus: Vec3, mouse: Option<Vec2>) -> Vec3 {
+    let Some(pixel) = mouse.filter(|_| camera.orthographic_height.is_some()) else {
         return focus;
     };
     let ray = camera.ray(pixel);

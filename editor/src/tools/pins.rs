@@ -48,20 +48,21 @@ impl Pins {
 
 pub(super) fn paint(canvas: Res<ToolCanvas>, document: Res<Document>, mut pins: ResMut<Pins>) {
     for start in document.starts() {
-        if canvas.lens.sees(document.world(), start.position) {
+        if canvas.camera.sees(document.world(), start.position) {
             paint_start(&canvas, *start, document.profile().body.radius);
         }
     }
     pins.0.clear();
     let mut labelled_areas = Vec::new();
-    for (target, object) in pinned_objects(&document, canvas.lens.eye.translation) {
+    for (target, object) in pinned_objects(&document, canvas.camera.eye.translation) {
         let style = PinStyle::of(target, object, &document);
         let center = style.frame.center();
         let Some(dot) = canvas.project(center) else {
             continue;
         };
         let is_in_view = canvas.painter.clip_rect().contains(dot);
-        if is_in_view && (style.shows_through_walls || canvas.lens.sees(document.world(), center)) {
+        if is_in_view && (style.shows_through_walls || canvas.camera.sees(document.world(), center))
+        {
             let area = style.paint(&canvas, dot, &mut labelled_areas);
             pins.0.push(Pin { target, area });
         }
@@ -127,7 +128,7 @@ impl PinStyle {
 
         let top = dot + egui::vec2(0.0, 12.0);
         let anchor = Align2::CENTER_TOP;
-        let label = canvas.plate_apart(labelled, top, anchor, &self.text, 12.0, self.color);
+        let label = canvas.plate_if_clear(labelled, top, anchor, &self.text, 12.0, self.color);
         let dot_area = egui::Rect::from_center_size(dot, egui::Vec2::splat(DOT_AREA));
         label.map_or(dot_area, |label| label.union(dot_area))
     }

@@ -10,8 +10,8 @@ use super::context::ToolContext;
 use super::handles::{axis_stroke, nearest_in_reach};
 use super::labels::BELOW;
 use super::tool::{Gesture, Outcome, Tool, ToolMenu};
+use crate::colors::AXIS_COLORS;
 use crate::one_shot::run;
-use crate::palette::AXIS_COLORS;
 
 pub(super) static TOOL: Tool = Tool {
     name: "Rotate tool",
@@ -118,7 +118,7 @@ impl Ring {
 impl Rotation {
     fn begin(context: &ToolContext, pixel: Vec2) -> Option<Self> {
         let ring = ring_at(context, pixel)?;
-        let sight = context.camera().sight_of(ring.center);
+        let sight = context.camera().direction_to(ring.center);
         if sight.dot(ring.normal()).abs() > EDGE_ON_SINE {
             return Some(Self {
                 ring,

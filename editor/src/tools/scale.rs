@@ -9,9 +9,9 @@ use super::context::ToolContext;
 use super::handles::nearest_in_reach;
 use super::labels::{NEGLIGIBLE, paint_size};
 use super::tool::{Gesture, Outcome, Tool, ToolMenu};
+use crate::colors::AXIS_COLORS;
 use crate::document::Frame;
 use crate::one_shot::run;
-use crate::palette::AXIS_COLORS;
 
 pub(super) static TOOL: Tool = Tool {
     name: "Scale tool",
@@ -141,7 +141,7 @@ pub(super) fn paint_handles(context: &ToolContext) -> bool {
         let Some(center) = context.canvas.project(track.handle) else {
             continue;
         };
-        let sight = context.camera().sight_of(track.handle);
+        let sight = context.camera().direction_to(track.handle);
         let is_behind = sight.dot(track.direction()) >= FACING_COSINE;
         let is_corner = handle == Handle::Corner;
         let width = if is_behind && !is_corner { 7.0 } else { 10.0 };

@@ -33,7 +33,7 @@ pub(super) fn paint(
     orbit: Res<Orbit>,
     mut outline: Local<Outline>,
 ) {
-    let is_cut = canvas.lens.flat.is_some() || canvas.lens.ceiling.is_some();
+    let is_cut = canvas.camera.orthographic_height.is_some() || canvas.camera.ceiling.is_some();
     let Some(point) = orbit.section.filter(|_| is_cut) else {
         return;
     };

@@ -26,7 +26,7 @@ pub(crate) struct Stamp {
 ///
 /// The box's origin lands on the grid if it is under the box, and otherwise its middle does.
 pub(super) fn rest_on(frame: Frame, surface: SurfacePoint, grid: f32) -> Vec3 {
-    let bounds = frame.upright();
+    let bounds = frame.aabb();
     let center = bounds.center();
     let origin = Vec3::from(frame.space.translation);
     let footprint = bounds.grown(Vec3::splat(ORIGIN_SLACK));

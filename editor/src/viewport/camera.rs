@@ -43,12 +43,12 @@ pub(super) fn sync(
     let rect = Rect::from_corners(Vec2::ZERO, viewport.texture_size().as_vec2());
     let flat_depth = 2.0 * FLAT_REACH;
     if !viewport.playing {
-        let lens = orbit.lens(rect);
-        *projection = lens.projection(flat_depth);
-        transform.set_if_neq(lens.eye);
+        let camera = orbit.camera(rect);
+        *projection = camera.projection(flat_depth);
+        transform.set_if_neq(camera.eye);
     } else if !*was_playing {
         // Play sets its own place and field of view, but needs a perspective with no section cut.
-        *projection = Orbit::default().lens(rect).projection(flat_depth);
+        *projection = Orbit::default().camera(rect).projection(flat_depth);
     }
     *was_playing = viewport.playing;
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use bevy::prelude::{Vec2, Vec3};
 use bevy_egui::egui::{self, Align2, Color32, FontId, Galley, Painter, Pos2, Stroke};
 
-use super::lens::Lens;
+use super::view_camera::ViewCamera;
 
 /// Around the text on a plate, in points.
 const PADDING: egui::Vec2 = egui::vec2(7.0, 4.0);
@@ -22,7 +22,7 @@ const RING_SEGMENTS: u32 = 48;
 /// Paints in the window at places in the world. Sizes are in points.
 pub(crate) struct Canvas {
     pub painter: Painter,
-    pub lens: Lens,
+    pub camera: ViewCamera,
 }
 
 /// Text that has been laid out on a dark backing.
@@ -39,11 +39,11 @@ pub(crate) fn position(point: Vec2) -> Pos2 {
 impl Canvas {
     /// Where a point is in the window, unless it is behind the camera.
     pub fn project(&self, point: Vec3) -> Option<Pos2> {
-        self.lens.project(point).map(position)
+        self.camera.project(point).map(position)
     }
 
     pub fn line(&self, from: Vec3, to: Vec3, stroke: Stroke) {
-        if let Some(ends) = self.lens.project_line(from, to) {
+        if let Some(ends) = self.camera.project_line(from, to) {
             self.painter.line_segment(ends.map(position), stroke);
         }
     }
@@ -55,7 +55,7 @@ impl Canvas {
     }
 
     pub fn arrow(&self, from: Vec3, to: Vec3, stroke: Stroke) {
-        let Some(ends) = self.lens.project_line(from, to) else {
+        let Some(ends) = self.camera.project_line(from, to) else {
             return;
         };
         let [tail, tip] = ends.map(position);
@@ -115,7 +115,7 @@ impl Canvas {
 
     /// The same, unless it would overlap one of the plates in `taken`. If it is painted, it is
     /// added to them.
-    pub fn plate_apart(
+    pub fn plate_if_clear(
         &self,
         taken: &mut Vec<egui::Rect>,
         at: Pos2,
@@ -134,7 +134,7 @@ impl Canvas {
 
     fn lay_out(&self, at: Pos2, anchor: Align2, text: &str, size: f32, color: Color32) -> Plate {
         // Room for the padding, and twice as much again, on each side.
-        let wrap_width = self.lens.rect.width() - 6.0 * PADDING.x;
+        let wrap_width = self.camera.rect.width() - 6.0 * PADDING.x;
         let font = FontId::proportional(size);
         let text = self.painter.layout(text.into(), font, color, wrap_width);
         let mut rect = anchor.anchor_size(at, text.size() + 2.0 * PADDING);

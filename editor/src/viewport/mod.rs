@@ -4,7 +4,7 @@ mod cache;
 mod camera;
 mod canvas;
 mod decal;
-mod lens;
+mod floor_overlay;
 mod level;
 mod lit;
 mod looks;
@@ -15,7 +15,7 @@ mod picture;
 mod sky;
 mod solid;
 mod sun;
-mod wash;
+mod view_camera;
 
 use bevy::asset::AssetEventSystems;
 use bevy::camera::CameraUpdateSystems;
@@ -24,10 +24,10 @@ use bevy::prelude::*;
 use bevy::shader::load_shader_library;
 pub(crate) use camera::ViewportCamera;
 pub(crate) use canvas::{Canvas, position};
-pub(crate) use lens::Lens;
 pub(crate) use looks::Look;
 pub(crate) use orbit::{Orbit, Side};
 pub(crate) use picture::Viewport;
+pub(crate) use view_camera::ViewCamera;
 
 use crate::settings::Shading;
 
@@ -54,7 +54,7 @@ impl Plugin for ViewportPlugin {
             lit::plugin,
             sky::plugin,
             overlay::plugin,
-            wash::plugin,
+            floor_overlay::plugin,
         ));
         app.add_systems(Startup, (camera::spawn, sun::spawn));
 
@@ -66,7 +66,7 @@ impl Plugin for ViewportPlugin {
             markers::sync,
             looks::apply,
             overlay::sync,
-            wash::sync,
+            floor_overlay::sync,
             sky::sync,
         );
         app.add_systems(PostUpdate, systems.chain().in_set(ViewportSystems));

@@ -5,7 +5,7 @@ use std::f32::consts::FRAC_PI_2;
 use bevy::prelude::*;
 use parapet_runtime::world::{Bounds, World};
 
-use super::lens::{Lens, NEAR};
+use super::view_camera::{NEAR, ViewCamera};
 
 /// Vertical, in degrees.
 const FIELD_OF_VIEW: f32 = 50.0;
@@ -113,30 +113,31 @@ impl Orbit {
     }
 
     /// The view, for a picture that fills `rect`.
-    pub fn lens(&self, rect: Rect) -> Lens {
-        let mut lens = Lens {
+    pub fn camera(&self, rect: Rect) -> ViewCamera {
+        let mut camera = ViewCamera {
             eye: self.transform(),
             field_of_view: FIELD_OF_VIEW.to_radians(),
             rect,
-            flat: None,
+            orthographic_height: None,
             ceiling: None,
         };
         if self.side.is_some() {
             // As much shows as would at the focus in perspective.
-            lens.flat = Some(2.0 * self.distance * (lens.field_of_view / 2.0).tan());
+            camera.orthographic_height =
+                Some(2.0 * self.distance * (camera.field_of_view / 2.0).tan());
             // An orthographic eye can move along its view freely, so it cuts a section by being on
             // it.
             let axis = self.section_axis();
-            lens.eye.translation[axis] = match self.section {
+            camera.eye.translation[axis] = match self.section {
                 Some(section) => section[axis],
                 None => self.focus[axis] + FLAT_REACH,
             };
         } else if let Some(section) = self.section
-            && section.y < lens.eye.translation.y - NEAR
+            && section.y < camera.eye.translation.y - NEAR
         {
-            lens.ceiling = Some(section.y);
+            camera.ceiling = Some(section.y);
         }
-        lens
+        camera
     }
 
     /// Swings the eye round the focus, by radians right and down. This ends a view from a side.
@@ -159,7 +160,7 @@ impl Orbit {
     }
 
     /// Moves by metres right, up and back, as the view has them.
-    pub fn shift(&mut self, by: Vec3) {
+    pub fn pan(&mut self, by: Vec3) {
         self.focus += self.rotation() * by;
     }
 
@@ -267,8 +268,8 @@ fn coordinate_of_rank(points: &mut [Vec3], axis: usize, rank: usize) -> f32 {
 mod tests {
     use super::*;
 
-    fn lens_of(orbit: &Orbit) -> Lens {
-        orbit.lens(Rect::new(100.0, 50.0, 900.0, 450.0))
+    fn lens_of(orbit: &Orbit) -> ViewCamera {
+        orbit.camera(Rect::new(100.0, 50.0, 900.0, 450.0))
     }
 
     #[test]
@@ -282,8 +283,8 @@ mod tests {
             if let Some(side) = side {
                 orbit.look_from(side);
             }
-            let lens = lens_of(&orbit);
-            let ray = lens.ray(lens.project(point).unwrap());
+            let camera = lens_of(&orbit);
+            let ray = camera.ray(camera.project(point).unwrap());
             let miss = (point - ray.origin).reject_from(*ray.direction).length();
             assert!(miss < 1e-3, "{side:?}");
             let from_section = ray.origin[orbit.section_axis()] - 1.5;
@@ -296,14 +297,14 @@ mod tests {
         let bounds = Bounds::around([Vec3::new(-30.0, 0.0, 5.0), Vec3::new(10.0, 8.0, 9.0)]);
         let mut orbit = Orbit::default();
         orbit.frame(&bounds.corners(), 2.0);
-        let lens = lens_of(&orbit);
+        let camera = lens_of(&orbit);
         for corner in bounds.corners() {
-            assert!(lens.rect.contains(lens.project(corner).unwrap()));
+            assert!(camera.rect.contains(camera.project(corner).unwrap()));
         }
 
-        let cursor = lens.project(bounds.max).unwrap();
+        let cursor = camera.project(bounds.max).unwrap();
         let toward_corner = (bounds.max - orbit.transform().translation).normalize();
-        assert!(lens.ray(cursor).direction.dot(toward_corner) > 0.99999);
+        assert!(camera.ray(cursor).direction.dot(toward_corner) > 0.99999);
 
         orbit.zoom(0.5, bounds.max);
         let after_zoom = lens_of(&orbit).project(bounds.max).unwrap();

@@ -16,8 +16,8 @@ use parapet_survey::{Class, Pattern, TileKey, TintMesh};
 
 use super::decal::{self, LIFT};
 use crate::background::Tints;
+use crate::colors::BARRED;
 use crate::document::Document;
-use crate::palette::BARRED;
 use crate::settings::{Floors, Overlays, Settings};
 
 const SHADER: &str = "embedded://parapet_editor/viewport/shaders/tint.wgsl";

@@ -6,8 +6,8 @@ use bevy::prelude::Vec3;
 use bevy_egui::egui::{self, Align2, DragValue, Response, Ui};
 
 use super::arithmetic::evaluate;
-use crate::document::tidy;
-use crate::palette::AXIS_COLORS;
+use crate::colors::AXIS_COLORS;
+use crate::document::round_off;
 
 const LABEL_WIDTH: f32 = 58.0;
 const FIELD_HEIGHT: f32 = 21.0;
@@ -95,7 +95,7 @@ fn number_field(value: &mut f32) -> DragValue<'_> {
 
 /// Rounded, and without trailing zeros, which would crowd the row.
 fn number_text(value: f32) -> String {
-    tidy(Vec3::splat(value)).x.to_string()
+    round_off(Vec3::splat(value)).x.to_string()
 }
 
 fn parse(text: &str, before: f32) -> Option<f64> {

@@ -45,7 +45,7 @@ fn spawn_camera(
 }
 
 /// A `Ui` that fills the window.
-pub(crate) fn whole(context: &egui::Context) -> Ui {
+pub(crate) fn root_ui(context: &egui::Context) -> Ui {
     let builder = egui::UiBuilder::new()
         .layer_id(egui::LayerId::background())
         .max_rect(context.viewport_rect());

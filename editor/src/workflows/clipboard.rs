@@ -9,7 +9,7 @@ use bevy_egui::EguiClipboard;
 use parapet_runtime::level::{Level, Model};
 use parapet_runtime::plugin::meshes::pictures::Pictures;
 
-use crate::document::{Document, Imports, Loading};
+use crate::document::{Document, ImportWatcher, Loading};
 use crate::notices::Notices;
 use crate::settings::Settings;
 use crate::tools::{Stamp, SurfacePoint};
@@ -74,7 +74,7 @@ pub(crate) fn paste(
 
 fn put_pasted(
     (In(level), In(surface)): (In<Level>, In<Option<SurfacePoint>>),
-    imports: Res<Imports>,
+    imports: Res<ImportWatcher>,
     settings: Res<Settings>,
     mut document: ResMut<Document>,
     mut pictures: ResMut<Pictures>,

@@ -9,7 +9,7 @@ use parapet_runtime::level::{Kind, MAX_COORDINATE, Model, Object};
 use parapet_survey::problems::likely_units;
 
 use super::scale_offer::{PendingScaleOffer, ScaleOffer};
-use crate::document::{Document, Imports, Loading, PIECE};
+use crate::document::{Document, ImportWatcher, Loading, MAX_PIECE_SIZE};
 use crate::settings::Settings;
 use crate::tools::{self, Cursor, Stamp, SurfacePoint, Toolbox};
 use crate::viewport::{Orbit, Viewport};
@@ -44,7 +44,7 @@ pub(crate) fn import(
     (In(path), In(intent)): (In<PathBuf>, In<Intent>),
     mut commands: Commands,
     document: Res<Document>,
-    mut imports: ResMut<Imports>,
+    mut imports: ResMut<ImportWatcher>,
     mut requests: ResMut<ImportRequests>,
 ) {
     let known = document
@@ -113,7 +113,7 @@ fn add_to_level(
         Some(_) => Vec::new(),
         None => likely_units(&object, size),
     };
-    let is_the_level = has_only_markers(&document) && size.max_element() > PIECE;
+    let is_the_level = has_only_markers(&document) && size.max_element() > MAX_PIECE_SIZE;
     if matches!(wanted.intent, Intent::Hold) && units.is_empty() && !is_the_level {
         commands.run_system_cached_with(tools::hold, object);
         return;

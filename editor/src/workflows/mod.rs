@@ -24,7 +24,7 @@ pub(crate) fn plugin(app: &mut App) {
         files::use_chosen_file,
         files::use_dropped_files,
         leaving::hear_close_button,
-        reloading::take_arrivals,
+        reloading::take_imported_files,
         exporting::report_outcome,
     );
     app.init_resource::<Dialogs>()

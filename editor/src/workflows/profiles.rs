@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use parapet_runtime::profile::Profile;
 use parapet_runtime::{FileError, read_text};
 
-use crate::disk::{check_not_a_source, write_whole};
+use crate::disk::{check_not_a_source, write_atomically};
 use crate::document::Document;
 use crate::notices::Notices;
 
@@ -59,5 +59,5 @@ fn write(path: &Path, document: &Document, draft: &ProfileDraft) -> Result<(), F
         Some(Ok(previous)) => profile.to_toml_over(&previous),
         _ => profile.to_toml(),
     };
-    write_whole(path, &text)
+    write_atomically(path, &text)
 }

@@ -10,27 +10,27 @@ use parapet_runtime::plugin::meshes::pictures::Pictures;
 
 use super::clipboard::Copied;
 use super::importing::{ImportRequests, WantedModel, forget_warnings};
-use crate::document::{Arrival, Document, Imports, Loading};
+use crate::document::{Document, ImportWatcher, ImportedFile, Loading};
 use crate::notices::Notices;
 use crate::tools::Held;
 
 const STILL_SHOWN: &str = "What was last read of it is still shown.";
 
-pub(super) fn take_arrivals(
+pub(super) fn take_imported_files(
     mut commands: Commands,
-    mut imports: ResMut<Imports>,
+    mut imports: ResMut<ImportWatcher>,
     mut notices: ResMut<Notices>,
 ) {
     if let Some(failure) = imports.failure() {
         notices.show_error(failure);
     }
-    while let Some(arrival) = imports.take() {
-        commands.run_system_cached_with(take_in, arrival);
+    while let Some(imported) = imports.take() {
+        commands.run_system_cached_with(take_in, imported);
     }
 }
 
 fn take_in(
-    In(arrival): In<Arrival>,
+    In(imported): In<ImportedFile>,
     mut commands: Commands,
     mut document: ResMut<Document>,
     mut loading: ResMut<Loading>,
@@ -40,16 +40,16 @@ fn take_in(
     mut copied: ResMut<Copied>,
     mut notices: ResMut<Notices>,
 ) {
-    let path = arrival.path;
+    let path = imported.path;
     let mut intent = None;
-    if arrival.asked {
+    if imported.asked {
         intent = requests.intents.pop_front();
     }
     let is_used = document.imports().any(|(_, used, _)| used == path);
     forget_warnings(&mut loading, &path);
-    loading.warnings.extend(arrival.warnings);
+    loading.warnings.extend(imported.warnings);
 
-    let (model, its_pictures) = match arrival.outcome {
+    let (model, its_pictures) = match imported.outcome {
         Ok(read) => read,
         Err(mut error) => {
             if intent.is_some() {

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use parapet_runtime::level::ObjectId;
 use parapet_survey::problems::{Unit, likely_units};
 
-use crate::document::{Document, Loading, is_pivot, tidy};
+use crate::document::{Document, Loading, is_pivot, round_off};
 use crate::viewport::{Orbit, Viewport};
 
 /// The offer that the user has yet to answer.
@@ -66,7 +66,7 @@ pub(crate) fn accept(
     } else {
         bounds.center().with_y(bounds.min.y)
     };
-    placement.at = tidy(pivot.lerp(placement.at, scale / placement.scale.y));
+    placement.at = round_off(pivot.lerp(placement.at, scale / placement.scale.y));
     placement.scale = Vec3::splat(scale);
     document.apply("scaling", |edit| {
         if let Some(object) = edit.object(id) {

@@ -11,11 +11,11 @@ use parapet_runtime::rules::bulk::{Polygon, Span};
 use rayon::prelude::*;
 
 use crate::classes::{Class, Overlay};
-use crate::lookup::Lookup;
+use crate::floor_overlay::{FloorOverlay, Shade};
 use crate::raycast;
 use crate::routes::{CELL, Graph};
+use crate::spatial_grid::SpatialGrid;
 use crate::tints::{PaintedWall, Survey, TileKey, Tint};
-use crate::wash::{Shade, Wash};
 
 /// Cover is looked for within this many metres of a floor.
 pub const FAR_FROM_COVER: f32 = 10.0;
@@ -37,7 +37,7 @@ struct Threats<'a> {
 /// The cover within sight of the threats.
 #[derive(Default)]
 struct ShadedCover {
-    mesh: Wash,
+    mesh: FloorOverlay,
     /// Stances that hide the body from every threat. One is kept for each cell of the floor grid.
     safe_stances: BTreeMap<[i32; 3], Vec3>,
 }
@@ -45,7 +45,7 @@ struct ShadedCover {
 impl Survey {
     /// The cover and the floors within sight of a level's threat markers, shaded. With no threats
     /// it is empty.
-    pub fn exposure(&self, level: &Level, graph: &Graph) -> Wash {
+    pub fn exposure(&self, level: &Level, graph: &Graph) -> FloorOverlay {
         let threats = Threats::new(level, self.rules());
         let mut cover = ShadedCover::default();
         for (key, tile) in &self.tiles {
@@ -122,11 +122,11 @@ impl ShadedCover {
 }
 
 /// Cuts the floors into the cells of their grid, and shades each corner of those.
-fn shade_floors(graph: &Graph, threats: &Threats, safe_stances: &[Vec3]) -> Wash {
+fn shade_floors(graph: &Graph, threats: &Threats, safe_stances: &[Vec3]) -> FloorOverlay {
     let map = graph.map();
-    let lookup = Lookup::new(FAR_FROM_COVER, safe_stances.iter().copied().enumerate());
+    let lookup = SpatialGrid::new(FAR_FROM_COVER, safe_stances.iter().copied().enumerate());
     let tiles = map.tiles.par_iter().map(|(key, (first_patch, tile))| {
-        let mut mesh = Wash::default();
+        let mut mesh = FloorOverlay::default();
         for (patch, piece) in map.pieces(*first_patch, tile) {
             if !threats.are_in_range_of(piece.center()) {
                 continue;
@@ -139,16 +139,22 @@ fn shade_floors(graph: &Graph, threats: &Threats, safe_stances: &[Vec3]) -> Wash
                 let feet = patch.nearest(corner);
                 let seen = threats.share_seeing(feet, !patch.can_stand);
                 let distances = stances.iter().map(|stance| stance.distance(feet));
-                Shade::Floor(seen, distances.fold(FAR_FROM_COVER, f32::min))
+                let to_cover = distances.fold(FAR_FROM_COVER, f32::min);
+                Shade::Floor { seen, to_cover }
             });
         }
         mesh
     });
-    tiles.reduce(Wash::default, Wash::joined)
+    tiles.reduce(FloorOverlay::default, FloorOverlay::joined)
 }
 
 /// Adds a piece of floor to a mesh, cut along a grid that starts at `grid_origin`.
-fn add_cells(mesh: &mut Wash, piece: &Polygon, grid_origin: Vec3, shade: impl Fn(Vec3) -> Shade) {
+fn add_cells(
+    mesh: &mut FloorOverlay,
+    piece: &Polygon,
+    grid_origin: Vec3,
+    shade: impl Fn(Vec3) -> Shade,
+) {
     for row in slices(piece, Vec3::X, CELL, grid_origin.x) {
         for cell in slices(&row, Vec3::Z, CELL, grid_origin.z) {
             let corners = cell.0.iter().map(|corner| (*corner, shade(*corner)));

@@ -16,20 +16,20 @@ mod classes;
 mod export;
 mod exposure;
 mod fan;
-mod lookup;
+mod floor_overlay;
+mod monitor;
 pub mod problems;
 mod raycast;
 mod reached;
 pub mod routes;
+mod spatial_grid;
 mod tints;
 pub mod verify;
-mod wash;
-mod watch;
 
 pub use classes::{
     Class, ClassSpec, Explanation, Look, Overlay, OverlaySpec, Pattern, Total, Totals,
 };
 pub use exposure::FAR_FROM_COVER;
+pub use floor_overlay::{FloorOverlay, Shade};
+pub use monitor::ProgressMonitor;
 pub use tints::{Reading, Survey, Tile, TileKey, Tint, TintMesh, Update};
-pub use wash::{Shade, Wash};
-pub use watch::Watch;

@@ -7,22 +7,27 @@ use parapet_runtime::movement::{Stepper, default_start};
 use rayon::prelude::*;
 
 use crate::classes::{Measure, Totals};
+use crate::monitor::ProgressMonitor;
 use crate::routes::{Reach, Routes};
 use crate::tints::{PaintedWall, Strip, Survey, TileKey, Tint};
-use crate::watch::Watch;
 
 impl Survey {
     /// What its character reaches from where play would begin in its level, searched afresh.
-    pub fn reach(&self, level: &Level, watch: &Watch) -> Option<Reach> {
-        self.reach_with(level, &Stepper::default(), watch)
+    pub fn reach(&self, level: &Level, monitor: &ProgressMonitor) -> Option<Reach> {
+        self.reach_with(level, &Stepper::default(), monitor)
     }
 
     /// The same for a character that has a game's own modes too.
-    pub fn reach_with(&self, level: &Level, stepper: &Stepper, watch: &Watch) -> Option<Reach> {
+    pub fn reach_with(
+        &self,
+        level: &Level,
+        stepper: &Stepper,
+        monitor: &ProgressMonitor,
+    ) -> Option<Reach> {
         let start = default_start(level, &self.profile, &self.world)?.position;
         Routes::with_stepper(stepper.clone())
-            .graph(&self.world, &self.profile, start, watch)?
-            .reach(level, start, watch)
+            .graph(&self.world, &self.profile, start, monitor)?
+            .reach(level, start, monitor)
     }
 
     /// A copy without the tints in sealed or unreached space, to draw, count or export. It can't

@@ -237,7 +237,7 @@ impl<'a> Tick<'a> {
         let local_hit = if is_gathered {
             self.nearby.ray(start, path)
         } else {
-            Nearby::ray_in(self.world, self.origin, start, path, self.clock)
+            Nearby::raycast_world(self.world, self.origin, start, path, self.clock)
         };
         let hit = local_hit.map(|contact| self.in_world(contact));
         self.record_probe(from, path, hit.map(|hit| (hit.point, hit.normal)));

@@ -349,11 +349,11 @@ impl Body {
 
     /// Whether ground whose unit normal has this upward part is a floor.
     pub fn is_floor(&self, normal_y: f32) -> bool {
-        normal_y >= self.least_floor_normal()
+        normal_y >= self.min_floor_normal_y()
     }
 
     /// The upward part of the steepest floor's unit normal.
-    pub(crate) fn least_floor_normal(&self) -> f32 {
+    pub(crate) fn min_floor_normal_y(&self) -> f32 {
         let (_, cos) = sin_cos(self.max_slope);
         // A slope of exactly that angle must count, however its normal was rounded.
         cos - TOLERANCE

@@ -27,7 +27,7 @@ pub(crate) struct Criteria {
     pub ledge: LedgeCriteria,
     pub has_hook: bool,
     /// Follows from `body`. It is worked out once, since it is asked of every triangle.
-    least_floor_normal: f32,
+    min_floor_normal_y: f32,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -58,17 +58,17 @@ pub(crate) struct LedgeCriteria {
 
 impl Criteria {
     pub fn of(profile: &Profile) -> Self {
-        Self::with_floor_normal(profile, profile.body.least_floor_normal())
+        Self::with_floor_normal(profile, profile.body.min_floor_normal_y())
     }
 
     /// Whether they are a profile's. Every lookup of a wall asks this, so it only compares numbers.
     pub fn are_of(&self, profile: &Profile) -> bool {
         // If the bodies are equal then so is what follows from them, which is the one costly part.
-        *self == Self::with_floor_normal(profile, self.least_floor_normal)
+        *self == Self::with_floor_normal(profile, self.min_floor_normal_y)
     }
 
     #[inline(always)]
-    fn with_floor_normal(profile: &Profile, least_floor_normal: f32) -> Self {
+    fn with_floor_normal(profile: &Profile, min_floor_normal_y: f32) -> Self {
         Self {
             body: profile.body.clone(),
             wall: profile.wall.clone(),
@@ -93,13 +93,13 @@ impl Criteria {
                 band: profile.ledge.band,
             },
             has_hook: profile.grapple.enabled,
-            least_floor_normal,
+            min_floor_normal_y,
         }
     }
 
     /// Whether ground whose unit normal has this upward part is a floor.
     pub fn is_floor(&self, normal_y: f32) -> bool {
-        normal_y >= self.least_floor_normal
+        normal_y >= self.min_floor_normal_y
     }
 
     /// Checks that a plane whose unit normal has this upward part is upright enough for a wall.

@@ -107,8 +107,8 @@ impl<'a> Rules<'a> {
 
     /// What forbids running on a surface with these tags.
     #[doc(hidden)]
-    pub fn bar_to_running(&self, tags: Tags) -> Option<Refusal> {
-        tags::bar_to_running(self.world, tags)
+    pub fn wall_run_refusal(&self, tags: Tags) -> Option<Refusal> {
+        tags::wall_run_refusal(self.world, tags)
     }
 
     /// How far from a point horizontally, in metres, geometry can change what is measured for it.
@@ -125,7 +125,7 @@ impl<'a> Rules<'a> {
 
     /// Whether every surface has the same classes for another character as for this one.
     #[doc(hidden)]
-    pub fn are_alike_for(&self, profile: &Profile) -> bool {
+    pub fn has_same_criteria(&self, profile: &Profile) -> bool {
         Criteria::of(self.profile).are_of(profile)
     }
 

@@ -53,7 +53,7 @@ impl WallPlane {
     }
 
     /// Rotates a direction, or an offset from the origin, out of the wall's frame.
-    pub fn turn_to_world(&self, offset: Vec3) -> Vec3 {
+    pub fn rotate_to_world(&self, offset: Vec3) -> Vec3 {
         self.along() * offset.x + Vec3::Y * offset.y + self.out * offset.z
     }
 
@@ -64,7 +64,7 @@ impl WallPlane {
 
     /// The point in the world for a point in the wall's frame.
     pub fn to_world(&self, point: Vec3) -> Vec3 {
-        self.origin + self.turn_to_world(point)
+        self.origin + self.rotate_to_world(point)
     }
 
     /// The point of the frame that lies `depth` in front of the wall.

@@ -13,7 +13,7 @@ pub(super) fn check_untagged(tags: Tags, tag: Tag) -> Result<(), Refusal> {
 }
 
 /// What forbids running on a surface with these tags.
-pub(super) fn bar_to_running(world: &World, tags: Tags) -> Option<Refusal> {
+pub(super) fn wall_run_refusal(world: &World, tags: Tags) -> Option<Refusal> {
     if tags.has(Tag::NoWallRun) {
         return Some(Refusal::Tagged(Tag::NoWallRun));
     }

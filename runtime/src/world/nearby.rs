@@ -60,7 +60,7 @@ impl World {
 
     /// Whether a standing body touches nothing as its feet go straight from one point to another.
     #[doc(hidden)]
-    pub fn is_way_clear(&self, from: Vec3, to: Vec3, body: &Body) -> bool {
+    pub fn is_path_clear(&self, from: Vec3, to: Vec3, body: &Body) -> bool {
         let capsule = Capsule {
             feet: Vec3::ZERO,
             radius: body.radius,
@@ -111,7 +111,7 @@ impl Nearby {
 
     /// Gathers what a stack of horizontal rays along `path` can meet, which start at `from` and up
     /// to `height` metres above it.
-    pub fn gather_for_ladder(
+    pub fn gather_for_ray_stack(
         world: &World,
         origin: Vec3,
         from: Vec3,
@@ -155,7 +155,7 @@ impl Nearby {
     }
 
     /// Like [`Nearby::ray`], with nothing gathered beforehand. `from` is relative to `origin`.
-    pub fn ray_in(
+    pub fn raycast_world(
         world: &World,
         origin: Vec3,
         from: Vec3,

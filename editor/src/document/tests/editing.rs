@@ -178,12 +178,12 @@ fn a_second_start_joins_the_first_and_is_played_from_while_it_is_selected() {
 fn only_a_thing_whose_origin_is_outside_it_has_a_stray_middle() {
     let (_folder, mut document) = with_import();
     select(&mut document, "Post");
-    assert_eq!(document.stray_middle(), None);
+    assert_eq!(document.center_if_origin_outside(), None);
 
     let door = select(&mut document, "Door");
     translate(&mut document, Vec3::X * 30.0);
     let shed = select(&mut document, "Shed");
     let shed_to_world = shed.transform(document.level());
-    let stray = shed_to_world.transform_point3(document.stray_middle().unwrap());
+    let stray = shed_to_world.transform_point3(document.center_if_origin_outside().unwrap());
     assert_near(stray, document.own_frame(door).center());
 }

@@ -9,7 +9,7 @@ use parapet_runtime::read_text;
 
 use super::*;
 use crate::document::slot::Slot;
-use crate::document::{Arrival, Imports, Opened, Opening, Recovery, level_path};
+use crate::document::{ImportWatcher, ImportedFile, Opened, Opening, Recovery, level_path};
 use crate::levels::SAMPLE;
 
 #[test]
@@ -43,11 +43,11 @@ fn unsaved_changes_are_known_and_a_failed_or_outdated_save_loses_nothing() {
     assert!(!document.has_unsaved_changes());
 }
 
-fn next_arrival(imports: &mut Imports) -> Arrival {
+fn next_arrival(imports: &mut ImportWatcher) -> ImportedFile {
     let deadline = Instant::now() + Duration::from_secs(90);
     loop {
-        if let Some(arrival) = imports.take() {
-            return arrival;
+        if let Some(imported) = imports.take() {
+            return imported;
         }
         assert!(Instant::now() < deadline, "the file was never read again");
         std::thread::sleep(Duration::from_millis(10));
@@ -57,7 +57,7 @@ fn next_arrival(imports: &mut Imports) -> Arrival {
 #[test]
 fn a_reordered_export_keeps_overrides_history_and_selection_and_a_broken_one_is_reported() {
     let (folder, mut document) = with_import();
-    let mut imports = Imports::new(Arc::new(|| {}));
+    let mut imports = ImportWatcher::new(Arc::new(|| {}));
     imports.watch(&document, SystemTime::UNIX_EPOCH);
     assert!(
         next_arrival(&mut imports).outcome.is_ok(),

@@ -16,8 +16,8 @@ pub(super) fn draw_other_player(hud: &Hud, other: &RemotePlayer) {
         canvas.line(overhead, anchor, Stroke::new(1.5, Color32::WHITE));
         return;
     }
-    let is_near = canvas.lens.eye.translation.distance(overhead) < NAME_RANGE;
-    if is_near && canvas.lens.sees(hud.world, overhead) {
+    let is_near = canvas.camera.eye.translation.distance(overhead) < NAME_RANGE;
+    if is_near && canvas.camera.sees(hud.world, overhead) {
         canvas.label(overhead, vec2(0.0, -12.0), &other.id.to_string());
     }
 }

@@ -69,7 +69,7 @@ fn draw_cover_keys(hud: &Hud, cover: &Cover) {
     }
     offers.push(format!("{} leave", hud.keys.button(Button::Cover)));
 
-    let at = pos2(hud.canvas.lens.rect.center().x, hud.area().bottom());
+    let at = pos2(hud.canvas.camera.rect.center().x, hud.area().bottom());
     let text = offers.join("    ");
     hud.canvas
         .plate(at, Align2::CENTER_BOTTOM, &text, 15.0, COVER);

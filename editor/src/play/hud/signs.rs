@@ -20,7 +20,7 @@ struct Sign<'a> {
 }
 
 pub(super) fn draw(hud: &Hud, level: &Level) {
-    let lens = &hud.canvas.lens;
+    let camera = &hud.canvas.camera;
     let mut signs = Vec::new();
     let mut hint = None;
     for (id, marker, transform) in level.markers() {
@@ -28,8 +28,8 @@ pub(super) fn draw(hud: &Hud, level: &Level) {
         match marker {
             Marker::Sign => {
                 let at = Vec3::from(transform.translation);
-                let distance = lens.eye.translation.distance(at);
-                if distance < SIGN_RANGE && lens.sees(hud.world, at) {
+                let distance = camera.eye.translation.distance(at);
+                if distance < SIGN_RANGE && camera.sees(hud.world, at) {
                     signs.push(Sign { at, distance, text });
                 }
             }
@@ -60,7 +60,7 @@ fn draw_signs(hud: &Hud, mut signs: Vec<Sign>) {
         if let Some(at) = canvas.project(sign.at) {
             let text = hud.keys.fill_in(sign.text);
             let anchor = Align2::CENTER_CENTER;
-            canvas.plate_apart(&mut taken, at, anchor, &text, 13.0, Color32::WHITE);
+            canvas.plate_if_clear(&mut taken, at, anchor, &text, 13.0, Color32::WHITE);
         }
     }
 }

@@ -5,7 +5,7 @@ use bevy_egui::egui::{self, Align, Layout, RichText, Ui};
 use parapet_survey::problems::Severity;
 
 use crate::background::{Analysis, Tints};
-use crate::document::{Document, Imports, Loading, Recovery};
+use crate::document::{Document, ImportWatcher, Loading, Recovery};
 use crate::notices::Notices;
 use crate::one_shot::run_with;
 use crate::play::Play;
@@ -98,9 +98,9 @@ fn show_warnings(
     InMut(ui): InMut<Ui>,
     document: Res<Document>,
     recovery: Res<Recovery>,
-    imports: Res<Imports>,
+    imports: Res<ImportWatcher>,
 ) {
-    let hidden = document.hidden();
+    let hidden = document.hidden_count();
     if hidden > 0 {
         let tip = "What is hidden is left out of the tints and of play. Shift+H shows all.";
         let text = format!("{hidden} hidden, and left out of play");

@@ -3,7 +3,7 @@
 use bevy::prelude::{InMut, ResMut};
 use bevy_egui::egui::{self, Slider, Ui};
 
-use crate::play::{MOST_BOTS, Network, Stage};
+use crate::play::{MOST_BOTS, Network, PlayView};
 use crate::shell::buttons::Buttons;
 
 /// The room for a slider's name and number, in points.
@@ -13,7 +13,7 @@ const SHORTEST_SLIDER: f32 = 40.0;
 pub(super) fn show(
     InMut(ui): InMut<Ui>,
     mut buttons: Buttons,
-    stage: Stage,
+    play_view: PlayView,
     mut network: ResMut<Network>,
 ) {
     ui.checkbox(&mut network.enabled, "Play on a local server")
@@ -28,7 +28,7 @@ pub(super) fn show(
     buttons.show(ui, cut_line, &label);
 
     ui.separator();
-    if let Some(client) = stage.client() {
+    if let Some(client) = play_view.client() {
         ui.strong(format!("Corrections: {}", client.corrections()));
         ui.weak(
             "The ghost is where the server last had the character. \

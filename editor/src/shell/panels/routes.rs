@@ -7,7 +7,7 @@ use parapet_runtime::profile::{Ability, Profile};
 
 use crate::background::{Analysis, RouteQuery};
 use crate::document::Document;
-use crate::play::{Phantom, mode_color, trail};
+use crate::play::{PlaybackGhost, mode_color, trail};
 use crate::shell::buttons::Buttons;
 use crate::text::sentence;
 use crate::viewport::Canvas;
@@ -86,14 +86,14 @@ pub(super) fn paint(
     analysis: Res<Analysis>,
     document: Res<Document>,
     mut query: ResMut<RouteQuery>,
-    mut phantom: ResMut<Phantom>,
+    mut playback: ResMut<PlaybackGhost>,
 ) {
     if let Some(Ok(route)) = &analysis.route {
         trail(canvas, document.world(), &route.states, 3.0);
         if let Some(seconds) = &mut query.ghost_seconds {
             *seconds += canvas.painter.ctx().input(|input| input.stable_dt);
             let tick = (*seconds * TICK_RATE as f32) as usize % (route.states.len() + REST_TICKS);
-            phantom.state = route.states.get(tick).or(route.states.last()).copied();
+            playback.state = route.states.get(tick).or(route.states.last()).copied();
         }
     }
     for (&end, name) in query.ends.iter().zip(["From", "To"]) {

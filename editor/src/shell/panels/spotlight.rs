@@ -86,7 +86,7 @@ fn viewpoint(point: Vec3, world: &World, present: Vec3) -> Vec3 {
 fn facing_if_seen(point: Vec3, to_eye: Vec3, distance: f32, world: &World) -> Option<f32> {
     let eye = point + to_eye * distance;
     let any_picture = Rect::new(0.0, 0.0, 1.0, 1.0);
-    let camera = Orbit::looking(eye, point).lens(any_picture);
+    let camera = Orbit::looking(eye, point).camera(any_picture);
     if !camera.sees(world, point) {
         return None;
     }

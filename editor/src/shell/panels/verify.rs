@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use bevy_egui::egui::{self, Color32, RichText, Stroke, Ui};
 use parapet_survey::verify::{Miss, Tally, Verdict};
 
-use crate::background::Proof;
+use crate::background::Verification;
 use crate::play::Play;
 use crate::shell::buttons::Buttons;
 use crate::text::sentence;
@@ -23,17 +23,17 @@ pub(super) fn show(
     InMut(ui): InMut<Ui>,
     mut commands: Commands,
     mut buttons: Buttons,
-    mut proof: ResMut<Proof>,
+    mut verification: ResMut<Verification>,
 ) {
-    if let Some(share) = proof.progress() {
+    if let Some(share) = verification.progress() {
         ui.add(egui::ProgressBar::new(share).text("The character is trying the tints"));
         if ui.button("Stop").clicked() {
-            proof.stop();
+            verification.stop();
         }
         return;
     }
     buttons.show_named(ui, buttons.actions.analyse.verify);
-    let Some(verdict) = &proof.verdict else {
+    let Some(verdict) = &verification.verdict else {
         ui.weak(
             "Has the real character try spots all over the level, tinted and not, \
              and marks where the two disagree.",
@@ -89,9 +89,9 @@ fn agreement(tally: &Tally) -> RichText {
 pub(super) fn paint_markers(
     (InRef(ui), InRef(canvas)): (InRef<Ui>, InRef<Canvas>),
     mut commands: Commands,
-    proof: Res<Proof>,
+    verification: Res<Verification>,
 ) {
-    let Some(verdict) = &proof.verdict else {
+    let Some(verdict) = &verification.verdict else {
         return;
     };
     let painter = &canvas.painter;

@@ -18,7 +18,7 @@ use std::time::Instant;
 use parapet_runtime::level::Level;
 use parapet_runtime::profile::Profile;
 use parapet_runtime::world::World;
-use parapet_survey::{Survey, Watch, problems};
+use parapet_survey::{ProgressMonitor, Survey, problems};
 
 type Outcome<T = ()> = Result<T, Box<dyn std::error::Error>>;
 
@@ -257,12 +257,12 @@ fn check(subjects: &[Subject]) -> Outcome {
 
 fn check_level(name: &str, level: &Level) {
     let profile = Profile::default();
-    let watch = Watch::default();
+    let monitor = ProgressMonitor::default();
     let surveyed = timed(1, || Survey::new(&World::new(level, &profile), &profile));
     let survey = &surveyed.result;
     let searched = timed(1, || {
-        let reach = survey.reach(level, &watch);
-        problems::find(level, survey, reach.as_ref(), &watch)
+        let reach = survey.reach(level, &monitor);
+        problems::find(level, survey, reach.as_ref(), &monitor)
     });
     let time = surveyed.milliseconds + searched.milliseconds;
     println!(

@@ -7,7 +7,7 @@ use parapet_runtime::movement::{default_start, step};
 use parapet_runtime::rules::Rules;
 use parapet_runtime::world::Hit;
 use parapet_survey::routes::{Reach, Routes, Takeoff};
-use parapet_survey::{Shade, Watch};
+use parapet_survey::{ProgressMonitor, Shade};
 
 use crate::{Outcome, Subject, Timed, edits, timed, whole};
 
@@ -63,10 +63,10 @@ pub fn measure(subject: &Subject) -> Outcome {
 }
 
 fn search(routes: &mut Routes, level: &Level, rules: Rules, start: Vec3) -> Outcome<Timed<Reach>> {
-    let watch = Watch::default();
+    let monitor = ProgressMonitor::default();
     let searched = timed(1, || {
-        let graph = routes.graph(rules.world, rules.profile, start, &watch)?;
-        graph.reach(level, start, &watch)
+        let graph = routes.graph(rules.world, rules.profile, start, &monitor)?;
+        graph.reach(level, start, &monitor)
     });
     Ok(Timed {
         milliseconds: searched.milliseconds,
@@ -76,7 +76,7 @@ fn search(routes: &mut Routes, level: &Level, rules: Rules, start: Vec3) -> Outc
 
 /// Places on reached floors where the body can stand, in a random order.
 fn reached_places(reach: &Reach, rules: Rules) -> Vec<Vec3> {
-    let floors = reach.wash();
+    let floors = reach.floor_overlay();
     let mut places = Vec::new();
     for triangle in floors.indices.chunks(3) {
         let corners = triangle
@@ -95,11 +95,11 @@ fn reached_places(reach: &Reach, rules: Rules) -> Vec<Vec3> {
 }
 
 fn measure_routes(reach: &Reach, rules: Rules, start: Vec3, places: &[Vec3]) -> Outcome {
-    let watch = Watch::default();
+    let monitor = ProgressMonitor::default();
     let mut times = Vec::new();
     let mut found = 0;
     for &goal in places.iter().take(GOALS) {
-        let searched = timed(1, || reach.graph().route(start, goal, &watch));
+        let searched = timed(1, || reach.graph().route(start, goal, &monitor));
         times.push(searched.milliseconds);
         let Ok(route) = searched.result else {
             continue;

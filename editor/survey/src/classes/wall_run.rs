@@ -89,7 +89,7 @@ struct Runner {
 
 /// In an opt-in level most walls are not for running, and hatching them all would say nothing.
 fn is_not_opted_in(rules: Rules, tags: Tags) -> bool {
-    rules.bar_to_running(tags).is_some()
+    rules.wall_run_refusal(tags).is_some()
 }
 
 fn explain(assessment: &Assessment) -> Explanation {

@@ -9,8 +9,8 @@ use parapet_runtime::rules::CoverSpot;
 use rayon::prelude::*;
 
 use crate::classes::Class;
-use crate::lookup::Lookup;
 use crate::raycast;
+use crate::spatial_grid::SpatialGrid;
 use crate::tints::{MAX_JOINT_GAP, SAME_FACING, Strip, Survey};
 
 /// A segment is measured at the first of these shares of its length where the rules find its class.
@@ -51,7 +51,7 @@ pub(super) struct Segments<'a> {
     pub all: Vec<Segment>,
     survey: &'a Survey,
     /// Finds segments by points along their feet.
-    lookup: Lookup,
+    lookup: SpatialGrid,
     /// How far from its segment a stance can be, in metres.
     stance_reach: f32,
 }
@@ -77,7 +77,7 @@ impl<'a> Segments<'a> {
             }
         }
         // A stance is within its reach of the foot, and that is within half as much of a point.
-        let lookup = Lookup::new(1.5 * stance_reach, points);
+        let lookup = SpatialGrid::new(1.5 * stance_reach, points);
         Self {
             all,
             survey,

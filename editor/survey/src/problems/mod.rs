@@ -22,9 +22,9 @@ pub use problem::{Check, Fix, Problem, Severity, Topic};
 use scene::Scene;
 pub use units::{Unit, likely_units};
 
+use crate::monitor::ProgressMonitor;
 use crate::routes::Reach;
 use crate::tints::Survey;
-use crate::watch::Watch;
 
 const FINDERS: &[Finder] = &[
     missing::FINDER,
@@ -55,14 +55,19 @@ pub fn checks() -> impl Iterator<Item = Check> {
 
 /// The problems of a level, the worst first. `reach` is from its start, and is `None` if that has
 /// no floor.
-pub fn find(level: &Level, survey: &Survey, reach: Option<&Reach>, watch: &Watch) -> Vec<Problem> {
-    run(FINDERS.iter(), level, survey, reach, watch)
+pub fn find(
+    level: &Level,
+    survey: &Survey,
+    reach: Option<&Reach>,
+    monitor: &ProgressMonitor,
+) -> Vec<Problem> {
+    run(FINDERS.iter(), level, survey, reach, monitor)
 }
 
 /// Only those that need no routes, which is quick.
 pub fn find_without_routes(level: &Level, survey: &Survey) -> Vec<Problem> {
     let quick = FINDERS.iter().filter(|finder| !finder.needs_routes);
-    run(quick, level, survey, None, &Watch::default())
+    run(quick, level, survey, None, &ProgressMonitor::default())
 }
 
 fn run<'a>(
@@ -70,13 +75,13 @@ fn run<'a>(
     level: &Level,
     survey: &Survey,
     reach: Option<&Reach>,
-    watch: &Watch,
+    monitor: &ProgressMonitor,
 ) -> Vec<Problem> {
     let _span = tracing::info_span!("problems").entered();
-    let scene = Scene::new(level, survey, reach, watch);
+    let scene = Scene::new(level, survey, reach, monitor);
     let mut problems = Vec::new();
     for finder in finders {
-        if watch.is_stopped() {
+        if monitor.is_stopped() {
             break;
         }
         problems.extend((finder.find)(&scene));

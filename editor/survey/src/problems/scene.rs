@@ -6,10 +6,10 @@ use parapet_runtime::rules::Rules;
 use parapet_runtime::world::Hit;
 
 use super::{Check, Problem};
+use crate::monitor::ProgressMonitor;
 use crate::raycast;
 use crate::routes::Reach;
 use crate::tints::{Strip, Survey};
-use crate::watch::Watch;
 
 pub(super) struct Scene<'a> {
     pub level: &'a Level,
@@ -18,7 +18,7 @@ pub(super) struct Scene<'a> {
     pub strips: Vec<Strip>,
     /// What is reached from the start, if routes were searched and the start has a floor.
     pub reach: Option<&'a Reach>,
-    pub watch: &'a Watch,
+    pub monitor: &'a ProgressMonitor,
 }
 
 /// Rounds to the millimetre, so that a fix writes short numbers to the level file.
@@ -31,7 +31,7 @@ impl<'a> Scene<'a> {
         level: &'a Level,
         survey: &'a Survey,
         reach: Option<&'a Reach>,
-        watch: &'a Watch,
+        monitor: &'a ProgressMonitor,
     ) -> Self {
         Self {
             level,
@@ -39,7 +39,7 @@ impl<'a> Scene<'a> {
             rules: survey.rules(),
             strips: survey.strips(),
             reach,
-            watch,
+            monitor,
         }
     }
 

@@ -76,7 +76,7 @@ fn problem_of(scene: &Scene, hit: &Hit) -> Option<Problem> {
     let Err(Refusal::ShortWall { length, needs, .. }) = scene.rules.wall_run(hit) else {
         return None;
     };
-    if length < NEARLY * needs || scene.rules.bar_to_running(hit.tags).is_some() {
+    if length < NEARLY * needs || scene.rules.wall_run_refusal(hit.tags).is_some() {
         return None;
     }
     let reason = format!("has a wall that is {length:.2} m long, and a run needs {needs:.2} m.");

@@ -112,7 +112,7 @@ impl<'a> Course<'a> {
 
     fn route(&self, from: usize, to: usize) -> Option<Route> {
         let graph = self.reach.graph();
-        let route = graph.route(self.stops[from], self.stops[to], self.scene.watch);
+        let route = graph.route(self.stops[from], self.stops[to], self.scene.monitor);
         route.ok()
     }
 

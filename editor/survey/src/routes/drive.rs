@@ -12,7 +12,7 @@ use super::plans::Plan;
 use super::run::{Gait, Run};
 use super::search::{Leg, Search};
 use super::spread::Spread;
-use crate::watch::Watch;
+use crate::monitor::ProgressMonitor;
 
 /// A straight run is tried to the patches that are these many legs ahead.
 const LOOK_AHEAD: [usize; 8] = [48, 24, 14, 9, 6, 4, 2, 1];
@@ -54,17 +54,17 @@ impl<'a> Driver<'a> {
     }
 
     /// Drives to a place on a patch, and comes to rest there.
-    pub fn go_to(&mut self, patch: usize, goal: Vec3, watch: &Watch) -> Option<()> {
+    pub fn go_to(&mut self, patch: usize, goal: Vec3, monitor: &ProgressMonitor) -> Option<()> {
         let island = self.map.island[patch];
         let mut spread = Spread::forward(self.graph);
         spread.join(self.map.island[self.patch]);
-        spread.run(Some(island), watch)?;
+        spread.run(Some(island), monitor)?;
         if !spread.joined[island] {
             return None;
         }
         let mut search = Search::new(self.graph, patch, spread.leaps);
         for _ in 0..MAX_REPLANS {
-            if watch.is_stopped() {
+            if monitor.is_stopped() {
                 break;
             }
             let legs = search.way_from(self.patch)?;

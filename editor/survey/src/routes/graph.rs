@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::map::Map;
 use super::rims::Rims;
 use super::walks;
-use crate::watch::Watch;
+use crate::monitor::ProgressMonitor;
 
 /// Where a character can stand in one world, and where it can walk from there. A clone shares all
 /// of it.
@@ -17,11 +17,11 @@ pub struct Graph {
 
 impl Graph {
     /// `None` if the work was stopped.
-    pub(super) fn new(mut map: Map, watch: &Watch) -> Option<Self> {
-        map.walks = walks::find(&map, watch)?;
+    pub(super) fn new(mut map: Map, monitor: &ProgressMonitor) -> Option<Self> {
+        map.walks = walks::find(&map, monitor)?;
         walks::find_islands(&mut map);
-        let rims = Rims::new(&map, watch)?;
-        if watch.is_stopped() {
+        let rims = Rims::new(&map, monitor)?;
+        if monitor.is_stopped() {
             return None;
         }
         Some(Self {

@@ -49,8 +49,8 @@ use rayon::prelude::*;
 pub use reach::Reach;
 pub use route::{NoRoute, Route};
 
+use crate::monitor::ProgressMonitor;
 use crate::tints::{TileKey, tile};
-use crate::watch::Watch;
 
 /// The floors of at most this many tiles are searched, which is a quarter of a square kilometre.
 const MAX_TILES: usize = 4096;
@@ -82,19 +82,19 @@ impl Routes {
         world: &World,
         profile: &Profile,
         around: Vec3,
-        watch: &Watch,
+        monitor: &ProgressMonitor,
     ) -> Option<Graph> {
         let _span = tracing::info_span!("floor graph").entered();
         self.forget_what_changed(world, profile);
         let rules = Rules::new(world, profile);
         let (keys, extent) = tiles_with_floor(rules, around);
-        watch.begin(keys.len());
+        monitor.begin(keys.len());
         self.floors = keys
             .into_par_iter()
-            .filter_map(|key| Some((key, self.floor(rules, key, watch)?)))
+            .filter_map(|key| Some((key, self.floor(rules, key, monitor)?)))
             .collect();
         let map = Map::new(rules, &self.stepper, &self.floors, &self.moves, extent);
-        Graph::new(map, watch)
+        Graph::new(map, monitor)
     }
 
     /// How many moves have been played since it was made, or since the profile last changed.
@@ -103,11 +103,16 @@ impl Routes {
     }
 
     /// A tile's floor, which is made if it is not known. `None` if the work was stopped.
-    fn floor(&self, rules: Rules, key: TileKey, watch: &Watch) -> Option<Arc<FloorTile>> {
+    fn floor(
+        &self,
+        rules: Rules,
+        key: TileKey,
+        monitor: &ProgressMonitor,
+    ) -> Option<Arc<FloorTile>> {
         if let Some(known) = self.floors.get(&key) {
             return Some(known.clone());
         }
-        watch.step()?;
+        monitor.step()?;
         Some(Arc::new(FloorTile::new(rules, key)))
     }
 

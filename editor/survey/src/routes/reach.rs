@@ -16,10 +16,10 @@ use super::plans::{self, Plan};
 use super::rims::{LeapEnds, Pair};
 use super::run::Run;
 use super::spread::Spread;
-use crate::lookup::Lookup;
+use crate::floor_overlay::{FloorOverlay, Shade};
+use crate::monitor::ProgressMonitor;
+use crate::spatial_grid::SpatialGrid;
 use crate::tints::Strip;
-use crate::wash::{Shade, Wash};
-use crate::watch::Watch;
 
 /// A wall or a gate is in reach of floor that is within this many metres and in sight of it.
 const IN_REACH: f32 = 12.0;
@@ -38,7 +38,7 @@ pub struct Reach {
     /// By island.
     shades: Vec<Shade>,
     /// Finds the patches that are reached.
-    reached: Lookup,
+    reached: SpatialGrid,
 }
 
 impl Graph {
@@ -47,13 +47,13 @@ impl Graph {
     ///
     /// A way onward leads to the start or to a finish. With no finish reached, the largest floor
     /// stands for one.
-    pub fn reach(&self, level: &Level, start: Vec3, watch: &Watch) -> Option<Reach> {
+    pub fn reach(&self, level: &Level, start: Vec3, monitor: &ProgressMonitor) -> Option<Reach> {
         let _span = tracing::info_span!("reach").entered();
         let map = self.map();
         let start_island = map.island[map.step_off(&mut map.run_from(start))?];
         let mut outward = Spread::forward(self);
         outward.join(start_island);
-        outward.run(None, watch)?;
+        outward.run(None, monitor)?;
         let mut reach = Reach::without_traps(self, &outward.joined);
 
         let mut goals = reach.islands_of_finishes(level);
@@ -65,7 +65,7 @@ impl Graph {
         for goal in goals {
             homeward.join(goal);
         }
-        homeward.run(None, watch)?;
+        homeward.run(None, monitor)?;
         for (shade, has_way_onward) in reach.shades.iter_mut().zip(homeward.joined) {
             if *shade == Shade::Reached && !has_way_onward {
                 *shade = Shade::Trap;
@@ -92,7 +92,7 @@ impl Reach {
         Self {
             graph: graph.clone(),
             shades: is_reached.iter().map(shade).collect(),
-            reached: Lookup::new(IN_REACH, reached),
+            reached: SpatialGrid::new(IN_REACH, reached),
         }
     }
 
@@ -146,15 +146,15 @@ impl Reach {
     }
 
     /// All floors, shaded.
-    pub fn wash(&self) -> Wash {
-        let mut wash = Wash::default();
+    pub fn floor_overlay(&self) -> FloorOverlay {
+        let mut floor_overlay = FloorOverlay::default();
         for (first, tile) in self.map().tiles.values() {
             for (patch, piece) in self.map().pieces(*first, tile) {
                 let shade = self.shade_of(patch);
-                wash.add(Vec3::Y, piece.0.iter().map(|corner| (*corner, shade)));
+                floor_overlay.add(Vec3::Y, piece.0.iter().map(|corner| (*corner, shade)));
             }
         }
-        wash
+        floor_overlay
     }
 
     fn is_reached(&self, patch: usize) -> bool {

@@ -9,9 +9,9 @@ use rayon::prelude::*;
 
 use super::map::Map;
 use super::plans::{self, Plan, WORTH_TRYING};
-use crate::lookup::Lookup;
+use crate::monitor::ProgressMonitor;
+use crate::spatial_grid::SpatialGrid;
 use crate::tints::TileKey;
-use crate::watch::Watch;
 
 /// Patches of one island's rim within a cube of this side, in metres, are one segment.
 const SEGMENT_SIZE: f32 = 2.0;
@@ -67,19 +67,19 @@ pub(super) struct Rims {
 
 impl Rims {
     /// `None` if the work was stopped.
-    pub fn new(map: &Map, watch: &Watch) -> Option<Self> {
+    pub fn new(map: &Map, monitor: &ProgressMonitor) -> Option<Self> {
         let mut rims = Self::without_pairs(map);
         let centers = rims.segments.iter().map(|it| flat(it.bounds.center()));
         let pairing = Pairing {
             map,
             segments: &rims.segments,
-            lookup: Lookup::new(FIRST_REACH / 4.0, centers.enumerate()),
+            lookup: SpatialGrid::new(FIRST_REACH / 4.0, centers.enumerate()),
             longest: longest_leap(map),
         };
-        watch.begin(rims.segments.len());
+        monitor.begin(rims.segments.len());
         rims.pairs = (0..rims.segments.len())
             .into_par_iter()
-            .map(|from| watch.step().map(|()| pairing.pairs_from(from)))
+            .map(|from| monitor.step().map(|()| pairing.pairs_from(from)))
             .collect::<Option<_>>()?;
         Some(rims)
     }
@@ -171,7 +171,7 @@ struct Pairing<'a> {
     map: &'a Map,
     segments: &'a [RimSegment],
     /// Finds segments by their centres, seen from above.
-    lookup: Lookup,
+    lookup: SpatialGrid,
     /// The longest leap, in metres.
     longest: f32,
 }

@@ -11,7 +11,7 @@ use super::graph::Graph;
 use super::map::Map;
 use super::reach::Reach;
 use super::run::Frame;
-use crate::watch::Watch;
+use crate::monitor::ProgressMonitor;
 
 /// A route ends within this many metres of its goal.
 const NEAR_ENOUGH: f32 = 1.0;
@@ -109,18 +109,25 @@ fn resting_place(map: &Map, point: Vec3) -> Option<(usize, Vec3)> {
 impl Graph {
     /// Looks for a quick way between two points. One that is up to 3 m in the air stands for the
     /// floor below it.
-    pub fn route(&self, from: Vec3, to: Vec3, watch: &Watch) -> Result<Route, NoRoute> {
+    pub fn route(&self, from: Vec3, to: Vec3, monitor: &ProgressMonitor) -> Result<Route, NoRoute> {
         if resting_place(self.map(), from).is_none() {
             return Err(NoRoute::Start);
         }
-        self.route_from_start(from, to, watch)
+        self.route_from_start(from, to, monitor)
     }
 
     /// The same from where play begins, which may be high in the air or on a lift.
-    pub fn route_from_start(&self, start: Vec3, to: Vec3, watch: &Watch) -> Result<Route, NoRoute> {
+    pub fn route_from_start(
+        &self,
+        start: Vec3,
+        to: Vec3,
+        monitor: &ProgressMonitor,
+    ) -> Result<Route, NoRoute> {
         let mut driver = Driver::new(self, start).ok_or(NoRoute::Start)?;
         let (patch, goal) = resting_place(self.map(), to).ok_or(NoRoute::Goal)?;
-        driver.go_to(patch, goal, watch).ok_or(NoRoute::NoneFound)?;
+        driver
+            .go_to(patch, goal, monitor)
+            .ok_or(NoRoute::NoneFound)?;
         Ok(Route::from_recording(start, driver.run.recording))
     }
 }
@@ -128,14 +135,19 @@ impl Graph {
 impl Reach {
     /// Looks for one run from a start through every checkpoint in order, and to a finish. It stops
     /// at each.
-    pub fn course(&self, level: &Level, start: Vec3, watch: &Watch) -> Result<Route, NoRoute> {
+    pub fn course(
+        &self,
+        level: &Level,
+        start: Vec3,
+        monitor: &ProgressMonitor,
+    ) -> Result<Route, NoRoute> {
         let stages = Gate::stages(level);
         if stages.is_empty() {
             return Err(NoRoute::NoCourse);
         }
         let mut driver = Driver::new(self.graph(), start).ok_or(NoRoute::Start)?;
         for stage in &stages {
-            if !self.pass_any(&mut driver, stage, watch) {
+            if !self.pass_any(&mut driver, stage, monitor) {
                 return Err(NoRoute::Gate(stage[0].order));
             }
         }
@@ -144,14 +156,14 @@ impl Reach {
 
     /// Drives through one of the gates of a stage. A try that fails partway leaves the character
     /// somewhere real, from where the next goes on.
-    fn pass_any(&self, driver: &mut Driver, gates: &[Gate], watch: &Watch) -> bool {
+    fn pass_any(&self, driver: &mut Driver, gates: &[Gate], monitor: &ProgressMonitor) -> bool {
         let mut places: Vec<_> = gates
             .iter()
             .filter_map(|gate| Some((gate, self.place_for(gate)?)))
             .collect();
         places.sort_by_key(|(_, (patch, _))| self.is_trap(*patch));
         places.into_iter().any(|(gate, (patch, place))| {
-            driver.go_to(patch, place, watch).is_some()
+            driver.go_to(patch, place, monitor).is_some()
                 && driver.touch(gate, self.aims_through(gate, place)).is_some()
         })
     }

@@ -14,7 +14,7 @@ use super::leaps::Leap;
 use super::map::Map;
 use super::plans::WORTH_TRYING;
 use super::rims::{Pair, Rims};
-use crate::watch::Watch;
+use crate::monitor::ProgressMonitor;
 
 /// So many leaps are tried at once, in parallel.
 const BATCH_SIZE: usize = 24;
@@ -206,10 +206,10 @@ impl<'a> Spread<'a> {
     }
 
     /// Goes on until no leap is left to try, or a wanted island is joined. `None` if stopped.
-    pub fn run(&mut self, wanted: Option<usize>, watch: &Watch) -> Option<()> {
-        watch.begin(self.queue.len() + self.pairs.iter().map(Vec::len).sum::<usize>());
+    pub fn run(&mut self, wanted: Option<usize>, monitor: &ProgressMonitor) -> Option<()> {
+        monitor.begin(self.queue.len() + self.pairs.iter().map(Vec::len).sum::<usize>());
         while !self.queue.is_empty() && wanted.is_none_or(|wanted| !self.joined[wanted]) {
-            let batch = self.next_batch(watch)?;
+            let batch = self.next_batch(monitor)?;
             let outcomes: Vec<_> = batch.par_iter().map(|pair| self.try_pair(*pair)).collect();
             for (pair, outcome) in batch.into_iter().zip(outcomes) {
                 // A pair with no plan costs no try.
@@ -239,7 +239,7 @@ impl<'a> Spread<'a> {
         })
     }
 
-    fn next_batch(&mut self, watch: &Watch) -> Option<Vec<Pair>> {
+    fn next_batch(&mut self, monitor: &ProgressMonitor) -> Option<Vec<Pair>> {
         let mut batch: Vec<Pair> = Vec::new();
         let mut deferred = Vec::new();
         while batch.len() < BATCH_SIZE
@@ -248,14 +248,14 @@ impl<'a> Spread<'a> {
         {
             let island = self.islands_of(pair).far;
             if self.joined[island] || !self.has_tries_left(pair) {
-                watch.step()?;
+                monitor.step()?;
                 continue;
             }
             let rivals = batch
                 .iter()
                 .filter(|it| self.islands_of(**it).far == island);
             if rivals.count() < BATCH_SIZE_PER_ISLAND {
-                watch.step()?;
+                monitor.step()?;
                 batch.push(pair);
             } else {
                 deferred.push(pair);

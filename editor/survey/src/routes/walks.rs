@@ -8,30 +8,30 @@ use super::floor::Patch;
 use super::map::{Map, PatchList};
 use super::moves::{How, Landing, Played};
 use super::run::Gait;
-use crate::watch::Watch;
+use crate::monitor::ProgressMonitor;
 
 /// The floor of a plain walk is within this many metres of the feet.
 const UNDERFOOT: f32 = 0.01;
 
 /// For each patch, the neighbours that it can walk to. `None` if the work was stopped.
-pub(super) fn find(map: &Map, watch: &Watch) -> Option<Vec<PatchList>> {
-    watch.begin(2 * map.patches.len());
-    let plain = for_each_patch(map, watch, |from, to| {
+pub(super) fn find(map: &Map, monitor: &ProgressMonitor) -> Option<Vec<PatchList>> {
+    monitor.begin(2 * map.patches.len());
+    let plain = for_each_patch(map, monitor, |from, to| {
         is_plain_walk(map, &map.patches[from], &map.patches[to])
     })?;
-    for_each_patch(map, watch, |from, to| can_walk(map, &plain, from, to))
+    for_each_patch(map, monitor, |from, to| can_walk(map, &plain, from, to))
 }
 
 /// For each patch, those of its neighbours that `keep` accepts.
 fn for_each_patch(
     map: &Map,
-    watch: &Watch,
+    monitor: &ProgressMonitor,
     keep: impl Fn(usize, usize) -> bool + Sync,
 ) -> Option<Vec<PatchList>> {
     (0..map.patches.len())
         .into_par_iter()
         .map(|patch| {
-            watch.step()?;
+            monitor.step()?;
             let mut neighbours: PatchList = map.neighbours_by_cell(patch).flatten().collect();
             neighbours.sort_unstable();
             neighbours.dedup();
@@ -52,7 +52,7 @@ fn is_plain_walk(map: &Map, from: &Patch, to: &Patch) -> bool {
     let end = to.nearest(start);
     let strides = (start.distance(end) / body.radius).ceil().max(2.0);
     let mut footfalls = (1..strides as u32).map(|index| start.lerp(end, index as f32 / strides));
-    footfalls.all(|feet| has_safe_floor(map, feet)) && map.world.is_way_clear(from.at, to.at, body)
+    footfalls.all(|feet| has_safe_floor(map, feet)) && map.world.is_path_clear(from.at, to.at, body)
 }
 
 fn has_safe_floor(map: &Map, feet: Vec3) -> bool {

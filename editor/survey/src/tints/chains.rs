@@ -6,7 +6,7 @@
 use glam::Vec3;
 
 use super::{MAX_JOINT_GAP, SAME_FACING, Strip, Survey};
-use crate::lookup::Lookup;
+use crate::spatial_grid::SpatialGrid;
 
 /// A strip strays at most this many metres from the pieces that it is made of.
 const MAX_STRAY: f32 = 0.04;
@@ -47,7 +47,7 @@ impl Survey {
 /// For each piece, the one that goes on from its right end. No piece follows two others.
 fn successors(pieces: &[Strip]) -> Vec<Option<usize>> {
     let left_feet = pieces.iter().map(|piece| piece.left.bottom);
-    let lookup = Lookup::new(MAX_JOINT_GAP, left_feet.enumerate());
+    let lookup = SpatialGrid::new(MAX_JOINT_GAP, left_feet.enumerate());
     let mut is_free = vec![true; pieces.len()];
     let mut successors = Vec::with_capacity(pieces.len());
     for (own, piece) in pieces.iter().enumerate() {

@@ -34,7 +34,7 @@ pub use tile::Tile;
 pub use tint::Tint;
 
 use crate::classes::Totals;
-use crate::watch::Watch;
+use crate::monitor::ProgressMonitor;
 
 /// The tints of one world for one character. Cloning is cheap, since tiles are shared.
 #[derive(Debug, Clone, Default)]
@@ -68,12 +68,12 @@ impl Update {
 impl Survey {
     /// Surveys a whole world, on all the threads of rayon's current pool.
     pub fn new(world: &World, profile: &Profile) -> Self {
-        Self::watched(world, profile, &Watch::default())
+        Self::monitored(world, profile, &ProgressMonitor::default())
     }
 
     /// The same, with progress for another thread to follow. If that stops the work, the tiles that
     /// are left stay stale.
-    pub fn watched(world: &World, profile: &Profile, watch: &Watch) -> Self {
+    pub fn monitored(world: &World, profile: &Profile, monitor: &ProgressMonitor) -> Self {
         let _span = tracing::info_span!("survey").entered();
         let mut survey = Self {
             world: world.clone(),
@@ -81,7 +81,7 @@ impl Survey {
             ..Self::default()
         };
         survey.mark_stale(world.bounds(), 0.0);
-        survey.redo(survey.stale.keys().copied().collect(), watch);
+        survey.redo(survey.stale.keys().copied().collect(), monitor);
         survey
     }
 
@@ -90,7 +90,7 @@ impl Survey {
     pub fn retarget(&mut self, world: &World, profile: &Profile) {
         let _span = tracing::info_span!("retarget survey").entered();
         let rules = Rules::new(world, profile);
-        let changes = if self.rules().are_alike_for(profile) {
+        let changes = if self.rules().has_same_criteria(profile) {
             tile::merged(self.world.differences(world).into_iter())
         } else {
             tile::merged([self.world.bounds(), world.bounds()].into_iter())
@@ -134,17 +134,17 @@ impl Survey {
             keys.select_nth_unstable_by(count, |a, b| distance(a).total_cmp(&distance(b)));
             keys.truncate(count);
         }
-        self.redo(keys, &Watch::default())
+        self.redo(keys, &ProgressMonitor::default())
     }
 
-    fn redo(&mut self, keys: Vec<TileKey>, watch: &Watch) -> Update {
+    fn redo(&mut self, keys: Vec<TileKey>, monitor: &ProgressMonitor) -> Update {
         let rules = self.rules();
         let atlas = rules.atlas();
         let empty = Tile::default();
-        watch.begin(keys.len());
+        monitor.begin(keys.len());
         // One tile a task, since some cost far more than others.
         let outcomes = keys.into_par_iter().with_max_len(1).filter_map(|key| {
-            watch.step()?;
+            monitor.step()?;
             let old = self.tiles.get(&key).map_or(&empty, Arc::as_ref);
             let changed = old.resurvey(rules, &atlas, key, &self.stale[&key]);
             Some((key, changed))

@@ -155,13 +155,13 @@ impl Painter<'_> {
                 self.count(&outline, trapezoid, paint.measure, &mut counted);
             }
             let corners = outline.0.iter().map(|corner| Corner {
-                position: plane.turn_to_world(*corner) + self.offset,
+                position: plane.rotate_to_world(*corner) + self.offset,
                 above_floor: above_floor(*corner),
             });
             self.wall.tints.push(Tint {
                 class: paint.class,
                 barred: paint.barred,
-                normal: plane.turn_to_world(facet.normal),
+                normal: plane.rotate_to_world(facet.normal),
                 error: facet.error,
                 corners: corners.collect(),
             });

@@ -17,8 +17,8 @@ use sampler::Sampler;
 pub use verdict::{Miss, OverlayTallies, Tally, Verdict};
 
 use crate::classes::{Move, Outcome, Overlay, Sample, Trials};
+use crate::monitor::ProgressMonitor;
 use crate::tints::Survey;
-use crate::watch::Watch;
 
 /// Has a character try `samples` points of a survey for each move, half of them tinted.
 ///
@@ -30,12 +30,12 @@ pub fn verify(
     profile: &Profile,
     samples: usize,
     seed: u64,
-    watch: &Watch,
+    monitor: &ProgressMonitor,
 ) -> Verdict {
     let _span = tracing::info_span!("verify").entered();
     let walls = sampler::upright_surfaces(survey);
     let moves = Overlay::ALL.into_iter().filter(|it| it.is_verified());
-    watch.begin(moves.count() * samples);
+    monitor.begin(moves.count() * samples);
 
     let mut verdict = Verdict::default();
     for overlay in Overlay::ALL {
@@ -47,7 +47,7 @@ pub fn verify(
             character: Rules::new(world, profile),
             overlay,
             tried,
-            watch,
+            monitor,
         };
         let tinted_samples = sampler.tinted(samples.div_ceil(2));
         let tinted = tester.try_all(&tinted_samples, &mut verdict.misses);
@@ -68,7 +68,7 @@ struct Tester<'a> {
     character: Rules<'a>,
     overlay: Overlay,
     tried: &'a Move,
-    watch: &'a Watch,
+    monitor: &'a ProgressMonitor,
 }
 
 impl Tester<'_> {
@@ -115,7 +115,7 @@ impl Tester<'_> {
 
     /// Gives `None` once the work has been stopped.
     fn attempt(&self, sample: Sample) -> Option<Outcome> {
-        self.watch.step()?;
+        self.monitor.step()?;
         Some((self.tried.attempt)(Trials::new(self.character, sample)))
     }
 }

@@ -6,7 +6,7 @@ use parapet_runtime::level::Level;
 use parapet_runtime::movement::step;
 use parapet_runtime::profile::Profile;
 use parapet_runtime::world::World;
-use parapet_survey::Watch;
+use parapet_survey::ProgressMonitor;
 use parapet_survey::routes::NoRoute;
 
 use crate::routes::{block, graph};
@@ -26,12 +26,12 @@ fn go_round_with(blocks: &str, gates: &str) -> Result<(), NoRoute> {
     let text = format!("marker = [{{ kind = 'start' }}, {gates}]\n{floors}{blocks}");
     let level = Level::from_toml("", &text).unwrap();
     let profile = Profile::default();
-    let watch = Watch::default();
+    let monitor = ProgressMonitor::default();
     let world = World::new(&level, &profile);
     let reach = graph(&world, &profile)
-        .reach(&level, Vec3::ZERO, &watch)
+        .reach(&level, Vec3::ZERO, &monitor)
         .unwrap();
-    let script = reach.course(&level, Vec3::ZERO, &watch)?.script;
+    let script = reach.course(&level, Vec3::ZERO, &monitor)?.script;
 
     let mut course = Course::new(&level, level.start().unwrap());
     let mut state = script.first_state(Vec3::default);

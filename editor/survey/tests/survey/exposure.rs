@@ -39,11 +39,21 @@ fn nearest_shade(vertices: &[(Vec3, Shade)], point: Vec3) -> Shade {
 fn cover_hides_from_a_threat_before_it_and_not_from_one_behind_or_above() {
     let before = shades_with_threat_at([0.0, 0.0, -10.0]);
     assert_eq!(before.cover, Shade::Cover(0.0));
-    let Shade::Floor(1.0, to_cover) = before.floor_nearby else {
+    let Shade::Floor {
+        seen: 1.0,
+        to_cover,
+    } = before.floor_nearby
+    else {
         panic!("{:?}", before.floor_nearby)
     };
     assert!((to_cover - 2.65).abs() < 0.4);
-    assert_eq!(before.floor_far_off, Shade::Floor(1.0, FAR_FROM_COVER));
+    assert_eq!(
+        before.floor_far_off,
+        Shade::Floor {
+            seen: 1.0,
+            to_cover: FAR_FROM_COVER
+        }
+    );
 
     for behind_or_above in [[0.0, 0.0, 10.0], [0.0, 12.0, -5.0]] {
         assert_eq!(

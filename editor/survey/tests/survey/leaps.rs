@@ -7,7 +7,7 @@ use parapet_runtime::profile::{Ability, Profile};
 use parapet_runtime::rules::Rules;
 use parapet_runtime::world::World;
 use parapet_survey::routes::{NoRoute, Takeoff};
-use parapet_survey::{Shade, Watch};
+use parapet_survey::{ProgressMonitor, Shade};
 use rayon::prelude::*;
 
 use crate::routes::{block, level, only, route, route_with};
@@ -276,7 +276,7 @@ fn the_reach_counts_a_games_own_mode() {
     let survey = crate::survey(&level);
     let landing = Vec3::new(0.0, -5.0, -34.0);
     let shade = |stepper: Stepper| {
-        let reach = survey.reach_with(&level, &stepper, &Watch::default());
+        let reach = survey.reach_with(&level, &stepper, &ProgressMonitor::default());
         reach.unwrap().at(landing)
     };
     assert_eq!(shade(Stepper::default()), Some(Shade::Unreached));

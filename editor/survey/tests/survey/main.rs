@@ -19,7 +19,7 @@ use parapet_runtime::level::Level;
 use parapet_runtime::profile::Profile;
 use parapet_runtime::world::World;
 use parapet_survey::verify::{Verdict, verify};
-use parapet_survey::{Survey, Tint, Watch};
+use parapet_survey::{ProgressMonitor, Survey, Tint};
 use proptest::test_runner::{Config, RngSeed};
 
 fn survey(level: &Level) -> Survey {
@@ -43,7 +43,7 @@ fn tints(survey: &Survey) -> Vec<&Tint> {
 /// What a character with this profile makes of 400 samples for each move.
 fn verdict(survey: &Survey, level: &Level, profile: &Profile) -> Verdict {
     let world = World::new(level, profile);
-    verify(survey, &world, profile, 400, 1, &Watch::default())
+    verify(survey, &world, profile, 400, 1, &ProgressMonitor::default())
 }
 
 /// A few cases, and the same ones on every run.

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use glam::Vec3;
 use parapet_runtime::level::{Block, Level, Model, Motion, Object, Shape};
-use parapet_survey::Watch;
+use parapet_survey::ProgressMonitor;
 use parapet_survey::problems::{self, Problem, Severity, Topic, likely_units};
 use rayon::prelude::*;
 
@@ -14,9 +14,9 @@ use crate::survey;
 
 fn problems(level: &Level) -> Vec<Problem> {
     let survey = survey(level);
-    let watch = Watch::default();
-    let reach = survey.reach(level, &watch);
-    problems::find(level, &survey, reach.as_ref(), &watch)
+    let monitor = ProgressMonitor::default();
+    let reach = survey.reach(level, &monitor);
+    problems::find(level, &survey, reach.as_ref(), &monitor)
 }
 
 /// The sample with its lift at rest, and more objects. The first of those is called "Broken".

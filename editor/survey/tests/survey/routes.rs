@@ -6,7 +6,7 @@ use parapet_runtime::movement::{Script, Stepper};
 use parapet_runtime::profile::{Ability, Profile};
 use parapet_runtime::world::World;
 use parapet_survey::routes::{Graph, NoRoute, Route, Routes};
-use parapet_survey::{Class, Overlay, Shade, Watch};
+use parapet_survey::{Class, Overlay, ProgressMonitor, Shade};
 use rayon::prelude::*;
 
 use crate::scenes::random_level;
@@ -33,7 +33,7 @@ pub fn only(abilities: &[Ability]) -> Profile {
 
 pub fn graph(world: &World, profile: &Profile) -> Graph {
     Routes::default()
-        .graph(world, profile, Vec3::ZERO, &Watch::default())
+        .graph(world, profile, Vec3::ZERO, &ProgressMonitor::default())
         .unwrap()
 }
 
@@ -51,9 +51,9 @@ pub fn route_with(
     to: Vec3,
 ) -> Result<Route, NoRoute> {
     let world = World::new(level, profile);
-    let watch = Watch::default();
-    let graph = Routes::with_stepper(stepper.clone()).graph(&world, profile, Vec3::ZERO, &watch);
-    let route = graph.unwrap().route(from, to, &watch)?;
+    let monitor = ProgressMonitor::default();
+    let graph = Routes::with_stepper(stepper.clone()).graph(&world, profile, Vec3::ZERO, &monitor);
+    let route = graph.unwrap().route(from, to, &monitor)?;
 
     let script = Script::from_json("", &route.script.to_json()).unwrap();
     let mut state = script.first_state(Vec3::default);
@@ -137,7 +137,7 @@ fn every_floor_that_is_reached_has_a_route_that_replays() {
     scenes.into_par_iter().for_each(|(level, name)| {
         let profile = Profile::load(name).unwrap();
         let world = World::new(&level, &profile);
-        let reach = graph(&world, &profile).reach(&level, start, &Watch::default());
+        let reach = graph(&world, &profile).reach(&level, start, &ProgressMonitor::default());
         let reach = reach.unwrap();
         let goals: Vec<Vec3> = raised_floors(&world, &profile)
             .filter(|floor| reach.at(*floor) == Some(Shade::Reached))
@@ -181,7 +181,7 @@ pub fn yard() -> Vec<String> {
 fn floors_are_reached_unreached_or_traps_and_sealed_tints_can_be_left_out() {
     let level = level(&[yard(), vec!["[[marker]]\nkind = 'start'".into()]].concat());
     let survey = crate::survey(&level);
-    let reach = survey.reach(&level, &Watch::default()).unwrap();
+    let reach = survey.reach(&level, &ProgressMonitor::default()).unwrap();
     let places = [
         [5.0, 0.0, 5.0],
         [-2.0, 3.0, 6.0],
@@ -213,16 +213,16 @@ fn floors_are_reached_unreached_or_traps_and_sealed_tints_can_be_left_out() {
 fn an_edit_replays_only_the_moves_near_it_and_ends_as_a_fresh_search_would() {
     let mut level = Level::sample().unwrap();
     let profile = Profile::default();
-    let watch = Watch::default();
+    let monitor = ProgressMonitor::default();
     let mut routes = Routes::default();
     let shades = |routes: &mut Routes, level: &Level| {
         let graph = routes
-            .graph(&World::new(level, &profile), &profile, Vec3::ZERO, &watch)
+            .graph(&World::new(level, &profile), &profile, Vec3::ZERO, &monitor)
             .unwrap();
         graph
-            .reach(level, Vec3::Z * 9.0, &watch)
+            .reach(level, Vec3::Z * 9.0, &monitor)
             .unwrap()
-            .wash()
+            .floor_overlay()
             .vertices
     };
     let first = shades(&mut routes, &level);

@@ -149,7 +149,7 @@ fn cast(shadow: &Shadow, lender: &WallShape, borrower: &WallShape) -> Option<Tra
 /// world, which keeps the precision far from the origin.
 fn in_frame_of(lender: &WallShape, borrower: &WallShape, along: f32, height: f32) -> Vec3 {
     let plane = &borrower.plane;
-    let offset = plane.turn_to_world(plane.in_front(along, height, 0.0));
+    let offset = plane.rotate_to_world(plane.in_front(along, height, 0.0));
     let between_origins = plane.origin - lender.plane.origin;
     lender.plane.to_frame(offset + between_origins)
 }

@@ -15,7 +15,7 @@ use super::{Atlas, WallHandle};
 use crate::level::Tags;
 use crate::math::{TOLERANCE, sin_cos};
 use crate::rules::regions::{Classes, MAX_FLAW};
-use crate::rules::tags::bar_to_running;
+use crate::rules::tags::wall_run_refusal;
 use crate::rules::walls::WallShape;
 use crate::rules::{Refusal, Span, TileKey};
 use crate::world::{Bounds, FaceId, Hit, World};
@@ -96,7 +96,7 @@ impl<'a> Follower<'a> {
         Self {
             world,
             atlas,
-            heeds_tags: bar_to_running(world, tags).is_none(),
+            heeds_tags: wall_run_refusal(world, tags).is_none(),
             min_cosine: max_turn_cosine - TOLERANCE,
             dependencies: Dependencies {
                 ray_bounds: Bounds::EMPTY,
@@ -191,7 +191,7 @@ impl<'a> Follower<'a> {
             let wall = self.wall_met_by(&hit);
             // What juts out farther than the body can swing round is in its way.
             let juts_out = hit.distance < radius - criteria.wall.set_back - TOLERANCE;
-            let is_barred = self.heeds_tags && bar_to_running(self.world, hit.tags).is_some();
+            let is_barred = self.heeds_tags && wall_run_refusal(self.world, hit.tags).is_some();
             if juts_out || is_barred {
                 break;
             }

@@ -9,7 +9,7 @@ use super::{Polygon, Refusal, Site, Span, Spans};
 use crate::level::Tags;
 use crate::math::TOLERANCE;
 use crate::rules::WALL_GAP;
-use crate::rules::tags::bar_to_running;
+use crate::rules::tags::wall_run_refusal;
 
 /// A wall that leans this many metres between its bottom and its top has too many vertical lines
 /// beside it to try each.
@@ -154,7 +154,7 @@ impl Site<'_> {
 
     /// The wall without what tags rule out, if it is itself allowed and something around it is not.
     fn wall_without_barred(&self) -> Option<Elevation> {
-        let is_allowed = |tags: Tags| bar_to_running(self.world, tags).is_none();
+        let is_allowed = |tags: Tags| wall_run_refusal(self.world, tags).is_none();
         if !is_allowed(self.tags) || self.bare_triangles().all(|it| is_allowed(it.tags)) {
             return None;
         }

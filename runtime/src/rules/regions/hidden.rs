@@ -30,7 +30,7 @@ pub(super) fn is_hidden(world: &World, criteria: &Criteria, shape: &WallShape) -
     let start = FACE_DEPTH + FLUSH;
     let length = TOO_NEAR * radius - start;
     let along = just_within(shape.along);
-    let directions = DIRECTIONS.map(|direction| plane.turn_to_world(direction.normalize()));
+    let directions = DIRECTIONS.map(|direction| plane.rotate_to_world(direction.normalize()));
     // From the top, which is the most likely to be clear.
     for height in just_within(shape.heights).evenly(radius).rev() {
         for place in along.evenly(radius) {

@@ -46,7 +46,7 @@ impl Rules<'_> {
             point.site().check_run_room(point.at.x, point.at.y)?;
             return Err(point.why_in_no_run());
         };
-        if let Some(refusal) = self.bar_to_running(hit.tags) {
+        if let Some(refusal) = self.wall_run_refusal(hit.tags) {
             return Err(refusal);
         }
         Ok(spot)
@@ -56,7 +56,7 @@ impl Rules<'_> {
     /// slow.
     #[doc(hidden)]
     pub fn find_wall_run(&self, hit: &Hit) -> Option<RunSpot> {
-        if self.bar_to_running(hit.tags).is_some() {
+        if self.wall_run_refusal(hit.tags).is_some() {
             return None;
         }
         self.wall_point(hit)?.wall_run()

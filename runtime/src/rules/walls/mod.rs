@@ -180,7 +180,7 @@ impl WallShape {
     /// The horizontal unit direction out of the wall at a place along it, in the world.
     pub(super) fn out_at(&self, along: f32) -> Vec3 {
         match self.bend {
-            Some(bend) => self.plane.turn_to_world(bend.out_at(along)),
+            Some(bend) => self.plane.rotate_to_world(bend.out_at(along)),
             None => self.plane.out,
         }
     }

@@ -39,7 +39,9 @@ fn show_level(InMut(ui): InMut<Ui>, mut document: ResMut<Document>) {
     ui.radio_value(&mut opt_in, false, "any wall that is not ruled out");
     ui.radio_value(&mut opt_in, true, "only walls that are set runnable");
     if opt_in != document.level().wall_run_opt_in {
-        document.apply("the wall-run setting", |edit| edit.set_opt_in(opt_in));
+        document.apply("the wall-run setting", |edit| {
+            edit.set_wall_run_opt_in(opt_in)
+        });
     }
     ui.separator();
     ui.weak(

@@ -38,7 +38,7 @@ pub(super) fn show(
 
     // A node whose origin is far from its mesh turns and scales about the mesh's middle.
     let is_reshaped = after.turn != before.turn || after.scale != before.scale;
-    if is_reshaped && let Some(middle) = document.stray_middle() {
+    if is_reshaped && let Some(middle) = document.center_if_origin_outside() {
         let was = before.transform().transform_vector3(middle);
         after.at += was - after.transform().transform_vector3(middle);
     }

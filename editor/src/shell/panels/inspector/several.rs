@@ -6,7 +6,7 @@ use bevy_egui::egui::Ui;
 use parapet_runtime::level::{Kind, Object, limits};
 
 use super::rows::{LENGTH_STEP, show_name_field, size_text};
-use crate::document::{Document, tidy};
+use crate::document::{Document, round_off};
 use crate::widgets::fields::{row, vector};
 
 /// `original_middle` is their middle before the change that is under way, since each preview starts
@@ -27,7 +27,7 @@ pub(super) fn show(
     ui.label(format!("{count} things, {}", size_text(&document)));
 
     let frame = document.frame();
-    let middle = frame.map_or(Vec3::ZERO, |frame| tidy(frame.center()));
+    let middle = frame.map_or(Vec3::ZERO, |frame| round_off(frame.center()));
     if !document.is_previewing() {
         *original_middle = middle;
     }

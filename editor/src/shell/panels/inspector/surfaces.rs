@@ -58,7 +58,7 @@ pub(super) fn show(
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing = egui::vec2(3.0, 3.0);
         for preset in std::iter::once(None).chain(Preset::all().map(Some)) {
-            if show_preset(ui, preset, summary.surfaces.wears(preset)).clicked() {
+            if show_preset(ui, preset, summary.surfaces.has_preset(preset)).clicked() {
                 document.set_preset(part.as_deref(), preset);
             }
         }

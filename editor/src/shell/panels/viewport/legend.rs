@@ -7,8 +7,8 @@ use parapet_runtime::level::Marker;
 use parapet_survey::{FAR_FROM_COVER, Shade};
 
 use crate::background::Analysis;
+use crate::colors::shade_color;
 use crate::document::Document;
-use crate::palette::shade_color;
 use crate::settings::{Floors, Settings};
 use crate::widgets::theme;
 
@@ -65,9 +65,26 @@ fn show_exposure(ui: &mut Ui, document: &Document) {
     show_row(ui, Shade::Cover(0.0), "Cover from every threat");
     show_row(ui, Shade::Cover(0.5), "Cover from some");
     show_row(ui, Shade::Cover(1.0), "Cover from none");
-    show_row(ui, Shade::Floor(0.0, 0.0), "Floor out of sight");
-    show_row(ui, Shade::Floor(1.0, 0.0), "In sight, near cover");
-    let far = Shade::Floor(1.0, FAR_FROM_COVER);
+    show_row(
+        ui,
+        Shade::Floor {
+            seen: 0.0,
+            to_cover: 0.0,
+        },
+        "Floor out of sight",
+    );
+    show_row(
+        ui,
+        Shade::Floor {
+            seen: 1.0,
+            to_cover: 0.0,
+        },
+        "In sight, near cover",
+    );
+    let far = Shade::Floor {
+        seen: 1.0,
+        to_cover: FAR_FROM_COVER,
+    };
     show_row(ui, far, "In sight, far from cover");
 }
 

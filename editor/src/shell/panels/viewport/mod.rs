@@ -13,7 +13,7 @@ use start_screen::StartScreen;
 
 use super::{routes, spotlight, verify};
 use crate::one_shot::{run, run_with};
-use crate::play::{Play, Stage};
+use crate::play::{Play, PlayView};
 use crate::settings::Settings;
 use crate::tools::{self, Cursor};
 use crate::viewport::{Canvas, Orbit, Viewport, position};
@@ -24,7 +24,7 @@ pub(super) fn show(ui: &mut Ui, world: &mut World) {
     let Some(mut canvas) = canvas else {
         return;
     };
-    let area = canvas.lens.rect;
+    let area = canvas.camera.rect;
     let rect = egui::Rect::from_min_max(position(area.min), position(area.max));
     let response = ui.allocate_rect(rect, egui::Sense::CLICK | egui::Sense::DRAG);
     if world.resource::<Viewport>().playing {
@@ -47,22 +47,22 @@ pub(super) fn show(ui: &mut Ui, world: &mut World) {
 fn show_picture(
     InRef(ui): InRef<Ui>,
     textures: Res<EguiUserTextures>,
-    stage: Stage,
+    play_view: PlayView,
     orbit: Res<Orbit>,
     mut viewport: ResMut<Viewport>,
     mut cursor: ResMut<Cursor>,
 ) -> Option<Canvas> {
     let (painter, area) = window::picture(ui, &mut viewport, &textures);
-    let in_play = stage.lens(area).filter(|_| viewport.playing);
-    let lens = in_play.unwrap_or_else(|| orbit.lens(area));
-    cursor.camera = Some(lens);
-    Some(Canvas { painter, lens })
+    let in_play = play_view.camera(area).filter(|_| viewport.playing);
+    let camera = in_play.unwrap_or_else(|| orbit.camera(area));
+    cursor.camera = Some(camera);
+    Some(Canvas { painter, camera })
 }
 
 /// Paints the HUD. A click gives the mouse back to the character.
 fn show_play(
     (InRef(canvas), In(is_clicked)): (InRef<Canvas>, In<bool>),
-    stage: Stage,
+    play_view: PlayView,
     settings: Res<Settings>,
     mut play: ResMut<Play>,
     mut cursor: ResMut<Cursor>,
@@ -74,5 +74,5 @@ fn show_play(
         play.mouse_free = false;
     }
     let painter = canvas.painter.clone();
-    stage.paint(painter, canvas.lens.rect, &play, &settings.play);
+    play_view.paint(painter, canvas.camera.rect, &play, &settings.play);
 }

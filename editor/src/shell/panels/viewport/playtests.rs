@@ -5,7 +5,7 @@ use bevy_egui::egui::{self, Align2, Pos2, Stroke, Ui};
 use parapet_runtime::movement::{State, TICK_RATE};
 
 use crate::document::Document;
-use crate::play::{Phantom, Playtest, PlaytestCursor, Playtests, trail};
+use crate::play::{PlaybackGhost, Playtest, PlaytestCursor, Playtests, trail};
 use crate::shell::buttons::Buttons;
 use crate::viewport::Canvas;
 use crate::widgets::theme;
@@ -15,7 +15,7 @@ pub(super) fn show(
     mut buttons: Buttons,
     document: Res<Document>,
     mut playtests: ResMut<Playtests>,
-    mut phantom: ResMut<Phantom>,
+    mut playback: ResMut<PlaybackGhost>,
 ) {
     let (Some((playtest, tick)), Some(shown)) = (playtests.current(), playtests.shown) else {
         return;
@@ -25,7 +25,7 @@ pub(super) fn show(
     }
     paint_mishaps(canvas, playtest);
     // A route's ghost comes first.
-    phantom.state.get_or_insert(playtest.states[tick]);
+    playback.state.get_or_insert(playtest.states[tick]);
 
     let viewport = canvas.painter.clip_rect();
     let area = egui::Area::new("playtests".into())

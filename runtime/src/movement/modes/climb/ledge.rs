@@ -98,7 +98,7 @@ fn rungs_below_tops(
     let band = tick.profile.ledge.band;
     let mut rungs = SmallVec::new();
     let nearby =
-        Nearby::gather_for_ladder(tick.world, feet, aside, reach, highest + band, tick.clock);
+        Nearby::gather_for_ray_stack(tick.world, feet, aside, reach, highest + band, tick.clock);
     if !nearby.has_walls() {
         return rungs;
     }

@@ -223,7 +223,7 @@ fn is_passing_a_flaw(tick: &mut Tick, run: &WallRun) -> bool {
         return false;
     }
     let wall = tick.ray(tick.center(), -run.out, settings.probe_length);
-    wall.is_some_and(|wall| tick.rules().bar_to_running(wall.tags).is_none())
+    wall.is_some_and(|wall| tick.rules().wall_run_refusal(wall.tags).is_none())
 }
 
 /// Whether a face that is turned from the run is only a dent in a wall that goes straight on.

@@ -8,21 +8,21 @@ use bevy::render::render_resource::{
     AsBindGroup, RenderPipelineDescriptor, SpecializedMeshPipelineError,
 };
 use bevy::shader::ShaderRef;
-use parapet_survey::Wash;
+use parapet_survey::FloorOverlay;
 
 use super::decal::{self, LIFT};
 use crate::background::Tints;
-use crate::palette::shade_color;
+use crate::colors::shade_color;
 
-const SHADER: &str = "embedded://parapet_editor/viewport/shaders/wash.wgsl";
+const SHADER: &str = "embedded://parapet_editor/viewport/shaders/floor_overlay.wgsl";
 
 /// It has no uniforms, since the colours are in the vertices.
 #[derive(Asset, TypePath, AsBindGroup, Clone)]
-pub(super) struct WashMaterial {}
+pub(super) struct FloorOverlayMaterial {}
 
 pub(super) fn plugin(app: &mut App) {
-    embedded_asset!(app, "shaders/wash.wgsl");
-    app.add_plugins(MaterialPlugin::<WashMaterial>::default());
+    embedded_asset!(app, "shaders/floor_overlay.wgsl");
+    app.add_plugins(MaterialPlugin::<FloorOverlayMaterial>::default());
 }
 
 /// Replaces the mesh whenever new shades have come.
@@ -30,28 +30,28 @@ pub(super) fn sync(
     mut commands: Commands,
     mut tints: ResMut<Tints>,
     mut meshes: ResMut<Assets<Mesh>>,
-    mut materials: ResMut<Assets<WashMaterial>>,
-    old: Query<Entity, With<MeshMaterial3d<WashMaterial>>>,
+    mut materials: ResMut<Assets<FloorOverlayMaterial>>,
+    old: Query<Entity, With<MeshMaterial3d<FloorOverlayMaterial>>>,
 ) {
-    let Some(wash) = tints.wash.take() else {
+    let Some(floor_overlay) = tints.floor_overlay.take() else {
         return;
     };
     for entity in &old {
         commands.entity(entity).despawn();
     }
-    if !wash.indices.is_empty() {
+    if !floor_overlay.indices.is_empty() {
         commands.spawn((
             Name::new("Floor shades"),
-            Mesh3d(meshes.add(mesh_of(wash))),
-            MeshMaterial3d(materials.add(WashMaterial {})),
+            Mesh3d(meshes.add(mesh_of(floor_overlay))),
+            MeshMaterial3d(materials.add(FloorOverlayMaterial {})),
         ));
     }
 }
 
-fn mesh_of(wash: Wash) -> Mesh {
-    let mut positions = Vec::with_capacity(wash.vertices.len());
-    let mut colors = Vec::with_capacity(wash.vertices.len());
-    for (position, shade) in wash.vertices {
+fn mesh_of(floor_overlay: FloorOverlay) -> Mesh {
+    let mut positions = Vec::with_capacity(floor_overlay.vertices.len());
+    let mut colors = Vec::with_capacity(floor_overlay.vertices.len());
+    for (position, shade) in floor_overlay.vertices {
         positions.push(position);
         colors.push(LinearRgba::from(shade_color(shade)).to_f32_array());
     }
@@ -59,11 +59,11 @@ fn mesh_of(wash: Wash) -> Mesh {
     Mesh::new(PrimitiveTopology::TriangleList, usage)
         .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, positions)
         .with_inserted_attribute(Mesh::ATTRIBUTE_COLOR, colors)
-        .with_inserted_attribute(LIFT, wash.lifts)
-        .with_inserted_indices(Indices::U32(wash.indices))
+        .with_inserted_attribute(LIFT, floor_overlay.lifts)
+        .with_inserted_indices(Indices::U32(floor_overlay.indices))
 }
 
-impl Material for WashMaterial {
+impl Material for FloorOverlayMaterial {
     fn vertex_shader() -> ShaderRef {
         SHADER.into()
     }

@@ -14,7 +14,7 @@ pub(crate) const SAMPLES: u32 = 2000;
 pub(crate) const MEND_IMPORT: &str = "Mend or relink that import, or hide or delete it";
 
 #[derive(Resource, Default)]
-pub(crate) struct Proof {
+pub(crate) struct Verification {
     /// What was found. An edit makes it void.
     pub verdict: Option<Verdict>,
     /// Whether it should start as soon as the tints are done.
@@ -24,7 +24,7 @@ pub(crate) struct Proof {
     revision: u64,
 }
 
-impl Proof {
+impl Verification {
     /// How much is done, from 0 to 1, while it is under way.
     pub fn progress(&self) -> Option<f32> {
         let under_way = self.job.as_ref().map(Job::progress);
@@ -41,17 +41,17 @@ impl Proof {
 pub(super) fn keep_going(
     document: Res<Document>,
     tints: Res<Tints>,
-    mut proof: ResMut<Proof>,
+    mut verification: ResMut<Verification>,
     mut failures: MessageWriter<JobError>,
 ) {
-    if proof.revision != document.revision() {
-        proof.revision = document.revision();
-        proof.stop();
+    if verification.revision != document.revision() {
+        verification.revision = document.revision();
+        verification.stop();
     }
-    if proof.wanted && tints.progress(&document).is_none() {
-        proof.stop();
+    if verification.wanted && tints.progress(&document).is_none() {
+        verification.stop();
         let survey = tints.survey.clone();
-        proof.job = Some(Job::start_parallel("Verifying", move |watch| {
+        verification.job = Some(Job::start_parallel("Verifying", move |monitor| {
             let rules = survey.rules();
             verify(
                 &survey,
@@ -59,12 +59,12 @@ pub(super) fn keep_going(
                 rules.profile,
                 SAMPLES as usize,
                 0,
-                watch,
+                monitor,
             )
         }));
     }
-    match Job::take_finished(&mut proof.job) {
-        Some(Ok(verdict)) => proof.verdict = Some(verdict),
+    match Job::take_finished(&mut verification.job) {
+        Some(Ok(verdict)) => verification.verdict = Some(verdict),
         Some(Err(failure)) => _ = failures.write(failure),
         None => {}
     }

@@ -17,15 +17,19 @@ pub enum Shade {
     Trap,
     /// Cover, with the share of the threats that see a body in its stance.
     Cover(f32),
-    /// Floor, with the share of the threats that see a standing body there, and then the metres to
-    /// the nearest cover that hides it from them all.
-    Floor(f32, f32),
+    /// Floor, under the threats' eyes.
+    Floor {
+        /// The share of the threats that see a standing body there.
+        seen: f32,
+        /// The metres to the nearest cover that hides it from them all.
+        to_cover: f32,
+    },
 }
 
 /// Shaded triangles that lie on the level's own surfaces, ready for any renderer.
 #[derive(Debug, Clone, Default)]
 #[non_exhaustive]
-pub struct Wash {
+pub struct FloorOverlay {
     /// Each vertex in world space, with its shade.
     pub vertices: Vec<(Vec3, Shade)>,
     /// For each vertex: its normal, scaled by how far it may be under the mesh that is drawn.
@@ -34,7 +38,7 @@ pub struct Wash {
     pub indices: Vec<u32>,
 }
 
-impl Wash {
+impl FloorOverlay {
     /// Adds a convex polygon that lies on a surface with this normal.
     pub(crate) fn add(&mut self, normal: Vec3, corners: impl IntoIterator<Item = (Vec3, Shade)>) {
         let first = self.vertices.len() as u32;

@@ -16,19 +16,19 @@ const LEAST_DESCENT: f32 = 1e-6;
 
 /// A camera and the rectangle that its picture fills.
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct Lens {
+pub(crate) struct ViewCamera {
     pub eye: Transform,
     /// Vertical, in radians.
     pub field_of_view: f32,
     /// In points or pixels, with y downward. Places in the picture have the same unit.
     pub rect: Rect,
     /// If the view is orthographic: how many metres high the picture is.
-    pub flat: Option<f32>,
+    pub orthographic_height: Option<f32>,
     /// Nothing above this height is seen.
     pub ceiling: Option<f32>,
 }
 
-impl Lens {
+impl ViewCamera {
     /// A point in the camera's own space, in which the view is along −Z.
     fn in_view_space(&self, point: Vec3) -> Vec3 {
         self.eye.rotation.inverse() * (point - self.eye.translation)
@@ -36,7 +36,7 @@ impl Lens {
 
     /// How many metres one unit of the picture is at a depth.
     fn scale_at_depth(&self, depth: f32) -> f32 {
-        let metres_high = match self.flat {
+        let metres_high = match self.orthographic_height {
             Some(height) => height,
             None => 2.0 * depth * (self.field_of_view / 2.0).tan(),
         };
@@ -53,7 +53,7 @@ impl Lens {
         let in_view = self.in_view_space(point);
         let depth = -in_view.z;
         // Half of the near distance, so that rounding can't reject a point on the near plane.
-        let is_in_front = self.flat.is_some() || depth > NEAR / 2.0;
+        let is_in_front = self.orthographic_height.is_some() || depth > NEAR / 2.0;
         if !is_in_front {
             return None;
         }
@@ -68,7 +68,7 @@ impl Lens {
     }
 
     fn clip_to_near_plane(&self, from: Vec3, to: Vec3) -> Option<[Vec3; 2]> {
-        if self.flat.is_some() {
+        if self.orthographic_height.is_some() {
             return Some([from, to]);
         }
         // How far each end is beyond the near plane.
@@ -88,7 +88,7 @@ impl Lens {
         let y_upward = (at - self.rect.center()) * Vec2::new(1.0, -1.0);
         // From the middle of the view, one metre ahead.
         let offset = self.eye.rotation * (y_upward * self.scale_at_depth(1.0)).extend(0.0);
-        if self.flat.is_some() {
+        if self.orthographic_height.is_some() {
             return Ray3d::new(self.eye.translation + offset, self.eye.forward());
         }
         let direction = Dir3::new(*self.eye.forward() + offset).unwrap_or(Dir3::NEG_Z);
@@ -114,14 +114,14 @@ impl Lens {
         let Some(hit) = self.pick(world, at) else {
             return true;
         };
-        let depth_behind_hit = (point - hit.point).dot(self.sight_of(point));
+        let depth_behind_hit = (point - hit.point).dot(self.direction_to(point));
         depth_behind_hit < SEEN_DEPTH
     }
 
     /// The unit direction in which a point is seen.
-    pub fn sight_of(&self, point: Vec3) -> Vec3 {
+    pub fn direction_to(&self, point: Vec3) -> Vec3 {
         let forward = *self.eye.forward();
-        if self.flat.is_some() {
+        if self.orthographic_height.is_some() {
             return forward;
         }
         (point - self.eye.translation).normalize_or(forward)
@@ -129,7 +129,7 @@ impl Lens {
 
     /// The projection that gives this picture. An orthographic one reaches `flat_depth` metres.
     pub(super) fn projection(&self, flat_depth: f32) -> Projection {
-        if let Some(viewport_height) = self.flat {
+        if let Some(viewport_height) = self.orthographic_height {
             return Projection::Orthographic(OrthographicProjection {
                 scaling_mode: ScalingMode::FixedVertical { viewport_height },
                 far: flat_depth,

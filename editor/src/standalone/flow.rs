@@ -11,8 +11,8 @@ use super::lobby::{Lobby, Menu};
 use crate::document::Document;
 use crate::job::JobError;
 use crate::levels;
-use crate::play::{Devices, Play, Stage};
-use crate::settings::{Control, Overlays, Settings, Store};
+use crate::play::{Devices, Play, PlayView};
+use crate::settings::{Control, Overlays, Settings, SettingsStore};
 use crate::viewport::{Orbit, Viewport};
 
 /// The results open this many seconds after the finish. A jump starts the wait again, since a
@@ -40,7 +40,7 @@ pub(super) fn hear_failures(mut failures: MessageReader<JobError>, mut play: Res
 }
 
 pub(super) fn show_errors(
-    mut store: ResMut<Store>,
+    mut store: ResMut<SettingsStore>,
     mut play: ResMut<Play>,
     mut lobby: ResMut<Lobby>,
 ) {
@@ -91,11 +91,11 @@ pub(super) fn open_and_close_pause_menu(
     }
 }
 
-pub(super) fn pause_under_menus(lobby: Res<Lobby>, stage: Stage, mut play: ResMut<Play>) {
+pub(super) fn pause_under_menus(lobby: Res<Lobby>, play_view: PlayView, mut play: ResMut<Play>) {
     let has_menu = lobby.menu.is_some();
     play.mouse_free = has_menu;
     // A server doesn't wait for one player.
-    play.paused = has_menu && stage.client().is_none();
+    play.paused = has_menu && play_view.client().is_none();
 }
 
 /// The game shows all the tints or none. Of the editor's overlay settings it keeps only the

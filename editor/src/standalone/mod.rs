@@ -23,8 +23,8 @@ use serde_json::{Value, json};
 use crate::background::{Tints, keep_tints_current};
 use crate::document::{Document, DocumentSystems, Opened};
 use crate::job::JobError;
-use crate::play::{self, Network, Play, Stage};
-use crate::settings::{Settings, Shading, Store, keep_saved};
+use crate::play::{self, Network, Play, PlayView};
+use crate::settings::{Settings, SettingsStore, Shading, keep_saved};
 use crate::viewport::{Viewport, ViewportPlugin};
 use crate::widgets::{theme, window};
 use crate::{graphics, report};
@@ -49,7 +49,7 @@ pub(crate) fn run(launch: Launch) -> Result<(), String> {
     let mut app = graphics::windowed_app(close_when_requested, play::has_sound_device())?;
 
     let only_saves_preferences = true;
-    let (store, mut settings) = Store::open(Settings::path(), only_saves_preferences);
+    let (store, mut settings) = SettingsStore::open(Settings::path(), only_saves_preferences);
     settings.shading = launch.shading.or(settings.shading);
     settings.grid = false;
     app.insert_resource(store);
@@ -79,7 +79,7 @@ pub(crate) fn run(launch: Launch) -> Result<(), String> {
     app.add_plugins((viewport, play::plugin, window::plugin));
     add_systems(&mut app);
     if let Some(path) = launch.report {
-        report::keep(&mut app, path, describe);
+        report::write_each_frame(&mut app, path, describe);
     }
     graphics::run(app)
 }
@@ -116,7 +116,7 @@ fn wants_tints(settings: Res<Settings>) -> bool {
 fn show(
     mut egui: ParamSet<(EguiContexts, Res<EguiUserTextures>)>,
     mut game: Game,
-    stage: Stage,
+    play_view: PlayView,
     mut viewport: ResMut<Viewport>,
     mut has_theme: Local<bool>,
 ) {
@@ -128,22 +128,22 @@ fn show(
         *has_theme = true;
     }
     let textures = egui.p1();
-    let (painter, area) = window::picture(&window::whole(&context), &mut viewport, &textures);
+    let (painter, area) = window::picture(&window::root_ui(&context), &mut viewport, &textures);
     if viewport.playing && game.lobby.menu.is_none() {
-        stage.paint(painter, area, &game.play, &game.settings.play);
+        play_view.paint(painter, area, &game.play, &game.settings.play);
     }
-    let is_online = stage.client().is_some();
+    let is_online = play_view.client().is_some();
     menus::show(&context, &mut game, is_online);
 }
 
 /// The state of the game, for tests to wait on.
-fn describe(game: Game, stage: Stage) -> Value {
+fn describe(game: Game, play_view: PlayView) -> Value {
     json!({
         "settled": true,
         "level": game.document.name,
         "menu": game.lobby.menu.map(|menu| format!("{menu:?}")),
         "asking": game.rebinding.asked.is_some(),
         "error": game.lobby.error,
-        "play": stage.report(&game.play),
+        "play": play_view.report(&game.play),
     })
 }

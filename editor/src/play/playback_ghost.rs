@@ -20,25 +20,25 @@ const STRIDE_PER_TICK: f32 = 0.25;
 
 /// Asks for the ghost to be shown outside play.
 #[derive(Resource, Default)]
-pub(crate) struct Phantom {
+pub(crate) struct PlaybackGhost {
     /// The state to show it in. This is taken on each frame, so it must be set on each frame.
     pub state: Option<State>,
 }
 
 #[derive(Component)]
-pub(super) struct PhantomFigure;
+pub(super) struct PlaybackFigure;
 
 pub(super) fn spawn(mut commands: Commands) {
     commands.spawn((
-        Name::new("Phantom"),
-        PhantomFigure,
+        Name::new("Playback ghost"),
+        PlaybackFigure,
         Figure::ghost(OPACITY),
         Visibility::Hidden,
     ));
 }
 
 pub(super) fn show(
-    mut phantom: ResMut<Phantom>,
+    mut playback: ResMut<PlaybackGhost>,
     document: Res<Document>,
     play: Res<Play>,
     network: Res<Network>,
@@ -46,7 +46,7 @@ pub(super) fn show(
     time: Res<Time>,
     fixed_time: Res<Time<Fixed>>,
     player: Query<(&Character, Option<&Networked>)>,
-    ghost: Single<(&mut Figure, &mut Transform, &mut Visibility), With<PhantomFigure>>,
+    ghost: Single<(&mut Figure, &mut Transform, &mut Visibility), With<PlaybackFigure>>,
 ) {
     let mut in_play = None;
     if let Ok((character, client)) = player.single() {
@@ -58,7 +58,7 @@ pub(super) fn show(
         let feet = character.state.position;
         in_play = posture.filter(|posture| posture.position.distance(feet) > LEAST_DISTANCE);
     }
-    let recorded = phantom.state.take();
+    let recorded = playback.state.take();
     let shown = in_play.or(recorded.as_ref().map(Posture::from));
 
     let (mut figure, mut transform, mut visibility) = ghost.into_inner();

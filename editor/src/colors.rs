@@ -26,9 +26,9 @@ pub(crate) fn shade_color(shade: Shade) -> Srgba {
         Shade::Cover(0.0) => SAFE.with_alpha(0.9),
         Shade::Cover(seen) if seen < 1.0 => WARY.with_alpha(0.9),
         Shade::Cover(_) => BAD.with_alpha(0.9),
-        Shade::Floor(0.0, _) => Srgba::rgba_u8(30, 70, 150, 150),
-        Shade::Floor(seen, distance) => WARY
-            .mix(&BAD, distance / FAR_FROM_COVER)
+        Shade::Floor { seen: 0.0, .. } => Srgba::rgba_u8(30, 70, 150, 150),
+        Shade::Floor { seen, to_cover } => WARY
+            .mix(&BAD, to_cover / FAR_FROM_COVER)
             .with_alpha(0.15 + 0.35 * seen),
         _ => BAD.with_alpha(0.7),
     }

@@ -13,10 +13,10 @@ use super::keys::KeyNames;
 use super::record::Record;
 use super::state::Play;
 use crate::settings::Preferences;
-use crate::viewport::{Canvas, Lens, ViewportCamera};
+use crate::viewport::{Canvas, ViewCamera, ViewportCamera};
 
 #[derive(SystemParam)]
-pub(crate) struct Stage<'w, 's> {
+pub(crate) struct PlayView<'w, 's> {
     simulation: Res<'w, Simulation>,
     level: Res<'w, ActiveLevel>,
     time: Res<'w, Time<Fixed>>,
@@ -25,18 +25,18 @@ pub(crate) struct Stage<'w, 's> {
     others: Query<'w, 's, &'static RemotePlayer>,
 }
 
-impl Stage<'_, '_> {
+impl PlayView<'_, '_> {
     /// The view of play's camera, in a rectangle of the window.
-    pub fn lens(&self, rect: Rect) -> Option<Lens> {
+    pub fn camera(&self, rect: Rect) -> Option<ViewCamera> {
         let (&eye, projection) = self.cameras.single().ok()?;
         let Projection::Perspective(perspective) = projection else {
             return None;
         };
-        Some(Lens {
+        Some(ViewCamera {
             eye,
             field_of_view: perspective.fov,
             rect,
-            flat: None,
+            orthographic_height: None,
             ceiling: None,
         })
     }
@@ -49,14 +49,14 @@ impl Stage<'_, '_> {
 
     /// Paints the HUD over the picture, which fills `rect`.
     pub fn paint(&self, painter: Painter, rect: Rect, play: &Play, preferences: &Preferences) {
-        let Some(lens) = self.lens(rect) else {
+        let Some(camera) = self.camera(rect) else {
             return;
         };
         let Ok((character, _)) = self.players.single() else {
             return;
         };
         let hud = Hud {
-            canvas: Canvas { painter, lens },
+            canvas: Canvas { painter, camera },
             play,
             character,
             state: character.state_shown(&self.time),

@@ -5,13 +5,13 @@ use rustc_hash::FxHashMap;
 
 /// Finds indices by the points that are registered for them. Queries may return more than they
 /// are asked for, so the caller measures each result.
-pub(crate) struct Lookup {
+pub(crate) struct SpatialGrid {
     /// In metres. It is twice the reach, so all that is in reach of a point is in 2 × 2 × 2 cells.
     cell_size: f32,
     cells: FxHashMap<IVec3, Vec<usize>>,
 }
 
-impl Lookup {
+impl SpatialGrid {
     /// A grid for queries within `reach` metres. One index may have several points.
     pub fn new(reach: f32, points: impl IntoIterator<Item = (usize, Vec3)>) -> Self {
         let mut lookup = Self {

@@ -4,13 +4,13 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
 /// Lets another thread see how far some work has come, and stop it.
 #[derive(Debug, Default)]
-pub struct Watch {
+pub struct ProgressMonitor {
     steps_done: AtomicUsize,
     steps_in_stage: AtomicUsize,
     stopped: AtomicBool,
 }
 
-impl Watch {
+impl ProgressMonitor {
     /// How much of the present stage is done, from 0 to 1.
     pub fn progress(&self) -> f32 {
         let done = self.steps_done.load(Ordering::Relaxed);
@@ -23,7 +23,7 @@ impl Watch {
         self.stopped.store(true, Ordering::Relaxed);
     }
 
-    /// Whether [`Watch::stop`] has been called.
+    /// Whether [`ProgressMonitor::stop`] has been called.
     pub fn is_stopped(&self) -> bool {
         self.stopped.load(Ordering::Relaxed)
     }
