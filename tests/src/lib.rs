@@ -17,12 +17,21 @@ pub use window::Editor;
 
 /// A command that runs the binary that was built with this test, with no display.
 pub fn parapet() -> Command {
+    built("parapet")
+}
+
+/// The same for one of the examples.
+pub fn example(name: &str) -> Command {
+    built(&format!("examples/{name}"))
+}
+
+fn built(program: &str) -> Command {
     let test = std::env::current_exe().expect("the test knows its own path");
     let binary: PathBuf = test
         .ancestors()
         .nth(2)
         .expect("tests are built in `deps`")
-        .join(format!("parapet{}", std::env::consts::EXE_SUFFIX));
+        .join(format!("{program}{}", std::env::consts::EXE_SUFFIX));
     assert!(
         binary.exists(),
         "{} is not built; run `cargo build --workspace --all-targets`",

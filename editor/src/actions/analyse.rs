@@ -107,7 +107,10 @@ fn verify(
     mut notices: ResMut<Notices>,
     mut shell: MessageWriter<ShellRequest>,
 ) {
-    match document.level().check_whole(&document.name, MEND_IMPORT) {
+    match document
+        .level()
+        .check_imports_present(&document.name, MEND_IMPORT)
+    {
         Ok(()) => verification.wanted = true,
         Err(error) => notices.show_error(error),
     }

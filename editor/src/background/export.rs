@@ -49,7 +49,7 @@ impl Export {
             return refuse("the tints as meshes go only into a .glb");
         }
         check_not_a_source(path, level, [])?;
-        if let Err(error) = level.check_whole("", MEND_IMPORT) {
+        if let Err(error) = level.check_imports_present("", MEND_IMPORT) {
             return refuse(&format!(
                 "the level was not exported, since {}",
                 error.cause

@@ -73,7 +73,7 @@ pub(super) fn run(arguments: Arguments, options: &Options) -> Result<(), Failure
 fn open_playable(file: &Path, profile: &Profile, options: &Options) -> Result<Opened, FileError> {
     let opened = options.open_to_draw(file, profile)?;
     let level = &opened.level;
-    level.check_whole(file.display(), MISSING_IMPORTS_ADVICE)?;
+    level.check_imports_present(file.display(), MISSING_IMPORTS_ADVICE)?;
     if default_start(level, profile, &opened.world).is_none() {
         return Err(FileError::new(file.display(), NetError::NoStart));
     }

@@ -37,7 +37,7 @@ pub(super) fn run(
 ) -> Result<(), Failure> {
     let file = &arguments.file;
     let level = options.load_level(file)?;
-    level.check_whole(file.display(), MISSING_IMPORTS_ADVICE)?;
+    level.check_imports_present(file.display(), MISSING_IMPORTS_ADVICE)?;
     let profile = options.load_profile()?;
     let arena = Arena::new(&level, profile)
         .map_err(|error| FileError::new(file.display(), error))?

@@ -43,7 +43,7 @@ pub(super) fn run(
 ) -> Result<(), Failure> {
     let profile = options.load_profile()?;
     let level = options.load_level(&arguments.file)?;
-    level.check_whole(arguments.file.display(), MEND_IMPORT)?;
+    level.check_imports_present(arguments.file.display(), MEND_IMPORT)?;
     let world = World::new(&level, &profile);
     let survey = progress::survey(&world, &profile);
     let samples = arguments.samples as usize;

@@ -39,7 +39,7 @@ impl Document {
 
     /// A message for the user, if the level has too many triangles. It looks at every object.
     pub fn too_large(&self) -> Option<String> {
-        if self.level.check_size(&self.name).is_ok() {
+        if self.level.check_triangle_count(&self.name).is_ok() {
             return None;
         }
         let millions = limits::TRIANGLES / 1_000_000;

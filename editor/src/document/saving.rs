@@ -91,7 +91,8 @@ impl Document {
     /// it came from are kept.
     pub fn save_as(&mut self, path: &Path) -> Result<(), FileError> {
         self.commit();
-        self.level.check_size(&path.display().to_string())?;
+        self.level
+            .check_triangle_count(&path.display().to_string())?;
         let text = match &self.file {
             Some(file) => self.level.to_toml_over(&file.text, path)?,
             None => self.level.to_toml(path)?,

@@ -131,6 +131,11 @@ impl<'a> Entry<'a> {
     /// A finite number, written with a point or without.
     pub fn number(self) -> Result<f32, FileError> {
         let number = match self.value.get_ref() {
+            // A huge number is saved with no point, and has too many digits for an integer.
+            DeValue::Integer(whole) if whole.radix() == 10 => {
+                // Adding zero turns -0 into 0, as an integer has it.
+                whole.as_str().parse().ok().map(|number: f32| number + 0.0)
+            }
             DeValue::Integer(whole) => {
                 let whole = i64::from_str_radix(whole.as_str(), whole.radix());
                 whole.ok().map(|whole| whole as f32)

@@ -13,7 +13,7 @@ impl Level {
     /// Refuses a level of `file` that lacks an import, and so has holes in it. `advice` says what
     /// to do.
     #[doc(hidden)]
-    pub fn check_whole(&self, file: impl Display, advice: &str) -> Result<(), FileError> {
+    pub fn check_imports_present(&self, file: impl Display, advice: &str) -> Result<(), FileError> {
         let mut shown = self.objects.values().filter(|object| !object.hidden);
         let Some(import) = shown.find_map(Object::unread_import) else {
             return Ok(());
@@ -25,7 +25,7 @@ impl Level {
     /// Refuses a level of `file` that would not open again once it is saved or exported.
     #[doc(hidden)]
     pub fn check_limits(&self, file: &str) -> Result<(), FileError> {
-        self.check_size(file)?;
+        self.check_triangle_count(file)?;
         self.check_numbers(file)?;
         for id in self.objects.keys() {
             self.check_extent(*id, file)?;
@@ -35,7 +35,7 @@ impl Level {
 
     /// Refuses a level of `file` that shows too many triangles in all.
     #[doc(hidden)]
-    pub fn check_size(&self, file: &str) -> Result<(), FileError> {
+    pub fn check_triangle_count(&self, file: &str) -> Result<(), FileError> {
         let limit = limits::TRIANGLES;
         let mut triangles = 0;
         for object in self.objects.values() {

@@ -38,7 +38,7 @@ impl Level {
             open_gltf(files, path, &name)?
         };
         let level = &mut loaded.level;
-        level.check_size(&name)?;
+        level.check_triangle_count(&name)?;
         level.scale(scale);
         if scale != 1.0 {
             level.check_numbers(&name)?;

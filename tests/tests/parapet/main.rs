@@ -3,6 +3,7 @@
 #[cfg(target_os = "linux")]
 mod authoring;
 mod commands;
+mod custom_mode;
 mod dependencies;
 mod export;
 mod layers;

@@ -3,7 +3,7 @@
 //! Only blocks are checked. Imported art has any height, and is left alone.
 
 use glam::Vec3;
-use parapet_runtime::level::{Kind, Object, ObjectId, Shape};
+use parapet_runtime::level::{Kind, Object, ObjectId, ShapeRole};
 use parapet_runtime::math::TOLERANCE;
 use parapet_runtime::profile::Profile;
 
@@ -65,7 +65,7 @@ fn problem_of(scene: &Scene, strip: &Strip) -> Option<Problem> {
 /// The side of a ramp or of stairs passes through every height, as it has to.
 fn has_one_height(object: &Object) -> bool {
     match object.kind() {
-        Kind::Block(block) => !matches!(block.shape, Shape::Stairs | Shape::Ramp),
+        Kind::Block(block) => block.shape.info().role != ShapeRole::Slope,
         _ => false,
     }
 }

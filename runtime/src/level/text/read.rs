@@ -204,6 +204,13 @@ mod tests {
     }
 
     #[test]
+    fn a_huge_angle_opens_again_once_it_is_saved() {
+        let level = Level::from_toml("", "marker = [{ kind = 'sign', yaw = 1e20 }]").unwrap();
+        let saved = level.to_toml("a.level.toml".as_ref()).unwrap();
+        assert!(Level::from_toml("", &saved).unwrap() == level);
+    }
+
+    #[test]
     fn the_start_keeps_its_place_and_yaw() {
         let text = "marker = [{ kind = 'start', at = [1, 2, 3], yaw = 90 }]";
         let start = Level::from_toml("", text).unwrap().start().unwrap();
