@@ -1,4 +1,5 @@
-//! The levels and the profiles that are built into Parapet, as text. It is not part of the stable API.
+//! The levels and the profiles that are built into Parapet, as text. It is not part of the stable
+//! API.
 
 #![doc(hidden)]
 

@@ -11,7 +11,7 @@ use parapet_runtime::level::Level;
 use parapet_runtime::movement::default_start;
 use parapet_runtime::profile::Ability;
 use parapet_survey::problems::{self, Problem};
-use parapet_survey::routes::{NoRoute, Route, Routes};
+use parapet_survey::routes::{NoRoute, Reach, Route, Routes};
 use parapet_survey::{FloorOverlay, ProgressMonitor, Shade, Survey, TileKey, TintMesh, Totals};
 
 use super::{RouteQuery, Tints};
@@ -29,7 +29,8 @@ pub(crate) struct ReachAreas {
 
 #[derive(Resource, Default)]
 pub(crate) struct Analysis {
-    /// The latest findings. They may be of an older revision, unless [`Analysis::progress`] is `None`.
+    /// The latest findings. They may be of an older revision, unless [`Analysis::progress`] is
+    /// `None`.
     pub route: Option<Result<Route, NoRoute>>,
     pub problems: Vec<Problem>,
     /// There are none if there is no floor to start on.
@@ -65,8 +66,15 @@ struct Search {
 
 enum Finding {
     Route(Result<Route, NoRoute>),
-    Floors(Option<ReachAreas>, FloorOverlay),
-    Reached(Totals, Vec<(TileKey, TintMesh)>),
+    Floors {
+        overlay: FloorOverlay,
+        areas: Option<ReachAreas>,
+    },
+    /// The tints that are reached.
+    Reached {
+        totals: Totals,
+        meshes: Vec<(TileKey, TintMesh)>,
+    },
     Problems(Vec<Problem>),
 }
 
@@ -77,7 +85,8 @@ impl Analysis {
         under_way.or((self.begun != self.wanted).then_some(0.0))
     }
 
-    /// If the question is a new one, stops the work on the last and forgets the findings that no longer apply.
+    /// If the question is a new one, stops the work on the last and forgets the findings that no
+    /// longer apply.
     fn ask(&mut self, question: &Question, tints: &mut Tints) {
         let last = self.wanted.replace(question.clone());
         let Some(last) = last.filter(|last| last != question) else {
@@ -139,11 +148,11 @@ impl Analysis {
     fn take_in(&mut self, finding: Finding, tints: &mut Tints, revision: u64) {
         match finding {
             Finding::Route(route) => self.route = Some(route),
-            Finding::Floors(areas, floor_overlay) => {
+            Finding::Floors { overlay, areas } => {
                 self.areas = areas;
-                tints.floor_overlay = Some(floor_overlay);
+                tints.floor_overlay = Some(overlay);
             }
-            Finding::Reached(totals, meshes) => {
+            Finding::Reached { totals, meshes } => {
                 self.totals = Some(totals);
                 tints.meshes.extend(meshes);
             }
@@ -213,29 +222,46 @@ fn answer(
         tell(Finding::Route(graph.route(from, to, monitor)))?;
     }
     if question.floors == Some(Floors::Exposure) {
-        tell(Finding::Floors(None, survey.exposure(level, &graph)))?;
+        tell(Finding::Floors {
+            overlay: survey.exposure(level, &graph),
+            areas: None,
+        })?;
     }
+
     let reach = start.and_then(|start| graph.reach(level, start, monitor));
-    let reach = reach.as_ref();
     if question.is_whole_course {
-        let from = reach.zip(start).ok_or(NoRoute::Start);
-        let lap = from.and_then(|(reach, start)| reach.course(level, start, monitor));
+        let lap = match (&reach, start) {
+            (Some(reach), Some(start)) => reach.course(level, start, monitor),
+            _ => Err(NoRoute::Start),
+        };
         tell(Finding::Route(lap))?;
     }
-    if let Some(reach) = reach.filter(|_| question.floors == Some(Floors::Reach)) {
-        let areas = ReachAreas {
+    if question.floors != Some(Floors::Exposure) {
+        let is_shown = question.floors == Some(Floors::Reach);
+        tell(reach_overlay(reach.as_ref().filter(|_| is_shown)))?;
+    }
+    if question.only_reached {
+        let reached = match &reach {
+            Some(reach) => survey.only_reached(reach),
+            None => survey.clone(),
+        };
+        tell(Finding::Reached {
+            totals: reached.totals(),
+            meshes: reached.meshes(),
+        })?;
+    }
+    let problems = problems::find(level, survey, reach.as_ref(), monitor);
+    tell(Finding::Problems(problems))
+}
+
+/// With no reach to show, the floors are left bare.
+fn reach_overlay(reach: Option<&Reach>) -> Finding {
+    Finding::Floors {
+        overlay: reach.map(Reach::floor_overlay).unwrap_or_default(),
+        areas: reach.map(|reach| ReachAreas {
             reached: reach.area(Shade::Reached),
             unreached: reach.area(Shade::Unreached),
             trap: reach.area(Shade::Trap),
-        };
-        tell(Finding::Floors(Some(areas), reach.floor_overlay()))?;
-    } else if question.floors != Some(Floors::Exposure) {
-        tell(Finding::Floors(None, FloorOverlay::default()))?;
+        }),
     }
-    if question.only_reached {
-        let reached = reach.map_or_else(|| survey.clone(), |reach| survey.only_reached(reach));
-        tell(Finding::Reached(reached.totals(), reached.meshes()))?;
-    }
-    let problems = problems::find(level, survey, reach, monitor);
-    tell(Finding::Problems(problems))
 }

@@ -83,8 +83,8 @@ impl Export {
     }
 }
 
-/// Given the modes to search with, leaves out the tints that they don't reach. A level with no floor
-/// to start on keeps them all.
+/// Given the modes to search with, leaves out the tints that they don't reach. A level with no
+/// floor to start on keeps them all.
 pub(crate) fn narrowed(survey: Survey, level: &Level, reached_by: Option<&Stepper>) -> Survey {
     let Some(stepper) = reached_by else {
         return survey;

@@ -169,8 +169,11 @@ fn work(requests: &Receiver<Request>, answers: &Sender<Answer>) {
     let mut revision = 0;
     let mut focus = Vec3::ZERO;
     loop {
-        let awaited = (survey.stale_tiles() == 0).then(|| requests.recv().ok());
-        if let Some(request) = requests.try_iter().last().or(awaited.flatten()) {
+        let mut awaited = None;
+        if survey.stale_tiles() == 0 {
+            awaited = requests.recv().ok();
+        }
+        if let Some(request) = requests.try_iter().last().or(awaited) {
             survey.retarget(&request.world, &request.profile);
             revision = request.revision;
             focus = request.focus;

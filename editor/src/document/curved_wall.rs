@@ -32,7 +32,8 @@ pub(crate) fn curved_wall_spanning(span: Vec2) -> (Shape, f32) {
     (Shape::CurvedWall(degrees), length)
 }
 
-/// The inverse of [`curved_wall_spanning`]: the chord and the bulge of a wall with this bend and length.
+/// The inverse of [`curved_wall_spanning`]: the chord and the bulge of a wall with this bend and
+/// length.
 pub(super) fn span_of(degrees: f32, length: f32) -> Vec2 {
     let radians = degrees.to_radians();
     let radius = length / radians;

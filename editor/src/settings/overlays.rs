@@ -15,7 +15,8 @@ pub(crate) struct Overlays {
     pub grey_level: bool,
     /// Wall-run and ledge tints fade from this many metres above the floor.
     pub fade_height: f32,
-    /// What the floors are shaded for. It is not kept, so that the editor always opens on the tints.
+    /// What the floors are shaded for. It is not kept, so that the editor always opens on the
+    /// tints.
     #[serde(skip)]
     pub floors: Option<Floors>,
     /// Whether tints in sealed or unreached space are hidden, and left out of totals and

@@ -1,4 +1,5 @@
-//! The leaps from the edge or the wall under the mouse. One that is pinned stays, and follows edits.
+//! The leaps from the edge or the wall under the mouse. One that is pinned stays, and follows
+//! edits.
 
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Color32, Key, Stroke};

@@ -12,7 +12,8 @@ use super::cursor::SurfacePoint;
 use super::snap::round_to_step;
 use crate::document::{Document, Frame};
 
-/// An origin this many metres outside a box still counts as under it, as that of a kit's corner does.
+/// An origin this many metres outside a box still counts as under it, as that of a kit's corner
+/// does.
 const ORIGIN_SLACK: f32 = 0.01;
 
 pub(crate) struct Stamp {

@@ -82,7 +82,8 @@ fn viewpoint(point: Vec3, world: &World, present: Vec3) -> Vec3 {
     present * DISTANCES[0]
 }
 
-/// The cosine at which an eye sees the point's surface, or 0 if it has none. `None` if it is hidden.
+/// The cosine at which an eye sees the point's surface, or 0 if it has none. `None` if it is
+/// hidden.
 fn facing_if_seen(point: Vec3, to_eye: Vec3, distance: f32, world: &World) -> Option<f32> {
     let eye = point + to_eye * distance;
     let any_picture = Rect::new(0.0, 0.0, 1.0, 1.0);
