@@ -56,8 +56,13 @@ impl<T: Send + 'static> Job<T> {
         };
         // A send fails only if the job has been dropped, and then no one wants the outcome.
         match rayon::ThreadPoolBuilder::new().num_threads(threads).build() {
-            Ok(pool) => pool.spawn(move || _ = sender.send(catch_failure(name, || work(&monitor)))),
-            Err(error) => _ = sender.send(Err(JobError::new(name, error))),
+            Ok(pool) => pool.spawn(move || {
+                let outcome = catch_failure(name, || work(&monitor));
+                let _ = sender.send(outcome);
+            }),
+            Err(error) => {
+                let _ = sender.send(Err(JobError::new(name, error)));
+            }
         }
         job
     }

@@ -111,11 +111,11 @@ impl Editor {
 
     /// Where a point of the level is on the screen.
     pub fn pixel_of(&self, point: [f32; 3]) -> [u32; 2] {
-        let lens = self.report()["lens"].take();
-        let eye: Vec3 = from_value(lens["eye"].clone()).expect("a position");
-        let rotation: Quat = from_value(lens["rotation"].clone()).expect("a rotation");
-        let field_of_view: f32 = from_value(lens["field_of_view"].clone()).expect("an angle");
-        let [min, max]: [Vec2; 2] = from_value(lens["rect"].clone()).expect("a rectangle");
+        let camera = self.report()["camera"].take();
+        let eye: Vec3 = from_value(camera["eye"].clone()).expect("a position");
+        let rotation: Quat = from_value(camera["rotation"].clone()).expect("a rotation");
+        let field_of_view: f32 = from_value(camera["field_of_view"].clone()).expect("an angle");
+        let [min, max]: [Vec2; 2] = from_value(camera["rect"].clone()).expect("a rectangle");
 
         // The camera looks along its own −Z, and the screen's Y goes down.
         let in_view = rotation.inverse() * (Vec3::from(point) - eye);

@@ -54,7 +54,7 @@ pub(super) fn describe(world: &mut World) -> Value {
         "warnings": loading.warnings.len(),
         "selection": describe_selection(document),
         "hover": describe_hover(cursor, world.resource()),
-        "lens": describe_camera(cursor),
+        "camera": describe_camera(cursor),
         "play": play,
     })
 }

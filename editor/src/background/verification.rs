@@ -65,7 +65,9 @@ pub(super) fn keep_going(
     }
     match Job::take_finished(&mut verification.job) {
         Some(Ok(verdict)) => verification.verdict = Some(verdict),
-        Some(Err(failure)) => _ = failures.write(failure),
+        Some(Err(failure)) => {
+            failures.write(failure);
+        }
         None => {}
     }
 }

@@ -21,7 +21,7 @@ pub(super) static TOOL: Tool = Tool {
            Click to pin the arcs, so that they follow your edits  ·  Esc ends",
     is_temporary: true,
     update: |world| run(world, update),
-    paint: |world| run(world, paint),
+    every_frame: |world| run(world, paint),
     reset: |world| world.insert_resource(Arcs::default()),
     ..Tool::BLANK
 };

@@ -130,6 +130,11 @@ fn round_to_thousandths(value: f32) -> f32 {
     (value * 1e3).round() / 1e3
 }
 
+/// The same angle, above -180° and up to 180°.
+fn wrap_degrees(angle: f32) -> f32 {
+    180.0 - (180.0 - angle).rem_euclid(360.0)
+}
+
 impl Sheet {
     fn on(surface: SurfacePoint) -> Self {
         if !surface.is_wall() {
@@ -268,8 +273,7 @@ impl Drawing {
             name = "Floor";
             block.color = FLOOR_COLOR;
         }
-        // Into the world, with a yaw above -180° and up to 180°.
-        let yaw = 180.0 - (180.0 - self.sheet.yaw - placement.turn.y).rem_euclid(360.0);
+        let yaw = wrap_degrees(self.sheet.yaw + placement.turn.y);
         placement.at = round_off(self.sheet.space().transform_point3(placement.at));
         placement.turn = round_off(placement.turn.with_y(yaw));
         let mut object = Object::block(name, block);

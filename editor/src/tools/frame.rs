@@ -33,7 +33,7 @@ pub(crate) fn interact(world: &mut World, viewport: &egui::Response, canvas: &mu
     let is_mouse_used = was_dragging || use_tool(world);
     run(world, paint_gesture);
     for tool in ALL {
-        (tool.paint)(world);
+        (tool.every_frame)(world);
     }
     run_with(world, update_hover, is_mouse_used);
 }

@@ -5,6 +5,7 @@ use bevy_egui::egui::{self, Color32, Stroke};
 
 use super::context::ToolContext;
 use super::cursor::{Cursor, SurfacePoint};
+use super::pointer::PointerState;
 use super::stamp::Stamp;
 use super::tool::{Outcome, Tool};
 use crate::one_shot::run;
@@ -14,6 +15,7 @@ pub(crate) static TOOL: Tool = Tool {
     hint: "Click to place one  ·  T turns it by 90°  ·  Esc ends",
     is_temporary: true,
     update: |world| run(world, update),
+    every_frame: |world| run(world, end_drag),
     reset: |world| world.insert_resource(Held::default()),
     ..Tool::BLANK
 };
@@ -31,8 +33,8 @@ pub(crate) struct Held {
     pub is_dragged_in: bool,
 }
 
-fn update(mut context: ToolContext, cursor: Res<Cursor>, mut held: ResMut<Held>) -> Outcome {
-    let is_dropped = context.pointer.released_anywhere && std::mem::take(&mut held.is_dragged_in);
+fn update(mut context: ToolContext, cursor: Res<Cursor>, held: Res<Held>) -> Outcome {
+    let is_dropped = context.pointer.released_anywhere && held.is_dragged_in;
     let point = cursor.point.filter(|_| context.pointer.is_over);
     let (Some(stamp), Some(point)) = (&held.stamp, point) else {
         return Outcome::Used;
@@ -46,6 +48,13 @@ fn update(mut context: ToolContext, cursor: Res<Cursor>, mut held: ResMut<Held>)
         }
     }
     Outcome::Used
+}
+
+/// The button may come up while the model is still being read, before the tool is in hand.
+fn end_drag(pointer: Res<PointerState>, mut held: ResMut<Held>) {
+    if pointer.released_anywhere {
+        held.is_dragged_in = false;
+    }
 }
 
 fn paint_preview(context: &ToolContext, stamp: &Stamp, point: SurfacePoint) {

@@ -32,6 +32,8 @@ const STRAIGHT: f32 = 0.005;
 struct Measurement {
     from: Vec3,
     to: Vec3,
+    /// Whether `to` still follows the mouse.
+    is_dragged: bool,
 }
 
 /// An edge of a triangle.
@@ -46,17 +48,17 @@ fn update(context: ToolContext, mut measurement: Local<Option<Measurement>>) -> 
         *measurement = None;
     }
     if let Some(pixel) = pointer.drag_start {
-        *measurement = end_at(&context, pixel).map(|from| Measurement { from, to: from });
+        *measurement = end_at(&context, pixel).map(|from| Measurement { from, to: from, is_dragged: true });
     }
     let Some(measurement) = measurement.as_mut() else {
         return Outcome::Used;
     };
-    let ends_drag = pointer.released && !pointer.clicked;
-    if (pointer.is_dragging || ends_drag)
+    if measurement.is_dragged
         && let Some(end) = end_at(&context, pointer.position)
     {
         measurement.to = end;
     }
+    measurement.is_dragged &= pointer.is_dragging;
     measurement.paint(&context.canvas);
     Outcome::Used
 }
@@ -113,7 +115,7 @@ impl Edge {
 
 impl Measurement {
     fn paint(&self, canvas: &Canvas) {
-        let Self { from, to } = *self;
+        let Self { from, to, .. } = *self;
         let rise = (to.y - from.y).abs();
         let run = (to - from).xz().length();
         let mut text = metres(from.distance(to));

@@ -24,8 +24,8 @@ pub(crate) struct Tool {
     pub explains_surfaces: bool,
     /// Handles one frame while the tool is in hand and no gesture is under way.
     pub update: fn(&mut World) -> Outcome,
-    /// Paints what the tool has left in the viewport, on every frame, in hand or not.
-    pub paint: fn(&mut World),
+    /// Runs after that on every frame, in hand or not, such as to paint what the tool has left.
+    pub every_frame: fn(&mut World),
     /// Gives the world the tool's resources, as they are for a level that has just opened.
     pub reset: fn(&mut World),
 }
@@ -75,7 +75,7 @@ impl Tool {
         is_temporary: false,
         explains_surfaces: false,
         update: |_| Outcome::Ignored,
-        paint: |_| {},
+        every_frame: |_| {},
         reset: |_| {},
     };
 }

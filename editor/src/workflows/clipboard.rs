@@ -50,10 +50,11 @@ pub(crate) fn paste(
     mut notices: ResMut<Notices>,
 ) {
     let text = clipboard.and_then(|mut clipboard| clipboard.get_text());
-    let is_own = copied.level.is_some() && text.as_ref() == Some(&copied.text);
-    let level = match text.filter(|_| !is_own) {
-        None => copied.level.clone().unwrap_or_default(),
-        Some(text) => match Level::read(&clipboard_path().to_string_lossy(), &text) {
+    let level = match (text, &copied.level) {
+        (Some(text), Some(own)) if text == copied.text => own.clone(),
+        // The system has no clipboard.
+        (None, own) => own.clone().unwrap_or_default(),
+        (Some(text), _) => match Level::read(&clipboard_path().to_string_lossy(), &text) {
             Ok(loaded) => {
                 loading.warnings.extend(loaded.warnings);
                 loaded.level

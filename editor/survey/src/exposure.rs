@@ -115,7 +115,7 @@ impl ShadedCover {
                 let cell = (stance / CELL).floor().as_ivec3();
                 self.safe_stances.insert(cell.to_array(), stance);
             }
-            let corners = column.0.iter().map(|corner| (*corner, Shade::Cover(seen)));
+            let corners = column.corners.iter().map(|corner| (*corner, Shade::Cover(seen)));
             self.mesh.add(tint.normal, corners);
         }
     }
@@ -157,7 +157,7 @@ fn add_cells(
 ) {
     for row in slices(piece, Vec3::X, CELL, grid_origin.x) {
         for cell in slices(&row, Vec3::Z, CELL, grid_origin.z) {
-            let corners = cell.0.iter().map(|corner| (*corner, shade(*corner)));
+            let corners = cell.corners.iter().map(|corner| (*corner, shade(*corner)));
             mesh.add(Vec3::Y, corners);
         }
     }

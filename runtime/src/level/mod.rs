@@ -106,6 +106,11 @@ impl Start {
             yaw: yaw_of(transform.transform_vector3(Vec3::NEG_Z)),
         }
     }
+
+    /// The turn from facing −Z to facing its way.
+    pub(crate) fn rotation(self) -> glam::Quat {
+        glam::Quat::from_rotation_y(self.yaw.to_radians())
+    }
 }
 
 impl Level {

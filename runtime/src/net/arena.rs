@@ -1,5 +1,6 @@
 //! What both ends must have alike, and the one tick that both play.
 
+use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::sync::Arc;
 
 use glam::Vec3;
@@ -29,6 +30,11 @@ pub struct Arena {
     pub(super) level_fingerprint: [u8; 32],
     pub(super) profile_fingerprint: [u8; 32],
 }
+
+// An arena never changes, and a mode is only called through `&self`, so a panic can't leave one
+// half done. The compiler can't tell that of a `dyn CustomMode`.
+impl UnwindSafe for Arena {}
+impl RefUnwindSafe for Arena {}
 
 /// All of one player that matters next tick.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]

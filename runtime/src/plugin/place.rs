@@ -1,7 +1,7 @@
 //! Feet and yaw as a `Transform`. This is the one definition of that: with a bare position and yaw,
 //! make a [`Start`] of them.
 
-use bevy::prelude::{Quat, Transform};
+use bevy::prelude::{Transform};
 
 use crate::level::Start;
 use crate::movement::Posture;
@@ -9,8 +9,7 @@ use crate::movement::Posture;
 /// The feet are at its origin, and its forward is the way that the character faces.
 impl From<Start> for Transform {
     fn from(start: Start) -> Self {
-        let rotation = Quat::from_rotation_y(start.yaw.to_radians());
-        Self::from_translation(start.position).with_rotation(rotation)
+        Self::from_translation(start.position).with_rotation(start.rotation())
     }
 }
 

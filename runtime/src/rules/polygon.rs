@@ -7,31 +7,34 @@ use super::Span;
 
 /// A flat convex polygon.
 #[derive(Debug, Clone, Default, PartialEq)]
-pub struct Polygon(pub SmallVec<[Vec3; 8]>);
+pub struct Polygon {
+    /// In order round its edge.
+    pub corners: SmallVec<[Vec3; 8]>,
+}
 
 impl Polygon {
     /// The polygon with these corners, in order.
     pub fn new(corners: &[Vec3]) -> Self {
-        Self(SmallVec::from_slice(corners))
+        Self { corners: SmallVec::from_slice(corners) }
     }
 
     /// Whether clipping has left nothing.
     pub fn is_empty(&self) -> bool {
-        self.0.len() < 3
+        self.corners.len() < 3
     }
 
     /// Each edge, as its two ends.
     pub fn edges(&self) -> impl Iterator<Item = (Vec3, Vec3)> {
-        let starts = self.0.last().into_iter().chain(&self.0);
-        starts.copied().zip(self.0.iter().copied())
+        let starts = self.corners.last().into_iter().chain(&self.corners);
+        starts.copied().zip(self.corners.iter().copied())
     }
 
     /// Keeps the part where the linear function `inside` is not negative.
     pub fn clip(&mut self, inside: impl Fn(Vec3) -> f32) {
-        if self.0.iter().all(|corner| inside(*corner) >= 0.0) {
+        if self.corners.iter().all(|corner| inside(*corner) >= 0.0) {
             return;
         }
-        let corners = self.0.as_slice();
+        let corners = self.corners.as_slice();
         let Some(mut from) = corners.last().copied() else {
             return;
         };
@@ -49,14 +52,14 @@ impl Polygon {
             from = to;
             at_from = at_to;
         }
-        self.0 = kept;
+        self.corners = kept;
     }
 
     /// Keeps the part where the linear function `measure` is in `span`.
     pub fn clip_to(&mut self, span: Span, measure: impl Fn(Vec3) -> f32) {
         let own = self.span(&measure);
         if !own.touches(span) {
-            self.0.clear();
+            self.corners.clear();
             return;
         }
         if own.low < span.low {
@@ -69,7 +72,7 @@ impl Polygon {
 
     /// The values that a linear function takes on the polygon.
     pub fn span(&self, measure: impl Fn(Vec3) -> f32) -> Span {
-        Span::over(self.0.iter().copied().map(measure))
+        Span::over(self.corners.iter().copied().map(measure))
     }
 
     /// The values of `measure` on the part where `across` is in `slab`. Both are linear.
@@ -79,13 +82,13 @@ impl Polygon {
         across: impl Fn(Vec3) -> f32,
         measure: impl Fn(Vec3) -> f32,
     ) -> Span {
-        span_within(&self.0, slab, across, measure)
+        span_within(&self.corners, slab, across, measure)
     }
 
     /// Its area, in square metres.
     pub fn area(&self) -> f32 {
-        let first = self.0.first().copied().unwrap_or_default();
-        let edges = self.0.windows(2);
+        let first = self.corners.first().copied().unwrap_or_default();
+        let edges = self.corners.windows(2);
         let fan = edges.map(|edge| (edge[0] - first).cross(edge[1] - first));
         let area_normal: Vec3 = fan.sum();
         area_normal.length_squared().sqrt() / 2.0
@@ -93,7 +96,7 @@ impl Polygon {
 
     /// The mean of its corners.
     pub fn center(&self) -> Vec3 {
-        self.0.iter().sum::<Vec3>() / self.0.len() as f32
+        self.corners.iter().sum::<Vec3>() / self.corners.len() as f32
     }
 }
 

@@ -76,7 +76,7 @@ impl TileKey {
     pub fn clip(polygon: &mut Polygon, margin: f32) {
         let within = Span::around(0.0, Self::SIZE / 2.0 + margin);
         let is_outside = |corner: &Vec3| corner.x.abs().max(corner.z.abs()) > within.high;
-        if polygon.0.iter().any(is_outside) {
+        if polygon.corners.iter().any(is_outside) {
             polygon.clip_to(within, |corner| corner.x);
             polygon.clip_to(within, |corner| corner.z);
         }

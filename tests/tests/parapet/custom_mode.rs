@@ -12,7 +12,7 @@ const TOWER_AND_ISLAND: &str = "
 marker = [{ kind = 'start', at = [0, 10, 4] }]
 block = [
     { size = [3, 1, 8], at = [0, 9, 4] },
-    { size = [8, 1, 8], at = [0, 1, -36] },
+    { size = [8, 1, 8], at = [0, 1, -48] },
 ]";
 
 fn run(mut program: Command, arguments: &[&str]) -> Output {
@@ -26,7 +26,7 @@ fn its_routes_use_the_mode_and_its_simulate_replays_them() {
     let folder = tempfile::tempdir().unwrap();
     let script = folder.path().join("route.json");
     let script = script.to_str().unwrap();
-    let route = ["route", level, "--to", "0,2,-36", "--out", script];
+    let route = ["route", level, "--to", "0,2,-48", "--out", script];
     assert_eq!(run(parapet(), &route).status.code(), Some(1));
     let found = run(example("glide_editor"), &route);
     assert!(String::from_utf8_lossy(&found.stdout).contains("glide"));
@@ -39,7 +39,7 @@ fn its_routes_use_the_mode_and_its_simulate_replays_them() {
     assert!(ticks.contains(r#""mode":"glide""#));
     let last: Value = serde_json::from_str(ticks.lines().last().unwrap()).unwrap();
     assert_eq!(last["mode"], "walk");
-    assert!(last["position"][2].as_f64().unwrap() < -32.0);
+    assert!(last["position"][2].as_f64().unwrap() < -44.0);
 }
 
 #[test]

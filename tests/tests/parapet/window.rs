@@ -20,7 +20,7 @@ fn open(path: &str) -> Editor {
 /// The pixels of the viewport.
 fn picture(editor: &Editor) -> image::RgbImage {
     let [[left, top], [right, bottom]]: [[f32; 2]; 2] =
-        serde_json::from_value(editor.report()["lens"]["rect"].take()).unwrap();
+        serde_json::from_value(editor.report()["camera"]["rect"].take()).unwrap();
     image::imageops::crop_imm(
         &editor.screenshot(),
         left as u32,

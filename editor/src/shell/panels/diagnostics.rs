@@ -2,10 +2,10 @@
 
 use std::collections::VecDeque;
 
-use bevy::ecs::entity::Entities;
-use bevy::prelude::{InMut, Local, Res};
+use bevy::prelude::{InMut, Local, Query, Res};
 use bevy_egui::egui::{self, Stroke, Ui};
 
+use super::entities::OrdinaryEntity;
 use crate::background::Tints;
 use crate::document::Document;
 use crate::widgets::theme;
@@ -31,7 +31,7 @@ pub(super) fn show(
     InMut(ui): InMut<Ui>,
     document: Res<Document>,
     tints: Res<Tints>,
-    entities: &Entities,
+    entities: Query<(), OrdinaryEntity>,
     mut frames: Local<FrameTimes>,
     mut triangles: Local<TriangleCount>,
 ) {
@@ -46,7 +46,7 @@ pub(super) fn show(
         ("Colliding triangles", triangles.count),
         ("Tiles of tints", tints.survey.tiles().len()),
         ("Tiles waiting", tints.waiting),
-        ("Entities", entities.count_spawned() as usize),
+        ("Entities", entities.count()),
     ];
     egui::Grid::new("counts").show(ui, |ui| {
         for (name, count) in counts {

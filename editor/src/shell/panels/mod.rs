@@ -6,6 +6,7 @@ pub(super) mod cameras;
 mod controls;
 mod debug;
 mod diagnostics;
+mod entities;
 mod inspector;
 mod network;
 mod outliner;
@@ -46,7 +47,7 @@ pub(super) fn show(panel: Panel, ui: &mut Ui, world: &mut World) {
         Panel::Cameras => run_with(world, cameras::show, ui),
         Panel::Diagnostics => run_with(world, diagnostics::show, ui),
         Panel::Debug => run_with(world, debug::show, ui),
-        Panel::Entities => bevy_inspector::ui_for_entities(world, ui),
+        Panel::Entities => entities::show(ui, world),
         Panel::Resources => bevy_inspector::ui_for_resources(world, ui),
     }
 }

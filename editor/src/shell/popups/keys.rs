@@ -94,9 +94,10 @@ fn character_section(preferences: &Preferences) -> Section {
     }
 }
 
-/// Puts each section, the longest first, into the column that is shortest so far.
+/// Puts each section into the column that is shortest so far. The first stays first, and the rest
+/// go from the longest down.
 fn balanced_columns(mut sections: Vec<Section>) -> [Vec<Section>; COLUMNS] {
-    sections.sort_by_key(|section| std::cmp::Reverse(section.rows.len()));
+    sections[1..].sort_by_key(|section| std::cmp::Reverse(section.rows.len()));
     let mut columns: [Vec<Section>; COLUMNS] = default();
     for section in sections {
         if let Some(shortest) = columns.iter_mut().min_by_key(|column| lines_in(column)) {

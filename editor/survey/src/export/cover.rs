@@ -125,7 +125,10 @@ impl<'a> Segments<'a> {
     /// if the character finds no edge there.
     fn walk_to_edge(&self, strip: &Strip, side: Side) -> Option<AtEdge> {
         let profile = &self.survey.profile;
-        let end_share = f32::from(side == Side::Right);
+        let end_share = match side {
+            Side::Left => 0.0,
+            Side::Right => 1.0,
+        };
         let end_foot = strip.at(end_share).bottom;
         let inset = (profile.body.radius / strip.length()).min(0.5);
         let start = cover_at(self.survey, strip, end_share - side.sign() * inset)?;
@@ -133,7 +136,8 @@ impl<'a> Segments<'a> {
 
         let mut state = State::new(start.stance, yaw);
         for tick in 0..MAX_TICKS {
-            let movement = Vec2::X * side.sign() * f32::from(tick > PRESS_TICK);
+            let movement = if tick > PRESS_TICK {
+ Vec2::X * side.sign() } else { Vec2::ZERO };
             let button = (tick == PRESS_TICK).then_some(Button::Cover);
             let input = Input::new(movement, yaw, button);
             (state, _) = step(&state, &input, profile, &self.survey.world);

@@ -151,7 +151,7 @@ impl Reach {
         for (first, tile) in self.map().tiles.values() {
             for (patch, piece) in self.map().pieces(*first, tile) {
                 let shade = self.shade_of(patch);
-                floor_overlay.add(Vec3::Y, piece.0.iter().map(|corner| (*corner, shade)));
+                floor_overlay.add(Vec3::Y, piece.corners.iter().map(|corner| (*corner, shade)));
             }
         }
         floor_overlay

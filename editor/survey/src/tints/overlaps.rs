@@ -38,7 +38,7 @@ impl FacetPiece {
         {
             return false;
         }
-        let off_plane = other.normal.dot(self.outline.center() - other.outline.0[0]);
+        let off_plane = other.normal.dot(self.outline.center() - other.outline.corners[0]);
         off_plane.abs() <= FLUSH
     }
 }
@@ -57,7 +57,7 @@ pub(super) fn without_overlaps<'a>(facets: impl Iterator<Item = Facet<'a>>) -> V
     let mut active: Vec<&FacetPiece> = Vec::new();
     for facet in left_to_right {
         active.retain(|earlier| earlier.along.high > facet.along.low + TOLERANCE);
-        let mut pieces = vec![Polygon::new(&facet.outline.0)];
+        let mut pieces = vec![Polygon::new(&facet.outline.corners)];
         for earlier in &active {
             if facet.may_lie_on(earlier) && !are_apart(&facet.outline, &earlier.outline) {
                 let cut = |piece| subtract(piece, &earlier.outline);
@@ -93,7 +93,7 @@ fn are_apart(one: &Polygon, other: &Polygon) -> bool {
 /// Whether an edge of `polygon` has all of `other` outside it.
 fn has_separating_edge(polygon: &Polygon, other: &Polygon) -> bool {
     edges_from_front(polygon).any(|(from, to)| {
-        let mut corners = other.0.iter();
+        let mut corners = other.corners.iter();
         corners.all(|corner| depth_inside(from, to, *corner) <= TOLERANCE)
     })
 }

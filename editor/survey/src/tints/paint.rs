@@ -146,7 +146,7 @@ impl Painter<'_> {
             if !facet.along.touches(trapezoid.along) || !facet.heights.touches(heights) {
                 continue;
             }
-            let mut outline = Polygon::new(&facet.outline.0);
+            let mut outline = Polygon::new(&facet.outline.corners);
             region.clip(&mut outline, plane);
             if outline.area() < MIN_TINT_AREA {
                 continue;
@@ -154,7 +154,7 @@ impl Painter<'_> {
             if !paint.barred && !region.is_borrowed {
                 self.count(&outline, trapezoid, paint.measure, &mut counted);
             }
-            let corners = outline.0.iter().map(|corner| Corner {
+            let corners = outline.corners.iter().map(|corner| Corner {
                 position: plane.rotate_to_world(*corner) + self.offset,
                 above_floor: above_floor(*corner),
             });

@@ -166,7 +166,7 @@ fn tint_within_tile(class: Class, side: &Triangle, error: f32) -> Option<Tint> {
     if outline.is_empty() {
         return None;
     }
-    let corners = outline.0.iter().map(|&position| Corner {
+    let corners = outline.corners.iter().map(|&position| Corner {
         position,
         above_floor: 0.0,
     });

@@ -69,7 +69,7 @@ impl<'a> Sampler<'a> {
         let mut tints = Surfaces::default();
         for (key, tile) in &survey.tiles {
             for tint in tile.tints().filter(|tint| tint.offers(overlay)) {
-                let corners = tint.outline_in_world(*key).0;
+                let corners = tint.outline_in_world(*key).corners;
                 for triangle in fan(0, corners.len()) {
                     tints.add(triangle.map(|index| corners[index as usize]), tint.normal);
                 }
@@ -98,8 +98,11 @@ impl<'a> Sampler<'a> {
         let if_near_miss = |at| self.untinted_sample(at, is_near_miss);
         let if_untinted = |at| self.untinted_sample(at, |_| true);
 
-        let mut all = self.draw(count / 4, on_any_wall, if_near_miss);
-        all.extend(self.draw(count / 2 - all.len(), beyond_a_tint, if_untinted));
+        // Near misses are of two kinds, in equal parts: points that only just fail a rule, and points
+        // just beyond the edge of a tint. The second kind makes up for any lack of the first.
+        let wanted_near_misses = count / 2;
+        let mut all = self.draw(wanted_near_misses / 2, on_any_wall, if_near_miss);
+        all.extend(self.draw(wanted_near_misses - all.len(), beyond_a_tint, if_untinted));
         let near_misses = all.len();
         all.extend(self.draw(count - near_misses, on_any_wall, if_untinted));
         UntintedSamples { all, near_misses }

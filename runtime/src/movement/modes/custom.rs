@@ -144,7 +144,7 @@ impl CustomModes {
 
     pub(super) fn try_start(&self, tick: &mut Tick) -> bool {
         for entry in &self.0 {
-            let is_active = entry.mode.name() == tick.state.mode.name();
+            let is_active = matches!(tick.state.mode, Mode::Custom(now) if now.id == entry.id);
             if !is_active && let Some(data) = entry.mode.enter(tick) {
                 tick.leave_ground();
                 tick.switch(Mode::Custom(entry.state(data)));

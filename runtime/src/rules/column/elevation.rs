@@ -125,7 +125,9 @@ impl Elevation {
     /// A column a little to the left of a place, and one to the right.
     pub(super) fn columns_around(&self, along: f32) -> [Spans; 2] {
         [-1.0, 1.0].map(|side| {
-            let beside = Span::over([along + side * self.slit, along + side * BESIDE * self.slit]);
+            let nearest = along + side * self.slit;
+            let farthest = along + side * BESIDE * self.slit;
+            let beside = Span::over([nearest, farthest]);
             // One that has been cut already costs nothing.
             let place = self.known_column_in(beside).unwrap_or(beside.middle());
             self.heights_at(place)
@@ -155,13 +157,14 @@ impl Elevation {
         let ends = starts + self.slit;
         let mut windows: [Spans; 3] = Default::default();
         // The longest span that all three are known to hold. A shape within it adds nothing.
-        let mut common = Span::EMPTY;
+        let mut best_in_all = Span::EMPTY;
         for shape in &self.shapes {
-            if !shape.along.touches(reach) | common.encloses(shape.heights) {
+            // `|` makes the two tests one branch, in the innermost loop of a survey.
+            if !shape.along.touches(reach) | best_in_all.encloses(shape.heights) {
                 continue;
             }
             let found = self.heights_in_windows(shape, starts, ends);
-            let mut shared = Span::ALL;
+            let mut in_all = Span::ALL;
             for (lane, window) in windows.iter_mut().enumerate() {
                 let heights = Span::new(found.lows[lane], found.highs[lane]);
                 let known = window.iter().find(|known| known.touches(shape.heights));
@@ -169,15 +172,15 @@ impl Elevation {
                 if !known.encloses(heights) {
                     window.add(heights, self.slit);
                 }
-                let held = if known.touches(heights) {
+                let in_this = if known.touches(heights) {
                     known.union(heights)
                 } else {
                     heights
                 };
-                shared = shared.within(held);
+                in_all = in_all.within(in_this);
             }
-            if shared.length() > common.length() {
-                common = shared;
+            if in_all.length() > best_in_all.length() {
+                best_in_all = in_all;
             }
         }
         let [left, middle, right] = &windows;

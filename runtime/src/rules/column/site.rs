@@ -148,7 +148,7 @@ impl<'a> Site<'a> {
             let mut part = Polygon::new(&triangle.corners);
             part.clip_to(Span::y_of(self.region), |corner| corner.y);
             part.clip_to(Span::z_of(self.region), |corner| corner.z);
-            for corner in &part.0 {
+            for corner in &part.corners {
                 places.add(Span::around(corner.x, self.criteria.cover_reach()), 0.0);
             }
         }

@@ -148,7 +148,7 @@ impl Flats {
             area += piece.area;
             whole_area += piece.whole_area;
             bottom = bottom.min(piece.bottom);
-            bounds = bounds.union(Bounds::around(piece.outline.0.iter().copied()));
+            bounds = bounds.union(Bounds::around(piece.outline.corners.iter().copied()));
             along = along.union(place.along);
             self.order.push(place.piece);
         }
@@ -229,7 +229,7 @@ impl Piece {
     fn plane_key(&self) -> u64 {
         let steps = |part: f32| ((part + 1.0) * NORMAL_STEPS + 0.5) as u64;
         let normal = steps(self.normal.x) << 18 | steps(self.normal.y) << 9 | steps(self.normal.z);
-        let distance = self.normal.dot(self.outline.0[0]) / (2.0 * FLUSH);
+        let distance = self.normal.dot(self.outline.corners[0]) / (2.0 * FLUSH);
         let rounded = (distance + 0.5f32.copysign(distance)) as i64;
         let distance = rounded as u64 & 0x1f_ffff;
         normal << 37 | u64::from(self.tags.bits()) << 21 | distance

@@ -439,7 +439,7 @@ impl Grower<'_> {
             depth: 0.0,
         };
         let pieces = self.flats.pieces_of(flat);
-        for corner in pieces.flat_map(|piece| &piece.outline.0) {
+        for corner in pieces.flat_map(|piece| &piece.outline.corners) {
             let corner = plane.to_frame(*corner - plane.origin);
             placement.along = placement.along.including(corner.x);
             placement.heights = placement.heights.including(corner.y);

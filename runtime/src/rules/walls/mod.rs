@@ -119,16 +119,16 @@ impl WallShape {
 
     /// Adds what of a piece is in the tile. Returns whether there is any.
     fn add(&mut self, piece: &Piece, key: TileKey) -> bool {
-        let mut outline = Polygon::new(&piece.outline.0);
+        let mut outline = Polygon::new(&piece.outline.corners);
         TileKey::clip(&mut outline, 0.0);
         if outline.is_empty() {
             return false;
         }
-        let in_tile = Bounds::around(outline.0.iter().copied());
+        let in_tile = Bounds::around(outline.corners.iter().copied());
         self.bounds = self.bounds.union(in_tile.moved(key.origin()));
         let first = self.corners.len();
         let tile_origin = key.origin() - self.plane.origin;
-        for corner in &outline.0 {
+        for corner in &outline.corners {
             self.corners
                 .push(self.plane.to_frame(*corner + tile_origin));
         }

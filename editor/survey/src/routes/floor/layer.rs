@@ -162,7 +162,7 @@ fn largest_above(fragments: &[Fragment], height: f32) -> Option<&Fragment> {
 }
 
 fn is_level(fragments: &[Fragment]) -> bool {
-    let corners = fragments.iter().flat_map(|it| &it.polygon.0);
+    let corners = fragments.iter().flat_map(|it| &it.polygon.corners);
     Span::over(corners.map(|corner| corner.y)).length() <= TOLERANCE
 }
 

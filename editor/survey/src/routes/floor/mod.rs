@@ -86,7 +86,7 @@ impl FloorTile {
         for corner in tile
             .pieces
             .iter_mut()
-            .flat_map(|piece| &mut piece.polygon.0)
+            .flat_map(|piece| &mut piece.polygon.corners)
         {
             *corner += origin;
         }

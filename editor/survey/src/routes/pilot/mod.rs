@@ -82,7 +82,7 @@ pub(super) fn fly(run: &mut Run, goal: Vec3, plan: Plan, hooks: &[Vec3]) -> Opti
         if state.position.y <= goal.y.min(start.y) - MAX_FALL {
             return None;
         }
-        if state.mode.name() == pilot.last_state.mode.name() {
+        if state.mode.info() == pilot.last_state.mode.info() {
             pilot.ticks_in_mode += 1;
         } else {
             pilot.ticks_in_mode = 0;

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use glam::{Affine3A, Mat3, Quat};
+use glam::{Affine3A, Mat3};
 use serde_json::{Value, json};
 
 use super::Writer;
@@ -50,8 +50,7 @@ impl Writer {
                 0 => hints::START.into(),
                 _ => format!("{}.{number:03}", hints::START),
             };
-            let turn = Quat::from_rotation_y(start.yaw.to_radians());
-            let transform = Affine3A::from_rotation_translation(turn, start.position);
+            let transform = Affine3A::from_rotation_translation(start.rotation(), start.position);
             let (mut json, _) = node(&name, transform);
             if starts.len() > 1 {
                 notes::write_start(names.next().unwrap_or(&name), &mut json);
