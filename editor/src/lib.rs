@@ -87,3 +87,13 @@ impl Editor {
         cli::run(self.panels, self.stepper)
     }
 }
+
+// These compile the manual's examples. They are in this crate since it has every feature of the
+// runtime switched on.
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/extending.md")]
+struct ExtendingPage;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/games.md")]
+struct GamesPage;

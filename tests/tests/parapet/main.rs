@@ -8,6 +8,7 @@ mod dependencies;
 mod export;
 mod layers;
 mod levels;
+mod manual;
 mod network;
 mod overwriting;
 #[cfg(target_os = "linux")]
