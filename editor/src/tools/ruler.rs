@@ -48,7 +48,11 @@ fn update(context: ToolContext, mut measurement: Local<Option<Measurement>>) -> 
         *measurement = None;
     }
     if let Some(pixel) = pointer.drag_start {
-        *measurement = end_at(&context, pixel).map(|from| Measurement { from, to: from, is_dragged: true });
+        *measurement = end_at(&context, pixel).map(|from| Measurement {
+            from,
+            to: from,
+            is_dragged: true,
+        });
     }
     let Some(measurement) = measurement.as_mut() else {
         return Outcome::Used;

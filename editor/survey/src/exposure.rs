@@ -115,7 +115,10 @@ impl ShadedCover {
                 let cell = (stance / CELL).floor().as_ivec3();
                 self.safe_stances.insert(cell.to_array(), stance);
             }
-            let corners = column.corners.iter().map(|corner| (*corner, Shade::Cover(seen)));
+            let corners = column
+                .corners
+                .iter()
+                .map(|corner| (*corner, Shade::Cover(seen)));
             self.mesh.add(tint.normal, corners);
         }
     }

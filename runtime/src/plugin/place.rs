@@ -1,7 +1,7 @@
 //! Feet and yaw as a `Transform`. This is the one definition of that: with a bare position and yaw,
 //! make a [`Start`] of them.
 
-use bevy::prelude::{Transform};
+use bevy::prelude::Transform;
 
 use crate::level::Start;
 use crate::movement::Posture;

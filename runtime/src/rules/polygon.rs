@@ -15,7 +15,9 @@ pub struct Polygon {
 impl Polygon {
     /// The polygon with these corners, in order.
     pub fn new(corners: &[Vec3]) -> Self {
-        Self { corners: SmallVec::from_slice(corners) }
+        Self {
+            corners: SmallVec::from_slice(corners),
+        }
     }
 
     /// Whether clipping has left nothing.

@@ -137,7 +137,10 @@ impl<'a> Segments<'a> {
         let mut state = State::new(start.stance, yaw);
         for tick in 0..MAX_TICKS {
             let movement = if tick > PRESS_TICK {
- Vec2::X * side.sign() } else { Vec2::ZERO };
+                Vec2::X * side.sign()
+            } else {
+                Vec2::ZERO
+            };
             let button = (tick == PRESS_TICK).then_some(Button::Cover);
             let input = Input::new(movement, yaw, button);
             (state, _) = step(&state, &input, profile, &self.survey.world);

@@ -77,7 +77,7 @@ impl<'a> Course<'a> {
         let mut stops = vec![scene.level.start()?.position];
         let mut stages: Vec<Vec<Gate>> = Vec::new();
         for gate in Gate::all(scene.level) {
-            let Some((_, feet)) = reach.place_for(&gate) else {
+            let Some(feet) = reach.place_for(&gate).map(|place| place.feet) else {
                 continue;
             };
             match stages.last_mut() {

@@ -1,6 +1,7 @@
 //! Floors that the character gets into and not out of.
 
 use super::{Check, Finder, Problem, Scene, Severity, Topic};
+use crate::routes::Trap;
 
 pub(super) const FINDER: Finder = Finder {
     checks: &[TRAP],
@@ -24,7 +25,7 @@ fn find(scene: &Scene) -> Vec<Problem> {
         return Vec::new();
     };
     let mut problems = Vec::new();
-    for (area, at) in reach.traps() {
+    for Trap { area, at } in reach.traps() {
         if area < MIN_AREA {
             continue;
         }

@@ -5,7 +5,7 @@ use parapet_runtime::level::Gate;
 use parapet_runtime::movement::State;
 use parapet_runtime::world::Bounds;
 
-use super::map::Map;
+use super::map::{Map, PatchPoint};
 use super::pilot;
 
 /// The place that a leap through a gate aims at: the middle of its bottom.
@@ -20,7 +20,7 @@ pub(super) fn touches(gate: &Gate, state: &State, map: &Map) -> bool {
 }
 
 /// The middles of the cells on which a standing character touches a gate, each with its patch.
-pub(super) fn places_within(map: &Map, gate: &Gate) -> impl Iterator<Item = (usize, Vec3)> {
+pub(super) fn places_within(map: &Map, gate: &Gate) -> impl Iterator<Item = PatchPoint> {
     let body = &map.profile.body;
     let bounds = Bounds::around(gate.volume.extremes());
     let near = map.patches.iter().enumerate().filter(move |(_, patch)| {
@@ -31,7 +31,7 @@ pub(super) fn places_within(map: &Map, gate: &Gate) -> impl Iterator<Item = (usi
         patch
             .cell_middles()
             .filter(move |feet| gate.volume.is_touched([*feet; 2], body, !patch.can_stand))
-            .map(move |feet| (index, feet))
+            .map(move |feet| PatchPoint { patch: index, feet })
     })
 }
 

@@ -23,6 +23,13 @@ const SLOPE_CELLS: f32 = 1.2;
 /// The indices of a few patches.
 pub(super) type PatchList = SmallVec<[usize; 8]>;
 
+/// A place for the feet, with the index of the patch that it is on.
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) struct PatchPoint {
+    pub patch: usize,
+    pub feet: Vec3,
+}
+
 pub(crate) struct Map {
     pub(super) world: World,
     pub(super) profile: Profile,

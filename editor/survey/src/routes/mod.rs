@@ -47,6 +47,7 @@ use parapet_runtime::rules::Rules;
 use parapet_runtime::world::World;
 use rayon::prelude::*;
 pub use reach::Reach;
+pub(crate) use reach::Trap;
 pub use route::{NoRoute, Route};
 
 use crate::monitor::ProgressMonitor;

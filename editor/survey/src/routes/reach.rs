@@ -11,7 +11,7 @@ use parapet_runtime::rules::Rules;
 use super::floor::{CELL, Patch};
 use super::gates;
 use super::graph::Graph;
-use super::map::Map;
+use super::map::{Map, PatchPoint};
 use super::plans::{self, Plan};
 use super::rims::{LeapEnds, Pair};
 use super::run::Run;
@@ -75,6 +75,14 @@ impl Graph {
     }
 }
 
+/// An island that is reached, and has no way onward.
+pub(crate) struct Trap {
+    /// In square metres.
+    pub area: f32,
+    /// A place on its largest patch.
+    pub at: Vec3,
+}
+
 impl Reach {
     /// `is_reached` is by island.
     fn without_traps(graph: &Graph, is_reached: &[bool]) -> Self {
@@ -100,9 +108,9 @@ impl Reach {
         let mut islands = Vec::new();
         for gate in Gate::all(level) {
             if gate.order.is_none()
-                && let Some((patch, _)) = self.place_for(&gate)
+                && let Some(place) = self.place_for(&gate)
             {
-                islands.push(self.map().island[patch]);
+                islands.push(self.map().island[place.patch]);
             }
         }
         islands
@@ -169,8 +177,7 @@ impl Reach {
         self.shades[self.map().island[patch]]
     }
 
-    /// For each island that is a trap: its area, and a place on its largest patch.
-    pub(crate) fn traps(&self) -> impl Iterator<Item = (f32, Vec3)> {
+    pub(crate) fn traps(&self) -> impl Iterator<Item = Trap> {
         let map = self.map();
         let mut traps: BTreeMap<usize, (f32, &Patch)> = BTreeMap::new();
         for (index, patch) in map.patches.iter().enumerate() {
@@ -182,9 +189,10 @@ impl Reach {
                 }
             }
         }
-        traps
-            .into_values()
-            .map(|(area, largest)| (area, largest.at))
+        traps.into_values().map(|(area, largest)| Trap {
+            area,
+            at: largest.at,
+        })
     }
 
     /// The reached patches that are nearest to a point, and then a sample of those farther off,
@@ -203,12 +211,17 @@ impl Reach {
 
     /// A reached patch, and a place on it at which the character touches a gate, or from which it
     /// leaps through that. A place in a trap is taken only if there is no other.
-    pub(crate) fn place_for(&self, gate: &Gate) -> Option<(usize, Vec3)> {
+    pub(crate) fn place_for(&self, gate: &Gate) -> Option<PatchPoint> {
         let goal = gates::foot_of(gate);
         let standing = gates::places_within(self.map(), gate)
-            .filter(|(patch, _)| self.is_reached(*patch))
-            .min_by_key(|(patch, feet)| (self.is_trap(*patch), feet.distance(goal).to_bits()));
-        if standing.is_some_and(|(patch, _)| !self.is_trap(patch)) {
+            .filter(|place| self.is_reached(place.patch))
+            .min_by_key(|place| {
+                (
+                    self.is_trap(place.patch),
+                    place.feet.distance(goal).to_bits(),
+                )
+            });
+        if standing.is_some_and(|place| !self.is_trap(place.patch)) {
             return standing;
         }
         let mut near = self.patches_near(goal);
@@ -216,7 +229,8 @@ impl Reach {
         let mut near = near.into_iter();
         match near.find(|patch| gates::can_leap_through(self.map(), gate, *patch)) {
             Some(patch) if standing.is_none() || !self.is_trap(patch) => {
-                Some((patch, self.map().patches[patch].nearest(goal)))
+                let feet = self.map().patches[patch].nearest(goal);
+                Some(PatchPoint { patch, feet })
             }
             _ => standing,
         }

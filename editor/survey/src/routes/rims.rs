@@ -7,7 +7,7 @@ use parapet_runtime::math::flat;
 use parapet_runtime::world::Bounds;
 use rayon::prelude::*;
 
-use super::map::Map;
+use super::map::{Map, PatchPoint};
 use super::plans::{self, Plan, WORTH_TRYING};
 use crate::monitor::ProgressMonitor;
 use crate::spatial_grid::SpatialGrid;
@@ -124,20 +124,26 @@ impl Rims {
     pub fn ends(&self, map: &Map, pair: Pair) -> LeapEnds {
         let start = &self.segments[pair.from];
         let end = &self.segments[pair.to];
-        let (_, rough_goal) = end.nearest(map, start.bounds.center());
-        let (from, edge) = start.nearest(map, rough_goal);
-        let (_, goal) = end.nearest(map, edge.midpoint(map.patches[from].at));
-        LeapEnds { from, goal }
+        let rough_goal = end.nearest(map, start.bounds.center());
+        let edge = start.nearest(map, rough_goal.feet);
+        let goal = end.nearest(map, edge.feet.midpoint(map.patches[edge.patch].at));
+        LeapEnds {
+            from: edge.patch,
+            goal: goal.feet,
+        }
     }
 }
 
 impl RimSegment {
     /// Its patch that is nearest to a point, and the nearest place on that.
-    fn nearest(&self, map: &Map, point: Vec3) -> (usize, Vec3) {
+    fn nearest(&self, map: &Map, point: Vec3) -> PatchPoint {
         self.patches
             .iter()
-            .map(|&patch| (patch, map.patches[patch].nearest(point)))
-            .min_by(|(_, a), (_, b)| a.distance(point).total_cmp(&b.distance(point)))
+            .map(|&patch| PatchPoint {
+                patch,
+                feet: map.patches[patch].nearest(point),
+            })
+            .min_by(|a, b| a.feet.distance(point).total_cmp(&b.feet.distance(point)))
             .unwrap_or_default()
     }
 }

@@ -8,7 +8,7 @@ use parapet_runtime::movement::{ModeInfo, Script, State, TICK_SECONDS};
 use super::drive::Driver;
 use super::gates::foot_of;
 use super::graph::Graph;
-use super::map::Map;
+use super::map::{Map, PatchPoint};
 use super::reach::Reach;
 use super::run::Frame;
 use crate::monitor::ProgressMonitor;
@@ -97,13 +97,13 @@ impl Route {
 
 /// The patch and the place at which a character that is put at a point comes to rest, if that is
 /// about there.
-fn resting_place(map: &Map, point: Vec3) -> Option<(usize, Vec3)> {
+fn resting_place(map: &Map, point: Vec3) -> Option<PatchPoint> {
     let mut run = map.run_from(point);
     let patch = map.settle(&mut run)?;
     let feet = run.state.position;
     let is_near = flat(feet - point).length() <= NEAR_ENOUGH
         && (-NEAR_ENOUGH..=HOVER).contains(&(point.y - feet.y));
-    is_near.then_some((patch, feet))
+    is_near.then_some(PatchPoint { patch, feet })
 }
 
 impl Graph {
@@ -124,9 +124,9 @@ impl Graph {
         monitor: &ProgressMonitor,
     ) -> Result<Route, NoRoute> {
         let mut driver = Driver::new(self, start).ok_or(NoRoute::Start)?;
-        let (patch, goal) = resting_place(self.map(), to).ok_or(NoRoute::Goal)?;
+        let goal = resting_place(self.map(), to).ok_or(NoRoute::Goal)?;
         driver
-            .go_to(patch, goal, monitor)
+            .go_to(goal.patch, goal.feet, monitor)
             .ok_or(NoRoute::NoneFound)?;
         Ok(Route::from_recording(start, driver.run.recording))
     }
@@ -161,10 +161,12 @@ impl Reach {
             .iter()
             .filter_map(|gate| Some((gate, self.place_for(gate)?)))
             .collect();
-        places.sort_by_key(|(_, (patch, _))| self.is_trap(*patch));
-        places.into_iter().any(|(gate, (patch, place))| {
-            driver.go_to(patch, place, monitor).is_some()
-                && driver.touch(gate, self.aims_through(gate, place)).is_some()
+        places.sort_by_key(|(_, place)| self.is_trap(place.patch));
+        places.into_iter().any(|(gate, place)| {
+            driver.go_to(place.patch, place.feet, monitor).is_some()
+                && driver
+                    .touch(gate, self.aims_through(gate, place.feet))
+                    .is_some()
         })
     }
 

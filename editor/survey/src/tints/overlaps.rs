@@ -38,7 +38,9 @@ impl FacetPiece {
         {
             return false;
         }
-        let off_plane = other.normal.dot(self.outline.center() - other.outline.corners[0]);
+        let off_plane = other
+            .normal
+            .dot(self.outline.center() - other.outline.corners[0]);
         off_plane.abs() <= FLUSH
     }
 }

@@ -44,12 +44,16 @@ impl Tint {
 
     /// Relative to its tile's origin.
     pub(crate) fn outline(&self) -> Polygon {
-        Polygon { corners: self.positions().collect() }
+        Polygon {
+            corners: self.positions().collect(),
+        }
     }
 
     /// `key` is its tile.
     pub(crate) fn outline_in_world(&self, key: TileKey) -> Polygon {
         let corners = self.positions().map(|position| position + key.origin());
-        Polygon { corners: corners.collect() }
+        Polygon {
+            corners: corners.collect(),
+        }
     }
 }
