@@ -38,7 +38,7 @@ struct Filter {
 
 const OPENED_LEVELS: Filter = Filter {
     name: "Levels",
-    endings: &["glb", "gltf", "toml", "GLB", "GLTF"],
+    endings: &["glb", "gltf", "map", "toml", "GLB", "GLTF", "MAP"],
 };
 const SAVED_LEVELS: Filter = Filter {
     name: "Levels",
@@ -54,7 +54,7 @@ const EXPORTED_TINTS: Filter = Filter {
 };
 const MODELS: Filter = Filter {
     name: "Models",
-    endings: &["glb", "gltf", "GLB", "GLTF"],
+    endings: &["glb", "gltf", "map", "GLB", "GLTF", "MAP"],
 };
 const PROFILES: Filter = Filter {
     name: "Profiles",

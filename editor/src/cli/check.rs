@@ -20,7 +20,7 @@ const MAX_LISTED_HINTS: usize = 3;
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  parapet check course.level.toml --without dash")]
 pub(super) struct Arguments {
-    /// A .glb, .gltf or .level.toml
+    /// A .glb, .gltf, .map or .level.toml
     file: PathBuf,
     /// Prints one JSON object
     #[arg(long)]

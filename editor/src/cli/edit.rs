@@ -13,7 +13,7 @@ use crate::{graphics, levels};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
-    /// The .glb, .gltf or .level.toml to open in the editor [default: the sample level]
+    /// The .glb, .gltf, .map or .level.toml to open in the editor [default: the sample level]
     pub file: Option<PathBuf>,
     #[command(flatten)]
     view: ViewOptions,

@@ -14,7 +14,7 @@ use crate::background::Export;
   parapet export arena.level.toml --out arena.glb --tints
   parapet export arena.level.toml --out arena.json --profile tactical")]
 pub(super) struct Arguments {
-    /// A .glb, .gltf or .level.toml
+    /// A .glb, .gltf, .map or .level.toml
     file: PathBuf,
     /// A .glb for the whole level, or a .json for its cover, wall-runs and ledges
     #[arg(long, value_name = "X.glb|X.json")]

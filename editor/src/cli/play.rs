@@ -23,7 +23,7 @@ use crate::standalone::{self, Dial, Launch};
   parapet play arena.glb
   parapet play arena.glb --connect 192.168.1.20  join `parapet serve arena.glb`")]
 pub(super) struct Arguments {
-    /// A .glb, .gltf or .level.toml [default: the main menu]
+    /// A .glb, .gltf, .map or .level.toml [default: the main menu]
     file: Option<PathBuf>,
     /// Joins a server that has the same level and profile
     #[arg(long, value_name = "ADDRESS", value_parser = address, requires = "file")]

@@ -21,7 +21,7 @@ const NOT_AN_OBJECT: &str =
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  parapet probe arena.glb --points points.jsonl")]
 pub(super) struct Arguments {
-    /// A .glb, .gltf or .level.toml
+    /// A .glb, .gltf, .map or .level.toml
     file: PathBuf,
     /// JSON Lines, each like {"at": [0, 0.6, 0], "normal": [0, 0, 1]}
     #[arg(long, value_name = "F")]

@@ -29,7 +29,7 @@ const SIDES: RangeInclusive<u32> = 16..=8192;
 #[command(after_help = "Example:
   parapet render arena.glb --out arena.png --eye -8,2,5 --target 0,1,0 --overlays cover")]
 pub(super) struct Arguments {
-    /// A .glb, .gltf or .level.toml
+    /// A .glb, .gltf, .map or .level.toml
     file: PathBuf,
     /// The picture to write
     #[arg(long, value_name = "X.png")]

@@ -25,7 +25,7 @@ use crate::text::sentence;
   parapet route arena.glb --from 0,0,9 --to -3,6,2 --without dash,double-jump
   parapet route course.level.toml --out lap.json")]
 pub(super) struct Arguments {
-    /// A .glb, .gltf or .level.toml
+    /// A .glb, .gltf, .map or .level.toml
     file: PathBuf,
     /// Where the feet start [default: the level's start]
     #[arg(long, value_name = "x,y,z", value_parser = point, allow_hyphen_values = true)]

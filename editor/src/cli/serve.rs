@@ -21,7 +21,7 @@ const NO_SECRET_WARNING: &str =
   parapet serve arena.glb                                     for this computer only
   parapet serve arena.glb --bind 0.0.0.0 --secret 'a phrase'  for others too")]
 pub(super) struct Arguments {
-    /// A .glb, .gltf or .level.toml
+    /// A .glb, .gltf, .map or .level.toml
     file: PathBuf,
     /// Where to listen. 0.0.0.0 lets other computers in, and port 0 is any free one
     #[arg(long, value_name = "ADDRESS", default_value = "127.0.0.1", value_parser = address)]

@@ -16,7 +16,7 @@ use super::output::{rounded, rounded_vector};
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  parapet simulate arena.glb --script run.json")]
 pub(super) struct Arguments {
-    /// A .glb, .gltf or .level.toml
+    /// A .glb, .gltf, .map or .level.toml
     file: PathBuf,
     /// JSON like {"start": [0, 0, 5],
     /// "steps": [{"seconds": 1, "move": [0, 1], "hold": ["sprint"]}]}

@@ -17,7 +17,7 @@ use crate::background::narrowed;
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  parapet survey arena.glb --json")]
 pub(super) struct Arguments {
-    /// A .glb, .gltf or .level.toml
+    /// A .glb, .gltf, .map or .level.toml
     file: PathBuf,
     /// Prints one JSON object
     #[arg(long)]

@@ -22,7 +22,7 @@ const MAX_SAMPLES: i64 = 1_000_000;
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  parapet verify arena.glb --samples 500 --json")]
 pub(super) struct Arguments {
-    /// A .glb, .gltf or .level.toml
+    /// A .glb, .gltf, .map or .level.toml
     file: PathBuf,
     /// How many spots are tried for each of cover, wall-run and ledge, half of them tinted
     #[arg(long, value_name = "N", default_value_t = SAMPLES)]

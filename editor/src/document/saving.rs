@@ -41,7 +41,7 @@ pub(crate) fn level_path(path: &Path) -> PathBuf {
     let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
     match extension.to_str() {
         Some("toml") => path.into(),
-        Some("glb" | "gltf" | "level") => path.with_extension(LEVEL_EXTENSION),
+        Some("glb" | "gltf" | "map" | "level") => path.with_extension(LEVEL_EXTENSION),
         _ => path.with_added_extension(LEVEL_EXTENSION),
     }
 }

@@ -10,4 +10,4 @@ pub(crate) use error::BACKSLASH_ADVICE;
 pub use error::{FileError, printable};
 pub(crate) use names::{lookup, nearest_name, same_name, unknown_name};
 pub use read::read_text;
-pub(crate) use read::{MAX_TEXT_BYTES, PADDING, decode_text, read_bytes};
+pub(crate) use read::{MAX_TEXT_BYTES, PADDING, decode_text, decode_text_lossy, read_bytes};

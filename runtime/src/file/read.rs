@@ -51,6 +51,22 @@ pub fn read_text(path: &Path) -> Result<String, FileError> {
 
 /// The text of a file, with `\n` for each line end. The error is a cause, without the file's name.
 pub(crate) fn decode_text(bytes: &[u8]) -> Result<String, String> {
+    decode(bytes, Malformed::Refuse)
+}
+
+/// Like [`decode_text`], but bytes that are not Unicode become replacement characters.
+pub(crate) fn decode_text_lossy(bytes: &[u8]) -> Result<String, String> {
+    decode(bytes, Malformed::Replace)
+}
+
+/// What to do about bytes that are not Unicode.
+#[derive(PartialEq)]
+enum Malformed {
+    Refuse,
+    Replace,
+}
+
+fn decode(bytes: &[u8], malformed: Malformed) -> Result<String, String> {
     // A byte-order mark overrules UTF-8, and is left out of the text.
     let (text, encoding, is_malformed) = encoding_rs::UTF_8.decode(bytes);
     let text = text.replace("\r\n", "\n").replace('\r', "\n");
@@ -62,7 +78,7 @@ pub(crate) fn decode_text(bytes: &[u8]) -> Result<String, String> {
                 .into(),
         );
     }
-    if is_malformed {
+    if is_malformed && malformed == Malformed::Refuse {
         let before = text.split(char::REPLACEMENT_CHARACTER).next();
         let line = before.unwrap_or_default().split('\n').count();
         let encoding = encoding.name();

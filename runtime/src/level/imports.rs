@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use super::files::{Disk, resolved};
 use super::node_names::NodeName;
-use super::{Kind, Model, NodeOverride, Object, gltf};
+use super::{Files, Kind, Model, NodeOverride, Object, gltf, quake};
 use crate::file::{FileError, nearest_name};
 
 /// The file that an object's model comes from.
@@ -21,13 +21,28 @@ pub struct Import {
 }
 
 impl Model {
-    /// Reads a `.glb` or a `.gltf`. What is wrong with it but doesn't stop that is added to
-    /// `warnings`.
+    /// Reads a `.glb`, a `.gltf` or a Quake `.map`. What is wrong with it but doesn't stop that is
+    /// added to `warnings`.
     pub fn import(
         path: impl AsRef<Path>,
         warnings: &mut Vec<FileError>,
     ) -> Result<Self, FileError> {
-        gltf::import(&Disk, path.as_ref(), warnings)
+        Self::import_from(&Disk, path.as_ref(), warnings)
+    }
+
+    /// Chooses the importer by the file's ending. glTF is known by its contents, so it takes all
+    /// other endings.
+    pub(super) fn import_from(
+        files: &dyn Files,
+        path: &Path,
+        warnings: &mut Vec<FileError>,
+    ) -> Result<Self, FileError> {
+        let ending = path.extension().unwrap_or_default();
+        if ending.eq_ignore_ascii_case("map") {
+            quake::import(files, path, warnings)
+        } else {
+            gltf::import(files, path, warnings)
+        }
     }
 }
 

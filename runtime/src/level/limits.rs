@@ -38,3 +38,14 @@ pub const TRIANGLES: usize = 50_000_000;
 pub const NODES: usize = 1_000_000;
 /// How deep a file's nodes may be nested.
 pub const NESTING: usize = 1000;
+
+/// The faces of one brush of a Quake map. A brush's cost grows with the square of this.
+pub const BRUSH_FACES: usize = 1024;
+/// The faces of all brushes of a Quake map.
+pub const MAP_FACES: usize = 2_000_000;
+/// The entities of a Quake map, counting layers and groups.
+pub const MAP_ENTITIES: usize = 200_000;
+
+// A convex solid has fewer than four triangles for each face, and an entity makes at most four
+// nodes. So a map that is too large is refused before any geometry is made.
+const _: () = assert!(4 * MAP_FACES <= TRIANGLES && 4 * MAP_ENTITIES <= NODES);

@@ -19,6 +19,7 @@ mod object;
 mod open;
 mod placed;
 pub(crate) mod placement;
+mod quake;
 mod surface;
 mod tags;
 mod text;

@@ -8,7 +8,7 @@ use glam::{Affine3A, Mat3, Vec2, Vec3};
 
 use super::{Material, TagSwitches};
 
-/// A tree of nodes that place meshes: one glTF file, or one block.
+/// A tree of nodes that place meshes: one glTF file, one Quake map, or one block.
 #[derive(Debug, Clone, Default)]
 #[non_exhaustive]
 pub struct Model {

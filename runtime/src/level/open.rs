@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::files::Disk;
-use super::{Files, Level, MAX_COORDINATE, Object, ObjectId, gltf};
+use super::{Files, Level, MAX_COORDINATE, Model, Object, ObjectId};
 use crate::file::{FileError, MAX_TEXT_BYTES, decode_text};
 
 /// A level fresh from a file.
@@ -18,7 +18,8 @@ pub struct Loaded {
 }
 
 impl Level {
-    /// Opens a `.glb`, a `.gltf` or a `.level.toml`, with all its lengths multiplied by `scale`.
+    /// Opens a `.glb`, a `.gltf`, a Quake `.map` or a `.level.toml`, with all its lengths
+    /// multiplied by `scale`.
     ///
     /// A glTF that was exported from Parapet gets its markers, platforms and props back.
     pub fn open(path: impl AsRef<Path>, scale: f32) -> Result<Loaded, FileError> {
@@ -35,7 +36,7 @@ impl Level {
         let mut loaded = if is_level_file {
             open_level_file(files, path, &name)?
         } else {
-            open_gltf(files, path, &name)?
+            open_model(files, path, &name)?
         };
         let level = &mut loaded.level;
         level.check_triangle_count(&name)?;
@@ -59,7 +60,7 @@ impl Level {
         Ok(loaded)
     }
 
-    /// Whether [`Level::open`] reads a file as a level of Parapet's own, and not as glTF.
+    /// Whether [`Level::open`] reads a file as a level of Parapet's own, and not as a model.
     #[doc(hidden)]
     pub fn is_level_file(path: &Path) -> bool {
         path.extension()
@@ -87,9 +88,9 @@ fn open_level_file(files: &dyn Files, path: &Path, name: &str) -> Result<Loaded,
     Level::read_from(files, name, &text)
 }
 
-fn open_gltf(files: &dyn Files, path: &Path, name: &str) -> Result<Loaded, FileError> {
+fn open_model(files: &dyn Files, path: &Path, name: &str) -> Result<Loaded, FileError> {
     let mut warnings = Vec::new();
-    let model = gltf::import(files, path, &mut warnings)?;
+    let model = Model::import_from(files, path, &mut warnings)?;
     let mut level = Level::default();
     let id = level.add(Object::import(path, Arc::new(model)));
     warnings.extend(level.unpack_notes(id, name));

@@ -15,8 +15,8 @@ use crate::level::{Files, Level, Start};
 use crate::movement::default_start;
 use crate::profile::Profile;
 
-/// A `.level.toml` with its imports. A `.glb` or a `.gltf` loads as one too, if this type is asked
-/// for.
+/// A `.level.toml` with its imports. A `.glb`, a `.gltf` or a Quake `.map` loads as one too, if
+/// this type is asked for.
 #[derive(Asset, TypePath, Debug, Clone)]
 #[non_exhaustive]
 pub struct LevelAsset {

@@ -132,7 +132,7 @@ pub(super) fn show(
     search_field(ui, &mut browser.search);
     if browser.files.is_empty() && !browser.is_scanning() {
         ui.weak(
-            "The .glb and .gltf files in the level's folder, and in folders that you add, \
+            "The .glb, .gltf and .map files in the level's folder, and in folders that you add, \
              are listed here.",
         );
     }

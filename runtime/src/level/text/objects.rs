@@ -14,7 +14,7 @@ use crate::file::{BACKSLASH_ADVICE, FileError, lookup};
 use crate::level::files::resolved;
 use crate::level::node_names::NodeName;
 use crate::level::{
-    Block, Files, Kind, Marker, Model, NodeOverride, Object, Placement, Shape, gltf, limits,
+    Block, Files, Kind, Marker, Model, NodeOverride, Object, Placement, Shape, limits,
 };
 
 /// Whether objects get their models, which takes most of the time that reading does.
@@ -140,7 +140,7 @@ impl<'a> ObjectReader<'a> {
         if let Some(model) = self.import_models.get(&key) {
             return model.clone();
         }
-        let model = match gltf::import(self.files, path, &mut self.warnings) {
+        let model = match Model::import_from(self.files, path, &mut self.warnings) {
             Ok(model) => Arc::new(model),
             Err(mut error) => {
                 // The `\t` of "art\tower.glb" has become a tab by now.
