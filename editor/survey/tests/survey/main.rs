@@ -11,6 +11,7 @@ mod invariance;
 mod leaps;
 mod problems;
 mod proof;
+mod quake;
 mod routes;
 mod scenes;
 mod stairs;
