@@ -42,7 +42,7 @@ pub const NESTING: usize = 1000;
 /// The faces of one brush of a Quake map. A brush's cost grows with the square of this.
 pub const BRUSH_FACES: usize = 1024;
 /// The faces of all brushes of a Quake map.
-pub const MAP_FACES: usize = 2_000_000;
+pub const MAP_FACES: usize = 1_000_000;
 /// The entities of a Quake map, counting layers and groups.
 pub const MAP_ENTITIES: usize = 200_000;
 

@@ -11,8 +11,8 @@ use super::solid::Solid;
 use super::to_metres;
 use crate::level::{Alpha, Material, Mesh, Preset, Primitive, Tag};
 
-/// Each channel of a texture's colour is this and up to [`COLOR_SPREAD`] more, in sRGB. Such greyish
-/// colours tell textures apart, and are not mistaken for tints.
+/// Each channel of a texture's colour is this and up to [`COLOR_SPREAD`] more, in sRGB. Such
+/// greyish colours tell textures apart, and are not mistaken for tints.
 const COLOR_BASE: u8 = 140;
 const COLOR_SPREAD: u8 = 56;
 /// How opaque a liquid's texture is.

@@ -75,7 +75,7 @@ pub(super) fn entities(text: &str) -> Result<Vec<Entity<'_>>, Fault> {
 
 struct Parser<'a> {
     scanner: Scanner<'a>,
-    /// So far, in all brushes.
+    /// So far. A patch or an empty brush counts as one, so that the limit bounds those too.
     face_count: usize,
 }
 
@@ -123,8 +123,6 @@ impl<'a> Parser<'a> {
     fn add_brush_or_patch(&mut self, entity: &mut Entity<'a>) -> Result<(), Fault> {
         self.scanner.place.brush = Some(entity.brushes.len() + entity.patches.len());
         let place = self.scanner.place;
-        // One without faces counts as one, so that the limit also bounds how many there are.
-        let faces_before = self.face_count;
         self.scanner.expect_bracket('{')?;
         let keyword = self.scanner.peek_word();
         if keyword.starts_with("brushDef") {
@@ -135,11 +133,13 @@ impl<'a> Parser<'a> {
         }
         if keyword.starts_with("patchDef") {
             self.skip_patch()?;
+            self.face_count += 1;
             entity.patches.push(place);
         } else {
-            entity.brushes.push(self.brush(place)?);
+            let brush = self.brush(place)?;
+            self.face_count += brush.faces.len().max(1);
+            entity.brushes.push(brush);
         }
-        self.face_count = self.face_count.max(faces_before + 1);
         if self.face_count > MAP_FACES {
             let cause = format!("with it the file passes the limit of {MAP_FACES} faces");
             return Err(place.fault(cause));
@@ -176,7 +176,6 @@ impl<'a> Parser<'a> {
             }
             faces.push(self.face()?);
         }
-        self.face_count += faces.len();
         Ok(Brush { place, faces })
     }
 

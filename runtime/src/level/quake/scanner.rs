@@ -4,7 +4,6 @@
 
 use super::{Fault, Place};
 
-const BRACKETS: [char; 6] = ['{', '}', '(', ')', '[', ']'];
 /// A message quotes at most this many letters of the file.
 const MAX_QUOTED: usize = 40;
 
@@ -53,7 +52,7 @@ impl<'a> Scanner<'a> {
 
     /// What comes before the next blank or bracket, without taking it.
     pub fn peek_word(&self) -> &'a str {
-        self.before(|letter| is_blank(letter) || BRACKETS.contains(&letter))
+        self.before(|byte| is_blank(byte) || is_bracket(byte))
     }
 
     /// Takes a number if one is next. It may be infinite, or `nan`.
@@ -96,9 +95,11 @@ impl<'a> Scanner<'a> {
             .fault(format_args!("expected {wanted}, not `{found}`"))
     }
 
-    fn before(&self, is_end: impl Fn(char) -> bool) -> &'a str {
-        let length = self.rest.find(is_end).unwrap_or(self.rest.len());
-        &self.rest[..length]
+    /// The text before the first byte that ends it. `is_end` must treat all bytes that are not
+    /// ASCII alike, so that no letter is split.
+    fn before(&self, is_end: impl Fn(u8) -> bool) -> &'a str {
+        let length = self.rest.bytes().position(is_end);
+        &self.rest[..length.unwrap_or(self.rest.len())]
     }
 
     /// Takes some bytes, and the blanks after them.
@@ -117,19 +118,23 @@ impl<'a> Scanner<'a> {
 
     fn skip_blanks(&mut self) {
         loop {
-            self.advance(self.before(|letter| !is_blank(letter)).len());
+            self.advance(self.before(|byte| !is_blank(byte)).len());
             // QuArK starts its comments with a semicolon.
             if !self.rest.starts_with("//") && !self.is_at(';') {
                 return;
             }
-            self.advance(self.before(|letter| letter == '\n').len());
+            self.advance(self.before(|byte| byte == b'\n').len());
         }
     }
 }
 
 /// As in Quake, every control character is a blank. DOS editors end a file with one.
-fn is_blank(letter: char) -> bool {
-    letter <= ' '
+fn is_blank(byte: u8) -> bool {
+    byte <= b' '
+}
+
+fn is_bracket(byte: u8) -> bool {
+    matches!(byte, b'{' | b'}' | b'(' | b')' | b'[' | b']')
 }
 
 /// The offset of the quote that ends some text, which starts after its opening quote.

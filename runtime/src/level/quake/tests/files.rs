@@ -5,7 +5,7 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::level::Tag;
-use crate::level::limits::MAP_ENTITIES;
+use crate::level::limits::{MAP_ENTITIES, MAP_FACES};
 use crate::profile::Profile;
 use crate::testing::{damage, seeded};
 use crate::world::World;
@@ -101,6 +101,10 @@ fn bad_text_is_refused_with_its_place_and_cause() {
         (
             primitive,
             "line 3, entity 0, brush 0: brush primitives (`brushDef`) are not read",
+        ),
+        (
+            worldspawn(&"{}".repeat(MAP_FACES + 1)),
+            "line 3, entity 0, brush 1000000: with it the file passes the limit",
         ),
         (
             "{}".repeat(MAP_ENTITIES + 1),
