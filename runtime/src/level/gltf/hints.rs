@@ -106,6 +106,13 @@ fn hint_in_name(name: &str) -> Option<Hint> {
     }
 }
 
+/// Whether a name asks Godot for collision on a mesh that is drawn too. Here every visible mesh has
+/// that anyway.
+pub(super) fn asks_for_collision(name: &str) -> bool {
+    let name = name.trim().to_lowercase();
+    has_godot_hint(&name, "col") || has_godot_hint(&name, "convcol")
+}
+
 /// Godot takes a hint after `$` anywhere, or after `-` or `_` at the end, where numbers may follow.
 fn has_godot_hint(name: &str, hint: &str) -> bool {
     let is_numbering = |letter: char| letter.is_ascii_digit() || "._ ".contains(letter);

@@ -6,7 +6,7 @@ use gltf::json::{self, Index};
 use serde_json::Value;
 
 use super::extensions::{GPU_INSTANCING, NODE_VISIBILITY};
-use super::hints::{Hint, Hints};
+use super::hints::{Hint, Hints, asks_for_collision};
 use super::{Source, extras, item, mesh, pose};
 use crate::file::FileError;
 use crate::level::limits::{NODES, TRIANGLES};
@@ -25,6 +25,10 @@ pub(super) struct Origin {
     pub named_by: usize,
     /// What that name says.
     pub hint: Option<Hint>,
+    /// Whether it or an ancestor has its visibility switched off.
+    is_invisible: bool,
+    /// Whether it or an ancestor is a hull, or is tagged `CollisionOnly`.
+    is_in_collider: bool,
 }
 
 /// A depth-first walk through the scene.
@@ -106,7 +110,19 @@ impl<'a> Walk<'a> {
         if !transform.is_finite() || !instances.iter().all(Affine3A::is_finite) {
             return Err(source.node_error(index, "its transform is not a number"));
         }
-        let keeps_mesh = hint != Some(Hint::NoMesh);
+        // Visibility takes away no collision that the author asked for. Any other mesh collides
+        // only because it is seen, and a hidden variant must not become an invisible wall.
+        let own_tags = extras::tags_in(&json.extras);
+        let above = parent.map(|parent| self.origins[parent]);
+        let is_invisible = extension(json, NODE_VISIBILITY)["visible"] == false
+            || above.is_some_and(|above| above.is_invisible);
+        let is_in_collider = hint == Some(Hint::Hull)
+            || own_tags.get(Tag::CollisionOnly) == Some(true)
+            || above.is_some_and(|above| above.is_in_collider);
+        let counted_name = self.nodes.get(named_by).map_or(&name, |node| &node.name);
+        let is_meant_to_collide =
+            is_in_collider || hint == Some(Hint::CollisionOnly) || asks_for_collision(counted_name);
+        let keeps_mesh = hint != Some(Hint::NoMesh) && (!is_invisible || is_meant_to_collide);
         if keeps_mesh && let Some(mesh) = json.mesh {
             self.count_triangles(mesh.value(), instances.len().max(1))?;
         }
@@ -116,12 +132,10 @@ impl<'a> Walk<'a> {
             Some(_) => TagSwitches::default(),
             None => self.scene_tags,
         };
-        let is_invisible = extension(json, NODE_VISIBILITY)["visible"] == false;
         if is_invisible || hint == Some(Hint::Hull) {
             tags.set(Tag::CollisionOnly, true);
         }
         // Custom properties overrule names.
-        let own_tags = extras::tags_in(&json.extras);
         let is_unseen =
             hint == Some(Hint::CollisionOnly) && own_tags.get(Tag::CollisionOnly).is_none();
         let origin = Origin {
@@ -130,6 +144,8 @@ impl<'a> Walk<'a> {
             is_instance: false,
             named_by,
             hint,
+            is_invisible,
+            is_in_collider,
         };
         self.origins.push(origin);
         self.nodes.push(Node {

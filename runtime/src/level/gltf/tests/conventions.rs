@@ -103,13 +103,35 @@ fn only_the_finest_level_of_detail_counts() {
 }
 
 #[test]
-fn an_invisible_node_still_collides_and_a_scenes_tags_are_inherited() {
-    let mut json =
-        square(json!([{"mesh": 0, "extensions": {"KHR_node_visibility": {"visible": false}}}]));
+fn an_invisible_node_keeps_only_the_collision_that_was_asked_for() {
+    let mut tagged = at(8.0, "Blocker");
+    tagged["extras"] = json!({"CollisionOnly": true});
+    let mut nodes = vec![
+        at(0.0, "Spare wall"),
+        at(2.0, "Fence-colonly"),
+        at(4.0, "Gate-col"),
+        at(6.0, "UCX_Rock"),
+        tagged,
+        holder(10.0, "Spare room", 7),
+        holder(12.0, "Bounds", 8),
+    ];
+    for node in &mut nodes {
+        node["extensions"] = json!({"KHR_node_visibility": {"visible": false}});
+    }
+    nodes.extend([at(0.0, "Chair"), at(0.0, "Edge-colonly")]);
+    let level = level(&square(nodes.into()));
+    assert_eq!(
+        [0.0, 2.0, 4.0, 6.0, 8.0, 10.0, 12.0].map(|x| collides_at(&level, x)),
+        [false, true, true, true, true, false, true]
+    );
+    assert!(has_tag(&level, 2, Tag::CollisionOnly));
+}
+
+#[test]
+fn a_scenes_tags_are_inherited() {
+    let mut json = square(json!([{"mesh": 0}]));
     json["scenes"] = json!([{"nodes": [0], "extras": {"NoCover": true}}]);
-    let level = level(&json);
-    assert!(collides_at(&level, 0.0));
-    assert!(has_tag(&level, 0, Tag::CollisionOnly) && has_tag(&level, 0, Tag::NoCover));
+    assert!(has_tag(&level(&json), 0, Tag::NoCover));
 }
 
 #[test]
