@@ -33,7 +33,7 @@ fn passes_check_and_verify(arguments: &[&str]) {
 
 #[test]
 fn each_built_in_level_passes_check_and_verify() {
-    for level in ["tutorial", "parkour", "arena", "gym"] {
+    for level in ["sample", "tutorial", "parkour", "arena", "gym"] {
         passes_check_and_verify(&[level]);
     }
 }
