@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use parapet_runtime::level::{Block, Marker, Motion, Object, Preset, Shape, Shuttle};
 
 use super::action::{NewAction, editing};
-use super::menu::{LabelledAction, MenuBuilder};
+use super::menu::{KeysColumn, LabelledAction, MenuBuilder};
 use crate::tools::{self, DrawnShape, Held, Stamp, ToolMenu, Toolbox};
 
 const TIMBER: [u8; 3] = [0xa8, 0x91, 0x6f];
@@ -21,7 +21,7 @@ pub(crate) struct AddActions {
 }
 
 pub(super) fn declare(menu: &mut MenuBuilder) -> AddActions {
-    menu.begin("Add");
+    menu.begin("Add", KeysColumn::Files);
     menu.add_tools(ToolMenu::Add);
 
     menu.separator();

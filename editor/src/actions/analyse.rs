@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use bevy_egui::egui::Key;
 
 use super::action::{NewAction, always, editing};
-use super::menu::{ActionId, MenuBuilder};
+use super::menu::{ActionId, KeysColumn, MenuBuilder};
 use crate::background::{Analysis, MEND_IMPORT, RouteQuery, Verification};
 use crate::document::Document;
 use crate::notices::Notices;
@@ -24,7 +24,7 @@ pub(crate) struct AnalyseActions {
 }
 
 pub(super) fn declare(menu: &mut MenuBuilder) -> AnalyseActions {
-    menu.begin("Analyse");
+    menu.begin("Analyse", KeysColumn::Tools);
     menu.add_tools(ToolMenu::Analyse);
     let whole_course = menu.add(
         editing("Route round the whole course", switch_whole_course)

@@ -6,7 +6,7 @@ use bevy_egui::egui::{Key, Modifiers};
 
 use super::action::{SHIFT_COMMAND, editing, on_selection, on_unlocked};
 use super::edit::on_document;
-use super::menu::{ActionId, MenuBuilder};
+use super::menu::{ActionId, KeysColumn, MenuBuilder};
 use crate::document::Document;
 use crate::notices::Notices;
 use crate::settings::Settings;
@@ -23,7 +23,7 @@ pub(crate) struct ArrangeActions {
 }
 
 pub(super) fn declare(menu: &mut MenuBuilder) -> ArrangeActions {
-    menu.begin("Arrange");
+    menu.begin("Arrange", KeysColumn::Tools);
     menu.add_tools(ToolMenu::Arrange);
 
     menu.separator();

@@ -5,7 +5,7 @@ use bevy_egui::egui::{Key, Modifiers};
 use parapet_runtime::level::{Preset, Tag};
 
 use super::action::{SHIFT_COMMAND, editing, on_selection, on_unlocked};
-use super::menu::{ActionId, MenuBuilder};
+use super::menu::{ActionId, KeysColumn, MenuBuilder};
 use crate::document::{Document, Selection};
 use crate::notices::Notices;
 use crate::text::words;
@@ -18,7 +18,7 @@ pub(crate) struct EditActions {
 }
 
 pub(super) fn declare(menu: &mut MenuBuilder) -> EditActions {
-    menu.begin("Edit");
+    menu.begin("Edit", KeysColumn::Editing);
     menu.add(
         editing("Undo", undo)
             .chord(Modifiers::COMMAND, Key::Z)
@@ -66,7 +66,11 @@ fn declare_copies(menu: &mut MenuBuilder) {
 fn declare_surfaces(menu: &mut MenuBuilder) {
     menu.add(on_selection("Preset: plain", set_preset(None)));
     for preset in Preset::all() {
-        let name = format!("Preset: {}", words(preset.name()));
+        // In a menu there is no tooltip to say what it does.
+        let name = match preset {
+            Preset::Blocker => "Preset: invisible blocker".into(),
+            _ => format!("Preset: {}", words(preset.name())),
+        };
         menu.add(on_selection(name, set_preset(Some(preset))));
     }
     menu.add(on_selection("Switch NoWallRun", switch_no_wall_run).key(Key::N));

@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use bevy_egui::egui::{Key, Modifiers};
 
 use super::action::{SHIFT_COMMAND, always, editing};
-use super::menu::{ActionId, MenuBuilder, MenuEntry};
+use super::menu::{ActionId, KeysColumn, MenuBuilder, MenuEntry};
 use crate::background::Exporting;
 use crate::dialogs::{Dialogs, Purpose};
 use crate::document::{Document, Opening};
@@ -30,7 +30,7 @@ pub(crate) struct FileActions {
 }
 
 pub(super) fn declare(menu: &mut MenuBuilder) -> FileActions {
-    menu.begin("File");
+    menu.begin("File", KeysColumn::Files);
     let new = menu.add(editing("New", new_level).chord(Modifiers::COMMAND, Key::N));
     let open =
         menu.add(editing("Open…", ask_for(Purpose::OpenLevel)).chord(Modifiers::COMMAND, Key::O));

@@ -11,7 +11,17 @@ pub(crate) struct ActionId(pub(super) usize);
 
 pub(crate) struct Menu {
     pub title: &'static str,
+    pub keys_column: KeysColumn,
     pub entries: Vec<MenuEntry>,
+}
+
+/// Where the page of keys lists a menu.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum KeysColumn {
+    Files,
+    Editing,
+    Tools,
+    Play,
 }
 
 #[derive(Clone, Copy)]
@@ -60,9 +70,10 @@ impl<'w> MenuBuilder<'w> {
     }
 
     /// Begins a menu. What is added from now on goes into it.
-    pub fn begin(&mut self, title: &'static str) {
+    pub fn begin(&mut self, title: &'static str, keys_column: KeysColumn) {
         self.menus.push(Menu {
             title,
+            keys_column,
             entries: Vec::new(),
         });
     }

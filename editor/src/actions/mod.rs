@@ -21,7 +21,7 @@ pub(crate) use action::Action;
 pub(crate) use add::{NEW_PROP, new_platform};
 use bevy::prelude::*;
 use menu::MenuBuilder;
-pub(crate) use menu::{ActionId, LabelledAction, Menu, MenuEntry};
+pub(crate) use menu::{ActionId, KeysColumn, LabelledAction, Menu, MenuEntry};
 
 use crate::notices::Notices;
 use crate::one_shot::run;

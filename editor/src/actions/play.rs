@@ -6,7 +6,7 @@ use parapet_runtime::level::Start;
 use parapet_runtime::movement::start_near;
 
 use super::action::{always, editing, playing};
-use super::menu::{ActionId, MenuBuilder};
+use super::menu::{ActionId, KeysColumn, MenuBuilder};
 use crate::document::Document;
 use crate::notices::Notices;
 use crate::play::{Network, Play, Playtests};
@@ -25,7 +25,7 @@ pub(crate) struct PlayActions {
 }
 
 pub(super) fn declare(menu: &mut MenuBuilder) -> PlayActions {
-    menu.begin("Play");
+    menu.begin("Play", KeysColumn::Play);
     let start = menu.add(always("Play from the start", play_from_start).key(Key::F5));
     menu.add(editing("Play from the cursor", play_from_cursor).key(Key::F6));
     let resume = menu.add(

@@ -5,7 +5,7 @@ use bevy_egui::egui::Key;
 use parapet_survey::Overlay;
 
 use super::action::{NewAction, always, editing};
-use super::menu::{ActionId, LabelledAction, MenuBuilder, MenuEntry};
+use super::menu::{ActionId, KeysColumn, LabelledAction, MenuBuilder, MenuEntry};
 use crate::document::Document;
 use crate::requests::{ShellRequest, ask_shell};
 use crate::settings::{Settings, Shading};
@@ -27,7 +27,7 @@ pub(crate) struct ViewActions {
 }
 
 pub(super) fn declare(menu: &mut MenuBuilder) -> ViewActions {
-    menu.begin("View");
+    menu.begin("View", KeysColumn::Editing);
     for overlay in Overlay::ALL {
         menu.add(switch_overlay(overlay));
     }

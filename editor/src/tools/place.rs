@@ -42,8 +42,8 @@ fn update(mut context: ToolContext, cursor: Res<Cursor>, held: Res<Held>) -> Out
     paint_preview(&context, stamp, point);
     if context.pointer.released || is_dropped {
         stamp.put(&mut context.document, Some(point), context.snap.grid);
-        // Most levels want one start.
-        if stamp.is_start() {
+        // A drop means one copy, and most levels want one start.
+        if is_dropped || stamp.is_start() {
             return Outcome::Finished;
         }
     }

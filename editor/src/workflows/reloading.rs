@@ -57,6 +57,7 @@ fn take_in(
             } else if is_used {
                 error.cause += &format!(". {STILL_SHOWN}");
                 loading.warnings.push(error);
+                notices.show_remark(not_reloaded(&path));
             }
             return;
         }
@@ -65,6 +66,7 @@ fn take_in(
     if let Err(refusal) = reload_within_limits(&mut document, &path, &model) {
         let cause = format!("{refusal} {STILL_SHOWN}");
         loading.warnings.push(FileError::new(path.display(), cause));
+        notices.show_remark(not_reloaded(&path));
         return;
     }
     loading.warnings.extend(document.lost_changes(&path));
@@ -85,6 +87,12 @@ fn take_in(
     } else if is_used {
         notices.show_remark(format!("Reloaded {}", path.display()));
     }
+}
+
+/// Someone who has just saved in another program must not think that the save has arrived.
+fn not_reloaded(path: &Path) -> String {
+    let name = path.file_name().unwrap_or_default().display();
+    format!("⚠ {name} changed, but was not reloaded. Problems says why.")
 }
 
 /// Gives each copy of a file its new model, unless that takes the level beyond its limits.

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Context, Key, Ui};
 
-use crate::actions::Menu;
+use crate::actions::{KeysColumn, Menu};
 use crate::settings::{Control, Preferences, Settings};
 use crate::shell::buttons::Buttons;
 use crate::text::sentence;
@@ -20,7 +20,12 @@ const MOUSE: [(&str, &str); 9] = [
     ("Exact amount", "Type while dragging"),
     ("No snapping", "Hold Ctrl"),
 ];
-const COLUMNS: usize = 4;
+const COLUMNS: [KeysColumn; 4] = [
+    KeysColumn::Files,
+    KeysColumn::Editing,
+    KeysColumn::Tools,
+    KeysColumn::Play,
+];
 /// The page keeps this many points of the window free, each way.
 const MARGIN: f32 = 60.0;
 
@@ -43,17 +48,29 @@ pub(super) fn show(
     mut was_open: Local<bool>,
 ) {
     if page.is_open {
-        let mut sections = vec![mouse_section(&settings.play)];
-        for menu in &buttons.actions.menus {
-            sections.push(menu_section(menu, &buttons));
-        }
-        sections.push(character_section(&settings.play));
-        let modal = egui::Modal::new("keys".into()).show(context, |ui| show_page(ui, sections));
+        let columns = COLUMNS.map(|column| sections_in(column, &buttons, &settings.play));
+        let modal = egui::Modal::new("keys".into()).show(context, |ui| show_page(ui, columns));
         // The press that opened the page must not close it.
         let is_toggled = *was_open && context.input(|input| input.key_pressed(Key::F1));
         page.is_open = !modal.should_close() && !is_toggled;
     }
     *was_open = page.is_open;
+}
+
+fn sections_in(column: KeysColumn, buttons: &Buttons, preferences: &Preferences) -> Vec<Section> {
+    let mut sections = Vec::new();
+    if column == KeysColumn::Files {
+        sections.push(mouse_section(preferences));
+    }
+    for menu in &buttons.actions.menus {
+        if menu.keys_column == column {
+            sections.push(menu_section(menu, buttons));
+        }
+    }
+    if column == KeysColumn::Play {
+        sections.push(character_section(preferences));
+    }
+    sections
 }
 
 fn mouse_section(preferences: &Preferences) -> Section {
@@ -94,24 +111,7 @@ fn character_section(preferences: &Preferences) -> Section {
     }
 }
 
-/// Puts each section into the column that is shortest so far. The first stays first, and the rest
-/// go from the longest down.
-fn balanced_columns(mut sections: Vec<Section>) -> [Vec<Section>; COLUMNS] {
-    sections[1..].sort_by_key(|section| std::cmp::Reverse(section.rows.len()));
-    let mut columns: [Vec<Section>; COLUMNS] = default();
-    for section in sections {
-        if let Some(shortest) = columns.iter_mut().min_by_key(|column| lines_in(column)) {
-            shortest.push(section);
-        }
-    }
-    columns
-}
-
-fn lines_in(column: &[Section]) -> usize {
-    column.iter().map(|section| 1 + section.rows.len()).sum()
-}
-
-fn show_page(ui: &mut Ui, sections: Vec<Section>) {
+fn show_page(ui: &mut Ui, columns: [Vec<Section>; COLUMNS.len()]) {
     let room = ui.ctx().content_rect().size() - egui::Vec2::splat(MARGIN);
     let area = egui::ScrollArea::both()
         .min_scrolled_width(room.x)
@@ -120,7 +120,7 @@ fn show_page(ui: &mut Ui, sections: Vec<Section>) {
         .max_height(room.y);
     area.show(ui, |ui| {
         ui.horizontal_top(|ui| {
-            for (index, column) in balanced_columns(sections).into_iter().enumerate() {
+            for (index, column) in columns.into_iter().enumerate() {
                 let grid = egui::Grid::new(index).min_row_height(15.0);
                 grid.show(ui, |ui| show_column(ui, column));
                 ui.add_space(16.0);

@@ -7,16 +7,30 @@ use toml_edit::{Array, ArrayOfTables, DocumentMut, Item, Table, Value};
 
 use crate::file::edit::{find_mut, insert, text_of};
 
-/// Comments that stood above removed tables but were not about them, by the positions of those.
-#[derive(Default)]
-pub(super) struct LooseComments(BTreeMap<isize, String>);
+/// Comments that stood above removed tables but were not about them.
+pub(super) struct LooseComments {
+    /// The comments on the file's first lines, which may be its title or its licence.
+    heading: String,
+    /// By the positions of the removed tables.
+    kept: BTreeMap<isize, String>,
+}
 
 impl LooseComments {
+    pub fn new(file: &str) -> Self {
+        let lines = file.split_inclusive('\n');
+        Self {
+            heading: lines.take_while(|line| line.starts_with('#')).collect(),
+            kept: BTreeMap::new(),
+        }
+    }
+
     /// Only the comments right above a table are its own. Those before a blank line are the heading
     /// of the file or of a part of it, or belong to the table before.
     fn keep_from(&mut self, table: &Table) {
-        let mut above = Vec::from_iter(text_of(table.decor().prefix()).split_inclusive('\n'));
-        while above.last().is_some_and(|line| !is_blank(line)) {
+        let prefix = text_of(table.decor().prefix());
+        let mut above = Vec::from_iter(prefix.split_inclusive('\n'));
+        let is_heading = prefix == self.heading;
+        while !is_heading && above.last().is_some_and(|line| !is_blank(line)) {
             above.pop();
         }
         while above.last().is_some_and(|line| is_blank(line)) {
@@ -25,13 +39,13 @@ impl LooseComments {
         if let Some(position) = table.position()
             && !above.is_empty()
         {
-            self.0.insert(position, above.concat());
+            self.kept.insert(position, above.concat());
         }
     }
 
     /// Puts each above the next object that remains, or else at the end of the file.
     pub fn put_back(mut self, document: &mut DocumentMut) {
-        if self.0.is_empty() {
+        if self.kept.is_empty() {
             return;
         }
         let lists = document
@@ -40,8 +54,8 @@ impl LooseComments {
         let mut tables: Vec<&mut Table> = lists.flat_map(ArrayOfTables::iter_mut).collect();
         tables.sort_by_key(|table| table.position());
         for table in tables {
-            let later = self.0.split_off(&table.position().unwrap_or_default());
-            let earlier = std::mem::replace(&mut self.0, later);
+            let later = self.kept.split_off(&table.position().unwrap_or_default());
+            let earlier = std::mem::replace(&mut self.kept, later);
             if !earlier.is_empty() {
                 let own = table
                     .decor()
@@ -51,7 +65,8 @@ impl LooseComments {
                 table.decor_mut().set_prefix(prefix);
             }
         }
-        let trailing = String::from_iter(self.0.into_values()) + text_of(Some(document.trailing()));
+        let trailing =
+            String::from_iter(self.kept.into_values()) + text_of(Some(document.trailing()));
         document.set_trailing(trailing);
     }
 }

@@ -103,7 +103,7 @@ fn edited(previous: &str, old: &Outline, new: &Level, path: &Path) -> Option<Str
         folder: folder_of(path),
         // The reader numbers objects that lack an id after all others, and in order.
         writes_ids: !listed_ids(&old.level).eq(listed_ids(new)),
-        loose_comments: LooseComments::default(),
+        loose_comments: LooseComments::new(previous),
     };
     for list in List::ALL {
         change.update_list(root, list)?;

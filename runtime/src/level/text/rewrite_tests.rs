@@ -121,6 +121,16 @@ fn a_removed_object_takes_its_own_comments_and_leaves_headings() {
 }
 
 #[test]
+fn the_files_first_comment_outlives_the_object_under_it() {
+    let text =
+        "# By Ann. CC0.\n[[marker]]\nkind = 'sign'\nname = 'A'\n\n[[marker]]\nkind = 'start'\n";
+    let mut level = read(text);
+    remove(&mut level, "A");
+    let saved = saved_over(&level, text);
+    assert!(saved.starts_with("# By Ann. CC0.\n\n[[marker]]"), "{saved}");
+}
+
+#[test]
 fn a_new_object_comes_last_in_the_style_of_its_list() {
     let block = Object::block("New", Block::new(Shape::Box, Vec3::ONE));
     let mut level = read(WITH_HEADERS);
