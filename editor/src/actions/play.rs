@@ -110,7 +110,7 @@ fn play_from_cursor(
     mut notices: ResMut<Notices>,
 ) {
     let profile = document.profile();
-    let pointed = cursor.point_or_middle(&orbit, &document);
+    let pointed = cursor.point_or_middle(&document);
     let floor = pointed
         .and_then(|point| start_near(point.position, point.normal, profile, document.world()));
     let Some(position) = floor else {

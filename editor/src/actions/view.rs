@@ -1,20 +1,18 @@
 //! The View menu.
 
 use bevy::prelude::*;
-use bevy_egui::egui::Key;
+use bevy_egui::egui::{Key, Modifiers};
 use parapet_survey::Overlay;
 
 use super::action::{NewAction, always, editing};
 use super::menu::{ActionId, KeysColumn, LabelledAction, MenuBuilder, MenuEntry};
+use crate::background::{SECTION_SHARE, Storeys};
 use crate::document::Document;
 use crate::requests::{ShellRequest, ask_shell};
 use crate::settings::{Settings, Shading};
 use crate::tools::ObjectBoxes;
-use crate::viewport::{Orbit, Side, Viewport};
+use crate::viewport::{Orbit, Plan, Side, Viewport};
 
-/// A new section is this share of the body's height above the floor, so that it passes through
-/// doors and full cover.
-const SECTION_SHARE: f32 = 1.05;
 /// The room that is left round a framed selection, in metres.
 const FRAMING_MARGIN: f32 = 1.0;
 
@@ -67,6 +65,18 @@ pub(super) fn declare(menu: &mut MenuBuilder) -> ViewActions {
         menu.add_labelled("Side", look_from("Side view", Side::Right).key(Key::Num9)),
         menu.add_labelled("Section", section),
     ];
+    menu.add(
+        editing("Split view", switch_split_view)
+            .key(Key::Num0)
+            .on_if(|settings: &Settings| settings.split_view),
+    );
+    menu.add(
+        editing("Cutaway", switch_cutaway)
+            .chord(Modifiers::SHIFT, Key::C)
+            .on_if(|settings: &Settings| settings.cutaway),
+    );
+    menu.add(editing("Storey above", storey_above).chord(Modifiers::SHIFT, Key::PageUp));
+    menu.add(editing("Storey below", storey_below).chord(Modifiers::SHIFT, Key::PageDown));
 
     menu.separator();
     let reset_layout = ask_shell(ShellRequest::ResetLayout);
@@ -109,6 +119,24 @@ fn switch_grid(mut settings: ResMut<Settings>) {
     settings.grid = !settings.grid;
 }
 
+fn switch_split_view(mut settings: ResMut<Settings>) {
+    settings.split_view = !settings.split_view;
+}
+
+fn switch_cutaway(mut settings: ResMut<Settings>) {
+    settings.cutaway = !settings.cutaway;
+}
+
+fn storey_above(storeys: Res<Storeys>, mut orbit: ResMut<Orbit>) {
+    let above = storeys.above(orbit.storey);
+    orbit.choose_storey(above);
+}
+
+fn storey_below(storeys: Res<Storeys>, mut orbit: ResMut<Orbit>) {
+    let below = storeys.below(orbit.storey);
+    orbit.choose_storey(below);
+}
+
 fn switch_boxes(mut boxes: ResMut<ObjectBoxes>) {
     boxes.are_shown = !boxes.are_shown;
 }
@@ -126,17 +154,27 @@ fn switch_shading(viewport: Res<Viewport>, mut settings: ResMut<Settings>) {
 }
 
 /// With nothing selected, frames the whole level.
-fn frame_selection(document: Res<Document>, viewport: Res<Viewport>, mut orbit: ResMut<Orbit>) {
+fn frame_selection(
+    document: Res<Document>,
+    viewport: Res<Viewport>,
+    mut orbit: ResMut<Orbit>,
+    mut plan: ResMut<Plan>,
+) {
     match document.frame() {
         Some(frame) => {
             let bounds = frame.aabb().grown(Vec3::splat(FRAMING_MARGIN));
             orbit.frame(&bounds.corners(), viewport.aspect());
+            plan.frame(&bounds.corners());
         }
-        None => orbit.frame_level(document.world(), viewport.aspect()),
+        None => {
+            orbit.frame_level(document.world(), viewport.aspect());
+            plan.frame_level(document.world());
+        }
     }
 }
 
-/// Cuts above the floor that the selection stands on or, with none, the one where play would begin.
+/// Cuts above the floor of the chosen storey, or else the one that the selection stands on, or else
+/// the one where play would begin.
 fn switch_section(document: Res<Document>, mut orbit: ResMut<Orbit>) {
     if orbit.section.is_some() {
         orbit.section = None;
@@ -148,6 +186,7 @@ fn switch_section(document: Res<Document>, mut orbit: ResMut<Orbit>) {
             .start_or_guess()
             .map_or(Vec3::ZERO, |start| start.position),
     };
-    let height = document.profile().body.height * SECTION_SHARE;
-    orbit.section = Some(floor + Vec3::Y * height);
+    let above_floor = floor.y + document.profile().body.height * SECTION_SHARE;
+    let height = orbit.storey.map_or(above_floor, |storey| storey.plan_cut);
+    orbit.section = Some(floor.with_y(height));
 }

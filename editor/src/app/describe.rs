@@ -6,7 +6,7 @@ use parapet_survey::{Class, Overlay};
 use serde_json::{Value, json};
 
 use super::sleep::PendingWork;
-use crate::background::{Analysis, Tints, Verification};
+use crate::background::{Analysis, Storeys, Tints, Verification};
 use crate::dialogs::Dialogs;
 use crate::document::{Document, Loading, Recovery};
 use crate::notices::Notices;
@@ -14,6 +14,7 @@ use crate::one_shot::run;
 use crate::play::{Play, PlayView, Playtests};
 use crate::shell::StartScreen;
 use crate::tools::{Arcs, Cursor};
+use crate::viewport::{Orbit, ViewCamera};
 use crate::workflows::leaving::Leaving;
 use crate::workflows::saving::SaveConflict;
 
@@ -35,6 +36,7 @@ pub(super) fn describe(world: &mut World) -> Value {
     let open_problems = analysis.problems.iter().filter(|it| !it.dismissed);
     let arcs = world.resource::<Arcs>().shown.iter();
     let playtest = world.resource::<Playtests>().current();
+    let storeys = world.resource::<Storeys>().all.iter();
     json!({
         "start_screen": world.resource::<StartScreen>().is_open,
         "level": document.name,
@@ -54,7 +56,10 @@ pub(super) fn describe(world: &mut World) -> Value {
         "warnings": loading.warnings.len(),
         "selection": describe_selection(document),
         "hover": describe_hover(cursor, world.resource()),
-        "camera": describe_camera(cursor),
+        "camera": cursor.camera.map(describe_camera),
+        "plan": cursor.plan_camera.map(describe_camera),
+        "storeys": Vec::from_iter(storeys.map(|storey| storey.floor)),
+        "storey": world.resource::<Orbit>().storey.map(|storey| storey.floor),
         "play": play,
     })
 }
@@ -89,12 +94,12 @@ fn describe_hover(cursor: &Cursor, tints: &Tints) -> Option<Value> {
     }))
 }
 
-fn describe_camera(cursor: &Cursor) -> Option<Value> {
-    let camera = cursor.camera?;
-    Some(json!({
+fn describe_camera(camera: ViewCamera) -> Value {
+    json!({
         "eye": camera.eye.translation,
         "rotation": camera.eye.rotation,
         "field_of_view": camera.field_of_view,
+        "orthographic_height": camera.orthographic_height,
         "rect": [camera.rect.min, camera.rect.max],
-    }))
+    })
 }

@@ -81,7 +81,13 @@ pub(crate) fn run(launch: Launch) -> Result<(), String> {
         shell::plugin,
         sleep::plugin,
     ));
-    let after_loading = (new_level::greet, keep_title_current, focus_tints).chain();
+    let after_loading = (
+        new_level::greet,
+        keep_title_current,
+        focus_tints,
+        follow_storey,
+    )
+        .chain();
     app.add_systems(Update, after_loading.after(DocumentSystems))
         .add_systems(Update, show_failures)
         .add_systems(Last, keep_saved);
@@ -127,4 +133,10 @@ fn keep_title_current(
 /// The tiles that the user looks at are tinted first.
 fn focus_tints(orbit: Res<Orbit>, mut tints: ResMut<background::Tints>) {
     tints.focus = orbit.focus;
+}
+
+/// Keeps the chosen storey up to date, as edits move its floor and its ceiling.
+fn follow_storey(storeys: Res<background::Storeys>, mut orbit: ResMut<Orbit>) {
+    let index = orbit.storey.and_then(|storey| storeys.index_of(storey));
+    orbit.storey = index.map(|index| storeys.all[index]);
 }

@@ -11,7 +11,7 @@ use crate::one_shot::run;
 use crate::play::{Play, Playtests};
 use crate::settings::Settings;
 use crate::tools::{self, Cursor, Toolbox};
-use crate::viewport::{Orbit, Viewport};
+use crate::viewport::{Orbit, Plan, Viewport};
 use crate::workflows::scale_offer::check_opened_model;
 
 /// The point of view that the command line gave, until the first level has opened with it.
@@ -65,8 +65,10 @@ fn begin_work(
     viewport: Res<Viewport>,
     mut first_view: ResMut<FirstView>,
     mut orbit: ResMut<Orbit>,
+    mut plan: ResMut<Plan>,
     mut toolbox: ResMut<Toolbox>,
 ) {
+    plan.is_framed = false;
     if let Some(view) = first_view.0.take() {
         *orbit = view;
     } else {

@@ -8,7 +8,7 @@ use bevy::prelude::*;
 use bevy::window::{RequestRedraw, WindowEvent};
 use bevy::winit::{EventLoopProxyWrapper, UpdateMode, WinitSettings, WinitUserEvent};
 
-use crate::background::{Analysis, Exporting, RouteQuery, Tints, Verification};
+use crate::background::{Analysis, Exporting, RouteQuery, Storeys, Tints, Verification};
 use crate::dialogs::Dialogs;
 use crate::document::{Document, ImportWatcher, Loading, Recovery};
 use crate::play::Play;
@@ -28,6 +28,7 @@ pub(super) struct PendingWork<'w> {
     recovery: Res<'w, Recovery>,
     tints: Res<'w, Tints>,
     analysis: Res<'w, Analysis>,
+    storeys: Res<'w, Storeys>,
     verification: Res<'w, Verification>,
     exporting: Res<'w, Exporting>,
 }
@@ -41,6 +42,7 @@ impl PendingWork<'_> {
             && self.imports.awaited == 0
             && self.tints.progress(&self.document).is_none()
             && !is_searching
+            && !self.storeys.is_behind(&self.document)
             && self.verification.progress().is_none()
             && self.exporting.is_idle()
             && !self.recovery.is_behind(&self.document)

@@ -1,8 +1,10 @@
-//! What other threads work out from the document: tints, routes, problems, proofs and exports.
+//! What other threads work out from the document: tints, routes, problems, proofs, storeys and
+//! exports.
 
 mod analysis;
 mod export;
 mod route_query;
+mod storeys;
 mod tints;
 mod verification;
 
@@ -10,6 +12,7 @@ pub(crate) use analysis::Analysis;
 use bevy::prelude::{App, IntoScheduleConfigs, Update};
 pub(crate) use export::{Export, Exporting, narrowed};
 pub(crate) use route_query::RouteQuery;
+pub(crate) use storeys::{SECTION_SHARE, Storey, Storeys};
 pub(crate) use tints::{Tints, keep_current as keep_tints_current};
 pub(crate) use verification::{MEND_IMPORT, SAMPLES, Verification};
 
@@ -21,12 +24,14 @@ pub(crate) fn plugin(app: &mut App) {
         tints::keep_current,
         analysis::keep_current,
         verification::keep_going,
+        storeys::keep_current,
     );
     app.add_message::<JobError>()
         .init_resource::<Analysis>()
         .init_resource::<Exporting>()
         .init_resource::<Verification>()
         .init_resource::<RouteQuery>()
+        .init_resource::<Storeys>()
         .init_resource::<Tints>()
         .add_systems(Update, systems.chain().after(DocumentSystems));
 }

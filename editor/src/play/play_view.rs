@@ -38,6 +38,8 @@ impl PlayView<'_, '_> {
             rect,
             orthographic_height: None,
             ceiling: None,
+            storey: None,
+            is_cutaway: false,
         })
     }
 

@@ -33,6 +33,10 @@ pub(crate) struct Settings {
     pub shading: Option<Shading>,
     /// Whether the ground grid is drawn.
     pub grid: bool,
+    /// Whether the near walls and the ceilings of rooms are left out of the editor's view.
+    pub cutaway: bool,
+    /// Whether a plan is shown beside the main view.
+    pub split_view: bool,
     /// Moves and sizes snap to this many metres; 0 is off.
     pub snap: f32,
     /// Turns snap to this many degrees; 0 is off.
@@ -86,6 +90,8 @@ impl Default for Settings {
             version: VERSION,
             shading: None,
             grid: true,
+            cutaway: true,
+            split_view: false,
             snap: 0.25,
             snap_angle: 15.0,
             snap_to_surface: false,
@@ -202,6 +208,8 @@ mod tests {
             version: 1,
             shading: Some(Shading::Lit),
             grid: false,
+            cutaway: true,
+            split_view: false,
             snap: 0.5,
             snap_angle: 45.0,
             snap_to_surface: true,

@@ -27,6 +27,7 @@ use crate::one_shot::{run, run_with};
 use crate::requests::ShellRequest;
 use crate::settings::Settings;
 use crate::tools::Toolbox;
+use crate::viewport::Plan;
 use crate::widgets::{theme, window};
 
 /// It needs the settings and the custom panels to be in the world already.
@@ -64,6 +65,8 @@ fn show(world: &mut World, mut has_theme: Local<bool>, mut keyboard: Local<short
     run(world, answer_requests);
     buttons::refresh_states(world, &context);
 
+    // The viewport gives the plan a size again if it shows it.
+    world.resource_mut::<Plan>().size = None;
     let mut ui = window::root_ui(&context);
     egui::Panel::top("toolbar")
         .frame(theme::bar())

@@ -52,6 +52,7 @@ pub(crate) fn run(launch: Launch) -> Result<(), String> {
     let (store, mut settings) = SettingsStore::open(Settings::path(), only_saves_preferences);
     settings.shading = launch.shading.or(settings.shading);
     settings.grid = false;
+    settings.cutaway = false;
     app.insert_resource(store);
     app.insert_resource(settings);
 

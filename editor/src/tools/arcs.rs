@@ -70,7 +70,7 @@ fn update(context: ToolContext, mut arcs: ResMut<Arcs>) -> Outcome {
     if context.pointer.is_over
         && let Some(hit) = context.pick(context.pointer.position)
     {
-        let sight = hit.point - context.camera().eye.translation;
+        let sight = hit.point - context.mouse_camera().eye.translation;
         arcs.hovered = Takeoff::at(context.document.rules(), &hit, sight);
     }
     if context.pointer.clicked {

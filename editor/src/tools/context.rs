@@ -30,8 +30,15 @@ pub(crate) struct ToolContext<'w> {
 }
 
 impl ToolContext<'_> {
+    /// The view that is being painted, which sizes and places handles.
     pub fn camera(&self) -> &ViewCamera {
         &self.canvas.camera
+    }
+
+    /// The view that the mouse points into. In a split view each pane is painted in turn, and the
+    /// mouse must point at the same place for both.
+    pub fn mouse_camera(&self) -> &ViewCamera {
+        self.pointer.elsewhere.as_ref().unwrap_or(self.camera())
     }
 
     /// The box around the selection, unless that is empty or locked.
@@ -41,23 +48,34 @@ impl ToolContext<'_> {
 
     /// The surface at a pixel.
     pub fn pick(&self, pixel: Vec2) -> Option<Hit> {
-        self.camera().pick(self.document.world(), pixel)
+        self.mouse_camera().pick(self.document.world(), pixel)
     }
 
     /// The surface at a pixel or, where there is none, the grid.
     pub fn surface_or_grid(&self, pixel: Vec2) -> Option<SurfacePoint> {
-        if let Some(hit) = self.pick(pixel) {
+        if let Some(hit) = self.pick_in_storey(pixel) {
             return Some(hit.into());
         }
+        let floor = self.camera().storey.map_or(0.0, |storey| storey.floor);
         let normal = self.grid_normal();
-        let position = self.on_plane(pixel, Vec3::ZERO, normal)?;
+        let position = self.on_plane(pixel, Vec3::Y * floor, normal)?;
         Some(SurfacePoint { position, normal })
     }
 
-    /// The grid is the ground, or faces the eye in a view from the top or a side.
+    /// The surface at a pixel, unless it is seen through the grid of the chosen storey.
+    pub fn pick_in_storey(&self, pixel: Vec2) -> Option<Hit> {
+        let hit = self.pick(pixel)?;
+        let camera = self.mouse_camera();
+        let is_behind_grid = camera.storey.is_some_and(|storey| {
+            storey.is_above(hit.point.y) && !storey.is_above(camera.ray(pixel).origin.y)
+        });
+        (!is_behind_grid).then_some(hit)
+    }
+
+    /// The grid is the ground or the chosen storey's floor, or faces the eye in a view from the top or a side.
     pub fn grid_normal(&self) -> Vec3 {
         if self.is_view_flat() {
-            self.camera().eye.back().round()
+            self.mouse_camera().eye.back().round()
         } else {
             Vec3::Y
         }
@@ -65,7 +83,7 @@ impl ToolContext<'_> {
 
     /// Whether the view has no perspective.
     pub fn is_view_flat(&self) -> bool {
-        self.camera().orthographic_height.is_some()
+        self.mouse_camera().orthographic_height.is_some()
     }
 
     /// Where the line of sight through a pixel meets a plane.
@@ -92,7 +110,7 @@ impl ToolContext<'_> {
 
     /// It begins at the eye, since handles are reached through the section plane.
     fn sight_line(&self, pixel: Vec2) -> Ray3d {
-        let mut uncut = *self.camera();
+        let mut uncut = *self.mouse_camera();
         uncut.ceiling = None;
         uncut.ray(pixel)
     }

@@ -5,15 +5,19 @@ use parapet_runtime::rules::Assessment;
 use parapet_runtime::world::Hit;
 
 use crate::document::Document;
-use crate::viewport::{Orbit, ViewCamera};
+use crate::viewport::{Pane, ViewCamera};
 
 /// A surface whose normal rises less than this, so that it is steeper than 60°, is a wall to tools.
 const WALL_NORMAL_RISE: f32 = 0.5;
 
 #[derive(Resource, Default)]
 pub(crate) struct Cursor {
-    /// The viewport's camera and its place in the window, as last drawn.
+    /// The main pane's camera and its place in the window, as last drawn.
     pub camera: Option<ViewCamera>,
+    /// The same for the plan, in a split view.
+    pub plan_camera: Option<ViewCamera>,
+    /// The pane that has the mouse, or that had it last.
+    pub pane: Pane,
     /// The point under the mouse, on a surface or else on the grid.
     pub point: Option<SurfacePoint>,
     /// The surface under the mouse, unless a tool has a use for the mouse.
@@ -72,12 +76,12 @@ impl From<Hit> for SurfacePoint {
 
 impl Cursor {
     /// The point under the mouse or, if the mouse is elsewhere, in the middle of the view.
-    pub fn point_or_middle(&self, orbit: &Orbit, document: &Document) -> Option<SurfacePoint> {
+    pub fn point_or_middle(&self, document: &Document) -> Option<SurfacePoint> {
         if self.point.is_some() {
             return self.point;
         }
-        let eye = orbit.transform();
-        let ahead = document.world().pick(eye.translation, *eye.forward())?;
+        let camera = self.camera?;
+        let ahead = camera.pick(document.world(), camera.rect.center())?;
         Some(ahead.into())
     }
 
@@ -102,6 +106,8 @@ impl Cursor {
     pub(super) fn forget_level(&mut self) {
         *self = Self {
             camera: self.camera,
+            plan_camera: self.plan_camera,
+            pane: self.pane,
             ..default()
         };
     }

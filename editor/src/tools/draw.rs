@@ -175,7 +175,7 @@ impl Drawing {
     fn begin(context: &ToolContext, pixel: Vec2, shape: Shape) -> Option<Self> {
         let surface = intended_surface(context, context.surface_or_grid(pixel)?);
         let sheet = Sheet::on(surface);
-        let is_on_grid = context.pick(pixel).is_none();
+        let is_on_grid = context.pick_in_storey(pixel).is_none();
         let depth = match shape.info().role {
             _ if sheet.normal != Vec3::Y => JUT,
             ShapeRole::Wall => WALL_HEIGHT,

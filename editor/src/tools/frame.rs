@@ -16,14 +16,55 @@ use super::{ALL, outlines, pins, section};
 use crate::document::Document;
 use crate::one_shot::{run, run_with};
 use crate::settings::Settings;
-use crate::viewport::{Canvas, Orbit};
+use crate::viewport::{Canvas, Pane, ViewCamera, Views};
 
-/// Handles a frame of the mouse, and paints the selection. `canvas` follows the camera's move.
-pub(crate) fn interact(world: &mut World, viewport: &egui::Response, canvas: &mut Canvas) {
-    let is_navigating: bool = run_with(world, navigate, (viewport, canvas.camera));
-    canvas.camera = world.resource::<Orbit>().camera(canvas.camera.rect);
+/// One pane of the viewport in one frame.
+pub(crate) struct PaneView {
+    pub pane: Pane,
+    pub response: egui::Response,
+    pub canvas: Canvas,
+}
+
+/// Handles a frame of the mouse in the active pane, and paints the selection and the tools in both.
+/// The active pane's canvas follows the camera's move.
+pub(crate) fn interact(world: &mut World, active: &mut PaneView, other: Option<&PaneView>) {
+    let is_navigating: bool = run_with(world, navigate, &*active);
+    run_with(world, follow_camera, &mut *active);
+    use_mouse(world, active, is_navigating);
+    if let Some(other) = other {
+        paint_without_mouse(world, other, active.canvas.camera);
+    }
+}
+
+fn follow_camera(InMut(view): InMut<PaneView>, views: Views) {
+    view.canvas.camera = views.camera(view.pane, view.canvas.camera.rect);
+}
+
+/// Has everything paint itself once more. The tool sees a mouse that does nothing, and so only
+/// paints its handles and its preview.
+fn paint_without_mouse(world: &mut World, view: &PaneView, mouse_camera: ViewCamera) {
+    let pointer = world.resource::<PointerState>().at_rest_in(mouse_camera);
+    world.insert_resource(pointer);
+    lend_canvas(world, &view.canvas);
+    run_with(world, section::paint, view.pane);
+    run(world, pins::paint);
+    run(world, outlines::paint);
+    let toolbox = world.resource::<Toolbox>();
+    // A tool that has just been taken up may still have its state from the last time.
+    if !toolbox.is_dragging() && !toolbox.is_newly_taken_up {
+        (toolbox.in_hand().update)(world);
+    }
+    run(world, paint_gesture);
+    for tool in ALL {
+        (tool.every_frame)(world);
+    }
+}
+
+fn use_mouse(world: &mut World, view: &PaneView, is_navigating: bool) {
+    let viewport = &view.response;
+    let canvas = &view.canvas;
     gather_input(world, viewport, canvas, is_navigating);
-    run(world, section::paint);
+    run_with(world, section::paint, view.pane);
 
     let was_dragging = world.resource::<Toolbox>().is_dragging();
     run_with(world, find_cursor, viewport.contains_pointer());
@@ -57,6 +98,10 @@ fn gather_input(
     let snap = Snap::new(world.resource::<Settings>(), profile, ignores_snap);
     world.insert_resource(pointer);
     world.insert_resource(snap);
+    lend_canvas(world, canvas);
+}
+
+fn lend_canvas(world: &mut World, canvas: &Canvas) {
     world.insert_resource(ToolCanvas(Canvas {
         painter: canvas.painter.clone(),
         camera: canvas.camera,

@@ -33,7 +33,7 @@ pub(crate) use arcs::Arcs;
 use bevy::prelude::*;
 pub(crate) use cursor::{Cursor, Hover, SurfacePoint};
 pub(crate) use draw::{DrawnShape, TOOL as DRAW};
-pub(crate) use frame::interact;
+pub(crate) use frame::{PaneView, interact};
 pub(crate) use navigate::{FLYING_KEYS, Flight};
 pub(crate) use outlines::ObjectBoxes;
 pub(crate) use place::{Held, TOOL as PLACE};

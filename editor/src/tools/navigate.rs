@@ -3,11 +3,12 @@
 use std::ops::RangeInclusive;
 
 use bevy::prelude::*;
-use bevy_egui::egui::{self, PointerButton};
+use bevy_egui::egui::PointerButton;
 
+use super::frame::PaneView;
 use super::pointer::to_vec2;
 use crate::document::Document;
-use crate::viewport::{Orbit, ViewCamera};
+use crate::viewport::{Orbit, Pane, Plan, ViewCamera};
 
 /// Radians of turn for each point of mouse travel.
 const TURN_RATE: f32 = 0.005;
@@ -51,11 +52,18 @@ pub(super) fn read_flying_keys(keys: Res<ButtonInput<KeyCode>>, mut flight: ResM
 
 /// Moves the camera, and returns whether a drag is doing that.
 pub(super) fn navigate(
-    (InRef(viewport), In(camera)): (InRef<egui::Response>, In<ViewCamera>),
+    InRef(view): InRef<PaneView>,
     document: Res<Document>,
-    mut orbit: ResMut<Orbit>,
+    mut main_orbit: ResMut<Orbit>,
+    mut plan: ResMut<Plan>,
     mut flight: ResMut<Flight>,
 ) -> bool {
+    let viewport = &view.response;
+    let camera = view.canvas.camera;
+    let orbit = match view.pane {
+        Pane::Main => &mut *main_orbit,
+        Pane::Plan => plan.orbit_mut(),
+    };
     let egui = &viewport.ctx;
     let modifiers = egui.input(|input| input.modifiers);
     let scroll = egui.input(|input| input.smooth_scroll_delta.y);
@@ -80,15 +88,16 @@ pub(super) fn navigate(
     }
 
     let pan = Vec3::new(-drag.x, drag.y, 0.0) * camera.scale_at(orbit.focus);
-    // Only Alt turns a view from the top or a side.
-    let pans_flat_view = orbit.side.is_some() && (flight.is_on || (is_orbiting && !modifiers.alt));
+    // Only Alt turns a view from the top or a side, and nothing turns the plan.
+    let may_turn = modifiers.alt && view.pane == Pane::Main;
+    let pans_flat_view = orbit.side.is_some() && (flight.is_on || (is_orbiting && !may_turn));
     if pans_flat_view {
         orbit.pan(pan);
     } else if flight.is_on {
         let boost = if modifiers.shift { BOOST } else { 1.0 };
         let seconds = egui.input(|input| input.unstable_dt.min(LONGEST_FRAME));
         orbit.look(drag * TURN_RATE);
-        fly(&mut orbit, flight.direction * seconds * boost);
+        fly(orbit, flight.direction * seconds * boost);
         // Scrolling moves the focus, and with it the speed.
         let eye = orbit.transform().translation;
         orbit.zoom((scroll * ZOOM_RATE).exp(), eye);

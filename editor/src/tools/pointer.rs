@@ -3,8 +3,10 @@
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Key, PointerButton};
 
+use crate::viewport::ViewCamera;
+
 /// Positions are in the window's points.
-#[derive(Resource)]
+#[derive(Resource, Default)]
 pub(crate) struct PointerState {
     pub position: Vec2,
     /// Whether the mouse is over the viewport, and is not moving the camera.
@@ -26,6 +28,8 @@ pub(crate) struct PointerState {
     pub typed: Option<f32>,
     /// Whether this is the tool's first frame since it was taken up.
     pub is_first_frame: bool,
+    /// While a pane without the mouse is being painted: the camera of the pane that has it.
+    pub elsewhere: Option<ViewCamera>,
 }
 
 pub(super) fn to_vec2(position: egui::Pos2) -> Vec2 {
@@ -60,8 +64,22 @@ impl PointerState {
                 escape: input.key_pressed(Key::Escape),
                 typed: None,
                 is_first_frame: false,
+                elsewhere: None,
             }
         })
+    }
+
+    /// The same mouse for a pane that is only painted: where it is, but with nothing happening.
+    pub(super) fn at_rest_in(&self, camera: ViewCamera) -> Self {
+        Self {
+            position: self.position,
+            is_over: self.is_over,
+            is_dragging: self.is_dragging,
+            shift: self.shift,
+            typed: self.typed,
+            elsewhere: Some(camera),
+            ..default()
+        }
     }
 }
 

@@ -73,7 +73,7 @@ fn end_at(context: &ToolContext, pixel: Vec2) -> Option<Vec3> {
     if context.snap.grid == 0.0 {
         return Some(point);
     }
-    let reach = MAGNET * context.camera().scale_at(point);
+    let reach = MAGNET * context.mouse_camera().scale_at(point);
     let creases = creases_near(context.document.world(), point, reach);
     let corners = creases.iter().flat_map(|crease| crease.vertices);
     let on_edges = creases.iter().map(|edge| edge.closest_point(Vec3::ZERO));

@@ -1,12 +1,14 @@
 //! The lines where the section plane cuts the level, which make a floor plan of it.
 
+use std::collections::HashMap;
+
 use bevy::prelude::*;
 use bevy_egui::egui::{Color32, Stroke};
 use parapet_runtime::world::World;
 
 use super::context::ToolCanvas;
 use crate::document::Document;
-use crate::viewport::Orbit;
+use crate::viewport::{Pane, ViewCamera};
 
 /// More lines than this would slow the editor down, and the shortest are left out.
 const MOST_LINES: usize = 8000;
@@ -28,20 +30,15 @@ struct Plane {
 }
 
 pub(super) fn paint(
+    In(pane): In<Pane>,
     canvas: Res<ToolCanvas>,
     document: Res<Document>,
-    orbit: Res<Orbit>,
-    mut outline: Local<Outline>,
+    mut outlines: Local<HashMap<Pane, Outline>>,
 ) {
-    let is_cut = canvas.camera.orthographic_height.is_some() || canvas.camera.ceiling.is_some();
-    let Some(point) = orbit.section.filter(|_| is_cut) else {
+    let Some(plane) = Plane::seen_by(&canvas.camera) else {
         return;
     };
-    let axis = orbit.section_axis();
-    let plane = Plane {
-        axis,
-        offset: point[axis],
-    };
+    let outline = outlines.entry(pane).or_default();
     if outline.plane != Some(plane) || outline.revision != document.revision() {
         *outline = Outline {
             plane: Some(plane),
@@ -56,6 +53,18 @@ pub(super) fn paint(
 }
 
 impl Plane {
+    /// The cut that a camera looks through. From under a section, its lines would show through walls.
+    fn seen_by(camera: &ViewCamera) -> Option<Self> {
+        if camera.orthographic_height.is_none() {
+            let offset = camera.ceiling_below_eye()?;
+            return Some(Self { axis: 1, offset });
+        }
+        // An orthographic eye is on the cut, or else outside the level, where there are no lines.
+        let axis = camera.eye.forward().abs().max_position();
+        let offset = camera.eye.translation[axis];
+        Some(Self { axis, offset })
+    }
+
     fn cut(self, world: &World) -> Vec<Segment3d> {
         let mut lines = Vec::new();
         let mut slice = world.bounds();

@@ -3,6 +3,7 @@
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Key, Stroke};
 use parapet_runtime::level::NodeId;
+use parapet_runtime::world::Bounds;
 
 use super::context::ToolContext;
 use super::cursor::Cursor;
@@ -38,7 +39,7 @@ pub(super) fn select_under_mouse(
     if !context.pointer.clicked {
         return;
     }
-    let ray = context.camera().ray(context.pointer.position);
+    let camera = *context.camera();
     let pointer = &context.pointer;
     let document = &mut context.document;
     let level = document.level();
@@ -48,8 +49,7 @@ pub(super) fn select_under_mouse(
     let mut hit = None;
     if pin.is_none() {
         let is_unlocked = |node: NodeId| !Target::from(node).is_locked(level);
-        let world = document.world();
-        hit = world.pick_among(ray.origin, *ray.direction, is_unlocked);
+        hit = camera.pick_among(document.world(), pointer.position, is_unlocked);
     }
 
     let picked = match pin.or(hit.map(|hit| document.target_of(hit.node))) {
@@ -94,10 +94,12 @@ impl Marquee {
     fn encloses(&self, context: &ToolContext, target: Target) -> bool {
         let area = Rect::from_corners(self.corner, context.pointer.position);
         let corners = context.document.own_frame(target).corners();
-        corners.into_iter().all(|corner| {
-            let pixel = context.camera().project(corner);
+        let camera = context.camera();
+        let is_inside = corners.into_iter().all(|corner| {
+            let pixel = camera.project(corner);
             pixel.is_some_and(|pixel| area.contains(pixel))
-        })
+        });
+        is_inside && camera.is_worked_on(Bounds::around(corners))
     }
 }
 
@@ -115,6 +117,9 @@ impl Gesture for Marquee {
     }
 
     fn paint(&self, context: &ToolContext) {
+        if context.pointer.elsewhere.is_some() {
+            return;
+        }
         let mouse = position(context.pointer.position);
         context.canvas.painter.rect(
             egui::Rect::from_two_pos(position(self.corner), mouse),

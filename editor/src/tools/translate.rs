@@ -133,11 +133,10 @@ impl Translation {
             return Some(direction * context.snap.length(distance));
         }
         if context.snap.to_surfaces {
-            let ray = context.camera().ray(mouse);
             let document = &context.document;
             let is_other = |node| !document.is_selected(node);
-            let world = document.world();
-            if let Some(hit) = world.pick_among(ray.origin, *ray.direction, is_other) {
+            let camera = context.mouse_camera();
+            if let Some(hit) = camera.pick_among(document.world(), mouse, is_other) {
                 return Some(rest_on(self.frame, hit.into(), context.snap.grid));
             }
         }

@@ -4,7 +4,7 @@ use bevy::camera::RenderTarget;
 use bevy::core_pipeline::tonemapping::{DebandDither, Tonemapping};
 use bevy::prelude::*;
 
-use super::orbit::{FLAT_REACH, Orbit};
+use super::orbit::Orbit;
 use super::picture::Viewport;
 use crate::settings::{Settings, Shading};
 
@@ -12,20 +12,25 @@ use crate::settings::{Settings, Shading};
 pub(crate) struct ViewportCamera;
 
 pub(super) fn spawn(mut commands: Commands, viewport: Res<Viewport>) {
-    commands.spawn((
-        Name::new("Viewport camera"),
-        ViewportCamera,
+    let camera = drawing_into(&viewport.image, -1);
+    commands.spawn((Name::new("Viewport camera"), ViewportCamera, camera));
+}
+
+/// A camera for the level. Its `order` must be below 0, since the panels show its picture.
+pub(super) fn drawing_into(image: &Handle<Image>, order: isize) -> impl Bundle {
+    (
         Camera3d::default(),
-        // Before the camera of the panels, which show its picture.
-        Camera {
-            order: -1,
-            ..default()
-        },
-        RenderTarget::Image(viewport.image.clone().into()),
+        Camera { order, ..default() },
+        RenderTarget::Image(image.clone().into()),
         // Tints must have the colours of their legend.
         Tonemapping::None,
         DebandDither::Disabled,
-    ));
+    )
+}
+
+pub(super) fn antialiasing(viewport: &Viewport, settings: &Settings) -> Msaa {
+    let is_smooth = viewport.smooth || viewport.shading(settings) == Shading::Lit;
+    if is_smooth { Msaa::Sample4 } else { Msaa::Off }
 }
 
 /// Applies the antialiasing and, outside play, the editor's own point of view.
@@ -37,18 +42,16 @@ pub(super) fn sync(
     mut was_playing: Local<bool>,
 ) {
     let (mut transform, mut projection, mut msaa) = camera.into_inner();
-    let is_smooth = viewport.smooth || viewport.shading(&settings) == Shading::Lit;
-    msaa.set_if_neq(if is_smooth { Msaa::Sample4 } else { Msaa::Off });
+    msaa.set_if_neq(antialiasing(&viewport, &settings));
 
     let rect = Rect::from_corners(Vec2::ZERO, viewport.texture_size().as_vec2());
-    let flat_depth = 2.0 * FLAT_REACH;
     if !viewport.playing {
         let camera = orbit.camera(rect);
-        *projection = camera.projection(flat_depth);
+        *projection = camera.projection();
         transform.set_if_neq(camera.eye);
     } else if !*was_playing {
         // Play sets its own place and field of view, but needs a perspective with no section cut.
-        *projection = Orbit::default().camera(rect).projection(flat_depth);
+        *projection = Orbit::default().camera(rect).projection();
     }
     *was_playing = viewport.playing;
 }

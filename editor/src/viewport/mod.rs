@@ -11,10 +11,13 @@ mod looks;
 mod markers;
 mod orbit;
 mod overlay;
+mod panes;
 mod picture;
 mod sky;
 mod solid;
+mod storey_sheet;
 mod sun;
+mod under_ceiling;
 mod view_camera;
 
 use bevy::asset::AssetEventSystems;
@@ -26,6 +29,7 @@ pub(crate) use camera::ViewportCamera;
 pub(crate) use canvas::{Canvas, position};
 pub(crate) use looks::Look;
 pub(crate) use orbit::{Orbit, Side};
+pub(crate) use panes::{Pane, Plan, Views};
 pub(crate) use picture::Viewport;
 pub(crate) use view_camera::ViewCamera;
 
@@ -47,6 +51,7 @@ impl Plugin for ViewportPlugin {
         app.insert_resource(viewport);
         app.insert_resource(sun::skylight());
         app.init_resource::<Orbit>();
+        app.init_resource::<Plan>();
 
         load_shader_library!(app, "shaders/common.wgsl");
         app.add_plugins((
@@ -55,12 +60,14 @@ impl Plugin for ViewportPlugin {
             sky::plugin,
             overlay::plugin,
             floor_overlay::plugin,
+            storey_sheet::plugin,
         ));
         app.add_systems(Startup, (camera::spawn, sun::spawn));
 
         let systems = (
             picture::resize,
             camera::sync,
+            panes::sync,
             sun::sync,
             level::sync,
             markers::sync,
@@ -68,6 +75,7 @@ impl Plugin for ViewportPlugin {
             overlay::sync,
             floor_overlay::sync,
             sky::sync,
+            storey_sheet::sync,
         );
         app.add_systems(PostUpdate, systems.chain().in_set(ViewportSystems));
         // So that what these systems spawn or change is drawn on the same frame.

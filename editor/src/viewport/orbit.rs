@@ -6,6 +6,7 @@ use bevy::prelude::*;
 use parapet_runtime::world::{Bounds, World};
 
 use super::view_camera::{NEAR, ViewCamera};
+use crate::background::Storey;
 
 /// Vertical, in degrees.
 const FIELD_OF_VIEW: f32 = 50.0;
@@ -20,6 +21,10 @@ const LEAST_FRAMING_DISTANCE: f32 = 3.0;
 const FRAMING_FILL: f32 = 0.94;
 /// In framing a level, one vertex in this many at each end of each axis counts as an outlier.
 const VERTICES_PER_OUTLIER: usize = 20;
+
+/// An eye under a section is at least this many metres under it. Nearer, the projection fails, so
+/// the cut gives way.
+const LEAST_HEADROOM: f32 = 4.0 * NEAR;
 
 /// An orthographic view sees this many metres before and beyond its focus.
 pub(super) const FLAT_REACH: f32 = 2000.0;
@@ -43,8 +48,10 @@ pub(crate) struct Orbit {
     pitch: f32,
     /// An orthographic view from one side. The yaw and pitch are kept for when it ends.
     pub side: Option<Side>,
-    /// A point of the section plane. What is between that and the eye is cut away.
+    /// A point of the section plane. What is above that, or from a side before it, is cut away.
     pub section: Option<Vec3>,
+    /// The storey that is worked on. Unless there is a section, all above it is cut away.
+    pub storey: Option<Storey>,
 }
 
 impl Default for Orbit {
@@ -56,6 +63,7 @@ impl Default for Orbit {
             pitch: -0.56,
             side: None,
             section: None,
+            storey: None,
         }
     }
 }
@@ -112,6 +120,30 @@ impl Orbit {
         }
     }
 
+    /// Works on a storey or, with `None`, on the whole level. Its cut replaces any section.
+    pub fn choose_storey(&mut self, storey: Option<Storey>) {
+        self.storey = storey;
+        self.section = None;
+    }
+
+    /// Whether a section or a storey cuts anything away.
+    pub fn is_cut(&self) -> bool {
+        self.cut_at().is_some()
+    }
+
+    /// Where the cut is along the [`Orbit::section_axis`].
+    fn cut_at(&self) -> Option<f32> {
+        if let Some(section) = self.section {
+            return Some(section[self.section_axis()]);
+        }
+        match self.side {
+            None => self.storey?.top,
+            Some(Side::Top) => Some(self.storey?.plan_cut),
+            // From a side, no storey hides another.
+            Some(Side::Front | Side::Right) => None,
+        }
+    }
+
     /// The view, for a picture that fills `rect`.
     pub fn camera(&self, rect: Rect) -> ViewCamera {
         let mut camera = ViewCamera {
@@ -120,6 +152,8 @@ impl Orbit {
             rect,
             orthographic_height: None,
             ceiling: None,
+            storey: self.storey,
+            is_cutaway: false,
         };
         if self.side.is_some() {
             // As much shows as would at the focus in perspective.
@@ -128,14 +162,15 @@ impl Orbit {
             // An orthographic eye can move along its view freely, so it cuts a section by being on
             // it.
             let axis = self.section_axis();
-            camera.eye.translation[axis] = match self.section {
-                Some(section) => section[axis],
-                None => self.focus[axis] + FLAT_REACH,
-            };
-        } else if let Some(section) = self.section
-            && section.y < camera.eye.translation.y - NEAR
-        {
-            camera.ceiling = Some(section.y);
+            let uncut = self.focus[axis] + FLAT_REACH;
+            camera.eye.translation[axis] = self.cut_at().unwrap_or(uncut);
+        } else if let Some(cut) = self.cut_at() {
+            let eye_height = camera.eye.translation.y;
+            camera.ceiling = Some(if eye_height > cut + NEAR {
+                cut
+            } else {
+                cut.max(eye_height + LEAST_HEADROOM)
+            });
         }
         camera
     }

@@ -28,17 +28,8 @@ pub(crate) struct Viewport {
 
 impl Viewport {
     pub(super) fn new(images: &mut Assets<Image>, default_shading: Shading) -> Self {
-        let mut image = Image::new_uninit(
-            extent(FIRST_SIZE),
-            TextureDimension::D2,
-            TextureFormat::Rgba8UnormSrgb,
-            RenderAssetUsages::default(),
-        );
-        image.texture_descriptor.usage |=
-            TextureUsages::RENDER_ATTACHMENT | TextureUsages::COPY_SRC;
-        image.copy_on_resize = false;
         Self {
-            image: images.add(image),
+            image: images.add(blank_image(FIRST_SIZE)),
             size: FIRST_SIZE,
             playing: false,
             // An adapter that suits Lit has power to spare for smooth edges.
@@ -58,18 +49,41 @@ impl Viewport {
 
     /// The nearest size that a texture can have.
     pub(super) fn texture_size(&self) -> UVec2 {
-        self.size.clamp(UVec2::ONE, UVec2::splat(LONGEST_SIDE))
+        texture_size(self.size)
     }
 }
 
 pub(super) fn resize(viewport: Res<Viewport>, mut images: ResMut<Assets<Image>>) {
-    let size = viewport.texture_size();
+    fit_image(&mut images, &viewport.image, viewport.size);
+}
+
+/// An image that a camera can draw into.
+pub(super) fn blank_image(size: UVec2) -> Image {
+    let mut image = Image::new_uninit(
+        extent(size),
+        TextureDimension::D2,
+        TextureFormat::Rgba8UnormSrgb,
+        RenderAssetUsages::default(),
+    );
+    image.texture_descriptor.usage |= TextureUsages::RENDER_ATTACHMENT | TextureUsages::COPY_SRC;
+    image.copy_on_resize = false;
+    image
+}
+
+/// Gives an image the nearest size to `wanted` that a texture can have, and returns that.
+pub(super) fn fit_image(images: &mut Assets<Image>, image: &Handle<Image>, wanted: UVec2) -> UVec2 {
+    let size = texture_size(wanted);
     // Only a write marks the asset as changed, so an image of the right size is not made again.
-    if let Some(mut image) = images.get_mut(&viewport.image)
+    if let Some(mut image) = images.get_mut(image)
         && image.size() != size
     {
         image.resize(extent(size));
     }
+    size
+}
+
+fn texture_size(wanted: UVec2) -> UVec2 {
+    wanted.clamp(UVec2::ONE, UVec2::splat(LONGEST_SIDE))
 }
 
 fn extent(size: UVec2) -> Extent3d {

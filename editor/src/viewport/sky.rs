@@ -6,6 +6,7 @@ use bevy::prelude::*;
 use bevy::render::render_resource::AsBindGroup;
 use bevy::shader::ShaderRef;
 
+use super::orbit::Orbit;
 use super::picture::Viewport;
 use crate::settings::Settings;
 
@@ -47,10 +48,14 @@ fn spawn(
 pub(super) fn sync(
     viewport: Res<Viewport>,
     settings: Res<Settings>,
+    orbit: Res<Orbit>,
     sky: Single<&MeshMaterial3d<SkyMaterial>>,
     mut materials: ResMut<Assets<SkyMaterial>>,
 ) {
-    let shows_grid = settings.grid && !viewport.playing;
+    // An upper storey's sheet has a grid of its own, which only a view from a side can't see.
+    let has_sheet = orbit.storey.is_some_and(|storey| storey.bottom.is_some());
+    let is_replaced = has_sheet && orbit.section_axis() == 1;
+    let shows_grid = settings.grid && !viewport.playing && !is_replaced;
     let wanted = Vec4::splat(f32::from(shows_grid));
     if let Some(mut material) = materials.get_mut(*sky)
         && material.grid_strength != wanted

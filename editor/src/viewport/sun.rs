@@ -3,6 +3,7 @@
 use bevy::light::CascadeShadowConfigBuilder;
 use bevy::prelude::*;
 
+use super::orbit::Orbit;
 use super::picture::Viewport;
 use crate::settings::{Settings, Shading};
 
@@ -37,13 +38,16 @@ pub(super) fn spawn(mut commands: Commands) {
     ));
 }
 
-/// Only Lit shading has shadows.
+/// Only Lit shading has shadows. A section turns them off, since what it cuts away would still cast
+/// them.
 pub(super) fn sync(
     viewport: Res<Viewport>,
     settings: Res<Settings>,
+    orbit: Res<Orbit>,
     mut sun: Single<&mut DirectionalLight>,
 ) {
-    let has_shadows = viewport.shading(&settings) == Shading::Lit;
+    let is_cut = orbit.is_cut() && !viewport.playing;
+    let has_shadows = viewport.shading(&settings) == Shading::Lit && !is_cut;
     if sun.shadow_maps_enabled != has_shadows {
         sun.shadow_maps_enabled = has_shadows;
     }

@@ -2,7 +2,12 @@
 
 use bevy::camera::ScalingMode;
 use bevy::prelude::*;
-use parapet_runtime::world::{Hit, World};
+use parapet_runtime::level::NodeId;
+use parapet_runtime::world::{Bounds, Hit, World};
+
+use super::orbit::FLAT_REACH;
+use super::under_ceiling::UnderCeiling;
+use crate::background::Storey;
 
 /// The distance of the near plane, in metres.
 pub(super) const NEAR: f32 = 0.05;
@@ -11,6 +16,8 @@ const FAR: f32 = 1e6;
 /// A point that is less than this many metres behind a surface still counts as seen, so that one
 /// which lies on a surface is not hidden by it.
 const SEEN_DEPTH: f32 = 0.3;
+/// A block whose top is a storey's floor is in that storey if it is at most this many metres thick.
+const THICKEST_FLOOR: f32 = 1.0;
 /// A ray that doesn't descend is taken to have this slope, which avoids dividing by zero.
 const LEAST_DESCENT: f32 = 1e-6;
 
@@ -26,6 +33,10 @@ pub(crate) struct ViewCamera {
     pub orthographic_height: Option<f32>,
     /// Nothing above this height is seen.
     pub ceiling: Option<f32>,
+    /// The storey that is worked on, if one is chosen.
+    pub storey: Option<Storey>,
+    /// Whether the outsides of rooms are left out.
+    pub is_cutaway: bool,
 }
 
 impl ViewCamera {
@@ -93,22 +104,57 @@ impl ViewCamera {
         }
         let direction = Dir3::new(*self.eye.forward() + offset).unwrap_or(Dir3::NEG_Z);
         let mut ray = Ray3d::new(self.eye.translation, direction);
-        if let Some(ceiling) = self.ceiling {
+        if let Some(ceiling) = self.ceiling_below_eye() {
             let descent = (-direction.y).max(LEAST_DESCENT);
             ray.origin = ray.get_point((ray.origin.y - ceiling) / descent);
         }
         ray
     }
 
+    /// The height of the section, if the view is down through it.
+    pub fn ceiling_below_eye(&self) -> Option<f32> {
+        let eye_height = self.eye.translation.y;
+        self.ceiling.filter(|ceiling| *ceiling < eye_height)
+    }
+
+    /// Whether a point is in the part of the level that a section or a storey cuts away.
+    pub fn is_cut_off(&self, point: Vec3) -> bool {
+        if self.orthographic_height.is_some() {
+            return self.in_view_space(point).z > 0.0;
+        }
+        self.ceiling.is_some_and(|ceiling| point.y > ceiling)
+    }
+
+    /// Whether some of a box is not cut away and, if a storey is chosen, its middle is not in a
+    /// lower one.
+    pub fn is_worked_on(&self, bounds: Bounds) -> bool {
+        let is_cut_off = bounds.corners().iter().all(|it| self.is_cut_off(*it));
+        let is_lower = self
+            .storey
+            .is_some_and(|storey| storey.is_above(bounds.center().y + THICKEST_FLOOR / 2.0));
+        !is_cut_off && !is_lower
+    }
+
     /// The surface that is drawn at a point of the picture.
     pub fn pick(&self, world: &World, at: Vec2) -> Option<Hit> {
+        self.pick_among(world, at, |_| true)
+    }
+
+    /// The same, of the nodes that `counts` accepts. What is not drawn is never picked.
+    pub fn pick_among(
+        &self,
+        world: &World,
+        at: Vec2,
+        counts: impl Fn(NodeId) -> bool,
+    ) -> Option<Hit> {
         let ray = self.ray(at);
-        world.pick(ray.origin, *ray.direction)
+        let hit = world.pick_among(ray.origin, *ray.direction, counts)?;
+        (!self.is_cut_off(hit.point)).then_some(hit)
     }
 
     /// Whether a point is in front of the camera, and nothing hides it.
     pub fn sees(&self, world: &World, point: Vec3) -> bool {
-        let Some(at) = self.project(point) else {
+        let Some(at) = self.project(point).filter(|_| !self.is_cut_off(point)) else {
             return false;
         };
         let Some(hit) = self.pick(world, at) else {
@@ -127,32 +173,36 @@ impl ViewCamera {
         (point - self.eye.translation).normalize_or(forward)
     }
 
-    /// The projection that gives this picture. An orthographic one reaches `flat_depth` metres.
-    pub(super) fn projection(&self, flat_depth: f32) -> Projection {
+    /// The projection that gives this picture.
+    ///
+    /// A section is cut by laying the near or the far plane along it, which costs the shaders
+    /// nothing.
+    pub(super) fn projection(&self) -> Projection {
         if let Some(viewport_height) = self.orthographic_height {
             return Projection::Orthographic(OrthographicProjection {
                 scaling_mode: ScalingMode::FixedVertical { viewport_height },
-                far: flat_depth,
+                far: 2.0 * FLAT_REACH,
                 ..OrthographicProjection::default_3d()
             });
         }
-        Projection::Perspective(PerspectiveProjection {
+        let mut perspective = PerspectiveProjection {
             fov: self.field_of_view,
             near: NEAR,
             far: FAR,
-            near_clip_plane: self.near_plane(),
+            near_clip_plane: Vec3::NEG_Z.extend(-NEAR),
             ..default()
-        })
-    }
-
-    /// The near plane in view space, as its normal and its offset.
-    ///
-    /// A section is cut by laying this plane along the ceiling, which costs the shaders nothing.
-    fn near_plane(&self) -> Vec4 {
-        let Some(ceiling) = self.ceiling else {
-            return Vec3::NEG_Z.extend(-NEAR);
         };
-        let down = self.eye.rotation.inverse() * Vec3::NEG_Y;
-        down.extend(ceiling - self.eye.translation.y)
+        if let Some(height) = self.ceiling {
+            let down = self.eye.rotation.inverse() * Vec3::NEG_Y;
+            let ceiling = down.extend(height - self.eye.translation.y);
+            if self.ceiling_below_eye().is_none() {
+                return Projection::custom(UnderCeiling {
+                    perspective,
+                    ceiling,
+                });
+            }
+            perspective.near_clip_plane = ceiling;
+        }
+        Projection::Perspective(perspective)
     }
 }

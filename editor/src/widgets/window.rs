@@ -11,7 +11,7 @@ use bevy_egui::{
 };
 use parapet_runtime::plugin::ParapetSystems;
 
-use crate::viewport::{Viewport, ViewportSystems};
+use crate::viewport::{Plan, Viewport, ViewportSystems};
 
 pub(crate) fn plugin(app: &mut App) {
     app.add_plugins(EguiPlugin::default());
@@ -30,10 +30,12 @@ fn spawn_camera(
     mut settings: ResMut<EguiGlobalSettings>,
     mut textures: ResMut<EguiUserTextures>,
     viewport: Res<Viewport>,
+    plan: Res<Plan>,
 ) {
     // Otherwise egui would take the first camera, which may be the viewport's.
     settings.auto_create_primary_context = false;
     textures.add_image(EguiTextureHandle::Strong(viewport.image.clone()));
+    textures.add_image(EguiTextureHandle::Strong(plan.image.clone()));
     commands.spawn((
         Name::new("Panels"),
         PrimaryEguiContext,
@@ -58,19 +60,30 @@ pub(crate) fn picture(
     viewport: &mut Viewport,
     textures: &EguiUserTextures,
 ) -> (egui::Painter, Rect) {
-    // Whole pixels, so that the picture is not resampled.
-    let pixels_per_point = ui.pixels_per_point();
-    let rect = ui
-        .available_rect_before_wrap()
-        .round_to_pixels(pixels_per_point);
-    let pixels = (rect.size() * pixels_per_point).round();
-    viewport.size = UVec2::new(pixels.x as u32, pixels.y as u32);
+    let rect = ui.available_rect_before_wrap();
+    let (painter, area) = image(ui, rect, &viewport.image, textures);
+    viewport.size = size_in_pixels(ui, area);
+    (painter, area)
+}
 
+/// Fills a rectangle with a camera's image. Returns a painter for it, and just where it is.
+pub(crate) fn image(
+    ui: &Ui,
+    rect: egui::Rect,
+    image: &Handle<Image>,
+    textures: &EguiUserTextures,
+) -> (egui::Painter, Rect) {
+    // Whole pixels, so that the picture is not resampled.
+    let rect = rect.round_to_pixels(ui.pixels_per_point());
     let painter = ui.painter_at(rect);
-    if let Some(picture) = textures.image_id(&viewport.image) {
+    if let Some(picture) = textures.image_id(image) {
         let whole_image = egui::Rect::from_min_max(egui::Pos2::ZERO, egui::pos2(1.0, 1.0));
         painter.image(picture, rect, whole_image, Color32::WHITE);
     }
     let area = Rect::new(rect.min.x, rect.min.y, rect.max.x, rect.max.y);
     (painter, area)
+}
+
+pub(crate) fn size_in_pixels(ui: &Ui, area: Rect) -> UVec2 {
+    (area.size() * ui.pixels_per_point()).round().as_uvec2()
 }

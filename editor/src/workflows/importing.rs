@@ -124,7 +124,7 @@ fn add_to_level(
         object.placement.scale *= unit.scale;
     }
     let below_focus = SurfacePoint::on_floor(orbit.focus.with_y(0.0));
-    let pointed = cursor.point_or_middle(&orbit, &document);
+    let pointed = cursor.point_or_middle(&document);
     // A whole level keeps the places that it has in the tool that made it.
     let surface = (!is_the_level).then_some(pointed.unwrap_or(below_focus));
     let revision = document.revision();

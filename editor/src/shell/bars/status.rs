@@ -12,8 +12,8 @@ use crate::play::Play;
 use crate::settings::Settings;
 use crate::shell::buttons::Buttons;
 use crate::shell::panels::problems::severity_color;
-use crate::tools::Toolbox;
-use crate::viewport::Orbit;
+use crate::tools::{Cursor, Toolbox};
+use crate::viewport::{Orbit, Pane};
 use crate::widgets::theme;
 
 pub(in crate::shell) fn show(ui: &mut Ui, world: &mut World) {
@@ -121,6 +121,7 @@ fn show_hint(
     play: Res<Play>,
     toolbox: Res<Toolbox>,
     orbit: Res<Orbit>,
+    cursor: Res<Cursor>,
     settings: Res<Settings>,
 ) {
     let text = if let Some(remark) = &notices.remark {
@@ -128,7 +129,8 @@ fn show_hint(
     } else if play.is_on() {
         RichText::new("Playing. Esc stops, and leaves the level as it was.").weak()
     } else {
-        RichText::new(toolbox.hint(orbit.side.is_some(), &settings.play)).weak()
+        let is_view_flat = orbit.side.is_some() || cursor.pane == Pane::Plan;
+        RichText::new(toolbox.hint(is_view_flat, &settings.play)).weak()
     };
     ui.add(egui::Label::new(text).truncate());
 }

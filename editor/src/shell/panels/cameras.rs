@@ -27,7 +27,7 @@ pub(in crate::shell) fn show_views(ui: &mut Ui, buttons: &mut Buttons, orbit: &m
             .prefix(["at X ", "at height ", "at Z "][axis])
             .suffix(" m");
         ui.add(offset)
-            .on_hover_text("Drag to move the cut. What is between it and the eye is not drawn.");
+            .on_hover_text("Drag to move the cut. What is above it, or before it, is not drawn.");
     }
 }
 
@@ -49,9 +49,9 @@ pub(super) fn show(
     fields::vector(ui, "Target", &mut target, limits::PLACE, DRAG_STEP);
     let has_moved = eye != old_eye || target != orbit.focus;
     if has_moved && eye.distance(target) > LEAST_DISTANCE {
-        let section = orbit.section;
-        *orbit = Orbit::looking(eye, target);
-        orbit.section = section;
+        let old = std::mem::replace(&mut *orbit, Orbit::looking(eye, target));
+        orbit.section = old.section;
+        orbit.storey = old.storey;
     }
 
     let copy = ui

@@ -80,21 +80,31 @@ fn show_ability(ui: &mut Ui, ability: Ability, profile: &Profile, query: &mut Ro
     }
 }
 
-/// Paints the route and its ends, and moves its ghost on.
+/// Moves the route's ghost on by a frame.
+pub(super) fn move_ghost(
+    InRef(context): InRef<egui::Context>,
+    analysis: Res<Analysis>,
+    mut query: ResMut<RouteQuery>,
+    mut playback: ResMut<PlaybackGhost>,
+) {
+    if let Some(Ok(route)) = &analysis.route
+        && let Some(seconds) = &mut query.ghost_seconds
+    {
+        *seconds += context.input(|input| input.stable_dt);
+        let tick = (*seconds * TICK_RATE as f32) as usize % (route.states.len() + REST_TICKS);
+        playback.state = route.states.get(tick).or(route.states.last()).copied();
+    }
+}
+
+/// Paints the route and its ends.
 pub(super) fn paint(
     InRef(canvas): InRef<Canvas>,
     analysis: Res<Analysis>,
     document: Res<Document>,
-    mut query: ResMut<RouteQuery>,
-    mut playback: ResMut<PlaybackGhost>,
+    query: Res<RouteQuery>,
 ) {
     if let Some(Ok(route)) = &analysis.route {
         trail(canvas, document.world(), &route.states, 3.0);
-        if let Some(seconds) = &mut query.ghost_seconds {
-            *seconds += canvas.painter.ctx().input(|input| input.stable_dt);
-            let tick = (*seconds * TICK_RATE as f32) as usize % (route.states.len() + REST_TICKS);
-            playback.state = route.states.get(tick).or(route.states.last()).copied();
-        }
     }
     for (&end, name) in query.ends.iter().zip(["From", "To"]) {
         canvas.dot(end, 5.0, Color32::WHITE);

@@ -8,7 +8,8 @@ use crate::background::Verification;
 use crate::play::Play;
 use crate::shell::buttons::Buttons;
 use crate::text::sentence;
-use crate::viewport::{Canvas, Orbit};
+use crate::tools::PaneView;
+use crate::viewport::Orbit;
 use crate::widgets::theme;
 
 const MISS_COLOR: Color32 = Color32::from_rgb(255, 70, 60);
@@ -87,13 +88,14 @@ fn agreement(tally: &Tally) -> RichText {
 
 /// Paints a marker on each disagreement, which replays it when clicked.
 pub(super) fn paint_markers(
-    (InRef(ui), InRef(canvas)): (InRef<Ui>, InRef<Canvas>),
+    (InRef(ui), InRef(view)): (InRef<Ui>, InRef<PaneView>),
     mut commands: Commands,
     verification: Res<Verification>,
 ) {
     let Some(verdict) = &verification.verdict else {
         return;
     };
+    let canvas = &view.canvas;
     let painter = &canvas.painter;
     for (index, miss) in verdict.misses.iter().take(MOST_SHOWN).enumerate() {
         let projected = canvas.project(miss.point);
@@ -101,7 +103,7 @@ pub(super) fn paint_markers(
             continue;
         };
         let area = egui::Rect::from_center_size(center, egui::Vec2::splat(18.0));
-        let marker = ui.interact(area, ui.id().with(index), egui::Sense::CLICK);
+        let marker = ui.interact(area, view.response.id.with(index), egui::Sense::CLICK);
         let radius = if marker.hovered() { 10.0 } else { 8.0 };
         painter.circle(center, radius, MISS_COLOR, Stroke::new(1.5, Color32::WHITE));
         let font = egui::FontId::proportional(13.0);

@@ -12,6 +12,8 @@ const MOST_LIFT = 4.0;
 const LEAST_PIXEL = 1e-5;
 // The view counts as from above if the y of its backward axis is more than this.
 const FROM_ABOVE = 0.99;
+// The lines at each metre have this share of the strength of those at each ten.
+const MINOR_LINE_SHARE = 0.35;
 // How much darker a line of the metre grid is than its block.
 const METRE_LINE_DARKNESS = 0.24;
 // A face counts as a floor or a ceiling if the y of its normal is more than this: about 45 degrees.
@@ -67,6 +69,11 @@ fn grid(at: vec2<f32>) -> f32 {
     let strength = saturate(1.2 - pixel * 6.0);
     let lines = coverage * strength;
     return max(lines.x, lines.y);
+}
+
+// Lines at each metre, and stronger ones at each ten.
+fn grid_lines(at: vec2<f32>) -> f32 {
+    return max(grid(at) * MINOR_LINE_SHARE, grid(at * 0.1));
 }
 
 // What to multiply a block's colour by, to give it a line at each metre of the world.

@@ -1,6 +1,6 @@
 // One triangle behind everything: the sky, the ground's haze, and the grid at height 0.
 #import bevy_pbr::mesh_view_bindings::view
-#import parapet::common::{grid, is_orthographic}
+#import parapet::common::{grid_lines, is_orthographic}
 
 // In `x`: 1 to show the grid, and 0 not to.
 @group(#{MATERIAL_BIND_GROUP}) @binding(0) var<uniform> grid_strength: vec4<f32>;
@@ -14,8 +14,6 @@ const GROUND_HAZE_FALLOFF = 28.0;
 // How much lighter a line of the grid is than what is behind it.
 const GROUND_LINE_BRIGHTNESS = 0.035;
 const PAPER_LINE_BRIGHTNESS = 0.05;
-// The lines at each metre have this share of the strength of those at each ten.
-const MINOR_LINE_SHARE = 0.35;
 // A level line of sight is given this slope, which avoids dividing by zero.
 const LEAST_SLOPE = 1e-5;
 
@@ -32,11 +30,6 @@ fn vertex(@location(0) corner: vec3<f32>) -> Varyings {
     let sight = view.world_from_view * vec4(right, up, -1.0, 0.0);
     // Bevy's depth is reversed, so 0 is infinitely far.
     return Varyings(vec4(corner.xy, 0.0, 1.0), sight.xyz);
-}
-
-// Lines at each metre, and stronger ones at each ten.
-fn grid_lines(at: vec2<f32>) -> f32 {
-    return max(grid(at) * MINOR_LINE_SHARE, grid(at * 0.1));
 }
 
 // An orthographic view has no horizon, and the grid faces the eye like graph paper.

@@ -1,14 +1,17 @@
 //! The viewport's panel: the picture, and what is painted over it.
 
 mod legend;
+mod panes;
 mod playtests;
 mod reasons;
 mod scale_offer;
 pub(in crate::shell) mod start_screen;
+mod storey_slider;
 
 use bevy::prelude::*;
 use bevy_egui::EguiUserTextures;
 use bevy_egui::egui::{self, Ui};
+use panes::Panes;
 use start_screen::StartScreen;
 
 use super::{routes, spotlight, verify};
@@ -16,63 +19,73 @@ use crate::one_shot::{run, run_with};
 use crate::play::{Play, PlayView};
 use crate::settings::Settings;
 use crate::tools::{self, Cursor};
-use crate::viewport::{Canvas, Orbit, Viewport, position};
+use crate::viewport::{Pane, Viewport};
 use crate::widgets::window;
 
 pub(super) fn show(ui: &mut Ui, world: &mut World) {
-    let canvas: Option<Canvas> = run_with(world, show_picture, &*ui);
-    let Some(mut canvas) = canvas else {
-        return;
-    };
-    let area = canvas.camera.rect;
-    let rect = egui::Rect::from_min_max(position(area.min), position(area.max));
-    let response = ui.allocate_rect(rect, egui::Sense::CLICK | egui::Sense::DRAG);
+    let rect = ui.available_rect_before_wrap();
     if world.resource::<Viewport>().playing {
-        run_with(world, show_play, (&canvas, response.clicked()));
+        let area: Rect = run_with(world, show_play, ui);
+        run_with(world, leave_editing, area);
         return;
     }
-    run_with(world, start_screen::show, &response);
+    let whole = ui.allocate_rect(rect, egui::Sense::hover());
+    let Some(mut panes) = Panes::show(ui, rect, world) else {
+        return;
+    };
+    run_with(world, start_screen::show, &whole);
     run(world, start_screen::close_once_chosen);
-    tools::interact(world, &response, &mut canvas);
-    run_with(world, routes::paint, &canvas);
-    run_with(world, spotlight::paint, &canvas);
-    run_with(world, playtests::show, &canvas);
-    run_with(world, legend::show, &response);
-    run_with(world, verify::paint_markers, (&*ui, &canvas));
-    run_with(world, scale_offer::show, &response);
-    run_with(world, reasons::show, &response);
+    tools::interact(world, &mut panes.active, panes.other.as_ref());
+    run_with(world, note_cameras, &panes);
+    run_with(world, routes::move_ghost, ui.ctx());
+    for view in panes.iter() {
+        run_with(world, routes::paint, &view.canvas);
+        run_with(world, spotlight::paint, &view.canvas);
+        run_with(world, playtests::paint, &view.canvas);
+        run_with(world, verify::paint_markers, (&*ui, view));
+    }
+    run_with(world, playtests::show_bar, &panes.main().canvas);
+    run_with(world, storey_slider::show, (&*ui, &rect));
+    run_with(world, legend::show, &whole);
+    run_with(world, scale_offer::show, &whole);
+    run_with(world, reasons::show, &panes.active.response);
 }
 
-/// Fills the panel with the picture, and returns a canvas over it.
-fn show_picture(
-    InRef(ui): InRef<Ui>,
+fn note_cameras(InRef(panes): InRef<Panes>, mut cursor: ResMut<Cursor>) {
+    let plan = panes.iter().find(|view| view.pane == Pane::Plan);
+    cursor.pane = panes.active.pane;
+    cursor.camera = Some(panes.main().canvas.camera);
+    cursor.plan_camera = plan.map(|view| view.canvas.camera);
+}
+
+/// Fills the panel with the picture, paints the HUD, and returns where. A click gives the mouse
+/// back to the character.
+fn show_play(
+    InMut(ui): InMut<Ui>,
     textures: Res<EguiUserTextures>,
     play_view: PlayView,
-    orbit: Res<Orbit>,
+    settings: Res<Settings>,
     mut viewport: ResMut<Viewport>,
-    mut cursor: ResMut<Cursor>,
-) -> Option<Canvas> {
+    mut play: ResMut<Play>,
+) -> Rect {
     let (painter, area) = window::picture(ui, &mut viewport, &textures);
-    let in_play = play_view.camera(area).filter(|_| viewport.playing);
-    let camera = in_play.unwrap_or_else(|| orbit.camera(area));
-    cursor.camera = Some(camera);
-    Some(Canvas { painter, camera })
+    let response = ui.allocate_rect(painter.clip_rect(), egui::Sense::CLICK | egui::Sense::DRAG);
+    if response.clicked() {
+        play.mouse_free = false;
+    }
+    play_view.paint(painter, area, &play, &settings.play);
+    area
 }
 
-/// Paints the HUD. A click gives the mouse back to the character.
-fn show_play(
-    (InRef(canvas), In(is_clicked)): (InRef<Canvas>, In<bool>),
+/// Puts away what only editing shows, and notes play's camera.
+fn leave_editing(
+    In(area): In<Rect>,
     play_view: PlayView,
-    settings: Res<Settings>,
-    mut play: ResMut<Play>,
     mut cursor: ResMut<Cursor>,
     mut start_screen: ResMut<StartScreen>,
 ) {
+    cursor.camera = play_view.camera(area).or(cursor.camera);
+    cursor.plan_camera = None;
     cursor.hover = None;
     start_screen.is_open = false;
-    if is_clicked {
-        play.mouse_free = false;
-    }
-    let painter = canvas.painter.clone();
-    play_view.paint(painter, canvas.camera.rect, &play, &settings.play);
 }

@@ -10,20 +10,29 @@ use crate::shell::buttons::Buttons;
 use crate::viewport::Canvas;
 use crate::widgets::theme;
 
-pub(super) fn show(
+pub(super) fn paint(
     InRef(canvas): InRef<Canvas>,
-    mut buttons: Buttons,
     document: Res<Document>,
-    mut playtests: ResMut<Playtests>,
-    mut playback: ResMut<PlaybackGhost>,
+    playtests: Res<Playtests>,
 ) {
-    let (Some((playtest, tick)), Some(shown)) = (playtests.current(), playtests.shown) else {
+    let Some((playtest, _)) = playtests.current() else {
         return;
     };
     for life in playtest.lives() {
         trail(canvas, document.world(), life, 2.0);
     }
     paint_mishaps(canvas, playtest);
+}
+
+pub(super) fn show_bar(
+    InRef(canvas): InRef<Canvas>,
+    mut buttons: Buttons,
+    mut playtests: ResMut<Playtests>,
+    mut playback: ResMut<PlaybackGhost>,
+) {
+    let (Some((playtest, tick)), Some(shown)) = (playtests.current(), playtests.shown) else {
+        return;
+    };
     // A route's ghost comes first.
     playback.state.get_or_insert(playtest.states[tick]);
 

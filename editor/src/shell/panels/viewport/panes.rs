@@ -1,0 +1,118 @@
+//! Laying out the viewport's one or two panes, and deciding which has the mouse.
+
+use bevy::prelude::*;
+use bevy_egui::EguiUserTextures;
+use bevy_egui::egui::{self, Ui};
+
+use crate::document::Document;
+use crate::one_shot::{run, run_with};
+use crate::settings::Settings;
+use crate::tools::{Cursor, PaneView};
+use crate::viewport::{Canvas, Pane, Plan, Viewport, Views};
+use crate::widgets::{theme, window};
+
+/// The plan has this share of the viewport's width.
+const PLAN_SHARE: f32 = 0.42;
+/// Between the panes, in points.
+const GAP: f32 = 3.0;
+
+/// The editor's panes in one frame.
+pub(super) struct Panes {
+    /// The one that has the mouse, or that had it last.
+    pub active: PaneView,
+    pub other: Option<PaneView>,
+}
+
+/// Where a pane's picture has been put.
+struct Picture {
+    pane: Pane,
+    painter: egui::Painter,
+    area: Rect,
+}
+
+impl Panes {
+    /// Fills a rectangle with the pictures.
+    pub fn show(ui: &Ui, rect: egui::Rect, world: &mut World) -> Option<Self> {
+        let pictures: Vec<Picture> = run_with(world, show_pictures, (ui, rect));
+        run(world, frame_new_plan);
+        run_with(world, sense_mouse, (ui, pictures))
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &PaneView> {
+        std::iter::once(&self.active).chain(&self.other)
+    }
+
+    pub fn main(&self) -> &PaneView {
+        let main = self.iter().find(|view| view.pane == Pane::Main);
+        main.unwrap_or(&self.active)
+    }
+}
+
+fn show_pictures(
+    (InRef(ui), In(whole)): (InRef<Ui>, In<egui::Rect>),
+    textures: Res<EguiUserTextures>,
+    settings: Res<Settings>,
+    mut viewport: ResMut<Viewport>,
+    mut plan: ResMut<Plan>,
+) -> Vec<Picture> {
+    let mut pictures = Vec::new();
+    let mut show = |pane, rect, image: &Handle<Image>| {
+        let (painter, area) = window::image(ui, rect, image, &textures);
+        pictures.push(Picture {
+            pane,
+            painter,
+            area,
+        });
+        window::size_in_pixels(ui, area)
+    };
+    let mut main_rect = whole;
+    if settings.split_view {
+        let (plan_rect, rest) = whole.split_left_right_at_fraction(PLAN_SHARE);
+        main_rect = rest.with_min_x((rest.left() + GAP).min(rest.right()));
+        let gap = rest.with_max_x(main_rect.left());
+        ui.painter().rect_filled(gap, 0.0, theme::PANEL);
+        plan.size = Some(show(Pane::Plan, plan_rect, &plan.image));
+    }
+    viewport.size = show(Pane::Main, main_rect, &viewport.image);
+    pictures
+}
+
+fn frame_new_plan(document: Res<Document>, mut plan: ResMut<Plan>) {
+    if !plan.is_framed {
+        plan.frame_level(document.world());
+    }
+}
+
+fn sense_mouse(
+    (InRef(ui), In(pictures)): (InRef<Ui>, In<Vec<Picture>>),
+    views: Views,
+    cursor: Res<Cursor>,
+) -> Option<Panes> {
+    let mut panes = Vec::new();
+    for picture in pictures {
+        let Picture {
+            pane,
+            painter,
+            area,
+        } = picture;
+        let sense = egui::Sense::CLICK | egui::Sense::DRAG;
+        let response = ui.interact(painter.clip_rect(), ui.id().with(pane), sense);
+        let camera = views.camera(pane, area);
+        panes.push(PaneView {
+            pane,
+            response,
+            canvas: Canvas { painter, camera },
+        });
+    }
+    // A drag stays in the pane where it began.
+    panes.sort_by_key(|view| {
+        let response = &view.response;
+        let is_held = response.is_pointer_button_down_on() || response.drag_stopped();
+        let was_active = view.pane == cursor.pane;
+        (is_held, response.contains_pointer(), was_active)
+    });
+    Some(Panes {
+        active: panes.pop()?,
+        other: panes.pop(),
+    })
+}
