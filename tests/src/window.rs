@@ -111,7 +111,12 @@ impl Editor {
 
     /// Where a point of the level is on the screen.
     pub fn pixel_of(&self, point: [f32; 3]) -> [u32; 2] {
-        let camera = self.report()["camera"].take();
+        self.pixel_in("camera", point)
+    }
+
+    /// The same in one pane: the main one's `camera`, or the split view's `plan`.
+    pub fn pixel_in(&self, pane: &str, point: [f32; 3]) -> [u32; 2] {
+        let camera = self.report()[pane].take();
         let eye: Vec3 = from_value(camera["eye"].clone()).expect("a position");
         let rotation: Quat = from_value(camera["rotation"].clone()).expect("a rotation");
         let field_of_view: f32 = from_value(camera["field_of_view"].clone()).expect("an angle");
@@ -119,8 +124,11 @@ impl Editor {
 
         // The camera looks along its own −Z, and the screen's Y goes down.
         let in_view = rotation.inverse() * (Vec3::from(point) - eye);
-        let projected = Vec2::new(in_view.x, -in_view.y) / -in_view.z;
-        let from_middle = projected * (max.y - min.y) / 2.0 / (field_of_view / 2.0).tan();
+        let metres_high = match camera["orthographic_height"].as_f64() {
+            Some(height) => height as f32,
+            None => 2.0 * -in_view.z * (field_of_view / 2.0).tan(),
+        };
+        let from_middle = Vec2::new(in_view.x, -in_view.y) * (max.y - min.y) / metres_high;
         (min.midpoint(max) + from_middle).as_uvec2().into()
     }
 

@@ -1,7 +1,7 @@
 //! The reach and exposure overlays: one translucent mesh of shades over the floors.
 
 use bevy::asset::{RenderAssetUsages, embedded_asset};
-use bevy::mesh::{Indices, MeshVertexBufferLayoutRef, PrimitiveTopology};
+use bevy::mesh::{MeshVertexBufferLayoutRef, PrimitiveTopology};
 use bevy::pbr::{MaterialPipeline, MaterialPipelineKey};
 use bevy::prelude::*;
 use bevy::render::render_resource::{
@@ -10,6 +10,7 @@ use bevy::render::render_resource::{
 use bevy::shader::ShaderRef;
 use parapet_survey::FloorOverlay;
 
+use super::cutaway::{Decal, spawn_decal};
 use super::decal::{self, LIFT};
 use crate::background::Tints;
 use crate::colors::shade_color;
@@ -39,16 +40,12 @@ pub(super) fn sync(
     for entity in &old {
         commands.entity(entity).despawn();
     }
-    if !floor_overlay.indices.is_empty() {
-        commands.spawn((
-            Name::new("Floor shades"),
-            Mesh3d(meshes.add(mesh_of(floor_overlay))),
-            MeshMaterial3d(materials.add(FloorOverlayMaterial {})),
-        ));
-    }
+    let material = MeshMaterial3d(materials.add(FloorOverlayMaterial {}));
+    let bundle = (Name::new("Floor shades"), material);
+    spawn_decal(&mut commands, &mut meshes, decal_of(floor_overlay), bundle);
 }
 
-fn mesh_of(floor_overlay: FloorOverlay) -> Mesh {
+fn decal_of(floor_overlay: FloorOverlay) -> Decal {
     let mut positions = Vec::with_capacity(floor_overlay.vertices.len());
     let mut colors = Vec::with_capacity(floor_overlay.vertices.len());
     for (position, shade) in floor_overlay.vertices {
@@ -56,11 +53,15 @@ fn mesh_of(floor_overlay: FloorOverlay) -> Mesh {
         colors.push(LinearRgba::from(shade_color(shade)).to_f32_array());
     }
     let usage = RenderAssetUsages::default();
-    Mesh::new(PrimitiveTopology::TriangleList, usage)
+    let vertices = Mesh::new(PrimitiveTopology::TriangleList, usage)
         .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, positions)
         .with_inserted_attribute(Mesh::ATTRIBUTE_COLOR, colors)
-        .with_inserted_attribute(LIFT, floor_overlay.lifts)
-        .with_inserted_indices(Indices::U32(floor_overlay.indices))
+        .with_inserted_attribute(LIFT, floor_overlay.lifts);
+    Decal {
+        vertices,
+        indices: floor_overlay.indices,
+        exterior_indices: floor_overlay.exterior_indices,
+    }
 }
 
 impl Material for FloorOverlayMaterial {

@@ -10,6 +10,7 @@ use parapet_runtime::plugin::meshes::convert::{self, MeshKey};
 use parapet_runtime::plugin::meshes::moving::Moving;
 
 use super::cache::Cache;
+use super::cutaway::InCutaway;
 use super::looks::{LevelPart, Look};
 use super::picture::Viewport;
 use crate::document::Document;
@@ -204,7 +205,10 @@ impl Drawn<'_, '_> {
             self.looks.get(&piece.primitive.material, piece.preset)
         };
         let name = Name::new(piece.name.to_owned());
-        let entity = self.commands.spawn((name, LevelPart, Mesh3d(mesh), look));
+        let mut entity = self.commands.spawn((name, LevelPart, Mesh3d(mesh), look));
+        if piece.primitive.is_room_exterior() {
+            entity.insert(InCutaway::Hidden);
+        }
         entity.id()
     }
 

@@ -3,6 +3,7 @@
 mod cache;
 mod camera;
 mod canvas;
+mod cutaway;
 mod decal;
 mod floor_overlay;
 mod level;
@@ -13,6 +14,7 @@ mod orbit;
 mod overlay;
 mod panes;
 mod picture;
+mod room_outlines;
 mod sky;
 mod solid;
 mod storey_sheet;
@@ -60,6 +62,7 @@ impl Plugin for ViewportPlugin {
             sky::plugin,
             overlay::plugin,
             floor_overlay::plugin,
+            room_outlines::plugin,
             storey_sheet::plugin,
         ));
         app.add_systems(Startup, (camera::spawn, sun::spawn));
@@ -74,6 +77,8 @@ impl Plugin for ViewportPlugin {
             looks::apply,
             overlay::sync,
             floor_overlay::sync,
+            room_outlines::sync,
+            cutaway::sync,
             sky::sync,
             storey_sheet::sync,
         );

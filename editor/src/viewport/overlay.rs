@@ -3,9 +3,7 @@
 use std::collections::BTreeMap;
 
 use bevy::asset::{RenderAssetUsages, embedded_asset};
-use bevy::mesh::{
-    Indices, MeshVertexAttribute, MeshVertexBufferLayoutRef, PrimitiveTopology, VertexFormat,
-};
+use bevy::mesh::{MeshVertexAttribute, MeshVertexBufferLayoutRef, PrimitiveTopology, VertexFormat};
 use bevy::pbr::{MaterialPipeline, MaterialPipelineKey};
 use bevy::prelude::*;
 use bevy::render::render_resource::{
@@ -14,6 +12,7 @@ use bevy::render::render_resource::{
 use bevy::shader::{ShaderDefVal, ShaderRef};
 use parapet_survey::{Class, Pattern, TileKey, TintMesh};
 
+use super::cutaway::{Decal, spawn_decal};
 use super::decal::{self, LIFT};
 use crate::background::Tints;
 use crate::colors::BARRED;
@@ -44,7 +43,7 @@ pub(super) struct Drawn {
     material: Option<Handle<TintMaterial>>,
     /// Which of the document's levels the tiles are of.
     generation: u64,
-    tiles: BTreeMap<TileKey, Entity>,
+    tiles: BTreeMap<TileKey, Vec<Entity>>,
 }
 
 pub(super) fn plugin(app: &mut App) {
@@ -64,7 +63,7 @@ pub(super) fn sync(
     let material = drawn.update_material(&settings.overlays, &mut materials);
     if drawn.generation != document.generation() {
         drawn.generation = document.generation();
-        for entity in std::mem::take(&mut drawn.tiles).into_values() {
+        for entity in std::mem::take(&mut drawn.tiles).into_values().flatten() {
             commands.entity(entity).despawn();
         }
     }
@@ -72,30 +71,33 @@ pub(super) fn sync(
     // A tile may have been surveyed more than once since the last frame. The map keeps the newest.
     let newest = BTreeMap::from_iter(std::mem::take(&mut tints.meshes));
     for (key, tile) in newest {
-        if let Some(old) = drawn.tiles.remove(&key) {
+        for old in drawn.tiles.remove(&key).unwrap_or_default() {
             commands.entity(old).despawn();
         }
-        if tile.indices.is_empty() {
-            continue;
-        }
-        let entity = commands.spawn((
+        let bundle = (
             Name::new("Tints"),
-            Mesh3d(meshes.add(mesh_of(tile))),
             MeshMaterial3d(material.clone()),
             Transform::from_translation(key.origin()),
-        ));
-        drawn.tiles.insert(key, entity.id());
+        );
+        let entities = spawn_decal(&mut commands, &mut meshes, decal_of(tile), bundle);
+        if !entities.is_empty() {
+            drawn.tiles.insert(key, entities);
+        }
     }
 }
 
-fn mesh_of(tile: TintMesh) -> Mesh {
+fn decal_of(tile: TintMesh) -> Decal {
     let usage = RenderAssetUsages::default();
-    Mesh::new(PrimitiveTopology::TriangleList, usage)
+    let vertices = Mesh::new(PrimitiveTopology::TriangleList, usage)
         .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, tile.positions)
         .with_inserted_attribute(FACTS, tile.facts)
         .with_inserted_attribute(FLARE, tile.flares)
-        .with_inserted_attribute(LIFT, tile.lifts)
-        .with_inserted_indices(Indices::U32(tile.indices))
+        .with_inserted_attribute(LIFT, tile.lifts);
+    Decal {
+        vertices,
+        indices: tile.indices,
+        exterior_indices: tile.exterior_indices,
+    }
 }
 
 impl Drawn {

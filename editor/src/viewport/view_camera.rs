@@ -35,7 +35,7 @@ pub(crate) struct ViewCamera {
     pub ceiling: Option<f32>,
     /// The storey that is worked on, if one is chosen.
     pub storey: Option<Storey>,
-    /// Whether the outsides of rooms are left out.
+    /// Whether the exteriors of rooms are left out.
     pub is_cutaway: bool,
 }
 
@@ -148,8 +148,12 @@ impl ViewCamera {
         counts: impl Fn(NodeId) -> bool,
     ) -> Option<Hit> {
         let ray = self.ray(at);
-        let hit = world.pick_among(ray.origin, *ray.direction, counts)?;
-        (!self.is_cut_off(hit.point)).then_some(hit)
+        let hit = if self.is_cutaway {
+            world.pick_in_cutaway(ray.origin, *ray.direction, counts)
+        } else {
+            world.pick_among(ray.origin, *ray.direction, counts)
+        };
+        hit.filter(|hit| !self.is_cut_off(hit.point))
     }
 
     /// Whether a point is in front of the camera, and nothing hides it.

@@ -56,7 +56,8 @@ impl Survey {
             }
         }
         let safe_stances: Vec<Vec3> = cover.safe_stances.into_values().collect();
-        shade_floors(graph, &threats, &safe_stances).joined(cover.mesh)
+        let floors = shade_floors(graph, &threats, &safe_stances);
+        floors.joined(cover.mesh).with_exterior_apart(&self.world)
     }
 }
 

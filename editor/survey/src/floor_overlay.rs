@@ -1,7 +1,7 @@
 //! Shades that are laid over floors and cover.
 
 use glam::Vec3;
-use parapet_runtime::world::MAX_ERROR;
+use parapet_runtime::world::{MAX_ERROR, World};
 
 use crate::fan::fan;
 
@@ -36,6 +36,8 @@ pub struct FloorOverlay {
     pub lifts: Vec<Vec3>,
     /// Three for each triangle, counter-clockwise.
     pub indices: Vec<u32>,
+    /// The same for the triangles on the exteriors of rooms, which a cutaway hides.
+    pub exterior_indices: Vec<u32>,
 }
 
 impl FloorOverlay {
@@ -46,6 +48,21 @@ impl FloorOverlay {
         self.lifts.resize(self.vertices.len(), normal * MAX_ERROR);
         let triangles = fan(first, self.vertices.len());
         self.indices.extend(triangles.flatten());
+    }
+
+    /// Moves the triangles that a cutaway hides to their own list. It is the last step.
+    pub(crate) fn with_exterior_apart(mut self, world: &World) -> Self {
+        let all = std::mem::take(&mut self.indices);
+        for triangle in all.as_chunks::<3>().0 {
+            let [a, b, c] = triangle.map(|index| self.vertices[index as usize].0);
+            let normal = self.lifts[triangle[0] as usize].normalize();
+            if world.is_cut_away((a + b + c) / 3.0, normal) {
+                self.exterior_indices.extend(triangle);
+            } else {
+                self.indices.extend(triangle);
+            }
+        }
+        self
     }
 
     /// This with another's triangles after its own.

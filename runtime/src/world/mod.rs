@@ -9,6 +9,7 @@ mod anchors;
 mod bounds;
 mod build;
 mod capsule;
+mod cutaway;
 mod differences;
 mod faces;
 mod instance;

@@ -150,7 +150,7 @@ impl World {
         nearest.get()
     }
 
-    fn first_hit(
+    pub(super) fn first_hit(
         &self,
         origin: Vec3,
         direction: Vec3,
@@ -214,6 +214,6 @@ fn is_fixed_collider(instance: &Instance, face: &Face, _local_direction: Vec3) -
     !instance.moves && instance.collides(face.primitive)
 }
 
-fn is_drawn_toward(instance: &Instance, face: &Face, local_direction: Vec3) -> bool {
+pub(super) fn is_drawn_toward(instance: &Instance, face: &Face, local_direction: Vec3) -> bool {
     instance.is_two_sided(face.primitive) || face.area_normal().dot(local_direction) < 0.0
 }

@@ -19,8 +19,15 @@ const LEAST_SPACING: f32 = 1.25;
 const LEVEL_NORMAL_Y: f32 = 0.985;
 /// Floors within one band of this many metres are counted together.
 const BAND: f32 = 0.25;
-/// The room above a floor is measured once in this many square metres.
+/// The room above a floor is measured at most once in this many square metres.
 const SAMPLE_AREA: f32 = 1.0;
+/// Where a triangle is sampled, as the weights of its corners. A small one gets only the first.
+const SAMPLES: [Vec3; 4] = [
+    Vec3::splat(1.0 / 3.0),
+    Vec3::new(0.7, 0.15, 0.15),
+    Vec3::new(0.15, 0.7, 0.15),
+    Vec3::new(0.15, 0.15, 0.7),
+];
 /// A floor that is not a room's needs this many square metres, so that no crate is a storey.
 const LEAST_AREA: f32 = 12.0;
 /// It also needs this share of the second largest. The largest may be a vast ground.
@@ -144,18 +151,23 @@ impl Band {
         if self.unsampled < SAMPLE_AREA {
             return;
         }
-        let sampled = std::mem::take(&mut self.unsampled);
-        let center = shape.centroid();
-        let above = world.ray(center + Vec3::Y * CLEARANCE, Vec3::Y, HIGHEST_CEILING);
-        if above.is_some_and(|hit| hit.distance < body_height) {
-            return;
-        }
-        self.area += sampled;
-        self.overhead
-            .push(above.map_or(f32::INFINITY, |hit| hit.point.y));
-        if shape.area() > self.largest {
-            self.largest = shape.area();
-            self.height = a.y;
+        let area = std::mem::take(&mut self.unsampled);
+        let count = ((area / SAMPLE_AREA) as usize).min(SAMPLES.len());
+        for weights in &SAMPLES[..count] {
+            let point = Mat3::from_cols(a, b, c) * *weights;
+            let above = world.ray(point + Vec3::Y * CLEARANCE, Vec3::Y, HIGHEST_CEILING);
+            let is_cramped = above.is_some_and(|hit| hit.distance < body_height);
+            // A room's roof is no storey until something is built on it.
+            if is_cramped || world.is_cut_away(point, Vec3::Y) {
+                continue;
+            }
+            self.area += area / count as f32;
+            let ceiling = above.map_or(f32::INFINITY, |hit| hit.point.y);
+            self.overhead.push(ceiling);
+            if shape.area() > self.largest {
+                self.largest = shape.area();
+                self.height = a.y;
+            }
         }
     }
 

@@ -162,7 +162,7 @@ impl Reach {
                 floor_overlay.add(Vec3::Y, piece.corners.iter().map(|corner| (*corner, shade)));
             }
         }
-        floor_overlay
+        floor_overlay.with_exterior_apart(&self.map().world)
     }
 
     fn is_reached(&self, patch: usize) -> bool {

@@ -3,6 +3,7 @@
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use parapet_runtime::math::TOLERANCE;
 use parapet_runtime::rules::bulk::Span;
+use parapet_runtime::world::World;
 
 use super::{Tile, TileKey, Tint};
 use crate::classes::Class;
@@ -15,8 +16,8 @@ const HEIGHT_OVER_VOID: f32 = 1000.0;
 /// would pick a different axis for each facet of a wall at 45°.
 const AXIS_BIAS: f32 = 0.01;
 
-/// The triangles of one tile's tints, in the order of [`Class::ALL`]. Each list but `indices` has
-/// one entry for each vertex.
+/// The triangles of one tile's tints, in the order of [`Class::ALL`]. Each list but those of
+/// indices has one entry for each vertex.
 #[derive(Debug, Clone, Default)]
 #[non_exhaustive]
 pub struct TintMesh {
@@ -32,20 +33,22 @@ pub struct TintMesh {
     pub lifts: Vec<Vec3>,
     /// Three for each triangle, counter-clockwise.
     pub indices: Vec<u32>,
+    /// The same for the triangles on the exteriors of rooms, which a cutaway hides.
+    pub exterior_indices: Vec<u32>,
 }
 
 impl TintMesh {
-    pub(crate) fn new(key: TileKey, tile: &Tile) -> Self {
+    pub(crate) fn new(key: TileKey, tile: &Tile, world: &World) -> Self {
         let mut mesh = Self::default();
         for class in Class::ALL {
             for tint in tile.tints().filter(|tint| tint.class == class) {
-                mesh.add(key, tint);
+                mesh.add(key, tint, world);
             }
         }
         mesh
     }
 
-    fn add(&mut self, key: TileKey, tint: &Tint) {
+    fn add(&mut self, key: TileKey, tint: &Tint, world: &World) {
         let first = self.positions.len() as u32;
         // Stripes go by a world axis, so that they run on unbroken over bumps, curves and tiles.
         let stripe_axis = if tint.normal.x.abs() > tint.normal.z.abs() + AXIS_BIAS {
@@ -68,6 +71,10 @@ impl TintMesh {
             ]);
         }
         let triangles = fan(first, self.positions.len());
-        self.indices.extend(triangles.flatten());
+        if world.is_cut_away(tint.outline_in_world(key).center(), tint.normal) {
+            self.exterior_indices.extend(triangles.flatten());
+        } else {
+            self.indices.extend(triangles.flatten());
+        }
     }
 }

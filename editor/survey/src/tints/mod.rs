@@ -60,7 +60,7 @@ impl Update {
     pub fn meshes(&self) -> Vec<(TileKey, TintMesh)> {
         self.tiles
             .par_iter()
-            .map(|(key, tile)| (*key, TintMesh::new(*key, tile)))
+            .map(|(key, tile)| (*key, TintMesh::new(*key, tile, &self.world)))
             .collect()
     }
 }
@@ -183,7 +183,7 @@ impl Survey {
     pub fn meshes(&self) -> Vec<(TileKey, TintMesh)> {
         self.tiles
             .par_iter()
-            .map(|(key, tile)| (*key, TintMesh::new(*key, tile)))
+            .map(|(key, tile)| (*key, TintMesh::new(*key, tile, &self.world)))
             .collect()
     }
 

@@ -1,0 +1,118 @@
+//! The cutaway, storeys and the split view, in a real window.
+
+use parapet_tests::Editor;
+use serde_json::{Value, json};
+
+use crate::level_file;
+
+const VIEW: [&str; 6] = [
+    "--eye",
+    "3,13,15",
+    "--target",
+    "0,0,0",
+    "--shading",
+    "solid",
+];
+
+const HALL: &str = r#"
+version = 2
+
+[[block]]
+name = "Hall"
+size = [10, 3, 8]
+walls = 0.25
+
+[[block]]
+name = "Crate"
+size = [1, 1, 1]
+at = [-2, 0, 1]
+"#;
+
+const LOFT: &str = r#"
+[[block]]
+name = "Loft"
+size = [10, 3, 8]
+at = [0, 3.25, 0]
+walls = 0.25
+"#;
+
+const CRATE_TOP: [f32; 3] = [-2.3, 1.0, 1.3];
+
+fn open(level: &tempfile::NamedTempFile) -> Editor {
+    Editor::start(&[&[level.path().to_str().unwrap()], &VIEW[..]].concat())
+}
+
+fn click(editor: &mut Editor, point: [f32; 3]) -> Value {
+    editor.send("key Escape");
+    editor.point_at(point);
+    editor.send("click 1")["selection"]["name"].take()
+}
+
+fn point_in_plan(editor: &mut Editor, point: [f32; 3]) -> Value {
+    let [x, y] = editor.pixel_in("plan", point);
+    editor.send(&format!("mousemove {x} {y}"))
+}
+
+fn drag_in_plan(editor: &mut Editor, from: [f32; 3], to: [f32; 3]) -> Value {
+    point_in_plan(editor, from);
+    editor.send("mousedown 1");
+    point_in_plan(editor, to);
+    editor.send("mouseup 1")
+}
+
+fn color_at(editor: &Editor, point: [f32; 3]) -> [u8; 3] {
+    let [x, y] = editor.pixel_of(point);
+    editor.screenshot()[(x, y)].0
+}
+
+fn is_grey([red, _, blue]: [u8; 3]) -> bool {
+    red.abs_diff(blue) < 25
+}
+
+#[test]
+fn the_cutaway_shows_and_picks_what_is_behind_a_near_wall_and_its_tints() {
+    let level = level_file(HALL);
+    let mut editor = open(&level);
+    // Only full cover is left, which tints the foot of the near wall's exterior.
+    editor.send("key 2 key 3");
+    let near_wall = [2.5, 2.9, 4.25];
+    assert!(is_grey(color_at(&editor, near_wall)));
+    let hover = editor.point_at(near_wall)["hover"]["at"].take();
+    assert!(hover[1].as_f64().unwrap().abs() < 0.01, "{hover}");
+    assert_eq!(click(&mut editor, CRATE_TOP), "Crate");
+
+    assert_eq!(editor.send("key shift+c")["unsaved"], false);
+    assert_eq!(click(&mut editor, CRATE_TOP), "Hall");
+}
+
+#[test]
+fn a_storey_hides_those_above_and_a_new_one_is_drawn_on_in_the_plan() {
+    let level = level_file(&format!("{HALL}{LOFT}"));
+    let mut editor = open(&level);
+    assert_eq!(editor.report()["storeys"], json!([0.0, 3.25, 6.5]));
+    assert_eq!(click(&mut editor, CRATE_TOP), "Loft");
+    assert_eq!(editor.send("key shift+Next")["storey"], 3.25);
+    assert_eq!(editor.send("key shift+Next")["storey"], 0.0);
+    assert_eq!(click(&mut editor, CRATE_TOP), "Crate");
+
+    // The crate is moved in the plan, by a drag that strays into the other pane.
+    editor.send("key 0");
+    point_in_plan(&mut editor, CRATE_TOP);
+    editor.send("mousedown 1");
+    editor.point_at([0.0, 0.0, 0.0]);
+    point_in_plan(&mut editor, [0.7, 1.0, -0.7]);
+    let moved = editor.send("mouseup 1");
+    assert_eq!(moved["selection"]["middle"], json!([1.0, 0.5, -1.0]));
+
+    // A slab goes on the new storey, although the loft's floor is what is under the mouse.
+    editor.send("key Escape key shift+Prior");
+    assert_eq!(editor.send("key shift+Prior")["storey"], 6.5);
+    editor.send("key b");
+    let drawn = drag_in_plan(&mut editor, [-3.0, 6.5, -3.0], [3.0, 6.5, 2.0]);
+    assert_eq!(drawn["selection"]["middle"], json!([0.0, 6.25, -0.5]));
+
+    editor.settle();
+    editor.wait_for("sleep", |report| report["wants_redraw"] == false);
+    let restarted = editor.kill_and_restart(&VIEW);
+    assert!(restarted["plan"].is_object(), "the split is remembered");
+}
