@@ -17,12 +17,18 @@ impl Document {
         {
             return Some(message);
         }
+        if let Some(fault) = &self.overlap_fault {
+            return Some(fault.clone());
+        }
         step.objects.keys().find_map(|id| self.beyond_limits(*id))
     }
 
     /// A message for the user, if an object's scale or position is out of range.
     pub fn beyond_limits(&self, id: ObjectId) -> Option<String> {
         let object = self.level.objects.get(&id)?;
+        if let Some(fault) = object.shape_fault() {
+            return Some(format!("{fault}."));
+        }
         if !are_scales_in_range(object) {
             let least = limits::SCALE.start();
             let most = limits::SCALE.end();

@@ -94,6 +94,8 @@ pub(crate) struct Document {
     // What is derived from that.
     world: World,
     starts: Vec<Start>,
+    /// Why the blocks could not be rebuilt after the latest edit, which is then refused.
+    overlap_fault: Option<String>,
     /// The box around the selection.
     frame: Option<Frame>,
 
@@ -120,7 +122,10 @@ pub(crate) struct Document {
 impl Document {
     /// An empty level.
     pub fn new(profile: Profile) -> Self {
+        let mut level = Level::default();
+        level.make_blocks_solid();
         Self {
+            level,
             profile: Arc::new(profile),
             ..Self::default()
         }
@@ -190,7 +195,10 @@ impl Document {
 
     /// Replaces the level, and forgets the history. `world` serves only as a cache of meshes, so it
     /// may be any world.
-    pub fn open(&mut self, name: String, level: Level, world: World) {
+    pub fn open(&mut self, name: String, mut level: Level, world: World) {
+        level.make_blocks_solid();
+        // A level that is past the limits on overlaps is refused when it is read.
+        let _ = level.rebuild_blocks();
         *self = Self {
             name,
             world: world.updated(&level, &self.profile),
@@ -205,8 +213,12 @@ impl Document {
         };
     }
 
-    /// Updates the world and the spawn points after these objects, or the profile, have changed.
-    fn begin_revision(&mut self, changed: Vec<ObjectId>) {
+    /// Updates the blocks, the world and the spawn points after these objects, or the profile, have
+    /// changed.
+    fn begin_revision(&mut self, mut changed: Vec<ObjectId>) {
+        let rebuilt = self.level.rebuild_blocks_near(&changed);
+        self.overlap_fault = rebuilt.as_ref().err().map(ToString::to_string);
+        changed.extend(rebuilt.unwrap_or_default());
         self.world = self.world.edited(&self.level, &self.profile, &changed);
         self.starts = self.level.starts().collect();
         self.revision += 1;

@@ -49,7 +49,7 @@ impl Surfaces {
     fn add_node(&mut self, node: &PlacedNode, part: Option<&str>) {
         let material = part.map(|part| material_name(node.object, part));
         for (primitive, (tags, preset)) in node.primitives().iter().zip(node.surfaces()) {
-            let is_wanted = material.is_none_or(|name| primitive.material.name == name);
+            let is_wanted = material.is_none_or(|name| primitive.part_name() == name);
             let surface = EffectiveSurface { tags, preset };
             if is_wanted && !self.0.contains(&surface) {
                 self.0.push(surface);
@@ -79,11 +79,10 @@ impl Document {
     /// The name of the face or material that a ray has hit.
     pub fn part_at(&self, hit: &Hit) -> Option<String> {
         let object = self.level.objects.get(&hit.node.object)?;
-        if let Kind::Block(block) = object.kind() {
-            let from_world = object.placement.transform().inverse();
-            let point = from_world.transform_point3(hit.point);
-            let normal = from_world.transform_vector3(hit.normal);
-            return Some(block.face_at(point, normal).into());
+        if object.as_block().is_some() {
+            let level = &self.level;
+            let (_, face) = level.block_face_at(hit.node, hit.primitive, hit.point, hit.normal)?;
+            return face.map(Into::into);
         }
         let node = object.model().nodes.get(hit.node.node)?;
         let primitive = node.mesh.as_ref()?.primitives.get(hit.primitive)?;
@@ -180,11 +179,8 @@ fn update_part(object: &mut Object, part: &str, update: impl FnOnce(&mut Surface
 /// own share one with no name.
 fn material_name<'a>(object: &Object, part: &'a str) -> &'a str {
     let is_block = matches!(object.kind(), Kind::Block(_));
-    if is_block && !object.parts().contains_key(part) {
-        ""
-    } else {
-        part
-    }
+    let is_set_apart = object.parts().contains_key(part) || object.paint(Some(part)).is_some();
+    if is_block && !is_set_apart { "" } else { part }
 }
 
 /// The value that all have, if there are any and they agree.

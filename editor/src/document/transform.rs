@@ -145,7 +145,13 @@ fn bake_block_scale(object: &mut Object, mut block: Block) {
     object.set_block(block);
 
     // A mirror shows as a negative scale along X. It is kept only if left and right may differ.
-    let is_symmetric = block.shape.info().is_symmetric && object.parts().is_empty();
+    let has_open_face = block.room().is_some_and(|room| room.open.contains(&true));
+    let is_painted = |face| object.paint(Some(face)).is_some();
+    let is_symmetric = block.shape.info().is_symmetric
+        && object.parts().is_empty()
+        && object.clips().is_empty()
+        && !has_open_face
+        && !Block::FACES.into_iter().any(is_painted);
     object.placement.scale = if is_symmetric {
         Vec3::ONE
     } else {

@@ -58,6 +58,14 @@ pub(super) fn merge_conflict(text: &str) -> Option<String> {
 }
 
 impl FileError {
+    /// The same error, about another file.
+    pub(crate) fn in_file(self, file: impl std::fmt::Display) -> Self {
+        Self {
+            place: self.place,
+            ..Self::new(file, self.cause)
+        }
+    }
+
     /// An error about a file as a whole.
     pub fn new(file: impl Display, cause: impl Display) -> Self {
         Self {

@@ -27,6 +27,7 @@ impl Level {
     pub fn check_limits(&self, file: &str) -> Result<(), FileError> {
         self.check_triangle_count(file)?;
         self.check_numbers(file)?;
+        self.check_overlaps().map_err(|error| error.in_file(file))?;
         for id in self.objects.keys() {
             self.check_extent(*id, file)?;
         }

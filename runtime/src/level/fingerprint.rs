@@ -49,6 +49,7 @@ impl Hasher {
                 ParameterValue::Whole(whole) => numbers.push(*whole as f32),
                 ParameterValue::Pair(pair) => numbers.extend(pair.to_array()),
                 ParameterValue::Vector(vector) => numbers.extend(vector.to_array()),
+                ParameterValue::Switch(is_on) => numbers.push(f32::from(*is_on)),
                 ParameterValue::Color(_) => {}
             }
         }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use super::files::{Disk, resolved};
 use super::node_names::NodeName;
-use super::{Files, Kind, Model, NodeOverride, Object, gltf, quake};
+use super::{Files, Kind, Model, NodeOverride, Object, Primitive, gltf, quake};
 use crate::file::{FileError, nearest_name};
 
 /// The file that an object's model comes from.
@@ -63,6 +63,7 @@ impl Object {
     #[doc(hidden)]
     pub fn relink(&mut self, path: impl AsRef<Path>, model: Arc<Model>) {
         let changes = self.named_overrides();
+        self.forget_block();
         self.model = model;
         self.kind = Kind::Import(Import {
             path: resolved(path.as_ref()),
@@ -95,11 +96,12 @@ impl Object {
     /// and the model doesn't have.
     #[doc(hidden)]
     pub fn lost_parts(&self) -> Vec<String> {
-        if self.parts.is_empty() || self.model.nodes.is_empty() {
+        // A face that has been cut away comes back when the cut moves.
+        if self.parts.is_empty() || self.model.nodes.is_empty() || self.built.is_some() {
             return Vec::new();
         }
         let primitives = self.model.primitives();
-        let known: BTreeSet<&str> = primitives.map(|part| part.material.name.as_str()).collect();
+        let known: BTreeSet<&str> = primitives.map(Primitive::part_name).collect();
         let mut warnings = Vec::new();
         for name in self.parts.keys() {
             if known.contains(name.as_str()) {

@@ -19,9 +19,9 @@ pub struct Parameter {
     pub help: &'static str,
     /// Its unit, or empty if it has none.
     pub unit: &'static str,
-    /// What each of its numbers may be. A colour ignores this.
+    /// What each of its numbers may be. A colour or a switch ignores this.
     pub range: RangeInclusive<f32>,
-    /// How much it changes for each pixel that its control is dragged. A colour ignores this.
+    /// How much it changes for each pixel that its control is dragged. A colour or a switch ignores this.
     pub drag_step: f32,
 }
 
@@ -36,6 +36,8 @@ pub enum ParameterValue<'a> {
     Pair(&'a mut Vec2),
     /// Three numbers, such as a size.
     Vector(&'a mut Vec3),
+    /// On or off.
+    Switch(&'a mut bool),
     /// A colour in sRGB.
     Color(&'a mut [u8; 3]),
 }
@@ -55,6 +57,7 @@ value_from!(Number, f32);
 value_from!(Whole, u32);
 value_from!(Pair, Vec2);
 value_from!(Vector, Vec3);
+value_from!(Switch, bool);
 value_from!(Color, [u8; 3]);
 
 /// The parameters of one marker or shape. No kind has enough of them to need the heap.

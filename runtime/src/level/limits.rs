@@ -17,6 +17,10 @@ pub const SCALE: RangeInclusive<f32> = 1e-6..=1e6;
 pub const BEND: RangeInclusive<f32> = 1.0..=359.0;
 /// A window's sill, in metres.
 pub const SILL: RangeInclusive<f32> = 0.0..=5000.0;
+/// How thick a wall is, or a room's walls are, in metres.
+pub const THICKNESS: RangeInclusive<f32> = 0.01..=100.0;
+/// A coordinate of a point of an outline or a path, from its block's origin, in metres.
+pub const POINT: RangeInclusive<f32> = -*SIZE.end()..=*SIZE.end();
 /// How long a platform travels, in seconds.
 pub const TRAVEL: RangeInclusive<f32> = 0.1..=3600.0;
 /// How long it waits, in seconds.
@@ -29,6 +33,15 @@ pub const ORDER: RangeInclusive<f32> = 1.0..=100_000.0;
 pub const LUMENS: RangeInclusive<f32> = 0.0..=1e9;
 /// A light's reach, in metres.
 pub const RANGE: RangeInclusive<f32> = 0.1..=1000.0;
+
+/// The points of an outline or a path.
+pub const POINTS: usize = 2000;
+/// The clips of a block.
+pub const CLIPS: usize = 64;
+/// The rooms and cuts that overlap one block.
+pub const OVERLAPS_OF_BLOCK: usize = 10_000;
+/// The same, added up over a level's blocks.
+pub const OVERLAPS: usize = 200_000;
 
 /// A glTF file, or all its buffers, in bytes.
 pub const FILE_BYTES: u64 = 2 << 30;

@@ -20,6 +20,7 @@ mod open;
 mod placed;
 pub(crate) mod placement;
 mod quake;
+mod solidity;
 mod surface;
 mod tags;
 mod text;
@@ -27,9 +28,9 @@ mod volume;
 
 use std::collections::BTreeMap;
 
-pub use block::{Block, Shape};
+pub use block::{Block, Clip, Paint, PaintSource, Purpose, Room, Shape};
 #[doc(hidden)]
-pub use block::{ShapeInfo, ShapeRole};
+pub use block::{BlockFace, PointsInfo, ShapeInfo, ShapeRole, Side};
 pub(crate) use files::Files;
 #[doc(hidden)]
 pub use gate::Gate;
@@ -67,6 +68,8 @@ pub struct Level {
     pub objects: BTreeMap<ObjectId, Object>,
     /// Whether only walls tagged [`Tag::WallRunnable`] can be run on.
     pub wall_run_opt_in: bool,
+    solidity: solidity::Solidity,
+    cutters: block::Cutters,
 }
 
 /// Names an [`Object`] in its level, also across saves. The id of a removed object may go to a new
@@ -124,6 +127,8 @@ impl Level {
                 shuttle.by *= factor;
             }
         }
+        // A level that is past the limits on overlaps was so before, and stays as it is.
+        let _ = self.rebuild_blocks();
     }
 
     /// Adds an object and returns its id.

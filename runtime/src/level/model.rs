@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use glam::{Affine3A, Mat3, Vec2, Vec3};
 
-use super::{Material, TagSwitches};
+use super::{BlockFace, Material, TagSwitches};
 
 /// A tree of nodes that place meshes: one glTF file, one Quake map, or one block.
 #[derive(Debug, Clone, Default)]
@@ -95,9 +95,26 @@ pub struct Primitive {
     pub triangles: Vec<[u32; 3]>,
     /// How the triangles look.
     pub material: Arc<Material>,
+    pub(crate) face: Option<BlockFace>,
 }
 
 impl Primitive {
+    /// How its triangles came to be, if they are a block's.
+    #[doc(hidden)]
+    pub fn face(&self) -> Option<&BlockFace> {
+        self.face.as_ref()
+    }
+
+    /// The name that its entry in [`Object::parts`](super::Object::parts) would have: that of a
+    /// block's face or of an import's material.
+    #[doc(hidden)]
+    pub fn part_name(&self) -> &str {
+        match &self.face {
+            Some(face) => face.part,
+            None => &self.material.name,
+        }
+    }
+
     /// A copy with a matrix baked into it, which faces the same way even if that mirrors it.
     pub(crate) fn transformed(&self, matrix: Mat3) -> Self {
         let normal_matrix = matrix.inverse().transpose();

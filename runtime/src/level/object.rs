@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use glam::{Affine3A, Vec3};
 
-use super::{Block, Import, Marker, Model, Motion, Placement, Surface};
+use super::block::{Built, Form};
+use super::{Block, Import, Marker, Model, Motion, Paint, Placement, Surface};
 
 /// A model placed in a level.
 #[derive(Debug, Clone, Default)]
@@ -31,6 +32,11 @@ pub struct Object {
     pub overrides: BTreeMap<usize, NodeOverride>,
     pub(super) parts: BTreeMap<String, Surface>,
     pub(super) kind: Kind,
+    pub(super) form: Form,
+    /// By the name of a block's face. That of the whole block has an empty name.
+    pub(super) paints: BTreeMap<&'static str, Paint>,
+    /// What a block's model was made from, unless that is only its own shape.
+    pub(super) built: Option<Arc<Built>>,
     pub(super) model: Arc<Model>,
 }
 
@@ -145,23 +151,23 @@ impl Object {
         self.as_import().filter(|_| self.model.nodes.is_empty())
     }
 
-    /// Its geometry.
+    /// Its geometry. That of a block is what stands of it.
     pub fn model(&self) -> &Arc<Model> {
         &self.model
-    }
-
-    /// Makes it this block.
-    pub fn set_block(&mut self, block: Block) {
-        if self.kind != Kind::Block(block) {
-            self.kind = Kind::Block(block);
-            self.build_block();
-        }
     }
 
     /// Makes it this marker.
     pub fn set_marker(&mut self, marker: Marker) {
         self.kind = Kind::Marker(marker);
+        self.forget_block();
         self.model = Arc::default();
+    }
+
+    /// Drops what only a block has.
+    pub(super) fn forget_block(&mut self) {
+        self.form = Form::default();
+        self.paints.clear();
+        self.built = None;
     }
 
     /// The surfaces of single faces of a block, or of materials of an import, by name. They
@@ -192,13 +198,6 @@ impl Object {
             None => Some(own),
         }
     }
-
-    /// Makes its model again, if it is a block.
-    pub(super) fn build_block(&mut self) {
-        if let Kind::Block(block) = &self.kind {
-            self.model = Arc::new(block.model(|face| self.parts.contains_key(face)));
-        }
-    }
 }
 
 impl PartialEq for Object {
@@ -216,6 +215,9 @@ impl PartialEq for Object {
             overrides,
             parts,
             kind,
+            form,
+            paints,
+            built: _,
             model,
         } = self;
         let is_made_from_kind = matches!(kind, Kind::Block(_) | Kind::Marker(_));
@@ -230,6 +232,8 @@ impl PartialEq for Object {
             && *overrides == other.overrides
             && *parts == other.parts
             && *kind == other.kind
+            && *form == other.form
+            && *paints == other.paints
             && (is_made_from_kind || Arc::ptr_eq(model, &other.model))
     }
 }

@@ -40,8 +40,8 @@ impl Level {
         };
         let level = &mut loaded.level;
         level.check_triangle_count(&name)?;
-        level.scale(scale);
         if scale != 1.0 {
+            level.scale(scale);
             level.check_numbers(&name)?;
         }
         let ids: Vec<ObjectId> = level.objects.keys().copied().collect();

@@ -91,8 +91,10 @@ impl<'a> PlacedNode<'a> {
     /// From weakest to strongest: the file's node, its material, the designer's node, their part.
     fn surface_of(&self, primitive: &Primitive, file_tags: TagSwitches) -> (Tags, Option<Preset>) {
         let material = &primitive.material;
-        let of_part = self.object.parts.get(&material.name).copied();
-        let designer = self.inherited.designer.then(of_part.unwrap_or_default());
+        let of_part = self.object.parts.get(primitive.part_name()).copied();
+        let own = self.inherited.designer.then(of_part.unwrap_or_default());
+        let borrowed = primitive.face.and_then(|face| face.surface);
+        let designer = borrowed.unwrap_or(own);
         let tags = file_tags.then(material.tags).then(designer.tags).tags();
         let preset = designer.preset.filter(|preset| preset.holds_for(tags));
         (tags, preset)

@@ -50,7 +50,7 @@ impl ShapeCache {
     }
 
     /// The instance for a node, unless it has no mesh or no finite place.
-    fn place(&mut self, placed: &PlacedNode) -> Option<Instance> {
+    fn place(&mut self, level: &Level, placed: &PlacedNode) -> Option<Instance> {
         let mesh = placed.node.mesh.as_ref()?;
         if !placed.transform.is_finite() {
             return None;
@@ -66,6 +66,7 @@ impl ShapeCache {
             || self.get_or_prepare(mesh, detail),
         );
         instance.moves = placed.object.motion != Motion::Fixed;
+        instance.may_be_room = level.may_be_taken_for_room(placed.object);
         instance.bounds.size().is_finite().then_some(instance)
     }
 }
@@ -108,7 +109,7 @@ impl World {
         let mut instances: Vec<Instance> = level
             .placed_nodes()
             .iter()
-            .filter_map(|placed| shapes.place(placed))
+            .filter_map(|placed| shapes.place(level, placed))
             .collect();
         let start = level.start().map(|start| start.position);
         let rooms = Rooms::mark(&mut instances, start, &profile.body);
@@ -180,7 +181,7 @@ impl World {
         for &id in objects {
             replaced.extend(self.settled.range_of(id));
             for placed in level.placed_nodes_of(id) {
-                let Some(mut instance) = shapes.place(&placed) else {
+                let Some(mut instance) = shapes.place(level, &placed) else {
                     continue;
                 };
                 if let Some(index) = self.settled.index_of(instance.node) {

@@ -49,6 +49,8 @@ pub(super) struct Instance {
     pub rooms: SmallVec<[u32; 1]>,
     /// Whether it moves in play. The rules don't see what does.
     pub moves: bool,
+    /// Whether a shell that is wound as a solid is a room if it holds the player.
+    pub may_be_room: bool,
     is_mirrored: bool,
 }
 
@@ -147,6 +149,7 @@ impl Instance {
             tags,
             rooms: SmallVec::new(),
             moves: false,
+            may_be_room: true,
             is_mirrored: to_world.matrix3.determinant() < 0.0,
         }
     }
@@ -157,6 +160,7 @@ impl Instance {
             && self.node == other.node
             && self.placement == other.placement
             && self.moves == other.moves
+            && self.may_be_room == other.may_be_room
             && self.tags == other.tags
             && self.rooms == other.rooms
     }

@@ -162,7 +162,9 @@ impl ShellId {
 
 fn could_be_room(instance: &Instance, shell: u32) -> bool {
     let shell = &instance.shape.shells[shell as usize];
-    instance.declared_interior(shell) == Interior::Solid && !instance.is_tagged(shell, Tag::Solid)
+    instance.may_be_room
+        && instance.declared_interior(shell) == Interior::Solid
+        && !instance.is_tagged(shell, Tag::Solid)
 }
 
 fn holds(instance: &Instance, shell: u32, point: Vec3) -> bool {

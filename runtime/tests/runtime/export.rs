@@ -139,6 +139,7 @@ fn changed(mut marker: Marker) -> Marker {
             ParameterValue::Whole(whole) => *whole = most as u32,
             ParameterValue::Pair(pair) => *pair = [most / 2.0, most].into(),
             ParameterValue::Vector(vector) => *vector = Vec3::new(1.0, 2.0, 7.0),
+            ParameterValue::Switch(is_on) => *is_on = !*is_on,
             ParameterValue::Color(color) => *color = [1, 2, 3],
         }
     }

@@ -212,6 +212,7 @@ fn read_primitive(
     let normals = vertices.attribute(Semantic::Normals)?.into_iter();
     let positions = vertices.read(positions)?.into_iter();
     let mut part = Primitive {
+        face: None,
         positions: positions.map(Vec3::from).collect(),
         normals: normals
             .map(|normal| Vec3::from(normal).normalize_or(Vec3::Y))

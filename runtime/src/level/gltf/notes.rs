@@ -79,6 +79,7 @@ fn marker_note(mut marker: Marker) -> Value {
             ParameterValue::Whole(whole) => json!(whole),
             ParameterValue::Pair(pair) => json!(pair),
             ParameterValue::Vector(vector) => json!(vector),
+            ParameterValue::Switch(is_on) => json!(is_on),
             ParameterValue::Color(color) => json!(hexadecimal(*color)),
         };
     }

@@ -1,5 +1,6 @@
 //! The `.level.toml` format.
 
+mod blocks;
 mod lists;
 mod objects;
 mod read;
@@ -12,7 +13,9 @@ mod write;
 
 use super::{Kind, Object};
 
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
+/// From this version on, a block is solid unless it says otherwise.
+const SOLID_BLOCKS_VERSION: u32 = 2;
 
 /// The lists of objects that a level file has.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

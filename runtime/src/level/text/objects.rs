@@ -4,18 +4,14 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use glam::Vec3;
-
-use super::List;
 use super::remarks::Remarks;
 use super::values::{self, choice};
+use super::{List, blocks};
 use crate::file::table::{Entry, Table};
 use crate::file::{BACKSLASH_ADVICE, FileError, lookup};
 use crate::level::files::resolved;
 use crate::level::node_names::NodeName;
-use crate::level::{
-    Block, Files, Kind, Marker, Model, NodeOverride, Object, Placement, Shape, limits,
-};
+use crate::level::{Block, Files, Marker, Model, NodeOverride, Object, Placement, limits};
 
 /// Whether objects get their models, which takes most of the time that reading does.
 #[derive(Clone, Copy, PartialEq)]
@@ -48,10 +44,6 @@ impl<'a> ObjectReader<'a> {
         for (_, mut marker) in Marker::KINDS {
             marker_keys.extend(marker.parameters().map(|(parameter, _)| parameter.key));
         }
-        let mut shape_keys = Vec::new();
-        for (_, mut shape) in Shape::KINDS {
-            shape_keys.extend(shape.parameters().map(|(parameter, _)| parameter.key));
-        }
         Self {
             files,
             folder,
@@ -61,7 +53,7 @@ impl<'a> ObjectReader<'a> {
             import_models: HashMap::new(),
             block_models: HashMap::new(),
             marker_keys,
-            shape_keys,
+            shape_keys: blocks::shape_keys(),
         }
     }
 
@@ -86,26 +78,22 @@ impl<'a> ObjectReader<'a> {
 
     fn block(&mut self, table: &mut Table) -> Result<Object, FileError> {
         let mut object = self.solid(table, "face", face_name)?;
-        let shape = table.read("shape", |entry| choice(entry, "shape", &Shape::KINDS))?;
-        let mut block = Block::new(shape.unwrap_or(Shape::Box), Vec3::ONE);
-        values::parameters(table, block.shape.parameters())?;
-        table.refuse(&self.shape_keys, block.shape.name())?;
-        if let Some(color) = table.read("color", values::color)? {
-            block.color = color;
-        }
-        block.size = table
-            .take_required("block", "size")?
-            .vector(&limits::SIZE)?;
-        object.kind = Kind::Block(block);
-        if self.geometry == Geometry::Load {
-            self.share_block_model(&mut object, &block);
-        }
         name_if_unnamed(&mut object, table, "block");
+        blocks::read(&mut object, table, &self.shape_keys, &mut self.remarks)?;
+        // The others are built once all their neighbours are known.
+        if self.geometry == Geometry::Load && object.is_simple_block() {
+            self.share_block_model(&mut object);
+        }
         Ok(object)
     }
 
-    fn share_block_model(&mut self, object: &mut Object, block: &Block) {
-        let key = format!("{block:?}{:?}", object.parts.keys());
+    fn share_block_model(&mut self, object: &mut Object) {
+        let key = format!(
+            "{:?}{:?}{:?}",
+            object.kind,
+            object.form,
+            object.parts.keys()
+        );
         if let Some(model) = self.block_models.get(&key) {
             object.model = model.clone();
         } else {

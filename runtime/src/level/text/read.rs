@@ -5,7 +5,7 @@ use std::path::Path;
 use super::objects::{Geometry, ObjectReader};
 use super::remarks::Remarks;
 use super::values::choice;
-use super::{List, VERSION};
+use super::{List, SOLID_BLOCKS_VERSION, VERSION};
 use crate::file::FileError;
 use crate::file::table::{Entry, TomlFile};
 use crate::level::files::Disk;
@@ -59,6 +59,7 @@ impl Level {
 #[derive(Default)]
 pub(super) struct Outline {
     pub level: Level,
+    pub is_newest_version: bool,
     /// The id of each table, list by list and in the order of the file.
     ids: Vec<ObjectId>,
 }
@@ -92,7 +93,7 @@ fn parse(
     let toml = TomlFile::parse(file, text)?;
     toml.root().check_version(VERSION)?;
     let mut root = toml.root().table()?;
-    root.take("version");
+    let version = root.read("version", Entry::whole)?.unwrap_or(1);
     let settings = [("opt-out", false), ("opt-in", true)];
     let wall_run_opt_in = root.read("wall_run", |entry| choice(entry, "setting", &settings))?;
     let mut tables = Vec::new();
@@ -120,6 +121,12 @@ fn parse(
     }
     let mut outline = numbering.finish();
     outline.level.wall_run_opt_in = wall_run_opt_in.unwrap_or(false);
+    outline.is_newest_version = version == VERSION;
+    outline.level.solidity.are_blocks_solid = version >= SOLID_BLOCKS_VERSION;
+    if geometry == Geometry::Load {
+        let rebuilt = outline.level.rebuild_blocks();
+        rebuilt.map_err(|error| error.in_file(file))?;
+    }
     Ok(Parsed {
         outline,
         warnings: reader.warnings,
@@ -137,7 +144,7 @@ struct Numbering {
 
 impl Numbering {
     fn add(&mut self, stated: Option<u32>, object: Object) {
-        let Outline { level, ids } = &mut self.outline;
+        let Outline { level, ids, .. } = &mut self.outline;
         let id = ObjectId(stated.unwrap_or(u32::MAX));
         // A merge, or a copy made by hand, leaves two objects with one id.
         if id.0 <= MAX_ID && !level.objects.contains_key(&id) {

@@ -10,10 +10,10 @@ use std::path::{Path, PathBuf};
 
 use toml_edit::{DocumentMut, Item, Table, TableLike, Value};
 
-use super::List;
 use super::lists::{self, LooseComments};
 use super::read::{Outline, read_outline};
 use super::write::{NODE_HEADER, folder_of, object_text};
+use super::{List, VERSION};
 use crate::file::edit::{self, Merge, find, find_mut, same_item, update_table, update_value};
 use crate::file::{FileError, MAX_TEXT_BYTES};
 use crate::level::node_names::NodeName;
@@ -30,6 +30,9 @@ impl Level {
     /// leaves ids out, they are those that reading it gives, and they are written out once an
     /// object is added or removed. If `previous` is not a level, the result is a fresh file.
     pub fn to_toml_over(&self, previous: &str, path: &Path) -> Result<String, FileError> {
+        if !self.blocks_that_may_be_rooms().is_empty() {
+            return self.migrated().to_toml_over(previous, path);
+        }
         let fresh = self.to_toml(path)?;
         if is_editor_written(previous, &fresh, path) {
             return Ok(fresh);
@@ -78,7 +81,7 @@ fn split_objects(text: &str) -> (&str, Vec<&str>) {
 fn rewrite(level: &Level, previous: &str, path: &Path, fresh: &str) -> Option<String> {
     let old = read_outline(path, previous).ok()?;
     let old_fresh = old.level.to_toml(path).ok()?;
-    if old_fresh == fresh {
+    if old_fresh == fresh && old.is_newest_version {
         return Some(previous.to_owned());
     }
     // This finds the files of the editor's own that `is_editor_written` gave up on.
@@ -94,6 +97,9 @@ fn rewrite(level: &Level, previous: &str, path: &Path, fresh: &str) -> Option<St
 fn edited(previous: &str, old: &Outline, new: &Level, path: &Path) -> Option<String> {
     let mut document: DocumentMut = previous.parse().ok()?;
     let root = document.as_item_mut();
+    if !old.is_newest_version {
+        set(root, "version", i64::from(VERSION).into());
+    }
     if old.level.wall_run_opt_in != new.wall_run_opt_in {
         set_wall_run(root, new.wall_run_opt_in);
     }

@@ -52,6 +52,7 @@ pub(super) fn parameters<'a>(
             ParameterValue::Whole(whole) => *whole = entry.number_in(range, unit)? as u32,
             ParameterValue::Pair(pair) => *pair = entry.numbers(range, unit)?.into(),
             ParameterValue::Vector(vector) => *vector = entry.numbers(range, unit)?.into(),
+            ParameterValue::Switch(is_on) => *is_on = entry.switch()?,
             ParameterValue::Color(rgb) => *rgb = color(entry)?,
         }
     }

@@ -13,8 +13,8 @@ use crate::level::files::{name_from, resolved};
 use crate::level::material::hexadecimal;
 use crate::level::node_names::NodeName;
 use crate::level::{
-    Block, Kind, Level, Marker, Motion, NodeOverride, Object, ObjectId, Parameter, ParameterValue,
-    Shape, Surface, Tag,
+    Block, Clip, Kind, Level, Marker, Motion, NodeOverride, Object, ObjectId, Parameter,
+    ParameterValue, Room, Shape, Surface, Tag,
 };
 
 /// What starts the table of a node, with the blank line above it.
@@ -26,12 +26,18 @@ impl Level {
     ///
     /// An object that was made in code is refused.
     pub fn to_toml(&self, path: &Path) -> Result<String, FileError> {
+        if !self.blocks_that_may_be_rooms().is_empty() {
+            return self.migrated().to_toml(path);
+        }
         let folder = folder_of(path);
         let mut lists = List::ALL.map(|_| Lines::default());
         for (&id, object) in &self.objects {
             let refuse =
                 |cause| FileError::new(path.display(), format!("{:?} {cause}", object.name));
             let list = List::of(object).ok_or_else(|| refuse(MADE_IN_CODE))?;
+            if let Some(fault) = object.shape_fault() {
+                return Err(FileError::new(path.display(), fault));
+            }
             lists[list as usize]
                 .object(id, object, &folder)
                 .map_err(refuse)?;
@@ -46,6 +52,13 @@ impl Level {
             return Err(FileError::new(path.display(), cause));
         }
         Ok(text)
+    }
+
+    /// A copy that means in the newest version what this level means.
+    pub(super) fn migrated(&self) -> Self {
+        let mut migrated = self.clone();
+        migrated.make_blocks_solid();
+        migrated
     }
 }
 
@@ -97,7 +110,7 @@ impl Lines {
                 self.common(object);
             }
             Kind::Block(block) => {
-                self.block(*block);
+                self.block(*block, object);
                 self.common(object);
                 self.solid(object, "face");
             }
@@ -123,15 +136,40 @@ impl Lines {
         }
     }
 
-    fn block(&mut self, mut block: Block) {
+    fn block(&mut self, mut block: Block, object: &Object) {
         if block.shape != Shape::Box {
             self.set("shape", quoted(block.shape.name()));
         }
-        self.set("size", unsigned_zeros(block.size));
+        if let Some(info) = &block.shape.info().points {
+            let points = object.points().iter().copied();
+            self.set(info.key, bracketed(points.map(unsigned_zeros)));
+            self.set("height", block.size.y);
+        } else {
+            self.set("size", unsigned_zeros(block.size));
+        }
         for (parameter, value) in block.shape.parameters() {
             self.parameter(parameter, value);
         }
+        if let Some(room) = block.room() {
+            self.room(room);
+        }
+        self.flag("cut", block.is_cut());
+        self.flag("uncut", block.uncut);
+        if !object.clips().is_empty() {
+            self.set("clip", bracketed(object.clips().iter().map(clip_text)));
+        }
         self.set("color", quoted(&hexadecimal(block.color)));
+    }
+
+    fn room(&mut self, room: Room) {
+        self.set("walls", room.walls);
+        let faces = Block::FACES.into_iter().zip(room.open);
+        let open: Vec<&str> = faces
+            .filter_map(|(name, is_open)| is_open.then_some(name))
+            .collect();
+        if !open.is_empty() {
+            self.set("open", list(open));
+        }
     }
 
     fn parameter(&mut self, parameter: &Parameter, value: ParameterValue) {
@@ -141,6 +179,7 @@ impl Lines {
             ParameterValue::Whole(whole) => self.set(key, whole),
             ParameterValue::Pair(pair) => self.set(key, unsigned_zeros(*pair)),
             ParameterValue::Vector(vector) => self.set(key, unsigned_zeros(*vector)),
+            ParameterValue::Switch(is_on) => self.flag(key, *is_on),
             ParameterValue::Color(color) => self.set(key, quoted(&hexadecimal(*color))),
         }
     }
@@ -245,11 +284,18 @@ fn quoted(text: &str) -> String {
 }
 
 fn list(texts: impl IntoIterator<Item = impl AsRef<str>>) -> String {
-    let items: Vec<String> = texts
-        .into_iter()
-        .map(|text| quoted(text.as_ref()))
-        .collect();
+    bracketed(texts.into_iter().map(|text| quoted(text.as_ref())))
+}
+
+fn bracketed(items: impl Iterator<Item = impl Display>) -> String {
+    let items: Vec<String> = items.map(|item| item.to_string()).collect();
     format!("[{}]", items.join(", "))
+}
+
+fn clip_text(clip: &Clip) -> String {
+    let at = unsigned_zeros(clip.at);
+    let normal = unsigned_zeros(clip.normal);
+    format!("{{ at = {at}, normal = {normal} }}")
 }
 
 /// Bare if it can be, and never on several lines as a value may be.

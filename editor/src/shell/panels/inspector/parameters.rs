@@ -34,6 +34,9 @@ fn show_one(ui: &mut Ui, parameter: &Parameter, value: ParameterValue) {
                 .update_while_editing(false);
             row(ui, label, |ui| ui.add(field));
         }
+        ParameterValue::Switch(is_on) => {
+            row(ui, label, |ui| ui.checkbox(is_on, ""));
+        }
         ParameterValue::Color(color) => {
             row(ui, label, |ui| ui.color_edit_button_srgb(color));
         }

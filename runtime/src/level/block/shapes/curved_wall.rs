@@ -7,7 +7,7 @@
 //!             c             c  the arc's centre
 //! ```
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 
 use super::{Shape, ShapeInfo, ShapeRole};
 use crate::level::block::solid::{FACET_DEGREES, Triangle, extrude};
@@ -23,7 +23,9 @@ pub(super) const INFO: ShapeInfo = ShapeInfo {
     role: ShapeRole::Wall,
     is_symmetric: true,
     fills_size: false,
+    points: None,
     triangles,
+    plan: None,
     face_direction: Some(face_direction),
 };
 
@@ -44,7 +46,7 @@ fn radius(size: Vec3, bend: f32) -> f32 {
     (size.x / bend.to_radians()).max(size.z * MIN_RADIUS_SHARE)
 }
 
-fn triangles(block: &Block) -> Vec<Triangle> {
+fn triangles(block: &Block, _points: &[Vec2]) -> Vec<Triangle> {
     let Shape::CurvedWall(bend) = block.shape else {
         return Vec::new();
     };
@@ -64,7 +66,7 @@ fn triangles(block: &Block) -> Vec<Triangle> {
 }
 
 /// The normal as it would be if the wall were straight, so the whole inner face is the front.
-fn face_direction(block: &Block, point: Vec3, normal: Vec3) -> Vec3 {
+fn face_direction(block: &Block, _points: &[Vec2], point: Vec3, normal: Vec3) -> Vec3 {
     let Shape::CurvedWall(bend) = block.shape else {
         return normal;
     };

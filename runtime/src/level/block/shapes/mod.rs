@@ -3,17 +3,21 @@
 //! To add one, give it a variant of [`Shape`], a line of `declare_kinds!`, and a file in this
 //! folder with its [`ShapeInfo`] and its triangles.
 
+mod arch;
 mod cuboid;
 mod curved_wall;
 mod cylinder;
 mod opening;
+mod prism;
 mod ramp;
 mod stairs;
+mod wall;
 mod wedge;
 
 use glam::{Vec2, Vec3};
 
 use super::Block;
+use super::plan::Plan;
 use super::solid::Triangle;
 use crate::level::kinds::declare_kinds;
 
@@ -37,6 +41,17 @@ pub enum Shape {
     Doorway(Vec2),
     /// A wall along X, with a window of this width and height, and a sill this high.
     Window(Vec2, f32),
+    /// A box with a round top, whose curve is seen along Z.
+    Arch,
+    /// An upright prism. Its outline is its object's [`points`](crate::level::Object::points).
+    Prism,
+    /// A wall along its object's [`points`](crate::level::Object::points), mitred at its bends.
+    Wall {
+        /// In metres.
+        thickness: f32,
+        /// Whether the last point is joined to the first.
+        closed: bool,
+    },
 }
 
 declare_kinds! {
@@ -49,12 +64,20 @@ declare_kinds! {
     CurvedWall(bend) => curved_wall::INFO [bend: curved_wall::BEND];
     Doorway(size) => opening::DOORWAY [size: opening::SIZE];
     Window(size, sill) => opening::WINDOW [size: opening::SIZE, sill: opening::SILL];
+    Arch {} => arch::INFO [];
+    Prism {} => prism::INFO [];
+    Wall { thickness, closed } => wall::INFO [thickness: wall::THICKNESS, closed: wall::CLOSED];
 }
 
 impl Shape {
     /// Its kind's name in files.
     pub fn name(&self) -> &'static str {
         self.info().name
+    }
+
+    /// Whether a block of this shape can be a [room](super::Purpose::Room).
+    pub fn can_be_room(&self) -> bool {
+        self.info().plan.is_some()
     }
 }
 
@@ -78,11 +101,34 @@ pub struct ShapeInfo {
     pub is_symmetric: bool,
     /// Whether its bounding box is the block's `size`.
     pub fills_size: bool,
-    /// The triangles of a block of this shape: closed, and facing outward.
-    pub(super) triangles: fn(&Block) -> Vec<Triangle>,
+    /// How it uses its object's points, if it has any.
+    pub points: Option<PointsInfo>,
+    /// The triangles of a block of this shape with these points: closed, and facing outward.
+    pub(super) triangles: fn(&Block, &[Vec2]) -> Vec<Triangle>,
+    /// Its floor plan, if that is the same at every height. Such a shape can be a room.
+    pub(super) plan: Option<fn(&Block, &[Vec2]) -> Plan>,
     /// For a shape with faces that don't lie along the axes: from a point and the normal there to
     /// a direction whose nearest axis names the face.
-    pub(super) face_direction: Option<fn(&Block, Vec3, Vec3) -> Vec3>,
+    pub(super) face_direction: Option<fn(&Block, &[Vec2], Vec3, Vec3) -> Vec3>,
+}
+
+/// Describes the points of a shape that is drawn by them.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct PointsInfo {
+    /// Their key in files.
+    pub key: &'static str,
+    /// Whether they go round the shape, rather than along its middle.
+    pub is_outline: bool,
+    /// The points of a block that has only been given a size.
+    pub(super) spanning: fn(Vec3) -> Vec<Vec2>,
+}
+
+impl PointsInfo {
+    /// The fewest points that make the shape.
+    pub fn least(&self) -> usize {
+        if self.is_outline { 3 } else { 2 }
+    }
 }
 
 /// What a shape is used as, which decides how the editor turns and sizes one that is drawn.
@@ -109,7 +155,10 @@ mod tests {
     /// Measured from `origin`. Only a closed solid gives the same from everywhere.
     fn volume(shape: Shape, origin: Vec3) -> f32 {
         let mut volume = 0.0;
-        for triangle in (shape.info().triangles)(&Block::new(shape, SIZE)) {
+        let info = shape.info();
+        let points = info.points.as_ref().map(|points| (points.spanning)(SIZE));
+        let block = Block::new(shape, SIZE);
+        for triangle in (info.triangles)(&block, &points.unwrap_or_default()) {
             let [a, b, c] = triangle.map(|corner| corner - origin);
             volume += a.dot(b.cross(c)) / 6.0;
         }
@@ -125,6 +174,9 @@ mod tests {
             (Shape::Wedge, 4.0),
             (Shape::Ramp, 4.0),
             (Shape::Stairs, 4.4),
+            (Shape::Arch, 2.0 * PI),
+            (Shape::Prism, 8.0),
+            (wall::INFO.default, 2.4),
             (Shape::Cylinder, 2.0 * PI),
             (Shape::CurvedWall(90.0), 8.0),
             (Shape::Doorway(Vec2::new(1.0, 1.5)), 6.5),

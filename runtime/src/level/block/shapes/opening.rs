@@ -15,7 +15,9 @@ pub(super) const DOORWAY: ShapeInfo = ShapeInfo {
     role: ShapeRole::Wall,
     is_symmetric: true,
     fills_size: true,
+    points: None,
     triangles,
+    plan: None,
     face_direction: None,
 };
 
@@ -28,7 +30,9 @@ pub(super) const WINDOW: ShapeInfo = ShapeInfo {
     role: ShapeRole::Wall,
     is_symmetric: true,
     fills_size: true,
+    points: None,
     triangles,
+    plan: None,
     face_direction: None,
 };
 
@@ -119,7 +123,7 @@ impl Grid {
     }
 }
 
-fn triangles(block: &Block) -> Vec<Triangle> {
+fn triangles(block: &Block, _points: &[Vec2]) -> Vec<Triangle> {
     let wall = block.size.truncate();
     let grid = match block.shape {
         Shape::Doorway(opening) => Grid::new(wall, opening, 0.0),

@@ -1,6 +1,6 @@
 //! A ramp.
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 
 use super::{Shape, ShapeInfo, ShapeRole};
 use crate::level::Block;
@@ -15,11 +15,13 @@ pub(super) const INFO: ShapeInfo = ShapeInfo {
     role: ShapeRole::Slope,
     is_symmetric: true,
     fills_size: true,
+    points: None,
     triangles,
+    plan: None,
     face_direction: Some(face_direction),
 };
 
-fn triangles(block: &Block) -> Vec<Triangle> {
+fn triangles(block: &Block, _points: &[Vec2]) -> Vec<Triangle> {
     let size = block.size;
     let half = size / 2.0;
     let toe = Vec3::new(-half.x, 0.0, half.z);
@@ -29,6 +31,6 @@ fn triangles(block: &Block) -> Vec<Triangle> {
 }
 
 /// The slope is the top, however steep it is.
-fn face_direction(_: &Block, _point: Vec3, normal: Vec3) -> Vec3 {
+fn face_direction(_: &Block, _points: &[Vec2], _point: Vec3, normal: Vec3) -> Vec3 {
     if normal.y > 0.0 { Vec3::Y } else { normal }
 }

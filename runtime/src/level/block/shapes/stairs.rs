@@ -1,6 +1,6 @@
 //! A flight of stairs.
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 
 use super::{Shape, ShapeInfo, ShapeRole};
 use crate::level::Block;
@@ -15,7 +15,9 @@ pub(super) const INFO: ShapeInfo = ShapeInfo {
     role: ShapeRole::Slope,
     is_symmetric: true,
     fills_size: true,
+    points: None,
     triangles,
+    plan: None,
     face_direction: None,
 };
 
@@ -25,7 +27,7 @@ const RISE: f32 = 0.2;
 const MAX_STEPS: f32 = 500.0;
 
 /// The side of the stairs is a fan of triangles from its lower back corner to the steps' corners.
-fn triangles(block: &Block) -> Vec<Triangle> {
+fn triangles(block: &Block, _points: &[Vec2]) -> Vec<Triangle> {
     let size = block.size;
     let steps = (size.y / RISE).round().clamp(1.0, MAX_STEPS);
     let corner = |treads: u32, risers: u32| {

@@ -1,6 +1,6 @@
 //! Half a box, cut upright from corner to corner.
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 
 use super::{Shape, ShapeInfo, ShapeRole};
 use crate::level::Block;
@@ -15,11 +15,13 @@ pub(super) const INFO: ShapeInfo = ShapeInfo {
     role: ShapeRole::Corner,
     is_symmetric: false,
     fills_size: true,
+    points: None,
     triangles,
+    plan: None,
     face_direction: Some(face_direction),
 };
 
-fn triangles(block: &Block) -> Vec<Triangle> {
+fn triangles(block: &Block, _points: &[Vec2]) -> Vec<Triangle> {
     let half = block.size / 2.0;
     let left = Vec3::X * -half.x;
     let right = Vec3::X * half.x;
@@ -34,7 +36,7 @@ fn triangles(block: &Block) -> Vec<Triangle> {
 }
 
 /// The cut is the front, whatever its angle.
-fn face_direction(_: &Block, _point: Vec3, normal: Vec3) -> Vec3 {
+fn face_direction(_: &Block, _points: &[Vec2], _point: Vec3, normal: Vec3) -> Vec3 {
     let is_cut = normal.z > 0.0 && normal.x > 0.0;
     if is_cut { Vec3::Z } else { normal }
 }

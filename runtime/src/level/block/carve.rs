@@ -1,0 +1,206 @@
+//! What stands of a block: its shape, less its clips, less the rooms and cuts that overlap it.
+//!
+//! A [`Recipe`] has all that the result depends on, in the block's own frame and in a fixed order.
+//! So the result depends neither on ids nor on the order of edits, and blocks that move together
+//! need not be carved again.
+
+use glam::{DAffine3, DMat3, DVec3, Vec2, Vec3, Vec3Swizzles};
+
+use super::flush::{Flush, NUDGE};
+use super::polyhedron::{Label, Polyhedron, Side, union};
+use super::shapes::Shape;
+use super::solid::Triangle;
+use super::{Block, Clip, Form, Purpose, Room, face_toward};
+
+/// Vertices are rounded to this many steps in a metre, which takes the nudges out again.
+const STEPS_PER_METRE: f64 = 1e6;
+
+/// The geometry of one block, in the frame of the block that is carved. That frame is in metres.
+#[derive(Debug, Clone, PartialEq)]
+pub(super) struct Operand {
+    block: Block,
+    form: Form,
+    transform: DAffine3,
+    /// Whether the carved room leaves it the walls that the two would share.
+    owns_shared_walls: bool,
+}
+
+/// All that decides what stands of a block.
+#[derive(Debug, Clone, PartialEq)]
+pub(super) struct Recipe {
+    pub target: Operand,
+    /// In the order of [`Operand::sort_key`].
+    pub neighbours: Vec<Operand>,
+    /// How far apart faces may be and still count as flush, in metres.
+    pub tolerance: f64,
+}
+
+/// What stands of a block, in its own space.
+#[derive(Debug, Default)]
+pub(super) struct Standing {
+    pub triangles: Vec<(Triangle, Label)>,
+    /// Whether nothing is left of it, not even walls that it shares with another room.
+    pub is_cut_away: bool,
+}
+
+/// A solid to subtract. Where faces of two are flush, the deeper one's makes the result's face.
+#[derive(Clone, Copy)]
+enum Depth {
+    Cut = 1,
+    OtherRoom = 2,
+    OwnRoom = 3,
+}
+
+impl Operand {
+    pub fn new(block: &Block, form: &Form, transform: DAffine3, owns_shared_walls: bool) -> Self {
+        Self {
+            // Neither of these changes its geometry.
+            block: Block {
+                color: [0; 3],
+                uncut: false,
+                ..*block
+            },
+            form: form.clone(),
+            transform,
+            owns_shared_walls,
+        }
+    }
+
+    /// Orders operands by their geometry alone: rooms before cuts, and then along the axes, so that
+    /// those which are joined first are near each other.
+    pub fn sort_key(&self) -> impl Ord + use<> {
+        let place = self.transform.translation * STEPS_PER_METRE;
+        let place = place.as_i64vec3().to_array();
+        (self.block.is_cut(), place, format!("{self:?}"))
+    }
+
+    /// Its shape less its clips. Of a room, that is the inside.
+    pub fn shape(&self, index: usize, side: Side) -> Polyhedron {
+        let triangles = (self.block.shape.info().triangles)(&self.block, &self.form.points);
+        self.clipped(&triangles, 0.0, index, side)
+    }
+
+    /// A room's shape with its walls, as if it were solid.
+    fn grown(&self, room: Room, index: usize) -> Polyhedron {
+        let Some(plan) = self.block.shape.info().plan else {
+            return Polyhedron::default();
+        };
+        let is_open = |point: Vec2, normal: Vec2| {
+            let [point, normal] = [point, normal].map(|it| it.extend(0.0).xzy());
+            room.open[self.block.face_index(&self.form.points, point, normal)]
+        };
+        let thickness_toward = |direction: Vec3| {
+            let is_open = room.open[face_toward(direction)];
+            if is_open { 0.0 } else { room.walls }
+        };
+        let bottom = -thickness_toward(Vec3::NEG_Y);
+        let top = self.block.size.y + thickness_toward(Vec3::Y);
+        let plan = plan(&self.block, &self.form.points).walled(room.walls, is_open);
+        self.clipped(&plan.extrude(bottom, top), room.walls, index, Side::Outside)
+    }
+
+    /// Some triangles of its own space, less its clips, each moved `margin` metres forward.
+    fn clipped(&self, triangles: &[Triangle], margin: f32, index: usize, side: Side) -> Polyhedron {
+        let label = |face: usize| Label {
+            block: index,
+            side,
+            face,
+        };
+        let mut solid = Polyhedron::welded(triangles, |triangle| {
+            label(face_of(&self.block, &self.form.points, triangle))
+        });
+        if !self.form.clips.is_empty() {
+            let mut flush = Flush::new(&solid, f64::from(crate::math::TOLERANCE));
+            let mut remaining = solid.to_manifold();
+            for clip in &self.form.clips {
+                let mut front = in_front(clip, margin, &solid, label(face_toward(clip.normal)));
+                flush.settle(&mut front, NUDGE);
+                remaining = remaining.difference(&front.to_manifold());
+            }
+            solid = Polyhedron::from_manifold(&remaining);
+        }
+        solid.transform(&self.transform);
+        solid
+    }
+}
+
+/// The index in [`Block::FACES`] of the face that a triangle of a block's shape lies in.
+pub(super) fn face_of(block: &Block, points: &[Vec2], [a, b, c]: &Triangle) -> usize {
+    let center = (a + b + c) / 3.0;
+    block.face_index(points, center, (b - a).cross(c - a))
+}
+
+/// A box that holds all of a solid that is over `margin` metres in front of a plane.
+fn in_front(clip: &Clip, margin: f32, solid: &Polyhedron, label: Label) -> Polyhedron {
+    let [min, max] = solid.bounds();
+    let center = min.midpoint(max);
+    let reach = min.distance(max);
+    let normal = clip.normal.as_dvec3().normalize_or(DVec3::Y);
+    let distance = (clip.at.as_dvec3() - center).dot(normal) + f64::from(margin);
+    // A plane that misses the solid is brought nearer, so the box is never huge.
+    let base = center + normal * distance.clamp(-reach, reach);
+    let (across, along) = normal.any_orthonormal_pair();
+    let axes = DMat3::from_cols(along, normal, across) * 4.0 * reach;
+
+    let cube = Block::new(Shape::Box, Vec3::ONE);
+    let mut front = Polyhedron::welded(&(cube.shape.info().triangles)(&cube, &[]), |_| label);
+    front.transform(&DAffine3::from_mat3_translation(axes, base));
+    front
+}
+
+impl Recipe {
+    pub fn carve(&self) -> Standing {
+        let _span = tracing::debug_span!("carve block").entered();
+        let room = self.target.block.room();
+        let whole = match room {
+            Some(room) => self.target.grown(room, 0),
+            None => self.target.shape(0, Side::Outside),
+        };
+
+        let mut flush = Flush::new(&whole, self.tolerance);
+        let mut settled = |mut solid: Polyhedron, depth: Depth| {
+            flush.settle(&mut solid, NUDGE * f64::from(depth as u8));
+            solid
+        };
+        let mut spaces = Vec::new();
+        if room.is_some() {
+            spaces.push(settled(self.target.shape(0, Side::Inside), Depth::OwnRoom));
+        }
+        // Two rooms that both kept a wall between them would have faces in the same place, and
+        // those flicker.
+        let mut shared_walls = Vec::new();
+        for (index, neighbour) in (1..).zip(&self.neighbours) {
+            if neighbour.block.purpose == Purpose::Cut {
+                spaces.push(settled(neighbour.shape(index, Side::Reveal), Depth::Cut));
+                continue;
+            }
+            spaces.push(settled(
+                neighbour.shape(index, Side::Inside),
+                Depth::OtherRoom,
+            ));
+            if let Some(room) = neighbour.block.room()
+                && neighbour.owns_shared_walls
+            {
+                shared_walls.push(settled(neighbour.grown(room, 0), Depth::Cut));
+            }
+        }
+
+        let mut standing = whole.to_manifold().difference(&union(&spaces));
+        let is_cut_away = standing.is_empty();
+        if !shared_walls.is_empty() {
+            standing = standing.difference(&union(&shared_walls));
+        }
+        Standing {
+            triangles: self.in_own_space(Polyhedron::from_manifold(&standing)),
+            is_cut_away,
+        }
+    }
+
+    fn in_own_space(&self, mut solid: Polyhedron) -> Vec<(Triangle, Label)> {
+        for vertex in &mut solid.vertices {
+            *vertex = (*vertex * STEPS_PER_METRE).round() / STEPS_PER_METRE;
+        }
+        solid.transform(&self.target.transform.inverse());
+        solid.rounded().collect()
+    }
+}

@@ -1,0 +1,155 @@
+//! A closed mesh whose triangles remember where they came from, and its booleans, which Manifold
+//! does.
+
+use glam::{DAffine3, DVec3, Vec3};
+use manifold_rust::manifold::Manifold;
+use manifold_rust::types::MeshGL64;
+use rustc_hash::FxHashMap;
+
+use super::Block;
+use super::solid::Triangle;
+
+/// Manifold collapses what is thinner than this, in metres.
+pub(super) const RESOLUTION: f64 = 1e-5;
+
+/// How a face of a block came to be.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum Side {
+    /// It is a face of a solid, or of the outside of a room's walls.
+    Outside,
+    /// It bounds the inside of a room.
+    Inside,
+    /// A cut made it.
+    Reveal,
+}
+
+/// Where a triangle came from.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Label {
+    /// The block whose shape it lies on: 0 for the one that is carved, and then its neighbours.
+    pub block: usize,
+    pub side: Side,
+    /// The index in [`Block::FACES`] of that block's face.
+    pub face: usize,
+}
+
+#[derive(Debug, Clone, Default)]
+pub(super) struct Polyhedron {
+    pub vertices: Vec<DVec3>,
+    pub triangles: Vec<[usize; 3]>,
+    /// One for each triangle.
+    pub labels: Vec<Label>,
+}
+
+impl Label {
+    const SIDES: [Side; 3] = [Side::Outside, Side::Inside, Side::Reveal];
+
+    fn to_face_id(self) -> u64 {
+        let side = self.block * Self::SIDES.len() + self.side as usize;
+        (side * Block::FACES.len() + self.face) as u64
+    }
+
+    fn from_face_id(id: u64) -> Self {
+        let side = id as usize / Block::FACES.len();
+        Self {
+            block: side / Self::SIDES.len(),
+            side: Self::SIDES[side % Self::SIDES.len()],
+            face: id as usize % Block::FACES.len(),
+        }
+    }
+}
+
+impl Polyhedron {
+    /// Joins triangles at their equal corners.
+    pub fn welded(triangles: &[Triangle], label: impl Fn(&Triangle) -> Label) -> Self {
+        let mut welded = Self::default();
+        let mut indices = FxHashMap::default();
+        for triangle in triangles {
+            let corners = triangle.map(|corner| {
+                // Adding zero turns −0 into 0.
+                let bits = (corner + 0.0).to_array().map(f32::to_bits);
+                *indices.entry(bits).or_insert_with(|| {
+                    welded.vertices.push(corner.as_dvec3());
+                    welded.vertices.len() - 1
+                })
+            });
+            welded.triangles.push(corners);
+            welded.labels.push(label(triangle));
+        }
+        welded
+    }
+
+    pub fn corners(&self, triangle: [usize; 3]) -> [DVec3; 3] {
+        triangle.map(|index| self.vertices[index])
+    }
+
+    /// Moves it, and keeps it facing outward if that mirrors it.
+    pub fn transform(&mut self, by: &DAffine3) {
+        for vertex in &mut self.vertices {
+            *vertex = by.transform_point3(*vertex);
+        }
+        if by.matrix3.determinant() < 0.0 {
+            for triangle in &mut self.triangles {
+                triangle.swap(1, 2);
+            }
+        }
+    }
+
+    /// The least and the greatest corner of the box around it.
+    pub fn bounds(&self) -> [DVec3; 2] {
+        let vertices = self.vertices.iter().copied();
+        let min = vertices.clone().fold(DVec3::MAX, DVec3::min);
+        let max = vertices.fold(DVec3::MIN, DVec3::max);
+        [min, max]
+    }
+
+    /// Its triangles in single precision, without those that rounding leaves with two equal corners.
+    pub fn rounded(&self) -> impl Iterator<Item = (Triangle, Label)> {
+        let labelled = self.triangles.iter().zip(&self.labels);
+        labelled.filter_map(|(triangle, label)| {
+            let [a, b, c] = self
+                .corners(*triangle)
+                .map(|corner| corner.as_vec3() + Vec3::ZERO);
+            (a != b && b != c && c != a).then_some(([a, b, c], *label))
+        })
+    }
+
+    pub fn to_manifold(&self) -> Manifold {
+        let indices = self.triangles.iter().flatten();
+        Manifold::from_mesh_gl64(&MeshGL64 {
+            num_prop: 3,
+            vert_properties: self.vertices.iter().flat_map(DVec3::to_array).collect(),
+            tri_verts: indices.map(|index| *index as u64).collect(),
+            face_id: self.labels.iter().map(|label| label.to_face_id()).collect(),
+            tolerance: RESOLUTION,
+            ..MeshGL64::default()
+        })
+    }
+
+    pub fn from_manifold(manifold: &Manifold) -> Self {
+        const NO_NORMALS: i32 = -1;
+        let mesh = manifold.get_mesh_gl64(NO_NORMALS);
+        let (vertices, _) = mesh.vert_properties.as_chunks();
+        let (triangles, _) = mesh.tri_verts.as_chunks();
+        let to_indices = |triangle: &[u64; 3]| triangle.map(|index| index as usize);
+        Self {
+            vertices: vertices.iter().copied().map(DVec3::from).collect(),
+            triangles: triangles.iter().map(to_indices).collect(),
+            labels: mesh.face_id.into_iter().map(Label::from_face_id).collect(),
+        }
+    }
+}
+
+/// All of some solids together. They are joined in pairs, then pairs of pairs, which keeps a wall
+/// with many windows from costing the square of their number.
+pub(super) fn union(solids: &[Polyhedron]) -> Manifold {
+    match solids {
+        [] => Manifold::empty(),
+        [only] => only.to_manifold(),
+        _ => {
+            let (first, second) = solids.split_at(solids.len() / 2);
+            union(first).union(&union(second))
+        }
+    }
+}
