@@ -9,7 +9,8 @@ use bevy::mesh::PrimitiveTopology;
 use bevy::prelude::*;
 use bevy::render::render_resource::AsBindGroup;
 use bevy::shader::ShaderRef;
-use parapet_runtime::level::{self, Level, ObjectId, Purpose, Side};
+use parapet_runtime::level::{Level, ObjectId, Side};
+use parapet_runtime::world::World;
 
 use super::cutaway::InCutaway;
 use crate::document::Document;
@@ -18,6 +19,9 @@ const SHADER: &str = "embedded://parapet_editor/viewport/shaders/room_outline.wg
 /// Two faces whose normals agree within this cosine, about 20°, have no line between them. So a
 /// round room is not ruled at each facet.
 const SMOOTH_COSINE: f32 = 0.94;
+/// The surface beyond an edge is looked for this many metres away, which is less than any wall is
+/// thick.
+const PROBE: f32 = 0.02;
 
 #[derive(Asset, TypePath, AsBindGroup, Clone)]
 pub(super) struct OutlineMaterial {}
@@ -31,11 +35,12 @@ pub(super) struct Drawn {
     rooms: HashMap<ObjectId, Entity>,
 }
 
-/// What is on one side of an edge.
+/// An edge of a triangle, counter-clockwise about the triangle's unit normal.
 #[derive(Clone, Copy)]
-struct Wing {
+struct Edge {
+    from: Vec3,
+    to: Vec3,
     normal: Vec3,
-    side: Side,
 }
 
 pub(super) fn plugin(app: &mut App) {
@@ -59,7 +64,7 @@ pub(super) fn sync(
         if let Some(old) = drawn.rooms.remove(&id) {
             commands.entity(old).despawn();
         }
-        let ends = outline_of(document.level(), id);
+        let ends = outline_of(document.level(), document.world(), id);
         if ends.is_empty() {
             continue;
         }
@@ -89,55 +94,58 @@ impl Drawn {
     }
 }
 
-/// Both ends of each line, in the world. Only a room has any.
-fn outline_of(level: &Level, id: ObjectId) -> Vec<Vec3> {
+/// Both ends of each line, in the world: wherever the inside of a room turns a corner or ends.
+fn outline_of(level: &Level, world: &World, id: ObjectId) -> Vec<Vec3> {
     let mut ends = Vec::new();
-    for placed in level.placed_nodes_of(id) {
-        if let Some(mesh) = &placed.node.mesh
-            && placed.object.is_room()
-        {
-            let creases = inner_creases(mesh).into_iter().flatten();
-            ends.extend(creases.map(|end| placed.transform.transform_point3(end)));
+    for edge in face_edges(&inside_triangles(level, id)) {
+        if !edge.is_continued(world) {
+            ends.extend([edge.from, edge.to]);
         }
     }
     ends
 }
 
-/// The edges where the inside of a room turns a corner, or meets an opening.
-fn inner_creases(mesh: &level::Mesh) -> Vec<[Vec3; 2]> {
-    let bits = |point: Vec3| point.to_array().map(f32::to_bits);
-    // The mesh is closed, so each edge is met again, the other way round.
-    let mut unpaired = HashMap::new();
-    let mut creases = Vec::new();
-    for primitive in &mesh.primitives {
-        let Some(face) = primitive.face() else {
-            continue;
-        };
-        for corners in &primitive.triangles {
-            let [a, b, c] = corners.map(|index| primitive.positions[index as usize]);
-            let wing = Wing {
-                normal: (b - a).cross(c - a).normalize_or_zero(),
-                side: face.side,
-            };
-            for [from, to] in [[a, b], [b, c], [c, a]] {
-                match unpaired.remove(&(bits(to), bits(from))) {
-                    Some(other) if wing.is_outlined_with(other) => creases.push([from, to]),
-                    Some(_) => {}
-                    None => _ = unpaired.insert((bits(from), bits(to)), wing),
-                }
+/// Those of an object's triangles that bound a room, in the world.
+fn inside_triangles(level: &Level, id: ObjectId) -> Vec<[Vec3; 3]> {
+    let mut triangles = Vec::new();
+    for placed in level.placed_nodes_of(id) {
+        let is_mirrored = placed.transform.matrix3.determinant() < 0.0;
+        for primitive in placed.node.mesh.iter().flat_map(|mesh| &mesh.primitives) {
+            if primitive.face().is_none_or(|it| it.side != Side::Inside) {
+                continue;
+            }
+            for indices in &primitive.triangles {
+                let corners = indices.map(|index| primitive.positions[index as usize]);
+                let [a, b, c] = corners.map(|corner| placed.transform.transform_point3(corner));
+                triangles.push(if is_mirrored { [a, c, b] } else { [a, b, c] });
             }
         }
     }
-    creases
+    triangles
 }
 
-impl Wing {
-    /// Where the inside meets the exterior, another room's shell usually carries the surface on.
-    fn is_outlined_with(self, other: Self) -> bool {
-        let sides = [self.side, other.side];
-        sides.contains(&Side::Inside)
-            && !sides.contains(&Side::Outside)
-            && self.normal.dot(other.normal) < SMOOTH_COSINE
+/// Each edge once, except those across which the triangles are smooth.
+fn face_edges(triangles: &[[Vec3; 3]]) -> Vec<Edge> {
+    let bits = |point: Vec3| point.to_array().map(f32::to_bits);
+    let mut edges: HashMap<_, Edge> = HashMap::new();
+    for &[a, b, c] in triangles {
+        let normal = (b - a).cross(c - a).normalize_or_zero();
+        for [from, to] in [[a, b], [b, c], [c, a]] {
+            let twin = edges.remove(&(bits(to), bits(from)));
+            if twin.is_none_or(|twin| twin.normal.dot(normal) < SMOOTH_COSINE) {
+                edges.insert((bits(from), bits(to)), Edge { from, to, normal });
+            }
+        }
+    }
+    edges.into_values().collect()
+}
+
+impl Edge {
+    /// Whether the surface goes on flat beyond it, as a floor does from one room's walls to another's.
+    fn is_continued(&self, world: &World) -> bool {
+        let outward = (self.to - self.from).cross(self.normal).normalize_or_zero();
+        let beyond = self.from.midpoint(self.to) + outward * PROBE;
+        world.is_drawn_in_cutaway(beyond, self.normal)
     }
 }
 
@@ -150,15 +158,43 @@ impl Material for OutlineMaterial {
         SHADER.into()
     }
 
-    fn alpha_mode(&self) -> AlphaMode {
-        AlphaMode::Blend
-    }
-
     fn enable_prepass() -> bool {
         false
     }
 
     fn enable_shadows() -> bool {
         false
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use parapet_runtime::profile::Profile;
+
+    use super::*;
+
+    /// How many metres of line lie on the floor, at height 0.
+    fn length_on_floor(blocks: &str) -> f32 {
+        let level = Level::from_toml("test", &format!("version = 2\n{blocks}")).unwrap();
+        let world = World::new(&level, &Profile::default());
+        let mut length = 0.0;
+        for id in level.objects.keys() {
+            for [from, to] in outline_of(&level, &world, *id).as_chunks().0 {
+                if from.y.abs().max(to.y.abs()) < 1e-3 {
+                    length += from.distance(*to);
+                }
+            }
+        }
+        length
+    }
+
+    #[test]
+    fn lines_go_round_the_floor_of_joined_rooms_and_not_across_it_or_round_a_solid() {
+        let hall = "[[block]]\nsize = [8, 3, 6]\nwalls = 0.25\n";
+        let corridor = "[[block]]\nsize = [6, 3, 2]\nat = [6, 0, 0]\nwalls = 0.25\n";
+        let solid = "[[block]]\nsize = [1, 1, 1]\n";
+        assert!((length_on_floor(&[hall, solid].concat()) - 28.0).abs() < 0.01);
+        let joined = length_on_floor(&[hall, corridor].concat());
+        assert!((joined - 38.0).abs() < 0.01, "{joined}");
     }
 }

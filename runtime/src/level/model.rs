@@ -105,6 +105,12 @@ impl Primitive {
         self.face.as_ref()
     }
 
+    /// Whether it is the outside of a room's walls, which the editor's cutaway leaves out.
+    #[doc(hidden)]
+    pub fn is_room_exterior(&self) -> bool {
+        self.face.is_some_and(|face| face.is_room_exterior)
+    }
+
     /// The name that its entry in [`Object::parts`](super::Object::parts) would have: that of a
     /// block's face or of an import's material.
     #[doc(hidden)]

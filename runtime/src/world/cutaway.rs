@@ -35,20 +35,23 @@ impl World {
     /// One room's exterior is often flush with another's inside, which stays.
     #[doc(hidden)]
     pub fn is_cut_away(&self, point: Vec3, normal: Vec3) -> bool {
+        self.has_face_at(point, normal, true) && !self.is_drawn_in_cutaway(point, normal)
+    }
+
+    /// Whether the cutaway draws a surface at a point, which faces along a unit normal.
+    #[doc(hidden)]
+    pub fn is_drawn_in_cutaway(&self, point: Vec3, normal: Vec3) -> bool {
+        self.has_face_at(point, normal, false)
+    }
+
+    fn has_face_at(&self, point: Vec3, normal: Vec3, is_exterior: bool) -> bool {
         let origin = point + normal * ON_SURFACE;
-        let has_face = |is_exterior: bool| {
-            let hit = self.first_hit(
-                origin,
-                -normal,
-                2.0 * ON_SURFACE,
-                |instance, face, local| {
-                    is_room_exterior(instance, face) == is_exterior
-                        && is_drawn_toward(instance, face, local)
-                },
-            );
-            hit.is_some()
+        let counts = |instance: &Instance, face: &Face, local| {
+            is_room_exterior(instance, face) == is_exterior
+                && is_drawn_toward(instance, face, local)
         };
-        has_face(true) && !has_face(false)
+        let hit = self.first_hit(origin, -normal, 2.0 * ON_SURFACE, counts);
+        hit.is_some()
     }
 }
 

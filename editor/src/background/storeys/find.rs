@@ -68,8 +68,25 @@ struct Band {
 }
 
 pub(super) fn rooms_of(level: &Level) -> Vec<Floor> {
-    let _ = level;
-    Vec::new()
+    let mut floors = Vec::new();
+    for object in level.objects.values().filter(|object| !object.hidden) {
+        let Some(block) = object.as_block() else {
+            continue;
+        };
+        let Some(room) = block.room() else {
+            continue;
+        };
+        let size = block.size * object.placement.scale.abs();
+        let floor = object.placement.at.y;
+        let ceiling = floor + size.y;
+        floors.push(Floor {
+            height: floor,
+            area: size.x * size.z,
+            ceiling: Some(ceiling),
+            roof: Some(ceiling + room.walls),
+        });
+    }
+    floors
 }
 
 /// From the lowest up, with a new one above the last. A level with no floor has none.

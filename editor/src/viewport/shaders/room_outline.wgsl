@@ -6,7 +6,7 @@
 }
 #import parapet::common::is_orthographic
 
-const COLOR = vec4(0.85, 0.9, 1.0, 0.5);
+const COLOR = vec4(0.55, 0.62, 0.75, 1.0);
 // A line lies in a corner between two faces, so it is brought this many pixels toward the eye.
 const NUDGE_PIXELS = 2.0;
 
@@ -16,9 +16,10 @@ fn vertex(
     @location(0) local: vec3<f32>,
 ) -> @builtin(position) vec4<f32> {
     let position = (mesh_functions::get_world_from_local(instance) * vec4(local, 1.0)).xyz;
-    // As long as a pixel is large there, in pixels at one metre from the eye.
-    let to_eye = select(view.world_position - position, view.world_from_view[2].xyz, is_orthographic());
+    // Metres per pixel: at one metre from the eye in perspective, and everywhere without.
     let pixel = 2.0 / (view.clip_from_view[1][1] * view.viewport.w);
+    let backward = view.world_from_view[2].xyz;
+    let to_eye = select(view.world_position - position, backward, is_orthographic());
     return position_world_to_clip(position + to_eye * pixel * NUDGE_PIXELS);
 }
 

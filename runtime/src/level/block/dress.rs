@@ -18,6 +18,8 @@ pub struct BlockFace {
     pub side: Side,
     /// The other room or the cut that they take their material or tags from, if any.
     pub owner: Option<ObjectId>,
+    /// Whether they are the outside of a room's walls.
+    pub(in crate::level) is_room_exterior: bool,
     /// The name of the block's own face that they are, if that has a material or tags of its own.
     /// Otherwise it is empty.
     pub(in crate::level) part: &'static str,
@@ -32,6 +34,7 @@ pub(super) struct Wardrobe {
     outfits: Vec<Outfit>,
     /// From the block's space to the world. Only paint depends on it.
     projection: Option<Affine3A>,
+    is_room: bool,
 }
 
 /// The look and the tags of one block.
@@ -119,6 +122,7 @@ impl Wardrobe {
         Self {
             outfits,
             projection: is_painted.then(|| object.placement.transform()),
+            is_room: block.room().is_some(),
         }
     }
 
@@ -183,6 +187,7 @@ impl Wardrobe {
         let face = BlockFace {
             side: group.side,
             owner: outfit.owner,
+            is_room_exterior: self.is_room && group.side == Side::Outside,
             part: if is_own { group.part } else { "" },
             surface: outfit.lent_surface(group.part).filter(|_| !is_own),
         };
