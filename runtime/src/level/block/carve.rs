@@ -10,10 +10,12 @@ use super::flush::{Flush, NUDGE};
 use super::polyhedron::{Label, Polyhedron, Side, union};
 use super::shapes::Shape;
 use super::solid::Triangle;
-use super::{Block, Clip, Form, Purpose, Room, face_toward};
+use super::{Block, Clip, Form, Purpose, Room, face_toward, slivers};
 
 /// Vertices are rounded to this many steps in a metre, which takes the nudges out again.
-const STEPS_PER_METRE: f64 = 1e6;
+const STEPS_PER_METRE: f64 = 1e5;
+/// A clipped shape goes on to other booleans, whose nudges must outweigh its own.
+const CLIP_NUDGE: f64 = NUDGE / 100.0;
 
 /// The geometry of one block, in the frame of the block that is carved. That frame is in metres.
 #[derive(Debug, Clone, PartialEq)]
@@ -114,10 +116,11 @@ impl Operand {
             let mut remaining = solid.to_manifold();
             for clip in &self.form.clips {
                 let mut front = in_front(clip, margin, &solid, label(face_toward(clip.normal)));
-                flush.settle(&mut front, NUDGE);
+                flush.settle(&mut front, CLIP_NUDGE);
                 remaining = remaining.difference(&front.to_manifold());
             }
             solid = Polyhedron::from_manifold(&remaining);
+            slivers::remove(&mut solid);
         }
         solid.transform(&self.transform);
         solid
@@ -200,6 +203,7 @@ impl Recipe {
         for vertex in &mut solid.vertices {
             *vertex = (*vertex * STEPS_PER_METRE).round() / STEPS_PER_METRE;
         }
+        slivers::remove(&mut solid);
         solid.transform(&self.target.transform.inverse());
         solid.rounded().collect()
     }

@@ -20,8 +20,8 @@ use smallvec::SmallVec;
 
 use super::polyhedron::Polyhedron;
 
-/// In metres.
-pub(super) const NUDGE: f64 = 1e-8;
+/// In metres. It is more than single precision bends a face by.
+pub(super) const NUDGE: f64 = 1e-6;
 /// Planes are parallel if the cosine between them is at least this, which is about 0.25°.
 const PARALLEL_COSINE: f64 = 0.99999;
 /// A plane adds nothing to those that already hold a vertex unless the square of its sine to them

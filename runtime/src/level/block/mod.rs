@@ -16,6 +16,7 @@ mod points;
 mod polyhedron;
 mod rebuild;
 mod shapes;
+mod slivers;
 mod solid;
 #[cfg(test)]
 mod tests;

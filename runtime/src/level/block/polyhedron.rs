@@ -9,9 +9,6 @@ use rustc_hash::FxHashMap;
 use super::Block;
 use super::solid::Triangle;
 
-/// Manifold collapses what is thinner than this, in metres.
-pub(super) const RESOLUTION: f64 = 1e-5;
-
 /// How a face of a block came to be.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
@@ -122,7 +119,6 @@ impl Polyhedron {
             vert_properties: self.vertices.iter().flat_map(DVec3::to_array).collect(),
             tri_verts: indices.map(|index| *index as u64).collect(),
             face_id: self.labels.iter().map(|label| label.to_face_id()).collect(),
-            tolerance: RESOLUTION,
             ..MeshGL64::default()
         })
     }
