@@ -102,7 +102,7 @@ fn a_level_of_version_1_keeps_every_part() {
     }
     let then = std::fs::read_to_string(frozen("level-1.level.toml")).unwrap();
     let now = level.to_toml("a".as_ref()).unwrap();
-    for line in then.lines() {
+    for line in then.lines().filter(|line| *line != "version = 1") {
         assert!(now.contains(line), "{line}");
     }
 }

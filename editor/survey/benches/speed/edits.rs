@@ -3,7 +3,8 @@
 use std::f32::consts::TAU;
 
 use glam::{Quat, Vec3};
-use parapet_runtime::level::{Block, Level, Marker, Motion, Object, Shape, Shuttle, Tag};
+use parapet_runtime::FileError;
+use parapet_runtime::level::{Block, Level, Marker, Motion, Object, ObjectId, Shape, Shuttle, Tag};
 use parapet_runtime::movement::default_start;
 use parapet_survey::Survey;
 
@@ -45,28 +46,43 @@ pub fn objects() -> [Object; 6] {
     ]
 }
 
-pub fn drag(object: Object, mut level: Level, mut survey: Survey) -> Outcome<Latency> {
-    let profile = survey.rules().profile.clone();
-    let mut world = survey.rules().world.clone();
-    let center = default_start(&level, &profile, &world)
+/// Adds an object, and drags it round the start.
+pub fn drag(object: Object, mut level: Level, survey: Survey) -> Outcome<Latency> {
+    let rules = survey.rules();
+    let center = default_start(&level, rules.profile, rules.world)
         .ok_or("the level has no floor")?
         .position;
-    let size = world.bounds().size();
+    let size = rules.world.bounds().size();
     let radius = RADIUS.min(size.x.min(size.z) / 4.0);
     let id = level.add(object);
+    let place = |angle: f32| center + Quat::from_rotation_y(angle) * Vec3::X * radius;
+    drag_along(id, level, survey, place)
+}
+
+/// Drags an object to the `place` that each angle of a full turn gives, in radians.
+pub fn drag_along(
+    id: ObjectId,
+    mut level: Level,
+    mut survey: Survey,
+    place: impl Fn(f32) -> Vec3,
+) -> Outcome<Latency> {
+    let profile = survey.rules().profile.clone();
+    let mut world = survey.rules().world.clone();
     let mut times: Vec<f64> = Vec::new();
     for step in 0..MOVES {
-        let at =
-            center + Quat::from_rotation_y(TAU * step as f32 / MOVES as f32) * Vec3::X * radius;
+        let at = place(TAU * step as f32 / MOVES as f32);
         level
             .objects
             .entry(id)
             .and_modify(|object| object.placement.at = at);
         let retinted = timed(1, || {
-            world = world.edited(&level, &profile, &[id]);
+            let mut changed = level.rebuild_blocks_near(&[id])?;
+            changed.push(id);
+            world = world.edited(&level, &profile, &changed);
             survey.retarget(&world, &profile);
-            survey.refresh(at, usize::MAX).meshes()
+            Ok::<_, FileError>(survey.refresh(at, usize::MAX).meshes())
         });
+        retinted.result?;
         times.push(retinted.milliseconds);
     }
     times.sort_by(f64::total_cmp);

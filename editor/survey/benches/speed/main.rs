@@ -2,13 +2,14 @@
 //! docs/speed.md.
 //!
 //! `./dev bench speed [LEVEL[@SCALE]]... [PART]...`, where a part is one of `whole`, `threads`,
-//! `crate`, `reach`, `density`, `dome`, `check`, `extent` and `city`.
+//! `crate`, `reach`, `density`, `dome`, `check`, `extent`, `city` and `rooms`.
 
 #[path = "../../tests/survey/art.rs"]
 mod art;
 mod city;
 mod density;
 mod edits;
+mod interior;
 mod navmesh;
 mod reach;
 
@@ -28,7 +29,7 @@ struct Part {
     run: fn(&[Subject]) -> Outcome,
 }
 
-const PARTS: [Part; 9] = [
+const PARTS: [Part; 10] = [
     Part {
         name: "whole",
         run: against_navmesh,
@@ -64,6 +65,10 @@ const PARTS: [Part; 9] = [
     Part {
         name: "city",
         run: |_| cities(),
+    },
+    Part {
+        name: "rooms",
+        run: |_| interior::measure(),
     },
 ];
 /// A time is the least of this many runs.

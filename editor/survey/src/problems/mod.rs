@@ -3,6 +3,7 @@
 //! Each file in the list below declares the [`Check`]s that it reports, and a function that finds
 //! them. To add one, write its file and give it a line in that list.
 
+mod cut_away;
 mod gap;
 mod heights;
 mod misplaced;
@@ -30,6 +31,7 @@ const FINDERS: &[Finder] = &[
     missing::FINDER,
     scale::FINDER,
     misplaced::FINDER,
+    cut_away::FINDER,
     tags::FINDER,
     heights::FINDER,
     short_wall::FINDER,

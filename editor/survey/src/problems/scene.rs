@@ -115,7 +115,9 @@ impl<'a> Scene<'a> {
 
     /// An upright block, grown `by` metres along its own axis that is nearest to `direction`.
     ///
-    /// Gives `None` for any other object, or if nothing would be left of it.
+    /// Gives `None` for any other object, or if nothing would be left of it. The same goes for a
+    /// room, and for a block whose faces may come from a cut, a clip or its points, and so not follow
+    /// its size.
     pub fn resized_block(&self, id: ObjectId, direction: Vec3, by: f32) -> Option<Object> {
         let original = &self.level.objects[&id];
         let &Kind::Block(mut block) = original.kind() else {
@@ -125,9 +127,10 @@ impl<'a> Scene<'a> {
         let is_upright = placement.turn.x == 0.0 && placement.turn.z == 0.0;
         let own_direction = placement.transform().inverse().transform_vector3(direction);
         let axis = own_direction.abs().max_position();
+        let follows_size = !original.is_carved() && (axis == 1 || original.points().is_empty());
         block.size[axis] = to_millimetre(block.size[axis] + by / placement.scale[axis].abs());
         let is_sound = is_upright && placement.scale.y > 0.0 && block.size[axis] > 0.0;
-        if !is_sound {
+        if !is_sound || !follows_size {
             return None;
         }
         let mut resized = original.clone();

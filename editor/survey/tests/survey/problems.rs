@@ -12,7 +12,7 @@ use rayon::prelude::*;
 use crate::routes::block;
 use crate::survey;
 
-fn problems(level: &Level) -> Vec<Problem> {
+pub fn problems(level: &Level) -> Vec<Problem> {
     let survey = survey(level);
     let monitor = ProgressMonitor::default();
     let reach = survey.reach(level, &monitor);
@@ -32,6 +32,7 @@ fn broken(more: &str) -> Level {
         }
         level.add(object);
     }
+    level.rebuild_blocks().unwrap();
     level
 }
 
@@ -57,6 +58,7 @@ fn assert_found_mended_and_dismissed(
     if let Some(fix) = problem.fix {
         let mut mended = level.clone();
         mended.objects.insert(problem.object, fix.object);
+        mended.rebuild_blocks().unwrap();
         assert_eq!(problem_of_broken(&mended, check), None);
     }
 
@@ -136,6 +138,11 @@ fn each_fault_is_found_mended_by_its_fix_and_stays_dismissed() {
             "trap",
             Severity::Warning,
             block([-4.0, -13.0, 14.0], [4.0, -12.0, 26.0], ""),
+        ),
+        (
+            "cut-away",
+            Severity::Warning,
+            barrier(3.0, 1.15, "") + &barrier(3.0, 2.0, "cut = true"),
         ),
         (
             "missing-import",

@@ -207,6 +207,13 @@ impl Object {
         self.finish(order, standing);
     }
 
+    /// Whether it is a room, or a block that is clipped or has a cut near it.
+    #[doc(hidden)]
+    pub fn is_carved(&self) -> bool {
+        let built = self.built.as_ref();
+        built.is_some_and(|built| built.recipe.is_some())
+    }
+
     /// Whether clips, cuts or other rooms leave nothing of a block.
     #[doc(hidden)]
     pub fn is_cut_away(&self) -> bool {

@@ -99,6 +99,7 @@ pub fn mesh(primitive: &Primitive, baked: Option<Mat3>) -> Mesh {
         colors,
         triangles,
         material,
+        face: _,
     } = primitive.transformed(baked.unwrap_or_default());
     let mut mesh = Mesh::new(
         PrimitiveTopology::TriangleList,
