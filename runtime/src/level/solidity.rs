@@ -8,6 +8,14 @@ use glam::Vec3;
 
 use super::{Level, Object, ObjectId, Tag};
 
+/// No body is narrower or lower than this, in metres.
+const SMALLEST_BODY: f32 = 0.1;
+/// With no start, the world tries the eight largest closed meshes. Their boxes rank a little
+/// differently.
+const LARGEST_TRIED: usize = 16;
+/// It asks that one hold half of the others' area, but judges by samples.
+const HELD_SHARE: f64 = 0.35;
+
 /// Which of those rules a level follows. Equal objects make equal levels under either.
 #[derive(Debug, Clone, Copy, Default)]
 pub(super) struct Solidity {
@@ -49,80 +57,105 @@ impl Level {
         self.solidity.are_blocks_solid = true;
     }
 
-    /// The blocks that [`Level::make_blocks_solid`] would change. The world decides which of them
-    /// are rooms, by the size of the body.
+    /// The blocks that [`Level::make_blocks_solid`] would change.
     pub(super) fn blocks_that_may_be_rooms(&self) -> Vec<ObjectId> {
         if self.solidity.are_blocks_solid {
             return Vec::new();
         }
+        self.blocks_like_rooms()
+    }
+
+    /// Whether the rule of version 1 might give the level another meaning.
+    pub(super) fn has_block_like_a_room(&self) -> bool {
+        !self.blocks_like_rooms().is_empty()
+    }
+
+    /// At least the blocks that the world would take for rooms, with any body.
+    fn blocks_like_rooms(&self) -> Vec<ObjectId> {
         let mut candidates = Vec::new();
-        let mut all = Vec::new();
         for (&id, object) in &self.objects {
-            let Some(extent) = self.extent_of(id) else {
-                continue;
-            };
-            all.push(extent);
             let is_undecided = object.surface.tags.get(Tag::Solid).is_none();
-            if object.as_block().is_some() && is_undecided && self.may_be_taken_for_room(object) {
-                candidates.push((id, extent));
+            if is_undecided
+                && object
+                    .as_block()
+                    .is_some_and(|block| block.room().is_none())
+            {
+                candidates.push((id, self.extent_of(id)));
             }
         }
-        match self.start() {
-            Some(start) => candidates.retain(|(_, extent)| extent.may_hold_body(start.position)),
-            None => retain_largest_holders(&mut candidates, &all),
+        candidates.retain(|(_, extent)| extent.size().min_element() >= SMALLEST_BODY);
+        if let Some(start) = self.start() {
+            // Feet may be sunk into the floor of their room, or stand on top of a block.
+            let shin = start.position + Vec3::Y * SMALLEST_BODY;
+            candidates.retain(|(_, extent)| extent.holds(shin));
+        } else {
+            let volume = |extent: &Extent| extent.size().element_product();
+            candidates.sort_by(|(_, one), (_, other)| volume(other).total_cmp(&volume(one)));
+            candidates.truncate(LARGEST_TRIED);
+            candidates.retain(|(id, extent)| self.holds_much_of_the_rest(*id, extent));
         }
         candidates.into_iter().map(|(id, _)| id).collect()
     }
 
-    fn extent_of(&self, id: ObjectId) -> Option<Extent> {
-        let mut extent = Extent {
-            min: Vec3::MAX,
-            max: Vec3::MIN,
-        };
-        for placed in self.placed_nodes_of(id) {
-            for position in placed.primitives().iter().flat_map(|it| &it.positions) {
-                let position = placed.transform.transform_point3(*position);
-                extent.min = extent.min.min(position);
-                extent.max = extent.max.max(position);
+    fn holds_much_of_the_rest(&self, holder: ObjectId, extent: &Extent) -> bool {
+        let mut held = 0.0;
+        let mut total = 0.0;
+        for &id in self.objects.keys().filter(|id| **id != holder) {
+            let mut area = 0.0;
+            let mut other = Extent::EMPTY;
+            self.for_each_triangle_of(id, |[a, b, c]| {
+                let triangle_area = f64::from((b - a).cross(c - a).length());
+                area += triangle_area;
+                other.add([a, b, c]);
+                if extent.holds((a + b + c) / 3.0) {
+                    held += triangle_area;
+                }
+            });
+            // What is around the block may be a larger room, such as a sky, which doesn't count.
+            if !other.holds(extent.min) || !other.holds(extent.max) {
+                total += area;
             }
         }
-        extent.min.cmple(extent.max).all().then_some(extent)
+        held > total * HELD_SHARE
+    }
+
+    fn extent_of(&self, id: ObjectId) -> Extent {
+        let mut extent = Extent::EMPTY;
+        self.for_each_triangle_of(id, |corners| extent.add(corners));
+        extent
+    }
+
+    fn for_each_triangle_of(&self, id: ObjectId, mut visit: impl FnMut([Vec3; 3])) {
+        for placed in self.placed_nodes_of(id) {
+            for (primitive, _) in placed.colliding() {
+                for triangle in &primitive.triangles {
+                    let corners = triangle.map(|index| primitive.positions.get(index as usize));
+                    let corners = corners.map(|corner| corner.copied().unwrap_or_default());
+                    visit(corners.map(|corner| placed.transform.transform_point3(corner)));
+                }
+            }
+        }
     }
 }
 
-/// With no start, a room is one of the largest closed meshes, and holds most of the others' area.
-fn retain_largest_holders(candidates: &mut Vec<(ObjectId, Extent)>, all: &[Extent]) {
-    /// The world tries fewer, but ranks them by their true volumes.
-    const TRIED: usize = 64;
-    candidates.retain(|(_, extent)| extent.size().min_element() >= Extent::SMALLEST_BODY);
-    let volume = |extent: &Extent| extent.size().element_product();
-    candidates.sort_by(|(_, one), (_, other)| volume(other).total_cmp(&volume(one)));
-    candidates.truncate(TRIED);
-    candidates.retain(|(_, extent)| {
-        let held = all.iter().filter(|other| extent.overlaps(other));
-        // One of them is the block itself.
-        held.count() > 1
-    });
-}
-
 impl Extent {
-    /// No body is narrower or lower than this, in metres.
-    const SMALLEST_BODY: f32 = 0.1;
+    const EMPTY: Self = Self {
+        min: Vec3::INFINITY,
+        max: Vec3::NEG_INFINITY,
+    };
+
+    fn add(&mut self, corners: [Vec3; 3]) {
+        for corner in corners {
+            self.min = self.min.min(corner);
+            self.max = self.max.max(corner);
+        }
+    }
 
     fn size(&self) -> Vec3 {
         self.max - self.min
     }
 
-    fn overlaps(&self, other: &Self) -> bool {
-        let shared = self.max.min(other.max) - self.min.max(other.min);
-        // A flat mesh shares no depth with the box that it is in.
-        let needed = other.size().min(Vec3::splat(Self::SMALLEST_BODY));
-        shared.cmpge(needed).all()
-    }
-
-    /// A body that is inside has its feet inside too, give or take how far they may sink.
-    fn may_hold_body(&self, feet: Vec3) -> bool {
-        let shin = feet + Vec3::Y * Self::SMALLEST_BODY;
-        shin.cmpgt(self.min).all() && shin.cmplt(self.max).all()
+    fn holds(&self, point: Vec3) -> bool {
+        point.cmpge(self.min).all() && point.cmple(self.max).all()
     }
 }

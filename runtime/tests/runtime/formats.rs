@@ -161,6 +161,7 @@ fn changes_to_an_import_survive_a_reexport_and_are_never_dropped() {
             .collect();
         assert_eq!(posts, [true, false][..post_count]);
         let written = std::fs::read_to_string(&path).unwrap();
+        let written = written.replace("version = 1", "version = 2");
         assert_eq!(loaded.level.to_toml(&path).unwrap(), written);
         std::fs::remove_file(folder.path().join("art/kit.gltf")).unwrap();
         let missing = Level::open(&path, 1.0).unwrap();

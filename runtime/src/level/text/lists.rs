@@ -17,9 +17,8 @@ pub(super) struct LooseComments {
 
 impl LooseComments {
     pub fn new(file: &str) -> Self {
-        let lines = file.split_inclusive('\n');
         Self {
-            heading: lines.take_while(|line| line.starts_with('#')).collect(),
+            heading: heading(file),
             kept: BTreeMap::new(),
         }
     }
@@ -69,6 +68,12 @@ impl LooseComments {
             String::from_iter(self.kept.into_values()) + text_of(Some(document.trailing()));
         document.set_trailing(trailing);
     }
+}
+
+/// The comments on a file's first lines.
+pub(super) fn heading(file: &str) -> String {
+    let lines = file.split_inclusive('\n');
+    lines.take_while(|line| line.starts_with('#')).collect()
 }
 
 /// A whole line with nothing on it. The indentation of a table's header is not one.

@@ -29,6 +29,8 @@ impl Level {
     /// and reads as the same level as a fresh file does. Objects are matched by id. If the text
     /// leaves ids out, they are those that reading it gives, and they are written out once an
     /// object is added or removed. If `previous` is not a level, the result is a fresh file.
+    ///
+    /// A text of an older version is raised to the newest once anything in it changes.
     pub fn to_toml_over(&self, previous: &str, path: &Path) -> Result<String, FileError> {
         if !self.blocks_that_may_be_rooms().is_empty() {
             return self.migrated().to_toml_over(previous, path);
@@ -81,7 +83,8 @@ fn split_objects(text: &str) -> (&str, Vec<&str>) {
 fn rewrite(level: &Level, previous: &str, path: &Path, fresh: &str) -> Option<String> {
     let old = read_outline(path, previous).ok()?;
     let old_fresh = old.level.to_toml(path).ok()?;
-    if old_fresh == fresh && old.is_newest_version {
+    // An older file that is unchanged keeps its version, unless that would make a block a room.
+    if old_fresh == fresh && (old.is_newest_version || !level.has_block_like_a_room()) {
         return Some(previous.to_owned());
     }
     // This finds the files of the editor's own that `is_editor_written` gave up on.
@@ -97,7 +100,8 @@ fn rewrite(level: &Level, previous: &str, path: &Path, fresh: &str) -> Option<St
 fn edited(previous: &str, old: &Outline, new: &Level, path: &Path) -> Option<String> {
     let mut document: DocumentMut = previous.parse().ok()?;
     let root = document.as_item_mut();
-    if !old.is_newest_version {
+    let has_version = find_mut(root, "version").is_some();
+    if has_version {
         set(root, "version", i64::from(VERSION).into());
     }
     if old.level.wall_run_opt_in != new.wall_run_opt_in {
@@ -116,7 +120,19 @@ fn edited(previous: &str, old: &Outline, new: &Level, path: &Path) -> Option<Str
         change.add_objects(root, list)?;
     }
     change.loose_comments.put_back(&mut document);
-    Some(document.to_string())
+    let mut text = document.to_string();
+    if !has_version {
+        insert_version(&mut text);
+    }
+    Some(text)
+}
+
+/// Puts the version under the comments that head a file, unless those stand right above a table.
+fn insert_version(text: &mut String) {
+    let heading = lists::heading(text).len();
+    let is_above_table = text[heading..].starts_with('[');
+    let at = if is_above_table { 0 } else { heading };
+    text.insert_str(at, &format!("version = {VERSION}\n"));
 }
 
 fn listed_ids(level: &Level) -> impl Iterator<Item = (ObjectId, Option<List>)> {

@@ -74,8 +74,13 @@ fn fresh(level: &Level) -> String {
     level.to_toml(Path::new(FILE)).unwrap()
 }
 
+/// Without the line that a text with no version gains.
 fn saved_over(level: &Level, previous: &str) -> String {
-    level.to_toml_over(previous, Path::new(FILE)).unwrap()
+    let saved = level.to_toml_over(previous, Path::new(FILE)).unwrap();
+    if previous.contains("version") || saved == fresh(level) {
+        return saved;
+    }
+    saved.replacen("version = 2\n", "", 1)
 }
 
 fn named<'a>(level: &'a mut Level, name: &str) -> &'a mut Object {
@@ -91,6 +96,22 @@ fn remove(level: &mut Level, name: &str) {
 fn an_unchanged_level_keeps_its_text() {
     for text in [WITH_HEADERS, INLINE, parapet_assets::SAMPLE_LEVEL] {
         assert_eq!(saved_over(&read(text), text), text);
+    }
+}
+
+#[test]
+fn an_edit_raises_the_version_and_leaves_the_heading_first() {
+    for (previous, start) in [
+        (WITH_HEADERS.to_owned(), "# The yard.\nversion = 2\n\n"),
+        (
+            format!("Version = 1 # Old.\n{INLINE}"),
+            "Version = 2 # Old.\n",
+        ),
+    ] {
+        let mut level = read(&previous);
+        named(&mut level, "Gate").locked = true;
+        let saved = level.to_toml_over(&previous, Path::new(FILE)).unwrap();
+        assert!(saved.starts_with(start), "{saved}");
     }
 }
 
@@ -157,7 +178,7 @@ fn a_file_of_the_editors_own_stays_fresh_and_keeps_one_added_comment() {
     level.add(Object::marker("New", Marker::Sign));
     assert_eq!(saved_over(&level, &previous), fresh(&level));
 
-    for line in ["version = 1\n", "id = 1\n", "id = 9\n"] {
+    for line in ["version = 2\n", "id = 1\n", "id = 9\n"] {
         let commented = format!("# Mine.\n{line}");
         let text = saved_over(&level, &previous.replace(line, &commented));
         assert!(text.contains(&commented), "{line}");

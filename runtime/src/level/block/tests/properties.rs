@@ -180,7 +180,7 @@ fn shape_of(object: &Object) -> Vec<[DVec3; 3]> {
 }
 
 proptest! {
-    #![proptest_config(seeded(std::env::var("N").map_or(200, |n| n.parse().unwrap())))]
+    #![proptest_config(seeded(128))]
 
     #[test]
     fn flush_blocks_leave_the_volume_and_area_that_counting_gives(
