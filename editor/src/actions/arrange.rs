@@ -10,8 +10,7 @@ use super::menu::{ActionId, KeysColumn, MenuBuilder};
 use crate::document::Document;
 use crate::notices::Notices;
 use crate::settings::Settings;
-use crate::tools::{self, Held, ToolMenu, Toolbox};
-use crate::viewport::Orbit;
+use crate::tools::{self, Cursor, Held, ToolMenu, Toolbox};
 
 /// In metres. It is also the step of a nudge with the grid off.
 const FINEST_GRID: f32 = 0.01;
@@ -113,9 +112,9 @@ fn hide(mut document: ResMut<Document>, mut notices: ResMut<Notices>) {
 }
 
 /// A system that moves by one step of the grid, along the axis nearest to a direction of the view.
-fn nudge(direction: Vec3) -> impl Fn(ResMut<Document>, Res<Orbit>, Res<Settings>) {
-    move |mut document, orbit, settings| {
-        let view_right = orbit.transform().right();
+fn nudge(direction: Vec3) -> impl Fn(ResMut<Document>, Res<Cursor>, Res<Settings>) {
+    move |mut document, cursor, settings| {
+        let view_right = cursor.active_camera().map_or(Dir3::X, |it| it.eye.right());
         let right = Vec3::AXES[view_right.abs().max_position()] * view_right.signum();
         let nearer = right.cross(Vec3::Y);
         let in_world = right * direction.x + Vec3::Y * direction.y + nearer * direction.z;

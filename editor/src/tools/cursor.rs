@@ -75,12 +75,18 @@ impl From<Hit> for SurfacePoint {
 }
 
 impl Cursor {
+    /// The camera of the pane that has the mouse, or that had it last.
+    pub fn active_camera(&self) -> Option<ViewCamera> {
+        let plan = self.plan_camera.filter(|_| self.pane == Pane::Plan);
+        plan.or(self.camera)
+    }
+
     /// The point under the mouse or, if the mouse is elsewhere, in the middle of the view.
     pub fn point_or_middle(&self, document: &Document) -> Option<SurfacePoint> {
         if self.point.is_some() {
             return self.point;
         }
-        let camera = self.camera?;
+        let camera = self.active_camera()?;
         let ahead = camera.pick(document.world(), camera.rect.center())?;
         Some(ahead.into())
     }

@@ -46,7 +46,14 @@ pub(super) fn paint(
             lines: plane.cut(document.world()),
         };
     }
-    let stroke = Stroke::new(1.5, Color32::from_gray(245));
+    // In perspective a storey's cut only tops its walls, and should not draw the eye.
+    let camera = &canvas.camera;
+    let is_top_of_storey = camera.storey.is_some_and(|it| it.top == Some(plane.offset));
+    let stroke = if is_top_of_storey && camera.ceiling.is_some() {
+        Stroke::new(1.0, Color32::from_white_alpha(110))
+    } else {
+        Stroke::new(1.5, Color32::from_gray(245))
+    };
     for line in &outline.lines {
         canvas.line(line.point1(), line.point2(), stroke);
     }

@@ -1,34 +1,61 @@
 //! The cutaway: the exteriors of rooms are hidden, with the tints on them, and rooms are outlined.
 //!
 //! What is hidden doesn't depend on where the eye is, so nothing pops as it moves, and one set of
-//! entities serves both panes and the sun's shadows.
+//! entities serves both panes.
 
+use bevy::light::NotShadowCaster;
 use bevy::mesh::Indices;
 use bevy::prelude::*;
+use parapet_runtime::level::{Object, Primitive};
 
 use super::picture::Viewport;
 use crate::settings::Settings;
 
-/// An entity that is drawn either only with the cutaway or only without.
+/// What the cutaway does to an entity.
 #[derive(Component, Clone, Copy, PartialEq, Eq)]
 pub(super) enum InCutaway {
+    /// It is drawn only without the cutaway.
     Hidden,
+    /// It is drawn only with it.
     Only,
+    /// It casts no shadow. What is left of a room would cast those of walls that aren't seen.
+    Shadowless,
+}
+
+impl InCutaway {
+    /// That of a primitive of the level, if the cutaway affects it.
+    pub fn of(object: &Object, primitive: &Primitive) -> Option<Self> {
+        if primitive.is_room_exterior() {
+            return Some(Self::Hidden);
+        }
+        object.as_block()?.room().map(|_| Self::Shadowless)
+    }
 }
 
 pub(super) fn sync(
+    mut commands: Commands,
     viewport: Res<Viewport>,
     settings: Res<Settings>,
-    mut entities: Query<(&InCutaway, &mut Visibility)>,
+    entities: Query<(Entity, Ref<InCutaway>)>,
+    mut was_on: Local<bool>,
 ) {
     let is_on = settings.cutaway && !viewport.playing;
-    for (role, mut visibility) in &mut entities {
-        let is_shown = is_on == (*role == InCutaway::Only);
-        visibility.set_if_neq(if is_shown {
-            Visibility::Inherited
-        } else {
-            Visibility::Hidden
-        });
+    let has_switched = std::mem::replace(&mut *was_on, is_on) != is_on;
+    for (entity, effect) in &entities {
+        if !has_switched && !effect.is_changed() {
+            continue;
+        }
+        let mut entity = commands.entity(entity);
+        match (*effect, is_on) {
+            (InCutaway::Hidden, true) | (InCutaway::Only, false) => {
+                entity.insert(Visibility::Hidden)
+            }
+            (InCutaway::Hidden, false) | (InCutaway::Only, true) => {
+                entity.insert(Visibility::Inherited)
+            }
+            (InCutaway::Shadowless, true) => entity.insert(NotShadowCaster),
+            (InCutaway::Shadowless, false) => entity.remove::<NotShadowCaster>(),
+        };
     }
 }
 

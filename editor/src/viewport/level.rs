@@ -76,6 +76,7 @@ struct Piece<'a> {
     baked: Option<Mat3>,
     preset: Option<Preset>,
     is_proxy: bool,
+    in_cutaway: Option<InCutaway>,
 }
 
 /// The level's entities, and the assets that they share.
@@ -166,6 +167,7 @@ impl Drawn<'_, '_> {
                 baked,
                 preset,
                 is_proxy: tags.has(Tag::CollisionOnly),
+                in_cutaway: InCutaway::of(placed.object, primitive),
             };
             if piece.is_proxy && is_playing {
                 continue;
@@ -206,8 +208,8 @@ impl Drawn<'_, '_> {
         };
         let name = Name::new(piece.name.to_owned());
         let mut entity = self.commands.spawn((name, LevelPart, Mesh3d(mesh), look));
-        if piece.primitive.is_room_exterior() {
-            entity.insert(InCutaway::Hidden);
+        if let Some(effect) = piece.in_cutaway {
+            entity.insert(effect);
         }
         entity.id()
     }

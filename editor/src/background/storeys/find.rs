@@ -9,6 +9,7 @@ use parapet_runtime::profile::Profile;
 use parapet_runtime::world::{Triangle, World};
 
 use super::Storey;
+use crate::document::round_off;
 
 /// A section is this share of the body's height above the floor, so that it passes through doors
 /// and full cover.
@@ -183,7 +184,7 @@ impl Band {
             self.overhead.push(ceiling);
             if shape.area() > self.largest {
                 self.largest = shape.area();
-                self.height = a.y;
+                self.height = round_off(a).y;
             }
         }
     }
