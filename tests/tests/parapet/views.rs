@@ -65,24 +65,25 @@ fn color_at(editor: &Editor, point: [f32; 3]) -> [u8; 3] {
     editor.screenshot()[(x, y)].0
 }
 
-fn is_grey([red, _, blue]: [u8; 3]) -> bool {
-    red.abs_diff(blue) < 25
+fn is_magenta([red, green, _]: [u8; 3]) -> bool {
+    red.saturating_sub(green) > 80
 }
 
 #[test]
 fn the_cutaway_shows_and_picks_what_is_behind_a_near_wall_and_its_tints() {
     let level = level_file(HALL);
     let mut editor = open(&level);
-    // Only full cover is left, which tints the foot of the near wall's exterior.
-    editor.send("key 2 key 3");
-    let near_wall = [2.5, 2.9, 4.25];
-    assert!(is_grey(color_at(&editor, near_wall)));
+    // The roof's edge is a ledge.
+    let near_wall = [2.5, 3.17, 4.25];
+    assert!(!is_magenta(color_at(&editor, near_wall)));
     let hover = editor.point_at(near_wall)["hover"]["at"].take();
     assert!(hover[1].as_f64().unwrap().abs() < 0.01, "{hover}");
     assert_eq!(click(&mut editor, CRATE_TOP), "Crate");
 
     assert_eq!(editor.send("key shift+c")["unsaved"], false);
     assert_eq!(click(&mut editor, CRATE_TOP), "Hall");
+    editor.send("key Escape");
+    assert!(is_magenta(color_at(&editor, near_wall)));
 }
 
 #[test]
