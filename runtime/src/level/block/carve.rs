@@ -4,16 +4,23 @@
 //! So the result depends neither on ids nor on the order of edits, and blocks that move together
 //! need not be carved again.
 
+use std::sync::Arc;
+
 use glam::{DAffine3, DMat3, DVec3, Vec2, Vec3, Vec3Swizzles};
+use manifold_rust::manifold::Manifold;
 
 use super::flush::{Flush, NUDGE};
 use super::polyhedron::{Label, Polyhedron, Side, union};
 use super::shapes::Shape;
 use super::solid::Triangle;
-use super::{Block, Clip, Form, Purpose, Room, face_toward, slivers};
+use super::{Block, Clip, Form, Room, face_toward, slivers};
 
 /// Vertices are rounded to this many steps in a metre, which takes the nudges out again.
 const STEPS_PER_METRE: f64 = 1e5;
+/// Where two solids that are subtracted have flush faces, the one that is nudged farther makes the
+/// result's face. So a room keeps its own floor where a door or a corridor reaches into it.
+const OTHER_ROOM_NUDGE: f64 = 2.0 * NUDGE;
+const OWN_ROOM_NUDGE: f64 = 3.0 * NUDGE;
 /// A clipped shape goes on to other booleans, whose nudges must outweigh its own.
 const CLIP_NUDGE: f64 = NUDGE / 100.0;
 
@@ -43,14 +50,20 @@ pub(super) struct Standing {
     pub triangles: Vec<(Triangle, Label)>,
     /// Whether nothing is left of it, not even walls that it shares with another room.
     pub is_cut_away: bool,
+    /// Kept for a room, since its neighbours are most of the work, and a dragged door leaves them be.
+    uncut: Option<Arc<Uncut>>,
 }
 
-/// A solid to subtract. Where faces of two are flush, the deeper one's makes the result's face.
-#[derive(Clone, Copy)]
-enum Depth {
-    Cut = 1,
-    OtherRoom = 2,
-    OwnRoom = 3,
+/// A block before its cuts.
+struct Uncut {
+    solid: Manifold,
+    flush: Flush,
+}
+
+impl std::fmt::Debug for Uncut {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.debug_struct("Uncut").finish_non_exhaustive()
+    }
 }
 
 impl Operand {
@@ -115,8 +128,8 @@ impl Operand {
             let mut flush = Flush::new(&solid, f64::from(crate::math::TOLERANCE));
             let mut remaining = solid.to_manifold();
             for clip in &self.form.clips {
-                let mut front = in_front(clip, margin, &solid, label(face_toward(clip.normal)));
-                flush.settle(&mut front, CLIP_NUDGE);
+                let front = in_front(clip, margin, &solid, label(face_toward(clip.normal)));
+                let front = flush.settled(front, CLIP_NUDGE);
                 remaining = remaining.difference(&front.to_manifold());
             }
             solid = Polyhedron::from_manifold(&remaining);
@@ -152,51 +165,69 @@ fn in_front(clip: &Clip, margin: f32, solid: &Polyhedron, label: Label) -> Polyh
 }
 
 impl Recipe {
-    pub fn carve(&self) -> Standing {
+    /// `earlier` is what another recipe of the same block gave, which may save work.
+    pub fn carve(&self, earlier: Option<(&Self, &Standing)>) -> Standing {
         let _span = tracing::debug_span!("carve block").entered();
-        let room = self.target.block.room();
-        let whole = match room {
-            Some(room) => self.target.grown(room, 0),
-            None => self.target.shape(0, Side::Outside),
-        };
-
-        let mut flush = Flush::new(&whole, self.tolerance);
-        let mut settled = |mut solid: Polyhedron, depth: Depth| {
-            flush.settle(&mut solid, NUDGE * f64::from(depth as u8));
-            solid
-        };
-        let mut spaces = Vec::new();
-        if room.is_some() {
-            spaces.push(settled(self.target.shape(0, Side::Inside), Depth::OwnRoom));
-        }
-        // Two rooms that both kept a wall between them would have faces in the same place, and
-        // those flicker.
-        let mut shared_walls = Vec::new();
-        for (index, neighbour) in (1..).zip(&self.neighbours) {
-            if neighbour.block.purpose == Purpose::Cut {
-                spaces.push(settled(neighbour.shape(index, Side::Reveal), Depth::Cut));
-                continue;
-            }
-            spaces.push(settled(
-                neighbour.shape(index, Side::Inside),
-                Depth::OtherRoom,
-            ));
-            if let Some(room) = neighbour.block.room()
-                && neighbour.owns_shared_walls
-            {
-                shared_walls.push(settled(neighbour.grown(room, 0), Depth::Cut));
-            }
-        }
-
-        let mut standing = whole.to_manifold().difference(&union(&spaces));
-        let is_cut_away = standing.is_empty();
-        if !shared_walls.is_empty() {
-            standing = standing.difference(&union(&shared_walls));
-        }
+        let reusable = earlier.filter(|(recipe, _)| recipe.has_same_rooms(self));
+        let uncut = reusable.and_then(|(_, standing)| standing.uncut.clone());
+        let uncut = uncut.unwrap_or_else(|| Arc::new(self.uncut(true)));
+        let solid = self.with_cuts(&uncut);
+        // A small room may have left all its walls to larger ones.
+        let is_cut_away = solid.is_empty() && self.with_cuts(&self.uncut(false)).is_empty();
         Standing {
-            triangles: self.in_own_space(Polyhedron::from_manifold(&standing)),
+            triangles: self.in_own_space(Polyhedron::from_manifold(&solid)),
             is_cut_away,
+            uncut: self.target.block.room().map(|_| uncut),
         }
+    }
+
+    fn rooms(&self) -> &[Operand] {
+        let count = self.neighbours.partition_point(|it| !it.block.is_cut());
+        &self.neighbours[..count]
+    }
+
+    fn has_same_rooms(&self, other: &Self) -> bool {
+        self.target == other.target
+            && self.tolerance == other.tolerance
+            && self.rooms() == other.rooms()
+    }
+
+    /// Two rooms that both kept a wall between them would have faces in the same place, and those
+    /// flicker. So with `shares_walls` a room also loses what another has the better claim to.
+    fn uncut(&self, shares_walls: bool) -> Uncut {
+        let Some(room) = self.target.block.room() else {
+            let whole = self.target.shape(0, Side::Outside);
+            return Uncut {
+                solid: whole.to_manifold(),
+                flush: Flush::new(&whole, self.tolerance),
+            };
+        };
+        let whole = self.target.grown(room, 0);
+        let mut flush = Flush::new(&whole, self.tolerance);
+        let mut spaces = vec![flush.settled(self.target.shape(0, Side::Inside), OWN_ROOM_NUDGE)];
+        for (index, neighbour) in (1..).zip(self.rooms()) {
+            let owns_walls = shares_walls && neighbour.owns_shared_walls;
+            let (space, nudge) = match neighbour.block.room() {
+                Some(room) if owns_walls => (neighbour.grown(room, 0), NUDGE),
+                _ => (neighbour.shape(index, Side::Inside), OTHER_ROOM_NUDGE),
+            };
+            if whole.may_share_a_face_with(&space, self.tolerance) {
+                spaces.push(flush.settled(space, nudge));
+            }
+        }
+        Uncut {
+            solid: whole.to_manifold().difference(&union(&spaces)),
+            flush,
+        }
+    }
+
+    fn with_cuts(&self, uncut: &Uncut) -> Manifold {
+        let mut flush = uncut.flush.clone();
+        let mut cuts = Vec::new();
+        for (index, cut) in (1..).zip(&self.neighbours).skip(self.rooms().len()) {
+            cuts.push(flush.settled(cut.shape(index, Side::Reveal), NUDGE));
+        }
+        uncut.solid.difference(&union(&cuts))
     }
 
     fn in_own_space(&self, mut solid: Polyhedron) -> Vec<(Triangle, Label)> {

@@ -35,12 +35,14 @@ struct Plane {
 }
 
 /// The planes of the solids that have been settled so far.
+#[derive(Clone)]
 pub(super) struct Flush {
     /// How far from a plane a face may be to count as lying in it, in metres.
     tolerance: f64,
     settled: Vec<Settled>,
 }
 
+#[derive(Clone)]
 struct Settled {
     bounds: [DVec3; 2],
     planes: Vec<Plane>,
@@ -60,8 +62,8 @@ impl Flush {
     }
 
     /// Snaps a solid's faces to the planes so far, and pushes them out by `depth` metres.
-    pub fn settle(&mut self, solid: &mut Polyhedron, depth: f64) {
-        let nearby = self.planes_near(solid);
+    pub fn settled(&mut self, mut solid: Polyhedron, depth: f64) -> Polyhedron {
+        let nearby = self.planes_near(&solid);
         let mut planes = Vec::new();
         // The planes that each vertex should lie in. Those that were snapped to come first, as they
         // matter most.
@@ -84,7 +86,8 @@ impl Flush {
         for (vertex, holds) in solid.vertices.iter_mut().zip(&holds) {
             *vertex = onto_planes(*vertex, holds, depth);
         }
-        self.remember(solid, planes);
+        self.remember(&solid, planes);
+        solid
     }
 
     fn planes_near(&self, solid: &Polyhedron) -> Vec<Plane> {

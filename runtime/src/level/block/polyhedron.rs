@@ -101,6 +101,15 @@ impl Polyhedron {
         [min, max]
     }
 
+    /// Whether the boxes of the two meet in more than an edge, give or take `tolerance` metres.
+    pub fn may_share_a_face_with(&self, other: &Self, tolerance: f64) -> bool {
+        let [min, max] = self.bounds();
+        let [other_min, other_max] = other.bounds();
+        let shared = (max.min(other_max) - min.max(other_min)).to_array();
+        let do_touch = shared.iter().all(|side| *side >= -tolerance);
+        do_touch && shared.iter().filter(|side| **side > tolerance).count() >= 2
+    }
+
     /// Its triangles in single precision, without those that rounding leaves with two equal corners.
     pub fn rounded(&self) -> impl Iterator<Item = (Triangle, Label)> {
         let labelled = self.triangles.iter().zip(&self.labels);

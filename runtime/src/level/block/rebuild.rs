@@ -15,7 +15,7 @@ use super::dress::{Outfit, Wardrobe};
 use super::polyhedron::{Label, Side};
 use super::{Block, Purpose};
 use crate::file::FileError;
-use crate::level::{Level, Model, Object, ObjectId, Surface, Tag, limits};
+use crate::level::{Level, Object, ObjectId, Surface, Tag, limits};
 use crate::math::TOLERANCE;
 
 /// Looking for the blocks near an edit pays only up to this many boxes. Past it, all are looked at.
@@ -111,8 +111,8 @@ impl Level {
         let standings = in_parallel(&stale, |(id, order)| self.objects[id].standing(order));
         let mut rebuilt = Vec::new();
         for ((id, order), standing) in stale.into_iter().zip(standings) {
-            if let Some(object) = self.objects.get_mut(&id) {
-                object.finish(order, standing);
+            let object = self.objects.get_mut(&id);
+            if object.is_some_and(|object| object.finish(order, standing)) {
                 rebuilt.push(id);
             }
         }
@@ -188,21 +188,6 @@ impl Object {
         let Some(order) = self.order(&[]) else {
             return;
         };
-        // What was carved among neighbours is kept, since a change of paint doesn't alter it.
-        if let Some(built) = self.built.clone()
-            && let (Some(old), Some(block)) = (&built.recipe, self.as_block())
-            && old.target == self.as_target(block)
-            && !old.neighbours.is_empty()
-        {
-            let standing = self.standing(&order);
-            self.model = Arc::new(order.wardrobe.model(&standing.triangles));
-            self.built = Some(Arc::new(Built {
-                recipe: built.recipe.clone(),
-                standing: built.standing.clone(),
-                wardrobe: order.wardrobe,
-            }));
-            return;
-        }
         let standing = self.standing(&order);
         self.finish(order, standing);
     }
@@ -281,9 +266,13 @@ impl Object {
         let Some(recipe) = &order.recipe else {
             return Arc::new(self.whole_shape(block));
         };
-        match &self.built {
-            Some(built) if built.recipe == order.recipe => built.standing.clone(),
-            _ => Arc::new(recipe.carve()),
+        let earlier = self
+            .built
+            .as_ref()
+            .and_then(|built| Some((built.recipe.as_ref()?, &built.standing)));
+        match earlier {
+            Some((earlier, standing)) if earlier == recipe => standing.clone(),
+            _ => Arc::new(recipe.carve(earlier.map(|(recipe, standing)| (recipe, &**standing)))),
         }
     }
 
@@ -300,9 +289,14 @@ impl Object {
         standing
     }
 
-    fn finish(&mut self, order: Order, standing: Arc<Standing>) {
-        let model: Model = order.wardrobe.model(&standing.triangles);
-        self.model = Arc::new(model);
+    /// Returns whether that changes its model. It doesn't if a cut has only moved about in the air.
+    fn finish(&mut self, order: Order, standing: Arc<Standing>) -> bool {
+        let is_as_it_was = self.built.as_ref().is_some_and(|built| {
+            built.wardrobe == order.wardrobe && built.standing.triangles == standing.triangles
+        });
+        if !is_as_it_was {
+            self.model = Arc::new(order.wardrobe.model(&standing.triangles));
+        }
         let is_simple = order.recipe.is_none() && self.is_simple_block();
         self.built = (!is_simple).then(|| {
             Arc::new(Built {
@@ -311,6 +305,7 @@ impl Object {
                 wardrobe: order.wardrobe,
             })
         });
+        !is_as_it_was
     }
 
     /// A block is carved in its own space times its scale, where tolerances are in metres.

@@ -33,6 +33,10 @@ impl Level {
     /// A text of an older version is raised to the newest once anything in it changes.
     pub fn to_toml_over(&self, previous: &str, path: &Path) -> Result<String, FileError> {
         if !self.blocks_that_may_be_rooms().is_empty() {
+            let old = read_outline(path, previous);
+            if old.is_ok_and(|old| !old.is_newest_version && self.is_written_as(&old.level, path)) {
+                return Ok(previous.to_owned());
+            }
             return self.migrated().to_toml_over(previous, path);
         }
         let fresh = self.to_toml(path)?;
@@ -40,6 +44,11 @@ impl Level {
             return Ok(fresh);
         }
         Ok(rewrite(self, previous, path, &fresh).unwrap_or(fresh))
+    }
+
+    fn is_written_as(&self, other: &Self, path: &Path) -> bool {
+        let text = self.text_as_it_stands(path);
+        text.is_ok() && text == other.text_as_it_stands(path)
     }
 }
 

@@ -27,8 +27,12 @@ impl Level {
     /// An object that was made in code is refused.
     pub fn to_toml(&self, path: &Path) -> Result<String, FileError> {
         if !self.blocks_that_may_be_rooms().is_empty() {
-            return self.migrated().to_toml(path);
+            return self.migrated().text_as_it_stands(path);
         }
+        self.text_as_it_stands(path)
+    }
+
+    pub(super) fn text_as_it_stands(&self, path: &Path) -> Result<String, FileError> {
         let folder = folder_of(path);
         let mut lists = List::ALL.map(|_| Lines::default());
         for (&id, object) in &self.objects {
