@@ -100,6 +100,8 @@ impl Plan {
         polygon::triangulate(&polygons.collect(), AUTOMATIC, true)
             .into_iter()
             .map(|indices| [indices.x, indices.y, indices.z].map(|index| corners[index as usize]))
+            // Single precision may join corners that Clipper has apart.
+            .filter(|[a, b, c]| a != b && b != c && c != a)
             .collect()
     }
 }

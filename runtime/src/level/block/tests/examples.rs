@@ -228,3 +228,15 @@ fn a_box_becomes_a_prism_of_its_size_and_points_stretch_with_the_size() {
     level.add(object);
     assert_volume(&level, 2.0 * 3.0 * 6.0);
 }
+
+#[test]
+fn a_wall_takes_five_hundred_windows() {
+    let mut text = String::from("[[block]]\nsize = [1001, 3, 0.5]\nat = [499, 0, 0]\n");
+    for window in 0..500 {
+        text += &format!(
+            "[[block]]\nsize = [1, 1, 0.5]\nat = [{}, 1, 0]\ncut = true\n",
+            2 * window
+        );
+    }
+    assert_volume(&level(&text), (3003.0 - 500.0) * 0.5);
+}

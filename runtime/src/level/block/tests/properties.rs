@@ -249,6 +249,31 @@ proptest! {
     }
 
     #[test]
+    fn blocks_at_the_ends_of_every_range_come_out_closed(seed: u64) {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let mut pick = |values: &[f32]| values[random.usize(..values.len())];
+        let far = pick(&[0.0, 0.0, 4999.9, 40_000.0]);
+        let mut objects = any_blocks(seed);
+        for object in &mut objects {
+            let mut block = *object.as_block().unwrap();
+            block.size = block.size.to_array().map(|side| pick(&[side, side, 0.001, 5000.0])).into();
+            if let Purpose::Room(room) = &mut block.purpose {
+                room.walls = pick(&[0.01, 0.25, 100.0]);
+            }
+            object.set_block(block);
+            object.placement.at.x += far;
+            object.placement.turn.x = pick(&[0.0, 0.0, 0.001, 90.0]);
+            object.placement.scale.z = pick(&[1.0, 1.0, 1.0, 1e-6, 1e6]);
+        }
+        let level = built(objects);
+        for id in level.objects.keys() {
+            let triangles = triangles(&level, *id);
+            prop_assert!(triangles.iter().flatten().all(|corner| corner.is_finite()));
+            prop_assert!(is_closed(&triangles));
+        }
+    }
+
+    #[test]
     fn the_order_of_blocks_changes_no_bit(seed: u64) {
         let forward = built(any_blocks(seed));
         let backward = built(any_blocks(seed).into_iter().rev());
