@@ -47,7 +47,7 @@ type ObjectParts = HashMap<PartKey, Part>;
 /// What a part's mesh and look are made from. While this stays the same, so does its entity.
 #[derive(Clone, Copy, PartialEq)]
 struct Recipe {
-    mesh: MeshKey,
+    mesh: SourceKey,
     look: LookKey,
     /// Whether it only collides.
     is_proxy: bool,
@@ -57,6 +57,15 @@ struct Recipe {
 struct LookKey {
     material: MaterialKey,
     preset: Option<Preset>,
+}
+
+/// Identifies the primitive that a Bevy mesh is made from.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct SourceKey {
+    /// The address of its mesh, which the cache keeps from being used again. The primitive's own
+    /// address is freed with the mesh, and the next preview of a drag often gets it.
+    mesh: usize,
+    primitive: MeshKey,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -85,7 +94,7 @@ pub(super) struct Drawn<'w, 's> {
     commands: Commands<'w, 's>,
     mesh_assets: ResMut<'w, Assets<Mesh>>,
     objects: Local<'s, HashMap<ObjectId, ObjectParts>>,
-    meshes: Local<'s, Cache<MeshKey, level::Mesh, Handle<Mesh>>>,
+    meshes: Local<'s, Cache<SourceKey, level::Mesh, Handle<Mesh>>>,
     looks: Local<'s, Looks>,
 }
 
@@ -243,7 +252,10 @@ fn take_if_made_from(parts: &mut ObjectParts, key: PartKey, recipe: Recipe) -> O
 impl Piece<'_> {
     fn recipe(&self) -> Recipe {
         Recipe {
-            mesh: convert::mesh_key(self.primitive, self.baked),
+            mesh: SourceKey {
+                mesh: Arc::as_ptr(self.mesh) as usize,
+                primitive: convert::mesh_key(self.primitive, self.baked),
+            },
             look: LookKey::new(&self.primitive.material, self.preset),
             is_proxy: self.is_proxy,
         }

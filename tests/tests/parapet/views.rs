@@ -26,6 +26,11 @@ walls = 0.25
 name = "Crate"
 size = [1, 1, 1]
 at = [-2, 0, 1]
+
+[[block]]
+name = "Ground"
+size = [14, 1, 12]
+at = [0, -1.1, 0]
 "#;
 
 const LOFT: &str = r#"
