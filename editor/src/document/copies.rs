@@ -70,9 +70,18 @@ impl Document {
     /// A wall's copy goes end to end with it.
     pub fn duplicate(&mut self, toward: Vec3) {
         if let Some(frame) = self.frame {
-            let offset = offset_beside(frame, toward);
+            let offset = offset_beside(frame, toward, self.shared_wall());
             self.duplicate_by(Affine3A::from_translation(offset));
         }
+    }
+
+    /// How many metres to leave between the selection and its duplicate, so that rooms share one
+    /// wall. Corridors run on into each other.
+    fn shared_wall(&self) -> f32 {
+        let targets = self.selection.iter();
+        let blocks = targets.filter_map(|target| target.object_in(&self.level)?.as_block());
+        let rooms = blocks.filter_map(|block| block.room().filter(|_| !block.is_corridor()));
+        rooms.map(|room| room.walls).fold(0.0, f32::max)
     }
 
     /// Whether the selection is still the last duplicate.
@@ -123,8 +132,8 @@ fn checkpoint_orders(level: &Level) -> impl Iterator<Item = u32> {
     level.objects.values().filter_map(checkpoint_order)
 }
 
-/// The world-space offset that puts a copy of a box flush against one of its sides.
-fn offset_beside(frame: Frame, toward: Vec3) -> Vec3 {
+/// The world-space offset that puts a copy of a box `gap` metres from one of its sides.
+fn offset_beside(frame: Frame, toward: Vec3, gap: f32) -> Vec3 {
     let local_toward = frame.space.inverse().transform_vector3(toward);
     let size = frame.bounds.size();
     let axis = if size.x > WALL_ASPECT * size.z {
@@ -135,7 +144,7 @@ fn offset_beside(frame: Frame, toward: Vec3) -> Vec3 {
         local_toward.abs().max_position()
     };
     let length = if size[axis] > 0.0 {
-        round_to_millimetre(size[axis])
+        round_to_millimetre(size[axis] + gap)
     } else {
         POINT_SPACING
     };

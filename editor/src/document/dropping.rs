@@ -13,8 +13,10 @@
 //! ```
 
 use bevy::math::{Affine3A, Vec3};
+use parapet_runtime::level::{NodeId, ObjectId};
 
 use super::Document;
+use super::room_plan::{RoomPlan, at_height};
 use super::rounding::round_to_millimetre;
 use super::target::{Target, movable};
 
@@ -45,6 +47,9 @@ impl Document {
     /// How many metres a target must rise to rest on the highest surface under it. It is negative
     /// for a target in the air.
     fn rise_to_floor(&self, target: Target) -> Option<f32> {
+        if let Some(room) = target.object_in(&self.level).and_then(RoomPlan::of) {
+            return self.rise_of_room(&room);
+        }
         let bounds = self.bounds_of(target);
         let inset = (bounds.size() / 2.0).min(Vec3::splat(INSET));
         let inner = bounds.grown(-inset);
@@ -52,6 +57,28 @@ impl Document {
         let floors = origins.filter_map(|origin| self.floor_below(origin + Vec3::Y * LIFT));
         let highest = floors.reduce(f32::max)?;
         Some(highest - bounds.min.y)
+    }
+
+    /// A room's floor comes level with what is under it, so its slab is shared with a roof there.
+    /// Rays from half-way up would find its own furniture.
+    fn rise_of_room(&self, room: &RoomPlan) -> Option<f32> {
+        let half_way = room.floor.midpoint(room.ceiling);
+        let is_unselected = |id: ObjectId| !self.selection.contains(&id.into());
+        let is_ground = |node: NodeId| {
+            !self.is_selected(node) && Target::from(node).room(&self.level).is_none()
+        };
+        let mut heights = Vec::new();
+        for point in room.sample_points() {
+            let origin = at_height(point, room.floor + LIFT);
+            let ground = self.world.pick_among(origin, Vec3::NEG_Y, is_ground);
+            heights.extend(ground.map(|hit| hit.point.y));
+            for other in RoomPlan::near(&self.level, point, 0.0, is_unselected) {
+                if other.roof <= half_way && other.is_within(point, 0.0) {
+                    heights.push(other.roof);
+                }
+            }
+        }
+        Some(heights.into_iter().reduce(f32::max)? - room.floor)
     }
 
     /// The height of the first unselected surface below a point.

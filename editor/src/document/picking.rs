@@ -2,7 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use parapet_runtime::level::NodeId;
+use parapet_runtime::level::{NodeId, Primitive};
+use parapet_runtime::world::Hit;
 
 use super::Document;
 use super::target::{Selection, Target, has_several_nodes};
@@ -19,6 +20,34 @@ impl Document {
             Target::from(id)
         } else {
             Target::from(id.object)
+        }
+    }
+
+    /// The target that is seen at a hit. Each side of a wall between two rooms belongs to the room
+    /// that it looks into, whichever has the wall in its model.
+    pub fn target_at(&self, hit: &Hit) -> Target {
+        self.target_of(self.node_seen_at(hit))
+    }
+
+    /// Whether that target is selected, or inside something that is.
+    pub fn is_selected_at(&self, hit: &Hit) -> bool {
+        self.is_selected(self.node_seen_at(hit))
+    }
+
+    /// Whether a hit is on the inside of a room.
+    pub fn is_inner_face(&self, hit: &Hit) -> bool {
+        let object = self.level.objects.get(&hit.node.object);
+        let node = object.and_then(|object| object.model().nodes.get(hit.node.node));
+        let mesh = node.and_then(|node| node.mesh.as_ref());
+        let primitive = mesh.and_then(|mesh| mesh.primitives.get(hit.primitive));
+        primitive.is_some_and(Primitive::is_room_interior)
+    }
+
+    fn node_seen_at(&self, hit: &Hit) -> NodeId {
+        let level = &self.level;
+        match level.block_face_at(hit.node, hit.primitive, hit.point, hit.normal) {
+            Some((object, _)) => NodeId { object, ..hit.node },
+            None => hit.node,
         }
     }
 

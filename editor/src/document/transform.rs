@@ -8,6 +8,7 @@ use parapet_runtime::level::{Block, Kind, Marker, Motion, NodeOverride, Object, 
 
 use super::curved_wall::{curved_wall_spanning, span_of};
 use super::rounding::{round_off, round_to_six_figures, rounded_placement};
+use super::stretched_wall::stretch_wall;
 use super::target::{Target, movable};
 use super::{Document, Edit};
 
@@ -129,8 +130,14 @@ fn transform_object(object: &mut Object, by: Affine3A) {
 
 /// Moves a block's scale into its size.
 fn bake_block_scale(object: &mut Object, mut block: Block) {
-    let scale = object.placement.scale;
+    let mut scale = object.placement.scale;
     let plan_scale = scale.xz().abs();
+    if matches!(block.shape, Shape::Wall { .. }) && plan_scale != Vec2::ONE {
+        stretch_wall(object, plan_scale);
+        block = object.as_block().copied().unwrap_or(block);
+        // Only its height is left to scale.
+        scale = scale.signum().with_y(scale.y);
+    }
     if let Shape::CurvedWall(degrees) = block.shape
         && plan_scale != Vec2::ONE
     {

@@ -11,7 +11,7 @@ use crate::file::table::{Entry, Table};
 use crate::file::{BACKSLASH_ADVICE, FileError, lookup};
 use crate::level::files::resolved;
 use crate::level::node_names::NodeName;
-use crate::level::{Block, Files, Marker, Model, NodeOverride, Object, Placement, limits};
+use crate::level::{Block, Files, Marker, Model, NodeOverride, Object, Placement, Purpose, limits};
 
 /// Whether objects get their models, which takes most of the time that reading does.
 #[derive(Clone, Copy, PartialEq)]
@@ -80,6 +80,12 @@ impl<'a> ObjectReader<'a> {
         let mut object = self.solid(table, "face", face_name)?;
         name_if_unnamed(&mut object, table, "block");
         blocks::read(&mut object, table, &self.shape_keys, &mut self.remarks)?;
+        // The solids of version 1 keep the name that they have always had.
+        if let Some(block) = object.as_block().copied()
+            && (block.purpose != Purpose::Solid || block.shape.info().points.is_some())
+        {
+            name_if_unnamed(&mut object, table, block.label());
+        }
         // The others are built once all their neighbours are known.
         if self.geometry == Geometry::Load && object.is_simple_block() {
             self.share_block_model(&mut object);

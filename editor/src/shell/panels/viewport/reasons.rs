@@ -49,7 +49,7 @@ pub(super) fn show(
         .iter()
         .any(|line| line.class.is_some_and(Class::fades));
     let is_faint = fades && !has_floor_within(fade_height, hover, &document);
-    let name = document.target_of(hover.hit.node).name(document.level());
+    let name = document.target_at(&hover.hit).name(document.level());
 
     show_box(viewport, mouse, |ui| {
         ui.weak(String::from_iter(name.chars().take(LONGEST_NAME)));
