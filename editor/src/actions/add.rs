@@ -3,6 +3,7 @@
 use std::mem::discriminant;
 
 use bevy::prelude::*;
+use bevy_egui::egui::Key;
 use parapet_runtime::level::{Block, Marker, Motion, Object, Preset, Shape, Shuttle};
 
 use super::action::{NewAction, editing};
@@ -14,7 +15,7 @@ const TIMBER: [u8; 3] = [0xa8, 0x91, 0x6f];
 pub(crate) const NEW_PROP: Motion = Motion::Prop(20.0);
 
 pub(crate) struct AddActions {
-    /// One for each shape of block.
+    /// One for each shape of block that is dragged out as a box.
     pub drawn: Vec<LabelledAction>,
     /// One for each kind of marker, and for each ready-made block.
     pub placed: Vec<LabelledAction>,
@@ -24,13 +25,26 @@ pub(super) fn declare(menu: &mut MenuBuilder) -> AddActions {
     menu.begin("Add", KeysColumn::Files);
     menu.add_tools(ToolMenu::Add);
 
-    menu.separator();
-    let mut drawn = Vec::new();
-    for (_, shape) in Shape::KINDS {
-        drawn.push(menu.add_labelled(shape.info().label, draw(shape)));
-    }
+    menu.add(editing("Outline tools, in turn", tools::take_up_outline_tool).key(Key::O));
 
     menu.separator();
+    let drawn = menu.submenu("Blocks", declare_drawn);
+    let placed = menu.submenu("Markers and props", declare_placed);
+    AddActions { drawn, placed }
+}
+
+fn declare_drawn(menu: &mut MenuBuilder) -> Vec<LabelledAction> {
+    let mut drawn = Vec::new();
+    for (_, shape) in Shape::KINDS {
+        // A shape with points has a tool of its own.
+        if shape.info().points.is_none() {
+            drawn.push(menu.add_labelled(shape.info().label, draw(shape)));
+        }
+    }
+    drawn
+}
+
+fn declare_placed(menu: &mut MenuBuilder) -> Vec<LabelledAction> {
     let mut placed = Vec::new();
     for (_, marker) in Marker::KINDS {
         let info = marker.info();
@@ -45,7 +59,7 @@ pub(super) fn declare(menu: &mut MenuBuilder) -> AddActions {
     placed.push(menu.add_labelled("Platform", place("Place a moving platform", platform)));
     let prop = mover("Prop", Vec3::splat(0.75), NEW_PROP);
     placed.push(menu.add_labelled("Prop", place("Place a prop", prop)));
-    AddActions { drawn, placed }
+    placed
 }
 
 fn draw(shape: Shape) -> NewAction {

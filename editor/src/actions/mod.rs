@@ -25,14 +25,14 @@ pub(crate) use menu::{ActionId, KeysColumn, LabelledAction, Menu, MenuEntry};
 
 use crate::notices::Notices;
 use crate::one_shot::run;
-use crate::tools::abandon_gesture;
+use crate::tools::{self, Shelf, Tool, abandon_gesture};
 
 #[derive(Resource)]
 pub(crate) struct Actions {
     all: Vec<Action>,
     pub menus: Vec<Menu>,
-    /// Those that take up a tool, in the order of the toolbar.
-    pub tools: Vec<LabelledAction>,
+    /// The action that takes up each of [`tools::ALL`], for those that a menu has.
+    tools: Vec<Option<LabelledAction>>,
     pub file: file::FileActions,
     pub edit: edit::EditActions,
     pub add: add::AddActions,
@@ -56,7 +56,7 @@ impl FromWorld for Actions {
         Self {
             all: builder.actions,
             menus: builder.menus,
-            tools: builder.tools.into_iter().flatten().collect(),
+            tools: builder.tools,
             file,
             edit,
             add,
@@ -71,6 +71,22 @@ impl FromWorld for Actions {
 impl Actions {
     pub fn get(&self, id: ActionId) -> &Action {
         &self.all[id.0]
+    }
+
+    /// Those that take up the tools of the toolbar.
+    pub fn toolbar_tools(&self) -> Vec<LabelledAction> {
+        self.tools_where(|tool| tool.is_in_toolbar)
+    }
+
+    /// Those that take up the tools of one group in the Add panel.
+    pub fn tools_on(&self, shelf: Shelf) -> Vec<LabelledAction> {
+        self.tools_where(|tool| tool.shelf == Some(shelf))
+    }
+
+    fn tools_where(&self, counts: impl Fn(&Tool) -> bool) -> Vec<LabelledAction> {
+        let pairs = tools::ALL.iter().zip(&self.tools);
+        let chosen = pairs.filter(|(tool, _)| counts(tool));
+        chosen.filter_map(|(_, action)| *action).collect()
     }
 
     /// In the order of the menus. Of two possible actions with one key, the first is taken.

@@ -14,7 +14,7 @@ const LEAST_SHARE: f32 = 0.05;
 pub(super) fn default_layout() -> Layout {
     let left = Layout::Split {
         side_by_side: false,
-        share: 0.5,
+        share: 0.38,
         first: tabs(&[Panel::Outliner]),
         second: tabs(&[Panel::Add, Panel::Assets]),
     };
@@ -26,7 +26,7 @@ pub(super) fn default_layout() -> Layout {
     };
     Layout::Split {
         side_by_side: true,
-        share: 0.16,
+        share: 0.17,
         first: Box::new(left),
         second: Box::new(middle_and_right),
     }

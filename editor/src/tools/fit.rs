@@ -11,7 +11,7 @@ use crate::document::{curved_wall_spanning, round_off};
 const THINNEST_WALL: f32 = 0.1;
 
 /// How many metres thick a new wall is: enough for its top to be a ledge.
-pub(super) fn wall_thickness(profile: &Profile) -> f32 {
+pub(crate) fn wall_thickness(profile: &Profile) -> f32 {
     profile.ledge.min_depth.max(THINNEST_WALL)
 }
 
@@ -116,6 +116,9 @@ mod tests {
             let to = from + drag;
             let wanted = Bounds::around([from, to]);
             for (name, shape) in Shape::KINDS {
+                if shape.info().points.is_some() {
+                    continue;
+                }
                 let found = Bounds::around(corners(shape, from, to));
                 let slack = if name == "curved-wall" {
                     wall_thickness(&Profile::default())

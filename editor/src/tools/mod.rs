@@ -16,6 +16,7 @@ mod outlines;
 mod pins;
 mod place;
 mod pointer;
+mod rooms;
 mod rotate;
 mod route;
 mod ruler;
@@ -33,13 +34,15 @@ pub(crate) use arcs::Arcs;
 use bevy::prelude::*;
 pub(crate) use cursor::{Cursor, Hover, SurfacePoint};
 pub(crate) use draw::{DrawnShape, TOOL as DRAW};
+pub(crate) use fit::wall_thickness;
 pub(crate) use frame::interact;
 pub(crate) use navigate::{FLYING_KEYS, Flight};
 pub(crate) use outlines::ObjectBoxes;
 pub(crate) use place::{Held, TOOL as PLACE};
+pub(crate) use rooms::take_up_outline_tool;
 pub(crate) use snap::recommended_heights;
 pub(crate) use stamp::Stamp;
-pub(crate) use tool::{Tool, ToolMenu};
+pub(crate) use tool::{Shelf, Tool, ToolMenu};
 pub(crate) use toolbox::{Toolbox, abandon_gesture, hold};
 
 /// Every tool, in the order of the toolbar.
@@ -49,6 +52,11 @@ pub(crate) static ALL: &[&Tool] = &[
     &rotate::TOOL,
     &scale::TOOL,
     &draw::TOOL,
+    &rooms::ROOM,
+    &rooms::CORRIDOR,
+    &rooms::ANY_PLAN,
+    &rooms::WALL,
+    &rooms::PRISM,
     &place::TOOL,
     &ruler::TOOL,
     &route::TOOL,

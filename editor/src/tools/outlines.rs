@@ -34,15 +34,31 @@ pub(super) fn paint(canvas: Res<ToolCanvas>, document: Res<Document>, boxes: Res
     };
     let stroke = Stroke::new(1.2, color);
     if let Some(target) = document.selected() {
-        canvas.outline(whole.corners(), stroke);
+        paint_shape(&canvas, &document, target, stroke);
         paint_platform_path(&canvas, &document, target, whole);
         return;
     }
     canvas.outline(whole.corners(), Stroke::new(1.2, color.gamma_multiply(0.4)));
     for &target in document.selection().iter().take(MOST_BOXES) {
         let frame = document.own_frame(target);
-        canvas.outline(frame.corners(), stroke);
+        paint_shape(&canvas, &document, target, stroke);
         paint_platform_path(&canvas, &document, target, frame);
+    }
+}
+
+/// Outlines a room or a shape with points by its own edges, and anything else by its box.
+fn paint_shape(canvas: &Canvas, document: &Document, target: Target, stroke: Stroke) {
+    let level = document.level();
+    let object = level.objects.get(&target.object);
+    let is_room = target.room(level).is_some();
+    let Some(object) = object.filter(|object| is_room || !object.points().is_empty()) else {
+        canvas.outline(document.own_frame(target).corners(), stroke);
+        return;
+    };
+    let to_world = object.placement.transform();
+    for ends in object.edges() {
+        let [from, to] = ends.map(|end| to_world.transform_point3(end));
+        canvas.line(from, to, stroke);
     }
 }
 

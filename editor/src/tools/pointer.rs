@@ -69,10 +69,7 @@ impl PointerState {
 pub(super) fn type_number(input: &egui::InputState, digits: &mut String) -> Option<f32> {
     for event in &input.events {
         match event {
-            egui::Event::Text(text) => {
-                let text = text.replace(',', ".");
-                digits.extend(text.chars().filter(is_part_of_number));
-            }
+            egui::Event::Text(text) => push_digits(digits, text),
             egui::Event::Key {
                 key: Key::Backspace,
                 pressed: true,
@@ -85,6 +82,11 @@ pub(super) fn type_number(input: &egui::InputState, digits: &mut String) -> Opti
     }
     let number: f32 = digits.parse().ok()?;
     number.is_finite().then_some(number)
+}
+
+/// Adds those letters of a text that can be part of a number. A comma is a decimal point.
+pub(super) fn push_digits(digits: &mut String, text: &str) {
+    digits.extend(text.replace(',', ".").chars().filter(is_part_of_number));
 }
 
 fn is_part_of_number(letter: &char) -> bool {

@@ -87,6 +87,11 @@ impl Snap {
         vector.map(|part| self.length(part))
     }
 
+    /// Whether angles snap at all.
+    pub fn has_angle(&self) -> bool {
+        self.angle > 0.0
+    }
+
     pub fn degrees(&self, degrees: f32) -> f32 {
         round_to_step(degrees, self.angle)
     }

@@ -14,6 +14,10 @@ pub(crate) struct Tool {
     pub key: Option<Key>,
     /// A tool in no menu has no button either: something else takes it up.
     pub menu: Option<ToolMenu>,
+    /// Whether it has a button in the toolbar, besides its place in a menu.
+    pub is_in_toolbar: bool,
+    /// Where the Add panel has a button for it.
+    pub shelf: Option<Shelf>,
     /// For the status line. `{fly}` stands for the keys that fly the camera.
     pub hint: &'static str,
     /// The hint in a view without perspective, if that differs.
@@ -36,6 +40,14 @@ pub(crate) enum ToolMenu {
     Add,
     Arrange,
     Analyse,
+}
+
+/// A group of buttons in the Add panel.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Shelf {
+    Rooms,
+    Openings,
+    Blocks,
 }
 
 /// What a tool did with the mouse in one frame.
@@ -70,6 +82,8 @@ impl Tool {
         label: "",
         key: None,
         menu: None,
+        is_in_toolbar: true,
+        shelf: None,
         hint: "",
         flat_view_hint: None,
         is_temporary: false,

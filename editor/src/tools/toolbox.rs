@@ -22,6 +22,8 @@ pub(crate) struct Toolbox {
     pub(super) gesture: Option<Box<dyn Gesture>>,
     /// The digits that have been typed during the gesture.
     pub(super) typed: String,
+    /// Stands in for the tool's hint while the selection has handles of its own.
+    pub(super) handle_hint: Option<&'static str>,
 }
 
 impl Default for Toolbox {
@@ -31,6 +33,7 @@ impl Default for Toolbox {
             is_newly_taken_up: true,
             gesture: None,
             typed: String::new(),
+            handle_hint: None,
         }
     }
 }
@@ -47,6 +50,7 @@ impl Toolbox {
     pub fn take_up(&mut self, tool: &'static Tool) {
         self.tool = tool;
         self.is_newly_taken_up = true;
+        self.handle_hint = None;
     }
 
     pub fn put_down(&mut self) {
@@ -70,7 +74,7 @@ impl Toolbox {
             return gesture.hint().into();
         }
         let flat_view_hint = self.tool.flat_view_hint.filter(|_| is_view_flat);
-        let hint = flat_view_hint.unwrap_or(self.tool.hint);
+        let hint = self.handle_hint.or(flat_view_hint).unwrap_or(self.tool.hint);
         let level_keys = FLYING_KEYS.iter().filter(|(_, way)| way.y == 0.0);
         let labels: String = level_keys.map(|(key, _)| preferences.label(*key)).collect();
         hint.replace("{fly}", &labels)

@@ -12,7 +12,8 @@ use super::view_camera::ViewCamera;
 const PADDING: egui::Vec2 = egui::vec2(7.0, 4.0);
 const PLATE_COLOR: Color32 = Color32::from_black_alpha(225);
 const PLATE_ROUNDING: f32 = 4.0;
-const LABEL_SIZE: f32 = 13.0;
+/// The height of a label's letters, in points.
+pub(crate) const LABEL_SIZE: f32 = 13.0;
 /// An arrowhead's length, in widths of its line.
 const HEAD_LENGTH: f32 = 5.0;
 /// Half an arrowhead's width, as a share of its length.
@@ -95,9 +96,14 @@ impl Canvas {
 
     /// Text on a dark plate, `offset` points from a place in the world.
     pub fn label(&self, at: Vec3, offset: egui::Vec2, text: &str) {
+        self.colored_label(at, offset, text, Color32::WHITE);
+    }
+
+    /// The same in a colour.
+    pub fn colored_label(&self, at: Vec3, offset: egui::Vec2, text: &str, color: Color32) {
         if let Some(at) = self.project(at) {
             let anchor = Align2::CENTER_CENTER;
-            self.plate(at + offset, anchor, text, LABEL_SIZE, Color32::WHITE);
+            self.plate(at + offset, anchor, text, LABEL_SIZE, color);
         }
     }
 

@@ -23,7 +23,7 @@ use bevy::camera::visibility::VisibilitySystems;
 use bevy::prelude::*;
 use bevy::shader::load_shader_library;
 pub(crate) use camera::ViewportCamera;
-pub(crate) use canvas::{Canvas, position};
+pub(crate) use canvas::{Canvas, LABEL_SIZE, position};
 pub(crate) use looks::Look;
 pub(crate) use orbit::{Orbit, Side};
 pub(crate) use picture::Viewport;

@@ -14,6 +14,8 @@ mod overwriting;
 #[cfg(target_os = "linux")]
 mod player;
 #[cfg(target_os = "linux")]
+mod rooms;
+#[cfg(target_os = "linux")]
 mod window;
 
 use parapet_tests::NamedBox;

@@ -48,7 +48,7 @@ fn show_tools(
     mut orbit: ResMut<Orbit>,
 ) {
     let actions = Res::clone(&buttons.actions);
-    buttons.show_each(ui, &actions.tools);
+    buttons.show_each(ui, &actions.toolbar_tools());
     ui.separator();
     show_snap(ui, &mut settings);
     buttons.show_named(ui, actions.arrange.snap_to_surfaces);

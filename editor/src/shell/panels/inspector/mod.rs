@@ -1,8 +1,10 @@
 //! The selection's numbers. With nothing selected, the level's own.
 
+mod lists;
 mod node;
 mod object;
 mod parameters;
+mod purpose;
 mod rows;
 mod several;
 mod surfaces;
@@ -46,7 +48,7 @@ fn show_level(InMut(ui): InMut<Ui>, mut document: ResMut<Document>) {
     ui.separator();
     ui.weak(
         "Point at a surface to see what it is, and why.\n\n\
-         Click it to move it or tag it. Press B and drag to draw a block.\n\n\
+         Click it to move it or tag it. Press B and drag to draw a block, or V for a room.\n\n\
          If the level's own colours look like tints, press K to grey it.",
     );
 }

@@ -5,15 +5,16 @@ use std::path::Path;
 
 use bevy::prelude::Vec3;
 use bevy_egui::egui::{self, RichText, Ui};
-use parapet_runtime::level::{Block, Kind, Marker, Motion, Object, Shape, limits};
+use parapet_runtime::level::{Block, Clip, Kind, Marker, Motion, Object, ParameterValue, Purpose, Shape, limits};
 use parapet_runtime::profile::Profile;
 
-use super::parameters;
+use super::purpose::{self, replace_block};
 use super::rows::{
     LENGTH_STEP, show_measured_size, show_name_field, show_position_and_rotation, show_scale,
 };
+use super::{lists, parameters};
 use crate::actions::{NEW_PROP, new_platform};
-use crate::document::Document;
+use crate::document::{Document, round_off};
 use crate::play::stray_braces;
 use crate::settings::Control;
 use crate::shell::buttons::Buttons;
@@ -34,11 +35,7 @@ pub(super) fn show(ui: &mut Ui, buttons: &mut Buttons, document: &Document, obje
         show_scale(ui, &mut object.placement.scale);
     }
     match object.kind().clone() {
-        Kind::Block(mut block) => {
-            show_block(ui, &mut block, document.profile());
-            object.set_block(block);
-            show_motion(ui, &mut object.motion);
-        }
+        Kind::Block(block) => show_block(ui, object, block, document.profile()),
         Kind::Marker(mut marker) => {
             show_marker(ui, &mut marker, &object.name);
             object.set_marker(marker);
@@ -69,21 +66,78 @@ fn show_file(ui: &mut Ui, path: &Path, is_unread: bool) {
     ui.add(label).on_hover_text(path.display().to_string());
 }
 
-fn show_block(ui: &mut Ui, block: &mut Block, profile: &Profile) {
-    vector(ui, "Size", &mut block.size, limits::SIZE, LENGTH_STEP);
-    row(ui, "Height of", |ui| {
-        for (name, height) in recommended_heights(profile).named() {
-            let button = ui.add(egui::Button::new(name).selected(block.size.y == height));
-            if button.on_hover_text(format!("{height} m")).clicked() {
-                block.size.y = height;
-            }
-        }
-    });
+fn show_block(ui: &mut Ui, object: &mut Object, mut block: Block, profile: &Profile) {
+    let has_points = block.shape.info().points.is_some();
+    if has_points {
+        let height = &mut block.size.y;
+        number(ui, "Height", height, limits::SIZE, LENGTH_STEP, " m");
+    } else {
+        vector(ui, "Size", &mut block.size, limits::SIZE, LENGTH_STEP);
+    }
+    if block.purpose == Purpose::Solid {
+        show_cover_heights(ui, &mut block.size.y, profile);
+    }
     row(ui, "Shape", |ui| {
         show_shapes(ui, &mut block.shape);
         ui.color_edit_button_srgb(&mut block.color);
     });
-    parameters::show(ui, block.shape.parameters());
+    show_shape_parameters(ui, &mut block);
+    if has_points && block.shape.info().points.is_none() {
+        fill_own_box(object, &mut block);
+    }
+    if block.room().is_none() && !block.is_cut() {
+        block.purpose = Purpose::Solid;
+    }
+    replace_block(object, block);
+
+    if let Some(change) = purpose::show(ui, &[block], profile) {
+        change.apply(object);
+    }
+    lists::show(ui, object);
+    if block.purpose == Purpose::Solid || object.motion != Motion::Fixed {
+        show_motion(ui, &mut object.motion);
+    }
+}
+
+fn show_cover_heights(ui: &mut Ui, current: &mut f32, profile: &Profile) {
+    row(ui, "Height of", |ui| {
+        for (name, height) in recommended_heights(profile).named() {
+            let button = ui.add(egui::Button::new(name).selected(*current == height));
+            if button.on_hover_text(format!("{height} m")).clicked() {
+                *current = height;
+            }
+        }
+    });
+}
+
+/// The thickness of a corridor's shape is its width, and must not be taken for that of its walls.
+fn show_shape_parameters(ui: &mut Ui, block: &mut Block) {
+    let is_corridor = block.is_corridor();
+    for (parameter, value) in block.shape.parameters() {
+        match value {
+            ParameterValue::Number(width) if is_corridor => {
+                number(ui, "Width", width, limits::THICKNESS, LENGTH_STEP, " m");
+            }
+            value => parameters::show(ui, std::iter::once((parameter, value))),
+        }
+    }
+}
+
+/// Keeps a block where it is when it loses its points, and with them an origin of its own.
+fn fill_own_box(object: &mut Object, block: &mut Block) {
+    if let Some([min, max]) = object.shape_bounds() {
+        let middle = min.midpoint(max).with_y(0.0);
+        object.placement.at = round_off(object.placement.transform().transform_point3(middle));
+        let clips = object.clips().iter().map(|clip| Clip {
+            at: round_off(clip.at - middle),
+            ..*clip
+        });
+        let clips = clips.collect();
+        block.size = round_off(max - min).min(Vec3::splat(*limits::SIZE.end()));
+        // The clips would otherwise stretch with the new size.
+        replace_block(object, *block);
+        object.set_clips(clips);
+    }
 }
 
 fn show_shapes(ui: &mut Ui, current: &mut Shape) {
