@@ -96,7 +96,8 @@ impl RoomPlan {
     /// Whether a point is over or under its floor.
     pub fn contains(&self, point: Vec2) -> bool {
         self.triangles.iter().any(|&[a, b, c]| {
-            let turns = [(a, b), (b, c), (c, a)].map(|(from, to)| (to - from).perp_dot(point - from));
+            let turns =
+                [(a, b), (b, c), (c, a)].map(|(from, to)| (to - from).perp_dot(point - from));
             turns.iter().all(|turn| *turn >= 0.0) || turns.iter().all(|turn| *turn <= 0.0)
         })
     }
@@ -110,10 +111,13 @@ impl RoomPlan {
     /// Points all over its floor: the middle of each triangle, and one just inside each corner.
     pub fn sample_points(&self) -> impl Iterator<Item = Vec2> {
         let stride = self.triangles.len().div_ceil(MOST_SAMPLED_TRIANGLES).max(1);
-        self.triangles.iter().step_by(stride).flat_map(|&[a, b, c]| {
-            let middle = (a + b + c) / 3.0;
-            [a, b, c, middle].map(|corner| corner.move_towards(middle, SAMPLE_INSET))
-        })
+        self.triangles
+            .iter()
+            .step_by(stride)
+            .flat_map(|&[a, b, c]| {
+                let middle = (a + b + c) / 3.0;
+                [a, b, c, middle].map(|corner| corner.move_towards(middle, SAMPLE_INSET))
+            })
     }
 
     /// Takes in a triangle of the shape, if it lies on the floor or stands on it.

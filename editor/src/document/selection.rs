@@ -1,6 +1,6 @@
 //! Reading and changing the selection. Each change is an undo step.
 
-use parapet_runtime::level::NodeId;
+use parapet_runtime::level::{NodeId, Object};
 
 use super::Document;
 use super::target::{Selection, Target};
@@ -16,6 +16,13 @@ impl Document {
             return None;
         }
         self.selection.first().copied()
+    }
+
+    /// The selected object, if it alone is selected and is a room.
+    pub fn selected_room(&self) -> Option<&Object> {
+        let target = self.selected()?;
+        target.room(&self.level)?;
+        target.object_in(&self.level)
     }
 
     /// Replaces the selection.

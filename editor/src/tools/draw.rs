@@ -12,6 +12,7 @@ use super::cursor::{Cursor, SurfacePoint};
 use super::fit::{fit_block, wall_thickness};
 use super::handles::GRIP;
 use super::labels::paint_size;
+use super::rooms::storey_heights;
 use super::scale::{Resize, paint_handles};
 use super::snap::{Snap, recommended_heights};
 use super::tool::{Gesture, Outcome, Tool, ToolMenu};
@@ -37,14 +38,14 @@ pub(crate) static TOOL: Tool = Tool {
 /// How thick a floor begins, in metres. A solid that is drawn on the bare grid is one.
 const FLOOR_THICKNESS: f32 = 0.5;
 /// How high a wall begins, in metres.
-const WALL_HEIGHT: f32 = 3.0;
+pub(super) const WALL_HEIGHT: f32 = 3.0;
 /// How far a block that is drawn on a wall or a ceiling begins by standing out, in metres.
 const JUT: f32 = 1.0;
 const FLOOR_COLOR: [u8; 3] = [0x6f, 0x74, 0x7e];
 /// The ray for a wall's foot starts this many metres off the wall, so that it misses the wall.
-const WALL_CLEARANCE: f32 = 0.01;
+pub(super) const WALL_CLEARANCE: f32 = 0.01;
 /// Half the width of the cross that marks where a drag would begin, in points.
-const CROSS_ARM: f32 = 12.0;
+pub(super) const CROSS_ARM: f32 = 12.0;
 
 /// The shape that the tool draws.
 #[derive(Resource)]
@@ -82,15 +83,17 @@ enum Stage {
     Done,
 }
 
-/// The selected block keeps its handles, so that what was just drawn can be resized at once.
+/// The selected block keeps its handles, so that what was just drawn can be resized at once. A room
+/// doesn't, since its handles would be in the way of what is drawn on its floor.
 fn update(context: ToolContext, cursor: Res<Cursor>, shape: Res<DrawnShape>) -> Outcome {
+    let has_handles = context.document.selected_room().is_none();
     if let Some(pixel) = context.pointer.drag_start {
-        if let Some(resize) = Resize::by_handle(&context, pixel) {
+        if has_handles && let Some(resize) = Resize::by_handle(&context, pixel) {
             return Outcome::began(resize);
         }
         return Drawing::begin(&context, pixel, shape.0).map_or(Outcome::Used, Outcome::began);
     }
-    let is_on_handle = paint_handles(&context);
+    let is_on_handle = has_handles && paint_handles(&context);
     if !is_on_handle && let Some(point) = cursor.point {
         paint_start(&context, point);
     }
@@ -126,7 +129,7 @@ fn intended_surface(context: &ToolContext, pointed: SurfacePoint) -> SurfacePoin
 }
 
 /// Takes off the noise that a ray's hit has in its last digits.
-fn round_to_thousandths(value: f32) -> f32 {
+pub(super) fn round_to_thousandths(value: f32) -> f32 {
     (value * 1e3).round() / 1e3
 }
 
@@ -229,7 +232,7 @@ impl Drawing {
 
     fn drag_depth(&mut self, context: &ToolContext, offset: f32) {
         let dragged = self.mouse_depth(context).map(|depth| offset + depth);
-        let snapped = dragged.map(|depth| self.snapped_depth(depth, &context.snap));
+        let snapped = dragged.map(|depth| self.snapped_depth(depth, context));
         if let Some(depth) = context.pointer.typed.or(snapped)
             && depth.abs() >= *limits::SIZE.start()
         {
@@ -240,13 +243,18 @@ impl Drawing {
         }
     }
 
-    fn snapped_depth(&self, depth: f32, snap: &Snap) -> f32 {
+    fn snapped_depth(&self, depth: f32, context: &ToolContext) -> f32 {
+        let snap = &context.snap;
         let on_grid = snap.length(depth);
-        if self.sheet.normal == Vec3::Y {
-            snap.height(depth, on_grid)
-        } else {
-            on_grid
+        if self.sheet.normal != Vec3::Y {
+            return on_grid;
         }
+        let start = self.sheet.space().transform_point3(self.from);
+        let stops = storey_heights(context.document.level(), start).into_iter();
+        stops
+            .filter(|stop| (stop - depth).abs() < snap.grid)
+            .min_by(|a, b| (a - depth).abs().total_cmp(&(b - depth).abs()))
+            .unwrap_or_else(|| snap.height(depth, on_grid))
     }
 
     /// In the sheet's space. A drag along a line makes a wall.

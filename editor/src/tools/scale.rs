@@ -8,6 +8,7 @@ use parapet_runtime::world::Bounds;
 use super::context::ToolContext;
 use super::handles::nearest_in_reach;
 use super::labels::{NEGLIGIBLE, paint_size};
+use super::rooms::{joined_length, paint_joints};
 use super::tool::{Gesture, Outcome, Tool, ToolMenu};
 use crate::colors::AXIS_COLORS;
 use crate::document::Frame;
@@ -173,10 +174,14 @@ impl Resize {
     pub fn by_face(context: &ToolContext, pixel: Vec2) -> Option<Self> {
         let frame = context.editable_frame()?;
         let hit = context.pick(pixel)?;
-        if !context.document.is_selected(hit.node) {
+        if !context.document.is_selected_at(&hit) {
             return None;
         }
-        let normal = frame.space.inverse().transform_vector3(hit.normal);
+        let mut normal = frame.space.inverse().transform_vector3(hit.normal);
+        // The inside of a room faces away from the side that it is on.
+        if context.document.is_inner_face(&hit) {
+            normal = -normal;
+        }
         let axis = normal.abs().max_position();
         let is_high_end = normal[axis] > 0.0;
         let handle = Handle::Side { axis, is_high_end };
@@ -217,6 +222,12 @@ impl Resize {
         let mouse = context.pointer.position;
         let dragged = original + context.along_axis(mouse, self.grabbed, direction)?;
         let snap = &context.snap;
+        if !is_corner
+            && let Some(joined) = joined_length(context, track.anchor, direction, dragged)
+            && joined >= snap.shortest_side()
+        {
+            return Some(joined);
+        }
         // A side that is square to the grid lands on it. Any other gets a round length.
         let on_grid = if direction.abs().max_element() > ALIGNED_COSINE {
             let anchor = track.anchor.dot(direction);
@@ -264,6 +275,7 @@ impl Gesture for Resize {
     }
 
     fn paint(&self, context: &ToolContext) {
+        paint_joints(context);
         if let Some(frame) = context.document.frame() {
             paint_size(context, frame);
         }

@@ -8,7 +8,8 @@ use super::context::ToolContext;
 use super::cursor::Cursor;
 use super::outlines::SELECTED;
 use super::pins::Pins;
-use super::tool::{Gesture, Tool, ToolMenu};
+use super::rooms::with_point_handles;
+use super::tool::{Gesture, Outcome, Tool, ToolMenu};
 use crate::document::{Selection, Target};
 use crate::viewport::position;
 
@@ -20,6 +21,7 @@ pub(super) static TOOL: Tool = Tool {
     hint: "Click to select, with Shift to add  ·  Drag a box around things  ·  \
            Double-click for one part of a group",
     explains_surfaces: true,
+    update: |world| with_point_handles(world, |_| Outcome::Ignored),
     ..Tool::BLANK
 };
 
@@ -52,7 +54,8 @@ pub(super) fn select_under_mouse(
         hit = world.pick_among(ray.origin, *ray.direction, is_unlocked);
     }
 
-    let picked = match pin.or(hit.map(|hit| document.target_of(hit.node))) {
+    let seen = hit.map(|hit| document.target_at(&hit));
+    let picked = match pin.or(seen.filter(|target| !target.is_locked(level))) {
         None => Selection::new(),
         Some(target) if pointer.double_clicked && !pointer.shift => Selection::from([target]),
         Some(target) => document.picked_with(target),

@@ -74,7 +74,10 @@ impl Toolbox {
             return gesture.hint().into();
         }
         let flat_view_hint = self.tool.flat_view_hint.filter(|_| is_view_flat);
-        let hint = self.handle_hint.or(flat_view_hint).unwrap_or(self.tool.hint);
+        let hint = self
+            .handle_hint
+            .or(flat_view_hint)
+            .unwrap_or(self.tool.hint);
         let level_keys = FLYING_KEYS.iter().filter(|(_, way)| way.y == 0.0);
         let labels: String = level_keys.map(|(key, _)| preferences.label(*key)).collect();
         hint.replace("{fly}", &labels)

@@ -7,6 +7,7 @@ use bevy_egui::egui::{Color32, Key, Stroke};
 use super::context::ToolContext;
 use super::handles::{GRIP, axis_stroke, nearest_in_reach};
 use super::labels::{BELOW, NEGLIGIBLE};
+use super::rooms::{is_eye_in_selection, joined_offset, paint_joints, with_point_handles};
 use super::stamp::rest_on;
 use super::tool::{Gesture, Outcome, Tool, ToolMenu};
 use crate::document::Frame;
@@ -21,7 +22,7 @@ pub(super) static TOOL: Tool = Tool {
     hint: "Right-drag and {fly} to fly  ·  Middle-drag to orbit, with Shift to pan  ·  \
            B draws  ·  F1 for all keys",
     explains_surfaces: true,
-    update: |world| run(world, update),
+    update: |world| with_point_handles(world, |world| run(world, update)),
     ..Tool::BLANK
 };
 
@@ -108,7 +109,7 @@ impl Translation {
             context.on_plane(pixel, pivot, context.grid_normal())?
         } else {
             let hit = context.pick(pixel)?;
-            if !context.document.is_selected(hit.node) {
+            if !context.document.is_selected_at(&hit) || is_eye_in_selection(context) {
                 return None;
             }
             hit.point
@@ -130,9 +131,11 @@ impl Translation {
                 return Some(direction * typed);
             }
             let distance = context.along_axis(mouse, self.grabbed, direction)?;
-            return Some(direction * context.snap.length(distance));
+            let on_grid = direction * context.snap.length(distance);
+            return Some(joined_offset(context, self.offset, on_grid, self.axis));
         }
-        if context.snap.to_surfaces {
+        // A room would leap onto its own furniture.
+        if context.snap.to_surfaces && context.document.selected_room().is_none() {
             let ray = context.camera().ray(mouse);
             let document = &context.document;
             let is_other = |node| !document.is_selected(node);
@@ -142,7 +145,8 @@ impl Translation {
             }
         }
         let target = context.on_plane(mouse, self.grabbed, context.grid_normal())?;
-        Some(context.snap.vector(target - self.grabbed))
+        let on_grid = context.snap.vector(target - self.grabbed);
+        Some(joined_offset(context, self.offset, on_grid, None))
     }
 }
 
@@ -162,6 +166,7 @@ impl Gesture for Translation {
     }
 
     fn paint(&self, context: &ToolContext) {
+        paint_joints(context);
         paint_arrows(context, self.axis);
         let from = self.frame.center();
         let to = from + self.offset;

@@ -6,7 +6,14 @@ use serde_json::{Value, from_value};
 
 use crate::level_file;
 
-const VIEW: [&str; 6] = ["--eye", "2,22,14", "--target", "2,0,0", "--shading", "solid"];
+const VIEW: [&str; 6] = [
+    "--eye",
+    "2,22,14",
+    "--target",
+    "2,0,0",
+    "--shading",
+    "solid",
+];
 
 /// An editor whose gestures are counted. Moving the mouse is none.
 struct Designer {
@@ -79,7 +86,10 @@ fn a_room_is_one_drag_and_the_next_shares_its_wall() {
     let report = editor.drag([6.0, 0.6, 0.0], [8.0, 0.6, 0.0]);
     assert_selected(&report, "Room", vec3(1.3, 0.0, -1.0), vec3(8.0, 4.0, 3.0));
     editor.send("key q");
-    assert_eq!(designer.click([-3.0, 0.0, 0.0])["selection"]["size"][0], 7.0);
+    assert_eq!(
+        designer.click([-3.0, 0.0, 0.0])["selection"]["size"][0],
+        7.0
+    );
     let report = designer.click([1.3, 1.0, 0.5]);
     assert_selected(&report, "Room", vec3(1.3, 0.0, -1.0), vec3(8.0, 4.0, 3.0));
 }
@@ -114,7 +124,12 @@ fn a_wall_is_typed_a_crossed_ring_is_refused_and_points_are_moved_added_and_remo
     designer.click([-6.0, 0.0, 5.0]);
     designer.press("4 Tab 0 Return 9 Tab 9 0 Return BackSpace 2 Tab 9 0 Tab 1 Return");
     let report = designer.press("Return");
-    assert_selected(&report, "Wall", vec3(-6.0, 0.0, 3.0), vec3(-1.85, 1.0, 5.15));
+    assert_selected(
+        &report,
+        "Wall",
+        vec3(-6.0, 0.0, 3.0),
+        vec3(-1.85, 1.0, 5.15),
+    );
 
     designer.press("o");
     for [x, z] in [[2.0, 0.0], [8.0, 0.0], [2.0, 4.0], [8.0, 4.0]] {

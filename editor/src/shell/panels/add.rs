@@ -21,7 +21,12 @@ pub(super) fn show(InMut(ui): InMut<Ui>, mut buttons: Buttons) {
     spacing.button_padding = egui::Vec2::ZERO;
     let blocks = [actions.add.drawn.clone(), actions.tools_on(Shelf::Blocks)].concat();
     show_group(ui, &mut buttons, "Rooms", &actions.tools_on(Shelf::Rooms));
-    show_group(ui, &mut buttons, "Openings", &actions.tools_on(Shelf::Openings));
+    show_group(
+        ui,
+        &mut buttons,
+        "Openings",
+        &actions.tools_on(Shelf::Openings),
+    );
     show_group(ui, &mut buttons, "Blocks", &blocks);
     show_group(ui, &mut buttons, "Markers and props", &actions.add.placed);
 }

@@ -108,7 +108,9 @@ impl Aiming {
     fn on_wall(&self, wall: RoomSide, guides: &[Guide]) -> Vec2 {
         let along = wall.direction();
         let foot = wall.from + along * wall.travel_to(self.footing.point);
-        let corner = guides.iter().find_map(|other| crossing(other.line, foot, along));
+        let corner = guides
+            .iter()
+            .find_map(|other| crossing(other.line, foot, along));
         let stepped = self.step_of_angle();
         let point = corner
             .or_else(|| crossing(wall, self.from?, stepped?))

@@ -140,7 +140,12 @@ impl Neighbours {
     pub fn joint_for(&self, side: RoomSide) -> Option<Joint> {
         let guides = self.guides().into_iter();
         let joints = guides.filter_map(|guide| self.joint_with(guide, side));
-        joints.min_by_key(|joint| (joint.guide.join == Join::InLine, FloatOrd(joint.shift.abs())))
+        joints.min_by_key(|joint| {
+            (
+                joint.guide.join == Join::InLine,
+                FloatOrd(joint.shift.abs()),
+            )
+        })
     }
 
     fn joint_with(&self, mut guide: Guide, side: RoomSide) -> Option<Joint> {
@@ -171,7 +176,11 @@ impl Neighbours {
             let gap = room.walls.max(self.walls);
             for &side in &room.sides {
                 guides.push(Guide::new(side, Join::OneSpace, room.floor));
-                guides.push(Guide::new(side.moved_out(gap), Join::SharedWall, room.floor));
+                guides.push(Guide::new(
+                    side.moved_out(gap),
+                    Join::SharedWall,
+                    room.floor,
+                ));
             }
         }
         for room in &self.below {
@@ -218,7 +227,10 @@ fn selected_room(context: &ToolContext) -> Option<(ObjectId, RoomPlan)> {
 }
 
 fn neighbours_of(context: &ToolContext, id: ObjectId, room: &RoomPlan, by: Vec3) -> Neighbours {
-    let corners = room.sides.iter().map(|side| at_height(side.from, room.floor));
+    let corners = room
+        .sides
+        .iter()
+        .map(|side| at_height(side.from, room.floor));
     let bounds = Bounds::around(corners).moved(by);
     let radius = bounds.size().length() / 2.0;
     Neighbours::attracting(context, bounds.center(), radius, Some(id)).with_walls(room.walls)
@@ -281,7 +293,10 @@ pub(in crate::tools) fn joined_length(
     wanted: f32,
 ) -> Option<f32> {
     let (id, room) = selected_room(context)?;
-    let facing = room.sides.iter().filter(|side| side.outward.dot(direction.xz()) > PARALLEL_COSINE);
+    let facing = room
+        .sides
+        .iter()
+        .filter(|side| side.outward.dot(direction.xz()) > PARALLEL_COSINE);
     let length_of = |side: &RoomSide| -side.offset_of(anchor.xz());
     let side = facing.max_by(|a, b| length_of(a).total_cmp(&length_of(b)))?;
     let step = wanted - length_of(side);

@@ -21,4 +21,4 @@ pub(crate) use drag::TOOL as ROOM;
 pub(super) use joins::{joined_length, joined_offset, paint_joints};
 pub(crate) use outline::{ANY_PLAN, CORRIDOR, PRISM, WALL, take_up_outline_tool};
 pub(super) use points::with_point_handles;
-pub(super) use site::storey_heights;
+pub(super) use site::{is_eye_in_selection, storey_heights};

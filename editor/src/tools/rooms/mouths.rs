@@ -72,7 +72,9 @@ pub(super) fn extend_ends(path: &mut [Vec2], width: f32, rooms: &[RoomPlan]) {
 /// Takes such ends back to the wall's inner face, so that they can be extended at a new angle.
 pub(super) fn retract_ends(path: &mut [Vec2], width: f32, rooms: &[RoomPlan]) {
     move_ends(path, |end, direction| {
-        let mut arrivals = rooms.iter().filter_map(|room| Arrival::at(room, end, direction, width));
+        let mut arrivals = rooms
+            .iter()
+            .filter_map(|room| Arrival::at(room, end, direction, width));
         let extended = arrivals.find(|arrival| arrival.whole.abs() < SLACK);
         extended.map_or(0.0, |arrival| arrival.middle)
     });
@@ -110,7 +112,10 @@ impl Arrival {
 
 /// The nearest place, ahead or behind, where a line goes into a room.
 fn entry(room: &RoomPlan, origin: Vec2, direction: Vec2, farthest: f32) -> Option<f32> {
-    let facing = room.sides.iter().filter(|side| side.outward.dot(direction) < 0.0);
+    let facing = room
+        .sides
+        .iter()
+        .filter(|side| side.outward.dot(direction) < 0.0);
     facing
         .filter_map(|side| {
             let distance = side.distance_along(origin, direction)?;

@@ -96,7 +96,9 @@ fn begin(In(kind): In<Kind>, context: ToolContext, last: Res<LastSizes>) -> Outc
     let pointer = &context.pointer;
     // The first half of a double-click may have closed a ring.
     let is_clicked = pointer.clicked && !pointer.double_clicked;
-    if let Some(pixel) = pointer.drag_start.or(is_clicked.then_some(pointer.position))
+    if let Some(pixel) = pointer
+        .drag_start
+        .or(is_clicked.then_some(pointer.position))
         && let Some(tracing) = Tracing::begin(&context, pixel, kind, sizes)
     {
         return Outcome::began(tracing);

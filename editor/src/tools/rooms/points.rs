@@ -90,7 +90,9 @@ fn edit_points(mut context: ToolContext, mut toolbox: ResMut<Toolbox>) -> Outcom
         layout.points.remove(index);
         let changed = layout.changed(&context.document, &layout.points);
         let document = &mut context.document;
-        document.apply("removing a point", |edit| edit.put(layout.id, Some(changed)));
+        document.apply("removing a point", |edit| {
+            edit.put(layout.id, Some(changed))
+        });
         return Outcome::Used;
     }
     layout.follow_mouse(&context)
@@ -235,7 +237,9 @@ impl Layout {
             };
         }
         let has_mouse = pointer.is_over && pointer.elsewhere.is_none();
-        let hovered = self.handle_at(context, pointer.position).filter(|_| has_mouse);
+        let hovered = self
+            .handle_at(context, pointer.position)
+            .filter(|_| has_mouse);
         for (handle, pixel) in self.handles(context) {
             let radius = match handle {
                 Handle::Point(_) => POINT_RADIUS,
@@ -248,7 +252,10 @@ impl Layout {
             };
             let center = egui::pos2(pixel.x, pixel.y);
             let outline = egui::Stroke::new(1.0, Color32::BLACK);
-            context.canvas.painter.circle(center, radius, color, outline);
+            context
+                .canvas
+                .painter
+                .circle(center, radius, color, outline);
         }
         Outcome::used_if(hovered.is_some())
     }
@@ -358,7 +365,11 @@ impl Gesture for PointDrag {
         } else if let Some(aim) = &self.aim {
             aim.paint_guide(context, layout.kind());
         }
-        let points: Vec<Vec3> = layout.points.iter().map(|it| layout.in_world(*it)).collect();
+        let points: Vec<Vec3> = layout
+            .points
+            .iter()
+            .map(|it| layout.in_world(*it))
+            .collect();
         paint_line(canvas, &points, layout.is_ring(), self.fault.is_some());
         let dragged = points[self.index];
         for other in layout.neighbours_of(self.index).into_iter().flatten() {

@@ -71,7 +71,9 @@ impl Footing {
 
 fn on_wall_of_storey(context: &ToolContext, floor: f32, own: Option<ObjectId>) -> Option<Vec3> {
     let world = context.magnet.world();
-    let hit = context.mouse_camera().pick(world, context.pointer.position)?;
+    let hit = context
+        .mouse_camera()
+        .pick(world, context.pointer.position)?;
     if !SurfacePoint::from(hit).is_wall() {
         return None;
     }
@@ -115,4 +117,14 @@ pub(in crate::tools) fn storey_heights(level: &Level, position: Vec3) -> Vec<f32
         }
     }
     heights
+}
+
+/// Whether the camera is inside the selected room. All that it sees is then selected, so a drag
+/// there is meant as a box round furniture, and not as a move.
+pub(in crate::tools) fn is_eye_in_selection(context: &ToolContext) -> bool {
+    let eye = context.mouse_camera().eye.translation;
+    let room = context.document.selected_room().and_then(RoomPlan::of);
+    let holds_eye =
+        |room: RoomPlan| (room.floor..room.ceiling).contains(&eye.y) && room.contains(eye.xz());
+    !context.is_view_flat() && room.is_some_and(holds_eye)
 }

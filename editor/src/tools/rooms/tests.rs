@@ -207,7 +207,11 @@ fn a_point_takes_a_step_of_angle_that_is_near_and_otherwise_the_grid() {
     let document = Document::new(Profile::default());
     let aimed = |point| aiming(&document, Kind::Wall, point, Some(Vec2::ZERO)).aim();
     assert_eq!(aimed(vec2(6.1, 0.3)).point, vec2(6.0, 0.0));
-    assert!(aimed(vec2(4.1, 3.8)).point.abs_diff_eq(vec2(4.0, 4.0), 1e-4));
+    assert!(
+        aimed(vec2(4.1, 3.8))
+            .point
+            .abs_diff_eq(vec2(4.0, 4.0), 1e-4)
+    );
     let at_30 = aimed(vec2(6.9, 4.1)).point;
     assert!(at_30.abs_diff_eq(turned(Vec2::X, 30.0) * 8.0, 1e-4));
     assert_eq!(aimed(vec2(10.1, 4.05)).point, vec2(10.0, 4.0));
@@ -216,7 +220,9 @@ fn a_point_takes_a_step_of_angle_that_is_near_and_otherwise_the_grid() {
 #[test]
 fn an_outline_that_crosses_itself_makes_no_block() {
     let bow = [Vec2::ZERO, Vec2::ONE, Vec2::X, Vec2::Y];
-    let fault = sketch(Kind::Room, &bow).object(&default(), None).unwrap_err();
+    let fault = sketch(Kind::Room, &bow)
+        .object(&default(), None)
+        .unwrap_err();
     assert!(fault.starts_with("\"Room\" has an outline that crosses"));
 }
 

@@ -208,7 +208,9 @@ impl Tracing {
     /// Previews a sketch. Returns whether it makes a block.
     fn show(&mut self, context: &mut ToolContext, sketch: &Sketch) -> bool {
         let level = context.document.level();
-        let object = sketch.has_enough_points().then(|| sketch.object(level, self.draft.id));
+        let object = sketch
+            .has_enough_points()
+            .then(|| sketch.object(level, self.draft.id));
         self.fault = object.as_ref().and_then(|it| it.as_ref().err()).cloned();
         self.draft.show(context, object.and_then(Result::ok));
         self.draft.id.is_some()
@@ -230,7 +232,9 @@ impl Tracing {
 
     fn readout(&self, field: Field) -> String {
         let stretch = self.next.point - self.last();
-        let turn = -self.heading().angle_to(stretch.normalize_or(self.heading()));
+        let turn = -self
+            .heading()
+            .angle_to(stretch.normalize_or(self.heading()));
         // Adding zero turns −0 into 0.
         let degrees = (turn.to_degrees() * 10.0).round() / 10.0 + 0.0;
         let (name, shown, unit) = match field {

@@ -35,7 +35,10 @@ impl Object {
         let block = self.as_block()?;
         let triangles = (block.shape.info().triangles)(block, self.points());
         let corners = triangles.iter().flatten().copied();
-        Some([corners.clone().reduce(Vec3::min)?, corners.reduce(Vec3::max)?])
+        Some([
+            corners.clone().reduce(Vec3::min)?,
+            corners.reduce(Vec3::max)?,
+        ])
     }
 }
 

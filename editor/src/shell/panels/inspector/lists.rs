@@ -47,7 +47,14 @@ fn show_points(ui: &mut Ui, points: &mut Vec<Vec2>, least: usize) {
         for index in indices {
             ui.horizontal(|ui| {
                 let label = format!("Point {}", index + 1);
-                numbers(ui, &label, points[index].as_mut(), limits::POINT, LENGTH_STEP, "");
+                numbers(
+                    ui,
+                    &label,
+                    points[index].as_mut(),
+                    limits::POINT,
+                    LENGTH_STEP,
+                    "",
+                );
                 let button = ui.add_enabled(count > least, egui::Button::new("✖"));
                 if button.on_hover_text("Removes this point.").clicked() {
                     removed = Some(index);

@@ -5,7 +5,9 @@ use std::path::Path;
 
 use bevy::prelude::Vec3;
 use bevy_egui::egui::{self, RichText, Ui};
-use parapet_runtime::level::{Block, Clip, Kind, Marker, Motion, Object, ParameterValue, Purpose, Shape, limits};
+use parapet_runtime::level::{
+    Block, Clip, Kind, Marker, Motion, Object, ParameterValue, Purpose, Shape, limits,
+};
 use parapet_runtime::profile::Profile;
 
 use super::purpose::{self, replace_block};

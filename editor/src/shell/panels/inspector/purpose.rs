@@ -51,7 +51,10 @@ impl Change {
 
 /// Gives an object another block. A name that only says what it is goes on doing so.
 pub(super) fn replace_block(object: &mut Object, block: Block) {
-    if object.as_block().is_some_and(|old| old.label() == object.name) {
+    if object
+        .as_block()
+        .is_some_and(|old| old.label() == object.name)
+    {
         object.name = block.label().into();
     }
     object.set_block(block);
@@ -63,7 +66,14 @@ pub(super) fn show(ui: &mut Ui, blocks: &[Block], profile: &Profile) -> Option<C
     let rooms: Vec<Room> = blocks.iter().filter_map(Block::room).collect();
     if let Some(first) = rooms.first() {
         let mut walls = first.walls;
-        number(ui, "Walls", &mut walls, limits::THICKNESS, LENGTH_STEP, " m");
+        number(
+            ui,
+            "Walls",
+            &mut walls,
+            limits::THICKNESS,
+            LENGTH_STEP,
+            " m",
+        );
         if walls != first.walls {
             change = Some(Change::Walls(walls));
         }
@@ -80,7 +90,11 @@ fn show_purposes(ui: &mut Ui, blocks: &[Block], profile: &Profile) -> Option<Cha
     let choices = [
         (Purpose::Solid, "Solid", "Its shape is matter."),
         (room, "Room", "Its shape is the space inside walls."),
-        (Purpose::Cut, "Cut", "Its shape is taken out of other blocks."),
+        (
+            Purpose::Cut,
+            "Cut",
+            "Its shape is taken out of other blocks.",
+        ),
     ];
     let can_be_room = blocks.iter().any(|block| block.shape.can_be_room());
     let mut change = None;
