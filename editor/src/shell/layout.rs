@@ -14,7 +14,7 @@ const LEAST_SHARE: f32 = 0.05;
 pub(super) fn default_layout() -> Layout {
     let left = Layout::Split {
         side_by_side: false,
-        share: 0.38,
+        share: 0.42,
         first: tabs(&[Panel::Outliner]),
         second: tabs(&[Panel::Add, Panel::Assets]),
     };

@@ -22,6 +22,8 @@ use crate::widgets::theme;
 
 /// From the current point to the first of its numbers, in points. It clears the mouse's arrow.
 const READOUT: egui::Vec2 = egui::vec2(22.0, 16.0);
+/// From one of those numbers to the next, in points.
+const LINE_HEIGHT: f32 = 24.0;
 /// The fewest points that can be joined into a ring.
 const LEAST_IN_RING: usize = 3;
 
@@ -274,9 +276,13 @@ impl Tracing {
         lines.extend(self.fault.clone().map(|fault| (fault, theme::ERROR)));
 
         let mut corner = point + READOUT;
+        let height = lines.len() as f32 * LINE_HEIGHT;
+        if corner.y + height > canvas.camera.rect.max.y {
+            corner.y = point.y - READOUT.y - height;
+        }
         for (text, color) in lines {
-            let plate = canvas.plate(corner, Align2::LEFT_TOP, &text, LABEL_SIZE, color);
-            corner.y += plate.height() + 1.0;
+            canvas.plate(corner, Align2::LEFT_TOP, &text, LABEL_SIZE, color);
+            corner.y += LINE_HEIGHT;
         }
     }
 }

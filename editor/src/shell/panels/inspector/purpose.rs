@@ -7,9 +7,10 @@ use parapet_runtime::level::{Block, Motion, Object, Purpose, Room, limits};
 use parapet_runtime::profile::Profile;
 
 use super::rows::LENGTH_STEP;
+use crate::document::Document;
 use crate::text::sentence;
 use crate::tools::wall_thickness;
-use crate::widgets::fields::{number, row};
+use crate::widgets::fields::{FIELD_HEIGHT, number, row};
 
 /// The indices in [`Block::FACES`] in two rows: the low side of each axis over its high side.
 const FACE_ROWS: [[usize; 3]; 2] = [[0, 2, 4], [1, 3, 5]];
@@ -25,9 +26,20 @@ pub(super) enum Change {
 }
 
 impl Change {
-    /// Makes the change to an object, if it is a block that the change means something for.
+    /// What the Edit menu calls it. A preview replaces only one of the same name.
+    fn name(self) -> &'static str {
+        match self {
+            Self::Purpose(_) => "changing what blocks are",
+            Self::Walls(_) => "changing walls",
+            Self::Open { .. } => "opening or closing a face",
+            Self::Uncut(_) => "sparing blocks from cuts",
+            Self::Height(_) => "changing heights",
+        }
+    }
+
+    /// Makes the change to an object, if it is an unlocked block that it means something for.
     pub fn apply(self, object: &mut Object) {
-        let Some(old) = object.as_block().copied() else {
+        let Some(old) = object.as_block().copied().filter(|_| !object.locked) else {
             return;
         };
         let mut block = old;
@@ -85,6 +97,27 @@ pub(super) fn show(ui: &mut Ui, blocks: &[Block], profile: &Profile) -> Option<C
     change
 }
 
+/// The same for all the selected blocks, with their height.
+pub(super) fn show_for_selection(ui: &mut Ui, document: &mut Document) {
+    let mut blocks = Vec::new();
+    for target in document.selection() {
+        let object = document.level().objects.get(&target.object);
+        let unlocked = object.filter(|object| !object.locked);
+        blocks.extend(unlocked.and_then(Object::as_block));
+    }
+    let Some(first) = blocks.first().map(|block: &Block| block.size.y) else {
+        return;
+    };
+    let mut height = first;
+    number(ui, "Height", &mut height, limits::SIZE, LENGTH_STEP, " m");
+    let of_height = (height != first).then_some(Change::Height(height));
+    if let Some(change) = show(ui, &blocks, document.profile()).or(of_height) {
+        document.preview(change.name(), |edit| {
+            edit.each_object(|object| change.apply(object));
+        });
+    }
+}
+
 fn show_purposes(ui: &mut Ui, blocks: &[Block], profile: &Profile) -> Option<Change> {
     let room = Purpose::Room(Room::new(wall_thickness(profile)));
     let choices = [
@@ -116,12 +149,13 @@ fn show_open_faces(ui: &mut Ui, rooms: &[Room]) -> Option<Change> {
     let mut change = None;
     for (label, faces) in ["Open", ""].into_iter().zip(FACE_ROWS) {
         row(ui, label, |ui| {
+            ui.set_min_height(FIELD_HEIGHT);
             let width = (ui.available_width() - 2.0 * ui.spacing().item_spacing.x) / 3.0;
-            ui.spacing_mut().button_padding.x = 2.0;
+            ui.spacing_mut().button_padding = egui::Vec2::splat(2.0);
             for face in faces {
                 let was_open = rooms.iter().all(|room| room.open[face]);
                 let button = egui::Button::new(sentence(Block::FACES[face])).selected(was_open);
-                let response = ui.add_sized([width, ui.spacing().interact_size.y], button);
+                let response = ui.add_sized([width, FIELD_HEIGHT], button);
                 if response.on_hover_text("Leaves this face out.").clicked() {
                     let is_open = !was_open;
                     change = Some(Change::Open { face, is_open });

@@ -38,6 +38,7 @@ pub(super) fn show(
         document.preview("moving", |edit| edit.transform(transform));
     }
 
+    super::purpose::show_for_selection(ui, &mut document);
     if let Some(mut color) = first_block_color(&document)
         && row(ui, "Colour", |ui| ui.color_edit_button_srgb(&mut color)).changed()
     {
