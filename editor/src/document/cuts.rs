@@ -1,0 +1,190 @@
+//! Cuts, which have no mesh: the shapes that are drawn and picked in its place.
+
+use std::collections::BTreeMap;
+
+use bevy::math::{Ray3d, Vec3};
+use parapet_runtime::level::{Block, Level, Motion, Object, ObjectId, Purpose, Side};
+use parapet_runtime::math::TOLERANCE;
+use parapet_runtime::world::{Bounds, Hit};
+
+use super::Document;
+use super::target::{Target, movable};
+
+/// A cut that is at most this many metres through is an opening, such as a door or a hatch. A larger
+/// one is a space, whose sides are walls and floors in their own right.
+const THICKEST_OPENING: f32 = 1.0;
+/// A point this many metres outside a cut counts as in it, since flush faces are moved to meet.
+pub(super) const REVEAL_MARGIN: f32 = 3.0 * TOLERANCE;
+
+/// A block's own shape less its clips, in the world.
+pub(crate) struct BlockShape {
+    pub edges: Vec<[Vec3; 2]>,
+    pub triangles: Vec<[Vec3; 3]>,
+    pub bounds: Bounds,
+}
+
+/// The shapes of the cuts that are not hidden.
+#[derive(Default)]
+pub(super) struct CutShapes(BTreeMap<ObjectId, BlockShape>);
+
+impl BlockShape {
+    pub fn of(object: &Object) -> Self {
+        let transform = object.placement.transform();
+        let to_world = |point| transform.transform_point3(point);
+        let edges = object.edges().into_iter();
+        let triangles = object.shape_triangles().into_iter();
+        let triangles: Vec<[Vec3; 3]> = triangles.map(|it| it.map(to_world)).collect();
+        Self {
+            edges: edges.map(|edge| edge.map(to_world)).collect(),
+            bounds: Bounds::around(triangles.iter().flatten().copied()),
+            triangles,
+        }
+    }
+
+    /// Whether a line comes within `reach` metres of the ball around it.
+    pub fn is_near(&self, ray: Ray3d, reach: f32) -> bool {
+        let to_center = self.bounds.center() - ray.origin;
+        let miss = to_center.reject_from_normalized(*ray.direction).length();
+        miss <= self.bounds.size().length() / 2.0 + reach
+    }
+
+    /// How many metres along a ray it is entered. A ray that starts inside never enters.
+    pub fn entry(&self, ray: Ray3d) -> Option<f32> {
+        if !self.is_near(ray, 0.0) {
+            return None;
+        }
+        let triangles = self.triangles.iter();
+        let distances: Vec<f32> = triangles.filter_map(|it| crossing(ray, *it)).collect();
+        let first = distances.iter().copied().reduce(f32::min)?;
+        let leaves_again = distances.iter().any(|it| *it > first + TOLERANCE);
+        leaves_again.then_some(first)
+    }
+}
+
+/// How many metres along a ray it crosses a triangle, from either side.
+fn crossing(ray: Ray3d, [a, b, c]: [Vec3; 3]) -> Option<f32> {
+    let normal = (b - a).cross(c - a);
+    let distance = (a - ray.origin).dot(normal) / ray.direction.dot(normal);
+    let point = ray.get_point(distance);
+    let is_inside = [(a, b), (b, c), (c, a)]
+        .into_iter()
+        .all(|(from, to)| (to - from).cross(point - from).dot(normal) >= 0.0);
+    (is_inside && distance.is_finite() && distance >= 0.0).then_some(distance)
+}
+
+impl CutShapes {
+    pub fn of(level: &Level) -> Self {
+        let mut shapes = Self::default();
+        shapes.update(level, &Vec::from_iter(level.objects.keys().copied()));
+        shapes
+    }
+
+    pub fn update(&mut self, level: &Level, changed: &[ObjectId]) {
+        for id in changed {
+            match level.objects.get(id) {
+                Some(object) if is_cut(object) && !object.hidden => {
+                    self.0.insert(*id, BlockShape::of(object))
+                }
+                _ => self.0.remove(id),
+            };
+        }
+    }
+}
+
+pub(super) fn is_cut(object: &Object) -> bool {
+    object.as_block().is_some_and(Block::is_cut)
+}
+
+impl Document {
+    /// The cuts that are not hidden.
+    pub fn cuts(&self) -> impl Iterator<Item = (ObjectId, &BlockShape)> {
+        self.cut_shapes.0.iter().map(|(id, shape)| (*id, shape))
+    }
+
+    /// The shape of an object, if it is such a cut.
+    pub fn cut(&self, id: ObjectId) -> Option<&BlockShape> {
+        self.cut_shapes.0.get(&id)
+    }
+
+    /// Whether a cut is thin, as a door is, and not a space of its own.
+    pub fn is_opening(&self, cut: ObjectId) -> bool {
+        self.own_frame(cut.into()).bounds.size().min_element() <= THICKEST_OPENING
+    }
+
+    /// The smallest cut whose box holds a point.
+    pub fn cut_around(&self, point: Vec3) -> Option<ObjectId> {
+        let margin = Vec3::splat(REVEAL_MARGIN);
+        let mut smallest = None;
+        let mut least_volume = f32::MAX;
+        for (id, shape) in self.cuts() {
+            if !shape.bounds.grown(margin).contains(point) {
+                continue;
+            }
+            let frame = self.own_frame(id.into());
+            let local = frame.space.inverse().transform_point3(point);
+            let volume = frame.bounds.size().element_product();
+            if frame.bounds.grown(margin).contains(local) && volume < least_volume {
+                smallest = Some(id);
+                least_volume = volume;
+            }
+        }
+        smallest
+    }
+
+    /// The cut that made the face which a ray has hit.
+    pub fn cut_that_made(&self, hit: &Hit) -> Option<ObjectId> {
+        let model = self.level.objects.get(&hit.node.object)?.model();
+        let mesh = model.nodes.get(hit.node.node)?.mesh.as_ref()?;
+        let face = mesh.primitives.get(hit.primitive)?.face()?;
+        if face.side != Side::Reveal {
+            return None;
+        }
+        face.owner.or_else(|| self.cut_around(hit.point))
+    }
+
+    /// The level as it would be without one object, to be looked at and not edited.
+    pub fn without(&self, id: ObjectId) -> Self {
+        let mut level = self.level.clone();
+        level.objects.remove(&id);
+        // Fewer objects break no limit.
+        let mut changed = level.rebuild_blocks_near(&[id]).unwrap_or_default();
+        changed.push(id);
+        Self {
+            world: self.world.edited(&level, &self.profile, &changed),
+            level,
+            profile: self.profile.clone(),
+            ..Self::default()
+        }
+    }
+
+    /// The selected blocks that are not locked.
+    pub fn selected_blocks(&self) -> Vec<ObjectId> {
+        let is_block = |it: &Target| it.object_in(&self.level).and_then(Object::as_block).is_some();
+        let targets = movable(&self.selection, &self.level).into_iter();
+        targets.filter(is_block).map(|it| it.object).collect()
+    }
+
+    /// Makes the selected blocks cuts or, if they all are, makes them solid.
+    pub fn switch_cut(&mut self) {
+        let blocks = self.selected_blocks();
+        let are_all_cuts = blocks.iter().all(|id| is_cut(&self.level.objects[id]));
+        self.apply("switching a cut", |edit| {
+            for id in blocks {
+                let Some(object) = edit.object(id) else {
+                    continue;
+                };
+                let Some(mut block) = object.as_block().copied() else {
+                    continue;
+                };
+                if are_all_cuts {
+                    block.purpose = Purpose::Solid;
+                } else {
+                    block.purpose = Purpose::Cut;
+                    // What moves in play cuts nothing.
+                    object.motion = Motion::Fixed;
+                }
+                object.set_block(block);
+            }
+        });
+    }
+}

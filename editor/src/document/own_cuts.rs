@@ -1,0 +1,219 @@
+//! The cuts that go with a block: those that cut it and nothing else.
+//!
+//! A room's doors and windows move, turn, copy and go with it, and stay in its walls when it changes
+//! shape. Nothing records whose they are. That is read from the faces that they have made.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use bevy::math::{Affine3A, Quat, Vec3, Vec3Swizzles};
+use parapet_runtime::level::{Level, Object, ObjectId, Side, limits};
+use parapet_runtime::math::TOLERANCE;
+use parapet_runtime::world::Bounds;
+
+use super::Edit;
+use super::cuts::{REVEAL_MARGIN, is_cut};
+use super::room_plan::{RoomPlan, RoomSide, at_height};
+use super::rounding::round_off;
+use super::target::Target;
+use super::transform::transform_object;
+
+/// A cut whose own axis is within this cosine of a wall's normal, about 8°, goes through that wall.
+const THROUGH_COSINE: f32 = 0.99;
+
+/// The box of a cut.
+struct CutBox {
+    from_world: Affine3A,
+    own: Bounds,
+    in_world: Bounds,
+}
+
+/// The middle of each triangle that cuts have made in a block, in the world.
+struct Reveals {
+    points: Vec<Vec3>,
+    bounds: Bounds,
+}
+
+impl CutBox {
+    fn of(object: &Object) -> Option<Self> {
+        if !is_cut(object) || object.hidden || object.locked {
+            return None;
+        }
+        let transform = object.placement.transform();
+        let margin = REVEAL_MARGIN / object.placement.scale.abs();
+        let own = Bounds::around(object.shape_bounds()?).grown(margin);
+        Some(Self {
+            from_world: transform.inverse(),
+            own,
+            in_world: Bounds::around(own.corners().map(|it| transform.transform_point3(it))),
+        })
+    }
+
+    fn made_any(&self, reveals: &Reveals) -> bool {
+        let is_inside = |point: &Vec3| self.own.contains(self.from_world.transform_point3(*point));
+        self.in_world.touches(reveals.bounds) && reveals.points.iter().any(is_inside)
+    }
+}
+
+impl Reveals {
+    /// Returns `None` if no cut has made any.
+    fn of(object: &Object) -> Option<Self> {
+        object.as_block().filter(|_| !object.hidden)?;
+        let mesh = object.model().nodes.first()?.mesh.as_ref()?;
+        let mut points = Vec::new();
+        for primitive in &mesh.primitives {
+            if primitive.face().is_none_or(|it| it.side != Side::Reveal) {
+                continue;
+            }
+            let transform = object.placement.transform();
+            for corners in &primitive.triangles {
+                let [a, b, c] = corners.map(|index| primitive.positions[index as usize]);
+                points.push(transform.transform_point3((a + b + c) / 3.0));
+            }
+        }
+        let bounds = Bounds::around(points.iter().copied());
+        (!points.is_empty()).then_some(Self { points, bounds })
+    }
+}
+
+/// The unlocked cuts that cut some of these blocks and no others, each with a block that it cuts.
+fn own_cuts(level: &Level, hosts: &BTreeMap<ObjectId, &Object>) -> Vec<(ObjectId, ObjectId)> {
+    let of_hosts: Vec<(ObjectId, Reveals)> = hosts
+        .iter()
+        .filter_map(|(id, object)| Some((*id, Reveals::of(object)?)))
+        .collect();
+    if of_hosts.is_empty() {
+        return Vec::new();
+    }
+    let others = level.objects.iter();
+    let others = others.filter(|(id, _)| !hosts.contains_key(id));
+    let of_others: Vec<Reveals> = others.clone().filter_map(|it| Reveals::of(it.1)).collect();
+
+    let mut cuts = Vec::new();
+    for (id, object) in others {
+        if let Some(cut) = CutBox::of(object)
+            && let Some((host, _)) = of_hosts.iter().find(|(_, reveals)| cut.made_any(reveals))
+            && !of_others.iter().any(|reveals| cut.made_any(reveals))
+        {
+            cuts.push((*id, *host));
+        }
+    }
+    cuts
+}
+
+/// The cuts that go with some targets, and are not among them.
+pub(super) fn cuts_going_with<'a>(
+    level: &Level,
+    targets: impl IntoIterator<Item = &'a Target>,
+) -> Vec<ObjectId> {
+    let hosts = targets
+        .into_iter()
+        .filter_map(|target| Some((target.object, target.object_in(level)?)));
+    let cuts = own_cuts(level, &hosts.collect());
+    cuts.into_iter().map(|(cut, _)| cut).collect()
+}
+
+fn has_same_shape(a: &Object, b: &Object) -> bool {
+    let shape = |object: &Object| {
+        let block = object.as_block()?;
+        Some((block.shape, block.size, block.room().map(|it| it.walls)))
+    };
+    shape(a) == shape(b) && a.points() == b.points() && a.placement.scale == b.placement.scale
+}
+
+impl Edit<'_> {
+    /// Brings along the cuts of the blocks that this edit has moved or reshaped. A cut that the edit
+    /// has touched itself is left alone.
+    pub(super) fn bring_own_cuts(&mut self) {
+        let mut old_hosts = BTreeMap::new();
+        let mut touched = BTreeSet::new();
+        for (id, old) in self.replaced() {
+            touched.insert(*id);
+            if let Some(old) = old
+                && let Some(new) = self.level().objects.get(id)
+                && (old.placement != new.placement || !has_same_shape(old, new))
+            {
+                old_hosts.insert(*id, old);
+            }
+        }
+        let mut brought = Vec::new();
+        for (id, host) in own_cuts(self.level(), &old_hosts) {
+            if !touched.contains(&id) {
+                let objects = &self.level().objects;
+                let mut cut = objects[&id].clone();
+                follow(&mut cut, old_hosts[&host], &objects[&host]);
+                brought.push((id, cut));
+            }
+        }
+        for (id, cut) in brought {
+            self.put(id, Some(cut));
+        }
+    }
+}
+
+fn follow(cut: &mut Object, old_host: &Object, new_host: &Object) {
+    let old = old_host.placement;
+    let new = new_host.placement;
+    if !has_same_shape(old_host, new_host) {
+        if let (Some(old), Some(new)) = (RoomPlan::of(old_host), RoomPlan::of(new_host)) {
+            stay_in_wall(cut, &old, &new);
+        }
+    } else if old.turn == new.turn {
+        transform_object(cut, Affine3A::from_translation(new.at - old.at));
+    } else {
+        transform_object(cut, new.transform() * old.transform().inverse());
+    }
+}
+
+/// Keeps an opening in its wall of a room that has changed shape, as near as can be to where it was.
+fn stay_in_wall(cut: &mut Object, old: &RoomPlan, new: &RoomPlan) -> Option<()> {
+    let mut block = *cut.as_block()?;
+    let at = cut.placement.at.xz();
+    let index = nearest_side(old.sides.iter(), cut)?;
+    let old_side = old.sides[index];
+    let outward = at_height(old_side.outward, 0.0);
+    let to_world = cut.placement.transform();
+    let through = [2, 0].into_iter().find(|axis| {
+        let direction = to_world.transform_vector3(Vec3::AXES[*axis]);
+        direction.normalize_or_zero().dot(outward).abs() > THROUGH_COSINE
+    })?;
+    // With points added or removed, the sides no longer pair up.
+    let new_side = if old.sides.len() == new.sides.len() {
+        new.sides[index]
+    } else {
+        new.sides[nearest_side(new.sides.iter(), cut)?]
+    };
+
+    let scale = cut.placement.scale.abs();
+    let half_width = (block.size * scale)[2 - through] / 2.0;
+    // In a curved wall an opening is wider than a side, and keeps its place on that.
+    let travel = if old_side.length() + TOLERANCE < 2.0 * half_width {
+        old_side.travel_to(at) * new_side.length() / old_side.length()
+    } else {
+        let margin = half_width.min(new_side.length() / 2.0);
+        new_side.travel_to(at).clamp(margin, new_side.length() - margin)
+    };
+    let thickening = new.walls - old.walls;
+    let offset = old_side.offset_of(at) + thickening / 2.0;
+    let in_plan = new_side.from + new_side.direction() * travel + new_side.outward * offset;
+    let place = at_height(in_plan, cut.placement.at.y + new.floor - old.floor);
+
+    let turn = Quat::from_rotation_y(new_side.outward.angle_to(old_side.outward));
+    transform_object(cut, Affine3A::from_quat(turn));
+    cut.placement.at = round_off(place);
+    block = *cut.as_block()?;
+    block.size[through] += thickening / cut.placement.scale[through].abs();
+    block.size = round_off(block.size).max(Vec3::splat(*limits::SIZE.start()));
+    cut.set_block(block);
+    Some(())
+}
+
+/// The index of the side that is nearest to a cut.
+fn nearest_side<'a>(sides: impl Iterator<Item = &'a RoomSide>, cut: &Object) -> Option<usize> {
+    let at = cut.placement.at.xz();
+    let distances = sides.map(|side| {
+        let travel = side.travel_to(at).clamp(0.0, side.length());
+        at.distance(side.from + side.direction() * travel)
+    });
+    let (index, _) = distances.enumerate().min_by(|a, b| a.1.total_cmp(&b.1))?;
+    Some(index)
+}
