@@ -1,0 +1,177 @@
+//! Cuts, the rooms that they go with, and clips.
+
+use bevy::math::{Affine3A, Quat, Vec3};
+use parapet_runtime::level::{Level, Object, Preset, Purpose, Room, Tag};
+use parapet_runtime::world::World;
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed};
+
+use super::{assert_near, find, select, translate};
+use crate::document::{ClipPlane, Document};
+
+/// A hall with a window of its own, and a door that also cuts the next room's wall.
+const HOUSE: &str = r#"
+    { name = "Hall", size = [8, 3, 6], walls = 0.25 },
+    { name = "Next", size = [8, 3, 6], walls = 0.25, at = [0, 0, -6.5] },
+    { name = "Window", size = [1.5, 1, 0.25], at = [2, 1, 3.125], cut = true },
+    { name = "Door", size = [1.5, 2.25, 0.5], at = [0, 0, -3.25], cut = true }"#;
+
+fn open(blocks: &str) -> Document {
+    let level = Level::from_toml("", &format!("version = 2\nblock = [{blocks}]")).unwrap();
+    let mut document = Document::default();
+    document.open("test".into(), level, World::default());
+    document
+}
+
+fn named<'a>(document: &'a Document, name: &str) -> &'a Object {
+    &document.level().objects[&find(document.level(), name).object]
+}
+
+fn place_of(document: &Document, name: &str) -> Vec3 {
+    named(document, name).placement.at
+}
+
+#[test]
+fn a_room_takes_the_openings_that_cut_nothing_else_when_it_is_moved_turned_or_mirrored() {
+    let mut document = open(HOUSE);
+    select(&mut document, "Hall");
+    for step in [0.1, 5.0, 20.0] {
+        let by = Affine3A::from_translation(Vec3::X * step);
+        document.preview("moving", |edit| edit.transform(by));
+    }
+    document.commit();
+    assert_near(place_of(&document, "Window"), Vec3::new(22.0, 1.0, 3.125));
+    assert_near(place_of(&document, "Door"), Vec3::new(0.0, 0.0, -3.25));
+    document.mirror(Vec3::X);
+    assert_near(place_of(&document, "Window"), Vec3::new(18.0, 1.0, 3.125));
+    document.turn(90.0);
+    assert_near(place_of(&document, "Window"), Vec3::new(23.125, 1.0, 2.0));
+    for _ in 0..3 {
+        document.undo();
+    }
+    assert_eq!(document.level().objects, open(HOUSE).level().objects);
+}
+
+#[test]
+fn a_door_goes_with_both_its_rooms_and_a_room_is_copied_and_deleted_with_its_window() {
+    let mut document = open(HOUSE);
+    document.select(["Hall", "Next"].map(|name| find(document.level(), name)));
+    translate(&mut document, Vec3::Y);
+    assert_near(place_of(&document, "Door"), Vec3::new(0.0, 1.0, -3.25));
+
+    select(&mut document, "Hall");
+    document.duplicate(Vec3::X);
+    assert_eq!(document.cuts().count(), 3);
+    assert_near(place_of(&document, "Window"), Vec3::new(2.0, 2.0, 3.125));
+    select(&mut document, "Hall");
+    document.delete();
+    assert_eq!(document.cuts().count(), 2);
+}
+
+#[test]
+fn a_window_stays_in_its_wall_when_the_room_is_resized_or_its_numbers_are_typed() {
+    let mut document = open(HOUSE);
+    let hall = select(&mut document, "Hall").object;
+    document.transform("resizing", Affine3A::from_scale(Vec3::new(0.5, 1.0, 2.0)));
+    assert_near(place_of(&document, "Window"), Vec3::new(1.25, 1.0, 6.125));
+    document.apply("typing", |edit| {
+        let object = edit.object(hall).unwrap();
+        let mut block = *object.as_block().unwrap();
+        block.purpose = Purpose::Room(Room::new(0.5));
+        object.set_block(block);
+    });
+    document.apply("typing", |edit| edit.object(hall).unwrap().placement.at.y = 10.0);
+    assert_near(place_of(&document, "Window"), Vec3::new(1.25, 11.0, 6.25));
+    let through_window = document.world().pick(Vec3::new(1.25, 11.5, 0.0), Vec3::Z);
+    assert_eq!(through_window, None);
+}
+
+#[test]
+fn a_cut_has_a_box_and_tags_and_is_found_from_its_reveal() {
+    let prism = r#"{ name = "Bay", shape = "prism", outline = [[0, 0], [2, 0], [0, 1]], height = 2, at = [9, 0, 0], cut = true }"#;
+    let mut document = open(&format!("{HOUSE}, {prism}"));
+    let bay = select(&mut document, "Bay");
+    assert_near(document.bounds_of(bay).min, Vec3::new(9.0, 0.0, 0.0));
+    assert_near(document.bounds_of(bay).max, Vec3::new(11.0, 2.0, 1.0));
+
+    let window = select(&mut document, "Window");
+    assert_eq!(document.surfaces(None).has(Tag::NoLedge), Some(false));
+    let sill = |document: &Document| {
+        let over_sill = Vec3::new(2.0, 1.5, 3.1);
+        document.world().pick(over_sill, Vec3::NEG_Y).unwrap()
+    };
+    assert_eq!(document.cut_that_made(&sill(&document)), Some(window.object));
+    document.set_preset(None, Some(Preset::Hazard));
+    assert!(document.surfaces(None).has_preset(Some(Preset::Hazard)));
+    assert!(sill(&document).tags.has(Tag::Hazard));
+}
+
+#[test]
+fn a_block_becomes_a_cut_and_solid_again() {
+    let mut document = open(r#"{ size = [4, 3, 1] }, { name = "Plug", size = [1, 2, 2] }"#);
+    let is_open = |document: &Document| {
+        let hit = document.world().pick(Vec3::new(0.0, 1.0, 5.0), Vec3::NEG_Z);
+        hit.is_none()
+    };
+    select(&mut document, "Plug");
+    document.switch_cut();
+    assert!(is_open(&document) && document.cuts().count() == 1);
+    document.switch_cut();
+    assert!(!is_open(&document) && document.cuts().count() == 0);
+}
+
+#[test]
+fn a_clip_is_written_in_tidy_numbers_and_one_that_misses_changes_nothing() {
+    let mut document = open(r#"{ name = "Box", size = [4, 3, 2], at = [5, 0, 0], turn = 90 }"#);
+    let blocks = [select(&mut document, "Box").object];
+    let mut plane = ClipPlane {
+        at: Vec3::new(5.0, 3.0, 2.0),
+        normal: Vec3::Y,
+    };
+    for plane in [plane, plane.flipped()] {
+        document.apply("clipping", |edit| edit.clip(&blocks, plane, false));
+        assert_eq!(document.undoable(), Some("selecting"));
+    }
+    plane.normal = Vec3::new(1.0, 3.0, 0.0).normalize();
+    document.apply("clipping", |edit| edit.clip(&blocks, plane, false));
+    let clip = named(&document, "Box").clips()[0];
+    assert_eq!(clip.at, Vec3::new(-2.0, 3.0, 0.0));
+    assert_eq!(clip.normal, Vec3::new(0.0, 3.0, 1.0));
+}
+
+fn volume(object: &Object) -> f32 {
+    let triangles = object.shape_triangles().into_iter();
+    triangles.map(|[a, b, c]| a.dot(b.cross(c)) / 6.0).sum()
+}
+
+proptest! {
+    #![proptest_config(Config {
+        cases: 48,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..Config::default()
+    })]
+
+    #[test]
+    fn a_split_leaves_a_half_on_each_side_however_the_block_is_placed(
+        purpose in prop::sample::select(&["uncut = false", "cut = true", "walls = 0.25"]),
+        turn in prop::array::uniform3(-180f32..180.0),
+        scale in prop::array::uniform3(prop_oneof![0.5f32..2.0, -2f32..-0.5]),
+        tilt in prop::array::uniform3(-3f32..3.0),
+    ) {
+        let mut document = open(&format!(
+            "{{ name = 'Box', size = [4, 3, 2], at = [7, 1, -3], turn = {turn:?}, scale = {scale:?}, {purpose} }}"
+        ));
+        let blocks = [select(&mut document, "Box").object];
+        let whole = named(&document, "Box").clone();
+        let plane = ClipPlane {
+            at: whole.placement.transform().transform_point3(Vec3::new(0.5, 1.0, 0.2)),
+            normal: Quat::from_scaled_axis(tilt.into()) * Vec3::X,
+        };
+        document.apply("clipping", |edit| edit.clip(&blocks, plane, true));
+        let halves = Vec::from_iter(document.level().objects.values());
+        prop_assert!(plane.reach_of(halves[0]).removes_nothing());
+        prop_assert!(plane.reach_of(halves[1]).removes_everything());
+        prop_assert!((volume(halves[0]) + volume(halves[1]) - volume(&whole)).abs() < 0.01);
+    }
+}
