@@ -10,6 +10,8 @@ pub(crate) const AXIS_COLORS: [Color32; 3] = [
     Color32::from_rgb(150, 225, 70),
     Color32::from_rgb(80, 155, 255),
 ];
+/// The outlines of cuts. No tint, axis or selection is violet.
+pub(crate) const CUT: Color32 = Color32::from_rgb(175, 135, 255);
 /// The hatching on what a tag rules out.
 pub(crate) const BARRED: [u8; 3] = [52, 54, 60];
 

@@ -37,6 +37,7 @@ pub(super) fn declare(menu: &mut MenuBuilder) -> ArrangeActions {
 
     menu.separator();
     declare_moves(menu);
+    declare_cuts(menu);
     menu.separator();
     declare_groups_and_locks(menu);
     ArrangeActions { snap_to_surfaces }
@@ -59,6 +60,11 @@ fn declare_moves(menu: &mut MenuBuilder) {
     menu.add(on_unlocked("Nudge nearer", nudge(Vec3::Z)).key(Key::ArrowDown));
     menu.add(on_unlocked("Nudge up", nudge(Vec3::Y)).chord(Modifiers::SHIFT, Key::ArrowUp));
     menu.add(on_unlocked("Nudge down", nudge(Vec3::NEG_Y)).chord(Modifiers::SHIFT, Key::ArrowDown));
+}
+
+fn declare_cuts(menu: &mut MenuBuilder) {
+    menu.add(on_unlocked("Switch cut", switch_cut));
+    menu.add(on_unlocked("Cut through the wall", cut_through_walls));
 }
 
 fn declare_groups_and_locks(menu: &mut MenuBuilder) {
@@ -102,6 +108,19 @@ fn quarter_turn(toolbox: Res<Toolbox>, mut held: ResMut<Held>, mut document: Res
 fn drop_to_floor(mut document: ResMut<Document>, mut notices: ResMut<Notices>) {
     if !document.drop_to_floor() {
         notices.show_remark("There is nothing under the selection.");
+    }
+}
+
+fn switch_cut(mut document: ResMut<Document>, mut notices: ResMut<Notices>) {
+    if document.selected_blocks().is_empty() {
+        notices.show_remark("Only a block can be a cut.");
+    }
+    document.switch_cut();
+}
+
+fn cut_through_walls(mut document: ResMut<Document>, mut notices: ResMut<Notices>) {
+    if tools::cut_through_walls(&mut document) == 0 {
+        notices.show_remark("Nothing that is selected is an upright cut in a wall.");
     }
 }
 

@@ -2,6 +2,7 @@
 
 use parapet_runtime::level::Object;
 
+use super::own_cuts::cuts_going_with;
 use super::target::{Target, movable};
 use super::{Document, Edit};
 
@@ -18,10 +19,14 @@ impl Edit<'_> {
 }
 
 impl Document {
-    /// Removes the selected objects. An import's nodes belong to its file, so they are only hidden.
+    /// Removes the selected objects, with their own cuts. An import's nodes belong to its file, so they are only hidden.
     pub fn delete(&mut self) {
         self.apply("deleting", |edit| {
-            for target in movable(edit.selection, edit.level()) {
+            let targets = movable(edit.selection, edit.level());
+            for cut in cuts_going_with(edit.level(), &targets) {
+                edit.put(cut, None);
+            }
+            for target in targets {
                 if target.node.is_some() {
                     edit.set_hidden(target, true);
                 } else {

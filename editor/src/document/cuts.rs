@@ -142,13 +142,16 @@ impl Document {
         face.owner.or_else(|| self.cut_around(hit.point))
     }
 
-    /// The level as it would be without one object, to be looked at and not edited.
-    pub fn without(&self, id: ObjectId) -> Self {
+    /// The level as it would be without some objects, to be looked at and not edited.
+    pub fn without(&self, objects: impl IntoIterator<Item = ObjectId>) -> Self {
         let mut level = self.level.clone();
-        level.objects.remove(&id);
+        let mut changed = Vec::from_iter(objects);
+        for id in &changed {
+            level.objects.remove(id);
+        }
         // Fewer objects break no limit.
-        let mut changed = level.rebuild_blocks_near(&[id]).unwrap_or_default();
-        changed.push(id);
+        let rebuilt = level.rebuild_blocks_near(&changed);
+        changed.extend(rebuilt.unwrap_or_default());
         Self {
             world: self.world.edited(&level, &self.profile, &changed),
             level,

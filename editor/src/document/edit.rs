@@ -73,6 +73,11 @@ impl<'a> Edit<'a> {
         self.level
     }
 
+    /// Each object that has been touched so far, as it was before.
+    pub(super) fn replaced(&self) -> &BTreeMap<ObjectId, Option<Object>> {
+        &self.step.objects
+    }
+
     /// An object to change, if the level has it.
     pub fn object(&mut self, id: ObjectId) -> Option<&mut Object> {
         let object = self.level.objects.get_mut(&id)?;

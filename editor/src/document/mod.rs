@@ -5,8 +5,10 @@
 //! files add one family of operations to [`Document`].
 
 mod arrange;
+mod clipping;
 mod copies;
 mod curved_wall;
+mod cuts;
 mod dropping;
 mod edit;
 mod frame;
@@ -17,6 +19,7 @@ mod imports;
 mod limits;
 mod loading;
 mod opening;
+mod own_cuts;
 mod picking;
 mod profiles;
 mod recovery;
@@ -43,7 +46,10 @@ use parapet_runtime::profile::Profile;
 use parapet_runtime::rules::Rules;
 use parapet_runtime::world::World;
 
+pub(crate) use self::clipping::{ClipPlane, Reach};
 pub(crate) use self::curved_wall::curved_wall_spanning;
+pub(crate) use self::cuts::BlockShape;
+use self::cuts::CutShapes;
 pub(crate) use self::edit::Edit;
 pub(crate) use self::frame::{Frame, is_pivot};
 use self::history::History;
@@ -94,6 +100,7 @@ pub(crate) struct Document {
     // What is derived from that.
     world: World,
     starts: Vec<Start>,
+    cut_shapes: CutShapes,
     /// Why the blocks could not be rebuilt after the latest edit, which is then refused.
     overlap_fault: Option<String>,
     /// The box around the selection.
@@ -203,6 +210,7 @@ impl Document {
             name,
             world: world.updated(&level, &self.profile),
             starts: level.starts().collect(),
+            cut_shapes: CutShapes::of(&level),
             level,
             profile: self.profile.clone(),
             stepper: self.stepper.clone(),
@@ -216,6 +224,7 @@ impl Document {
     /// Updates the blocks, the world and the spawn points after these objects, or the profile, have
     /// changed.
     fn begin_revision(&mut self, mut changed: Vec<ObjectId>) {
+        self.cut_shapes.update(&self.level, &changed);
         let rebuilt = self.level.rebuild_blocks_near(&changed);
         self.overlap_fault = rebuilt.as_ref().err().map(ToString::to_string);
         changed.extend(rebuilt.unwrap_or_default());

@@ -9,6 +9,7 @@ use parapet_runtime::level::{
 };
 use parapet_runtime::world::Hit;
 
+use super::cuts::is_cut;
 use super::target::Target;
 use super::{Document, Edit};
 
@@ -43,6 +44,17 @@ impl Surfaces {
     /// Whether all of them have this preset or, given `None`, have none.
     pub fn has_preset(&self, preset: Option<Preset>) -> bool {
         common_value(self.0.iter().map(|surface| surface.preset)) == Some(preset)
+    }
+
+    /// Adds what a cut gives to the faces that it makes, or to one of them.
+    fn add_cut(&mut self, cut: &Object, part: Option<&str>) {
+        for face in Block::FACES {
+            let (tags, preset) = cut.face_surface(face);
+            let surface = EffectiveSurface { tags, preset };
+            if part.is_none_or(|part| part == face) && !self.0.contains(&surface) {
+                self.0.push(surface);
+            }
+        }
     }
 
     /// Adds the surfaces of a node's primitives, or only those of one part.
@@ -114,6 +126,9 @@ impl Document {
         objects.dedup();
         let mut surfaces = Surfaces::default();
         for id in objects {
+            if let Some(cut) = self.level.objects.get(&id).filter(|it| is_cut(it)) {
+                surfaces.add_cut(cut, part);
+            }
             for node in self.level.placed_nodes_of(id) {
                 if self.is_selected(node.id) {
                     surfaces.add_node(&node, part);

@@ -7,6 +7,7 @@ use bevy::math::{Affine3A, Mat3A, Quat, Vec2, Vec3, Vec3A, Vec3Swizzles};
 use parapet_runtime::level::{Block, Kind, Marker, Motion, NodeOverride, Object, Shape, limits};
 
 use super::curved_wall::{curved_wall_spanning, span_of};
+use super::own_cuts::cuts_going_with;
 use super::rounding::{round_off, round_to_six_figures, rounded_placement};
 use super::target::{Target, movable};
 use super::{Document, Edit};
@@ -17,7 +18,13 @@ impl Edit<'_> {
         if by == Affine3A::IDENTITY {
             return;
         }
-        for target in movable(self.selection, self.level()) {
+        let mut targets = movable(self.selection, self.level());
+        // A door keeps its size when its room is stretched, so it follows once the edit is done.
+        if is_rigid(by) {
+            let cuts = cuts_going_with(self.level(), &targets);
+            targets.extend(cuts.into_iter().map(Target::from));
+        }
+        for target in targets {
             self.transform_target(target, by);
         }
     }
@@ -85,6 +92,14 @@ fn is_translation(transform: Affine3A) -> bool {
     transform.matrix3 == Mat3A::IDENTITY
 }
 
+/// Whether a transform keeps lengths, as a move, a turn and a mirror do.
+fn is_rigid(transform: Affine3A) -> bool {
+    /// Far above the rounding of a rotation, and far below a stretch that can be seen.
+    const ROUNDING: f32 = 1e-5;
+    let matrix = transform.matrix3;
+    (matrix.transpose() * matrix).abs_diff_eq(Mat3A::IDENTITY, ROUNDING)
+}
+
 /// Overrides a node's placement in its parent, which is in the file's own unit.
 fn transform_node(
     node: &mut NodeOverride,
@@ -106,7 +121,7 @@ fn transform_node(
     node.scale = Some(placement.scale);
 }
 
-fn transform_object(object: &mut Object, by: Affine3A) {
+pub(super) fn transform_object(object: &mut Object, by: Affine3A) {
     let at = round_off(by.transform_point3(object.placement.at));
     // An object that is only moved keeps its angles exactly as they were typed.
     if is_translation(by) {

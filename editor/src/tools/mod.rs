@@ -4,14 +4,17 @@
 //! keys and the status line all read that list.
 
 mod arcs;
+mod clip;
 mod context;
 mod cursor;
+mod cut_outlines;
 mod draw;
 mod fit;
 mod frame;
 mod handles;
 mod labels;
 mod navigate;
+mod openings;
 mod outlines;
 mod pins;
 mod place;
@@ -35,6 +38,7 @@ pub(crate) use cursor::{Cursor, Hover, SurfacePoint};
 pub(crate) use draw::{DrawnShape, TOOL as DRAW};
 pub(crate) use frame::interact;
 pub(crate) use navigate::{FLYING_KEYS, Flight};
+pub(crate) use openings::cut_through_walls;
 pub(crate) use outlines::ObjectBoxes;
 pub(crate) use place::{Held, TOOL as PLACE};
 pub(crate) use snap::recommended_heights;
@@ -50,6 +54,10 @@ pub(crate) static ALL: &[&Tool] = &[
     &scale::TOOL,
     &draw::TOOL,
     &place::TOOL,
+    &openings::DOOR,
+    &openings::WINDOW,
+    &openings::ARCH,
+    &clip::TOOL,
     &ruler::TOOL,
     &route::TOOL,
     &arcs::TOOL,

@@ -4,6 +4,8 @@
 mod authoring;
 mod commands;
 mod custom_mode;
+#[cfg(target_os = "linux")]
+mod cuts;
 mod dependencies;
 mod export;
 mod layers;

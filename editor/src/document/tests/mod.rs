@@ -1,5 +1,6 @@
 //! The document's tests, and the level that they share.
 
+mod cuts;
 mod editing;
 mod files;
 

@@ -4,7 +4,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::polyhedron::Side;
 use super::{Block, Clip, Paint, points};
-use crate::level::{Kind, Level, NodeId, Object, ObjectId, limits};
+use crate::level::{Kind, Level, NodeId, Object, ObjectId, Preset, Surface, Tags, limits};
 
 /// The parts of a block's geometry that are lists, and so are not in [`Block`] itself.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -131,6 +131,15 @@ impl Object {
             None => self.paints.remove(key),
         };
         self.build_block();
+    }
+
+    /// The tags and the preset that the designer has given to one of a block's faces.
+    #[doc(hidden)]
+    pub fn face_surface(&self, face: &str) -> (Tags, Option<Preset>) {
+        let of_face = self.parts.get(face).copied().unwrap_or_default();
+        let surface = Surface::default().then(self.surface).then(of_face);
+        let tags = surface.tags.tags();
+        (tags, surface.preset.filter(|preset| preset.holds_for(tags)))
     }
 
     /// Why its points or clips make no shape, in a sentence that names it. A block with such a fault
