@@ -20,6 +20,7 @@ const GRIDS: [f32; 8] = [FINEST_GRID, 0.05, 0.1, 0.25, 0.5, 1.0, 2.0, 4.0];
 
 pub(crate) struct ArrangeActions {
     pub snap_to_surfaces: ActionId,
+    pub snap_to_vertices: ActionId,
 }
 
 pub(super) fn declare(menu: &mut MenuBuilder) -> ArrangeActions {
@@ -34,12 +35,20 @@ pub(super) fn declare(menu: &mut MenuBuilder) -> ArrangeActions {
             .key(Key::U)
             .on_if(|settings: &Settings| settings.snap_to_surface),
     );
+    let snap_to_vertices = menu.add(
+        editing("Snap to vertices", switch_snap_to_vertices)
+            .chord(Modifiers::SHIFT, Key::U)
+            .on_if(|settings: &Settings| settings.snap_to_vertices),
+    );
 
     menu.separator();
     declare_moves(menu);
     menu.separator();
     declare_groups_and_locks(menu);
-    ArrangeActions { snap_to_surfaces }
+    ArrangeActions {
+        snap_to_surfaces,
+        snap_to_vertices,
+    }
 }
 
 fn declare_moves(menu: &mut MenuBuilder) {
@@ -84,6 +93,10 @@ fn coarser_grid(mut settings: ResMut<Settings>) {
 
 fn switch_snap_to_surfaces(mut settings: ResMut<Settings>) {
     settings.snap_to_surface = !settings.snap_to_surface;
+}
+
+fn switch_snap_to_vertices(mut settings: ResMut<Settings>) {
+    settings.snap_to_vertices = !settings.snap_to_vertices;
 }
 
 fn can_turn(world: &World) -> bool {

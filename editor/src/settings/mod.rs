@@ -39,6 +39,8 @@ pub(crate) struct Settings {
     pub snap_angle: f32,
     /// Whether a thing that is dragged rests on the surface under the mouse.
     pub snap_to_surface: bool,
+    /// Whether moving, drawing and placing snap to vertices, edges and faces.
+    pub snap_to_vertices: bool,
     /// The files that were last opened or saved. The latest is first.
     pub recent: Vec<PathBuf>,
     /// Where the Assets panel looks for models, besides the level's own folder.
@@ -89,6 +91,7 @@ impl Default for Settings {
             snap: 0.25,
             snap_angle: 15.0,
             snap_to_surface: false,
+            snap_to_vertices: false,
             recent: Vec::new(),
             asset_folders: Vec::new(),
             start_screen: true,
@@ -205,6 +208,7 @@ mod tests {
             snap: 0.5,
             snap_angle: 45.0,
             snap_to_surface: true,
+            snap_to_vertices: false,
             recent: vec!["/levels/yard.level.toml".into()],
             asset_folders: vec!["/art".into()],
             start_screen: false,

@@ -7,6 +7,7 @@ use bevy::prelude::*;
 use parapet_runtime::world::Hit;
 
 use super::cursor::SurfacePoint;
+use super::magnet::Magnet;
 use super::pointer::PointerState;
 use super::snap::Snap;
 use crate::document::{Document, Frame};
@@ -27,6 +28,7 @@ pub(crate) struct ToolContext<'w> {
     pub canvas: Res<'w, ToolCanvas>,
     pub pointer: Res<'w, PointerState>,
     pub snap: Res<'w, Snap>,
+    pub magnet: Res<'w, Magnet>,
 }
 
 impl ToolContext<'_> {
@@ -49,6 +51,11 @@ impl ToolContext<'_> {
         if let Some(hit) = self.pick(pixel) {
             return Some(hit.into());
         }
+        self.grid_point(pixel)
+    }
+
+    /// Where the grid's plane is at a pixel.
+    pub fn grid_point(&self, pixel: Vec2) -> Option<SurfacePoint> {
         let normal = self.grid_normal();
         let position = self.on_plane(pixel, Vec3::ZERO, normal)?;
         Some(SurfacePoint { position, normal })

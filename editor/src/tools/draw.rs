@@ -8,10 +8,11 @@ use parapet_runtime::profile::Profile;
 use parapet_runtime::world::Bounds;
 
 use super::context::ToolContext;
-use super::cursor::{Cursor, SurfacePoint};
+use super::cursor::SurfacePoint;
 use super::fit::{fit_block, wall_thickness};
 use super::handles::GRIP;
-use super::labels::paint_size;
+use super::labels::{NEGLIGIBLE, paint_size};
+use super::magnet::{SnappedPoint, SnappedTo};
 use super::scale::{Resize, paint_handles};
 use super::snap::{Snap, recommended_heights};
 use super::tool::{Gesture, Outcome, Tool, ToolMenu};
@@ -59,6 +60,14 @@ struct Sheet {
     normal: Vec3,
 }
 
+/// Where a drag begins.
+struct Start {
+    sheet: Sheet,
+    /// In the sheet's space.
+    corner: Vec3,
+    snapped: SnappedPoint,
+}
+
 struct Drawing {
     shape: Shape,
     sheet: Sheet,
@@ -68,6 +77,8 @@ struct Drawing {
     /// In metres along the sheet's normal.
     depth: f32,
     stage: Stage,
+    /// What the mouse has snapped to, if that is more than the grid.
+    snapped: Option<SnappedPoint>,
     /// The box that the document has been given.
     previewed: Option<Bounds>,
 }
@@ -83,7 +94,7 @@ enum Stage {
 }
 
 /// The selected block keeps its handles, so that what was just drawn can be resized at once.
-fn update(context: ToolContext, cursor: Res<Cursor>, shape: Res<DrawnShape>) -> Outcome {
+fn update(context: ToolContext, shape: Res<DrawnShape>) -> Outcome {
     if let Some(pixel) = context.pointer.drag_start {
         if let Some(resize) = Resize::by_handle(&context, pixel) {
             return Outcome::began(resize);
@@ -91,23 +102,49 @@ fn update(context: ToolContext, cursor: Res<Cursor>, shape: Res<DrawnShape>) -> 
         return Drawing::begin(&context, pixel, shape.0).map_or(Outcome::Used, Outcome::began);
     }
     let is_on_handle = paint_handles(&context);
-    if !is_on_handle && let Some(point) = cursor.point {
-        paint_start(&context, point);
+    if !is_on_handle
+        && context.pointer.is_over
+        && let Some(start) = Start::at(&context, context.pointer.position)
+    {
+        start.paint(&context);
     }
     Outcome::used_if(is_on_handle)
 }
 
-/// Marks where a drag from a point would begin.
-fn paint_start(context: &ToolContext, pointed: SurfacePoint) {
-    let surface = intended_surface(context, pointed);
-    let sheet = Sheet::on(surface);
-    let center = sheet.snapped(surface.position, &context.snap);
-    let length = CROSS_ARM * context.camera().scale_at(surface.position);
-    for direction in [Vec3::X, Vec3::X.cross(sheet.normal)] {
-        let from = sheet.space().transform_point3(center - direction * length);
-        let to = sheet.space().transform_point3(center + direction * length);
-        let stroke = Stroke::new(1.5, Color32::WHITE);
-        context.canvas.line(from, to, stroke);
+impl Start {
+    fn at(context: &ToolContext, pixel: Vec2) -> Option<Self> {
+        let mut snapped = context.snapped_point(pixel)?;
+        let pointed = context.surface_or_grid(pixel);
+        let surface = intended_surface(context, pointed.unwrap_or(snapped.surface()));
+        let sheet = Sheet::on(surface);
+        if snapped.is_on_vertex_or_edge() {
+            let corner = sheet.local(snapped.position);
+            return Some(Self {
+                sheet,
+                corner,
+                snapped,
+            });
+        }
+        // A turned wall has a grid of its own.
+        let corner = sheet.snapped(surface.position, &context.snap);
+        snapped.position = sheet.space().transform_point3(corner);
+        Some(Self {
+            sheet,
+            corner,
+            snapped,
+        })
+    }
+
+    fn paint(&self, context: &ToolContext) {
+        let length = CROSS_ARM * context.camera().scale_at(self.snapped.position);
+        let space = self.sheet.space();
+        for direction in [Vec3::X, Vec3::X.cross(self.sheet.normal)] {
+            let from = space.transform_point3(self.corner - direction * length);
+            let to = space.transform_point3(self.corner + direction * length);
+            let stroke = Stroke::new(1.5, Color32::WHITE);
+            context.canvas.line(from, to, stroke);
+        }
+        self.snapped.paint(&context.canvas);
     }
 }
 
@@ -163,9 +200,14 @@ impl Sheet {
         self.normal.cmpeq(Vec3::ZERO)
     }
 
+    /// A point of the world in the sheet's space.
+    fn local(&self, point: Vec3) -> Vec3 {
+        self.space().inverse().transform_point3(point)
+    }
+
     /// A point of the world in the sheet's space, on the grid but still on the sheet.
     fn snapped(&self, point: Vec3, snap: &Snap) -> Vec3 {
-        let local = self.space().inverse().transform_point3(point);
+        let local = self.local(point);
         let on_grid = snap.vector(local);
         Vec3::select(self.own_axes(), on_grid, local.map(round_to_thousandths))
     }
@@ -173,8 +215,7 @@ impl Sheet {
 
 impl Drawing {
     fn begin(context: &ToolContext, pixel: Vec2, shape: Shape) -> Option<Self> {
-        let surface = intended_surface(context, context.surface_or_grid(pixel)?);
-        let sheet = Sheet::on(surface);
+        let Start { sheet, corner, .. } = Start::at(context, pixel)?;
         let is_on_grid = context.pick(pixel).is_none();
         let depth = match shape.info().role {
             _ if sheet.normal != Vec3::Y => JUT,
@@ -182,7 +223,6 @@ impl Drawing {
             ShapeRole::Solid | ShapeRole::Corner if is_on_grid => -FLOOR_THICKNESS,
             _ => recommended_heights(context.document.profile()).half,
         };
-        let corner = sheet.snapped(surface.position, &context.snap);
         Some(Self {
             shape,
             sheet,
@@ -190,6 +230,7 @@ impl Drawing {
             to: corner,
             depth,
             stage: Stage::Base,
+            snapped: None,
             previewed: None,
         })
     }
@@ -211,7 +252,12 @@ impl Drawing {
 
     fn drag_base(&mut self, context: &ToolContext) {
         let mouse = context.pointer.position;
-        if let Some(point) = context.on_plane(mouse, self.corner(), self.normal()) {
+        self.snapped = context.vertex_or_edge(mouse);
+        if let Some(snapped) = self.snapped {
+            // One that is off the sheet still gives the corner its place across the sheet.
+            let local = self.sheet.local(snapped.position);
+            self.to = Vec3::select(self.sheet.own_axes(), local, self.from);
+        } else if let Some(point) = context.on_plane(mouse, self.corner(), self.normal()) {
             self.to = self.sheet.snapped(point, &context.snap);
         }
         if context.pointer.is_dragging {
@@ -229,7 +275,12 @@ impl Drawing {
 
     fn drag_depth(&mut self, context: &ToolContext, offset: f32) {
         let dragged = self.mouse_depth(context).map(|depth| offset + depth);
-        let snapped = dragged.map(|depth| self.snapped_depth(depth, &context.snap));
+        let mut snapped = dragged.map(|depth| self.snapped_depth(depth, &context.snap));
+        let pointed = context.vertex_or_edge(context.pointer.position);
+        self.snapped = pointed.filter(|point| self.depth_at(point).is_some());
+        if let Some(point) = &self.snapped {
+            snapped = self.depth_at(point);
+        }
         if let Some(depth) = context.pointer.typed.or(snapped)
             && depth.abs() >= *limits::SIZE.start()
         {
@@ -238,6 +289,17 @@ impl Drawing {
         if context.pointer.released {
             self.stage = Stage::Done;
         }
+    }
+
+    /// The depth that is level with a vertex, or with an edge that runs parallel to the sheet.
+    fn depth_at(&self, point: &SnappedPoint) -> Option<f32> {
+        if let SnappedTo::Edge([from, to]) = point.to
+            && (to - from).dot(self.normal()).abs() > NEGLIGIBLE
+        {
+            return None;
+        }
+        let depth = (point.position - self.corner()).dot(self.normal());
+        (depth.abs() >= *limits::SIZE.start()).then_some(depth)
     }
 
     fn snapped_depth(&self, depth: f32, snap: &Snap) -> f32 {
@@ -313,6 +375,9 @@ impl Gesture for Drawing {
             bounds: self.bounds(context),
         };
         paint_size(context, frame);
+        if let Some(snapped) = self.snapped {
+            snapped.paint(&context.canvas);
+        }
     }
 
     fn hint(&self) -> &'static str {

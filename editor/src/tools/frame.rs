@@ -5,6 +5,7 @@ use bevy_egui::egui;
 
 use super::context::{ToolCanvas, ToolContext};
 use super::cursor::Cursor;
+use super::magnet::Magnet;
 use super::navigate::navigate;
 use super::pointer::{PointerState, type_number};
 use super::scale::Resize;
@@ -23,6 +24,7 @@ pub(crate) fn interact(world: &mut World, viewport: &egui::Response, canvas: &mu
     let is_navigating: bool = run_with(world, navigate, (viewport, canvas.camera));
     canvas.camera = world.resource::<Orbit>().camera(canvas.camera.rect);
     gather_input(world, viewport, canvas, is_navigating);
+    run(world, update_magnet);
     run(world, section::paint);
 
     let was_dragging = world.resource::<Toolbox>().is_dragging();
@@ -61,6 +63,10 @@ fn gather_input(
         painter: canvas.painter.clone(),
         camera: canvas.camera,
     }));
+}
+
+fn update_magnet(document: Res<Document>, mut magnet: ResMut<Magnet>) {
+    magnet.follow(&document);
 }
 
 fn find_cursor(In(is_over): In<bool>, context: ToolContext, mut cursor: ResMut<Cursor>) {

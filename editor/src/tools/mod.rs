@@ -11,6 +11,7 @@ mod fit;
 mod frame;
 mod handles;
 mod labels;
+mod magnet;
 mod navigate;
 mod outlines;
 mod pins;
@@ -58,6 +59,7 @@ pub(crate) static ALL: &[&Tool] = &[
 pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<Cursor>()
         .init_resource::<Flight>()
+        .init_resource::<magnet::Magnet>()
         .init_resource::<ObjectBoxes>()
         .init_resource::<pins::Pins>()
         .add_systems(Update, (stance::show, navigate::read_flying_keys));

@@ -1,5 +1,6 @@
 //! Putting down markers, models and ready-made blocks, each with one click.
 
+use bevy::math::Affine3A;
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Color32, Stroke};
 
@@ -36,18 +37,44 @@ pub(crate) struct Held {
 fn update(mut context: ToolContext, cursor: Res<Cursor>, held: Res<Held>) -> Outcome {
     let is_dropped = context.pointer.released_anywhere && held.is_dragged_in;
     let point = cursor.point.filter(|_| context.pointer.is_over);
-    let (Some(stamp), Some(point)) = (&held.stamp, point) else {
+    let Some(stamp) = &held.stamp else {
         return Outcome::Used;
     };
-    paint_preview(&context, stamp, point);
+    let Some((point, transform)) = destination(&context, stamp, point) else {
+        return Outcome::Used;
+    };
+    paint_preview(&context, stamp, point, transform);
     if context.pointer.released || is_dropped {
-        stamp.put(&mut context.document, Some(point), context.snap.grid);
+        stamp.put_by(transform, &mut context.document);
         // A drop means one copy, and most levels want one start.
         if is_dropped || stamp.is_start() {
             return Outcome::Finished;
         }
     }
     Outcome::Used
+}
+
+/// The point that a stamp is put at, and the transform that takes it there. A vertex or an edge
+/// near the mouse is marked, and gets a corner of the stamp.
+fn destination(
+    context: &ToolContext,
+    stamp: &Stamp,
+    pointed: Option<SurfacePoint>,
+) -> Option<(Vec3, Affine3A)> {
+    let mouse = context.pointer.position;
+    if context.pointer.is_over
+        && let Some(snapped) = context.vertex_or_edge(mouse)
+    {
+        snapped.paint(&context.canvas);
+        let point = snapped.position;
+        // The stamp stands on the side that the mouse is on.
+        let beside = context.on_plane(mouse, point, context.grid_normal());
+        let toward = beside.map_or(snapped.normal, |beside| beside - point);
+        return Some((point, stamp.cornered(point, toward, &context.magnet)));
+    }
+    let surface = pointed?;
+    let transform = stamp.transform(surface, context.snap.grid, &context.document);
+    Some((surface.position, transform))
 }
 
 /// The button may come up while the model is still being read, before the tool is in hand.
@@ -57,13 +84,13 @@ fn end_drag(pointer: Res<PointerState>, mut held: ResMut<Held>) {
     }
 }
 
-fn paint_preview(context: &ToolContext, stamp: &Stamp, point: SurfacePoint) {
+fn paint_preview(context: &ToolContext, stamp: &Stamp, point: Vec3, transform: Affine3A) {
     let canvas = &context.canvas;
-    let frame = stamp.frame_at(point, context.snap.grid, &context.document);
+    let frame = stamp.transformed_frame(transform);
     let origin = Vec3::from(frame.space.translation);
     let stroke = Stroke::new(1.5, Color32::WHITE);
     canvas.outline(frame.corners(), stroke);
-    canvas.line(point.position, origin, Stroke::new(1.0, Color32::GRAY));
+    canvas.line(point, origin, Stroke::new(1.0, Color32::GRAY));
     let forward = Vec3::NEG_Z * ARROW_LENGTH * context.camera().scale_at(origin);
     canvas.arrow(origin, frame.space.transform_point3(forward), stroke);
 
@@ -71,6 +98,6 @@ fn paint_preview(context: &ToolContext, stamp: &Stamp, point: SurfacePoint) {
     let selected = context.document.frame();
     if selected.is_none_or(|placed| placed.center().distance(frame.center()) > SAME_PLACE) {
         let text = format!("Click to place: {}", stamp.name());
-        canvas.label(point.position, egui::vec2(0.0, 34.0), &text);
+        canvas.label(point, egui::vec2(0.0, 34.0), &text);
     }
 }

@@ -2,7 +2,6 @@
 
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Color32, Key, Stroke};
-use parapet_runtime::world::{Bounds, World};
 
 use super::context::ToolContext;
 use super::tool::{Outcome, Tool, ToolMenu};
@@ -22,10 +21,6 @@ pub(super) static TOOL: Tool = Tool {
     ..Tool::BLANK
 };
 
-/// An end goes to a corner or an edge of the level that is within this many points.
-const MAGNET: f32 = 8.0;
-/// Triangles whose normals agree within this cosine are one face, with no edge between them.
-const SAME_FACE_COSINE: f32 = 0.999;
 /// A line that is level or upright within this many metres is not split into its two parts.
 const STRAIGHT: f32 = 0.005;
 
@@ -34,12 +29,6 @@ struct Measurement {
     to: Vec3,
     /// Whether `to` still follows the mouse.
     is_dragged: bool,
-}
-
-/// An edge of a triangle.
-struct Edge {
-    segment: Segment3d,
-    face_normal: Vec3,
 }
 
 fn update(context: ToolContext, mut measurement: Local<Option<Measurement>>) -> Outcome {
@@ -54,12 +43,15 @@ fn update(context: ToolContext, mut measurement: Local<Option<Measurement>>) -> 
             is_dragged: true,
         });
     }
+    let is_dragged = measurement.as_ref().is_some_and(|it| it.is_dragged);
+    let mut pointed = None;
+    if is_dragged || pointer.is_over {
+        pointed = end_at(&context, pointer.position);
+    }
     let Some(measurement) = measurement.as_mut() else {
         return Outcome::Used;
     };
-    if measurement.is_dragged
-        && let Some(end) = end_at(&context, pointer.position)
-    {
+    if is_dragged && let Some(end) = pointed {
         measurement.to = end;
     }
     measurement.is_dragged &= pointer.is_dragging;
@@ -67,54 +59,18 @@ fn update(context: ToolContext, mut measurement: Local<Option<Measurement>>) -> 
     Outcome::Used
 }
 
-/// The point at a pixel, or a corner near it, or else an edge near it.
+/// The point at a pixel, or a vertex or an edge near it, which is marked. A measurement is not
+/// rounded to the grid, and clings to the level whether or not snapping to vertices is on.
 fn end_at(context: &ToolContext, pixel: Vec2) -> Option<Vec3> {
-    let point = context.surface_or_grid(pixel)?.position;
-    if context.snap.grid == 0.0 {
-        return Some(point);
-    }
-    let reach = MAGNET * context.camera().scale_at(point);
-    let creases = creases_near(context.document.world(), point, reach);
-    let corners = creases.iter().flat_map(|crease| crease.vertices);
-    let on_edges = creases.iter().map(|edge| edge.closest_point(Vec3::ZERO));
-    let offset = shortest(corners, reach).or_else(|| shortest(on_edges, reach));
-    Some(point + offset.unwrap_or_default())
-}
-
-fn shortest(offsets: impl Iterator<Item = Vec3>, limit: f32) -> Option<Vec3> {
-    offsets
-        .filter(|offset| offset.length() < limit)
-        .min_by(|a, b| a.length().total_cmp(&b.length()))
-}
-
-/// The edges within reach of a point where the surface bends or ends, relative to that point.
-fn creases_near(world: &World, point: Vec3, reach: f32) -> Vec<Segment3d> {
-    let nearby = Bounds::around([Vec3::splat(-reach), Vec3::splat(reach)]);
-    let mut edges = Vec::new();
-    world.for_each_triangle(point, nearby, |triangle| {
-        let [a, b, c] = triangle.corners;
-        for (from, to) in [(a, b), (b, c), (c, a)] {
-            let segment = Segment3d::new(from, to);
-            if segment.closest_point(Vec3::ZERO).length() < reach {
-                edges.push(Edge {
-                    segment,
-                    face_normal: triangle.normal,
-                });
-            }
+    if !context.snap.is_ignored
+        && let Some(snapped) = context.magnet.snap(context.camera(), pixel, 0.0, |_| true)
+    {
+        if snapped.is_on_vertex_or_edge() {
+            snapped.paint(&context.canvas);
         }
-    });
-    let creases = edges
-        .iter()
-        .filter(|edge| !edges.iter().any(|other| edge.joins_flush(other)));
-    creases.map(|edge| edge.segment).collect()
-}
-
-impl Edge {
-    /// Whether the two are the same seam across a flat face.
-    fn joins_flush(&self, other: &Self) -> bool {
-        other.segment == self.segment.reversed()
-            && self.face_normal.dot(other.face_normal) > SAME_FACE_COSINE
+        return Some(snapped.position);
     }
+    Some(context.surface_or_grid(pixel)?.position)
 }
 
 impl Measurement {

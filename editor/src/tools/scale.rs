@@ -3,11 +3,13 @@
 use bevy::math::Affine3A;
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Color32, Key, Stroke};
+use parapet_runtime::level::limits;
 use parapet_runtime::world::Bounds;
 
 use super::context::ToolContext;
 use super::handles::nearest_in_reach;
 use super::labels::{NEGLIGIBLE, paint_size};
+use super::magnet::SnappedPoint;
 use super::tool::{Gesture, Outcome, Tool, ToolMenu};
 use crate::colors::AXIS_COLORS;
 use crate::document::Frame;
@@ -214,6 +216,9 @@ impl Resize {
         }
 
         let direction = track.direction();
+        if let Some(vertex) = self.lined_up_with(context) {
+            return Some((vertex.position - track.anchor).dot(direction));
+        }
         let mouse = context.pointer.position;
         let dragged = original + context.along_axis(mouse, self.grabbed, direction)?;
         let snap = &context.snap;
@@ -234,6 +239,14 @@ impl Resize {
         };
         let shortest = snap.shortest_side().min(original);
         Some(snapped.max(shortest))
+    }
+
+    /// The vertex under the mouse, if a side is being dragged and can come level with it.
+    fn lined_up_with(&self, context: &ToolContext) -> Option<SnappedPoint> {
+        let vertex = context.pointed_vertex()?;
+        let track = self.handle.track(self.frame);
+        let length = (vertex.position - track.anchor).dot(track.direction());
+        (self.handle != Handle::Corner && length >= *limits::SIZE.start()).then_some(vertex)
     }
 
     fn transform(&self) -> Affine3A {
@@ -266,6 +279,9 @@ impl Gesture for Resize {
     fn paint(&self, context: &ToolContext) {
         if let Some(frame) = context.document.frame() {
             paint_size(context, frame);
+        }
+        if let Some(vertex) = self.lined_up_with(context) {
+            vertex.paint(&context.canvas);
         }
     }
 

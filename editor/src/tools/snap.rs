@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 use bevy::prelude::{Resource, Vec3};
 use parapet_runtime::profile::Profile;
 
+use super::cursor::SurfacePoint;
 use crate::settings::Settings;
 
 /// A recommended height wins over the grid even when it is this many metres farther from the mouse.
@@ -22,6 +23,10 @@ pub(crate) struct Snap {
     angle: f32,
     /// Whether what is dragged rests on the surface under the mouse.
     pub to_surfaces: bool,
+    /// Whether points go to the vertices, edges and faces of the level.
+    pub to_vertices: bool,
+    /// Whether the key that switches all snapping off is held.
+    pub is_ignored: bool,
     heights: Option<CoverHeights>,
 }
 
@@ -60,6 +65,17 @@ pub(super) fn round_to_step(value: f32, step: f32) -> f32 {
     }
 }
 
+/// A point near one on a surface that is in the same plane, and on the grid along the two axes that
+/// the plane is nearest to.
+pub(super) fn on_grid_in_plane(surface: SurfacePoint, grid: f32) -> Vec3 {
+    let SurfacePoint { position, normal } = surface;
+    let axis = normal.abs().max_position();
+    let mut point = position.map(|part| round_to_step(part, grid));
+    point[axis] = position[axis];
+    point[axis] -= (point - position).dot(normal) / normal[axis];
+    point
+}
+
 impl Snap {
     /// While `is_ignored`, lengths and angles are left as they are.
     pub fn new(settings: &Settings, profile: &Profile, is_ignored: bool) -> Self {
@@ -68,6 +84,8 @@ impl Snap {
                 grid: 0.0,
                 angle: 0.0,
                 to_surfaces: settings.snap_to_surface,
+                to_vertices: false,
+                is_ignored,
                 heights: None,
             };
         }
@@ -75,6 +93,8 @@ impl Snap {
             grid: settings.snap,
             angle: settings.snap_angle,
             to_surfaces: settings.snap_to_surface,
+            to_vertices: settings.snap_to_vertices,
+            is_ignored,
             heights: Some(recommended_heights(profile)),
         }
     }

@@ -9,6 +9,7 @@ use parapet_runtime::level::{Kind, Level, Marker, Model, Object, Placement};
 use parapet_runtime::movement::start_near;
 
 use super::cursor::SurfacePoint;
+use super::magnet::Magnet;
 use super::snap::round_to_step;
 use crate::document::{Document, Frame};
 
@@ -112,18 +113,19 @@ impl Stamp {
             Some(surface) => self.transform(surface, grid, document),
             None => Affine3A::IDENTITY,
         };
+        self.put_by(transform, document);
+    }
+
+    /// Adds the objects to the level, transformed from where they are.
+    pub(super) fn put_by(&self, transform: Affine3A, document: &mut Document) {
         document.apply("placing", |edit| {
             edit.paste(&self.level);
             edit.transform(transform);
         });
     }
 
-    /// The box that the objects would have if they were put on a surface.
-    pub(super) fn frame_at(&self, surface: SurfacePoint, grid: f32, document: &Document) -> Frame {
-        self.transformed_frame(self.transform(surface, grid, document))
-    }
-
-    fn transformed_frame(&self, transform: Affine3A) -> Frame {
+    /// The box that the objects have after a transform.
+    pub(super) fn transformed_frame(&self, transform: Affine3A) -> Frame {
         Frame {
             space: transform * self.frame.space,
             ..self.frame
@@ -131,7 +133,12 @@ impl Stamp {
     }
 
     /// From where the objects are to where they are put.
-    fn transform(&self, surface: SurfacePoint, grid: f32, document: &Document) -> Affine3A {
+    pub(super) fn transform(
+        &self,
+        surface: SurfacePoint,
+        grid: f32,
+        document: &Document,
+    ) -> Affine3A {
         let SurfacePoint { position, normal } = surface;
         let profile = document.profile();
         // No one stands on a wall's face, and the grid could snap the start back into it.
@@ -144,12 +151,33 @@ impl Stamp {
         self.resting(surface, grid)
     }
 
-    fn resting(&self, mut surface: SurfacePoint, grid: f32) -> Affine3A {
+    /// The transform that takes one of the bottom corners to a point, so that the objects stand on
+    /// the side of it that `toward` points to. What has no corners goes there by its origin.
+    pub(super) fn cornered(&self, point: Vec3, toward: Vec3, magnet: &Magnet) -> Affine3A {
+        let turn = self.turn();
+        let frame = self.transformed_frame(turn);
+        let bounds = frame.aabb();
+        let is_toward_low = toward.with_y(0.0).cmplt(Vec3::ZERO);
+        let box_corner = Vec3::select(is_toward_low, bounds.max, bounds.min);
+        let nodes = self.level.placed_nodes();
+        let meshes = nodes
+            .iter()
+            .filter_map(|placed| Some((placed.node.mesh.as_ref()?, turn * placed.transform)));
+        let corner = magnet.nearest_corner(meshes, box_corner);
+        let handle = corner.unwrap_or(frame.space.translation.into());
+        Affine3A::from_translation(point - handle) * turn
+    }
+
+    fn turn(&self) -> Affine3A {
         let turned = Placement {
             turn: Vec3::Y * 90.0 * f32::from(self.quarter_turns),
             ..default()
         };
-        let turn = turned.transform();
+        turned.transform()
+    }
+
+    fn resting(&self, mut surface: SurfacePoint, grid: f32) -> Affine3A {
+        let turn = self.turn();
         surface.position += surface.normal * self.gap_from(surface);
         let offset = rest_on(self.transformed_frame(turn), surface, grid);
         Affine3A::from_translation(offset) * turn

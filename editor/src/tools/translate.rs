@@ -7,6 +7,7 @@ use bevy_egui::egui::{Color32, Key, Stroke};
 use super::context::ToolContext;
 use super::handles::{GRIP, axis_stroke, nearest_in_reach};
 use super::labels::{BELOW, NEGLIGIBLE};
+use super::magnet::{REACH, SnappedPoint, SnappedTo, paint_carried_corner};
 use super::stamp::rest_on;
 use super::tool::{Gesture, Outcome, Tool, ToolMenu};
 use crate::document::Frame;
@@ -30,6 +31,9 @@ const ARROW_TAIL: f32 = 2.0 * GRIP;
 /// From the pivot to an arrow's tip, in points.
 const ARROW_TIP: f32 = 80.0;
 
+/// A face within this cosine of square to an arrow, under 1°, is one that a side can rest against.
+const SQUARE_COSINE: f32 = 0.9999;
+
 struct Arrow {
     axis: usize,
     tail: Vec3,
@@ -42,7 +46,10 @@ struct Translation {
     /// The arrow, or `None` for the thing itself.
     axis: Option<usize>,
     grabbed: Vec3,
+    /// The corner of the selection that snaps, where it was before the drag.
+    corner: Vec3,
     offset: Vec3,
+    snapped: Option<SnappedPoint>,
 }
 
 fn update(context: ToolContext) -> Outcome {
@@ -53,7 +60,27 @@ fn update(context: ToolContext) -> Outcome {
     }
     let hovered = arrow_at(&context, context.pointer.position).filter(|_| context.pointer.is_over);
     paint_arrows(&context, hovered);
+    if hovered.is_none()
+        && let Some(corner) = hovered_corner(&context)
+    {
+        paint_carried_corner(&context.canvas, corner);
+    }
     Outcome::used_if(hovered.is_some())
+}
+
+/// The corner that a drag from where the mouse is would snap by.
+fn hovered_corner(context: &ToolContext) -> Option<Vec3> {
+    if !context.snap.to_vertices || !context.pointer.is_over {
+        return None;
+    }
+    context.editable_frame()?;
+    context.selection_corner(selected_point_at(context, context.pointer.position)?)
+}
+
+/// The surface at a pixel, if that is selected.
+fn selected_point_at(context: &ToolContext, pixel: Vec2) -> Option<Vec3> {
+    let hit = context.pick(pixel)?;
+    context.document.is_selected(hit.node).then_some(hit.point)
 }
 
 /// Those that can be dragged from this point of view.
@@ -107,17 +134,97 @@ impl Translation {
         } else if dot.is_some_and(|dot| dot.distance(pixel) <= GRIP) {
             context.on_plane(pixel, pivot, context.grid_normal())?
         } else {
-            let hit = context.pick(pixel)?;
-            if !context.document.is_selected(hit.node) {
-                return None;
-            }
-            hit.point
+            selected_point_at(context, pixel)?
         };
+        let mut corner = grabbed;
+        if context.snap.to_vertices {
+            corner = context.selection_corner(grabbed)?;
+        }
         Some(Self {
             frame,
             axis,
             grabbed,
+            corner,
             offset: Vec3::ZERO,
+            snapped: None,
+        })
+    }
+
+    /// What the selection snaps to, if anything, and the offset that takes it there.
+    fn snap(&self, context: &ToolContext) -> Option<(SnappedPoint, Vec3)> {
+        if !context.snap.to_vertices {
+            return None;
+        }
+        match self.axis {
+            Some(_) if context.pointer.typed.is_some() => None,
+            Some(axis) => self.snap_side(context, axis),
+            None => self.snap_corner(context),
+        }
+    }
+
+    /// Takes the corner to what is seen where the mouse has carried it.
+    fn snap_corner(&self, context: &ToolContext) -> Option<(SnappedPoint, Vec3)> {
+        let camera = context.camera();
+        let mouse = context.pointer.position;
+        let pixel = match context.on_plane(mouse, self.grabbed, context.grid_normal()) {
+            Some(target) => camera.project(self.corner + target - self.grabbed)?,
+            // Above the horizon the corner keeps its place beside the mouse.
+            None => mouse + camera.project(self.corner)? - camera.project(self.grabbed)?,
+        };
+        let snapped = context.snapped_to_others(pixel)?;
+        let offset = snapped.position - self.corner;
+        if context.is_view_flat() {
+            // Depth can't be seen there, so it is kept.
+            let across = offset.reject_from_normalized(context.grid_normal());
+            return snapped.is_on_vertex_or_edge().then_some((snapped, across));
+        }
+        // A top corner that is carried over the floor must not bury the rest.
+        let is_behind_face = (self.frame.center() - self.corner).dot(snapped.normal) < -NEGLIGIBLE;
+        (snapped.is_on_vertex_or_edge() || !is_behind_face).then_some((snapped, offset))
+    }
+
+    /// Along an arrow, lines up a side of the selection's box with a vertex that the mouse is on,
+    /// or with a face that the side has come near.
+    fn snap_side(&self, context: &ToolContext, axis: usize) -> Option<(SnappedPoint, Vec3)> {
+        let direction = Vec3::AXES[axis];
+        let dragged = context.along_axis(context.pointer.position, self.grabbed, direction)?;
+        let snapped = context
+            .pointed_vertex()
+            .or_else(|| self.face_near_side(context, axis, dragged))?;
+        let bounds = self.frame.aabb();
+        let by_low_side = snapped.position[axis] - bounds.min[axis];
+        let by_high_side = snapped.position[axis] - bounds.max[axis];
+        let is_low_nearer = (by_low_side - dragged).abs() < (by_high_side - dragged).abs();
+        let distance = if is_low_nearer {
+            by_low_side
+        } else {
+            by_high_side
+        };
+        Some((snapped, direction * distance))
+    }
+
+    /// A face within reach of either side of the box, once that has moved by `dragged` metres.
+    fn face_near_side(
+        &self,
+        context: &ToolContext,
+        axis: usize,
+        dragged: f32,
+    ) -> Option<SnappedPoint> {
+        let direction = Vec3::AXES[axis];
+        let center = self.frame.center() + direction * dragged;
+        let half_length = self.frame.aabb().size()[axis] / 2.0;
+        let reach = REACH * context.camera().scale_at(center);
+        let is_other = |node| !context.document.is_selected(node);
+        let world = context.magnet.world();
+        let hit = [direction, -direction]
+            .into_iter()
+            .filter_map(|outward| world.pick_among(center, outward, is_other))
+            .filter(|hit| hit.normal[axis].abs() > SQUARE_COSINE)
+            .find(|hit| (hit.distance - half_length).abs() < reach)?;
+        Some(SnappedPoint {
+            position: hit.point,
+            normal: hit.normal,
+            to: SnappedTo::Face,
         })
     }
 
@@ -148,7 +255,11 @@ impl Translation {
 
 impl Gesture for Translation {
     fn update(&mut self, context: &mut ToolContext) -> bool {
-        let offset = self.wanted_offset(context).unwrap_or(self.offset);
+        let (snapped, snapped_offset) = self.snap(context).unzip();
+        self.snapped = snapped;
+        let offset = snapped_offset
+            .or_else(|| self.wanted_offset(context))
+            .unwrap_or(self.offset);
         let transform = Affine3A::from_translation(offset);
         let document = &mut context.document;
         if offset != self.offset {
@@ -163,6 +274,12 @@ impl Gesture for Translation {
 
     fn paint(&self, context: &ToolContext) {
         paint_arrows(context, self.axis);
+        if let Some(snapped) = self.snapped {
+            snapped.paint(&context.canvas);
+        }
+        if context.snap.to_vertices && self.axis.is_none() {
+            paint_carried_corner(&context.canvas, self.corner + self.offset);
+        }
         let from = self.frame.center();
         let to = from + self.offset;
         let stroke = Stroke::new(1.0, Color32::WHITE);

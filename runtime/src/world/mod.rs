@@ -11,6 +11,7 @@ mod build;
 mod capsule;
 mod differences;
 mod faces;
+mod features;
 mod instance;
 mod layer;
 mod measures;
@@ -35,6 +36,8 @@ use std::sync::Arc;
 pub(crate) use anchors::Anchor;
 pub use bounds::Bounds;
 pub(crate) use capsule::Capsule;
+#[doc(hidden)]
+pub use features::{Features, PlacedMesh};
 use glam::Vec3;
 use instance::Instance;
 use layer::{Layer, LiveLayer};

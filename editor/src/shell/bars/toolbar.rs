@@ -51,7 +51,8 @@ fn show_tools(
     buttons.show_each(ui, &actions.tools);
     ui.separator();
     show_snap(ui, &mut settings);
-    buttons.show_named(ui, actions.arrange.snap_to_surfaces);
+    buttons.show(ui, actions.arrange.snap_to_surfaces, "Surfaces");
+    buttons.show(ui, actions.arrange.snap_to_vertices, "Vertices");
     ui.separator();
     cameras::show_views(ui, &mut buttons, &mut orbit);
     ui.separator();
