@@ -24,6 +24,7 @@ pub(crate) enum Purpose {
     },
     Import,
     Relink,
+    Swap,
     AssetFolder,
     OpenProfile,
     SaveProfile,
@@ -108,7 +109,7 @@ impl Purpose {
             Self::SaveLevel => &[SAVED_LEVELS],
             Self::Export { with_tints: false } => &[EXPORTED_LEVEL, EXPORTED_TINTS],
             Self::Export { with_tints: true } => &[EXPORTED_LEVEL],
-            Self::Import | Self::Relink => &[MODELS],
+            Self::Import | Self::Relink | Self::Swap => &[MODELS],
             Self::OpenProfile | Self::SaveProfile => &[PROFILES],
             Self::AssetFolder => &[],
         }
@@ -129,6 +130,7 @@ impl Purpose {
             Self::Export { with_tints: true } => "Export the level and its tints as .glb",
             Self::Import => "Import a model",
             Self::Relink => "Relink the import",
+            Self::Swap => "Swap the model",
             Self::AssetFolder => "Add a folder of models",
             Self::OpenProfile => "Open a profile",
             Self::SaveProfile => "Save the profile",
@@ -224,9 +226,11 @@ impl Dialogs {
 async fn show(dialog: AsyncFileDialog, purpose: Purpose) -> Answer {
     let began = Instant::now();
     let file = match purpose {
-        Purpose::OpenLevel | Purpose::Import | Purpose::Relink | Purpose::OpenProfile => {
-            dialog.pick_file().await
-        }
+        Purpose::OpenLevel
+        | Purpose::Import
+        | Purpose::Relink
+        | Purpose::Swap
+        | Purpose::OpenProfile => dialog.pick_file().await,
         Purpose::SaveLevel | Purpose::Export { .. } | Purpose::SaveProfile => {
             dialog.save_file().await
         }

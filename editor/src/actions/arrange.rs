@@ -5,6 +5,7 @@ use bevy::prelude::*;
 use bevy_egui::egui::{Key, Modifiers};
 
 use super::action::{SHIFT_COMMAND, editing, on_selection, on_unlocked};
+use super::align::{self, AlignActions};
 use super::edit::on_document;
 use super::menu::{ActionId, KeysColumn, MenuBuilder};
 use crate::document::Document;
@@ -21,6 +22,8 @@ const GRIDS: [f32; 8] = [FINEST_GRID, 0.05, 0.1, 0.25, 0.5, 1.0, 2.0, 4.0];
 pub(crate) struct ArrangeActions {
     pub snap_to_surfaces: ActionId,
     pub snap_to_vertices: ActionId,
+    /// Along X, Y and Z.
+    pub align: [AlignActions; 3],
 }
 
 pub(super) fn declare(menu: &mut MenuBuilder) -> ArrangeActions {
@@ -42,13 +45,30 @@ pub(super) fn declare(menu: &mut MenuBuilder) -> ArrangeActions {
     );
 
     menu.separator();
+    declare_pivot(menu);
+    let align = align::declare(menu);
     declare_moves(menu);
     menu.separator();
     declare_groups_and_locks(menu);
     ArrangeActions {
         snap_to_surfaces,
         snap_to_vertices,
+        align,
     }
+}
+
+fn declare_pivot(menu: &mut MenuBuilder) {
+    let take_up = |mut toolbox: ResMut<Toolbox>| toolbox.interrupt_with(&tools::PIVOT);
+    menu.add(
+        on_unlocked(tools::PIVOT.name, take_up)
+            .chord(Modifiers::SHIFT, Key::P)
+            .on_if(|toolbox: &Toolbox| toolbox.is_in_hand(&tools::PIVOT)),
+    );
+    let reset = on_document(|document| document.move_pivot(None));
+    menu.add(
+        editing("Reset the pivot", reset)
+            .only_if(|document: &Document| document.moved_pivot().is_some()),
+    );
 }
 
 fn declare_moves(menu: &mut MenuBuilder) {

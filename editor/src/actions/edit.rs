@@ -133,16 +133,9 @@ fn select_all(mut document: ResMut<Document>) {
     document.select(all);
 }
 
-/// From a node to its parent, and from an object to its group.
+/// From a node to its parent, and from an object or a group to the group round it.
 fn select_parent(mut document: ResMut<Document>) {
-    let selection = document.selection();
-    let mut parents: Selection = selection
-        .iter()
-        .filter_map(|target| target.parent(document.level()))
-        .collect();
-    if parents.is_empty() {
-        parents = document.with_groups(selection.clone());
-    }
+    let parents = document.selection_parents();
     document.select(parents);
 }
 

@@ -23,6 +23,7 @@ pub(crate) struct FileActions {
     pub save_as: ActionId,
     pub import: ActionId,
     pub relink: ActionId,
+    pub swap: ActionId,
     pub add_folder: ActionId,
     pub open_profile: ActionId,
     pub save_profile: ActionId,
@@ -53,6 +54,10 @@ pub(super) fn declare(menu: &mut MenuBuilder) -> FileActions {
         editing("Relink the import…", ask_to_relink)
             .only_if(|document: &Document| selected_file(document).is_some()),
     );
+    let swap = menu.add(
+        editing("Swap the model…", ask_for(Purpose::Swap))
+            .only_if(|document: &Document| document.swappable().next().is_some()),
+    );
     let ask_for_folder = ask_for(Purpose::AssetFolder);
     let add_folder = menu.add(editing("Add a folder of models…", ask_for_folder));
 
@@ -70,6 +75,7 @@ pub(super) fn declare(menu: &mut MenuBuilder) -> FileActions {
         save_as,
         import,
         relink,
+        swap,
         add_folder,
         open_profile,
         save_profile,

@@ -28,6 +28,12 @@ pub(crate) enum KeysColumn {
 pub(crate) enum MenuEntry {
     Action(ActionId),
     Separator,
+    /// A submenu of actions that were declared one after another.
+    Submenu {
+        title: &'static str,
+        first: ActionId,
+        count: usize,
+    },
     /// The submenu of recent files.
     RecentFiles,
     /// The submenu that opens and closes panels.
@@ -52,10 +58,18 @@ pub(super) struct MenuBuilder<'w> {
 
 impl Menu {
     pub fn actions(&self) -> impl Iterator<Item = ActionId> {
-        self.entries.iter().filter_map(|entry| match entry {
-            MenuEntry::Action(id) => Some(*id),
-            _ => None,
-        })
+        self.entries.iter().flat_map(|entry| entry.actions())
+    }
+}
+
+impl MenuEntry {
+    pub fn actions(self) -> impl Iterator<Item = ActionId> {
+        let indices = match self {
+            Self::Action(id) => id.0..id.0 + 1,
+            Self::Submenu { first, count, .. } => first.0..first.0 + count,
+            _ => 0..0,
+        };
+        indices.map(ActionId)
     }
 }
 
@@ -88,6 +102,22 @@ impl<'w> MenuBuilder<'w> {
     pub fn add_labelled(&mut self, label: &'static str, action: NewAction) -> LabelledAction {
         let action = self.add(action);
         LabelledAction { action, label }
+    }
+
+    /// Puts the actions that `declare` adds into a submenu.
+    pub fn submenu<T>(&mut self, title: &'static str, declare: impl FnOnce(&mut Self) -> T) -> T {
+        let first = ActionId(self.actions.len());
+        // Their own entries go into a menu that is thrown away.
+        self.begin(title, KeysColumn::Tools);
+        let declared = declare(self);
+        self.menus.pop();
+        let count = self.actions.len() - first.0;
+        self.add_entry(MenuEntry::Submenu {
+            title,
+            first,
+            count,
+        });
+        declared
     }
 
     pub fn separator(&mut self) {

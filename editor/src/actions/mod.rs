@@ -6,6 +6,7 @@
 
 mod action;
 mod add;
+mod align;
 mod analyse;
 mod arrange;
 mod edit;

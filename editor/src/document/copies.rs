@@ -6,7 +6,7 @@ use bevy::math::{Affine3A, Vec3};
 use parapet_runtime::level::{Kind, Level, Marker, Object, limits};
 
 use super::frame::Frame;
-use super::groups::GroupNamer;
+use super::groups::{GroupNamer, path_of};
 use super::rounding::round_to_millimetre;
 use super::target::{Target, checkpoint_order};
 use super::{Document, Edit};
@@ -20,20 +20,27 @@ const X_AXIS: usize = 0;
 const Z_AXIS: usize = 2;
 
 impl Edit<'_> {
-    /// Adds copies of a level's objects, and selects them. Their groups get new names, and their
+    /// Adds copies of a level's objects, and selects them. They get groups of their own, and their
     /// checkpoints are numbered on from this level's last.
     pub fn paste(&mut self, copied: &Level) {
+        self.paste_into(&[], copied);
+    }
+
+    /// The same, within a group.
+    fn paste_into(&mut self, parent: &[String], copied: &Level) {
         let last_existing = checkpoint_orders(self.level()).max().unwrap_or(0);
         let first_copied = checkpoint_orders(copied).min().unwrap_or(0);
         let mut namer = GroupNamer::new(self.level());
         let mut new_groups: HashMap<String, String> = HashMap::new();
         self.selection.clear();
         for mut object in copied.objects.values().cloned() {
-            if let Some(old_group) = object.group.take() {
-                let entry = new_groups.entry(old_group);
-                let new_group = entry.or_insert_with_key(|old| namer.unused_like(old));
-                object.group = Some(new_group.clone());
+            // Under a new outermost name, the groups within are new ones too.
+            let mut path = path_of(&object);
+            if let Some(outermost) = path.first_mut() {
+                let entry = new_groups.entry(outermost.clone());
+                outermost.clone_from(entry.or_insert_with_key(|old| namer.unused_like(old)));
             }
+            object.set_group_path(parent.iter().cloned().chain(path));
             if let Kind::Marker(Marker::Checkpoint { order, size, .. }) = *object.kind() {
                 let order = order - first_copied + last_existing + 1;
                 let highest = *limits::ORDER.end() as u32;
@@ -47,15 +54,16 @@ impl Edit<'_> {
 
 impl Document {
     /// The selection as a level of its own. Selected nodes become a copy of their import that shows
-    /// only them.
+    /// only them. The groups that the selection is only a part of are left out.
     pub fn copied(&self) -> Level {
+        let depth = self.group_round_selection().len();
         let mut level = Level::default();
         for target in &self.selection {
             let Some(object) = target.object_in(&self.level) else {
                 continue;
             };
             let entry = level.objects.entry(target.object);
-            let copy = entry.or_insert_with(|| self.copy_of(object, *target));
+            let copy = entry.or_insert_with(|| self.copy_of(object, *target, depth));
             let is_whole_selected = self.selection.contains(&target.object.into());
             if let Some(node) = target.node
                 && !is_whole_selected
@@ -93,8 +101,9 @@ impl Document {
             return;
         }
         let count = self.level.objects.len();
+        let parent = self.group_round_selection();
         self.apply("duplicating", |edit| {
-            edit.paste(&copied);
+            edit.paste_into(&parent, &copied);
             edit.transform(by);
         });
         let was_refused = self.level.objects.len() == count;
@@ -103,11 +112,13 @@ impl Document {
         }
     }
 
-    /// An unlocked copy of an object. One that is made for a node takes the node's name, leaves the
-    /// group, and forgets which nodes the original was limited to.
-    fn copy_of(&self, object: &Object, target: Target) -> Object {
+    /// An unlocked copy of an object. It leaves its outermost `depth` groups. One that is made
+    /// for a node leaves all, takes the node's name, and forgets which nodes the original was
+    /// limited to.
+    fn copy_of(&self, object: &Object, target: Target, depth: usize) -> Object {
         let mut copy = object.clone();
         copy.locked = false;
+        copy.set_group_path(object.group_path().skip(depth));
         if target.node.is_some() {
             copy.name = target.name(&self.level).into();
             copy.group = None;

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use bevy::math::Vec3;
 use parapet_runtime::level::{Level, Object, ObjectId};
 use parapet_runtime::profile::Profile;
 
@@ -19,6 +20,9 @@ pub(super) struct Step {
     /// `None` stands for an object that did not exist.
     pub objects: BTreeMap<ObjectId, Option<Object>>,
     pub selection: Selection,
+    pub pivot: Option<Vec3>,
+    /// Whether the change said where the pivot is. Otherwise another selection resets it.
+    pub sets_pivot: bool,
     pub wall_run_opt_in: Option<bool>,
     pub profile: Option<Arc<Profile>>,
     pub content_id: Option<u64>,
@@ -27,6 +31,7 @@ pub(super) struct Step {
 /// Write access to the level and the profile. It records what it replaces in an undo step.
 pub(crate) struct Edit<'a> {
     pub selection: &'a mut Selection,
+    pivot: &'a mut Option<Vec3>,
     level: &'a mut Level,
     profile: &'a mut Arc<Profile>,
     step: &'a mut Step,
@@ -58,11 +63,13 @@ impl<'a> Edit<'a> {
     pub(super) fn new(
         level: &'a mut Level,
         selection: &'a mut Selection,
+        pivot: &'a mut Option<Vec3>,
         profile: &'a mut Arc<Profile>,
         step: &'a mut Step,
     ) -> Self {
         Self {
             selection,
+            pivot,
             level,
             profile,
             step,
@@ -71,6 +78,17 @@ impl<'a> Edit<'a> {
 
     pub fn level(&self) -> &Level {
         self.level
+    }
+
+    /// Where the pivot has been moved to, if it has.
+    pub fn pivot(&self) -> Option<Vec3> {
+        *self.pivot
+    }
+
+    /// Moves the pivot or, given `None`, puts it back in the middle of the selection.
+    pub fn set_pivot(&mut self, pivot: Option<Vec3>) {
+        *self.pivot = pivot;
+        self.step.sets_pivot = true;
     }
 
     /// An object to change, if the level has it.

@@ -89,7 +89,7 @@ impl Document {
             return;
         };
         let changes_selection = step.selection != self.selection;
-        if step.is_only_selection() && !changes_selection {
+        if step.is_only_selection() && !changes_selection && step.pivot == self.pivot {
             return;
         }
         // Selecting something after an undo must not lose the redo.
@@ -146,11 +146,13 @@ impl Document {
         let mut step = Step {
             name,
             selection: self.selection.clone(),
+            pivot: self.pivot,
             ..Step::default()
         };
         change(&mut Edit::new(
             &mut self.level,
             &mut self.selection,
+            &mut self.pivot,
             &mut self.profile,
             &mut step,
         ));
@@ -162,6 +164,9 @@ impl Document {
         }
         self.selection
             .retain(|target| self.level.objects.contains_key(&target.object));
+        if step.selection != self.selection && !step.sets_pivot {
+            self.pivot = None;
+        }
         step
     }
 
@@ -178,6 +183,7 @@ impl Document {
             *object = replace_object(&mut self.level, *id, object.take());
         }
         mem::swap(&mut step.selection, &mut self.selection);
+        mem::swap(&mut step.pivot, &mut self.pivot);
         if let Some(opt_in) = &mut step.wall_run_opt_in {
             mem::swap(opt_in, &mut self.level.wall_run_opt_in);
         }

@@ -114,6 +114,29 @@ impl Document {
             edit.each_object(|object| object.relink(to, model.clone()));
         });
     }
+
+    /// The imports that are selected whole, and are not locked.
+    pub fn swappable(&self) -> impl Iterator<Item = ObjectId> {
+        let whole = self.selection.iter().filter(|target| target.node.is_none());
+        whole.filter_map(|target| {
+            let object = target.object_in(&self.level)?;
+            (object.as_import().is_some() && !object.locked).then_some(target.object)
+        })
+    }
+
+    /// Gives some imports another model. Other uses of their files stay as they are.
+    pub fn swap_models(&mut self, ids: &[ObjectId], path: &Path, model: &Arc<Model>) {
+        self.apply("swapping the model", |edit| {
+            for id in ids {
+                if let Some(object) = edit.object(*id) {
+                    object.swap_model(path, model.clone());
+                }
+            }
+            // The selection may have changed while the file was read, and the old nodes are gone.
+            edit.selection
+                .retain(|target| target.node.is_none() || !ids.contains(&target.object));
+        });
+    }
 }
 
 /// An object's file, if it is an import.

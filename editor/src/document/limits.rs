@@ -20,13 +20,17 @@ impl Document {
         step.objects.keys().find_map(|id| self.beyond_limits(*id))
     }
 
-    /// A message for the user, if an object's scale or position is out of range.
+    /// A message for the user, if an object's scale, position or depth in groups is out of range.
     pub fn beyond_limits(&self, id: ObjectId) -> Option<String> {
         let object = self.level.objects.get(&id)?;
         if !are_scales_in_range(object) {
             let least = limits::SCALE.start();
             let most = limits::SCALE.end();
             return Some(format!("A scale must be from {least} to {most}."));
+        }
+        if object.group_path().count() > limits::GROUP_DEPTH {
+            let most = limits::GROUP_DEPTH;
+            return Some(format!("Groups can't be nested more than {most} deep."));
         }
         if !self.is_near_origin(id, object) || !are_nodes_in_range(object) {
             let kilometres = limits::PLACE.end() / 1000.0;

@@ -4,6 +4,7 @@
 //! [`Edit`], record what it changed for undo, and update the collision world. Most of the other
 //! files add one family of operations to [`Document`].
 
+mod align;
 mod arrange;
 mod copies;
 mod curved_wall;
@@ -18,6 +19,7 @@ mod limits;
 mod loading;
 mod opening;
 mod picking;
+mod pivot;
 mod profiles;
 mod recovery;
 mod rounding;
@@ -34,7 +36,7 @@ use std::collections::{BTreeSet, VecDeque};
 use std::sync::Arc;
 
 use bevy::ecs::schedule::IntoScheduleConfigs;
-use bevy::math::Affine3A;
+use bevy::math::{Affine3A, Vec3};
 use bevy::prelude::{App, Resource, SystemSet, Update};
 use parapet_runtime::level::{Level, ObjectId, Start};
 use parapet_runtime::movement::Stepper;
@@ -43,9 +45,11 @@ use parapet_runtime::profile::Profile;
 use parapet_runtime::rules::Rules;
 use parapet_runtime::world::World;
 
+pub(crate) use self::align::Side;
 pub(crate) use self::curved_wall::curved_wall_spanning;
 pub(crate) use self::edit::Edit;
 pub(crate) use self::frame::{Frame, is_pivot};
+pub(crate) use self::groups::GroupPath;
 use self::history::History;
 pub(crate) use self::import_worker::ImportedFile;
 pub(crate) use self::loading::Loading;
@@ -83,6 +87,8 @@ pub(crate) struct Document {
     // What edits change.
     level: Level,
     selection: Selection,
+    /// Where the pivot has been moved to. It goes with the selection, and lasts as long.
+    pivot: Option<Vec3>,
     profile: Arc<Profile>,
     /// The movement modes that the editor was built with.
     stepper: Stepper,

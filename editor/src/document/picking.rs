@@ -1,10 +1,11 @@
 //! What a click selects: one node, a whole object, or a whole group.
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 
 use parapet_runtime::level::NodeId;
 
 use super::Document;
+use super::groups::{GroupPath, members, path_of, shared_depth};
 use super::target::{Selection, Target, has_several_nodes};
 
 /// An import that is at most this many metres across is a kit piece, which a click takes whole. A
@@ -42,17 +43,59 @@ impl Document {
         }
     }
 
-    /// Some targets, and each object that shares a group with one of them.
+    /// What a double click on a target selects: one level less than a click does.
+    pub fn picked_within(&self, target: Target) -> Selection {
+        let Some(object) = target.object_in(&self.level) else {
+            return Selection::new();
+        };
+        let by_click = self.picked_with(target);
+        let path = path_of(object);
+        let groups = (1..=path.len()).map(|depth| self.members_of(&path[..depth]));
+        let whole = Selection::from([target.object.into()]);
+        // A group that holds only another is passed over, since selecting it would change nothing.
+        let mut narrowing = groups.chain([whole]);
+        let narrower = narrowing.find(|inner| inner.len() < by_click.len());
+        narrower.unwrap_or_else(|| Selection::from([target]))
+    }
+
+    /// Some targets, each with its group. That is the outermost one, unless the selection is within
+    /// that already: then picking stays at the selection's level.
     pub fn with_groups(&self, mut targets: Selection) -> Selection {
-        let groups: BTreeSet<&String> = targets
-            .iter()
-            .filter_map(|target| target.object_in(&self.level)?.group.as_ref())
-            .collect();
-        for (id, object) in &self.level.objects {
-            if let Some(group) = &object.group
-                && groups.contains(group)
-            {
-                targets.insert(Target::from(*id));
+        let entered = self.group_round_selection();
+        let mut groups = HashSet::new();
+        for object in targets.iter().filter_map(|it| it.object_in(&self.level)) {
+            let depth = shared_depth(object, &entered) + 1;
+            let path = path_of(object);
+            groups.extend(path.get(..depth).map(<[String]>::to_vec));
+        }
+        targets.extend(self.members_of_any(&groups));
+        targets
+    }
+
+    /// What is one level above the selection: the parents of nodes, or else the groups round things.
+    pub fn selection_parents(&self) -> Selection {
+        let targets = self.selection.iter();
+        let mut parents: Selection = targets.filter_map(|it| it.parent(&self.level)).collect();
+        if parents.is_empty() {
+            let things = self.selected_things().into_iter();
+            let groups = things.map(|thing| thing.parent).collect();
+            parents = &self.selection | &self.members_of_any(&groups);
+        }
+        parents
+    }
+
+    fn members_of(&self, path: &[String]) -> Selection {
+        let objects = members(&self.level, path);
+        objects.map(|(id, _)| Target::from(id)).collect()
+    }
+
+    /// The empty path, which stands for the level, has no members here.
+    fn members_of_any(&self, groups: &HashSet<GroupPath>) -> Selection {
+        let mut targets = Selection::new();
+        for (&id, object) in &self.level.objects {
+            let path = path_of(object);
+            if (1..=path.len()).any(|depth| groups.contains(&path[..depth])) {
+                targets.insert(id.into());
             }
         }
         targets

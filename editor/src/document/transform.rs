@@ -20,9 +20,13 @@ impl Edit<'_> {
         for target in movable(self.selection, self.level()) {
             self.transform_target(target, by);
         }
+        if let Some(pivot) = self.pivot() {
+            self.set_pivot(Some(by.transform_point3(pivot)));
+        }
     }
 
-    fn transform_target(&mut self, target: Target, by: Affine3A) {
+    /// Applies a world-space transform to one target.
+    pub(super) fn transform_target(&mut self, target: Target, by: Affine3A) {
         let parent = target.parent(self.level());
         let parent_to_world = parent.map(|parent| parent.transform(self.level()));
         let Some(object) = self.object(target.object) else {
@@ -56,26 +60,25 @@ impl Document {
         }
     }
 
-    /// Turns the selection about the vertical through its centre.
+    /// Turns the selection about the vertical through its pivot.
     pub fn turn(&mut self, degrees: f32) {
         let rotation = Quat::from_rotation_y(degrees.to_radians());
-        self.transform_about_center("turning", Mat3A::from_quat(rotation));
+        self.transform_about_pivot("turning", Mat3A::from_quat(rotation));
     }
 
-    /// Mirrors the selection along a horizontal axis, through its centre.
+    /// Mirrors the selection along a horizontal axis, through its pivot.
     pub fn mirror(&mut self, axis: Vec3) {
         let scale = Vec3::ONE - 2.0 * axis;
-        self.transform_about_center("mirroring", Mat3A::from_diagonal(scale));
+        self.transform_about_pivot("mirroring", Mat3A::from_diagonal(scale));
     }
 
-    fn transform_about_center(&mut self, name: &'static str, matrix3: Mat3A) {
-        let Some(frame) = self.frame else {
+    fn transform_about_pivot(&mut self, name: &'static str, matrix3: Mat3A) {
+        let Some(pivot) = self.pivot().map(Vec3A::from) else {
             return;
         };
-        let center = Vec3A::from(frame.center());
         let by = Affine3A {
             matrix3,
-            translation: center - matrix3 * center,
+            translation: pivot - matrix3 * pivot,
         };
         self.transform(name, by);
     }

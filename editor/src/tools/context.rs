@@ -41,6 +41,11 @@ impl ToolContext<'_> {
         self.document.frame().filter(|_| self.document.can_change())
     }
 
+    /// The selection's pivot, unless that is empty or locked.
+    pub fn editable_pivot(&self) -> Option<Vec3> {
+        self.document.pivot().filter(|_| self.document.can_change())
+    }
+
     /// The surface at a pixel.
     pub fn pick(&self, pixel: Vec2) -> Option<Hit> {
         self.camera().pick(self.document.world(), pixel)

@@ -15,6 +15,7 @@ mod magnet;
 mod navigate;
 mod outlines;
 mod pins;
+mod pivot;
 mod place;
 mod pointer;
 mod rotate;
@@ -37,6 +38,7 @@ pub(crate) use draw::{DrawnShape, TOOL as DRAW};
 pub(crate) use frame::interact;
 pub(crate) use navigate::{FLYING_KEYS, Flight};
 pub(crate) use outlines::ObjectBoxes;
+pub(crate) use pivot::TOOL as PIVOT;
 pub(crate) use place::{Held, TOOL as PLACE};
 pub(crate) use snap::recommended_heights;
 pub(crate) use stamp::Stamp;
@@ -51,6 +53,7 @@ pub(crate) static ALL: &[&Tool] = &[
     &scale::TOOL,
     &draw::TOOL,
     &place::TOOL,
+    &pivot::TOOL,
     &ruler::TOOL,
     &route::TOOL,
     &arcs::TOOL,

@@ -63,10 +63,9 @@ fn update(context: ToolContext) -> Outcome {
 }
 
 fn rings(context: &ToolContext) -> Vec<Ring> {
-    let Some(frame) = context.editable_frame() else {
+    let Some(center) = context.editable_pivot() else {
         return Vec::new();
     };
-    let center = frame.center();
     let radii = RADII * context.camera().scale_at(center);
     let rings = (0..3).map(|axis| Ring {
         axis,

@@ -38,7 +38,7 @@ enum Handle {
         axis: usize,
         is_high_end: bool,
     },
-    /// The top corner, which scales all sides about the middle of the base.
+    /// The top corner, which scales all sides about the middle of the base, or about a moved pivot.
     Corner,
 }
 
@@ -53,6 +53,8 @@ struct Track {
 pub(super) struct Resize {
     /// The selection's box before the drag.
     frame: Frame,
+    /// Where its pivot has been moved to, if it has.
+    pivot: Option<Vec3>,
     handle: Handle,
     grabbed: Vec3,
     /// How long the handle's track is now, in metres.
@@ -94,8 +96,31 @@ impl Handle {
         }
     }
 
-    fn track(self, frame: Frame) -> Track {
-        let local = self.local_track(frame.bounds);
+    /// In the space of the box. A pivot that has been moved is what stays, unless that would leave
+    /// a side with no track: then the opposite side stays, as usual.
+    fn local_track_about(self, frame: Frame, pivot: Option<Vec3>) -> Track {
+        let mut track = self.local_track(frame.bounds);
+        let Some(pivot) = pivot else {
+            return track;
+        };
+        let pivot = frame.space.inverse().transform_point3(pivot);
+        match self {
+            Self::Side { axis, .. } => {
+                if (track.handle - pivot).dot(track.direction()) > NEGLIGIBLE {
+                    track.anchor[axis] = pivot[axis];
+                }
+            }
+            Self::Corner => {
+                let is_pivot_high = (pivot - frame.bounds.center()).cmpgt(Vec3::splat(NEGLIGIBLE));
+                track.anchor = pivot;
+                track.handle = Vec3::select(is_pivot_high, frame.bounds.min, frame.bounds.max);
+            }
+        }
+        track
+    }
+
+    fn track(self, frame: Frame, pivot: Option<Vec3>) -> Track {
+        let local = self.local_track_about(frame, pivot);
         Track {
             anchor: frame.space.transform_point3(local.anchor),
             handle: frame.space.transform_point3(local.handle),
@@ -120,7 +145,7 @@ fn usable_handles(context: &ToolContext) -> Vec<(Handle, Track)> {
     };
     let mut usable = Vec::new();
     for handle in Handle::all() {
-        let track = handle.track(frame);
+        let track = handle.track(frame, context.document.moved_pivot());
         if track.length() > NEGLIGIBLE && !context.is_end_on(track.handle, track.direction()) {
             usable.push((handle, track));
         }
@@ -168,7 +193,8 @@ impl Resize {
     pub fn by_handle(context: &ToolContext, pixel: Vec2) -> Option<Self> {
         let frame = context.editable_frame()?;
         let handle = handle_at(context, pixel)?;
-        Self::new(context, pixel, frame, handle, handle.track(frame).handle)
+        let track = handle.track(frame, context.document.moved_pivot());
+        Self::new(context, pixel, frame, handle, track.handle)
     }
 
     /// By the side that the selected surface at a pixel faces.
@@ -193,13 +219,15 @@ impl Resize {
         handle: Handle,
         point: Vec3,
     ) -> Option<Self> {
-        let track = handle.track(frame);
+        let pivot = context.document.moved_pivot();
+        let track = handle.track(frame, pivot);
         if track.length() <= NEGLIGIBLE {
             return None;
         }
         let direction = track.direction();
         Some(Self {
             frame,
+            pivot,
             handle,
             grabbed: point + direction * context.along_axis(pixel, point, direction)?,
             length: track.length(),
@@ -208,11 +236,15 @@ impl Resize {
 
     /// The length of the track that the mouse or the keys ask for.
     fn wanted_length(&self, context: &ToolContext) -> Option<f32> {
-        let track = self.handle.track(self.frame);
+        let track = self.handle.track(self.frame, self.pivot);
         let original = track.length();
         let is_corner = self.handle == Handle::Corner;
         if let Some(typed) = context.pointer.typed.filter(|typed| *typed > 0.0) {
-            return Some(if is_corner { original * typed } else { typed });
+            let factor = match self.handle {
+                Handle::Corner => typed,
+                Handle::Side { axis, .. } => typed / self.frame.bounds.size()[axis].max(NEGLIGIBLE),
+            };
+            return Some(original * factor);
         }
 
         let direction = track.direction();
@@ -244,13 +276,13 @@ impl Resize {
     /// The vertex under the mouse, if a side is being dragged and can come level with it.
     fn lined_up_with(&self, context: &ToolContext) -> Option<SnappedPoint> {
         let vertex = context.pointed_vertex()?;
-        let track = self.handle.track(self.frame);
+        let track = self.handle.track(self.frame, self.pivot);
         let length = (vertex.position - track.anchor).dot(track.direction());
         (self.handle != Handle::Corner && length >= *limits::SIZE.start()).then_some(vertex)
     }
 
     fn transform(&self) -> Affine3A {
-        let track = self.handle.local_track(self.frame.bounds);
+        let track = self.handle.local_track_about(self.frame, self.pivot);
         let factor = self.length / track.length();
         let scaled_axes = match self.handle {
             Handle::Side { axis, .. } => Vec3::AXES[axis],

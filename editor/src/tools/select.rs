@@ -18,7 +18,7 @@ pub(super) static TOOL: Tool = Tool {
     key: Some(Key::Q),
     menu: Some(ToolMenu::Arrange),
     hint: "Click to select, with Shift to add  ·  Drag a box around things  ·  \
-           Double-click for one part of a group",
+           Double-click to go into a group",
     explains_surfaces: true,
     ..Tool::BLANK
 };
@@ -54,7 +54,7 @@ pub(super) fn select_under_mouse(
 
     let picked = match pin.or(hit.map(|hit| document.target_of(hit.node))) {
         None => Selection::new(),
-        Some(target) if pointer.double_clicked && !pointer.shift => Selection::from([target]),
+        Some(target) if pointer.double_clicked && !pointer.shift => document.picked_within(target),
         Some(target) => document.picked_with(target),
     };
     if pointer.shift {

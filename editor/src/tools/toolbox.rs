@@ -17,6 +17,8 @@ static USUAL: &Tool = &translate::TOOL;
 #[derive(Resource)]
 pub(crate) struct Toolbox {
     tool: &'static Tool,
+    /// The tool to go back to when this one is put down.
+    resumed: &'static Tool,
     /// Whether the tool has yet to have its first frame.
     pub(super) is_newly_taken_up: bool,
     pub(super) gesture: Option<Box<dyn Gesture>>,
@@ -28,6 +30,7 @@ impl Default for Toolbox {
     fn default() -> Self {
         Self {
             tool: USUAL,
+            resumed: USUAL,
             is_newly_taken_up: true,
             gesture: None,
             typed: String::new(),
@@ -46,11 +49,21 @@ impl Toolbox {
 
     pub fn take_up(&mut self, tool: &'static Tool) {
         self.tool = tool;
+        self.resumed = USUAL;
         self.is_newly_taken_up = true;
     }
 
+    /// Takes up a tool for one job, after which the one that is in hand now comes back.
+    pub fn interrupt_with(&mut self, tool: &'static Tool) {
+        if !self.is_in_hand(tool) {
+            let interrupted = self.tool;
+            self.take_up(tool);
+            self.resumed = interrupted;
+        }
+    }
+
     pub fn put_down(&mut self) {
-        self.take_up(USUAL);
+        self.take_up(self.resumed);
     }
 
     pub fn is_dragging(&self) -> bool {

@@ -43,10 +43,12 @@ struct Arrow {
 struct Translation {
     /// The selection's box before the drag.
     frame: Frame,
+    /// Its pivot, likewise.
+    pivot: Vec3,
     /// The arrow, or `None` for the thing itself.
     axis: Option<usize>,
     grabbed: Vec3,
-    /// The corner of the selection that snaps, where it was before the drag.
+    /// The point that snaps, where it was before the drag: a corner, or a pivot that was moved.
     corner: Vec3,
     offset: Vec3,
     snapped: Option<SnappedPoint>,
@@ -85,10 +87,9 @@ fn selected_point_at(context: &ToolContext, pixel: Vec2) -> Option<Vec3> {
 
 /// Those that can be dragged from this point of view.
 fn arrows(context: &ToolContext) -> Vec<Arrow> {
-    let Some(frame) = context.editable_frame() else {
+    let Some(pivot) = context.editable_pivot() else {
         return Vec::new();
     };
-    let pivot = frame.center();
     let metres_per_point = context.camera().scale_at(pivot);
     let mut arrows = Vec::new();
     for (axis, direction) in Vec3::AXES.into_iter().enumerate() {
@@ -116,8 +117,8 @@ fn paint_arrows(context: &ToolContext, hovered_axis: Option<usize>) {
         let stroke = axis_stroke(arrow.axis, hovered_axis);
         context.canvas.arrow(arrow.tail, arrow.tip, stroke);
     }
-    if let Some(frame) = context.editable_frame() {
-        context.canvas.dot(frame.center(), 3.5, Color32::WHITE);
+    if let Some(pivot) = context.editable_pivot() {
+        context.canvas.dot(pivot, 3.5, Color32::WHITE);
     }
 }
 
@@ -125,23 +126,27 @@ impl Translation {
     /// Grabs an arrow, the dot at the pivot, or a selected surface.
     fn begin(context: &ToolContext, pixel: Vec2) -> Option<Self> {
         let frame = context.editable_frame()?;
-        let pivot = frame.center();
+        let pivot = context.editable_pivot()?;
         let axis = arrow_at(context, pixel);
         let dot = context.camera().project(pivot);
+        let is_on_dot = axis.is_none() && dot.is_some_and(|dot| dot.distance(pixel) <= GRIP);
         let grabbed = if let Some(axis) = axis {
             let direction = Vec3::AXES[axis];
             pivot + direction * context.along_axis(pixel, pivot, direction)?
-        } else if dot.is_some_and(|dot| dot.distance(pixel) <= GRIP) {
+        } else if is_on_dot {
             context.on_plane(pixel, pivot, context.grid_normal())?
         } else {
             selected_point_at(context, pixel)?
         };
         let mut corner = grabbed;
-        if context.snap.to_vertices {
+        if is_on_dot && context.document.moved_pivot().is_some() {
+            corner = pivot;
+        } else if context.snap.to_vertices {
             corner = context.selection_corner(grabbed)?;
         }
         Some(Self {
             frame,
+            pivot,
             axis,
             grabbed,
             corner,
@@ -280,7 +285,7 @@ impl Gesture for Translation {
         if context.snap.to_vertices && self.axis.is_none() {
             paint_carried_corner(&context.canvas, self.corner + self.offset);
         }
-        let from = self.frame.center();
+        let from = self.pivot;
         let to = from + self.offset;
         let stroke = Stroke::new(1.0, Color32::WHITE);
         context.canvas.line(from, to, stroke);

@@ -39,6 +39,7 @@ pub(crate) fn use_file(
                 commands.run_system_cached_with(importing::import, (path, Intent::Relink(old)));
             }
         }
+        Purpose::Swap => commands.run_system_cached_with(importing::swap_selected, path),
         Purpose::AssetFolder => commands.run_system_cached_with(add_asset_folder, path),
         Purpose::OpenProfile => commands.run_system_cached_with(profiles::open, path),
         Purpose::SaveProfile => commands.run_system_cached_with(profiles::save_as, path),

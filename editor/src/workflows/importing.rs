@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use bevy::prelude::*;
-use parapet_runtime::level::{Kind, MAX_COORDINATE, Model, Object};
+use parapet_runtime::level::{Kind, MAX_COORDINATE, Model, Object, ObjectId};
 use parapet_survey::problems::likely_units;
 
 use super::scale_offer::{PendingScaleOffer, ScaleOffer};
@@ -22,6 +22,8 @@ pub(crate) enum Intent {
     Put,
     /// To stand in for this file.
     Relink(PathBuf),
+    /// To replace the models of these imports, in the level of this generation.
+    Swap(Vec<ObjectId>, u64),
 }
 
 #[derive(Resource, Default)]
@@ -70,6 +72,7 @@ impl WantedModel {
             Intent::Relink(old) => {
                 commands.run_system_cached_with(relink, (old, self.path, self.model));
             }
+            Intent::Swap(..) => commands.run_system_cached_with(swap, self),
             Intent::Hold | Intent::Put => commands.run_system_cached_with(add_to_level, self),
         }
     }
@@ -83,6 +86,24 @@ fn relink(
     forget_warnings(&mut loading, &old);
     document.relink(&old, &new, &model);
     loading.warnings.extend(document.lost_changes(&new));
+}
+
+/// Gives the selected imports the model of a file, once that has been read.
+pub(crate) fn swap_selected(
+    In(path): In<PathBuf>,
+    mut commands: Commands,
+    document: Res<Document>,
+) {
+    let intent = Intent::Swap(document.swappable().collect(), document.generation());
+    commands.run_system_cached_with(import, (path, intent));
+}
+
+fn swap(In(wanted): In<WantedModel>, mut document: ResMut<Document>) {
+    if let Intent::Swap(ids, generation) = &wanted.intent
+        && *generation == document.generation()
+    {
+        document.swap_models(ids, &wanted.path, &wanted.model);
+    }
 }
 
 /// Drops the warnings that are about a file, or that name it.

@@ -46,13 +46,17 @@ impl Model {
     }
 }
 
+/// What an import of a file is called until the designer names it.
+fn name_after(path: &Path) -> String {
+    let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+    stem.trim_end_matches(".gltf").into()
+}
+
 impl Object {
     /// Places the model of a file at the origin, under that file's name.
     pub fn import(path: impl AsRef<Path>, model: Arc<Model>) -> Self {
-        let stem = path.as_ref().file_stem().unwrap_or_default();
-        let name = stem.to_string_lossy();
         let mut object = Self {
-            name: name.trim_end_matches(".gltf").into(),
+            name: name_after(path.as_ref()),
             ..Self::default()
         };
         object.relink(path, model);
@@ -69,6 +73,24 @@ impl Object {
             unmatched: Vec::new(),
         });
         self.set_named_overrides(changes);
+    }
+
+    /// Gives an import another model altogether. Unlike [`Object::relink`], this drops the changes
+    /// to nodes and materials that the new one lacks. A name that came from the file follows it.
+    #[doc(hidden)]
+    pub fn swap_model(&mut self, path: &Path, model: Arc<Model>) {
+        let Some(old) = self.as_import() else {
+            return;
+        };
+        if self.name.eq_ignore_ascii_case(&name_after(&old.path)) {
+            self.name = name_after(path);
+        }
+        self.relink(path, model.clone());
+        if let Kind::Import(import) = &mut self.kind {
+            import.unmatched.clear();
+        }
+        self.parts
+            .retain(|name, _| model.primitives().any(|part| part.material.name == *name));
     }
 
     /// A warning for each node that the designer has changed and the file no longer has. Those

@@ -33,6 +33,14 @@ pub(super) fn show(
                     MenuEntry::Separator => {
                         ui.separator();
                     }
+                    MenuEntry::Submenu { title, .. } => {
+                        ui.menu_button(*title, |ui| {
+                            ui.spacing_mut().item_spacing.y = 1.0;
+                            for action in entry.actions() {
+                                show_item(ui, &mut buttons, action);
+                            }
+                        });
+                    }
                     MenuEntry::RecentFiles => {
                         let can_open = buttons.state(actions.file.open).is_possible;
                         ui.add_enabled_ui(can_open, |ui| show_recent(ui, &settings, &mut leaving));

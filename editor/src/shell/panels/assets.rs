@@ -14,10 +14,12 @@ use crate::settings::Settings;
 use crate::shell::buttons::Buttons;
 use crate::tools::{self, Held, Toolbox};
 use crate::widgets::lists::{ROW_HEIGHT, search_field};
-use crate::workflows::importing::{Intent, import};
+use crate::workflows::importing::{Intent, import, swap_selected};
 
 /// A search of a folder stops after this many entries, the least deep first, in case it is a disk.
 const MOST_ENTRIES: usize = 50_000;
+/// What the scroll bar may cover of a row, in points.
+const SCROLL_BAR_ROOM: f32 = 10.0;
 
 #[derive(Resource, Default)]
 pub(crate) struct ModelBrowser {
@@ -138,6 +140,7 @@ pub(super) fn show(
     }
 
     let files = browser.matches();
+    let can_swap = buttons.state(buttons.actions.file.swap).is_possible;
     let is_placing = toolbox.is_in_hand(&tools::PLACE);
     if !buttons.state(buttons.actions.file.import).is_possible {
         ui.disable();
@@ -150,6 +153,9 @@ pub(super) fn show(
             let stamp = held.stamp.as_ref().filter(|_| is_placing);
             let is_held = stamp.is_some_and(|stamp| stamp.is_import_of(&file.path));
             let row = show_row(ui, file, is_held);
+            if can_swap && show_swap_button(ui, &row) {
+                commands.run_system_cached_with(swap_selected, file.path.clone());
+            }
             if row.clicked() || row.drag_started() {
                 held.is_dragged_in = row.drag_started();
                 commands.run_system_cached_with(import, (file.path.clone(), Intent::Hold));
@@ -164,6 +170,21 @@ fn show_buttons(ui: &mut Ui, buttons: &mut Buttons, added_folders: &mut Vec<Path
         added_folders.retain(|folder| !ui.button(format!("Remove {}", folder.display())).clicked());
         buttons.show(ui, buttons.actions.file.add_folder, "Add a folder…");
     });
+}
+
+/// It lies over the right end of the row that the mouse is on. Returns whether it was clicked.
+fn show_swap_button(ui: &mut Ui, row: &egui::Response) -> bool {
+    if !ui.rect_contains_pointer(row.rect) {
+        return false;
+    }
+    let end = row.rect.shrink2(egui::vec2(SCROLL_BAR_ROOM, 0.0));
+    let over_row = egui::UiBuilder::new()
+        .id(row.id.with("swap"))
+        .max_rect(end)
+        .layout(egui::Layout::right_to_left(egui::Align::Center));
+    let button = ui.new_child(over_row).button("Swap");
+    let tip = "Gives the selected imports this model. Other copies keep theirs.";
+    button.on_hover_text(tip).clicked()
 }
 
 /// The file's name, and then faintly its folder's.

@@ -1,5 +1,6 @@
 //! The selection's numbers. With nothing selected, the level's own.
 
+mod align;
 mod node;
 mod object;
 mod parameters;

@@ -46,9 +46,10 @@ pub(super) fn show(ui: &mut Ui, buttons: &mut Buttons, document: &Document, obje
         Kind::Import(import) => {
             show_measured_size(ui, document);
             let is_unread = object.model().nodes.is_empty();
-            row(ui, "File", |ui| {
-                buttons.show(ui, buttons.actions.file.relink, "Relink…");
-                show_file(ui, &import.path, is_unread);
+            row(ui, "File", |ui| show_file(ui, &import.path, is_unread));
+            row(ui, "", |ui| {
+                buttons.show(ui, buttons.actions.file.swap, "Swap…");
+                buttons.show(ui, buttons.actions.file.relink, "Relink all…");
             });
             show_motion(ui, &mut object.motion);
         }

@@ -5,23 +5,25 @@ use bevy::prelude::{InMut, Local, ResMut, Vec3};
 use bevy_egui::egui::Ui;
 use parapet_runtime::level::{Kind, Object, limits};
 
+use super::align;
 use super::rows::{LENGTH_STEP, show_name_field, size_text};
 use crate::document::{Document, round_off};
+use crate::shell::buttons::Buttons;
 use crate::widgets::fields::{row, vector};
+use crate::widgets::theme;
 
 /// `original_middle` is their middle before the change that is under way, since each preview starts
 /// again from there.
 pub(super) fn show(
     InMut(ui): InMut<Ui>,
+    mut buttons: Buttons,
     mut document: ResMut<Document>,
     mut original_middle: Local<Vec3>,
+    mut typed_name: Local<Option<String>>,
 ) {
-    if let Some(mut name) = shared_group(&document)
-        && show_name_field(ui, &mut name).changed()
-    {
-        document.preview("renaming the group", |edit| {
-            edit.each_object(|object| object.group = Some(name.clone()));
-        });
+    let group = document.selected_group();
+    if let Some(path) = &group {
+        show_group_name(ui, &mut document, path, &mut typed_name);
     }
     let count = document.selection().len();
     ui.label(format!("{count} things, {}", size_text(&document)));
@@ -45,19 +47,36 @@ pub(super) fn show(
             edit.each_object(|object| set_block_color(object, color));
         });
     }
+    if group.is_none() {
+        align::show(ui, &mut buttons);
+    }
+}
+
+/// `typed` is what the field holds while it has the focus, which may be no name that will do.
+fn show_group_name(
+    ui: &mut Ui,
+    document: &mut Document,
+    path: &[String],
+    typed: &mut Option<String>,
+) {
+    let Some(current) = path.last() else {
+        return;
+    };
+    let mut name = typed.take().unwrap_or_else(|| current.clone());
+    let field = show_name_field(ui, &mut name);
+    match document.check_group_name(path, &name) {
+        Ok(()) if field.changed() => document.preview_group_name(path, &name),
+        Ok(()) => {}
+        Err(objection) => {
+            ui.colored_label(theme::WARNING, objection);
+        }
+    }
+    *typed = field.has_focus().then_some(name);
 }
 
 fn selected_objects(document: &Document) -> impl Iterator<Item = &Object> {
     let targets = document.selection().iter();
     targets.filter_map(|target| document.level().objects.get(&target.object))
-}
-
-/// The group that they are all in, if there is one.
-fn shared_group(document: &Document) -> Option<String> {
-    let mut objects = selected_objects(document);
-    let group = objects.next()?.group.as_ref()?;
-    let is_shared = objects.all(|object| object.group.as_ref() == Some(group));
-    is_shared.then(|| group.clone())
 }
 
 fn first_block_color(document: &Document) -> Option<[u8; 3]> {

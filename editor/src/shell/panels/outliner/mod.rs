@@ -1,11 +1,13 @@
 //! The level as a tree. Only the rows in view are laid out.
 
+mod renaming;
 mod rows;
 
 use std::collections::HashSet;
 
 use bevy::prelude::{InMut, Local, Res, ResMut};
 use bevy_egui::egui::{self, Align, Layout, RichText, Sense, Ui};
+use renaming::{Ending, Renaming};
 use rows::{Item, Row};
 
 use crate::document::{Document, Selection, Target};
@@ -17,6 +19,7 @@ use crate::widgets::theme;
 /// In points.
 const ROW_GAP: f32 = 1.0;
 const INDENT: f32 = 9.0;
+const ARROW_WIDTH: f32 = 10.0;
 /// Deeper rows are indented no further than this many levels.
 const DEEPEST_INDENT: usize = 6;
 
@@ -28,10 +31,11 @@ pub(super) struct Outliner {
     /// The revision that `rows` were listed for, or `None` if they must be listed again.
     listed_revision: Option<u64>,
     generation: u64,
-    /// The first of the selection, when that was last scrolled into view.
-    revealed: Option<Target>,
+    /// The first of the selection and its size, when that was last scrolled into view.
+    revealed: Option<(Target, usize)>,
     /// The row where a range that is selected with Shift begins.
     anchor: usize,
+    renaming: Option<Renaming>,
 }
 
 pub(super) fn show(
@@ -61,7 +65,12 @@ pub(super) fn show(
             ui.disable();
         }
         for index in in_view {
+            if outliner.is_renaming(index) {
+                ui.horizontal(|ui| outliner.show_renaming(ui, index, &mut document));
+                continue;
+            }
             let row = ui.horizontal(|ui| outliner.show_row(ui, index, &mut document));
+            outliner.offer_renaming(&row.inner, index);
             if row.inner.clicked() {
                 outliner.select(index, ui.input(|input| input.modifiers), &mut document);
             }
@@ -81,6 +90,7 @@ impl Outliner {
         self.generation = document.generation();
         self.search.clear();
         self.unfolded.clear();
+        self.renaming = None;
         // A level that is one import would otherwise show a single closed row.
         let objects = &document.level().objects;
         if objects.len() == 1 {
@@ -92,20 +102,64 @@ impl Outliner {
     /// Unfolds the way to something that has been selected elsewhere, and returns it.
     fn follow_selection(&mut self, document: &Document) -> Option<Target> {
         let first = document.selection().first().copied();
-        if first == self.revealed {
+        if summary_of(document) == self.revealed {
             return None;
         }
-        self.revealed = first;
+        self.revealed = summary_of(document);
         if let Some(target) = document.selected() {
             let level = document.level();
             let ancestors = target.lineage(level).skip(1);
             self.unfolded.extend(ancestors.map(Item::Thing));
-            let object = level.objects.get(&target.object);
-            let group = object.and_then(|object| object.group.clone());
-            self.unfolded.extend(group.map(Item::Group));
-            self.listed_revision = None;
         }
+        let mut group = document.group_round_selection();
+        while !group.is_empty() {
+            self.unfolded.insert(Item::Group(group.clone()));
+            group.pop();
+        }
+        self.listed_revision = None;
         first
+    }
+
+    fn is_renaming(&self, index: usize) -> bool {
+        let renamed = self.renaming.as_ref().map(|renaming| &renaming.path);
+        matches!(&self.rows[index].item, Item::Group(path) if Some(path) == renamed)
+    }
+
+    /// A group's row has a menu for that.
+    fn offer_renaming(&mut self, name: &egui::Response, index: usize) {
+        if let Item::Group(path) = &self.rows[index].item {
+            name.context_menu(|ui| {
+                if ui.button("Rename").clicked() {
+                    self.renaming = Some(Renaming::new(path));
+                }
+            });
+        }
+    }
+
+    fn show_renaming(&mut self, ui: &mut Ui, index: usize, document: &mut Document) {
+        let Some(mut renaming) = self.renaming.take() else {
+            return;
+        };
+        let depth = self.rows[index].depth.min(DEEPEST_INDENT);
+        ui.add_space(depth as f32 * INDENT + ARROW_WIDTH);
+        match renaming.show(ui, document) {
+            None => self.renaming = Some(renaming),
+            Some(Ending::Renamed(new)) => self.keep_unfolded(&renaming.path, &new),
+            Some(Ending::Cancelled) => {}
+        }
+    }
+
+    /// Leaves a group that has been renamed, and those in it, as unfolded as they were.
+    fn keep_unfolded(&mut self, old: &[String], new: &[String]) {
+        let mut renamed = Vec::new();
+        for item in &self.unfolded {
+            if let Item::Group(path) = item
+                && let Some(inner) = path.strip_prefix(old)
+            {
+                renamed.push(Item::Group([new, inner].concat()));
+            }
+        }
+        self.unfolded.extend(renamed);
     }
 
     /// A drag changes no row, and listing a large level on each of its frames would slow it.
@@ -121,8 +175,9 @@ impl Outliner {
     }
 
     fn row_of(&self, target: Target) -> Option<usize> {
+        // The rows of the groups round it come before its own.
         let mut rows = self.rows.iter();
-        rows.position(|row| row.targets.contains(&target))
+        rows.rposition(|row| row.targets.contains(&target))
     }
 
     /// Returns the response of its name.
@@ -163,13 +218,20 @@ impl Outliner {
             document.select(targets);
         }
         // It is in view already, so the list must not jump.
-        self.revealed = document.selection().first().copied();
+        self.revealed = summary_of(document);
     }
+}
+
+/// Enough to tell that the selection has changed, as it does on the way into a group.
+fn summary_of(document: &Document) -> Option<(Target, usize)> {
+    let selection = document.selection();
+    Some((*selection.first()?, selection.len()))
 }
 
 /// Returns whether it was clicked. A row that can't unfold gets the same room, empty.
 fn show_fold_arrow(ui: &mut Ui, row: &Row, is_unfolded: bool) -> bool {
-    let (rect, response) = ui.allocate_exact_size(egui::vec2(10.0, ROW_HEIGHT), Sense::CLICK);
+    let (rect, response) =
+        ui.allocate_exact_size(egui::vec2(ARROW_WIDTH, ROW_HEIGHT), Sense::CLICK);
     if !row.can_unfold {
         return false;
     }
@@ -186,7 +248,7 @@ fn is_hidden(row: &Row, document: &Document) -> bool {
 
 fn show_name(ui: &mut Ui, row: &Row, document: &Document) -> egui::Response {
     let mut name = RichText::new(match &row.item {
-        Item::Group(name) => format!("🗀 {name}"),
+        Item::Group(path) => format!("🗀 {}", path.last().map_or("", String::as_str)),
         Item::Thing(target) => target.label(document.level()).replace('\n', " "),
     });
     if is_hidden(row, document) {

@@ -4,11 +4,11 @@ use std::collections::{HashMap, HashSet};
 
 use parapet_runtime::level::{Level, ObjectId};
 
-use crate::document::Target;
+use crate::document::{GroupPath, Target};
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) enum Item {
-    Group(String),
+    Group(GroupPath),
     Thing(Target),
 }
 
@@ -30,28 +30,14 @@ struct Listing<'a> {
 
 /// With a search, the rows that match are listed flat, however deep they are.
 pub(super) fn list(level: &Level, unfolded: &HashSet<Item>, search: &str) -> Vec<Row> {
-    let mut groups: HashMap<&str, Vec<ObjectId>> = HashMap::new();
-    for (&id, object) in &level.objects {
-        if let Some(name) = &object.group {
-            groups.entry(name).or_default().push(id);
-        }
-    }
     let mut listing = Listing {
         level,
         unfolded,
         search: search.trim().to_lowercase(),
         rows: Vec::new(),
     };
-    for (&id, object) in &level.objects {
-        let Some(name) = &object.group else {
-            listing.add_object(id, 0);
-            continue;
-        };
-        // A group is listed where its first member would be.
-        if let Some(members) = groups.remove(name.as_str()) {
-            listing.add_group(name, &members);
-        }
-    }
+    let everything: Vec<ObjectId> = level.objects.keys().copied().collect();
+    listing.add_contents(&[], &everything);
     listing.rows
 }
 
@@ -64,21 +50,45 @@ impl Listing<'_> {
         self.is_searching() || self.unfolded.contains(item)
     }
 
-    fn add_group(&mut self, name: &str, members: &[ObjectId]) {
-        let item = Item::Group(name.into());
+    /// Lists what is in a group, or in the level.
+    fn add_contents(&mut self, path: &[String], members: &[ObjectId]) {
+        let level = self.level;
+        let depth = path.len();
+        let inner_group = |id: &ObjectId| level.objects[id].group_path().nth(depth);
+        let mut groups: HashMap<&str, Vec<ObjectId>> = HashMap::new();
+        for id in members {
+            if let Some(name) = inner_group(id) {
+                groups.entry(name).or_default().push(*id);
+            }
+        }
+        for id in members {
+            let Some(name) = inner_group(id) else {
+                self.add_object(*id, depth);
+                continue;
+            };
+            // A group is listed where its first member would be.
+            if let Some(members) = groups.remove(name) {
+                self.add_group(path, name, &members);
+            }
+        }
+    }
+
+    fn add_group(&mut self, parent: &[String], name: &str, members: &[ObjectId]) {
+        let mut path = parent.to_vec();
+        path.push(name.into());
+        let item = Item::Group(path.clone());
         let is_unfolded = self.is_unfolded(&item);
+        let is_searching = self.is_searching();
         if name.to_lowercase().contains(&self.search) {
             self.rows.push(Row {
                 item,
                 targets: members.iter().copied().map(Target::from).collect(),
-                depth: 0,
-                can_unfold: !self.is_searching(),
+                depth: if is_searching { 0 } else { parent.len() },
+                can_unfold: !is_searching,
             });
         }
         if is_unfolded {
-            for id in members {
-                self.add_object(*id, 1);
-            }
+            self.add_contents(&path, members);
         }
     }
 
