@@ -7,7 +7,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use parapet_runtime::FileError;
-use parapet_runtime::level::Level;
+use parapet_runtime::level::{Level, NamedProfile};
 
 /// Paths of streams that the shell has opened. One may lead to a plain file, which must not be
 /// replaced, since the shell goes on writing to it.
@@ -23,8 +23,18 @@ pub(crate) fn write_error(path: &Path, cause: impl Display) -> FileError {
     FileError::new(path.display(), format_args!("can't be written: {cause}"))
 }
 
-/// Refuses to write over a file that a level is made from, or over any of `others`.
+/// Refuses to write over a file that a level is made from, its profile, or any of `others`.
 pub(crate) fn check_not_a_source<'a>(
+    path: &Path,
+    level: &'a Level,
+    others: impl IntoIterator<Item = &'a Path>,
+) -> Result<(), FileError> {
+    let profile = level.named_profile().and_then(NamedProfile::file);
+    check_not_a_model(path, level, others.into_iter().chain(profile))
+}
+
+/// The same, but the level's profile may be written.
+pub(crate) fn check_not_a_model<'a>(
     path: &Path,
     level: &'a Level,
     others: impl IntoIterator<Item = &'a Path>,

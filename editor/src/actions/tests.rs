@@ -167,10 +167,17 @@ impl Snapshot {
     fn of(document: &Document, path: &Path) -> Self {
         Self {
             level: document.level().clone(),
-            text: document.level().to_toml(path).unwrap(),
+            text: text_without_next_id(document.level(), path),
             selection: document.selection().clone(),
         }
     }
+}
+
+/// Undo gives no ids back.
+fn text_without_next_id(level: &Level, path: &Path) -> String {
+    let text = level.to_toml(path).unwrap();
+    let lines = text.split_inclusive('\n');
+    lines.filter(|line| !line.starts_with("next_id")).collect()
 }
 
 fn places_and_surfaces(level: &Level) -> impl PartialEq + std::fmt::Debug {
@@ -223,7 +230,7 @@ proptest! {
 
         document.save_as(&path).unwrap();
         let reopened = Level::open(&path, 1.0).unwrap().level;
-        prop_assert_eq!(&reopened.to_toml(&path).unwrap(), &last.text);
+        prop_assert_eq!(reopened.to_toml(&path), document.level().to_toml(&path));
         prop_assert_eq!(places_and_surfaces(&reopened), places_and_surfaces(&last.level));
     }
 }

@@ -28,8 +28,8 @@ pub(crate) struct Launch {
     pub scale: f32,
     pub profile: Profile,
     pub stepper: Stepper,
-    /// The profile's file, or its name if it is built in.
-    pub profile_source: PathBuf,
+    /// The file or the name of the profile, if one was asked for.
+    pub profile_source: Option<PathBuf>,
     pub orbit: Option<Orbit>,
     pub shading: Option<Shading>,
     pub default_shading: Shading,
@@ -41,13 +41,16 @@ pub(crate) fn run(launch: Launch) -> Result<(), String> {
     let mut app = graphics::windowed_app(false, play::has_sound_device())?;
 
     let mut document = Document::new(launch.profile).with_stepper(launch.stepper);
-    document.name_profile(&launch.profile_source);
+    match &launch.profile_source {
+        Some(source) => document.force_profile(source),
+        None => document.name_profile(document::DEFAULT_PROFILE.as_ref()),
+    }
     let opening = match &launch.file {
         Some(file) => Opening::named(file),
         None => Opening::BuiltIn(&levels::SAMPLE),
     };
     let mut loading = Loading::default();
-    loading.start(opening, launch.scale, document.profile().clone());
+    loading.start(opening, launch.scale, document.profile_choice());
 
     let (store, mut settings) = SettingsStore::open(Settings::path(), false);
     settings.shading = launch.shading.or(settings.shading);

@@ -40,8 +40,8 @@ pub(super) fn run(
     options: &Options,
     out: &mut impl Write,
 ) -> Result<(), Failure> {
-    let profile = arguments.abilities.load_profile(options)?;
-    let level = options.load_level(&arguments.file)?;
+    let (level, profile) = options.load_level(&arguments.file)?;
+    let profile = arguments.abilities.applied_to(&profile);
     let world = World::new(&level, &profile);
     let survey = progress::survey(&world, &profile);
     let found = progress::show("Searching", |monitor| {

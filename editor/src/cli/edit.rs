@@ -1,6 +1,7 @@
 //! `parapet [FILE]`: the editor.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use parapet_runtime::FileError;
 
@@ -27,7 +28,7 @@ pub(super) fn run(
     options: &Options,
     panels: Vec<CustomPanel>,
 ) -> Result<(), Failure> {
-    let profile = options.load_profile()?;
+    let profile = Arc::unwrap_or_clone(options.profile_choice()?.current);
     // A mistyped command is taken for a file's name, so the message covers both.
     if let Some(file) = &arguments.file
         && !file.exists()

@@ -28,8 +28,7 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn run(arguments: &Arguments, options: &Options) -> Result<(), Failure> {
-    let profile = options.load_profile()?;
-    let level = options.load_level(&arguments.file)?;
+    let (level, profile) = options.load_level(&arguments.file)?;
     options.check_out(&arguments.out, &arguments.file, &level)?;
     let reached_by = options.reached_by(arguments.reached);
     let export = Export::new(&arguments.out, &level, arguments.tints, reached_by)?;

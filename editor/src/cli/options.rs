@@ -1,6 +1,7 @@
 //! The flags that several commands take.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use bevy::math::Vec3;
 use parapet_runtime::FileError;
@@ -12,7 +13,7 @@ use super::failure::Failure;
 use super::output::print_warnings;
 use super::values::{point, scale};
 use crate::disk::check_not_a_source;
-use crate::document::{Opened, Opening};
+use crate::document::{Opened, Opening, ProfileChoice};
 use crate::levels;
 use crate::settings::Shading;
 use crate::viewport::Orbit;
@@ -26,10 +27,9 @@ const MIN_EYE_DISTANCE: f32 = 1e-3;
 /// What every command takes.
 #[derive(clap::Args)]
 pub(super) struct Options {
-    /// The character: default, parkour, tactical, or a profile file
+    /// The character: default, parkour, tactical, or a profile file [default: the level's own]
     #[arg(long, global = true, value_name = "NAME|FILE")]
-    #[arg(default_value = "default")]
-    pub profile: PathBuf,
+    pub profile: Option<PathBuf>,
     /// Multiplies every length, for a file that is not in metres
     #[arg(long, global = true, value_name = "F", default_value = "1")]
     #[arg(value_parser = scale, allow_hyphen_values = true)]
@@ -74,6 +74,12 @@ pub(super) struct AbilityOptions {
     pub without: Vec<Ability>,
 }
 
+/// Adds the way round to an error about a level's own profile.
+fn with_profile_advice(mut error: FileError) -> FileError {
+    error.cause += ". Mend that, or give --profile";
+    error
+}
+
 impl Options {
     /// Sets the size of rayon's global pool, which the editor's jobs also go by.
     pub fn start_threads(&self) -> Result<(), Failure> {
@@ -88,30 +94,50 @@ impl Options {
         only_reached.then(|| self.stepper.clone())
     }
 
-    pub fn load_profile(&self) -> Result<Profile, FileError> {
-        Profile::load(&self.profile)
+    /// The profile of `--profile`, which overrules a level's own.
+    pub fn profile_choice(&self) -> Result<ProfileChoice, FileError> {
+        let Some(name_or_path) = &self.profile else {
+            return Ok(ProfileChoice::default());
+        };
+        Ok(ProfileChoice {
+            current: Arc::new(Profile::load(name_or_path)?),
+            overrules: true,
+        })
     }
 
-    /// Reads a level file or builds a built-in level, and prints its warnings.
-    pub fn load_level(&self, file: &Path) -> Result<Level, FileError> {
-        if let Some(built_in) = levels::named(file) {
-            return built_in.level(&self.load_profile()?, self.scale);
-        }
-        let loaded = Level::open(file, self.scale)?;
-        print_warnings(&loaded.warnings);
-        Ok(loaded.level)
+    /// Reads a level file or builds a built-in level, and prints its warnings. It comes with the
+    /// profile to use for it.
+    pub fn load_level(&self, file: &Path) -> Result<(Level, Profile), FileError> {
+        let choice = self.profile_choice()?;
+        let level = if let Some(built_in) = levels::named(file) {
+            built_in.level(&choice.current, self.scale)?
+        } else {
+            let loaded = Level::open(file, self.scale)?;
+            print_warnings(&loaded.warnings);
+            loaded.level
+        };
+        let profile = choice.profile_for(&level).map_err(with_profile_advice)?;
+        Ok((level, profile))
     }
 
     /// The same with its collision world and its textures, for the commands that draw.
-    pub fn open_to_draw(&self, file: &Path, profile: &Profile) -> Result<Opened, FileError> {
-        let opened = Opened::read(Opening::named(file), self.scale, profile, |_progress| {})?;
+    pub fn open_to_draw(&self, file: &Path) -> Result<Opened, FileError> {
+        let choice = self.profile_choice()?;
+        let opened = Opened::read(Opening::named(file), self.scale, &choice, |_progress| {})?;
         print_warnings(&opened.warnings);
-        Ok(opened)
+        match opened.profile_error {
+            Some(error) => Err(with_profile_advice(error)),
+            None => Ok(opened),
+        }
     }
 
-    /// Refuses to write `out` if it is an input: the level's `file`, an import, or the profile.
+    /// Refuses to write `out` if it is an input: the level's `file`, an import, or a profile.
     pub fn check_out(&self, out: &Path, file: &Path, level: &Level) -> Result<(), FileError> {
-        check_not_a_source(out, level, [file, &self.profile])
+        check_not_a_source(
+            out,
+            level,
+            self.profile.as_deref().into_iter().chain([file]),
+        )
     }
 }
 
@@ -142,9 +168,8 @@ impl SecretOption {
 }
 
 impl AbilityOptions {
-    /// The profile that was asked for, without the abilities that are switched off.
-    pub fn load_profile(&self, options: &Options) -> Result<Profile, FileError> {
-        let profile = options.load_profile()?;
-        Ok(Ability::remove(self.without.iter().copied(), &profile))
+    /// A profile without the abilities that are switched off.
+    pub fn applied_to(&self, profile: &Profile) -> Profile {
+        Ability::remove(self.without.iter().copied(), profile)
     }
 }

@@ -6,7 +6,6 @@ use std::path::{Path, PathBuf};
 use parapet_runtime::FileError;
 use parapet_runtime::movement::{Input, default_start};
 use parapet_runtime::net::{Arena, Client, NetError, Status};
-use parapet_runtime::profile::Profile;
 
 use super::failure::{Failure, MISSING_IMPORTS_ADVICE};
 use super::options::{Options, SecretOption};
@@ -39,9 +38,9 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn run(arguments: Arguments, options: &Options) -> Result<(), Failure> {
-    let profile = options.load_profile()?;
+    let profile = options.profile_choice()?;
     let level = match &arguments.file {
-        Some(file) => Some(open_playable(file, &profile, options)?),
+        Some(file) => Some(open_playable(file, options)?),
         None => None,
     };
     // Joining comes before the window opens, so that a refusal is printed in the terminal.
@@ -49,7 +48,7 @@ pub(super) fn run(arguments: Arguments, options: &Options) -> Result<(), Failure
     if let Some(opened) = &level
         && let Some(server) = arguments.connect
     {
-        let arena = Arena::in_world(&opened.level, profile.clone(), opened.world.clone())?
+        let arena = Arena::in_world(&opened.level, opened.profile.clone(), opened.world.clone())?
             .with_stepper(options.stepper.clone());
         let secret = arguments.secret.text();
         let dial: Dial = Box::new(move || Client::connect(server, arena.clone(), &secret));
@@ -70,11 +69,11 @@ pub(super) fn run(arguments: Arguments, options: &Options) -> Result<(), Failure
 }
 
 /// Opens a level, and refuses one that lacks an import or has no floor to spawn on.
-fn open_playable(file: &Path, profile: &Profile, options: &Options) -> Result<Opened, FileError> {
-    let opened = options.open_to_draw(file, profile)?;
+fn open_playable(file: &Path, options: &Options) -> Result<Opened, FileError> {
+    let opened = options.open_to_draw(file)?;
     let level = &opened.level;
     level.check_imports_present(file.display(), MISSING_IMPORTS_ADVICE)?;
-    if default_start(level, profile, &opened.world).is_none() {
+    if default_start(level, &opened.profile, &opened.world).is_none() {
         return Err(FileError::new(file.display(), NetError::NoStart));
     }
     Ok(opened)

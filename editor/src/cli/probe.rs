@@ -40,9 +40,8 @@ pub(super) fn run(
     options: &Options,
     out: &mut impl Write,
 ) -> Result<(), Failure> {
-    let profile = options.load_profile()?;
     let probes = read_probes(&arguments.points)?;
-    let level = options.load_level(&arguments.file)?;
+    let (level, profile) = options.load_level(&arguments.file)?;
     let world = World::new(&level, &profile);
     let survey = progress::survey(&world, &profile);
     for probe in &probes {

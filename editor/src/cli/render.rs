@@ -9,7 +9,6 @@ use image::{ImageFormat, RgbImage};
 use parapet_runtime::FileError;
 use parapet_runtime::level::Level;
 use parapet_runtime::movement::Stepper;
-use parapet_runtime::profile::Profile;
 use parapet_survey::{FloorOverlay, Overlay, ProgressMonitor, Survey};
 
 use super::failure::Failure;
@@ -94,9 +93,8 @@ fn parse_side(text: &str) -> Option<u32> {
 
 pub(super) fn run(arguments: &Arguments, options: &Options) -> Result<(), Failure> {
     // All that can be wrong with the arguments is found before the slow work begins.
-    let profile = options.load_profile()?;
     let format = format_for(&arguments.out)?;
-    let opened = options.open_to_draw(&arguments.file, &profile)?;
+    let opened = options.open_to_draw(&arguments.file)?;
     options.check_out(&arguments.out, &arguments.file, &opened.level)?;
     let aspect = arguments.size.x as f32 / arguments.size.y as f32;
     let mut framed = Orbit::default();
@@ -105,8 +103,8 @@ pub(super) fn run(arguments: &Arguments, options: &Options) -> Result<(), Failur
     let default_shading = graphics::check_driver().map_err(Failure::Other)?;
 
     let settings = settings_for(arguments);
-    let tints = compute_tints(&opened, &profile, &options.stepper, &settings.overlays);
-    let mut document = Document::new(profile);
+    let tints = compute_tints(&opened, &options.stepper, &settings.overlays);
+    let mut document = Document::new(opened.profile);
     document.open(opened.name, opened.level, opened.world);
 
     let mut app = screenshot::headless_app(default_shading);
@@ -146,14 +144,9 @@ fn settings_for(arguments: &Arguments) -> Settings {
 }
 
 /// Surveys the level and shades its floors, as far as the picture shows either.
-fn compute_tints(
-    opened: &Opened,
-    profile: &Profile,
-    stepper: &Stepper,
-    overlays: &Overlays,
-) -> Tints {
+fn compute_tints(opened: &Opened, stepper: &Stepper, overlays: &Overlays) -> Tints {
     let survey = if overlays.shows_any() || overlays.floors.is_some() {
-        progress::survey(&opened.world, profile)
+        progress::survey(&opened.world, &opened.profile)
     } else {
         Survey::default()
     };

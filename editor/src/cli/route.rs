@@ -45,8 +45,8 @@ pub(super) fn run(
     options: &Options,
     out: &mut impl Write,
 ) -> Result<(), Failure> {
-    let profile = arguments.abilities.load_profile(options)?;
-    let level = options.load_level(&arguments.file)?;
+    let (level, profile) = options.load_level(&arguments.file)?;
+    let profile = arguments.abilities.applied_to(&profile);
     if let Some(path) = &arguments.out {
         options.check_out(path, &arguments.file, &level)?;
     }

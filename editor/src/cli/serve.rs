@@ -36,9 +36,8 @@ pub(super) fn run(
     out: &mut impl Write,
 ) -> Result<(), Failure> {
     let file = &arguments.file;
-    let level = options.load_level(file)?;
+    let (level, profile) = options.load_level(file)?;
     level.check_imports_present(file.display(), MISSING_IMPORTS_ADVICE)?;
-    let profile = options.load_profile()?;
     let arena = Arena::new(&level, profile)
         .map_err(|error| FileError::new(file.display(), error))?
         .with_stepper(options.stepper.clone());

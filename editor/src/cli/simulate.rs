@@ -29,10 +29,9 @@ pub(super) fn run(
     options: &Options,
     out: &mut impl Write,
 ) -> Result<(), Failure> {
-    let profile = options.load_profile()?;
     let script = read_script(&arguments.script)?;
+    let (level, profile) = options.load_level(&arguments.file)?;
     let profile = Ability::remove(script.without.iter().copied(), &profile);
-    let level = options.load_level(&arguments.file)?;
     let world = World::new(&level, &profile);
 
     let mut state = script.first_state(|| {

@@ -39,9 +39,8 @@ pub(super) fn run(
     options: &Options,
     out: &mut impl Write,
 ) -> Result<(), Failure> {
-    let profile = options.load_profile()?;
     let started = Instant::now();
-    let level = options.load_level(&arguments.file)?;
+    let (level, profile) = options.load_level(&arguments.file)?;
     let imported = Instant::now();
     let world = World::new(&level, &profile);
     let survey = progress::survey(&world, &profile);

@@ -41,8 +41,7 @@ pub(super) fn run(
     options: &Options,
     out: &mut impl Write,
 ) -> Result<(), Failure> {
-    let profile = options.load_profile()?;
-    let level = options.load_level(&arguments.file)?;
+    let (level, profile) = options.load_level(&arguments.file)?;
     level.check_imports_present(arguments.file.display(), MEND_IMPORT)?;
     let world = World::new(&level, &profile);
     let survey = progress::survey(&world, &profile);

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use bevy::math::Vec3;
-use parapet_runtime::level::{Level, Object, ObjectId};
+use parapet_runtime::level::{IdMark, Level, NamedProfile, Object, ObjectId};
 use parapet_runtime::profile::Profile;
 
 use super::target::Selection;
@@ -25,7 +25,11 @@ pub(super) struct Step {
     pub sets_pivot: bool,
     pub wall_run_opt_in: Option<bool>,
     pub profile: Option<Arc<Profile>>,
+    /// The profile that the level named, or `Some(None)` if it named none.
+    pub named_profile: Option<Option<NamedProfile>>,
     pub content_id: Option<u64>,
+    /// Only taking back a preview restores this. The ids of a step that is undone stay used.
+    pub id_mark: IdMark,
 }
 
 /// Write access to the level and the profile. It records what it replaces in an undo step.
@@ -39,7 +43,7 @@ pub(crate) struct Edit<'a> {
 
 impl Step {
     pub fn changes_level(&self) -> bool {
-        !self.objects.is_empty() || self.wall_run_opt_in.is_some()
+        !self.objects.is_empty() || self.wall_run_opt_in.is_some() || self.named_profile.is_some()
     }
 
     pub fn is_only_selection(&self) -> bool {
@@ -55,6 +59,10 @@ impl Step {
         }
         if self.profile.as_ref() == Some(profile) {
             self.profile = None;
+        }
+        let old_name = self.named_profile.as_ref();
+        if old_name.is_some_and(|old| old.as_ref() == level.named_profile()) {
+            self.named_profile = None;
         }
     }
 }
@@ -113,6 +121,7 @@ impl<'a> Edit<'a> {
 
     /// Puts an object under an id, or removes the one that is there.
     pub fn put(&mut self, id: ObjectId, object: Option<Object>) {
+        self.level.retire_id(id);
         let old = replace_object(self.level, id, object);
         self.step.objects.entry(id).or_insert(old);
     }
@@ -150,6 +159,12 @@ impl<'a> Edit<'a> {
     pub fn set_profile(&mut self, profile: Profile) {
         let old = std::mem::replace(self.profile, Arc::new(profile));
         self.step.profile.get_or_insert(old);
+    }
+
+    /// Sets the profile that the level's file names.
+    pub(super) fn name_profile(&mut self, profile: NamedProfile) {
+        let old = self.level.name_profile(Some(profile));
+        self.step.named_profile.get_or_insert(old);
     }
 }
 

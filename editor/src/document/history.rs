@@ -64,7 +64,7 @@ impl Document {
         }
         let mut previous = self.history.preview.take();
         if let Some(previous) = &mut previous {
-            self.swap(previous);
+            self.swap_preview(previous);
         }
         let mut step = self.record(name, change);
         // The limits are checked against the world, so that is updated first.
@@ -75,9 +75,9 @@ impl Document {
         };
 
         self.refusal = Some(refusal);
-        self.swap(&mut step);
+        self.swap_preview(&mut step);
         if let Some(previous) = &mut previous {
-            self.swap(previous);
+            self.swap_preview(previous);
         }
         self.refresh(previous.as_ref(), &step);
         self.history.preview = previous;
@@ -106,6 +106,7 @@ impl Document {
     /// Takes the last preview back.
     pub fn cancel(&mut self) {
         if let Some(mut step) = self.history.preview.take() {
+            self.level.swap_id_mark(&mut step.id_mark);
             self.reverse(&mut step);
         }
     }
@@ -147,6 +148,7 @@ impl Document {
             name,
             selection: self.selection.clone(),
             pivot: self.pivot,
+            id_mark: self.level.id_mark(),
             ..Step::default()
         };
         change(&mut Edit::new(
@@ -177,6 +179,12 @@ impl Document {
         self.refresh(None, step);
     }
 
+    /// Takes a preview back or makes it again, with the ids that it used.
+    fn swap_preview(&mut self, step: &mut Step) {
+        self.swap(step);
+        self.level.swap_id_mark(&mut step.id_mark);
+    }
+
     /// Swaps a step's values with the document's. What is derived from them is left stale.
     fn swap(&mut self, step: &mut Step) {
         for (id, object) in &mut step.objects {
@@ -189,6 +197,9 @@ impl Document {
         }
         if let Some(profile) = &mut step.profile {
             mem::swap(profile, &mut self.profile);
+        }
+        if let Some(named) = &mut step.named_profile {
+            *named = self.level.name_profile(named.take());
         }
         if let Some(content_id) = &mut step.content_id {
             mem::swap(content_id, &mut self.content_id);

@@ -1,15 +1,16 @@
 //! Opening a level in the background. Until that has succeeded, what was open stays open.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
 use bevy::prelude::{Res, ResMut, Resource};
 use parapet_runtime::FileError;
+use parapet_runtime::level::NamedProfile;
 use parapet_runtime::plugin::meshes::pictures::Pictures;
-use parapet_runtime::profile::Profile;
 
 use super::Document;
 use super::opening::{Opened, Opening, Progress};
+use super::profiles::{DEFAULT_PROFILE, ProfileChoice};
 use super::recovery::Recovery;
 use super::watcher::ImportWatcher;
 use crate::job::Job;
@@ -29,7 +30,7 @@ pub(crate) struct Loading {
 
 impl Loading {
     /// Starts opening a level. One that is already being opened is abandoned.
-    pub fn start(&mut self, opening: Opening, scale: f32, profile: Arc<Profile>) {
+    pub fn start(&mut self, opening: Opening, scale: f32, profile: ProfileChoice) {
         // A new one, since an abandoned job goes on reporting to its own.
         self.progress = Arc::default();
         let shared = self.progress.clone();
@@ -71,10 +72,32 @@ pub(super) fn finish(
     mut recovery: ResMut<Recovery>,
     imports: Res<ImportWatcher>,
 ) {
-    let Some(opened) = loading.take_opened() else {
+    let Some(mut opened) = loading.take_opened() else {
         return;
     };
-    document.open(opened.name, opened.level, opened.world);
+    if opened.opening.is_made_for_profile() {
+        opened.level.name_profile(document.profile_to_name());
+    }
+    if opened.keeps_profile {
+        document.open(opened.name, opened.level, opened.world);
+    } else {
+        let own = opened.level.named_profile();
+        let own = own.filter(|_| opened.profile_error.is_none());
+        let source = own.map_or(Path::new(DEFAULT_PROFILE), NamedProfile::name_or_path);
+        let source = source.to_owned();
+        document.open_with(opened.name, opened.level, opened.world, opened.profile);
+        document.name_profile(&source);
+    }
+    if let Some(mut error) = opened.profile_error {
+        error.cause += ". The default profile stands in for it.";
+        opened.warnings.push(error);
+    } else if document.has_unsaved_profile()
+        && let Some(own) = document.overruled_profile_name()
+    {
+        let cause =
+            format!("its profile, {own}, is not used, since the open one has unsaved changes");
+        opened.warnings.push(FileError::new(&document.name, cause));
+    }
     document.file = opened.file;
     if opened.is_unsaved {
         document.mark_unsaved();

@@ -55,7 +55,8 @@ pub(crate) use self::import_worker::ImportedFile;
 pub(crate) use self::loading::Loading;
 pub(crate) use self::opening::{Opened, Opening};
 pub(crate) use self::picking::MAX_PIECE_SIZE;
-use self::profiles::NamedProfile;
+use self::profiles::KnownProfile;
+pub(crate) use self::profiles::{DEFAULT_PROFILE, ProfileChoice};
 pub(crate) use self::recovery::Recovery;
 pub(crate) use self::rounding::round_off;
 use self::saving::LevelFile;
@@ -120,7 +121,9 @@ pub(crate) struct Document {
     /// The `content_id` when the level was last opened or saved.
     saved_content_id: u64,
     /// Each profile that has been opened or saved. The latest is last.
-    named_profiles: Vec<NamedProfile>,
+    named_profiles: Vec<KnownProfile>,
+    /// Whether the profile overrules those that levels name.
+    is_profile_forced: bool,
 }
 
 impl Document {
@@ -205,6 +208,7 @@ impl Document {
             profile: self.profile.clone(),
             stepper: self.stepper.clone(),
             named_profiles: std::mem::take(&mut self.named_profiles),
+            is_profile_forced: self.is_profile_forced,
             revision: self.revision + 1,
             generation: self.generation + 1,
             ..Self::default()

@@ -9,6 +9,7 @@ use parapet_runtime::plugin::meshes::pictures::Pictures;
 use parapet_runtime::profile::Profile;
 use parapet_runtime::world::World;
 
+use super::profiles::ProfileChoice;
 use super::saving::{LevelFile, name_of_file};
 use super::slot::{Slot, UNTITLED};
 use crate::levels::{self, BuiltIn};
@@ -36,6 +37,12 @@ pub(crate) struct Opened {
     pub level: Level,
     pub world: World,
     pub pictures: Pictures,
+    /// The profile to use. It is the default one if the level's own can't be read.
+    pub profile: Profile,
+    /// Why that can't be read.
+    pub profile_error: Option<FileError>,
+    /// Whether the profile that was in use stays so.
+    pub(super) keeps_profile: bool,
     /// What was wrong, but did not stop it from opening.
     pub warnings: Vec<FileError>,
     pub(super) opening: Opening,
@@ -79,6 +86,15 @@ impl Opening {
         match levels::named(word) {
             Some(built_in) => Self::BuiltIn(built_in),
             None => Self::File(word.into()),
+        }
+    }
+
+    /// Whether the level is made now, for the profile that is in use.
+    pub(super) fn is_made_for_profile(&self) -> bool {
+        match self {
+            Self::New => true,
+            Self::BuiltIn(level) => std::ptr::eq(*level, &levels::GYM),
+            Self::File(_) | Self::Recovered(_) => false,
         }
     }
 
@@ -128,7 +144,7 @@ impl Opened {
     pub fn read(
         opening: Opening,
         scale: f32,
-        profile: &Profile,
+        choice: &ProfileChoice,
         report: impl Fn(Progress),
     ) -> Result<Self, FileError> {
         let name = opening.name();
@@ -138,7 +154,13 @@ impl Opened {
 
         report(Progress::new(format!("Reading {name}"), READING_BEGINS));
         let mut warnings = Vec::new();
-        let level = opening.read_level(profile, scale, &mut warnings)?;
+        let level = opening.read_level(&choice.current, scale, &mut warnings)?;
+        let mut choice = choice.clone();
+        choice.overrules |= opening.is_made_for_profile();
+        let (profile, profile_error) = match choice.profile_for(&level) {
+            Ok(profile) => (profile, None),
+            Err(error) => (Profile::default(), Some(error)),
+        };
         let recovered_profile = match &opening {
             Opening::Recovered(slot) => slot.profile()?,
             _ => None,
@@ -149,7 +171,7 @@ impl Opened {
         };
 
         report(Progress::new("Preparing collision", COLLISION_BEGINS));
-        let world = World::new(&level, profile);
+        let world = World::new(&level, &profile);
 
         let pictures = Pictures::decode(
             level.objects.values().map(|object| object.model()),
@@ -161,6 +183,9 @@ impl Opened {
             level,
             world,
             pictures,
+            profile,
+            profile_error,
+            keeps_profile: choice.overrules,
             warnings,
             opening,
             file,

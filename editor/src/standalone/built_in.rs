@@ -9,19 +9,20 @@ use parapet_runtime::level::Level;
 use parapet_runtime::profile::Profile;
 use parapet_runtime::world::World;
 
-use crate::document::Document;
+use crate::document::{Document, ProfileChoice};
 use crate::levels::{self, BuiltIn};
 use crate::play::Record;
 
-/// All are for one profile, since `parapet play` never changes its own.
 #[derive(Default)]
 pub(super) struct BuiltInLevels {
+    profile: ProfileChoice,
     /// By the level's name.
     built: HashMap<&'static str, Built>,
 }
 
 struct Built {
     level: Level,
+    profile: Profile,
     /// Its collision, once it has been opened.
     world: Option<World>,
     /// Where its best run is kept.
@@ -31,13 +32,35 @@ struct Built {
 }
 
 impl BuiltInLevels {
+    pub fn new(profile: ProfileChoice) -> Self {
+        Self {
+            profile,
+            built: HashMap::new(),
+        }
+    }
+
+    /// The files of the records that are for a profile which one of the levels may have.
+    pub fn possible_records(&self) -> BTreeSet<PathBuf> {
+        if self.profile.overrules {
+            return Record::paths_for(&self.profile.current);
+        }
+        let profiles = Profile::built_in_names().flat_map(Profile::load);
+        profiles.flat_map(|it| Record::paths_for(&it)).collect()
+    }
+
     /// Makes a level the document's.
     pub fn open(&mut self, source: &BuiltIn, document: &mut Document) -> Result<(), FileError> {
-        let built = self.build(source, document.profile())?;
+        let built = self.build(source)?;
         let world = built
             .world
-            .get_or_insert_with(|| World::new(&built.level, document.profile()));
-        document.open(source.title.into(), built.level.clone(), world.clone());
+            .get_or_insert_with(|| World::new(&built.level, &built.profile));
+        let level = built.level.clone();
+        document.open_with(
+            source.title.into(),
+            level,
+            world.clone(),
+            built.profile.clone(),
+        );
         Ok(())
     }
 
@@ -50,7 +73,7 @@ impl BuiltInLevels {
     ///
     /// A record is named by its level's fingerprint, so only building a level tells which is its
     /// own. Levels are therefore built for as long as some record is unclaimed, and no longer.
-    pub fn read_best_times(&mut self, profile: &Profile, mut unclaimed: BTreeSet<PathBuf>) {
+    pub fn read_best_times(&mut self, mut unclaimed: BTreeSet<PathBuf>) {
         for built in self.built.values() {
             built.claim_record(&mut unclaimed);
         }
@@ -59,7 +82,7 @@ impl BuiltInLevels {
                 break;
             }
             // A level that can't be built says why when it is chosen.
-            if let Ok(built) = self.build(source, profile) {
+            if let Ok(built) = self.build(source) {
                 built.claim_record(&mut unclaimed);
             }
         }
@@ -68,21 +91,23 @@ impl BuiltInLevels {
         }
     }
 
-    fn build(&mut self, source: &BuiltIn, profile: &Profile) -> Result<&mut Built, FileError> {
+    fn build(&mut self, source: &BuiltIn) -> Result<&mut Built, FileError> {
         match self.built.entry(source.name) {
             Entry::Occupied(entry) => Ok(entry.into_mut()),
-            Entry::Vacant(entry) => Ok(entry.insert(Built::new(source, profile)?)),
+            Entry::Vacant(entry) => Ok(entry.insert(Built::new(source, &self.profile)?)),
         }
     }
 }
 
 impl Built {
-    fn new(source: &BuiltIn, profile: &Profile) -> Result<Self, FileError> {
+    fn new(source: &BuiltIn, choice: &ProfileChoice) -> Result<Self, FileError> {
         let scale = 1.0;
-        let level = source.level(profile, scale)?;
+        let level = source.level(&choice.current, scale)?;
+        let profile = choice.profile_for(&level)?;
         Ok(Self {
-            record: Record::path(&level, profile),
+            record: Record::path(&level, &profile),
             level,
+            profile,
             world: None,
             best: None,
         })
@@ -110,14 +135,14 @@ mod tests {
 
     #[test]
     fn the_menu_builds_only_the_levels_that_it_needs_to_tell_whose_a_record_is() {
-        let profile = Profile::default();
+        let profile = ProfileChoice::default();
         let mut built_in = BuiltInLevels::default();
-        built_in.read_best_times(&profile, BTreeSet::new());
+        built_in.read_best_times(BTreeSet::new());
         assert!(built_in.built.is_empty());
 
         let first = levels::ALL[0];
         let record = Built::new(first, &profile).unwrap().record.unwrap();
-        built_in.read_best_times(&profile, BTreeSet::from([record]));
+        built_in.read_best_times(BTreeSet::from([record]));
         assert!(built_in.built.keys().eq([&first.name]));
     }
 

@@ -36,10 +36,11 @@ impl Game<'_> {
             return;
         };
         let opened = &own.opened;
-        self.document.open(
+        self.document.open_with(
             opened.name.clone(),
             opened.level.clone(),
             opened.world.clone(),
+            opened.profile.clone(),
         );
         // The first play has the connection that was made before the window opened.
         if let Some(dial) = &own.dial
@@ -69,7 +70,7 @@ impl Game<'_> {
 
     /// Stops playing, and shows the main menu.
     pub fn go_home(&mut self) {
-        self.lobby.read_best_times(self.document.profile());
+        self.lobby.read_best_times();
         self.lobby.menu = Some(Menu::Main);
         self.play.stop();
     }

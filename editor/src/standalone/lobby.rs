@@ -4,7 +4,6 @@ use std::path::PathBuf;
 
 use bevy::prelude::Resource;
 use parapet_runtime::net::{Client, NetError};
-use parapet_runtime::profile::Profile;
 
 use super::built_in::BuiltInLevels;
 use crate::document::Opened;
@@ -48,8 +47,8 @@ pub(super) enum Menu {
 
 impl Lobby {
     /// Reads the best time of each level from its record.
-    pub fn read_best_times(&mut self, profile: &Profile) {
-        let mut records = Record::paths_for(profile);
+    pub fn read_best_times(&mut self) {
+        let mut records = self.built_in.possible_records();
         if let Some(own) = &mut self.own
             && let Some(record) = &own.record
         {
@@ -59,7 +58,7 @@ impl Lobby {
                 records.remove(record);
             }
         }
-        self.built_in.read_best_times(profile, records);
+        self.built_in.read_best_times(records);
     }
 
     /// Goes where Esc leads, from a menu or from play.
@@ -73,9 +72,9 @@ impl Lobby {
 }
 
 impl OwnLevel {
-    pub fn new(opened: Opened, dial: Option<Dial>, profile: &Profile) -> Self {
+    pub fn new(opened: Opened, dial: Option<Dial>) -> Self {
         Self {
-            record: Record::path(&opened.level, profile),
+            record: Record::path(&opened.level, &opened.profile),
             best: None,
             opened,
             dial,

@@ -11,17 +11,17 @@ use std::path::PathBuf;
 
 use bevy::prelude::*;
 use bevy_egui::{EguiContexts, EguiPreUpdateSet, EguiPrimaryContextPass, EguiUserTextures};
+use built_in::BuiltInLevels;
 use game::Game;
 pub(crate) use lobby::Dial;
 use lobby::{Lobby, OwnLevel};
 use parapet_runtime::movement::Stepper;
 use parapet_runtime::net::Client;
 use parapet_runtime::plugin::meshes::pictures::Pictures;
-use parapet_runtime::profile::Profile;
 use serde_json::{Value, json};
 
 use crate::background::{Tints, keep_tints_current};
-use crate::document::{Document, DocumentSystems, Opened};
+use crate::document::{Document, DocumentSystems, Opened, ProfileChoice};
 use crate::job::JobError;
 use crate::play::{self, Network, Play, PlayView};
 use crate::settings::{Settings, SettingsStore, Shading, keep_saved};
@@ -35,7 +35,8 @@ pub(crate) struct Launch {
     pub level: Option<Opened>,
     /// A connection to a server that has that level, and a way to connect to it again.
     pub online: Option<(Client, Dial)>,
-    pub profile: Profile,
+    /// For the built-in levels.
+    pub profile: ProfileChoice,
     pub stepper: Stepper,
     pub shading: Option<Shading>,
     pub default_shading: Shading,
@@ -60,16 +61,19 @@ pub(crate) fn run(launch: Launch) -> Result<(), String> {
     app.world_mut().resource_mut::<Play>().standalone = true;
     app.world_mut().resource_mut::<Network>().joined = client;
 
-    let mut lobby = Lobby::default();
+    let mut lobby = Lobby {
+        built_in: BuiltInLevels::new(launch.profile),
+        ..default()
+    };
     // Only the level from the command line can have textures, since the built-in ones have none.
     let mut pictures = Pictures::default();
     if let Some(mut opened) = launch.level {
         pictures = std::mem::take(&mut opened.pictures);
-        lobby.own = Some(OwnLevel::new(opened, dial, &launch.profile));
+        lobby.own = Some(OwnLevel::new(opened, dial));
     }
     app.insert_resource(lobby);
     app.insert_resource(pictures);
-    app.insert_resource(Document::new(launch.profile).with_stepper(launch.stepper));
+    app.insert_resource(Document::default().with_stepper(launch.stepper));
     app.init_resource::<Tints>();
     app.add_message::<JobError>();
 

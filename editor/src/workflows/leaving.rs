@@ -39,7 +39,7 @@ pub(crate) fn leave(
 ) {
     match std::mem::take(&mut *leaving) {
         Leaving::Staying => {}
-        Leaving::Open(opening) => loading.start(opening, 1.0, document.profile().clone()),
+        Leaving::Open(opening) => loading.start(opening, 1.0, document.profile_choice()),
         Leaving::Quit => {
             recovery.close();
             exit.write(AppExit::Success);

@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use parapet_runtime::profile::Profile;
 use parapet_runtime::{FileError, read_text};
 
-use crate::disk::{check_not_a_source, write_atomically};
+use crate::disk::{check_not_a_model, write_atomically};
 use crate::document::Document;
 use crate::notices::Notices;
 
@@ -14,7 +14,7 @@ use crate::notices::Notices;
 #[derive(Resource, Default)]
 pub(crate) struct ProfileDraft(pub Option<Profile>);
 
-/// Switches to a built-in profile or a profile file.
+/// Switches to a built-in profile or a profile file, which the level then names.
 pub(crate) fn open(
     In(name_or_path): In<PathBuf>,
     mut document: ResMut<Document>,
@@ -24,8 +24,7 @@ pub(crate) fn open(
     match Profile::load(&name_or_path) {
         Ok(profile) => {
             draft.0 = None;
-            document.apply("the profile", |edit| edit.set_profile(profile));
-            document.name_profile(&name_or_path);
+            document.choose_profile(&name_or_path, profile);
         }
         Err(error) => notices.show_error(error),
     }
@@ -52,7 +51,7 @@ fn write(path: &Path, document: &Document, draft: &ProfileDraft) -> Result<(), F
         let cause = format!("it was not saved: {conflict}");
         return Err(FileError::new(path.display(), cause));
     }
-    check_not_a_source(path, document.level(), document.path())?;
+    check_not_a_model(path, document.level(), document.path())?;
     // A profile that came from a file keeps that file's comments.
     let profile = document.profile();
     let text = match document.profile_source().map(read_text) {

@@ -16,7 +16,13 @@ use crate::levels::SAMPLE;
 fn unsaved_changes_are_known_and_a_failed_or_outdated_save_loses_nothing() {
     let folder = tempfile::tempdir().unwrap();
     let mut document = Document::default();
-    let sample = Opened::read(Opening::BuiltIn(&SAMPLE), 1.0, document.profile(), |_| {}).unwrap();
+    let sample = Opened::read(
+        Opening::BuiltIn(&SAMPLE),
+        1.0,
+        &document.profile_choice(),
+        |_| {},
+    )
+    .unwrap();
     document.open(sample.name, sample.level, sample.world);
     let first = *document.level().objects.keys().next().unwrap();
     document.select([first.into()]);

@@ -34,6 +34,10 @@ pub(super) fn show(
         buttons.show(ui, buttons.actions.file.open_profile, "Open");
         buttons.show(ui, buttons.actions.file.save_profile, "Save");
     });
+    if let Some(own) = document.overruled_profile_name() {
+        let note = format!("The level's own profile, {own}, is not in use.");
+        ui.colored_label(theme::WARNING, note);
+    }
 
     let mut height = ui.available_height();
     let mut profile = match draft.0.take() {

@@ -72,7 +72,7 @@ pub(super) fn ask(context: &Context, world: &mut World) {
         world.resource_mut::<Document>().look_for_file();
     }
     let document = world.resource::<Document>();
-    // Another level keeps the profile.
+    // A profile with unsaved changes stays in use when another level opens.
     let is_quitting = matches!(world.resource::<Leaving>(), Leaving::Quit);
     let loses_profile = is_quitting && document.has_unsaved_profile();
     if is_leaving && !loses_profile && !document.has_unsaved_changes() {
