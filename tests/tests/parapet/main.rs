@@ -12,7 +12,10 @@ mod manual;
 mod network;
 mod overwriting;
 #[cfg(target_os = "linux")]
+mod placing;
+#[cfg(target_os = "linux")]
 mod player;
+mod profiles;
 #[cfg(target_os = "linux")]
 mod window;
 

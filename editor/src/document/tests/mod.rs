@@ -2,6 +2,10 @@
 
 mod editing;
 mod files;
+mod groups;
+mod ids;
+mod placing;
+mod profiles;
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -47,6 +51,19 @@ pub(crate) fn with_import() -> (TempDir, Document) {
     let mut document = Document::default();
     document.open("test".into(), level, World::default());
     (folder, document)
+}
+
+/// A document of a level with this text.
+fn document_of(text: &str) -> Document {
+    let level = Level::from_toml("", text).unwrap();
+    let mut document = Document::default();
+    document.open("test".into(), level, World::default());
+    document
+}
+
+fn select_all_of(document: &mut Document, names: &[&str]) {
+    let targets: Vec<Target> = names.iter().map(|it| find(document.level(), it)).collect();
+    document.select(targets);
 }
 
 /// The object with this name or, failing that, the node.
