@@ -42,6 +42,8 @@ pub const CLIPS: usize = 64;
 pub const OVERLAPS_OF_BLOCK: usize = 10_000;
 /// The same, added up over a level's blocks.
 pub const OVERLAPS: usize = 200_000;
+/// How many groups an object can be in, each within the one before.
+pub const GROUP_DEPTH: usize = 16;
 
 /// A glTF file, or all its buffers, in bytes.
 pub const FILE_BYTES: u64 = 2 << 30;

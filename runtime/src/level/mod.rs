@@ -6,6 +6,8 @@ mod files;
 mod fingerprint;
 mod gate;
 mod gltf;
+mod groups;
+mod ids;
 mod imports;
 mod kinds;
 #[doc(hidden)]
@@ -14,6 +16,7 @@ mod marker;
 mod material;
 mod model;
 mod motion;
+mod named_profile;
 mod node_names;
 mod object;
 mod open;
@@ -37,6 +40,8 @@ pub use gate::Gate;
 use glam::{Affine3A, Vec3};
 #[doc(hidden)]
 pub use gltf::REVIEW_NAME;
+#[doc(hidden)]
+pub use ids::IdMark;
 pub use imports::Import;
 #[doc(hidden)]
 pub use kinds::{Parameter, ParameterValue};
@@ -46,6 +51,8 @@ pub use marker::{Lamp, MarkerDrawing, MarkerInfo};
 pub use material::{Alpha, EncodedImage, Material, Texture, Wrap};
 pub use model::{Mesh, Model, Node, Primitive};
 pub use motion::{Motion, Shuttle};
+#[doc(hidden)]
+pub use named_profile::NamedProfile;
 pub use object::{Kind, NodeOverride, Object};
 pub use open::Loaded;
 pub use placed::PlacedNode;
@@ -68,12 +75,14 @@ pub struct Level {
     pub objects: BTreeMap<ObjectId, Object>,
     /// Whether only walls tagged [`Tag::WallRunnable`] can be run on.
     pub wall_run_opt_in: bool,
+    profile: Option<NamedProfile>,
+    id_mark: IdMark,
     solidity: solidity::Solidity,
     cutters: block::Cutters,
 }
 
-/// Names an [`Object`] in its level, also across saves. The id of a removed object may go to a new
-/// one.
+/// Names an [`Object`] in its level, also across saves. The id of a removed object is never given
+/// to another.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ObjectId(u32);
 
@@ -129,14 +138,6 @@ impl Level {
         }
         // A level that is past the limits on overlaps was so before, and stays as it is.
         let _ = self.rebuild_blocks();
-    }
-
-    /// Adds an object and returns its id.
-    pub fn add(&mut self, object: Object) -> ObjectId {
-        let last = self.objects.keys().next_back();
-        let id = ObjectId(last.map_or(1, |last| last.0 + 1));
-        self.objects.insert(id, object);
-        id
     }
 
     /// The markers that are not hidden, each with the transform from its own space to the world.

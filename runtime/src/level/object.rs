@@ -20,7 +20,7 @@ pub struct Object {
     pub surface: Surface,
     /// How it moves in play.
     pub motion: Motion,
-    /// Objects with the same group are selected together.
+    /// Objects with the same group are selected together. Where groups nest, it is the outermost.
     pub group: Option<String>,
     /// Whether it is left out: it is not drawn, doesn't collide and has no effect in play.
     pub hidden: bool,
@@ -30,6 +30,8 @@ pub struct Object {
     pub dismissed: BTreeSet<String>,
     /// The designer's changes to single nodes of the model, by index.
     pub overrides: BTreeMap<usize, NodeOverride>,
+    /// The groups within `group` that it is in, outermost first.
+    pub(super) inner_groups: Vec<String>,
     pub(super) parts: BTreeMap<String, Surface>,
     pub(super) kind: Kind,
     pub(super) form: Form,
@@ -208,7 +210,8 @@ impl PartialEq for Object {
             placement,
             surface,
             motion,
-            group,
+            group: _,
+            inner_groups: _,
             hidden,
             locked,
             dismissed,
@@ -225,7 +228,7 @@ impl PartialEq for Object {
             && *placement == other.placement
             && *surface == other.surface
             && *motion == other.motion
-            && *group == other.group
+            && self.group_path().eq(other.group_path())
             && *hidden == other.hidden
             && *locked == other.locked
             && *dismissed == other.dismissed

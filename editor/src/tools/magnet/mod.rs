@@ -92,7 +92,7 @@ impl ToolContext<'_> {
         (point.to == SnappedTo::Vertex).then_some(point)
     }
 
-    /// The corner of the selection that is nearest to a point. A marker's is its origin.
+    /// The corner of the selection that is nearest to a point. What has no mesh has those of its box.
     pub fn selection_corner(&self, near: Vec3) -> Option<Vec3> {
         let frame = self.document.frame()?;
         let around = frame.aabb();
@@ -106,7 +106,7 @@ impl ToolContext<'_> {
         }
         let targets = self.document.selection().iter();
         targets
-            .map(|target| Vec3::from(target.transform(self.document.level()).translation))
+            .flat_map(|target| self.document.own_frame(*target).corners())
             .min_by(|a, b| a.distance(near).total_cmp(&b.distance(near)))
     }
 

@@ -10,6 +10,7 @@ use super::{List, blocks};
 use crate::file::table::{Entry, Table};
 use crate::file::{BACKSLASH_ADVICE, FileError, lookup};
 use crate::level::files::resolved;
+use crate::level::groups;
 use crate::level::node_names::NodeName;
 use crate::level::{Block, Files, Marker, Model, NodeOverride, Object, Placement, limits};
 
@@ -197,12 +198,11 @@ impl<'a> ObjectReader<'a> {
 /// What every object has.
 fn common(table: &mut Table) -> Result<Object, FileError> {
     let name = table.read("name", Entry::text)?;
-    let group = table.read("group", Entry::text)?;
+    let group = table.read("group", groups::read_path)?;
     let given = values::placement(table, limits::PLACE)?;
     let usual = Placement::default();
-    Ok(Object {
+    let mut object = Object {
         name: name.unwrap_or_default().into(),
-        group: group.map(Into::into),
         placement: Placement {
             at: given.at.unwrap_or(usual.at),
             turn: given.turn.unwrap_or(usual.turn),
@@ -212,7 +212,9 @@ fn common(table: &mut Table) -> Result<Object, FileError> {
         locked: values::switch(table, "locked")?,
         dismissed: table.read("dismissed", Entry::texts)?.unwrap_or_default(),
         ..Object::default()
-    })
+    };
+    object.set_group_path(group.unwrap_or_default());
+    Ok(object)
 }
 
 /// Names an object after `default`, with a capital, unless its table has a name.

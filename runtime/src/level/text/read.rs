@@ -9,10 +9,8 @@ use super::{List, SOLID_BLOCKS_VERSION, VERSION};
 use crate::file::FileError;
 use crate::file::table::{Entry, TomlFile};
 use crate::level::files::Disk;
-use crate::level::{Files, Level, Loaded, Object, ObjectId};
-
-/// An object with a larger id is given a new one, so that ids never run out.
-const MAX_ID: u32 = 1 << 30;
+use crate::level::ids::MAX_ID;
+use crate::level::{Files, Level, Loaded, NamedProfile, Object, ObjectId};
 
 impl Level {
     /// The small level that is built in, which shows every class of surface.
@@ -96,6 +94,9 @@ fn parse(
     let version = root.read("version", Entry::whole)?.unwrap_or(1);
     let settings = [("opt-out", false), ("opt-in", true)];
     let wall_run_opt_in = root.read("wall_run", |entry| choice(entry, "setting", &settings))?;
+    let folder = Path::new(file).parent().unwrap_or(Path::new(""));
+    let profile = root.read("profile", |entry| NamedProfile::read(files, folder, entry))?;
+    let next_id = root.read("next_id", next_id)?;
     let mut tables = Vec::new();
     for list in List::ALL {
         tables.extend(
@@ -106,7 +107,6 @@ fn parse(
     }
     root.finish()?;
 
-    let folder = Path::new(file).parent().unwrap_or(Path::new(""));
     let mut reader = ObjectReader::new(files, folder, geometry);
     let mut numbering = Numbering::default();
     for (list, entry) in tables {
@@ -119,7 +119,8 @@ fn parse(
         }
         numbering.add(id, object);
     }
-    let mut outline = numbering.finish();
+    let mut outline = numbering.finish(next_id.unwrap_or_default());
+    outline.level.profile = profile;
     outline.level.wall_run_opt_in = wall_run_opt_in.unwrap_or(false);
     outline.is_newest_version = version == VERSION;
     outline.level.solidity.are_blocks_solid = version >= SOLID_BLOCKS_VERSION;
@@ -134,7 +135,17 @@ fn parse(
     })
 }
 
-/// Gives each object the id that its table states, or else a new one after all of those.
+fn next_id(entry: Entry) -> Result<u32, FileError> {
+    let next_id = entry.whole()?;
+    let most = MAX_ID + 1;
+    if next_id > most {
+        return Err(entry.error(format_args!("`next_id` must be at most {most}")));
+    }
+    Ok(next_id)
+}
+
+/// Gives each object the id that its table states, or else a new one after all of those and after
+/// all that the file says have been used.
 #[derive(Default)]
 struct Numbering {
     outline: Outline,
@@ -155,7 +166,8 @@ impl Numbering {
         ids.push(id);
     }
 
-    fn finish(mut self) -> Outline {
+    fn finish(mut self, next_id: u32) -> Outline {
+        self.outline.level.resume_ids_at(next_id);
         for (index, object) in self.unnumbered {
             self.outline.ids[index] = self.outline.level.add(object);
         }

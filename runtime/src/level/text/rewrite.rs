@@ -15,7 +15,7 @@ use super::read::{Outline, read_outline};
 use super::write::{NODE_HEADER, folder_of, object_text};
 use super::{List, VERSION};
 use crate::file::edit::{self, Merge, find, find_mut, same_item, update_table, update_value};
-use crate::file::{FileError, MAX_TEXT_BYTES};
+use crate::file::{FileError, MAX_TEXT_BYTES, same_name};
 use crate::level::node_names::NodeName;
 use crate::level::{Level, Object, ObjectId};
 
@@ -103,12 +103,21 @@ fn edited(previous: &str, old: &Outline, new: &Level, path: &Path) -> Option<Str
     if old.level.wall_run_opt_in != new.wall_run_opt_in {
         set_wall_run(root, new.wall_run_opt_in);
     }
+    let folder = folder_of(path);
+    if old.level.profile != new.profile {
+        set_profile(root, new, &folder)?;
+    }
+    let changes_ids = !listed_ids(&old.level).eq(listed_ids(new))
+        || old.level.next_id_to_write() != new.next_id_to_write();
+    if changes_ids {
+        set_next_id(root, new);
+    }
     let mut change = Change {
         old,
         new,
-        folder: folder_of(path),
+        folder,
         // The reader numbers objects that lack an id after all others, and in order.
-        writes_ids: !listed_ids(&old.level).eq(listed_ids(new)),
+        writes_ids: changes_ids,
         loose_comments: LooseComments::new(previous),
     };
     for list in List::ALL {
@@ -134,6 +143,43 @@ fn is_in_list(level: &Level, id: ObjectId, list: List) -> bool {
 fn set_wall_run(root: &mut Item, is_opt_in: bool) {
     let setting = if is_opt_in { "opt-in" } else { "opt-out" };
     set(root, "wall_run", setting.into());
+}
+
+fn set_profile(root: &mut Item, level: &Level, folder: &Path) -> Option<()> {
+    match &level.profile {
+        Some(profile) => set(root, "profile", profile.name_from(folder)?.into()),
+        None => remove_setting(root, "profile"),
+    }
+    Some(())
+}
+
+fn set_next_id(root: &mut Item, level: &Level) {
+    match level.next_id_to_write() {
+        Some(next_id) => set(root, "next_id", i64::from(next_id).into()),
+        None => remove_setting(root, "next_id"),
+    }
+}
+
+/// The comment above the key may be the file's heading, so it goes to the first key that stays.
+fn remove_setting(root: &mut Item, key: &str) {
+    let comment = comment_above(root, key);
+    edit::remove(root, key);
+    let Some(table) = root.as_table_mut().filter(|_| comment.contains('#')) else {
+        return;
+    };
+    if let Some((mut first, _)) = table.iter_mut().find(|(_, item)| item.is_value()) {
+        let decor = first.leaf_decor_mut();
+        decor.set_prefix(comment + edit::text_of(decor.prefix()));
+    }
+}
+
+fn comment_above(root: &Item, name: &str) -> String {
+    let Some(table) = root.as_table() else {
+        return String::new();
+    };
+    let spelling = table.iter().find(|(key, _)| same_name(key, name));
+    let key = spelling.and_then(|(key, _)| table.key(key));
+    edit::text_of(key.and_then(|key| key.leaf_decor().prefix())).into()
 }
 
 fn set(table: &mut Item, key: &str, new: Value) {

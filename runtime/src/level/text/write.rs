@@ -43,6 +43,15 @@ impl Level {
                 .map_err(refuse)?;
         }
         let mut text = format!("version = {VERSION}\n");
+        if let Some(profile) = &self.profile {
+            let cause = "its profile has a path that is not valid Unicode";
+            let name = profile.name_from(&folder);
+            let name = name.ok_or_else(|| FileError::new(path.display(), cause))?;
+            text += &format!("profile = {}\n", quoted(&name));
+        }
+        if let Some(next_id) = self.next_id_to_write() {
+            text += &format!("next_id = {next_id}\n");
+        }
         if self.wall_run_opt_in {
             text += "wall_run = \"opt-in\"\n";
         }
@@ -192,8 +201,10 @@ impl Lines {
             turn: (placement.turn != Vec3::ZERO).then_some(placement.turn),
             scale: (placement.scale != Vec3::ONE).then_some(placement.scale),
         });
-        if let Some(group) = &object.group {
-            self.set("group", quoted(group));
+        match Vec::from_iter(object.group_path()).as_slice() {
+            [] => {}
+            [name] => self.set("group", quoted(name)),
+            path => self.set("group", list(path)),
         }
         self.flag("hidden", object.hidden);
         self.flag("locked", object.locked);
