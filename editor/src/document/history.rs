@@ -64,7 +64,7 @@ impl Document {
         }
         let mut previous = self.history.preview.take();
         if let Some(previous) = &mut previous {
-            self.swap(previous);
+            self.swap_preview(previous);
         }
         let mut step = self.record(name, change);
         // The limits are checked against the world, so that is updated first.
@@ -75,9 +75,9 @@ impl Document {
         };
 
         self.refusal = Some(refusal);
-        self.swap(&mut step);
+        self.swap_preview(&mut step);
         if let Some(previous) = &mut previous {
-            self.swap(previous);
+            self.swap_preview(previous);
         }
         self.refresh(previous.as_ref(), &step);
         self.history.preview = previous;
@@ -89,7 +89,7 @@ impl Document {
             return;
         };
         let changes_selection = step.selection != self.selection;
-        if step.is_only_selection() && !changes_selection {
+        if step.is_only_selection() && !changes_selection && step.pivot == self.pivot {
             return;
         }
         // Selecting something after an undo must not lose the redo.
@@ -106,6 +106,7 @@ impl Document {
     /// Takes the last preview back.
     pub fn cancel(&mut self) {
         if let Some(mut step) = self.history.preview.take() {
+            self.level.swap_id_mark(&mut step.id_mark);
             self.reverse(&mut step);
         }
     }
@@ -146,11 +147,14 @@ impl Document {
         let mut step = Step {
             name,
             selection: self.selection.clone(),
+            pivot: self.pivot,
+            id_mark: self.level.id_mark(),
             ..Step::default()
         };
         change(&mut Edit::new(
             &mut self.level,
             &mut self.selection,
+            &mut self.pivot,
             &mut self.profile,
             &mut step,
         ));
@@ -162,6 +166,9 @@ impl Document {
         }
         self.selection
             .retain(|target| self.level.objects.contains_key(&target.object));
+        if step.selection != self.selection && !step.sets_pivot {
+            self.pivot = None;
+        }
         step
     }
 
@@ -172,17 +179,27 @@ impl Document {
         self.refresh(None, step);
     }
 
+    /// Takes a preview back or makes it again, with the ids that it used.
+    fn swap_preview(&mut self, step: &mut Step) {
+        self.swap(step);
+        self.level.swap_id_mark(&mut step.id_mark);
+    }
+
     /// Swaps a step's values with the document's. What is derived from them is left stale.
     fn swap(&mut self, step: &mut Step) {
         for (id, object) in &mut step.objects {
             *object = replace_object(&mut self.level, *id, object.take());
         }
         mem::swap(&mut step.selection, &mut self.selection);
+        mem::swap(&mut step.pivot, &mut self.pivot);
         if let Some(opt_in) = &mut step.wall_run_opt_in {
             mem::swap(opt_in, &mut self.level.wall_run_opt_in);
         }
         if let Some(profile) = &mut step.profile {
             mem::swap(profile, &mut self.profile);
+        }
+        if let Some(named) = &mut step.named_profile {
+            *named = self.level.name_profile(named.take());
         }
         if let Some(content_id) = &mut step.content_id {
             mem::swap(content_id, &mut self.content_id);

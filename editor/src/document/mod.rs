@@ -4,6 +4,7 @@
 //! [`Edit`], record what it changed for undo, and update the collision world. Most of the other
 //! files add one family of operations to [`Document`].
 
+mod align;
 mod arrange;
 mod clipping;
 mod copies;
@@ -21,6 +22,7 @@ mod loading;
 mod opening;
 mod own_cuts;
 mod picking;
+mod pivot;
 mod profiles;
 mod recovery;
 mod rounding;
@@ -37,7 +39,7 @@ use std::collections::{BTreeSet, VecDeque};
 use std::sync::Arc;
 
 use bevy::ecs::schedule::IntoScheduleConfigs;
-use bevy::math::Affine3A;
+use bevy::math::{Affine3A, Vec3};
 use bevy::prelude::{App, Resource, SystemSet, Update};
 use parapet_runtime::level::{Level, ObjectId, Start};
 use parapet_runtime::movement::Stepper;
@@ -46,18 +48,21 @@ use parapet_runtime::profile::Profile;
 use parapet_runtime::rules::Rules;
 use parapet_runtime::world::World;
 
+pub(crate) use self::align::Side;
 pub(crate) use self::clipping::{ClipPlane, Reach};
 pub(crate) use self::curved_wall::curved_wall_spanning;
 pub(crate) use self::cuts::BlockShape;
 use self::cuts::CutShapes;
 pub(crate) use self::edit::Edit;
 pub(crate) use self::frame::{Frame, is_pivot};
+pub(crate) use self::groups::GroupPath;
 use self::history::History;
 pub(crate) use self::import_worker::ImportedFile;
 pub(crate) use self::loading::Loading;
 pub(crate) use self::opening::{Opened, Opening};
 pub(crate) use self::picking::MAX_PIECE_SIZE;
-use self::profiles::NamedProfile;
+use self::profiles::KnownProfile;
+pub(crate) use self::profiles::{DEFAULT_PROFILE, ProfileChoice};
 pub(crate) use self::recovery::Recovery;
 pub(crate) use self::rounding::round_off;
 use self::saving::LevelFile;
@@ -89,6 +94,8 @@ pub(crate) struct Document {
     // What edits change.
     level: Level,
     selection: Selection,
+    /// Where the pivot has been moved to. It goes with the selection, and lasts as long.
+    pivot: Option<Vec3>,
     profile: Arc<Profile>,
     /// The movement modes that the editor was built with.
     stepper: Stepper,
@@ -123,7 +130,9 @@ pub(crate) struct Document {
     /// The `content_id` when the level was last opened or saved.
     saved_content_id: u64,
     /// Each profile that has been opened or saved. The latest is last.
-    named_profiles: Vec<NamedProfile>,
+    named_profiles: Vec<KnownProfile>,
+    /// Whether the profile overrules those that levels name.
+    is_profile_forced: bool,
 }
 
 impl Document {
@@ -215,6 +224,7 @@ impl Document {
             profile: self.profile.clone(),
             stepper: self.stepper.clone(),
             named_profiles: std::mem::take(&mut self.named_profiles),
+            is_profile_forced: self.is_profile_forced,
             revision: self.revision + 1,
             generation: self.generation + 1,
             ..Self::default()

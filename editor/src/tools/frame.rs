@@ -5,6 +5,7 @@ use bevy_egui::egui;
 
 use super::context::{ToolCanvas, ToolContext};
 use super::cursor::Cursor;
+use super::magnet::Magnet;
 use super::navigate::navigate;
 use super::pointer::{PointerState, type_number};
 use super::scale::Resize;
@@ -64,6 +65,7 @@ fn use_mouse(world: &mut World, view: &PaneView, is_navigating: bool) {
     let viewport = &view.response;
     let canvas = &view.canvas;
     gather_input(world, viewport, canvas, is_navigating);
+    run(world, update_magnet);
     run_with(world, section::paint, view.pane);
 
     let was_dragging = world.resource::<Toolbox>().is_dragging();
@@ -106,6 +108,10 @@ fn lend_canvas(world: &mut World, canvas: &Canvas) {
         painter: canvas.painter.clone(),
         camera: canvas.camera,
     }));
+}
+
+fn update_magnet(document: Res<Document>, mut magnet: ResMut<Magnet>) {
+    magnet.follow(&document);
 }
 
 fn find_cursor(In(is_over): In<bool>, context: ToolContext, mut cursor: ResMut<Cursor>) {

@@ -13,10 +13,12 @@ mod fit;
 mod frame;
 mod handles;
 mod labels;
+mod magnet;
 mod navigate;
 mod openings;
 mod outlines;
 mod pins;
+mod pivot;
 mod place;
 mod pointer;
 mod rotate;
@@ -40,6 +42,7 @@ pub(crate) use frame::{PaneView, interact};
 pub(crate) use navigate::{FLYING_KEYS, Flight};
 pub(crate) use openings::cut_through_walls;
 pub(crate) use outlines::ObjectBoxes;
+pub(crate) use pivot::TOOL as PIVOT;
 pub(crate) use place::{Held, TOOL as PLACE};
 pub(crate) use snap::recommended_heights;
 pub(crate) use stamp::Stamp;
@@ -58,6 +61,7 @@ pub(crate) static ALL: &[&Tool] = &[
     &openings::WINDOW,
     &openings::ARCH,
     &clip::TOOL,
+    &pivot::TOOL,
     &ruler::TOOL,
     &route::TOOL,
     &arcs::TOOL,
@@ -66,6 +70,7 @@ pub(crate) static ALL: &[&Tool] = &[
 pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<Cursor>()
         .init_resource::<Flight>()
+        .init_resource::<magnet::Magnet>()
         .init_resource::<ObjectBoxes>()
         .init_resource::<pins::Pins>()
         .add_systems(Update, (stance::show, navigate::read_flying_keys));

@@ -12,6 +12,7 @@ mod capsule;
 mod cutaway;
 mod differences;
 mod faces;
+mod features;
 mod instance;
 mod layer;
 mod measures;
@@ -36,6 +37,8 @@ use std::sync::Arc;
 pub(crate) use anchors::Anchor;
 pub use bounds::Bounds;
 pub(crate) use capsule::Capsule;
+#[doc(hidden)]
+pub use features::{Features, PlacedMesh};
 use glam::Vec3;
 use instance::Instance;
 use layer::{Layer, LiveLayer};
