@@ -7,6 +7,7 @@ use parapet_runtime::level::{Kind, Level, Marker, Object, limits};
 
 use super::frame::Frame;
 use super::groups::{GroupNamer, path_of};
+use super::own_cuts::cuts_going_with;
 use super::rounding::round_to_millimetre;
 use super::target::{Target, checkpoint_order};
 use super::{Document, Edit};
@@ -70,6 +71,10 @@ impl Document {
             {
                 copy.overrides.entry(node).or_default().only = true;
             }
+        }
+        for id in cuts_going_with(&self.level, &self.selection) {
+            let copy = self.copy_of(&self.level.objects[&id], id.into(), depth);
+            level.objects.insert(id, copy);
         }
         level
     }

@@ -71,7 +71,11 @@ impl Document {
     }
 
     /// The axis-aligned box around a target's geometry or, if it has none, around its frame.
+    /// That of a room is around its inside, since its walls may be in the models of its neighbours.
     pub fn bounds_of(&self, target: Target) -> Bounds {
+        if target.room(&self.level).is_some() {
+            return self.own_frame(target).aabb();
+        }
         let nodes = target.node_ids(&self.level);
         let boxes = nodes.filter_map(|node| self.world.bounds_of(node));
         let geometry = boxes.reduce(Bounds::union);
@@ -86,9 +90,13 @@ impl Document {
             ..placement
         };
         let space = unscaled.transform();
-        let bounds = match target.object_in(&self.level).and_then(declared_size) {
-            Some(size) => standing_on_origin(size * placement.scale.abs()),
-            None => self.geometry_bounds_in(space, target),
+        let object = target.object_in(&self.level);
+        let bounds = if let Some(size) = object.and_then(declared_size) {
+            standing_on_origin(size * placement.scale.abs())
+        } else if let Some(corners) = object.and_then(Object::shape_bounds) {
+            Bounds::around(corners.map(|corner| corner * placement.scale))
+        } else {
+            self.geometry_bounds_in(space, target)
         };
         Frame { space, bounds }
     }

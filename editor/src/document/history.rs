@@ -151,13 +151,15 @@ impl Document {
             id_mark: self.level.id_mark(),
             ..Step::default()
         };
-        change(&mut Edit::new(
+        let mut edit = Edit::new(
             &mut self.level,
             &mut self.selection,
             &mut self.pivot,
             &mut self.profile,
             &mut step,
-        ));
+        );
+        change(&mut edit);
+        edit.bring_own_cuts();
         step.forget_unchanged(&self.level, &self.profile);
         if step.changes_level() {
             step.content_id = Some(self.content_id);

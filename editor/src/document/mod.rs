@@ -25,6 +25,7 @@ mod picking;
 mod pivot;
 mod profiles;
 mod recovery;
+mod room_plan;
 mod rounding;
 mod saving;
 mod selection;

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use parapet_runtime::level::NodeId;
+use parapet_runtime::world::Hit;
 
 use super::Document;
 use super::groups::{GroupPath, members, path_of, shared_depth};
@@ -20,6 +21,25 @@ impl Document {
             Target::from(id)
         } else {
             Target::from(id.object)
+        }
+    }
+
+    /// The target that is seen at a hit. Each side of a wall between two rooms belongs to the room
+    /// that it looks into, whichever has the wall in its model.
+    pub fn target_at(&self, hit: &Hit) -> Target {
+        self.target_of(self.node_seen_at(hit))
+    }
+
+    /// Whether that target is selected, or inside something that is.
+    pub fn is_selected_at(&self, hit: &Hit) -> bool {
+        self.is_selected(self.node_seen_at(hit))
+    }
+
+    fn node_seen_at(&self, hit: &Hit) -> NodeId {
+        let level = &self.level;
+        match level.block_face_at(hit.node, hit.primitive, hit.point, hit.normal) {
+            Some((object, _)) => NodeId { object, ..hit.node },
+            None => hit.node,
         }
     }
 

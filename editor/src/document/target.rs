@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 use bevy::math::Affine3A;
-use parapet_runtime::level::{Kind, Level, Marker, NodeId, Object, ObjectId};
+use parapet_runtime::level::{Kind, Level, Marker, NodeId, Object, ObjectId, Room};
 
 /// An object, or one node inside an import.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -113,6 +113,11 @@ impl Target {
     /// Whether its object is locked. Nodes have no locks of their own.
     pub fn is_locked(self, level: &Level) -> bool {
         self.object_in(level).is_some_and(|object| object.locked)
+    }
+
+    /// Its walls, if it is a room.
+    pub fn room(self, level: &Level) -> Option<Room> {
+        self.object_in(level)?.as_block()?.room()
     }
 
     /// The object that it is, or is part of.

@@ -13,7 +13,7 @@ use super::select::{Marquee, select_under_mouse};
 use super::snap::Snap;
 use super::tool::Outcome;
 use super::toolbox::Toolbox;
-use super::{ALL, outlines, pins, section};
+use super::{ALL, cut_outlines, outlines, pins, section};
 use crate::document::Document;
 use crate::one_shot::{run, run_with};
 use crate::settings::Settings;
@@ -49,6 +49,7 @@ fn paint_without_mouse(world: &mut World, view: &PaneView, mouse_camera: ViewCam
     lend_canvas(world, &view.canvas);
     run_with(world, section::paint, view.pane);
     run(world, pins::paint);
+    run(world, cut_outlines::paint);
     run(world, outlines::paint);
     let toolbox = world.resource::<Toolbox>();
     // A tool that has just been taken up may still have its state from the last time.
@@ -72,6 +73,7 @@ fn use_mouse(world: &mut World, view: &PaneView, is_navigating: bool) {
     run_with(world, find_cursor, viewport.contains_pointer());
     run(world, continue_gesture);
     run(world, pins::paint);
+    run(world, cut_outlines::paint);
     run(world, outlines::paint);
     let is_mouse_used = was_dragging || use_tool(world);
     run(world, paint_gesture);

@@ -7,6 +7,7 @@ use parapet_runtime::world::Bounds;
 
 use super::context::ToolContext;
 use super::cursor::Cursor;
+use super::cut_outlines::cut_at;
 use super::outlines::SELECTED;
 use super::pins::Pins;
 use super::tool::{Gesture, Tool, ToolMenu};
@@ -39,13 +40,15 @@ pub(super) fn select_under_mouse(
     if !context.pointer.clicked {
         return;
     }
+    let cut = cut_at(&context, context.pointer.position).map(Target::from);
     let camera = *context.camera();
     let pointer = &context.pointer;
     let document = &mut context.document;
     let level = document.level();
     let pin = pins
         .under(pointer.position)
-        .find(|target| !target.is_locked(level));
+        .find(|target| !target.is_locked(level))
+        .or(cut);
     let mut hit = None;
     if pin.is_none() {
         let is_unlocked = |node: NodeId| !Target::from(node).is_locked(level);

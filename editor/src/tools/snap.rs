@@ -77,6 +77,21 @@ pub(super) fn on_grid_in_plane(surface: SurfacePoint, grid: f32) -> Vec3 {
 }
 
 impl Snap {
+    /// Leaves everything as it is.
+    pub const OFF: Self = Self::to_grid(0.0);
+
+    /// Snaps only lengths, in steps of this many metres.
+    pub const fn to_grid(grid: f32) -> Self {
+        Self {
+            grid,
+            angle: 0.0,
+            to_surfaces: false,
+            to_vertices: false,
+            is_ignored: false,
+            heights: None,
+        }
+    }
+
     /// While `is_ignored`, lengths and angles are left as they are.
     pub fn new(settings: &Settings, profile: &Profile, is_ignored: bool) -> Self {
         if is_ignored {

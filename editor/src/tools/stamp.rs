@@ -10,6 +10,7 @@ use parapet_runtime::movement::start_near;
 
 use super::cursor::SurfacePoint;
 use super::magnet::Magnet;
+use super::openings::pasted_into_wall;
 use super::snap::round_to_step;
 use crate::document::{Document, Frame};
 
@@ -109,6 +110,13 @@ impl Stamp {
 
     /// Adds the objects to the level: on a surface, or else where they are.
     pub fn put(&self, document: &mut Document, surface: Option<SurfacePoint>, grid: f32) {
+        if let (Some(object), Some(surface)) = (self.object(), surface)
+            && let Some(mut cut) = pasted_into_wall(document, object, surface, grid)
+        {
+            cut.group = None;
+            document.apply("placing", |edit| edit.insert_selected(cut));
+            return;
+        }
         let transform = match surface {
             Some(surface) => self.transform(surface, grid, document),
             None => Affine3A::IDENTITY,

@@ -5,9 +5,11 @@ use bevy::prelude::*;
 use bevy_egui::egui::{Color32, Key, Stroke};
 
 use super::context::ToolContext;
+use super::cut_outlines::selected_cut_at;
 use super::handles::{GRIP, axis_stroke, nearest_in_reach};
 use super::labels::{BELOW, NEGLIGIBLE};
 use super::magnet::{REACH, SnappedPoint, SnappedTo, paint_carried_corner};
+use super::openings::Slide;
 use super::stamp::rest_on;
 use super::tool::{Gesture, Outcome, Tool, ToolMenu};
 use crate::document::Frame;
@@ -56,6 +58,12 @@ struct Translation {
 
 fn update(context: ToolContext) -> Outcome {
     if let Some(pixel) = context.pointer.drag_start
+        && arrow_at(&context, pixel).is_none()
+        && let Some(slide) = Slide::of_selected(&context, pixel)
+    {
+        return Outcome::began(slide);
+    }
+    if let Some(pixel) = context.pointer.drag_start
         && let Some(translation) = Translation::begin(&context, pixel)
     {
         return Outcome::began(translation);
@@ -81,6 +89,9 @@ fn hovered_corner(context: &ToolContext) -> Option<Vec3> {
 
 /// The surface at a pixel, if that is selected.
 fn selected_point_at(context: &ToolContext, pixel: Vec2) -> Option<Vec3> {
+    if let Some(point) = selected_cut_at(context, pixel) {
+        return Some(point);
+    }
     let hit = context.pick(pixel)?;
     context.document.is_selected(hit.node).then_some(hit.point)
 }

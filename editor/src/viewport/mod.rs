@@ -3,6 +3,7 @@
 mod cache;
 mod camera;
 mod canvas;
+mod cut_outlines;
 mod cutaway;
 mod decal;
 mod floor_overlay;
@@ -78,6 +79,7 @@ impl Plugin for ViewportPlugin {
             overlay::sync,
             floor_overlay::sync,
             room_outlines::sync,
+            cut_outlines::sync,
             cutaway::sync,
             sky::sync,
             storey_sheet::sync,

@@ -24,7 +24,28 @@ const SMOOTH_COSINE: f32 = 0.94;
 const PROBE: f32 = 0.02;
 
 #[derive(Asset, TypePath, AsBindGroup, Clone)]
-pub(super) struct OutlineMaterial {}
+pub(super) struct OutlineMaterial {
+    #[uniform(0)]
+    color: LinearRgba,
+    /// A line lies in a corner between two faces, so it is brought this many pixels toward the eye.
+    #[uniform(0)]
+    nudge: f32,
+}
+
+impl OutlineMaterial {
+    const ROOM: Self = Self {
+        color: LinearRgba::new(0.85, 0.9, 1.0, 0.5),
+        nudge: 2.0,
+    };
+
+    /// For lines that win over a room's where the two coincide.
+    pub fn over_rooms(color: Color) -> Self {
+        Self {
+            color: color.into(),
+            nudge: 2.0 * Self::ROOM.nudge,
+        }
+    }
+}
 
 /// What is in the picture.
 #[derive(Default)]
@@ -58,7 +79,7 @@ pub(super) fn sync(
     let stale = drawn.take_stale(&document);
     let material = drawn
         .material
-        .get_or_insert_with(|| materials.add(OutlineMaterial {}))
+        .get_or_insert_with(|| materials.add(OutlineMaterial::ROOM))
         .clone();
     for id in stale {
         if let Some(old) = drawn.rooms.remove(&id) {

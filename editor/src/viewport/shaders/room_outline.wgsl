@@ -1,4 +1,4 @@
-// The lines round rooms in the cutaway.
+// The lines round rooms in the cutaway, and round cuts.
 #import bevy_pbr::{
     mesh_functions,
     mesh_view_bindings::view,
@@ -6,9 +6,12 @@
 }
 #import parapet::common::is_orthographic
 
-const COLOR = vec4(0.55, 0.62, 0.75, 1.0);
-// A line lies in a corner between two faces, so it is brought this many pixels toward the eye.
-const NUDGE_PIXELS = 2.0;
+struct Outline {
+    color: vec4<f32>,
+    nudge: f32,
+}
+
+@group(#{MATERIAL_BIND_GROUP}) @binding(0) var<uniform> outline: Outline;
 
 @vertex
 fn vertex(
@@ -20,10 +23,10 @@ fn vertex(
     let pixel = 2.0 / (view.clip_from_view[1][1] * view.viewport.w);
     let backward = view.world_from_view[2].xyz;
     let to_eye = select(view.world_position - position, backward, is_orthographic());
-    return position_world_to_clip(position + to_eye * pixel * NUDGE_PIXELS);
+    return position_world_to_clip(position + to_eye * pixel * outline.nudge);
 }
 
 @fragment
 fn fragment() -> @location(0) vec4<f32> {
-    return COLOR;
+    return outline.color;
 }

@@ -9,6 +9,7 @@ mod cutters;
 mod dress;
 mod edges;
 mod flush;
+mod measures;
 mod object;
 mod paint;
 mod plan;
