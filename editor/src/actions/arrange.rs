@@ -5,6 +5,7 @@ use bevy::prelude::*;
 use bevy_egui::egui::{Key, Modifiers};
 
 use super::action::{SHIFT_COMMAND, editing, on_selection, on_unlocked};
+use super::align::{self, AlignActions};
 use super::edit::on_document;
 use super::menu::{ActionId, KeysColumn, MenuBuilder};
 use crate::document::Document;
@@ -20,6 +21,9 @@ const GRIDS: [f32; 8] = [FINEST_GRID, 0.05, 0.1, 0.25, 0.5, 1.0, 2.0, 4.0];
 
 pub(crate) struct ArrangeActions {
     pub snap_to_surfaces: ActionId,
+    pub snap_to_vertices: ActionId,
+    /// Along X, Y and Z.
+    pub align: [AlignActions; 3],
 }
 
 pub(super) fn declare(menu: &mut MenuBuilder) -> ArrangeActions {
@@ -34,12 +38,38 @@ pub(super) fn declare(menu: &mut MenuBuilder) -> ArrangeActions {
             .key(Key::U)
             .on_if(|settings: &Settings| settings.snap_to_surface),
     );
+    let snap_to_vertices = menu.add(
+        editing("Snap to vertices", switch_snap_to_vertices)
+            .chord(Modifiers::SHIFT, Key::U)
+            .on_if(|settings: &Settings| settings.snap_to_vertices),
+    );
 
     menu.separator();
+    declare_pivot(menu);
+    let align = align::declare(menu);
     declare_moves(menu);
+    declare_cuts(menu);
     menu.separator();
     declare_groups_and_locks(menu);
-    ArrangeActions { snap_to_surfaces }
+    ArrangeActions {
+        snap_to_surfaces,
+        snap_to_vertices,
+        align,
+    }
+}
+
+fn declare_pivot(menu: &mut MenuBuilder) {
+    let take_up = |mut toolbox: ResMut<Toolbox>| toolbox.interrupt_with(&tools::PIVOT);
+    menu.add(
+        on_unlocked(tools::PIVOT.name, take_up)
+            .chord(Modifiers::SHIFT, Key::P)
+            .on_if(|toolbox: &Toolbox| toolbox.is_in_hand(&tools::PIVOT)),
+    );
+    let reset = on_document(|document| document.move_pivot(None));
+    menu.add(
+        editing("Reset the pivot", reset)
+            .only_if(|document: &Document| document.moved_pivot().is_some()),
+    );
 }
 
 fn declare_moves(menu: &mut MenuBuilder) {
@@ -59,6 +89,11 @@ fn declare_moves(menu: &mut MenuBuilder) {
     menu.add(on_unlocked("Nudge nearer", nudge(Vec3::Z)).key(Key::ArrowDown));
     menu.add(on_unlocked("Nudge up", nudge(Vec3::Y)).chord(Modifiers::SHIFT, Key::ArrowUp));
     menu.add(on_unlocked("Nudge down", nudge(Vec3::NEG_Y)).chord(Modifiers::SHIFT, Key::ArrowDown));
+}
+
+fn declare_cuts(menu: &mut MenuBuilder) {
+    menu.add(on_unlocked("Switch cut", switch_cut));
+    menu.add(on_unlocked("Cut through the wall", cut_through_walls));
 }
 
 fn declare_groups_and_locks(menu: &mut MenuBuilder) {
@@ -86,6 +121,10 @@ fn switch_snap_to_surfaces(mut settings: ResMut<Settings>) {
     settings.snap_to_surface = !settings.snap_to_surface;
 }
 
+fn switch_snap_to_vertices(mut settings: ResMut<Settings>) {
+    settings.snap_to_vertices = !settings.snap_to_vertices;
+}
+
 fn can_turn(world: &World) -> bool {
     let is_placing = world.resource::<Toolbox>().is_in_hand(&tools::PLACE);
     is_placing || world.resource::<Document>().can_change()
@@ -102,6 +141,19 @@ fn quarter_turn(toolbox: Res<Toolbox>, mut held: ResMut<Held>, mut document: Res
 fn drop_to_floor(mut document: ResMut<Document>, mut notices: ResMut<Notices>) {
     if !document.drop_to_floor() {
         notices.show_remark("There is nothing under the selection.");
+    }
+}
+
+fn switch_cut(mut document: ResMut<Document>, mut notices: ResMut<Notices>) {
+    if document.selected_blocks().is_empty() {
+        notices.show_remark("Only a block can be a cut.");
+    }
+    document.switch_cut();
+}
+
+fn cut_through_walls(mut document: ResMut<Document>, mut notices: ResMut<Notices>) {
+    if tools::cut_through_walls(&mut document) == 0 {
+        notices.show_remark("Nothing that is selected is an upright cut in a wall.");
     }
 }
 

@@ -4,16 +4,21 @@
 //! keys and the status line all read that list.
 
 mod arcs;
+mod clip;
 mod context;
 mod cursor;
+mod cut_outlines;
 mod draw;
 mod fit;
 mod frame;
 mod handles;
 mod labels;
+mod magnet;
 mod navigate;
+mod openings;
 mod outlines;
 mod pins;
+mod pivot;
 mod place;
 mod pointer;
 mod rooms;
@@ -35,9 +40,11 @@ use bevy::prelude::*;
 pub(crate) use cursor::{Cursor, Hover, SurfacePoint};
 pub(crate) use draw::{DrawnShape, TOOL as DRAW};
 pub(crate) use fit::wall_thickness;
-pub(crate) use frame::interact;
+pub(crate) use frame::{PaneView, interact};
 pub(crate) use navigate::{FLYING_KEYS, Flight};
+pub(crate) use openings::cut_through_walls;
 pub(crate) use outlines::ObjectBoxes;
+pub(crate) use pivot::TOOL as PIVOT;
 pub(crate) use place::{Held, TOOL as PLACE};
 pub(crate) use rooms::take_up_outline_tool;
 pub(crate) use snap::recommended_heights;
@@ -58,6 +65,11 @@ pub(crate) static ALL: &[&Tool] = &[
     &rooms::WALL,
     &rooms::PRISM,
     &place::TOOL,
+    &openings::DOOR,
+    &openings::WINDOW,
+    &openings::ARCH,
+    &clip::TOOL,
+    &pivot::TOOL,
     &ruler::TOOL,
     &route::TOOL,
     &arcs::TOOL,
@@ -66,6 +78,7 @@ pub(crate) static ALL: &[&Tool] = &[
 pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<Cursor>()
         .init_resource::<Flight>()
+        .init_resource::<magnet::Magnet>()
         .init_resource::<ObjectBoxes>()
         .init_resource::<pins::Pins>()
         .add_systems(Update, (stance::show, navigate::read_flying_keys));

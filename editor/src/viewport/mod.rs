@@ -3,6 +3,8 @@
 mod cache;
 mod camera;
 mod canvas;
+mod cut_outlines;
+mod cutaway;
 mod decal;
 mod floor_overlay;
 mod level;
@@ -11,10 +13,14 @@ mod looks;
 mod markers;
 mod orbit;
 mod overlay;
+mod panes;
 mod picture;
+mod room_outlines;
 mod sky;
 mod solid;
+mod storey_sheet;
 mod sun;
+mod under_ceiling;
 mod view_camera;
 
 use bevy::asset::AssetEventSystems;
@@ -26,6 +32,7 @@ pub(crate) use camera::ViewportCamera;
 pub(crate) use canvas::{Canvas, LABEL_SIZE, position};
 pub(crate) use looks::Look;
 pub(crate) use orbit::{Orbit, Side};
+pub(crate) use panes::{Pane, Plan, Views};
 pub(crate) use picture::Viewport;
 pub(crate) use view_camera::ViewCamera;
 
@@ -47,6 +54,7 @@ impl Plugin for ViewportPlugin {
         app.insert_resource(viewport);
         app.insert_resource(sun::skylight());
         app.init_resource::<Orbit>();
+        app.init_resource::<Plan>();
 
         load_shader_library!(app, "shaders/common.wgsl");
         app.add_plugins((
@@ -55,19 +63,26 @@ impl Plugin for ViewportPlugin {
             sky::plugin,
             overlay::plugin,
             floor_overlay::plugin,
+            room_outlines::plugin,
+            storey_sheet::plugin,
         ));
         app.add_systems(Startup, (camera::spawn, sun::spawn));
 
         let systems = (
             picture::resize,
             camera::sync,
+            panes::sync,
             sun::sync,
             level::sync,
             markers::sync,
             looks::apply,
             overlay::sync,
             floor_overlay::sync,
+            room_outlines::sync,
+            cut_outlines::sync,
+            cutaway::sync,
             sky::sync,
+            storey_sheet::sync,
         );
         app.add_systems(PostUpdate, systems.chain().in_set(ViewportSystems));
         // So that what these systems spawn or change is drawn on the same frame.

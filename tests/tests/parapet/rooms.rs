@@ -66,6 +66,19 @@ fn assert_selected(report: &Value, name: &str, min: Vec3, max: Vec3) {
 }
 
 #[test]
+fn a_room_with_a_door_and_a_window_is_a_drag_and_two_clicks() {
+    let mut designer = Designer::with_level("");
+    designer.editor.send("key v");
+    designer.drag([-2.0, 0.0, -3.0], [6.0, 0.0, 3.0]);
+    designer.editor.send("key d");
+    designer.click([0.0, 1.0, -3.0]);
+    designer.editor.send("key i");
+    let report = designer.click([4.0, 1.5, -3.0]);
+    assert_eq!(report["objects"], 3);
+    assert_eq!(designer.gestures, 3, "besides the keys of the tools");
+}
+
+#[test]
 fn a_room_is_one_drag_and_the_next_shares_its_wall() {
     let mut designer = Designer::with_level("");
     designer.press("v");
@@ -81,10 +94,12 @@ fn a_room_is_one_drag_and_the_next_shares_its_wall() {
     let report = editor.send("mouseup 1");
     assert_selected(&report, "Room", vec3(1.3, 0.0, -1.0), vec3(6.0, 4.0, 3.0));
 
-    // The wall between them is in the model of the larger, and is pulled from the smaller's side.
+    // A wall is pulled by its inner face.
     editor.send("key r");
     let report = editor.drag([6.0, 0.6, 0.0], [8.0, 0.6, 0.0]);
     assert_selected(&report, "Room", vec3(1.3, 0.0, -1.0), vec3(8.0, 4.0, 3.0));
+
+    // The wall between them is in the model of the larger, but this side of it is the smaller's.
     editor.send("key q");
     assert_eq!(
         designer.click([-3.0, 0.0, 0.0])["selection"]["size"][0],

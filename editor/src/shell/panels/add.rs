@@ -24,7 +24,7 @@ pub(super) fn show(InMut(ui): InMut<Ui>, mut buttons: Buttons) {
     show_group(
         ui,
         &mut buttons,
-        "Openings",
+        "Openings and clips",
         &actions.tools_on(Shelf::Openings),
     );
     show_group(ui, &mut buttons, "Blocks", &blocks);

@@ -15,7 +15,7 @@ use super::read::{Outline, read_outline};
 use super::write::{NODE_HEADER, folder_of, object_text};
 use super::{List, VERSION};
 use crate::file::edit::{self, Merge, find, find_mut, same_item, update_table, update_value};
-use crate::file::{FileError, MAX_TEXT_BYTES};
+use crate::file::{FileError, MAX_TEXT_BYTES, same_name};
 use crate::level::node_names::NodeName;
 use crate::level::{Level, Object, ObjectId};
 
@@ -29,6 +29,8 @@ impl Level {
     /// and reads as the same level as a fresh file does. Objects are matched by id. If the text
     /// leaves ids out, they are those that reading it gives, and they are written out once an
     /// object is added or removed. If `previous` is not a level, the result is a fresh file.
+    ///
+    /// A text of an older version is raised to the newest once anything in it changes.
     pub fn to_toml_over(&self, previous: &str, path: &Path) -> Result<String, FileError> {
         if !self.blocks_that_may_be_rooms().is_empty() {
             return self.migrated().to_toml_over(previous, path);
@@ -81,7 +83,8 @@ fn split_objects(text: &str) -> (&str, Vec<&str>) {
 fn rewrite(level: &Level, previous: &str, path: &Path, fresh: &str) -> Option<String> {
     let old = read_outline(path, previous).ok()?;
     let old_fresh = old.level.to_toml(path).ok()?;
-    if old_fresh == fresh && old.is_newest_version {
+    // An older file that is unchanged keeps its version, unless that would make a block a room.
+    if old_fresh == fresh && (old.is_newest_version || !level.has_block_like_a_room()) {
         return Some(previous.to_owned());
     }
     // This finds the files of the editor's own that `is_editor_written` gave up on.
@@ -97,18 +100,28 @@ fn rewrite(level: &Level, previous: &str, path: &Path, fresh: &str) -> Option<St
 fn edited(previous: &str, old: &Outline, new: &Level, path: &Path) -> Option<String> {
     let mut document: DocumentMut = previous.parse().ok()?;
     let root = document.as_item_mut();
-    if !old.is_newest_version {
+    let has_version = find_mut(root, "version").is_some();
+    if has_version {
         set(root, "version", i64::from(VERSION).into());
     }
     if old.level.wall_run_opt_in != new.wall_run_opt_in {
         set_wall_run(root, new.wall_run_opt_in);
     }
+    let folder = folder_of(path);
+    if old.level.profile != new.profile {
+        set_profile(root, new, &folder)?;
+    }
+    let changes_ids = !listed_ids(&old.level).eq(listed_ids(new))
+        || old.level.next_id_to_write() != new.next_id_to_write();
+    if changes_ids {
+        set_next_id(root, new);
+    }
     let mut change = Change {
         old,
         new,
-        folder: folder_of(path),
+        folder,
         // The reader numbers objects that lack an id after all others, and in order.
-        writes_ids: !listed_ids(&old.level).eq(listed_ids(new)),
+        writes_ids: changes_ids,
         loose_comments: LooseComments::new(previous),
     };
     for list in List::ALL {
@@ -116,7 +129,19 @@ fn edited(previous: &str, old: &Outline, new: &Level, path: &Path) -> Option<Str
         change.add_objects(root, list)?;
     }
     change.loose_comments.put_back(&mut document);
-    Some(document.to_string())
+    let mut text = document.to_string();
+    if !has_version {
+        insert_version(&mut text);
+    }
+    Some(text)
+}
+
+/// Puts the version under the comments that head a file, unless those stand right above a table.
+fn insert_version(text: &mut String) {
+    let heading = lists::heading(text).len();
+    let is_above_table = text[heading..].starts_with('[');
+    let at = if is_above_table { 0 } else { heading };
+    text.insert_str(at, &format!("version = {VERSION}\n"));
 }
 
 fn listed_ids(level: &Level) -> impl Iterator<Item = (ObjectId, Option<List>)> {
@@ -134,6 +159,43 @@ fn is_in_list(level: &Level, id: ObjectId, list: List) -> bool {
 fn set_wall_run(root: &mut Item, is_opt_in: bool) {
     let setting = if is_opt_in { "opt-in" } else { "opt-out" };
     set(root, "wall_run", setting.into());
+}
+
+fn set_profile(root: &mut Item, level: &Level, folder: &Path) -> Option<()> {
+    match &level.profile {
+        Some(profile) => set(root, "profile", profile.name_from(folder)?.into()),
+        None => remove_setting(root, "profile"),
+    }
+    Some(())
+}
+
+fn set_next_id(root: &mut Item, level: &Level) {
+    match level.next_id_to_write() {
+        Some(next_id) => set(root, "next_id", i64::from(next_id).into()),
+        None => remove_setting(root, "next_id"),
+    }
+}
+
+/// The comment above the key may be the file's heading, so it goes to the first key that stays.
+fn remove_setting(root: &mut Item, key: &str) {
+    let comment = comment_above(root, key);
+    edit::remove(root, key);
+    let Some(table) = root.as_table_mut().filter(|_| comment.contains('#')) else {
+        return;
+    };
+    if let Some((mut first, _)) = table.iter_mut().find(|(_, item)| item.is_value()) {
+        let decor = first.leaf_decor_mut();
+        decor.set_prefix(comment + edit::text_of(decor.prefix()));
+    }
+}
+
+fn comment_above(root: &Item, name: &str) -> String {
+    let Some(table) = root.as_table() else {
+        return String::new();
+    };
+    let spelling = table.iter().find(|(key, _)| same_name(key, name));
+    let key = spelling.and_then(|(key, _)| table.key(key));
+    edit::text_of(key.and_then(|key| key.leaf_decor().prefix())).into()
 }
 
 fn set(table: &mut Item, key: &str, new: Value) {
