@@ -279,12 +279,6 @@ impl Gesture for Translation {
 
     fn paint(&self, context: &ToolContext) {
         paint_arrows(context, self.axis);
-        if let Some(snapped) = self.snapped {
-            snapped.paint(&context.canvas);
-        }
-        if context.snap.to_vertices && self.axis.is_none() {
-            paint_carried_corner(&context.canvas, self.corner + self.offset);
-        }
         let from = self.pivot;
         let to = from + self.offset;
         let stroke = Stroke::new(1.0, Color32::WHITE);
@@ -298,6 +292,12 @@ impl Gesture for Translation {
         }
         if !distances.is_empty() {
             context.canvas.label(to, BELOW, &distances.join("   "));
+        }
+        if let Some(snapped) = self.snapped {
+            snapped.paint(&context.canvas);
+        }
+        if context.snap.to_vertices && self.axis.is_none() {
+            paint_carried_corner(&context.canvas, self.corner + self.offset);
         }
     }
 

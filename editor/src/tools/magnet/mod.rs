@@ -25,8 +25,8 @@ use crate::viewport::{Canvas, ViewCamera};
 
 /// A vertex or an edge attracts from this many points away.
 pub(super) const REACH: f32 = 12.0;
-/// No tint, axis or selection has this colour.
-const MARK: Color32 = Color32::from_rgb(255, 240, 60);
+/// With its dark rim, it shows on any tint.
+const MARK: Color32 = Color32::WHITE;
 /// From the middle of a mark to its side, in points.
 const MARK_RADIUS: f32 = 6.0;
 
@@ -215,7 +215,7 @@ impl SnappedPoint {
         let Some(center) = canvas.project(self.position) else {
             return;
         };
-        let shadow = Stroke::new(4.0, Color32::from_black_alpha(170));
+        let shadow = Stroke::new(4.5, Color32::from_black_alpha(220));
         for stroke in [shadow, Stroke::new(2.0, MARK)] {
             match self.to {
                 SnappedTo::Vertex => {

@@ -48,7 +48,8 @@ fn a_house_is_walked_through_and_its_tints_hold_however_it_is_turned() {
         assert!(!checks(&house).contains(&"not-reached"));
 
         let survey = survey(&house);
-        let cover = |point: [f32; 3], normal| cover_at(&survey, turn * Vec3::from(point), turn * normal);
+        let cover =
+            |point: [f32; 3], normal| cover_at(&survey, turn * Vec3::from(point), turn * normal);
         assert_eq!(cover([4.0, 0.6, 1.5], Vec3::NEG_X), Some(Class::HalfCover));
         assert_eq!(cover([4.3, 0.6, 1.5], Vec3::X), Some(Class::HalfCover));
         assert_eq!(cover([4.3, 0.6, -0.1], Vec3::X), Some(Class::FullCover));
