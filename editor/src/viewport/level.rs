@@ -47,10 +47,18 @@ type ObjectParts = HashMap<PartKey, Part>;
 /// What a part's mesh and look are made from. While this stays the same, so does its entity.
 #[derive(Clone, Copy, PartialEq)]
 struct Recipe {
-    mesh: MeshKey,
+    mesh: PrimitiveKey,
     look: LookKey,
     /// Whether it only collides.
     is_proxy: bool,
+}
+
+/// A primitive's own address is not enough. It is freed with its mesh, and the next preview of a
+/// drag may get the same one. The cache keeps that of the mesh from being used again.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct PrimitiveKey {
+    mesh_address: usize,
+    primitive: MeshKey,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -85,7 +93,7 @@ pub(super) struct Drawn<'w, 's> {
     commands: Commands<'w, 's>,
     mesh_assets: ResMut<'w, Assets<Mesh>>,
     objects: Local<'s, HashMap<ObjectId, ObjectParts>>,
-    meshes: Local<'s, Cache<MeshKey, level::Mesh, Handle<Mesh>>>,
+    meshes: Local<'s, Cache<PrimitiveKey, level::Mesh, Handle<Mesh>>>,
     looks: Local<'s, Looks>,
 }
 
@@ -243,9 +251,18 @@ fn take_if_made_from(parts: &mut ObjectParts, key: PartKey, recipe: Recipe) -> O
 impl Piece<'_> {
     fn recipe(&self) -> Recipe {
         Recipe {
-            mesh: convert::mesh_key(self.primitive, self.baked),
+            mesh: PrimitiveKey::new(self.mesh, self.primitive, self.baked),
             look: LookKey::new(&self.primitive.material, self.preset),
             is_proxy: self.is_proxy,
+        }
+    }
+}
+
+impl PrimitiveKey {
+    fn new(mesh: &Arc<level::Mesh>, primitive: &Primitive, baked: Option<Mat3>) -> Self {
+        Self {
+            mesh_address: Arc::as_ptr(mesh) as usize,
+            primitive: convert::mesh_key(primitive, baked),
         }
     }
 }
@@ -285,6 +302,18 @@ mod tests {
         let mut material = level::Material::default();
         material.metre_grid = true;
         Arc::new(material)
+    }
+
+    #[test]
+    fn a_preview_is_never_drawn_with_the_mesh_of_an_earlier_one() {
+        let mut cache = Cache::default();
+        for preview in 0..32 {
+            let block = level::Block::new(level::Shape::Box, Vec3::ONE);
+            let object = level::Object::block("", block);
+            let mesh = object.model().nodes[0].mesh.as_ref().unwrap();
+            let key = PrimitiveKey::new(mesh, &mesh.primitives[0], None);
+            assert_eq!(cache.get_or_make(key, mesh, || preview), preview);
+        }
     }
 
     #[test]

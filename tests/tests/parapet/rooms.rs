@@ -96,7 +96,7 @@ fn a_room_is_one_drag_and_the_next_shares_its_wall() {
 
     // A wall is pulled by its inner face.
     editor.send("key r");
-    let report = editor.drag([6.0, 0.6, 0.0], [8.0, 0.6, 0.0]);
+    let report = editor.drag([6.0, 0.6, 2.0], [8.0, 0.6, 2.0]);
     assert_selected(&report, "Room", vec3(1.3, 0.0, -1.0), vec3(8.0, 4.0, 3.0));
 
     // The wall between them is in the model of the larger, but this side of it is the smaller's.

@@ -129,7 +129,8 @@ impl Neighbours {
             let line = guide.line;
             // Past its end a line goes on for as long as the wall round the corner is thick.
             let margin = self.walls + self.reach;
-            line.offset_of(point).abs() <= self.reach && line.is_within(point, margin)
+            let is_near = line.offset_of(point).abs() <= self.reach;
+            is_near && line.is_within(point, margin) && !self.is_buried(line)
         });
         let distance = |guide: &Guide| guide.line.offset_of(point).abs();
         guides.sort_by(|a, b| distance(a).total_cmp(&distance(b)));
@@ -139,13 +140,23 @@ impl Neighbours {
     /// What a side of a room snaps to. Meeting a neighbour comes before lining up with one.
     pub fn joint_for(&self, side: RoomSide) -> Option<Joint> {
         let guides = self.guides().into_iter();
-        let joints = guides.filter_map(|guide| self.joint_with(guide, side));
+        let joints = guides.filter_map(|guide| {
+            let joint = self.joint_with(guide, side)?;
+            (!self.is_buried(guide.line)).then_some(joint)
+        });
         joints.min_by_key(|joint| {
             (
                 joint.guide.join == Join::InLine,
                 FloatOrd(joint.shift.abs()),
             )
         })
+    }
+
+    /// Whether a line looks wholly into one room, as the end of a corridor does. No wall is there.
+    fn is_buried(&self, line: RoomSide) -> bool {
+        let outside = line.moved_out(2.0 * TOLERANCE);
+        let mut rooms = self.beside.iter();
+        rooms.any(|room| room.contains(outside.from) && room.contains(outside.to))
     }
 
     fn joint_with(&self, mut guide: Guide, side: RoomSide) -> Option<Joint> {

@@ -218,6 +218,16 @@ fn a_point_takes_a_step_of_angle_that_is_near_and_otherwise_the_grid() {
 }
 
 #[test]
+fn the_end_of_a_corridor_that_is_in_a_room_attracts_nothing() {
+    let mut document = with_room(0.0, 0.0);
+    let path = [vec2(2.0, 0.0), vec2(12.0, 0.0)];
+    add_sketch(&mut document, &sketch(Kind::Corridor, &path));
+    let neighbours = neighbours(&document, 0.0);
+    assert!(neighbours.guides_at(path[0]).is_empty());
+    assert!(!neighbours.guides_at(path[1]).is_empty());
+}
+
+#[test]
 fn an_outline_that_crosses_itself_makes_no_block() {
     let bow = [Vec2::ZERO, Vec2::ONE, Vec2::X, Vec2::Y];
     let fault = sketch(Kind::Room, &bow)

@@ -247,7 +247,8 @@ impl Tracing {
         };
         match self.typing.text(field) {
             "" => format!("{name} {shown}"),
-            typed => format!("{name} {typed}|{unit}"),
+            typed if field == self.typing.field => format!("{name} {typed}|{unit}"),
+            typed => format!("{name} {typed}{unit}"),
         }
     }
 
