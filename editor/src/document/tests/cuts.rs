@@ -95,7 +95,7 @@ fn a_cut_has_a_box_and_tags_and_is_found_from_its_reveal() {
     assert_near(document.bounds_of(bay).max, Vec3::new(11.0, 2.0, 1.0));
 
     let window = select(&mut document, "Window");
-    assert_eq!(document.surfaces(None).has(Tag::NoLedge), Some(false));
+    assert_eq!(document.surfaces(None).has(Tag::NoClimb), Some(false));
     let sill = |document: &Document| {
         let over_sill = Vec3::new(2.0, 1.5, 3.1);
         document.world().pick(over_sill, Vec3::NEG_Y).unwrap()
