@@ -162,7 +162,11 @@ impl Document {
 
     /// The selected blocks that are not locked.
     pub fn selected_blocks(&self) -> Vec<ObjectId> {
-        let is_block = |it: &Target| it.object_in(&self.level).and_then(Object::as_block).is_some();
+        let is_block = |it: &Target| {
+            it.object_in(&self.level)
+                .and_then(Object::as_block)
+                .is_some()
+        };
         let targets = movable(&self.selection, &self.level).into_iter();
         targets.filter(is_block).map(|it| it.object).collect()
     }

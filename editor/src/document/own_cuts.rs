@@ -190,7 +190,9 @@ fn stay_in_wall(cut: &mut Object, old: &RoomPlan, new: &RoomPlan) -> Option<()> 
         old_side.travel_to(at) * new_side.length() / old_side.length()
     } else {
         let margin = half_width.min(new_side.length() / 2.0);
-        new_side.travel_to(at).clamp(margin, new_side.length() - margin)
+        new_side
+            .travel_to(at)
+            .clamp(margin, new_side.length() - margin)
     };
     let thickening = new.walls - old.walls;
     let offset = old_side.offset_of(at) + thickening / 2.0;

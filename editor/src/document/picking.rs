@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use parapet_runtime::level::NodeId;
+use parapet_runtime::level::{NodeId, Primitive};
 use parapet_runtime::world::Hit;
 
 use super::Document;
@@ -33,6 +33,15 @@ impl Document {
     /// Whether that target is selected, or inside something that is.
     pub fn is_selected_at(&self, hit: &Hit) -> bool {
         self.is_selected(self.node_seen_at(hit))
+    }
+
+    /// Whether a hit is on the inside of a room.
+    pub fn is_inner_face(&self, hit: &Hit) -> bool {
+        let object = self.level.objects.get(&hit.node.object);
+        let node = object.and_then(|object| object.model().nodes.get(hit.node.node));
+        let mesh = node.and_then(|node| node.mesh.as_ref());
+        let primitive = mesh.and_then(|mesh| mesh.primitives.get(hit.primitive));
+        primitive.is_some_and(Primitive::is_room_interior)
     }
 
     fn node_seen_at(&self, hit: &Hit) -> NodeId {

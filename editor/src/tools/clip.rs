@@ -10,7 +10,7 @@ use super::cut_outlines::{HOVERED, cut_at, paint_edges, paint_ghost};
 use super::handles::nearest_in_reach;
 use super::labels::BELOW;
 use super::magnet::SnappedPoint;
-use super::tool::{Gesture, Outcome, Tool, ToolMenu};
+use super::tool::{Gesture, Outcome, Shelf, Tool, ToolMenu};
 use crate::document::{BlockShape, ClipPlane, Reach, Target};
 use crate::one_shot::run;
 
@@ -19,6 +19,8 @@ pub(super) static TOOL: Tool = Tool {
     label: "Clip",
     key: Some(Key::X),
     menu: Some(ToolMenu::Arrange),
+    is_in_toolbar: false,
+    shelf: Some(Shelf::Openings),
     hint: "Click two points to clip the selected blocks, or else the block that is clicked  ·  \
            Esc ends",
     is_temporary: true,
@@ -72,7 +74,11 @@ fn update(mut context: ToolContext, mut hovered: Local<Option<Hovered>>) -> Outc
     if blocks.is_empty() {
         blocks.extend(block_at(&context, pixel));
         if let Some(&id) = blocks.first() {
-            paint_edges(&context.canvas, Hovered::shape(&mut hovered, &context, id), HOVERED);
+            paint_edges(
+                &context.canvas,
+                Hovered::shape(&mut hovered, &context, id),
+                HOVERED,
+            );
         }
     }
     let Some(point) = context.snapped_point(pixel) else {
@@ -100,7 +106,11 @@ struct Hovered {
 }
 
 impl Hovered {
-    fn shape<'a>(known: &'a mut Option<Self>, context: &ToolContext, id: ObjectId) -> &'a BlockShape {
+    fn shape<'a>(
+        known: &'a mut Option<Self>,
+        context: &ToolContext,
+        id: ObjectId,
+    ) -> &'a BlockShape {
         let revision = context.document.revision();
         known.take_if(|known| known.id != id || known.revision != revision);
         let hovered = known.get_or_insert_with(|| Self {
@@ -192,9 +202,13 @@ impl Clipping {
 
     fn follow_mouse(&mut self, context: &ToolContext) {
         let pointer = &context.pointer;
-        self.pointed = context.snapped_point(pointer.position).filter(|_| pointer.is_over);
+        self.pointed = context
+            .snapped_point(pointer.position)
+            .filter(|_| pointer.is_over);
         let pointed = self.pointed.map(|point| Pin::at(context, point));
-        let pressed_at = pointer.drag_start.or(pointer.clicked.then_some(pointer.position));
+        let pressed_at = pointer
+            .drag_start
+            .or(pointer.clicked.then_some(pointer.position));
         if self.held.is_none()
             && let Some(pixel) = pressed_at
         {
@@ -236,7 +250,8 @@ impl Clipping {
         for (_, block) in &self.blocks {
             let reach = plane.reach_of(block);
             if reach.is_divided() && self.ghosts.len() < MOST_GHOSTS {
-                self.ghosts.push(BlockShape::of(&plane.flipped().clipped(block)));
+                self.ghosts
+                    .push(BlockShape::of(&plane.flipped().clipped(block)));
             }
             reaches.push(reach);
         }
@@ -315,16 +330,26 @@ impl Gesture for Clipping {
         }
         for (index, pin) in self.pins.iter().enumerate() {
             let next = self.pins[(index + 1) % self.pins.len()];
-            canvas.line(pin.position, next.position, Stroke::new(1.5, Color32::WHITE));
+            canvas.line(
+                pin.position,
+                next.position,
+                Stroke::new(1.5, Color32::WHITE),
+            );
         }
-        let hovered = self.held.or_else(|| self.pin_at(context, context.pointer.position));
+        let hovered = self
+            .held
+            .or_else(|| self.pin_at(context, context.pointer.position));
         let would_pin = self.held.is_some() || hovered.is_none() && self.pins.len() == 2;
         if let Some(point) = self.pointed.filter(|_| would_pin) {
             point.paint(canvas);
         }
         for (index, pin) in self.pins.iter().enumerate() {
             let is_hovered = hovered == Some(index);
-            paint_pin(context, pin.position, if is_hovered { HOVERED } else { GOING });
+            paint_pin(
+                context,
+                pin.position,
+                if is_hovered { HOVERED } else { GOING },
+            );
         }
         if let (Some(refusal), Some(last)) = (self.refusal, self.pins.last()) {
             canvas.label(last.position, BELOW, refusal);
@@ -353,7 +378,9 @@ mod tests {
     }
 
     fn is_square_to(plane: ClipPlane, directions: [Vec3; 2]) -> bool {
-        directions.iter().all(|it| it.dot(plane.normal).abs() < 1e-5)
+        directions
+            .iter()
+            .all(|it| it.dot(plane.normal).abs() < 1e-5)
     }
 
     #[test]
@@ -364,7 +391,10 @@ mod tests {
         assert!(is_square_to(plane_through(&pins).unwrap(), [line, Vec3::Y]));
         pins.push(pin([1.0, 1.0, 1.0], Vec3::Z));
         let to_third = Vec3::new(1.0, -1.0, 0.0);
-        assert!(is_square_to(plane_through(&pins).unwrap(), [line, to_third]));
+        assert!(is_square_to(
+            plane_through(&pins).unwrap(),
+            [line, to_third]
+        ));
     }
 
     #[test]

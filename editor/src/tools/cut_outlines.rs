@@ -75,7 +75,13 @@ fn body_at(
     let (id, distance) = context
         .document
         .cuts()
-        .filter(|(_, shape)| shape.bounds.corners().iter().any(|it| !camera.is_cut_off(*it)))
+        .filter(|(_, shape)| {
+            shape
+                .bounds
+                .corners()
+                .iter()
+                .any(|it| !camera.is_cut_off(*it))
+        })
         .filter_map(|(id, shape)| Some((id, shape.entry(ray)?)))
         .filter(|(id, distance)| distance - lead <= reach + FLUSH && counts(*id))
         .min_by(|a, b| a.1.total_cmp(&b.1))?;
@@ -93,7 +99,9 @@ pub(super) fn selected_cut_at(context: &ToolContext, pixel: Vec2) -> Option<Vec3
     if let Some((_, point)) = body_at(context, pixel, is_selected) {
         return Some(point);
     }
-    let shape = context.document.cut(cut_at(context, pixel).filter(|id| is_selected(*id))?)?;
+    let shape = context
+        .document
+        .cut(cut_at(context, pixel).filter(|id| is_selected(*id))?)?;
     let center = shape.bounds.center();
     context.on_plane(pixel, center, context.mouse_camera().direction_to(center))
 }

@@ -63,7 +63,9 @@ fn update(context: ToolContext, mut measurement: Local<Option<Measurement>>) -> 
 /// rounded to the grid, and clings to the level whether or not snapping to vertices is on.
 fn end_at(context: &ToolContext, pixel: Vec2) -> Option<Vec3> {
     if !context.snap.is_ignored
-        && let Some(snapped) = context.magnet.snap(context.mouse_camera(), pixel, 0.0, |_| true)
+        && let Some(snapped) = context
+            .magnet
+            .snap(context.mouse_camera(), pixel, 0.0, |_| true)
     {
         if snapped.is_on_vertex_or_edge() {
             snapped.paint(&context.canvas);

@@ -24,6 +24,8 @@ pub(crate) struct Toolbox {
     pub(super) gesture: Option<Box<dyn Gesture>>,
     /// The digits that have been typed during the gesture.
     pub(super) typed: String,
+    /// Stands in for the tool's hint while the selection has handles of its own.
+    pub(super) handle_hint: Option<&'static str>,
 }
 
 impl Default for Toolbox {
@@ -34,6 +36,7 @@ impl Default for Toolbox {
             is_newly_taken_up: true,
             gesture: None,
             typed: String::new(),
+            handle_hint: None,
         }
     }
 }
@@ -51,6 +54,7 @@ impl Toolbox {
         self.tool = tool;
         self.resumed = USUAL;
         self.is_newly_taken_up = true;
+        self.handle_hint = None;
     }
 
     /// Takes up a tool for one job, after which the one that is in hand now comes back.
@@ -83,7 +87,10 @@ impl Toolbox {
             return gesture.hint().into();
         }
         let flat_view_hint = self.tool.flat_view_hint.filter(|_| is_view_flat);
-        let hint = flat_view_hint.unwrap_or(self.tool.hint);
+        let hint = self
+            .handle_hint
+            .or(flat_view_hint)
+            .unwrap_or(self.tool.hint);
         let level_keys = FLYING_KEYS.iter().filter(|(_, way)| way.y == 0.0);
         let labels: String = level_keys.map(|(key, _)| preferences.label(*key)).collect();
         hint.replace("{fly}", &labels)

@@ -10,6 +10,7 @@ use super::handles::{GRIP, axis_stroke, nearest_in_reach};
 use super::labels::{BELOW, NEGLIGIBLE};
 use super::magnet::{REACH, SnappedPoint, SnappedTo, paint_carried_corner};
 use super::openings::Slide;
+use super::rooms::{is_eye_in_selection, joined_offset, paint_joints, with_point_handles};
 use super::stamp::rest_on;
 use super::tool::{Gesture, Outcome, Tool, ToolMenu};
 use crate::document::Frame;
@@ -24,7 +25,7 @@ pub(super) static TOOL: Tool = Tool {
     hint: "Right-drag and {fly} to fly  ·  Middle-drag to orbit, with Shift to pan  ·  \
            B draws  ·  F1 for all keys",
     explains_surfaces: true,
-    update: |world| run(world, update),
+    update: |world| with_point_handles(world, |world| run(world, update)),
     ..Tool::BLANK
 };
 
@@ -93,7 +94,7 @@ fn selected_point_at(context: &ToolContext, pixel: Vec2) -> Option<Vec3> {
         return Some(point);
     }
     let hit = context.pick(pixel)?;
-    context.document.is_selected(hit.node).then_some(hit.point)
+    context.document.is_selected_at(&hit).then_some(hit.point)
 }
 
 /// Those that can be dragged from this point of view.
@@ -147,7 +148,7 @@ impl Translation {
         } else if is_on_dot {
             context.on_plane(pixel, pivot, context.grid_normal())?
         } else {
-            selected_point_at(context, pixel)?
+            selected_point_at(context, pixel).filter(|_| !is_eye_in_selection(context))?
         };
         let mut corner = grabbed;
         if is_on_dot && context.document.moved_pivot().is_some() {
@@ -253,9 +254,11 @@ impl Translation {
                 return Some(direction * typed);
             }
             let distance = context.along_axis(mouse, self.grabbed, direction)?;
-            return Some(direction * context.snap.length(distance));
+            let on_grid = direction * context.snap.length(distance);
+            return Some(joined_offset(context, self.offset, on_grid, self.axis));
         }
-        if context.snap.to_surfaces {
+        // A room would leap onto its own furniture.
+        if context.snap.to_surfaces && context.document.selected_room().is_none() {
             let document = &context.document;
             let is_other = |node| !document.is_selected(node);
             let camera = context.mouse_camera();
@@ -264,7 +267,8 @@ impl Translation {
             }
         }
         let target = context.on_plane(mouse, self.grabbed, context.grid_normal())?;
-        Some(context.snap.vector(target - self.grabbed))
+        let on_grid = context.snap.vector(target - self.grabbed);
+        Some(joined_offset(context, self.offset, on_grid, None))
     }
 }
 
@@ -288,13 +292,8 @@ impl Gesture for Translation {
     }
 
     fn paint(&self, context: &ToolContext) {
+        paint_joints(context);
         paint_arrows(context, self.axis);
-        if let Some(snapped) = self.snapped {
-            snapped.paint(&context.canvas);
-        }
-        if context.snap.to_vertices && self.axis.is_none() {
-            paint_carried_corner(&context.canvas, self.corner + self.offset);
-        }
         let from = self.pivot;
         let to = from + self.offset;
         let stroke = Stroke::new(1.0, Color32::WHITE);
@@ -308,6 +307,12 @@ impl Gesture for Translation {
         }
         if !distances.is_empty() {
             context.canvas.label(to, BELOW, &distances.join("   "));
+        }
+        if let Some(snapped) = self.snapped {
+            snapped.paint(&context.canvas);
+        }
+        if context.snap.to_vertices && self.axis.is_none() {
+            paint_carried_corner(&context.canvas, self.corner + self.offset);
         }
     }
 

@@ -58,5 +58,8 @@ fn two_clicks_clip_a_box_and_tab_chooses_the_side_that_goes() {
     editor.send("key ctrl+s");
     assert_eq!(editor.settle()["unsaved"], false);
     let text = std::fs::read_to_string(folder.path().join("yard.level.toml")).unwrap();
-    assert!(text.contains("{ at = [-0.5, 1.5, 1], normal = [0, -1, 0] }"), "{text}");
+    assert!(
+        text.contains("{ at = [-0.5, 1.5, 1], normal = [0, -1, 0] }"),
+        "{text}"
+    );
 }

@@ -19,6 +19,8 @@ mod placing;
 mod player;
 mod profiles;
 #[cfg(target_os = "linux")]
+mod rooms;
+#[cfg(target_os = "linux")]
 mod views;
 #[cfg(target_os = "linux")]
 mod window;

@@ -80,7 +80,9 @@ fn a_window_stays_in_its_wall_when_the_room_is_resized_or_its_numbers_are_typed(
         block.purpose = Purpose::Room(Room::new(0.5));
         object.set_block(block);
     });
-    document.apply("typing", |edit| edit.object(hall).unwrap().placement.at.y = 10.0);
+    document.apply("typing", |edit| {
+        edit.object(hall).unwrap().placement.at.y = 10.0
+    });
     assert_near(place_of(&document, "Window"), Vec3::new(1.25, 11.0, 6.25));
     let through_window = document.world().pick(Vec3::new(1.25, 11.5, 0.0), Vec3::Z);
     assert_eq!(through_window, None);
@@ -100,7 +102,10 @@ fn a_cut_has_a_box_and_tags_and_is_found_from_its_reveal() {
         let over_sill = Vec3::new(2.0, 1.5, 3.1);
         document.world().pick(over_sill, Vec3::NEG_Y).unwrap()
     };
-    assert_eq!(document.cut_that_made(&sill(&document)), Some(window.object));
+    assert_eq!(
+        document.cut_that_made(&sill(&document)),
+        Some(window.object)
+    );
     document.set_preset(None, Some(Preset::Hazard));
     assert!(document.surfaces(None).has_preset(Some(Preset::Hazard)));
     assert!(sill(&document).tags.has(Tag::Hazard));

@@ -205,7 +205,12 @@ impl Berth {
 
     /// Its depths, with those at the sill and the head if it is in a plain block, which may lean or
     /// taper. A room's walls do neither, and its slabs must not be taken for them.
-    fn depths_if_leaning(&self, document: &Document, width: f32, heights: &Range<f32>) -> Range<f32> {
+    fn depths_if_leaning(
+        &self,
+        document: &Document,
+        width: f32,
+        heights: &Range<f32>,
+    ) -> Range<f32> {
         let mut depths = self.depths.clone();
         let object = document.level().objects.get(&self.wall.object);
         let block = object.and_then(Object::as_block);
@@ -237,7 +242,13 @@ fn kept_within(stretch: &Range<f32>, middle: f32, half: f32) -> f32 {
 
 /// The middle of the stretch if that is near, or else where the opening's left jamb is on the grid.
 /// In a turned wall, the grid is counted from the wall's end.
-fn snapped_middle(wall: WallPoint, stretch: &Range<f32>, shift: f32, half: f32, snap: &Snap) -> f32 {
+fn snapped_middle(
+    wall: WallPoint,
+    stretch: &Range<f32>,
+    shift: f32,
+    half: f32,
+    snap: &Snap,
+) -> f32 {
     let middle = stretch.start.midpoint(stretch.end);
     if snap.grid > 0.0 && (shift - middle).abs() <= MIDDLE_MAGNET.max(snap.grid / 2.0) {
         return middle;

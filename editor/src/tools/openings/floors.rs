@@ -124,7 +124,10 @@ impl Extent {
         let shape = document.own_frame(wall.object.into()).aabb();
         Self {
             foot: shape.min.y,
-            top: standing_bounds(document, wall.object).unwrap_or(shape).max.y,
+            top: standing_bounds(document, wall.object)
+                .unwrap_or(shape)
+                .max
+                .y,
             is_room: block.and_then(Block::room).is_some(),
         }
     }

@@ -36,7 +36,9 @@ pub(super) fn hatch(document: &Document, hit: &Hit, width: f32, snap: &Snap) -> 
         }
         let is_another_room = |it: NodeId| it != node && is_cuttable(it) && is_room(document, it);
         let next = world.pick_among(far_side - inward * CLEARANCE, inward, is_another_room);
-        slab = next.filter(|it| it.distance < 2.0 * CLEARANCE).map(|it| it.node);
+        slab = next
+            .filter(|it| it.distance < 2.0 * CLEARANCE)
+            .map(|it| it.node);
     }
 
     let thickness = far_side.distance(hit.point).max(*limits::SIZE.start());

@@ -27,7 +27,7 @@ use super::context::ToolContext;
 use super::cursor::SurfacePoint;
 use super::cut_outlines::{HOVERED, opening_at, paint_edges, paint_ghost};
 use super::snap::Snap;
-use super::tool::{Outcome, Tool, ToolMenu};
+use super::tool::{Outcome, Shelf, Tool, ToolMenu};
 use crate::colors::CUT;
 use crate::document::{BlockShape, Document};
 use crate::notices::Notices;
@@ -61,6 +61,8 @@ pub(crate) static ARCH: Tool = Tool {
 
 const OPENING_TOOL: Tool = Tool {
     menu: Some(ToolMenu::Add),
+    is_in_toolbar: false,
+    shelf: Some(Shelf::Openings),
     is_temporary: true,
     ..Tool::BLANK
 };
@@ -80,7 +82,11 @@ enum Aim {
     Refused(Vec3, String),
 }
 
-fn update(In(kind): In<OpeningKind>, mut context: ToolContext, mut notices: ResMut<Notices>) -> Outcome {
+fn update(
+    In(kind): In<OpeningKind>,
+    mut context: ToolContext,
+    mut notices: ResMut<Notices>,
+) -> Outcome {
     let drag_start = context.pointer.drag_start;
     if !context.pointer.is_over && drag_start.is_none() {
         return Outcome::Used;

@@ -122,7 +122,12 @@ impl Slide {
         Self::of_cut(context, id, selected_cut_at(context, pixel)?, pixel)
     }
 
-    pub(super) fn of_cut(context: &ToolContext, id: ObjectId, held: Vec3, pixel: Vec2) -> Option<Self> {
+    pub(super) fn of_cut(
+        context: &ToolContext,
+        id: ObjectId,
+        held: Vec3,
+        pixel: Vec2,
+    ) -> Option<Self> {
         let cut = context.document.level().objects.get(&id)?;
         if cut.locked {
             return None;
@@ -184,7 +189,9 @@ impl Slide {
             }
             let kept = self.kept_on_wall(point);
             let off_wall = kept.map(|kept| kept.position.distance(point));
-            if off_wall.is_some_and(|off| off <= FLOOR_SLACK) && self.is_between_ends(context, point) {
+            if off_wall.is_some_and(|off| off <= FLOOR_SLACK)
+                && self.is_between_ends(context, point)
+            {
                 return kept;
             }
         }
@@ -197,7 +204,9 @@ impl Slide {
     /// From the top, the mouse must be on the wall itself, or it could never leave for another.
     fn is_between_ends(&self, context: &ToolContext, point: Vec3) -> bool {
         let along = self.fit.wall.flatten(point).x;
-        let is_between = self.ends().is_some_and(|[left, right]| (left..=right).contains(&along));
+        let is_between = self
+            .ends()
+            .is_some_and(|[left, right]| (left..=right).contains(&along));
         is_between && !is_seen_edge_on(context, &self.fit)
     }
 

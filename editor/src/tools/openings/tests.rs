@@ -25,7 +25,13 @@ fn document(blocks: &[&str]) -> Document {
 fn fit_seen(document: &Document, kind: OpeningKind, eye: Vec3, sight: Vec3) -> Option<Fit> {
     let hit = document.world().pick(eye, sight.normalize())?;
     let wanted = kind.wanted(document.profile());
-    fit(document, WallPoint::of(&hit)?, 0.0, wanted, &Snap::to_grid(0.25))
+    fit(
+        document,
+        WallPoint::of(&hit)?,
+        0.0,
+        wanted,
+        &Snap::to_grid(0.25),
+    )
 }
 
 /// Clicks on the wall that is seen from a point, and returns the new cut.
@@ -82,21 +88,33 @@ fn with_every_built_in_profile_the_character_walks_through_a_door_and_an_arch() 
 fn with_every_built_in_profile_the_wall_under_a_window_is_half_cover() {
     for name in Profile::built_in_names() {
         let mut document = document_with(Profile::load(name).unwrap(), &[ROOM, GROUND]);
-        click(&mut document, OpeningKind::Window, [0.0, 2.5, 0.0], Vec3::NEG_Z);
+        click(
+            &mut document,
+            OpeningKind::Window,
+            [0.0, 2.5, 0.0],
+            Vec3::NEG_Z,
+        );
         let survey = Survey::new(document.world(), document.profile());
         let cover_at = |x: f32| {
             let hit = document.world().pick(Vec3::new(x, 0.6, 0.0), Vec3::NEG_Z);
             let class = survey.read(&hit.unwrap()).class_in(Overlay::Cover);
             class.map(|class| class.spec().name)
         };
-        assert_eq!([cover_at(0.0), cover_at(2.0)], [Some("half"), Some("full")], "{name}");
+        assert_eq!(
+            [cover_at(0.0), cover_at(2.0)],
+            [Some("half"), Some("full")],
+            "{name}"
+        );
     }
 }
 
 #[test]
 fn a_door_is_the_same_from_inside_and_outside_and_keeps_clear_of_the_side_wall() {
     let in_corner = ([3.25, 0.0, -3.125], 0.25);
-    assert_eq!(door(&[ROOM, GROUND], [3.9, 1.0, 0.0], Vec3::NEG_Z), in_corner);
+    assert_eq!(
+        door(&[ROOM, GROUND], [3.9, 1.0, 0.0], Vec3::NEG_Z),
+        in_corner
+    );
     assert_eq!(door(&[ROOM, GROUND], [4.2, 1.0, -9.0], Vec3::Z), in_corner);
     assert_eq!(door(&[ROOM], [4.2, 3.1, -9.0], Vec3::Z), in_corner);
     assert_eq!(door(&[ROOM, GROUND], [4.2, -0.1, -9.0], Vec3::Z), in_corner);
@@ -115,12 +133,21 @@ fn a_door_goes_through_two_walls_back_to_back_and_fits_the_smaller_room() {
 fn a_door_stands_on_the_storey_that_is_pointed_at_and_on_a_balcony() {
     let upper = "{ size = [8, 3, 6], walls = 0.25, at = [0, 3.25, 0] }";
     for (eye, sight) in [([0.0, 5.0, 0.0], Vec3::NEG_Z), ([0.0, 5.0, -9.0], Vec3::Z)] {
-        assert_eq!(door(&[ROOM, upper, GROUND], eye, sight).0, [0.0, 3.25, -3.125]);
+        assert_eq!(
+            door(&[ROOM, upper, GROUND], eye, sight).0,
+            [0.0, 3.25, -3.125]
+        );
     }
     let hall = "{ size = [8, 7, 6], walls = 0.25 }";
     let balcony = "{ size = [8, 0.25, 2], at = [0, 3, -2] }";
-    assert_eq!(door(&[hall, balcony], [0.0, 4.0, 0.0], Vec3::NEG_Z).0[1], 3.25);
-    assert_eq!(door(&[hall, balcony], [0.0, 2.0, 0.0], Vec3::NEG_Z).0[1], 0.0);
+    assert_eq!(
+        door(&[hall, balcony], [0.0, 4.0, 0.0], Vec3::NEG_Z).0[1],
+        3.25
+    );
+    assert_eq!(
+        door(&[hall, balcony], [0.0, 2.0, 0.0], Vec3::NEG_Z).0[1],
+        0.0
+    );
 }
 
 #[test]
@@ -134,7 +161,12 @@ fn furniture_on_either_side_is_neither_notched_nor_stood_on() {
         Vec::from_iter(furniture.map(Object::triangle_count))
     };
     let before = triangles(&document);
-    let cut = click(&mut document, OpeningKind::Door, [0.3, 2.0, 0.0], Vec3::NEG_Z);
+    let cut = click(
+        &mut document,
+        OpeningKind::Door,
+        [0.3, 2.0, 0.0],
+        Vec3::NEG_Z,
+    );
     assert_eq!(cut.placement.at, Vec3::new(-0.25, 0.0, -3.125));
     assert_eq!(triangles(&document), before);
 }
@@ -142,7 +174,10 @@ fn furniture_on_either_side_is_neither_notched_nor_stood_on() {
 #[test]
 fn a_door_is_lowered_under_a_low_ceiling_and_refused_by_a_narrow_wall() {
     let mut low = document(&["{ size = [1.2, 2, 6], walls = 0.25 }"]);
-    assert_eq!(fit_seen(&low, OpeningKind::Door, Vec3::Y, Vec3::NEG_Z), None);
+    assert_eq!(
+        fit_seen(&low, OpeningKind::Door, Vec3::Y, Vec3::NEG_Z),
+        None
+    );
     let cut = click(&mut low, OpeningKind::Door, [0.0, 1.0, 0.0], Vec3::X);
     assert_eq!(cut.as_block().unwrap().size, Vec3::new(1.5, 2.0, 0.25));
 }

@@ -5,8 +5,8 @@ use bevy::prelude::{InMut, Local, ResMut, Vec3};
 use bevy_egui::egui::Ui;
 use parapet_runtime::level::{Kind, Object, limits};
 
-use super::align;
 use super::rows::{LENGTH_STEP, show_name_field, size_text};
+use super::{align, purpose};
 use crate::document::{Document, round_off};
 use crate::shell::buttons::Buttons;
 use crate::widgets::fields::{row, vector};
@@ -40,6 +40,7 @@ pub(super) fn show(
         document.preview("moving", |edit| edit.transform(transform));
     }
 
+    purpose::show_for_selection(ui, &mut document);
     if let Some(mut color) = first_block_color(&document)
         && row(ui, "Colour", |ui| ui.color_edit_button_srgb(&mut color)).changed()
     {
