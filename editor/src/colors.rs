@@ -11,7 +11,7 @@ pub(crate) const AXIS_COLORS: [Color32; 3] = [
     Color32::from_rgb(80, 155, 255),
 ];
 /// The outlines of cuts. No tint, axis or selection is violet.
-pub(crate) const CUT: Color32 = Color32::from_rgb(175, 135, 255);
+pub(crate) const CUT: Color32 = Color32::from_rgb(145, 85, 255);
 /// The hatching on what a tag rules out.
 pub(crate) const BARRED: [u8; 3] = [52, 54, 60];
 

@@ -83,7 +83,8 @@ impl Document {
     /// A wall's copy goes end to end with it.
     pub fn duplicate(&mut self, toward: Vec3) {
         if let Some(frame) = self.frame {
-            let offset = offset_beside(frame, toward, self.shared_wall());
+            let gap = self.shared_wall().max(self.pier(frame));
+            let offset = offset_beside(frame, toward, gap);
             self.duplicate_by(Affine3A::from_translation(offset));
         }
     }
@@ -95,6 +96,17 @@ impl Document {
         let blocks = targets.filter_map(|target| target.object_in(&self.level)?.as_block());
         let rooms = blocks.filter_map(|block| block.room().filter(|_| !block.is_corridor()));
         rooms.map(|room| room.walls).fold(0.0, f32::max)
+    }
+
+    /// How many metres of wall to leave between a selected opening and its duplicate, which would
+    /// otherwise only widen it.
+    fn pier(&self, frame: Frame) -> f32 {
+        let is_opening = |id| self.cut(id).is_some() && self.is_opening(id);
+        if !self.selected().is_some_and(|it| is_opening(it.object)) {
+            return 0.0;
+        }
+        let size = frame.bounds.size();
+        size.x.max(size.z) / 2.0
     }
 
     /// Whether the selection is still the last duplicate.

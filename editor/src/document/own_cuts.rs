@@ -168,7 +168,7 @@ fn follow(cut: &mut Object, old_host: &Object, new_host: &Object) {
 fn stay_in_wall(cut: &mut Object, old: &RoomPlan, new: &RoomPlan) -> Option<()> {
     let mut block = *cut.as_block()?;
     let at = cut.placement.at.xz();
-    let index = nearest_side(old.sides.iter(), cut)?;
+    let index = nearest_side(&old.sides, cut)?;
     let old_side = old.sides[index];
     let outward = at_height(old_side.outward, 0.0);
     let to_world = cut.placement.transform();
@@ -177,10 +177,12 @@ fn stay_in_wall(cut: &mut Object, old: &RoomPlan, new: &RoomPlan) -> Option<()> 
         direction.normalize_or_zero().dot(outward).abs() > THROUGH_COSINE
     })?;
     // With points added or removed, the sides no longer pair up.
-    let new_side = if old.sides.len() == new.sides.len() {
+    let is_paired =
+        old.sides.len() == new.sides.len() && new.sides[index].outward.dot(old_side.outward) > 0.0;
+    let new_side = if is_paired {
         new.sides[index]
     } else {
-        new.sides[nearest_side(new.sides.iter(), cut)?]
+        new.sides[nearest_side(&new.sides, cut)?]
     };
 
     let scale = cut.placement.scale.abs();
@@ -210,9 +212,9 @@ fn stay_in_wall(cut: &mut Object, old: &RoomPlan, new: &RoomPlan) -> Option<()> 
 }
 
 /// The index of the side that is nearest to a cut.
-fn nearest_side<'a>(sides: impl Iterator<Item = &'a RoomSide>, cut: &Object) -> Option<usize> {
+fn nearest_side(sides: &[RoomSide], cut: &Object) -> Option<usize> {
     let at = cut.placement.at.xz();
-    let distances = sides.map(|side| {
+    let distances = sides.iter().map(|side| {
         let travel = side.travel_to(at).clamp(0.0, side.length());
         at.distance(side.from + side.direction() * travel)
     });

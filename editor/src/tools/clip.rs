@@ -74,11 +74,8 @@ fn update(mut context: ToolContext, mut hovered: Local<Option<Hovered>>) -> Outc
     if blocks.is_empty() {
         blocks.extend(block_at(&context, pixel));
         if let Some(&id) = blocks.first() {
-            paint_edges(
-                &context.canvas,
-                Hovered::shape(&mut hovered, &context, id),
-                HOVERED,
-            );
+            let shape = Hovered::shape(&mut hovered, &context, id);
+            paint_edges(&context.canvas, shape, HOVERED);
         }
     }
     let Some(point) = context.snapped_point(pixel) else {
@@ -339,17 +336,15 @@ impl Gesture for Clipping {
         let hovered = self
             .held
             .or_else(|| self.pin_at(context, context.pointer.position));
-        let would_pin = self.held.is_some() || hovered.is_none() && self.pins.len() == 2;
+        let would_add = hovered.is_none() && self.pins.len() == 2;
+        let would_pin = self.held.is_some() || would_add;
         if let Some(point) = self.pointed.filter(|_| would_pin) {
             point.paint(canvas);
         }
         for (index, pin) in self.pins.iter().enumerate() {
             let is_hovered = hovered == Some(index);
-            paint_pin(
-                context,
-                pin.position,
-                if is_hovered { HOVERED } else { GOING },
-            );
+            let color = if is_hovered { HOVERED } else { GOING };
+            paint_pin(context, pin.position, color);
         }
         if let (Some(refusal), Some(last)) = (self.refusal, self.pins.last()) {
             canvas.label(last.position, BELOW, refusal);

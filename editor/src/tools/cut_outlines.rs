@@ -20,7 +20,7 @@ const OUTLINE_GRIP: f32 = 4.0;
 /// A cut is met even this many metres behind a surface, since its own face is flush with a wall.
 const FLUSH: f32 = 0.02;
 /// How opaque one face of a ghost is.
-const GHOST_OPACITY: f32 = 0.16;
+const GHOST_OPACITY: f32 = 0.25;
 /// No more selected cuts than this are painted, so that a large selection stays quick.
 const MOST_PAINTED: usize = 100;
 
@@ -75,13 +75,7 @@ fn body_at(
     let (id, distance) = context
         .document
         .cuts()
-        .filter(|(_, shape)| {
-            shape
-                .bounds
-                .corners()
-                .iter()
-                .any(|it| !camera.is_cut_off(*it))
-        })
+        .filter(|(_, shape)| camera.is_worked_on(shape.bounds))
         .filter_map(|(id, shape)| Some((id, shape.entry(ray)?)))
         .filter(|(id, distance)| distance - lead <= reach + FLUSH && counts(*id))
         .min_by(|a, b| a.1.total_cmp(&b.1))?;
@@ -99,10 +93,9 @@ pub(super) fn selected_cut_at(context: &ToolContext, pixel: Vec2) -> Option<Vec3
     if let Some((_, point)) = body_at(context, pixel, is_selected) {
         return Some(point);
     }
-    let shape = context
-        .document
-        .cut(cut_at(context, pixel).filter(|id| is_selected(*id))?)?;
-    let center = shape.bounds.center();
+    // The outline can be gripped from just outside the body.
+    let id = cut_at(context, pixel).filter(|id| is_selected(*id))?;
+    let center = context.document.cut(id)?.bounds.center();
     context.on_plane(pixel, center, context.mouse_camera().direction_to(center))
 }
 
@@ -113,7 +106,7 @@ pub(super) fn paint(context: ToolContext, toolbox: Res<Toolbox>) {
     let selected = document.selection().iter();
     let shapes = selected.filter_map(|target| document.cut(target.object));
     for shape in shapes.take(MOST_PAINTED) {
-        paint_ghost(&context.canvas, shape, SELECTED.gamma_multiply(0.6));
+        paint_ghost(&context.canvas, shape, SELECTED.gamma_multiply(0.4));
     }
     let would_select = !toolbox.in_hand().is_temporary && !toolbox.is_dragging();
     if would_select

@@ -33,6 +33,8 @@ fn camera() -> ViewCamera {
         rect: Rect::new(0.0, 0.0, 1000.0, 700.0),
         orthographic_height: None,
         ceiling: None,
+        storey: None,
+        is_cutaway: false,
     }
 }
 

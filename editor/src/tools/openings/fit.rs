@@ -14,7 +14,7 @@ use parapet_runtime::math::TOLERANCE;
 
 use super::floors::{CLEARANCE, Extent, Headroom};
 use super::section::{CURVED, STRAIGHT, Section, Slice};
-use crate::document::{Document, round_off};
+use crate::document::{Document, Target, round_off};
 use crate::tools::snap::Snap;
 
 /// The wall is sliced this share of the way up the opening, where other doors and windows are too.
@@ -212,9 +212,8 @@ impl Berth {
         heights: &Range<f32>,
     ) -> Range<f32> {
         let mut depths = self.depths.clone();
-        let object = document.level().objects.get(&self.wall.object);
-        let block = object.and_then(Object::as_block);
-        if block.and_then(Block::room).is_some() {
+        let block = Target::from(self.wall.object);
+        if block.room(document.level()).is_some() {
             return depths;
         }
         for height in [heights.start + TOLERANCE, heights.end - TOLERANCE] {

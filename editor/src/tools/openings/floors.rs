@@ -1,12 +1,12 @@
 //! The floor that an opening is measured from, and the ceiling over it.
 
 use bevy::math::{Vec3, Vec3Swizzles};
-use parapet_runtime::level::{Block, NodeId, Object};
+use parapet_runtime::level::NodeId;
 use parapet_runtime::math::TOLERANCE;
 
 use super::fit::WallPoint;
 use super::section::standing_bounds;
-use crate::document::Document;
+use crate::document::{Document, Target};
 
 /// Rays keep this many metres from a wall or a floor, so that they miss it.
 pub(super) const CLEARANCE: f32 = 0.02;
@@ -36,9 +36,7 @@ struct Plumb<'a> {
 
 impl Plumb<'_> {
     fn is_room(&self, node: NodeId) -> bool {
-        let object = self.document.level().objects.get(&node.object);
-        let block = object.and_then(Object::as_block);
-        block.and_then(Block::room).is_some()
+        Target::from(node).room(self.document.level()).is_some()
     }
 
     fn is_structure(&self, node: NodeId) -> bool {
@@ -119,16 +117,15 @@ pub(super) struct Extent {
 
 impl Extent {
     pub fn of(document: &Document, wall: WallPoint) -> Self {
-        let object = document.level().objects.get(&wall.object);
-        let block = object.and_then(Object::as_block);
-        let shape = document.own_frame(wall.object.into()).aabb();
+        let target = Target::from(wall.object);
+        let shape = document.own_frame(target).aabb();
         Self {
             foot: shape.min.y,
             top: standing_bounds(document, wall.object)
                 .unwrap_or(shape)
                 .max
                 .y,
-            is_room: block.and_then(Block::room).is_some(),
+            is_room: target.room(document.level()).is_some(),
         }
     }
 }

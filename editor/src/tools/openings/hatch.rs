@@ -6,7 +6,7 @@ use parapet_runtime::world::Hit;
 
 use super::floors::CLEARANCE;
 use super::section::cuttable;
-use crate::document::{Document, round_off};
+use crate::document::{Document, Target, round_off};
 use crate::tools::snap::Snap;
 
 /// A block that is thicker than this many metres is no floor to put a hatch in.
@@ -25,7 +25,6 @@ pub(super) fn hatch(document: &Document, hit: &Hit, width: f32, snap: &Snap) -> 
         let object = document.level().objects.get(&node.object);
         object.and_then(cuttable).is_some()
     };
-    // The slabs are all touching, so the far side is the last face that looks back along the ray.
     let mut far_side = hit.point;
     let mut slab = Some(hit.node);
     while let Some(node) = slab {
@@ -34,7 +33,9 @@ pub(super) fn hatch(document: &Document, hit: &Hit, width: f32, snap: &Snap) -> 
         if far_side.distance(hit.point) > THICKEST_FLOOR {
             return None;
         }
-        let is_another_room = |it: NodeId| it != node && is_cuttable(it) && is_room(document, it);
+        let is_another_room = |it: NodeId| {
+            it != node && is_cuttable(it) && Target::from(it).room(document.level()).is_some()
+        };
         let next = world.pick_among(far_side - inward * CLEARANCE, inward, is_another_room);
         slab = next
             .filter(|it| it.distance < 2.0 * CLEARANCE)
@@ -49,10 +50,4 @@ pub(super) fn hatch(document: &Document, hit: &Hit, width: f32, snap: &Snap) -> 
     let bottom = hit.point.y.min(far_side.y);
     cut.placement.at = round_off((corner + width / 2.0).with_y(bottom));
     Some(cut)
-}
-
-fn is_room(document: &Document, node: NodeId) -> bool {
-    let object = document.level().objects.get(&node.object);
-    let block = object.and_then(Object::as_block);
-    block.and_then(Block::room).is_some()
 }

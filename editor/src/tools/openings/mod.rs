@@ -32,6 +32,7 @@ use crate::colors::CUT;
 use crate::document::{BlockShape, Document};
 use crate::notices::Notices;
 use crate::one_shot::run_with;
+use crate::text::metres;
 
 pub(crate) static DOOR: Tool = Tool {
     name: "Door tool",
@@ -113,7 +114,7 @@ fn update(
             paint_ghost(&context.canvas, &BlockShape::of(&insert.cut_in(&fit)), CUT);
             paint_measures(&context, &fit);
         }
-        Aim::Hatch(cut) if is_clicked => add(&mut context.document, cut),
+        Aim::Hatch(cut) if is_clicked || drag_start.is_some() => add(&mut context.document, cut),
         Aim::Hatch(cut) => paint_ghost(&context.canvas, &BlockShape::of(&cut), CUT),
         Aim::Refused(_, reason) if is_clicked => notices.show_remark(format!("{reason}.")),
         Aim::Refused(at, reason) => context.canvas.label(at, BELOW_MOUSE, &reason),
@@ -144,7 +145,7 @@ impl Aim {
             return hatch.map_or(Self::Nothing, Self::Hatch);
         };
         let Some(fit) = fit(document, wall, 0.0, wanted, &context.snap) else {
-            let width = crate::text::metres(wanted.width);
+            let width = metres(wanted.width);
             return Self::Refused(hit.point, format!("This needs {width} of clear wall"));
         };
         let insert = Insert {

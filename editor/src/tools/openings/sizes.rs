@@ -1,6 +1,7 @@
 //! The openings that suit a profile.
 
 use parapet_runtime::level::Shape;
+use parapet_runtime::math::TOLERANCE;
 use parapet_runtime::profile::Profile;
 
 use super::fit::{Sill, Wanted};
@@ -73,5 +74,5 @@ impl OpeningKind {
 }
 
 fn in_modules(metres: f32) -> f32 {
-    ((metres - parapet_runtime::math::TOLERANCE) / MODULE).ceil() * MODULE
+    ((metres - TOLERANCE) / MODULE).ceil() * MODULE
 }

@@ -98,8 +98,8 @@ impl Insert {
 /// The face of a wall that looks the same way as a face of a cut, and is about within that cut.
 fn wall_within(walls: &Document, center: Vec3, to_face: Vec3) -> Option<WallPoint> {
     let (outward, half_depth) = to_face.normalize_and_length();
-    // What stands against the wall may hold the first start, so the second is at the cut's face.
-    [FACE_SLACK, TOLERANCE].into_iter().rev().find_map(|slack| {
+    // From farther out, a ray could meet what stands against the wall, so that is tried second.
+    [TOLERANCE, FACE_SLACK].into_iter().find_map(|slack| {
         let origin = center + outward * (half_depth + slack);
         let hit = walls.world().pick(origin, -outward)?;
         let wall = WallPoint::of(&hit).filter(|_| refusal(walls, &hit).is_none())?;
@@ -148,11 +148,9 @@ impl Slide {
         fit: Fit,
         pixel: Vec2,
     ) -> Self {
-        let mut slide_from = fit.wall.position + Vec3::Y * fit.size.y / 2.0;
-        if let Some(point) = point_on_plane(context, &fit, pixel) {
-            slide_from = point;
-        }
-        let to_sill = fit.wall.position - slide_from;
+        let center = fit.wall.position + Vec3::Y * fit.size.y / 2.0;
+        let held = point_on_plane(context, &fit, pixel).unwrap_or(center);
+        let to_sill = fit.wall.position - held;
         if fit.sill() >= CLEARANCE {
             insert.wanted.sill = Sill::Near(fit.wall.position.y);
         }
