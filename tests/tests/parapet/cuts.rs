@@ -33,6 +33,7 @@ fn a_door_takes_one_click_is_picked_by_its_outline_and_slides_along_its_wall() {
     assert_eq!(middle(&report), &json!([2.0, 1.125, -3.25]));
 
     editor.send("key Escape");
+    assert!(editor.send("key Escape")["selection"].is_null());
     editor.point_at([2.0, 1.5, -3.0]);
     assert_eq!(editor.send("click 1")["selection"]["name"], "Ground");
     editor.point_at([1.25, 1.5, -3.0]);

@@ -127,7 +127,7 @@ fn a_block_becomes_a_cut_and_solid_again() {
 
 #[test]
 fn a_clip_is_written_in_tidy_numbers_and_one_that_misses_changes_nothing() {
-    let mut document = open(r#"{ name = "Box", size = [4, 3, 2], at = [5, 0, 0], turn = 90 }"#);
+    let mut document = open(r#"{ name = "Box", size = [4, 3, 2], at = [5, 0, 0], yaw = 90 }"#);
     let blocks = [select(&mut document, "Box").object];
     let mut plane = ClipPlane {
         at: Vec3::new(5.0, 3.0, 2.0),
@@ -164,8 +164,10 @@ proptest! {
         scale in prop::array::uniform3(prop_oneof![0.5f32..2.0, -2f32..-0.5]),
         tilt in prop::array::uniform3(-3f32..3.0),
     ) {
+        let [pitch, yaw, roll] = turn;
         let mut document = open(&format!(
-            "{{ name = 'Box', size = [4, 3, 2], at = [7, 1, -3], turn = {turn:?}, scale = {scale:?}, {purpose} }}"
+            "{{ name = 'Box', size = [4, 3, 2], at = [7, 1, -3], scale = {scale:?}, \
+             pitch = {pitch}, yaw = {yaw}, roll = {roll}, {purpose} }}"
         ));
         let blocks = [select(&mut document, "Box").object];
         let whole = named(&document, "Box").clone();

@@ -259,7 +259,7 @@ proptest! {
     ) {
         let is_arc = shape.contains("curved");
         let scale = if is_mirrored { -1 } else { 1 };
-        let block = format!("{{ {shape}, turn = [0, {yaw}, 0], scale = [{scale}, 1, 1] }}");
+        let block = format!("{{ {shape}, yaw = {yaw}, scale = [{scale}, 1, 1] }}");
         let mut document = document(&[&block, "{ size = [60, 1, 60], at = [0, -1, 0] }"]);
         let mut eye = Vec3::Y * 1.5;
         let mut sight = Quat::from_rotation_y(heading) * Vec3::X;
