@@ -97,7 +97,7 @@ fn a_cut_has_a_box_and_tags_and_is_found_from_its_reveal() {
     assert_near(document.bounds_of(bay).max, Vec3::new(11.0, 2.0, 1.0));
 
     let window = select(&mut document, "Window");
-    assert_eq!(document.surfaces(None).has(Tag::NoLedge), Some(false));
+    assert_eq!(document.surfaces(None).has(Tag::NoClimb), Some(false));
     let sill = |document: &Document| {
         let over_sill = Vec3::new(2.0, 1.5, 3.1);
         document.world().pick(over_sill, Vec3::NEG_Y).unwrap()
@@ -127,7 +127,7 @@ fn a_block_becomes_a_cut_and_solid_again() {
 
 #[test]
 fn a_clip_is_written_in_tidy_numbers_and_one_that_misses_changes_nothing() {
-    let mut document = open(r#"{ name = "Box", size = [4, 3, 2], at = [5, 0, 0], turn = 90 }"#);
+    let mut document = open(r#"{ name = "Box", size = [4, 3, 2], at = [5, 0, 0], yaw = 90 }"#);
     let blocks = [select(&mut document, "Box").object];
     let mut plane = ClipPlane {
         at: Vec3::new(5.0, 3.0, 2.0),
@@ -164,8 +164,10 @@ proptest! {
         scale in prop::array::uniform3(prop_oneof![0.5f32..2.0, -2f32..-0.5]),
         tilt in prop::array::uniform3(-3f32..3.0),
     ) {
+        let [pitch, yaw, roll] = turn;
         let mut document = open(&format!(
-            "{{ name = 'Box', size = [4, 3, 2], at = [7, 1, -3], turn = {turn:?}, scale = {scale:?}, {purpose} }}"
+            "{{ name = 'Box', size = [4, 3, 2], at = [7, 1, -3], scale = {scale:?}, \
+             pitch = {pitch}, yaw = {yaw}, roll = {roll}, {purpose} }}"
         ));
         let blocks = [select(&mut document, "Box").object];
         let whole = named(&document, "Box").clone();
