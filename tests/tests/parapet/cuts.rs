@@ -46,7 +46,7 @@ fn a_door_takes_one_click_is_picked_by_its_outline_and_slides_along_its_wall() {
 }
 
 #[test]
-fn two_clicks_clip_a_box_and_tab_chooses_the_side_that_goes() {
+fn two_clicks_clip_a_box_tab_chooses_the_side_that_goes_and_shift_keeps_both() {
     let folder = tempfile::tempdir().unwrap();
     let mut editor = open(&folder);
     editor.send("key x");
@@ -63,4 +63,12 @@ fn two_clicks_clip_a_box_and_tab_chooses_the_side_that_goes() {
         text.contains("{ at = [-0.5, 1.5, 1], normal = [0, -1, 0] }"),
         "{text}"
     );
+
+    for point in [[1.0, 1.0, -3.0], [1.0, 2.0, -3.0]] {
+        editor.point_at(point);
+        editor.send("click 1");
+    }
+    editor.send("keydown shift");
+    editor.send("key Return");
+    assert_eq!(editor.send("keyup shift")["objects"], 4);
 }

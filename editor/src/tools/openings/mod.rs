@@ -38,6 +38,7 @@ pub(crate) static DOOR: Tool = Tool {
     name: "Door tool",
     label: "Door",
     key: Some(Key::D),
+    is_in_toolbar: true,
     hint: "Click a wall for a door, or a floor for a hatch  ·  Drag to slide it  ·  Esc ends",
     update: |world| run_with(world, update, OpeningKind::Door),
     ..OPENING_TOOL
