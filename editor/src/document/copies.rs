@@ -6,7 +6,8 @@ use bevy::math::{Affine3A, Vec3};
 use parapet_runtime::level::{Kind, Level, Marker, Object, limits};
 
 use super::frame::Frame;
-use super::groups::GroupNamer;
+use super::groups::{GroupNamer, path_of};
+use super::own_cuts::cuts_going_with;
 use super::rounding::round_to_millimetre;
 use super::target::{Target, checkpoint_order};
 use super::{Document, Edit};
@@ -20,20 +21,27 @@ const X_AXIS: usize = 0;
 const Z_AXIS: usize = 2;
 
 impl Edit<'_> {
-    /// Adds copies of a level's objects, and selects them. Their groups get new names, and their
+    /// Adds copies of a level's objects, and selects them. They get groups of their own, and their
     /// checkpoints are numbered on from this level's last.
     pub fn paste(&mut self, copied: &Level) {
+        self.paste_into(&[], copied);
+    }
+
+    /// The same, within a group.
+    fn paste_into(&mut self, parent: &[String], copied: &Level) {
         let last_existing = checkpoint_orders(self.level()).max().unwrap_or(0);
         let first_copied = checkpoint_orders(copied).min().unwrap_or(0);
         let mut namer = GroupNamer::new(self.level());
         let mut new_groups: HashMap<String, String> = HashMap::new();
         self.selection.clear();
         for mut object in copied.objects.values().cloned() {
-            if let Some(old_group) = object.group.take() {
-                let entry = new_groups.entry(old_group);
-                let new_group = entry.or_insert_with_key(|old| namer.unused_like(old));
-                object.group = Some(new_group.clone());
+            // Under a new outermost name, the groups within are new ones too.
+            let mut path = path_of(&object);
+            if let Some(outermost) = path.first_mut() {
+                let entry = new_groups.entry(outermost.clone());
+                outermost.clone_from(entry.or_insert_with_key(|old| namer.unused_like(old)));
             }
+            object.set_group_path(parent.iter().cloned().chain(path));
             if let Kind::Marker(Marker::Checkpoint { order, size, .. }) = *object.kind() {
                 let order = order - first_copied + last_existing + 1;
                 let highest = *limits::ORDER.end() as u32;
@@ -47,21 +55,26 @@ impl Edit<'_> {
 
 impl Document {
     /// The selection as a level of its own. Selected nodes become a copy of their import that shows
-    /// only them.
+    /// only them. The groups that the selection is only a part of are left out.
     pub fn copied(&self) -> Level {
+        let depth = self.group_round_selection().len();
         let mut level = Level::default();
         for target in &self.selection {
             let Some(object) = target.object_in(&self.level) else {
                 continue;
             };
             let entry = level.objects.entry(target.object);
-            let copy = entry.or_insert_with(|| self.copy_of(object, *target));
+            let copy = entry.or_insert_with(|| self.copy_of(object, *target, depth));
             let is_whole_selected = self.selection.contains(&target.object.into());
             if let Some(node) = target.node
                 && !is_whole_selected
             {
                 copy.overrides.entry(node).or_default().only = true;
             }
+        }
+        for id in cuts_going_with(&self.level, &self.selection) {
+            let copy = self.copy_of(&self.level.objects[&id], id.into(), depth);
+            level.objects.insert(id, copy);
         }
         level
     }
@@ -70,9 +83,30 @@ impl Document {
     /// A wall's copy goes end to end with it.
     pub fn duplicate(&mut self, toward: Vec3) {
         if let Some(frame) = self.frame {
-            let offset = offset_beside(frame, toward);
+            let gap = self.shared_wall().max(self.pier(frame));
+            let offset = offset_beside(frame, toward, gap);
             self.duplicate_by(Affine3A::from_translation(offset));
         }
+    }
+
+    /// How many metres to leave between the selection and its duplicate, so that rooms share one
+    /// wall. Corridors run on into each other.
+    fn shared_wall(&self) -> f32 {
+        let targets = self.selection.iter();
+        let blocks = targets.filter_map(|target| target.object_in(&self.level)?.as_block());
+        let rooms = blocks.filter_map(|block| block.room().filter(|_| !block.is_corridor()));
+        rooms.map(|room| room.walls).fold(0.0, f32::max)
+    }
+
+    /// How many metres of wall to leave between a selected opening and its duplicate, which would
+    /// otherwise only widen it.
+    fn pier(&self, frame: Frame) -> f32 {
+        let is_opening = |id| self.cut(id).is_some() && self.is_opening(id);
+        if !self.selected().is_some_and(|it| is_opening(it.object)) {
+            return 0.0;
+        }
+        let size = frame.bounds.size();
+        size.x.max(size.z) / 2.0
     }
 
     /// Whether the selection is still the last duplicate.
@@ -93,8 +127,9 @@ impl Document {
             return;
         }
         let count = self.level.objects.len();
+        let parent = self.group_round_selection();
         self.apply("duplicating", |edit| {
-            edit.paste(&copied);
+            edit.paste_into(&parent, &copied);
             edit.transform(by);
         });
         let was_refused = self.level.objects.len() == count;
@@ -103,11 +138,13 @@ impl Document {
         }
     }
 
-    /// An unlocked copy of an object. One that is made for a node takes the node's name, leaves the
-    /// group, and forgets which nodes the original was limited to.
-    fn copy_of(&self, object: &Object, target: Target) -> Object {
+    /// An unlocked copy of an object. It leaves its outermost `depth` groups. One that is made
+    /// for a node leaves all, takes the node's name, and forgets which nodes the original was
+    /// limited to.
+    fn copy_of(&self, object: &Object, target: Target, depth: usize) -> Object {
         let mut copy = object.clone();
         copy.locked = false;
+        copy.set_group_path(object.group_path().skip(depth));
         if target.node.is_some() {
             copy.name = target.name(&self.level).into();
             copy.group = None;
@@ -123,8 +160,8 @@ fn checkpoint_orders(level: &Level) -> impl Iterator<Item = u32> {
     level.objects.values().filter_map(checkpoint_order)
 }
 
-/// The world-space offset that puts a copy of a box flush against one of its sides.
-fn offset_beside(frame: Frame, toward: Vec3) -> Vec3 {
+/// The world-space offset that puts a copy of a box `gap` metres from one of its sides.
+fn offset_beside(frame: Frame, toward: Vec3, gap: f32) -> Vec3 {
     let local_toward = frame.space.inverse().transform_vector3(toward);
     let size = frame.bounds.size();
     let axis = if size.x > WALL_ASPECT * size.z {
@@ -135,7 +172,7 @@ fn offset_beside(frame: Frame, toward: Vec3) -> Vec3 {
         local_toward.abs().max_position()
     };
     let length = if size[axis] > 0.0 {
-        round_to_millimetre(size[axis])
+        round_to_millimetre(size[axis] + gap)
     } else {
         POINT_SPACING
     };

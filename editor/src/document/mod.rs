@@ -4,9 +4,12 @@
 //! [`Edit`], record what it changed for undo, and update the collision world. Most of the other
 //! files add one family of operations to [`Document`].
 
+mod align;
 mod arrange;
+mod clipping;
 mod copies;
 mod curved_wall;
+mod cuts;
 mod dropping;
 mod edit;
 mod frame;
@@ -17,13 +20,17 @@ mod imports;
 mod limits;
 mod loading;
 mod opening;
+mod own_cuts;
 mod picking;
+mod pivot;
 mod profiles;
 mod recovery;
+mod room_plan;
 mod rounding;
 mod saving;
 mod selection;
 mod slot;
+mod stretched_wall;
 mod surfaces;
 mod target;
 mod transform;
@@ -34,7 +41,7 @@ use std::collections::{BTreeSet, VecDeque};
 use std::sync::Arc;
 
 use bevy::ecs::schedule::IntoScheduleConfigs;
-use bevy::math::Affine3A;
+use bevy::math::{Affine3A, Vec3};
 use bevy::prelude::{App, Resource, SystemSet, Update};
 use parapet_runtime::level::{Level, ObjectId, Start};
 use parapet_runtime::movement::Stepper;
@@ -43,16 +50,23 @@ use parapet_runtime::profile::Profile;
 use parapet_runtime::rules::Rules;
 use parapet_runtime::world::World;
 
+pub(crate) use self::align::Side;
+pub(crate) use self::clipping::{ClipPlane, Reach};
 pub(crate) use self::curved_wall::curved_wall_spanning;
+pub(crate) use self::cuts::BlockShape;
+use self::cuts::CutShapes;
 pub(crate) use self::edit::Edit;
 pub(crate) use self::frame::{Frame, is_pivot};
+pub(crate) use self::groups::GroupPath;
 use self::history::History;
 pub(crate) use self::import_worker::ImportedFile;
 pub(crate) use self::loading::Loading;
 pub(crate) use self::opening::{Opened, Opening};
 pub(crate) use self::picking::MAX_PIECE_SIZE;
-use self::profiles::NamedProfile;
+use self::profiles::KnownProfile;
+pub(crate) use self::profiles::{DEFAULT_PROFILE, ProfileChoice};
 pub(crate) use self::recovery::Recovery;
+pub(crate) use self::room_plan::{BOTTOM_FACE, RoomPlan, RoomSide, at_height};
 pub(crate) use self::rounding::round_off;
 use self::saving::LevelFile;
 pub(crate) use self::saving::level_path;
@@ -83,6 +97,8 @@ pub(crate) struct Document {
     // What edits change.
     level: Level,
     selection: Selection,
+    /// Where the pivot has been moved to. It goes with the selection, and lasts as long.
+    pivot: Option<Vec3>,
     profile: Arc<Profile>,
     /// The movement modes that the editor was built with.
     stepper: Stepper,
@@ -94,6 +110,7 @@ pub(crate) struct Document {
     // What is derived from that.
     world: World,
     starts: Vec<Start>,
+    cut_shapes: CutShapes,
     /// Why the blocks could not be rebuilt after the latest edit, which is then refused.
     overlap_fault: Option<String>,
     /// The box around the selection.
@@ -116,7 +133,9 @@ pub(crate) struct Document {
     /// The `content_id` when the level was last opened or saved.
     saved_content_id: u64,
     /// Each profile that has been opened or saved. The latest is last.
-    named_profiles: Vec<NamedProfile>,
+    named_profiles: Vec<KnownProfile>,
+    /// Whether the profile overrules those that levels name.
+    is_profile_forced: bool,
 }
 
 impl Document {
@@ -203,10 +222,12 @@ impl Document {
             name,
             world: world.updated(&level, &self.profile),
             starts: level.starts().collect(),
+            cut_shapes: CutShapes::of(&level),
             level,
             profile: self.profile.clone(),
             stepper: self.stepper.clone(),
             named_profiles: std::mem::take(&mut self.named_profiles),
+            is_profile_forced: self.is_profile_forced,
             revision: self.revision + 1,
             generation: self.generation + 1,
             ..Self::default()
@@ -216,6 +237,7 @@ impl Document {
     /// Updates the blocks, the world and the spawn points after these objects, or the profile, have
     /// changed.
     fn begin_revision(&mut self, mut changed: Vec<ObjectId>) {
+        self.cut_shapes.update(&self.level, &changed);
         let rebuilt = self.level.rebuild_blocks_near(&changed);
         self.overlap_fault = rebuilt.as_ref().err().map(ToString::to_string);
         changed.extend(rebuilt.unwrap_or_default());

@@ -7,6 +7,7 @@ use bevy::prelude::*;
 use parapet_runtime::world::Hit;
 
 use super::cursor::SurfacePoint;
+use super::magnet::Magnet;
 use super::pointer::PointerState;
 use super::snap::Snap;
 use crate::document::{Document, Frame};
@@ -27,6 +28,7 @@ pub(crate) struct ToolContext<'w> {
     pub canvas: Res<'w, ToolCanvas>,
     pub pointer: Res<'w, PointerState>,
     pub snap: Res<'w, Snap>,
+    pub magnet: Res<'w, Magnet>,
 }
 
 impl ToolContext<'_> {
@@ -46,6 +48,11 @@ impl ToolContext<'_> {
         self.document.frame().filter(|_| self.document.can_change())
     }
 
+    /// The selection's pivot, unless that is empty or locked.
+    pub fn editable_pivot(&self) -> Option<Vec3> {
+        self.document.pivot().filter(|_| self.document.can_change())
+    }
+
     /// The surface at a pixel.
     pub fn pick(&self, pixel: Vec2) -> Option<Hit> {
         self.mouse_camera().pick(self.document.world(), pixel)
@@ -56,6 +63,11 @@ impl ToolContext<'_> {
         if let Some(hit) = self.pick_in_storey(pixel) {
             return Some(hit.into());
         }
+        self.grid_point(pixel)
+    }
+
+    /// Where the grid's plane is at a pixel.
+    pub fn grid_point(&self, pixel: Vec2) -> Option<SurfacePoint> {
         let floor = self.camera().storey.map_or(0.0, |storey| storey.floor);
         let normal = self.grid_normal();
         let position = self.on_plane(pixel, Vec3::Y * floor, normal)?;

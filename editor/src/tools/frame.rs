@@ -5,6 +5,7 @@ use bevy_egui::egui;
 
 use super::context::{ToolCanvas, ToolContext};
 use super::cursor::Cursor;
+use super::magnet::Magnet;
 use super::navigate::navigate;
 use super::pointer::{PointerState, type_number};
 use super::scale::Resize;
@@ -12,7 +13,7 @@ use super::select::{Marquee, select_under_mouse};
 use super::snap::Snap;
 use super::tool::Outcome;
 use super::toolbox::Toolbox;
-use super::{ALL, outlines, pins, section};
+use super::{ALL, cut_outlines, outlines, pins, section};
 use crate::document::Document;
 use crate::one_shot::{run, run_with};
 use crate::settings::Settings;
@@ -48,6 +49,7 @@ fn paint_without_mouse(world: &mut World, view: &PaneView, mouse_camera: ViewCam
     lend_canvas(world, &view.canvas);
     run_with(world, section::paint, view.pane);
     run(world, pins::paint);
+    run(world, cut_outlines::paint);
     run(world, outlines::paint);
     let toolbox = world.resource::<Toolbox>();
     // A tool that has just been taken up may still have its state from the last time.
@@ -64,12 +66,14 @@ fn use_mouse(world: &mut World, view: &PaneView, is_navigating: bool) {
     let viewport = &view.response;
     let canvas = &view.canvas;
     gather_input(world, viewport, canvas, is_navigating);
+    run(world, update_magnet);
     run_with(world, section::paint, view.pane);
 
     let was_dragging = world.resource::<Toolbox>().is_dragging();
     run_with(world, find_cursor, viewport.contains_pointer());
     run(world, continue_gesture);
     run(world, pins::paint);
+    run(world, cut_outlines::paint);
     run(world, outlines::paint);
     let is_mouse_used = was_dragging || use_tool(world);
     run(world, paint_gesture);
@@ -106,6 +110,10 @@ fn lend_canvas(world: &mut World, canvas: &Canvas) {
         painter: canvas.painter.clone(),
         camera: canvas.camera,
     }));
+}
+
+fn update_magnet(document: Res<Document>, mut magnet: ResMut<Magnet>) {
+    magnet.follow(&document);
 }
 
 fn find_cursor(In(is_over): In<bool>, context: ToolContext, mut cursor: ResMut<Cursor>) {

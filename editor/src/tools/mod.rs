@@ -4,18 +4,24 @@
 //! keys and the status line all read that list.
 
 mod arcs;
+mod clip;
 mod context;
 mod cursor;
+mod cut_outlines;
 mod draw;
 mod fit;
 mod frame;
 mod handles;
 mod labels;
+mod magnet;
 mod navigate;
+mod openings;
 mod outlines;
 mod pins;
+mod pivot;
 mod place;
 mod pointer;
+mod rooms;
 mod rotate;
 mod route;
 mod ruler;
@@ -33,13 +39,17 @@ pub(crate) use arcs::Arcs;
 use bevy::prelude::*;
 pub(crate) use cursor::{Cursor, Hover, SurfacePoint};
 pub(crate) use draw::{DrawnShape, TOOL as DRAW};
+pub(crate) use fit::wall_thickness;
 pub(crate) use frame::{PaneView, interact};
 pub(crate) use navigate::{FLYING_KEYS, Flight};
+pub(crate) use openings::cut_through_walls;
 pub(crate) use outlines::ObjectBoxes;
+pub(crate) use pivot::TOOL as PIVOT;
 pub(crate) use place::{Held, TOOL as PLACE};
+pub(crate) use rooms::take_up_outline_tool;
 pub(crate) use snap::recommended_heights;
 pub(crate) use stamp::Stamp;
-pub(crate) use tool::{Tool, ToolMenu};
+pub(crate) use tool::{Shelf, Tool, ToolMenu};
 pub(crate) use toolbox::{Toolbox, abandon_gesture, hold};
 
 /// Every tool, in the order of the toolbar.
@@ -49,7 +59,17 @@ pub(crate) static ALL: &[&Tool] = &[
     &rotate::TOOL,
     &scale::TOOL,
     &draw::TOOL,
+    &rooms::ROOM,
+    &rooms::CORRIDOR,
+    &rooms::ANY_PLAN,
+    &rooms::WALL,
+    &rooms::PRISM,
     &place::TOOL,
+    &openings::DOOR,
+    &openings::WINDOW,
+    &openings::ARCH,
+    &clip::TOOL,
+    &pivot::TOOL,
     &ruler::TOOL,
     &route::TOOL,
     &arcs::TOOL,
@@ -58,6 +78,7 @@ pub(crate) static ALL: &[&Tool] = &[
 pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<Cursor>()
         .init_resource::<Flight>()
+        .init_resource::<magnet::Magnet>()
         .init_resource::<ObjectBoxes>()
         .init_resource::<pins::Pins>()
         .add_systems(Update, (stance::show, navigate::read_flying_keys));

@@ -7,9 +7,11 @@ use parapet_runtime::world::Bounds;
 
 use super::context::ToolContext;
 use super::cursor::Cursor;
+use super::cut_outlines::cut_at;
 use super::outlines::SELECTED;
 use super::pins::Pins;
-use super::tool::{Gesture, Tool, ToolMenu};
+use super::rooms::with_point_handles;
+use super::tool::{Gesture, Outcome, Tool, ToolMenu};
 use crate::document::{Selection, Target};
 use crate::viewport::position;
 
@@ -19,8 +21,9 @@ pub(super) static TOOL: Tool = Tool {
     key: Some(Key::Q),
     menu: Some(ToolMenu::Arrange),
     hint: "Click to select, with Shift to add  ·  Drag a box around things  ·  \
-           Double-click for one part of a group",
+           Double-click to go into a group",
     explains_surfaces: true,
+    update: |world| with_point_handles(world, |_| Outcome::Ignored),
     ..Tool::BLANK
 };
 
@@ -39,22 +42,25 @@ pub(super) fn select_under_mouse(
     if !context.pointer.clicked {
         return;
     }
+    let cut = cut_at(&context, context.pointer.position).map(Target::from);
     let camera = *context.camera();
     let pointer = &context.pointer;
     let document = &mut context.document;
     let level = document.level();
     let pin = pins
         .under(pointer.position)
-        .find(|target| !target.is_locked(level));
+        .find(|target| !target.is_locked(level))
+        .or(cut);
     let mut hit = None;
     if pin.is_none() {
         let is_unlocked = |node: NodeId| !Target::from(node).is_locked(level);
         hit = camera.pick_among(document.world(), pointer.position, is_unlocked);
     }
 
-    let picked = match pin.or(hit.map(|hit| document.target_of(hit.node))) {
+    let seen = hit.map(|hit| document.target_at(&hit));
+    let picked = match pin.or(seen.filter(|target| !target.is_locked(level))) {
         None => Selection::new(),
-        Some(target) if pointer.double_clicked && !pointer.shift => Selection::from([target]),
+        Some(target) if pointer.double_clicked && !pointer.shift => document.picked_within(target),
         Some(target) => document.picked_with(target),
     };
     if pointer.shift {

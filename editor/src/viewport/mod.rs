@@ -3,6 +3,7 @@
 mod cache;
 mod camera;
 mod canvas;
+mod cut_outlines;
 mod cutaway;
 mod decal;
 mod floor_overlay;
@@ -28,7 +29,7 @@ use bevy::camera::visibility::VisibilitySystems;
 use bevy::prelude::*;
 use bevy::shader::load_shader_library;
 pub(crate) use camera::ViewportCamera;
-pub(crate) use canvas::{Canvas, position};
+pub(crate) use canvas::{Canvas, LABEL_SIZE, position};
 pub(crate) use looks::Look;
 pub(crate) use orbit::{Orbit, Side};
 pub(crate) use panes::{Pane, Plan, Views};
@@ -78,6 +79,7 @@ impl Plugin for ViewportPlugin {
             overlay::sync,
             floor_overlay::sync,
             room_outlines::sync,
+            cut_outlines::sync,
             cutaway::sync,
             sky::sync,
             storey_sheet::sync,

@@ -4,6 +4,8 @@
 mod authoring;
 mod commands;
 mod custom_mode;
+#[cfg(target_os = "linux")]
+mod cuts;
 mod dependencies;
 mod export;
 mod layers;
@@ -12,7 +14,12 @@ mod manual;
 mod network;
 mod overwriting;
 #[cfg(target_os = "linux")]
+mod placing;
+#[cfg(target_os = "linux")]
 mod player;
+mod profiles;
+#[cfg(target_os = "linux")]
+mod rooms;
 #[cfg(target_os = "linux")]
 mod views;
 #[cfg(target_os = "linux")]

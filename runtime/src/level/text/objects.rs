@@ -10,8 +10,9 @@ use super::{List, blocks};
 use crate::file::table::{Entry, Table};
 use crate::file::{BACKSLASH_ADVICE, FileError, lookup};
 use crate::level::files::resolved;
+use crate::level::groups;
 use crate::level::node_names::NodeName;
-use crate::level::{Block, Files, Marker, Model, NodeOverride, Object, Placement, limits};
+use crate::level::{Block, Files, Marker, Model, NodeOverride, Object, Placement, Purpose, limits};
 
 /// Whether objects get their models, which takes most of the time that reading does.
 #[derive(Clone, Copy, PartialEq)]
@@ -80,6 +81,12 @@ impl<'a> ObjectReader<'a> {
         let mut object = self.solid(table, "face", face_name)?;
         name_if_unnamed(&mut object, table, "block");
         blocks::read(&mut object, table, &self.shape_keys, &mut self.remarks)?;
+        // The solids of version 1 keep the name that they have always had.
+        if let Some(block) = object.as_block().copied()
+            && (block.purpose != Purpose::Solid || block.shape.info().points.is_some())
+        {
+            name_if_unnamed(&mut object, table, block.label());
+        }
         // The others are built once all their neighbours are known.
         if self.geometry == Geometry::Load && object.is_simple_block() {
             self.share_block_model(&mut object);
@@ -197,12 +204,11 @@ impl<'a> ObjectReader<'a> {
 /// What every object has.
 fn common(table: &mut Table) -> Result<Object, FileError> {
     let name = table.read("name", Entry::text)?;
-    let group = table.read("group", Entry::text)?;
+    let group = table.read("group", groups::read_path)?;
     let given = values::placement(table, limits::PLACE)?;
     let usual = Placement::default();
-    Ok(Object {
+    let mut object = Object {
         name: name.unwrap_or_default().into(),
-        group: group.map(Into::into),
         placement: Placement {
             at: given.at.unwrap_or(usual.at),
             turn: given.turn.unwrap_or(usual.turn),
@@ -212,7 +218,9 @@ fn common(table: &mut Table) -> Result<Object, FileError> {
         locked: values::switch(table, "locked")?,
         dismissed: table.read("dismissed", Entry::texts)?.unwrap_or_default(),
         ..Object::default()
-    })
+    };
+    object.set_group_path(group.unwrap_or_default());
+    Ok(object)
 }
 
 /// Names an object after `default`, with a capital, unless its table has a name.
