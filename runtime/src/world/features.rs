@@ -35,6 +35,8 @@ pub struct PlacedMesh<'a> {
     pub mesh: &'a Arc<Mesh>,
     /// From the mesh's space to the world.
     pub to_world: Affine3A,
+    /// A box round it, in the world.
+    pub bounds: Bounds,
 }
 
 /// What there is to snap to in one mesh.
@@ -75,10 +77,10 @@ impl World {
                     node: instance.node,
                     mesh: &instance.shape.mesh,
                     to_world: instance.placement,
+                    bounds: instance.bounds,
                 });
             }
         }
-        meshes.sort_unstable_by_key(|placed| placed.node);
         meshes
     }
 }

@@ -3,6 +3,7 @@
 //! What is within reach of a pixel lies in a thin cone round its line of sight. Each tree of boxes
 //! is searched from the cone's axis outward, so dense art costs little more than a block does.
 
+use std::cell::Cell;
 use std::sync::Arc;
 
 use bevy::math::Affine3A;
@@ -22,6 +23,12 @@ const RIM_RAYS: u32 = 8;
 /// surface under the mouse wins. That adds at most this many points to a cost.
 const DEPTH_PENALTY: f32 = 0.5;
 
+/// A whole building that is seen from afar fits into the cone, with all that it hides. So a search
+/// looks at no more meshes than this, those nearest to the surface under the mouse first.
+const MOST_MESHES: usize = 64;
+/// Likewise, it ends with what it has once it has found this many points to be hidden.
+const MOST_HIDDEN: u32 = 200;
+
 pub(super) struct Search<'a> {
     magnet: &'a Magnet,
     camera: &'a ViewCamera,
@@ -32,6 +39,8 @@ pub(super) struct Search<'a> {
     /// All that is more metres along the ray than this is hidden.
     farthest: f32,
     meshes: Vec<NearbyMesh>,
+    /// How many points have been found to be hidden.
+    hidden: Cell<u32>,
 }
 
 /// A mesh that reaches into the cone.
@@ -56,6 +65,7 @@ impl<'a> Search<'a> {
             hit: None,
             farthest: f32::MAX,
             meshes: Vec::new(),
+            hidden: Cell::new(0),
         };
         search.hit = search.pick(pixel);
         search.farthest = search.depth_seen_around(pixel);
@@ -116,6 +126,7 @@ impl<'a> Search<'a> {
     }
 
     fn best<T>(&self, best_in: impl Fn(&NearbyMesh, f32) -> Option<(T, f32)>) -> Option<T> {
+        self.hidden.set(0);
         let mut best = None;
         let mut limit = REACH;
         for mesh in &self.meshes {
@@ -152,11 +163,18 @@ impl<'a> Search<'a> {
 
     fn meshes_in_cone(&self) -> Vec<NearbyMesh> {
         let world = &self.magnet.world;
+        let mut in_cone = world.meshes_where(|bounds| self.least_cost(bounds) < REACH);
+        in_cone.retain(|placed| (self.counts)(placed.node));
+        let pointed = self.hit.map_or(self.ray.origin, |hit| hit.point);
+        in_cone.sort_by_cached_key(|placed| {
+            let is_hit = self.hit.is_some_and(|hit| hit.node == placed.node);
+            let distance = pointed.distance(pointed.clamp(placed.bounds.min, placed.bounds.max));
+            // Floats that are not negative sort as their bits do.
+            (!is_hit, distance.to_bits(), placed.node)
+        });
         let mut meshes = Vec::new();
-        for placed in world.meshes_where(|bounds| self.least_cost(bounds) < REACH) {
-            if (self.counts)(placed.node)
-                && let Some(features) = self.magnet.features.of(placed.mesh)
-            {
+        for placed in in_cone.iter().take(MOST_MESHES) {
+            if let Some(features) = self.magnet.features.of(placed.mesh) {
                 meshes.push(NearbyMesh {
                     node: placed.node,
                     features,
@@ -182,6 +200,9 @@ impl<'a> Search<'a> {
     }
 
     fn least_cost(&self, bounds: Bounds) -> f32 {
+        if self.hidden.get() >= MOST_HIDDEN {
+            return f32::MAX;
+        }
         self.gap_to(bounds.center(), bounds.size().length() / 2.0)
     }
 
@@ -190,7 +211,14 @@ impl<'a> Search<'a> {
         let from_surface = self.hit.map_or(0.0, |hit| hit.point.distance(point));
         let penalty = DEPTH_PENALTY * from_surface / (from_surface + 1.0);
         let cost = self.gap_to(point, 0.0) + penalty;
-        (cost < best && self.is_seen(point)).then_some(cost)
+        if cost >= best {
+            return None;
+        }
+        if !self.is_seen(point) {
+            self.hidden.set(self.hidden.get() + 1);
+            return None;
+        }
+        Some(cost)
     }
 
     fn is_seen(&self, point: Vec3) -> bool {

@@ -107,7 +107,8 @@ fn a_vertex_that_collision_simplifies_away_is_still_snapped_to() {
     level.add(Object::new("Sheet", Arc::new(model)));
 
     let magnet = magnet_in(&level);
-    assert!(magnet.world.measure().triangles < 100);
+    let collided = magnet.world.ray(stud + Vec3::Y, Vec3::NEG_Y, 2.0).unwrap();
+    assert!(collided.point.y < stud.y * 0.9, "{collided:?}");
     let pixel = camera().project(stud).unwrap();
     let snapped = magnet.snap(&camera(), pixel, GRID, |_| true).unwrap();
     assert_eq!(snapped.position, stud);
