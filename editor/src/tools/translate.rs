@@ -290,14 +290,20 @@ impl Gesture for Translation {
                 distances.push(format!("{name} {}", metres(distance)));
             }
         }
+        let carries_corner = context.snap.to_vertices && self.axis.is_none();
+        let corner = self.corner + self.offset;
         if !distances.is_empty() {
-            context.canvas.label(to, BELOW, &distances.join("   "));
+            // Below the corner, it can't hide the mark there.
+            let above_label = if carries_corner { corner } else { to };
+            context
+                .canvas
+                .label(above_label, BELOW, &distances.join("   "));
         }
         if let Some(snapped) = self.snapped {
             snapped.paint(&context.canvas);
         }
-        if context.snap.to_vertices && self.axis.is_none() {
-            paint_carried_corner(&context.canvas, self.corner + self.offset);
+        if carries_corner {
+            paint_carried_corner(&context.canvas, corner);
         }
     }
 
