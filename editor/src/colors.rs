@@ -12,6 +12,10 @@ pub(crate) const AXIS_COLORS: [Color32; 3] = [
 ];
 /// The outlines of cuts. No tint, axis or selection is violet.
 pub(crate) const CUT: Color32 = Color32::from_rgb(145, 85, 255);
+/// A value that is not its default, or that is being typed.
+pub(crate) const CHANGED: Color32 = Color32::from_rgb(125, 180, 255);
+pub(crate) const ERROR: Color32 = Color32::from_rgb(255, 110, 100);
+pub(crate) const WARNING: Color32 = Color32::from_rgb(255, 190, 90);
 /// The hatching on what a tag rules out.
 pub(crate) const BARRED: [u8; 3] = [52, 54, 60];
 

@@ -30,6 +30,10 @@ struct Waiting {
 impl Keyboard {
     pub fn take_actions(&mut self, world: &mut World, context: &egui::Context) {
         self.count_down(world);
+        if world.resource::<Toolbox>().is_dragging() {
+            // Tab is the gesture's. egui would give the focus to a button, for Enter to press.
+            context.memory_mut(|memory| memory.move_focus(egui::FocusDirection::None));
+        }
         let is_typing = context.egui_wants_keyboard_input();
         let is_busy = popups::is_modal(world)
             || egui::Popup::is_any_open(context)

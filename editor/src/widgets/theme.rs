@@ -3,13 +3,11 @@
 use bevy_egui::egui::style::{Selection, WidgetVisuals};
 use bevy_egui::egui::{self, Align2, Color32, CornerRadius, FontId, Stroke, Ui};
 
+pub(crate) use crate::colors::{CHANGED, ERROR, WARNING};
+
 pub(crate) const BAR: Color32 = Color32::from_rgb(25, 27, 32);
 pub(crate) const PANEL: Color32 = Color32::from_rgb(34, 37, 44);
 pub(crate) const ACCENT: Color32 = Color32::from_rgb(58, 104, 176);
-/// A value that is not its default.
-pub(crate) const CHANGED: Color32 = Color32::from_rgb(125, 180, 255);
-pub(crate) const ERROR: Color32 = Color32::from_rgb(255, 110, 100);
-pub(crate) const WARNING: Color32 = Color32::from_rgb(255, 190, 90);
 
 const ENTRY_HEIGHT: f32 = 44.0;
 /// A docked panel can't be dragged smaller than this.

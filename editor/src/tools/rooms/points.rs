@@ -12,6 +12,7 @@ use super::mouths::{extend_ends, retract_ends};
 use super::site::Footing;
 use super::sizes::{Kind, Sizes};
 use super::sketch::{paint_line, rooms_at_ends};
+use crate::colors;
 use crate::document::{Document, at_height, round_off};
 use crate::one_shot::run;
 use crate::text::metres;
@@ -21,7 +22,6 @@ use crate::tools::labels::BELOW;
 use crate::tools::outlines::SELECTED;
 use crate::tools::tool::{Gesture, Outcome};
 use crate::tools::toolbox::Toolbox;
-use crate::widgets::theme;
 
 const HINT: &str =
     "Drag a point to move it, or a small dot to add one  ·  Double-click a point to remove it";
@@ -378,7 +378,7 @@ impl Gesture for PointDrag {
             canvas.label(dragged.midpoint(other), egui::Vec2::ZERO, &length);
         }
         if let Some(fault) = &self.fault {
-            canvas.colored_label(dragged, BELOW, fault, theme::ERROR);
+            canvas.colored_label(dragged, BELOW, fault, colors::ERROR);
         }
     }
 

@@ -7,9 +7,9 @@ use parapet_runtime::level::{Block, Level, Object, ObjectId, Placement, Shape};
 use super::joins::Neighbours;
 use super::mouths::extend_ends;
 use super::sizes::{Kind, Sizes};
+use crate::colors;
 use crate::document::{RoomPlan, at_height, round_off};
 use crate::viewport::Canvas;
-use crate::widgets::theme;
 
 #[derive(Debug, Clone, PartialEq)]
 pub(super) struct Sketch {
@@ -81,7 +81,7 @@ pub(super) fn rooms_at_ends(
 /// fault names them by.
 pub(super) fn paint_line(canvas: &Canvas, points: &[Vec3], is_ring: bool, is_faulty: bool) {
     let color = if is_faulty {
-        theme::ERROR
+        colors::ERROR
     } else {
         Color32::WHITE
     };

@@ -11,14 +11,14 @@ use super::joins::paint_joints;
 use super::site::Footing;
 use super::sizes::{Kind, Sizes};
 use super::sketch::{Sketch, paint_line};
-use super::typing::{Field, Request, Typing, take_events};
+use super::typing::{Field, Request, Typing};
+use crate::colors;
 use crate::document::at_height;
 use crate::text::metres;
 use crate::tools::context::ToolContext;
 use crate::tools::handles::GRIP;
 use crate::tools::tool::Gesture;
 use crate::viewport::LABEL_SIZE;
-use crate::widgets::theme;
 
 /// From the current point to the first of its numbers, in points. It clears the mouse's arrow.
 const READOUT: egui::Vec2 = egui::vec2(22.0, 16.0);
@@ -263,7 +263,7 @@ impl Tracing {
             let is_active = field == self.typing.field;
             let is_of_stretch = matches!(field, Field::Length | Field::Angle);
             if is_active {
-                lines.push((self.readout(field), theme::CHANGED));
+                lines.push((self.readout(field), colors::CHANGED));
             } else if is_of_stretch || !self.typing.text(field).is_empty() {
                 lines.push((self.readout(field), Color32::WHITE));
             }
@@ -272,9 +272,9 @@ impl Tracing {
         if step.abs() > TOLERANCE {
             let way = if step > 0.0 { "higher" } else { "lower" };
             let warning = format!("That floor is {} {way}", metres(step.abs()));
-            lines.push((warning, theme::WARNING));
+            lines.push((warning, colors::WARNING));
         }
-        lines.extend(self.fault.clone().map(|fault| (fault, theme::ERROR)));
+        lines.extend(self.fault.clone().map(|fault| (fault, colors::ERROR)));
 
         let mut corner = point + READOUT;
         let height = lines.len() as f32 * LINE_HEIGHT;
@@ -298,7 +298,8 @@ impl Gesture for Tracing {
             return false;
         }
         let mut should_finish = false;
-        for event in take_events(context.canvas.painter.ctx()) {
+        let window = context.canvas.painter.ctx();
+        for event in window.input(|input| input.events.clone()) {
             if let Some(request) = self.typing.read(&event, self.fields()) {
                 should_finish |= self.obey(request, context);
             }

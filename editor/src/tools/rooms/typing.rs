@@ -1,6 +1,6 @@
 //! The numbers that are typed while an outline is drawn.
 
-use bevy_egui::egui::{self, Event, Key};
+use bevy_egui::egui::{Event, Key};
 
 use crate::tools::pointer::push_digits;
 
@@ -64,18 +64,4 @@ impl Typing {
         }
         None
     }
-}
-
-/// This frame's events. egui would give Tab to the first button of the window, and Enter would then
-/// press that, so the focus is taken back.
-pub(super) fn take_events(context: &egui::Context) -> Vec<Event> {
-    if context.input(|input| input.key_pressed(Key::Tab)) {
-        context.memory_mut(|memory| {
-            memory.move_focus(egui::FocusDirection::None);
-            if let Some(focused) = memory.focused() {
-                memory.surrender_focus(focused);
-            }
-        });
-    }
-    context.input(|input| input.events.clone())
 }
