@@ -1,110 +1,103 @@
-//! The outline tools: click a line of points for a wall or a corridor, or a ring for a prism or a
-//! room.
+//! The points of an outline, and the block that they make.
 
 use bevy::prelude::*;
+use bevy_egui::egui::{Color32, Stroke};
+use parapet_runtime::level::{Block, Level, Object, ObjectId, Placement, Shape};
 
-use super::drag::paint_first_point;
-use super::points::drag_points;
-use super::sizes::{Kind, LastSizes};
-use super::tracing::Tracing;
-use crate::one_shot::{run, run_with};
-use crate::tools::context::ToolContext;
-use crate::tools::tool::{Outcome, Shelf, Tool, ToolMenu};
-use crate::tools::toolbox::Toolbox;
+use super::joins::Neighbours;
+use super::mouths::extend_ends;
+use super::sizes::{Kind, Sizes};
+use crate::colors;
+use crate::document::{RoomPlan, at_height, round_off};
+use crate::viewport::Canvas;
 
-const OUTLINE_TOOL: Tool = Tool {
-    menu: Some(ToolMenu::Add),
-    is_in_toolbar: false,
-    is_temporary: true,
-    ..Tool::BLANK
-};
-
-pub(crate) static CORRIDOR: Tool = Tool {
-    name: "Corridor tool",
-    label: "Corridor",
-    shelf: Some(Shelf::Rooms),
-    hint: "Corridor: click a room's wall, each bend, and another wall  ·  O takes the next tool",
-    update: |world| update(world, Kind::Corridor),
-    reset: |world| world.insert_resource(LastKind::default()),
-    ..OUTLINE_TOOL
-};
-
-pub(crate) static ANY_PLAN: Tool = Tool {
-    name: "Room of any plan",
-    label: "Any plan",
-    shelf: Some(Shelf::Rooms),
-    hint: "Room of any plan: click each corner of its floor  ·  O takes the next tool",
-    update: |world| update(world, Kind::Room),
-    ..OUTLINE_TOOL
-};
-
-pub(crate) static WALL: Tool = Tool {
-    name: "Wall tool",
-    label: "Wall",
-    shelf: Some(Shelf::Blocks),
-    hint: "Wall: click its ends and each bend  ·  O takes the next tool",
-    update: |world| update(world, Kind::Wall),
-    ..OUTLINE_TOOL
-};
-
-pub(crate) static PRISM: Tool = Tool {
-    name: "Prism tool",
-    label: "Prism",
-    shelf: Some(Shelf::Blocks),
-    hint: "Prism: click each corner of its base  ·  O takes the next tool",
-    update: |world| update(world, Kind::Prism),
-    ..OUTLINE_TOOL
-};
-
-/// That of the outline tool which was last in hand.
-#[derive(Resource, Default)]
-pub(crate) struct LastKind(Kind);
-
-/// Takes up the outline tool that was used last or, if that is in hand, the next.
-pub(crate) fn take_up_outline_tool(mut last: ResMut<LastKind>, mut toolbox: ResMut<Toolbox>) {
-    if toolbox.is_in_hand(tool_for(last.0)) {
-        last.0 = match last.0 {
-            Kind::Corridor => Kind::Room,
-            Kind::Room => Kind::Wall,
-            Kind::Wall => Kind::Prism,
-            Kind::Prism => Kind::Corridor,
-        };
-    }
-    toolbox.take_up(tool_for(last.0));
+#[derive(Debug, Clone, PartialEq)]
+pub(super) struct Outline {
+    pub kind: Kind,
+    pub sizes: Sizes,
+    pub floor: f32,
+    pub points: Vec<Vec2>,
+    /// Whether the last point of a path is joined to its first.
+    pub is_closed: bool,
 }
 
-fn tool_for(kind: Kind) -> &'static Tool {
-    match kind {
-        Kind::Corridor => &CORRIDOR,
-        Kind::Room => &ANY_PLAN,
-        Kind::Wall => &WALL,
-        Kind::Prism => &PRISM,
+impl Outline {
+    pub fn has_enough_points(&self) -> bool {
+        let info = self.shape().info().points.as_ref();
+        info.is_some_and(|info| self.points.len() >= info.least())
+    }
+
+    /// The block, with its origin at the first point, or why there is none. `own` is its preview.
+    pub fn object(&self, level: &Level, own: Option<ObjectId>) -> Result<Object, String> {
+        let origin = self.points.first().copied().unwrap_or_default();
+        let base = self.floor + self.sizes.height.min(0.0);
+        let at = round_off(at_height(origin, base));
+        let mut points = self.points.clone();
+        if self.kind == Kind::Corridor && !self.is_closed {
+            let rooms = rooms_at_ends(level, &points, self.floor, own);
+            extend_ends(&mut points, self.sizes.width, &rooms);
+        }
+        let from_origin = |point: Vec2| round_off(at_height(point - at.xz(), 0.0)).xz();
+
+        let mut block = Block::new(self.shape(), Vec3::ONE.with_y(self.sizes.height.abs()));
+        let mut object = Object::block("", block);
+        object.placement = Placement::at(at);
+        object.set_points(points.into_iter().map(from_origin).collect());
+        // It becomes a room last, so that its walls are carved only once.
+        block = object.as_block().copied().unwrap_or(block);
+        block.purpose = self.kind.purpose(self.sizes);
+        object.name = block.label().into();
+        object.set_block(block);
+        match object.shape_fault() {
+            Some(fault) => Err(fault),
+            None => Ok(object),
+        }
+    }
+
+    fn shape(&self) -> Shape {
+        if !self.kind.is_path() {
+            return Shape::Prism;
+        }
+        Shape::Wall {
+            thickness: self.sizes.width,
+            closed: self.is_closed,
+        }
     }
 }
 
-/// What was just drawn keeps its handles. A drag moves one, and a click begins the next outline.
-fn update(world: &mut World, kind: Kind) -> Outcome {
-    world.resource_mut::<LastKind>().0 = kind;
-    match run(world, drag_points) {
-        Outcome::Began(gesture) => Outcome::Began(gesture),
-        _ => run_with(world, begin, kind),
-    }
+/// The rooms on a floor that either end of a path may open into.
+pub(super) fn rooms_at_ends(
+    level: &Level,
+    path: &[Vec2],
+    floor: f32,
+    own: Option<ObjectId>,
+) -> Vec<RoomPlan> {
+    let ends = path.first().into_iter().chain(path.last());
+    ends.flat_map(|end| Neighbours::new(level, at_height(*end, floor), 0.0, own).beside)
+        .collect()
 }
 
-fn begin(In(kind): In<Kind>, context: ToolContext, last: Res<LastSizes>) -> Outcome {
-    let sizes = last.for_new(kind, context.document.profile());
-    let pointer = &context.pointer;
-    // The first half of a double-click may have closed a ring.
-    let is_clicked = pointer.clicked && !pointer.double_clicked;
-    if let Some(pixel) = pointer
-        .drag_start
-        .or(is_clicked.then_some(pointer.position))
-        && let Some(tracing) = Tracing::begin(&context, pixel, kind, sizes)
+/// Draws a line through some points. With a fault it is red, and its points get the numbers that the
+/// fault names them by.
+pub(super) fn paint_line(canvas: &Canvas, points: &[Vec3], is_ring: bool, is_faulty: bool) {
+    let color = if is_faulty {
+        colors::ERROR
+    } else {
+        Color32::WHITE
+    };
+    for pair in points.windows(2) {
+        canvas.line(pair[0], pair[1], Stroke::new(2.0, color));
+    }
+    if let [first, _, .., last] = points
+        && is_ring
     {
-        return Outcome::began(tracing);
+        canvas.line(*last, *first, Stroke::new(1.0, color));
     }
-    if pointer.is_over {
-        paint_first_point(&context, kind, sizes);
+    for (number, &point) in (1..).zip(points) {
+        canvas.dot(point, 4.5, Color32::BLACK);
+        canvas.dot(point, 3.5, color);
+        if is_faulty {
+            canvas.colored_label(point, [-16.0, -16.0].into(), &number.to_string(), color);
+        }
     }
-    Outcome::Used
 }

@@ -11,10 +11,10 @@ use super::aim::{Aiming, turned};
 use super::draft::use_the_ground;
 use super::drag::{Rectangle, yaw_along};
 use super::joins::Neighbours;
+use super::outline::Outline;
 use super::points::Layout;
 use super::site::Footing;
 use super::sizes::{Kind, Sizes};
-use super::sketch::Sketch;
 use super::typing::{Field, Request, Typing};
 use crate::document::{BOTTOM_FACE, Document, RoomPlan, at_height};
 use crate::settings::Settings;
@@ -80,8 +80,8 @@ fn aiming(document: &Document, kind: Kind, point: Vec2, from: Option<Vec2>) -> A
     }
 }
 
-fn sketch(kind: Kind, points: &[Vec2]) -> Sketch {
-    Sketch {
+fn outline(kind: Kind, points: &[Vec2]) -> Outline {
+    Outline {
         kind,
         sizes: sizes(kind),
         floor: 0.0,
@@ -90,8 +90,8 @@ fn sketch(kind: Kind, points: &[Vec2]) -> Sketch {
     }
 }
 
-fn add_sketch(document: &mut Document, sketch: &Sketch) -> ObjectId {
-    let object = sketch.object(document.level(), None).unwrap();
+fn add_outline(document: &mut Document, outline: &Outline) -> ObjectId {
+    let object = outline.object(document.level(), None).unwrap();
     add(document, object)
 }
 
@@ -188,6 +188,20 @@ fn a_room_drops_past_its_own_furniture_and_its_duplicate_shares_a_wall() {
 }
 
 #[test]
+fn a_room_that_is_pasted_by_itself_has_the_wall_that_it_shared() {
+    let mut document = with_room(0.0, 0.0);
+    drag_room(&mut document, [vec2(4.3, -2.0), vec2(7.0, 2.0)], 0.0, 0.0);
+    let copied = document.copied();
+    document.apply("pasting", |edit| {
+        edit.paste(&copied);
+        edit.transform(Affine3A::from_translation(Vec3::Z * 20.0));
+    });
+    let wall = hit(&document, vec3(6.0, 1.0, 20.0), Vec3::NEG_X);
+    assert!((wall.point.x - 4.3).abs() < 1e-3);
+    assert!(document.is_selected(wall.node));
+}
+
+#[test]
 fn only_a_room_that_is_wholly_on_the_ground_leaves_out_its_floor() {
     let mut document = Document::new(Profile::default());
     let mut ground = Object::block("", Block::new(Shape::Box, vec3(10.0, 1.0, 10.0)));
@@ -221,7 +235,7 @@ fn a_point_takes_a_step_of_angle_that_is_near_and_otherwise_the_grid() {
 fn the_end_of_a_corridor_that_is_in_a_room_attracts_nothing() {
     let mut document = with_room(0.0, 0.0);
     let path = [vec2(2.0, 0.0), vec2(12.0, 0.0)];
-    add_sketch(&mut document, &sketch(Kind::Corridor, &path));
+    add_outline(&mut document, &outline(Kind::Corridor, &path));
     let neighbours = neighbours(&document, 0.0);
     assert!(neighbours.guides_at(path[0]).is_empty());
     assert!(!neighbours.guides_at(path[1]).is_empty());
@@ -230,7 +244,7 @@ fn the_end_of_a_corridor_that_is_in_a_room_attracts_nothing() {
 #[test]
 fn an_outline_that_crosses_itself_makes_no_block() {
     let bow = [Vec2::ZERO, Vec2::ONE, Vec2::X, Vec2::Y];
-    let fault = sketch(Kind::Room, &bow)
+    let fault = outline(Kind::Room, &bow)
         .object(&default(), None)
         .unwrap_err();
     assert!(fault.starts_with("\"Room\" has an outline that crosses"));
@@ -241,7 +255,7 @@ fn a_corridor_stays_open_when_its_bend_is_moved_and_is_as_it_was_when_that_is_pu
     let mut document = with_room(0.0, 0.0);
     let mouth = vec2(4.0, 0.0);
     let path = [mouth, vec2(10.0, 3.0), vec2(16.0, 3.0)];
-    let id = add_sketch(&mut document, &sketch(Kind::Corridor, &path));
+    let id = add_outline(&mut document, &outline(Kind::Corridor, &path));
     let original = document.level().objects[&id].points().to_vec();
     for bend in [vec2(10.0, -6.0), vec2(10.0, 0.0), path[1]] {
         let mut layout = Layout::of_selection(&document).unwrap();
@@ -299,12 +313,12 @@ proptest! {
         let bend = clicked + turned(Vec2::X, angle - yaw) * 9.0;
         let from = (!is_first).then_some(bend);
         let aim = aiming(&document, Kind::Corridor, clicked, from).aim();
-        let mut corridor = sketch(Kind::Corridor, &[bend, aim.point]);
+        let mut corridor = outline(Kind::Corridor, &[bend, aim.point]);
         corridor.floor = aim.floor;
         if is_first {
             corridor.points.reverse();
         }
-        add_sketch(&mut document, &corridor);
+        add_outline(&mut document, &corridor);
         prop_assert!(is_open(&document, bend, aim.point, 0.5));
     }
 
@@ -321,7 +335,7 @@ proptest! {
             points.pop();
         }
         let mut document = Document::new(Profile::default());
-        add_sketch(&mut document, &sketch(kind, &points));
+        add_outline(&mut document, &outline(kind, &points));
         let before = selected_box(&document);
         if let Some(mirror) = mirror {
             document.mirror(mirror);

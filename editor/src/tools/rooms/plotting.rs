@@ -8,9 +8,9 @@ use parapet_runtime::math::TOLERANCE;
 use super::aim::{Aim, Aiming, turned};
 use super::draft::Draft;
 use super::joins::paint_joints;
+use super::outline::{Outline, paint_line};
 use super::site::Footing;
 use super::sizes::{Kind, Sizes};
-use super::sketch::{Sketch, paint_line};
 use super::typing::{Field, Request, Typing};
 use crate::colors;
 use crate::document::at_height;
@@ -27,9 +27,9 @@ const LINE_HEIGHT: f32 = 24.0;
 /// The fewest points that can be joined into a ring.
 const LEAST_IN_RING: usize = 3;
 
-pub(super) struct Tracing {
+pub(super) struct Plotting {
     /// The points that have been placed.
-    placed: Sketch,
+    placed: Outline,
     /// The wall that the first of them is on, which steps of angle are counted from.
     first: Aim,
     /// Where the next would go.
@@ -44,12 +44,12 @@ pub(super) struct Tracing {
     clicked_at: Vec2,
 }
 
-impl Tracing {
+impl Plotting {
     pub fn begin(context: &ToolContext, pixel: Vec2, kind: Kind, sizes: Sizes) -> Option<Self> {
         let footing = Footing::first(context, pixel)?;
         let first = Aiming::new(context, kind, sizes, footing, None).aim();
         Some(Self {
-            placed: Sketch {
+            placed: Outline {
                 kind,
                 sizes,
                 floor: first.floor,
@@ -151,19 +151,19 @@ impl Tracing {
     }
 
     /// What there would be once the next point was placed.
-    fn with_next(&self) -> Sketch {
-        let mut sketch = self.placed.clone();
-        sketch.sizes = self.sizes();
+    fn with_next(&self) -> Outline {
+        let mut outline = self.placed.clone();
+        outline.sizes = self.sizes();
         if self.is_closing() {
-            sketch.is_closed = true;
+            outline.is_closed = true;
         } else if !is_same(self.next.point, self.last()) {
-            sketch.points.push(self.next.point);
+            outline.points.push(self.next.point);
             // What began in the open takes the floor of the room that it reaches.
-            if self.first.guide.is_none() && sketch.kind.is_hollow() {
-                sketch.floor = self.next.floor;
+            if self.first.guide.is_none() && outline.kind.is_hollow() {
+                outline.floor = self.next.floor;
             }
         }
-        sketch
+        outline
     }
 
     /// Places the next point. Returns whether that ends the outline, as the first point or the last
@@ -207,12 +207,12 @@ impl Tracing {
         }
     }
 
-    /// Previews a sketch. Returns whether it makes a block.
-    fn show(&mut self, context: &mut ToolContext, sketch: &Sketch) -> bool {
+    /// Previews an outline. Returns whether it makes a block.
+    fn show(&mut self, context: &mut ToolContext, outline: &Outline) -> bool {
         let level = context.document.level();
-        let object = sketch
+        let object = outline
             .has_enough_points()
-            .then(|| sketch.object(level, self.draft.id));
+            .then(|| outline.object(level, self.draft.id));
         self.fault = object.as_ref().and_then(|it| it.as_ref().err()).cloned();
         self.draft.show(context, object.and_then(Result::ok));
         self.draft.id.is_some()
@@ -292,7 +292,7 @@ fn is_same(one: Vec2, other: Vec2) -> bool {
     one.distance(other) < 2.0 * TOLERANCE
 }
 
-impl Gesture for Tracing {
+impl Gesture for Plotting {
     fn update(&mut self, context: &mut ToolContext) -> bool {
         if self.draft.is_overtaken(&context.document) {
             return false;
@@ -316,25 +316,25 @@ impl Gesture for Tracing {
         if should_finish && self.finish(context) {
             return false;
         }
-        let sketch = self.with_next();
-        self.show(context, &sketch);
+        let outline = self.with_next();
+        self.show(context, &outline);
         true
     }
 
     fn paint(&self, context: &ToolContext) {
-        let sketch = self.with_next();
+        let outline = self.with_next();
         let canvas = &context.canvas;
-        if sketch.kind == Kind::Room && self.draft.id.is_some() {
+        if outline.kind == Kind::Room && self.draft.id.is_some() {
             paint_joints(context);
         } else {
-            self.next.paint_guide(context, sketch.kind);
+            self.next.paint_guide(context, outline.kind);
         }
-        let points = sketch.points.iter();
-        let points: Vec<Vec3> = points.map(|it| at_height(*it, sketch.floor)).collect();
-        let is_ring = sketch.is_closed || !sketch.kind.is_path();
+        let points = outline.points.iter();
+        let points: Vec<Vec3> = points.map(|it| at_height(*it, outline.floor)).collect();
+        let is_ring = outline.is_closed || !outline.kind.is_path();
         paint_line(canvas, &points, is_ring, self.fault.is_some());
         if self.is_closing()
-            && let Some(center) = canvas.project(at_height(self.first.point, sketch.floor))
+            && let Some(center) = canvas.project(at_height(self.first.point, outline.floor))
         {
             let stroke = Stroke::new(2.0, Color32::WHITE);
             canvas.painter.circle_stroke(center, GRIP, stroke);
