@@ -8,17 +8,17 @@ use parapet_runtime::math::TOLERANCE;
 use super::aim::{Aim, Aiming, turned};
 use super::draft::Draft;
 use super::joins::paint_joints;
+use super::outline::{Outline, paint_line};
 use super::site::Footing;
 use super::sizes::{Kind, Sizes};
-use super::sketch::{Sketch, paint_line};
-use super::typing::{Field, Request, Typing, take_events};
+use super::typing::{Field, Request, Typing};
+use crate::colors;
 use crate::document::at_height;
 use crate::text::metres;
 use crate::tools::context::ToolContext;
 use crate::tools::handles::GRIP;
 use crate::tools::tool::Gesture;
 use crate::viewport::LABEL_SIZE;
-use crate::widgets::theme;
 
 /// From the current point to the first of its numbers, in points. It clears the mouse's arrow.
 const READOUT: egui::Vec2 = egui::vec2(22.0, 16.0);
@@ -27,9 +27,9 @@ const LINE_HEIGHT: f32 = 24.0;
 /// The fewest points that can be joined into a ring.
 const LEAST_IN_RING: usize = 3;
 
-pub(super) struct Tracing {
+pub(super) struct Plotting {
     /// The points that have been placed.
-    placed: Sketch,
+    placed: Outline,
     /// The wall that the first of them is on, which steps of angle are counted from.
     first: Aim,
     /// Where the next would go.
@@ -44,12 +44,12 @@ pub(super) struct Tracing {
     clicked_at: Vec2,
 }
 
-impl Tracing {
+impl Plotting {
     pub fn begin(context: &ToolContext, pixel: Vec2, kind: Kind, sizes: Sizes) -> Option<Self> {
         let footing = Footing::first(context, pixel)?;
         let first = Aiming::new(context, kind, sizes, footing, None).aim();
         Some(Self {
-            placed: Sketch {
+            placed: Outline {
                 kind,
                 sizes,
                 floor: first.floor,
@@ -151,19 +151,19 @@ impl Tracing {
     }
 
     /// What there would be once the next point was placed.
-    fn with_next(&self) -> Sketch {
-        let mut sketch = self.placed.clone();
-        sketch.sizes = self.sizes();
+    fn with_next(&self) -> Outline {
+        let mut outline = self.placed.clone();
+        outline.sizes = self.sizes();
         if self.is_closing() {
-            sketch.is_closed = true;
+            outline.is_closed = true;
         } else if !is_same(self.next.point, self.last()) {
-            sketch.points.push(self.next.point);
+            outline.points.push(self.next.point);
             // What began in the open takes the floor of the room that it reaches.
-            if self.first.guide.is_none() && sketch.kind.is_hollow() {
-                sketch.floor = self.next.floor;
+            if self.first.guide.is_none() && outline.kind.is_hollow() {
+                outline.floor = self.next.floor;
             }
         }
-        sketch
+        outline
     }
 
     /// Places the next point. Returns whether that ends the outline, as the first point or the last
@@ -207,12 +207,12 @@ impl Tracing {
         }
     }
 
-    /// Previews a sketch. Returns whether it makes a block.
-    fn show(&mut self, context: &mut ToolContext, sketch: &Sketch) -> bool {
+    /// Previews an outline. Returns whether it makes a block.
+    fn show(&mut self, context: &mut ToolContext, outline: &Outline) -> bool {
         let level = context.document.level();
-        let object = sketch
+        let object = outline
             .has_enough_points()
-            .then(|| sketch.object(level, self.draft.id));
+            .then(|| outline.object(level, self.draft.id));
         self.fault = object.as_ref().and_then(|it| it.as_ref().err()).cloned();
         self.draft.show(context, object.and_then(Result::ok));
         self.draft.id.is_some()
@@ -263,7 +263,7 @@ impl Tracing {
             let is_active = field == self.typing.field;
             let is_of_stretch = matches!(field, Field::Length | Field::Angle);
             if is_active {
-                lines.push((self.readout(field), theme::CHANGED));
+                lines.push((self.readout(field), colors::CHANGED));
             } else if is_of_stretch || !self.typing.text(field).is_empty() {
                 lines.push((self.readout(field), Color32::WHITE));
             }
@@ -272,9 +272,9 @@ impl Tracing {
         if step.abs() > TOLERANCE {
             let way = if step > 0.0 { "higher" } else { "lower" };
             let warning = format!("That floor is {} {way}", metres(step.abs()));
-            lines.push((warning, theme::WARNING));
+            lines.push((warning, colors::WARNING));
         }
-        lines.extend(self.fault.clone().map(|fault| (fault, theme::ERROR)));
+        lines.extend(self.fault.clone().map(|fault| (fault, colors::ERROR)));
 
         let mut corner = point + READOUT;
         let height = lines.len() as f32 * LINE_HEIGHT;
@@ -292,13 +292,14 @@ fn is_same(one: Vec2, other: Vec2) -> bool {
     one.distance(other) < 2.0 * TOLERANCE
 }
 
-impl Gesture for Tracing {
+impl Gesture for Plotting {
     fn update(&mut self, context: &mut ToolContext) -> bool {
         if self.draft.is_overtaken(&context.document) {
             return false;
         }
         let mut should_finish = false;
-        for event in take_events(context.canvas.painter.ctx()) {
+        let window = context.canvas.painter.ctx();
+        for event in window.input(|input| input.events.clone()) {
             if let Some(request) = self.typing.read(&event, self.fields()) {
                 should_finish |= self.obey(request, context);
             }
@@ -315,25 +316,25 @@ impl Gesture for Tracing {
         if should_finish && self.finish(context) {
             return false;
         }
-        let sketch = self.with_next();
-        self.show(context, &sketch);
+        let outline = self.with_next();
+        self.show(context, &outline);
         true
     }
 
     fn paint(&self, context: &ToolContext) {
-        let sketch = self.with_next();
+        let outline = self.with_next();
         let canvas = &context.canvas;
-        if sketch.kind == Kind::Room && self.draft.id.is_some() {
+        if outline.kind == Kind::Room && self.draft.id.is_some() {
             paint_joints(context);
         } else {
-            self.next.paint_guide(context, sketch.kind);
+            self.next.paint_guide(context, outline.kind);
         }
-        let points = sketch.points.iter();
-        let points: Vec<Vec3> = points.map(|it| at_height(*it, sketch.floor)).collect();
-        let is_ring = sketch.is_closed || !sketch.kind.is_path();
+        let points = outline.points.iter();
+        let points: Vec<Vec3> = points.map(|it| at_height(*it, outline.floor)).collect();
+        let is_ring = outline.is_closed || !outline.kind.is_path();
         paint_line(canvas, &points, is_ring, self.fault.is_some());
         if self.is_closing()
-            && let Some(center) = canvas.project(at_height(self.first.point, sketch.floor))
+            && let Some(center) = canvas.project(at_height(self.first.point, outline.floor))
         {
             let stroke = Stroke::new(2.0, Color32::WHITE);
             canvas.painter.circle_stroke(center, GRIP, stroke);
