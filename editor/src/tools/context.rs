@@ -76,12 +76,16 @@ impl ToolContext<'_> {
 
     /// The surface at a pixel, unless it is seen through the grid of the chosen storey.
     pub fn pick_in_storey(&self, pixel: Vec2) -> Option<Hit> {
-        let hit = self.pick(pixel)?;
+        self.pick(pixel)
+            .filter(|hit| !self.is_behind_grid(hit, pixel))
+    }
+
+    /// Whether a surface at a pixel is seen through the grid of the chosen storey.
+    pub(super) fn is_behind_grid(&self, hit: &Hit, pixel: Vec2) -> bool {
         let camera = self.mouse_camera();
-        let is_behind_grid = camera.storey.is_some_and(|storey| {
+        camera.storey.is_some_and(|storey| {
             storey.is_above(hit.point.y) && !storey.is_above(camera.ray(pixel).origin.y)
-        });
-        (!is_behind_grid).then_some(hit)
+        })
     }
 
     /// The grid is the ground or the chosen storey's floor, or faces the eye in a view from the top or a side.

@@ -64,7 +64,8 @@ impl ToolContext<'_> {
         if let Some(point) = self.snapped_among(pixel, |_| true) {
             return Some(point);
         }
-        let surface = match self.camera().pick(&self.magnet.world, pixel) {
+        let hit = self.mouse_camera().pick(&self.magnet.world, pixel);
+        let surface = match hit.filter(|hit| !self.is_behind_grid(hit, pixel)) {
             Some(hit) => hit.into(),
             None => self.grid_point(pixel)?,
         };
@@ -115,7 +116,7 @@ impl ToolContext<'_> {
             return None;
         }
         self.magnet
-            .snap(self.camera(), pixel, self.snap.grid, counts)
+            .snap(self.mouse_camera(), pixel, self.snap.grid, counts)
     }
 }
 

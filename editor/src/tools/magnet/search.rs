@@ -139,9 +139,8 @@ impl<'a> Search<'a> {
     }
 
     fn pick(&self, pixel: Vec2) -> Option<Hit> {
-        let ray = self.camera.ray(pixel);
-        let world = &self.magnet.world;
-        world.pick_among(ray.origin, *ray.direction, self.counts)
+        self.camera
+            .pick_among(&self.magnet.world, pixel, self.counts)
     }
 
     /// How many metres along the ray the farthest surface in the cone is. Where some of the cone
