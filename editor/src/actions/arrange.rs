@@ -82,6 +82,10 @@ fn declare_moves(menu: &mut MenuBuilder) {
     let mirror_z = on_document(|document| document.mirror(Vec3::Z));
     menu.add(on_unlocked("Mirror along Z", mirror_z).chord(Modifiers::SHIFT, Key::Z));
     menu.add(on_unlocked("Drop to the floor", drop_to_floor).key(Key::End));
+    menu.submenu("Nudge", declare_nudges);
+}
+
+fn declare_nudges(menu: &mut MenuBuilder) {
     menu.add(on_unlocked("Nudge left", nudge(Vec3::NEG_X)).key(Key::ArrowLeft));
     menu.add(on_unlocked("Nudge right", nudge(Vec3::X)).key(Key::ArrowRight));
     menu.add(on_unlocked("Nudge away", nudge(Vec3::NEG_Z)).key(Key::ArrowUp));

@@ -4,6 +4,7 @@ use bevy::math::{Affine3A, Vec3};
 use parapet_runtime::world::Bounds;
 
 use super::Document;
+use super::cuts::BlockShape;
 use super::target::{Target, movable};
 
 /// The part of each thing's box that is lined up.
@@ -88,8 +89,15 @@ impl Document {
     }
 
     /// The box round a target's vertices. That of [`Document::bounds_of`] is padded, and is loose
-    /// round what is turned.
+    /// round what is turned. That of a room is round its inside, since its walls may be in the
+    /// models of its neighbours.
     fn tight_bounds_of(&self, target: Target) -> Bounds {
+        if let Some(object) = target.object_in(&self.level)
+            && target.room(&self.level).is_some()
+            && !object.is_cut_away()
+        {
+            return BlockShape::of(object).bounds;
+        }
         let nodes = target.nodes(&self.level);
         let mut bounds = Bounds::EMPTY;
         for placed in self.level.placed_nodes_of(target.object) {

@@ -19,7 +19,8 @@ impl Edit<'_> {
 }
 
 impl Document {
-    /// Removes the selected objects, with their own cuts. An import's nodes belong to its file, so they are only hidden.
+    /// Removes the selected objects, with their own cuts. An import's nodes belong to its file, so
+    /// they are only hidden.
     pub fn delete(&mut self) {
         self.apply("deleting", |edit| {
             let targets = movable(edit.selection, edit.level());

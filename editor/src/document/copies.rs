@@ -59,6 +59,8 @@ impl Document {
     pub fn copied(&self) -> Level {
         let depth = self.group_round_selection().len();
         let mut level = Level::default();
+        // Otherwise its text would mark a block that is around others as a room.
+        level.make_blocks_solid();
         for target in &self.selection {
             let Some(object) = target.object_in(&self.level) else {
                 continue;

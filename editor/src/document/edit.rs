@@ -51,9 +51,16 @@ impl Step {
     }
 
     /// Forgets the values that an edit touched but left as they were.
-    pub fn forget_unchanged(&mut self, level: &Level, profile: &Arc<Profile>) {
-        self.objects
-            .retain(|id, old| old.as_ref() != level.objects.get(id));
+    pub fn forget_unchanged(&mut self, level: &mut Level, profile: &Arc<Profile>) {
+        self.objects.retain(|id, old| {
+            let is_changed = old.as_ref() != level.objects.get(id);
+            if !is_changed {
+                // A block that was set to what it was has been built as if it stood alone, and
+                // nothing would cut it again.
+                replace_object(level, *id, old.take());
+            }
+            is_changed
+        });
         if self.wall_run_opt_in == Some(level.wall_run_opt_in) {
             self.wall_run_opt_in = None;
         }

@@ -160,7 +160,7 @@ impl Document {
         );
         change(&mut edit);
         edit.bring_own_cuts();
-        step.forget_unchanged(&self.level, &self.profile);
+        step.forget_unchanged(&mut self.level, &self.profile);
         if step.changes_level() {
             step.content_id = Some(self.content_id);
             // Revisions never repeat, so the next one is an id that no other contents have had.

@@ -20,84 +20,113 @@ use super::transform::transform_object;
 /// A cut whose own axis is within this cosine of a wall's normal, about 8°, goes through that wall.
 const THROUGH_COSINE: f32 = 0.99;
 
-/// The box of a cut.
-struct CutBox {
+/// A cut that has made faces in the blocks that are moved, copied or deleted.
+struct Candidate {
+    /// One of those blocks.
+    host: ObjectId,
+    /// From the world to the cut's own space.
     from_world: Affine3A,
-    own: Bounds,
-    in_world: Bounds,
-}
-
-/// The middle of each triangle that cuts have made in a block, in the world.
-struct Reveals {
-    points: Vec<Vec3>,
+    /// The cut's box in its own space, with room for rounding.
     bounds: Bounds,
+    /// Points of the world that it takes out: its corners, and one on each face that it has made.
+    samples: Vec<Vec3>,
 }
 
-impl CutBox {
-    fn of(object: &Object) -> Option<Self> {
-        if !is_cut(object) || object.hidden || object.locked {
+impl Candidate {
+    /// Returns `None` unless the object is a cut that is free to go along.
+    fn new(cut: &Object, host: ObjectId) -> Option<Self> {
+        if !is_cut(cut) || cut.hidden || cut.locked {
             return None;
         }
-        let transform = object.placement.transform();
-        let margin = REVEAL_MARGIN / object.placement.scale.abs();
-        let own = Bounds::around(object.shape_bounds()?).grown(margin);
+        let to_world = cut.placement.transform();
+        let margin = REVEAL_MARGIN / cut.placement.scale.abs();
+        let bounds = Bounds::around(cut.shape_bounds()?);
+        // Just inside, so that they miss what is only flush with the cut.
+        let corners = bounds.grown(-margin).corners();
         Some(Self {
-            from_world: transform.inverse(),
-            own,
-            in_world: Bounds::around(own.corners().map(|it| transform.transform_point3(it))),
+            host,
+            from_world: to_world.inverse(),
+            bounds: bounds.grown(margin),
+            samples: corners.map(|it| to_world.transform_point3(it)).into(),
         })
     }
 
-    fn made_any(&self, reveals: &Reveals) -> bool {
-        let is_inside = |point: &Vec3| self.own.contains(self.from_world.transform_point3(*point));
-        self.in_world.touches(reveals.bounds) && reveals.points.iter().any(is_inside)
+    fn holds(&self, point: Vec3) -> bool {
+        self.bounds
+            .contains(self.from_world.transform_point3(point))
+    }
+
+    /// A wall between two rooms is in the model of only one, so the other's model doesn't tell.
+    fn reaches_walls_of(&self, room: &RoomPlan) -> bool {
+        self.samples.iter().any(|point| room.is_in_walls(*point))
     }
 }
 
-impl Reveals {
-    /// Returns `None` if no cut has made any.
-    fn of(object: &Object) -> Option<Self> {
-        object.as_block().filter(|_| !object.hidden)?;
-        let mesh = object.model().nodes.first()?.mesh.as_ref()?;
-        let mut points = Vec::new();
-        for primitive in &mesh.primitives {
-            if primitive.face().is_none_or(|it| it.side != Side::Reveal) {
+/// The middle of each triangle that cuts have made in a block, in the world.
+fn reveals_of(object: &Object) -> Vec<Vec3> {
+    let to_world = object.placement.transform();
+    let nodes = object.model().nodes.iter();
+    let meshes = nodes.filter_map(|node| node.mesh.as_ref());
+    let mut points = Vec::new();
+    for primitive in meshes.flat_map(|mesh| &mesh.primitives) {
+        if primitive.face().is_none_or(|it| it.side != Side::Reveal) {
+            continue;
+        }
+        for corners in &primitive.triangles {
+            let [a, b, c] = corners.map(|index| primitive.positions[index as usize]);
+            points.push(to_world.transform_point3((a + b + c) / 3.0));
+        }
+    }
+    points
+}
+
+/// The unlocked cuts that cut some of these blocks, and are not among them.
+fn candidates(level: &Level, hosts: &BTreeMap<ObjectId, &Object>) -> BTreeMap<ObjectId, Candidate> {
+    let mut candidates = BTreeMap::new();
+    for (&host, object) in hosts {
+        if object.cutters().next().is_none() {
+            continue;
+        }
+        let reveals = reveals_of(object);
+        for id in object.cutters().filter(|id| !hosts.contains_key(id)) {
+            let cut = level.objects.get(&id);
+            let Some(candidate) = cut.and_then(|cut| Candidate::new(cut, host)) else {
                 continue;
-            }
-            let transform = object.placement.transform();
-            for corners in &primitive.triangles {
-                let [a, b, c] = corners.map(|index| primitive.positions[index as usize]);
-                points.push(transform.transform_point3((a + b + c) / 3.0));
+            };
+            let mut made = reveals.clone();
+            made.retain(|point| candidate.holds(*point));
+            if !made.is_empty() {
+                let candidate = candidates.entry(id).or_insert(candidate);
+                candidate.samples.extend(made);
             }
         }
-        let bounds = Bounds::around(points.iter().copied());
-        (!points.is_empty()).then_some(Self { points, bounds })
     }
+    candidates
 }
 
 /// The unlocked cuts that cut some of these blocks and no others, each with a block that it cuts.
 fn own_cuts(level: &Level, hosts: &BTreeMap<ObjectId, &Object>) -> Vec<(ObjectId, ObjectId)> {
-    let of_hosts: Vec<(ObjectId, Reveals)> = hosts
-        .iter()
-        .filter_map(|(id, object)| Some((*id, Reveals::of(object)?)))
-        .collect();
-    if of_hosts.is_empty() {
-        return Vec::new();
-    }
-    let others = level.objects.iter();
-    let others = others.filter(|(id, _)| !hosts.contains_key(id));
-    let of_others: Vec<Reveals> = others.clone().filter_map(|it| Reveals::of(it.1)).collect();
-
-    let mut cuts = Vec::new();
-    for (id, object) in others {
-        if let Some(cut) = CutBox::of(object)
-            && let Some((host, _)) = of_hosts.iter().find(|(_, reveals)| cut.made_any(reveals))
-            && !of_others.iter().any(|reveals| cut.made_any(reveals))
-        {
-            cuts.push((*id, *host));
+    let mut cuts = candidates(level, hosts);
+    for (id, other) in &level.objects {
+        if cuts.is_empty() {
+            break;
+        }
+        let near: Vec<ObjectId> = other.cutters().filter(|it| cuts.contains_key(it)).collect();
+        if near.is_empty() || hosts.contains_key(id) {
+            continue;
+        }
+        let reveals = reveals_of(other);
+        let room = RoomPlan::of(other);
+        for id in near {
+            let cut = &cuts[&id];
+            if reveals.iter().any(|point| cut.holds(*point))
+                || room.as_ref().is_some_and(|room| cut.reaches_walls_of(room))
+            {
+                cuts.remove(&id);
+            }
         }
     }
-    cuts
+    cuts.into_iter().map(|(id, cut)| (id, cut.host)).collect()
 }
 
 /// The cuts that go with some targets, and are not among them.
@@ -166,7 +195,7 @@ fn follow(cut: &mut Object, old_host: &Object, new_host: &Object) {
 
 /// Keeps an opening in its wall of a room that has changed shape, as near as can be to where it was.
 fn stay_in_wall(cut: &mut Object, old: &RoomPlan, new: &RoomPlan) -> Option<()> {
-    let mut block = *cut.as_block()?;
+    let size = cut.as_block()?.size;
     let at = cut.placement.at.xz();
     let index = nearest_side(&old.sides, cut)?;
     let old_side = old.sides[index];
@@ -186,7 +215,7 @@ fn stay_in_wall(cut: &mut Object, old: &RoomPlan, new: &RoomPlan) -> Option<()> 
     };
 
     let scale = cut.placement.scale.abs();
-    let half_width = (block.size * scale)[2 - through] / 2.0;
+    let half_width = (size * scale)[2 - through] / 2.0;
     // In a curved wall an opening is wider than a side, and keeps its place on that.
     let travel = if old_side.length() + TOLERANCE < 2.0 * half_width {
         old_side.travel_to(at) * new_side.length() / old_side.length()
@@ -204,7 +233,7 @@ fn stay_in_wall(cut: &mut Object, old: &RoomPlan, new: &RoomPlan) -> Option<()> 
     let turn = Quat::from_rotation_y(new_side.outward.angle_to(old_side.outward));
     transform_object(cut, Affine3A::from_quat(turn));
     cut.placement.at = round_off(place);
-    block = *cut.as_block()?;
+    let mut block = *cut.as_block()?;
     block.size[through] += thickening / cut.placement.scale[through].abs();
     block.size = round_off(block.size).max(Vec3::splat(*limits::SIZE.start()));
     cut.set_block(block);

@@ -108,6 +108,14 @@ impl RoomPlan {
         self.contains(point) || self.sides.iter().any(is_near)
     }
 
+    /// Whether a point is in its walls, its floor or its ceiling, and not only on their faces.
+    pub fn is_in_walls(&self, point: Vec3) -> bool {
+        let outside_heights = self.floor - self.walls + TOLERANCE..self.roof - TOLERANCE;
+        let inside_heights = self.floor - TOLERANCE..self.ceiling + TOLERANCE;
+        let is_inside = inside_heights.contains(&point.y) && self.contains(point.xz());
+        outside_heights.contains(&point.y) && self.is_within(point.xz(), -TOLERANCE) && !is_inside
+    }
+
     /// Points all over its floor: the middle of each triangle, and one just inside each corner.
     pub fn sample_points(&self) -> impl Iterator<Item = Vec2> {
         let stride = self.triangles.len().div_ceil(MOST_SAMPLED_TRIANGLES).max(1);

@@ -1,7 +1,7 @@
 //! Clipping blocks by a plane through two or three points.
 
 use bevy::prelude::*;
-use bevy_egui::egui::{self, Color32, FocusDirection, Key, Stroke};
+use bevy_egui::egui::{Color32, Key, Stroke};
 use parapet_runtime::level::{Object, ObjectId};
 use parapet_runtime::math::TOLERANCE;
 
@@ -271,20 +271,6 @@ fn refusal(reaches: &[Reach]) -> Option<&'static str> {
     }
 }
 
-/// Whether Tab was pressed. It would also give a button the focus, and Enter would then press that.
-fn take_tab(context: &egui::Context) -> bool {
-    let is_pressed = context.input(|input| input.key_pressed(Key::Tab));
-    if is_pressed {
-        context.memory_mut(|memory| {
-            memory.move_focus(FocusDirection::None);
-            if let Some(widget) = memory.focused() {
-                memory.surrender_focus(widget);
-            }
-        });
-    }
-    is_pressed
-}
-
 impl Gesture for Clipping {
     fn update(&mut self, context: &mut ToolContext) -> bool {
         // Something else has made an edit, and with that has kept the clip as it was.
@@ -299,7 +285,7 @@ impl Gesture for Clipping {
         }
         let mut plane = self.wanted_plane();
         self.is_side_chosen |= self.held.is_none();
-        if take_tab(&window) {
+        if window.input(|input| input.key_pressed(Key::Tab)) {
             plane = plane.map(ClipPlane::flipped);
             self.is_side_chosen = true;
         }

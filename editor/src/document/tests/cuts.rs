@@ -1,5 +1,7 @@
 //! Cuts, the rooms that they go with, and clips.
 
+use std::sync::Arc;
+
 use bevy::math::{Affine3A, Quat, Vec3};
 use parapet_runtime::level::{Level, Object, Preset, Purpose, Room, Tag};
 use parapet_runtime::world::World;
@@ -7,7 +9,7 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
 use super::{assert_near, find, select, translate};
-use crate::document::{ClipPlane, Document};
+use crate::document::{ClipPlane, Document, Side};
 
 /// A hall with a window of its own, and a door that also cuts the next room's wall.
 const HOUSE: &str = r#"
@@ -66,6 +68,70 @@ fn a_door_goes_with_both_its_rooms_and_a_room_is_copied_and_deleted_with_its_win
     select(&mut document, "Hall");
     document.delete();
     assert_eq!(document.cuts().count(), 2);
+}
+
+/// Whichever of the two is larger has their wall in its model.
+fn rooms_sharing_a_wall(hall_width: f32) -> Document {
+    open(&format!(
+        r#"{{ name = "Hall", size = [{hall_width}, 3, 6], walls = 0.25 }},
+        {{ name = "Next", size = [8, 3, 6], walls = 0.25, at = [0, 0, -6.25] }},
+        {{ name = "Attic", size = [8, 3, 6], walls = 0.25, at = [0, 3.25, 0] }},
+        {{ name = "Porch", size = [1.5, 3, 0.25], at = [2, 0, 3.125], cut = true }},
+        {{ name = "Door", size = [1.5, 2.25, 0.25], at = [0, 0, -3.125], cut = true }}"#
+    ))
+}
+
+#[test]
+fn a_door_in_a_shared_wall_goes_with_neither_room_alone() {
+    for hall_width in [6.0, 10.0] {
+        let mut document = rooms_sharing_a_wall(hall_width);
+        select(&mut document, "Hall");
+        assert_eq!(document.copied().objects.len(), 2);
+        for step in [0.1, 0.5, 20.0] {
+            let by = Affine3A::from_translation(Vec3::Z * step);
+            document.preview("moving", |edit| edit.transform(by));
+            assert_near(place_of(&document, "Door"), Vec3::new(0.0, 0.0, -3.125));
+        }
+        // It reaches up to the attic's floor, and doesn't cut that.
+        assert_near(place_of(&document, "Porch"), Vec3::new(2.0, 0.0, 23.125));
+        document.cancel();
+
+        document.select(["Hall", "Next"].map(|name| find(document.level(), name)));
+        translate(&mut document, Vec3::X);
+        assert_near(place_of(&document, "Door"), Vec3::new(1.0, 0.0, -3.125));
+    }
+}
+
+#[test]
+fn rooms_are_aligned_by_their_insides_whichever_has_the_wall_between_them() {
+    for hall_width in [6.0, 10.0] {
+        let mut document = rooms_sharing_a_wall(hall_width);
+        document.select(["Hall", "Next"].map(|name| find(document.level(), name)));
+        assert!(document.align(2, Side::Max));
+        assert_near(place_of(&document, "Next"), Vec3::ZERO);
+    }
+}
+
+#[test]
+fn a_block_that_is_set_to_what_it_was_keeps_its_openings() {
+    let mut document = open(HOUSE);
+    let hall = select(&mut document, "Hall").object;
+    let model = named(&document, "Hall").model().clone();
+    document.apply("typing", |edit| {
+        edit.object(hall).unwrap().set_clips(Vec::new());
+    });
+    assert!(Arc::ptr_eq(named(&document, "Hall").model(), &model));
+}
+
+#[test]
+fn a_block_round_another_is_as_solid_in_the_clipboard_as_in_the_level() {
+    let mut document = open(
+        r#"{ name = "Rock", size = [4, 4, 4] }, { name = "Ore", size = [1, 1, 1], at = [0, 1, 0] }"#,
+    );
+    document.select(["Rock", "Ore"].map(|name| find(document.level(), name)));
+    let text = document.copied().to_toml("a.level.toml".as_ref()).unwrap();
+    let pasted = Level::from_toml("", &text).unwrap();
+    assert_eq!(pasted.objects, document.level().objects);
 }
 
 #[test]

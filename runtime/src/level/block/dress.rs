@@ -92,7 +92,11 @@ impl Outfit {
 
     /// Tells apart neighbours whose geometry is the same.
     pub fn sort_key(&self) -> String {
-        format!("{:?}{:?}", self.surface, self.parts)
+        let mut key = format!("{:?}{:?}{:?}", self.surface, self.parts, self.color);
+        for (face, paint) in &self.paints {
+            key += &format!("{face}{:?}{}", paint.source, paint.size);
+        }
+        key
     }
 
     /// The name of a face if it differs from the rest of the block, or else nothing.
@@ -124,6 +128,11 @@ impl Wardrobe {
             projection: is_painted.then(|| object.placement.transform()),
             is_room: block.room().is_some(),
         }
+    }
+
+    /// The neighbours that it has outfits of.
+    pub fn owners(&self) -> impl Iterator<Item = ObjectId> {
+        self.outfits.iter().filter_map(|outfit| outfit.owner)
     }
 
     /// Faces that look and behave alike share a primitive, so most blocks are drawn in one go.

@@ -199,6 +199,13 @@ impl Object {
         built.is_some_and(|built| built.recipe.is_some())
     }
 
+    /// The rooms and cuts that were near enough to take something out of a block when it was last
+    /// rebuilt.
+    #[doc(hidden)]
+    pub fn cutters(&self) -> impl Iterator<Item = ObjectId> {
+        self.built.iter().flat_map(|built| built.wardrobe.owners())
+    }
+
     /// Whether clips, cuts or other rooms leave nothing of a block.
     #[doc(hidden)]
     pub fn is_cut_away(&self) -> bool {

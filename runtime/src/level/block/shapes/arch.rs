@@ -10,8 +10,8 @@ use crate::math::sin_cos;
 pub(super) const INFO: ShapeInfo = ShapeInfo {
     default: Shape::Arch,
     name: "arch",
-    label: "Arch",
-    add_label: "Draw an arch",
+    label: "Arch block",
+    add_label: "Draw an arch block",
     help: "A box with a round top.",
     role: ShapeRole::Wall,
     is_symmetric: true,
