@@ -240,3 +240,19 @@ fn a_wall_takes_five_hundred_windows() {
     }
     assert_volume(&level(&text), (3003.0 - 500.0) * 0.5);
 }
+
+#[test]
+fn of_two_rooms_in_one_place_the_same_one_colours_a_shared_wall_in_any_order() {
+    let [red, blue] = ["#ff0000", "#0000ff"].map(|color| {
+        format!("[[block]]\nsize = [2, 3, 2]\nat = [5.25, 0, 0]\nwalls = 0.25\ncolor = '{color}'\n")
+    });
+    let colors = |text: String| -> Vec<[f32; 4]> {
+        let level = level(&text);
+        let primitives = named(&level, "Room").1.model().primitives();
+        primitives.map(|part| part.material.color).collect()
+    };
+    assert_eq!(
+        colors(format!("{ROOM}{red}{blue}")),
+        colors(format!("{ROOM}{blue}{red}"))
+    );
+}
