@@ -7,7 +7,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use parapet_runtime::FileError;
-use parapet_runtime::level::Level;
+use parapet_runtime::level::{Level, Paint};
 
 /// Paths of streams that the shell has opened. One may lead to a plain file, which must not be
 /// replaced, since the shell goes on writing to it.
@@ -38,6 +38,7 @@ pub(crate) fn check_not_a_source<'a>(
         if let Some(import) = object.as_import() {
             sources.insert(&import.path);
         }
+        sources.extend(object.paints().filter_map(Paint::file));
         sources.extend(object.model().files.iter().map(PathBuf::as_path));
     }
     for source in sources {

@@ -49,7 +49,11 @@ impl Export {
             return refuse("the tints as meshes go only into a .glb");
         }
         check_not_a_source(path, level, [])?;
-        if let Err(error) = level.check_imports_present("", MEND_IMPORT) {
+        let mut is_whole = level.check_imports_present("", MEND_IMPORT);
+        if !is_json {
+            is_whole = is_whole.and_then(|()| level.check_paints_present(""));
+        }
+        if let Err(error) = is_whole {
             return refuse(&format!(
                 "the level was not exported, since {}",
                 error.cause

@@ -4,7 +4,7 @@ use std::fmt::Display;
 
 use glam::Vec3;
 
-use super::{Level, MAX_COORDINATE, Object, ObjectId, PlacedNode, limits};
+use super::{Level, MAX_COORDINATE, Object, ObjectId, Paint, PlacedNode, limits};
 use crate::file::FileError;
 
 const MAX_KILOMETRES: f32 = MAX_COORDINATE / 1000.0;
@@ -20,6 +20,24 @@ impl Level {
         };
         let cause = format!("it needs {}. {advice}", import.path.display());
         Err(FileError::new(file, cause))
+    }
+
+    /// Refuses a level of `file` with a block whose picture could not be read.
+    #[doc(hidden)]
+    pub fn check_paints_present(&self, file: impl Display) -> Result<(), FileError> {
+        let shown = self.objects.values().filter(|object| !object.hidden);
+        for block in shown.filter(|object| !object.is_sketch()) {
+            let missing = block.paints().find(|paint| paint.is_missing());
+            if let Some(path) = missing.and_then(Paint::file) {
+                let cause = format!(
+                    "{:?} needs {}. Put that picture back, or paint the block with another",
+                    block.name,
+                    path.display()
+                );
+                return Err(FileError::new(file, cause));
+            }
+        }
+        Ok(())
     }
 
     /// Refuses a level of `file` that would not open again once it is saved or exported.

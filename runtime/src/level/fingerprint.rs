@@ -23,8 +23,12 @@ impl Level {
                 hasher.add_marker(marker, transform);
             }
         }
-        for placed in self.placed_nodes() {
-            hasher.add_node(&placed);
+        for (&id, object) in &self.objects {
+            // Paint sorts a block's triangles into other primitives.
+            let unpainted = object.without_paint();
+            for placed in unpainted.as_ref().unwrap_or(object).placed_nodes(id) {
+                hasher.add_node(&placed);
+            }
         }
         hasher.0.finalize().into()
     }

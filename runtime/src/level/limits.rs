@@ -21,6 +21,8 @@ pub const SILL: RangeInclusive<f32> = 0.0..=5000.0;
 pub const THICKNESS: RangeInclusive<f32> = 0.01..=100.0;
 /// A coordinate of a point of an outline or a path, from its block's origin, in metres.
 pub const POINT: RangeInclusive<f32> = -*SIZE.end()..=*SIZE.end();
+/// What one repeat of a material covers, in metres.
+pub const MATERIAL_SIZE: RangeInclusive<f32> = 0.01..=5000.0;
 /// How long a platform travels, in seconds.
 pub const TRAVEL: RangeInclusive<f32> = 0.1..=3600.0;
 /// How long it waits, in seconds.
@@ -43,6 +45,8 @@ pub const OVERLAPS_OF_BLOCK: usize = 10_000;
 /// The same, added up over a level's blocks.
 pub const OVERLAPS: usize = 200_000;
 
+/// The file of a material or of a sketch, in bytes.
+pub const PICTURE_BYTES: u64 = 256 << 20;
 /// A glTF file, or all its buffers, in bytes.
 pub const FILE_BYTES: u64 = 2 << 30;
 /// The triangles of a file or a level, counting each instance.

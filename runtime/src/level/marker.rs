@@ -2,7 +2,7 @@
 //!
 //! To add a kind, give it a variant of [`Marker`], a line of `declare_kinds!` and a [`MarkerInfo`].
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 
 use super::kinds::declare_kinds;
 use super::{Parameter, ParameterValue, Preset, limits};
@@ -51,6 +51,12 @@ pub enum Marker {
     },
     /// Shows the object's name at its place, to anyone near who can see it.
     Sign,
+    /// A sketch to trace, which only the editor shows. It lies flat, with its top toward −Z.
+    #[non_exhaustive]
+    Image {
+        /// Its width and depth.
+        size: Vec2,
+    },
 }
 
 declare_kinds! {
@@ -63,6 +69,7 @@ declare_kinds! {
     Threat {} => THREAT [];
     Hint { size } => HINT [size: SIZE];
     Sign {} => SIGN [];
+    Image { size } => IMAGE [size: SIDES];
 }
 
 /// Describes one kind of marker.
@@ -109,6 +116,8 @@ pub enum MarkerDrawing {
     FaintBox,
     /// The light of its [lamp](Marker::lamp).
     Lamp,
+    /// Its object's picture.
+    Picture,
 }
 
 /// The point light that a marker gives.
@@ -240,6 +249,19 @@ const SIGN: MarkerInfo = MarkerInfo {
     ..USUAL
 };
 
+const IMAGE: MarkerInfo = MarkerInfo {
+    default: Marker::Image {
+        size: Vec2::splat(20.0),
+    },
+    name: "image",
+    label: "Sketch",
+    add_label: "Add a sketch to trace…",
+    help: "A picture to trace. It is never in play or in an export.",
+    color: [170, 200, 255],
+    drawing: MarkerDrawing::Picture,
+    ..USUAL
+};
+
 /// A marker with this parameter is a box, which the editor can resize.
 const SIZE: Parameter = Parameter {
     key: "size",
@@ -248,6 +270,11 @@ const SIZE: Parameter = Parameter {
     unit: "m",
     range: limits::SIZE,
     drag_step: 0.02,
+};
+
+const SIDES: Parameter = Parameter {
+    help: "The width and depth of its picture.",
+    ..SIZE
 };
 
 const ORDER: Parameter = Parameter {
@@ -306,8 +333,11 @@ impl Marker {
         self.info().name
     }
 
-    /// The size of its box in metres, if it has one.
+    /// The size of its box in metres, if it has one. That of an image has no height.
     pub fn size(mut self) -> Option<Vec3> {
+        if let Self::Image { size } = self {
+            return Some(Vec3::new(size.x, 0.0, size.y));
+        }
         self.size_mut().copied()
     }
 

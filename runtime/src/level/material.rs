@@ -10,7 +10,7 @@ use super::TagSwitches;
 #[derive(Debug, Clone)]
 #[non_exhaustive]
 pub struct Material {
-    /// Its name in the file, or the name of the block's face that it covers.
+    /// Its name in the file. That of a block is named after its paint or its colour.
     pub name: String,
     /// Linear RGBA.
     pub color: [f32; 4],
@@ -46,6 +46,8 @@ pub struct Material {
     pub metre_grid: bool,
     /// The tags that the file gives the material.
     pub tags: TagSwitches,
+    /// Whether it is that of a [`Paint`](super::Paint).
+    pub(crate) is_paint: bool,
 }
 
 impl Default for Material {
@@ -70,6 +72,7 @@ impl Default for Material {
             unlit: false,
             metre_grid: false,
             tags: TagSwitches::default(),
+            is_paint: false,
         }
     }
 }
@@ -79,8 +82,27 @@ impl Material {
     pub(super) fn block(color: [u8; 3]) -> Self {
         let [red, green, blue] = color.map(srgb_to_linear);
         Self {
+            name: format!("Plain {}", hexadecimal(color)),
             color: [red, green, blue, 1.0],
             metre_grid: true,
+            ..Self::default()
+        }
+    }
+
+    /// A picture that repeats.
+    pub(super) fn paint(name: &str, image: EncodedImage) -> Self {
+        let texture = Texture {
+            image: Arc::new(image),
+            second_uv: false,
+            uv_transform: None,
+            wrap: [Wrap::Repeat; 2],
+            pixelated: false,
+        };
+        Self {
+            name: name.into(),
+            color: [1.0; 4],
+            color_texture: Some(texture),
+            is_paint: true,
             ..Self::default()
         }
     }

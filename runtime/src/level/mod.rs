@@ -6,6 +6,7 @@ mod files;
 mod fingerprint;
 mod gate;
 mod gltf;
+mod image_size;
 mod imports;
 mod kinds;
 #[doc(hidden)]
@@ -20,6 +21,7 @@ mod open;
 mod placed;
 pub(crate) mod placement;
 mod quake;
+mod sketch;
 mod solidity;
 mod surface;
 mod tags;

@@ -67,6 +67,8 @@ pub struct Node {
     pub is_unseen: bool,
     /// Whether the character starts here, feet at the origin and facing −Z.
     pub is_start: bool,
+    /// Whether its own mesh stays solid even if it holds the start.
+    pub(crate) is_never_room: bool,
 }
 
 /// Triangles, in groups that each have one material.

@@ -33,7 +33,8 @@ pub struct Object {
     pub(super) parts: BTreeMap<String, Surface>,
     pub(super) kind: Kind,
     pub(super) form: Form,
-    /// By the name of a block's face. That of the whole block has an empty name.
+    /// By the name of a block's face. That of the whole block has an empty name, as has the
+    /// picture of a sketch.
     pub(super) paints: BTreeMap<&'static str, Paint>,
     /// What a block's model was made from, unless that is only its own shape.
     pub(super) built: Option<Arc<Built>>,
@@ -156,10 +157,14 @@ impl Object {
         &self.model
     }
 
-    /// Makes it this marker.
+    /// Makes it this marker. An image that stays one keeps its picture.
     pub fn set_marker(&mut self, marker: Marker) {
+        let picture = self.sketch_picture().cloned();
         self.kind = Kind::Marker(marker);
         self.forget_block();
+        if let Some(picture) = picture {
+            self.set_sketch_picture(picture);
+        }
         self.model = Arc::default();
     }
 

@@ -88,15 +88,23 @@ impl Preset {
         }
     }
 
-    /// A material with this preset's look. Imported art that is decoration keeps its own.
+    /// A material with this preset's look. Imported art that is decoration keeps its own. So does
+    /// paint, which the designer has chosen too, unless it is on a blocker.
     #[doc(hidden)]
     pub fn dress(self, material: &Material) -> Material {
-        if self == Self::Decoration && !material.metre_grid {
-            return material.clone();
-        }
-        let mut dressed = Material::block(self.color());
-        dressed.two_sided = material.two_sided;
-        let [red, green, blue, _] = dressed.color;
+        let is_art = self == Self::Decoration && !material.metre_grid;
+        let is_paint = self != Self::Blocker && material.is_paint;
+        let plain = Material {
+            name: self.name().into(),
+            two_sided: material.two_sided,
+            ..Material::block(self.color())
+        };
+        let [red, green, blue, _] = plain.color;
+        let mut dressed = if is_art || is_paint {
+            material.clone()
+        } else {
+            plain
+        };
         match self {
             Self::Hazard => {
                 dressed.emissive = [red, green, blue].map(|channel| channel * HAZARD_GLOW);

@@ -25,6 +25,9 @@ pub(super) fn spawn(
         commands.entity(entity).despawn();
     }
     for (object, marker, transform) in level.0.markers() {
+        if matches!(marker, Marker::Image { .. }) {
+            continue;
+        }
         let name = Name::new(level.0.objects[&object].name.clone());
         commands.spawn((
             name,

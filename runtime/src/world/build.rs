@@ -66,7 +66,8 @@ impl ShapeCache {
             || self.get_or_prepare(mesh, detail),
         );
         instance.moves = placed.object.motion != Motion::Fixed;
-        instance.may_be_room = level.may_be_taken_for_room(placed.object);
+        instance.may_be_room =
+            level.may_be_taken_for_room(placed.object) && !placed.node.is_never_room;
         instance.bounds.size().is_finite().then_some(instance)
     }
 }

@@ -157,7 +157,7 @@ fn named_markers(level: &Level) -> Vec<(&str, Marker)> {
 fn every_kind_of_marker_comes_back_with_its_parameters_and_its_words() {
     let mut level = Level::default();
     for (name, marker) in Marker::KINDS {
-        if marker != Marker::Start {
+        if !matches!(marker, Marker::Start | Marker::Image { .. }) {
             let words = format!("A {name}:\n{{jump}} \"é\"");
             level.add(Object::marker(words, changed(marker)));
         }

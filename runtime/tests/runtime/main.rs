@@ -10,6 +10,7 @@ mod formats;
 mod grapple;
 mod ground;
 mod packed;
+mod paint;
 #[cfg(feature = "plugin")]
 mod plugin;
 mod prediction;

@@ -12,6 +12,7 @@ mod leaps;
 mod problems;
 mod proof;
 mod quake;
+mod reopened;
 mod routes;
 mod scenes;
 mod stairs;

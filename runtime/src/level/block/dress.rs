@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use glam::Affine3A;
 
+use super::paint::project;
 use super::polyhedron::{Label, Side};
 use super::solid::Triangle;
 use super::{Block, Paint};
@@ -122,6 +123,19 @@ impl Wardrobe {
         }
     }
 
+    /// The same with no paint, if it has any.
+    pub fn without_paint(&self) -> Option<Self> {
+        self.projection?;
+        let mut outfits = self.outfits.clone();
+        for outfit in &mut outfits {
+            outfit.paints.clear();
+        }
+        Some(Self {
+            outfits,
+            projection: None,
+        })
+    }
+
     /// Faces that look and behave alike share a primitive, so most blocks are drawn in one go.
     pub fn model(&self, triangles: &[(Triangle, Label)]) -> Model {
         let mut primitives: BTreeMap<Group, Primitive> = BTreeMap::new();
@@ -136,9 +150,7 @@ impl Wardrobe {
             if let Some(paint) = self.paint_of(group)
                 && let Some(projection) = self.projection
             {
-                let [a, b, c] = triangle.map(|corner| projection.transform_point3(corner));
-                let normal = (b - a).cross(c - a) * projection.matrix3.determinant().signum();
-                primitive.uvs[0].extend([a, b, c].map(|corner| paint.uv(corner, normal)));
+                primitive.uvs[0].extend(project(*triangle, projection, paint.repeat()));
             }
         }
         let mesh = Mesh {
@@ -193,10 +205,7 @@ impl Wardrobe {
         };
         let material = match self.paint_of(group) {
             Some(paint) => paint.material.clone(),
-            None => Arc::new(Material {
-                name: face.part.into(),
-                ..Material::block(colored.color)
-            }),
+            None => Arc::new(Material::block(colored.color)),
         };
         Primitive {
             material,

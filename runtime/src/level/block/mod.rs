@@ -14,6 +14,7 @@ mod paint;
 mod plan;
 mod points;
 mod polyhedron;
+mod prototypes;
 mod rebuild;
 mod shapes;
 mod slivers;
@@ -25,10 +26,12 @@ pub(super) use cutters::Cutters;
 pub use dress::BlockFace;
 use glam::{Vec2, Vec3};
 pub(super) use object::Form;
+pub(super) use paint::project;
 pub use paint::{Paint, PaintSource};
 pub use polyhedron::Side;
 pub(super) use rebuild::Built;
 pub use shapes::{PointsInfo, Shape, ShapeInfo, ShapeRole};
+pub(super) use solid::FACET_DEGREES;
 
 /// A solid whose origin is the middle of its base, or the point that its points are measured from.
 #[derive(Debug, Clone, Copy, PartialEq)]

@@ -63,6 +63,9 @@ impl Object {
         if old == Some(block) {
             return;
         }
+        if self.is_sketch() {
+            self.paints.clear();
+        }
         if let Some(old) = old
             && old.size != block.size
         {
@@ -114,6 +117,7 @@ impl Object {
 
     /// The paint of one of a block's [faces](Block::FACES), or with `None` that of the whole block.
     pub fn paint(&self, face: Option<&str>) -> Option<&Paint> {
+        self.as_block()?;
         self.paints.get(face.unwrap_or_default())
     }
 

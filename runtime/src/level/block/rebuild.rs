@@ -207,6 +207,16 @@ impl Object {
         self.finish(order, standing);
     }
 
+    /// A block with the model that it would have if no face were painted, if any is.
+    pub(in crate::level) fn without_paint(&self) -> Option<Self> {
+        let built = self.built.as_ref()?;
+        let wardrobe = built.wardrobe.without_paint()?;
+        Some(Self {
+            model: Arc::new(wardrobe.model(&built.standing.triangles)),
+            ..self.clone()
+        })
+    }
+
     /// Whether clips, cuts or other rooms leave nothing of a block.
     #[doc(hidden)]
     pub fn is_cut_away(&self) -> bool {

@@ -6,7 +6,7 @@ use glam::Vec3;
 pub(super) type Triangle = [Vec3; 3];
 
 /// The most that one facet of a round block turns, in degrees.
-pub(super) const FACET_DEGREES: f32 = 10.0;
+pub(in crate::level) const FACET_DEGREES: f32 = 10.0;
 
 /// Extrudes a flat outline along `by`, into a closed solid that faces outward.
 ///

@@ -15,6 +15,9 @@ pub const REVIEW_NAME: &str = "Tints-noimp";
 pub(super) const START: &str = "PlayerStart";
 /// A node with this custom property has a name that only looks like a hint.
 pub(super) const PLAIN_NAME: &str = "parapet_plain_name";
+/// A node with this custom property was a block, which is never taken for a room because it holds
+/// the start. The tag `Solid` would say more than that: it would fill a room's inside too.
+pub(super) const NEVER_ROOM: &str = "parapet_never_room";
 
 /// Unreal's prefixes for a convex hull, a box, a sphere and a capsule.
 const HULL_PREFIXES: [&str; 4] = ["ucx_", "ubx_", "usp_", "ucp_"];
@@ -56,7 +59,7 @@ impl Hints {
 
     /// `is_first` says whether the node is the scene's first.
     pub fn of(&self, name: &str, node: &json::Node, is_first: bool) -> Option<Hint> {
-        if has_plain_name(node) {
+        if has_property(node, PLAIN_NAME) {
             return None;
         }
         if self.is_ours {
@@ -83,8 +86,8 @@ pub(super) fn looks_like_a_hint(name: &str) -> bool {
     hint_in_name(name).is_some() || level_of_detail(name).is_some()
 }
 
-fn has_plain_name(node: &json::Node) -> bool {
-    properties(&node.extras).is_some_and(|properties| properties.contains_key(PLAIN_NAME))
+pub(super) fn has_property(node: &json::Node, name: &str) -> bool {
+    properties(&node.extras).is_some_and(|properties| properties.contains_key(name))
 }
 
 /// The hints that depend on no other node.

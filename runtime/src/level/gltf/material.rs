@@ -164,6 +164,7 @@ fn read(
         two_sided: material.double_sided,
         unlit: extensions.unlit.is_some(),
         metre_grid: false,
+        is_paint: false,
         tags: extras::tags_in(&material.extras),
     };
     MaterialWithUvs {

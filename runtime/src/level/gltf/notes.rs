@@ -9,11 +9,13 @@ use gltf::json::Extras;
 use serde_json::{Value, json};
 
 use super::extras::properties;
-use crate::file::FileError;
+use crate::file::{FileError, same_name};
 use crate::level::material::hexadecimal;
 use crate::level::{Kind, Level, Marker, Motion, Object, ObjectId, ParameterValue, Placement};
 
 const KEY: &str = "parapet";
+/// The keys of a marker or a block under which a file can be named.
+const FILE_KEYS: [&str; 3] = ["file", "material", "face"];
 
 /// The notes of one model.
 #[derive(Debug, Clone, Default)]
@@ -151,6 +153,8 @@ fn read_note(note: &Value) -> Result<Object, String> {
         .as_object()
         .ok_or("it must be a table of keys")?
         .clone();
+    // A note must not make a model's reader open other files.
+    fields.retain(|key, _| !FILE_KEYS.iter().any(|it| same_name(it, key)));
     let level = if fields.contains_key("kind") {
         json!({"marker": [fields]})
     } else {

@@ -6,7 +6,7 @@ use gltf::json::{self, Index};
 use serde_json::Value;
 
 use super::extensions::{GPU_INSTANCING, NODE_VISIBILITY};
-use super::hints::{Hint, Hints, asks_for_collision};
+use super::hints::{Hint, Hints, NEVER_ROOM, asks_for_collision, has_property};
 use super::{Source, extras, item, mesh, pose};
 use crate::file::FileError;
 use crate::level::limits::{NODES, TRIANGLES};
@@ -155,6 +155,7 @@ impl<'a> Walk<'a> {
             tags: tags.then(own_tags),
             is_unseen,
             is_start: own_hint == Some(Hint::Start),
+            is_never_room: has_property(json, NEVER_ROOM),
             ..Node::default()
         });
 

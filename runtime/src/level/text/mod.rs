@@ -3,6 +3,7 @@
 mod blocks;
 mod lists;
 mod objects;
+mod paints;
 mod read;
 mod remarks;
 mod rewrite;

@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::paints::{PaintKeys, PaintReader};
 use super::remarks::Remarks;
 use super::values::{self, choice};
 use super::{List, blocks};
@@ -28,6 +29,7 @@ pub(super) struct ObjectReader<'a> {
     /// About imports that can't be read whole.
     pub warnings: Vec<FileError>,
     pub remarks: Remarks,
+    pub paints: PaintReader<'a>,
     /// Each file is read once, however often it is placed.
     import_models: HashMap<PathBuf, Arc<Model>>,
     /// Equal blocks share a model. The key describes the block and the faces that it sets apart.
@@ -50,6 +52,7 @@ impl<'a> ObjectReader<'a> {
             geometry,
             warnings: Vec::new(),
             remarks: Remarks::default(),
+            paints: PaintReader::new(files, folder, geometry),
             import_models: HashMap::new(),
             block_models: HashMap::new(),
             marker_keys,
@@ -69,17 +72,33 @@ impl<'a> ObjectReader<'a> {
         let mut object = common(table)?;
         let kind = table.take_required("marker", "kind")?;
         let mut marker = choice(kind, "marker", &Marker::KINDS)?;
-        values::parameters(table, marker.parameters())?;
-        table.refuse(&self.marker_keys, marker.name())?;
-        object.set_marker(marker);
         name_if_unnamed(&mut object, table, marker.name());
+        if let Marker::Image { size } = marker {
+            self.paints.sketch(&mut object, table, size)?;
+            if !table.has("file") {
+                let cause = format_args!("{:?} has no `file`, so it shows nothing", object.name);
+                self.remarks.add(kind, cause);
+            }
+        } else {
+            values::parameters(table, marker.parameters())?;
+            object.set_marker(marker);
+        }
+        table.refuse(&self.marker_keys, marker.name())?;
         Ok(object)
     }
 
     fn block(&mut self, table: &mut Table) -> Result<Object, FileError> {
-        let mut object = self.solid(table, "face", face_name)?;
+        let mut face_paints = Vec::new();
+        let mut object = self.solid(table, "face", |face, keys| {
+            let name = face_name(face)?;
+            face_paints.push((name, PaintKeys::take(keys)));
+            Ok(name.into())
+        })?;
         name_if_unnamed(&mut object, table, "block");
+        let own_paint = PaintKeys::take(table);
         blocks::read(&mut object, table, &self.shape_keys, &mut self.remarks)?;
+        self.paints
+            .block(&mut object, own_paint, &face_paints, &mut self.remarks)?;
         // The others are built once all their neighbours are known.
         if self.geometry == Geometry::Load && object.is_simple_block() {
             self.share_block_model(&mut object);
@@ -103,7 +122,7 @@ impl<'a> ObjectReader<'a> {
     }
 
     fn import(&mut self, table: &mut Table) -> Result<Object, FileError> {
-        let mut object = self.solid(table, "material", |material| Ok(material.key.into()))?;
+        let mut object = self.solid(table, "material", |material, _| Ok(material.key.into()))?;
         let nodes = table.list("node")?;
         let file = table.take_required("import", "file")?;
         let relative = file.text()?.replace('\\', "/");
@@ -166,11 +185,12 @@ impl<'a> ObjectReader<'a> {
     }
 
     /// What every object with geometry has. `parts_key` is the key of its faces or materials.
-    fn solid(
+    /// `read_part` gives the name of one, and takes the keys that only this kind of part has.
+    fn solid<'t>(
         &mut self,
-        table: &mut Table,
+        table: &mut Table<'t>,
         parts_key: &'static str,
-        part_name: fn(Entry) -> Result<String, FileError>,
+        mut read_part: impl FnMut(Entry<'t>, &mut Table<'t>) -> Result<String, FileError>,
     ) -> Result<Object, FileError> {
         let mut object = Object {
             surface: values::surface(table, &mut self.remarks)?,
@@ -180,7 +200,7 @@ impl<'a> ObjectReader<'a> {
         let parts = table.read(parts_key, Entry::exact_entries)?;
         for entry in parts.unwrap_or_default() {
             let mut part = entry.table()?;
-            let name = part_name(entry)?;
+            let name = read_part(entry, &mut part)?;
             if object.parts.contains_key(&name) {
                 let cause = format_args!(
                     "the {parts_key} `{name}` has two tables, and only this one counts"
@@ -226,10 +246,9 @@ fn name_if_unnamed(object: &mut Object, table: &Table, default: &str) {
     }
 }
 
-fn face_name(face: Entry) -> Result<String, FileError> {
+fn face_name(face: Entry) -> Result<&'static str, FileError> {
     let known = Block::FACES.map(|name| (name, name));
-    let name = lookup("face", face.key, &known).map_err(|cause| face.error(cause))?;
-    Ok(name.into())
+    lookup("face", face.key, &known).map_err(|cause| face.error(cause))
 }
 
 fn node(entry: Entry, remarks: &mut Remarks) -> Result<(NodeName, NodeOverride), FileError> {

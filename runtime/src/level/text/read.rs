@@ -23,8 +23,8 @@ impl Level {
     /// Reads a level from its text. `file` is the name that errors give, and imports are relative
     /// to it.
     ///
-    /// Unlike [`Level::open`], this has no warnings: an import that can't be read whole is an
-    /// error.
+    /// Unlike [`Level::open`], this has no warnings: an import or a picture that can't be read
+    /// whole is an error.
     pub fn from_toml(file: &str, text: &str) -> Result<Self, FileError> {
         let parsed = parse(&Disk, file, text, Geometry::Load)?;
         match parsed.warnings.into_iter().next() {
@@ -79,7 +79,7 @@ pub(super) fn read_outline(path: &Path, text: &str) -> Result<Outline, FileError
 
 struct Parsed {
     outline: Outline,
-    /// About imports that can't be read whole.
+    /// About imports and pictures that can't be read whole.
     warnings: Vec<FileError>,
     remarks: Remarks,
 }
@@ -127,6 +127,7 @@ fn parse(
         let rebuilt = outline.level.rebuild_blocks();
         rebuilt.map_err(|error| error.in_file(file))?;
     }
+    reader.warnings.append(&mut reader.paints.warnings);
     Ok(Parsed {
         outline,
         warnings: reader.warnings,

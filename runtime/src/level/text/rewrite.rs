@@ -11,13 +11,14 @@ use std::path::{Path, PathBuf};
 use toml_edit::{DocumentMut, Item, Table, TableLike, Value};
 
 use super::lists::{self, LooseComments};
+use super::paints::{MATERIAL, MATERIAL_SIZE};
 use super::read::{Outline, read_outline};
 use super::write::{NODE_HEADER, folder_of, object_text};
 use super::{List, VERSION};
 use crate::file::edit::{self, Merge, find, find_mut, same_item, update_table, update_value};
 use crate::file::{FileError, MAX_TEXT_BYTES};
 use crate::level::node_names::NodeName;
-use crate::level::{Level, Object, ObjectId};
+use crate::level::{Block, Level, Object, ObjectId, Paint};
 
 /// The defaults of an object's other keys depend on these.
 const DEFINING_KEYS: [&str; 3] = ["kind", "shape", "file"];
@@ -192,6 +193,9 @@ impl Change<'_> {
             exact_under: Some("material"),
         };
         update_table(written, &before, &after, merge);
+        if new.as_block().is_some() && old.paints != new.paints {
+            update_paints(written, &after, new);
+        }
         if differs(&before, &after, "node") {
             self.update_nodes(written, &before, &after);
         }
@@ -246,6 +250,48 @@ impl Change<'_> {
             }
         }
         Some(table)
+    }
+}
+
+/// A face inherits what it leaves out of its material. So a hand-written table may have keys that
+/// a fresh one lacks, and lack ones that it has, and a change of paint alters what those mean.
+fn update_paints(written: &mut Item, after: &Table, block: &Object) {
+    update_paint(
+        written,
+        after.get(MATERIAL),
+        after.get(MATERIAL_SIZE),
+        block.paint(None),
+    );
+    let Some(faces) = find_mut(written, "face") else {
+        return;
+    };
+    for name in Block::FACES {
+        let fresh = after.get("face").and_then(|faces| faces.get(name));
+        let material = fresh.and_then(|face| face.get(MATERIAL));
+        let size = fresh.and_then(|face| face.get(MATERIAL_SIZE));
+        if let Some(face) = find_mut(faces, name) {
+            update_paint(face, material, size, block.paint(Some(name)));
+        }
+    }
+}
+
+/// `material` and `size` are what a fresh table has for the paint.
+fn update_paint(
+    written: &mut Item,
+    material: Option<&Item>,
+    size: Option<&Item>,
+    paint: Option<&Paint>,
+) {
+    let (Some(paint), Some(material)) = (paint, material) else {
+        edit::remove(written, MATERIAL_SIZE);
+        return;
+    };
+    if find_mut(written, MATERIAL).is_none() {
+        edit::insert(written, &MATERIAL.into(), material.clone());
+    }
+    let has_size = size.is_some() || find_mut(written, MATERIAL_SIZE).is_some();
+    if has_size && let Ok(size) = paint.size.to_string().parse() {
+        set(written, MATERIAL_SIZE, size);
     }
 }
 

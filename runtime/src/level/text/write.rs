@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use glam::Vec3;
 
+use super::paints::{self, MATERIAL, MATERIAL_SIZE};
 use super::values::PartialPlacement;
 use super::{List, VERSION};
 use crate::file::{FileError, MAX_TEXT_BYTES};
@@ -13,7 +14,7 @@ use crate::level::files::{name_from, resolved};
 use crate::level::material::hexadecimal;
 use crate::level::node_names::NodeName;
 use crate::level::{
-    Block, Clip, Kind, Level, Marker, Motion, NodeOverride, Object, ObjectId, Parameter,
+    Block, Clip, Kind, Level, Marker, Motion, NodeOverride, Object, ObjectId, Paint, Parameter,
     ParameterValue, Room, Shape, Surface, Tag,
 };
 
@@ -107,10 +108,14 @@ impl Lines {
         match &object.kind {
             Kind::Marker(marker) => {
                 self.marker(*marker);
+                if let Some(picture) = object.sketch_picture() {
+                    self.set("file", quoted(&paints::name_of(picture, folder)?));
+                }
                 self.common(object);
             }
             Kind::Block(block) => {
                 self.block(*block, object);
+                self.paints(object, folder)?;
                 self.common(object);
                 self.solid(object, "face");
             }
@@ -159,6 +164,23 @@ impl Lines {
             self.set("clip", bracketed(object.clips().iter().map(clip_text)));
         }
         self.set("color", quoted(&hexadecimal(block.color)));
+    }
+
+    /// A size is written only where it differs from the one that would be inherited.
+    fn paints(&mut self, object: &Object, folder: &Path) -> Result<(), &'static str> {
+        let own = object.paint(None);
+        for (face, paint) in &object.paints {
+            let (prefix, inherited) = match *face {
+                "" => (String::new(), None),
+                face => (format!("face.{face}."), own),
+            };
+            let name = quoted(&paints::name_of(paint, folder)?);
+            self.set(format_args!("{prefix}{MATERIAL}"), name);
+            if paint.size != inherited.map_or(Paint::DEFAULT_SIZE, |it| it.size) {
+                self.set(format_args!("{prefix}{MATERIAL_SIZE}"), paint.size);
+            }
+        }
+        Ok(())
     }
 
     fn room(&mut self, room: Room) {

@@ -8,6 +8,19 @@ use bevy::render::render_resource::Face;
 
 use crate::level::{self, Alpha, Primitive, Texture};
 
+/// The [depth bias](StandardMaterial::depth_bias) of the inside of a room, in steps of a perspective
+/// depth buffer. It is at most 0.03 mm for each metre from the eye.
+#[doc(hidden)]
+pub const INSIDE_DEPTH_BIAS: i32 = 256;
+
+/// Whether a primitive is the inside of a room. That is drawn in front of a face in the same plane,
+/// such as the ground that the room stands on, which would otherwise flicker through it.
+#[doc(hidden)]
+pub fn is_inside_of_room(primitive: &Primitive) -> bool {
+    let face = primitive.face();
+    face.is_some_and(|face| face.side == level::Side::Inside)
+}
+
 /// Equal for whatever [`mesh`] makes the same of.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct MeshKey {

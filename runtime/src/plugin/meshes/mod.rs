@@ -65,7 +65,7 @@ fn spawn(
                 LevelVisual,
                 Name::new(placed.name().to_owned()),
                 Mesh3d(assets.mesh(part, baked)),
-                MeshMaterial3d(assets.material(&part.material, preset)),
+                MeshMaterial3d(assets.material(part, preset)),
                 transform,
             ));
             if motion != Motion::Fixed {
@@ -89,6 +89,13 @@ fn spawn(
     }
 }
 
+#[derive(PartialEq, Eq, Hash)]
+struct MaterialKey {
+    material: *const Material,
+    preset: Option<Preset>,
+    is_inside_of_room: bool,
+}
+
 /// Makes each of a level's assets once, however many nodes use it.
 struct SharedAssets<'a> {
     pictures: Pictures,
@@ -96,7 +103,7 @@ struct SharedAssets<'a> {
     materials: &'a mut Assets<StandardMaterial>,
     images: &'a mut Assets<Image>,
     known_meshes: HashMap<MeshKey, Handle<Mesh>>,
-    known_materials: HashMap<(*const Material, Option<Preset>), Handle<StandardMaterial>>,
+    known_materials: HashMap<MaterialKey, Handle<StandardMaterial>>,
     known_images: HashMap<ImageKey, Option<Handle<Image>>>,
 }
 
@@ -108,19 +115,23 @@ impl SharedAssets<'_> {
             .clone()
     }
 
-    fn material(
-        &mut self,
-        material: &Arc<Material>,
-        preset: Option<Preset>,
-    ) -> Handle<StandardMaterial> {
-        let key = (Arc::as_ptr(material), preset);
+    fn material(&mut self, part: &Primitive, preset: Option<Preset>) -> Handle<StandardMaterial> {
+        let material = &part.material;
+        let key = MaterialKey {
+            material: Arc::as_ptr(material),
+            preset,
+            is_inside_of_room: convert::is_inside_of_room(part),
+        };
         if let Some(handle) = self.known_materials.get(&key) {
             return handle.clone();
         }
         let dressed = preset.map(|preset| preset.dress(material));
         let shown = dressed.as_ref().unwrap_or(material);
-        let standard =
+        let mut standard =
             convert::standard(shown, |texture, srgb| self.image(texture.as_ref()?, srgb));
+        if key.is_inside_of_room {
+            standard.depth_bias = convert::INSIDE_DEPTH_BIAS as f32;
+        }
         let handle = self.materials.add(standard);
         self.known_materials.insert(key, handle.clone());
         handle

@@ -9,7 +9,7 @@ use bevy::prelude::{Image, Resource};
 use bevy::render::render_resource::{Extent3d, TextureDimension, TextureFormat};
 use image::imageops::thumbnail;
 
-use crate::level::{EncodedImage, Model, Texture, Wrap};
+use crate::level::{EncodedImage, Material, Model, Texture, Wrap};
 
 /// Larger textures are shrunk to this many pixels a side.
 const MAX_SIDE: u32 = 2048;
@@ -45,12 +45,20 @@ impl Pictures {
     pub fn decode<'a>(
         models: impl IntoIterator<Item = &'a Arc<Model>>,
         progress: impl Fn(f32),
-        mut warn: impl FnMut(&str, String),
+        warn: impl FnMut(&str, String),
     ) -> Self {
         let primitives = models.into_iter().flat_map(|model| model.primitives());
-        let textures = primitives
-            .flat_map(|part| part.material.textures())
-            .flatten();
+        Self::decode_materials(primitives.map(|part| &*part.material), progress, warn)
+    }
+
+    /// The same for some materials.
+    #[doc(hidden)]
+    pub fn decode_materials<'a>(
+        materials: impl IntoIterator<Item = &'a Material>,
+        progress: impl Fn(f32),
+        mut warn: impl FnMut(&str, String),
+    ) -> Self {
+        let textures = materials.into_iter().flat_map(Material::textures).flatten();
         let mut images: Vec<&Arc<EncodedImage>> = textures.map(|texture| &texture.image).collect();
         // By name, so that warnings come in the same order every time.
         images.sort_by_key(|image| (&image.name, address(image)));
@@ -77,6 +85,16 @@ impl Pictures {
         self.0
             .retain(|_, decoded| decoded.source.strong_count() > 0);
         self.0.extend(more.0);
+    }
+
+    /// Decodes a texture's picture now, unless that has been tried.
+    #[doc(hidden)]
+    pub fn decode_if_new(&mut self, texture: &Texture) {
+        let image = &texture.image;
+        self.0.entry(address(image)).or_insert_with(|| Decoded {
+            source: Arc::downgrade(image),
+            picture: Picture::decode(&image.bytes).ok(),
+        });
     }
 
     /// A texture as an image, if it has been decoded.

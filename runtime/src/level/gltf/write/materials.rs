@@ -18,6 +18,8 @@ pub(super) struct Written {
     items: HashMap<(&'static str, String), usize>,
     /// By address.
     images: HashMap<usize, usize>,
+    /// The same by a hash of their bytes, since a pasted block brings its own copy of a picture.
+    image_contents: HashMap<blake3::Hash, usize>,
 }
 
 /// A factor from 0 to 1, as glTF demands.
@@ -142,10 +144,16 @@ impl Writer {
         if let Some(index) = self.materials.images.get(&address) {
             return *index;
         }
+        let contents = blake3::hash(&image.bytes);
+        if let Some(&index) = self.materials.image_contents.get(&contents) {
+            self.materials.images.insert(address, index);
+            return index;
+        }
         let view = self.view(image.bytes.iter().copied(), json!({}));
         let json = json!({"name": image.name, "mimeType": media_type, "bufferView": view});
         let index = self.add("images", json);
         self.materials.images.insert(address, index);
+        self.materials.image_contents.insert(contents, index);
         index
     }
 

@@ -1,12 +1,12 @@
 //! Meshes. Instances go on sharing theirs, and those that differ only in look or tags share their
-//! vertices.
+//! vertices. Blocks share nothing, since their texture coordinates depend on where they are.
 
 use std::collections::HashMap;
 
 use glam::{Mat3, Vec2, Vec3};
 use serde_json::{Value, json};
 
-use super::Writer;
+use super::{Writer, blocks};
 use crate::level::{PlacedNode, Preset, Primitive, Tag, Tags};
 
 /// A mesh as one node shows it.
@@ -38,18 +38,22 @@ impl Writer {
             address: std::ptr::from_ref(mesh) as usize,
             surfaces: placed.surfaces().collect(),
         };
-        let is_shared = baked.is_none();
+        let block = placed.object.as_block();
+        let is_shared = baked.is_none() && block.is_none();
         if is_shared && let Some(index) = self.meshes.indices.get(&key) {
             return Some(*index);
         }
+        let finished = block.map(|block| blocks::finished_primitives(placed, block));
+        let parts = finished.as_ref().unwrap_or(&mesh.primitives);
         let mut primitives = Vec::new();
-        for (part, &(tags, preset)) in mesh.primitives.iter().zip(&key.surfaces) {
+        for (part, &(tags, preset)) in parts.iter().zip(&key.surfaces) {
             if part.triangles.is_empty() {
                 continue;
             }
             let mut json = match baked {
                 Some(matrix) => self.geometry(&part.transformed(matrix)),
-                None => self.shared_geometry(part),
+                None if is_shared => self.shared_geometry(part),
+                None => self.geometry(part),
             };
             let dressed = preset.map(|preset| preset.dress(&part.material));
             let material = dressed.as_ref().unwrap_or(&part.material);

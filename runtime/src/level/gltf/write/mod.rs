@@ -1,6 +1,7 @@
 //! A whole level as one `.glb`, which reads back with the same geometry, tags and markers.
 
 mod binary;
+mod blocks;
 mod materials;
 mod meshes;
 mod nodes;
@@ -70,10 +71,11 @@ impl Writer {
 
 impl Level {
     /// The bytes of a `.glb` with all that is not hidden: geometry, materials, textures, tags and
-    /// markers.
+    /// markers. A level with a material whose picture could not be read is refused.
     ///
     /// `path` is the name that an error gives.
     pub fn to_glb(&self, path: &Path) -> Result<Vec<u8>, FileError> {
+        self.check_paints_present(path.display())?;
         let mut writer = Writer::default();
         let tops = writer.level(self);
         let nodes = writer.lists.get("nodes").map_or(0, Vec::len);

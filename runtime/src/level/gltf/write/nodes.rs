@@ -1,4 +1,4 @@
-//! The node tree: one top node for each object, with its model's nodes below it.
+//! The node tree: a node for each group and each object, with its model's nodes below that.
 
 use std::collections::HashMap;
 
@@ -10,7 +10,7 @@ use crate::level::gltf::extensions::LIGHTS;
 use crate::level::gltf::{hints, notes};
 use crate::level::material::srgb_to_linear;
 use crate::level::placement::decomposed;
-use crate::level::{Kind, Lamp, Level, Marker, Object, PlacedNode, Tag, TagSwitches, Tags};
+use crate::level::{Block, Kind, Lamp, Level, Marker, Object, PlacedNode, Tag, TagSwitches, Tags};
 
 /// A lamp shines in all directions, so its candelas are its lumens over this.
 const STERADIANS_IN_A_SPHERE: f32 = 4.0 * std::f32::consts::PI;
@@ -28,12 +28,40 @@ impl Writer {
     /// Returns the top nodes. The starts come first.
     pub(super) fn level(&mut self, level: &Level) -> Vec<usize> {
         let mut tops = self.starts(level);
-        for (id, object) in &level.objects {
-            if !object.hidden && object.kind != Kind::Marker(Marker::Start) {
-                tops.push(self.object(object, &level.placed_nodes_of(*id)));
+        // The node of each group, by the node of the group around it and by its name.
+        let mut groups: HashMap<(Option<usize>, &str), usize> = HashMap::new();
+        for (id, object) in level.objects.iter().filter(|(_, object)| has_node(object)) {
+            let mut parent = None;
+            for name in object.group.iter().map(String::as_str) {
+                let group = groups.entry((parent, name)).or_insert_with(|| {
+                    let mut json = json!({"name": name});
+                    keep_name_plain(name, &mut json);
+                    let index = self.add("nodes", json);
+                    self.attach(index, parent, &mut tops);
+                    index
+                });
+                parent = Some(*group);
             }
+            let index = self.object(level, object, &level.placed_nodes_of(*id));
+            self.attach(index, parent, &mut tops);
         }
         tops
+    }
+
+    /// Puts a node below another or, with none, among the top nodes.
+    fn attach(&mut self, node: usize, parent: Option<usize>, tops: &mut Vec<usize>) {
+        match parent {
+            Some(parent) => self.add_child(parent, node),
+            None => tops.push(node),
+        }
+    }
+
+    fn add_child(&mut self, parent: usize, child: usize) {
+        let nodes = self.lists.entry("nodes").or_default();
+        match &mut nodes[parent]["children"] {
+            Value::Array(children) => children.push(child.into()),
+            missing => *missing = json!([child]),
+        }
     }
 
     /// Writes the starts, and returns their nodes. They are numbered as Blender numbers copies. If
@@ -61,7 +89,7 @@ impl Writer {
     }
 
     /// Writes an object with its nodes, and returns its top node.
-    fn object(&mut self, object: &Object, placed: &[PlacedNode]) -> usize {
+    fn object(&mut self, level: &Level, object: &Object, placed: &[PlacedNode]) -> usize {
         let transform = object.placement.transform();
         let (mut json, _) = node(&object.name, transform);
         let is_review = object.kind == Kind::Code && object.name == hints::REVIEW_NAME;
@@ -78,6 +106,9 @@ impl Writer {
         // A block needs no node below its own.
         if let (Kind::Block(_), [only]) = (&object.kind, placed) {
             self.set_mesh_and_tags(&mut json, only, Tags::default(), None);
+            if !level.may_be_taken_for_room(object) {
+                json["extras"][hints::NEVER_ROOM] = true.into();
+            }
             return self.add("nodes", json);
         }
         let top = Written {
@@ -104,13 +135,12 @@ impl Writer {
         let (mut json, baked) = node(placed.name(), local);
         keep_name_plain(placed.name(), &mut json);
         let tags = self.set_mesh_and_tags(&mut json, placed, parent.tags, baked);
-        let index = self.add("nodes", json);
-
-        let nodes = self.lists.entry("nodes").or_default();
-        match &mut nodes[parent.index]["children"] {
-            Value::Array(children) => children.push(index.into()),
-            missing => *missing = json!([index]),
+        if placed.node.is_never_room {
+            json["extras"][hints::NEVER_ROOM] = true.into();
         }
+        let index = self.add("nodes", json);
+        self.add_child(parent.index, index);
+
         // A node whose matrix is baked into its mesh keeps only its translation.
         let transform = match baked {
             Some(_) => parent.transform * Affine3A::from_translation(local.translation.into()),
@@ -161,6 +191,13 @@ impl Writer {
         }
         common.tags()
     }
+}
+
+/// Starts are written by themselves. Cuts and sketches are only means of building.
+fn has_node(object: &Object) -> bool {
+    let is_start = object.kind == Kind::Marker(Marker::Start);
+    let is_cut = object.as_block().is_some_and(Block::is_cut);
+    !(object.hidden || is_start || is_cut || object.is_sketch())
 }
 
 /// Whether a node of an import only stands for a start or a marker. Those are written from the
