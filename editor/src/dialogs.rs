@@ -25,6 +25,8 @@ pub(crate) enum Purpose {
     Import,
     Relink,
     AssetFolder,
+    Material,
+    Sketch,
     OpenProfile,
     SaveProfile,
 }
@@ -55,6 +57,10 @@ const EXPORTED_TINTS: Filter = Filter {
 const MODELS: Filter = Filter {
     name: "Models",
     endings: &["glb", "gltf", "map", "GLB", "GLTF", "MAP"],
+};
+const PICTURES: Filter = Filter {
+    name: "Pictures",
+    endings: &["png", "jpg", "jpeg", "webp", "PNG", "JPG", "JPEG", "WEBP"],
 };
 const PROFILES: Filter = Filter {
     name: "Profiles",
@@ -111,6 +117,7 @@ impl Purpose {
             Self::Import | Self::Relink => &[MODELS],
             Self::OpenProfile | Self::SaveProfile => &[PROFILES],
             Self::AssetFolder => &[],
+            Self::Material | Self::Sketch => &[PICTURES],
         }
     }
 
@@ -130,6 +137,8 @@ impl Purpose {
             Self::Import => "Import a model",
             Self::Relink => "Relink the import",
             Self::AssetFolder => "Add a folder of models",
+            Self::Material => "Paint with a picture",
+            Self::Sketch => "Add a sketch to trace",
             Self::OpenProfile => "Open a profile",
             Self::SaveProfile => "Save the profile",
         }
@@ -231,6 +240,7 @@ async fn show(dialog: AsyncFileDialog, purpose: Purpose) -> Answer {
             dialog.save_file().await
         }
         Purpose::AssetFolder => dialog.pick_folder().await,
+        Purpose::Material | Purpose::Sketch => dialog.pick_file().await,
     };
     match file {
         Some(file) => Answer::Chosen(file.path().to_owned()),

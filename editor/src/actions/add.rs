@@ -6,7 +6,9 @@ use bevy::prelude::*;
 use parapet_runtime::level::{Block, Marker, Motion, Object, Preset, Shape, Shuttle};
 
 use super::action::{NewAction, editing};
-use super::menu::{KeysColumn, LabelledAction, MenuBuilder};
+use super::file::ask_for;
+use super::menu::{ActionId, KeysColumn, LabelledAction, MenuBuilder};
+use crate::dialogs::Purpose;
 use crate::tools::{self, DrawnShape, Held, Stamp, ToolMenu, Toolbox};
 
 const TIMBER: [u8; 3] = [0xa8, 0x91, 0x6f];
@@ -18,6 +20,7 @@ pub(crate) struct AddActions {
     pub drawn: Vec<LabelledAction>,
     /// One for each kind of marker, and for each ready-made block.
     pub placed: Vec<LabelledAction>,
+    pub material: ActionId,
 }
 
 pub(super) fn declare(menu: &mut MenuBuilder) -> AddActions {
@@ -35,7 +38,12 @@ pub(super) fn declare(menu: &mut MenuBuilder) -> AddActions {
     for (_, marker) in Marker::KINDS {
         let info = marker.info();
         let object = Object::marker(info.label, marker);
-        placed.push(menu.add_labelled(info.label, place(info.add_label, object)));
+        let action = if object.is_sketch() {
+            editing(info.add_label, ask_for(Purpose::Sketch))
+        } else {
+            place(info.add_label, object)
+        };
+        placed.push(menu.add_labelled(info.label, action));
     }
     let anchor = hook("Grapple anchor", Vec3::splat(0.5));
     placed.push(menu.add_labelled("Anchor", place("Place a grapple anchor", anchor)));
@@ -45,7 +53,12 @@ pub(super) fn declare(menu: &mut MenuBuilder) -> AddActions {
     placed.push(menu.add_labelled("Platform", place("Place a moving platform", platform)));
     let prop = mover("Prop", Vec3::splat(0.75), NEW_PROP);
     placed.push(menu.add_labelled("Prop", place("Place a prop", prop)));
-    AddActions { drawn, placed }
+    let material = menu.add(editing("Paint with a picture…", ask_for(Purpose::Material)));
+    AddActions {
+        drawn,
+        placed,
+        material,
+    }
 }
 
 fn draw(shape: Shape) -> NewAction {

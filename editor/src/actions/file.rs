@@ -104,7 +104,7 @@ fn declare_exports(menu: &mut MenuBuilder) {
 }
 
 /// A system that opens the file dialog.
-fn ask_for(purpose: Purpose) -> impl Fn(ResMut<Dialogs>) {
+pub(super) fn ask_for(purpose: Purpose) -> impl Fn(ResMut<Dialogs>) {
     move |mut dialogs| dialogs.ask(purpose)
 }
 

@@ -69,6 +69,8 @@ fn editing_actions(actions: &Actions) -> Vec<ActionId> {
         .filter(|menu| ["Edit", "Add", "Arrange"].contains(&menu.title))
         .flat_map(|menu| menu.actions())
         .filter(|id| !["Undo", "Redo"].contains(&actions.get(*id).name.as_str()))
+        // These ask for a file.
+        .filter(|id| !actions.get(*id).name.ends_with('…'))
         .collect()
 }
 

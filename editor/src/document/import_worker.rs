@@ -1,6 +1,6 @@
-//! The background job that reads glTF files, when asked and whenever they change.
+//! The background job that reads glTF files and pictures, when asked and whenever they change.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender};
@@ -10,6 +10,7 @@ use parapet_runtime::FileError;
 use parapet_runtime::level::Model;
 use parapet_runtime::plugin::meshes::pictures::Pictures;
 
+use super::picture_watch::{PictureUse, PictureWatch, ReadPicture};
 use super::watched_files::WatchedFiles;
 use crate::job::catch_failure;
 
@@ -25,9 +26,12 @@ pub(super) type Dependencies = HashMap<PathBuf, Vec<PathBuf>>;
 pub(super) enum Request {
     /// Read this file, and watch it from then on.
     Read(PathBuf),
+    /// The same for the picture of a material or a sketch.
+    ReadPicture(PathBuf, PictureUse),
     /// Watch files that have been read elsewhere.
     Watch {
         files: Dependencies,
+        pictures: BTreeSet<PathBuf>,
         read_at: SystemTime,
     },
     /// Stop watching every file.
@@ -46,14 +50,16 @@ pub(crate) struct ImportedFile {
 
 pub(super) struct ImportWorker {
     watched: HashMap<PathBuf, WatchedFiles>,
+    pictures: PictureWatch,
     arrivals: Sender<ImportedFile>,
     wake: Wake,
 }
 
 impl ImportWorker {
-    pub fn new(arrivals: Sender<ImportedFile>, wake: Wake) -> Self {
+    pub fn new(arrivals: Sender<ImportedFile>, pictures: Sender<ReadPicture>, wake: Wake) -> Self {
         Self {
             watched: HashMap::new(),
+            pictures: PictureWatch::new(pictures, wake.clone()),
             arrivals,
             wake,
         }
@@ -64,12 +70,25 @@ impl ImportWorker {
         loop {
             match requests.recv_timeout(POLL_INTERVAL) {
                 Ok(Request::Read(path)) => self.read(path, true),
-                Ok(Request::Watch { files, read_at }) => {
+                Ok(Request::ReadPicture(path, wanted_for)) => {
+                    self.pictures.read(path, Some(wanted_for));
+                }
+                Ok(Request::Watch {
+                    files,
+                    pictures,
+                    read_at,
+                }) => {
+                    for path in pictures {
+                        self.pictures.watch(path, read_at);
+                    }
                     for (path, dependencies) in &files {
                         self.watch(path, dependencies, read_at);
                     }
                 }
-                Ok(Request::ForgetAll) => self.watched.clear(),
+                Ok(Request::ForgetAll) => {
+                    self.watched.clear();
+                    self.pictures.forget_all();
+                }
                 Err(RecvTimeoutError::Timeout) => self.read_changed(),
                 Err(RecvTimeoutError::Disconnected) => return,
             }
@@ -91,6 +110,7 @@ impl ImportWorker {
         for path in changed {
             self.read(path, false);
         }
+        self.pictures.read_changed();
     }
 
     /// Reads a file, and sends it to the editor.

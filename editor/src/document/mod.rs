@@ -17,7 +17,9 @@ mod imports;
 mod limits;
 mod loading;
 mod opening;
+mod paints;
 mod picking;
+mod picture_watch;
 mod profiles;
 mod recovery;
 mod rounding;
@@ -50,7 +52,9 @@ use self::history::History;
 pub(crate) use self::import_worker::ImportedFile;
 pub(crate) use self::loading::Loading;
 pub(crate) use self::opening::{Opened, Opening};
+pub(crate) use self::paints::{PaintTarget, PointOnPrimitive};
 pub(crate) use self::picking::MAX_PIECE_SIZE;
+pub(crate) use self::picture_watch::{PictureUse, ReadPicture};
 use self::profiles::NamedProfile;
 pub(crate) use self::recovery::Recovery;
 pub(crate) use self::rounding::round_off;
@@ -58,7 +62,7 @@ use self::saving::LevelFile;
 pub(crate) use self::saving::level_path;
 pub(crate) use self::surfaces::Surfaces;
 pub(crate) use self::target::{Selection, Target};
-pub(crate) use self::watcher::ImportWatcher;
+pub(crate) use self::watcher::{ImportWatcher, as_imported};
 
 /// Views that are at most this many revisions behind are told which objects changed.
 const REMEMBERED_REVISIONS: usize = 64;

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use parapet_runtime::FileError;
-use parapet_runtime::level::Level;
+use parapet_runtime::level::{Level, Object};
 use parapet_runtime::plugin::meshes::pictures::Pictures;
 use parapet_runtime::profile::Profile;
 use parapet_runtime::world::World;
@@ -151,11 +151,17 @@ impl Opened {
         report(Progress::new("Preparing collision", COLLISION_BEGINS));
         let world = World::new(&level, profile);
 
-        let pictures = Pictures::decode(
+        let mut pictures = Pictures::decode(
             level.objects.values().map(|object| object.model()),
             |decoded| report(Progress::of_textures(decoded)),
             |image, cause| warnings.push(FileError::new(&name, cause).at(image)),
         );
+        let sketches = level.objects.values().filter_map(Object::sketch_picture);
+        pictures.extend(Pictures::decode_materials(
+            sketches.map(|picture| &**picture.material()),
+            |_decoded| {},
+            |image, cause| warnings.push(FileError::new(&name, cause).at(image)),
+        ));
         Ok(Self {
             name,
             level,

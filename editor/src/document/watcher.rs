@@ -1,4 +1,4 @@
-//! The editor's handle on the job that reads and watches the level's glTF files.
+//! The editor's handle on the job that reads and watches the level's glTF files and pictures.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -12,6 +12,8 @@ use parapet_runtime::level::{Level, Model, Object};
 use super::Document;
 use super::import_worker::{Dependencies, ImportWorker, ImportedFile, Request, Wake};
 use super::imports::import_path;
+use super::paints::picture_files;
+use super::picture_watch::{PictureUse, ReadPicture};
 use crate::job::{Job, JobError};
 
 /// Reads glTF files in the background, and again whenever they change on disk.
@@ -19,9 +21,12 @@ use crate::job::{Job, JobError};
 pub(crate) struct ImportWatcher {
     requests: Sender<Request>,
     arrivals: SyncCell<Receiver<ImportedFile>>,
+    pictures: SyncCell<Receiver<ReadPicture>>,
     job: Option<Job<()>>,
     /// How many files have been asked for and have not come.
     pub awaited: usize,
+    /// Counts the pictures that have been read again because their files changed.
+    pub pictures_read: u64,
 }
 
 impl ImportWatcher {
@@ -29,15 +34,18 @@ impl ImportWatcher {
     pub fn new(wake: Wake) -> Self {
         let (request_sender, request_receiver) = channel();
         let (arrival_sender, arrival_receiver) = channel();
-        let worker = ImportWorker::new(arrival_sender, wake);
+        let (picture_sender, picture_receiver) = channel();
+        let worker = ImportWorker::new(arrival_sender, picture_sender, wake);
         let job = Job::start_parallel("Watching the imports", move |_| {
             worker.run(&request_receiver);
         });
         Self {
             requests: request_sender,
             arrivals: SyncCell::new(arrival_receiver),
+            pictures: SyncCell::new(picture_receiver),
             job: Some(job),
             awaited: 0,
+            pictures_read: 0,
         }
     }
 
@@ -49,11 +57,20 @@ impl ImportWatcher {
         }
     }
 
+    /// The same for a picture.
+    pub fn ask_for_picture(&mut self, path: &Path, wanted_for: PictureUse) {
+        let request = Request::ReadPicture(as_imported(path), wanted_for);
+        if self.requests.send(request).is_ok() {
+            self.awaited += 1;
+        }
+    }
+
     /// Watches the imports of a level that was read at this time, and no others.
     pub fn watch(&self, document: &Document, read_at: SystemTime) {
         self.send(Request::ForgetAll);
         self.send(Request::Watch {
             files: dependencies_in(&document.level),
+            pictures: picture_files(&document.level),
             read_at,
         });
     }
@@ -62,6 +79,7 @@ impl ImportWatcher {
     pub fn watch_too(&self, level: &Level) {
         self.send(Request::Watch {
             files: dependencies_in(level),
+            pictures: picture_files(level),
             read_at: SystemTime::now(),
         });
     }
@@ -73,6 +91,16 @@ impl ImportWatcher {
             self.awaited = self.awaited.saturating_sub(1);
         }
         Some(imported)
+    }
+
+    /// The next picture that has been read, if there is one.
+    pub fn take_picture(&mut self) -> Option<ReadPicture> {
+        let picture = self.pictures.get().try_recv().ok()?;
+        match picture.wanted_for {
+            Some(_) => self.awaited = self.awaited.saturating_sub(1),
+            None => self.pictures_read += 1,
+        }
+        Some(picture)
     }
 
     /// Why no more files will come, if the job has just failed.
@@ -111,7 +139,7 @@ fn dependencies_of(path: &Path, model: &Model) -> Vec<PathBuf> {
 }
 
 /// A path in the resolved form that an import keeps, so that the two compare equal.
-fn as_imported(path: &Path) -> PathBuf {
+pub(crate) fn as_imported(path: &Path) -> PathBuf {
     let object = Object::import(path, Arc::default());
     import_path(&object).unwrap_or(path).to_owned()
 }

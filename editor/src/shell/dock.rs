@@ -22,7 +22,10 @@ pub(super) struct Dock {
 impl FromWorld for Dock {
     fn from_world(world: &mut World) -> Self {
         let custom = world.resource::<CustomPanels>().titles();
-        Self::new(world.resource::<Settings>().layout.as_ref(), custom)
+        let settings = world.resource::<Settings>();
+        let saved = settings.layout.clone();
+        let saved = saved.map(|saved| layout::upgraded(saved, settings.layout_version));
+        Self::new(saved.as_ref(), custom)
     }
 }
 
@@ -183,6 +186,17 @@ mod tests {
         Layout::Tabs {
             tabs: vec![title.into()],
         }
+    }
+
+    #[test]
+    fn a_layout_from_before_the_materials_panel_gets_it_once() {
+        let tabs = |titles: &[&str]| Layout::Tabs {
+            tabs: titles.iter().map(|title| (*title).into()).collect(),
+        };
+        let old = tabs(&["Assets", "Viewport"]);
+        let new = tabs(&["Assets", "Materials", "Viewport"]);
+        assert_eq!(layout::upgraded(old.clone(), 0), new);
+        assert_eq!(layout::upgraded(old.clone(), layout::VERSION), old);
     }
 
     #[test]

@@ -17,6 +17,7 @@ use bevy::prelude::*;
 use bevy_egui::{EguiContext, EguiPreUpdateSet, EguiPrimaryContextPass, PrimaryEguiContext, egui};
 use dock::Dock;
 pub(crate) use panels::assets::ModelBrowser;
+pub(crate) use panels::materials::MaterialBrowser;
 pub(crate) use panels::viewport::start_screen::StartScreen;
 use popups::commands::CommandPalette;
 use popups::keys::KeysPage;
@@ -95,6 +96,9 @@ fn answer_requests(
         }
     }
     settings.layout = dock.layout_to_save();
+    if settings.layout.is_some() {
+        settings.layout_version = layout::VERSION;
+    }
 }
 
 /// What a panel has been changing is one undo step, which ends when the mouse and keys let go.

@@ -61,7 +61,7 @@ pub(crate) fn run(launch: Launch) -> Result<(), String> {
     app.world_mut().resource_mut::<Network>().joined = client;
 
     let mut lobby = Lobby::default();
-    // Only the level from the command line can have textures, since the built-in ones have none.
+    // The built-in levels have only built-in materials, which are decoded when they are shown.
     let mut pictures = Pictures::default();
     if let Some(mut opened) = launch.level {
         pictures = std::mem::take(&mut opened.pictures);

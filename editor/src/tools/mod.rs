@@ -13,6 +13,7 @@ mod handles;
 mod labels;
 mod navigate;
 mod outlines;
+mod paint;
 mod pins;
 mod place;
 mod pointer;
@@ -36,6 +37,7 @@ pub(crate) use draw::{DrawnShape, TOOL as DRAW};
 pub(crate) use frame::interact;
 pub(crate) use navigate::{FLYING_KEYS, Flight};
 pub(crate) use outlines::ObjectBoxes;
+pub(crate) use paint::{HeldPaint, TOOL as PAINT};
 pub(crate) use place::{Held, TOOL as PLACE};
 pub(crate) use snap::recommended_heights;
 pub(crate) use stamp::Stamp;
@@ -50,6 +52,7 @@ pub(crate) static ALL: &[&Tool] = &[
     &scale::TOOL,
     &draw::TOOL,
     &place::TOOL,
+    &paint::TOOL,
     &ruler::TOOL,
     &route::TOOL,
     &arcs::TOOL,

@@ -56,6 +56,7 @@ struct Recipe {
 struct LookKey {
     material: MaterialKey,
     preset: Option<Preset>,
+    is_inside_of_room: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -201,7 +202,7 @@ impl Drawn<'_, '_> {
         let look = if piece.is_proxy && piece.preset != Some(Preset::Blocker) {
             Look::proxy()
         } else {
-            self.looks.get(&piece.primitive.material, piece.preset)
+            self.looks.get(piece.primitive, piece.preset)
         };
         let name = Name::new(piece.name.to_owned());
         let entity = self.commands.spawn((name, LevelPart, Mesh3d(mesh), look));
@@ -238,30 +239,43 @@ impl Piece<'_> {
     fn recipe(&self) -> Recipe {
         Recipe {
             mesh: convert::mesh_key(self.primitive, self.baked),
-            look: LookKey::new(&self.primitive.material, self.preset),
+            look: LookKey::new(self.primitive, self.preset),
             is_proxy: self.is_proxy,
         }
     }
 }
 
 impl LookKey {
-    fn new(material: &Arc<level::Material>, preset: Option<Preset>) -> Self {
+    fn new(primitive: &Primitive, preset: Option<Preset>) -> Self {
+        let material = &primitive.material;
         // Only blocks have the metre grid.
         let material = if material.metre_grid {
             MaterialKey::BlockColor(material.color.map(f32::to_bits))
         } else {
             MaterialKey::Address(Arc::as_ptr(material) as usize)
         };
-        Self { material, preset }
+        Self {
+            material,
+            preset,
+            is_inside_of_room: convert::is_inside_of_room(primitive),
+        }
     }
 }
 
 impl Looks {
-    fn get(&mut self, material: &Arc<level::Material>, preset: Option<Preset>) -> Look {
-        let key = LookKey::new(material, preset);
-        self.made.get_or_make(key, material, || match preset {
-            Some(preset) => Look::new(preset.dress(material)),
-            None => Look::new(level::Material::clone(material)),
+    fn get(&mut self, primitive: &Primitive, preset: Option<Preset>) -> Look {
+        let key = LookKey::new(primitive, preset);
+        let material = &primitive.material;
+        self.made.get_or_make(key, material, || {
+            let look = match preset {
+                Some(preset) => Look::new(preset.dress(material)),
+                None => Look::new(level::Material::clone(material)),
+            };
+            if key.is_inside_of_room {
+                look.in_front()
+            } else {
+                look
+            }
         })
     }
 
@@ -275,17 +289,19 @@ impl Looks {
 mod tests {
     use super::*;
 
-    fn block_material() -> Arc<level::Material> {
+    fn block_primitive() -> Primitive {
         let mut material = level::Material::default();
         material.metre_grid = true;
-        Arc::new(material)
+        let mut primitive = Primitive::default();
+        primitive.material = Arc::new(material);
+        primitive
     }
 
     #[test]
     fn the_look_of_a_colour_is_kept_only_while_a_block_wears_it() {
-        let key = LookKey::new(&block_material(), None);
+        let key = LookKey::new(&block_primitive(), None);
         let mut looks = Looks::default();
-        let worn = looks.get(&block_material(), None);
+        let worn = looks.get(&block_primitive(), None);
         looks.prune();
         assert!(looks.made.get(&key).is_some());
 

@@ -4,6 +4,7 @@ mod cache;
 mod camera;
 mod canvas;
 mod decal;
+mod depth_bias;
 mod floor_overlay;
 mod level;
 mod lit;
@@ -12,6 +13,7 @@ mod markers;
 mod orbit;
 mod overlay;
 mod picture;
+mod sketches;
 mod sky;
 mod solid;
 mod sun;
@@ -64,6 +66,7 @@ impl Plugin for ViewportPlugin {
             sun::sync,
             level::sync,
             markers::sync,
+            sketches::sync,
             looks::apply,
             overlay::sync,
             floor_overlay::sync,

@@ -11,6 +11,7 @@ use bevy::shader::ShaderRef;
 use parapet_runtime::level::{self, Alpha};
 use parapet_runtime::plugin::meshes::convert::alpha_mode;
 
+use super::depth_bias;
 use super::sun::TOWARD_SUN;
 
 pub(super) fn plugin(app: &mut App) {
@@ -48,6 +49,7 @@ pub(super) struct Features {
     unlit: bool,
     metre_grid: bool,
     alpha_mask: bool,
+    in_front: bool,
 }
 
 impl Features {
@@ -98,6 +100,7 @@ impl SolidMaterial {
             unlit: material.unlit,
             metre_grid: material.metre_grid,
             alpha_mask: alpha_cutoff.is_some(),
+            in_front: false,
         };
         Self {
             color: material.color.into(),
@@ -108,6 +111,12 @@ impl SolidMaterial {
             features,
             alpha_mode: alpha_mode(material.alpha),
         }
+    }
+
+    /// Sets whether it covers other surfaces in the same plane.
+    pub fn in_front_if(mut self, is_in_front: bool) -> Self {
+        self.features.in_front = is_in_front;
+        self
     }
 }
 
@@ -136,6 +145,9 @@ impl Material for SolidMaterial {
     ) -> Result<(), SpecializedMeshPipelineError> {
         let features = key.bind_group_data;
         descriptor.primitive.cull_mode = (!features.two_sided).then_some(Face::Back);
+        if features.in_front {
+            depth_bias::bring_to_front(descriptor, key.mesh_key);
+        }
         if let Some(fragment) = &mut descriptor.fragment {
             for define in features.defines() {
                 fragment.shader_defs.push(define.into());

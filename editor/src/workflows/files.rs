@@ -7,9 +7,9 @@ use parapet_runtime::level::Level;
 
 use super::importing::{self, ImportRequests, Intent};
 use super::leaving::Leaving;
-use super::{exporting, profiles, saving};
+use super::{exporting, pictures, profiles, saving};
 use crate::dialogs::{Dialogs, Purpose};
-use crate::document::{Document, Loading, Opening};
+use crate::document::{Document, Loading, Opening, PictureUse};
 use crate::notices::Notices;
 use crate::settings::Settings;
 
@@ -39,14 +39,20 @@ pub(crate) fn use_file(
                 commands.run_system_cached_with(importing::import, (path, Intent::Relink(old)));
             }
         }
+        Purpose::Material => {
+            commands.run_system_cached_with(pictures::fetch, (path, PictureUse::Hold));
+        }
+        Purpose::Sketch => {
+            commands.run_system_cached_with(pictures::fetch, (path, PictureUse::Sketch));
+        }
         Purpose::AssetFolder => commands.run_system_cached_with(add_asset_folder, path),
         Purpose::OpenProfile => commands.run_system_cached_with(profiles::open, path),
         Purpose::SaveProfile => commands.run_system_cached_with(profiles::save_as, path),
     }
 }
 
-/// A level opens, and a folder joins the assets. A model is placed, unless nothing has been made
-/// yet to place it in: then it opens as the level.
+/// A level opens, a folder joins the assets, and a picture becomes a sketch. A model is placed,
+/// unless nothing has been made yet to place it in: then it opens as the level.
 pub(super) fn use_dropped_files(
     mut commands: Commands,
     mut drops: MessageReader<FileDragAndDrop>,
@@ -63,6 +69,8 @@ pub(super) fn use_dropped_files(
         let is_untouched = !has_file && !document.has_unsaved_changes();
         if path.is_dir() {
             commands.run_system_cached_with(add_asset_folder, path);
+        } else if Purpose::Sketch.suits(&path) {
+            commands.run_system_cached_with(pictures::fetch, (path, PictureUse::Sketch));
         } else if is_untouched || Level::is_level_file(&path) {
             *leaving = Leaving::Open(Opening::File(path));
         } else {

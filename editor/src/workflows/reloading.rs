@@ -14,7 +14,7 @@ use crate::document::{Document, ImportWatcher, ImportedFile, Loading};
 use crate::notices::Notices;
 use crate::tools::Held;
 
-const STILL_SHOWN: &str = "What was last read of it is still shown.";
+pub(super) const STILL_SHOWN: &str = "What was last read of it is still shown.";
 
 pub(super) fn take_imported_files(
     mut commands: Commands,
@@ -90,7 +90,7 @@ fn take_in(
 }
 
 /// Someone who has just saved in another program must not think that the save has arrived.
-fn not_reloaded(path: &Path) -> String {
+pub(super) fn not_reloaded(path: &Path) -> String {
     let name = path.file_name().unwrap_or_default().display();
     format!("⚠ {name} changed, but was not reloaded. Problems says why.")
 }

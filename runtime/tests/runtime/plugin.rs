@@ -253,6 +253,31 @@ fn wait_until_ready(app: &mut App) -> LevelReady {
 }
 
 #[test]
+fn a_level_that_loads_as_an_asset_gets_its_pictures_and_no_sketch() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::create_dir(folder.path().join("maps")).unwrap();
+    std::fs::write(folder.path().join("wall.png"), crate::paint::png(4, 2)).unwrap();
+    let text = "block = [{ size = [4, 1, 4], material = '../wall.png' }]
+        marker = [{ kind = 'image', file = '../wall.png' }]";
+    std::fs::write(folder.path().join("maps/a.level.toml"), text).unwrap();
+    let assets = AssetPlugin {
+        file_path: folder.path().display().to_string(),
+        ..default()
+    };
+    let mut app = app_with(60.0, assets);
+    let server = app.world().resource::<AssetServer>();
+    let source = LevelSource(server.load("maps/a.level.toml"));
+    wait_until_ready(app.insert_resource(source));
+    run(&mut app, 2);
+
+    let world = app.world_mut();
+    let mut objects = world.resource::<ActiveLevel>().0.objects.values();
+    let paint = objects.find_map(|object| object.paint(None)).unwrap();
+    assert_eq!(paint.aspect(), 2.0);
+    assert_eq!(world.query::<&LevelMarker>().iter(world).count(), 0);
+}
+
+#[test]
 fn a_level_loads_as_an_asset_with_its_imports_and_markers_and_plays_as_in_the_editor() {
     let folder = tempfile::tempdir().unwrap();
     let art = folder.path().join("art.glb");

@@ -3,6 +3,7 @@
 use std::fs;
 use std::process::Command;
 
+use parapet_runtime::level::Paint;
 use parapet_tests::parapet;
 use tempfile::TempDir;
 
@@ -66,6 +67,29 @@ fn a_level_that_lacks_an_import_is_neither_exported_nor_verified() {
         );
     }
     assert_eq!(fs::read(folder.path().join("old.glb")).unwrap(), b"old");
+}
+
+#[test]
+fn a_picture_of_any_format_is_exported_and_never_replaced_and_is_needed_whole() {
+    let folder = tempfile::tempdir().unwrap();
+    for name in ["wall.png", "wall.jpg", "wall.webp"] {
+        let picture = folder.path().join(name);
+        image::RgbImage::new(40, 10).save(&picture).unwrap();
+        assert_eq!(Paint::open(&picture).unwrap().aspect(), 4.0, "{name}");
+        let text = format!("[[block]]\nname = 'Wall'\nsize = [1, 1, 1]\nmaterial = '{name}'");
+        fs::write(folder.path().join("a.level.toml"), text).unwrap();
+        let mut export = command(&folder, "export a.level.toml --out a.glb");
+        assert!(export.status().unwrap().success());
+        let render = format!("render a.level.toml --out {name}");
+        assert!(refusal(&mut command(&folder, &render)).contains("give another name"));
+
+        let whole = fs::read(&picture).unwrap();
+        for length in 0..whole.len() {
+            fs::write(&picture, &whole[..length]).unwrap();
+            assert!(Paint::open(&picture).is_err(), "{length} bytes of {name}");
+        }
+        assert!(refusal(&mut export).contains("\"Wall\" needs"));
+    }
 }
 
 #[test]

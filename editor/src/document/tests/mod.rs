@@ -2,6 +2,7 @@
 
 mod editing;
 mod files;
+mod painting;
 
 use std::path::PathBuf;
 use std::sync::Arc;

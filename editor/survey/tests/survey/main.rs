@@ -13,6 +13,7 @@ mod problems;
 mod proof;
 mod quake;
 mod reopened;
+mod rooms;
 mod routes;
 mod scenes;
 mod stairs;

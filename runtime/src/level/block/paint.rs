@@ -1,5 +1,6 @@
 //! A material that is projected onto blocks from the world's axes.
 
+use std::fmt::{self, Display, Formatter};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -44,6 +45,20 @@ pub enum PaintSource {
     BuiltIn(&'static str),
     /// An image file, as an absolute path.
     File(PathBuf),
+}
+
+/// The name of a built-in material, or that of a file without its folder.
+impl Display for PaintSource {
+    fn fmt(&self, formatter: &mut Formatter) -> fmt::Result {
+        match self {
+            Self::BuiltIn(name) => name.fmt(formatter),
+            Self::File(path) => path
+                .file_name()
+                .unwrap_or_default()
+                .display()
+                .fmt(formatter),
+        }
+    }
 }
 
 impl Paint {

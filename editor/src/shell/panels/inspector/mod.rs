@@ -2,6 +2,7 @@
 
 mod node;
 mod object;
+mod paints;
 mod parameters;
 mod rows;
 mod several;

@@ -8,10 +8,10 @@ use bevy_egui::egui::{self, RichText, Ui};
 use parapet_runtime::level::{Block, Kind, Marker, Motion, Object, Shape, limits};
 use parapet_runtime::profile::Profile;
 
-use super::parameters;
 use super::rows::{
     LENGTH_STEP, show_measured_size, show_name_field, show_position_and_rotation, show_scale,
 };
+use super::{paints, parameters};
 use crate::actions::{NEW_PROP, new_platform};
 use crate::document::Document;
 use crate::play::stray_braces;
@@ -37,9 +37,13 @@ pub(super) fn show(ui: &mut Ui, buttons: &mut Buttons, document: &Document, obje
         Kind::Block(mut block) => {
             show_block(ui, &mut block, document.profile());
             object.set_block(block);
+            paints::show(ui, object);
             show_motion(ui, &mut object.motion);
         }
         Kind::Marker(mut marker) => {
+            if let Some(picture) = object.sketch_picture() {
+                row(ui, "File", |ui| paints::show_name(ui, picture));
+            }
             show_marker(ui, &mut marker, &object.name);
             object.set_marker(marker);
         }

@@ -1,0 +1,195 @@
+//! Painting blocks and their faces, and taking in pictures that have changed.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use bevy::math::Vec3;
+use parapet_runtime::level::{Block, BlockFace, Level, NodeId, Object, ObjectId, Paint, Side};
+use parapet_runtime::world::{Bounds, Hit};
+
+use super::{Document, Edit};
+
+/// A face that a cut made lies within this many metres of the cut's shape.
+const ON_CUT: f32 = 0.005;
+
+/// What one click paints.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct PaintTarget {
+    pub block: ObjectId,
+    /// One of [`Block::FACES`]. `None` is the whole block.
+    pub face: Option<&'static str>,
+}
+
+/// A point on a primitive of the level, with the surface's normal there. Both are in the world.
+#[derive(Clone, Copy)]
+pub(crate) struct PointOnPrimitive {
+    pub node: NodeId,
+    pub primitive: usize,
+    pub point: Vec3,
+    pub normal: Vec3,
+}
+
+impl From<Hit> for PointOnPrimitive {
+    fn from(hit: Hit) -> Self {
+        Self {
+            node: hit.node,
+            primitive: hit.primitive,
+            point: hit.point,
+            normal: hit.normal,
+        }
+    }
+}
+
+impl PaintTarget {
+    pub fn whole(block: ObjectId) -> Self {
+        Self { block, face: None }
+    }
+}
+
+impl Edit<'_> {
+    /// Paints a face, or a block with all its faces. With `None` the paint comes off: a face's own
+    /// or, if it has none, its block's. A locked block is left alone.
+    pub fn paint(&mut self, target: PaintTarget, paint: Option<&Paint>) {
+        let object = self.object(target.block);
+        let Some(object) = object.filter(|object| !object.locked) else {
+            return;
+        };
+        let Some(face) = target.face else {
+            for face in Block::FACES {
+                set_paint(object, Some(face), None);
+            }
+            set_paint(object, None, paint);
+            return;
+        };
+        if paint.is_none() && object.paint(Some(face)).is_none() {
+            set_paint(object, None, None);
+        } else {
+            // A face that is like its block needs no paint of its own.
+            let own = paint.filter(|paint| object.paint(None) != Some(paint));
+            set_paint(object, Some(face), own);
+        }
+    }
+}
+
+/// Each change builds the block again, so one that changes nothing is skipped.
+fn set_paint(object: &mut Object, face: Option<&str>, paint: Option<&Paint>) {
+    if object.paint(face) != paint {
+        object.set_paint(face, paint.cloned());
+    }
+}
+
+impl Document {
+    /// What painting at a point would paint, if that is on a block. The faces that a cut has made
+    /// are painted together, as that cut.
+    pub fn paint_target_at(&self, at: PointOnPrimitive) -> Option<PaintTarget> {
+        let made = self.block_face(at.node, at.primitive)?;
+        if made.side == Side::Reveal {
+            let cut = made.owner.or_else(|| self.cut_at(at.point));
+            return Some(PaintTarget::whole(cut.unwrap_or(at.node.object)));
+        }
+        let level = &self.level;
+        let (block, face) = level.block_face_at(at.node, at.primitive, at.point, at.normal)?;
+        Some(PaintTarget { block, face })
+    }
+
+    /// How a primitive came to be, if it is a block's.
+    pub fn block_face(&self, node: NodeId, primitive: usize) -> Option<&BlockFace> {
+        let model = self.level.objects.get(&node.object)?.model();
+        let mesh = model.nodes.get(node.node)?.mesh.as_ref()?;
+        mesh.primitives.get(primitive)?.face()
+    }
+
+    /// The paint that shows at a point, if any does.
+    pub fn paint_at(&self, at: PointOnPrimitive) -> Option<&Paint> {
+        let target = self.paint_target_at(at)?;
+        let block = self.level.objects.get(&target.block)?;
+        let own = block.paint(target.face).or(block.paint(None));
+        if block.as_block()?.is_cut() {
+            return own.or(self.level.objects.get(&at.node.object)?.paint(None));
+        }
+        own
+    }
+
+    /// The selected blocks that can be painted.
+    pub fn paintable_selection(&self) -> impl Iterator<Item = ObjectId> {
+        self.selection.iter().filter_map(|target| {
+            let object = target.object_in(&self.level)?;
+            (object.as_block().is_some() && !object.locked).then_some(target.object)
+        })
+    }
+
+    /// Paints those wholly, as an undo step.
+    pub fn paint_selection(&mut self, paint: Option<&Paint>) {
+        let blocks: Vec<ObjectId> = self.paintable_selection().collect();
+        self.apply("painting", |edit| {
+            for block in blocks {
+                edit.paint(PaintTarget::whole(block), paint);
+            }
+        });
+    }
+
+    /// The picture of a file as the level has it, if that could be read.
+    pub fn picture_of(&self, file: &Path) -> Option<&Paint> {
+        let mut paints = self.level.objects.values().flat_map(Object::paints);
+        paints.find(|paint| paint.file() == Some(file) && !paint.is_missing())
+    }
+
+    /// Gives every use of a file its new picture, in the history too, and returns whether the level
+    /// has any. This is no undo step, since nothing in the level's own file changes.
+    pub fn reload_picture(&mut self, fresh: &Paint) -> bool {
+        for step in self.history.steps_mut() {
+            for object in step.objects.values_mut().flatten() {
+                object.reload_paint(fresh);
+            }
+        }
+        let mut changed = Vec::new();
+        for (id, object) in &mut self.level.objects {
+            if object.reload_paint(fresh) {
+                changed.push(*id);
+            }
+        }
+        let is_used = !changed.is_empty();
+        if is_used {
+            self.begin_revision(changed);
+        }
+        is_used
+    }
+
+    /// The smallest cut whose box holds a point.
+    fn cut_at(&self, point: Vec3) -> Option<ObjectId> {
+        let mut holding = Vec::new();
+        for (id, object) in &self.level.objects {
+            let Some(cut) = object.as_block().filter(|it| it.is_cut() && !object.hidden) else {
+                continue;
+            };
+            let own_point = object
+                .placement
+                .transform()
+                .inverse()
+                .transform_point3(point);
+            if box_of(object, cut).contains(own_point) {
+                holding.push((*id, cut.size.element_product()));
+            }
+        }
+        let smallest = holding.into_iter().min_by(|a, b| a.1.total_cmp(&b.1));
+        smallest.map(|(id, _)| id)
+    }
+}
+
+/// The box around a cut's shape, in its own space, with room for rounding.
+fn box_of(object: &Object, cut: &Block) -> Bounds {
+    let bounds = if cut.shape.info().fills_size {
+        let half = cut.size.with_y(0.0) / 2.0;
+        Bounds::around([-half, half.with_y(cut.size.y)])
+    } else {
+        Bounds::around(object.shape_triangles().into_flattened())
+    };
+    bounds.grown(Vec3::splat(ON_CUT))
+}
+
+/// The files of a level's materials and sketches.
+pub(super) fn picture_files(level: &Level) -> BTreeSet<PathBuf> {
+    let paints = level.objects.values().flat_map(Object::paints);
+    let files: BTreeSet<&Path> = paints.filter_map(Paint::file).collect();
+    files.into_iter().map(Path::to_owned).collect()
+}
