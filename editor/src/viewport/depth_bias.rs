@@ -4,7 +4,7 @@
 
 use bevy::pbr::MeshPipelineKey;
 use bevy::render::render_resource::RenderPipelineDescriptor;
-use parapet_runtime::plugin::meshes::convert::INSIDE_DEPTH_BIAS;
+use parapet_runtime::plugin::meshes::convert::IN_FRONT_DEPTH_BIAS;
 
 /// A step of an orthographic depth buffer is up to a quarter of a millimetre, so few will do.
 const ORTHOGRAPHIC_STEPS: i32 = 4;
@@ -19,7 +19,7 @@ pub(super) fn bring_to_front(descriptor: &mut RenderPipelineDescriptor, key: Mes
     depth.bias.constant = if projection == MeshPipelineKey::VIEW_PROJECTION_ORTHOGRAPHIC {
         ORTHOGRAPHIC_STEPS
     } else {
-        INSIDE_DEPTH_BIAS
+        IN_FRONT_DEPTH_BIAS
     };
     depth.bias.slope_scale = SLOPE_BIAS;
 }

@@ -56,7 +56,7 @@ struct Recipe {
 struct LookKey {
     material: MaterialKey,
     preset: Option<Preset>,
-    is_inside_of_room: bool,
+    is_in_front: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -257,7 +257,7 @@ impl LookKey {
         Self {
             material,
             preset,
-            is_inside_of_room: convert::is_inside_of_room(primitive),
+            is_in_front: convert::is_in_front(primitive),
         }
     }
 }
@@ -271,7 +271,7 @@ impl Looks {
                 Some(preset) => Look::new(preset.dress(material)),
                 None => Look::new(level::Material::clone(material)),
             };
-            if key.is_inside_of_room {
+            if key.is_in_front {
                 look.in_front()
             } else {
                 look

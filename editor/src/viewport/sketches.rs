@@ -11,7 +11,7 @@ use super::looks::Look;
 use super::picture::Viewport;
 use crate::document::Document;
 
-const OPACITY: f32 = 0.55;
+const OPACITY: f32 = 0.3;
 /// A sketch is drawn this many metres above its place, so that the floors there don't hide it.
 const LIFT: f32 = 0.005;
 

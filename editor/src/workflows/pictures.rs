@@ -56,7 +56,7 @@ pub(crate) fn paint_selection(held: Res<HeldPaint>, mut document: ResMut<Documen
     document.paint_selection(held.paint().as_ref());
 }
 
-/// It lies flat, at the height of what the mouse is on.
+/// It lies on the floor that the mouse is on, or else on the grid.
 fn add_sketch(
     In(picture): In<Paint>,
     cursor: Res<Cursor>,
@@ -68,7 +68,8 @@ fn add_sketch(
     let name = picture.material().name.clone();
     let sketch = Object::sketch(name, picture, SKETCH_WIDTH);
     let pointed = cursor.point_or_middle(&orbit, &document);
-    let position = pointed.map_or(orbit.focus.with_y(0.0), |point| point.position);
+    let on_floor = pointed.filter(|point| document.profile().body.is_floor(point.normal.y));
+    let position = on_floor.map_or(orbit.focus.with_y(0.0), |point| point.position);
     let floor = SurfacePoint::on_floor(position);
     Stamp::of(sketch, &document).put(&mut document, Some(floor), settings.snap);
     toolbox.put_down();

@@ -37,13 +37,18 @@ impl Model {
         path: &Path,
         warnings: &mut Vec<FileError>,
     ) -> Result<Self, FileError> {
-        let ending = path.extension().unwrap_or_default();
-        if ending.eq_ignore_ascii_case("map") {
+        if is_map(path) {
             quake::import(files, path, warnings)
         } else {
             gltf::import(files, path, warnings)
         }
     }
+}
+
+/// Whether a file is read as a Quake map.
+pub(super) fn is_map(path: &Path) -> bool {
+    let ending = path.extension().unwrap_or_default();
+    ending.eq_ignore_ascii_case("map")
 }
 
 impl Object {

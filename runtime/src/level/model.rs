@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use glam::{Affine3A, Mat3, Vec2, Vec3};
+use glam::{Affine3A, Mat3, Vec2, Vec3, Vec4};
 
 use super::{BlockFace, Material, TagSwitches};
 
@@ -98,6 +98,8 @@ pub struct Primitive {
     /// How the triangles look.
     pub material: Arc<Material>,
     pub(crate) face: Option<BlockFace>,
+    /// Those that its normal map was baked for, with the handedness last. They are kept for export.
+    pub(crate) tangents: Vec<Vec4>,
 }
 
 impl Primitive {
@@ -128,6 +130,10 @@ impl Primitive {
             *normal = (normal_matrix * *normal).normalize_or(Vec3::Y);
         }
         let mirrors = matrix.determinant() < 0.0;
+        for tangent in &mut copy.tangents {
+            let handedness = if mirrors { -tangent.w } else { tangent.w };
+            *tangent = (matrix * tangent.truncate()).extend(handedness);
+        }
         if mirrors {
             for corners in &mut copy.triangles {
                 corners.swap(1, 2);

@@ -149,7 +149,7 @@ fn pick_up(context: &ToolContext, at: PointOnPrimitive, held: &mut HeldPaint) {
     }
 }
 
-/// The surface at a pixel. Of two in one plane it is the inside of a room, which is the one drawn.
+/// The surface at a pixel. Of two in one plane it is the one that is drawn in front.
 fn point_under(context: &ToolContext, pixel: Vec2) -> Option<PointOnPrimitive> {
     let document = &context.document;
     let first = context.pick(pixel)?;
@@ -158,12 +158,12 @@ fn point_under(context: &ToolContext, pixel: Vec2) -> Option<PointOnPrimitive> {
     let behind = document
         .world()
         .pick_among(just_outside, -first.normal, is_other);
-    let is_inside_and_flush = |hit: &Hit| {
+    let is_flush_and_in_front = |hit: &Hit| {
         let face = document.block_face(hit.node, hit.primitive);
-        face.is_some_and(|face| face.side == Side::Inside)
+        face.is_some_and(|face| face.side != Side::Outside)
             && hit.point.distance(first.point) < FLUSH
     };
-    Some(behind.filter(is_inside_and_flush).unwrap_or(first).into())
+    Some(behind.filter(is_flush_and_in_front).unwrap_or(first).into())
 }
 
 /// The face at a point or, with Shift, its whole block.

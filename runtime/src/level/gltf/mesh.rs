@@ -1,6 +1,6 @@
 //! Meshes in their rest pose, with strips and fans turned into plain triangles.
 
-use glam::{Mat4, Vec2, Vec3};
+use glam::{Mat4, Vec2, Vec3, Vec4};
 use gltf::json::accessor::{ComponentType, GenericComponentType, Type};
 use gltf::json::mesh::{Mode, Semantic};
 use gltf::json::validation::Checked::{Invalid, Valid};
@@ -213,6 +213,7 @@ fn read_primitive(
     let positions = vertices.read(positions)?.into_iter();
     let mut part = Primitive {
         face: None,
+        tangents: Vec::new(),
         positions: positions.map(Vec3::from).collect(),
         normals: normals
             .map(|normal| Vec3::from(normal).normalize_or(Vec3::Y))
@@ -227,6 +228,11 @@ fn read_primitive(
         let joint_indices = vertices.attribute(Semantic::Joints(0))?;
         let weights = vertices.attribute(Semantic::Weights(0))?;
         pose::skin(&mut part, pose.joints, &joint_indices, &weights);
+    }
+    // Only an export uses tangents, so a fault in them is no reason to refuse the file.
+    if material.normal_texture.is_some() && pose.joints.is_empty() {
+        let tangents = vertices.attribute(Semantic::Tangents).unwrap_or_default();
+        part.tangents = tangents.into_iter().map(Vec4::from_array).collect();
     }
     vertices.check_finite(&part.positions)?;
     Ok(Some(part))

@@ -8,17 +8,17 @@ use bevy::render::render_resource::Face;
 
 use crate::level::{self, Alpha, Primitive, Texture};
 
-/// The [depth bias](StandardMaterial::depth_bias) of the inside of a room, in steps of a perspective
+/// The [depth bias](StandardMaterial::depth_bias) of what [`is_in_front`], in steps of a perspective
 /// depth buffer. It is at most 0.03 mm for each metre from the eye.
 #[doc(hidden)]
-pub const INSIDE_DEPTH_BIAS: i32 = 256;
+pub const IN_FRONT_DEPTH_BIAS: i32 = 256;
 
-/// Whether a primitive is the inside of a room. That is drawn in front of a face in the same plane,
-/// such as the ground that the room stands on, which would otherwise flicker through it.
+/// Whether a primitive is drawn in front of another in the same plane. The inside of a room is, and
+/// so is what a cut has made: the ground would otherwise flicker through a floor and its thresholds.
 #[doc(hidden)]
-pub fn is_inside_of_room(primitive: &Primitive) -> bool {
+pub fn is_in_front(primitive: &Primitive) -> bool {
     let face = primitive.face();
-    face.is_some_and(|face| face.side == level::Side::Inside)
+    face.is_some_and(|face| face.side != level::Side::Outside)
 }
 
 /// Equal for whatever [`mesh`] makes the same of.
@@ -113,6 +113,7 @@ pub fn mesh(primitive: &Primitive, baked: Option<Mat3>) -> Mesh {
         triangles,
         material,
         face: _,
+        tangents: _,
     } = primitive.transformed(baked.unwrap_or_default());
     let mut mesh = Mesh::new(
         PrimitiveTopology::TriangleList,

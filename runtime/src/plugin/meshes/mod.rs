@@ -93,7 +93,7 @@ fn spawn(
 struct MaterialKey {
     material: *const Material,
     preset: Option<Preset>,
-    is_inside_of_room: bool,
+    is_in_front: bool,
 }
 
 /// Makes each of a level's assets once, however many nodes use it.
@@ -120,7 +120,7 @@ impl SharedAssets<'_> {
         let key = MaterialKey {
             material: Arc::as_ptr(material),
             preset,
-            is_inside_of_room: convert::is_inside_of_room(part),
+            is_in_front: convert::is_in_front(part),
         };
         if let Some(handle) = self.known_materials.get(&key) {
             return handle.clone();
@@ -129,8 +129,8 @@ impl SharedAssets<'_> {
         let shown = dressed.as_ref().unwrap_or(material);
         let mut standard =
             convert::standard(shown, |texture, srgb| self.image(texture.as_ref()?, srgb));
-        if key.is_inside_of_room {
-            standard.depth_bias = convert::INSIDE_DEPTH_BIAS as f32;
+        if key.is_in_front {
+            standard.depth_bias = convert::IN_FRONT_DEPTH_BIAS as f32;
         }
         let handle = self.materials.add(standard);
         self.known_materials.insert(key, handle.clone());

@@ -1,9 +1,11 @@
-//! The normals and texture coordinates of blocks, which only an export needs all of.
+//! The normals and texture coordinates of blocks and of a Quake map's brushes, which only an export
+//! needs all of.
 
 use glam::{Affine3A, Vec2, Vec3};
 use rustc_hash::FxHashMap;
 
 use crate::level::block::{FACET_DEGREES, project};
+use crate::level::imports::is_map;
 use crate::level::{Block, Paint, PlacedNode, Primitive, Shape, Side};
 use crate::math::sin_cos;
 
@@ -17,8 +19,14 @@ const SAME_FACET_COSINE: f32 = 0.9998;
 #[derive(Default)]
 struct Facets(FxHashMap<[u32; 3], Vec<Vec3>>);
 
-/// A block's primitives, each with normals and with texture coordinates from the world.
-pub(super) fn finished_primitives(placed: &PlacedNode, block: &Block) -> Vec<Primitive> {
+/// A node's primitives, each with normals and with texture coordinates from the world. `None` if it
+/// is from a glTF or from code, and so has what its author wanted.
+pub(super) fn finished_primitives(placed: &PlacedNode) -> Option<Vec<Primitive>> {
+    let block = placed.object.as_block();
+    let import = placed.object.as_import();
+    if block.is_none() && !import.is_some_and(|import| is_map(&import.path)) {
+        return None;
+    }
     let primitives = placed.primitives();
     let mut facets = Facets::default();
     for part in primitives.iter().filter(|part| may_be_round(block, part)) {
@@ -31,14 +39,14 @@ pub(super) fn finished_primitives(placed: &PlacedNode, block: &Block) -> Vec<Pri
         let facets = if is_round { &facets } else { &no_facets };
         finished.push(finish(part, facets, placed.transform));
     }
-    finished
+    Some(finished)
 }
 
 /// Elsewhere a slight bend is meant as one, as in a wall along a path. A cut may be an arch.
-fn may_be_round(block: &Block, part: &Primitive) -> bool {
+fn may_be_round(block: Option<&Block>, part: &Primitive) -> bool {
     matches!(
-        block.shape,
-        Shape::Cylinder | Shape::CurvedWall(_) | Shape::Arch
+        block.map(|block| block.shape),
+        Some(Shape::Cylinder | Shape::CurvedWall(_) | Shape::Arch)
     ) || part.face.is_some_and(|face| face.side == Side::Reveal)
 }
 

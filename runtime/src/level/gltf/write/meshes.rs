@@ -3,7 +3,7 @@
 
 use std::collections::HashMap;
 
-use glam::{Mat3, Vec2, Vec3};
+use glam::{Mat3, Vec2, Vec3, Vec4};
 use serde_json::{Value, json};
 
 use super::{Writer, blocks};
@@ -38,12 +38,11 @@ impl Writer {
             address: std::ptr::from_ref(mesh) as usize,
             surfaces: placed.surfaces().collect(),
         };
-        let block = placed.object.as_block();
-        let is_shared = baked.is_none() && block.is_none();
+        let finished = blocks::finished_primitives(placed);
+        let is_shared = baked.is_none() && finished.is_none();
         if is_shared && let Some(index) = self.meshes.indices.get(&key) {
             return Some(*index);
         }
-        let finished = block.map(|block| blocks::finished_primitives(placed, block));
         let parts = finished.as_ref().unwrap_or(&mesh.primitives);
         let mut primitives = Vec::new();
         for (part, &(tags, preset)) in parts.iter().zip(&key.surfaces) {
@@ -89,6 +88,9 @@ impl Writer {
         if !part.normals.is_empty() {
             attributes["NORMAL"] = self.floats(part.normals.iter().map(Vec3::to_array)).into();
         }
+        if !part.normals.is_empty() && !part.tangents.is_empty() {
+            attributes["TANGENT"] = self.floats(part.tangents.iter().map(unit_tangent)).into();
+        }
         if !part.colors.is_empty() {
             let clamped = |color: &[f32; 4]| color.map(|channel| channel.clamp(0.0, 1.0));
             attributes["COLOR_0"] = self.floats(part.colors.iter().map(clamped)).into();
@@ -101,6 +103,12 @@ impl Writer {
         let indices = self.indices(part.triangles.as_flattened());
         json!({"attributes": attributes, "indices": indices})
     }
+}
+
+/// glTF wants a unit direction, and a handedness of 1 or −1.
+fn unit_tangent(tangent: &Vec4) -> [f32; 4] {
+    let direction = tangent.truncate().normalize_or(Vec3::X);
+    direction.extend(1.0_f32.copysign(tangent.w)).to_array()
 }
 
 /// How many sets of texture coordinates to write. In glTF a texture needs its set even if the
