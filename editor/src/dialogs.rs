@@ -24,6 +24,7 @@ pub(crate) enum Purpose {
     },
     Import,
     Relink,
+    Swap,
     AssetFolder,
     Material,
     Sketch,
@@ -114,7 +115,7 @@ impl Purpose {
             Self::SaveLevel => &[SAVED_LEVELS],
             Self::Export { with_tints: false } => &[EXPORTED_LEVEL, EXPORTED_TINTS],
             Self::Export { with_tints: true } => &[EXPORTED_LEVEL],
-            Self::Import | Self::Relink => &[MODELS],
+            Self::Import | Self::Relink | Self::Swap => &[MODELS],
             Self::OpenProfile | Self::SaveProfile => &[PROFILES],
             Self::AssetFolder => &[],
             Self::Material | Self::Sketch => &[PICTURES],
@@ -136,6 +137,7 @@ impl Purpose {
             Self::Export { with_tints: true } => "Export the level and its tints as .glb",
             Self::Import => "Import a model",
             Self::Relink => "Relink the import",
+            Self::Swap => "Swap the model",
             Self::AssetFolder => "Add a folder of models",
             Self::Material => "Paint with a picture",
             Self::Sketch => "Add a sketch to trace",
@@ -233,9 +235,11 @@ impl Dialogs {
 async fn show(dialog: AsyncFileDialog, purpose: Purpose) -> Answer {
     let began = Instant::now();
     let file = match purpose {
-        Purpose::OpenLevel | Purpose::Import | Purpose::Relink | Purpose::OpenProfile => {
-            dialog.pick_file().await
-        }
+        Purpose::OpenLevel
+        | Purpose::Import
+        | Purpose::Relink
+        | Purpose::Swap
+        | Purpose::OpenProfile => dialog.pick_file().await,
         Purpose::SaveLevel | Purpose::Export { .. } | Purpose::SaveProfile => {
             dialog.save_file().await
         }

@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use parapet_runtime::level::{Level, Object, ObjectId};
+use bevy::math::Vec3;
+use parapet_runtime::level::{IdMark, Level, NamedProfile, Object, ObjectId};
 use parapet_runtime::profile::Profile;
 
 use super::target::Selection;
@@ -19,14 +20,22 @@ pub(super) struct Step {
     /// `None` stands for an object that did not exist.
     pub objects: BTreeMap<ObjectId, Option<Object>>,
     pub selection: Selection,
+    pub pivot: Option<Vec3>,
+    /// Whether the change said where the pivot is. Otherwise another selection resets it.
+    pub sets_pivot: bool,
     pub wall_run_opt_in: Option<bool>,
     pub profile: Option<Arc<Profile>>,
+    /// The profile that the level named, or `Some(None)` if it named none.
+    pub named_profile: Option<Option<NamedProfile>>,
     pub content_id: Option<u64>,
+    /// Only taking back a preview restores this. The ids of a step that is undone stay used.
+    pub id_mark: IdMark,
 }
 
 /// Write access to the level and the profile. It records what it replaces in an undo step.
 pub(crate) struct Edit<'a> {
     pub selection: &'a mut Selection,
+    pivot: &'a mut Option<Vec3>,
     level: &'a mut Level,
     profile: &'a mut Arc<Profile>,
     step: &'a mut Step,
@@ -34,7 +43,7 @@ pub(crate) struct Edit<'a> {
 
 impl Step {
     pub fn changes_level(&self) -> bool {
-        !self.objects.is_empty() || self.wall_run_opt_in.is_some()
+        !self.objects.is_empty() || self.wall_run_opt_in.is_some() || self.named_profile.is_some()
     }
 
     pub fn is_only_selection(&self) -> bool {
@@ -51,6 +60,10 @@ impl Step {
         if self.profile.as_ref() == Some(profile) {
             self.profile = None;
         }
+        let old_name = self.named_profile.as_ref();
+        if old_name.is_some_and(|old| old.as_ref() == level.named_profile()) {
+            self.named_profile = None;
+        }
     }
 }
 
@@ -58,11 +71,13 @@ impl<'a> Edit<'a> {
     pub(super) fn new(
         level: &'a mut Level,
         selection: &'a mut Selection,
+        pivot: &'a mut Option<Vec3>,
         profile: &'a mut Arc<Profile>,
         step: &'a mut Step,
     ) -> Self {
         Self {
             selection,
+            pivot,
             level,
             profile,
             step,
@@ -71,6 +86,22 @@ impl<'a> Edit<'a> {
 
     pub fn level(&self) -> &Level {
         self.level
+    }
+
+    /// Each object that has been touched so far, as it was before.
+    pub(super) fn replaced(&self) -> &BTreeMap<ObjectId, Option<Object>> {
+        &self.step.objects
+    }
+
+    /// Where the pivot has been moved to, if it has.
+    pub fn pivot(&self) -> Option<Vec3> {
+        *self.pivot
+    }
+
+    /// Moves the pivot or, given `None`, puts it back in the middle of the selection.
+    pub fn set_pivot(&mut self, pivot: Option<Vec3>) {
+        *self.pivot = pivot;
+        self.step.sets_pivot = true;
     }
 
     /// An object to change, if the level has it.
@@ -95,6 +126,7 @@ impl<'a> Edit<'a> {
 
     /// Puts an object under an id, or removes the one that is there.
     pub fn put(&mut self, id: ObjectId, object: Option<Object>) {
+        self.level.retire_id(id);
         let old = replace_object(self.level, id, object);
         self.step.objects.entry(id).or_insert(old);
     }
@@ -132,6 +164,12 @@ impl<'a> Edit<'a> {
     pub fn set_profile(&mut self, profile: Profile) {
         let old = std::mem::replace(self.profile, Arc::new(profile));
         self.step.profile.get_or_insert(old);
+    }
+
+    /// Sets the profile that the level's file names.
+    pub(super) fn name_profile(&mut self, profile: NamedProfile) {
+        let old = self.level.name_profile(Some(profile));
+        self.step.named_profile.get_or_insert(old);
     }
 }
 

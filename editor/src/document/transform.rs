@@ -7,7 +7,9 @@ use bevy::math::{Affine3A, Mat3A, Quat, Vec2, Vec2Swizzles, Vec3, Vec3A, Vec3Swi
 use parapet_runtime::level::{Block, Kind, Marker, Motion, NodeOverride, Object, Shape, limits};
 
 use super::curved_wall::{curved_wall_spanning, span_of};
+use super::own_cuts::cuts_going_with;
 use super::rounding::{round_off, round_to_six_figures, rounded_placement};
+use super::stretched_wall::stretch_wall;
 use super::target::{Target, movable};
 use super::{Document, Edit};
 
@@ -17,12 +19,22 @@ impl Edit<'_> {
         if by == Affine3A::IDENTITY {
             return;
         }
-        for target in movable(self.selection, self.level()) {
+        let mut targets = movable(self.selection, self.level());
+        // A door keeps its size when its room is stretched, so it follows once the edit is done.
+        if is_rigid(by) {
+            let cuts = cuts_going_with(self.level(), &targets);
+            targets.extend(cuts.into_iter().map(Target::from));
+        }
+        for target in targets {
             self.transform_target(target, by);
+        }
+        if let Some(pivot) = self.pivot() {
+            self.set_pivot(Some(by.transform_point3(pivot)));
         }
     }
 
-    fn transform_target(&mut self, target: Target, by: Affine3A) {
+    /// Applies a world-space transform to one target.
+    pub(super) fn transform_target(&mut self, target: Target, by: Affine3A) {
         let parent = target.parent(self.level());
         let parent_to_world = parent.map(|parent| parent.transform(self.level()));
         let Some(object) = self.object(target.object) else {
@@ -56,26 +68,25 @@ impl Document {
         }
     }
 
-    /// Turns the selection about the vertical through its centre.
+    /// Turns the selection about the vertical through its pivot.
     pub fn turn(&mut self, degrees: f32) {
         let rotation = Quat::from_rotation_y(degrees.to_radians());
-        self.transform_about_center("turning", Mat3A::from_quat(rotation));
+        self.transform_about_pivot("turning", Mat3A::from_quat(rotation));
     }
 
-    /// Mirrors the selection along a horizontal axis, through its centre.
+    /// Mirrors the selection along a horizontal axis, through its pivot.
     pub fn mirror(&mut self, axis: Vec3) {
         let scale = Vec3::ONE - 2.0 * axis;
-        self.transform_about_center("mirroring", Mat3A::from_diagonal(scale));
+        self.transform_about_pivot("mirroring", Mat3A::from_diagonal(scale));
     }
 
-    fn transform_about_center(&mut self, name: &'static str, matrix3: Mat3A) {
-        let Some(frame) = self.frame else {
+    fn transform_about_pivot(&mut self, name: &'static str, matrix3: Mat3A) {
+        let Some(pivot) = self.pivot().map(Vec3A::from) else {
             return;
         };
-        let center = Vec3A::from(frame.center());
         let by = Affine3A {
             matrix3,
-            translation: center - matrix3 * center,
+            translation: pivot - matrix3 * pivot,
         };
         self.transform(name, by);
     }
@@ -83,6 +94,14 @@ impl Document {
 
 fn is_translation(transform: Affine3A) -> bool {
     transform.matrix3 == Mat3A::IDENTITY
+}
+
+/// Whether a transform keeps lengths, as a move, a turn and a mirror do.
+fn is_rigid(transform: Affine3A) -> bool {
+    /// Far above the rounding of a rotation, and far below a stretch that can be seen.
+    const ROUNDING: f32 = 1e-5;
+    let matrix = transform.matrix3;
+    (matrix.transpose() * matrix).abs_diff_eq(Mat3A::IDENTITY, ROUNDING)
 }
 
 /// Overrides a node's placement in its parent, which is in the file's own unit.
@@ -106,7 +125,7 @@ fn transform_node(
     node.scale = Some(placement.scale);
 }
 
-fn transform_object(object: &mut Object, by: Affine3A) {
+pub(super) fn transform_object(object: &mut Object, by: Affine3A) {
     let at = round_off(by.transform_point3(object.placement.at));
     // An object that is only moved keeps its angles exactly as they were typed.
     if is_translation(by) {
@@ -129,8 +148,14 @@ fn transform_object(object: &mut Object, by: Affine3A) {
 
 /// Moves a block's scale into its size.
 fn bake_block_scale(object: &mut Object, mut block: Block) {
-    let scale = object.placement.scale;
+    let mut scale = object.placement.scale;
     let plan_scale = scale.xz().abs();
+    if matches!(block.shape, Shape::Wall { .. }) && plan_scale != Vec2::ONE {
+        stretch_wall(object, plan_scale);
+        block = object.as_block().copied().unwrap_or(block);
+        // Only its height is left to scale.
+        scale = scale.signum().with_y(scale.y);
+    }
     if let Shape::CurvedWall(degrees) = block.shape
         && plan_scale != Vec2::ONE
     {

@@ -33,12 +33,18 @@ pub(crate) struct Settings {
     pub shading: Option<Shading>,
     /// Whether the ground grid is drawn.
     pub grid: bool,
+    /// Whether the near walls and the ceilings of rooms are left out of the editor's view.
+    pub cutaway: bool,
+    /// Whether a plan is shown beside the main view.
+    pub split_view: bool,
     /// Moves and sizes snap to this many metres; 0 is off.
     pub snap: f32,
     /// Turns snap to this many degrees; 0 is off.
     pub snap_angle: f32,
     /// Whether a thing that is dragged rests on the surface under the mouse.
     pub snap_to_surface: bool,
+    /// Whether moving, drawing and placing snap to vertices, edges and faces.
+    pub snap_to_vertices: bool,
     /// The files that were last opened or saved. The latest is first.
     pub recent: Vec<PathBuf>,
     /// Where the Assets panel looks for models, besides the level's own folder.
@@ -88,9 +94,12 @@ impl Default for Settings {
             version: VERSION,
             shading: None,
             grid: true,
+            cutaway: true,
+            split_view: false,
             snap: 0.25,
             snap_angle: 15.0,
             snap_to_surface: false,
+            snap_to_vertices: false,
             recent: Vec::new(),
             asset_folders: Vec::new(),
             start_screen: true,
@@ -205,9 +214,12 @@ mod tests {
             version: 1,
             shading: Some(Shading::Lit),
             grid: false,
+            cutaway: true,
+            split_view: false,
             snap: 0.5,
             snap_angle: 45.0,
             snap_to_surface: true,
+            snap_to_vertices: false,
             recent: vec!["/levels/yard.level.toml".into()],
             asset_folders: vec!["/art".into()],
             start_screen: false,

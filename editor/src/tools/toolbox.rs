@@ -17,20 +17,26 @@ static USUAL: &Tool = &translate::TOOL;
 #[derive(Resource)]
 pub(crate) struct Toolbox {
     tool: &'static Tool,
+    /// The tool to go back to when this one is put down.
+    resumed: &'static Tool,
     /// Whether the tool has yet to have its first frame.
     pub(super) is_newly_taken_up: bool,
     pub(super) gesture: Option<Box<dyn Gesture>>,
     /// The digits that have been typed during the gesture.
     pub(super) typed: String,
+    /// Stands in for the tool's hint while the selection has handles of its own.
+    pub(super) handle_hint: Option<&'static str>,
 }
 
 impl Default for Toolbox {
     fn default() -> Self {
         Self {
             tool: USUAL,
+            resumed: USUAL,
             is_newly_taken_up: true,
             gesture: None,
             typed: String::new(),
+            handle_hint: None,
         }
     }
 }
@@ -46,11 +52,22 @@ impl Toolbox {
 
     pub fn take_up(&mut self, tool: &'static Tool) {
         self.tool = tool;
+        self.resumed = USUAL;
         self.is_newly_taken_up = true;
+        self.handle_hint = None;
+    }
+
+    /// Takes up a tool for one job, after which the one that is in hand now comes back.
+    pub fn interrupt_with(&mut self, tool: &'static Tool) {
+        if !self.is_in_hand(tool) {
+            let interrupted = self.tool;
+            self.take_up(tool);
+            self.resumed = interrupted;
+        }
     }
 
     pub fn put_down(&mut self) {
-        self.take_up(USUAL);
+        self.take_up(self.resumed);
     }
 
     pub fn is_dragging(&self) -> bool {
@@ -70,7 +87,10 @@ impl Toolbox {
             return gesture.hint().into();
         }
         let flat_view_hint = self.tool.flat_view_hint.filter(|_| is_view_flat);
-        let hint = flat_view_hint.unwrap_or(self.tool.hint);
+        let hint = self
+            .handle_hint
+            .or(flat_view_hint)
+            .unwrap_or(self.tool.hint);
         let level_keys = FLYING_KEYS.iter().filter(|(_, way)| way.y == 0.0);
         let labels: String = level_keys.map(|(key, _)| preferences.label(*key)).collect();
         hint.replace("{fly}", &labels)

@@ -10,6 +10,7 @@ use parapet_runtime::plugin::meshes::convert::{self, MeshKey};
 use parapet_runtime::plugin::meshes::moving::Moving;
 
 use super::cache::Cache;
+use super::cutaway::InCutaway;
 use super::looks::{LevelPart, Look};
 use super::picture::Viewport;
 use crate::document::Document;
@@ -46,10 +47,18 @@ type ObjectParts = HashMap<PartKey, Part>;
 /// What a part's mesh and look are made from. While this stays the same, so does its entity.
 #[derive(Clone, Copy, PartialEq)]
 struct Recipe {
-    mesh: MeshKey,
+    mesh: PrimitiveKey,
     look: LookKey,
     /// Whether it only collides.
     is_proxy: bool,
+}
+
+/// A primitive's own address is not enough. It is freed with its mesh, and the next preview of a
+/// drag may get the same one. The cache keeps that of the mesh from being used again.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct PrimitiveKey {
+    mesh_address: usize,
+    primitive: MeshKey,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -76,6 +85,7 @@ struct Piece<'a> {
     baked: Option<Mat3>,
     preset: Option<Preset>,
     is_proxy: bool,
+    in_cutaway: Option<InCutaway>,
 }
 
 /// The level's entities, and the assets that they share.
@@ -84,7 +94,7 @@ pub(super) struct Drawn<'w, 's> {
     commands: Commands<'w, 's>,
     mesh_assets: ResMut<'w, Assets<Mesh>>,
     objects: Local<'s, HashMap<ObjectId, ObjectParts>>,
-    meshes: Local<'s, Cache<MeshKey, level::Mesh, Handle<Mesh>>>,
+    meshes: Local<'s, Cache<PrimitiveKey, level::Mesh, Handle<Mesh>>>,
     looks: Local<'s, Looks>,
 }
 
@@ -166,6 +176,7 @@ impl Drawn<'_, '_> {
                 baked,
                 preset,
                 is_proxy: tags.has(Tag::CollisionOnly),
+                in_cutaway: InCutaway::of(placed.object, primitive),
             };
             if piece.is_proxy && is_playing {
                 continue;
@@ -205,7 +216,10 @@ impl Drawn<'_, '_> {
             self.looks.get(piece.primitive, piece.preset)
         };
         let name = Name::new(piece.name.to_owned());
-        let entity = self.commands.spawn((name, LevelPart, Mesh3d(mesh), look));
+        let mut entity = self.commands.spawn((name, LevelPart, Mesh3d(mesh), look));
+        if let Some(effect) = piece.in_cutaway {
+            entity.insert(effect);
+        }
         entity.id()
     }
 
@@ -238,9 +252,18 @@ fn take_if_made_from(parts: &mut ObjectParts, key: PartKey, recipe: Recipe) -> O
 impl Piece<'_> {
     fn recipe(&self) -> Recipe {
         Recipe {
-            mesh: convert::mesh_key(self.primitive, self.baked),
+            mesh: PrimitiveKey::new(self.mesh, self.primitive, self.baked),
             look: LookKey::new(self.primitive, self.preset),
             is_proxy: self.is_proxy,
+        }
+    }
+}
+
+impl PrimitiveKey {
+    fn new(mesh: &Arc<level::Mesh>, primitive: &Primitive, baked: Option<Mat3>) -> Self {
+        Self {
+            mesh_address: Arc::as_ptr(mesh) as usize,
+            primitive: convert::mesh_key(primitive, baked),
         }
     }
 }
@@ -295,6 +318,18 @@ mod tests {
         let mut primitive = Primitive::default();
         primitive.material = Arc::new(material);
         primitive
+    }
+
+    #[test]
+    fn a_preview_is_never_drawn_with_the_mesh_of_an_earlier_one() {
+        let mut cache = Cache::default();
+        for preview in 0..32 {
+            let block = level::Block::new(level::Shape::Box, Vec3::ONE);
+            let object = level::Object::block("", block);
+            let mesh = object.model().nodes[0].mesh.as_ref().unwrap();
+            let key = PrimitiveKey::new(mesh, &mesh.primitives[0], None);
+            assert_eq!(cache.get_or_make(key, mesh, || preview), preview);
+        }
     }
 
     #[test]

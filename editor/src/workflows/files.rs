@@ -39,6 +39,7 @@ pub(crate) fn use_file(
                 commands.run_system_cached_with(importing::import, (path, Intent::Relink(old)));
             }
         }
+        Purpose::Swap => commands.run_system_cached_with(importing::swap_selected, path),
         Purpose::Material => {
             commands.run_system_cached_with(pictures::fetch, (path, PictureUse::Hold));
         }

@@ -44,6 +44,8 @@ pub const CLIPS: usize = 64;
 pub const OVERLAPS_OF_BLOCK: usize = 10_000;
 /// The same, added up over a level's blocks.
 pub const OVERLAPS: usize = 200_000;
+/// How many groups an object can be in, each within the one before.
+pub const GROUP_DEPTH: usize = 16;
 
 /// The file of a material or of a sketch, in bytes.
 pub const PICTURE_BYTES: u64 = 256 << 20;

@@ -6,6 +6,8 @@ mod files;
 mod fingerprint;
 mod gate;
 mod gltf;
+mod groups;
+mod ids;
 mod image_size;
 mod imports;
 mod kinds;
@@ -15,6 +17,7 @@ mod marker;
 mod material;
 mod model;
 mod motion;
+mod named_profile;
 mod node_names;
 mod object;
 mod open;
@@ -39,6 +42,8 @@ pub use gate::Gate;
 use glam::{Affine3A, Vec3};
 #[doc(hidden)]
 pub use gltf::REVIEW_NAME;
+#[doc(hidden)]
+pub use ids::IdMark;
 pub use imports::Import;
 #[doc(hidden)]
 pub use kinds::{Parameter, ParameterValue};
@@ -48,6 +53,8 @@ pub use marker::{Lamp, MarkerDrawing, MarkerInfo};
 pub use material::{Alpha, EncodedImage, Material, Texture, Wrap};
 pub use model::{Mesh, Model, Node, Primitive};
 pub use motion::{Motion, Shuttle};
+#[doc(hidden)]
+pub use named_profile::NamedProfile;
 pub use object::{Kind, NodeOverride, Object};
 pub use open::Loaded;
 pub use placed::PlacedNode;
@@ -70,12 +77,14 @@ pub struct Level {
     pub objects: BTreeMap<ObjectId, Object>,
     /// Whether only walls tagged [`Tag::WallRunnable`] can be run on.
     pub wall_run_opt_in: bool,
+    profile: Option<NamedProfile>,
+    id_mark: IdMark,
     solidity: solidity::Solidity,
     cutters: block::Cutters,
 }
 
-/// Names an [`Object`] in its level, also across saves. The id of a removed object may go to a new
-/// one.
+/// Names an [`Object`] in its level, also across saves. The id of a removed object is never given
+/// to another.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ObjectId(u32);
 
@@ -131,14 +140,6 @@ impl Level {
         }
         // A level that is past the limits on overlaps was so before, and stays as it is.
         let _ = self.rebuild_blocks();
-    }
-
-    /// Adds an object and returns its id.
-    pub fn add(&mut self, object: Object) -> ObjectId {
-        let last = self.objects.keys().next_back();
-        let id = ObjectId(last.map_or(1, |last| last.0 + 1));
-        self.objects.insert(id, object);
-        id
     }
 
     /// The markers that are not hidden, each with the transform from its own space to the world.

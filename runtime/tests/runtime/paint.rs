@@ -300,11 +300,12 @@ fn an_exported_block_is_flat_shaded_except_where_it_is_round() {
 fn an_export_has_named_materials_and_groups_and_no_cuts_or_sketches() {
     let level = Folder::new().level(&rooms(
         "material = 'brick'\nface.top.preset = 'no-wall-run'\ngroup = 'House'",
-        "group = 'House'\nface.top.preset = 'hazard'",
+        "group = ['House', 'Wing']\nface.top.preset = 'hazard'",
         "group = 'Cuts'\n[[marker]]\nkind = 'image'\nfile = 'art/wide.png'",
     ));
     let json = json_of(&level);
-    assert_eq!(names(&json["nodes"]), ["House", "Hall", "Closet"]);
+    assert_eq!(names(&json["nodes"]), ["House", "Hall", "Wing", "Closet"]);
+    assert_eq!(json["nodes"][2]["children"], serde_json::json!([3]));
     assert_eq!(json["nodes"][0]["children"], serde_json::json!([1, 2]));
     assert_eq!(names(&json["images"]), ["brick.png"]);
     let mut materials = names(&json["materials"]);

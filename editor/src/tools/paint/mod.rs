@@ -23,6 +23,7 @@ pub(crate) static TOOL: Tool = Tool {
     menu: Some(ToolMenu::Add),
     hint: "Click or drag over faces to paint them  ·  Shift paints whole blocks  ·  \
            Ctrl-click picks a material up  ·  Esc ends",
+    is_in_toolbar: false,
     is_temporary: true,
     update: |world| run(world, update),
     reset: |world| world.insert_resource(HeldPaint::default()),

@@ -79,7 +79,7 @@ impl Level {
         let mut writer = Writer::default();
         let tops = writer.level(self);
         let nodes = writer.lists.get("nodes").map_or(0, Vec::len);
-        if nodes >= NODES || self.deepest_nesting() >= NESTING {
+        if nodes >= NODES || self.deepest_nesting() + self.deepest_grouping() >= NESTING {
             let cause = format!("it would pass the limit of {NODES} nodes, nested {NESTING} deep");
             return Err(FileError::new(path.display(), cause));
         }
@@ -95,6 +95,12 @@ impl Level {
             return Err(FileError::new(path.display(), cause));
         }
         Ok(binary::glb(json, buffer))
+    }
+
+    /// The most groups that any object is in. Each is a node above it.
+    fn deepest_grouping(&self) -> usize {
+        let depths = self.objects.values().map(|it| it.group_path().count());
+        depths.max().unwrap_or(0)
     }
 
     /// The most that the nodes of any shown model are nested. Its object's node comes on top of

@@ -32,7 +32,7 @@ impl Writer {
         let mut groups: HashMap<(Option<usize>, &str), usize> = HashMap::new();
         for (id, object) in level.objects.iter().filter(|(_, object)| has_node(object)) {
             let mut parent = None;
-            for name in object.group.iter().map(String::as_str) {
+            for name in object.group_path() {
                 let group = groups.entry((parent, name)).or_insert_with(|| {
                     let mut json = json!({"name": name});
                     keep_name_plain(name, &mut json);
