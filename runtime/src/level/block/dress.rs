@@ -137,6 +137,7 @@ impl Wardrobe {
         Some(Self {
             outfits,
             projection: None,
+            ..*self
         })
     }
 
