@@ -67,7 +67,7 @@ fn add_sketch(
 ) {
     let name = picture.material().name.clone();
     let sketch = Object::sketch(name, picture, SKETCH_WIDTH);
-    let pointed = cursor.point_or_middle(&orbit, &document);
+    let pointed = cursor.point_or_middle(&document);
     let on_floor = pointed.filter(|point| document.profile().body.is_floor(point.normal.y));
     let position = on_floor.map_or(orbit.focus.with_y(0.0), |point| point.position);
     let floor = SurfacePoint::on_floor(position);
