@@ -8,10 +8,12 @@ use parapet_runtime::level::{Object, ObjectId, PlacedNode, Side};
 
 use crate::document::{Document, PaintTarget, PointOnPrimitive};
 use crate::tools::context::ToolContext;
+use crate::tools::outlines::SELECTED;
 use crate::viewport::{Canvas, position};
 
 const FILL: Color32 = Color32::from_rgba_premultiplied(34, 34, 34, 34);
-const OUTLINE_WIDTH: f32 = 2.0;
+/// Wider than the outlines of rooms and of the selection, which it often lies on. In points.
+const OUTLINE_WIDTH: f32 = 3.0;
 /// Corners are matched to this many steps in a metre, since those of two blocks differ by rounding.
 const CORNER_STEPS: f32 = 500.0;
 
@@ -48,7 +50,7 @@ impl Highlight {
         let seen: Vec<[Vec3; 3]> = self.triangles.iter().copied().filter(faces_eye).collect();
         fill(&context.canvas, &seen);
         for [from, to] in border(&seen) {
-            let stroke = Stroke::new(OUTLINE_WIDTH, Color32::WHITE);
+            let stroke = Stroke::new(OUTLINE_WIDTH, SELECTED);
             context.canvas.line(from, to, stroke);
         }
     }
