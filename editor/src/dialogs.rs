@@ -26,6 +26,8 @@ pub(crate) enum Purpose {
     Relink,
     Swap,
     AssetFolder,
+    Material,
+    Sketch,
     OpenProfile,
     SaveProfile,
 }
@@ -56,6 +58,10 @@ const EXPORTED_TINTS: Filter = Filter {
 const MODELS: Filter = Filter {
     name: "Models",
     endings: &["glb", "gltf", "map", "GLB", "GLTF", "MAP"],
+};
+const PICTURES: Filter = Filter {
+    name: "Pictures",
+    endings: &["png", "jpg", "jpeg", "webp", "PNG", "JPG", "JPEG", "WEBP"],
 };
 const PROFILES: Filter = Filter {
     name: "Profiles",
@@ -112,6 +118,7 @@ impl Purpose {
             Self::Import | Self::Relink | Self::Swap => &[MODELS],
             Self::OpenProfile | Self::SaveProfile => &[PROFILES],
             Self::AssetFolder => &[],
+            Self::Material | Self::Sketch => &[PICTURES],
         }
     }
 
@@ -132,6 +139,8 @@ impl Purpose {
             Self::Relink => "Relink the import",
             Self::Swap => "Swap the model",
             Self::AssetFolder => "Add a folder of models",
+            Self::Material => "Paint with a picture",
+            Self::Sketch => "Add a sketch to trace",
             Self::OpenProfile => "Open a profile",
             Self::SaveProfile => "Save the profile",
         }
@@ -235,6 +244,7 @@ async fn show(dialog: AsyncFileDialog, purpose: Purpose) -> Answer {
             dialog.save_file().await
         }
         Purpose::AssetFolder => dialog.pick_folder().await,
+        Purpose::Material | Purpose::Sketch => dialog.pick_file().await,
     };
     match file {
         Some(file) => Answer::Chosen(file.path().to_owned()),

@@ -47,6 +47,7 @@ panels![
     Outliner,
     Add,
     Assets,
+    Materials,
     Inspector,
     Profile,
     Problems,

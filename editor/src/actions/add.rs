@@ -7,7 +7,9 @@ use bevy_egui::egui::Key;
 use parapet_runtime::level::{Block, Marker, Motion, Object, Preset, Shape, Shuttle};
 
 use super::action::{NewAction, editing};
-use super::menu::{KeysColumn, LabelledAction, MenuBuilder};
+use super::file::ask_for;
+use super::menu::{ActionId, KeysColumn, LabelledAction, MenuBuilder};
+use crate::dialogs::Purpose;
 use crate::tools::{self, DrawnShape, Held, Stamp, ToolMenu, Toolbox};
 
 const TIMBER: [u8; 3] = [0xa8, 0x91, 0x6f];
@@ -19,6 +21,7 @@ pub(crate) struct AddActions {
     pub drawn: Vec<LabelledAction>,
     /// One for each kind of marker, and for each ready-made block.
     pub placed: Vec<LabelledAction>,
+    pub material: ActionId,
 }
 
 pub(super) fn declare(menu: &mut MenuBuilder) -> AddActions {
@@ -30,7 +33,12 @@ pub(super) fn declare(menu: &mut MenuBuilder) -> AddActions {
     menu.separator();
     let drawn = menu.submenu("Blocks", declare_drawn);
     let placed = menu.submenu("Markers and props", declare_placed);
-    AddActions { drawn, placed }
+    let material = menu.add(editing("Paint with a picture…", ask_for(Purpose::Material)));
+    AddActions {
+        drawn,
+        placed,
+        material,
+    }
 }
 
 fn declare_drawn(menu: &mut MenuBuilder) -> Vec<LabelledAction> {
@@ -49,7 +57,12 @@ fn declare_placed(menu: &mut MenuBuilder) -> Vec<LabelledAction> {
     for (_, marker) in Marker::KINDS {
         let info = marker.info();
         let object = Object::marker(info.label, marker);
-        placed.push(menu.add_labelled(info.label, place(info.add_label, object)));
+        let action = if object.is_sketch() {
+            editing(info.add_label, ask_for(Purpose::Sketch))
+        } else {
+            place(info.add_label, object)
+        };
+        placed.push(menu.add_labelled(info.label, action));
     }
     let anchor = hook("Grapple anchor", Vec3::splat(0.5));
     placed.push(menu.add_labelled("Anchor", place("Place a grapple anchor", anchor)));

@@ -12,7 +12,7 @@ use crate::background::{Analysis, Exporting, RouteQuery, Storeys, Tints, Verific
 use crate::dialogs::Dialogs;
 use crate::document::{Document, ImportWatcher, Loading, Recovery};
 use crate::play::Play;
-use crate::shell::ModelBrowser;
+use crate::shell::{MaterialBrowser, ModelBrowser};
 
 /// After anything happens, this many frames are drawn, for it to reach the screen.
 const LINGERING_FRAMES: u32 = 5;
@@ -76,12 +76,14 @@ fn is_busy(
     play: Res<Play>,
     dialogs: Res<Dialogs>,
     browser: Res<ModelBrowser>,
+    materials: Res<MaterialBrowser>,
     route: Res<RouteQuery>,
 ) -> bool {
     !work.is_done()
         || play.is_on()
         || dialogs.is_waiting()
         || browser.is_scanning()
+        || materials.is_busy()
         || route.ghost_seconds.is_some()
 }
 

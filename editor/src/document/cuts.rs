@@ -112,7 +112,7 @@ impl Document {
     }
 
     /// The smallest cut whose box holds a point.
-    pub fn cut_around(&self, point: Vec3) -> Option<ObjectId> {
+    pub(super) fn cut_around(&self, point: Vec3) -> Option<ObjectId> {
         let margin = Vec3::splat(REVEAL_MARGIN);
         let mut smallest = None;
         let mut least_volume = f32::MAX;
@@ -133,9 +133,7 @@ impl Document {
 
     /// The cut that made the face which a ray has hit.
     pub fn cut_that_made(&self, hit: &Hit) -> Option<ObjectId> {
-        let model = self.level.objects.get(&hit.node.object)?.model();
-        let mesh = model.nodes.get(hit.node.node)?.mesh.as_ref()?;
-        let face = mesh.primitives.get(hit.primitive)?.face()?;
+        let face = self.block_face(hit.node, hit.primitive)?;
         if face.side != Side::Reveal {
             return None;
         }

@@ -12,6 +12,7 @@ use parapet_runtime::world::Bounds;
 
 use super::Edit;
 use super::cuts::{REVEAL_MARGIN, is_cut};
+use super::faces::block_triangles;
 use super::room_plan::{RoomPlan, RoomSide, at_height};
 use super::rounding::round_off;
 use super::target::Target;
@@ -64,20 +65,11 @@ impl Candidate {
 
 /// The middle of each triangle that cuts have made in a block, in the world.
 fn reveals_of(object: &Object) -> Vec<Vec3> {
-    let to_world = object.placement.transform();
-    let nodes = object.model().nodes.iter();
-    let meshes = nodes.filter_map(|node| node.mesh.as_ref());
-    let mut points = Vec::new();
-    for primitive in meshes.flat_map(|mesh| &mesh.primitives) {
-        if primitive.face().is_none_or(|it| it.side != Side::Reveal) {
-            continue;
-        }
-        for corners in &primitive.triangles {
-            let [a, b, c] = corners.map(|index| primitive.positions[index as usize]);
-            points.push(to_world.transform_point3((a + b + c) / 3.0));
-        }
-    }
-    points
+    let triangles = block_triangles(object, |side| side == Side::Reveal);
+    triangles
+        .iter()
+        .map(|[a, b, c]| (a + b + c) / 3.0)
+        .collect()
 }
 
 /// The unlocked cuts that cut some of these blocks, and are not among them.

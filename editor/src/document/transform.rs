@@ -3,7 +3,7 @@
 //! Scaling a block or a marker changes its size and leaves its scale at 1, so the numbers in the
 //! Inspector and the file stay in metres.
 
-use bevy::math::{Affine3A, Mat3A, Quat, Vec2, Vec3, Vec3A, Vec3Swizzles};
+use bevy::math::{Affine3A, Mat3A, Quat, Vec2, Vec2Swizzles, Vec3, Vec3A, Vec3Swizzles};
 use parapet_runtime::level::{Block, Kind, Marker, Motion, NodeOverride, Object, Shape, limits};
 
 use super::curved_wall::{curved_wall_spanning, span_of};
@@ -186,11 +186,15 @@ fn bake_block_scale(object: &mut Object, mut block: Block) {
 
 /// Moves a marker's scale into its size, if it has one.
 fn bake_marker_scale(object: &mut Object, mut marker: Marker) {
+    let scale = std::mem::replace(&mut object.placement.scale, Vec3::ONE);
     if let Some(size) = marker.size_mut() {
-        *size = scaled_size(*size, object.placement.scale);
+        *size = scaled_size(*size, scale);
+    } else if let Marker::Image { size, .. } = &mut marker {
+        *size = scaled_size(size.xyy(), scale).xz();
+        // A mirrored picture differs from the original.
+        object.placement.scale = scale.signum();
     }
     object.set_marker(marker);
-    object.placement.scale = Vec3::ONE;
     // The character is always upright, so a spawn point keeps only its yaw.
     if marker.info().stays_upright {
         object.placement.turn *= Vec3::Y;

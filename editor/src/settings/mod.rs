@@ -55,6 +55,8 @@ pub(crate) struct Settings {
     pub play: Preferences,
     /// `None` is the default layout.
     pub layout: Option<Layout>,
+    /// Tells which panels there were when the layout was saved.
+    pub layout_version: u32,
 }
 
 /// How the level is drawn.
@@ -104,6 +106,7 @@ impl Default for Settings {
             overlays: Overlays::default(),
             play: Preferences::default(),
             layout: None,
+            layout_version: 0,
         }
     }
 }
@@ -235,6 +238,7 @@ mod tests {
                 first: one_tab("Outliner"),
                 second: one_tab("Viewport"),
             }),
+            layout_version: 0,
         };
         let settings = Settings::load(Path::new(FROZEN)).unwrap();
         assert_eq!(settings, expected);

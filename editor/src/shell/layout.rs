@@ -11,12 +11,15 @@ pub(super) type Tab = &'static str;
 /// No side of a split has less than this share, so that it can still be found and dragged.
 const LEAST_SHARE: f32 = 0.05;
 
+/// Goes up when a release adds a panel to the default layout. See [`upgraded`].
+pub(super) const VERSION: u32 = 1;
+
 pub(super) fn default_layout() -> Layout {
     let left = Layout::Split {
         side_by_side: false,
         share: 0.42,
         first: tabs(&[Panel::Outliner]),
-        second: tabs(&[Panel::Add, Panel::Assets]),
+        second: tabs(&[Panel::Add, Panel::Assets, Panel::Materials]),
     };
     let middle_and_right = Layout::Split {
         side_by_side: true,
@@ -35,6 +38,32 @@ pub(super) fn default_layout() -> Layout {
 fn tabs(panels: &[Panel]) -> Box<Layout> {
     let tabs = panels.iter().map(|panel| panel.title().into()).collect();
     Box::new(Layout::Tabs { tabs })
+}
+
+/// A saved layout with the panels that have come since its `version`. Any other that it lacks was
+/// closed on purpose.
+pub(super) fn upgraded(mut layout: Layout, version: u32) -> Layout {
+    if version < 1 && !has_tab(&layout, Panel::Materials.title()) {
+        let mut neighbours = [Panel::Assets, Panel::Add, Panel::Inspector].into_iter();
+        if let Some(neighbour) = neighbours.find(|panel| has_tab(&layout, panel.title())) {
+            insert_after(&mut layout, neighbour.title(), Panel::Materials.title());
+        }
+    }
+    layout
+}
+
+fn insert_after(layout: &mut Layout, neighbour: Tab, tab: Tab) {
+    match layout {
+        Layout::Tabs { tabs } => {
+            if let Some(index) = tabs.iter().position(|title| title == neighbour) {
+                tabs.insert(index + 1, tab.into());
+            }
+        }
+        Layout::Split { first, second, .. } => {
+            insert_after(first, neighbour, tab);
+            insert_after(second, neighbour, tab);
+        }
+    }
 }
 
 /// The titles of each group of tabs.

@@ -66,7 +66,7 @@ pub(crate) fn run(launch: Launch) -> Result<(), String> {
         built_in: BuiltInLevels::new(launch.profile),
         ..default()
     };
-    // Only the level from the command line can have textures, since the built-in ones have none.
+    // The built-in levels have only built-in materials, which are decoded when they are shown.
     let mut pictures = Pictures::default();
     if let Some(mut opened) = launch.level {
         pictures = std::mem::take(&mut opened.pictures);

@@ -17,6 +17,7 @@ mod magnet;
 mod navigate;
 mod openings;
 mod outlines;
+mod paint;
 mod pins;
 mod pivot;
 mod place;
@@ -44,6 +45,7 @@ pub(crate) use frame::{PaneView, interact};
 pub(crate) use navigate::{FLYING_KEYS, Flight};
 pub(crate) use openings::cut_through_walls;
 pub(crate) use outlines::ObjectBoxes;
+pub(crate) use paint::{HeldPaint, TOOL as PAINT};
 pub(crate) use pivot::TOOL as PIVOT;
 pub(crate) use place::{Held, TOOL as PLACE};
 pub(crate) use rooms::take_up_outline_tool;
@@ -70,6 +72,7 @@ pub(crate) static ALL: &[&Tool] = &[
     &openings::ARCH,
     &clip::TOOL,
     &pivot::TOOL,
+    &paint::TOOL,
     &ruler::TOOL,
     &route::TOOL,
     &arcs::TOOL,

@@ -1,10 +1,17 @@
 //! Lit shading: Bevy's own material, with the metre grid and the grey level added.
 
 use bevy::asset::embedded_asset;
-use bevy::pbr::{ExtendedMaterial, MaterialExtension};
+use bevy::mesh::MeshVertexBufferLayoutRef;
+use bevy::pbr::{
+    ExtendedMaterial, MaterialExtension, MaterialExtensionKey, MaterialExtensionPipeline,
+};
 use bevy::prelude::*;
-use bevy::render::render_resource::AsBindGroup;
+use bevy::render::render_resource::{
+    AsBindGroup, RenderPipelineDescriptor, SpecializedMeshPipelineError,
+};
 use bevy::shader::ShaderRef;
+
+use super::depth_bias;
 
 pub(super) type LitMaterial = ExtendedMaterial<StandardMaterial, LitExtras>;
 
@@ -15,16 +22,32 @@ pub(super) fn plugin(app: &mut App) {
 
 /// What Lit shading adds to Bevy's material.
 #[derive(Asset, TypePath, AsBindGroup, Clone)]
+#[bind_group_data(LitKey)]
 pub(super) struct LitExtras {
     /// Each is 1 for on and 0 for off: in `x` the metre grid, and in `y` the greying.
     #[uniform(100)]
     strength: Vec4,
+    key: LitKey,
+}
+
+/// What needs a pipeline of its own.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct LitKey {
+    /// Whether it covers other surfaces in the same plane.
+    in_front: bool,
+}
+
+impl From<&LitExtras> for LitKey {
+    fn from(extras: &LitExtras) -> Self {
+        extras.key
+    }
 }
 
 impl LitExtras {
-    pub fn new(metre_grid: bool, grey: bool) -> Self {
+    pub fn new(metre_grid: bool, grey: bool, in_front: bool) -> Self {
         Self {
             strength: Vec4::new(metre_grid.into(), grey.into(), 0.0, 0.0),
+            key: LitKey { in_front },
         }
     }
 }
@@ -32,5 +55,17 @@ impl LitExtras {
 impl MaterialExtension for LitExtras {
     fn fragment_shader() -> ShaderRef {
         "embedded://parapet_editor/viewport/shaders/lit.wgsl".into()
+    }
+
+    fn specialize(
+        _: &MaterialExtensionPipeline,
+        descriptor: &mut RenderPipelineDescriptor,
+        _: &MeshVertexBufferLayoutRef,
+        key: MaterialExtensionKey<Self>,
+    ) -> Result<(), SpecializedMeshPipelineError> {
+        if key.bind_group_data.in_front {
+            depth_bias::bring_to_front(descriptor, key.mesh_key);
+        }
+        Ok(())
     }
 }

@@ -18,6 +18,8 @@ use crate::settings::{Settings, Shading};
 #[derive(Component, Clone)]
 pub(crate) struct Look {
     material: Arc<level::Material>,
+    /// Whether it covers other surfaces in the same plane.
+    is_in_front: bool,
 }
 
 /// A mesh of the level itself. Unlike figures and markers, it turns grey under overlays.
@@ -28,7 +30,14 @@ impl Look {
     pub(super) fn new(material: level::Material) -> Self {
         Self {
             material: Arc::new(material),
+            is_in_front: false,
         }
+    }
+
+    /// Has a new look cover other surfaces in the same plane.
+    pub(super) fn in_front(mut self) -> Self {
+        self.is_in_front = true;
+        self
     }
 
     /// A matt colour, translucent if its alpha is below 1.
@@ -84,7 +93,7 @@ pub(super) struct Style {
 /// Makes the Bevy image for each texture once.
 #[derive(SystemParam)]
 struct Images<'w, 's> {
-    pictures: Res<'w, Pictures>,
+    pictures: ResMut<'w, Pictures>,
     assets: ResMut<'w, Assets<Image>>,
     made: Local<'s, Cache<ImageKey, level::EncodedImage, Handle<Image>>>,
 }
@@ -97,6 +106,8 @@ impl Images<'_, '_> {
         if let Some(handle) = self.made.get(&key) {
             return Some(handle);
         }
+        // Files are decoded in the background as they are read. Built-in materials are not.
+        self.pictures.decode_if_new(texture);
         let handle = self.assets.add(self.pictures.image(texture, is_srgb)?);
         Some(self.made.get_or_make(key, &texture.image, || handle))
     }
@@ -119,7 +130,8 @@ impl Materials<'_, '_> {
         self.solid_made.get_or_make(look.address(), source, || {
             let texture = self.images.get(source.color_texture.as_ref(), true);
             let material = SolidMaterial::new(source, texture, is_grey, has_lamps);
-            self.solid_assets.add(material)
+            self.solid_assets
+                .add(material.in_front_if(look.is_in_front))
         })
     }
 
@@ -129,7 +141,7 @@ impl Materials<'_, '_> {
             let base = standard(source, |texture, is_srgb| {
                 self.images.get(texture.as_ref(), is_srgb)
             });
-            let extension = LitExtras::new(source.metre_grid, is_grey);
+            let extension = LitExtras::new(source.metre_grid, is_grey, look.is_in_front);
             self.lit_assets.add(LitMaterial { base, extension })
         })
     }

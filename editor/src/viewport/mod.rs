@@ -6,6 +6,7 @@ mod canvas;
 mod cut_outlines;
 mod cutaway;
 mod decal;
+mod depth_bias;
 mod floor_overlay;
 mod level;
 mod lit;
@@ -16,6 +17,7 @@ mod overlay;
 mod panes;
 mod picture;
 mod room_outlines;
+mod sketches;
 mod sky;
 mod solid;
 mod storey_sheet;
@@ -75,6 +77,7 @@ impl Plugin for ViewportPlugin {
             sun::sync,
             level::sync,
             markers::sync,
+            sketches::sync,
             looks::apply,
             overlay::sync,
             floor_overlay::sync,

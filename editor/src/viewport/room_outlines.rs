@@ -13,7 +13,7 @@ use parapet_runtime::level::{Level, ObjectId, Side};
 use parapet_runtime::world::World;
 
 use super::cutaway::InCutaway;
-use crate::document::Document;
+use crate::document::{Document, block_triangles};
 
 const SHADER: &str = "embedded://parapet_editor/viewport/shaders/room_outline.wgsl";
 /// Two faces whose normals agree within this cosine, about 20°, have no line between them. So a
@@ -118,31 +118,15 @@ impl Drawn {
 /// Both ends of each line, in the world: wherever the inside of a room turns a corner or ends.
 fn outline_of(level: &Level, world: &World, id: ObjectId) -> Vec<Vec3> {
     let mut ends = Vec::new();
-    for edge in face_edges(&inside_triangles(level, id)) {
+    let Some(object) = level.objects.get(&id).filter(|object| !object.hidden) else {
+        return ends;
+    };
+    for edge in face_edges(&block_triangles(object, |side| side == Side::Inside)) {
         if !edge.is_continued(world) {
             ends.extend([edge.from, edge.to]);
         }
     }
     ends
-}
-
-/// Those of an object's triangles that bound a room, in the world.
-fn inside_triangles(level: &Level, id: ObjectId) -> Vec<[Vec3; 3]> {
-    let mut triangles = Vec::new();
-    for placed in level.placed_nodes_of(id) {
-        let is_mirrored = placed.transform.matrix3.determinant() < 0.0;
-        for primitive in placed.node.mesh.iter().flat_map(|mesh| &mesh.primitives) {
-            if primitive.face().is_none_or(|it| it.side != Side::Inside) {
-                continue;
-            }
-            for indices in &primitive.triangles {
-                let corners = indices.map(|index| primitive.positions[index as usize]);
-                let [a, b, c] = corners.map(|corner| placed.transform.transform_point3(corner));
-                triangles.push(if is_mirrored { [a, c, b] } else { [a, b, c] });
-            }
-        }
-    }
-    triangles
 }
 
 /// Each edge once, except those across which the triangles are smooth.

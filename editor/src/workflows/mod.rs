@@ -8,6 +8,7 @@ pub(crate) mod exporting;
 pub(crate) mod files;
 pub(crate) mod importing;
 pub(crate) mod leaving;
+pub(crate) mod pictures;
 pub(crate) mod profiles;
 pub(crate) mod reloading;
 pub(crate) mod saving;
@@ -25,6 +26,7 @@ pub(crate) fn plugin(app: &mut App) {
         files::use_dropped_files,
         leaving::hear_close_button,
         reloading::take_imported_files,
+        pictures::take_read_pictures,
         exporting::report_outcome,
     );
     app.init_resource::<Dialogs>()

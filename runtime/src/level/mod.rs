@@ -8,6 +8,7 @@ mod gate;
 mod gltf;
 mod groups;
 mod ids;
+mod image_size;
 mod imports;
 mod kinds;
 #[doc(hidden)]
@@ -23,6 +24,7 @@ mod open;
 mod placed;
 pub(crate) mod placement;
 mod quake;
+mod sketch;
 mod solidity;
 mod surface;
 mod tags;

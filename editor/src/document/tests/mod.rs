@@ -5,6 +5,7 @@ mod editing;
 mod files;
 mod groups;
 mod ids;
+mod painting;
 mod placing;
 mod profiles;
 

@@ -75,6 +75,29 @@ fn scan(folders: &[PathBuf]) -> Vec<ModelFile> {
 }
 
 fn models_in(root: &Path) -> Vec<ModelFile> {
+    let mut models = Vec::new();
+    for path in files_in(root, Purpose::Import) {
+        let relative = path.strip_prefix(root).unwrap_or(&path);
+        let relative = relative.display().to_string();
+        models.push(ModelFile { path, relative });
+    }
+    models
+}
+
+/// The level's folder, and those that the user has added.
+pub(super) fn searched_folders(
+    document: &Document,
+    loading: &Loading,
+    settings: &Settings,
+) -> Vec<PathBuf> {
+    let level_file = document.path().or(loading.source.as_deref());
+    let mut folders = Vec::from_iter(level_file.and_then(Path::parent).map(Path::to_owned));
+    folders.extend_from_slice(&settings.asset_folders);
+    folders
+}
+
+/// The files in and below a folder that suit a purpose.
+pub(super) fn files_in(root: &Path, purpose: Purpose) -> Vec<PathBuf> {
     let mut files = Vec::new();
     let mut waiting = VecDeque::from([root.to_owned()]);
     let mut entries_left = MOST_ENTRIES;
@@ -90,10 +113,8 @@ fn models_in(root: &Path) -> Vec<ModelFile> {
             let is_hidden = entry.file_name().to_string_lossy().starts_with('.');
             if path.is_dir() && !is_hidden {
                 waiting.push_back(path);
-            } else if Purpose::Import.suits(&path) {
-                let relative = path.strip_prefix(root).unwrap_or(&path);
-                let relative = relative.display().to_string();
-                files.push(ModelFile { path, relative });
+            } else if purpose.suits(&path) {
+                files.push(path);
             }
         }
     }
@@ -125,9 +146,7 @@ pub(super) fn show(
     mut settings: ResMut<Settings>,
     mut held: ResMut<Held>,
 ) {
-    let level_file = document.path().or(loading.source.as_deref());
-    let mut folders = Vec::from_iter(level_file.and_then(Path::parent).map(Path::to_owned));
-    folders.extend_from_slice(&settings.asset_folders);
+    let folders = searched_folders(&document, &loading, &settings);
     browser.keep_current(folders, ui.input(|input| input.focused));
 
     ui.horizontal(|ui| show_buttons(ui, &mut buttons, &mut settings.asset_folders));

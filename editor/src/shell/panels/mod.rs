@@ -8,6 +8,7 @@ mod debug;
 mod diagnostics;
 mod entities;
 mod inspector;
+pub(super) mod materials;
 mod network;
 mod outliner;
 pub(super) mod problems;
@@ -26,9 +27,10 @@ use crate::requests::Panel;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<assets::ModelBrowser>()
+        .init_resource::<materials::MaterialBrowser>()
         .init_resource::<spotlight::Spotlight>()
         .init_resource::<viewport::start_screen::StartScreen>()
-        .add_systems(Update, assets::finish_scan);
+        .add_systems(Update, (assets::finish_scan, materials::finish_jobs));
 }
 
 pub(super) fn show(panel: Panel, ui: &mut Ui, world: &mut World) {
@@ -37,6 +39,7 @@ pub(super) fn show(panel: Panel, ui: &mut Ui, world: &mut World) {
         Panel::Outliner => run_with(world, outliner::show, ui),
         Panel::Add => run_with(world, add::show, ui),
         Panel::Assets => run_with(world, assets::show, ui),
+        Panel::Materials => run_with(world, materials::show, ui),
         Panel::Inspector => inspector::show(ui, world),
         Panel::Profile => run_with(world, profile::show, ui),
         Panel::Problems => run_with(world, problems::show, ui),
@@ -61,6 +64,6 @@ pub(super) fn is_wide(panel: Panel) -> bool {
 pub(super) fn scrolls_itself(panel: Panel) -> bool {
     matches!(
         panel,
-        Panel::Viewport | Panel::Outliner | Panel::Assets | Panel::Profile
+        Panel::Viewport | Panel::Outliner | Panel::Assets | Panel::Materials | Panel::Profile
     )
 }

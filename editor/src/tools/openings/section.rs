@@ -18,7 +18,7 @@ use parapet_runtime::math::TOLERANCE;
 use parapet_runtime::world::Bounds;
 
 use super::fit::WallPoint;
-use crate::document::Document;
+use crate::document::{Document, block_triangles};
 
 /// Two walls with at most this many metres between them are gone through as one.
 const WIDEST_CAVITY: f32 = 0.3;
@@ -120,8 +120,7 @@ impl Section {
         let mut corners: Vec<f32> = edges.flat_map(|it| [it.from.x, it.to.x]).collect();
         corners.sort_by(f32::total_cmp);
         let mut pieces = Vec::new();
-        for pair in corners.windows(2) {
-            let (from, to) = (pair[0], pair[1]);
+        for (&from, &to) in corners.iter().zip(corners.iter().skip(1)) {
             if to - from < TOLERANCE {
                 continue;
             }
@@ -218,32 +217,23 @@ fn is_wall(object: &Object, edges: &[Edge], width: f32) -> bool {
 
 /// Where the faces of a block cross a height. Those that run straight into the wall are left out.
 fn edges_of(object: &Object, wall: WallPoint, height: f32) -> Vec<Edge> {
-    let to_world = object.placement.transform();
-    // A mirror reverses the order of each triangle's corners.
-    let handedness = to_world.matrix3.determinant().signum();
-    let nodes = object.model().nodes.iter();
-    let meshes = nodes.filter_map(|node| node.mesh.as_ref());
     let mut edges = Vec::new();
-    for primitive in meshes.flat_map(|mesh| &mesh.primitives) {
-        for indices in &primitive.triangles {
-            let corners = indices.map(|index| primitive.positions[index as usize]);
-            let [a, b, c] = corners.map(|corner| to_world.transform_point3(corner));
-            let mut crossings = [(a, b), (b, c), (c, a)]
-                .into_iter()
-                .filter(|(from, to)| (from.y < height) != (to.y < height))
-                .map(|(from, to)| from.lerp(to, (height - from.y) / (to.y - from.y)))
-                .map(|point| wall.flatten(point));
-            let (Some(mut from), Some(mut to)) = (crossings.next(), crossings.next()) else {
-                continue;
-            };
-            if from.x > to.x {
-                std::mem::swap(&mut from, &mut to);
-            }
-            if to.x - from.x >= TOLERANCE {
-                let normal = (b - a).cross(c - a) * handedness;
-                let is_front = normal.dot(wall.normal) > 0.0;
-                edges.push(Edge { from, to, is_front });
-            }
+    for [a, b, c] in block_triangles(object, |_| true) {
+        let mut crossings = [(a, b), (b, c), (c, a)]
+            .into_iter()
+            .filter(|(from, to)| (from.y < height) != (to.y < height))
+            .map(|(from, to)| from.lerp(to, (height - from.y) / (to.y - from.y)))
+            .map(|point| wall.flatten(point));
+        let (Some(mut from), Some(mut to)) = (crossings.next(), crossings.next()) else {
+            continue;
+        };
+        if from.x > to.x {
+            std::mem::swap(&mut from, &mut to);
+        }
+        if to.x - from.x >= TOLERANCE {
+            let normal = (b - a).cross(c - a);
+            let is_front = normal.dot(wall.normal) > 0.0;
+            edges.push(Edge { from, to, is_front });
         }
     }
     edges

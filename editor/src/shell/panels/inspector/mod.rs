@@ -4,6 +4,7 @@ mod align;
 mod lists;
 mod node;
 mod object;
+mod paints;
 mod parameters;
 mod purpose;
 mod rows;

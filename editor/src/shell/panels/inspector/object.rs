@@ -14,7 +14,7 @@ use super::purpose::{self, replace_block};
 use super::rows::{
     LENGTH_STEP, show_measured_size, show_name_field, show_position_and_rotation, show_scale,
 };
-use super::{lists, parameters};
+use super::{lists, paints, parameters};
 use crate::actions::{NEW_PROP, new_platform};
 use crate::document::{Document, round_off};
 use crate::play::stray_braces;
@@ -39,6 +39,9 @@ pub(super) fn show(ui: &mut Ui, buttons: &mut Buttons, document: &Document, obje
     match object.kind().clone() {
         Kind::Block(block) => show_block(ui, object, block, document.profile()),
         Kind::Marker(mut marker) => {
+            if let Some(picture) = object.sketch_picture() {
+                row(ui, "File", |ui| paints::show_name(ui, picture));
+            }
             show_marker(ui, &mut marker, &object.name);
             object.set_marker(marker);
         }
@@ -97,6 +100,7 @@ fn show_block(ui: &mut Ui, object: &mut Object, mut block: Block, profile: &Prof
         change.apply(object);
     }
     lists::show(ui, object);
+    paints::show(ui, object);
     if block.purpose == Purpose::Solid || object.motion != Motion::Fixed {
         show_motion(ui, &mut object.motion);
     }

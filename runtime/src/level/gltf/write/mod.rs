@@ -1,6 +1,7 @@
 //! A whole level as one `.glb`, which reads back with the same geometry, tags and markers.
 
 mod binary;
+mod blocks;
 mod materials;
 mod meshes;
 mod nodes;
@@ -70,14 +71,15 @@ impl Writer {
 
 impl Level {
     /// The bytes of a `.glb` with all that is not hidden: geometry, materials, textures, tags and
-    /// markers.
+    /// markers. A level with a material whose picture could not be read is refused.
     ///
     /// `path` is the name that an error gives.
     pub fn to_glb(&self, path: &Path) -> Result<Vec<u8>, FileError> {
+        self.check_paints_present(path.display())?;
         let mut writer = Writer::default();
         let tops = writer.level(self);
         let nodes = writer.lists.get("nodes").map_or(0, Vec::len);
-        if nodes >= NODES || self.deepest_nesting() >= NESTING {
+        if nodes >= NODES || self.deepest_nesting() + self.deepest_grouping() >= NESTING {
             let cause = format!("it would pass the limit of {NODES} nodes, nested {NESTING} deep");
             return Err(FileError::new(path.display(), cause));
         }
@@ -93,6 +95,12 @@ impl Level {
             return Err(FileError::new(path.display(), cause));
         }
         Ok(binary::glb(json, buffer))
+    }
+
+    /// The most groups that any object is in. Each is a node above it.
+    fn deepest_grouping(&self) -> usize {
+        let depths = self.objects.values().map(|it| it.group_path().count());
+        depths.max().unwrap_or(0)
     }
 
     /// The most that the nodes of any shown model are nested. Its object's node comes on top of
