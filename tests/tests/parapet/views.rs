@@ -92,6 +92,18 @@ fn the_cutaway_shows_and_picks_what_is_behind_a_near_wall_and_its_tints() {
 }
 
 #[test]
+fn a_window_goes_into_the_chosen_storey_even_over_one_below() {
+    let below = "[[block]]\nsize = [1.5, 1.1, 0.25]\nat = [0, 1.15, 4.125]\ncut = true\n";
+    let level = level_file(&format!("{HALL}{LOFT}{below}"));
+    let mut editor = open(&level);
+    assert_eq!(editor.send("key shift+Next")["storey"], 3.25);
+    editor.send("key 0 key i");
+    point_in_plan(&mut editor, [0.0, 3.25, 4.125]);
+    let middle = editor.send("click 1")["selection"]["middle"].take();
+    assert!(middle[1].as_f64() > Some(4.0), "{middle}");
+}
+
+#[test]
 fn a_storey_hides_those_above_and_a_new_one_is_drawn_on_in_the_plan() {
     let level = level_file(&format!("{HALL}{LOFT}"));
     let mut editor = open(&level);

@@ -52,6 +52,8 @@ pub(super) fn refusal(document: &Document, hit: &Hit) -> Option<&'static str> {
 pub(super) fn surface_at(context: &ToolContext, document: &Document, pixel: Vec2) -> Option<Hit> {
     let camera = context.mouse_camera();
     let hit = camera.pick(document.world(), pixel);
+    // Through a wall's line in a plan, one sees the sills and thresholds of the storeys below.
+    let hit = hit.filter(|hit| !context.is_behind_grid(hit, pixel));
     if hit.as_ref().and_then(WallPoint::of).is_some() {
         return hit;
     }
