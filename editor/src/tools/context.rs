@@ -88,7 +88,8 @@ impl ToolContext<'_> {
         })
     }
 
-    /// The grid is the ground or the chosen storey's floor, or faces the eye in a view from the top or a side.
+    /// The grid is the ground or the chosen storey's floor, or faces the eye in a view from the top
+    /// or a side.
     pub fn grid_normal(&self) -> Vec3 {
         if self.is_view_flat() {
             self.mouse_camera().eye.back().round()

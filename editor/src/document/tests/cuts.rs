@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use bevy::math::{Affine3A, Quat, Vec3};
-use parapet_runtime::level::{Level, Object, Preset, Purpose, Room, Tag};
+use parapet_runtime::level::{Level, Object, Paint, Preset, Purpose, Room, Tag};
 use parapet_runtime::world::World;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
@@ -215,6 +215,61 @@ fn volume(object: &Object) -> f32 {
     triangles.map(|[a, b, c]| a.dot(b.cross(c)) / 6.0).sum()
 }
 
+/// One of the things that a designer does to the selection.
+fn do_one_of(document: &mut Document, choice: usize) {
+    let brick = Paint::built_in("brick");
+    let slant = ClipPlane {
+        at: document.pivot().unwrap_or_default(),
+        normal: Vec3::ONE.normalize(),
+    };
+    let blocks = document.selected_blocks();
+    match choice {
+        0 => translate(document, Vec3::X),
+        1 => translate(document, Vec3::NEG_Z * 0.25),
+        2 => document.turn(90.0),
+        3 => document.transform("resizing", Affine3A::from_scale(Vec3::new(1.5, 1.0, 1.0))),
+        4 => document.duplicate(Vec3::X),
+        5 => document.delete(),
+        6 => document.hide(),
+        7 => document.show_all(),
+        8 => document.switch_cut(),
+        9 => document.paint_selection(brick.as_ref()),
+        10 => document.set_preset(None, Some(Preset::Hazard)),
+        11 => document.apply("clipping", |edit| edit.clip(&blocks, slant, true)),
+        12 => {
+            for step in [0.5, 9.0] {
+                let by = Affine3A::from_translation(Vec3::Z * step);
+                document.preview("moving", |edit| edit.transform(by));
+            }
+            document.cancel();
+        }
+        13 => {
+            document.undo();
+            document.undo();
+        }
+        _ => {
+            document.undo();
+            document.undo();
+            document.redo();
+        }
+    }
+}
+
+/// All that is drawn of a level, to be compared.
+fn looks(level: &Level) -> Vec<String> {
+    let models = level.objects.values().map(Object::model);
+    let meshes = models.flat_map(|model| &model.nodes[0].mesh);
+    let primitives = meshes.flat_map(|mesh| &mesh.primitives);
+    primitives
+        .map(|it| {
+            format!(
+                "{:?}",
+                (&it.positions, &it.uvs, &it.material.name, it.face())
+            )
+        })
+        .collect()
+}
+
 proptest! {
     #![proptest_config(Config {
         cases: 48,
@@ -222,6 +277,24 @@ proptest! {
         failure_persistence: None,
         ..Config::default()
     })]
+
+    #[test]
+    fn after_any_edits_the_blocks_are_as_they_would_be_if_the_level_were_opened_again(
+        steps in prop::collection::vec((any::<prop::sample::Index>(), 0..15usize), 12),
+    ) {
+        let mut document = rooms_sharing_a_wall(10.0);
+        for (index, choice) in steps {
+            let ids = Vec::from_iter(document.level().objects.keys().copied());
+            if !ids.is_empty() {
+                document.select([(*index.get(&ids)).into()]);
+            }
+            do_one_of(&mut document, choice);
+            let text = document.level().to_toml("a.level.toml".as_ref()).unwrap();
+            let reopened = Level::from_toml("", &text).unwrap();
+            prop_assert!(looks(&reopened) == looks(document.level()), "{choice}: {text}");
+            prop_assert_eq!(reopened.fingerprint(), document.level().fingerprint());
+        }
+    }
 
     #[test]
     fn a_split_leaves_a_half_on_each_side_however_the_block_is_placed(

@@ -2,8 +2,8 @@
 
 use glam::Vec3;
 
-use super::{Block, Shape, Side};
-use crate::level::{Object, Primitive};
+use super::{Block, Shape};
+use crate::level::Object;
 
 impl Block {
     /// What a block like this is called until the designer names it.
@@ -39,13 +39,5 @@ impl Object {
             corners.clone().reduce(Vec3::min)?,
             corners.reduce(Vec3::max)?,
         ])
-    }
-}
-
-impl Primitive {
-    /// Whether it is on the inside of a room.
-    #[doc(hidden)]
-    pub fn is_room_interior(&self) -> bool {
-        self.face.is_some_and(|face| face.side == Side::Inside)
     }
 }
