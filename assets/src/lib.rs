@@ -21,3 +21,6 @@ pub const PARKOUR_LEVEL: &str = include_str!("../levels/parkour.level.toml");
 
 /// An arena with every kind of cover, and threats.
 pub const ARENA_LEVEL: &str = include_str!("../levels/arena.level.toml");
+
+/// A building of two storeys, made of rooms and cuts.
+pub const OUTPOST_LEVEL: &str = include_str!("../levels/outpost.level.toml");

@@ -22,7 +22,7 @@ pub(crate) struct BuiltIn {
 }
 
 /// In the order that menus list them.
-pub(crate) static ALL: [&BuiltIn; 5] = [&TUTORIAL, &PARKOUR, &ARENA, &GYM, &SAMPLE];
+pub(crate) static ALL: [&BuiltIn; 6] = [&TUTORIAL, &PARKOUR, &ARENA, &OUTPOST, &GYM, &SAMPLE];
 
 pub(crate) static TUTORIAL: BuiltIn = BuiltIn {
     name: "tutorial",
@@ -41,6 +41,12 @@ pub(crate) static ARENA: BuiltIn = BuiltIn {
     title: "Cover arena",
     about: "Mixed heights, corners, gaps and threats",
     text: |_| parapet_assets::ARENA_LEVEL.into(),
+};
+pub(crate) static OUTPOST: BuiltIn = BuiltIn {
+    name: "outpost",
+    title: "Outpost",
+    about: "Five rooms on two storeys, with a corridor and a balcony",
+    text: |_| parapet_assets::OUTPOST_LEVEL.into(),
 };
 pub(crate) static GYM: BuiltIn = BuiltIn {
     name: "gym",

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use parapet_runtime::glam::Vec3;
-use parapet_runtime::level::{Level, Marker, Motion, Tag};
+use parapet_runtime::level::{Level, Marker, Motion, Object, Tag};
 use parapet_runtime::profile::Profile;
 use parapet_runtime::world::World;
 
@@ -105,6 +105,44 @@ fn a_level_of_version_1_keeps_every_part() {
     for line in then.lines().filter(|line| *line != "version = 1") {
         assert!(now.contains(line), "{line}");
     }
+}
+
+/// The volume of the object that has a name, in cubic metres.
+fn volume_of(level: &Level, name: &str) -> f32 {
+    let nodes = level.placed_nodes();
+    let placed = nodes.iter().find(|placed| placed.name() == name).unwrap();
+    let mut volume = 0.0;
+    for primitive in placed.primitives() {
+        for triangle in &primitive.triangles {
+            let [a, b, c] = triangle.map(|index| primitive.positions[index as usize]);
+            volume += a.dot(b.cross(c)) / 6.0;
+        }
+    }
+    volume
+}
+
+#[test]
+fn a_level_of_version_2_keeps_every_part() {
+    let path = frozen("level-2.level.toml");
+    let mut level = open(&path, 1.0);
+    let archway = (1.2 * 1.6 + std::f32::consts::FRAC_PI_2 * 0.36) * 0.25;
+    for (name, expected) in [
+        ("Hall", 8.5 * 3.25 * 6.5 - 144.0 - archway),
+        ("Archway", 0.0),
+        ("Gate", 0.1),
+        ("Terrace", 54.0),
+        ("Pen", 7.0),
+        ("Bevel", 5.75),
+    ] {
+        assert!((volume_of(&level, name) - expected).abs() < 0.01, "{name}");
+    }
+    let then = std::fs::read_to_string(&path).unwrap();
+    let now = level.to_toml(path.as_ref()).unwrap();
+    for line in then.lines().filter(|line| *line != "version = 2") {
+        assert!(now.contains(line), "{line}\n{now}");
+    }
+    let added = level.add(Object::marker("", Marker::Sign));
+    assert_eq!(added.number(), 12);
 }
 
 /// A folder with a level that imports `art/kit.gltf`, whose top nodes are given.

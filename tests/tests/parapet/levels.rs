@@ -33,7 +33,7 @@ fn passes_check_and_verify(arguments: &[&str]) {
 
 #[test]
 fn each_built_in_level_passes_check_and_verify() {
-    for level in ["sample", "tutorial", "parkour", "arena", "gym"] {
+    for level in ["sample", "tutorial", "parkour", "arena", "outpost", "gym"] {
         passes_check_and_verify(&[level]);
     }
 }
@@ -105,6 +105,7 @@ fn a_route_round_a_course_finishes_it_or_names_the_checkpoint_that_stops_it() {
         ("tutorial", "climb"),
         ("parkour", "wall_run"),
         ("arena", "walk"),
+        ("outpost", "walk"),
     ] {
         let routed = parapet().args(["route", level, "--out", &lap]).output();
         assert!(routed.unwrap().status.success(), "{level}");
