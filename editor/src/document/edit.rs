@@ -100,6 +100,11 @@ impl<'a> Edit<'a> {
         &self.step.objects
     }
 
+    /// Whether an object is new with this edit.
+    pub(super) fn has_added(&self, id: ObjectId) -> bool {
+        matches!(self.step.objects.get(&id), Some(None))
+    }
+
     /// Where the pivot has been moved to, if it has.
     pub fn pivot(&self) -> Option<Vec3> {
         *self.pivot

@@ -22,7 +22,9 @@ impl Edit<'_> {
         let mut targets = movable(self.selection, self.level());
         // A door keeps its size when its room is stretched, so it follows once the edit is done.
         if is_rigid(by) {
-            let cuts = cuts_going_with(self.level(), &targets);
+            // What has just been pasted still has the faces that its original's cuts made.
+            let hosts = targets.iter().filter(|it| !self.has_added(it.object));
+            let cuts = cuts_going_with(self.level(), hosts);
             targets.extend(cuts.into_iter().map(Target::from));
         }
         for target in targets {

@@ -103,6 +103,21 @@ fn a_door_in_a_shared_wall_goes_with_neither_room_alone() {
 }
 
 #[test]
+fn a_pasted_room_leaves_the_window_of_its_hidden_original_where_it_is() {
+    let mut document = open(HOUSE);
+    let window = find(document.level(), "Window").object;
+    select(&mut document, "Hall");
+    let copied = document.copied();
+    document.hide();
+    document.apply("placing", |edit| {
+        edit.paste(&copied);
+        edit.transform(Affine3A::from_translation(Vec3::X * 20.0));
+    });
+    let place = document.level().objects[&window].placement.at;
+    assert_near(place, Vec3::new(2.0, 1.0, 3.125));
+}
+
+#[test]
 fn rooms_are_aligned_by_their_insides_whichever_has_the_wall_between_them() {
     for hall_width in [6.0, 10.0] {
         let mut document = rooms_sharing_a_wall(hall_width);
