@@ -89,6 +89,7 @@ fn declare_built_in_levels(menu: &mut MenuBuilder) {
         ("Open the tutorial", &levels::TUTORIAL),
         ("Open the parkour course", &levels::PARKOUR),
         ("Open the cover arena", &levels::ARENA),
+        ("Open the outpost", &levels::OUTPOST),
         ("Open a gym for this profile", &levels::GYM),
     ];
     for (name, level) in levels {
