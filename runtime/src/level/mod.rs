@@ -33,6 +33,7 @@ mod volume;
 
 use std::collections::BTreeMap;
 
+pub(crate) use block::Built;
 pub use block::{Block, Clip, Paint, PaintSource, Purpose, Room, Shape};
 #[doc(hidden)]
 pub use block::{BlockFace, PointsInfo, ShapeInfo, ShapeRole, Side};

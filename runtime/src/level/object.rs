@@ -39,7 +39,7 @@ pub struct Object {
     /// picture of a sketch.
     pub(super) paints: BTreeMap<&'static str, Paint>,
     /// What a block's model was made from, unless that is only its own shape.
-    pub(super) built: Option<Arc<Built>>,
+    pub(crate) built: Option<Arc<Built>>,
     pub(super) model: Arc<Model>,
 }
 

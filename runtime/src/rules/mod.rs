@@ -43,7 +43,7 @@ use tile::TileKey;
 use crate::level::{Tag, Tags};
 use crate::math::TOLERANCE;
 use crate::profile::Profile;
-use crate::world::{Bounds, Hit, World};
+use crate::world::{Differences, Hit, World};
 
 /// The rules a wall at a time, for `parapet-survey`. Not part of the stable API.
 #[doc(hidden)]
@@ -143,7 +143,7 @@ impl<'a> Rules<'a> {
     ///
     /// If they were for another character, the earlier world forgets them instead.
     #[doc(hidden)]
-    pub fn inherit(&self, earlier: Rules, changes: &[Bounds]) {
+    pub fn inherit(&self, earlier: Rules, changes: &Differences) {
         let atlas = earlier.atlas();
         let is_alike = |other: &Atlas| other.criteria == atlas.criteria;
         if !atlas.criteria.are_of(self.profile) {

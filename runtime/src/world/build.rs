@@ -68,6 +68,7 @@ impl ShapeCache {
         instance.moves = placed.object.motion != Motion::Fixed;
         instance.may_be_room =
             level.may_be_taken_for_room(placed.object) && !placed.node.is_never_room;
+        instance.built = placed.object.built.clone();
         instance.bounds.size().is_finite().then_some(instance)
     }
 }

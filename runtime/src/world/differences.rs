@@ -8,11 +8,24 @@ use super::instance::Instance;
 use super::movers::Mover;
 use super::{Bounds, World};
 
+/// Where the fixed geometry of two worlds differs.
+#[derive(Debug, Clone, Default)]
+pub struct Differences {
+    /// Boxes that together hold all the triangles that differ.
+    pub triangles: Vec<Bounds>,
+    /// Boxes that hold all the surface that differs. When a door is moved its whole room gets new
+    /// triangles, but only the doorway is new.
+    pub surface: Vec<Bounds>,
+}
+
 impl World {
-    /// Boxes that together hold all the fixed geometry that differs between two worlds.
+    /// Where its fixed geometry differs from another's.
     #[doc(hidden)]
-    pub fn differences(&self, other: &Self) -> Vec<Bounds> {
-        [self.fixed_not_in(other), other.fixed_not_in(self)].concat()
+    pub fn differences(&self, other: &Self) -> Differences {
+        let mut differences = Differences::default();
+        self.add_fixed_not_in(other, &mut differences);
+        other.add_fixed_not_in(self, &mut differences);
+        differences
     }
 
     /// Boxes around the differences that matter only in play: hazard markers, and the paths of
@@ -24,8 +37,8 @@ impl World {
         hazards.chain(paths)
     }
 
-    /// The boxes of the fixed instances that another world lacks, or has differently.
-    fn fixed_not_in(&self, other: &Self) -> Vec<Bounds> {
+    /// Adds the fixed instances that another world lacks, or has differently.
+    fn add_fixed_not_in(&self, other: &Self, differences: &mut Differences) {
         let candidates: Vec<&Instance> = if Arc::ptr_eq(&self.settled, &other.settled) {
             // Both come from one build, so only what was edited since can differ.
             let replaced_there = other.replaced.difference(&self.replaced);
@@ -36,19 +49,17 @@ impl World {
         };
         // This setting changes what every surface is.
         let has_same_opt_in = self.wall_run_opt_in == other.wall_run_opt_in;
-        let mut boxes = Vec::new();
         for instance in candidates {
-            let is_kept = has_same_opt_in && other.has_instance(instance);
-            if !instance.moves && !is_kept {
-                boxes.push(instance.bounds);
+            let twin = other.instance_of(instance.node).filter(|_| has_same_opt_in);
+            if instance.moves || twin.is_some_and(|twin| twin.same_as(instance)) {
+                continue;
+            }
+            differences.triangles.push(instance.bounds);
+            match twin.and_then(|twin| instance.recut_regions(twin)) {
+                Some(regions) => differences.surface.extend(regions),
+                None => differences.surface.push(instance.bounds),
             }
         }
-        boxes
-    }
-
-    fn has_instance(&self, instance: &Instance) -> bool {
-        self.instance_of(instance.node)
-            .is_some_and(|own| own.same_as(instance))
     }
 
     fn hazards_not_in<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = Bounds> {

@@ -10,7 +10,7 @@ use super::faces::Face;
 use super::shape::Shape;
 use super::shells::Shell;
 use super::{Bounds, Triangle};
-use crate::level::{Mesh, NodeId, Tag, Tags};
+use crate::level::{Built, Mesh, NodeId, Tag, Tags};
 
 /// Boxes count as touching when they are this many metres apart, which is more than rounding moves
 /// them.
@@ -51,6 +51,8 @@ pub(super) struct Instance {
     pub moves: bool,
     /// Whether a shell that is wound as a solid is a room if it holds the player.
     pub may_be_room: bool,
+    /// What it was carved from, if it is such a block.
+    pub built: Option<Arc<Built>>,
     is_mirrored: bool,
 }
 
@@ -150,6 +152,7 @@ impl Instance {
             rooms: SmallVec::new(),
             moves: false,
             may_be_room: true,
+            built: None,
             is_mirrored: to_world.matrix3.determinant() < 0.0,
         }
     }
@@ -163,6 +166,19 @@ impl Instance {
             && self.may_be_room == other.may_be_room
             && self.tags == other.tags
             && self.rooms == other.rooms
+    }
+
+    /// If this is another with different cuts: boxes around those that the other lacks.
+    pub fn recut_regions(&self, other: &Self) -> Option<Vec<Bounds>> {
+        // A first door joins the inside of a sealed room to its outside, which changes what it is.
+        let is_otherwise_same = self.placement == other.placement
+            && self.moves == other.moves
+            && self.rooms == other.rooms
+            && self.shape.shells.len() == other.shape.shells.len();
+        let built = self.built.as_ref().filter(|_| is_otherwise_same)?;
+        let regions = built.recut_regions(other.built.as_ref()?)?;
+        let in_world = |corners| Bounds::around(corners).transformed(&self.to_world);
+        Some(regions.into_iter().map(in_world).collect())
     }
 
     pub fn face(&self, index: u32) -> &Face {

@@ -38,6 +38,8 @@ pub(crate) use anchors::Anchor;
 pub use bounds::Bounds;
 pub(crate) use capsule::Capsule;
 #[doc(hidden)]
+pub use differences::Differences;
+#[doc(hidden)]
 pub use features::{Features, PlacedMesh};
 use glam::Vec3;
 use instance::Instance;

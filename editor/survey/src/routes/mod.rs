@@ -122,7 +122,7 @@ impl Routes {
             *self = Self::with_stepper(self.stepper.clone());
             self.profile = profile.clone();
         }
-        let geometry = self.world.differences(world).into_iter();
+        let geometry = self.world.differences(world).triangles.into_iter();
         let changes = tile::merged(geometry.chain(self.world.play_differences(world)));
         let margin = Vec3::splat(2.0 * profile.body.height);
         let bounds = self.world.bounds().union(world.bounds());

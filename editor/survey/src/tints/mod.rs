@@ -26,7 +26,7 @@ pub(crate) use paint::PaintedWall;
 use parapet_runtime::profile::Profile;
 use parapet_runtime::rules::Rules;
 pub use parapet_runtime::rules::bulk::TileKey;
-use parapet_runtime::world::{Bounds, World};
+use parapet_runtime::world::{Bounds, Differences, World};
 pub use probe::Reading;
 use rayon::prelude::*;
 pub(crate) use strips::{MAX_JOINT_GAP, SAME_FACING, Strip};
@@ -91,16 +91,29 @@ impl Survey {
         let _span = tracing::info_span!("retarget survey").entered();
         let rules = Rules::new(world, profile);
         let changes = if self.rules().has_same_criteria(profile) {
-            tile::merged(self.world.differences(world).into_iter())
+            self.world.differences(world)
         } else {
-            tile::merged([self.world.bounds(), world.bounds()].into_iter())
+            let everywhere = vec![self.world.bounds(), world.bounds()];
+            Differences {
+                triangles: everywhere.clone(),
+                surface: everywhere,
+            }
+        };
+        let changes = Differences {
+            triangles: tile::merged(changes.triangles.into_iter()),
+            surface: tile::merged(changes.surface.into_iter()),
         };
         rules.inherit(self.rules(), &changes);
         self.world = world.clone();
         self.profile = profile.clone();
         let reach = rules.atlas().edit_reach();
-        for change in changes {
-            self.mark_stale(change, reach);
+        for change in &changes.surface {
+            self.mark_stale(*change, reach);
+        }
+        for region in changes.triangles {
+            if !changes.surface.contains(&region) {
+                self.mark_regrouped(region.grown(Vec3::splat(reach)));
+            }
         }
     }
 
@@ -122,6 +135,15 @@ impl Survey {
         for key in keys {
             let changes = self.stale.entry(key).or_default();
             *changes = tile::merged(changes.iter().copied().chain([change]));
+        }
+    }
+
+    /// Marks the tiles in a region whose walls may be made of other triangles now. Each wall that is
+    /// found as it was keeps its tints.
+    fn mark_regrouped(&mut self, region: Bounds) {
+        let keys: Vec<TileKey> = self.tiles_near(region).map(|(key, _)| *key).collect();
+        for key in keys {
+            self.stale.entry(key).or_default();
         }
     }
 

@@ -1,10 +1,10 @@
 //! Rooms and cuts, as the tints and the character meet them.
 
 use glam::{Quat, Vec3};
-use parapet_runtime::level::Level;
+use parapet_runtime::level::{Level, Marker, Object, Tag};
 use parapet_runtime::profile::Profile;
 use parapet_runtime::world::World;
-use parapet_survey::{Class, Overlay, Survey};
+use parapet_survey::{Class, Overlay, Survey, Tint};
 
 use crate::problems::problems;
 use crate::{survey, tints, verdict};
@@ -26,6 +26,16 @@ fn level(version: u32, text: &str) -> Level {
     Level::from_toml("a.level.toml", &format!("version = {version}\n{text}")).unwrap()
 }
 
+fn turned_house(yaw: f32) -> Level {
+    let mut house = level(2, HOUSE);
+    for object in house.objects.values_mut() {
+        object.placement.at = Quat::from_rotation_y(yaw.to_radians()) * object.placement.at;
+        object.placement.turn.y = yaw;
+    }
+    house.rebuild_blocks().unwrap();
+    house
+}
+
 fn checks(level: &Level) -> Vec<&'static str> {
     problems(level).iter().map(|it| it.check.name).collect()
 }
@@ -39,12 +49,7 @@ fn cover_at(survey: &Survey, point: Vec3, normal: Vec3) -> Option<Class> {
 fn a_house_is_walked_through_and_its_tints_hold_however_it_is_turned() {
     for yaw in [0.0, 37.0f32] {
         let turn = Quat::from_rotation_y(yaw.to_radians());
-        let mut house = level(2, HOUSE);
-        for object in house.objects.values_mut() {
-            object.placement.at = turn * object.placement.at;
-            object.placement.turn.y = yaw;
-        }
-        house.rebuild_blocks().unwrap();
+        let house = turned_house(yaw);
         assert!(!checks(&house).contains(&"not-reached"));
 
         let survey = survey(&house);
@@ -71,21 +76,44 @@ fn a_sealed_room_is_tinted_inside_with_a_start_or_without() {
     }
 }
 
+/// A floor that a door has cut into other triangles gives heights that differ in their last bits.
+fn is_same_but_for_rounding(one: &Tint, other: &Tint) -> bool {
+    let mut corners = one.positions().zip(other.positions());
+    one.class == other.class
+        && one.barred == other.barred
+        && one.positions().len() == other.positions().len()
+        && corners.all(|(one, other)| one.distance(other) < 1e-5)
+}
+
 #[test]
 fn tints_follow_a_doorway_as_a_fresh_survey_has_them() {
     let profile = Profile::default();
-    let mut house = level(2, HOUSE);
-    let mut world = World::new(&house, &profile);
-    let mut followed = Survey::new(&world, &profile);
-    let door = house.objects.iter().find(|(_, it)| it.name == "Door");
-    let door = *door.unwrap().0;
-    for z in [-2.4, -0.75, 1.0, 30.0, -1.5] {
-        house.objects.get_mut(&door).unwrap().placement.at.z = z;
-        let changed = house.rebuild_blocks_near(&[door]).unwrap();
-        world = world.edited(&house, &profile, &changed);
-        followed.retarget(&world, &profile);
-        followed.refresh(Vec3::ZERO, usize::MAX);
-        assert!(tints(&followed) == tints(&survey(&house)), "at {z}");
+    for yaw in [0.0, 37.0] {
+        let mut house = turned_house(yaw);
+        let mut world = World::new(&house, &profile);
+        let mut followed = Survey::new(&world, &profile);
+        let door = house.objects.iter().find(|(_, it)| it.name == "Door");
+        let door = *door.unwrap().0;
+        let mut random = fastrand::Rng::with_seed(1);
+        for _ in 0..24 {
+            let x = [4.15, 4.15, -4.15, 10.45, 2.0][random.usize(..5)];
+            let at = Vec3::new(x, f32::from(random.bool()) * 0.6, random.f32() * 7.0 - 3.5);
+            let object = house.objects.get_mut(&door).unwrap();
+            object.placement.at = Quat::from_rotation_y(yaw.to_radians()) * at;
+            object.surface.tags.set(Tag::NoCover, random.bool());
+            let changed = house.rebuild_blocks_near(&[door]).unwrap();
+            world = world.edited(&house, &profile, &changed);
+            followed.retarget(&world, &profile);
+            followed.refresh(Vec3::ZERO, usize::MAX);
+            let fresh = survey(&house);
+            assert_eq!(tints(&followed).len(), tints(&fresh).len(), "{yaw} {at}");
+            for (kept, fresh) in followed.tints().zip(fresh.tints()) {
+                assert!(
+                    is_same_but_for_rounding(kept, fresh),
+                    "{yaw} {at}\n{kept:?}\n{fresh:?}"
+                );
+            }
+        }
     }
 }
 
@@ -97,7 +125,9 @@ fn a_block_round_the_start_is_a_wall_from_version_2_and_an_older_level_keeps_its
     assert!(!checks(&level(1, &with_start)).contains(&"spawn-in-wall"));
 
     for text in [blocks, &with_start] {
-        let old = level(1, text);
+        let mut old = level(1, text);
+        // A file that is unchanged would keep its version.
+        old.add(Object::marker("", Marker::Sign));
         let path = "a.level.toml".as_ref();
         for saved in [old.to_toml(path), old.to_toml_over(text, path)] {
             let saved = saved.unwrap();

@@ -10,7 +10,7 @@ use glam::{DAffine3, DMat3, DVec3, Vec2, Vec3, Vec3Swizzles};
 use manifold_rust::manifold::Manifold;
 
 use super::flush::{Flush, NUDGE};
-use super::polyhedron::{Label, Polyhedron, Side, union};
+use super::polyhedron::{Label, Polyhedron, Side, subtract};
 use super::shapes::Shape;
 use super::solid::Triangle;
 use super::{Block, Clip, Form, Room, face_toward, slivers};
@@ -81,8 +81,7 @@ impl Operand {
         }
     }
 
-    /// Orders operands by their geometry alone: rooms before cuts, and then along the axes, so that
-    /// those which are joined first are near each other.
+    /// Orders operands by their geometry alone: rooms before cuts, and then along the axes.
     pub fn sort_key(&self) -> impl Ord + use<> {
         let place = self.transform.translation * STEPS_PER_METRE;
         let place = place.as_i64vec3().to_array();
@@ -181,12 +180,12 @@ impl Recipe {
         }
     }
 
-    fn rooms(&self) -> &[Operand] {
+    pub fn rooms(&self) -> &[Operand] {
         let count = self.neighbours.partition_point(|it| !it.block.is_cut());
         &self.neighbours[..count]
     }
 
-    fn has_same_rooms(&self, other: &Self) -> bool {
+    pub fn has_same_rooms(&self, other: &Self) -> bool {
         self.target == other.target
             && self.tolerance == other.tolerance
             && self.rooms() == other.rooms()
@@ -216,7 +215,7 @@ impl Recipe {
             }
         }
         Uncut {
-            solid: whole.to_manifold().difference(&union(&spaces)),
+            solid: subtract(&whole.to_manifold(), spaces),
             flush,
         }
     }
@@ -227,7 +226,15 @@ impl Recipe {
         for (index, cut) in (1..).zip(&self.neighbours).skip(self.rooms().len()) {
             cuts.push(flush.settled(cut.shape(index, Side::Reveal), NUDGE));
         }
-        uncut.solid.difference(&union(&cuts))
+        subtract(&uncut.solid, cuts)
+    }
+
+    /// The corners of a box in the target's own space that holds all that a cut can change.
+    pub fn reach_of(&self, cut: &Operand) -> [Vec3; 2] {
+        let [min, max] = cut.shape(0, Side::Reveal).bounds();
+        let margin = 2.0 * self.tolerance;
+        let to_own = self.target.transform.inverse();
+        [min - margin, max + margin].map(|corner| to_own.transform_point3(corner).as_vec3())
     }
 
     fn in_own_space(&self, mut solid: Polyhedron) -> Vec<(Triangle, Label)> {

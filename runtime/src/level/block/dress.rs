@@ -150,6 +150,11 @@ impl Wardrobe {
         })
     }
 
+    /// The block's own outfit, and then one for each neighbour in its recipe.
+    pub fn outfits(&self) -> &[Outfit] {
+        &self.outfits
+    }
+
     /// Faces that look and behave alike share a primitive, so most blocks are drawn in one go.
     pub fn model(&self, triangles: &[(Triangle, Label)]) -> Model {
         let mut primitives: BTreeMap<Group, Primitive> = BTreeMap::new();

@@ -30,7 +30,7 @@ pub(super) use object::Form;
 pub(super) use paint::project;
 pub use paint::{Paint, PaintSource};
 pub use polyhedron::Side;
-pub(super) use rebuild::Built;
+pub(crate) use rebuild::Built;
 pub use shapes::{PointsInfo, Shape, ShapeInfo, ShapeRole};
 pub(super) use solid::FACET_DEGREES;
 

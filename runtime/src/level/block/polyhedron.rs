@@ -146,15 +146,51 @@ impl Polyhedron {
     }
 }
 
-/// All of some solids together. They are joined in pairs, then pairs of pairs, which keeps a wall
-/// with many windows from costing the square of their number.
-pub(super) fn union(solids: &[Polyhedron]) -> Manifold {
-    match solids {
-        [] => Manifold::empty(),
-        [only] => only.to_manifold(),
-        _ => {
-            let (first, second) = solids.split_at(solids.len() / 2);
-            union(first).union(&union(second))
-        }
+/// What is left of a solid without some others.
+///
+/// A boolean costs much even on boxes, so solids that are apart are subtracted in one, as one mesh.
+/// A wall with many windows then takes a single boolean.
+pub(super) fn subtract(from: &Manifold, solids: Vec<Polyhedron>) -> Manifold {
+    let mut batches: Vec<Batch> = Vec::new();
+    for solid in solids {
+        let bounds = solid.bounds();
+        let index = batches.iter().position(|batch| batch.is_clear_of(bounds));
+        let index = index.unwrap_or_else(|| {
+            batches.push(Batch::default());
+            batches.len() - 1
+        });
+        batches[index].add(solid, bounds);
+    }
+    let mut left = from.clone();
+    for batch in batches {
+        left = left.difference(&batch.mesh.to_manifold());
+    }
+    left
+}
+
+/// Solids whose boxes don't touch.
+#[derive(Default)]
+struct Batch {
+    mesh: Polyhedron,
+    boxes: Vec<[DVec3; 2]>,
+}
+
+impl Batch {
+    fn is_clear_of(&self, [min, max]: [DVec3; 2]) -> bool {
+        let is_apart = |[other_min, other_max]: &[DVec3; 2]| {
+            min.cmpgt(*other_max).any() || max.cmplt(*other_min).any()
+        };
+        self.boxes.iter().all(is_apart)
+    }
+
+    fn add(&mut self, solid: Polyhedron, bounds: [DVec3; 2]) {
+        let first = self.mesh.vertices.len();
+        let shifted = |triangle: [usize; 3]| triangle.map(|index| first + index);
+        self.mesh.vertices.extend(solid.vertices);
+        self.mesh
+            .triangles
+            .extend(solid.triangles.into_iter().map(shifted));
+        self.mesh.labels.extend(solid.labels);
+        self.boxes.push(bounds);
     }
 }

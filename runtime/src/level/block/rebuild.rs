@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 use std::num::NonZero;
 use std::sync::Arc;
 
-use glam::{DAffine3, DVec3};
+use glam::{DAffine3, DVec3, Vec3};
 
 use super::carve::{Operand, Recipe, Standing, face_of};
 use super::cutters::{Cutters, is_in_any, takes_part};
@@ -30,7 +30,7 @@ const TURN_STEPS: f64 = 1e6;
 
 /// What a block's model was made from.
 #[derive(Debug)]
-pub(in crate::level) struct Built {
+pub(crate) struct Built {
     /// There is none for a block that is simply its shape.
     recipe: Option<Recipe>,
     standing: Arc<Standing>,
@@ -179,6 +179,32 @@ impl Level {
 impl Built {
     fn fills(&self, order: &Order) -> bool {
         self.recipe == order.recipe && self.wardrobe == order.wardrobe
+    }
+
+    /// If only their cuts differ: a box in the block's space around each cut that the other lacks.
+    /// Away from those, and the other's, the two have one surface, though not the same triangles.
+    pub fn recut_regions(&self, other: &Self) -> Option<Vec<[Vec3; 2]>> {
+        let recipe = self.recipe.as_ref()?;
+        let other_recipe = other.recipe.as_ref()?;
+        let first_cut = 1 + recipe.rooms().len();
+        let [outfits, other_outfits] = [self, other].map(|built| built.wardrobe.outfits());
+        if !recipe.has_same_rooms(other_recipe)
+            || outfits[..first_cut] != other_outfits[..first_cut]
+        {
+            return None;
+        }
+        let cuts = recipe.neighbours.iter().zip(&outfits[1..]);
+        let other_cuts = Vec::from_iter(other_recipe.neighbours.iter().zip(&other_outfits[1..]));
+        let mut regions = Vec::new();
+        // Both lists are in one order, so a cut is looked for after the last that was found.
+        let mut unmatched = other_cuts.as_slice();
+        for cut in cuts {
+            match unmatched.iter().position(|other| *other == cut) {
+                Some(found) => unmatched = &unmatched[found + 1..],
+                None => regions.push(recipe.reach_of(cut.0)),
+            }
+        }
+        Some(regions)
     }
 }
 

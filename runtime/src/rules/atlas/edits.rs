@@ -6,6 +6,8 @@
 //! | A wall's classes | The wall's [`Reach`](crate::rules::Reach) |
 //! | Its borrowed cover | Both of those, for every wall of its tile |
 //! | Its runs | Its reach, the rays that followed them, and the walls that those met |
+//!
+//! The grouping is of triangles, and the rest depends only on the surface that they make.
 
 use std::sync::{Arc, Mutex, OnceLock, RwLock};
 
@@ -13,12 +15,11 @@ use rustc_hash::FxHashSet;
 
 use super::{Atlas, Rows, Slot, TileWalls, Wall, lock, read, write};
 use crate::rules::{FLUSH, Span, TileKey, walls};
-use crate::world::Bounds;
+use crate::world::{Bounds, Differences};
 
 /// An edit, as far as it is known which tiles it leaves alone.
 struct Edit<'a> {
-    /// Boxes around all that has changed.
-    changes: &'a [Bounds],
+    changes: &'a Differences,
     /// The tiles near those that surely have the same walls, with the same classes.
     unchanged: FxHashSet<TileKey>,
 }
@@ -34,9 +35,9 @@ impl Atlas {
     }
 
     /// The atlas for a world that differs only within `changes`.
-    pub(crate) fn after(&self, changes: &[Bounds]) -> Self {
+    pub(crate) fn after(&self, changes: &Differences) -> Self {
         let mut rows = read(&self.rows).clone();
-        let near = take_slots_near(&mut rows, changes, self.edit_reach());
+        let near = take_slots_near(&mut rows, &changes.triangles, self.edit_reach());
         let mut unchanged = FxHashSet::default();
         for (key, slot) in &near {
             if self.is_unchanged(*key, slot, changes) {
@@ -54,18 +55,21 @@ impl Atlas {
         }
     }
 
-    fn needs_regrouping(&self, key: TileKey, changes: &[Bounds]) -> bool {
+    fn needs_regrouping(&self, key: TileKey, changes: &Differences) -> bool {
         let margin = walls::margin(&self.criteria) + FLUSH;
-        changes.iter().any(|change| key.is_near(*change, margin))
+        changes
+            .triangles
+            .iter()
+            .any(|change| key.is_near(*change, margin))
     }
 
-    fn is_touched(&self, wall: &Wall, changes: &[Bounds]) -> bool {
+    fn is_touched(&self, wall: &Wall, changes: &Differences) -> bool {
         let reach = self.reach_of(wall);
-        changes.iter().any(|change| reach.touches(*change))
+        changes.surface.iter().any(|change| reach.touches(*change))
     }
 
     /// Whether a tile surely has the same walls after some changes, with the same classes.
-    fn is_unchanged(&self, key: TileKey, slot: &Slot, changes: &[Bounds]) -> bool {
+    fn is_unchanged(&self, key: TileKey, slot: &Slot, changes: &Differences) -> bool {
         let Some(tile) = slot.tile.get() else {
             return false;
         };
@@ -124,7 +128,7 @@ impl Wall {
         let Some(runs) = confirmed.or(before.earlier_runs.as_ref()) else {
             return;
         };
-        if runs.has_ray_through(edit.changes) {
+        if runs.has_ray_through(&edit.changes.surface) {
             return;
         }
         if confirmed.is_some() && runs.tiles_met().all(|key| edit.unchanged.contains(&key)) {
