@@ -10,8 +10,8 @@ use crate::math::sin_cos;
 pub(super) const INFO: ShapeInfo = ShapeInfo {
     default: Shape::Arch,
     name: "arch",
-    label: "Arch block",
-    add_label: "Draw an arch block",
+    label: "Arched",
+    add_label: "Draw an arched block",
     help: "A box with a round top.",
     role: ShapeRole::Wall,
     is_symmetric: true,

@@ -24,8 +24,8 @@ pub(super) const DOORWAY: ShapeInfo = ShapeInfo {
 pub(super) const WINDOW: ShapeInfo = ShapeInfo {
     default: Shape::Window(Vec2::new(1.6, 1.15), 1.15),
     name: "window",
-    label: "Window wall",
-    add_label: "Draw a window wall",
+    label: "Windowed",
+    add_label: "Draw a windowed wall",
     help: "A wall with a window in its middle.",
     role: ShapeRole::Wall,
     is_symmetric: true,
