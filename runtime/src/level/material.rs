@@ -10,7 +10,8 @@ use super::TagSwitches;
 #[derive(Debug, Clone)]
 #[non_exhaustive]
 pub struct Material {
-    /// Its name in the file. That of a block is named after its paint or its colour.
+    /// Its name in the file, or the name of the block's face that it covers. That of a painted face
+    /// is the paint's.
     pub name: String,
     /// Linear RGBA.
     pub color: [f32; 4],
@@ -82,7 +83,6 @@ impl Material {
     pub(super) fn block(color: [u8; 3]) -> Self {
         let [red, green, blue] = color.map(srgb_to_linear);
         Self {
-            name: format!("Plain {}", hexadecimal(color)),
             color: [red, green, blue, 1.0],
             metre_grid: true,
             ..Self::default()

@@ -84,6 +84,15 @@ pub enum ParapetSystems {
 #[derive(Resource, Debug, Clone, Default)]
 pub struct ActiveLevel(pub Level);
 
+/// Keeps rooms, cuts and paint true after a game has changed the level.
+fn rebuild_blocks(mut level: ResMut<ActiveLevel>) {
+    match level.bypass_change_detection().0.rebuild_blocks() {
+        Ok(rebuilt) if rebuilt.is_empty() => {}
+        Ok(_) => level.set_changed(),
+        Err(error) => error!("{error}"),
+    }
+}
+
 /// What all characters share.
 #[derive(Resource, Default)]
 #[non_exhaustive]
@@ -133,7 +142,10 @@ impl Plugin for ParapetPlugin {
 
         let each_tick = (ParapetSystems::BuildWorld, ParapetSystems::Step).chain();
         let respawn_markers = markers::spawn.run_if(resource_changed::<ActiveLevel>);
-        let build_world = (mirror::build_world, respawn_markers).in_set(ParapetSystems::BuildWorld);
+        let rebuild_blocks = rebuild_blocks.run_if(resource_changed::<ActiveLevel>);
+        let build_world = (rebuild_blocks, mirror::build_world, respawn_markers)
+            .chain()
+            .in_set(ParapetSystems::BuildWorld);
         app.configure_sets(FixedUpdate, each_tick)
             .add_systems(FixedUpdate, build_world)
             .add_systems(FixedUpdate, character::step.in_set(ParapetSystems::Step));

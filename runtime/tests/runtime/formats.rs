@@ -275,3 +275,12 @@ fn an_import_that_has_grown_beyond_the_limit_does_not_keep_its_level_from_openin
     );
     assert!(Level::open(folder.path().join("art/kit.gltf"), 1.0).is_err());
 }
+
+#[test]
+fn a_face_with_tags_of_its_own_has_a_material_of_its_name() {
+    let text = "block = [{ size = [1, 1, 1], face.top.tags = ['NoClimb'] }]";
+    let level = Level::from_toml("", text).unwrap();
+    let primitives = level.placed_nodes()[0].primitives();
+    let names = Vec::from_iter(primitives.iter().map(|it| it.material.name.as_str()));
+    assert_eq!(names, ["", "top"]);
+}

@@ -311,7 +311,7 @@ fn an_export_has_named_materials_and_groups_and_no_cuts_or_sketches() {
     let mut materials = names(&json["materials"]);
     materials.sort_unstable();
     materials.dedup();
-    assert_eq!(materials, ["Plain #b5b1a8", "brick", "hazard"]);
+    assert_eq!(materials, ["Plain", "brick", "hazard"]);
 }
 
 #[test]

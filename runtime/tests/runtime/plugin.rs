@@ -325,3 +325,20 @@ fn a_level_loads_as_an_asset_with_its_imports_and_markers_and_plays_as_in_the_ed
     );
     assert!(world.query::<&Collider>().iter(world).count() > 20);
 }
+
+#[test]
+fn a_cut_that_a_game_moves_takes_its_opening_along() {
+    let scene = Scene::floor()
+        .solid([-9.0, 0.0, -3.0], [9.0, 3.0, -2.0])
+        .with([4.0, 0.0, -4.0], [6.0, 2.5, -1.0], "cut = true");
+    let mut app = app(60.0);
+    app.insert_resource(ActiveLevel(scene.level()));
+    let entity = walker(&mut app, Vec3::ZERO);
+    run(&mut app, 60);
+    assert!(place(&app, entity).z > -2.0);
+
+    let mut level = app.world_mut().resource_mut::<ActiveLevel>();
+    level.0.objects.values_mut().last().unwrap().placement.at.x = 0.0;
+    run(&mut app, 60);
+    assert!(place(&app, entity).z < -4.0);
+}

@@ -225,7 +225,10 @@ impl Wardrobe {
         };
         let material = match self.paint_of(group) {
             Some(paint) => paint.material.clone(),
-            None => Arc::new(Material::block(colored.color)),
+            None => Arc::new(Material {
+                name: face.part.into(),
+                ..Material::block(colored.color)
+            }),
         };
         Primitive {
             material,
