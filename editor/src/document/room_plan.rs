@@ -58,7 +58,8 @@ impl RoomPlan {
             floor,
             ceiling,
             roof: ceiling + slab * up.y,
-            walls: room.walls,
+            // A level that was opened with a scale has that on each room, evenly.
+            walls: room.walls * object.placement.scale.x.abs(),
             sides: Vec::new(),
             triangles: Vec::new(),
         };

@@ -84,7 +84,7 @@ pub(super) fn rooms_of(level: &Level) -> Vec<Floor> {
             height: floor,
             area: size.x * size.z,
             ceiling: Some(ceiling),
-            roof: Some(ceiling + room.walls),
+            roof: Some(ceiling + room.walls * object.placement.scale.y.abs()),
         });
     }
     floors
