@@ -95,6 +95,19 @@ pub(super) fn is_cut(object: &Object) -> bool {
     object.as_block().is_some_and(Block::is_cut)
 }
 
+/// Gives an object another block. A name that only says what it is goes on doing so.
+pub(crate) fn replace_block(object: &mut Object, block: Block) {
+    let old_label = object.as_block().map(Block::label);
+    if old_label == Some(object.name.as_str()) {
+        object.name = block.label().into();
+    }
+    // What moves in play cuts nothing.
+    if block.is_cut() && !is_cut(object) {
+        object.motion = Motion::Fixed;
+    }
+    object.set_block(block);
+}
+
 impl Document {
     /// The cuts that are not hidden.
     pub fn cuts(&self) -> impl Iterator<Item = (ObjectId, &BlockShape)> {
@@ -173,6 +186,11 @@ impl Document {
     pub fn switch_cut(&mut self) {
         let blocks = self.selected_blocks();
         let are_all_cuts = blocks.iter().all(|id| is_cut(&self.level.objects[id]));
+        let purpose = if are_all_cuts {
+            Purpose::Solid
+        } else {
+            Purpose::Cut
+        };
         self.apply("switching a cut", |edit| {
             for id in blocks {
                 let Some(object) = edit.object(id) else {
@@ -181,14 +199,8 @@ impl Document {
                 let Some(mut block) = object.as_block().copied() else {
                     continue;
                 };
-                if are_all_cuts {
-                    block.purpose = Purpose::Solid;
-                } else {
-                    block.purpose = Purpose::Cut;
-                    // What moves in play cuts nothing.
-                    object.motion = Motion::Fixed;
-                }
-                object.set_block(block);
+                block.purpose = purpose;
+                replace_block(object, block);
             }
         });
     }

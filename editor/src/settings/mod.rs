@@ -6,6 +6,7 @@ mod overlays;
 pub(crate) mod preferences;
 mod store;
 
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
 use bevy::prelude::Resource;
@@ -23,6 +24,8 @@ use crate::disk::write_atomically;
 const VERSION: u32 = 1;
 /// How many files the File menu remembers.
 const MAX_RECENT_FILES: usize = 8;
+/// How much of the viewport's width the plan may have, so that neither pane vanishes.
+pub(crate) const PLAN_SHARES: RangeInclusive<f32> = 0.15..=0.85;
 
 /// All that is in the settings file.
 #[derive(Resource, Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -37,6 +40,8 @@ pub(crate) struct Settings {
     pub cutaway: bool,
     /// Whether a plan is shown beside the main view.
     pub split_view: bool,
+    /// How much of the viewport's width that plan has, within [`PLAN_SHARES`].
+    pub plan_share: f32,
     /// Moves and sizes snap to this many metres; 0 is off.
     pub snap: f32,
     /// Turns snap to this many degrees; 0 is off.
@@ -96,6 +101,7 @@ impl Default for Settings {
             grid: true,
             cutaway: true,
             split_view: false,
+            plan_share: 0.42,
             snap: 0.25,
             snap_angle: 15.0,
             snap_to_surface: false,
@@ -154,6 +160,10 @@ impl Settings {
         check_not_negative("overlays.fade_height", self.overlays.fade_height)?;
         check_not_negative("snap", self.snap)?;
         check_not_negative("snap_angle", self.snap_angle)?;
+        if !PLAN_SHARES.contains(&self.plan_share) {
+            let (least, most) = PLAN_SHARES.into_inner();
+            return Err(format!("`plan_share` must be from {least} to {most}"));
+        }
         self.play.check_ranges()
     }
 }
@@ -216,6 +226,7 @@ mod tests {
             grid: false,
             cutaway: true,
             split_view: false,
+            plan_share: 0.42,
             snap: 0.5,
             snap_angle: 45.0,
             snap_to_surface: true,

@@ -134,3 +134,23 @@ fn a_storey_hides_those_above_and_a_new_one_is_drawn_on_in_the_plan() {
     let restarted = editor.kill_and_restart(&VIEW);
     assert!(restarted["plan"].is_object(), "the split is remembered");
 }
+
+#[test]
+fn the_divider_is_dragged_but_leaves_both_panes() {
+    let level = level_file(HALL);
+    let mut editor = open(&level);
+    let plan_edge = |report: &Value| report["plan"]["rect"][1][0].as_f64().unwrap().round();
+    editor.send("key 0");
+    let before = plan_edge(&editor.settle());
+    editor.send(&format!("mousemove {} 300", before + 2.0));
+    editor.send("mousedown 1");
+    editor.send(&format!("mousemove {} 300", before + 102.0));
+    let moved = plan_edge(&editor.frames(2)) - before;
+    assert!((moved - 100.0).abs() <= 2.0, "{moved}");
+
+    editor.send("mousemove 0 300");
+    let report = editor.send("mouseup 1");
+    let plan_width = plan_edge(&report) - report["plan"]["rect"][0][0].as_f64().unwrap();
+    assert!((50.0..200.0).contains(&plan_width), "{plan_width}");
+    assert!(report["selection"]["name"].is_null());
+}

@@ -207,6 +207,14 @@ fn a_block_becomes_a_cut_and_solid_again() {
 }
 
 #[test]
+fn a_block_that_was_never_named_is_called_what_it_has_become() {
+    let mut document = open("{ size = [1, 2, 2] }");
+    let id = select(&mut document, "Box").object;
+    document.switch_cut();
+    assert_eq!(document.level().objects[&id].name, "Cut");
+}
+
+#[test]
 fn a_clip_is_written_in_tidy_numbers_and_one_that_misses_changes_nothing() {
     let mut document = open(r#"{ name = "Box", size = [4, 3, 2], at = [5, 0, 0], yaw = 90 }"#);
     let blocks = [select(&mut document, "Box").object];

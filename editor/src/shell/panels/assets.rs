@@ -1,34 +1,28 @@
 //! The models in the level's folder, and in those that the user has added. A click or a drag takes
 //! one up.
 
-use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
 
 use bevy::prelude::*;
 use bevy_egui::egui::{self, TextFormat, Ui};
 
+use super::folder_scan::{FolderScan, files_in, searched_folders};
 use crate::dialogs::Purpose;
 use crate::document::{Document, Loading};
-use crate::job::{Job, JobError};
+use crate::job::JobError;
 use crate::settings::Settings;
 use crate::shell::buttons::Buttons;
 use crate::tools::{self, Held, Toolbox};
 use crate::widgets::lists::{ROW_HEIGHT, search_field};
 use crate::workflows::importing::{Intent, import, swap_selected};
 
-/// A search of a folder stops after this many entries, the least deep first, in case it is a disk.
-const MOST_ENTRIES: usize = 50_000;
 /// What the scroll bar may cover of a row, in points.
 const SCROLL_BAR_ROOM: f32 = 10.0;
 
 #[derive(Resource, Default)]
 pub(crate) struct ModelBrowser {
     search: String,
-    /// The folders that `files` are from.
-    folders: Vec<PathBuf>,
-    files: Vec<ModelFile>,
-    scan: Option<Job<Vec<ModelFile>>>,
-    was_window_focused: bool,
+    scan: FolderScan<ModelFile>,
 }
 
 struct ModelFile {
@@ -39,23 +33,12 @@ struct ModelFile {
 
 impl ModelBrowser {
     pub fn is_scanning(&self) -> bool {
-        self.scan.is_some()
-    }
-
-    /// Looks again when the folders change, and when the user comes back to the window, which is
-    /// when something new has been exported.
-    fn keep_current(&mut self, folders: Vec<PathBuf>, is_window_focused: bool) {
-        let has_come_back = is_window_focused && !self.was_window_focused;
-        self.was_window_focused = is_window_focused;
-        if has_come_back || self.folders != folders {
-            self.folders = folders.clone();
-            self.scan = Some(Job::start("Looking for models", move |_| scan(&folders)));
-        }
+        self.scan.is_running()
     }
 
     fn matches(&self) -> Vec<&ModelFile> {
         let search = self.search.trim().to_lowercase();
-        let files = self.files.iter();
+        let files = self.scan.found.iter();
         files
             .filter(|file| search.is_empty() || file.relative.to_lowercase().contains(&search))
             .collect()
@@ -84,54 +67,13 @@ fn models_in(root: &Path) -> Vec<ModelFile> {
     models
 }
 
-/// The level's folder, and those that the user has added.
-pub(super) fn searched_folders(
-    document: &Document,
-    loading: &Loading,
-    settings: &Settings,
-) -> Vec<PathBuf> {
-    let level_file = document.path().or(loading.source.as_deref());
-    let mut folders = Vec::from_iter(level_file.and_then(Path::parent).map(Path::to_owned));
-    folders.extend_from_slice(&settings.asset_folders);
-    folders
-}
-
-/// The files in and below a folder that suit a purpose.
-pub(super) fn files_in(root: &Path, purpose: Purpose) -> Vec<PathBuf> {
-    let mut files = Vec::new();
-    let mut waiting = VecDeque::from([root.to_owned()]);
-    let mut entries_left = MOST_ENTRIES;
-    while entries_left > 0
-        && let Some(folder) = waiting.pop_front()
-    {
-        let Ok(entries) = folder.read_dir() else {
-            continue;
-        };
-        for entry in entries.flatten().take(entries_left) {
-            entries_left -= 1;
-            let path = entry.path();
-            let is_hidden = entry.file_name().to_string_lossy().starts_with('.');
-            if path.is_dir() && !is_hidden {
-                waiting.push_back(path);
-            } else if purpose.suits(&path) {
-                files.push(path);
-            }
-        }
-    }
-    files
-}
-
 /// Takes in a finished search, even while the panel is hidden.
 pub(super) fn finish_scan(
     mut browser: ResMut<ModelBrowser>,
     mut failures: MessageWriter<JobError>,
 ) {
-    match Job::take_finished(&mut browser.scan) {
-        Some(Ok(files)) => browser.files = files,
-        Some(Err(failure)) => {
-            failures.write(failure);
-        }
-        None => {}
+    if let Err(failure) = browser.scan.finish_job() {
+        failures.write(failure);
     }
 }
 
@@ -147,11 +89,12 @@ pub(super) fn show(
     mut held: ResMut<Held>,
 ) {
     let folders = searched_folders(&document, &loading, &settings);
-    browser.keep_current(folders, ui.input(|input| input.focused));
+    let is_window_focused = ui.input(|input| input.focused);
+    browser.scan.keep_current(folders, is_window_focused, scan);
 
     ui.horizontal(|ui| show_buttons(ui, &mut buttons, &mut settings.asset_folders));
     search_field(ui, &mut browser.search);
-    if browser.files.is_empty() && !browser.is_scanning() {
+    if browser.scan.found.is_empty() && !browser.is_scanning() {
         ui.weak(
             "The .glb, .gltf and .map files in the level's folder, and in folders that you add, \
              are listed here.",

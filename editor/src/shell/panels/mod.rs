@@ -7,6 +7,7 @@ mod controls;
 mod debug;
 mod diagnostics;
 mod entities;
+mod folder_scan;
 mod inspector;
 pub(super) mod materials;
 mod network;

@@ -10,13 +10,13 @@ use parapet_runtime::level::{
 };
 use parapet_runtime::profile::Profile;
 
-use super::purpose::{self, replace_block};
+use super::purpose;
 use super::rows::{
     LENGTH_STEP, show_measured_size, show_name_field, show_position_and_rotation, show_scale,
 };
 use super::{lists, paints, parameters};
 use crate::actions::{NEW_PROP, new_platform};
-use crate::document::{Document, round_off};
+use crate::document::{Document, replace_block, round_off};
 use crate::play::stray_braces;
 use crate::settings::Control;
 use crate::shell::buttons::Buttons;

@@ -3,11 +3,11 @@
 use std::mem::discriminant;
 
 use bevy_egui::egui::{self, Ui};
-use parapet_runtime::level::{Block, Motion, Object, Purpose, Room, limits};
+use parapet_runtime::level::{Block, Object, Purpose, Room, limits};
 use parapet_runtime::profile::Profile;
 
 use super::rows::LENGTH_STEP;
-use crate::document::Document;
+use crate::document::{Document, replace_block};
 use crate::text::sentence;
 use crate::tools::wall_thickness;
 use crate::widgets::fields::{FIELD_HEIGHT, number, row};
@@ -53,23 +53,8 @@ impl Change {
             (Self::Height(height), _) => block.size.y = height,
             _ => {}
         }
-        // What moves in play cuts nothing.
-        if block.is_cut() && !old.is_cut() {
-            object.motion = Motion::Fixed;
-        }
         replace_block(object, block);
     }
-}
-
-/// Gives an object another block. A name that only says what it is goes on doing so.
-pub(super) fn replace_block(object: &mut Object, block: Block) {
-    if object
-        .as_block()
-        .is_some_and(|old| old.label() == object.name)
-    {
-        object.name = block.label().into();
-    }
-    object.set_block(block);
 }
 
 /// A number that differs among the blocks shows as the first one's.

@@ -11,10 +11,10 @@ use bevy_egui::egui::{self, Align2, Color32, FontId, Stroke, StrokeKind, Ui};
 use parapet_runtime::level::{Object, Paint, PaintSource, limits};
 use thumbnails::{Thumbnail, Thumbnails};
 
-use super::assets::{files_in, searched_folders};
+use super::folder_scan::{FolderScan, files_in, searched_folders};
 use crate::dialogs::Purpose;
 use crate::document::{Document, ImportWatcher, Loading, PictureUse, as_imported};
-use crate::job::{Job, JobError};
+use crate::job::JobError;
 use crate::settings::Settings;
 use crate::shell::buttons::Buttons;
 use crate::tools::HeldPaint;
@@ -35,14 +35,10 @@ const SIZE_STEP: f32 = 0.02;
 #[derive(Resource, Default)]
 pub(crate) struct MaterialBrowser {
     search: String,
-    /// The folders that `found` is from.
-    folders: Vec<PathBuf>,
-    found: Vec<PathBuf>,
-    scan: Option<Job<Vec<PathBuf>>>,
-    was_window_focused: bool,
+    scan: FolderScan<PathBuf>,
     /// The files that the level uses or that the user has added, in the order in which they came.
     used: Vec<PaintSource>,
-    /// How many of those it had when the panel first showed it. They are listed before `found`.
+    /// How many of those it had when the panel first showed it. They are listed before those found.
     first_used: usize,
     /// What the document and the import watcher had counted when `used` was last brought up to date.
     generation: u64,
@@ -53,18 +49,7 @@ pub(crate) struct MaterialBrowser {
 
 impl MaterialBrowser {
     pub fn is_busy(&self) -> bool {
-        self.scan.is_some() || self.thumbnails.is_busy()
-    }
-
-    /// Looks again when the folders change, and when the user comes back to the window.
-    fn keep_found_current(&mut self, folders: Vec<PathBuf>, is_window_focused: bool) {
-        let has_come_back = is_window_focused && !self.was_window_focused;
-        self.was_window_focused = is_window_focused;
-        if has_come_back || self.folders != folders {
-            self.folders = folders.clone();
-            self.scan = Some(Job::start("Looking for pictures", move |_| scan(&folders)));
-            self.thumbnails.outdate_files();
-        }
+        self.scan.is_running() || self.thumbnails.is_busy()
     }
 
     /// A file stays listed until another level opens, so that no tile moves under the mouse.
@@ -94,7 +79,7 @@ impl MaterialBrowser {
     /// What matches the search: no material, the built-in ones, and then the files.
     fn matches(&self) -> Vec<Option<PaintSource>> {
         let built_in = Paint::built_in_names().map(PaintSource::BuiltIn);
-        let found = self.found.iter().cloned().map(PaintSource::File);
+        let found = self.scan.found.iter().cloned().map(PaintSource::File);
         let (first, later) = self.used.split_at(self.first_used);
         let files = first.iter().cloned().chain(found).chain(later.to_vec());
         let mut listed = HashSet::new();
@@ -125,12 +110,8 @@ pub(super) fn finish_jobs(
     mut browser: ResMut<MaterialBrowser>,
     mut failures: MessageWriter<JobError>,
 ) {
-    match Job::take_finished(&mut browser.scan) {
-        Some(Ok(files)) => browser.found = files,
-        Some(Err(failure)) => {
-            failures.write(failure);
-        }
-        None => {}
+    if let Err(failure) = browser.scan.finish_job() {
+        failures.write(failure);
     }
     if let Err(failure) = browser.thumbnails.finish_job() {
         failures.write(failure);
@@ -150,7 +131,10 @@ pub(super) fn show(
 ) {
     let paint = held.paint();
     let folders = searched_folders(&document, &loading, &settings);
-    browser.keep_found_current(folders, ui.input(|input| input.focused));
+    let is_window_focused = ui.input(|input| input.focused);
+    if browser.scan.keep_current(folders, is_window_focused, scan) {
+        browser.thumbnails.outdate_files();
+    }
     browser.keep_used_current(&document, paint.as_ref());
     if browser.pictures_read != imports.pictures_read {
         browser.pictures_read = imports.pictures_read;

@@ -6,15 +6,13 @@ use bevy_egui::egui::{self, Ui};
 
 use crate::document::Document;
 use crate::one_shot::{run, run_with};
-use crate::settings::Settings;
+use crate::settings::{PLAN_SHARES, Settings};
 use crate::tools::{Cursor, PaneView};
 use crate::viewport::{Canvas, Pane, Plan, Viewport, Views};
 use crate::widgets::{theme, window};
 
-/// The plan has this share of the viewport's width.
-const PLAN_SHARE: f32 = 0.42;
-/// Between the panes, in points.
-const GAP: f32 = 3.0;
+/// Between the panes, in points. It is wide enough to be dragged.
+const GAP: f32 = 5.0;
 
 /// The editor's panes in one frame.
 pub(super) struct Panes {
@@ -51,7 +49,7 @@ impl Panes {
 fn show_pictures(
     (InRef(ui), In(whole)): (InRef<Ui>, In<egui::Rect>),
     textures: Res<EguiUserTextures>,
-    settings: Res<Settings>,
+    mut settings: ResMut<Settings>,
     mut viewport: ResMut<Viewport>,
     mut plan: ResMut<Plan>,
 ) -> Vec<Picture> {
@@ -67,14 +65,32 @@ fn show_pictures(
     };
     let mut main_rect = whole;
     if settings.split_view {
-        let (plan_rect, rest) = whole.split_left_right_at_fraction(PLAN_SHARE);
+        let (plan_rect, rest) = whole.split_left_right_at_fraction(settings.plan_share);
         main_rect = rest.with_min_x((rest.left() + GAP).min(rest.right()));
         let gap = rest.with_max_x(main_rect.left());
-        ui.painter().rect_filled(gap, 0.0, theme::PANEL);
+        if let Some(share) = show_divider(ui, gap, whole) {
+            settings.plan_share = share;
+        }
         plan.size = Some(show(Pane::Plan, plan_rect, &plan.image));
     }
     viewport.size = show(Pane::Main, main_rect, &viewport.image);
     pictures
+}
+
+/// While it is dragged, returns the share of the width that the plan should have.
+fn show_divider(ui: &Ui, gap: egui::Rect, whole: egui::Rect) -> Option<f32> {
+    let response = ui.interact(gap, ui.id().with("divider"), egui::Sense::DRAG);
+    let mut color = theme::PANEL;
+    if response.hovered() || response.dragged() {
+        color = ui.visuals().selection.bg_fill;
+        ui.ctx().set_cursor_icon(egui::CursorIcon::ResizeHorizontal);
+    }
+    ui.painter().rect_filled(gap, 0.0, color);
+
+    let pointer = response.interact_pointer_pos()?;
+    let plan_width = pointer.x - GAP / 2.0 - whole.left();
+    let share = plan_width / whole.width().max(1.0);
+    Some(share.clamp(*PLAN_SHARES.start(), *PLAN_SHARES.end()))
 }
 
 fn frame_new_plan(document: Res<Document>, mut plan: ResMut<Plan>) {
