@@ -9,8 +9,7 @@ use avian3d::PhysicsPlugins;
 use bevy::core_pipeline::tonemapping::Tonemapping;
 use bevy::prelude::*;
 use bevy::window::{CursorGrabMode, CursorOptions};
-use parapet_runtime::course::Course;
-use parapet_runtime::plugin::*;
+use parapet_runtime::prelude::*;
 
 const SAMPLE_LEVEL: &str = concat!(
     env!("CARGO_MANIFEST_DIR"),
@@ -25,7 +24,7 @@ struct LevelFile(PathBuf);
 #[derive(Component)]
 struct Run(Course);
 
-fn main() -> std::io::Result<()> {
+fn main() -> std::io::Result<AppExit> {
     let argument = std::env::args().nth(1);
     let path = std::fs::canonicalize(argument.as_deref().unwrap_or(SAMPLE_LEVEL))?;
     // The level's own folder serves as the folder of assets.
@@ -33,19 +32,30 @@ fn main() -> std::io::Result<()> {
         file_path: path.with_file_name("").display().to_string(),
         ..default()
     };
-    App::new()
+    let exit = App::new()
         .add_plugins(DefaultPlugins.set(assets))
         .add_plugins((PhysicsPlugins::default(), ParapetPlugin, LevelMeshesPlugin))
         .insert_resource(LevelFile(path.file_name().unwrap_or_default().into()))
         .add_systems(Startup, (load_level, add_daylight))
         .add_systems(Update, spawn_player.run_if(not(any_with_component::<Run>)))
+        .add_systems(
+            Update,
+            quit_on_failure.run_if(not(any_with_component::<Run>)),
+        )
         .add_systems(FixedUpdate, follow_course.after(ParapetSystems::Step))
         .run();
-    Ok(())
+    Ok(exit)
 }
 
 fn load_level(mut commands: Commands, assets: Res<AssetServer>, file: Res<LevelFile>) {
     commands.insert_resource(LevelSource(assets.load(file.0.clone())));
+}
+
+fn quit_on_failure(mut failures: MessageReader<LevelFailed>, mut exit: MessageWriter<AppExit>) {
+    for failure in failures.read() {
+        error!("{}", failure.error);
+        exit.write(AppExit::error());
+    }
 }
 
 fn add_daylight(mut commands: Commands) {
@@ -96,10 +106,13 @@ fn spawn_player(
 fn follow_course(
     mut messages: MessageReader<CharacterEvent>,
     simulation: Res<Simulation>,
-    player: Single<(&mut Character, &mut Run)>,
+    player: Single<(Entity, &mut Character, &mut Run)>,
 ) {
-    let (mut character, mut run) = player.into_inner();
-    let events: Vec<_> = messages.read().map(|message| message.event).collect();
+    let (entity, mut character, mut run) = player.into_inner();
+    let own = messages
+        .read()
+        .filter(|message| message.character == entity);
+    let events: Vec<MoveEvent> = own.map(|message| message.event).collect();
     let has_asked_to_respawn = false;
     let respawn = run.0.follow(
         &character.state,

@@ -21,6 +21,8 @@ pub struct Course {
     /// How many of the stages are checkpoints.
     checkpoints: usize,
     pub(crate) progress: Progress,
+    /// That of the state that was last followed.
+    last_tick: Option<u64>,
 }
 
 /// The part of a run that changes.
@@ -59,6 +61,7 @@ impl Course {
             checkpoints: checkpoints.count(),
             stages: stages.into(),
             progress: Progress::new(start),
+            last_tick: None,
         }
     }
 
@@ -121,7 +124,8 @@ impl Course {
         profile: &Profile,
         world: &World,
     ) -> Option<Start> {
-        self.advance(state, profile, TICK_SECONDS);
+        let ticks = self.ticks_until(state);
+        self.advance(state, profile, ticks as f32 * TICK_SECONDS);
         if is_asked && self.is_finished() {
             self.progress = Progress {
                 respawns: self.progress.respawns,
@@ -136,6 +140,14 @@ impl Course {
             return Some(self.respawn());
         }
         None
+    }
+
+    /// A game with a fixed timestep of its own may follow a state twice, or skip one.
+    fn ticks_until(&mut self, state: &State) -> u64 {
+        let last = self.last_tick.replace(state.tick);
+        // A state that no step has made is at tick 0, and tells nothing.
+        let elapsed = last.and_then(|last| state.tick.checked_sub(last));
+        elapsed.filter(|_| state.tick > 0).unwrap_or(1)
     }
 
     /// Gives the place to put the character after a mishap: the last checkpoint, or else the start,

@@ -14,6 +14,7 @@
 //! | [`prediction`] | Playing ahead of a server and rolling back, over any transport |
 //! | `plugin` | All of that in a Bevy game with avian3d. A default feature |
 //! | `net` | A server, and clients that predict and roll back. A feature |
+//! | [`prelude`] | What most games need of these |
 //!
 //! Lengths are in metres with Y up, times in seconds and angles in degrees. The body is always an
 //! upright capsule, gravity always points down, and characters don't collide with each other.
@@ -36,6 +37,7 @@ pub mod net;
 #[cfg(feature = "plugin")]
 pub mod plugin;
 pub mod prediction;
+pub mod prelude;
 pub mod profile;
 pub mod rules;
 #[cfg(test)]

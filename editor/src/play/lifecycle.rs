@@ -84,6 +84,7 @@ impl Setup<'_, '_> {
         let resumed_state = playtest.states.last().copied();
         self.level.0 = self.document.level().clone();
         self.simulation.set_stepper(self.document.stepper().clone());
+        self.simulation.restart();
         self.simulation.tick = resumed_state.map_or(0, |state| state.tick);
 
         let course = playtest.course(self.document.level(), self.document.profile());

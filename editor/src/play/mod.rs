@@ -33,7 +33,6 @@ pub(crate) use figure::{Figure, Pose};
 pub(crate) use keys::stray_braces;
 pub(crate) use network::{MOST_BOTS, Network};
 use parapet_runtime::net::NetPlugin;
-use parapet_runtime::plugin::meshes::moving;
 use parapet_runtime::plugin::{ParapetPlugin, ParapetSystems};
 pub(crate) use play_view::PlayView;
 pub(crate) use playback_ghost::PlaybackGhost;
@@ -46,7 +45,7 @@ pub(crate) use trail::trail;
 
 use crate::document::DocumentSystems;
 use crate::settings::learn_key_labels;
-use crate::viewport::{Viewport, ViewportSystems};
+use crate::viewport::{Viewport, ViewportSystems, moving};
 
 pub(crate) fn plugin(app: &mut App) {
     app.add_plugins((PhysicsPlugins::default(), ParapetPlugin, NetPlugin));

@@ -53,6 +53,8 @@ pub(super) fn update_characters(
     }
     for (mut character, mut controls, is_networked) in &mut players {
         controls.enabled = play.has_mouse();
+        // A pause is for looking round, and for stepping with keys held.
+        controls.while_paused = true;
         // A client must keep the profile that its server has.
         if !is_networked {
             character.profile = document.profile().clone();

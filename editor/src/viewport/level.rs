@@ -7,11 +7,11 @@ use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use parapet_runtime::level::{self, Motion, ObjectId, PlacedNode, Preset, Primitive, Tag};
 use parapet_runtime::plugin::meshes::convert::{self, MeshKey};
-use parapet_runtime::plugin::meshes::moving::Moving;
 
 use super::cache::Cache;
 use super::cutaway::InCutaway;
 use super::looks::{LevelPart, Look};
+use super::moving::Moving;
 use super::picture::Viewport;
 use crate::document::Document;
 

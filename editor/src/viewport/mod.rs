@@ -12,6 +12,7 @@ mod level;
 mod lit;
 mod looks;
 mod markers;
+pub(crate) mod moving;
 mod orbit;
 mod overlay;
 mod panes;

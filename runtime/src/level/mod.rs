@@ -192,6 +192,28 @@ impl Level {
 }
 
 #[cfg(feature = "plugin")]
+impl ObjectId {
+    /// An id that no level gives out, for geometry that a game adds in play.
+    pub(crate) fn outside_level(index: u32) -> Self {
+        Self((ids::MAX_ID + 1).saturating_add(index))
+    }
+}
+
+#[cfg(feature = "plugin")]
+impl Level {
+    /// Takes the settings that hold for all of another level. Returns whether the collision world
+    /// depends on any that differed.
+    pub(crate) fn take_rules_of(&mut self, other: &Self) -> bool {
+        let differs = self.wall_run_opt_in != other.wall_run_opt_in
+            || self.solidity.are_blocks_solid != other.solidity.are_blocks_solid;
+        self.wall_run_opt_in = other.wall_run_opt_in;
+        self.solidity = other.solidity;
+        self.profile.clone_from(&other.profile);
+        differs
+    }
+}
+
+#[cfg(feature = "plugin")]
 impl NodeId {
     /// Stands for geometry that belongs to no level.
     pub(crate) const NONE: Self = Self {

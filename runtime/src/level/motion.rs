@@ -42,6 +42,14 @@ pub struct Shuttle {
 }
 
 impl Shuttle {
+    /// The path of a platform that the game moves itself.
+    #[cfg(feature = "plugin")]
+    pub(crate) const NOWHERE: Self = Self {
+        by: Vec3::ZERO,
+        seconds: 1.0,
+        wait: 0.0,
+    };
+
     /// A path that is travelled in `seconds`, with no waiting.
     pub fn new(by: Vec3, seconds: f32) -> Self {
         Self {

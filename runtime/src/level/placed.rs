@@ -149,7 +149,7 @@ impl Object {
         primitives.map(|part| part.triangles.len()).sum()
     }
 
-    pub(super) fn placed_nodes(&self, id: ObjectId) -> Vec<PlacedNode<'_>> {
+    pub(crate) fn placed_nodes(&self, id: ObjectId) -> Vec<PlacedNode<'_>> {
         let limit = self.limited_to();
         let is_whole = limit.is_none();
         let indices = limit.unwrap_or_else(|| (0..self.model.nodes.len()).collect());

@@ -9,6 +9,8 @@ use crate::world::Carrier;
 
 /// The eye is this many body radii below the top of the head.
 const EYE_BELOW_TOP: f32 = 0.4;
+/// A larger speed multiplier is cut back to this.
+const MAX_SPEED_MULTIPLIER: f32 = 10.0;
 
 /// A character between two ticks. Copy it to roll back, replay or search.
 ///
@@ -49,6 +51,10 @@ pub struct State {
     pub(super) last_wall: Option<LastWall>,
     /// False until the first step after a spawn or a teleport, which may have been into a solid.
     pub(super) placed: bool,
+    /// The velocity that the next step begins with, in the air.
+    pub(super) launch: Option<Vec3>,
+    /// `None` is 1.
+    pub(super) speed_multiplier: Option<f32>,
 }
 
 /// What the body stands on.
@@ -75,8 +81,29 @@ impl State {
         *self = Self {
             tick: self.tick,
             held: self.held,
+            speed_multiplier: self.speed_multiplier,
             ..Self::new(position, facing)
         };
+    }
+
+    /// Throws the character at a velocity, in metres a second, as a blast or a blow does. The next
+    /// step ends whatever mode it is in, and takes it off the ground.
+    pub fn launch(&mut self, velocity: Vec3) {
+        if velocity.is_finite() {
+            self.launch = Some(velocity);
+        }
+    }
+
+    /// What its speeds on foot are multiplied by: walking, sprinting, crouching, moving along cover
+    /// and steering in the air.
+    pub fn speed_multiplier(&self) -> f32 {
+        self.speed_multiplier.unwrap_or(1.0)
+    }
+
+    /// Slows the character or speeds it up, by a factor from 0 to 10. That outlasts a teleport.
+    pub fn set_speed_multiplier(&mut self, factor: f32) {
+        let factor = factor.clamp(0.0, MAX_SPEED_MULTIPLIER);
+        self.speed_multiplier = Some(factor).filter(|factor| *factor != 1.0 && !factor.is_nan());
     }
 
     /// Whether the feet are on the ground.

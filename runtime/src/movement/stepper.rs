@@ -151,6 +151,17 @@ fn prepare(tick: &mut Tick) {
     if matches!(tick.state.mode, Mode::Walk) && !tick.state.is_grounded() {
         tick.walk_or_fall();
     }
+    if let Some(velocity) = tick.state.launch.take() {
+        launch(tick, velocity);
+    }
+}
+
+fn launch(tick: &mut Tick, velocity: Vec3) {
+    // First, since the end of a mode may set a velocity of its own.
+    tick.switch(Mode::Fall);
+    tick.state.velocity = velocity.clamp_length_max(tick.profile.jump.max_speed);
+    tick.state.coyote = 0.0;
+    tick.leave_ground();
 }
 
 /// Reports a hazard marker that the capsule has touched on its way from `start`.

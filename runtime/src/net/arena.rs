@@ -122,6 +122,7 @@ impl Avatar {
         has_no_nan
             && is_bounded(self.state.position)
             && is_bounded(self.state.velocity)
+            && is_bounded(Vec3::splat(self.state.speed_multiplier()))
             && self.state.tick < LAST_PLAUSIBLE_TICK
     }
 }

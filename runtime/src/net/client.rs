@@ -29,6 +29,7 @@ pub struct Client {
     pub(super) caller: Caller,
     pub(super) arena: Arena,
     status: Status,
+    id: Option<PlayerId>,
     clock: Clock,
     pub(super) prediction: Option<Prediction<Avatar, Command>>,
     others: RemotePlayers,
@@ -78,6 +79,7 @@ impl Client {
             caller: Caller::dial(server, Key::new(secret), encode(&request))?,
             arena,
             status: Status::Connecting,
+            id: None,
             clock: Clock::default(),
             prediction: None,
             others: RemotePlayers::default(),
@@ -110,6 +112,11 @@ impl Client {
     /// How it stands with its server.
     pub fn status(&self) -> &Status {
         &self.status
+    }
+
+    /// What the server and the other clients know this player by, once it has been let in.
+    pub fn id(&self) -> Option<PlayerId> {
+        self.id
     }
 
     /// The character as predicted, once the server has let it in.
@@ -195,6 +202,7 @@ impl Client {
         self.clock.measure(message);
         self.updated_at = self.clock.ticks;
         self.status = Status::Playing;
+        self.id = Some(message.player);
 
         let mut avatar = message.avatar;
         self.arena.stepper.resolve(&mut avatar.state);

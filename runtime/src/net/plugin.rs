@@ -3,10 +3,13 @@
 use std::collections::BTreeMap;
 
 use bevy::prelude::*;
+use bevy::reflect::impl_reflect_opaque;
 
 use super::{Client, PlayerId};
-use crate::movement::Posture;
-use crate::plugin::{Character, CharacterEvent, ParapetSystems, Simulation, SteppedElsewhere};
+use crate::movement::{Event, Posture};
+use crate::plugin::{
+    Actor, Character, CharacterEvent, ParapetSystems, Simulation, SteppedElsewhere,
+};
 
 /// Ticks each [`Networked`] character's client, and keeps a [`RemotePlayer`] for everyone else.
 #[derive(Debug, Clone, Copy, Default)]
@@ -23,8 +26,9 @@ pub struct Networked(pub Client);
 
 /// Another player. Its entity has a `Transform` with the feet at its origin, and lasts while the
 /// player is there.
-#[derive(Component, Debug, Clone, Copy, PartialEq)]
-#[require(Transform)]
+#[derive(Component, Reflect, Debug, Clone, Copy, PartialEq)]
+#[reflect(Component)]
+#[require(Transform, Actor)]
 #[non_exhaustive]
 pub struct RemotePlayer {
     /// Who it is.
@@ -32,6 +36,8 @@ pub struct RemotePlayer {
     /// What it is doing on this frame.
     pub posture: Posture,
 }
+
+impl_reflect_opaque!((in parapet_runtime::net) PlayerId(Clone, Debug, PartialEq, Hash));
 
 impl Plugin for NetPlugin {
     fn build(&self, app: &mut App) {
@@ -72,24 +78,32 @@ fn tick(
     mut messages: MessageWriter<CharacterEvent>,
 ) {
     for (entity, mut character, mut client) in &mut players {
-        let respawns_before = respawns(&client);
-        for event in client.tick(&character.take_input()) {
-            messages.write(CharacterEvent {
-                character: entity,
-                event,
-            });
+        for _ in 0..simulation.pace.ticks_due {
+            for event in play_tick(&mut character, &mut client) {
+                messages.write(CharacterEvent {
+                    character: entity,
+                    event,
+                });
+            }
         }
-        let Some(prediction) = &client.prediction else {
-            continue;
-        };
+        if let Some(state) = client.state() {
+            simulation.tick = state.tick;
+        }
+    }
+}
+
+fn play_tick(character: &mut Character, client: &mut Client) -> Vec<Event> {
+    let respawns_before = respawns(client);
+    let events = client.tick(&character.take_input());
+    if let Some(prediction) = &client.prediction {
         let state = prediction.latest().state;
-        if respawns(&client) != respawns_before {
+        if respawns(client) != respawns_before {
             character.teleport(state.position, state.facing);
         }
         character.advance_to(state, prediction.visual_offset());
         character.profile = client.arena.profile.clone();
-        simulation.tick = state.tick;
     }
+    events
 }
 
 fn respawns(client: &Client) -> Option<u32> {
@@ -99,12 +113,13 @@ fn respawns(client: &Client) -> Option<u32> {
 fn show_others(
     mut commands: Commands,
     time: Res<Time<Fixed>>,
+    simulation: Res<Simulation>,
     clients: Query<&Networked>,
     mut shown: Query<(Entity, &mut RemotePlayer, &mut Transform)>,
 ) {
     let mut others = BTreeMap::new();
     if let Some(client) = clients.iter().next() {
-        others.extend(client.others(time.overstep_fraction()));
+        others.extend(client.others(simulation.pace.share_shown(&time)));
     }
     for (entity, mut player, mut transform) in &mut shown {
         if let Some(posture) = others.remove(&player.id) {

@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 use std::net::SocketAddr;
 
+use super::PlayerId;
 use super::arena::{Arena, Avatar};
 use super::command::Command;
 use super::wire::{AuthoritativeState, INPUT_WINDOW, InputMessage, MAX_INPUT_DELAY};
@@ -87,9 +88,10 @@ impl Seat {
     }
 
     /// What to tell its client, once that has sent any input.
-    pub fn authoritative_state(&self, now: u64) -> Option<AuthoritativeState> {
+    pub fn authoritative_state(&self, player: PlayerId, now: u64) -> Option<AuthoritativeState> {
         let stamp = self.latest_stamp?;
         Some(AuthoritativeState {
+            player,
             server_tick: now,
             echo: stamp.client_tick.saturating_add(now - stamp.server_tick),
             next_input_tick: self.next_input_tick(),

@@ -183,7 +183,7 @@ impl Server {
             let is_its_turn = (now + u64::from(id.0)).is_multiple_of(UPDATE_INTERVAL);
             if is_its_turn
                 && let Link::Connected(client) = seat.link
-                && let Some(state) = seat.authoritative_state(now)
+                && let Some(state) = seat.authoritative_state(*id, now)
             {
                 updates.push((client, ServerMessage::State(Box::new(state))));
                 for batch in batches(&everyone, *id, now) {

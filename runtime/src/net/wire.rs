@@ -11,7 +11,7 @@ use super::snapshot::RemoteSnapshot;
 use crate::movement::{Stepper, TICK_RATE};
 
 /// Goes up with any change to these messages, to the buttons, or to what a step does.
-pub(super) const VERSION: u32 = 3;
+pub(super) const VERSION: u32 = 4;
 /// The server waits this many ticks for late input before it plays the character with none.
 pub(super) const MAX_INPUT_DELAY: u64 = TICK_RATE as u64 / 2;
 /// The most ticks of input that a message holds, and that the server keeps for a player.
@@ -63,6 +63,7 @@ pub(super) struct InputMessage {
 /// A client's own character, as the server has it.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(super) struct AuthoritativeState {
+    pub player: PlayerId,
     pub server_tick: u64,
     /// The client's latest stamp, plus the ticks since it came.
     pub echo: u64,

@@ -9,99 +9,24 @@ use bevy::asset::io::Reader;
 use bevy::asset::{AssetLoader, AssetPath, LoadContext};
 use bevy::prelude::*;
 
-use super::{ActiveLevel, ParapetSystems, Simulation};
 use crate::file::FileError;
-use crate::level::{Files, Level, Start};
-use crate::movement::default_start;
-use crate::profile::Profile;
+use crate::level::{Files, Level};
 
 /// A `.level.toml` with its imports. A `.glb`, a `.gltf` or a Quake `.map` loads as one too, if
 /// this type is asked for.
+///
+/// A level with an import that can't be read fails to load, since it would have holes in it.
 #[derive(Asset, TypePath, Debug, Clone)]
 #[non_exhaustive]
 pub struct LevelAsset {
     /// The level.
     pub level: Level,
-}
-
-/// Makes an asset the [`ActiveLevel`] when it has loaded, and again when it changes. Until then,
-/// characters wait.
-#[derive(Resource, Debug, Clone)]
-pub struct LevelSource(pub Handle<LevelAsset>);
-
-/// The [`LevelSource`] has become the active level.
-#[derive(Message, Debug, Clone, Copy, PartialEq)]
-#[non_exhaustive]
-pub struct LevelReady {
-    /// Where the editor would begin play. A level with no start and no floor has none.
-    pub start: Option<Start>,
-}
-
-/// Which asset is the active level.
-#[derive(Resource, Default)]
-struct Applied {
-    asset: Option<AssetId<LevelAsset>>,
-    /// Whether its [`LevelReady`] has been sent.
-    is_announced: bool,
-}
-
-pub(super) fn plugin(app: &mut App) {
-    app.init_asset::<LevelAsset>()
-        .register_asset_loader(LevelLoader)
-        .init_resource::<Applied>()
-        .configure_sets(FixedUpdate, ParapetSystems::Step.run_if(is_loaded))
-        .add_systems(PreUpdate, apply.run_if(resource_exists::<LevelSource>))
-        .add_systems(
-            FixedUpdate,
-            announce
-                .after(ParapetSystems::BuildWorld)
-                .before(ParapetSystems::Step),
-        );
-}
-
-/// False while a [`LevelSource`] is still loading.
-fn is_loaded(source: Option<Res<LevelSource>>, applied: Res<Applied>) -> bool {
-    source.is_none_or(|source| applied.asset == Some(source.0.id()))
-}
-
-/// Makes the source the active level once it has loaded, and again when it changes.
-fn apply(
-    source: Res<LevelSource>,
-    assets: Res<Assets<LevelAsset>>,
-    mut applied: ResMut<Applied>,
-    mut active: ResMut<ActiveLevel>,
-    mut events: MessageReader<AssetEvent<LevelAsset>>,
-) {
-    let id = source.0.id();
-    let mut is_new = applied.asset != Some(id);
-    // Every event is read, so that none is left for the next frame.
-    for event in events.read() {
-        is_new |= event.is_modified(id);
-    }
-    if is_new && let Some(asset) = assets.get(id) {
-        active.0 = asset.level.clone();
-        applied.asset = Some(id);
-        applied.is_announced = false;
-    }
-}
-
-/// Sends [`LevelReady`] once the world of a new level is built.
-fn announce(
-    mut applied: ResMut<Applied>,
-    level: Res<ActiveLevel>,
-    simulation: Res<Simulation>,
-    mut ready: MessageWriter<LevelReady>,
-) {
-    if applied.asset.is_none() || applied.is_announced {
-        return;
-    }
-    applied.is_announced = true;
-    let start = default_start(&level.0, &Profile::default(), simulation.world());
-    ready.write(LevelReady { start });
+    /// What was wrong with its files but did not stop it from loading. Each is logged too.
+    pub warnings: Vec<FileError>,
 }
 
 #[derive(TypePath)]
-struct LevelLoader;
+pub(super) struct LevelLoader;
 
 impl AssetLoader for LevelLoader {
     type Asset = LevelAsset;
@@ -138,8 +63,11 @@ impl AssetLoader for LevelLoader {
         for warning in &loaded.warnings {
             warn!("{warning}");
         }
+        let advice = "That must be among the assets, with the same letter case, and be readable.";
+        loaded.level.check_imports_present(&own, advice)?;
         Ok(LevelAsset {
             level: loaded.level,
+            warnings: loaded.warnings,
         })
     }
 

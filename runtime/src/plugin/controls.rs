@@ -16,12 +16,15 @@ const MAX_PITCH: f32 = 88.0;
 const TRIGGER_THRESHOLD: f32 = 0.3;
 
 /// Lets a player drive this entity's [`Character`]. It starts with the default mapping.
-#[derive(Component, Debug, Clone, PartialEq)]
+#[derive(Component, Reflect, Debug, Clone, PartialEq)]
+#[reflect(Component, Default)]
 #[require(Character)]
 #[non_exhaustive]
 pub struct PlayerControls {
     /// Whether devices are read. Switch it off while a menu is open.
     pub enabled: bool,
+    /// Whether they are read while virtual time is paused too, as for stepping tick by tick.
+    pub while_paused: bool,
     /// Degrees of turn for each count of mouse motion.
     pub mouse_sensitivity: f32,
     /// Degrees a second of turn with a stick pushed all the way.
@@ -36,6 +39,7 @@ impl Default for PlayerControls {
     fn default() -> Self {
         Self {
             enabled: true,
+            while_paused: false,
             mouse_sensitivity: 0.12,
             stick_sensitivity: 200.0,
             invert_look: false,
@@ -60,7 +64,8 @@ pub struct LookAction;
 pub struct TurnAction;
 
 /// The action of holding a button. Its entity's value of this component says which.
-#[derive(InputAction, Component, Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(InputAction, Component, Reflect, Debug, Clone, Copy, PartialEq, Eq)]
+#[reflect(Component)]
 #[action_output(bool)]
 pub struct ButtonAction(pub Button);
 
@@ -195,6 +200,16 @@ impl ActionQueries<'_, '_> {
         }
         turn
     }
+
+    /// The key that ends a pause is often the one that jumps. One that has been held since before
+    /// the pause goes on counting.
+    fn ignore_new_presses(&self, actions: &Actions<PlayerControls>, character: &mut Character) {
+        let presses = &mut character.presses;
+        for (&ButtonAction(button), action, _) in self.buttons.iter_many(actions) {
+            let is_new = **action && !presses.seen.has(button);
+            presses.ignored.set(button, is_new);
+        }
+    }
 }
 
 fn read(
@@ -204,7 +219,12 @@ fn read(
     queries: ActionQueries,
     taps: Taps,
 ) {
+    let is_paused = game_time.is_paused() || game_time.relative_speed() == 0.0;
     for (controls, actions, mut character) in &mut players {
+        if is_paused && !controls.while_paused {
+            queries.ignore_new_presses(actions, &mut character);
+            continue;
+        }
         let was_held = std::mem::take(&mut character.input.held);
         character.input.movement = Vec2::ZERO;
         if !controls.enabled {
@@ -230,7 +250,9 @@ fn read(
         character.input.pitch = (character.input.pitch + turn.y).clamp(-MAX_PITCH, MAX_PITCH);
 
         for (&ButtonAction(button), action, bindings) in queries.buttons.iter_many(actions) {
-            let is_down = **action;
+            let is_ignored = **action && character.presses.ignored.has(button);
+            character.presses.ignored.set(button, is_ignored);
+            let is_down = **action && !is_ignored;
             character.input.held.set(button, is_down);
             let was_tapped = bindings.is_some_and(|bindings| taps.any_of(bindings));
             if was_tapped || (is_down && !was_held.has(button)) {

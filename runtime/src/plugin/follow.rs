@@ -1,5 +1,6 @@
 //! A camera that follows a character.
 
+use avian3d::prelude::CollisionLayers;
 use bevy::prelude::*;
 use bevy_camera::{Camera3d, Projection};
 
@@ -7,13 +8,15 @@ use super::{Character, Simulation};
 use crate::camera::CameraRig;
 
 /// Gives its entity the position, rotation and field of view of a character's camera.
-#[derive(Component, Debug, Clone, Copy)]
+#[derive(Component, Reflect, Debug, Clone, Copy)]
+#[reflect(Component, Clone)]
 #[require(Camera3d)]
 #[non_exhaustive]
 pub struct FollowCamera {
     /// The entity with the [`Character`].
     pub character: Entity,
     /// First or third person, and the smoothing so far.
+    #[reflect(ignore)]
     pub rig: CameraRig,
 }
 
@@ -31,11 +34,11 @@ pub(super) fn follow(
     time: Res<Time<Real>>,
     fixed: Res<Time<Fixed>>,
     simulation: Res<Simulation>,
-    characters: Query<&Character>,
+    characters: Query<(&Character, Option<&CollisionLayers>)>,
     mut cameras: Query<(&mut FollowCamera, &mut Transform, &mut Projection)>,
 ) {
     for (mut camera, mut transform, mut projection) in &mut cameras {
-        let Ok(character) = characters.get(camera.character) else {
+        let Ok((character, layers)) = characters.get(camera.character) else {
             continue;
         };
         let state = character.state_shown(&fixed);
@@ -43,7 +46,7 @@ pub(super) fn follow(
             &state,
             &character.input,
             &character.profile,
-            simulation.world(),
+            simulation.world_for(layers),
             time.delta_secs(),
         );
         transform.translation = view.eye;

@@ -1,7 +1,7 @@
-//! Builds the collision world from the active level and the game's own avian3d colliders.
+//! The game's own avian3d colliders, as characters meet them.
 //!
-//! A collider that stands still becomes part of the level, so it is cover and can be run on and
-//! climbed. One on a dynamic or kinematic body is a prop: it blocks and carries, and no more.
+//! A static collider at rest becomes part of the level, so it is cover and can be run on and
+//! climbed. Any other is a prop: it blocks and carries, and no more.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -9,28 +9,28 @@ use std::sync::Arc;
 use avian3d::parry::shape::SharedShape;
 use avian3d::prelude::*;
 use bevy::ecs::query::{QueryData, QueryFilter};
-use bevy::math::Affine3A;
 use bevy::prelude::{
-    Component, DetectChanges, Entity, Query, Res, ResMut, Resource, Vec3, Without,
+    Component, Entity, Query, Reflect, ReflectComponent, Res, ResMut, Resource, Transform, Without,
 };
 
 use super::bodies::ProxyBody;
-use super::{ActiveLevel, Character, Simulation};
+use super::live::LiveLevel;
+use super::track::Track;
+use super::{ColliderOwners, Simulation};
 use crate::level::{
-    Level, MAX_COORDINATE, Material, Mesh, Model, Node, Object, Primitive, TagSwitches,
+    MAX_COORDINATE, Material, Mesh, Model, Node, Object, ObjectId, Primitive, TagSwitches,
 };
-use crate::world::{Prop, PropShape, World};
+use crate::world::{Prop, PropShape, Velocity};
 
 /// Tags for one of the game's own colliders, such as `NoWallRun` or `Hazard`.
-#[derive(Component, Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Component, Reflect, Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[reflect(Component)]
 pub struct SurfaceTags(pub TagSwitches);
 
 /// The game's colliders as they were on the latest tick.
 #[derive(Resource, Default)]
 pub(super) struct Mirror {
     colliders: BTreeMap<Entity, MirroredCollider>,
-    /// The collision world without its props.
-    fixed_world: World,
     /// Whether physics is there to move the level's props.
     pub has_physics: bool,
 }
@@ -40,24 +40,11 @@ struct MirroredCollider {
     source: SharedShape,
     mesh: Arc<Mesh>,
     prop_shape: PropShape,
-    state: ColliderState,
-}
-
-/// All that can change about a collider without a new mesh.
-#[derive(Clone, Copy, PartialEq)]
-struct ColliderState {
-    transform: Affine3A,
+    track: Track,
     tags: TagSwitches,
-    /// `None` if it stands still, and so is part of the level.
-    motion: Option<PropMotion>,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-struct PropMotion {
-    /// At the collider's origin, in metres a second.
-    velocity: Vec3,
-    /// In radians a second.
-    spin: Vec3,
+    layers: CollisionLayers,
+    /// At its origin. It has none while it is part of the level.
+    velocity: Option<Velocity>,
 }
 
 #[derive(QueryData)]
@@ -66,6 +53,7 @@ pub(super) struct GameCollider {
     collider: &'static Collider,
     position: &'static Position,
     rotation: &'static Rotation,
+    layers: &'static CollisionLayers,
     collider_of: Option<&'static ColliderOf>,
     tags: Option<&'static SurfaceTags>,
 }
@@ -74,7 +62,7 @@ pub(super) struct GameCollider {
 #[derive(QueryFilter)]
 pub(super) struct Blocking {
     solid: (Without<Sensor>, Without<ColliderDisabled>),
-    of_the_game: (Without<ProxyBody>, Without<Character>),
+    of_the_game: Without<ProxyBody>,
 }
 
 #[derive(QueryData)]
@@ -85,130 +73,137 @@ pub(super) struct GameBody {
     spin: &'static AngularVelocity,
 }
 
-pub(super) fn build_world(
-    level: Res<ActiveLevel>,
+pub(super) fn follow_colliders(
     mut mirror: ResMut<Mirror>,
-    mut simulation: ResMut<Simulation>,
-    characters: Query<&Character>,
+    mut live: ResMut<LiveLevel>,
+    simulation: Res<Simulation>,
     colliders: Query<GameCollider, Blocking>,
     bodies: Query<GameBody>,
+    owners: ColliderOwners,
 ) {
-    let mut is_stale = level.is_changed();
-    is_stale |= mirror.forget_unless(|entity| colliders.contains(entity));
+    let is_hitbox = |entity| owners.character(entity).is_some();
+    mirror.colliders.retain(|&entity, _| {
+        let is_kept = colliders.contains(entity) && !is_hitbox(entity);
+        if !is_kept {
+            live.remove(object_id(entity));
+        }
+        is_kept
+    });
     for found in &colliders {
         // Until physics has seen a new collider, its position is a placeholder.
-        if found.position.abs().max_element() > MAX_COORDINATE || !found.position.is_finite() {
-            continue;
+        let position = found.position.0;
+        let is_placed = position.is_finite() && position.abs().max_element() <= MAX_COORDINATE;
+        if is_placed && !is_hitbox(found.entity) {
+            let body = found.collider_of.and_then(|it| bodies.get(it.body).ok());
+            mirror.follow(&found, body, simulation.pace.ticks_due, &mut live);
         }
-        let state = ColliderState {
-            transform: Affine3A::from_rotation_translation(found.rotation.0, found.position.0),
-            tags: found.tags.copied().unwrap_or_default().0,
-            motion: motion_of(&found, &bodies),
-        };
-        is_stale |= mirror.update(found.entity, found.collider, state);
     }
-    if is_stale {
-        // All characters share one world, which is built for the first of them.
-        let first = characters.iter().next();
-        let profile = first.map(|it| it.profile.clone()).unwrap_or_default();
-        let whole = mirror.added_to(&level.0);
-        mirror.fixed_world = mirror.fixed_world.updated(&whole, &profile);
-    }
-    simulation.world = mirror
-        .fixed_world
-        .with_props(mirror.props(), mirror.has_physics);
 }
 
-/// How a collider moves, if it is on a body that is not static.
-fn motion_of(collider: &GameColliderItem, bodies: &Query<GameBody>) -> Option<PropMotion> {
-    let body = bodies.get(collider.collider_of?.body).ok()?;
-    if body.kind.is_static() {
-        return None;
-    }
-    let from_body = collider.position.0 - body.position.0;
-    Some(PropMotion {
-        velocity: body.velocity.0 + body.spin.cross(from_body),
+/// The id that a collider has while it is part of the level.
+fn object_id(collider: Entity) -> ObjectId {
+    ObjectId::outside_level(collider.index_u32())
+}
+
+/// How a collider moves, unless it is static and at rest.
+fn velocity_of(track: &Track, body: Option<GameBodyItem>) -> Option<Velocity> {
+    let Some(body) = body.filter(|body| !body.kind.is_static()) else {
+        return track.is_moving().then_some(track.velocity);
+    };
+    let of_body = Velocity {
+        linear: body.velocity.0,
         spin: body.spin.0,
-    })
-}
-
-impl ColliderState {
-    fn is_fixed(&self) -> bool {
-        self.motion.is_none()
+    };
+    // A kinematic body with no velocity may still be moved by its `Transform`.
+    if body.kind.is_kinematic() && of_body == Velocity::default() {
+        return Some(track.velocity);
     }
+    Some(of_body.at(track.pose.translation - body.position.0))
 }
 
 impl Mirror {
-    /// Drops the colliders that are gone. Returns whether the fixed world had any of them.
-    fn forget_unless(&mut self, exists: impl Fn(Entity) -> bool) -> bool {
-        let mut lost_fixed = false;
-        self.colliders.retain(|entity, collider| {
-            let is_kept = exists(*entity);
-            lost_fixed |= !is_kept && collider.state.is_fixed();
-            is_kept
-        });
-        lost_fixed
-    }
-
-    /// Records a collider as it is now. Returns whether that changes the fixed world.
-    fn update(&mut self, entity: Entity, collider: &Collider, state: ColliderState) -> bool {
-        let shape = collider.shape_scaled();
-        let old = self.colliders.get_mut(&entity);
-        let was_fixed = old.as_ref().is_some_and(|old| old.state.is_fixed());
-        let is_or_was_fixed = was_fixed || state.is_fixed();
-        if let Some(old) = old
-            && Arc::ptr_eq(&old.source.0, &shape.0)
-        {
-            let has_changed = old.state != state;
-            old.state = state;
-            return has_changed && is_or_was_fixed;
+    /// Records a collider as it is after some ticks, and keeps its object in the level true.
+    fn follow(
+        &mut self,
+        found: &GameColliderItem,
+        body: Option<GameBodyItem>,
+        ticks: u32,
+        live: &mut LiveLevel,
+    ) {
+        let pose = Transform::from_translation(found.position.0).with_rotation(found.rotation.0);
+        let known = self.colliders.entry(found.entity);
+        let mirrored = known.or_insert_with(|| MirroredCollider::new(found.collider, pose));
+        let has_new_shape = !Arc::ptr_eq(&mirrored.source.0, &found.collider.shape_scaled().0);
+        if has_new_shape {
+            *mirrored = MirroredCollider::new(found.collider, mirrored.track.pose);
         }
-        let mesh = Arc::new(mesh_of(collider));
-        let new = MirroredCollider {
-            source: shape.clone(),
-            prop_shape: PropShape::new(mesh.clone()),
-            mesh,
-            state,
-        };
-        self.colliders.insert(entity, new);
-        is_or_was_fixed
-    }
+        let tags = found.tags.copied().unwrap_or_default().0;
+        let has_new_tags = mirrored.tags != tags;
+        let has_moved = mirrored.track.follow(pose, ticks);
+        mirrored.tags = tags;
+        mirrored.layers = *found.layers;
+        mirrored.velocity = velocity_of(&mirrored.track, body);
 
-    /// A level with an object for each collider that stands still.
-    fn added_to(&self, level: &Level) -> Level {
-        let mut whole = level.clone();
-        for collider in self.colliders.values() {
-            if !collider.state.is_fixed() {
-                continue;
-            }
-            let node = Node {
-                mesh: Some(collider.mesh.clone()),
-                transform: collider.state.transform,
-                tags: collider.state.tags,
-                ..Node::default()
-            };
-            let model = Model {
-                nodes: vec![node],
-                ..Model::default()
-            };
-            whole.add(Object::new("Collider", Arc::new(model)));
+        let id = object_id(found.entity);
+        let is_in_level = live.level().objects.contains_key(&id);
+        if mirrored.velocity.is_some() {
+            live.remove(id);
+        } else if !is_in_level || has_new_shape || has_new_tags || has_moved {
+            live.insert(id, mirrored.object());
         }
-        whole
     }
 
-    /// The colliders that move.
-    fn props(&self) -> impl Iterator<Item = Prop<'_>> {
-        self.colliders.iter().filter_map(|(entity, collider)| {
-            let motion = collider.state.motion?;
+    /// The layers of the colliders that are part of the level.
+    pub fn fixed_layers(&self) -> impl Iterator<Item = (ObjectId, CollisionLayers)> {
+        let fixed = self
+            .colliders
+            .iter()
+            .filter(|(_, it)| it.velocity.is_none());
+        fixed.map(|(entity, collider)| (object_id(*entity), collider.layers))
+    }
+
+    /// The colliders that move, of those that some layers meet.
+    pub fn props(&self, layers: CollisionLayers) -> impl Iterator<Item = Prop<'_>> {
+        let colliders = self.colliders.iter();
+        let met = colliders.filter(move |(_, collider)| layers.interacts_with(collider.layers));
+        met.filter_map(|(entity, collider)| {
             Some(Prop {
                 id: entity.to_bits(),
+                velocity: collider.velocity?,
                 shape: &collider.prop_shape,
-                transform: collider.state.transform,
-                tags: collider.state.tags.tags(),
-                velocity: motion.velocity,
-                spin: motion.spin,
+                transform: collider.track.pose.compute_affine(),
+                tags: collider.tags.tags(),
             })
         })
+    }
+}
+
+impl MirroredCollider {
+    fn new(collider: &Collider, pose: Transform) -> Self {
+        let mesh = Arc::new(mesh_of(collider));
+        Self {
+            source: collider.shape_scaled().clone(),
+            prop_shape: PropShape::new(mesh.clone()),
+            mesh,
+            track: Track::at_rest(pose),
+            tags: TagSwitches::default(),
+            layers: CollisionLayers::default(),
+            velocity: None,
+        }
+    }
+
+    fn object(&self) -> Object {
+        let node = Node {
+            mesh: Some(self.mesh.clone()),
+            transform: self.track.pose.compute_affine(),
+            tags: self.tags,
+            ..Node::default()
+        };
+        let model = Model {
+            nodes: vec![node],
+            ..Model::default()
+        };
+        Object::new("Collider", Arc::new(model))
     }
 }
 

@@ -30,38 +30,56 @@
 mod asset;
 mod bodies;
 mod character;
+mod character_body;
 mod controls;
+mod driving;
 mod follow;
-mod markers;
+mod live;
 #[cfg(feature = "render")]
 #[doc(hidden)]
 pub mod meshes;
 mod mirror;
+mod objects;
+mod owners;
+mod pace;
 mod place;
+mod profile_asset;
 mod props;
+mod reflection;
+mod simulation;
+mod source;
+mod spawning;
+mod track;
+mod worlds;
 
-pub use asset::{LevelAsset, LevelReady, LevelSource};
+pub use asset::LevelAsset;
 use avian3d::schedule::PhysicsSchedulePlugin;
 use bevy::prelude::*;
 use bevy::transform::TransformSystems;
-pub use character::{Character, CharacterEvent};
 #[cfg(feature = "net")]
-pub(crate) use character::{SteppedElsewhere, step as step_characters};
+pub(crate) use character::{Actor, SteppedElsewhere, step as step_characters};
+pub use character::{Character, CharacterEvent};
+pub use character_body::{BodyOf, CharacterBody};
 pub use controls::{
     ButtonAction, LookAction, MoveAction, PlayerControls, TurnAction, default_bindings,
 };
 pub use follow::FollowCamera;
-pub use markers::LevelMarker;
 #[cfg(feature = "render")]
 #[doc(inline)]
 pub use meshes::{LevelMeshesPlugin, LevelVisual};
 pub use mirror::SurfaceTags;
+pub use objects::{LevelMarker, LevelObject, LevelObjects};
+pub use owners::ColliderOwners;
+pub use profile_asset::{ProfileAsset, ProfileSource};
 pub use props::LevelProp;
+pub use simulation::Simulation;
+pub use source::{LevelFailed, LevelReady, LevelSource};
+pub use spawning::ActiveLevel;
 
-use crate::level::Level;
-use crate::movement::{CustomMode, Stepper, TICK_RATE};
-
-/// Steps every [`Character`] in `FixedUpdate`, which it sets to [`TICK_RATE`].
+/// Steps every [`Character`] in `FixedUpdate`, [`TICK_RATE`](crate::movement::TICK_RATE) times a
+/// second whatever the rate of that schedule.
+///
+/// If `Time<Fixed>` still has Bevy's default rate when the plugin is added, it is given that one.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct ParapetPlugin;
 
@@ -73,103 +91,103 @@ pub enum ParapetSystems {
     ReadInput,
     /// In `FixedUpdate`: the level and the game's colliders become the collision world.
     BuildWorld,
-    /// In `FixedUpdate`: every character takes a step. Code that drives one sets its input before
-    /// this.
+    /// In `FixedUpdate`: every character plays the ticks that are due, which at the plugin's own
+    /// rate is always one. Code that drives one sets its input before this.
     Step,
-    /// In `PostUpdate`: characters and cameras get their transforms for this frame.
+    /// In `PostUpdate`: characters, platforms and cameras get their transforms for this frame.
     Present,
-}
-
-/// The level that characters move in. Without one they have only the game's own colliders.
-#[derive(Resource, Debug, Clone, Default)]
-pub struct ActiveLevel(pub Level);
-
-/// Keeps rooms, cuts and paint true after a game has changed the level.
-fn rebuild_blocks(mut level: ResMut<ActiveLevel>) {
-    match level.bypass_change_detection().0.rebuild_blocks() {
-        Ok(rebuilt) if rebuilt.is_empty() => {}
-        Ok(_) => level.set_changed(),
-        Err(error) => error!("{error}"),
-    }
-}
-
-/// What all characters share.
-#[derive(Resource, Default)]
-#[non_exhaustive]
-pub struct Simulation {
-    /// How many ticks have been played. Moving platforms go by it.
-    pub tick: u64,
-    world: crate::world::World,
-    stepper: Stepper,
-}
-
-impl Simulation {
-    /// The collision world of the latest tick.
-    pub fn world(&self) -> &crate::world::World {
-        &self.world
-    }
-
-    /// Gives every character a mode of the game's own.
-    pub fn add_mode(&mut self, mode: impl CustomMode) {
-        self.stepper.add_mode(mode);
-    }
-
-    /// What steps the characters, with the modes that the game has added.
-    pub fn stepper(&self) -> &Stepper {
-        &self.stepper
-    }
-
-    /// Gives every character this stepper's modes, in place of any that were added before.
-    pub fn set_stepper(&mut self, stepper: Stepper) {
-        self.stepper = stepper;
-    }
-
-    /// The seconds of play at which this frame is drawn, between the last two ticks.
-    pub fn seconds_shown(&self, time: &Time<Fixed>) -> f64 {
-        let ticks = self.tick as f64 - 1.0 + time.overstep_fraction_f64();
-        ticks.max(0.0) / f64::from(TICK_RATE)
-    }
+    /// In `PreUpdate`: a level that is new or has changed gets its entities, even during a pause.
+    SpawnLevel,
 }
 
 impl Plugin for ParapetPlugin {
     fn build(&self, app: &mut App) {
-        app.insert_resource(Time::<Fixed>::from_hz(TICK_RATE.into()))
-            .init_resource::<Simulation>()
+        let mut time = app.world_mut().get_resource_or_init::<Time<Fixed>>();
+        if time.timestep() == Time::<Fixed>::default().timestep() {
+            time.set_timestep(pace::tick_length());
+        }
+        app.init_resource::<Simulation>()
             .init_resource::<ActiveLevel>()
+            .init_resource::<LevelObjects>()
+            .init_resource::<spawning::SpawnedLevel>()
+            .init_resource::<live::LiveLevel>()
             .init_resource::<mirror::Mirror>()
+            .init_resource::<worlds::Worlds>()
             .add_message::<CharacterEvent>()
-            .add_message::<LevelReady>();
-
-        let each_tick = (ParapetSystems::BuildWorld, ParapetSystems::Step).chain();
-        let respawn_markers = markers::spawn.run_if(resource_changed::<ActiveLevel>);
-        let rebuild_blocks = rebuild_blocks.run_if(resource_changed::<ActiveLevel>);
-        let build_world = (rebuild_blocks, mirror::build_world, respawn_markers)
-            .chain()
-            .in_set(ParapetSystems::BuildWorld);
-        app.configure_sets(FixedUpdate, each_tick)
-            .add_systems(FixedUpdate, build_world)
-            .add_systems(FixedUpdate, character::step.in_set(ParapetSystems::Step));
-
-        let each_frame = ParapetSystems::Present
-            .before(TransformSystems::Propagate)
-            .before(bevy_camera::CameraUpdateSystems);
-        let present = (character::interpolate, follow::follow).chain();
-        app.configure_sets(PostUpdate, each_frame)
-            .add_systems(PostUpdate, present.in_set(ParapetSystems::Present));
-
-        app.add_observer(character::place)
+            .add_message::<LevelReady>()
+            .add_message::<LevelFailed>()
+            .add_observer(character::place)
+            .add_observer(spawning::forget_despawned)
             .add_plugins(controls::plugin);
+        schedule(app);
+        // At once if it can be, so that a later plugin may load a level as it is built.
+        add_assets(app);
     }
 
     /// What depends on other plugins waits until now, so that a game may add those in any order.
     fn finish(&self, app: &mut App) {
-        if app.is_plugin_added::<AssetPlugin>() {
-            asset::plugin(app);
-        }
+        add_assets(app);
         if app.is_plugin_added::<PhysicsSchedulePlugin>() {
             app.world_mut().resource_mut::<mirror::Mirror>().has_physics = true;
+            app.add_observer(props::give_body);
             bodies::plugin(app);
-            props::plugin(app);
+            character_body::plugin(app);
         }
+    }
+}
+
+fn schedule(app: &mut App) {
+    let spawn_level = (
+        spawning::follow_level,
+        worlds::build.run_if(live::has_changes),
+    );
+    app.add_systems(
+        PreUpdate,
+        spawn_level.chain().in_set(ParapetSystems::SpawnLevel),
+    );
+
+    let follow_game = (
+        driving::follow_transforms,
+        driving::follow_layers,
+        mirror::follow_colliders,
+        worlds::build,
+    );
+    let build_world = (
+        simulation::count_ticks,
+        spawning::follow_level,
+        follow_game.chain().run_if(simulation::is_tick_due),
+    );
+    let step = (
+        character::follow_writes,
+        character::begin_timestep,
+        character::step,
+    );
+    let each_timestep = (ParapetSystems::BuildWorld, ParapetSystems::Step).chain();
+    app.configure_sets(FixedUpdate, each_timestep)
+        .add_systems(
+            FixedUpdate,
+            build_world.chain().in_set(ParapetSystems::BuildWorld),
+        )
+        .add_systems(FixedUpdate, step.chain().in_set(ParapetSystems::Step));
+
+    let each_frame = ParapetSystems::Present
+        .before(TransformSystems::Propagate)
+        .before(bevy_camera::CameraUpdateSystems);
+    let present = (
+        objects::place_platforms,
+        character::follow_writes,
+        character::interpolate,
+        follow::follow,
+    );
+    app.configure_sets(PostUpdate, each_frame)
+        .add_systems(PostUpdate, present.chain().in_set(ParapetSystems::Present));
+}
+
+/// Does nothing without Bevy's asset system, or if it has been done.
+fn add_assets(app: &mut App) {
+    let is_done = app.world().contains_resource::<Assets<LevelAsset>>();
+    if app.is_plugin_added::<AssetPlugin>() && !is_done {
+        source::plugin(app);
+        profile_asset::plugin(app);
     }
 }

@@ -3,14 +3,16 @@
 use avian3d::prelude::*;
 use bevy::prelude::*;
 
-use super::{ActiveLevel, ParapetSystems, SurfaceTags};
+use super::SurfaceTags;
+use super::objects::LocalObject;
 use crate::level::{Motion, ObjectId, PlacedNode, Tag, TagSwitches};
 
 /// A convex hull needs this many points to have a volume.
 const MIN_HULL_POINTS: usize = 4;
 
 /// The dynamic body of one of the level's props. It collides as the convex hull of the object.
-#[derive(Component, Debug, Clone, Copy)]
+#[derive(Component, Reflect, Debug, Clone, Copy)]
+#[reflect(Component)]
 #[non_exhaustive]
 pub struct LevelProp {
     /// The object that it stands for.
@@ -19,48 +21,44 @@ pub struct LevelProp {
     pub home: Vec3,
 }
 
-pub(super) fn plugin(app: &mut App) {
-    let respawn = respawn
-        .run_if(resource_changed::<ActiveLevel>)
-        .before(ParapetSystems::BuildWorld);
-    app.add_systems(FixedUpdate, respawn);
+pub(super) fn give_body(
+    shaped: On<Insert, LocalObject>,
+    mut commands: Commands,
+    shapes: Query<(&LocalObject, &Transform)>,
+) {
+    let Ok((shape, transform)) = shapes.get(shaped.entity) else {
+        return;
+    };
+    let Motion::Prop(mass) = shape.object.motion else {
+        return;
+    };
+    let nodes = shape.nodes();
+    let Some(collider) = convex_hull(&nodes) else {
+        return;
+    };
+    let home = transform.translation;
+    commands.entity(shaped.entity).insert((
+        LevelProp {
+            object: shape.id,
+            home,
+        },
+        RigidBody::Dynamic,
+        collider,
+        Mass(mass),
+        Position(home),
+        Rotation::IDENTITY,
+        SurfaceTags(all_tags(&nodes)),
+        TransformInterpolation,
+    ));
 }
 
-fn respawn(mut commands: Commands, level: Res<ActiveLevel>, old: Query<Entity, With<LevelProp>>) {
-    for entity in &old {
-        commands.entity(entity).despawn();
-    }
-    for (&id, object) in &level.0.objects {
-        let Motion::Prop(mass) = object.motion else {
-            continue;
-        };
-        let home = object.placement.at;
-        let nodes = level.0.placed_nodes_of(id);
-        let Some(collider) = convex_hull(&nodes, home) else {
-            continue;
-        };
-        commands.spawn((
-            Name::new(object.name.clone()),
-            LevelProp { object: id, home },
-            RigidBody::Dynamic,
-            collider,
-            Mass(mass),
-            Position(home),
-            Rotation::IDENTITY,
-            SurfaceTags(all_tags(&nodes)),
-            Transform::from_translation(home),
-            TransformInterpolation,
-        ));
-    }
-}
-
-/// The hull of what collides in some nodes, relative to `origin`.
-fn convex_hull(nodes: &[PlacedNode], origin: Vec3) -> Option<Collider> {
+/// The hull of what collides in some nodes.
+fn convex_hull(nodes: &[PlacedNode]) -> Option<Collider> {
     let mut points = Vec::new();
     for placed in nodes {
         for (primitive, _) in placed.colliding() {
             for position in &primitive.positions {
-                points.push(placed.transform.transform_point3(*position) - origin);
+                points.push(placed.transform.transform_point3(*position));
             }
         }
     }

@@ -49,6 +49,8 @@ pub use measures::Measures;
 pub(crate) use memo::Memo;
 pub(crate) use movers::Carrier;
 use movers::Mover;
+#[cfg(feature = "plugin")]
+pub(crate) use movers::Velocity;
 pub(crate) use nearby::{Contact, Nearby};
 #[cfg(feature = "plugin")]
 pub(crate) use props::{Prop, PropShape};

@@ -13,7 +13,8 @@ use crate::level::{Level, Shuttle};
 /// Names a moving thing from one tick to the next.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub(crate) enum Carrier {
-    Platform(usize),
+    /// One of the level's objects, by the number of its id.
+    Platform(u32),
     /// A body of the game's, by an id that the game chose.
     Prop(u64),
 }
@@ -24,27 +25,43 @@ pub(super) struct Mover {
     pub instance: Instance,
     /// A platform's path. A prop is placed anew each tick instead.
     pub shuttle: Option<Shuttle>,
-    /// A prop's velocity at its origin, in metres a second.
-    pub velocity: Vec3,
-    /// A prop's angular velocity, in radians a second.
+    /// That of a prop, or of an object that the game moves, at the instance's origin.
+    pub velocity: Velocity,
+}
+
+/// How a rigid thing moves, at one point of it.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub(crate) struct Velocity {
+    /// In metres a second.
+    pub linear: Vec3,
+    /// In radians a second.
     pub spin: Vec3,
 }
 
-/// Those of some instances that move, numbered in the order of their nodes.
+impl Velocity {
+    /// The same at a point that is `offset` from that one.
+    pub fn at(self, offset: Vec3) -> Self {
+        Self {
+            linear: self.linear + self.spin.cross(offset),
+            ..self
+        }
+    }
+}
+
+/// Those of some instances that move, in the order of their nodes.
 pub(super) fn platforms<'a>(
     instances: impl Iterator<Item = &'a Instance>,
     level: &Level,
 ) -> Arc<[Mover]> {
     let mut moving: Vec<&Instance> = instances.filter(|instance| instance.moves).collect();
     moving.sort_by_key(|instance| instance.node);
-    let movers = moving.into_iter().enumerate().map(|(index, instance)| {
+    let movers = moving.into_iter().map(|instance| {
         let object = level.objects.get(&instance.node.object);
         Mover {
-            id: Carrier::Platform(index),
+            id: Carrier::Platform(instance.node.object.number()),
             instance: instance.clone(),
             shuttle: object.and_then(|object| object.motion.shuttle()),
-            velocity: Vec3::ZERO,
-            spin: Vec3::ZERO,
+            velocity: Velocity::default(),
         }
     });
     movers.collect()
@@ -123,7 +140,6 @@ impl World {
         // A platform has only a path, and a prop only velocities.
         let along_path = mover.offset_at(seconds) - mover.offset_at(seconds - f64::from(duration));
         let from_origin = point - Vec3::from(mover.instance.placement.translation);
-        let velocity = mover.velocity + mover.spin.cross(from_origin);
-        along_path + velocity * duration
+        along_path + mover.velocity.at(from_origin).linear * duration
     }
 }

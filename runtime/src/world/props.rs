@@ -1,4 +1,4 @@
-//! A game's own moving bodies, placed anew on each tick.
+//! What a game moves on each tick: its own bodies, and the level's objects.
 
 use std::sync::Arc;
 
@@ -7,8 +7,9 @@ use glam::{Affine3A, Vec3};
 use super::instance::Instance;
 use super::movers::Mover;
 use super::shape::{Detail, Shape};
-use super::{Carrier, World};
-use crate::level::{Mesh, NodeId, Tags};
+use super::{Carrier, Velocity, World};
+use crate::level::{Level, Mesh, NodeId, ObjectId, Tags};
+use crate::profile::Profile;
 
 /// A body's geometry, prepared once however often it is placed.
 #[derive(Clone)]
@@ -20,10 +21,8 @@ pub(crate) struct Prop<'a> {
     pub shape: &'a PropShape,
     pub transform: Affine3A,
     pub tags: Tags,
-    /// At its origin, in metres a second.
-    pub velocity: Vec3,
-    /// In radians a second.
-    pub spin: Vec3,
+    /// At its origin.
+    pub velocity: Velocity,
 }
 
 impl PropShape {
@@ -45,12 +44,42 @@ impl Prop<'_> {
             instance,
             shuttle: None,
             velocity: self.velocity,
-            spin: self.spin,
         }
     }
 }
 
 impl World {
+    /// The same as [`World::edited`], but if nothing that is fixed has changed, the walls that have
+    /// been classified stay so.
+    pub(crate) fn edited_in_play(
+        &self,
+        level: &Level,
+        profile: &Profile,
+        objects: &[ObjectId],
+    ) -> Self {
+        let mut edited = self.edited(level, profile, objects);
+        let is_patched = Arc::ptr_eq(&self.settled, &edited.settled);
+        if is_patched && !self.has_fixed_among(objects) && !edited.has_fixed_among(objects) {
+            edited.memo = self.memo.clone();
+        }
+        edited
+    }
+
+    fn has_fixed_among(&self, objects: &[ObjectId]) -> bool {
+        let mut instances = objects.iter().flat_map(|id| self.instances_of(*id));
+        instances.any(|instance| !instance.moves)
+    }
+
+    /// Has a moving object carry its riders with the velocity that it has at `origin`.
+    pub(crate) fn drive(&mut self, object: ObjectId, origin: Vec3, velocity: Velocity) {
+        for mover in Arc::make_mut(&mut self.movers) {
+            if mover.instance.node.object == object {
+                let own_origin = Vec3::from(mover.instance.placement.translation);
+                mover.velocity = velocity.at(own_origin - origin);
+            }
+        }
+    }
+
     /// The same world with these props too.
     ///
     /// If they are `simulated`, the level's own props are among them, and only its platforms stay.

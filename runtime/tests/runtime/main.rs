@@ -9,6 +9,7 @@ mod faults;
 mod formats;
 mod grapple;
 mod ground;
+mod knockback;
 mod packed;
 mod paint;
 #[cfg(feature = "plugin")]

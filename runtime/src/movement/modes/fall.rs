@@ -45,7 +45,7 @@ pub(super) fn update(tick: &mut Tick) {
 /// nothing.
 pub(super) fn accelerated(tick: &Tick) -> Vec3 {
     let settings = &tick.profile.jump;
-    let walk_speed = tick.profile.walk.speed;
+    let walk_speed = tick.profile.walk.speed * tick.state.speed_multiplier();
     let velocity = tick.state.velocity;
     let level = flat(velocity);
     let wish = tick.input.wish();

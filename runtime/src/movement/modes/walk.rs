@@ -33,5 +33,6 @@ pub(super) fn accelerated(tick: &Tick) -> Vec3 {
     } else {
         settings.acceleration
     };
-    flat(tick.state.velocity).move_towards(wish * speed, rate * tick.seconds)
+    let wanted = wish * speed * tick.state.speed_multiplier();
+    flat(tick.state.velocity).move_towards(wanted, rate * tick.seconds)
 }

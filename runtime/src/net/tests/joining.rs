@@ -54,6 +54,16 @@ fn only_the_secret_gets_a_client_in() {
 }
 
 #[test]
+fn a_client_knows_the_id_that_the_server_and_the_others_know_it_by() {
+    let game = Game::with_players(arena_of(FLOOR), 2, Conditions::default());
+    assert_eq!(game.new_client().id(), None);
+    let on_server = Vec::from_iter(game.server.players().map(|(id, _)| Some(id)));
+    assert_eq!(on_server, [game.clients[0].id(), game.clients[1].id()]);
+    let (other, _) = game.clients[0].others(0.0).next().unwrap();
+    assert_eq!(Some(other), game.clients[1].id());
+}
+
+#[test]
 fn a_full_server_shows_everyone_to_everyone_and_refuses_more_until_one_leaves() {
     let mut game = Game::new(arena_of(FLOOR), "");
     for _ in 0..MAX_PLAYERS {

@@ -1,92 +1,124 @@
 //! The active level as meshes and lamps, in Bevy's own materials.
 
 pub mod convert;
-pub mod moving;
 pub mod pictures;
 
 use std::collections::HashMap;
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 
+use bevy::math::Affine3A;
 use bevy::prelude::*;
 use convert::MeshKey;
-use moving::Moving;
 use pictures::{ImageKey, Pictures};
 
-use super::{ActiveLevel, ParapetSystems};
-use crate::level::{Lamp, Material, Motion, Preset, Primitive, Tag, Texture};
+use super::objects::LocalObject;
+use crate::level::{EncodedImage, Lamp, Material, Preset, Primitive, Tag, Texture};
 
-/// Draws the [`ActiveLevel`]: all but what only collides, with its lamps, and with platforms and
-/// props in motion.
+/// Draws the [`ActiveLevel`](super::ActiveLevel): all but what only collides, with its lamps, and
+/// with platforms and props in motion.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct LevelMeshesPlugin;
 
-/// On each mesh and lamp of the level.
-#[derive(Component, Debug, Clone, Copy)]
+/// On each mesh and lamp of the level. Those are children of their
+/// [`LevelObject`](super::LevelObject).
+#[derive(Component, Reflect, Debug, Clone, Copy)]
+#[reflect(Component)]
 #[non_exhaustive]
 pub struct LevelVisual;
 
 impl Plugin for LevelMeshesPlugin {
     fn build(&self, app: &mut App) {
-        app.add_systems(Update, spawn.run_if(resource_changed::<ActiveLevel>))
-            .add_systems(PostUpdate, moving::follow.in_set(ParapetSystems::Present));
+        app.add_systems(Update, spawn);
     }
 }
 
-/// Replaces all the meshes and lamps.
+/// Replaces the meshes and the lamp of each object that is new or has changed.
 fn spawn(
     mut commands: Commands,
-    level: Res<ActiveLevel>,
+    changed: Query<(Entity, &LocalObject, Option<&Children>), Changed<LocalObject>>,
+    visuals: Query<Entity, With<LevelVisual>>,
     mut meshes: ResMut<Assets<Mesh>>,
     mut materials: ResMut<Assets<StandardMaterial>>,
     mut images: ResMut<Assets<Image>>,
-    old: Query<Entity, With<LevelVisual>>,
+    mut known_images: Local<HashMap<ImageKey, KnownImage>>,
 ) {
-    for entity in &old {
-        commands.entity(entity).despawn();
+    known_images.retain(|_, known| known.source.strong_count() > 0);
+    if changed.is_empty() {
+        return;
     }
-    let models = level.0.objects.values().map(|object| object.model());
     let mut assets = SharedAssets {
-        pictures: Pictures::decode(models, |_| {}, |image, cause| warn!("{image}: {cause}")),
         meshes: &mut meshes,
         materials: &mut materials,
         images: &mut images,
         known_meshes: HashMap::new(),
         known_materials: HashMap::new(),
-        known_images: HashMap::new(),
+        known_images: &mut known_images,
     };
-    for placed in level.0.placed_nodes() {
+    for (entity, shape, children) in &changed {
+        for old in visuals.iter_many(children.into_iter().flatten()) {
+            commands.entity(old).try_despawn();
+        }
+        let shape_parts = parts_of(shape, &mut assets);
+        let lamp = lamp_of(shape);
+        // The game may despawn the object on this very frame.
+        commands
+            .entity(entity)
+            .queue_silenced(move |mut object: EntityWorldMut| {
+                for part in shape_parts {
+                    object.with_child(part);
+                }
+                if let Some(lamp) = lamp {
+                    object.with_child((LevelVisual, lamp));
+                }
+            });
+    }
+}
+
+#[derive(Bundle)]
+struct Part {
+    visual: LevelVisual,
+    name: Name,
+    mesh: Mesh3d,
+    material: MeshMaterial3d<StandardMaterial>,
+    transform: Transform,
+}
+
+fn parts_of(shape: &LocalObject, assets: &mut SharedAssets) -> Vec<Part> {
+    let mut parts = Vec::new();
+    for placed in shape.nodes() {
         let (transform, baked) = convert::split(placed.transform);
-        let motion = placed.object.motion;
-        for (part, (tags, preset)) in placed.primitives().iter().zip(placed.surfaces()) {
+        for (primitive, (tags, preset)) in placed.primitives().iter().zip(placed.surfaces()) {
             if tags.has(Tag::CollisionOnly) {
                 continue;
             }
-            let mut entity = commands.spawn((
-                LevelVisual,
-                Name::new(placed.name().to_owned()),
-                Mesh3d(assets.mesh(part, baked)),
-                MeshMaterial3d(assets.material(part, preset)),
+            parts.push(Part {
+                visual: LevelVisual,
+                name: Name::new(placed.name().to_owned()),
+                mesh: Mesh3d(assets.mesh(primitive, baked)),
+                material: MeshMaterial3d(assets.material(primitive, preset)),
                 transform,
-            ));
-            if motion != Motion::Fixed {
-                entity.insert(Moving {
-                    object: placed.id.object,
-                    motion,
-                    home: transform,
-                });
-            }
+            });
         }
     }
-    for (_, marker, transform) in level.0.markers() {
-        if let Some(Lamp {
-            color,
-            lumens,
-            range,
-        }) = marker.lamp()
-        {
-            commands.spawn((LevelVisual, convert::lamp(color, lumens, range, transform)));
-        }
-    }
+    parts
+}
+
+fn lamp_of(shape: &LocalObject) -> Option<(PointLight, Transform)> {
+    let (marker, _) = shape.object.shown_marker()?;
+    let Lamp {
+        color,
+        lumens,
+        range,
+    } = marker.lamp()?;
+    Some(convert::lamp(color, lumens, range, Affine3A::IDENTITY))
+}
+
+/// Images are slow to decode, so each is kept for as long as any level has its source.
+struct KnownImage {
+    /// This also keeps the address in its key from being used again.
+    source: Weak<EncodedImage>,
+    /// `None` if it could not be decoded.
+    handle: Option<Handle<Image>>,
 }
 
 #[derive(PartialEq, Eq, Hash)]
@@ -98,13 +130,12 @@ struct MaterialKey {
 
 /// Makes each of a level's assets once, however many nodes use it.
 struct SharedAssets<'a> {
-    pictures: Pictures,
     meshes: &'a mut Assets<Mesh>,
     materials: &'a mut Assets<StandardMaterial>,
     images: &'a mut Assets<Image>,
     known_meshes: HashMap<MeshKey, Handle<Mesh>>,
     known_materials: HashMap<MaterialKey, Handle<StandardMaterial>>,
-    known_images: HashMap<ImageKey, Option<Handle<Image>>>,
+    known_images: &'a mut HashMap<ImageKey, KnownImage>,
 }
 
 impl SharedAssets<'_> {
@@ -140,10 +171,15 @@ impl SharedAssets<'_> {
     /// `None` if the texture's picture could not be decoded.
     fn image(&mut self, texture: &Texture, srgb: bool) -> Option<Handle<Image>> {
         let known = self.known_images.entry(pictures::key(texture, srgb));
-        let handle = known.or_insert_with(|| {
-            let image = self.pictures.image(texture, srgb)?;
-            Some(self.images.add(image))
+        let known = known.or_insert_with(|| {
+            let warn = |image: &str, cause| warn!("{image}: {cause}");
+            let pictures = Pictures::decode_images(vec![&texture.image], |_| {}, warn);
+            let image = pictures.image(texture, srgb);
+            KnownImage {
+                source: Arc::downgrade(&texture.image),
+                handle: image.map(|image| self.images.add(image)),
+            }
         });
-        handle.clone()
+        known.handle.clone()
     }
 }

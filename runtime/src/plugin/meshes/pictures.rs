@@ -56,10 +56,18 @@ impl Pictures {
     pub fn decode_materials<'a>(
         materials: impl IntoIterator<Item = &'a Material>,
         progress: impl Fn(f32),
-        mut warn: impl FnMut(&str, String),
+        warn: impl FnMut(&str, String),
     ) -> Self {
         let textures = materials.into_iter().flat_map(Material::textures).flatten();
-        let mut images: Vec<&Arc<EncodedImage>> = textures.map(|texture| &texture.image).collect();
+        let images = textures.map(|texture| &texture.image).collect();
+        Self::decode_images(images, progress, warn)
+    }
+
+    pub(super) fn decode_images(
+        mut images: Vec<&Arc<EncodedImage>>,
+        progress: impl Fn(f32),
+        mut warn: impl FnMut(&str, String),
+    ) -> Self {
         // By name, so that warnings come in the same order every time.
         images.sort_by_key(|image| (&image.name, address(image)));
         images.dedup_by_key(|image| address(image));

@@ -86,7 +86,8 @@ fn read_input(tick: &Tick, cover: &mut Cover) -> f32 {
 fn shimmy(tick: &mut Tick, cover: &mut Cover, effort: f32) -> bool {
     let start = tick.state.position;
     let max_pull = PULL_SPEED * tick.seconds;
-    let wanted = effort * cover.side.sign() * tick.profile.cover.shimmy_speed * tick.seconds;
+    let speed = tick.profile.cover.shimmy_speed * tick.state.speed_multiplier();
+    let wanted = effort * cover.side.sign() * speed * tick.seconds;
     // A capsule that sticks out past an edge is drawn back in, but no faster than the pull.
     let along = wanted
         .max(cover.hidden.low.min(max_pull))

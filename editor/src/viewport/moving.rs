@@ -1,13 +1,12 @@
 //! The meshes of platforms and props go where those are.
 
 use bevy::prelude::*;
-
-use crate::level::{Motion, ObjectId};
-use crate::plugin::{LevelProp, Simulation};
+use parapet_runtime::level::{Motion, ObjectId};
+use parapet_runtime::plugin::{LevelProp, Simulation};
 
 /// A mesh that moves in play.
 #[derive(Component)]
-pub struct Moving {
+pub(crate) struct Moving {
     /// What it is part of.
     pub object: ObjectId,
     /// How that moves.
@@ -17,7 +16,7 @@ pub struct Moving {
 }
 
 /// Places each moving mesh for this frame.
-pub fn follow(
+pub(crate) fn follow(
     simulation: Res<Simulation>,
     time: Res<Time<Fixed>>,
     props: Query<(&LevelProp, &Transform), Without<Moving>>,

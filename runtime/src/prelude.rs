@@ -1,0 +1,28 @@
+//! What most games need, under names that collide with none in the preludes of Bevy or avian3d.
+//!
+//! ```
+//! use bevy::prelude::*;
+//! use parapet_runtime::prelude::*;
+//!
+//! fn sprint(mut character: Single<&mut Character>) {
+//!     character.input = MoveInput::new(Vec2::Y, 0.0, [MoveButton::Sprint]);
+//! }
+//! ```
+
+pub use crate::course::Course;
+pub use crate::level::{Level, Marker, ObjectId};
+pub use crate::movement::{
+    Button as MoveButton, Event as MoveEvent, Input as MoveInput, Mode as MoveMode,
+    State as MoveState,
+};
+#[cfg(feature = "net")]
+pub use crate::net::{NetPlugin, Networked, PlayerId, RemotePlayer};
+#[cfg(feature = "plugin")]
+pub use crate::plugin::{
+    ActiveLevel, Character, CharacterEvent, ColliderOwners, FollowCamera, LevelAsset, LevelFailed,
+    LevelMarker, LevelObject, LevelObjects, LevelProp, LevelReady, LevelSource, ParapetPlugin,
+    ParapetSystems, PlayerControls, ProfileAsset, ProfileSource, Simulation, SurfaceTags,
+};
+#[cfg(feature = "render")]
+pub use crate::plugin::{LevelMeshesPlugin, LevelVisual};
+pub use crate::profile::Profile;
