@@ -35,8 +35,13 @@ pub(super) fn rest_on(frame: Frame, surface: SurfacePoint, grid: f32) -> Vec3 {
     let footprint = bounds.grown(Vec3::splat(ORIGIN_SLACK));
     let is_origin_under = footprint.contains(origin.with_y(center.y));
     let handle = if is_origin_under { origin } else { center };
+    rest_by(handle, frame, surface, grid)
+}
+
+/// The same, so that the point of the box's bottom that is under `handle` lands on the grid.
+fn rest_by(handle: Vec3, frame: Frame, surface: SurfacePoint, grid: f32) -> Vec3 {
     let on_grid = surface.position.map(|part| round_to_step(part, grid));
-    let offset = on_grid - handle.with_y(bounds.min.y);
+    let offset = on_grid - handle.with_y(frame.aabb().min.y);
 
     // Then it moves along the normal until its deepest corner just touches.
     let normal = surface.squared_normal();
@@ -187,7 +192,15 @@ impl Stamp {
     fn resting(&self, mut surface: SurfacePoint, grid: f32) -> Affine3A {
         let turn = self.turn();
         surface.position += surface.normal * self.gap_from(surface);
-        let offset = rest_on(self.transformed_frame(turn), surface, grid);
+        let frame = self.transformed_frame(turn);
+        let mut objects = self.level.objects.values();
+        let offset = if objects.any(|object| object.as_block().is_some()) {
+            // It is their sides that were drawn on the grid, so blocks move by whole steps.
+            let near_middle = frame.center().map(|part| round_to_step(part, grid));
+            rest_by(near_middle, frame, surface, grid)
+        } else {
+            rest_on(frame, surface, grid)
+        };
         Affine3A::from_translation(offset) * turn
     }
 
@@ -207,6 +220,25 @@ impl Stamp {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_sides_of_pasted_blocks_stay_on_the_grid() {
+        let room = "{ size = [7.75, 3, 5.25], at = [-3.125, 0, 5.375], walls = 0.3 }";
+        let door = "{ size = [1.5, 2.25, 0.3], at = [-5, 0, 2.6], cut = true }";
+        for blocks in [room.to_owned(), format!("{room}, {door}")] {
+            let copied = Level::from_toml("", &format!("block = [{blocks}]")).unwrap();
+            let mut document = Document::default();
+            let goal = Vec3::new(20.1, 0.0, 9.3);
+            let stamp = Stamp::new(copied, &document);
+            stamp.put(&mut document, Some(SurfacePoint::on_floor(goal)), 0.25);
+
+            let pasted = document.level().objects.values().next().unwrap();
+            let at = pasted.placement.at;
+            let corner = at - Vec3::new(3.875, 0.0, 2.625);
+            assert_eq!(corner % 0.25, Vec3::ZERO, "{corner}");
+            assert!(at.distance(goal) < 0.5, "{at}");
+        }
+    }
 
     #[test]
     fn a_start_that_is_put_on_a_walls_face_lands_on_the_floor_beside_it() {
