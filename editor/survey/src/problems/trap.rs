@@ -1,5 +1,8 @@
 //! Floors that the character gets into and not out of.
 
+use parapet_runtime::level::{Level, Side};
+use parapet_runtime::world::Hit;
+
 use super::{Check, Finder, Problem, Scene, Severity, Topic};
 use crate::routes::Trap;
 
@@ -32,11 +35,28 @@ fn find(scene: &Scene) -> Vec<Problem> {
         let Some(floor) = scene.floor_under(at) else {
             continue;
         };
+        // The cutaway hides a roof, so the designer would look for the trap inside.
+        let surface = if is_roof(scene.level, &floor) {
+            "roof"
+        } else {
+            "floor"
+        };
         let reason = format!(
-            "has about {area:.0} m² of floor that is reached, and from which no way onward was \
+            "has about {area:.0} m² of {surface} that is reached, and from which no way onward was \
              found."
         );
         problems.push(scene.node_problem(TRAP, floor.node, at, &reason));
     }
     problems
+}
+
+/// Whether a floor is the outside of a room.
+fn is_roof(level: &Level, floor: &Hit) -> bool {
+    let object = &level.objects[&floor.node.object];
+    let is_room = object
+        .as_block()
+        .is_some_and(|block| block.room().is_some());
+    let mesh = object.model().nodes[floor.node.node].mesh.as_ref();
+    let face = mesh.and_then(|mesh| mesh.primitives.get(floor.primitive)?.face());
+    is_room && face.is_some_and(|face| face.side == Side::Outside)
 }

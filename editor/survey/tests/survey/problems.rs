@@ -229,6 +229,19 @@ fn the_ground_under_a_course_is_a_trap_and_a_way_past_several_checkpoints_is_a_s
 }
 
 #[test]
+fn a_trap_on_top_of_a_room_is_called_its_roof() {
+    let text = "version = 2
+        marker = [{ kind = 'start', at = [0, 20, 8] }]
+        block = [
+            { size = [20, 1, 20], at = [0, 19, 14], tags = ['NoWallRun'] },
+            { size = [10, 3, 10], at = [0, 0, -2], walls = 0.3 },
+        ]";
+    let found = problems(&Level::from_toml("", text).unwrap());
+    let trap = found.iter().find(|it| it.check.name == "trap").unwrap();
+    assert!(trap.reason.contains("m² of roof"), "{}", trap.reason);
+}
+
+#[test]
 fn a_tall_model_is_in_metres_if_it_has_parts_of_a_persons_size() {
     let is_suspicious = |sizes: &[[f32; 3]]| {
         let mut model = Model::default();
