@@ -42,6 +42,15 @@ fn the_automatic_start_is_not_sealed_in_a_building_that_has_no_bottom_face() {
 }
 
 #[test]
+fn the_automatic_start_is_under_a_bare_roof_however_large_that_is() {
+    let profile = Profile::default();
+    let ground = Scene::default().solid([-8.0, -1.0, -8.0], [8.0, 0.0, 8.0]);
+    let level = ground.solid([-12.0, 5.0, -12.0], [12.0, 5.5, 12.0]).level();
+    let start = default_start(&level, &profile, &World::new(&level, &profile)).unwrap();
+    assert!(start.position.y < 0.1, "{}", start.position);
+}
+
+#[test]
 fn the_nearest_floor_to_a_point_in_a_wall_is_beside_it_and_not_on_top() {
     let profile = Profile::default();
     for yaw in YAWS {

@@ -5,7 +5,7 @@ use glam::Vec3;
 use super::compass;
 use super::enclosure::{is_sealed, is_under_a_floor};
 use crate::level::{Start, Tag};
-use crate::math::{facing, yaw_of};
+use crate::math::{facing, flat, yaw_of};
 use crate::profile::Profile;
 use crate::world::{Bounds, World};
 
@@ -65,7 +65,7 @@ fn median(points: &[Vec3], axis: usize) -> f32 {
     values.get(values.len() / 2).copied().unwrap_or_default()
 }
 
-/// How good a spawn point one of the floors would make, from 0 to 5.
+/// How good a spawn point one of the floors would make, up to 5.
 fn score(feet: Vec3, floors: &[Vec3], profile: &Profile, world: &World) -> f32 {
     let views: Vec<f32> = compass(DIRECTIONS)
         .map(|yaw| view_length(feet, yaw, profile, world))
@@ -88,7 +88,21 @@ fn score(feet: Vec3, floors: &[Vec3], profile: &Profile, world: &World) -> f32 {
     // The height that most floor is at is the ground, and not a roof or a prop.
     let level_floors = floors.iter().filter(|other| is_level(**other)).count();
     let share_of_floor = level_floors as f32 / floors.len() as f32;
-    roominess + among_walls + flatness + 2.0 * share_of_floor.sqrt()
+    let is_bare_roof = walls == 0 && is_over_another(feet, floors, profile);
+    let usual_height = if is_bare_roof {
+        0.0
+    } else {
+        share_of_floor.sqrt()
+    };
+    roominess + among_walls + flatness + 2.0 * usual_height
+}
+
+/// Whether a storey lies under a floor. A building's roof has as much area as its ground has, or
+/// more.
+fn is_over_another(feet: Vec3, floors: &[Vec3], profile: &Profile) -> bool {
+    floors.iter().any(|other| {
+        flat(*other - feet).length() < VIEW_RANGE && feet.y - other.y > profile.body.height
+    })
 }
 
 /// The yaw of the longest view that still has something at its end.
