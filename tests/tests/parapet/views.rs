@@ -136,6 +136,17 @@ fn a_storey_hides_those_above_and_a_new_one_is_drawn_on_in_the_plan() {
 }
 
 #[test]
+fn a_new_storey_is_traced_from_the_outline_of_the_room_below() {
+    let level = level_file(&HALL.replace("walls = 0.25", "walls = 0.5"));
+    let mut editor = open(&level);
+    assert_eq!(editor.send("key shift+Next")["storey"], 0.0);
+    assert_eq!(editor.send("key shift+Prior")["storey"], 3.5);
+    editor.send("key v");
+    let drawn = editor.drag([-5.0, 3.0, -4.0], [5.0, 3.0, 4.0]);
+    assert_eq!(drawn["selection"]["middle"], json!([0.0, 5.0, 0.0]));
+}
+
+#[test]
 fn the_divider_is_dragged_but_leaves_both_panes() {
     let level = level_file(HALL);
     let mut editor = open(&level);

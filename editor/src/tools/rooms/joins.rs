@@ -66,7 +66,7 @@ pub(super) struct Neighbours {
     /// On its own storey.
     pub beside: Vec<RoomPlan>,
     /// Those whose roofs it is level with.
-    below: Vec<RoomPlan>,
+    pub below: Vec<RoomPlan>,
     /// How thick its own walls are.
     walls: f32,
     /// From how many metres away they attract.

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use parapet_runtime::level::{Level, ObjectId};
 use parapet_runtime::math::TOLERANCE;
 
-use super::joins::is_on_storey;
+use super::joins::{Neighbours, is_on_storey};
 use crate::document::{RoomPlan, at_height};
 use crate::tools::context::ToolContext;
 use crate::tools::cursor::SurfacePoint;
@@ -42,8 +42,11 @@ impl Footing {
             floor = floor_under(context, surface);
         }
         let exact = context.vertex_or_edge(pixel).map(|it| it.position);
+        let position = exact
+            .or_else(|| on_outline_below(context, pixel, floor))
+            .unwrap_or(surface.position);
         Some(Self {
-            point: exact.unwrap_or(surface.position).xz(),
+            point: position.xz(),
             floor: round_to_thousandths(floor),
             is_exact: exact.is_some(),
         })
@@ -56,6 +59,7 @@ impl Footing {
         let exact = context.vertex_or_edge(pixel).map(|it| it.position);
         let position = exact
             .or_else(|| on_wall_of_storey(context, floor, own))
+            .or_else(|| on_outline_below(context, pixel, floor))
             .or_else(|| context.on_plane(pixel, Vec3::Y * floor, Vec3::Y))?;
         Some(Self {
             point: position.xz(),
@@ -67,6 +71,22 @@ impl Footing {
     pub fn position(&self) -> Vec3 {
         at_height(self.point, self.floor)
     }
+}
+
+/// The cutaway draws a room up to its ceiling, which is lower than the floor that is built on it. A
+/// designer who traces those lines means the walls under them.
+fn on_outline_below(context: &ToolContext, pixel: Vec2, floor: f32) -> Option<Vec3> {
+    if !context.mouse_camera().is_cutaway {
+        return None;
+    }
+    let on_floor = context.on_plane(pixel, Vec3::Y * floor, Vec3::Y)?;
+    let neighbours = Neighbours::attracting(context, on_floor, 0.0, None);
+    neighbours.below.iter().find_map(|room| {
+        let seen = context.on_plane(pixel, Vec3::Y * room.ceiling, Vec3::Y)?;
+        let mut sides = room.sides.iter();
+        let is_traced = sides.any(|side| side.is_within(seen.xz(), neighbours.reach));
+        is_traced.then_some(seen)
+    })
 }
 
 fn on_wall_of_storey(context: &ToolContext, floor: f32, own: Option<ObjectId>) -> Option<Vec3> {
