@@ -24,7 +24,7 @@ pub(crate) struct AnalyseActions {
 }
 
 pub(super) fn declare(menu: &mut MenuBuilder) -> AnalyseActions {
-    menu.begin("Analyse", KeysColumn::Tools);
+    menu.begin("Analyse", KeysColumn::Play);
     menu.add_tools(ToolMenu::Analyse);
     let whole_course = menu.add(
         editing("Route round the whole course", switch_whole_course)

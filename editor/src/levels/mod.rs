@@ -45,7 +45,7 @@ pub(crate) static ARENA: BuiltIn = BuiltIn {
 pub(crate) static OUTPOST: BuiltIn = BuiltIn {
     name: "outpost",
     title: "Outpost",
-    about: "Five rooms on two storeys, with a corridor and a balcony",
+    about: "Five rooms on two storeys, and a balcony",
     text: |_| parapet_assets::OUTPOST_LEVEL.into(),
 };
 pub(crate) static GYM: BuiltIn = BuiltIn {

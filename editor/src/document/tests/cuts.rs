@@ -207,8 +207,8 @@ fn a_block_becomes_a_cut_and_solid_again() {
 }
 
 #[test]
-fn a_block_that_was_never_named_is_called_what_it_has_become() {
-    let mut document = open("{ size = [1, 2, 2] }");
+fn a_block_that_is_named_for_what_it_is_goes_on_being_so() {
+    let mut document = open("{ name = 'Box', size = [1, 2, 2] }");
     let id = select(&mut document, "Box").object;
     document.switch_cut();
     assert_eq!(document.level().objects[&id].name, "Cut");

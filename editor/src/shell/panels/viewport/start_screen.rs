@@ -93,7 +93,7 @@ fn show_card(ui: &mut Ui, buttons: &mut Buttons, settings: &mut Settings, leavin
         }
         right.strong("Your own");
         right.horizontal(|ui| {
-            buttons.show(ui, buttons.actions.file.open, "Open a level or a glTF…");
+            buttons.show(ui, buttons.actions.file.open, "Open a level, glTF or map…");
             buttons.show(ui, buttons.actions.file.new, "New level");
         });
         show_recent(right, &settings.recent, leaving);
