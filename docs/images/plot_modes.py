@@ -77,7 +77,8 @@ def main(parapet: str, out: str) -> None:
         for scene, axes in zip(SCENES, grid.flat):
             draw(parapet, pathlib.Path(folder), scene, axes)
     handles = [plt.Line2D([], [], marker="o", linestyle="", color=color, label=mode) for mode, color in COLORS.items()]
-    figure.legend(handles=handles, loc="outside lower center", ncols=8, frameon=False, title="The feet on each tick, in metres")
+    figure.get_layout_engine().set(rect=(0, 0.06, 1, 0.94))  # Leaves a strip for the legend.
+    figure.legend(handles=handles, loc="lower center", ncols=8, frameon=False, title="The feet on each tick, in metres")
     figure.savefig(out, dpi=90)
 
 
