@@ -33,6 +33,8 @@ mod requests;
 mod settings;
 mod shell;
 mod standalone;
+#[cfg(test)]
+mod testing;
 mod text;
 mod tools;
 mod viewport;

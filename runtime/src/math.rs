@@ -9,6 +9,12 @@ pub const TOLERANCE: f32 = 0.001;
 /// are coarser than the precision that was asked for.
 const MAX_BISECTIONS: u32 = f32::MANTISSA_DIGITS;
 
+/// A key that equal vectors share, for welding corners.
+pub(crate) fn weld_key(vector: Vec3) -> [u32; 3] {
+    // Adding zero turns −0 into 0.
+    (vector + 0.0).to_array().map(f32::to_bits)
+}
+
 /// Sine and cosine of an angle in degrees. The platform's own differ in the last bit.
 pub(crate) fn sin_cos(degrees: f32) -> (f32, f32) {
     libm::sincosf(degrees.to_radians())

@@ -6,13 +6,13 @@ use bevy::prelude::*;
 use parapet_runtime::level::{Block, Level, Object, Preset, Shape, Tag};
 use parapet_runtime::plugin::meshes::pictures::Pictures;
 use proptest::prelude::*;
-use proptest::test_runner::{Config, RngSeed};
 
 use super::action::{Action, When};
 use super::{ActionId, Actions};
 use crate::document::tests::with_import;
 use crate::document::{Document, ImportWatcher, Loading, Selection, Target};
 use crate::settings::Settings;
+use crate::testing::seeded;
 use crate::tools::{Held, SurfacePoint};
 use crate::viewport::Orbit;
 use crate::{play, tools, workflows};
@@ -194,12 +194,7 @@ fn moves() -> impl Strategy<Value = Vec<(usize, [f32; 3])>> {
 }
 
 proptest! {
-    #![proptest_config(Config {
-        cases: 48,
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..Config::default()
-    })]
+    #![proptest_config(seeded(48))]
 
     #[test]
     fn any_actions_undo_to_the_first_level_redo_to_the_last_and_save_the_same_bytes_again(

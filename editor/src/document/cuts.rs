@@ -3,9 +3,11 @@
 use std::collections::BTreeMap;
 
 use bevy::math::{Ray3d, Vec3};
-use parapet_runtime::level::{Block, Level, Motion, Object, ObjectId, Purpose, Side};
+use parapet_runtime::level::{
+    Block, Level, Motion, Object, ObjectId, Purpose, Side, edges_between_faces,
+};
 use parapet_runtime::math::TOLERANCE;
-use parapet_runtime::world::{Bounds, Hit};
+use parapet_runtime::world::{Bounds, Hit, ray_hits};
 
 use super::Document;
 use super::target::{Target, movable};
@@ -31,9 +33,9 @@ impl BlockShape {
     pub fn of(object: &Object) -> Self {
         let transform = object.placement.transform();
         let to_world = |point| transform.transform_point3(point);
-        let edges = object.edges().into_iter();
-        let triangles = object.shape_triangles().into_iter();
-        let triangles: Vec<[Vec3; 3]> = triangles.map(|it| it.map(to_world)).collect();
+        let shape = object.shape_triangles();
+        let edges = edges_between_faces(&shape).into_iter();
+        let triangles: Vec<[Vec3; 3]> = shape.iter().map(|it| it.map(to_world)).collect();
         Self {
             edges: edges.map(|edge| edge.map(to_world)).collect(),
             bounds: Bounds::around(triangles.iter().flatten().copied()),
@@ -53,23 +55,12 @@ impl BlockShape {
         if !self.is_near(ray, 0.0) {
             return None;
         }
-        let triangles = self.triangles.iter();
-        let distances: Vec<f32> = triangles.filter_map(|it| crossing(ray, *it)).collect();
+        let distance_to = |corners: &[Vec3; 3]| ray_hits(*corners, ray.origin, *ray.direction);
+        let distances: Vec<f32> = self.triangles.iter().filter_map(distance_to).collect();
         let first = distances.iter().copied().reduce(f32::min)?;
         let leaves_again = distances.iter().any(|it| *it > first + TOLERANCE);
         leaves_again.then_some(first)
     }
-}
-
-/// How many metres along a ray it crosses a triangle, from either side.
-fn crossing(ray: Ray3d, [a, b, c]: [Vec3; 3]) -> Option<f32> {
-    let normal = (b - a).cross(c - a);
-    let distance = (a - ray.origin).dot(normal) / ray.direction.dot(normal);
-    let point = ray.get_point(distance);
-    let is_inside = [(a, b), (b, c), (c, a)]
-        .into_iter()
-        .all(|(from, to)| (to - from).cross(point - from).dot(normal) >= 0.0);
-    (is_inside && distance.is_finite() && distance >= 0.0).then_some(distance)
 }
 
 impl CutShapes {

@@ -235,10 +235,7 @@ fn stay_in_wall(cut: &mut Object, old: &RoomPlan, new: &RoomPlan) -> Option<()> 
 /// The index of the side that is nearest to a cut.
 fn nearest_side(sides: &[RoomSide], cut: &Object) -> Option<usize> {
     let at = cut.placement.at.xz();
-    let distances = sides.iter().map(|side| {
-        let travel = side.travel_to(at).clamp(0.0, side.length());
-        at.distance(side.from + side.direction() * travel)
-    });
+    let distances = sides.iter().map(|side| side.distance_to(at));
     let (index, _) = distances.enumerate().min_by(|a, b| a.1.total_cmp(&b.1))?;
     Some(index)
 }

@@ -178,6 +178,12 @@ impl RoomSide {
         (point - self.from).dot(self.direction())
     }
 
+    /// How far a point is from the nearest part of it.
+    pub fn distance_to(&self, point: Vec2) -> f32 {
+        let travel = self.travel_to(point).clamp(0.0, self.length());
+        point.distance(self.from + self.direction() * travel)
+    }
+
     /// Whether a point is in the rectangle that reaches this far from it on all sides.
     pub fn is_within(&self, point: Vec2, reach: f32) -> bool {
         let span = -reach..=self.length() + reach;

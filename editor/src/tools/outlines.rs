@@ -2,6 +2,7 @@
 
 use bevy::prelude::*;
 use bevy_egui::egui::{Color32, Stroke};
+use parapet_runtime::level::edges_between_faces;
 
 use super::context::ToolCanvas;
 use crate::document::{Document, Frame, Target};
@@ -56,7 +57,7 @@ fn paint_shape(canvas: &Canvas, document: &Document, target: Target, stroke: Str
         return;
     };
     let to_world = object.placement.transform();
-    for ends in object.edges() {
+    for ends in edges_between_faces(&object.shape_triangles()) {
         let [from, to] = ends.map(|end| to_world.transform_point3(end));
         canvas.line(from, to, stroke);
     }

@@ -36,7 +36,7 @@ use std::collections::BTreeMap;
 pub(crate) use block::Built;
 pub use block::{Block, Clip, Paint, PaintSource, Purpose, Room, Shape};
 #[doc(hidden)]
-pub use block::{BlockFace, PointsInfo, ShapeInfo, ShapeRole, Side};
+pub use block::{BlockFace, PointsInfo, ShapeInfo, ShapeRole, Side, edges_between_faces};
 pub(crate) use files::Files;
 #[doc(hidden)]
 pub use gate::Gate;

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::files::{name_from, resolved};
 use super::{Files, Level};
 use crate::file::table::Entry;
-use crate::file::{FileError, MAX_TEXT_BYTES, decode_text, same_name, unknown_name};
+use crate::file::{FileError, MAX_TEXT_BYTES, same_name, unknown_name};
 use crate::profile::Profile;
 
 /// A profile as a level names it. Two are equal if they name the same one.
@@ -133,8 +133,7 @@ fn read_file(files: &dyn Files, path: &Path) -> Result<Profile, FileError> {
     let name = path.display().to_string();
     let fail = |cause| FileError::new(&name, cause);
     let bytes = files.read(path, MAX_TEXT_BYTES).map_err(fail)?;
-    let text = decode_text(&bytes).map_err(fail)?;
-    Profile::from_toml(&name, &text)
+    Profile::from_bytes(&name, &bytes)
 }
 
 #[cfg(test)]

@@ -42,9 +42,7 @@ impl AssetLoader for LevelLoader {
         context: &mut LoadContext<'_>,
     ) -> Result<LevelAsset, FileError> {
         let own = context.path().clone();
-        let mut bytes = Vec::new();
-        let read = reader.read_to_end(&mut bytes).await;
-        read.map_err(|error| FileError::new(&own, error))?;
+        let bytes = read_all(reader, &own).await?;
         let mut files = Fetched::default();
         files.known.insert(normalized(own.path()), Some(bytes));
         let loaded = loop {
@@ -74,6 +72,17 @@ impl AssetLoader for LevelLoader {
     fn extensions(&self) -> &[&str] {
         &["level.toml"]
     }
+}
+
+/// The contents of the asset at `path`.
+pub(super) async fn read_all(
+    reader: &mut dyn Reader,
+    path: &AssetPath<'_>,
+) -> Result<Vec<u8>, FileError> {
+    let mut bytes = Vec::new();
+    let read = reader.read_to_end(&mut bytes).await;
+    read.map_err(|error| FileError::new(path, error))?;
+    Ok(bytes)
 }
 
 /// The assets that a level's reader has asked for.

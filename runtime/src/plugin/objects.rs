@@ -87,11 +87,6 @@ pub(super) fn transform_of(object: &Object) -> Transform {
     Transform::from_matrix(Frames::of(object).outer.transform().into())
 }
 
-pub(super) fn has_entity(object: &Object) -> bool {
-    let is_cut = object.as_block().is_some_and(|block| block.is_cut());
-    !object.hidden && !is_cut && !object.is_sketch()
-}
-
 impl LocalObject {
     pub fn new(id: ObjectId, placed: &Object) -> Self {
         let mut object = placed.clone();

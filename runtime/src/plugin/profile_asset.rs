@@ -7,8 +7,9 @@ use bevy::asset::{AssetLoader, LoadContext};
 use bevy::prelude::*;
 
 use super::Character;
+use super::asset::read_all;
 use super::character::SteppedElsewhere;
-use crate::file::{FileError, decode_text};
+use crate::file::FileError;
 use crate::profile::Profile;
 
 /// A profile file. One whose name doesn't end in `.profile.toml` loads if this type is asked for.
@@ -59,12 +60,8 @@ impl AssetLoader for ProfileLoader {
         _: &(),
         context: &mut LoadContext<'_>,
     ) -> Result<ProfileAsset, FileError> {
-        let file = context.path().to_string();
-        let mut bytes = Vec::new();
-        let read = reader.read_to_end(&mut bytes).await;
-        read.map_err(|error| FileError::new(&file, error))?;
-        let text = decode_text(&bytes).map_err(|cause| FileError::new(&file, cause))?;
-        let profile = Arc::new(Profile::from_toml(&file, &text)?);
+        let bytes = read_all(reader, context.path()).await?;
+        let profile = Arc::new(Profile::from_bytes(&context.path().to_string(), &bytes)?);
         Ok(ProfileAsset { profile })
     }
 

@@ -8,7 +8,7 @@ use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
 use super::live::LiveLevel;
-use super::objects::{LocalObject, Platform, has_entity, transform_of};
+use super::objects::{LocalObject, Platform, transform_of};
 use super::track::Track;
 use super::{LevelMarker, LevelObject, LevelObjects, Simulation};
 use crate::level::{Kind, Level, Motion, Object, ObjectId};
@@ -112,7 +112,7 @@ fn has_same_pictures(a: &Object, b: &Object) -> bool {
 /// Whether an object's entity, with all that the game has put on it, can outlast a change. A prop
 /// that is changed is dropped anew.
 fn keeps_entity(before: &Object, after: &Object) -> bool {
-    has_entity(after)
+    after.is_in_play()
         && discriminant(before.kind()) == discriminant(after.kind())
         && discriminant(&before.motion) == discriminant(&after.motion)
         && !matches!(after.motion, Motion::Prop(_))
@@ -153,7 +153,7 @@ impl Spawner<'_, '_> {
     }
 
     fn spawn(&mut self, id: ObjectId, object: &Object) {
-        if !has_entity(object) {
+        if !object.is_in_play() {
             return;
         }
         let transform = transform_of(object);

@@ -7,7 +7,7 @@ use toml_edit::DocumentMut;
 use super::{Field, FieldValue, Profile, Section};
 use crate::file::edit::{Merge, update_table};
 use crate::file::table::{Entry, TomlFile};
-use crate::file::{FileError, read_text, same_name, unknown_name};
+use crate::file::{FileError, decode_text, read_text, same_name, unknown_name};
 
 const VERSION: u32 = 1;
 
@@ -31,6 +31,12 @@ impl Profile {
             return Err(FileError::new(&typed, cause));
         }
         Self::from_toml(&typed, &read_text(path)?)
+    }
+
+    /// Reads a profile from the contents of its file.
+    pub(crate) fn from_bytes(file: &str, bytes: &[u8]) -> Result<Self, FileError> {
+        let text = decode_text(bytes).map_err(|cause| FileError::new(file, cause))?;
+        Self::from_toml(file, &text)
     }
 
     /// Reads a profile from its text. `file` is the name that errors give.

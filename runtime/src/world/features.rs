@@ -17,8 +17,9 @@ use glam::{Affine3A, Vec3};
 use parry3d::partitioning::{Bvh, BvhNode};
 
 use super::tree::BoxRay;
-use super::{Bounds, World, tree_over};
+use super::{Bounds, World, ray_hits, tree_over};
 use crate::level::{Mesh, NodeId};
+use crate::math::weld_key;
 
 /// Faces or edges that agree within this cosine, about 2°, continue each other. Quantized meshes
 /// are that rough, and a round shape that is meant to show its facets bends by more.
@@ -135,7 +136,7 @@ impl Features {
             |node, _| ray.entry(node),
             |index, _| {
                 let corners = triangles.placed(index, &self.vertices, Affine3A::IDENTITY);
-                crossing(origin, direction, corners)
+                ray_hits(corners, origin, direction)
             },
         )?;
         Some(triangles.placed(index, &self.vertices, to_world))
@@ -192,9 +193,7 @@ fn weld(mesh: &Mesh) -> (Vec<Vec3>, Vec<[u32; 3]>) {
     for primitive in &mesh.primitives {
         let mut welded = Vec::with_capacity(primitive.positions.len());
         for &position in &primitive.positions {
-            // Adding zero turns −0 into 0.
-            let bits = (position + 0.0).to_array().map(f32::to_bits);
-            let index = known.entry(bits).or_insert_with(|| {
+            let index = known.entry(weld_key(position)).or_insert_with(|| {
                 vertices.push(position);
                 vertices.len() as u32 - 1
             });
@@ -263,21 +262,6 @@ fn corners(vertices: &[Vec3], edges: &[[u32; 2]]) -> Vec<[u32; 1]> {
         }
     }
     corners
-}
-
-/// How many lengths of its direction a ray goes before it crosses a triangle (Möller and Trumbore).
-fn crossing(origin: Vec3, direction: Vec3, [a, b, c]: [Vec3; 3]) -> Option<f32> {
-    let to_b = b - a;
-    let to_c = c - a;
-    let to_origin = origin - a;
-    let across_c = direction.cross(to_c);
-    let across_b = to_origin.cross(to_b);
-    let determinant = to_b.dot(across_c);
-    let share_of_b = to_origin.dot(across_c) / determinant;
-    let share_of_c = direction.dot(across_b) / determinant;
-    let distance = to_c.dot(across_b) / determinant;
-    let is_inside = share_of_b >= 0.0 && share_of_c >= 0.0 && share_of_b + share_of_c <= 1.0;
-    (is_inside && distance >= 0.0).then_some(distance)
 }
 
 #[cfg(test)]

@@ -60,7 +60,7 @@ pub use raycast::Hit;
 pub use simplify::MAX_ERROR;
 pub(crate) use tree::tree_over;
 #[doc(hidden)]
-pub use triangle::Triangle;
+pub use triangle::{Triangle, ray_hits};
 
 use crate::level::{NodeId, ObjectId, Volume};
 use crate::profile::Body;

@@ -359,7 +359,7 @@ fn closest_on_edge(from: Vec3, to: Vec3, base: Vec3, length: f32) -> Vec3 {
 
 /// How many lengths of `direction` a ray travels before it meets a triangle, from either side.
 /// This is the Möller–Trumbore test.
-pub(crate) fn ray_hits([a, b, c]: [Vec3; 3], origin: Vec3, direction: Vec3) -> Option<f32> {
+pub fn ray_hits([a, b, c]: [Vec3; 3], origin: Vec3, direction: Vec3) -> Option<f32> {
     let ab = b - a;
     let ac = c - a;
     let offset = origin - a;

@@ -6,10 +6,10 @@ use bevy::math::{Affine3A, Quat, Vec3};
 use parapet_runtime::level::{Level, Object, Paint, Preset, Purpose, Room, Tag};
 use parapet_runtime::world::World;
 use proptest::prelude::*;
-use proptest::test_runner::{Config, RngSeed};
 
 use super::{assert_near, find, select, translate};
 use crate::document::{ClipPlane, Document, Side};
+use crate::testing::seeded;
 
 /// A hall with a window of its own, and a door that also cuts the next room's wall.
 const HOUSE: &str = r#"
@@ -294,12 +294,7 @@ fn looks(level: &Level) -> Vec<String> {
 }
 
 proptest! {
-    #![proptest_config(Config {
-        cases: 48,
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..Config::default()
-    })]
+    #![proptest_config(seeded(48))]
 
     #[test]
     fn after_any_edits_the_blocks_are_as_they_would_be_if_the_level_were_opened_again(

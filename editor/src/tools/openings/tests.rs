@@ -4,9 +4,9 @@ use parapet_runtime::movement::{Input, State, step};
 use parapet_runtime::profile::Profile;
 use parapet_survey::{Overlay, Survey};
 use proptest::prelude::*;
-use proptest::test_runner::{Config, RngSeed};
 
 use super::*;
+use crate::testing::seeded;
 
 const ROOM: &str = "{ size = [8, 3, 6], walls = 0.25 }";
 const GROUND: &str = "{ size = [60, 1, 60], at = [0, -1.25, 0] }";
@@ -243,12 +243,7 @@ const SURROUNDINGS: [&str; 6] = [
 ];
 
 proptest! {
-    #![proptest_config(Config {
-        cases: 96,
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..Config::default()
-    })]
+    #![proptest_config(seeded(96))]
 
     #[test]
     fn a_door_in_any_wall_is_on_the_floor_open_all_over_and_no_deeper_than_needed(

@@ -45,8 +45,7 @@ pub(super) fn mouth_at(
     for room in &neighbours.beside {
         for &side in &room.sides {
             let middle = side.moved_out(room.walls / 2.0);
-            let travel = middle.travel_to(point).clamp(0.0, middle.length());
-            let distance = point.distance(middle.from + middle.direction() * travel);
+            let distance = middle.distance_to(point);
             let is_left = from.is_some_and(|from| side.offset_of(from).abs() < TOLERANCE);
             if distance < least_distance && distance <= reach + room.walls / 2.0 && !is_left {
                 least_distance = distance;

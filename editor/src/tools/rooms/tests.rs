@@ -5,7 +5,6 @@ use parapet_runtime::level::{Block, Object, ObjectId, Shape};
 use parapet_runtime::profile::Profile;
 use parapet_runtime::world::{Bounds, Hit};
 use proptest::prelude::*;
-use proptest::test_runner::{Config, RngSeed};
 
 use super::aim::{Aiming, turned};
 use super::draft::use_the_ground;
@@ -18,6 +17,7 @@ use super::sizes::{Kind, Sizes};
 use super::typing::{Field, Request, Typing};
 use crate::document::{BOTTOM_FACE, Document, RoomPlan, at_height};
 use crate::settings::Settings;
+use crate::testing::seeded;
 use crate::tools::snap::Snap;
 
 /// From how many metres away things attract in these tests.
@@ -293,12 +293,7 @@ fn tab_goes_round_the_numbers_and_enter_and_backspace_see_to_those_first() {
 }
 
 proptest! {
-    #![proptest_config(Config {
-        cases: 48,
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..Config::default()
-    })]
+    #![proptest_config(seeded(48))]
 
     #[test]
     fn a_corridor_that_is_clicked_near_a_wall_opens_into_the_room_at_any_angle(

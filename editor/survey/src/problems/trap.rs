@@ -1,6 +1,6 @@
 //! Floors that the character gets into and not out of.
 
-use parapet_runtime::level::{Level, Side};
+use parapet_runtime::level::{Level, Primitive};
 use parapet_runtime::world::Hit;
 
 use super::{Check, Finder, Problem, Scene, Severity, Topic};
@@ -53,10 +53,7 @@ fn find(scene: &Scene) -> Vec<Problem> {
 /// Whether a floor is the outside of a room.
 fn is_roof(level: &Level, floor: &Hit) -> bool {
     let object = &level.objects[&floor.node.object];
-    let is_room = object
-        .as_block()
-        .is_some_and(|block| block.room().is_some());
     let mesh = object.model().nodes[floor.node.node].mesh.as_ref();
-    let face = mesh.and_then(|mesh| mesh.primitives.get(floor.primitive)?.face());
-    is_room && face.is_some_and(|face| face.side == Side::Outside)
+    let primitive = mesh.and_then(|mesh| mesh.primitives.get(floor.primitive));
+    primitive.is_some_and(Primitive::is_room_exterior)
 }

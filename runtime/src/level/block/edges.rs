@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 use super::carve::Operand;
 use super::polyhedron::Side;
 use crate::level::Object;
+use crate::math::weld_key;
 
 /// Triangles whose normals have at least this cosine between them, about 1°, are one face.
 const FLAT_COSINE: f64 = 0.9998;
@@ -22,26 +23,24 @@ impl Object {
         let shape = operand.shape(0, Side::Outside);
         shape.rounded().map(|(triangle, _)| triangle).collect()
     }
+}
 
-    /// The edges between the faces of those triangles.
-    #[doc(hidden)]
-    pub fn edges(&self) -> Vec<[Vec3; 2]> {
-        let mut edges = Vec::new();
-        // The normal of the first triangle on each edge, until the second comes.
-        let mut waiting: FxHashMap<[[u32; 3]; 2], DVec3> = FxHashMap::default();
-        let bits = |corner: Vec3| corner.to_array().map(f32::to_bits);
-        for [a, b, c] in self.shape_triangles() {
-            let normal = (b - a).cross(c - a).as_dvec3().normalize_or_zero();
-            for [from, to] in [[a, b], [b, c], [c, a]] {
-                match waiting.remove(&[bits(to), bits(from)]) {
-                    Some(other) if other.dot(normal) < FLAT_COSINE => edges.push([from, to]),
-                    Some(_) => {}
-                    None => {
-                        waiting.insert([bits(from), bits(to)], normal);
-                    }
+/// The edges between the faces of a closed shape.
+pub fn edges_between_faces(triangles: &[[Vec3; 3]]) -> Vec<[Vec3; 2]> {
+    let mut edges = Vec::new();
+    // The normal of the first triangle on each edge, until the second comes.
+    let mut waiting: FxHashMap<[[u32; 3]; 2], DVec3> = FxHashMap::default();
+    for &[a, b, c] in triangles {
+        let normal = (b - a).cross(c - a).as_dvec3().normalize_or_zero();
+        for [from, to] in [[a, b], [b, c], [c, a]] {
+            match waiting.remove(&[to, from].map(weld_key)) {
+                Some(other) if other.dot(normal) < FLAT_COSINE => edges.push([from, to]),
+                Some(_) => {}
+                None => {
+                    waiting.insert([from, to].map(weld_key), normal);
                 }
             }
         }
-        edges
     }
+    edges
 }

@@ -25,6 +25,7 @@ mod tests;
 
 pub(super) use cutters::Cutters;
 pub use dress::BlockFace;
+pub use edges::edges_between_faces;
 use glam::{Vec2, Vec3};
 pub(super) use object::Form;
 pub(super) use paint::project;

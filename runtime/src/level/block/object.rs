@@ -46,6 +46,12 @@ fn rounded(metres: Vec3) -> Vec3 {
 }
 
 impl Object {
+    /// Whether a game or an export has it. Cuts and sketches are only means of building.
+    pub(crate) fn is_in_play(&self) -> bool {
+        let is_cut = self.as_block().is_some_and(Block::is_cut);
+        !self.hidden && !is_cut && !self.is_sketch()
+    }
+
     /// Its block, if it is one.
     pub fn as_block(&self) -> Option<&Block> {
         match &self.kind {

@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::Block;
 use super::solid::Triangle;
+use crate::math::weld_key;
 
 /// How a face of a block came to be.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -64,9 +65,7 @@ impl Polyhedron {
         let mut indices = FxHashMap::default();
         for triangle in triangles {
             let corners = triangle.map(|corner| {
-                // Adding zero turns −0 into 0.
-                let bits = (corner + 0.0).to_array().map(f32::to_bits);
-                *indices.entry(bits).or_insert_with(|| {
+                *indices.entry(weld_key(corner)).or_insert_with(|| {
                     welded.vertices.push(corner.as_dvec3());
                     welded.vertices.len() - 1
                 })

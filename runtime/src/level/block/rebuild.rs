@@ -158,7 +158,7 @@ impl Level {
         own: &Object,
         own_block: &Block,
     ) -> Vec<Neighbour<'_>> {
-        if own_block.uncut || own_block.is_cut() {
+        if own_block.uncut || own_block.is_cut() || !takes_part(own) {
             return Vec::new();
         }
         let mut neighbours = Vec::new();
@@ -167,7 +167,6 @@ impl Level {
                 && let Some(block) = object.as_block()
                 && id != own_id
                 && (block.is_cut() || own_block.room().is_some())
-                && takes_part(own)
             {
                 neighbours.push(Neighbour { id, object, block });
             }

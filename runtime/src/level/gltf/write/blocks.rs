@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use crate::level::block::{FACET_DEGREES, project};
 use crate::level::imports::is_map;
 use crate::level::{Block, Paint, PlacedNode, Primitive, Shape, Side};
-use crate::math::sin_cos;
+use crate::math::{sin_cos, weld_key};
 
 /// Facets of a round surface are shaded as one if they meet at less than this, in degrees. Those of
 /// an oval turn by more than those of a circle.
@@ -69,7 +69,7 @@ fn finish(part: &Primitive, facets: &Facets, to_world: Affine3A) -> Primitive {
         let mut triangle = [0; 3];
         for ((index, position), uv) in triangle.iter_mut().zip(corners).zip(uvs) {
             let normal = facets.normal_at(position, flat_normal, crease_cosine);
-            let key = [position, normal, uv.extend(0.0)].map(bits);
+            let key = [position, normal, uv.extend(0.0)].map(weld_key);
             *index = *vertices.entry(key).or_insert_with(|| {
                 finished.positions.push(position);
                 finished.normals.push(normal);
@@ -88,7 +88,7 @@ impl Facets {
             let corners = corners_of(part, *indices);
             let normal = normal_of(corners);
             for corner in corners {
-                let known = self.0.entry(bits(corner)).or_default();
+                let known = self.0.entry(weld_key(corner)).or_default();
                 if known.iter().all(|it| it.dot(normal) < SAME_FACET_COSINE) {
                     known.push(normal);
                 }
@@ -98,7 +98,7 @@ impl Facets {
 
     /// The mean normal of the facets at a corner that continue the one with `own` normal.
     fn normal_at(&self, corner: Vec3, own: Vec3, crease_cosine: f32) -> Vec3 {
-        let meeting = self.0.get(&bits(corner)).into_iter().flatten();
+        let meeting = self.0.get(&weld_key(corner)).into_iter().flatten();
         let continuing = meeting.filter(|normal| normal.dot(own) > crease_cosine);
         continuing.sum::<Vec3>().normalize_or(own)
     }
@@ -113,9 +113,4 @@ fn normal_of(corners: [Vec3; 3]) -> Vec3 {
     let [a, b, c] = corners.map(|corner| corner.as_dvec3());
     let normal = (b - a).cross(c - a).try_normalize();
     normal.map_or(Vec3::Y, |normal| normal.as_vec3())
-}
-
-/// Adding zero turns −0 into 0.
-fn bits(vector: Vec3) -> [u32; 3] {
-    (vector + 0.0).to_array().map(f32::to_bits)
 }

@@ -10,7 +10,7 @@ use crate::level::gltf::extensions::LIGHTS;
 use crate::level::gltf::{hints, notes};
 use crate::level::material::srgb_to_linear;
 use crate::level::placement::decomposed;
-use crate::level::{Block, Kind, Lamp, Level, Marker, Object, PlacedNode, Tag, TagSwitches, Tags};
+use crate::level::{Kind, Lamp, Level, Marker, Object, PlacedNode, Tag, TagSwitches, Tags};
 
 /// A lamp shines in all directions, so its candelas are its lumens over this.
 const STERADIANS_IN_A_SPHERE: f32 = 4.0 * std::f32::consts::PI;
@@ -193,11 +193,9 @@ impl Writer {
     }
 }
 
-/// Starts are written by themselves. Cuts and sketches are only means of building.
+/// Starts are written by themselves.
 fn has_node(object: &Object) -> bool {
-    let is_start = object.kind == Kind::Marker(Marker::Start);
-    let is_cut = object.as_block().is_some_and(Block::is_cut);
-    !(object.hidden || is_start || is_cut || object.is_sketch())
+    object.is_in_play() && object.kind != Kind::Marker(Marker::Start)
 }
 
 /// Whether a node of an import only stands for a start or a marker. Those are written from the
