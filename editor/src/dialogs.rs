@@ -25,6 +25,11 @@ pub(crate) enum Purpose {
     Import,
     Relink,
     Swap,
+    MakePrefab,
+    /// To name the definitions of a game.
+    Game,
+    /// To fill in a field of the selected entities.
+    FileField,
     AssetFolder,
     Material,
     Sketch,
@@ -56,12 +61,16 @@ const EXPORTED_TINTS: Filter = Filter {
     endings: &["json"],
 };
 const MODELS: Filter = Filter {
-    name: "Models",
-    endings: &["glb", "gltf", "map", "GLB", "GLTF", "MAP"],
+    name: "Models and prefabs",
+    endings: &["glb", "gltf", "map", "toml", "GLB", "GLTF", "MAP"],
 };
 const PICTURES: Filter = Filter {
     name: "Pictures",
     endings: &["png", "jpg", "jpeg", "webp", "PNG", "JPG", "JPEG", "WEBP"],
+};
+const DEFINITIONS: Filter = Filter {
+    name: "Definitions",
+    endings: &["toml"],
 };
 const PROFILES: Filter = Filter {
     name: "Profiles",
@@ -89,6 +98,10 @@ enum Answer {
 
 #[derive(Resource, Default)]
 pub(crate) struct Dialogs {
+    /// What to suggest for a new prefab's file, without its ending.
+    pub prefab_name: String,
+    /// The field that [`Purpose::FileField`] is for.
+    pub file_field: String,
     waiting: Option<SystemDialog>,
     /// A path that is being typed instead.
     pub typing: Option<TypedPath>,
@@ -102,7 +115,7 @@ impl Purpose {
     /// The file that is written if the user names `path`, if this purpose writes one.
     pub fn written(self, path: &Path) -> Option<PathBuf> {
         match self {
-            Self::SaveLevel => Some(level_path(path)),
+            Self::SaveLevel | Self::MakePrefab => Some(level_path(path)),
             Self::Export { .. } if path.extension().is_none() => Some(path.with_extension("glb")),
             Self::SaveProfile | Self::Export { .. } => Some(path.into()),
             _ => None,
@@ -112,12 +125,13 @@ impl Purpose {
     fn filters(self) -> &'static [Filter] {
         match self {
             Self::OpenLevel => &[OPENED_LEVELS],
-            Self::SaveLevel => &[SAVED_LEVELS],
+            Self::SaveLevel | Self::MakePrefab => &[SAVED_LEVELS],
             Self::Export { with_tints: false } => &[EXPORTED_LEVEL, EXPORTED_TINTS],
             Self::Export { with_tints: true } => &[EXPORTED_LEVEL],
             Self::Import | Self::Relink | Self::Swap => &[MODELS],
             Self::OpenProfile | Self::SaveProfile => &[PROFILES],
-            Self::AssetFolder => &[],
+            Self::Game => &[DEFINITIONS],
+            Self::AssetFolder | Self::FileField => &[],
             Self::Material | Self::Sketch => &[PICTURES],
         }
     }
@@ -135,7 +149,10 @@ impl Purpose {
             Self::SaveLevel => "Save the level",
             Self::Export { with_tints: false } => "Export the level as .glb, or its tints as .json",
             Self::Export { with_tints: true } => "Export the level and its tints as .glb",
-            Self::Import => "Import a model",
+            Self::Import => "Import a model or a prefab",
+            Self::MakePrefab => "Save the selection as a prefab",
+            Self::Game => "Choose the game's definitions",
+            Self::FileField => "Choose a file",
             Self::Relink => "Relink the import",
             Self::Swap => "Swap the model",
             Self::AssetFolder => "Add a folder of models",
@@ -183,6 +200,7 @@ impl Dialogs {
                 // An import may well have the level's own name.
                 Some(self.level.with_file_name(format!("{stem}-export.glb")))
             }
+            Purpose::MakePrefab => Some(level_path(&self.level.with_file_name(&self.prefab_name))),
             Purpose::SaveProfile => Some(self.level.with_file_name("my-profile.toml")),
             _ => None,
         }
@@ -239,10 +257,13 @@ async fn show(dialog: AsyncFileDialog, purpose: Purpose) -> Answer {
         | Purpose::Import
         | Purpose::Relink
         | Purpose::Swap
+        | Purpose::Game
+        | Purpose::FileField
         | Purpose::OpenProfile => dialog.pick_file().await,
-        Purpose::SaveLevel | Purpose::Export { .. } | Purpose::SaveProfile => {
-            dialog.save_file().await
-        }
+        Purpose::SaveLevel
+        | Purpose::MakePrefab
+        | Purpose::Export { .. }
+        | Purpose::SaveProfile => dialog.save_file().await,
         Purpose::AssetFolder => dialog.pick_folder().await,
         Purpose::Material | Purpose::Sketch => dialog.pick_file().await,
     };

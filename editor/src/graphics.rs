@@ -140,7 +140,13 @@ pub(crate) fn bevy_plugins(window: WindowPlugin) -> PluginGroupBuilder {
         filter: "rfd=off".into(),
         ..default()
     };
+    // The editor has no folder of assets, and watches a level's files itself.
+    let assets = AssetPlugin {
+        watch_for_changes_override: Some(false),
+        ..default()
+    };
     DefaultPlugins
+        .set(assets)
         .set(window)
         .set(render)
         .set(log)

@@ -19,9 +19,10 @@ pub use crate::movement::{
 pub use crate::net::{NetPlugin, Networked, PlayerId, RemotePlayer};
 #[cfg(feature = "plugin")]
 pub use crate::plugin::{
-    ActiveLevel, Character, CharacterEvent, ColliderOwners, FollowCamera, LevelAsset, LevelFailed,
-    LevelMarker, LevelObject, LevelObjects, LevelProp, LevelReady, LevelSource, ParapetPlugin,
-    ParapetSystems, PlayerControls, ProfileAsset, ProfileSource, Simulation, SurfaceTags,
+    About, ActiveLevel, Character, CharacterEvent, ColliderOwners, FollowCamera, LevelAsset,
+    LevelClassApp, LevelFailed, LevelMarker, LevelObject, LevelObjects, LevelProp, LevelReady,
+    LevelSource, LevelVolume, LinkTo, ParapetPlugin, ParapetSystems, PlayerControls, ProfileAsset,
+    ProfileSource, ShownAs, Simulation, SurfaceTags,
 };
 #[cfg(feature = "render")]
 pub use crate::plugin::{LevelMeshesPlugin, LevelVisual};

@@ -22,6 +22,7 @@ pub(crate) struct AddActions {
     /// One for each kind of marker, and for each ready-made block.
     pub placed: Vec<LabelledAction>,
     pub material: ActionId,
+    pub game: ActionId,
 }
 
 pub(super) fn declare(menu: &mut MenuBuilder) -> AddActions {
@@ -34,7 +35,12 @@ pub(super) fn declare(menu: &mut MenuBuilder) -> AddActions {
     let drawn = menu.submenu("Blocks", declare_drawn);
     let placed = menu.submenu("Markers and props", declare_placed);
     let material = menu.add(editing("Paint with a picture…", ask_for(Purpose::Material)));
+    let game = menu.add(editing(
+        "Choose the game's classes…",
+        ask_for(Purpose::Game),
+    ));
     AddActions {
+        game,
         drawn,
         placed,
         material,

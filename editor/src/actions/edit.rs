@@ -125,7 +125,7 @@ fn put_tool_down(mut toolbox: ResMut<Toolbox>) {
 
 fn select_all(mut document: ResMut<Document>) {
     let mut all = Selection::new();
-    for (&id, object) in &document.level().objects {
+    for (id, object) in document.scope().objects(document.level()) {
         if !object.hidden && !object.locked {
             all.insert(id.into());
         }

@@ -14,6 +14,7 @@ mod file;
 mod help;
 mod menu;
 mod play;
+mod prefabs;
 #[cfg(test)]
 mod tests;
 mod view;
@@ -37,6 +38,7 @@ pub(crate) struct Actions {
     pub file: file::FileActions,
     pub edit: edit::EditActions,
     pub add: add::AddActions,
+    pub prefab: prefabs::PrefabActions,
     pub arrange: arrange::ArrangeActions,
     pub view: view::ViewActions,
     pub analyse: analyse::AnalyseActions,
@@ -50,6 +52,7 @@ impl FromWorld for Actions {
         let edit = edit::declare(&mut builder);
         let add = add::declare(&mut builder);
         let arrange = arrange::declare(&mut builder);
+        let prefab = prefabs::declare(&mut builder);
         let view = view::declare(&mut builder);
         let analyse = analyse::declare(&mut builder);
         let play = play::declare(&mut builder);
@@ -62,6 +65,7 @@ impl FromWorld for Actions {
             edit,
             add,
             arrange,
+            prefab,
             view,
             analyse,
             play,

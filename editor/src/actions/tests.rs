@@ -32,8 +32,9 @@ fn no_key_means_two_things_at_once() {
         let mut earlier = actions.iter().take(id.index()).map(|(_, other)| other);
         let clash =
             earlier.find(|other| other.key == action.key && can_be_due_together(action, other));
-        // Esc puts a tool down first, and only then selects nothing.
-        let expected = (action.name == "Select nothing").then_some("Put the tool down");
+        // Esc puts a tool down first, then selects nothing, and only then leaves a prefab.
+        let follows = ["Select nothing", "Finish the prefab"].contains(&action.name.as_str());
+        let expected = follows.then_some("Put the tool down");
         let clash = clash.map(|other| other.name.as_str());
         assert_eq!(clash, expected, "{}", action.name);
     }

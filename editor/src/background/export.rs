@@ -75,7 +75,7 @@ impl Export {
     ) -> Result<(), FileError> {
         let bytes = if self.is_json {
             let survey = narrowed(survey(), &level, self.reached_by.as_ref());
-            survey.to_json().into_bytes()
+            survey.to_json(&level).into_bytes()
         } else {
             if self.tints {
                 let survey = narrowed(survey(), &level, self.reached_by.as_ref());

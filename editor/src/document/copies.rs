@@ -1,13 +1,14 @@
 //! Duplicating, repeating, copying and pasting.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use bevy::math::{Affine3A, Vec3};
-use parapet_runtime::level::{Kind, Level, Marker, Object, limits};
+use parapet_runtime::level::{Kind, Level, Marker, Object, ObjectId, limits};
 
 use super::frame::Frame;
 use super::groups::{GroupNamer, path_of};
 use super::own_cuts::cuts_going_with;
+use super::prefab_files::use_known_prefabs;
 use super::rounding::round_to_millimetre;
 use super::target::{Target, checkpoint_order};
 use super::{Document, Edit};
@@ -34,7 +35,12 @@ impl Edit<'_> {
         let mut namer = GroupNamer::new(self.level());
         let mut new_groups: HashMap<String, String> = HashMap::new();
         self.selection.clear();
-        for mut object in copied.objects.values().cloned() {
+        let mut with_known_prefabs = use_known_prefabs(self.level());
+        let mut new_numbers = HashMap::new();
+        self.adopt_game_of(copied);
+        for (old_id, object) in copied.own_objects() {
+            let mut object = object.clone();
+            with_known_prefabs.apply(&mut object);
             // Under a new outermost name, the groups within are new ones too.
             let mut path = path_of(&object);
             if let Some(outermost) = path.first_mut() {
@@ -48,8 +54,32 @@ impl Edit<'_> {
                 object.set_marker(Marker::checkpoint(order.min(highest), size));
             }
             let id = self.add(object);
+            new_numbers.insert(old_id.number(), self.scope().number_of(self.level(), id));
             self.selection.insert(id.into());
         }
+        self.link_to_copies(&new_numbers);
+    }
+
+    /// A level that names no game takes that of what is pasted, or of a prefab among that.
+    fn adopt_game_of(&mut self, copied: &Level) {
+        let has_class = copied.objects.values().any(|it| it.class.is_some());
+        let prefabs = copied.objects.values().filter_map(Object::prefab);
+        let mut of_prefabs = prefabs.filter_map(|prefab| prefab.level().game());
+        if has_class && self.level().game().is_none() {
+            self.name_game(copied.game().or_else(|| of_prefabs.next()).cloned());
+        }
+    }
+
+    /// Has the selected copies link to each other where their originals did.
+    fn link_to_copies(&mut self, new_numbers: &HashMap<u32, u32>) {
+        let game = self.level().game();
+        let definitions = game.map(|it| it.definitions().clone()).unwrap_or_default();
+        self.each_object(|object| {
+            object.change_links(&definitions, &|link| {
+                let first = new_numbers.get(&link[0]).unwrap_or(&link[0]);
+                Some([&[*first], &link[1..]].concat())
+            });
+        });
     }
 }
 
@@ -61,12 +91,12 @@ impl Document {
         let mut level = Level::default();
         // Otherwise its text would mark a block that is around others as a room.
         level.make_blocks_solid();
-        for target in &self.selection {
-            let Some(object) = target.object_in(&self.level) else {
-                continue;
-            };
-            let entry = level.objects.entry(target.object);
-            let copy = entry.or_insert_with(|| self.copy_of(object, *target, depth));
+        level.name_game(self.level.game().cloned());
+        let mut copies = BTreeMap::new();
+        for target in self.copied_targets() {
+            let object = &self.level.objects[&target.object];
+            let entry = copies.entry(target.object);
+            let copy = entry.or_insert_with(|| self.copy_of(object, target, depth));
             let is_whole_selected = self.selection.contains(&target.object.into());
             if let Some(node) = target.node
                 && !is_whole_selected
@@ -76,9 +106,31 @@ impl Document {
         }
         for id in cuts_going_with(&self.level, &self.selection) {
             let copy = self.copy_of(&self.level.objects[&id], id.into(), depth);
-            level.objects.insert(id, copy);
+            copies.insert(id, copy);
+        }
+        for (id, copy) in copies {
+            level.insert_numbered(self.scope.number_of(&self.level, id), copy);
         }
         level
+    }
+
+    /// The objects that [`Document::copied`] has copies of.
+    pub(super) fn objects_to_copy(&self) -> Vec<ObjectId> {
+        let mut ids = cuts_going_with(&self.level, &self.selection);
+        ids.extend(self.copied_targets().map(|target| target.object));
+        ids
+    }
+
+    /// A selected member stands for its whole copy.
+    fn copied_targets(&self) -> impl Iterator<Item = Target> {
+        self.selection.iter().filter_map(|target| {
+            let holder = self.scope.holder(&self.level, target.object)?;
+            Some(if holder == target.object {
+                *target
+            } else {
+                holder.into()
+            })
+        })
     }
 
     /// Puts a copy of the selection right beside it, on the side that faces most nearly `toward`.
@@ -148,6 +200,8 @@ impl Document {
         copy.locked = false;
         copy.set_group_path(object.group_path().skip(depth));
         if target.node.is_some() {
+            copy.class = None;
+            copy.fields.clear();
             copy.name = target.name(&self.level).into();
             copy.group = None;
             for node in copy.overrides.values_mut() {

@@ -141,7 +141,8 @@ impl Document {
         if face.side != Side::Reveal {
             return None;
         }
-        face.owner.or_else(|| self.cut_around(hit.point))
+        let owner = self.level.objects.get(&hit.node.object)?.owner_of(face);
+        owner.or_else(|| self.cut_around(hit.point))
     }
 
     /// The level as it would be without some objects, to be looked at and not edited.

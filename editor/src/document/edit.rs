@@ -4,9 +4,11 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use bevy::math::Vec3;
-use parapet_runtime::level::{IdMark, Level, NamedProfile, Object, ObjectId};
+use parapet_runtime::level::{IdMark, Level, NamedGame, NamedProfile, Object, ObjectId};
 use parapet_runtime::profile::Profile;
 
+use super::members::Withdrawn;
+use super::scope::Scope;
 use super::target::Selection;
 
 /// One undo step: the values that a change replaced.
@@ -27,6 +29,8 @@ pub(super) struct Step {
     pub profile: Option<Arc<Profile>>,
     /// The profile that the level named, or `Some(None)` if it named none.
     pub named_profile: Option<Option<NamedProfile>>,
+    /// The same for its game.
+    pub game: Option<Option<NamedGame>>,
     pub content_id: Option<u64>,
     /// Only taking back a preview restores this. The ids of a step that is undone stay used.
     pub id_mark: IdMark,
@@ -39,11 +43,17 @@ pub(crate) struct Edit<'a> {
     level: &'a mut Level,
     profile: &'a mut Arc<Profile>,
     step: &'a mut Step,
+    scope: &'a Scope,
+    /// How many objects have been added to the open prefab.
+    added: u32,
 }
 
 impl Step {
     pub fn changes_level(&self) -> bool {
-        !self.objects.is_empty() || self.wall_run_opt_in.is_some() || self.named_profile.is_some()
+        !self.objects.is_empty()
+            || self.wall_run_opt_in.is_some()
+            || self.named_profile.is_some()
+            || self.game.is_some()
     }
 
     pub fn is_only_selection(&self) -> bool {
@@ -67,6 +77,13 @@ impl Step {
         if self.profile.as_ref() == Some(profile) {
             self.profile = None;
         }
+        if self
+            .game
+            .as_ref()
+            .is_some_and(|old| old.as_ref() == level.game())
+        {
+            self.game = None;
+        }
         let old_name = self.named_profile.as_ref();
         if old_name.is_some_and(|old| old.as_ref() == level.named_profile()) {
             self.named_profile = None;
@@ -81,6 +98,7 @@ impl<'a> Edit<'a> {
         pivot: &'a mut Option<Vec3>,
         profile: &'a mut Arc<Profile>,
         step: &'a mut Step,
+        scope: &'a Scope,
     ) -> Self {
         Self {
             selection,
@@ -88,11 +106,43 @@ impl<'a> Edit<'a> {
             level,
             profile,
             step,
+            scope,
+            added: 0,
         }
     }
 
     pub fn level(&self) -> &Level {
         self.level
+    }
+
+    pub fn scope(&self) -> &Scope {
+        self.scope
+    }
+
+    /// Puts the touched objects that match back as they were, and returns what had become of them.
+    pub(super) fn withdraw(&mut self, matches: impl Fn(&Object) -> bool) -> Vec<Withdrawn> {
+        let mut withdrawn = Vec::new();
+        for (id, before) in std::mem::take(&mut self.step.objects) {
+            let either = before.as_ref().or(self.level.objects.get(&id));
+            let Some(object) = either.filter(|object| matches(object)) else {
+                self.step
+                    .objects
+                    .extend(either.is_some().then_some((id, before)));
+                continue;
+            };
+            let path = object
+                .member()
+                .map_or(vec![id.number()], |it| it.path().into());
+            let after = replace_object(self.level, id, before.clone());
+            if before != after {
+                withdrawn.push(Withdrawn {
+                    path,
+                    before,
+                    after,
+                });
+            }
+        }
+        withdrawn
     }
 
     /// Each object that has been touched so far, as it was before.
@@ -124,8 +174,17 @@ impl<'a> Edit<'a> {
         Some(object)
     }
 
+    /// Adds an object to the level, or to the prefab that is being edited.
     pub fn add(&mut self, object: Object) -> ObjectId {
-        let id = self.level.add(object);
+        let copy = self.scope.copy(self.level);
+        let id = match copy.and_then(|copy| self.level.objects[&copy].prefab()) {
+            Some(prefab) => {
+                let number = prefab.level().next_number() + self.added;
+                self.added += 1;
+                self.level.add_member(self.scope.path_of(number), object)
+            }
+            None => self.level.add(object),
+        };
         self.step.objects.entry(id).or_insert(None);
         id
     }
@@ -152,14 +211,14 @@ impl<'a> Edit<'a> {
         }
     }
 
-    /// Changes each object of the level that `matches`. The others are not copied into the step.
+    /// Changes each object of the file being edited that `matches`. The others are not copied into the step.
     pub(super) fn each_matching(
         &mut self,
         matches: impl Fn(&Object) -> bool,
         mut change: impl FnMut(&mut Object),
     ) {
         for (id, object) in &mut self.level.objects {
-            if matches(object) {
+            if matches(object) && self.scope.owns(object) {
                 let recorded = self.step.objects.entry(*id);
                 recorded.or_insert_with(|| Some(object.clone()));
                 change(object);
@@ -171,6 +230,12 @@ impl<'a> Edit<'a> {
     pub fn set_wall_run_opt_in(&mut self, on: bool) {
         let old = std::mem::replace(&mut self.level.wall_run_opt_in, on);
         self.step.wall_run_opt_in.get_or_insert(old);
+    }
+
+    /// Sets the definitions that the level's file names.
+    pub(super) fn name_game(&mut self, game: Option<NamedGame>) {
+        let old = self.level.name_game(game);
+        self.step.game.get_or_insert(old);
     }
 
     pub fn set_profile(&mut self, profile: Profile) {

@@ -78,7 +78,10 @@ impl Document {
         }
         let nodes = target.node_ids(&self.level);
         let boxes = nodes.filter_map(|node| self.world.bounds_of(node));
-        let geometry = boxes.reduce(Bounds::union);
+        let members = self
+            .shown_members(target)
+            .map(|member| self.bounds_of(member));
+        let geometry = boxes.chain(members).reduce(Bounds::union);
         geometry.unwrap_or_else(|| self.own_frame(target).aabb())
     }
 
@@ -93,6 +96,9 @@ impl Document {
         let object = target.object_in(&self.level);
         let bounds = if let Some(size) = object.and_then(declared_size) {
             standing_on_origin(size * placement.scale.abs())
+        } else if let Some(entity) = object.filter(|it| matches!(it.kind(), Kind::Entity { .. })) {
+            let corners = self.entity_bounds(entity).corners();
+            Bounds::around(corners.map(|corner| corner * placement.scale))
         } else if let Some(corners) = object.and_then(Object::shape_bounds) {
             Bounds::around(corners.map(|corner| corner * placement.scale))
         } else {
@@ -103,12 +109,17 @@ impl Document {
 
     /// The box around the objects of another level, such as one that is about to be pasted.
     pub fn frame_around(&self, level: &Level) -> Frame {
-        let other = Self {
+        let mut other = Self {
             world: self.world.updated(level, &self.profile),
             level: level.clone(),
+            stand_ins: self.stand_ins.with_same_models(),
             ..Self::default()
         };
-        let everything = level.objects.keys().copied().map(Target::from).collect();
+        other
+            .level
+            .name_game(self.level.game().or(level.game()).cloned());
+        other.make_stand_ins();
+        let everything = level.own_objects().map(|(id, _)| id.into()).collect();
         let point_at_origin = Frame::axis_aligned(Bounds::around([Vec3::ZERO]));
         other.frame_of(&everything).unwrap_or(point_at_origin)
     }
@@ -126,8 +137,24 @@ impl Document {
         let from_world = space.inverse();
         let nodes = target.node_ids(&self.level);
         let boxes = nodes.filter_map(|node| self.mesh_bounds_in(from_world, node));
-        let geometry = boxes.reduce(Bounds::union);
+        let members = self.shown_members(target).map(|member| {
+            let frame = self.own_frame(member);
+            Bounds::around(transformed_corners(frame.bounds, from_world * frame.space))
+        });
+        let geometry = boxes.chain(members).reduce(Bounds::union);
         geometry.unwrap_or(standing_on_origin(Vec3::ZERO))
+    }
+
+    /// The members of a whole copy that take up room.
+    fn shown_members(&self, target: Target) -> impl Iterator<Item = Target> {
+        let is_import = |it: &Object| it.as_import().is_some() && target.node.is_none();
+        let is_copy = target.object_in(&self.level).is_some_and(is_import);
+        let members = is_copy.then(|| self.level.members_of(target.object));
+        let shown = members.into_iter().flatten().filter(|id| {
+            let member = &self.level.objects[id];
+            !member.hidden && member.prefab().is_none()
+        });
+        shown.map(Target::from)
     }
 
     /// The box around one node's mesh, in the space that `from_world` leads to.
@@ -150,7 +177,7 @@ fn declared_size(object: &Object) -> Option<Vec3> {
 }
 
 /// A box with the centre of its base at the origin, as blocks and markers have.
-fn standing_on_origin(size: Vec3) -> Bounds {
+pub(super) fn standing_on_origin(size: Vec3) -> Bounds {
     Bounds {
         min: size.with_y(0.0) / -2.0,
         max: size * Vec3::new(0.5, 1.0, 0.5),

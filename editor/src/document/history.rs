@@ -126,6 +126,11 @@ impl Document {
         self.history.undone.last().map(|step| step.name)
     }
 
+    #[cfg(test)]
+    pub fn undo_count(&self) -> usize {
+        self.history.done.len()
+    }
+
     pub fn undo(&mut self) {
         self.commit();
         if let Some(mut step) = self.history.done.pop() {
@@ -157,10 +162,15 @@ impl Document {
             &mut self.pivot,
             &mut self.profile,
             &mut step,
+            &self.scope,
         );
         change(&mut edit);
         edit.bring_own_cuts();
+        if let Some(refusal) = edit.settle_members() {
+            self.refusal = Some(refusal.into());
+        }
         step.forget_unchanged(&mut self.level, &self.profile);
+        self.expand(&Vec::from_iter(step.objects.keys().copied()));
         if step.changes_level() {
             step.content_id = Some(self.content_id);
             // Revisions never repeat, so the next one is an id that no other contents have had.
@@ -192,6 +202,7 @@ impl Document {
         for (id, object) in &mut step.objects {
             *object = replace_object(&mut self.level, *id, object.take());
         }
+        self.expand(&Vec::from_iter(step.objects.keys().copied()));
         mem::swap(&mut step.selection, &mut self.selection);
         mem::swap(&mut step.pivot, &mut self.pivot);
         if let Some(opt_in) = &mut step.wall_run_opt_in {
@@ -203,6 +214,9 @@ impl Document {
         if let Some(named) = &mut step.named_profile {
             *named = self.level.name_profile(named.take());
         }
+        if let Some(game) = &mut step.game {
+            *game = self.level.name_game(game.take());
+        }
         if let Some(content_id) = &mut step.content_id {
             mem::swap(content_id, &mut self.content_id);
         }
@@ -212,8 +226,14 @@ impl Document {
     fn refresh(&mut self, replaced: Option<&Step>, step: &Step) {
         let steps = replaced.into_iter().chain([step]);
         if !steps.clone().all(Step::is_only_selection) {
-            let changed = steps.flat_map(|step| step.objects.keys().copied());
-            self.begin_revision(changed.collect());
+            let mut changed = Vec::new();
+            for step in steps {
+                changed.extend(step.objects.keys());
+                if step.game.is_some() {
+                    changed.extend(self.make_stand_ins());
+                }
+            }
+            self.begin_revision(changed);
         }
         self.frame = self.frame_of(&self.selection);
     }

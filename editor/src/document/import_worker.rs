@@ -3,6 +3,7 @@
 use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender};
 use std::time::{Duration, SystemTime};
 
@@ -34,6 +35,8 @@ pub(super) enum Request {
         pictures: BTreeSet<PathBuf>,
         read_at: SystemTime,
     },
+    /// Set this flag whenever a definitions file changes, and forget any other such file.
+    WatchDefinitions(Option<PathBuf>, Arc<AtomicBool>),
     /// Stop watching every file.
     ForgetAll,
 }
@@ -51,6 +54,7 @@ pub(crate) struct ImportedFile {
 pub(super) struct ImportWorker {
     watched: HashMap<PathBuf, WatchedFiles>,
     pictures: PictureWatch,
+    definitions: Option<(WatchedFiles, Arc<AtomicBool>)>,
     arrivals: Sender<ImportedFile>,
     wake: Wake,
 }
@@ -60,6 +64,7 @@ impl ImportWorker {
         Self {
             watched: HashMap::new(),
             pictures: PictureWatch::new(pictures, wake.clone()),
+            definitions: None,
             arrivals,
             wake,
         }
@@ -84,6 +89,10 @@ impl ImportWorker {
                     for (path, dependencies) in &files {
                         self.watch(path, dependencies, read_at);
                     }
+                }
+                Ok(Request::WatchDefinitions(path, flag)) => {
+                    let now = SystemTime::now();
+                    self.definitions = path.map(|path| (WatchedFiles::new(&path, &[], now), flag));
                 }
                 Ok(Request::ForgetAll) => {
                     self.watched.clear();
@@ -111,6 +120,13 @@ impl ImportWorker {
             self.read(path, false);
         }
         self.pictures.read_changed();
+        if let Some((files, has_changed)) = &mut self.definitions
+            && files.poll()
+        {
+            files.mark_read();
+            has_changed.store(true, Ordering::Relaxed);
+            (self.wake)();
+        }
     }
 
     /// Reads a file, and sends it to the editor.
@@ -126,6 +142,9 @@ impl ImportWorker {
             self.watch(&path, &model.files, read_at);
         } else if let Some(files) = self.watched.get_mut(&path) {
             files.mark_read();
+        } else {
+            // It may yet be put there.
+            self.watch(&path, &[], SystemTime::now());
         }
         let imported = ImportedFile {
             path,
@@ -141,8 +160,12 @@ impl ImportWorker {
 
 fn import(path: &Path, warnings: &mut Vec<FileError>) -> Result<(Arc<Model>, Pictures), FileError> {
     let model = Arc::new(Model::import(path, warnings)?);
+    let objects = model
+        .prefab()
+        .into_iter()
+        .flat_map(|it| it.level().objects.values());
     let pictures = Pictures::decode(
-        [&model],
+        objects.map(|object| object.model()).chain([&model]),
         |_progress| {},
         |image, cause| warnings.push(FileError::new(path.display(), cause).at(image)),
     );

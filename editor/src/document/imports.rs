@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use parapet_runtime::FileError;
-use parapet_runtime::level::{Model, Object, ObjectId};
+use parapet_runtime::level::{DeepChange, Model, Object, ObjectId};
 
 use super::Document;
 use super::target::{Selection, Target};
@@ -21,11 +21,10 @@ struct Reload<'a> {
 }
 
 impl Reload<'_> {
-    fn relink(&mut self, id: ObjectId, object: &mut Object) {
+    fn note_old_model(&mut self, id: ObjectId, object: &Object) {
         if import_path(object) == Some(self.path) {
             let old_model = self.old_models.entry(id);
             old_model.or_insert_with(|| object.model().clone());
-            object.relink(self.path, self.model.clone());
         }
     }
 
@@ -83,13 +82,19 @@ impl Document {
             old_models: HashMap::new(),
             new_indices: HashMap::new(),
         };
+        let mut within_prefabs = new_version(path, model);
+        let mut changed = Vec::new();
         for (id, object) in &mut self.level.objects {
-            reload.relink(*id, object);
+            reload.note_old_model(*id, object);
+            if within_prefabs.apply(object) {
+                changed.push(*id);
+            }
         }
         for step in self.history.steps_mut() {
             for (id, object) in &mut step.objects {
                 if let Some(object) = object {
-                    reload.relink(*id, object);
+                    reload.note_old_model(*id, object);
+                    within_prefabs.apply(object);
                 }
             }
         }
@@ -101,7 +106,10 @@ impl Document {
         for step in self.history.steps_mut() {
             reload.renumber(&mut step.selection);
         }
-        self.begin_revision(reload.old_models.into_keys().collect());
+        self.expand(&changed);
+        self.selection
+            .retain(|it| self.level.objects.contains_key(&it.object));
+        self.begin_revision(changed);
         self.frame = self.frame_of(&self.selection);
     }
 
@@ -137,6 +145,20 @@ impl Document {
                 .retain(|target| target.node.is_none() || !ids.contains(&target.object));
         });
     }
+}
+
+/// Gives each use of a file this model, within prefabs too.
+pub(super) fn new_version(
+    path: &Path,
+    model: &Arc<Model>,
+) -> DeepChange<impl FnMut(&mut Object) -> bool> {
+    DeepChange::new(move |object: &mut Object| {
+        let is_use = import_path(object) == Some(path);
+        if is_use {
+            object.relink(path, model.clone());
+        }
+        is_use
+    })
 }
 
 /// An object's file, if it is an import.

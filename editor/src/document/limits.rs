@@ -1,6 +1,7 @@
 //! Keeping edits within what a level file may hold, so that whatever is saved opens again.
 
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 
 use bevy::math::Vec3;
 use parapet_runtime::level::{Object, ObjectId, limits};
@@ -11,6 +12,15 @@ use super::edit::Step;
 impl Document {
     /// A message for the user, if a step that has just been made breaks a limit.
     pub(super) fn limit_broken_by(&self, step: &Step) -> Option<String> {
+        let touched = step
+            .objects
+            .keys()
+            .filter_map(|id| self.level.objects.get(id));
+        if touched.clone().any(|object| object.as_import().is_some())
+            && let Some(message) = self.too_many_members().or_else(|| self.cycle_in(touched))
+        {
+            return Some(message);
+        }
         // Counting the whole level's triangles is slow, so it is done only if the step added some.
         if self.adds_triangles(step)
             && let Some(message) = self.too_large()
@@ -20,7 +30,16 @@ impl Document {
         if let Some(fault) = &self.overlap_fault {
             return Some(fault.clone());
         }
-        step.objects.keys().find_map(|id| self.beyond_limits(*id))
+        let changed = self.changes.back().into_iter().flatten();
+        let members = changed.filter(|_| !step.objects.is_empty());
+        let mut ids = step.objects.keys().chain(members);
+        ids.find_map(|id| self.beyond_limits(*id))
+    }
+
+    /// A message for the user, if prefabs are nested too deep or bring too many objects.
+    pub(super) fn too_many_members(&self) -> Option<String> {
+        let error = self.level.check_prefab_limits(&self.name).err()?;
+        Some(format!("That is too much: {}.", error.cause))
     }
 
     /// A message for the user, if an object's scale, position or depth in groups is out of range.
@@ -50,7 +69,7 @@ impl Document {
     /// A message for the user, if the level has too many triangles. It looks at every object.
     pub fn too_large(&self) -> Option<String> {
         if self.level.check_triangle_count(&self.name).is_ok() {
-            return None;
+            return self.too_many_members();
         }
         let millions = limits::TRIANGLES / 1_000_000;
         Some(format!(
@@ -64,7 +83,19 @@ impl Document {
         let new_objects = ids.filter_map(|id| self.level.objects.get(id));
         let before: usize = old_objects.map(Object::triangle_count).sum();
         let after: usize = new_objects.map(Object::triangle_count).sum();
-        after > before
+        // A copy has no triangles of its own, but a new version of its prefab may have more.
+        let has_new_prefab = step.objects.iter().any(|(id, old)| {
+            let copy = self
+                .level
+                .objects
+                .get(id)
+                .filter(|it| it.prefab().is_some());
+            copy.is_some_and(|new| {
+                old.as_ref()
+                    .is_none_or(|old| !Arc::ptr_eq(old.model(), new.model()))
+            })
+        });
+        after > before || has_new_prefab
     }
 
     /// Whether an object's origin, geometry and travel are in range. So must the spawn points be,

@@ -111,7 +111,13 @@ pub(super) fn finish(
     loading.source = None;
     match opened.opening {
         Opening::File(path) => loading.source = Some(std::path::absolute(&path).unwrap_or(path)),
-        Opening::Recovered(slot) => recovery.adopt(slot),
+        Opening::Recovered(slot) => {
+            let prefabs = slot.origin.prefabs.iter();
+            document.prefab_texts = prefabs
+                .map(|it| (it.path.clone(), it.saved.clone()))
+                .collect();
+            recovery.adopt(slot);
+        }
         Opening::BuiltIn(_) | Opening::New => {}
     }
 }

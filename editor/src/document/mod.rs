@@ -12,6 +12,7 @@ mod curved_wall;
 mod cuts;
 mod dropping;
 mod edit;
+mod entities;
 mod faces;
 mod frame;
 mod groups;
@@ -20,17 +21,21 @@ mod import_worker;
 mod imports;
 mod limits;
 mod loading;
+mod members;
 mod opening;
 mod own_cuts;
 mod paints;
 mod picking;
 mod picture_watch;
 mod pivot;
+mod prefab_files;
+mod prefabs;
 mod profiles;
 mod recovery;
 mod room_plan;
 mod rounding;
 mod saving;
+mod scope;
 mod selection;
 mod slot;
 mod stretched_wall;
@@ -59,6 +64,7 @@ pub(crate) use self::curved_wall::curved_wall_spanning;
 use self::cuts::CutShapes;
 pub(crate) use self::cuts::{BlockShape, replace_block};
 pub(crate) use self::edit::Edit;
+use self::entities::StandIns;
 pub(crate) use self::faces::{block_triangles, triangles_in_world};
 pub(crate) use self::frame::{Frame, is_pivot};
 pub(crate) use self::groups::GroupPath;
@@ -69,6 +75,8 @@ pub(crate) use self::opening::{Opened, Opening};
 pub(crate) use self::paints::{PaintTarget, PointOnPrimitive};
 pub(crate) use self::picking::MAX_PIECE_SIZE;
 pub(crate) use self::picture_watch::{PictureUse, ReadPicture};
+pub(crate) use self::prefab_files::PrefabNews;
+use self::prefab_files::PrefabTexts;
 use self::profiles::KnownProfile;
 pub(crate) use self::profiles::{DEFAULT_PROFILE, ProfileChoice};
 pub(crate) use self::recovery::Recovery;
@@ -76,6 +84,7 @@ pub(crate) use self::room_plan::{BOTTOM_FACE, RoomPlan, RoomSide, at_height};
 pub(crate) use self::rounding::round_off;
 use self::saving::LevelFile;
 pub(crate) use self::saving::level_path;
+pub(crate) use self::scope::Scope;
 pub(crate) use self::surfaces::Surfaces;
 pub(crate) use self::target::{Selection, Target};
 pub(crate) use self::watcher::{ImportWatcher, as_imported};
@@ -109,6 +118,9 @@ pub(crate) struct Document {
     /// The movement modes that the editor was built with.
     stepper: Stepper,
     history: History,
+    scope: Scope,
+    /// The field that was last set. The preview of another must not replace that.
+    previewed_field: String,
     /// The transform from the things that were last duplicated to where their copies are now. It
     /// lasts while the copies are selected.
     repeat: Option<Affine3A>,
@@ -117,6 +129,9 @@ pub(crate) struct Document {
     world: World,
     starts: Vec<Start>,
     cut_shapes: CutShapes,
+    stand_ins: StandIns,
+    /// The members that have come, gone or changed since the last revision began.
+    changed_members: Vec<ObjectId>,
     /// Why the blocks could not be rebuilt after the latest edit, which is then refused.
     overlap_fault: Option<String>,
     /// The box around the selection.
@@ -132,7 +147,8 @@ pub(crate) struct Document {
 
     // What is on disk.
     file: Option<LevelFile>,
-    /// Whether that file was missing when it was last looked for.
+    prefab_texts: PrefabTexts,
+    /// Whether the level's file was missing when it was last looked for.
     is_file_gone: bool,
     /// Identifies the level's contents. Unlike `revision`, it gets its old value back on undo.
     content_id: u64,
@@ -238,11 +254,25 @@ impl Document {
             generation: self.generation + 1,
             ..Self::default()
         };
+        self.make_stand_ins();
+    }
+
+    /// Brings the members of some objects up to date, unless they would pass the limits.
+    fn expand(&mut self, ids: &[ObjectId]) {
+        let mut objects = ids.iter().filter_map(|id| self.level.objects.get(id));
+        if objects.any(|it| it.as_import().is_some()) && self.too_many_members().is_some() {
+            return;
+        }
+        self.changed_members.extend(self.level.expand_copies(ids));
     }
 
     /// Updates the blocks, the world and the spawn points after these objects, or the profile, have
     /// changed.
     fn begin_revision(&mut self, mut changed: Vec<ObjectId>) {
+        changed.append(&mut self.changed_members);
+        changed.sort_unstable();
+        changed.dedup();
+        self.leave_lost_prefabs();
         self.cut_shapes.update(&self.level, &changed);
         let rebuilt = self.level.rebuild_blocks_near(&changed);
         self.overlap_fault = rebuilt.as_ref().err().map(ToString::to_string);

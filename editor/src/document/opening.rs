@@ -131,7 +131,11 @@ impl Opening {
             Self::File(path) => Level::open(path, scale)?,
             Self::Recovered(slot) => match slot.saved_level() {
                 Some(path) => Level::open(path, scale)?,
-                None => Level::open(slot.autosaved_level(), scale)?,
+                None => {
+                    let prefabs = slot.origin.prefabs.iter();
+                    let texts = prefabs.map(|it| (it.path.clone(), it.text.to_string()));
+                    Level::open_with_texts(&slot.autosaved_level(), scale, &texts.collect())?
+                }
             },
         };
         warnings.extend(loaded.warnings);

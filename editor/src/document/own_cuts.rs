@@ -118,6 +118,14 @@ fn own_cuts(level: &Level, hosts: &BTreeMap<ObjectId, &Object>) -> Vec<(ObjectId
             }
         }
     }
+    // The cut of a window prefab goes with its copy, and not with the wall.
+    let file_of = |id: &ObjectId| {
+        level
+            .path_to(*id)
+            .split_last()
+            .map(|(_, copy)| copy.to_vec())
+    };
+    cuts.retain(|id, cut| file_of(id) == file_of(&cut.host));
     cuts.into_iter().map(|(id, cut)| (id, cut.host)).collect()
 }
 

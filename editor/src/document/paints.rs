@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use bevy::math::Vec3;
-use parapet_runtime::level::{Block, Level, NodeId, Object, ObjectId, Paint, Side};
+use parapet_runtime::level::{Block, DeepChange, Level, NodeId, Object, ObjectId, Paint, Side};
 use parapet_runtime::world::Hit;
 
 use super::{Document, Edit};
@@ -81,7 +81,8 @@ impl Document {
     pub fn paint_target_at(&self, at: PointOnPrimitive) -> Option<PaintTarget> {
         let made = self.block_face(at.node, at.primitive)?;
         if made.side == Side::Reveal {
-            let cut = made.owner.or_else(|| self.cut_around(at.point));
+            let owner = self.level.objects.get(&at.node.object)?.owner_of(made);
+            let cut = owner.or_else(|| self.cut_around(at.point));
             return Some(PaintTarget::whole(cut.unwrap_or(at.node.object)));
         }
         let level = &self.level;
@@ -127,19 +128,21 @@ impl Document {
     /// Gives every use of a file its new picture, in the history too, and returns whether the level
     /// has any. This is no undo step, since nothing in the level's own file changes.
     pub fn reload_picture(&mut self, fresh: &Paint) -> bool {
+        let mut reload = DeepChange::new(|object: &mut Object| object.reload_paint(fresh));
         for step in self.history.steps_mut() {
             for object in step.objects.values_mut().flatten() {
-                object.reload_paint(fresh);
+                reload.apply(object);
             }
         }
         let mut changed = Vec::new();
         for (id, object) in &mut self.level.objects {
-            if object.reload_paint(fresh) {
+            if reload.apply(object) {
                 changed.push(*id);
             }
         }
         let is_used = !changed.is_empty();
         if is_used {
+            self.expand(&changed);
             self.begin_revision(changed);
         }
         is_used

@@ -59,10 +59,16 @@ impl Document {
             && self.bounds_of(whole).size().max_element() > MAX_PIECE_SIZE
     }
 
-    /// What a click on a target selects: a node of scenery, or else the whole object and its group.
+    /// What a click on a target selects: a node of scenery, or else the whole object and its group. A
+    /// member gives its copy, and what is outside the open prefab gives nothing.
     pub fn picked_with(&self, target: Target) -> Selection {
-        let whole = Target::from(target.object);
-        if self.is_scenery(whole) {
+        let Some(holder) = self.scope.holder(&self.level, target.object) else {
+            return Selection::new();
+        };
+        let whole = Target::from(holder);
+        if holder != target.object && self.is_scenery(whole) {
+            Selection::from([target.object.into()])
+        } else if self.is_scenery(whole) {
             Selection::from([target])
         } else {
             self.with_groups(Selection::from([whole]))
@@ -71,13 +77,18 @@ impl Document {
 
     /// What a double click on a target selects: one level less than a click does.
     pub fn picked_within(&self, target: Target) -> Selection {
-        let Some(object) = target.object_in(&self.level) else {
+        let Some(holder) = self.scope.holder(&self.level, target.object) else {
             return Selection::new();
         };
+        let target = if holder == target.object {
+            target
+        } else {
+            target.object.into()
+        };
         let by_click = self.picked_with(target);
-        let path = path_of(object);
+        let path = path_of(&self.level.objects[&holder]);
         let groups = (1..=path.len()).map(|depth| self.members_of(&path[..depth]));
-        let whole = Selection::from([target.object.into()]);
+        let whole = Selection::from([holder.into()]);
         // A group that holds only another is passed over, since selecting it would change nothing.
         let mut narrowing = groups.chain([whole]);
         let narrower = narrowing.find(|inner| inner.len() < by_click.len());
@@ -98,10 +109,18 @@ impl Document {
         targets
     }
 
-    /// What is one level above the selection: the parents of nodes, or else the groups round things.
+    /// What is one level above the selection: the parents of nodes, the copies of members, or else
+    /// the groups round things.
     pub fn selection_parents(&self) -> Selection {
         let targets = self.selection.iter();
         let mut parents: Selection = targets.filter_map(|it| it.parent(&self.level)).collect();
+        if parents.is_empty() {
+            let members = self.selection.iter().filter_map(|target| {
+                let holder = self.scope.holder(&self.level, target.object)?;
+                (holder != target.object).then_some(Target::from(holder))
+            });
+            parents = members.collect();
+        }
         if parents.is_empty() {
             let things = self.selected_things().into_iter();
             let groups = things.map(|thing| thing.parent).collect();

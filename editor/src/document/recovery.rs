@@ -155,10 +155,12 @@ impl Recovery {
         let snapshot = Snapshot {
             level: document.level.clone(),
             unsaved_profile: version.unsaved_profile.clone(),
+            prefab_texts: document.prefab_texts.clone(),
             origin: Origin {
                 name: document.name.clone(),
                 file: document.file.clone(),
                 is_level_saved: version.is_level_saved,
+                prefabs: Vec::new(),
             },
         };
         self.writer = Some(Job::start("Autosaving", move |_| snapshot.write(&folder)));

@@ -78,16 +78,18 @@ impl Document {
         self.file.as_ref().map(|file| file.path.as_path())
     }
 
-    /// Whether something else has changed the level's file since it was opened or saved.
-    pub fn has_changed_on_disk(&self) -> bool {
+    /// A file that saving would write, and that something else has changed since it was opened or
+    /// saved: the level's own, or that of a prefab which has been edited.
+    pub fn file_changed_on_disk(&self) -> Option<PathBuf> {
         let Some(file) = &self.file else {
-            return false;
+            return self.prefab_changed_on_disk();
         };
         let is_same = read_text(&file.path).is_ok_and(|text| text == file.text);
-        file.path.exists() && !is_same
+        let own = (file.path.exists() && !is_same).then(|| file.path.clone());
+        own.or_else(|| self.prefab_changed_on_disk())
     }
 
-    /// Writes the level, and makes `path` its own file. The comments and the order of the file that
+    /// Writes the level and the prefabs that have been edited, and makes `path` its own file. The comments and the order of the file that
     /// it came from are kept.
     pub fn save_as(&mut self, path: &Path) -> Result<(), FileError> {
         self.commit();
@@ -97,6 +99,7 @@ impl Document {
             Some(file) => self.level.to_toml_over(&file.text, path)?,
             None => self.level.to_toml(path)?,
         };
+        self.save_prefabs()?;
         write_atomically(path, &text)?;
 
         let path = std::path::absolute(path).unwrap_or_else(|_| path.into());

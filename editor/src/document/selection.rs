@@ -48,9 +48,12 @@ impl Document {
         lineage.any(|target| self.selection.contains(&target))
     }
 
-    /// Whether anything is selected that is not locked.
+    /// Whether anything is selected that is neither locked nor part of a copy.
     pub fn can_change(&self) -> bool {
         let mut targets = self.selection.iter();
-        targets.any(|target| !target.is_locked(&self.level))
+        targets.any(|target| {
+            let object = target.object_in(&self.level);
+            object.is_some_and(|object| !object.locked && self.scope.owns(object))
+        })
     }
 }

@@ -14,6 +14,7 @@ use parapet_runtime::level::Level;
 use parapet_runtime::profile::Profile;
 use serde::{Deserialize, Serialize};
 
+use super::prefab_files::{PrefabTexts, UnsavedPrefab, unsaved_prefabs};
 use super::saving::LevelFile;
 use crate::disk::write_atomically;
 
@@ -35,12 +36,16 @@ pub(super) struct Origin {
     /// Whether only the profile had unsaved changes.
     #[serde(default)]
     pub is_level_saved: bool,
+    #[serde(default)]
+    pub prefabs: Vec<UnsavedPrefab>,
 }
 
 /// A copy of all that an autosave holds, for another thread to write.
 pub(super) struct Snapshot {
     pub level: Level,
     pub unsaved_profile: Option<Arc<Profile>>,
+    pub prefab_texts: PrefabTexts,
+    /// Its prefabs are filled in as it is written.
     pub origin: Origin,
 }
 
@@ -61,6 +66,7 @@ impl Origin {
             name: UNTITLED.into(),
             file: None,
             is_level_saved: false,
+            prefabs: Vec::new(),
         })
     }
 }
@@ -78,7 +84,11 @@ impl Snapshot {
             let _ = fs::remove_file(profile_path);
         }
 
-        let json = serde_json::to_string(&self.origin)
+        let origin = Origin {
+            prefabs: unsaved_prefabs(&self.level, &self.prefab_texts)?,
+            ..self.origin.clone()
+        };
+        let json = serde_json::to_string(&origin)
             .map_err(|error| FileError::new(&self.origin.name, error))?;
         write_atomically(&folder.join(ORIGIN_FILE), &json)
     }

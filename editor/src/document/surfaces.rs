@@ -134,6 +134,17 @@ impl Document {
                     surfaces.add_node(&node, part);
                 }
             }
+            if self
+                .level
+                .objects
+                .get(&id)
+                .is_some_and(|it| it.prefab().is_some())
+            {
+                let members = self.level.members_of(id).into_iter();
+                for node in members.flat_map(|member| self.level.placed_nodes_of(member)) {
+                    surfaces.add_node(&node, part);
+                }
+            }
         }
         surfaces
     }
@@ -161,7 +172,7 @@ impl Edit<'_> {
             let Some(object) = self.object(target.object) else {
                 continue;
             };
-            if matches!(object.kind(), Kind::Marker(_)) {
+            if matches!(object.kind(), Kind::Marker(_) | Kind::Entity { .. }) {
                 continue;
             }
             if let Some(part) = part {

@@ -139,6 +139,12 @@ pub(super) fn transform_object(object: &mut Object, by: Affine3A) {
     match *object.kind() {
         Kind::Block(block) => bake_block_scale(object, block),
         Kind::Marker(marker) => bake_marker_scale(object, marker),
+        Kind::Entity {
+            size: Some(size), ..
+        } => {
+            let scale = std::mem::replace(&mut object.placement.scale, Vec3::ONE);
+            object.set_volume(Some(scaled_size(size, scale)));
+        }
         _ => {}
     }
     // A platform's path turns with it, and keeps its length.

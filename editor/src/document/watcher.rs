@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::time::SystemTime;
 
@@ -23,6 +24,7 @@ pub(crate) struct ImportWatcher {
     arrivals: SyncCell<Receiver<ImportedFile>>,
     pictures: SyncCell<Receiver<ReadPicture>>,
     job: Option<Job<()>>,
+    have_definitions_changed: Arc<AtomicBool>,
     /// How many files have been asked for and have not come.
     pub awaited: usize,
     /// Counts the pictures that have been read again because their files changed.
@@ -44,6 +46,7 @@ impl ImportWatcher {
             arrivals: SyncCell::new(arrival_receiver),
             pictures: SyncCell::new(picture_receiver),
             job: Some(job),
+            have_definitions_changed: Arc::default(),
             awaited: 0,
             pictures_read: 0,
         }
@@ -82,6 +85,17 @@ impl ImportWatcher {
             pictures: picture_files(level),
             read_at: SystemTime::now(),
         });
+    }
+
+    /// Watches a game's definitions file, in place of any other.
+    pub fn watch_definitions(&self, path: Option<&Path>) {
+        let flag = self.have_definitions_changed.clone();
+        self.send(Request::WatchDefinitions(path.map(PathBuf::from), flag));
+    }
+
+    /// Whether that has changed since this was last asked.
+    pub fn have_definitions_changed(&self) -> bool {
+        self.have_definitions_changed.swap(false, Ordering::Relaxed)
     }
 
     /// The next file that has been read, if there is one.
@@ -130,7 +144,7 @@ fn dependencies_in(level: &Level) -> Dependencies {
 }
 
 fn dependencies_of(path: &Path, model: &Model) -> Vec<PathBuf> {
-    let was_read = !model.nodes.is_empty();
+    let was_read = !model.is_empty();
     if was_read {
         return model.files.clone();
     }

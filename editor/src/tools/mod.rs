@@ -13,6 +13,7 @@ mod fit;
 mod frame;
 mod handles;
 mod labels;
+mod links;
 mod magnet;
 mod navigate;
 mod openings;
@@ -42,6 +43,7 @@ pub(crate) use cursor::{Cursor, Hover, SurfacePoint};
 pub(crate) use draw::{DrawnShape, TOOL as DRAW};
 pub(crate) use fit::wall_thickness;
 pub(crate) use frame::{PaneView, interact};
+pub(crate) use links::{Linking, TOOL as LINK, begin as begin_link};
 pub(crate) use navigate::{FLYING_KEYS, Flight};
 pub(crate) use openings::cut_through_walls;
 pub(crate) use outlines::ObjectBoxes;
@@ -71,6 +73,7 @@ pub(crate) static ALL: &[&Tool] = &[
     &openings::WINDOW,
     &openings::ARCH,
     &clip::TOOL,
+    &links::TOOL,
     &pivot::TOOL,
     &paint::TOOL,
     &ruler::TOOL,

@@ -1,5 +1,6 @@
-//! Labels for what has no geometry to click: markers, and imports whose file is missing.
+//! Labels for what has no geometry to click: markers, entities, and imports whose file is missing.
 
+use bevy::math::bounding::{Aabb3d, RayCast3d};
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Align2, Color32, Stroke};
 use parapet_runtime::level::{Kind, MarkerDrawing, Object, Start};
@@ -25,6 +26,8 @@ struct Pin {
     target: Target,
     /// Where it can be clicked.
     area: egui::Rect,
+    /// The box of an entity that is no volume, which can be clicked too.
+    body: Option<Frame>,
 }
 
 /// How an object's pin looks.
@@ -43,6 +46,21 @@ impl Pins {
         let pins = self.0.iter().rev();
         pins.filter(move |pin| pin.area.contains(position(pixel)))
             .map(|pin| pin.target)
+    }
+
+    /// The nearest entity whose box a ray enters within `reach` metres.
+    pub fn body_along(&self, ray: Ray3d, reach: f32) -> Option<Target> {
+        let entered = self.0.iter().filter_map(|pin| {
+            let Frame { space, bounds } = pin.body?;
+            let inward = space.inverse();
+            let direction = Dir3::new(inward.transform_vector3(*ray.direction)).ok()?;
+            let cast = RayCast3d::new(inward.transform_point3(ray.origin), direction, reach);
+            let distance =
+                cast.aabb_intersection_at(&Aabb3d::new(bounds.center(), bounds.size() / 2.0))?;
+            Some((distance, pin.target))
+        });
+        let nearest = entered.min_by(|(a, _), (b, _)| a.total_cmp(b));
+        nearest.map(|(_, target)| target)
     }
 }
 
@@ -64,7 +82,9 @@ pub(super) fn paint(canvas: Res<ToolCanvas>, document: Res<Document>, mut pins: 
         if is_in_view && (style.shows_through_walls || canvas.camera.sees(document.world(), center))
         {
             let area = style.paint(&canvas, dot, &mut labelled_areas);
-            pins.0.push(Pin { target, area });
+            let is_body = matches!(object.kind(), Kind::Entity { size: None, .. });
+            let body = is_body.then_some(style.frame);
+            pins.0.push(Pin { target, area, body });
         }
     }
 }
@@ -73,8 +93,9 @@ pub(super) fn paint(canvas: Res<ToolCanvas>, document: Res<Document>, mut pins: 
 fn pinned_objects(document: &Document, eye: Vec3) -> Vec<(Target, &Object)> {
     let mut pinned = Vec::new();
     for (&id, object) in &document.level().objects {
-        let is_marker = matches!(object.kind(), Kind::Marker(_));
-        if !object.hidden && (is_marker || object.unread_import().is_some()) {
+        let is_marker = matches!(object.kind(), Kind::Marker(_) | Kind::Entity { .. });
+        let is_in_scope = || document.scope().contains(document.level(), id);
+        if !object.hidden && (is_marker || object.unread_import().is_some()) && is_in_scope() {
             pinned.push((Target::from(id), object));
         }
     }
@@ -89,6 +110,9 @@ fn pinned_objects(document: &Document, eye: Vec3) -> Vec<(Target, &Object)> {
 impl PinStyle {
     fn of(target: Target, object: &Object, document: &Document) -> Self {
         let mut frame = document.own_frame(target);
+        if let Kind::Entity { .. } = object.kind() {
+            return Self::of_entity(target, object, frame, document);
+        }
         let Kind::Marker(marker) = object.kind() else {
             // With nothing read, it has no size, and stands in as a one-metre cube.
             frame.bounds = Bounds::around([Vec3::new(-0.5, 0.0, -0.5), Vec3::new(0.5, 1.0, 0.5)]);
@@ -110,6 +134,18 @@ impl PinStyle {
                 MarkerDrawing::FaintBox => 0.3,
                 _ => 1.0,
             },
+            shows_through_walls: document.selection().contains(&target),
+        }
+    }
+
+    fn of_entity(target: Target, entity: &Object, frame: Frame, document: &Document) -> Self {
+        let [red, green, blue] = document.class_color(entity);
+        let is_drawn = document.has_stand_in(entity);
+        Self {
+            text: shortened(entity.name.clone()),
+            color: Color32::from_rgb(red, green, blue),
+            frame,
+            outline: if is_drawn { 0.0 } else { 1.0 },
             shows_through_walls: document.selection().contains(&target),
         }
     }

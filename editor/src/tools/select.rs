@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Key, Stroke};
 use parapet_runtime::level::NodeId;
-use parapet_runtime::world::Bounds;
+use parapet_runtime::world::{Bounds, Hit};
 
 use super::context::ToolContext;
 use super::cursor::Cursor;
@@ -42,23 +42,11 @@ pub(super) fn select_under_mouse(
     if !context.pointer.clicked {
         return;
     }
-    let cut = cut_at(&context, context.pointer.position).map(Target::from);
-    let camera = *context.camera();
+    let level = context.document.level();
+    let (pointed, hit) = under_mouse(&context, &pins, |target| !target.is_locked(level));
     let pointer = &context.pointer;
     let document = &mut context.document;
-    let level = document.level();
-    let pin = pins
-        .under(pointer.position)
-        .find(|target| !target.is_locked(level))
-        .or(cut);
-    let mut hit = None;
-    if pin.is_none() {
-        let is_unlocked = |node: NodeId| !Target::from(node).is_locked(level);
-        hit = camera.pick_among(document.world(), pointer.position, is_unlocked);
-    }
-
-    let seen = hit.map(|hit| document.target_at(&hit));
-    let picked = match pin.or(seen.filter(|target| !target.is_locked(level))) {
+    let picked = match pointed {
         None => Selection::new(),
         Some(target) if pointer.double_clicked && !pointer.shift => document.picked_within(target),
         Some(target) => document.picked_with(target),
@@ -71,12 +59,36 @@ pub(super) fn select_under_mouse(
     cursor.clicked_part = hit.and_then(|hit| document.part_at(&hit));
 }
 
+/// The topmost thing under the mouse that is `wanted`, with the surface there if it is no pin or cut.
+pub(super) fn under_mouse(
+    context: &ToolContext,
+    pins: &Pins,
+    is_wanted: impl Fn(Target) -> bool,
+) -> (Option<Target>, Option<Hit>) {
+    let pixel = context.pointer.position;
+    let camera = context.camera();
+    let cut = cut_at(context, pixel).map(Target::from);
+    let pin = pins.under(pixel).find(|target| is_wanted(*target)).or(cut);
+    if pin.is_some() {
+        return (pin, None);
+    }
+    let world = context.document.world();
+    let hit = camera.pick_among(world, pixel, |node: NodeId| is_wanted(node.into()));
+    let ray = camera.ray(pixel);
+    let reach = hit.map_or(f32::MAX, |hit| hit.point.distance(ray.origin));
+    if let Some(entity) = pins.body_along(ray, reach).filter(|it| is_wanted(*it)) {
+        return (Some(entity), None);
+    }
+    let seen = hit.map(|hit| context.document.target_at(&hit));
+    (seen.filter(|target| is_wanted(*target)), hit)
+}
+
 impl Marquee {
     /// What lies wholly within the box, so that the floor behind it is left alone.
     fn contents(&self, context: &ToolContext) -> Selection {
         let document = &context.document;
         let mut found = Selection::new();
-        for (&id, object) in &document.level().objects {
+        for (id, object) in document.scope().objects(document.level()) {
             if object.hidden || object.locked {
                 continue;
             }

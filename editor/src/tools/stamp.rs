@@ -51,7 +51,8 @@ fn rest_by(handle: Vec3, frame: Frame, surface: SurfacePoint, grid: f32) -> Vec3
 }
 
 impl Stamp {
-    pub fn new(level: Level, document: &Document) -> Self {
+    pub fn new(mut level: Level, document: &Document) -> Self {
+        level.expand_prefabs();
         Self {
             frame: document.frame_around(&level),
             level,
@@ -78,8 +79,9 @@ impl Stamp {
 
     /// Its object, if it has just one.
     pub fn object(&self) -> Option<&Object> {
-        let first = self.level.objects.values().next();
-        first.filter(|_| self.level.objects.len() == 1)
+        let mut objects = self.level.own_objects();
+        let (_, first) = objects.next()?;
+        objects.next().is_none().then_some(first)
     }
 
     fn marker(&self) -> Option<Marker> {
@@ -107,6 +109,7 @@ impl Stamp {
         if !self.is_import_of(path) {
             return;
         }
+        self.level.objects.retain(|_, it| it.copy().is_none());
         for object in self.level.objects.values_mut() {
             object.relink(path, model.clone());
         }

@@ -13,15 +13,19 @@ use super::cutaway::InCutaway;
 use super::looks::{LevelPart, Look};
 use super::moving::Moving;
 use super::picture::Viewport;
-use crate::document::Document;
+use crate::document::{Document, Scope};
 
 /// Pruning the caches costs as much as the level is large, so a drag does it only once in this many
 /// revisions.
 const PRUNE_INTERVAL: u64 = 64;
 
+/// The share of its light that the level keeps while a prefab is being edited.
+const DIMMED: f32 = 0.2;
+
 /// The state of the document that the picture shows.
-#[derive(Clone, Copy, Default, PartialEq)]
+#[derive(Clone, Default, PartialEq)]
 pub(super) struct Version {
+    scope: Scope,
     generation: u64,
     revision: u64,
     is_playing: bool,
@@ -66,6 +70,7 @@ struct LookKey {
     material: MaterialKey,
     preset: Option<Preset>,
     is_in_front: bool,
+    is_dimmed: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -84,6 +89,8 @@ struct Piece<'a> {
     /// The shear or mirroring that a `Transform` can't hold, and which goes into the vertices.
     baked: Option<Mat3>,
     preset: Option<Preset>,
+    /// Whether it is outside the prefab that is being edited.
+    is_dimmed: bool,
     is_proxy: bool,
     in_cutaway: Option<InCutaway>,
 }
@@ -113,20 +120,22 @@ pub(super) fn sync(
         generation: document.generation(),
         revision: document.revision(),
         is_playing: viewport.playing,
+        scope: document.scope().clone(),
     };
-    let before = std::mem::replace(&mut *shown, wanted);
+    let before = std::mem::replace(&mut *shown, wanted.clone());
     if before == wanted {
         return;
     }
 
-    let is_only_edited =
-        before.generation == wanted.generation && before.is_playing == wanted.is_playing;
+    let is_only_edited = before.generation == wanted.generation
+        && before.is_playing == wanted.is_playing
+        && before.scope == wanted.scope;
     let stale = match document.changed_since(before.revision) {
         Some(edited) if is_only_edited => edited,
         _ => drawn.all_objects(document.level()),
     };
     for id in stale {
-        drawn.update_object(document.level(), id, wanted.is_playing);
+        drawn.update_object(&document, id, wanted.is_playing);
     }
 
     if !document.is_previewing() || wanted.revision.is_multiple_of(PRUNE_INTERVAL) {
@@ -142,11 +151,16 @@ impl Drawn<'_, '_> {
         ids.copied().collect()
     }
 
-    fn update_object(&mut self, level: &level::Level, id: ObjectId, is_playing: bool) {
+    fn update_object(&mut self, document: &Document, id: ObjectId, is_playing: bool) {
+        let level = document.level();
+        let object = level.objects.get(&id);
+        let stand_in = object.and_then(|object| document.stand_in_for(object));
+        let shown = stand_in.as_ref().or(object);
+        let is_dimmed = !is_playing && !document.scope().contains(level, id);
         let mut old_parts = self.objects.remove(&id).unwrap_or_default();
-        for placed in level.placed_nodes_of(id) {
+        for placed in shown.into_iter().flat_map(level::Object::nodes_in_place) {
             if placed.transform.is_finite() {
-                self.update_node(id, &placed, is_playing, &mut old_parts);
+                self.update_node(id, &placed, is_playing, is_dimmed, &mut old_parts);
             }
         }
         for unused in old_parts.into_values() {
@@ -160,6 +174,7 @@ impl Drawn<'_, '_> {
         id: ObjectId,
         placed: &PlacedNode,
         is_playing: bool,
+        is_dimmed: bool,
         old_parts: &mut ObjectParts,
     ) {
         let Some(mesh) = &placed.node.mesh else {
@@ -175,6 +190,7 @@ impl Drawn<'_, '_> {
                 primitive,
                 baked,
                 preset,
+                is_dimmed,
                 is_proxy: tags.has(Tag::CollisionOnly),
                 in_cutaway: InCutaway::of(placed.object, primitive),
             };
@@ -213,7 +229,8 @@ impl Drawn<'_, '_> {
         let look = if piece.is_proxy && piece.preset != Some(Preset::Blocker) {
             Look::proxy()
         } else {
-            self.looks.get(piece.primitive, piece.preset)
+            self.looks
+                .get(piece.primitive, piece.preset, piece.is_dimmed)
         };
         let name = Name::new(piece.name.to_owned());
         let mut entity = self.commands.spawn((name, LevelPart, Mesh3d(mesh), look));
@@ -253,7 +270,7 @@ impl Piece<'_> {
     fn recipe(&self) -> Recipe {
         Recipe {
             mesh: PrimitiveKey::new(self.mesh, self.primitive, self.baked),
-            look: LookKey::new(self.primitive, self.preset),
+            look: LookKey::new(self.primitive, self.preset, self.is_dimmed),
             is_proxy: self.is_proxy,
         }
     }
@@ -269,7 +286,7 @@ impl PrimitiveKey {
 }
 
 impl LookKey {
-    fn new(primitive: &Primitive, preset: Option<Preset>) -> Self {
+    fn new(primitive: &Primitive, preset: Option<Preset>, is_dimmed: bool) -> Self {
         let material = &primitive.material;
         // Only blocks have the metre grid.
         let material = if material.metre_grid {
@@ -280,20 +297,32 @@ impl LookKey {
         Self {
             material,
             preset,
+            is_dimmed,
             is_in_front: convert::is_in_front(primitive),
         }
     }
 }
 
 impl Looks {
-    fn get(&mut self, primitive: &Primitive, preset: Option<Preset>) -> Look {
-        let key = LookKey::new(primitive, preset);
+    fn get(&mut self, primitive: &Primitive, preset: Option<Preset>, is_dimmed: bool) -> Look {
+        let key = LookKey::new(primitive, preset, is_dimmed);
         let material = &primitive.material;
         self.made.get_or_make(key, material, || {
-            let look = match preset {
-                Some(preset) => Look::new(preset.dress(material)),
-                None => Look::new(level::Material::clone(material)),
+            let mut dressed = match preset {
+                Some(preset) => preset.dress(material),
+                None => level::Material::clone(material),
             };
+            if is_dimmed {
+                for channel in dressed
+                    .color
+                    .iter_mut()
+                    .take(3)
+                    .chain(&mut dressed.emissive)
+                {
+                    *channel *= DIMMED;
+                }
+            }
+            let look = Look::new(dressed);
             if key.is_in_front {
                 look.in_front()
             } else {
@@ -334,9 +363,9 @@ mod tests {
 
     #[test]
     fn the_look_of_a_colour_is_kept_only_while_a_block_wears_it() {
-        let key = LookKey::new(&block_primitive(), None);
+        let key = LookKey::new(&block_primitive(), None, false);
         let mut looks = Looks::default();
-        let worn = looks.get(&block_primitive(), None);
+        let worn = looks.get(&block_primitive(), None, false);
         looks.prune();
         assert!(looks.made.get(&key).is_some());
 

@@ -1,4 +1,4 @@
-//! What markers show in the picture: translucent boxes, and lamps.
+//! What markers and volumes show in the picture: translucent boxes, and lamps.
 
 use bevy::light::NotShadowCaster;
 use bevy::math::Affine3A;
@@ -15,9 +15,16 @@ const BOX_OPACITY: f32 = 0.07;
 #[derive(Component)]
 pub(super) struct MarkerVisual;
 
+#[derive(Clone, Copy, PartialEq)]
+enum Visual {
+    Marker(Marker),
+    /// The size and the colour of an entity that is a volume.
+    Volume(Vec3, [u8; 3]),
+}
+
 #[derive(PartialEq)]
 struct PlacedMarker {
-    marker: Marker,
+    visual: Visual,
     transform: Affine3A,
 }
 
@@ -42,11 +49,20 @@ pub(super) fn sync(
         return;
     }
     drawn.revision = document.revision();
-    let markers: Vec<PlacedMarker> = document
+    let mut markers: Vec<PlacedMarker> = document
         .level()
         .markers()
-        .map(|(_, marker, transform)| PlacedMarker { marker, transform })
+        .map(|(_, marker, transform)| PlacedMarker {
+            visual: Visual::Marker(marker),
+            transform,
+        })
         .collect();
+    for object in document.level().objects.values().filter(|it| !it.hidden) {
+        markers.extend(object.volume().map(|size| PlacedMarker {
+            visual: Visual::Volume(size, document.class_color(object)),
+            transform: object.placement.transform(),
+        }));
+    }
     if drawn.markers == markers {
         return;
     }
@@ -64,17 +80,28 @@ pub(super) fn sync(
 }
 
 fn spawn_visual(commands: &mut Commands, placed: &PlacedMarker, cube: &Handle<Mesh>) {
-    let PlacedMarker { marker, transform } = *placed;
-    let tag = (MarkerVisual, Name::new(marker.name()));
-    if let Some(light) = marker.lamp() {
-        commands.spawn((tag, lamp(light.color, light.lumens, light.range, transform)));
-    } else if marker.info().drawing == MarkerDrawing::FilledBox
-        && let Some(size) = marker.size()
-    {
-        let [red, green, blue] = marker.color();
+    let PlacedMarker { visual, transform } = *placed;
+    let (name, size, color) = match visual {
+        Visual::Volume(size, color) => ("volume", Some(size), color),
+        Visual::Marker(marker) => {
+            if let Some(light) = marker.lamp() {
+                let lamp = lamp(light.color, light.lumens, light.range, transform);
+                commands.spawn((MarkerVisual, Name::new(marker.name()), lamp));
+            }
+            let is_filled = marker.info().drawing == MarkerDrawing::FilledBox;
+            (
+                marker.name(),
+                marker.size().filter(|_| is_filled),
+                marker.color(),
+            )
+        }
+    };
+    if let Some(size) = size {
+        let [red, green, blue] = color;
         let color = Color::srgb_u8(red, green, blue).with_alpha(BOX_OPACITY);
         commands.spawn((
-            tag,
+            MarkerVisual,
+            Name::new(name),
             Mesh3d(cube.clone()),
             Look::glowing(color),
             NotShadowCaster,

@@ -42,22 +42,33 @@ pub(crate) fn numbers(
     unit: &str,
 ) {
     row(ui, label, |ui| {
-        ui.spacing_mut().button_padding.x = 2.0;
-        // A number on its own takes half of the row, and any other a third.
-        let columns = if values.len() == 1 { 2.0 } else { 3.0 };
-        let width = (ui.available_width() - 2.0 * FIELD_GAP) / columns;
-        let is_vector = values.len() == 3;
-        for (axis, value) in values.iter_mut().enumerate() {
-            let field = number_field(value)
-                .range(range.clone())
-                .speed(speed)
-                .suffix(unit);
-            let response = ui.add_sized([width, FIELD_HEIGHT], field);
-            if is_vector {
-                mark_axis(ui, response, axis);
-            }
-        }
+        number_fields(ui, values, range, speed, unit)
     });
+}
+
+/// The same with no label.
+pub(crate) fn number_fields(
+    ui: &mut Ui,
+    values: &mut [f32],
+    range: RangeInclusive<f32>,
+    speed: f32,
+    unit: &str,
+) {
+    ui.spacing_mut().button_padding.x = 2.0;
+    // A number on its own takes half of the row, and any other a third.
+    let columns = if values.len() == 1 { 2.0 } else { 3.0 };
+    let width = (ui.available_width() - 2.0 * FIELD_GAP) / columns;
+    let is_vector = values.len() == 3;
+    for (axis, value) in values.iter_mut().enumerate() {
+        let field = number_field(value)
+            .range(range.clone())
+            .speed(speed)
+            .suffix(unit);
+        let response = ui.add_sized([width, FIELD_HEIGHT], field);
+        if is_vector {
+            mark_axis(ui, response, axis);
+        }
+    }
 }
 
 /// A row of one number.
@@ -103,6 +114,11 @@ fn parse(text: &str, before: f32) -> Option<f64> {
     if text == number_text(before) {
         return Some(before.into());
     }
+    typed_number(text)
+}
+
+/// The number that the user has typed, which may be a sum.
+pub(crate) fn typed_number(text: &str) -> Option<f64> {
     // Many keyboards have a decimal comma.
     evaluate(&text.replace(',', "."))
 }

@@ -7,7 +7,7 @@ use parapet_runtime::level::Level;
 
 use super::importing::{self, ImportRequests, Intent};
 use super::leaving::Leaving;
-use super::{exporting, pictures, profiles, saving};
+use super::{exporting, game, pictures, profiles, saving};
 use crate::dialogs::{Dialogs, Purpose};
 use crate::document::{Document, Loading, Opening, PictureUse};
 use crate::notices::Notices;
@@ -39,6 +39,9 @@ pub(crate) fn use_file(
                 commands.run_system_cached_with(importing::import, (path, Intent::Relink(old)));
             }
         }
+        Purpose::MakePrefab => commands.run_system_cached_with(importing::make_prefab, path),
+        Purpose::Game => commands.run_system_cached_with(game::choose, path),
+        Purpose::FileField => commands.run_system_cached_with(game::set_file_field, path),
         Purpose::Swap => commands.run_system_cached_with(importing::swap_selected, path),
         Purpose::Material => {
             commands.run_system_cached_with(pictures::fetch, (path, PictureUse::Hold));

@@ -10,6 +10,7 @@ use parapet_survey::problems::likely_units;
 
 use super::scale_offer::{PendingScaleOffer, ScaleOffer};
 use crate::document::{Document, ImportWatcher, Loading, MAX_PIECE_SIZE};
+use crate::notices::Notices;
 use crate::settings::Settings;
 use crate::tools::{self, Cursor, Stamp, SurfacePoint, Toolbox};
 use crate::viewport::{Orbit, Viewport};
@@ -24,6 +25,8 @@ pub(crate) enum Intent {
     Relink(PathBuf),
     /// To replace the models of these imports, in the level of this generation.
     Swap(Vec<ObjectId>, u64),
+    /// To be shown for the entities of a class.
+    ShowClass,
 }
 
 #[derive(Resource, Default)]
@@ -51,7 +54,7 @@ pub(crate) fn import(
 ) {
     let known = document
         .imports()
-        .find(|(_, used, model)| *used == path && !model.nodes.is_empty());
+        .find(|(_, used, model)| *used == path && !model.is_empty());
     if let Some((_, _, model)) = known {
         let model = model.clone();
         WantedModel {
@@ -73,6 +76,7 @@ impl WantedModel {
                 commands.run_system_cached_with(relink, (old, self.path, self.model));
             }
             Intent::Swap(..) => commands.run_system_cached_with(swap, self),
+            Intent::ShowClass => {}
             Intent::Hold | Intent::Put => commands.run_system_cached_with(add_to_level, self),
         }
     }
@@ -127,14 +131,17 @@ fn add_to_level(
     mut offer: ResMut<PendingScaleOffer>,
 ) {
     let mut object = Object::import(&wanted.path, wanted.model);
-    let chosen_scale = scale_of_other_copy(&document, &wanted.path);
+    let is_prefab = object.prefab().is_some();
+    let chosen_scale = scale_of_other_copy(&document, &wanted.path).filter(|_| !is_prefab);
     object.placement.scale = Vec3::splat(chosen_scale.unwrap_or(1.0));
     let size = Stamp::of(object.clone(), &document).size();
     let units = match chosen_scale {
+        _ if is_prefab => Vec::new(),
         Some(_) => Vec::new(),
         None => likely_units(&object, size),
     };
-    let is_the_level = has_only_markers(&document) && size.max_element() > MAX_PIECE_SIZE;
+    let is_the_level =
+        !is_prefab && has_only_markers(&document) && size.max_element() > MAX_PIECE_SIZE;
     if matches!(wanted.intent, Intent::Hold) && units.is_empty() && !is_the_level {
         commands.run_system_cached_with(tools::hold, object);
         return;
@@ -170,4 +177,20 @@ fn scale_of_other_copy(document: &Document, path: &Path) -> Option<f32> {
 fn has_only_markers(document: &Document) -> bool {
     let mut objects = document.level().objects.values();
     objects.all(|object| matches!(object.kind(), Kind::Marker(_)))
+}
+
+/// Saves the selection as a prefab, and puts a copy of that in its place.
+pub(super) fn make_prefab(
+    In(path): In<PathBuf>,
+    imports: Res<ImportWatcher>,
+    mut document: ResMut<Document>,
+    mut notices: ResMut<Notices>,
+) {
+    match document.make_prefab(&path) {
+        Ok(()) => {
+            imports.watch_too(&document.copied());
+            notices.show_remark(format!("Made {}", path.display()));
+        }
+        Err(error) => notices.show_error(error),
+    }
 }

@@ -6,6 +6,7 @@
 pub(crate) mod clipboard;
 pub(crate) mod exporting;
 pub(crate) mod files;
+mod game;
 pub(crate) mod importing;
 pub(crate) mod leaving;
 pub(crate) mod pictures;
@@ -25,6 +26,7 @@ pub(crate) fn plugin(app: &mut App) {
         files::use_chosen_file,
         files::use_dropped_files,
         leaving::hear_close_button,
+        game::follow_definitions,
         reloading::take_imported_files,
         pictures::take_read_pictures,
         exporting::report_outcome,

@@ -10,11 +10,13 @@ use parapet_runtime::plugin::meshes::pictures::Pictures;
 
 use super::clipboard::Copied;
 use super::importing::{ImportRequests, WantedModel, forget_warnings};
-use crate::document::{Document, ImportWatcher, ImportedFile, Loading};
+use crate::document::{Document, ImportWatcher, ImportedFile, Loading, PrefabNews};
 use crate::notices::Notices;
 use crate::tools::Held;
 
 pub(super) const STILL_SHOWN: &str = "What was last read of it is still shown.";
+
+const EDITED_HERE_TOO: &str = "it has changed on disk, but has unsaved edits here, which are kept";
 
 pub(super) fn take_imported_files(
     mut commands: Commands,
@@ -34,6 +36,7 @@ fn take_in(
     mut commands: Commands,
     mut document: ResMut<Document>,
     mut loading: ResMut<Loading>,
+    imports: Res<ImportWatcher>,
     mut pictures: ResMut<Pictures>,
     mut requests: ResMut<ImportRequests>,
     mut held: ResMut<Held>,
@@ -52,7 +55,10 @@ fn take_in(
     let (model, its_pictures) = match imported.outcome {
         Ok(read) => read,
         Err(mut error) => {
-            if intent.is_some() {
+            if document.class_models().any(|model| model == path) {
+                error.cause += ". The editor shows a box in its place.";
+                loading.warnings.push(error);
+            } else if intent.is_some() {
                 notices.show_error(error);
             } else if is_used {
                 error.cause += &format!(". {STILL_SHOWN}");
@@ -63,7 +69,26 @@ fn take_in(
         }
     };
     pictures.extend(its_pictures);
-    if let Err(refusal) = reload_within_limits(&mut document, &path, &model) {
+    document.offer_class_model(&path, &model);
+    let mut newer = Some(model.clone());
+    if let Some(prefab) = model.prefab() {
+        imports.watch_too(prefab.level());
+        newer = match document.hear_of_prefab(&path, &model) {
+            PrefabNews::Changed(model) => Some(model),
+            PrefabNews::Nothing if intent.is_some() => None,
+            PrefabNews::Nothing => return,
+            PrefabNews::Conflict => {
+                loading
+                    .warnings
+                    .push(FileError::new(path.display(), EDITED_HERE_TOO));
+                notices.show_remark(not_reloaded(&path));
+                return;
+            }
+        };
+    }
+    if let Some(newer) = newer
+        && let Err(refusal) = reload_within_limits(&mut document, &path, &newer)
+    {
         let cause = format!("{refusal} {STILL_SHOWN}");
         loading.warnings.push(FileError::new(path.display(), cause));
         notices.show_remark(not_reloaded(&path));

@@ -14,6 +14,8 @@ use crate::settings::Settings;
 pub(crate) struct SaveConflict {
     /// Whether a save waits to hear what to do about a file that something else has changed.
     pub is_open: bool,
+    /// That file's name. It may be a prefab's.
+    pub file_name: String,
 }
 
 /// Saves to the level's own file. It asks first if there is none, or if that has changed.
@@ -23,10 +25,17 @@ pub(crate) fn save(
     mut dialogs: ResMut<Dialogs>,
     mut conflict: ResMut<SaveConflict>,
 ) {
-    match document.path() {
-        Some(_) if document.has_changed_on_disk() => conflict.is_open = true,
-        Some(path) => commands.run_system_cached_with(save_as, path.to_owned()),
-        None => dialogs.ask(Purpose::SaveLevel),
+    match (document.path(), document.file_changed_on_disk()) {
+        (Some(_), Some(changed)) => {
+            conflict.is_open = true;
+            conflict.file_name = changed
+                .file_name()
+                .unwrap_or_default()
+                .display()
+                .to_string();
+        }
+        (Some(path), None) => commands.run_system_cached_with(save_as, path.to_owned()),
+        (None, _) => dialogs.ask(Purpose::SaveLevel),
     }
 }
 

@@ -14,9 +14,9 @@ pub(crate) struct Merge {
     /// Whether to write out unchanged keys that the file omits, since their defaults may differ
     /// now.
     pub adds_omitted: bool,
-    /// A key whose table has the user's own names as keys. Those are matched exactly, where others
+    /// The keys whose tables have the user's own names as keys. Those are matched exactly, where others
     /// are matched by [`same_name`].
-    pub exact_under: Option<&'static str>,
+    pub exact_under: &'static [&'static str],
 }
 
 /// Makes the changes from `before` to `after` in `written`. Lists of tables are left to the caller.
@@ -65,7 +65,7 @@ fn update_keys(
         if let Some(new) = new.as_table_like() {
             let nothing = Table::new();
             let old = old.and_then(Item::as_table_like).unwrap_or(&nothing);
-            let has_exact_keys = !is_exact && merge.exact_under == Some(name);
+            let has_exact_keys = !is_exact && merge.exact_under.contains(&name);
             update_keys(item, old, new, merge, has_exact_keys);
         } else if let (Some(value), Some(new)) = (item.as_value_mut(), new.as_value()) {
             update_value(value, new);

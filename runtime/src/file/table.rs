@@ -57,7 +57,18 @@ impl<'a> Entry<'a> {
         FileError::new(self.file.name, cause).at_offset(self.file.text, self.value.span().start)
     }
 
-    fn expected(self, what: &str) -> FileError {
+    /// Where in the file it begins, in bytes.
+    pub fn offset(self) -> usize {
+        self.value.span().start
+    }
+
+    /// The value, whatever its type.
+    pub fn raw(self) -> &'a DeValue<'a> {
+        self.value.get_ref()
+    }
+
+    /// An error that says what this value should have been.
+    pub fn expected(self, what: &str) -> FileError {
         let written = self.file.text.get(self.value.span());
         let found = written
             .and_then(|text| text.lines().next())

@@ -43,6 +43,7 @@ impl Level {
     /// Refuses a level of `file` that would not open again once it is saved or exported.
     #[doc(hidden)]
     pub fn check_limits(&self, file: &str) -> Result<(), FileError> {
+        self.check_prefab_limits(file)?;
         self.check_triangle_count(file)?;
         self.check_numbers(file)?;
         self.check_overlaps().map_err(|error| error.in_file(file))?;

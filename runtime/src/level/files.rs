@@ -1,5 +1,6 @@
 //! Finding and naming a level's files, on the disk or among a game's assets.
 
+use std::collections::BTreeMap;
 use std::ffi::OsStr;
 use std::path::{Component, Path, PathBuf};
 
@@ -29,6 +30,22 @@ impl Files for Disk {
             path = find_in(&path, name)?;
         }
         path.is_file().then_some(path)
+    }
+}
+
+/// The disk, with other texts in place of some files. Their paths are [`resolved`].
+pub(super) struct Overlaid<'a>(pub &'a BTreeMap<PathBuf, String>);
+
+impl Files for Overlaid<'_> {
+    fn read(&self, path: &Path, limit: u64) -> Result<Vec<u8>, String> {
+        match self.0.get(&resolved(path)) {
+            Some(text) => Ok(text.clone().into_bytes()),
+            None => Disk.read(path, limit),
+        }
+    }
+
+    fn find(&self, folder: &Path, relative: &str) -> Option<PathBuf> {
+        Disk.find(folder, relative)
     }
 }
 

@@ -6,6 +6,39 @@ use super::{Level, Object, ObjectId};
 /// replaced.
 pub(super) const MAX_ID: u32 = 1 << 30;
 
+/// The members of prefabs have ids above [`MAX_ID`], up to this.
+#[cfg(feature = "plugin")]
+pub(super) const MAX_MEMBER_ID: u32 = 2 * MAX_ID;
+
+/// An id for the member at a path. Another `attempt` gives another.
+pub(super) fn member_id(path: &[u32], attempt: u32) -> ObjectId {
+    ObjectId(MAX_ID + hashed(path.iter().copied().chain([attempt])))
+}
+
+/// An id for something in an import that has only a name. Another `attempt` gives another.
+pub(super) fn named_id(name: &str, attempt: u32) -> u32 {
+    hashed(name.chars().map(u32::from).chain([attempt]))
+}
+
+/// From 1 to [`MAX_ID`]. Exports and overrides hold these, so the hash must never change.
+fn hashed(numbers: impl Iterator<Item = u32>) -> u32 {
+    /// 2⁶⁴ over the golden ratio, which spreads consecutive numbers evenly.
+    const SPREAD: u64 = 0x9e37_79b9_7f4a_7c15;
+    let mut hash = SPREAD;
+    for number in numbers {
+        hash = (hash ^ u64::from(number)).wrapping_mul(SPREAD);
+        hash ^= hash >> 32;
+    }
+    1 + (hash as u32) % MAX_ID
+}
+
+impl ObjectId {
+    /// Whether it is one that a level file may state, as that of a member is not.
+    pub(super) fn is_own(self) -> bool {
+        self.0 <= MAX_ID
+    }
+}
+
 /// How far a level has come in giving out ids. All marks are equal, since two levels with the same
 /// contents are the same level.
 #[derive(Debug, Clone, Copy, Default)]
@@ -26,7 +59,8 @@ impl Level {
     /// Adds an object and returns its id, which no object of this level has had before.
     ///
     /// There are 2³⁰ ids. Only once the last has been given out are free ones used again.
-    pub fn add(&mut self, object: Object) -> ObjectId {
+    pub fn add(&mut self, mut object: Object) -> ObjectId {
+        object.leave_copy();
         let id = match self.next_id() {
             next @ ..=MAX_ID => ObjectId(next),
             _ => self.reusable_id(),
@@ -39,7 +73,9 @@ impl Level {
     /// Keeps an id, and all below it, from being given out.
     #[doc(hidden)]
     pub fn retire_id(&mut self, id: ObjectId) {
-        self.id_mark.next = self.next_id().max(id.0.saturating_add(1));
+        if id.is_own() {
+            self.id_mark.next = self.next_id().max(id.0 + 1);
+        }
     }
 
     /// Trades its mark for another. That takes back the ids of objects that were only previewed.
@@ -65,13 +101,13 @@ impl Level {
         (next > self.implied_next_id()).then_some(next)
     }
 
-    fn next_id(&self) -> u32 {
+    pub(super) fn next_id(&self) -> u32 {
         self.id_mark.next.max(self.implied_next_id())
     }
 
     fn implied_next_id(&self) -> u32 {
-        let last = self.objects.keys().next_back();
-        last.map_or(1, |last| last.0.saturating_add(1))
+        let last = self.objects.range(..=ObjectId(MAX_ID)).next_back();
+        last.map_or(1, |(last, _)| last.0 + 1)
     }
 
     /// The search goes on from where the last one ended. No level that fits in memory has all ids.

@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use super::files::{Disk, resolved};
 use super::node_names::NodeName;
+use super::prefab::{MemberOverrides, Reading};
 use super::{Files, Kind, Model, NodeOverride, Object, Primitive, gltf, quake};
 use crate::file::{FileError, nearest_name};
 
@@ -18,16 +19,23 @@ pub struct Import {
     pub path: PathBuf,
     /// Changes to nodes that the file doesn't have at present.
     pub(super) unmatched: Vec<(NodeName, NodeOverride)>,
+    /// What it changes of its members.
+    pub(super) overrides: MemberOverrides,
+    /// Whether the markers and entities of its file have become objects of the level.
+    pub(super) is_unpacked: bool,
 }
 
 impl Model {
-    /// Reads a `.glb`, a `.gltf` or a Quake `.map`. What is wrong with it but doesn't stop that is
-    /// added to `warnings`.
+    /// Reads a `.glb`, a `.gltf`, a Quake `.map`, or a `.level.toml` as a prefab. What is wrong with
+    /// it but doesn't stop that is added to `warnings`.
     pub fn import(
         path: impl AsRef<Path>,
         warnings: &mut Vec<FileError>,
     ) -> Result<Self, FileError> {
-        Self::import_from(&Disk, path.as_ref(), warnings)
+        let mut reading = Reading::new(&Disk);
+        let model = reading.read(path.as_ref());
+        warnings.append(&mut reading.warnings);
+        model
     }
 
     /// Chooses the importer by the file's ending. glTF is known by its contents, so it takes all
@@ -54,7 +62,8 @@ pub(super) fn is_map(path: &Path) -> bool {
 /// What an import of a file is called until the designer names it.
 fn name_after(path: &Path) -> String {
     let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-    stem.trim_end_matches(".gltf").into()
+    let stem = stem.trim_end_matches(".gltf");
+    stem.trim_end_matches(".level").into()
 }
 
 impl Object {
@@ -72,11 +81,15 @@ impl Object {
     #[doc(hidden)]
     pub fn relink(&mut self, path: impl AsRef<Path>, model: Arc<Model>) {
         let changes = self.named_overrides();
+        let overrides = self.member_overrides().clone();
+        let is_unpacked = self.as_import().is_some_and(|import| import.is_unpacked);
         self.forget_block();
         self.model = model;
         self.kind = Kind::Import(Import {
             path: resolved(path.as_ref()),
             unmatched: Vec::new(),
+            overrides,
+            is_unpacked,
         });
         self.set_named_overrides(changes);
     }
@@ -94,6 +107,8 @@ impl Object {
         self.relink(path, model.clone());
         if let Kind::Import(import) = &mut self.kind {
             import.unmatched.clear();
+            import.overrides.clear();
+            import.is_unpacked = false;
         }
         self.parts
             .retain(|name, _| model.primitives().any(|part| part.material.name == *name));

@@ -47,6 +47,15 @@ pub const OVERLAPS: usize = 200_000;
 /// How many groups an object can be in, each within the one before.
 pub const GROUP_DEPTH: usize = 16;
 
+/// How deep prefabs can be nested.
+pub const PREFAB_DEPTH: usize = 16;
+/// The objects that a level's prefabs and imports bring, counting each copy.
+pub const MEMBERS: usize = 200_000;
+/// The classes of a game.
+pub const CLASSES: usize = 2000;
+/// The fields of a class.
+pub const FIELDS: usize = 200;
+
 /// The file of a material or of a sketch, in bytes.
 pub const PICTURE_BYTES: u64 = 256 << 20;
 /// A glTF file, or all its buffers, in bytes.

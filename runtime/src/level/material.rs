@@ -49,6 +49,7 @@ pub struct Material {
     pub tags: TagSwitches,
     /// Whether it is that of a [`Paint`](super::Paint).
     pub(crate) is_paint: bool,
+    pub(crate) extras: super::model::ForeignExtras,
 }
 
 impl Default for Material {
@@ -74,6 +75,7 @@ impl Default for Material {
             metre_grid: false,
             tags: TagSwitches::default(),
             is_paint: false,
+            extras: None,
         }
     }
 }
@@ -202,4 +204,11 @@ pub(super) fn srgb_to_linear(channel: u8) -> f32 {
 /// A colour in sRGB as files have it, such as `#c8c6c0`.
 pub(super) fn hexadecimal([red, green, blue]: [u8; 3]) -> String {
     format!("#{red:02x}{green:02x}{blue:02x}")
+}
+
+/// The opposite of [`hexadecimal`]. The `#` may be left out.
+pub(super) fn from_hexadecimal(text: &str) -> Option<[u8; 3]> {
+    let digits = text.trim().trim_start_matches('#');
+    let [_, red, green, blue] = u32::from_str_radix(digits, 16).ok()?.to_be_bytes();
+    (digits.len() == 6).then_some([red, green, blue])
 }

@@ -4,6 +4,7 @@ mod block;
 mod checks;
 mod files;
 mod fingerprint;
+mod game;
 mod gate;
 mod gltf;
 mod groups;
@@ -19,10 +20,12 @@ mod model;
 mod motion;
 mod named_profile;
 mod node_names;
+mod notes;
 mod object;
 mod open;
 mod placed;
 pub(crate) mod placement;
+mod prefab;
 mod quake;
 mod sketch;
 mod solidity;
@@ -38,6 +41,9 @@ pub use block::{Block, Clip, Paint, PaintSource, Purpose, Room, Shape};
 #[doc(hidden)]
 pub use block::{BlockFace, PointsInfo, ShapeInfo, ShapeRole, Side, edges_between_faces};
 pub(crate) use files::Files;
+pub use game::FieldValue;
+#[doc(hidden)]
+pub use game::{Class, Definitions, EntityFault, FaultKind, Field, FieldType, Link, NamedGame};
 #[doc(hidden)]
 pub use gate::Gate;
 use glam::{Affine3A, Vec3};
@@ -60,6 +66,8 @@ pub use object::{Kind, NodeOverride, Object};
 pub use open::Loaded;
 pub use placed::PlacedNode;
 pub use placement::Placement;
+#[doc(hidden)]
+pub use prefab::{DeepChange, Member, MemberOverride, Prefab, Unpacked};
 pub use surface::{Preset, Surface};
 pub use tags::{Tag, TagSwitches, Tags};
 #[doc(hidden)]
@@ -74,11 +82,14 @@ pub const MAX_COORDINATE: f32 = 50_000.0;
 #[derive(Debug, Clone, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Level {
-    /// The objects, by an id that never changes.
+    /// The objects, by an id that never changes. Those in its prefabs are among them: see
+    /// [`Object::copy`].
     pub objects: BTreeMap<ObjectId, Object>,
     /// Whether only walls tagged [`Tag::WallRunnable`] can be run on.
     pub wall_run_opt_in: bool,
     profile: Option<NamedProfile>,
+    game: Option<NamedGame>,
+    member_ids: prefab::MemberIds,
     id_mark: IdMark,
     solidity: solidity::Solidity,
     cutters: block::Cutters,
@@ -90,7 +101,8 @@ pub struct Level {
 pub struct ObjectId(u32);
 
 impl ObjectId {
-    /// The object's `id` in a level file.
+    /// The object's `id` in a level file and in exports. One that is in a prefab has a large number,
+    /// which follows from its id there and from that of its copy.
     pub fn number(self) -> u32 {
         self.0
     }
@@ -139,6 +151,7 @@ impl Level {
                 shuttle.by *= factor;
             }
         }
+        self.expand_prefabs();
         // A level that is past the limits on overlaps was so before, and stays as it is.
         let _ = self.rebuild_blocks();
     }
@@ -177,6 +190,9 @@ impl Level {
         let Some(object) = self.objects.get(&id) else {
             return Vec::new();
         };
+        if object.member.is_some() {
+            return Vec::new();
+        }
         // Placing every node is skipped if none is a start. But an object that shows only a few
         // nodes of a large model is quicker to place than its model is to search.
         let is_limited = object.limited_to().is_some();
@@ -195,7 +211,7 @@ impl Level {
 impl ObjectId {
     /// An id that no level gives out, for geometry that a game adds in play.
     pub(crate) fn outside_level(index: u32) -> Self {
-        Self((ids::MAX_ID + 1).saturating_add(index))
+        Self((ids::MAX_MEMBER_ID + 1).saturating_add(index))
     }
 }
 

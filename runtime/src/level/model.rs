@@ -8,7 +8,11 @@ use glam::{Affine3A, Mat3, Vec2, Vec3, Vec4};
 
 use super::{BlockFace, Material, TagSwitches};
 
-/// A tree of nodes that place meshes: one glTF file, one Quake map, or one block.
+/// The custom properties in a glTF file that mean nothing to us. They are kept for export.
+pub(crate) type ForeignExtras = Option<Arc<serde_json::Map<String, serde_json::Value>>>;
+
+/// A tree of nodes that place meshes: one glTF file, one Quake map, or one block. That of a prefab
+/// has no nodes, since its objects become objects of the level.
 #[derive(Debug, Clone, Default)]
 #[non_exhaustive]
 pub struct Model {
@@ -16,7 +20,10 @@ pub struct Model {
     pub nodes: Vec<Node>,
     /// The other files that it was read from, or would be if they were there: buffers and textures.
     pub files: Vec<PathBuf>,
-    pub(crate) notes: super::gltf::Notes,
+    pub(crate) notes: super::notes::Notes,
+    pub(crate) prefab: Option<Arc<super::Prefab>>,
+    /// Those of its scene.
+    pub(crate) extras: ForeignExtras,
     pub(crate) names: super::node_names::KnownNames,
 }
 
@@ -69,6 +76,7 @@ pub struct Node {
     pub is_start: bool,
     /// Whether its own mesh stays solid even if it holds the start.
     pub(crate) is_never_room: bool,
+    pub(crate) extras: ForeignExtras,
 }
 
 /// Triangles, in groups that each have one material.
@@ -79,6 +87,7 @@ pub struct Mesh {
     pub primitives: Vec<Primitive>,
     /// The tags that the file gives the mesh.
     pub tags: TagSwitches,
+    pub(crate) extras: ForeignExtras,
 }
 
 /// Triangles that share a material. Each attribute is empty or has one value for each position.

@@ -1,4 +1,4 @@
-//! One thing in a level: a block, a marker or an import.
+//! One thing in a level: a block, a marker, an entity or an import.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -6,7 +6,7 @@ use std::sync::Arc;
 use glam::{Affine3A, Vec3};
 
 use super::block::{Built, Form};
-use super::{Block, Import, Marker, Model, Motion, Paint, Placement, Surface};
+use super::{Block, FieldValue, Import, Marker, Member, Model, Motion, Paint, Placement, Surface};
 
 /// A model placed in a level.
 #[derive(Debug, Clone, Default)]
@@ -30,6 +30,15 @@ pub struct Object {
     pub dismissed: BTreeSet<String>,
     /// The designer's changes to single nodes of the model, by index.
     pub overrides: BTreeMap<usize, NodeOverride>,
+    /// The game's own class that it has, if any.
+    pub class: Option<String>,
+    /// The values that the level gives the fields of that class. The others have their defaults.
+    pub fields: BTreeMap<String, FieldValue>,
+    /// The fields that were links in the file that it was imported from.
+    pub(super) imported_links: Vec<String>,
+    pub(super) member: Option<Arc<Member>>,
+    /// Whether its level has made its members. Until then an import shows their geometry itself.
+    pub(super) is_expanded: bool,
     /// The groups within `group` that it is in, outermost first.
     pub(super) inner_groups: Vec<String>,
     pub(super) parts: BTreeMap<String, Surface>,
@@ -54,8 +63,14 @@ pub enum Kind {
     Block(Block),
     /// Nothing: a marker has no geometry.
     Marker(Marker),
-    /// A glTF file.
+    /// A glTF file, a Quake map or a prefab.
     Import(Import),
+    /// Nothing: it is only a place for one of the game's classes.
+    #[non_exhaustive]
+    Entity {
+        /// Its box in metres, if it is a volume.
+        size: Option<Vec3>,
+    },
 }
 
 /// A designer's change to one node of an import, which itself stays as it is.
@@ -151,7 +166,7 @@ impl Object {
     /// Its import, if that gave nothing to show, as when the file is missing.
     #[doc(hidden)]
     pub fn unread_import(&self) -> Option<&Import> {
-        self.as_import().filter(|_| self.model.nodes.is_empty())
+        self.as_import().filter(|_| self.model.is_empty())
     }
 
     /// Its geometry. That of a block is what stands of it.
@@ -221,6 +236,11 @@ impl PartialEq for Object {
             locked,
             dismissed,
             overrides,
+            class,
+            fields,
+            imported_links: _,
+            member,
+            is_expanded: _,
             parts,
             kind,
             form,
@@ -228,7 +248,8 @@ impl PartialEq for Object {
             built: _,
             model,
         } = self;
-        let is_made_from_kind = matches!(kind, Kind::Block(_) | Kind::Marker(_));
+        let is_made_from_kind =
+            matches!(kind, Kind::Block(_) | Kind::Marker(_) | Kind::Entity { .. });
         *name == other.name
             && *placement == other.placement
             && *surface == other.surface
@@ -238,6 +259,9 @@ impl PartialEq for Object {
             && *locked == other.locked
             && *dismissed == other.dismissed
             && *overrides == other.overrides
+            && *class == other.class
+            && *fields == other.fields
+            && *member == other.member
             && *parts == other.parts
             && *kind == other.kind
             && *form == other.form

@@ -1,9 +1,10 @@
 //! Opening a file as a level.
 
-use std::path::Path;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::files::Disk;
+use super::files::{Disk, Overlaid};
 use super::{Files, Level, MAX_COORDINATE, Model, Object, ObjectId};
 use crate::file::{FileError, MAX_TEXT_BYTES, decode_text};
 
@@ -21,9 +22,19 @@ impl Level {
     /// Opens a `.glb`, a `.gltf`, a Quake `.map` or a `.level.toml`, with all its lengths
     /// multiplied by `scale`.
     ///
-    /// A glTF that was exported from Parapet gets its markers, platforms and props back.
+    /// A glTF that was exported from Parapet gets its markers, entities, platforms and props back.
     pub fn open(path: impl AsRef<Path>, scale: f32) -> Result<Loaded, FileError> {
         Self::open_from(&Disk, path.as_ref(), scale)
+    }
+
+    /// The same, but some files are taken to hold these texts.
+    #[doc(hidden)]
+    pub fn open_with_texts(
+        path: &Path,
+        scale: f32,
+        texts: &BTreeMap<PathBuf, String>,
+    ) -> Result<Loaded, FileError> {
+        Self::open_from(&Overlaid(texts), path, scale)
     }
 
     pub(crate) fn open_from(
@@ -75,6 +86,7 @@ impl Level {
             && object.placement.at.abs().max_element() <= MAX_COORDINATE
         {
             object.relink(import.path.clone(), Arc::default());
+            self.expand_copies(&[id]);
             return true;
         }
         false

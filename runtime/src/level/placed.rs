@@ -144,15 +144,22 @@ impl Object {
     /// How many triangles it has, counting each instance. One that is hidden has none.
     #[doc(hidden)]
     pub fn triangle_count(&self) -> usize {
-        let placed = self.placed_nodes(ObjectId(0));
+        let placed = self.nodes_in_place();
         let primitives = placed.iter().flat_map(PlacedNode::primitives);
         primitives.map(|part| part.triangles.len()).sum()
+    }
+
+    /// Its nodes that are not hidden, placed in the world. They have the id of no object.
+    #[doc(hidden)]
+    pub fn nodes_in_place(&self) -> Vec<PlacedNode<'_>> {
+        self.placed_nodes(ObjectId(0))
     }
 
     pub(crate) fn placed_nodes(&self, id: ObjectId) -> Vec<PlacedNode<'_>> {
         let limit = self.limited_to();
         let is_whole = limit.is_none();
         let indices = limit.unwrap_or_else(|| (0..self.model.nodes.len()).collect());
+        let has_members = self.is_expanded && self.brings_notes();
         let object_transform = self.placement.transform();
         let from_object = Inherited {
             file_tags: TagSwitches::default(),
@@ -174,6 +181,7 @@ impl Object {
             let parent_transform = parent.map_or(object_transform, |parent| parent.transform);
             let from_parent = parent.map_or(from_object, |parent| parent.inherited);
             let change = self.overrides.get(&index).copied().unwrap_or_default();
+            let is_member = has_members && self.model.notes.is_brought_geometry(index);
             placed.push(PlacedNode {
                 id: NodeId {
                     object: id,
@@ -185,7 +193,7 @@ impl Object {
                 inherited: Inherited {
                     file_tags: from_parent.file_tags.then(node.tags),
                     designer: from_parent.designer.then(change.surface),
-                    is_hidden: from_parent.is_hidden || change.hidden,
+                    is_hidden: from_parent.is_hidden || change.hidden || is_member,
                     is_chosen: from_parent.is_chosen || change.only,
                 },
             });

@@ -12,6 +12,9 @@ const SHEAR_TOLERANCE: f32 = 2e-5;
 /// it gives no yaw.
 const VERTICAL_TOLERANCE: f32 = 1e-5;
 
+/// A smaller scale, such as that of a model in millimetres, needs all its decimals.
+const LEAST_TIDIED_SCALE: f32 = 0.5;
+
 /// A place, a turn and a scale. Files hold exactly these numbers, so saving never drifts.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Placement {
@@ -37,6 +40,12 @@ fn sin_cos_exact(degrees: f32) -> (f32, f32) {
     } else {
         (sin, cos)
     }
+}
+
+/// For a length, that is to a tenth of a millimetre.
+pub(super) fn to_four_decimals(vector: Vec3) -> Vec3 {
+    const STEPS: f64 = 1e4;
+    ((vector.as_dvec3() * STEPS).round() / STEPS).as_vec3()
 }
 
 fn rotation(turn: Vec3) -> Mat3 {
@@ -82,6 +91,41 @@ impl Placement {
     pub fn transform(&self) -> Affine3A {
         let matrix = rotation(self.turn) * Mat3::from_diagonal(self.scale);
         Affine3A::from_mat3_translation(matrix, self.at)
+    }
+
+    /// Where something ends up whose placement in this one's space is `inner`.
+    pub(super) fn then(self, inner: Self) -> Self {
+        if self.is_only_a_move() {
+            let at = self.at + inner.at;
+            return Self { at, ..inner };
+        }
+        Self::from_transform(self.transform() * inner.transform()).tidied()
+    }
+
+    /// The opposite of [`Placement::then`]. The place is rounded, since a file will hold it.
+    pub(super) fn within(self, outer: Self) -> Self {
+        let inner = if self.is_only_a_move() {
+            let at = outer.at - self.at;
+            Self { at, ..outer }
+        } else {
+            Self::from_transform(self.transform().inverse() * outer.transform()).tidied()
+        };
+        let at = to_four_decimals(inner.at);
+        Self { at, ..inner }
+    }
+
+    fn is_only_a_move(self) -> bool {
+        self.turn == Vec3::ZERO && self.scale == Vec3::ONE
+    }
+
+    /// Takes out the rounding errors of a product, so that right angles stay exact.
+    fn tidied(self) -> Self {
+        let is_small = self.scale.abs().cmplt(Vec3::splat(LEAST_TIDIED_SCALE));
+        Self {
+            at: self.at,
+            turn: to_four_decimals(self.turn),
+            scale: Vec3::select(is_small, self.scale, to_four_decimals(self.scale)),
+        }
     }
 
     /// The nearest placement to a transform. Shear is lost, and any mirroring goes into the scale

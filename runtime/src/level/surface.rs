@@ -161,3 +161,21 @@ impl Surface {
         self
     }
 }
+
+impl Surface {
+    /// What must be laid over this to give `wanted`.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn change_to(self, wanted: Self) -> Self {
+        let mut change = Self::default();
+        if wanted.preset != self.preset {
+            change.preset = wanted.preset;
+        }
+        let so_far = Self::default().then(self).then(change).tags;
+        let wanted = Self::default().then(wanted).tags;
+        for tag in Tag::all().filter(|tag| wanted.get(*tag) != so_far.get(*tag)) {
+            change.tags.set(tag, wanted.get(tag).unwrap_or(false));
+        }
+        change
+    }
+}

@@ -31,6 +31,7 @@ mod asset;
 mod bodies;
 mod character;
 mod character_body;
+mod classes;
 mod controls;
 mod driving;
 mod follow;
@@ -60,6 +61,7 @@ use bevy::transform::TransformSystems;
 pub(crate) use character::{Actor, SteppedElsewhere, step as step_characters};
 pub use character::{Character, CharacterEvent};
 pub use character_body::{BodyOf, CharacterBody};
+pub use classes::{About, LevelClassApp, LevelClasses, LevelVolume, LinkTo, ShownAs};
 pub use controls::{
     ButtonAction, LookAction, MoveAction, PlayerControls, TurnAction, default_bindings,
 };
@@ -109,6 +111,7 @@ impl Plugin for ParapetPlugin {
         app.init_resource::<Simulation>()
             .init_resource::<ActiveLevel>()
             .init_resource::<LevelObjects>()
+            .init_resource::<LevelClasses>()
             .init_resource::<spawning::SpawnedLevel>()
             .init_resource::<live::LiveLevel>()
             .init_resource::<mirror::Mirror>()
@@ -139,6 +142,7 @@ impl Plugin for ParapetPlugin {
 fn schedule(app: &mut App) {
     let spawn_level = (
         spawning::follow_level,
+        classes::fill_components,
         worlds::build.run_if(live::has_changes),
     );
     app.add_systems(
@@ -155,6 +159,7 @@ fn schedule(app: &mut App) {
     let build_world = (
         simulation::count_ticks,
         spawning::follow_level,
+        classes::fill_components,
         follow_game.chain().run_if(simulation::is_tick_due),
     );
     let step = (

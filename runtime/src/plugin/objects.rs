@@ -71,7 +71,7 @@ impl Frames {
         let mut outer = object.placement;
         let mut inner = Placement::default();
         // A scale stays inside, since avian3d drops the sign of one that mirrors.
-        if !matches!(object.kind(), Kind::Marker(_)) {
+        if !matches!(object.kind(), Kind::Marker(_) | Kind::Entity { .. }) {
             std::mem::swap(&mut outer.scale, &mut inner.scale);
         }
         // A prop's body begins unturned, as `LevelProp` promises.

@@ -10,7 +10,7 @@ use bevy::prelude::*;
 use super::live::LiveLevel;
 use super::objects::{LocalObject, Platform, transform_of};
 use super::track::Track;
-use super::{LevelMarker, LevelObject, LevelObjects, Simulation};
+use super::{LevelMarker, LevelObject, LevelObjects, LevelVolume, Simulation};
 use crate::level::{Kind, Level, Motion, Object, ObjectId};
 
 /// The level that characters move in. Without one they have only the game's own colliders.
@@ -25,6 +25,8 @@ pub(super) struct SpawnedLevel {
     level: Level,
     /// What the [`Simulation`] had counted by then.
     restarts: u64,
+    /// Whether the components of classes have yet to follow its latest change.
+    pub has_unfilled_classes: bool,
 }
 
 #[derive(SystemParam)]
@@ -46,9 +48,11 @@ pub(super) fn follow_level(
         return;
     }
     spawned.restarts = simulation.restarts;
+    spawned.has_unfilled_classes = true;
     // Carving the blocks again only follows from a change that the game has seen already.
     let active = &mut active.bypass_change_detection().0;
     if has_restarted || spawned.level.objects.is_empty() {
+        active.expand_prefabs();
         if let Err(error) = active.rebuild_blocks() {
             error!("{error}");
         }
@@ -61,7 +65,10 @@ pub(super) fn follow_level(
 
 fn follow_edits(active: &mut Level, spawned: &mut Level, spawner: &mut Spawner) {
     spawner.live.take_rules_of(active);
-    let changed = changed_objects(spawned, active);
+    let mut changed = changed_objects(spawned, active);
+    if !active.expand_copies(&changed).is_empty() {
+        changed = changed_objects(spawned, active);
+    }
     let mut earlier = Vec::new();
     for &id in &changed {
         earlier.push(match active.objects.get(&id) {
@@ -194,6 +201,11 @@ fn describe(entity: &mut EntityCommands, id: ObjectId, object: &Object) {
     entity.insert(Name::new(object.name.clone()));
     if let Kind::Marker(marker) = *object.kind() {
         entity.insert(LevelMarker { object: id, marker });
+    }
+    if let Some(size) = object.volume() {
+        entity.insert(LevelVolume { size });
+    } else if matches!(object.kind(), Kind::Entity { .. }) {
+        entity.remove::<LevelVolume>();
     }
     if let Some(shuttle) = object.motion.shuttle() {
         let home = object.placement.at;

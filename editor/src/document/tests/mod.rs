@@ -7,6 +7,7 @@ mod groups;
 mod ids;
 mod painting;
 mod placing;
+mod prefabs;
 mod profiles;
 
 use std::path::PathBuf;

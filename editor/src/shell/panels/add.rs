@@ -3,23 +3,25 @@
 use bevy::prelude::{InMut, Res};
 use bevy_egui::egui::{self, RichText, Ui};
 
+use super::add_classes::Classes;
 use crate::actions::LabelledAction;
 use crate::shell::buttons::Buttons;
 use crate::tools::Shelf;
 
 /// Between buttons, in points.
-const GAP: f32 = 2.0;
+pub(super) const GAP: f32 = 2.0;
 /// The longest label fits in a button of this many points.
 const LEAST_WIDTH: f32 = 64.0;
-const TEXT_SIZE: f32 = 12.0;
-const BUTTON_HEIGHT: f32 = 20.0;
+pub(super) const TEXT_SIZE: f32 = 12.0;
+pub(super) const BUTTON_HEIGHT: f32 = 20.0;
 
-pub(super) fn show(InMut(ui): InMut<Ui>, mut buttons: Buttons) {
+pub(super) fn show(InMut(ui): InMut<Ui>, mut buttons: Buttons, mut classes: Classes) {
     let actions = Res::clone(&buttons.actions);
     let spacing = ui.spacing_mut();
     spacing.item_spacing = egui::Vec2::splat(GAP);
     spacing.button_padding = egui::Vec2::ZERO;
     let blocks = [actions.add.drawn.clone(), actions.tools_on(Shelf::Blocks)].concat();
+    classes.show(ui);
     show_group(ui, &mut buttons, "Rooms", &actions.tools_on(Shelf::Rooms));
     show_group(
         ui,
@@ -29,6 +31,10 @@ pub(super) fn show(InMut(ui): InMut<Ui>, mut buttons: Buttons) {
     );
     show_group(ui, &mut buttons, "Blocks", &blocks);
     show_group(ui, &mut buttons, "Markers and props", &actions.add.placed);
+    if !classes.has_game() {
+        ui.weak(RichText::new("Entities").size(TEXT_SIZE));
+        buttons.show_named(ui, actions.add.game);
+    }
 }
 
 fn show_group(ui: &mut Ui, buttons: &mut Buttons, title: &str, actions: &[LabelledAction]) {

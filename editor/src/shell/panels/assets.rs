@@ -59,7 +59,10 @@ fn scan(folders: &[PathBuf]) -> Vec<ModelFile> {
 
 fn models_in(root: &Path) -> Vec<ModelFile> {
     let mut models = Vec::new();
-    for path in files_in(root, Purpose::Import) {
+    for path in files_in(root, Purpose::Import)
+        .into_iter()
+        .filter(|it| is_placeable(it))
+    {
         let relative = path.strip_prefix(root).unwrap_or(&path);
         let relative = relative.display().to_string();
         models.push(ModelFile { path, relative });
@@ -96,7 +99,7 @@ pub(super) fn show(
     search_field(ui, &mut browser.search);
     if browser.scan.found.is_empty() && !browser.is_scanning() {
         ui.weak(
-            "The .glb, .gltf and .map files in the level's folder, and in folders that you add, \
+            "The models, maps and prefabs in the level's folder, and in folders that you add, \
              are listed here.",
         );
     }
@@ -158,7 +161,11 @@ fn show_row(ui: &mut Ui, file: &ModelFile, is_held: bool) -> egui::Response {
     let faint = TextFormat::simple(font, ui.visuals().weak_text_color());
     let mut text = egui::text::LayoutJob::default();
     // Some exporters write `crate.gltf.glb`.
-    text.append(stem.trim_end_matches(".gltf"), 0.0, plain);
+    text.append(
+        stem.trim_end_matches(".gltf").trim_end_matches(".level"),
+        0.0,
+        plain,
+    );
     text.append(&folder.unwrap_or_default().to_string_lossy(), 8.0, faint);
 
     let button = egui::Button::selectable(is_held, (text, egui::Atom::grow()))
@@ -166,4 +173,10 @@ fn show_row(ui: &mut Ui, file: &ModelFile, is_held: bool) -> egui::Response {
         .sense(egui::Sense::CLICK | egui::Sense::DRAG)
         .min_size(egui::vec2(ui.available_width(), ROW_HEIGHT));
     ui.add(button).on_hover_text(&file.relative)
+}
+
+/// Of the TOML files, only levels are: the others are profiles, definitions and the like.
+fn is_placeable(path: &Path) -> bool {
+    let name = path.to_string_lossy().to_lowercase();
+    !name.ends_with(".toml") || name.ends_with(".level.toml")
 }

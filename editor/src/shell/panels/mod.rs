@@ -1,6 +1,7 @@
 //! The panels that dock.
 
 mod add;
+mod add_classes;
 pub(super) mod assets;
 pub(super) mod cameras;
 mod controls;

@@ -164,7 +164,7 @@ mod tests {
         let yards = format!("yards{MAIN_SEPARATOR}");
         assert_eq!(
             names_in(folder.path(), "Ya", Purpose::Import),
-            [yards.as_str(), "yard.GLB"]
+            [yards.as_str(), "yard.GLB", "yard.level.toml"]
         );
         assert_eq!(
             names_in(folder.path(), "", Purpose::AssetFolder),

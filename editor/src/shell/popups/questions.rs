@@ -156,7 +156,7 @@ fn settle_conflict(
     mut conflict: ResMut<SaveConflict>,
 ) {
     let question = Question {
-        title: &format!("{} has changed on disk", document.name),
+        title: &format!("{} has changed on disk", conflict.file_name),
         text: "Something else has written to it since you opened or saved it.",
         keep: "Save mine as…",
         discard: "Replace it with mine",

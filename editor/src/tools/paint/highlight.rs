@@ -76,7 +76,10 @@ fn has_face_of(object: &Object, owner: ObjectId) -> bool {
     let nodes = object.model().nodes.iter().take(1);
     let meshes = nodes.filter_map(|node| node.mesh.as_ref());
     let mut primitives = meshes.flat_map(|mesh| &mesh.primitives);
-    primitives.any(|part| part.face().is_some_and(|face| face.owner == Some(owner)))
+    primitives.any(|part| {
+        part.face()
+            .is_some_and(|face| object.owner_of(face) == Some(owner))
+    })
 }
 
 fn add_triangles(

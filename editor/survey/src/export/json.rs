@@ -1,6 +1,7 @@
 //! The JSON for a game's AI. Each struct here is one object of the file, with its keys in order.
 
 use glam::Vec3;
+use parapet_runtime::level::Level;
 use parapet_runtime::movement::{Offer, Side};
 use parapet_runtime::rules::CoverClass;
 use rayon::prelude::*;
@@ -79,10 +80,10 @@ struct Rounded(f32);
 struct Vector([Rounded; 3]);
 
 impl Survey {
-    /// The strips of each overlay that is exported, as versioned JSON.
+    /// The strips of each overlay that is exported, and the entities of its level, as versioned JSON.
     ///
     /// Each strip has a line of its own, so that a change to the level makes a small diff.
-    pub fn to_json(&self) -> String {
+    pub fn to_json(&self, level: &Level) -> String {
         let body = Body {
             radius: Rounded(self.profile.body.radius),
             height: Rounded(self.profile.body.height),
@@ -99,9 +100,10 @@ impl Survey {
             };
             let own = all_strips.iter().filter(|it| it.class.offers(overlay));
             let lines = self.lines(export.shape, own.copied().collect());
-            let items: Vec<String> = lines.iter().map(|line| format!("\n{line}")).collect();
-            entries.push(format!("\"{}\": [{}\n]", export.key, items.join(",")));
+            entries.push(list(export.key, &lines));
         }
+        let entities: Vec<String> = level.entities_as_json().iter().map(line).collect();
+        entries.push(list("entities", &entities));
         format!("{{{}}}\n", entries.join(",\n"))
     }
 
@@ -195,4 +197,10 @@ impl Serialize for Rounded {
         // Adding zero turns −0 into 0.
         serializer.serialize_f64(rounded + 0.0)
     }
+}
+
+/// A key of the file, whose list has one item on each line.
+fn list(key: &str, lines: &[String]) -> String {
+    let items: Vec<String> = lines.iter().map(|line| format!("\n{line}")).collect();
+    format!("\"{key}\": [{}\n]", items.join(","))
 }

@@ -4,6 +4,7 @@
 //! them. To add one, write its file and give it a line in that list.
 
 mod cut_away;
+mod entities;
 mod gap;
 mod heights;
 mod misplaced;
@@ -29,6 +30,7 @@ use crate::tints::Survey;
 
 const FINDERS: &[Finder] = &[
     missing::FINDER,
+    entities::FINDER,
     scale::FINDER,
     misplaced::FINDER,
     cut_away::FINDER,

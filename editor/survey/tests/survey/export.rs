@@ -13,7 +13,8 @@ const ROW: &str = "block = [{ size = [80, 1, 20], at = [0, -1, 0] },
     { size = [2, 1.2, 1], at = [30, 0, 0], tags = ['NoCover', 'NoClimb'] }]";
 
 fn exported(text: &str) -> Value {
-    serde_json::from_str(&survey(&Level::from_toml("", text).unwrap()).to_json()).unwrap()
+    let level = Level::from_toml("", text).unwrap();
+    serde_json::from_str(&survey(&level).to_json(&level)).unwrap()
 }
 
 /// The items of a list that have a normal, from left to right.
@@ -114,7 +115,8 @@ fn runs_and_ledges_are_whole_too() {
 
 #[test]
 fn keys_and_lines_are_laid_out_as_they_were_released() {
-    let text = survey(&crate::blocks("{ size = [4, 2, 0.2] }")).to_json();
+    let level = crate::blocks("{ size = [4, 2, 0.2] }");
+    let text = survey(&level).to_json(&level);
     let lines: Vec<&str> = text.lines().collect();
     let body = r#""body": {"radius":0.35,"height":1.8,"crouch_height":1.0},"#;
     assert_eq!(lines[..3], [r#"{"version": 1,"#, body, r#""cover": ["#]);

@@ -23,7 +23,7 @@ fn exported(level: &Level) -> Level {
 
 /// Where each cover, wall-run and ledge is, in no particular order.
 fn tints(level: &Level) -> Vec<String> {
-    let json: Value = serde_json::from_str(&survey(level).to_json()).unwrap();
+    let json: Value = serde_json::from_str(&survey(level).to_json(level)).unwrap();
     let mut tints = Vec::new();
     for list in ["cover", "wall_run", "ledges"] {
         for item in json[list].as_array().unwrap() {

@@ -17,8 +17,9 @@ use crate::level::{Material, Mesh, Model, Node, Object, ObjectId, Primitive, Sur
 pub struct BlockFace {
     /// How they came to be.
     pub side: Side,
-    /// The other room or the cut that they take their material or tags from, if any.
-    pub owner: Option<ObjectId>,
+    /// The outfit that they take their material or tags from. It is no id, so that copies of a
+    /// prefab can share the mesh.
+    outfit: usize,
     /// Whether they are the outside of a room's walls.
     pub(in crate::level) is_room_exterior: bool,
     /// The name of the block's own face that they are, if that has a material or tags of its own.
@@ -33,7 +34,7 @@ pub struct BlockFace {
 pub(super) struct Wardrobe {
     /// The block's own, and then one for each neighbour in its recipe.
     outfits: Vec<Outfit>,
-    /// From the block's space to the world. Only paint depends on it.
+    /// From the block's space to that of its file. Only paint depends on it.
     projection: Option<Affine3A>,
     is_room: bool,
 }
@@ -124,9 +125,11 @@ impl Wardrobe {
         let mut outfits = vec![Outfit::own(object, block)];
         outfits.extend(neighbours);
         let is_painted = outfits.iter().any(|outfit| !outfit.paints.is_empty());
+        // Every copy of a prefab is painted as the prefab is.
+        let placement = object.member().map_or(object.placement, |it| it.original);
         Self {
             outfits,
-            projection: is_painted.then(|| object.placement.transform()),
+            projection: is_painted.then(|| placement.transform()),
             is_room: block.room().is_some(),
         }
     }
@@ -134,6 +137,23 @@ impl Wardrobe {
     /// The neighbours that it has outfits of.
     pub fn owners(&self) -> impl Iterator<Item = ObjectId> {
         self.outfits.iter().filter_map(|outfit| outfit.owner)
+    }
+
+    /// The neighbour that a face takes its material or tags from, if any.
+    pub fn owner_of(&self, face: &BlockFace) -> Option<ObjectId> {
+        self.outfits.get(face.outfit)?.owner
+    }
+
+    /// Whether both give the same model, whichever objects their neighbours are.
+    pub fn looks_like(&self, other: &Self) -> bool {
+        let anonymous = |wardrobe: &Self| {
+            let mut copy = wardrobe.clone();
+            for outfit in &mut copy.outfits {
+                outfit.owner = None;
+            }
+            copy
+        };
+        anonymous(self) == anonymous(other)
     }
 
     /// The same with no paint, if it has any.
@@ -213,7 +233,7 @@ impl Wardrobe {
         let is_own = outfit.owner.is_none();
         let face = BlockFace {
             side: group.side,
-            owner: outfit.owner,
+            outfit: group.outfit,
             is_room_exterior: self.is_room && group.side == Side::Outside,
             part: if is_own { group.part } else { "" },
             surface: outfit.lent_surface(group.part).filter(|_| !is_own),

@@ -4,6 +4,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::polyhedron::Side;
 use super::{Block, Clip, Paint, points};
+use crate::level::placement::to_four_decimals;
 use crate::level::{Kind, Level, NodeId, Object, ObjectId, Preset, Surface, Tags, limits};
 
 /// The parts of a block's geometry that are lists, and so are not in [`Block`] itself.
@@ -30,19 +31,13 @@ impl Form {
     /// Stretches it about the block's origin. The results are rounded as an editor would type them.
     fn stretch(&mut self, by: Vec3) {
         for point in &mut self.points {
-            *point = rounded((*point * by.xz()).extend(0.0)).truncate();
+            *point = to_four_decimals((*point * by.xz()).extend(0.0)).truncate();
         }
         for clip in &mut self.clips {
-            clip.at = rounded(clip.at * by);
+            clip.at = to_four_decimals(clip.at * by);
             clip.normal /= by / by.max_element();
         }
     }
-}
-
-/// To a tenth of a millimetre.
-fn rounded(metres: Vec3) -> Vec3 {
-    const STEPS_PER_METRE: f64 = 1e4;
-    ((metres.as_dvec3() * STEPS_PER_METRE).round() / STEPS_PER_METRE).as_vec3()
 }
 
 impl Object {
@@ -200,11 +195,11 @@ impl Level {
         point: Vec3,
         normal: Vec3,
     ) -> Option<(ObjectId, Option<&'static str>)> {
-        let model = &self.objects.get(&node.object)?.model;
-        let face = model.primitives().nth(primitive)?.face?;
+        let object = self.objects.get(&node.object)?;
+        let face = object.model.primitives().nth(primitive)?.face?;
         let (id, outward) = match face.side {
             Side::Outside => (node.object, normal),
-            Side::Inside => (face.owner.unwrap_or(node.object), -normal),
+            Side::Inside => (object.owner_of(&face).unwrap_or(node.object), -normal),
             Side::Reveal => return Some((node.object, None)),
         };
         Some((id, self.objects.get(&id)?.face_at(point, outward)))

@@ -241,6 +241,12 @@ impl Object {
         self.built.iter().flat_map(|built| built.wardrobe.owners())
     }
 
+    /// The other room or the cut that one of a block's faces takes its material or tags from.
+    #[doc(hidden)]
+    pub fn owner_of(&self, face: &super::BlockFace) -> Option<ObjectId> {
+        self.built.as_ref()?.wardrobe.owner_of(face)
+    }
+
     /// Whether clips, cuts or other rooms leave nothing of a block.
     #[doc(hidden)]
     pub fn is_cut_away(&self) -> bool {
@@ -334,7 +340,9 @@ impl Object {
     /// Returns whether that changes its model. It doesn't if a cut has only moved about in the air.
     fn finish(&mut self, order: Order, standing: Arc<Standing>) -> bool {
         let is_as_it_was = self.built.as_ref().is_some_and(|built| {
-            built.wardrobe == order.wardrobe && built.standing.triangles == standing.triangles
+            let is_shared = Arc::ptr_eq(&built.standing, &standing);
+            built.wardrobe.looks_like(&order.wardrobe)
+                && (is_shared || built.standing.triangles == standing.triangles)
         });
         if !is_as_it_was {
             self.model = Arc::new(order.wardrobe.model(&standing.triangles));

@@ -1,13 +1,20 @@
-//! Tags in `extras`, which hold the custom properties of authoring tools.
+//! `extras`, which hold the custom properties of authoring tools: our tags, and the rest.
+
+use std::sync::Arc;
 
 use gltf::json::Extras;
 use serde_json::{Map, Value};
 
+use super::hints::{NEVER_ROOM, PLAIN_NAME};
+use super::notes::{KEY, SKEIN_KEY};
 use crate::file::same_name;
+use crate::level::model::ForeignExtras;
 use crate::level::{Tag, TagSwitches};
 
 /// A property whose text is one of these switches its tag off.
 const OFF_WORDS: [&str; 5] = ["false", "0", "0.0", "no", "off"];
+
+const TAG_SEPARATORS: [char; 2] = [',', ';'];
 
 /// The custom properties in `extras`, if it is a JSON object.
 pub(super) fn properties(extras: &Extras) -> Option<Map<String, Value>> {
@@ -30,6 +37,51 @@ pub(super) fn tags_in(extras: &Extras) -> TagSwitches {
     switches
 }
 
+/// The properties that belong to someone else. Ours are left out, since an export writes them as
+/// the designer has left them.
+pub(super) fn foreign(extras: &Extras) -> ForeignExtras {
+    let mut properties = properties(extras)?;
+    let has_class = properties
+        .get(KEY)
+        .is_some_and(|it| it["class"].is_string());
+    properties.retain(|key, value| {
+        if same_name(key, "tags") && listed_tags(value).next().is_some() {
+            return remove_listed_tags(value);
+        }
+        let is_ours = [KEY, PLAIN_NAME, NEVER_ROOM].contains(&key.as_str())
+            || Tag::parse(key).is_ok()
+            || (has_class && key == SKEIN_KEY);
+        !is_ours
+    });
+    (!properties.is_empty()).then(|| Arc::new(properties))
+}
+
+/// Adds those to the JSON of an exported item. What it has already stays.
+pub(super) fn write_foreign(extras: &ForeignExtras, json: &mut Value) {
+    for (key, value) in extras.iter().flat_map(|properties| properties.iter()) {
+        if json["extras"].get(key).is_none() {
+            json["extras"][key] = value.clone();
+        }
+    }
+}
+
+/// Takes our tags out of one text or a list of texts. Returns whether anything is left.
+fn remove_listed_tags(value: &mut Value) -> bool {
+    match value {
+        Value::Array(items) => {
+            items.retain_mut(remove_listed_tags);
+            !items.is_empty()
+        }
+        Value::String(text) => {
+            let names = text.split(TAG_SEPARATORS);
+            let others = Vec::from_iter(names.filter(|name| Tag::parse(name).is_err()));
+            *text = others.join(",").trim().into();
+            !text.is_empty()
+        }
+        _ => true,
+    }
+}
+
 /// The tags in one text or in a list of texts. A text may name several, with `,` or `;` between.
 fn listed_tags(value: &Value) -> impl Iterator<Item = Tag> {
     let texts = match value {
@@ -39,7 +91,7 @@ fn listed_tags(value: &Value) -> impl Iterator<Item = Tag> {
     texts
         .iter()
         .filter_map(Value::as_str)
-        .flat_map(|text| text.split([',', ';']))
+        .flat_map(|text| text.split(TAG_SEPARATORS))
         .filter_map(|name| Tag::parse(name).ok())
 }
 

@@ -166,6 +166,7 @@ fn read(
         metre_grid: false,
         is_paint: false,
         tags: extras::tags_in(&material.extras),
+        extras: extras::foreign(&material.extras),
     };
     MaterialWithUvs {
         material: Arc::new(material),

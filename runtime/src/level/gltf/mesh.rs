@@ -67,6 +67,7 @@ pub(super) fn read(
     Ok(Mesh {
         primitives,
         tags: extras::tags_in(&mesh.extras),
+        extras: extras::foreign(&mesh.extras),
     })
 }
 

@@ -27,7 +27,6 @@ use std::path::{Path, PathBuf};
 
 use gltf::json::{Index, Root};
 pub use hints::REVIEW_NAME;
-pub(super) use notes::Notes;
 
 use super::{Files, Model};
 use crate::file::FileError;

@@ -1,53 +1,57 @@
-//! What glTF has no words for: markers, motion and the wall-run setting.
+//! What glTF has no words for: markers, entities, motion and the wall-run setting.
 //!
 //! They travel in `extras` under `parapet`, with the keys of a level file, and that file's reader
 //! checks them.
-
-use std::collections::BTreeMap;
 
 use gltf::json::Extras;
 use serde_json::{Value, json};
 
 use super::extras::properties;
-use crate::file::{FileError, same_name};
+use crate::file::same_name;
+use crate::level::game::fields_from_json;
 use crate::level::material::hexadecimal;
-use crate::level::{Kind, Level, Marker, Motion, Object, ObjectId, ParameterValue, Placement};
+use crate::level::notes::{Note, Notes};
+use crate::level::{Kind, Level, Marker, Model, Motion, Object, ObjectId, ParameterValue};
 
-const KEY: &str = "parapet";
+pub(super) const KEY: &str = "parapet";
+/// Where `bevy_skein` looks for components.
+pub(super) const SKEIN_KEY: &str = "skein";
 /// The keys of a marker or a block under which a file can be named.
 const FILE_KEYS: [&str; 3] = ["file", "material", "face"];
-
-/// The notes of one model.
-#[derive(Debug, Clone, Default)]
-pub(crate) struct Notes {
-    wall_run_opt_in: bool,
-    nodes: BTreeMap<usize, Value>,
-}
+/// Keys that are read from the JSON itself.
+const JSON_KEYS: [&str; 3] = ["id", "fields", "links"];
 
 /// Reads the notes of a file's scenes, and of nodes that are given with their indices in the model.
 pub(super) fn read<'a>(
+    model: &Model,
     scenes: impl Iterator<Item = &'a Extras>,
     nodes: impl Iterator<Item = (usize, &'a Extras)>,
 ) -> Notes {
-    let mut scene_notes = scenes.filter_map(note_in);
-    let node_notes = nodes.filter_map(|(node, extras)| Some((node, note_in(extras)?)));
-    Notes {
-        wall_run_opt_in: scene_notes.any(|note| note["wall_run"] == "opt-in"),
-        nodes: node_notes.collect(),
+    let mut notes = Notes::default();
+    notes.wall_run_opt_in = scenes
+        .filter_map(note_in)
+        .any(|note| note["wall_run"] == "opt-in");
+    for (node, extras) in nodes {
+        let Some(json) = note_in(extras) else {
+            continue;
+        };
+        let name = json["name"].as_str().unwrap_or(&model.nodes[node].name);
+        let mut below = model.nodes[model.subtree(node)].iter();
+        let has_mesh = below.any(|node| node.mesh.is_some());
+        let id = json["id"].as_u64().and_then(|id| u32::try_from(id).ok());
+        let described = read_note(&json, name, has_mesh);
+        let note = Note {
+            described: described.map_err(|cause| format!("its `{KEY}` property: {cause}")),
+            pivot: glam::Vec3::ZERO,
+            is_brought: id.is_some() || json["class"].is_string(),
+        };
+        notes.add(node, id, name, note);
     }
+    notes
 }
 
 fn note_in(extras: &Extras) -> Option<Value> {
     properties(extras)?.remove(KEY)
-}
-
-impl Notes {
-    /// Whether a node only stands for a marker.
-    pub(super) fn is_marker(&self, node: usize) -> bool {
-        self.nodes
-            .get(&node)
-            .is_some_and(|note| note["kind"].is_string())
-    }
 }
 
 /// Adds the level's note to its scene.
@@ -62,14 +66,34 @@ pub(super) fn write_start(name: &str, node: &mut Value) {
     node["extras"][KEY] = json!({"kind": Marker::Start.name(), "name": name});
 }
 
-/// Adds an object's note, if it needs one, to its node.
-pub(super) fn write_object(object: &Object, node: &mut Value) {
-    let note = match object.kind {
+/// Adds an object's note to its node, if it has anything to say or a link leads to it.
+pub(super) fn write_object(level: &Level, id: ObjectId, is_linked: bool, node: &mut Value) {
+    let object = &level.objects[&id];
+    let own = match object.kind {
         Kind::Marker(marker) => Some(marker_note(marker)),
+        Kind::Entity { size } => size.map(|size| json!({"size": size})),
         _ => motion_note(object.motion),
     };
-    if let Some(note) = note {
-        node["extras"][KEY] = note;
+    if own.is_none() && object.class.is_none() && !is_linked {
+        return;
+    }
+    let mut note = own.unwrap_or_default();
+    note["id"] = id.number().into();
+    if let Some(class) = level.class_name_of(object) {
+        note["class"] = class.into();
+        let fields = level.fields_as_json(id);
+        let names = fields.keys().map(String::as_str);
+        let links = Vec::from_iter(names.filter(|it| object.is_link(it, level.definitions())));
+        if !links.is_empty() {
+            note["links"] = json!(links);
+        }
+        note["fields"] = fields.into();
+    }
+    node["extras"][KEY] = note;
+
+    let class = level.definitions().class_of(object);
+    if let Some(component) = class.and_then(|class| class.skein_component(object)) {
+        node["extras"][SKEIN_KEY] = json!([component]);
     }
 }
 
@@ -99,70 +123,32 @@ fn motion_note(motion: Motion) -> Option<Value> {
     }
 }
 
-impl Level {
-    /// Makes what the notes of an import describe into objects of the level. Returns a warning for
-    /// each note that can't be read.
-    pub(in crate::level) fn unpack_notes(&mut self, id: ObjectId, file: &str) -> Vec<FileError> {
-        let import = self.objects[&id].clone();
-        let placed = self.placed_nodes_of(id);
-        let transforms: Vec<_> = placed.iter().map(|placed| placed.transform).collect();
-        self.wall_run_opt_in = import.model.notes.wall_run_opt_in;
-
-        let mut warnings = Vec::new();
-        for (&node, note) in &import.model.notes.nodes {
-            let node_name = &import.model.nodes[node].name;
-            let name = note["name"].as_str().unwrap_or(node_name).to_owned();
-            let described = match read_note(note) {
-                Ok(described) => described,
-                Err(cause) => {
-                    let warning =
-                        FileError::new(file, format_args!("its `{KEY}` property: {cause}"));
-                    warnings.push(warning.at(format_args!("node {name:?}")));
-                    continue;
-                }
-            };
-            if matches!(described.kind, Kind::Marker(_)) {
-                let placement = Placement::from_transform(transforms[node]);
-                self.add(Object {
-                    name,
-                    placement,
-                    ..described
-                });
-                continue;
-            }
-            // Only whole objects move. So a node that does becomes a copy of the import that shows
-            // nothing else, and the import itself hides it.
-            let mut moving = Object {
-                name,
-                motion: described.motion,
-                ..import.clone()
-            };
-            moving.overrides.entry(node).or_default().only = true;
-            self.add(moving);
-            if let Some(rest) = self.objects.get_mut(&id) {
-                rest.overrides.entry(node).or_default().hidden = true;
-            }
-        }
-        warnings
-    }
-}
-
-/// Reads a note as a level file of one object: a marker, or a block that moves as the note says.
-fn read_note(note: &Value) -> Result<Object, String> {
-    let mut fields = note
+/// Reads a note as a level file of one object: a marker, an entity, or a block that stands for the
+/// node's geometry.
+fn read_note(note: &Value, name: &str, has_mesh: bool) -> Result<Object, String> {
+    let mut keys = note
         .as_object()
         .ok_or("it must be a table of keys")?
         .clone();
     // A note must not make a model's reader open other files.
-    fields.retain(|key, _| !FILE_KEYS.iter().any(|it| same_name(it, key)));
-    let level = if fields.contains_key("kind") {
-        json!({"marker": [fields]})
+    keys.retain(|key, _| !FILE_KEYS.iter().any(|it| same_name(it, key)));
+    keys.retain(|key, _| !JSON_KEYS.contains(&key.as_str()));
+    let level = if keys.contains_key("kind") {
+        json!({"marker": [keys]})
+    } else if keys.contains_key("class") && !has_mesh {
+        json!({"entity": [keys]})
     } else {
-        // A block needs a size, though only its motion is used.
-        fields.insert("size".into(), json!([1, 1, 1]));
-        json!({"block": [fields]})
+        // A block needs a size, though that is not used.
+        keys.insert("size".into(), json!([1, 1, 1]));
+        json!({"block": [keys]})
     };
     let text = toml::to_string(&level).map_err(|error| error.to_string())?;
     let level = Level::from_toml("", &text).map_err(|error| error.cause)?;
-    Ok(level.objects.into_values().next().unwrap_or_default())
+    let links = note["links"].as_array().into_iter().flatten();
+    Ok(Object {
+        name: name.into(),
+        fields: fields_from_json(&note["fields"]),
+        imported_links: links.filter_map(Value::as_str).map(Into::into).collect(),
+        ..level.objects.into_values().next().unwrap_or_default()
+    })
 }

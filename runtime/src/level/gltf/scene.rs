@@ -43,12 +43,16 @@ pub(super) fn read(source: &Source, warnings: &mut Vec<FileError>) -> Result<Mod
         .enumerate()
         .filter(|(_, origin)| !origin.is_instance)
         .map(|(node, origin)| (node, &root.nodes[origin.index].extras));
-    Ok(Model {
+    let scene = super::walk::chosen_scene(root).ok().flatten();
+    let mut model = Model {
         nodes,
         files: companion_files(source),
-        notes: notes::read(scene_extras, node_extras),
+        extras: scene.and_then(|scene| super::extras::foreign(&scene.extras)),
         ..Model::default()
-    })
+    };
+    model.notes = notes::read(&model, scene_extras, node_extras);
+    warnings.extend(model.note_warnings(&source.location.path.to_string_lossy(), true));
+    Ok(model)
 }
 
 /// The files of its buffers and images.

@@ -156,6 +156,7 @@ impl<'a> Walk<'a> {
             is_unseen,
             is_start: own_hint == Some(Hint::Start),
             is_never_room: has_property(json, NEVER_ROOM),
+            extras: extras::foreign(&json.extras),
             ..Node::default()
         });
 
@@ -212,7 +213,7 @@ impl<'a> Walk<'a> {
 }
 
 /// The scene that the file names, or else its first.
-fn chosen_scene(root: &json::Root) -> Result<Option<&json::Scene>, String> {
+pub(super) fn chosen_scene(root: &json::Root) -> Result<Option<&json::Scene>, String> {
     match root.scene {
         Some(scene) if !root.scenes.is_empty() => item(&root.scenes, scene, "scene").map(Some),
         _ => Ok(root.scenes.first()),

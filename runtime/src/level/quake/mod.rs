@@ -6,6 +6,7 @@
 //!    corners, and [`meshes`] gathers its triangles by texture.
 
 mod contents;
+mod entities;
 mod meshes;
 mod outline;
 mod parse;

@@ -50,10 +50,14 @@ pub(super) fn build(outline: &[Item], warnings: &mut Vec<Fault>) -> Model {
             }
         }
     }
-    Model {
+    let mut model = Model {
         nodes,
         ..Model::default()
-    }
+    };
+    let entities = outline.iter().map(|item| item.entity);
+    let with_nodes = Vec::from_iter(node_of_item.into_iter().zip(entities));
+    model.notes = super::entities::notes(&model, &with_nodes);
+    model
 }
 
 /// An entity's node, as yet without a parent or a mesh.

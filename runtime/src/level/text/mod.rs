@@ -12,6 +12,10 @@ mod rewrite_tests;
 mod values;
 mod write;
 
+pub(super) use read::read_own_objects;
+pub(super) use values::color;
+pub(super) use write::{list, quoted, toml_key};
+
 use super::{Kind, Object};
 
 const VERSION: u32 = 2;
@@ -24,17 +28,19 @@ enum List {
     Markers,
     Blocks,
     Imports,
+    Entities,
 }
 
 impl List {
     /// In the order in which they are written, and in which objects with no `id` are numbered.
-    const ALL: [Self; 3] = [Self::Markers, Self::Blocks, Self::Imports];
+    const ALL: [Self; 4] = [Self::Markers, Self::Blocks, Self::Imports, Self::Entities];
 
     fn key(self) -> &'static str {
         match self {
             Self::Markers => "marker",
             Self::Blocks => "block",
             Self::Imports => "import",
+            Self::Entities => "entity",
         }
     }
 
@@ -44,6 +50,7 @@ impl List {
             Kind::Marker(_) => Some(Self::Markers),
             Kind::Block(_) => Some(Self::Blocks),
             Kind::Import(_) => Some(Self::Imports),
+            Kind::Entity { .. } => Some(Self::Entities),
             Kind::Code => None,
         }
     }

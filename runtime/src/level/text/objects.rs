@@ -1,7 +1,7 @@
-//! Reading the table of one marker, block or import.
+//! Reading the table of one marker, block, import or entity.
 
 use std::collections::{HashMap, HashSet};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use super::paints::{PaintKeys, PaintReader};
@@ -10,10 +10,14 @@ use super::values::{self, choice};
 use super::{List, blocks};
 use crate::file::table::{Entry, Table};
 use crate::file::{BACKSLASH_ADVICE, FileError, lookup};
-use crate::level::files::resolved;
+use crate::level::game::read_fields;
 use crate::level::groups;
 use crate::level::node_names::NodeName;
-use crate::level::{Block, Files, Marker, Model, NodeOverride, Object, Placement, Purpose, limits};
+use crate::level::prefab::{Reading, read_path_key};
+use crate::level::{
+    Block, Class, Kind, Marker, MemberOverride, Model, Motion, NodeOverride, Object, Placement,
+    Purpose, limits,
+};
 
 /// Whether objects get their models, which takes most of the time that reading does.
 #[derive(Clone, Copy, PartialEq)]
@@ -23,16 +27,12 @@ pub(super) enum Geometry {
 }
 
 /// Reads the objects of one file.
-pub(super) struct ObjectReader<'a> {
-    files: &'a dyn Files,
+pub(super) struct ObjectReader<'a, 'files> {
+    reading: &'a mut Reading<'files>,
     folder: &'a Path,
     geometry: Geometry,
-    /// About imports that can't be read whole.
-    pub warnings: Vec<FileError>,
     pub remarks: Remarks,
     pub paints: PaintReader<'a>,
-    /// Each file is read once, however often it is placed.
-    import_models: HashMap<PathBuf, Arc<Model>>,
     /// Equal blocks share a model. The key describes the block and the faces that it sets apart.
     block_models: HashMap<String, Arc<Model>>,
     /// The keys that some kind of marker has, and those that some shape has.
@@ -40,21 +40,19 @@ pub(super) struct ObjectReader<'a> {
     shape_keys: Vec<&'static str>,
 }
 
-impl<'a> ObjectReader<'a> {
+impl<'a, 'files> ObjectReader<'a, 'files> {
     /// `folder` is what imports are relative to.
-    pub fn new(files: &'a dyn Files, folder: &'a Path, geometry: Geometry) -> Self {
+    pub fn new(reading: &'a mut Reading<'files>, folder: &'a Path, geometry: Geometry) -> Self {
         let mut marker_keys = Vec::new();
         for (_, mut marker) in Marker::KINDS {
             marker_keys.extend(marker.parameters().map(|(parameter, _)| parameter.key));
         }
         Self {
-            files,
             folder,
             geometry,
-            warnings: Vec::new(),
             remarks: Remarks::default(),
-            paints: PaintReader::new(files, folder, geometry),
-            import_models: HashMap::new(),
+            paints: PaintReader::new(reading.files, folder, geometry),
+            reading,
             block_models: HashMap::new(),
             marker_keys,
             shape_keys: blocks::shape_keys(),
@@ -66,6 +64,7 @@ impl<'a> ObjectReader<'a> {
             List::Markers => self.marker(table),
             List::Blocks => self.block(table),
             List::Imports => self.import(table),
+            List::Entities => entity(table),
         }
     }
 
@@ -131,45 +130,58 @@ impl<'a> ObjectReader<'a> {
     fn import(&mut self, table: &mut Table) -> Result<Object, FileError> {
         let mut object = self.solid(table, "material", |material, _| Ok(material.key.into()))?;
         let nodes = table.list("node")?;
+        let overrides = table.read("override", Entry::exact_entries)?;
+        let is_unpacked = values::switch(table, "unpacked")?;
         let file = table.take_required("import", "file")?;
         let relative = file.text()?.replace('\\', "/");
-        let found = self.files.find(self.folder, &relative);
+        let found = self.reading.files.find(self.folder, &relative);
         let path = found.unwrap_or_else(|| self.folder.join(&relative));
         let model = match self.geometry {
-            Geometry::Load => self.import_model(&path, file),
+            Geometry::Load => self.import_model(&path, file)?,
             Geometry::Skip => Arc::default(),
         };
         object.relink(&path, model);
         object.set_named_overrides(self.node_overrides(nodes)?);
-        self.warnings.extend(object.lost_nodes());
-        let stem = path.file_stem().unwrap_or_default();
-        name_if_unnamed(&mut object, table, &stem.to_string_lossy());
+        if let Kind::Import(import) = &mut object.kind {
+            import.is_unpacked = is_unpacked;
+        }
+        for entry in overrides.unwrap_or_default() {
+            object.set_member_override(read_path_key(entry)?, self.member_override(entry)?);
+        }
+        if object.prefab().is_some() && object.motion != Motion::Fixed {
+            let cause = "a copy of a prefab doesn't move as a whole; let the objects in it move";
+            self.remarks.add(file, cause);
+        }
+        self.reading.warnings.extend(object.lost_nodes());
+        let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+        name_if_unnamed(&mut object, table, stem.trim_end_matches(".level"));
         Ok(object)
     }
 
     /// A file that can't be read is a warning and an empty model, so that the object's place and
     /// changes are kept for when it can.
-    fn import_model(&mut self, path: &Path, file: Entry) -> Arc<Model> {
-        let key = resolved(path);
-        if let Some(model) = self.import_models.get(&key) {
-            return model.clone();
-        }
-        let model = match Model::import_from(self.files, path, &mut self.warnings) {
-            Ok(model) => Arc::new(model),
-            Err(mut error) => {
-                // The `\t` of "art\tower.glb" has become a tab by now.
-                if file
-                    .text()
-                    .is_ok_and(|name| name.contains(char::is_control))
-                {
-                    error.cause += &format!("; {BACKSLASH_ADVICE}");
-                }
-                self.warnings.push(file.error(error));
-                Arc::default()
-            }
+    fn import_model(&mut self, path: &Path, file: Entry) -> Result<Arc<Model>, FileError> {
+        let mut error = match self.reading.model(path) {
+            Ok(model) => return Ok(model),
+            Err(error) if self.reading.is_refused() => return Err(error),
+            Err(error) => error,
         };
-        self.import_models.insert(key, model.clone());
-        model
+        // The `\t` of "art\tower.glb" has become a tab by now.
+        if file.text()?.contains(char::is_control) {
+            error.cause += &format!("; {BACKSLASH_ADVICE}");
+        }
+        self.reading.warnings.push(file.error(error));
+        Ok(Arc::default())
+    }
+
+    fn member_override(&mut self, entry: Entry) -> Result<MemberOverride, FileError> {
+        let mut table = entry.table()?;
+        let change = MemberOverride {
+            fields: table.read("fields", read_fields)?.unwrap_or_default(),
+            surface: values::surface(&mut table, &mut self.remarks)?,
+        };
+        table.finish()?;
+        Ok(change)
     }
 
     fn node_overrides(
@@ -221,6 +233,15 @@ impl<'a> ObjectReader<'a> {
     }
 }
 
+fn entity(table: &mut Table) -> Result<Object, FileError> {
+    let mut object = common(table)?;
+    let size = table.read("size", |size| size.vector(&limits::SIZE))?;
+    object.kind = Kind::Entity { size };
+    let class = table.take_required("entity", "class")?.text()?;
+    name_if_unnamed(&mut object, table, &Class::label_for(class));
+    Ok(object)
+}
+
 /// What every object has.
 fn common(table: &mut Table) -> Result<Object, FileError> {
     let name = table.read("name", Entry::text)?;
@@ -237,6 +258,8 @@ fn common(table: &mut Table) -> Result<Object, FileError> {
         hidden: values::switch(table, "hidden")?,
         locked: values::switch(table, "locked")?,
         dismissed: table.read("dismissed", Entry::texts)?.unwrap_or_default(),
+        class: table.read("class", Entry::text)?.map(str::to_owned),
+        fields: table.read("fields", read_fields)?.unwrap_or_default(),
         ..Object::default()
     };
     object.set_group_path(group.unwrap_or_default());

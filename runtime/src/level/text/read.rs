@@ -10,7 +10,8 @@ use crate::file::FileError;
 use crate::file::table::{Entry, TomlFile};
 use crate::level::files::Disk;
 use crate::level::ids::MAX_ID;
-use crate::level::{Files, Level, Loaded, NamedProfile, Object, ObjectId};
+use crate::level::prefab::Reading;
+use crate::level::{Files, Level, Loaded, NamedGame, NamedProfile, Object, ObjectId};
 
 impl Level {
     /// The small level that is built in, which shows every class of surface.
@@ -24,7 +25,7 @@ impl Level {
     /// Unlike [`Level::open`], this has no warnings: an import or a picture that can't be read
     /// whole is an error.
     pub fn from_toml(file: &str, text: &str) -> Result<Self, FileError> {
-        let parsed = parse(&Disk, file, text, Geometry::Load)?;
+        let parsed = load(&Disk, file, text)?;
         match parsed.warnings.into_iter().next() {
             Some(warning) => Err(warning),
             None => Ok(parsed.outline.level),
@@ -43,9 +44,11 @@ impl Level {
         file: &str,
         text: &str,
     ) -> Result<Loaded, FileError> {
-        let parsed = parse(files, file, text, Geometry::Load)?;
+        let parsed = load(files, file, text)?;
         let mut warnings = parsed.warnings;
         warnings.extend(parsed.remarks.into_warnings(file));
+        let game = parsed.outline.level.game();
+        warnings.extend(game.and_then(NamedGame::error).cloned());
         Ok(Loaded {
             level: parsed.outline.level,
             warnings,
@@ -72,22 +75,48 @@ impl Outline {
 
 /// Reads what a level file says, without building its blocks or opening its imports.
 pub(super) fn read_outline(path: &Path, text: &str) -> Result<Outline, FileError> {
-    Ok(parse(&Disk, &path.to_string_lossy(), text, Geometry::Skip)?.outline)
+    let mut reading = Reading::new(&Disk);
+    Ok(parse(&mut reading, &path.to_string_lossy(), text, Geometry::Skip)?.outline)
+}
+
+/// Reads a prefab's file, without its members, and without building its blocks.
+pub(in crate::level) fn read_own_objects(
+    reading: &mut Reading,
+    file: &str,
+    text: &str,
+) -> Result<Level, FileError> {
+    let parsed = parse(reading, file, text, Geometry::Load)?;
+    reading.warnings.extend(parsed.warnings);
+    Ok(parsed.outline.level)
+}
+
+/// Reads a whole level.
+fn load(files: &dyn Files, file: &str, text: &str) -> Result<Parsed, FileError> {
+    let mut reading = Reading::of_level(files, Path::new(file));
+    let mut parsed = parse(&mut reading, file, text, Geometry::Load)?;
+    parsed.warnings.splice(..0, reading.warnings);
+    let level = &mut parsed.outline.level;
+    level.check_prefab_limits(file)?;
+    level.expand_prefabs();
+    let rebuilt = level.rebuild_blocks();
+    rebuilt.map_err(|error| error.in_file(file))?;
+    Ok(parsed)
 }
 
 struct Parsed {
     outline: Outline,
-    /// About imports and pictures that can't be read whole.
+    /// About pictures that can't be read whole.
     warnings: Vec<FileError>,
     remarks: Remarks,
 }
 
 fn parse(
-    files: &dyn Files,
+    reading: &mut Reading,
     file: &str,
     text: &str,
     geometry: Geometry,
 ) -> Result<Parsed, FileError> {
+    let files = reading.files;
     let toml = TomlFile::parse(file, text)?;
     toml.root().check_version(VERSION)?;
     let mut root = toml.root().table()?;
@@ -96,6 +125,7 @@ fn parse(
     let wall_run_opt_in = root.read("wall_run", |entry| choice(entry, "setting", &settings))?;
     let folder = Path::new(file).parent().unwrap_or(Path::new(""));
     let profile = root.read("profile", |entry| NamedProfile::read(files, folder, entry))?;
+    let game = root.read("game", |entry| NamedGame::read(files, folder, entry))?;
     let next_id = root.read("next_id", next_id)?;
     let mut tables = Vec::new();
     for list in List::ALL {
@@ -107,7 +137,7 @@ fn parse(
     }
     root.finish()?;
 
-    let mut reader = ObjectReader::new(files, folder, geometry);
+    let mut reader = ObjectReader::new(reading, folder, geometry);
     let mut numbering = Numbering::default();
     for (list, entry) in tables {
         let mut table = entry.table()?;
@@ -121,17 +151,13 @@ fn parse(
     }
     let mut outline = numbering.finish(next_id.unwrap_or_default());
     outline.level.profile = profile;
+    outline.level.game = game;
     outline.level.wall_run_opt_in = wall_run_opt_in.unwrap_or(false);
     outline.is_newest_version = version == VERSION;
     outline.level.solidity.are_blocks_solid = version >= SOLID_BLOCKS_VERSION;
-    if geometry == Geometry::Load {
-        let rebuilt = outline.level.rebuild_blocks();
-        rebuilt.map_err(|error| error.in_file(file))?;
-    }
-    reader.warnings.append(&mut reader.paints.warnings);
     Ok(Parsed {
         outline,
-        warnings: reader.warnings,
+        warnings: reader.paints.warnings,
         remarks: reader.remarks,
     })
 }

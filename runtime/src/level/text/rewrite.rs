@@ -17,6 +17,7 @@ use super::write::{NODE_HEADER, folder_of, object_text};
 use super::{List, VERSION};
 use crate::file::edit::{self, Merge, find, find_mut, same_item, update_table, update_value};
 use crate::file::{FileError, MAX_TEXT_BYTES, same_name};
+use crate::level::files::name_from;
 use crate::level::node_names::NodeName;
 use crate::level::{Block, Level, Object, ObjectId, Paint};
 
@@ -121,6 +122,9 @@ fn edited(previous: &str, old: &Outline, new: &Level, path: &Path) -> Option<Str
     if old.level.profile != new.profile {
         set_profile(root, new, &folder)?;
     }
+    if old.level.game != new.game {
+        set_game(root, new, &folder)?;
+    }
     let changes_ids = !listed_ids(&old.level).eq(listed_ids(new))
         || old.level.next_id_to_write() != new.next_id_to_write();
     if changes_ids {
@@ -156,9 +160,8 @@ fn insert_version(text: &mut String) {
 
 fn listed_ids(level: &Level) -> impl Iterator<Item = (ObjectId, Option<List>)> {
     level
-        .objects
-        .iter()
-        .map(|(id, object)| (*id, List::of(object)))
+        .own_objects()
+        .map(|(id, object)| (id, List::of(object)))
 }
 
 fn is_in_list(level: &Level, id: ObjectId, list: List) -> bool {
@@ -175,6 +178,14 @@ fn set_profile(root: &mut Item, level: &Level, folder: &Path) -> Option<()> {
     match &level.profile {
         Some(profile) => set(root, "profile", profile.name_from(folder)?.into()),
         None => remove_setting(root, "profile"),
+    }
+    Some(())
+}
+
+fn set_game(root: &mut Item, level: &Level, folder: &Path) -> Option<()> {
+    match level.game() {
+        Some(game) => set(root, "game", name_from(folder, game.path())?.into()),
+        None => remove_setting(root, "game"),
     }
     Some(())
 }
@@ -261,7 +272,7 @@ impl Change<'_> {
             adds_omitted: DEFINING_KEYS
                 .iter()
                 .any(|key| differs(&before, &after, key)),
-            exact_under: Some("material"),
+            exact_under: &["material", "fields", "override"],
         };
         update_table(written, &before, &after, merge);
         if new.as_block().is_some() && old.paints != new.paints {
@@ -298,7 +309,7 @@ impl Change<'_> {
 
     /// Adds the objects that are new to a list, at the end of the file.
     fn add_objects(&self, root: &mut Item, list: List) -> Option<()> {
-        for (&id, object) in &self.new.objects {
+        for (id, object) in self.new.own_objects() {
             if List::of(object) == Some(list) && !is_in_list(&self.old.level, id, list) {
                 let mut table = self.fresh_table(id, object)?;
                 table.set_position(Some(isize::MAX));
@@ -371,7 +382,7 @@ fn update_paint(
 fn update_node(written: &mut Item, before: &Table, after: &Table) {
     let merge = Merge {
         adds_omitted: differs(before, after, "pitch") || differs(before, after, "roll"),
-        exact_under: None,
+        exact_under: &[],
     };
     update_table(written, before, after, merge);
     if !after.contains_key("yaw") {

@@ -59,12 +59,9 @@ pub(super) fn parameters<'a>(
     Ok(())
 }
 
-pub(super) fn color(entry: Entry) -> Result<[u8; 3], FileError> {
-    let digits = entry.text()?.trim().trim_start_matches('#');
-    match u32::from_str_radix(digits, 16).map(u32::to_be_bytes) {
-        Ok([_, red, green, blue]) if digits.len() == 6 => Ok([red, green, blue]),
-        _ => Err(entry.error("a colour is six hexadecimal digits, as in \"#c8c6c0\"")),
-    }
+pub(in crate::level) fn color(entry: Entry) -> Result<[u8; 3], FileError> {
+    crate::level::material::from_hexadecimal(entry.text()?)
+        .ok_or_else(|| entry.error("a colour is six hexadecimal digits, as in \"#c8c6c0\""))
 }
 
 /// `within` bounds each coordinate of the place.

@@ -11,8 +11,10 @@ use super::values::PartialPlacement;
 use super::{List, VERSION};
 use crate::file::{FileError, MAX_TEXT_BYTES};
 use crate::level::files::{name_from, resolved};
+use crate::level::game::{Fields, fields_text};
 use crate::level::material::hexadecimal;
 use crate::level::node_names::NodeName;
+use crate::level::prefab::path_key;
 use crate::level::{
     Block, Clip, Kind, Level, Marker, Motion, NodeOverride, Object, ObjectId, Paint, Parameter,
     ParameterValue, Room, Shape, Surface, Tag,
@@ -36,7 +38,7 @@ impl Level {
     pub(super) fn text_as_it_stands(&self, path: &Path) -> Result<String, FileError> {
         let folder = folder_of(path);
         let mut lists = List::ALL.map(|_| Lines::default());
-        for (&id, object) in &self.objects {
+        for (id, object) in self.own_objects() {
             let refuse =
                 |cause| FileError::new(path.display(), format!("{:?} {cause}", object.name));
             let list = List::of(object).ok_or_else(|| refuse(MADE_IN_CODE))?;
@@ -53,6 +55,12 @@ impl Level {
             let name = profile.name_from(&folder);
             let name = name.ok_or_else(|| FileError::new(path.display(), cause))?;
             text += &format!("profile = {}\n", quoted(&name));
+        }
+        if let Some(game) = self.game() {
+            let cause = "its game has a path that is not valid Unicode";
+            let name = name_from(&folder, game.path());
+            let name = name.ok_or_else(|| FileError::new(path.display(), cause))?;
+            text += &format!("game = {}\n", quoted(&name));
         }
         if let Some(next_id) = self.next_id_to_write() {
             text += &format!("next_id = {next_id}\n");
@@ -138,9 +146,24 @@ impl Lines {
                 self.set("file", quoted(&file));
                 self.common(object);
                 self.solid(object, "material");
+                self.flag("unpacked", import.is_unpacked);
+                for (path, change) in &import.overrides {
+                    let prefix = format!("override.{}.", toml_key(&path_key(path)));
+                    self.fields(&prefix, &change.fields);
+                    self.surface(&prefix, change.surface);
+                }
                 for (name, change) in &object.named_overrides() {
                     self.node(name, change);
                 }
+            }
+            Kind::Entity { size } => {
+                if object.class.is_none() {
+                    return Err("is an entity with no class, and can't be saved");
+                }
+                if let Some(size) = size {
+                    self.set("size", size);
+                }
+                self.common(object);
             }
             Kind::Code => return Err(MADE_IN_CODE),
         }
@@ -221,6 +244,9 @@ impl Lines {
 
     /// What every object has.
     fn common(&mut self, object: &Object) {
+        if let Some(class) = &object.class {
+            self.set("class", quoted(class));
+        }
         let placement = object.placement;
         self.placement(PartialPlacement {
             at: Some(placement.at),
@@ -236,6 +262,14 @@ impl Lines {
         self.flag("locked", object.locked);
         if !object.dismissed.is_empty() {
             self.set("dismissed", list(&object.dismissed));
+        }
+        self.fields("", &object.fields);
+    }
+
+    /// `prefix` goes before the key.
+    fn fields(&mut self, prefix: &str, fields: &Fields) {
+        if !fields.is_empty() {
+            self.set(format_args!("{prefix}fields"), fields_text(fields));
         }
     }
 
@@ -316,11 +350,11 @@ fn unsigned_zeros<T: std::ops::Add<f32, Output = T>>(numbers: T) -> T {
     numbers + 0.0
 }
 
-fn quoted(text: &str) -> String {
+pub(in crate::level) fn quoted(text: &str) -> String {
     toml::Value::from(text).to_string()
 }
 
-fn list(texts: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+pub(in crate::level) fn list(texts: impl IntoIterator<Item = impl AsRef<str>>) -> String {
     bracketed(texts.into_iter().map(|text| quoted(text.as_ref())))
 }
 
@@ -336,6 +370,6 @@ fn clip_text(clip: &Clip) -> String {
 }
 
 /// Bare if it can be, and never on several lines as a value may be.
-fn toml_key(name: &str) -> String {
+pub(in crate::level) fn toml_key(name: &str) -> String {
     toml_edit::Key::new(name).to_string()
 }

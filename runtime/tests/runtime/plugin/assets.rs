@@ -18,7 +18,7 @@ at = [0, 0, -3]
 kind = 'start'
 ";
 
-fn app_over(folder: &TempDir) -> App {
+pub(super) fn app_over(folder: &TempDir) -> App {
     let assets = AssetPlugin {
         file_path: folder.path().display().to_string(),
         ..default()
@@ -26,13 +26,13 @@ fn app_over(folder: &TempDir) -> App {
     unfinished_app(60.0, assets)
 }
 
-fn folder_with(name: &str, text: &str) -> TempDir {
+pub(super) fn folder_with(name: &str, text: &str) -> TempDir {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join(name), text).unwrap();
     folder
 }
 
-fn enter_yard(app: &mut App) -> LevelSource {
+pub(super) fn enter_yard(app: &mut App) -> LevelSource {
     let server = app.world().resource::<AssetServer>();
     let source = LevelSource(server.load("yard.level.toml"));
     app.insert_resource(source.clone());
@@ -45,11 +45,11 @@ fn next<M: Message>(app: &mut App) -> M {
     })
 }
 
-fn wait_until_ready(app: &mut App) -> LevelReady {
+pub(super) fn wait_until_ready(app: &mut App) -> LevelReady {
     next(app)
 }
 
-fn save(app: &App, folder: &TempDir, name: &'static str, text: &str) {
+pub(super) fn save(app: &App, folder: &TempDir, name: &'static str, text: &str) {
     std::fs::write(folder.path().join(name), text).unwrap();
     app.world().resource::<AssetServer>().reload(name);
 }
@@ -116,8 +116,8 @@ fn a_level_loads_as_an_asset_with_its_imports_and_markers_and_plays_as_in_the_ed
         vec3(1.0, 2.0, 3.0)
     );
     let mut bodies = world.query_filtered::<&Collider, With<LevelObject>>();
-    let trimesh = bodies.single(world).unwrap().shape().as_trimesh().unwrap();
-    assert!(trimesh.num_triangles() > 240);
+    let meshes = bodies.iter(world).filter_map(|it| it.shape().as_trimesh());
+    assert!(meshes.map(|mesh| mesh.num_triangles()).sum::<usize>() > 240);
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 mod assets;
 mod characters;
+mod classes;
 mod colliders;
 mod controls;
 mod hits;

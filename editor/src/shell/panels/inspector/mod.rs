@@ -1,11 +1,14 @@
 //! The selection's numbers. With nothing selected, the level's own.
 
 mod align;
+mod class;
+mod field_controls;
 mod lists;
 mod node;
 mod object;
 mod paints;
 mod parameters;
+mod prefab;
 mod purpose;
 mod rows;
 mod several;
@@ -19,6 +22,7 @@ use crate::one_shot::run_with;
 use crate::play::Play;
 use crate::shell::buttons::Buttons;
 use crate::tools::Toolbox;
+use crate::widgets::fields::row;
 
 pub(super) fn show(ui: &mut Ui, world: &mut World) {
     if world.resource::<Play>().is_on() || world.resource::<Toolbox>().is_dragging() {
@@ -33,10 +37,11 @@ pub(super) fn show(ui: &mut Ui, world: &mut World) {
         None if first.is_some() => run_with(world, several::show, ui),
         None => run_with(world, show_level, ui),
     });
+    ui.push_id(("class", first), |ui| run_with(world, class::show, ui));
     run_with(world, surfaces::show, ui);
 }
 
-fn show_level(InMut(ui): InMut<Ui>, mut document: ResMut<Document>) {
+fn show_level(InMut(ui): InMut<Ui>, mut buttons: Buttons, mut document: ResMut<Document>) {
     rows::show_title(ui, &document.name);
     let mut opt_in = document.level().wall_run_opt_in;
     ui.label("The character can wall-run on");
@@ -47,6 +52,15 @@ fn show_level(InMut(ui): InMut<Ui>, mut document: ResMut<Document>) {
             edit.set_wall_run_opt_in(opt_in)
         });
     }
+    let game = document.level().game().map(|game| game.path().file_name());
+    let name = game.flatten().map(|name| name.to_string_lossy());
+    row(ui, "Game", |ui| {
+        buttons.show(
+            ui,
+            buttons.actions.add.game,
+            name.as_deref().unwrap_or("Choose…"),
+        );
+    });
     ui.separator();
     ui.weak(
         "Point at a surface to see what it is, and why.\n\n\
@@ -64,6 +78,10 @@ fn show_one(
     let Some(original) = document.level().objects.get(&target.object) else {
         return;
     };
+    if !document.scope().owns(original) {
+        prefab::show_member(ui, &mut buttons, &document, target);
+        return;
+    }
     let mut copy = original.clone();
     if original.locked {
         ui.checkbox(&mut copy.locked, "Locked");

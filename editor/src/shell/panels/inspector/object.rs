@@ -14,7 +14,7 @@ use super::purpose;
 use super::rows::{
     LENGTH_STEP, show_measured_size, show_name_field, show_position_and_rotation, show_scale,
 };
-use super::{lists, paints, parameters};
+use super::{lists, paints, parameters, prefab};
 use crate::actions::{NEW_PROP, new_platform};
 use crate::document::{Document, replace_block, round_off};
 use crate::play::stray_braces;
@@ -28,6 +28,9 @@ use crate::widgets::theme;
 const TIME_STEP: f32 = 0.02;
 /// The same for a mass, in kilograms.
 const MASS_STEP: f32 = 0.5;
+
+/// The size of an entity that has just been made a volume, in metres.
+const NEW_VOLUME: Vec3 = Vec3::splat(2.0);
 
 pub(super) fn show(ui: &mut Ui, buttons: &mut Buttons, document: &Document, object: &mut Object) {
     show_name_field(ui, &mut object.name);
@@ -47,16 +50,36 @@ pub(super) fn show(ui: &mut Ui, buttons: &mut Buttons, document: &Document, obje
         }
         Kind::Import(import) => {
             show_measured_size(ui, document);
-            let is_unread = object.model().nodes.is_empty();
+            let is_unread = object.model().is_empty();
             row(ui, "File", |ui| show_file(ui, &import.path, is_unread));
             row(ui, "", |ui| {
                 buttons.show(ui, buttons.actions.file.swap, "Swap…");
                 buttons.show(ui, buttons.actions.file.relink, "Relink all…");
             });
-            show_motion(ui, &mut object.motion);
+            prefab::show_copy(ui, buttons, object);
+            if object.prefab().is_none() {
+                show_motion(ui, &mut object.motion);
+            }
         }
+        Kind::Entity { .. } => show_volume(ui, object),
         _ => {}
     }
+}
+
+fn show_volume(ui: &mut Ui, entity: &mut Object) {
+    let mut size = entity.volume();
+    let mut is_volume = size.is_some();
+    let checkbox = row(ui, "Volume", |ui| ui.checkbox(&mut is_volume, ""));
+    if checkbox
+        .on_hover_text("A box of its own size, such as a trigger.")
+        .changed()
+    {
+        size = is_volume.then_some(NEW_VOLUME);
+    }
+    if let Some(size) = &mut size {
+        vector(ui, "Size", size, limits::SIZE, LENGTH_STEP);
+    }
+    entity.set_volume(size);
 }
 
 fn show_file(ui: &mut Ui, path: &Path, is_unread: bool) {

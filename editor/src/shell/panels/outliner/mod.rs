@@ -2,6 +2,7 @@
 
 mod renaming;
 mod rows;
+mod search;
 
 use std::collections::HashSet;
 
@@ -110,6 +111,12 @@ impl Outliner {
             let level = document.level();
             let ancestors = target.lineage(level).skip(1);
             self.unfolded.extend(ancestors.map(Item::Thing));
+        }
+        if let Some(target) = first {
+            let path = document.level().path_to(target.object);
+            let copies = (1..path.len()).filter_map(|end| document.level().object_at(&path[..end]));
+            self.unfolded
+                .extend(copies.map(|id| Item::Thing(id.into())));
         }
         let mut group = document.group_round_selection();
         while !group.is_empty() {

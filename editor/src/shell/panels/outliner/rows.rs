@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use parapet_runtime::level::{Level, ObjectId};
 
+use super::search::Search;
 use crate::document::{GroupPath, Target};
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -24,7 +25,7 @@ struct Listing<'a> {
     level: &'a Level,
     unfolded: &'a HashSet<Item>,
     /// In lower case.
-    search: String,
+    search: Search,
     rows: Vec<Row>,
 }
 
@@ -33,10 +34,10 @@ pub(super) fn list(level: &Level, unfolded: &HashSet<Item>, search: &str) -> Vec
     let mut listing = Listing {
         level,
         unfolded,
-        search: search.trim().to_lowercase(),
+        search: Search::new(search),
         rows: Vec::new(),
     };
-    let everything: Vec<ObjectId> = level.objects.keys().copied().collect();
+    let everything: Vec<ObjectId> = level.own_objects().map(|(id, _)| id).collect();
     listing.add_contents(&[], &everything);
     listing.rows
 }
@@ -79,7 +80,7 @@ impl Listing<'_> {
         let item = Item::Group(path.clone());
         let is_unfolded = self.is_unfolded(&item);
         let is_searching = self.is_searching();
-        if name.to_lowercase().contains(&self.search) {
+        if self.search.finds_name(name) {
             self.rows.push(Row {
                 item,
                 targets: members.iter().copied().map(Target::from).collect(),
@@ -95,12 +96,15 @@ impl Listing<'_> {
     /// It uses a stack of its own, since a model's nodes can be nested very deep.
     fn add_object(&mut self, object: ObjectId, depth: usize) {
         let nodes = &self.level.objects[&object].model().nodes;
+        let members = self.own_members(object);
         let mut waiting = vec![(Target::from(object), depth)];
         while let Some((target, depth)) = waiting.pop() {
             // A node's range includes itself, and an object's only node is not worth a row.
             let subtree = target.nodes(self.level);
-            let has_children = subtree.len() > 1;
-            if has_children && self.is_unfolded(&Item::Thing(target)) {
+            let has_members = target.node.is_none() && !members.is_empty();
+            let has_children = subtree.len() > 1 || has_members;
+            let is_unfolded = self.is_unfolded(&Item::Thing(target));
+            if subtree.len() > 1 && is_unfolded {
                 for node in subtree.rev() {
                     if nodes[node].parent == target.node {
                         let node = Some(node);
@@ -109,17 +113,28 @@ impl Listing<'_> {
                 }
             }
             self.add_thing(target, depth, has_children);
+            if has_members && is_unfolded {
+                for member in &members {
+                    self.add_object(*member, depth + 1);
+                }
+            }
         }
+    }
+
+    /// The members of a copy, without those of copies within it.
+    fn own_members(&self, copy: ObjectId) -> Vec<ObjectId> {
+        if self.level.objects[&copy].as_import().is_none() {
+            return Vec::new();
+        }
+        let depth = self.level.path_to(copy).len() + 1;
+        let mut members = self.level.members_of(copy);
+        members.retain(|id| self.level.path_to(*id).len() == depth);
+        members
     }
 
     fn add_thing(&mut self, target: Target, depth: usize, has_children: bool) {
         let is_searching = self.is_searching();
-        if is_searching
-            && !target
-                .label(self.level)
-                .to_lowercase()
-                .contains(&self.search)
-        {
+        if is_searching && !self.search.finds(self.level, target) {
             return;
         }
         self.rows.push(Row {

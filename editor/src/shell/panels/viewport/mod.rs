@@ -1,6 +1,7 @@
 //! The viewport's panel: the picture, and what is painted over it.
 
 mod legend;
+mod open_prefab;
 mod panes;
 mod playtests;
 mod reasons;
@@ -47,6 +48,7 @@ pub(super) fn show(ui: &mut Ui, world: &mut World) {
     run_with(world, playtests::show_bar, &panes.main().canvas);
     run_with(world, storey_slider::show, (&*ui, &rect));
     run_with(world, legend::show, &whole);
+    run_with(world, open_prefab::show, &whole);
     run_with(world, scale_offer::show, &whole);
     run_with(world, reasons::show, &panes.active.response);
 }

@@ -32,14 +32,22 @@ pub(super) fn finished_primitives(placed: &PlacedNode) -> Option<Vec<Primitive>>
     for part in primitives.iter().filter(|part| may_be_round(block, part)) {
         facets.add(part);
     }
+    let projection = place_in_prefab(placed).unwrap_or(placed.transform);
     let no_facets = Facets::default();
     let mut finished = Vec::new();
     for part in primitives {
         let is_round = may_be_round(block, part);
         let facets = if is_round { &facets } else { &no_facets };
-        finished.push(finish(part, facets, placed.transform));
+        finished.push(finish(part, facets, projection));
     }
     Some(finished)
+}
+
+/// Where a block of a prefab is in that. Its texture coordinates follow from this, so that all its
+/// copies share a mesh.
+pub(super) fn place_in_prefab(placed: &PlacedNode) -> Option<Affine3A> {
+    placed.object.as_block()?;
+    Some(placed.object.member()?.original.transform())
 }
 
 /// Elsewhere a slight bend is meant as one, as in a wall along a path. A cut may be an arch.

@@ -9,6 +9,7 @@ use serde_json::{Value, json};
 
 use super::Writer;
 use crate::level::gltf::extensions::{EMISSIVE_STRENGTH, TEXTURE_TRANSFORM, UNLIT, WEBP};
+use crate::level::gltf::extras;
 use crate::level::{Alpha, EncodedImage, Material, Tag, Texture, Wrap};
 
 /// The indices of what has been written.
@@ -79,6 +80,7 @@ impl Writer {
         for tag in tags {
             json["extras"][tag.name()] = true.into();
         }
+        extras::write_foreign(&material.extras, &mut json);
         self.add_once("materials", json)
     }
 

@@ -7,12 +7,15 @@ use glam::{Mat3, Vec2, Vec3, Vec4};
 use serde_json::{Value, json};
 
 use super::{Writer, blocks};
+use crate::level::gltf::extras;
 use crate::level::{PlacedNode, Preset, Primitive, Tag, Tags};
 
 /// A mesh as one node shows it.
 #[derive(PartialEq, Eq, Hash)]
 struct MeshKey {
     address: usize,
+    /// The bits of a block's place in its prefab.
+    in_prefab: Option<[u32; 12]>,
     surfaces: Vec<(Tags, Option<Preset>)>,
 }
 
@@ -34,15 +37,19 @@ impl Writer {
         baked: Option<Mat3>,
     ) -> Option<usize> {
         let mesh = placed.node.mesh.as_deref()?;
+        let in_prefab = blocks::place_in_prefab(placed);
         let key = MeshKey {
+            in_prefab: in_prefab.map(|it| it.to_cols_array().map(f32::to_bits)),
             address: std::ptr::from_ref(mesh) as usize,
             surfaces: placed.surfaces().collect(),
         };
-        let finished = blocks::finished_primitives(placed);
-        let is_shared = baked.is_none() && finished.is_none();
-        if is_shared && let Some(index) = self.meshes.indices.get(&key) {
+        if baked.is_none()
+            && let Some(index) = self.meshes.indices.get(&key)
+        {
             return Some(*index);
         }
+        let finished = blocks::finished_primitives(placed);
+        let is_shared = baked.is_none() && (finished.is_none() || in_prefab.is_some());
         let parts = finished.as_ref().unwrap_or(&mesh.primitives);
         let mut primitives = Vec::new();
         for (part, &(tags, preset)) in parts.iter().zip(&key.surfaces) {
@@ -51,7 +58,7 @@ impl Writer {
             }
             let mut json = match baked {
                 Some(matrix) => self.geometry(&part.transformed(matrix)),
-                None if is_shared => self.shared_geometry(part),
+                None if finished.is_none() => self.shared_geometry(part),
                 None => self.geometry(part),
             };
             let dressed = preset.map(|preset| preset.dress(&part.material));
@@ -63,7 +70,8 @@ impl Writer {
         if primitives.is_empty() {
             return None;
         }
-        let json = json!({"name": placed.name(), "primitives": primitives});
+        let mut json = json!({"name": placed.name(), "primitives": primitives});
+        extras::write_foreign(&mesh.extras, &mut json);
         let index = self.add("meshes", json);
         if is_shared {
             self.meshes.indices.insert(key, index);

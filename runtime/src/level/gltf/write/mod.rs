@@ -13,7 +13,7 @@ use std::sync::Arc;
 use serde_json::{Value, json};
 
 use super::extensions::{LIGHTS, WEBP};
-use super::{GENERATOR, notes};
+use super::{GENERATOR, extras, notes};
 use crate::file::FileError;
 use crate::level::limits::{FILE_BYTES, NESTING, NODES};
 use crate::level::{Level, Model};
@@ -88,6 +88,9 @@ impl Level {
             scene["nodes"] = tops.into();
         }
         notes::write_level(self, &mut scene);
+        for object in self.objects.values().filter(|object| object.is_in_play()) {
+            extras::write_foreign(&object.model.extras, &mut scene);
+        }
         let (root, buffer) = writer.finish(scene);
         let json = root.to_string().into_bytes();
         if (json.len() + buffer.len()) as u64 > FILE_BYTES {
@@ -99,8 +102,10 @@ impl Level {
 
     /// The most groups that any object is in. Each is a node above it.
     fn deepest_grouping(&self) -> usize {
+        // The members of a copy are grouped under its name.
+        let has_members = self.objects.values().any(|it| it.copy().is_some());
         let depths = self.objects.values().map(|it| it.group_path().count());
-        depths.max().unwrap_or(0)
+        depths.max().unwrap_or(0) + usize::from(has_members)
     }
 
     /// The most that the nodes of any shown model are nested. Its object's node comes on top of

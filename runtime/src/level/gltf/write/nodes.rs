@@ -1,16 +1,18 @@
 //! The node tree: a node for each group and each object, with its model's nodes below that.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use glam::{Affine3A, Mat3};
 use serde_json::{Value, json};
 
 use super::Writer;
 use crate::level::gltf::extensions::LIGHTS;
-use crate::level::gltf::{hints, notes};
+use crate::level::gltf::{extras, hints, notes};
 use crate::level::material::srgb_to_linear;
 use crate::level::placement::decomposed;
-use crate::level::{Kind, Lamp, Level, Marker, Object, PlacedNode, Tag, TagSwitches, Tags};
+use crate::level::{
+    Kind, Lamp, Level, Marker, Object, ObjectId, PlacedNode, Tag, TagSwitches, Tags,
+};
 
 /// A lamp shines in all directions, so its candelas are its lumens over this.
 const STERADIANS_IN_A_SPHERE: f32 = 4.0 * std::f32::consts::PI;
@@ -28,24 +30,41 @@ impl Writer {
     /// Returns the top nodes. The starts come first.
     pub(super) fn level(&mut self, level: &Level) -> Vec<usize> {
         let mut tops = self.starts(level);
+        let ids = level.objects.keys();
+        let links = ids.flat_map(|id| level.links(*id));
+        let linked: HashSet<ObjectId> = links.map(|(_, target)| target).collect();
         // The node of each group, by the node of the group around it and by its name.
         let mut groups: HashMap<(Option<usize>, &str), usize> = HashMap::new();
-        for (id, object) in level.objects.iter().filter(|(_, object)| has_node(object)) {
+        for (id, object) in level.own_objects().filter(|(_, object)| has_node(object)) {
             let mut parent = None;
             for name in object.group_path() {
-                let group = groups.entry((parent, name)).or_insert_with(|| {
-                    let mut json = json!({"name": name});
-                    keep_name_plain(name, &mut json);
-                    let index = self.add("nodes", json);
-                    self.attach(index, parent, &mut tops);
-                    index
-                });
-                parent = Some(*group);
+                let group = groups.entry((parent, name));
+                parent = Some(*group.or_insert_with(|| self.group(name, parent, &mut tops)));
             }
-            let index = self.object(level, object, &level.placed_nodes_of(*id));
-            self.attach(index, parent, &mut tops);
+            let members = level.members_of(id);
+            if !members.is_empty() {
+                parent = Some(self.group(&object.name, parent, &mut tops));
+            }
+            for id in std::iter::once(id).chain(members) {
+                let object = &level.objects[&id];
+                let is_linked = linked.contains(&id);
+                let is_bare_copy = object.prefab().is_some() && object.class.is_none();
+                if has_node(object) && (is_linked || !is_bare_copy) {
+                    let index = self.object(level, id, is_linked);
+                    self.attach(index, parent, &mut tops);
+                }
+            }
         }
         tops
+    }
+
+    /// Writes a node that only holds others.
+    fn group(&mut self, name: &str, parent: Option<usize>, tops: &mut Vec<usize>) -> usize {
+        let mut json = json!({"name": name});
+        keep_name_plain(name, &mut json);
+        let index = self.add("nodes", json);
+        self.attach(index, parent, tops);
+        index
     }
 
     /// Puts a node below another or, with none, among the top nodes.
@@ -89,7 +108,9 @@ impl Writer {
     }
 
     /// Writes an object with its nodes, and returns its top node.
-    fn object(&mut self, level: &Level, object: &Object, placed: &[PlacedNode]) -> usize {
+    fn object(&mut self, level: &Level, id: ObjectId, is_linked: bool) -> usize {
+        let object = &level.objects[&id];
+        let placed = level.placed_nodes_of(id);
         let transform = object.placement.transform();
         let (mut json, _) = node(&object.name, transform);
         let is_review = object.kind == Kind::Code && object.name == hints::REVIEW_NAME;
@@ -101,10 +122,10 @@ impl Writer {
         {
             self.set_lamp(&mut json, lamp);
         }
-        notes::write_object(object, &mut json);
+        notes::write_object(level, id, is_linked, &mut json);
 
         // A block needs no node below its own.
-        if let (Kind::Block(_), [only]) = (&object.kind, placed) {
+        if let (Kind::Block(_), [only]) = (&object.kind, placed.as_slice()) {
             self.set_mesh_and_tags(&mut json, only, Tags::default(), None);
             if !level.may_be_taken_for_room(object) {
                 json["extras"][hints::NEVER_ROOM] = true.into();
@@ -138,6 +159,7 @@ impl Writer {
         if placed.node.is_never_room {
             json["extras"][hints::NEVER_ROOM] = true.into();
         }
+        extras::write_foreign(&placed.node.extras, &mut json);
         let index = self.add("nodes", json);
         self.add_child(parent.index, index);
 
@@ -199,10 +221,11 @@ fn has_node(object: &Object) -> bool {
 }
 
 /// Whether a node of an import only stands for a start or a marker. Those are written from the
-/// level instead, where the designer may have changed them.
+/// level instead, where the designer may have changed them. One with custom properties is kept for
+/// those.
 fn is_only_a_marker(placed: &PlacedNode) -> bool {
     let is_marker = placed.node.is_start || placed.object.model.notes.is_marker(placed.id.node);
-    is_marker && placed.node.mesh.is_none()
+    is_marker && placed.node.mesh.is_none() && placed.node.extras.is_none()
 }
 
 /// What a name has meant is spelled out in tags by now, so it must not be read as a hint again.
