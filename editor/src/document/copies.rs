@@ -104,7 +104,7 @@ impl Document {
                 copy.overrides.entry(node).or_default().only = true;
             }
         }
-        for id in cuts_going_with(&self.level, &self.selection) {
+        for id in self.cuts_to_copy() {
             let copy = self.copy_of(&self.level.objects[&id], id.into(), depth);
             copies.insert(id, copy);
         }
@@ -116,9 +116,13 @@ impl Document {
 
     /// The objects that [`Document::copied`] has copies of.
     pub(super) fn objects_to_copy(&self) -> Vec<ObjectId> {
-        let mut ids = cuts_going_with(&self.level, &self.selection);
+        let mut ids = self.cuts_to_copy();
         ids.extend(self.copied_targets().map(|target| target.object));
         ids
+    }
+
+    fn cuts_to_copy(&self) -> Vec<ObjectId> {
+        cuts_going_with(&self.level, &Vec::from_iter(self.copied_targets()))
     }
 
     /// A selected member stands for its whole copy.
@@ -198,6 +202,13 @@ impl Document {
     fn copy_of(&self, object: &Object, target: Target, depth: usize) -> Object {
         let mut copy = object.clone();
         copy.locked = false;
+        // The links among the open copy's overrides would mean other objects within the prefab.
+        if let Some(open) = self.scope.copy(&self.level)
+            && let Some(original) = self.level.objects[&open]
+                .original_at(&[self.scope.number_of(&self.level, target.object)])
+        {
+            copy.fields = original.fields;
+        }
         copy.set_group_path(object.group_path().skip(depth));
         if target.node.is_some() {
             copy.class = None;

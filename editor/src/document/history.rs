@@ -204,6 +204,9 @@ impl Document {
         }
         self.expand(&Vec::from_iter(step.objects.keys().copied()));
         mem::swap(&mut step.selection, &mut self.selection);
+        // A prefab that has been read again may have lost what was selected.
+        self.selection
+            .retain(|target| self.level.objects.contains_key(&target.object));
         mem::swap(&mut step.pivot, &mut self.pivot);
         if let Some(opt_in) = &mut step.wall_run_opt_in {
             mem::swap(opt_in, &mut self.level.wall_run_opt_in);

@@ -8,6 +8,7 @@ use parapet_runtime::FileError;
 use parapet_runtime::level::{DeepChange, Model, Object, ObjectId};
 
 use super::Document;
+use super::prefab_files::with_known_prefabs;
 use super::target::{Selection, Target};
 
 /// Moves the uses of one file to its new export, and the selected nodes with them.
@@ -117,6 +118,7 @@ impl Document {
     pub fn relink(&mut self, from: &Path, to: &Path, model: &Arc<Model>) {
         let uses = self.imports().filter(|(_, path, _)| *path == from);
         let selection: Selection = uses.map(|(id, ..)| Target::from(id)).collect();
+        let model = with_known_prefabs(&self.level, model);
         self.apply("relinking", |edit| {
             *edit.selection = selection;
             edit.each_object(|object| object.relink(to, model.clone()));
@@ -134,6 +136,7 @@ impl Document {
 
     /// Gives some imports another model. Other uses of their files stay as they are.
     pub fn swap_models(&mut self, ids: &[ObjectId], path: &Path, model: &Arc<Model>) {
+        let model = with_known_prefabs(&self.level, model);
         self.apply("swapping the model", |edit| {
             for id in ids {
                 if let Some(object) = edit.object(*id) {

@@ -70,9 +70,15 @@ pub(super) fn use_known_prefabs(
     })
 }
 
+/// The same for the prefabs within a model.
+pub(super) fn with_known_prefabs(level: &Level, model: &Arc<Model>) -> Arc<Model> {
+    let changed = use_known_prefabs(level).changed_model(model);
+    changed.unwrap_or_else(|| model.clone())
+}
+
 /// What to do with a prefab whose file has just been read.
 pub(crate) enum PrefabNews {
-    /// The editor wrote that itself, or the level doesn't use it.
+    /// The editor knows that text already.
     Nothing,
     /// Both the file and the editor's version have changed.
     Conflict,
@@ -82,10 +88,10 @@ pub(crate) enum PrefabNews {
 
 impl Document {
     /// The first prefab that would be saved over someone else's changes.
-    pub(super) fn prefab_changed_on_disk(&self) -> Option<PathBuf> {
+    pub fn prefab_changed_on_disk(&self) -> Option<PathBuf> {
         let unsaved = unsaved_prefabs(&self.level, &self.prefab_texts).ok()?;
         let mut changed = unsaved.into_iter().filter(|prefab| {
-            let is_same = read_text(&prefab.path).is_ok_and(|text| *text == *prefab.saved);
+            let is_same = *read_text(&prefab.path).unwrap_or_default() == *prefab.saved;
             prefab.path.exists() && !is_same
         });
         changed.next().map(|prefab| prefab.path)
@@ -104,21 +110,42 @@ impl Document {
         let Some(read) = model.prefab() else {
             return PrefabNews::Nothing;
         };
-        if let Some(own) = prefabs_in(&self.level).get(path).and_then(|it| it.prefab()) {
+        let in_use = prefabs_in(&self.level).get(path).copied().cloned();
+        let known = in_use.clone().or_else(|| self.prefab_in_history(path));
+        if let Some(own) = known.as_ref().and_then(|it| it.prefab()) {
             let saved = self.prefab_texts.get(path).unwrap_or(own.text_as_read());
             if saved == read.text_as_read() {
                 return PrefabNews::Nothing;
             }
-            if own.text(path).as_ref() != Ok(saved) {
+            if in_use.is_some() && own.text(path).as_ref() != Ok(saved) {
                 return PrefabNews::Conflict;
             }
         }
         self.prefab_texts.remove(path);
-        if !self.imports().any(|(_, used, _)| used == path) {
-            return PrefabNews::Nothing;
-        }
-        let with_known = use_known_prefabs(&self.level).changed_model(model);
-        PrefabNews::Changed(with_known.unwrap_or_else(|| model.clone()))
+        PrefabNews::Changed(with_known_prefabs(&self.level, model))
+    }
+
+    /// A prefab that an undo or a redo could bring back.
+    fn prefab_in_history(&mut self, path: &Path) -> Option<Arc<Model>> {
+        let steps = self.history.steps_mut();
+        let objects = steps.flat_map(|step| step.objects.values().flatten());
+        let mut copies = objects.filter(|object| object.prefab().is_some());
+        let copy = copies.find(|copy| import_path(copy) == Some(path));
+        copy.map(|copy| copy.model().clone())
+    }
+
+    /// Lets the next save replace what someone else has written to a prefab's file.
+    pub fn overrule_prefab_file(&mut self, path: &Path) {
+        let theirs = read_text(path).unwrap_or_default();
+        self.prefab_texts.insert(path.into(), theirs.into());
+    }
+
+    /// Gives up the edits of a prefab for what its file holds now.
+    pub fn take_prefab_file(&mut self, path: &Path) -> Result<(), FileError> {
+        let model = Arc::new(Model::import(path, &mut Vec::new())?);
+        self.prefab_texts.remove(path);
+        self.reload(path, &with_known_prefabs(&self.level, &model));
+        Ok(())
     }
 
     /// A message for the user, if any of these copies is within its own prefab or holds the level.

@@ -5,7 +5,9 @@ use std::path::Path;
 
 use bevy::math::{Affine3A, Vec3};
 use parapet_runtime::FileError;
-use parapet_runtime::level::{Level, Link, MemberOverride, Object, ObjectId, Prefab, Unpacked};
+use parapet_runtime::level::{
+    Class, Kind, Level, Link, Marker, MemberOverride, Object, ObjectId, Prefab, Unpacked,
+};
 
 use super::groups::{GroupNamer, path_of};
 use super::rounding::round_off;
@@ -18,7 +20,7 @@ use crate::disk::{check_not_a_source, write_atomically};
 const ORIGIN_GRID: f32 = 0.5;
 
 const DOUBTFUL_LINKS: &str = "Without the definitions of its classes there is no telling which \
-                              fields are links, and unpacking would break those.";
+                              fields are links, and this would break those.";
 
 impl Document {
     /// Which file edits go to.
@@ -77,7 +79,12 @@ impl Document {
         let Some(frame) = self.frame else {
             return Ok(());
         };
-        let taken = self.objects_to_copy();
+        if self.may_break_links() {
+            return Err(FileError::new(path.display(), DOUBTFUL_LINKS));
+        }
+        // A prefab's starts are ignored, so they stay in the level.
+        let mut taken = self.objects_to_copy();
+        taken.retain(|id| !is_start(&self.level.objects[id]));
         if taken.is_empty() {
             return Ok(());
         }
@@ -90,6 +97,7 @@ impl Document {
         let origin = round_off(middle.with_y(bounds.min.y));
 
         let mut level = self.copied();
+        level.objects.retain(|_, object| !is_start(object));
         let inside: BTreeSet<u32> = level.own_objects().map(|(id, _)| id.number()).collect();
         let outward = move_to_origin_and_cut_links(&mut level, origin, &inside);
         let text = level.to_toml(path)?;
@@ -101,6 +109,7 @@ impl Document {
         self.prefab_texts.remove(&as_imported(path));
 
         let mut copy = Object::import(path, Prefab::new(level, text.into()).into_model());
+        copy.name = Class::label_for(&copy.name);
         copy.placement.at = origin;
         copy.set_group_path(self.group_round_selection());
         for (path, overridden) in outward {
@@ -138,19 +147,36 @@ impl Document {
         let mut prefabs = copies
             .iter()
             .filter_map(|id| self.level.objects[id].prefab());
-        if prefabs.any(|prefab| {
-            let mut objects = prefab.level().objects.values();
-            objects.any(|object| object.has_doubtful_link(definitions))
-        }) {
+        if self.may_break_links()
+            || prefabs.any(|prefab| {
+                let mut objects = prefab.level().objects.values();
+                objects.any(|object| object.has_doubtful_link(definitions))
+            })
+        {
             self.refusal = Some(DOUBTFUL_LINKS.into());
             return;
         }
         self.apply("unpacking", |edit| {
             edit.selection.clear();
+            let mut namer = GroupNamer::new(edit.level());
+            let mut new_numbers = BTreeMap::new();
             for id in copies {
-                edit.unpack(id);
+                let number = edit.scope().number_of(edit.level(), id);
+                new_numbers.insert(number, edit.unpack(id, &mut namer));
             }
+            edit.change_links(|link| match new_numbers.get(&link[0]) {
+                Some(numbers) => Some(Unpacked::redirected(link, link[0], numbers)),
+                None => Some(link.to_vec()),
+            });
         });
+    }
+
+    /// Whether the game's definitions are lacking, and with them what says which fields are links.
+    fn may_break_links(&self) -> bool {
+        let definitions = self.level.definitions();
+        let mut objects = self.scope.objects(&self.level);
+        self.level.game().is_some_and(|game| game.error().is_some())
+            && objects.any(|(_, object)| object.has_doubtful_link(definitions))
     }
 
     /// What its copy overrides of a member, in the file that is being edited.
@@ -190,16 +216,17 @@ impl Document {
 }
 
 impl Edit<'_> {
-    fn unpack(&mut self, id: ObjectId) {
+    /// Returns the new id of each member, by its id in the copy's file. Links are left as they were.
+    fn unpack(&mut self, id: ObjectId, namer: &mut GroupNamer) -> BTreeMap<u32, u32> {
         let copy = self.level().objects[&id].clone();
         let number = self.scope().number_of(self.level(), id);
         let Unpacked { rest, objects } = copy.unpacked(number, self.level().definitions());
         let mut group = path_of(&copy);
-        group.push(GroupNamer::new(self.level()).unused_like(&copy.name));
+        group.push(namer.unused_like(&copy.name));
         let mut new_numbers = BTreeMap::new();
         for (inner, mut object) in objects {
             let own_groups = path_of(&object);
-            if rest.is_none() {
+            if copy.prefab().is_some() {
                 object.set_group_path(group.iter().cloned().chain(own_groups));
             }
             let added = self.add(object);
@@ -207,8 +234,12 @@ impl Edit<'_> {
             self.selection.insert(added.into());
         }
         self.put(id, rest);
-        self.change_links(|link| Some(Unpacked::redirected(link, number, &new_numbers)));
+        new_numbers
     }
+}
+
+fn is_start(object: &Object) -> bool {
+    *object.kind() == Kind::Marker(Marker::Start)
 }
 
 /// Readies the objects of a new prefab. Returns overrides that give its first copy the links which

@@ -78,15 +78,13 @@ impl Document {
         self.file.as_ref().map(|file| file.path.as_path())
     }
 
-    /// A file that saving would write, and that something else has changed since it was opened or
-    /// saved: the level's own, or that of a prefab which has been edited.
-    pub fn file_changed_on_disk(&self) -> Option<PathBuf> {
+    /// Whether something else has changed the level's file since it was opened or saved.
+    pub fn has_changed_on_disk(&self) -> bool {
         let Some(file) = &self.file else {
-            return self.prefab_changed_on_disk();
+            return false;
         };
         let is_same = read_text(&file.path).is_ok_and(|text| text == file.text);
-        let own = (file.path.exists() && !is_same).then(|| file.path.clone());
-        own.or_else(|| self.prefab_changed_on_disk())
+        file.path.exists() && !is_same
     }
 
     /// Writes the level and the prefabs that have been edited, and makes `path` its own file. The comments and the order of the file that

@@ -16,7 +16,7 @@ use crate::viewport::Canvas;
 
 pub(crate) static TOOL: Tool = Tool {
     name: "Link tool",
-    hint: "Click the object to link to  ·  Esc cancels",
+    hint: "Click the object to link to, here or in the outliner  ·  Esc cancels",
     is_temporary: true,
     update: |world| run(world, pick),
     every_frame: |world| run(world, paint_arrows),
@@ -34,6 +34,8 @@ const DOT_CLEARANCE: f32 = 7.0;
 pub(crate) struct Linking {
     pub from: Vec<ObjectId>,
     pub field: Option<Field>,
+    /// That of the document when picking began.
+    revision: u64,
 }
 
 struct Arrow {
@@ -53,21 +55,34 @@ struct Arrows {
 /// Takes the tool up, so that the next click sets a field of these objects.
 pub(crate) fn begin(
     (In(from), In(field)): (In<Vec<ObjectId>>, In<Field>),
+    document: Res<Document>,
     mut linking: ResMut<Linking>,
     mut toolbox: ResMut<Toolbox>,
 ) {
-    let field = Some(field);
-    *linking = Linking { from, field };
+    *linking = Linking {
+        from,
+        field: Some(field),
+        revision: document.revision(),
+    };
     toolbox.interrupt_with(&TOOL);
 }
 
 fn pick(mut context: ToolContext, pins: Res<Pins>, linking: Res<Linking>) -> Outcome {
-    // An undo or the outliner may have changed the selection meanwhile.
-    let is_current = linking.from == context.document.selected_whole();
-    let Some(field) = linking.field.as_ref().filter(|_| is_current) else {
+    let Some(field) = &linking.field else {
         return Outcome::Finished;
     };
-    let pointed = under_mouse(&context, &pins, |_| true).0;
+    // After an undo or a reload, the objects may be gone.
+    if linking.revision != context.document.revision() {
+        return Outcome::Finished;
+    }
+    if linking.from != context.document.selected_whole() {
+        link_to_selected(&mut context.document, &linking.from, field);
+        return Outcome::Finished;
+    }
+    // What will do is picked through what won't, as a door is through the lintel above it.
+    let will_do = |target: Target| objection(&context.document, field, target.object).is_none();
+    let wanted = under_mouse(&context, &pins, will_do).0;
+    let pointed = wanted.or_else(|| under_mouse(&context, &pins, |_| true).0);
     let Some(id) = pointed
         .filter(|_| context.pointer.is_over)
         .map(|it| it.object)
@@ -90,6 +105,17 @@ fn pick(mut context: ToolContext, pins: Res<Pins>, linking: Res<Linking>) -> Out
         return Outcome::Finished;
     }
     Outcome::Used
+}
+
+/// A click in the outliner selects its row, which then counts as picking that.
+fn link_to_selected(document: &mut Document, from: &[ObjectId], field: &Field) {
+    let Some(target) = document.selected() else {
+        return;
+    };
+    if objection(document, field, target.object).is_none() {
+        document.select(from.iter().copied().map(Target::from));
+        document.link(from, &field.name, Some(target.object));
+    }
 }
 
 /// Why a field can't link to an object, if it can't.
@@ -127,7 +153,7 @@ fn paint_arrows(canvas: Res<ToolCanvas>, document: Res<Document>, mut known: Loc
     for arrow in others.into_iter().take(MOST_ARROWS) {
         let mut points = arrow.points.iter();
         if points.any(|point| canvas.camera.sees(document.world(), *point)) {
-            paint_arrow(&canvas, arrow.points, arrow.color.gamma_multiply(0.8));
+            paint_arrow(&canvas, arrow.points, arrow.color);
         }
     }
     for arrow in selected.into_iter().take(MOST_ARROWS) {
@@ -157,6 +183,6 @@ fn arrows_of(document: &Document) -> Vec<Arrow> {
 
 fn paint_arrow(canvas: &Canvas, [from, to]: [Vec3; 2], color: Color32) {
     let tip = to.move_towards(from, DOT_CLEARANCE * canvas.camera.scale_at(to));
-    canvas.arrow(from, tip, Stroke::new(3.5, Color32::from_black_alpha(110)));
-    canvas.arrow(from, tip, Stroke::new(1.5, color));
+    canvas.line(from, tip, Stroke::new(4.0, Color32::from_black_alpha(90)));
+    canvas.arrow(from, tip, Stroke::new(2.0, color));
 }

@@ -68,7 +68,10 @@ pub(super) fn under_mouse(
     let pixel = context.pointer.position;
     let camera = context.camera();
     let cut = cut_at(context, pixel).map(Target::from);
-    let pin = pins.under(pixel).find(|target| is_wanted(*target)).or(cut);
+    let pin = pins
+        .under(pixel)
+        .chain(cut)
+        .find(|target| is_wanted(*target));
     if pin.is_some() {
         return (pin, None);
     }

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use bevy::math::Affine3A;
 use bevy::prelude::*;
 use parapet_runtime::level::{Kind, Level, Marker, Model, Object, Placement};
+use parapet_runtime::math::TOLERANCE;
 use parapet_runtime::movement::start_near;
 
 use super::cursor::SurfacePoint;
@@ -43,10 +44,16 @@ fn rest_by(handle: Vec3, frame: Frame, surface: SurfacePoint, grid: f32) -> Vec3
     let on_grid = surface.position.map(|part| round_to_step(part, grid));
     let offset = on_grid - handle.with_y(frame.aabb().min.y);
 
+    // A ray from far away, as in a view without perspective, ends a little off the surface.
+    let is_on_grid = (surface.position - on_grid)
+        .abs()
+        .cmplt(Vec3::splat(TOLERANCE));
+    let position = Vec3::select(is_on_grid, on_grid, surface.position);
+
     // Then it moves along the normal until its deepest corner just touches.
     let normal = surface.squared_normal();
     let corners = frame.corners().into_iter();
-    let clearances = corners.map(|corner| (corner + offset - surface.position).dot(normal));
+    let clearances = corners.map(|corner| (corner + offset - position).dot(normal));
     offset - normal * clearances.fold(f32::MAX, f32::min)
 }
 

@@ -14,8 +14,14 @@ use crate::settings::Settings;
 pub(crate) struct SaveConflict {
     /// Whether a save waits to hear what to do about a file that something else has changed.
     pub is_open: bool,
-    /// That file's name. It may be a prefab's.
-    pub file_name: String,
+    /// Set if that file is a prefab's.
+    pub prefab: Option<PrefabConflict>,
+}
+
+pub(crate) struct PrefabConflict {
+    pub file: PathBuf,
+    /// Where the level is to be saved afterwards.
+    pub level: PathBuf,
 }
 
 /// Saves to the level's own file. It asks first if there is none, or if that has changed.
@@ -25,17 +31,10 @@ pub(crate) fn save(
     mut dialogs: ResMut<Dialogs>,
     mut conflict: ResMut<SaveConflict>,
 ) {
-    match (document.path(), document.file_changed_on_disk()) {
-        (Some(_), Some(changed)) => {
-            conflict.is_open = true;
-            conflict.file_name = changed
-                .file_name()
-                .unwrap_or_default()
-                .display()
-                .to_string();
-        }
-        (Some(path), None) => commands.run_system_cached_with(save_as, path.to_owned()),
-        (None, _) => dialogs.ask(Purpose::SaveLevel),
+    match document.path() {
+        Some(_) if document.has_changed_on_disk() => conflict.is_open = true,
+        Some(path) => commands.run_system_cached_with(save_as, path.to_owned()),
+        None => dialogs.ask(Purpose::SaveLevel),
     }
 }
 
@@ -45,7 +44,13 @@ pub(crate) fn save_as(
     mut dialogs: ResMut<Dialogs>,
     mut settings: ResMut<Settings>,
     mut notices: ResMut<Notices>,
+    mut conflict: ResMut<SaveConflict>,
 ) {
+    if let Some(file) = document.prefab_changed_on_disk() {
+        conflict.is_open = true;
+        conflict.prefab = Some(PrefabConflict { file, level: path });
+        return;
+    }
     let allowed = check_not_a_source(&path, document.level(), document.profile_source());
     if let Err(error) = allowed.and_then(|()| document.save_as(&path)) {
         notices.show_error(error);
@@ -54,4 +59,20 @@ pub(crate) fn save_as(
     notices.show_remark(format!("Saved {}", path.display()));
     dialogs.level = document.path().unwrap_or(&path).into();
     settings.remember(&dialogs.level);
+}
+
+/// Keeps one version of a prefab, and goes on saving.
+pub(crate) fn settle_prefab(
+    (In(conflict), In(keeps_mine)): (In<PrefabConflict>, In<bool>),
+    mut commands: Commands,
+    mut document: ResMut<Document>,
+    mut notices: ResMut<Notices>,
+) {
+    if keeps_mine {
+        document.overrule_prefab_file(&conflict.file);
+    } else if let Err(error) = document.take_prefab_file(&conflict.file) {
+        notices.show_error(error);
+        return;
+    }
+    commands.run_system_cached_with(save_as, conflict.level);
 }

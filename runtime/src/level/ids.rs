@@ -61,6 +61,7 @@ impl Level {
     /// There are 2³⁰ ids. Only once the last has been given out are free ones used again.
     pub fn add(&mut self, mut object: Object) -> ObjectId {
         object.leave_copy();
+        object.is_expanded = false;
         let id = match self.next_id() {
             next @ ..=MAX_ID => ObjectId(next),
             _ => self.reusable_id(),

@@ -57,12 +57,17 @@ impl Level {
         }
         let ids: Vec<ObjectId> = level.objects.keys().copied().collect();
         for id in ids {
-            let Err(error) = level.check_extent(id, &name) else {
+            let Err(mut error) = level.check_extent(id, &name) else {
                 continue;
             };
             // A re-export in another unit must not lock the designer out of the level that could
             // mend it, so there the import only loses its geometry.
-            if is_level_file && level.unload_oversized_import(id) {
+            let copy = level.objects.get(&id).and_then(Object::copy);
+            if let Some(copy) = copy {
+                let name = &level.objects[&copy].name;
+                error.place = error.place.map(|node| format!("{node} in {name:?}"));
+            }
+            if is_level_file && level.unload_oversized_import(copy.unwrap_or(id)) {
                 loaded.warnings.push(error);
             } else {
                 return Err(error);
@@ -86,7 +91,9 @@ impl Level {
             && object.placement.at.abs().max_element() <= MAX_COORDINATE
         {
             object.relink(import.path.clone(), Arc::default());
-            self.expand_copies(&[id]);
+            let members = self.expand_copies(&[id]);
+            // Taking cuts away can't pass a limit.
+            let _ = self.rebuild_blocks_near(&members);
             return true;
         }
         false

@@ -52,7 +52,7 @@ pub(super) fn follow_level(
     // Carving the blocks again only follows from a change that the game has seen already.
     let active = &mut active.bypass_change_detection().0;
     if has_restarted || spawned.level.objects.is_empty() {
-        active.expand_prefabs();
+        active.expand_new_copies();
         if let Err(error) = active.rebuild_blocks() {
             error!("{error}");
         }

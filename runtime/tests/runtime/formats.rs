@@ -284,3 +284,20 @@ fn a_face_with_tags_of_its_own_has_a_material_of_its_name() {
     let names = Vec::from_iter(primitives.iter().map(|it| it.material.name.as_str()));
     assert_eq!(names, ["", "top"]);
 }
+
+#[test]
+fn definitions_of_version_1_and_a_level_with_entities_and_prefabs_keep_every_part() {
+    let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../tests/frozen");
+    let text_of = |name| std::fs::read_to_string(folder.join(name)).unwrap();
+    let path = folder.join("prefabs-2.level.toml");
+    let level = Level::open(&path, 1.0).unwrap().level;
+    assert_eq!(
+        level.to_toml(&path).unwrap(),
+        text_of("prefabs-2.level.toml")
+    );
+    assert_eq!(level.definitions().to_toml(), text_of("game-1.game.toml"));
+    let [volume, inner] = level.entities_as_json().try_into().unwrap();
+    assert_eq!(inner["fields"]["count"], 5);
+    assert_eq!(inner["fields"]["next"], volume["id"]);
+    assert_eq!(volume["fields"]["next"], inner["id"]);
+}

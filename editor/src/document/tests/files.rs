@@ -39,10 +39,10 @@ fn unsaved_changes_are_known_and_a_failed_or_outdated_save_loses_nothing() {
     let failed = document.save_as(&path.join("inside a file.toml"));
     assert!(failed.unwrap_err().cause.starts_with("can't be written"));
     assert!(document.has_unsaved_changes());
-    assert!(document.file_changed_on_disk().is_none());
+    assert!(!document.has_changed_on_disk());
 
     fs::write(&path, "version = 2").unwrap();
-    assert!(document.file_changed_on_disk().is_some());
+    assert!(document.has_changed_on_disk());
     assert_eq!(read_text(&path).unwrap(), "version = 2");
     assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
     document.redo();

@@ -179,9 +179,9 @@ fn unsaved_edits_of_a_prefab_survive_a_crash_and_are_not_saved_over_another_s() 
     assert_eq!(summary(&recovered.level), summary(document.level()));
 
     let file = folder.path().join("patrol.level.toml");
-    assert!(document.file_changed_on_disk().is_none());
+    assert!(document.prefab_changed_on_disk().is_none());
     fs::write(&file, "version = 2").unwrap();
-    assert_eq!(document.file_changed_on_disk(), Some(file.clone()));
+    assert_eq!(document.prefab_changed_on_disk(), Some(file.clone()));
     let theirs = Arc::new(Model::import(&file, &mut Vec::new()).unwrap());
     assert!(matches!(
         document.hear_of_prefab(&file, &theirs),
@@ -198,6 +198,28 @@ fn a_prefab_can_not_be_placed_within_itself() {
     document.apply("pasting", |edit| edit.paste(&copied));
     assert!(document.refusal.take().unwrap().contains("within itself"));
     assert_eq!(summary(document.level()), before);
+}
+
+#[test]
+fn a_reload_that_takes_a_member_away_leaves_it_in_no_selection() {
+    let (folder, mut document) = two_copies();
+    select_at(&mut document, &[6, 2]);
+    document.select([]);
+    let file = folder.path().join("patrol.level.toml");
+    fs::write(&file, "version = 2").unwrap();
+    document.take_prefab_file(&file).unwrap();
+    document.undo();
+    assert!(document.selection().is_empty());
+}
+
+#[test]
+fn a_link_that_the_open_copy_overrides_stays_out_of_the_prefab() {
+    let (_folder, mut document) = two_copies();
+    document.enter_prefab();
+    select_at(&mut document, &[6, 3]);
+    assert!(at(&document, &[6, 3]).field("next").is_some());
+    document.duplicate(Vec3::X);
+    assert_eq!(at(&document, &[5, 4]).field("next"), None);
 }
 
 proptest! {

@@ -10,7 +10,7 @@ use crate::notices::Notices;
 use crate::one_shot::{run, run_with};
 use crate::widgets::theme::POPUP_WIDTH;
 use crate::workflows::leaving::{Leaving, leave};
-use crate::workflows::saving::{SaveConflict, save, save_as};
+use crate::workflows::saving::{SaveConflict, save, save_as, settle_prefab};
 
 /// Every question has these three answers.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -155,8 +155,25 @@ fn settle_conflict(
     mut dialogs: ResMut<Dialogs>,
     mut conflict: ResMut<SaveConflict>,
 ) {
+    if let Some(prefab) = &conflict.prefab {
+        let name = prefab.file.file_name().unwrap_or_default().display();
+        let question = Question {
+            title: &format!("The prefab {name} has changed on disk"),
+            text: "You have edited it too. Only one version can be kept.",
+            keep: "Keep mine",
+            discard: "Take the file's",
+            cancel: "Cancel",
+        };
+        if let Some(answer) = question.ask(context) {
+            conflict.is_open = false;
+            if let Some(prefab) = conflict.prefab.take().filter(|_| answer != Answer::Cancel) {
+                commands.run_system_cached_with(settle_prefab, (prefab, answer == Answer::Keep));
+            }
+        }
+        return;
+    }
     let question = Question {
-        title: &format!("{} has changed on disk", conflict.file_name),
+        title: &format!("{} has changed on disk", document.name),
         text: "Something else has written to it since you opened or saved it.",
         keep: "Save mine as…",
         discard: "Replace it with mine",

@@ -85,14 +85,18 @@ impl Object {
         change: &impl Fn(&[u32]) -> Option<Vec<u32>>,
     ) -> bool {
         let mut has_changed = false;
-        if let Some(fields) = changed_links(&self.fields, self, definitions, change) {
+        let is_own_link = |name: &str| self.is_link(name, definitions) && !self.is_overridden(name);
+        if let Some(fields) = changed_links(&self.fields, is_own_link, change) {
             self.fields = fields;
             has_changed = true;
         }
         for (path, mut overridden) in self.member_overrides().clone() {
             if let Some(original) = self.original_at(&path)
-                && let Some(fields) =
-                    changed_links(&overridden.fields, &original, definitions, change)
+                && let Some(fields) = changed_links(
+                    &overridden.fields,
+                    |it| original.is_link(it, definitions),
+                    change,
+                )
             {
                 overridden.fields = fields;
                 self.set_member_override(path, overridden);
@@ -103,11 +107,10 @@ impl Object {
     }
 }
 
-/// Some fields of `owner` with their links changed, if any would be.
+/// Some fields with their links changed, if any would be.
 fn changed_links(
     fields: &Fields,
-    owner: &Object,
-    definitions: &Definitions,
+    is_link: impl Fn(&str) -> bool,
     change: &impl Fn(&[u32]) -> Option<Vec<u32>>,
 ) -> Option<Fields> {
     let mut changed: Option<Fields> = None;
@@ -115,7 +118,7 @@ fn changed_links(
         let Some(Link(old)) = Link::of(value) else {
             continue;
         };
-        if old.is_empty() || !owner.is_link(name, definitions) {
+        if old.is_empty() || !is_link(name) {
             continue;
         }
         let new = change(&old);

@@ -72,6 +72,12 @@ impl Object {
         &member.path[..latest.map_or(member.path.len() - 1, |(_, depth)| *depth)]
     }
 
+    /// Whether a copy that it is in overrides one of its fields.
+    pub(in crate::level) fn is_overridden(&self, field: &str) -> bool {
+        let depth = self.member().map_or(0, |member| member.path.len() - 1);
+        self.scope_of(field).len() < depth
+    }
+
     /// Takes an object of this copy's prefab into the space that the copy is in.
     pub(super) fn bring_out(&self, inner: &mut Object) {
         inner.placement = self.placement.then(inner.placement);
@@ -150,7 +156,14 @@ impl Level {
         self.expand_copies(&copies)
     }
 
-    /// The same, if only some objects have come, gone or changed.
+    /// Makes only the members of copies that have been added. Changes to other members stay.
+    #[cfg(feature = "plugin")]
+    pub(crate) fn expand_new_copies(&mut self) {
+        let new = self.own_objects().filter(|(_, object)| !object.is_expanded);
+        self.expand_copies(&Vec::from_iter(new.map(|(id, _)| id)));
+    }
+
+    /// Like [`Level::expand_prefabs`], if only some objects have come, gone or changed.
     #[doc(hidden)]
     pub fn expand_copies(&mut self, ids: &[ObjectId]) -> Vec<ObjectId> {
         let mut changed = Vec::new();

@@ -287,3 +287,14 @@ fn the_entities_of_a_map_have_classes_fields_and_links() {
         );
     }
 }
+
+#[test]
+fn a_copy_that_reaches_out_of_bounds_does_not_keep_its_level_from_opening() {
+    let folder = folder("import = [{ file = 'hut.level.toml', at = [49999, 0, 0] }]");
+    let loaded = Level::open(folder.path().join("a.level.toml"), 1.0).unwrap();
+    assert_eq!(
+        loaded.warnings[0].place.as_deref(),
+        Some(r#"node "Room" in "Hut""#)
+    );
+    assert_eq!(loaded.level.objects.len(), 1);
+}

@@ -8,7 +8,7 @@ use crate::level::{Definitions, Kind, Level, Marker, Object, ObjectId};
 /// What takes the place of a copy.
 #[derive(Debug)]
 pub struct Unpacked {
-    /// What is left of an import. Nothing is left of a prefab's copy.
+    /// What is left of an import. Of a prefab's copy that is an entity, if it has a class.
     pub rest: Option<Object>,
     /// Each with its id in the copy's file. Their links still lead through the copy, until
     /// [`Unpacked::redirected`] has been applied to them.
@@ -56,10 +56,13 @@ impl Object {
                 objects.push((id.0, object));
             }
         }
-        Unpacked {
-            rest: None,
-            objects,
-        }
+        let rest = self.class.as_ref().map(|class| Object {
+            placement: self.placement,
+            fields: self.fields.clone(),
+            member: self.member.clone(),
+            ..Object::entity(&self.name, class)
+        });
+        Unpacked { rest, objects }
     }
 
     fn hand_overrides_to(&self, inner_id: u32, object: &mut Object) {
