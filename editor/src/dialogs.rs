@@ -140,7 +140,8 @@ impl Purpose {
     pub fn suits(self, file: &Path) -> bool {
         let own_ending = file.extension().unwrap_or_default();
         let mut endings = self.filters().iter().flat_map(|filter| filter.endings);
-        endings.any(|ending| own_ending.eq_ignore_ascii_case(ending))
+        matches!(self, Self::FileField)
+            || endings.any(|ending| own_ending.eq_ignore_ascii_case(ending))
     }
 
     pub fn title(self) -> &'static str {

@@ -1,11 +1,14 @@
 //! `parapet export`: the level as a .glb, or its survey as JSON.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
+use parapet_runtime::FileError;
+use parapet_runtime::level::Level;
 use parapet_runtime::world::World;
 
 use super::failure::Failure;
 use super::options::Options;
+use super::output::print_warnings;
 use super::progress;
 use crate::background::Export;
 
@@ -30,9 +33,26 @@ pub(super) struct Arguments {
 pub(super) fn run(arguments: &Arguments, options: &Options) -> Result<(), Failure> {
     let (level, profile) = options.load_level(&arguments.file)?;
     options.check_out(&arguments.out, &arguments.file, &level)?;
+    print_warnings(&entity_warnings(&level, &arguments.file));
     let reached_by = options.reached_by(arguments.reached);
     let export = Export::new(&arguments.out, &level, arguments.tints, reached_by)?;
     let survey = || progress::survey(&World::new(&level, &profile), &profile);
     export.write(level.clone(), survey)?;
     Ok(())
+}
+
+/// What doesn't fit the game's definitions is exported as it is, which a build script should hear.
+fn entity_warnings(level: &Level, file: &Path) -> Vec<FileError> {
+    let mut warnings = Vec::new();
+    // Definitions that can't be read have a warning of their own.
+    if level.game().is_none_or(|game| game.error().is_some()) {
+        return warnings;
+    }
+    for (id, object) in level.objects.iter().filter(|(_, it)| !it.hidden) {
+        for fault in level.entity_faults(*id) {
+            let cause = format!("{:?} {}", object.name, fault.reason);
+            warnings.push(FileError::new(file.display(), cause));
+        }
+    }
+    warnings
 }

@@ -100,6 +100,15 @@ impl Document {
 
     /// Previews a value for a field of the selected objects or, given `None`, its default.
     pub fn preview_field(&mut self, name: &str, value: Option<FieldValue>) {
+        self.preview_field_with(name, |_| value.clone());
+    }
+
+    /// The same, with a value that depends on the object.
+    pub fn preview_field_with(
+        &mut self,
+        name: &str,
+        value_for: impl Fn(&Object) -> Option<FieldValue>,
+    ) {
         let ids = self.selected_whole();
         if self.previewed_field != name {
             self.commit();
@@ -107,7 +116,8 @@ impl Document {
         }
         self.preview("setting a field", |edit| {
             for id in ids {
-                edit.set_field(id, name, value.clone());
+                let value = edit.level().objects.get(&id).and_then(&value_for);
+                edit.set_field(id, name, value);
             }
         });
     }

@@ -5,6 +5,8 @@
 
 use std::mem;
 
+use parapet_runtime::level::Object;
+
 use super::Document;
 use super::edit::{Edit, Step, replace_object};
 
@@ -29,6 +31,12 @@ impl History {
             .iter_mut()
             .chain(&mut self.undone)
             .chain(&mut self.preview)
+    }
+
+    /// The objects as they were before each step that is done, the latest first.
+    pub fn replaced_objects(&self) -> impl Iterator<Item = &Object> {
+        let steps = self.done.iter().rev();
+        steps.flat_map(|step| step.objects.values().flatten())
     }
 
     /// Forgets the steps before the one that takes the history over its limit.

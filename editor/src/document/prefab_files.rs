@@ -35,11 +35,11 @@ pub(super) fn prefabs_in(level: &Level) -> BTreeMap<&Path, &Arc<Model>> {
 }
 
 pub(super) fn unsaved_prefabs(
-    level: &Level,
+    prefabs: BTreeMap<&Path, &Arc<Model>>,
     written: &PrefabTexts,
 ) -> Result<Vec<UnsavedPrefab>, FileError> {
     let mut unsaved = Vec::new();
-    for (path, model) in prefabs_in(level) {
+    for (path, model) in prefabs {
         let Some(prefab) = model.prefab() else {
             continue;
         };
@@ -87,9 +87,26 @@ pub(crate) enum PrefabNews {
 }
 
 impl Document {
+    /// The level's prefabs, and those whose last copies have been deleted or unpacked. Edits of
+    /// those are still to be saved.
+    pub fn known_prefabs(&self) -> BTreeMap<&Path, &Arc<Model>> {
+        let mut known = prefabs_in(&self.level);
+        for copy in self.history.replaced_objects() {
+            if let (Some(prefab), Some(path)) = (copy.prefab(), import_path(copy))
+                && !known.contains_key(path)
+            {
+                known.insert(path, copy.model());
+                for (nested, model) in prefabs_in(prefab.level()) {
+                    known.entry(nested).or_insert(model);
+                }
+            }
+        }
+        known
+    }
+
     /// The first prefab that would be saved over someone else's changes.
     pub fn prefab_changed_on_disk(&self) -> Option<PathBuf> {
-        let unsaved = unsaved_prefabs(&self.level, &self.prefab_texts).ok()?;
+        let unsaved = unsaved_prefabs(self.known_prefabs(), &self.prefab_texts).ok()?;
         let mut changed = unsaved.into_iter().filter(|prefab| {
             let is_same = *read_text(&prefab.path).unwrap_or_default() == *prefab.saved;
             prefab.path.exists() && !is_same
@@ -98,7 +115,7 @@ impl Document {
     }
 
     pub(super) fn save_prefabs(&mut self) -> Result<(), FileError> {
-        for prefab in unsaved_prefabs(&self.level, &self.prefab_texts)? {
+        for prefab in unsaved_prefabs(self.known_prefabs(), &self.prefab_texts)? {
             write_atomically(&prefab.path, &prefab.text)?;
             self.prefab_texts.insert(prefab.path, prefab.text);
         }
@@ -110,28 +127,17 @@ impl Document {
         let Some(read) = model.prefab() else {
             return PrefabNews::Nothing;
         };
-        let in_use = prefabs_in(&self.level).get(path).copied().cloned();
-        let known = in_use.clone().or_else(|| self.prefab_in_history(path));
-        if let Some(own) = known.as_ref().and_then(|it| it.prefab()) {
+        if let Some(own) = self.known_prefabs().get(path).and_then(|it| it.prefab()) {
             let saved = self.prefab_texts.get(path).unwrap_or(own.text_as_read());
             if saved == read.text_as_read() {
                 return PrefabNews::Nothing;
             }
-            if in_use.is_some() && own.text(path).as_ref() != Ok(saved) {
+            if own.text(path).as_ref() != Ok(saved) {
                 return PrefabNews::Conflict;
             }
         }
         self.prefab_texts.remove(path);
         PrefabNews::Changed(with_known_prefabs(&self.level, model))
-    }
-
-    /// A prefab that an undo or a redo could bring back.
-    fn prefab_in_history(&mut self, path: &Path) -> Option<Arc<Model>> {
-        let steps = self.history.steps_mut();
-        let objects = steps.flat_map(|step| step.objects.values().flatten());
-        let mut copies = objects.filter(|object| object.prefab().is_some());
-        let copy = copies.find(|copy| import_path(copy) == Some(path));
-        copy.map(|copy| copy.model().clone())
     }
 
     /// Lets the next save replace what someone else has written to a prefab's file.

@@ -14,7 +14,7 @@ use parapet_runtime::level::Level;
 use parapet_runtime::profile::Profile;
 use serde::{Deserialize, Serialize};
 
-use super::prefab_files::{PrefabTexts, UnsavedPrefab, unsaved_prefabs};
+use super::prefab_files::{PrefabTexts, UnsavedPrefab, prefabs_in, unsaved_prefabs};
 use super::saving::LevelFile;
 use crate::disk::write_atomically;
 
@@ -85,7 +85,7 @@ impl Snapshot {
         }
 
         let origin = Origin {
-            prefabs: unsaved_prefabs(&self.level, &self.prefab_texts)?,
+            prefabs: unsaved_prefabs(prefabs_in(&self.level), &self.prefab_texts)?,
             ..self.origin.clone()
         };
         let json = serde_json::to_string(&origin)

@@ -55,8 +55,9 @@ pub(crate) fn import(
     let known = document
         .imports()
         .find(|(_, used, model)| *used == path && !model.is_empty());
-    if let Some((_, _, model)) = known {
-        let model = model.clone();
+    let known = known.map(|(_, _, model)| model);
+    let known = known.or_else(|| document.known_prefabs().get(path.as_path()).copied());
+    if let Some(model) = known.cloned() {
         WantedModel {
             path,
             model,

@@ -4,9 +4,10 @@ use std::path::PathBuf;
 
 use bevy::prelude::*;
 
+use super::importing::forget_warnings;
 use crate::dialogs::{Dialogs, Purpose};
 use crate::disk::check_not_a_source;
-use crate::document::Document;
+use crate::document::{Document, Loading};
 use crate::notices::Notices;
 use crate::settings::Settings;
 
@@ -66,8 +67,10 @@ pub(crate) fn settle_prefab(
     (In(conflict), In(keeps_mine)): (In<PrefabConflict>, In<bool>),
     mut commands: Commands,
     mut document: ResMut<Document>,
+    mut loading: ResMut<Loading>,
     mut notices: ResMut<Notices>,
 ) {
+    forget_warnings(&mut loading, &conflict.file);
     if keeps_mine {
         document.overrule_prefab_file(&conflict.file);
     } else if let Err(error) = document.take_prefab_file(&conflict.file) {

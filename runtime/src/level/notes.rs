@@ -132,6 +132,14 @@ impl Object {
             && self.model.notes.any_is_brought()
     }
 
+    /// Whether one of an import's nodes is described by a note, and so is an object of its own.
+    #[doc(hidden)]
+    pub fn has_object_for(&self, node: usize) -> bool {
+        let note = self.model.notes.notes.get(&node);
+        note.is_some_and(|(_, note)| note.is_brought && note.described.is_ok())
+            && self.brings_notes()
+    }
+
     /// The objects that the notes of an import describe. Hidden nodes give none.
     pub(super) fn noted_objects(&self) -> Vec<Noted> {
         let mut whole = self.as_unpacked();
@@ -154,6 +162,9 @@ impl Object {
                 }
             };
             object.hidden = self.hidden;
+            if note.is_brought && (object.class.is_some() || !note.has_geometry()) {
+                object.placement = object.placement.tidied();
+            }
             noted.push(Noted {
                 id: *id,
                 object,

@@ -119,7 +119,7 @@ impl Placement {
     }
 
     /// Takes out the rounding errors of a product, so that right angles stay exact.
-    fn tidied(self) -> Self {
+    pub(super) fn tidied(self) -> Self {
         let is_small = self.scale.abs().cmplt(Vec3::splat(LEAST_TIDIED_SCALE));
         Self {
             at: self.at,

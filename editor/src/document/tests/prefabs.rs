@@ -222,6 +222,22 @@ fn a_link_that_the_open_copy_overrides_stays_out_of_the_prefab() {
     assert_eq!(at(&document, &[5, 4]).field("next"), None);
 }
 
+#[test]
+fn edits_of_a_prefab_are_saved_though_its_last_copy_is_gone() {
+    let (folder, mut document) = two_copies();
+    document.enter_prefab();
+    select_at(&mut document, &[6, 2]);
+    set_health(&mut document, 77);
+    document.leave_prefab();
+    document.select([5, 6].map(|copy| id_at(&document, &[copy]).into()));
+    document.delete();
+    document
+        .save_as(&folder.path().join("a.level.toml"))
+        .unwrap();
+    let text = fs::read_to_string(folder.path().join("patrol.level.toml"));
+    assert!(text.unwrap().contains("health = 77"));
+}
+
 proptest! {
     #![proptest_config(crate::testing::seeded(48))]
 

@@ -166,6 +166,9 @@ fn show_row(ui: &mut Ui, file: &ModelFile, is_held: bool) -> egui::Response {
         0.0,
         plain,
     );
+    if stem.ends_with(".level") {
+        text.append("prefab", 8.0, faint.clone());
+    }
     text.append(&folder.unwrap_or_default().to_string_lossy(), 8.0, faint);
 
     let button = egui::Button::selectable(is_held, (text, egui::Atom::grow()))

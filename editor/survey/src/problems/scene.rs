@@ -78,13 +78,15 @@ impl<'a> Scene<'a> {
             Kind::Marker(Marker::Checkpoint { order, .. }) => format!(" (number {order})"),
             _ => String::new(),
         };
+        let copy = object.copy().map(|copy| &self.level.objects[&copy].name);
+        let within = copy.map(|copy| format!(" in {copy:?}")).unwrap_or_default();
         Problem {
             check,
             severity: check.severity,
             at,
             object: id,
             node: None,
-            reason: format!("{name:?}{number} {reason}"),
+            reason: format!("{name:?}{number}{within} {reason}"),
             fix: None,
             dismissed: object.dismissed.contains(&key),
             key,

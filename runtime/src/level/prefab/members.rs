@@ -73,7 +73,8 @@ impl Object {
     }
 
     /// Whether a copy that it is in overrides one of its fields.
-    pub(in crate::level) fn is_overridden(&self, field: &str) -> bool {
+    #[doc(hidden)]
+    pub fn is_overridden(&self, field: &str) -> bool {
         let depth = self.member().map_or(0, |member| member.path.len() - 1);
         self.scope_of(field).len() < depth
     }

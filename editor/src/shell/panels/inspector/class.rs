@@ -1,6 +1,6 @@
 //! The class of the selected objects, and a control for each of its fields.
 
-use bevy::prelude::{Commands, InMut, Res, ResMut};
+use bevy::prelude::{Commands, InMut, Res, ResMut, Vec3};
 use bevy_egui::egui::{self, RichText, Ui};
 use parapet_runtime::level::{
     Class, Field, FieldType, FieldValue, Kind, NamedGame, Object, ObjectId,
@@ -84,6 +84,9 @@ pub(super) fn show(
     }
     for (field, wish) in wishes {
         match wish {
+            Wish::Set(value) if field.field_type == FieldType::Vec3 => {
+                set_axes(&mut document, ids[0], field, &value)
+            }
             Wish::Set(value) => document.preview_field(&field.name, Some(value)),
             Wish::Revert => {
                 document.commit();
@@ -99,6 +102,17 @@ pub(super) fn show(
                 dialogs.ask(Purpose::FileField);
             }
         }
+    }
+}
+
+/// Changes only those axes in which `value` differs from that of the object whose value is shown.
+fn set_axes(document: &mut Document, shown: ObjectId, field: &Field, value: &FieldValue) {
+    let vector_in = |object: &Object| field.value_in(object)?.as_vec3();
+    let before = document.level().objects.get(&shown).and_then(vector_in);
+    if let (Some(before), Some(after)) = (before, value.as_vec3()) {
+        document.preview_field_with(&field.name, |object| {
+            Some(Vec3::select(before.cmpne(after), after, vector_in(object)?).into())
+        });
     }
 }
 
@@ -275,6 +289,18 @@ fn show_faults(ui: &mut Ui, document: &Document, id: ObjectId) -> Option<String>
             }
             ui.add(egui::Label::new(format!("{name} = {value}")).truncate());
         });
+    }
+    let is_editable = document.scope().owns(object);
+    for name in object
+        .fields
+        .keys()
+        .filter(|name| is_editable && object.is_overridden(name))
+    {
+        let label = Class::label_for(name);
+        let warning = format!(
+            "{label} is this copy's override. Changing it here drops that, and changes the prefab."
+        );
+        ui.colored_label(theme::WARNING, warning);
     }
     for fault in level.entity_faults(id) {
         ui.colored_label(theme::WARNING, format!("It {}", fault.reason));

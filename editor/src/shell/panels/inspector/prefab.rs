@@ -12,7 +12,11 @@ pub(super) fn show_member(ui: &mut Ui, buttons: &mut Buttons, document: &Documen
     let level = document.level();
     show_title(ui, target.name(level));
     let Some(holder) = document.scope().holder(level, target.object) else {
-        ui.weak("It is outside the prefab that is being edited.");
+        if document.scope().copy(level) == Some(target.object) {
+            ui.weak("Its prefab is being edited. Select something in it.");
+        } else {
+            ui.weak("It is outside the prefab that is being edited.");
+        }
         buttons.show_named(ui, buttons.actions.prefab.finish);
         return;
     };

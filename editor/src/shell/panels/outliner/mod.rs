@@ -103,6 +103,11 @@ impl Outliner {
     /// Unfolds the way to something that has been selected elsewhere, and returns it.
     fn follow_selection(&mut self, document: &Document) -> Option<Target> {
         let first = document.selection().first().copied();
+        if let Some(open) = document.scope().copy(document.level())
+            && self.unfolded.insert(Item::Thing(open.into()))
+        {
+            self.listed_revision = None;
+        }
         if summary_of(document) == self.revealed {
             return None;
         }

@@ -106,7 +106,9 @@ impl Listing<'_> {
             let is_unfolded = self.is_unfolded(&Item::Thing(target));
             if subtree.len() > 1 && is_unfolded {
                 for node in subtree.rev() {
-                    if nodes[node].parent == target.node {
+                    if nodes[node].parent == target.node
+                        && !self.level.objects[&object].has_object_for(node)
+                    {
                         let node = Some(node);
                         waiting.push((Target { object, node }, depth + 1));
                     }
