@@ -2,6 +2,7 @@
 //! `#[reflect(@1..=500)]`.
 
 use bevy::prelude::*;
+use bevy_color::Color;
 
 /// What a class or a field does, for the designer.
 #[derive(Reflect, Debug, Clone, Copy)]

@@ -3,11 +3,11 @@
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
-use bevy::color::ColorToPacked;
 use bevy::prelude::*;
 use bevy::reflect::attributes::CustomAttributes;
 use bevy::reflect::enums::{DynamicEnum, VariantType};
 use bevy::reflect::{ReflectRef, TypeInfo};
+use bevy_color::{Color, ColorToPacked};
 
 use super::{About, LinkTo, ShownAs};
 use crate::level::{Class, Field, FieldType, FieldValue};
