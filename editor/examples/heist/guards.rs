@@ -89,11 +89,7 @@ fn catch_thief(
     let (mut character, hideout) = thief.into_inner();
     let body = &character.profile.body;
     // Crouching behind half cover hides the thief.
-    let height = if character.state.crouched {
-        body.crouch_height
-    } else {
-        body.height
-    };
+    let height = body.height_when(character.state.crouched);
     let head = character.state.position + Vec3::Y * (height - body.radius);
     let is_seen = guards.iter().any(|(guard, transform)| {
         let eye = transform.translation + Vec3::Y * EYE_HEIGHT;

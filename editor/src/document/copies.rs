@@ -72,8 +72,7 @@ impl Edit<'_> {
 
     /// Has the selected copies link to each other where their originals did.
     fn link_to_copies(&mut self, new_numbers: &HashMap<u32, u32>) {
-        let game = self.level().game();
-        let definitions = game.map(|it| it.definitions().clone()).unwrap_or_default();
+        let definitions = self.level().definitions().clone();
         self.each_object(|object| {
             object.change_links(&definitions, &|link| {
                 let first = new_numbers.get(&link[0]).unwrap_or(&link[0]);
@@ -207,7 +206,7 @@ impl Document {
             && let Some(original) = self.level.objects[&open]
                 .original_at(&[self.scope.number_of(&self.level, target.object)])
         {
-            copy.fields = original.fields;
+            copy.fields.clone_from(&original.fields);
         }
         copy.set_group_path(object.group_path().skip(depth));
         if target.node.is_some() {

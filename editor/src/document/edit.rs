@@ -123,13 +123,14 @@ impl<'a> Edit<'a> {
     pub(super) fn withdraw(&mut self, matches: impl Fn(&Object) -> bool) -> Vec<Withdrawn> {
         let mut withdrawn = Vec::new();
         for (id, before) in std::mem::take(&mut self.step.objects) {
-            let either = before.as_ref().or(self.level.objects.get(&id));
-            let Some(object) = either.filter(|object| matches(object)) else {
-                self.step
-                    .objects
-                    .extend(either.is_some().then_some((id, before)));
+            // An object that was added and removed again is no change.
+            let Some(object) = before.as_ref().or(self.level.objects.get(&id)) else {
                 continue;
             };
+            if !matches(object) {
+                self.step.objects.insert(id, before);
+                continue;
+            }
             let path = object
                 .member()
                 .map_or(vec![id.number()], |it| it.path().into());
@@ -179,7 +180,7 @@ impl<'a> Edit<'a> {
         let copy = self.scope.copy(self.level);
         let id = match copy.and_then(|copy| self.level.objects[&copy].prefab()) {
             Some(prefab) => {
-                let number = prefab.level().next_number() + self.added;
+                let number = prefab.level().next_id() + self.added;
                 self.added += 1;
                 self.level.add_member(self.scope.path_of(number), object)
             }
@@ -211,7 +212,8 @@ impl<'a> Edit<'a> {
         }
     }
 
-    /// Changes each object of the file being edited that `matches`. The others are not copied into the step.
+    /// Changes each object of the file being edited that `matches`. The others are not copied into
+    /// the step.
     pub(super) fn each_matching(
         &mut self,
         matches: impl Fn(&Object) -> bool,

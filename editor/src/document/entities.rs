@@ -16,7 +16,7 @@ use super::{Document, Edit};
 const USUAL_COLOR: [u8; 3] = [0x9f, 0x8f, 0xe0];
 
 /// How the editor shows the entities of each class. Nothing collides with these.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct StandIns {
     /// The models that classes name, as they have been read.
     models: HashMap<PathBuf, Arc<Model>>,
@@ -24,6 +24,7 @@ pub(super) struct StandIns {
     of_classes: HashMap<String, StandIn>,
 }
 
+#[derive(Clone)]
 struct StandIn {
     object: Object,
     bounds: Bounds,
@@ -55,12 +56,9 @@ impl StandIn {
 impl Edit<'_> {
     /// Sets a field or, given `None`, reverts it. For a member, that is an override in its copy.
     pub fn set_field(&mut self, id: ObjectId, name: &str, value: Option<FieldValue>) {
-        let link = self.scope().link_to(self.level(), id);
-        let holder = self.scope().holder(self.level(), id);
-        let (Some(Link(link)), Some(holder)) = (link, holder.and_then(|id| self.object(id))) else {
+        let Some((holder, inner)) = self.holder_along(&self.level().path_to(id)) else {
             return;
         };
-        let inner = link[1..].to_vec();
         if inner.is_empty() {
             holder.set_field(name, value);
         } else {
@@ -219,15 +217,5 @@ impl Document {
     pub fn class_color(&self, object: &Object) -> [u8; 3] {
         let class = self.level.definitions().class_of(object);
         class.and_then(|it| it.color).unwrap_or(USUAL_COLOR)
-    }
-}
-
-impl StandIns {
-    /// The same models, for measuring another level.
-    pub fn with_same_models(&self) -> Self {
-        Self {
-            models: self.models.clone(),
-            ..Self::default()
-        }
     }
 }

@@ -112,13 +112,14 @@ impl Document {
         let mut other = Self {
             world: self.world.updated(level, &self.profile),
             level: level.clone(),
-            stand_ins: self.stand_ins.with_same_models(),
+            stand_ins: self.stand_ins.clone(),
             ..Self::default()
         };
-        other
-            .level
-            .name_game(self.level.game().or(level.game()).cloned());
-        other.make_stand_ins();
+        if let Some(game) = self.level.game() {
+            other.level.name_game(Some(game.clone()));
+        } else {
+            other.make_stand_ins();
+        }
         let everything = level.own_objects().map(|(id, _)| id.into()).collect();
         let point_at_origin = Frame::axis_aligned(Bounds::around([Vec3::ZERO]));
         other.frame_of(&everything).unwrap_or(point_at_origin)

@@ -184,8 +184,7 @@ impl Document {
             // Revisions never repeat, so the next one is an id that no other contents have had.
             self.content_id = self.revision + 1;
         }
-        self.selection
-            .retain(|target| self.level.objects.contains_key(&target.object));
+        self.deselect_what_is_gone();
         if step.selection != self.selection && !step.sets_pivot {
             self.pivot = None;
         }
@@ -213,8 +212,7 @@ impl Document {
         self.expand(&Vec::from_iter(step.objects.keys().copied()));
         mem::swap(&mut step.selection, &mut self.selection);
         // A prefab that has been read again may have lost what was selected.
-        self.selection
-            .retain(|target| self.level.objects.contains_key(&target.object));
+        self.deselect_what_is_gone();
         mem::swap(&mut step.pivot, &mut self.pivot);
         if let Some(opt_in) = &mut step.wall_run_opt_in {
             mem::swap(opt_in, &mut self.level.wall_run_opt_in);

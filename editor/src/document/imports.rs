@@ -108,8 +108,7 @@ impl Document {
             reload.renumber(&mut step.selection);
         }
         self.expand(&changed);
-        self.selection
-            .retain(|it| self.level.objects.contains_key(&it.object));
+        self.deselect_what_is_gone();
         self.begin_revision(changed);
         self.frame = self.frame_of(&self.selection);
     }

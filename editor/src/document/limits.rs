@@ -30,10 +30,12 @@ impl Document {
         if let Some(fault) = &self.overlap_fault {
             return Some(fault.clone());
         }
-        let changed = self.changes.back().into_iter().flatten();
-        let members = changed.filter(|_| !step.objects.is_empty());
-        let mut ids = step.objects.keys().chain(members);
-        ids.find_map(|id| self.beyond_limits(*id))
+        if step.objects.is_empty() {
+            return None;
+        }
+        // The step's revision has its objects, and the members and blocks that follow from them.
+        let changed = self.changes.back()?;
+        changed.iter().find_map(|id| self.beyond_limits(*id))
     }
 
     /// A message for the user, if prefabs are nested too deep or bring too many objects.
@@ -83,19 +85,19 @@ impl Document {
         let new_objects = ids.filter_map(|id| self.level.objects.get(id));
         let before: usize = old_objects.map(Object::triangle_count).sum();
         let after: usize = new_objects.map(Object::triangle_count).sum();
-        // A copy has no triangles of its own, but a new version of its prefab may have more.
-        let has_new_prefab = step.objects.iter().any(|(id, old)| {
-            let copy = self
-                .level
-                .objects
-                .get(id)
-                .filter(|it| it.prefab().is_some());
-            copy.is_some_and(|new| {
-                old.as_ref()
-                    .is_none_or(|old| !Arc::ptr_eq(old.model(), new.model()))
-            })
-        });
-        after > before || has_new_prefab
+        after > before || self.has_new_prefab(step)
+    }
+
+    /// A copy has no triangles of its own, but a new version of its prefab may have more.
+    fn has_new_prefab(&self, step: &Step) -> bool {
+        step.objects.iter().any(|(id, old)| {
+            let Some(new) = self.level.objects.get(id) else {
+                return false;
+            };
+            let old_model = old.as_ref().map(Object::model);
+            let is_as_it_was = old_model.is_some_and(|old| Arc::ptr_eq(old, new.model()));
+            new.prefab().is_some() && !is_as_it_was
+        })
     }
 
     /// Whether an object's origin, geometry and travel are in range. So must the spawn points be,

@@ -4,7 +4,7 @@
 //! back as it was. Its change becomes an override in its copy or, while its prefab is being edited,
 //! a new version of that for all copies. So an undo step holds only the level's own objects.
 
-use parapet_runtime::level::{Link, Object, ObjectId, Surface};
+use parapet_runtime::level::{MemberOverride, Object, Surface};
 
 use super::Edit;
 use super::imports::{import_path, new_version};
@@ -42,12 +42,18 @@ impl Edit<'_> {
         refusal.filter(|_| self.replaced().is_empty())
     }
 
+    /// The object of the file being edited that a path leads to or through, to change. It comes with
+    /// the ids that lead on from it.
+    pub(super) fn holder_along(&mut self, path: &[u32]) -> Option<(&mut Object, Vec<u32>)> {
+        let (holder, inner) = self.scope().split(self.level(), path)?;
+        Some((self.object(holder)?, inner))
+    }
+
     /// Keeps a change to the tags of a member, or to its dismissed problems, in its copy.
     fn override_with(&mut self, change: &Withdrawn) -> Result<(), &'static str> {
-        let Link(link) = self
-            .scope()
-            .link_along(&change.path)
-            .ok_or(OUTSIDE_THE_PREFAB)?;
+        if self.scope().link_along(&change.path).is_none() {
+            return Err(OUTSIDE_THE_PREFAB);
+        }
         let (Some(before), Some(after)) = (&change.before, &change.after) else {
             return Err(PART_OF_A_COPY);
         };
@@ -57,12 +63,10 @@ impl Edit<'_> {
         if allowed != *after {
             return Err(PART_OF_A_COPY);
         }
-        let holder = self.level().object_at(&self.scope().path_of(link[0]));
-        let copy = holder.and_then(|id| self.object(id));
-        let copy = copy.ok_or(PART_OF_A_COPY)?;
-        let inner = link[1..].to_vec();
+        let (copy, inner) = self.holder_along(&change.path).ok_or(PART_OF_A_COPY)?;
         if before.surface != after.surface {
-            let original = copy.original_at(&inner).unwrap_or_default().surface;
+            let original = copy.original_at(&inner).map(|it| it.surface);
+            let original = original.unwrap_or_default();
             let mut overridden = copy.member_override(&inner);
             overridden.surface = original.change_to(after.surface);
             copy.set_member_override(inner, overridden);
@@ -107,7 +111,7 @@ impl Edit<'_> {
     /// Drops the open copy's overrides of what has just been changed, since they would hide that.
     fn uncover(&mut self, change: &Withdrawn) {
         let (outermost, inner) = change.path.split_at(1);
-        let copy: Option<ObjectId> = self.level().object_at(outermost);
+        let copy = self.level().object_at(outermost);
         let (Some(before), Some(copy)) = (&change.before, copy.and_then(|id| self.object(id)))
         else {
             return;
@@ -120,7 +124,7 @@ impl Edit<'_> {
                 overridden.surface = Surface::default();
             }
         } else {
-            overridden = Default::default();
+            overridden = MemberOverride::default();
         }
         copy.set_member_override(inner.to_vec(), overridden);
     }

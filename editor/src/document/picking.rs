@@ -59,8 +59,8 @@ impl Document {
             && self.bounds_of(whole).size().max_element() > MAX_PIECE_SIZE
     }
 
-    /// What a click on a target selects: a node of scenery, or else the whole object and its group. A
-    /// member gives its copy, and what is outside the open prefab gives nothing.
+    /// What a click on a target selects: a node of scenery, or else the whole object and its group.
+    /// A member gives its copy, and what is outside the open prefab gives nothing.
     pub fn picked_with(&self, target: Target) -> Selection {
         let Some(holder) = self.scope.holder(&self.level, target.object) else {
             return Selection::new();

@@ -6,7 +6,7 @@ use std::path::Path;
 use bevy::math::{Affine3A, Vec3};
 use parapet_runtime::FileError;
 use parapet_runtime::level::{
-    Class, Kind, Level, Link, Marker, MemberOverride, Object, ObjectId, Prefab, Unpacked,
+    Class, Kind, Level, Marker, MemberOverride, Object, ObjectId, Prefab, Unpacked,
 };
 
 use super::groups::{GroupNamer, path_of};
@@ -181,9 +181,8 @@ impl Document {
 
     /// What its copy overrides of a member, in the file that is being edited.
     pub fn override_of(&self, id: ObjectId) -> Option<MemberOverride> {
-        let Link(link) = self.scope.link_to(&self.level, id)?;
-        let holder = self.scope.holder(&self.level, id).filter(|it| *it != id)?;
-        Some(self.level.objects[&holder].member_override(&link[1..]))
+        let (holder, inner) = self.scope.split(&self.level, &self.level.path_to(id))?;
+        (holder != id).then(|| self.level.objects[&holder].member_override(&inner))
     }
 
     /// Whether the selection is, or has members that are, overridden.
@@ -200,22 +199,25 @@ impl Document {
         let selected = self.selected_whole();
         self.apply("reverting", |edit| {
             for id in selected {
-                let link = edit.scope().link_to(edit.level(), id);
-                let holder = edit.scope().holder(edit.level(), id);
-                if let (Some(Link(link)), Some(copy)) =
-                    (link, holder.and_then(|it| edit.object(it)))
-                {
-                    let paths = Vec::from_iter(copy.member_overrides().keys().cloned());
-                    for path in paths.into_iter().filter(|it| it.starts_with(&link[1..])) {
-                        copy.set_member_override(path, MemberOverride::default());
-                    }
-                }
+                edit.revert(id);
             }
         });
     }
 }
 
 impl Edit<'_> {
+    /// Drops the overrides of an object, and of all within it.
+    fn revert(&mut self, id: ObjectId) {
+        let Some((copy, inner)) = self.holder_along(&self.level().path_to(id)) else {
+            return;
+        };
+        let mut paths = Vec::from_iter(copy.member_overrides().keys().cloned());
+        paths.retain(|path| path.starts_with(&inner));
+        for path in paths {
+            copy.set_member_override(path, MemberOverride::default());
+        }
+    }
+
     /// Returns the new id of each member, by its id in the copy's file. Links are left as they were.
     fn unpack(&mut self, id: ObjectId, namer: &mut GroupNamer) -> BTreeMap<u32, u32> {
         let copy = self.level().objects[&id].clone();
@@ -252,9 +254,6 @@ fn move_to_origin_and_cut_links(
     let definitions = level.definitions().clone();
     let mut outward: BTreeMap<Vec<u32>, MemberOverride> = BTreeMap::new();
     for (id, object) in &mut level.objects {
-        if object.copy().is_some() {
-            continue;
-        }
         transform_object(object, Affine3A::from_translation(-origin));
         let before = object.clone();
         object.change_links(&definitions, &|link| {

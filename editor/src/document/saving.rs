@@ -87,8 +87,8 @@ impl Document {
         file.path.exists() && !is_same
     }
 
-    /// Writes the level and the prefabs that have been edited, and makes `path` its own file. The comments and the order of the file that
-    /// it came from are kept.
+    /// Writes the level and the prefabs that have been edited, and makes `path` its own file. The
+    /// comments and the order of the file that it came from are kept.
     pub fn save_as(&mut self, path: &Path) -> Result<(), FileError> {
         self.commit();
         self.level

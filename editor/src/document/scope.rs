@@ -57,8 +57,15 @@ impl Scope {
 
     /// The object of this file that another is, or is a member of.
     pub fn holder(&self, level: &Level, id: ObjectId) -> Option<ObjectId> {
-        let Link(link) = self.link_to(level, id)?;
-        level.object_at(&self.path_of(link[0]))
+        let (holder, _) = self.split(level, &level.path_to(id))?;
+        Some(holder)
+    }
+
+    /// That object for a path, with the ids that lead on from it. If it is the object itself, there
+    /// are none.
+    pub(super) fn split(&self, level: &Level, path: &[u32]) -> Option<(ObjectId, Vec<u32>)> {
+        let (number, inner) = path.strip_prefix(self.0.as_slice())?.split_first()?;
+        Some((level.object_at(&self.path_of(*number))?, inner.to_vec()))
     }
 
     /// The id that one of its own objects has in this file.

@@ -32,6 +32,12 @@ impl Document {
         });
     }
 
+    pub(super) fn deselect_what_is_gone(&mut self) {
+        let objects = &self.level.objects;
+        self.selection
+            .retain(|target| objects.contains_key(&target.object));
+    }
+
     /// Adds targets to the selection or, if they are all in it, takes them out.
     pub fn toggle(&mut self, targets: Selection) {
         let toggled = if self.selection.is_superset(&targets) {

@@ -79,14 +79,14 @@ fn pick(mut context: ToolContext, pins: Res<Pins>, linking: Res<Linking>) -> Out
         link_to_selected(&mut context.document, &linking.from, field);
         return Outcome::Finished;
     }
+    if !context.pointer.is_over {
+        return Outcome::Used;
+    }
     // What will do is picked through what won't, as a door is through the lintel above it.
     let will_do = |target: Target| objection(&context.document, field, target.object).is_none();
     let wanted = under_mouse(&context, &pins, will_do).0;
     let pointed = wanted.or_else(|| under_mouse(&context, &pins, |_| true).0);
-    let Some(id) = pointed
-        .filter(|_| context.pointer.is_over)
-        .map(|it| it.object)
-    else {
+    let Some(id) = pointed.map(|it| it.object) else {
         return Outcome::Used;
     };
     let document = &context.document;

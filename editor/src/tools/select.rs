@@ -59,7 +59,8 @@ pub(super) fn select_under_mouse(
     cursor.clicked_part = hit.and_then(|hit| document.part_at(&hit));
 }
 
-/// The topmost thing under the mouse that is `wanted`, with the surface there if it is no pin or cut.
+/// The topmost thing under the mouse that is `wanted`, with the surface there unless it is a pin or
+/// a cut.
 pub(super) fn under_mouse(
     context: &ToolContext,
     pins: &Pins,

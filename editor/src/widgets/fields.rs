@@ -12,7 +12,7 @@ use crate::document::round_off;
 const LABEL_WIDTH: f32 = 58.0;
 pub(crate) const FIELD_HEIGHT: f32 = 21.0;
 /// Between the fields of a row.
-const FIELD_GAP: f32 = 3.0;
+pub(crate) const FIELD_GAP: f32 = 3.0;
 const AXIS_NAMES: [&str; 3] = ["X", "Y, which is up", "Z"];
 
 /// A label of the usual width, with anything beside it.

@@ -14,8 +14,8 @@ pub(crate) struct Merge {
     /// Whether to write out unchanged keys that the file omits, since their defaults may differ
     /// now.
     pub adds_omitted: bool,
-    /// The keys whose tables have the user's own names as keys. Those are matched exactly, where others
-    /// are matched by [`same_name`].
+    /// The keys whose tables have the user's own names as keys. Those are matched exactly, where
+    /// others are matched by [`same_name`].
     pub exact_under: &'static [&'static str],
 }
 

@@ -6,7 +6,7 @@ use std::path::{Component, Path, PathBuf};
 
 use unicode_normalization::UnicodeNormalization;
 
-use crate::file::read_bytes;
+use crate::file::{FileError, MAX_TEXT_BYTES, decode_text, read_bytes};
 
 /// Where files come from.
 pub(crate) trait Files {
@@ -15,6 +15,19 @@ pub(crate) trait Files {
 
     /// The file that a relative path names, if there is one.
     fn find(&self, folder: &Path, relative: &str) -> Option<PathBuf>;
+
+    /// The same or, if there is none, where it would be.
+    fn locate(&self, folder: &Path, relative: &str) -> PathBuf {
+        let found = self.find(folder, relative);
+        found.unwrap_or_else(|| folder.join(relative))
+    }
+
+    /// A whole text file.
+    fn read_text(&self, path: &Path) -> Result<String, FileError> {
+        let bytes = self.read(path, MAX_TEXT_BYTES);
+        let text = bytes.and_then(|bytes| decode_text(&bytes));
+        text.map_err(|cause| FileError::new(path.display(), cause))
+    }
 }
 
 pub(crate) struct Disk;

@@ -102,7 +102,9 @@ impl Level {
         (next > self.implied_next_id()).then_some(next)
     }
 
-    pub(super) fn next_id(&self) -> u32 {
+    /// The id that the next object would get.
+    #[doc(hidden)]
+    pub fn next_id(&self) -> u32 {
         self.id_mark.next.max(self.implied_next_id())
     }
 

@@ -115,12 +115,6 @@ impl Model {
         let notes = self.notes.notes.values();
         notes.filter_map(|(_, note)| note.described.as_ref().ok()?.class.as_deref())
     }
-
-    /// Whether a node and all above it are where the model's origin is.
-    fn is_at_origin(&self, node: usize) -> bool {
-        let mut lineage = self.lineage(node);
-        lineage.all(|node| self.nodes[node].transform == Affine3A::IDENTITY)
-    }
 }
 
 impl Object {
@@ -214,10 +208,10 @@ impl Object {
                 excerpt.overrides.entry(inner).or_default().hidden = true;
             }
         }
-        let parent = self.model.nodes[node].parent;
-        let mut above = parent.into_iter().flat_map(|it| self.model.lineage(it));
-        let is_parent_at_origin = parent.is_none_or(|parent| self.model.is_at_origin(parent))
-            && !above.any(|node| self.overrides.contains_key(&node));
+        let is_parent_at_origin = self.model.lineage(node).skip(1).all(|above| {
+            self.model.nodes[above].transform == Affine3A::IDENTITY
+                && !self.overrides.contains_key(&above)
+        });
         let change = excerpt.overrides.entry(node).or_default();
         change.only = true;
         // A game turns a door about its entity's origin, so that must be the door's own.

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::files::{Disk, Overlaid};
 use super::{Files, Level, MAX_COORDINATE, Model, Object, ObjectId};
-use crate::file::{FileError, MAX_TEXT_BYTES, decode_text};
+use crate::file::FileError;
 
 /// A level fresh from a file.
 #[derive(Debug, Clone)]
@@ -45,7 +45,7 @@ impl Level {
         let name = path.display().to_string();
         let is_level_file = Self::is_level_file(path);
         let mut loaded = if is_level_file {
-            open_level_file(files, path, &name)?
+            Self::read_from(files, &name, &files.read_text(path)?)?
         } else {
             open_model(files, path, &name)?
         };
@@ -98,13 +98,6 @@ impl Level {
         }
         false
     }
-}
-
-fn open_level_file(files: &dyn Files, path: &Path, name: &str) -> Result<Loaded, FileError> {
-    let fail = |cause| FileError::new(name, cause);
-    let bytes = files.read(path, MAX_TEXT_BYTES).map_err(fail)?;
-    let text = decode_text(&bytes).map_err(fail)?;
-    Level::read_from(files, name, &text)
 }
 
 fn open_model(files: &dyn Files, path: &Path, name: &str) -> Result<Loaded, FileError> {

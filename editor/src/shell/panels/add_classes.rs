@@ -5,7 +5,7 @@ use bevy::prelude::{Commands, Local, Res};
 use bevy_egui::egui::{self, Color32, RichText, Ui};
 use parapet_runtime::level::Class;
 
-use super::add::{BUTTON_HEIGHT, GAP, TEXT_SIZE};
+use super::add::{TEXT_SIZE, show_grid, show_heading};
 use crate::document::Document;
 use crate::play::Play;
 use crate::tools::{self, Held, Stamp, Toolbox};
@@ -36,7 +36,7 @@ impl Classes<'_, '_> {
         if classes.is_empty() {
             return;
         }
-        ui.weak(RichText::new("Entities").size(TEXT_SIZE));
+        show_heading(ui, "Entities");
         if classes.len() > MOST_WITHOUT_SEARCH {
             let field =
                 egui::TextEdit::singleline(&mut *self.search).hint_text("Search the classes");
@@ -48,17 +48,10 @@ impl Classes<'_, '_> {
         let found = classes
             .iter()
             .filter(|it| it.name.to_lowercase().contains(&search));
-        let room = ui.available_width() + GAP;
-        let columns = (room / (LEAST_WIDTH + GAP)).floor().max(1.0);
-        let size = egui::vec2((room / columns - GAP).floor(), BUTTON_HEIGHT);
-        for row in Vec::from_iter(found).chunks(columns as usize) {
-            ui.horizontal(|ui| {
-                for class in row {
-                    self.show_button(ui, class, size);
-                }
-            });
-        }
-        ui.add_space(GAP);
+        let found = Vec::from_iter(found);
+        show_grid(ui, LEAST_WIDTH, &found, |ui, class, size| {
+            self.show_button(ui, class, size);
+        });
     }
 
     fn show_button(&mut self, ui: &mut Ui, class: &Class, size: egui::Vec2) {

@@ -80,7 +80,7 @@ struct Rounded(f32);
 struct Vector([Rounded; 3]);
 
 impl Survey {
-    /// The strips of each overlay that is exported, and the entities of its level, as versioned JSON.
+    /// The strips of each exported overlay, and the level's entities, as versioned JSON.
     ///
     /// Each strip has a line of its own, so that a change to the level makes a small diff.
     pub fn to_json(&self, level: &Level) -> String {

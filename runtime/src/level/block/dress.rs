@@ -92,6 +92,25 @@ impl Outfit {
         outfit
     }
 
+    /// Whether they are equal but for their owners.
+    fn looks_like(&self, other: &Self) -> bool {
+        let Self {
+            owner: _,
+            color,
+            surface,
+            parts,
+            paints,
+            pictures,
+            is_complete,
+        } = self;
+        *color == other.color
+            && *surface == other.surface
+            && *parts == other.parts
+            && *paints == other.paints
+            && *pictures == other.pictures
+            && *is_complete == other.is_complete
+    }
+
     /// Tells apart neighbours whose geometry is the same.
     pub fn sort_key(&self) -> String {
         let mut key = format!("{:?}{:?}{:?}", self.surface, self.parts, self.color);
@@ -146,14 +165,11 @@ impl Wardrobe {
 
     /// Whether both give the same model, whichever objects their neighbours are.
     pub fn looks_like(&self, other: &Self) -> bool {
-        let anonymous = |wardrobe: &Self| {
-            let mut copy = wardrobe.clone();
-            for outfit in &mut copy.outfits {
-                outfit.owner = None;
-            }
-            copy
-        };
-        anonymous(self) == anonymous(other)
+        let mut pairs = self.outfits.iter().zip(&other.outfits);
+        self.projection == other.projection
+            && self.is_room == other.is_room
+            && self.outfits.len() == other.outfits.len()
+            && pairs.all(|(own, other)| own.looks_like(other))
     }
 
     /// The same with no paint, if it has any.

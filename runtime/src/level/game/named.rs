@@ -1,17 +1,15 @@
 //! The definitions that a level names.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use super::Definitions;
+use crate::file::FileError;
 use crate::file::table::Entry;
-use crate::file::{FileError, MAX_TEXT_BYTES, decode_text};
 use crate::level::files::{Disk, name_from, resolved};
 use crate::level::{Files, Level};
 
-static NO_DEFINITIONS: Definitions = Definitions {
-    classes: Vec::new(),
-};
+static NO_DEFINITIONS: LazyLock<Arc<Definitions>> = LazyLock::new(Arc::default);
 
 /// A definitions file as a level names it. Two are equal if they name the same one.
 #[derive(Debug, Clone)]
@@ -44,8 +42,8 @@ impl Level {
 
     /// The classes of its game. There are none if it names no file, or one that can't be read.
     #[doc(hidden)]
-    pub fn definitions(&self) -> &Definitions {
-        self.game().map_or(&NO_DEFINITIONS, |it| &it.definitions)
+    pub fn definitions(&self) -> &Arc<Definitions> {
+        self.game().map_or(&*NO_DEFINITIONS, NamedGame::definitions)
     }
 }
 
@@ -95,15 +93,11 @@ impl NamedGame {
         if typed.trim().is_empty() {
             return Err(entry.error("`game` must name a file"));
         }
-        let found = files.find(folder, &typed);
-        let path = found.unwrap_or_else(|| folder.join(&typed));
-        Ok(Self::open_from(files, &path))
+        Ok(Self::open_from(files, &files.locate(folder, &typed)))
     }
 
     fn open_from(files: &dyn Files, path: &Path) -> Self {
-        let bytes = files.read(path, MAX_TEXT_BYTES);
-        let text = bytes.and_then(|bytes| decode_text(&bytes));
-        let text = text.map_err(|cause| FileError::new(path.display(), cause));
+        let text = files.read_text(path);
         let read = text.and_then(|text| Definitions::from_toml(path, &text));
         Self {
             path: resolved(path),

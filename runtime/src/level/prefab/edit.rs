@@ -4,12 +4,6 @@ use super::Prefab;
 use crate::level::{Level, Motion, Object, ObjectId};
 
 impl Level {
-    /// The id that the next object would get.
-    #[doc(hidden)]
-    pub fn next_number(&self) -> u32 {
-        self.next_id()
-    }
-
     /// Puts an object under the id that a file would give it.
     #[doc(hidden)]
     pub fn insert_numbered(&mut self, number: u32, mut object: Object) {

@@ -98,20 +98,15 @@ impl Object {
             for (inner_id, inner) in &prefab.level().objects {
                 let mut member = inner.clone();
                 self.bring_out(&mut member);
-                members.push((inner_id.0, inner.placement, member));
+                members.push(self.adopt(id, inner_id.0, inner.placement, member));
             }
         } else if self.brings_notes() {
-            for noted in self.noted_objects() {
-                if noted.is_brought {
-                    members.push((noted.id, noted.object.placement, noted.object));
-                }
+            for noted in self.noted_objects().into_iter().filter(|it| it.is_brought) {
+                members.push(self.adopt(id, noted.id, noted.object.placement, noted.object));
             }
         }
-        members.retain(|(.., member)| member.kind != Kind::Marker(Marker::Start));
-        let members = members.into_iter();
+        members.retain(|member| member.kind != Kind::Marker(Marker::Start));
         members
-            .map(|(inner_id, original, member)| self.adopt(id, inner_id, original, member))
-            .collect()
     }
 
     /// Makes an object of this copy's file a member of the copy, with the copy's overrides.

@@ -78,12 +78,12 @@ impl Object {
 
     /// An object of a copy's file, without the copy's overrides.
     #[doc(hidden)]
-    pub fn original_at(&self, path: &[u32]) -> Option<Object> {
+    pub fn original_at(&self, path: &[u32]) -> Option<&Object> {
         let Some(prefab) = self.prefab() else {
-            return self.model.notes.described(*path.first()?).cloned();
+            return self.model.notes.described(*path.first()?);
         };
         let level = prefab.level();
-        level.objects.get(&level.object_at(path)?).cloned()
+        level.objects.get(&level.object_at(path)?)
     }
 }
 

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::{Prefab, too_deep};
-use crate::file::{FileError, MAX_TEXT_BYTES, decode_text};
+use crate::file::FileError;
 use crate::level::files::resolved;
 use crate::level::{Files, Level, Model, limits, text};
 
@@ -86,9 +86,7 @@ impl<'a> Reading<'a> {
 
     fn read_prefab(&mut self, path: &Path) -> Result<Prefab, FileError> {
         let name = path.display().to_string();
-        let fail = |cause| FileError::new(&name, cause);
-        let bytes = self.files.read(path, MAX_TEXT_BYTES).map_err(fail)?;
-        let text = decode_text(&bytes).map_err(fail)?;
+        let text = self.files.read_text(path)?;
         let level = text::read_own_objects(self, &name, &text)?;
         if let Err(error) = level.check_prefab_limits(&name) {
             return Err(self.refuse(error));

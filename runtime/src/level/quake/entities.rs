@@ -8,8 +8,8 @@ use super::parse::Entity;
 use crate::level::notes::{Note, Notes};
 use crate::level::{FieldValue, Kind, Link, Model, Object};
 
-/// These keys give an entity's class and place, so they are no fields.
-const PLACING_KEYS: [&str; 4] = ["classname", "origin", "angle", "angles"];
+/// These keys give the place of an entity without brushes, so they are no fields of that.
+const PLACING_KEYS: [&str; 3] = ["origin", "angle", "angles"];
 /// Starts the keys that are TrenchBroom's own.
 const EDITOR_PREFIX: &str = "_tb_";
 /// The name that other entities know one by.

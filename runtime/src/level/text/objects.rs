@@ -134,8 +134,7 @@ impl<'a, 'files> ObjectReader<'a, 'files> {
         let is_unpacked = values::switch(table, "unpacked")?;
         let file = table.take_required("import", "file")?;
         let relative = file.text()?.replace('\\', "/");
-        let found = self.reading.files.find(self.folder, &relative);
-        let path = found.unwrap_or_else(|| self.folder.join(&relative));
+        let path = self.reading.files.locate(self.folder, &relative);
         let model = match self.geometry {
             Geometry::Load => self.import_model(&path, file)?,
             Geometry::Skip => Arc::default(),

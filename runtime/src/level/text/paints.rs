@@ -141,8 +141,7 @@ impl<'a> PaintReader<'a> {
             let key = entry.key;
             return Err(entry.error(format_args!("the `{key}` of {user:?} names no picture")));
         }
-        let found = self.files.find(self.folder, &relative);
-        let path = found.unwrap_or_else(|| self.folder.join(&relative));
+        let path = self.files.locate(self.folder, &relative);
         if geometry == Geometry::Skip {
             return Ok(Paint::missing(&path));
         }

@@ -150,3 +150,13 @@ fn the_written_definitions_accept_the_level_and_give_components_that_skein_can_i
     assert_eq!(app.world().get::<Enemy>(entity), Some(&filled_in()));
     assert!(app.world().entity(entity).contains::<Waypoint>());
 }
+
+#[test]
+fn a_copy_that_is_moved_in_the_active_level_takes_its_entities_along() {
+    let (_folder, mut app) = game();
+    let (enemy, _) = enemies(app.world_mut())[0];
+    let mut level = app.world_mut().resource_mut::<ActiveLevel>();
+    level.0.objects.values_mut().next().unwrap().placement.at.y = 3.0;
+    run(&mut app, 2);
+    assert_eq!(place(&app, enemy), Vec3::Y * 3.0);
+}

@@ -1,32 +1,19 @@
 //! The class of the selected objects, and a control for each of its fields.
 
 use bevy::prelude::{Commands, InMut, Res, ResMut, Vec3};
-use bevy_egui::egui::{self, RichText, Ui};
-use parapet_runtime::level::{
-    Class, Field, FieldType, FieldValue, Kind, NamedGame, Object, ObjectId,
-};
+use bevy_egui::egui::{self, Ui};
+use parapet_runtime::level::{Class, Field, FieldType, FieldValue, Kind, Object, ObjectId};
 
-use super::field_controls::{self, MIXED};
+use super::field_controls::MIXED;
+use super::field_row::{FieldRow, Wish};
 use crate::dialogs::{Dialogs, Purpose};
-use crate::document::{Document, Target};
+use crate::document::Document;
 use crate::tools::{self, Linking, Toolbox};
-use crate::widgets::fields::{FIELD_HEIGHT, row};
+use crate::widgets::fields::row;
 use crate::widgets::theme;
 
-/// The labels of fields are the game's own, so they get more room than others, in points.
-const LABEL_WIDTH: f32 = 76.0;
-const REVERT_WIDTH: f32 = 22.0;
 /// Of more objects, only this many are compared to tell whether their values differ.
 const MOST_COMPARED: usize = 5000;
-
-/// What the user has asked of one field.
-enum Wish {
-    Set(FieldValue),
-    Revert,
-    PickLink,
-    ClearLink,
-    PickFile,
-}
 
 pub(super) fn show(
     InMut(ui): InMut<Ui>,
@@ -37,12 +24,9 @@ pub(super) fn show(
     toolbox: Res<Toolbox>,
 ) {
     let ids = document.selected_whole();
-    let game = document.level().game();
-    let definitions = game
-        .map(NamedGame::definitions)
-        .cloned()
-        .unwrap_or_default();
-    let objects = objects(&document, &ids);
+    let definitions = document.level().definitions().clone();
+    let compared = &ids[..ids.len().min(MOST_COMPARED)];
+    let objects = Vec::from_iter(compared.iter().map(|id| &document.level().objects[id]));
     let has_class = objects.iter().any(|it| it.class.is_some());
     if ids.is_empty() || (!has_class && definitions.classes.is_empty()) {
         return;
@@ -61,10 +45,13 @@ pub(super) fn show(
 
     let mut wishes = Vec::new();
     for field in shared_fields(&classes) {
-        let is_picking = toolbox.is_in_hand(&tools::LINK) && linking.field.as_ref() == Some(field);
-        let wish = ui.push_id(&field.name, |ui| {
-            show_field(ui, &document, &ids, field, is_picking)
-        });
+        let row = FieldRow {
+            document: &document,
+            ids: compared,
+            field,
+            is_picking: toolbox.is_in_hand(&tools::LINK) && linking.field.as_ref() == Some(field),
+        };
+        let wish = ui.push_id(&field.name, |ui| row.show(ui));
         wishes.extend(wish.inner.map(|wish| (field, wish)));
     }
     let cleared = match *ids {
@@ -114,11 +101,6 @@ fn set_axes(document: &mut Document, shown: ObjectId, field: &Field, value: &Fie
             Some(Vec3::select(before.cmpne(after), after, vector_in(object)?).into())
         });
     }
-}
-
-fn objects<'a>(document: &'a Document, ids: &[ObjectId]) -> Vec<&'a Object> {
-    let compared = ids.iter().take(MOST_COMPARED);
-    compared.map(|id| &document.level().objects[id]).collect()
 }
 
 /// The fields that all of the classes have alike.
@@ -176,100 +158,6 @@ fn show_class_choice(
         });
     });
     chosen
-}
-
-/// A field that the file states has a bright label, and a button to revert it.
-fn show_field(
-    ui: &mut Ui,
-    document: &Document,
-    ids: &[ObjectId],
-    field: &Field,
-    is_picking: bool,
-) -> Option<Wish> {
-    let mut compared = ids.iter().take(MOST_COMPARED);
-    let is_stated = compared.any(|id| document.states_field(*id, &field.name));
-    let row = ui.horizontal(|ui| {
-        ui.spacing_mut().item_spacing.x = 3.0;
-        show_label(ui, field, is_stated);
-        let size = egui::vec2(ui.available_width() - REVERT_WIDTH - 3.0, FIELD_HEIGHT);
-        let layout = egui::Layout::left_to_right(egui::Align::Center);
-        let control = ui.allocate_ui_with_layout(size, layout, |ui| {
-            ui.set_min_width(size.x);
-            show_control(ui, document, ids, field, is_picking)
-        });
-        let tip = match document.override_of(ids[0]) {
-            Some(_) => "Revert to the prefab's value",
-            None => "Revert to the default",
-        };
-        let revert = ui.add_visible(is_stated, egui::Button::new("⟲").frame(false));
-        let is_reverted = revert.on_hover_text(tip).clicked();
-        control.inner.or(is_reverted.then_some(Wish::Revert))
-    });
-    row.inner
-}
-
-fn show_label(ui: &mut Ui, field: &Field, is_stated: bool) {
-    let text = RichText::new(Class::label_for(&field.name));
-    let text = if is_stated { text.strong() } else { text };
-    let size = egui::vec2(LABEL_WIDTH, FIELD_HEIGHT);
-    let layout = egui::Layout::left_to_right(egui::Align::Center);
-    ui.allocate_ui_with_layout(size, layout, |ui| {
-        ui.set_min_width(LABEL_WIDTH);
-        let label = ui.add(egui::Label::new(text).truncate());
-        if !field.about.is_empty() {
-            label.on_hover_text(&field.about);
-        }
-    });
-}
-
-fn show_control(
-    ui: &mut Ui,
-    document: &Document,
-    ids: &[ObjectId],
-    field: &Field,
-    is_picking: bool,
-) -> Option<Wish> {
-    if let FieldType::Link(_) = field.field_type {
-        return show_link(ui, document, ids, field, is_picking);
-    }
-    let mut values = objects(document, ids)
-        .into_iter()
-        .map(|it| field.value_in(it));
-    let value = values.next()??;
-    let is_mixed = values.any(|other| other.as_ref() != Some(&value));
-    if field.field_type == FieldType::File && ui.button("…").on_hover_text("Browse").clicked() {
-        return Some(Wish::PickFile);
-    }
-    field_controls::show(ui, &field.field_type, &value, is_mixed).map(Wish::Set)
-}
-
-fn show_link(
-    ui: &mut Ui,
-    document: &Document,
-    ids: &[ObjectId],
-    field: &Field,
-    is_picking: bool,
-) -> Option<Wish> {
-    let level = document.level();
-    let compared = ids.iter().take(MOST_COMPARED);
-    let mut targets = compared.map(|id| level.linked(*id, &field.name));
-    let target = targets.next()?;
-    let is_mixed = targets.any(|other| other != target);
-    let text = match target {
-        _ if is_picking => "Click it…",
-        _ if is_mixed => MIXED,
-        Some(id) => Target::from(id).name(level),
-        None => "Pick…",
-    };
-    // For the level's own objects, reverting clears the link.
-    let can_clear = (target.is_some() || is_mixed) && document.override_of(ids[0]).is_some();
-    if can_clear && ui.button("×").on_hover_text("Link to nothing").clicked() {
-        return Some(Wish::ClearLink);
-    }
-    let button = egui::Button::new(text).selected(is_picking).truncate();
-    let button = ui.add_sized([ui.available_width(), FIELD_HEIGHT], button);
-    let button = button.on_hover_text("Click here, and then the object to link to");
-    button.clicked().then_some(Wish::PickLink)
 }
 
 /// Shows what is wrong with an object, and the fields that no control does. Returns one to clear.

@@ -3,6 +3,7 @@
 mod align;
 mod class;
 mod field_controls;
+mod field_row;
 mod lists;
 mod node;
 mod object;
