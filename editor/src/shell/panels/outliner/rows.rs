@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use parapet_runtime::level::{Level, ObjectId};
+use parapet_runtime::level::{Level, Object, ObjectId};
 
 use super::search::Search;
 use crate::document::{GroupPath, Target};
@@ -97,6 +97,10 @@ impl Listing<'_> {
     fn add_object(&mut self, object: ObjectId, depth: usize) {
         let nodes = &self.level.objects[&object].model().nodes;
         let members = self.own_members(object);
+        if is_excerpt(&self.level.objects[&object]) {
+            self.add_thing(object.into(), depth, false);
+            return;
+        }
         let mut waiting = vec![(Target::from(object), depth)];
         while let Some((target, depth)) = waiting.pop() {
             // A node's range includes itself, and an object's only node is not worth a row.
@@ -145,5 +149,32 @@ impl Listing<'_> {
             depth: if is_searching { 0 } else { depth },
             can_unfold: has_children && !is_searching,
         });
+    }
+}
+
+/// Whether it is a member that shows only one part of a model, as a door of a placed export does.
+/// The model's other nodes have rows under the import already.
+fn is_excerpt(object: &Object) -> bool {
+    object.member().is_some() && object.overrides.values().any(|node| node.only)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_entity_of_a_placed_export_has_one_row() {
+        let text = "block = [{ name = 'Gate', size = [2, 2, 1], class = 'door' }]
+                    entity = [{ name = 'Plate', class = 'trigger' }]";
+        let folder = tempfile::tempdir().unwrap();
+        let export = folder.path().join("a.glb");
+        let glb = Level::from_toml("", text).unwrap().to_glb(&export).unwrap();
+        std::fs::write(&export, glb).unwrap();
+        let placing = folder.path().join("b.level.toml");
+        std::fs::write(&placing, "import = [{ file = 'a.glb' }]").unwrap();
+        let level = Level::open(&placing, 1.0).unwrap().level;
+        for name in ["gate", "plate"] {
+            assert_eq!(list(&level, &HashSet::new(), name).len(), 1, "{name}");
+        }
     }
 }
