@@ -12,6 +12,8 @@ pub(crate) const AXIS_COLORS: [Color32; 3] = [
 ];
 /// The outlines of cuts. No tint, axis or selection is violet.
 pub(crate) const CUT: Color32 = Color32::from_rgb(145, 85, 255);
+/// What is selected, in the picture.
+pub(crate) const SELECTED: Color32 = Color32::from_rgb(255, 150, 40);
 /// A value that is not its default, or that is being typed.
 pub(crate) const CHANGED: Color32 = Color32::from_rgb(125, 180, 255);
 pub(crate) const ERROR: Color32 = Color32::from_rgb(255, 110, 100);
@@ -19,23 +21,77 @@ pub(crate) const WARNING: Color32 = Color32::from_rgb(255, 190, 90);
 /// The hatching on what a tag rules out.
 pub(crate) const BARRED: [u8; 3] = [52, 54, 60];
 
-const SAFE: Srgba = Srgba::rgb(20.0 / 255.0, 190.0 / 255.0, 200.0 / 255.0);
-const WARY: Srgba = Srgba::rgb(1.0, 200.0 / 255.0, 60.0 / 255.0);
-const BAD: Srgba = Srgba::rgb(235.0 / 255.0, 45.0 / 255.0, 35.0 / 255.0);
+// The shades. No tint has any of these colours, in either palette.
+const REACHED: Srgba = srgb(240, 244, 250);
+const UNREACHED: Srgba = srgb(10, 10, 16);
+const TRAP: Srgba = srgb(140, 16, 84);
+const HIDDEN: Srgba = srgb(20, 36, 110);
+/// What threats see runs from this, where it hardly matters, to the next.
+const BARELY_EXPOSED: Srgba = srgb(255, 214, 176);
+const WHOLLY_EXPOSED: Srgba = srgb(140, 66, 18);
 
-/// The colour of a shade on a floor or on cover. Good is bluish and bad is warm, which colour-blind
-/// readers tell apart too.
+const fn srgb(red: u8, green: u8, blue: u8) -> Srgba {
+    Srgba::rgb(
+        red as f32 / 255.0,
+        green as f32 / 255.0,
+        blue as f32 / 255.0,
+    )
+}
+
+/// The colour of what threats see, from 0 for the least danger to 1 for the most.
+pub(crate) fn exposure_color(danger: f32) -> Srgba {
+    BARELY_EXPOSED.mix(&WHOLLY_EXPOSED, danger.clamp(0.0, 1.0))
+}
+
+/// The colour of a shade on a floor or on cover. Those that are shown together differ in lightness
+/// or as blue does from orange, which colour-blind readers tell apart too.
 pub(crate) fn shade_color(shade: Shade) -> Srgba {
     match shade {
-        Shade::Reached => SAFE.with_alpha(0.45),
-        Shade::Unreached => Srgba::rgba_u8(70, 30, 110, 205),
-        Shade::Cover(0.0) => SAFE.with_alpha(0.9),
-        Shade::Cover(seen) if seen < 1.0 => WARY.with_alpha(0.9),
-        Shade::Cover(_) => BAD.with_alpha(0.9),
-        Shade::Floor { seen: 0.0, .. } => Srgba::rgba_u8(30, 70, 150, 150),
-        Shade::Floor { seen, to_cover } => WARY
-            .mix(&BAD, to_cover / FAR_FROM_COVER)
-            .with_alpha(0.15 + 0.35 * seen),
-        _ => BAD.with_alpha(0.7),
+        Shade::Reached => REACHED.with_alpha(0.55),
+        Shade::Unreached => UNREACHED.with_alpha(0.85),
+        Shade::Cover(0.0) => HIDDEN.with_alpha(0.95),
+        Shade::Cover(seen) => exposure_color(seen).with_alpha(0.95),
+        Shade::Floor { seen: 0.0, .. } => HIDDEN.with_alpha(0.8),
+        Shade::Floor { seen, to_cover } => {
+            exposure_color(to_cover / FAR_FROM_COVER).with_alpha(0.55 + 0.3 * seen)
+        }
+        _ => TRAP.with_alpha(0.9),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use bevy::color::color_difference::EuclideanDistance;
+    use bevy::color::{ColorToPacked, Oklaba};
+    use parapet_survey::Class;
+
+    use super::*;
+
+    #[test]
+    fn each_colour_has_one_meaning_in_both_palettes() {
+        for colour_blind in [false, true] {
+            let opaque = |color: Color32| [color.r(), color.g(), color.b()];
+            let mut meanings = vec![("cut", opaque(CUT)), ("selected", opaque(SELECTED))];
+            for class in Class::ALL {
+                meanings.push((class.spec().name, class.spec().look.color(colour_blind)));
+            }
+            for (name, color) in [
+                ("reached", shade_color(Shade::Reached)),
+                ("unreached", shade_color(Shade::Unreached)),
+                ("trap", shade_color(Shade::Trap)),
+                ("hidden", shade_color(Shade::Cover(0.0))),
+                ("barely exposed", exposure_color(0.0)),
+                ("wholly exposed", exposure_color(1.0)),
+            ] {
+                meanings.push((name, color.to_u8_array_no_alpha()));
+            }
+            let oklab = |color: [u8; 3]| Oklaba::from(Srgba::from_u8_array_no_alpha(color));
+            for (index, (name, color)) in meanings.iter().enumerate() {
+                for (other, other_color) in &meanings[..index] {
+                    let apart = oklab(*color).distance(&oklab(*other_color));
+                    assert!(apart > 0.1, "{name} and {other} are {apart} apart");
+                }
+            }
+        }
     }
 }

@@ -3,6 +3,7 @@
 //! An edit stops the work on the level as it was.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 use std::sync::mpsc::{Receiver, Sender, channel};
 
 use bevy::platform::cell::SyncCell;
@@ -12,7 +13,9 @@ use parapet_runtime::movement::default_start;
 use parapet_runtime::profile::Ability;
 use parapet_survey::problems::{self, Problem};
 use parapet_survey::routes::{NoRoute, Reach, Route, Routes};
-use parapet_survey::{FloorOverlay, ProgressMonitor, Shade, Survey, TileKey, TintMesh, Totals};
+use parapet_survey::{
+    FloorOverlay, Footholds, ProgressMonitor, Shade, Survey, TileKey, TintMesh, Totals,
+};
 
 use super::{RouteQuery, Tints};
 use crate::document::Document;
@@ -69,6 +72,11 @@ enum Finding {
     Floors {
         overlay: FloorOverlay,
         areas: Option<ReachAreas>,
+    },
+    /// Where the character can leap from, and the tints that fade otherwise for it.
+    Footholds {
+        footholds: Arc<Footholds>,
+        meshes: Vec<(TileKey, TintMesh)>,
     },
     /// The tints that are reached.
     Reached {
@@ -151,6 +159,10 @@ impl Analysis {
             Finding::Floors { overlay, areas } => {
                 self.areas = areas;
                 tints.floor_overlay = Some(overlay);
+            }
+            Finding::Footholds { footholds, meshes } => {
+                tints.survey.footholds = footholds;
+                tints.meshes.extend(meshes);
             }
             Finding::Reached { totals, meshes } => {
                 self.totals = Some(totals);
@@ -240,10 +252,19 @@ fn answer(
         let is_shown = question.floors == Some(Floors::Reach);
         tell(reach_overlay(reach.as_ref().filter(|_| is_shown)))?;
     }
+    let footholds = Arc::new(match &reach {
+        Some(reach) => reach.footholds(survey, monitor)?,
+        None => Footholds::default(),
+    });
+    let mut faded = survey.clone();
+    let mut meshes = faded.refade(footholds.clone());
+    // They would bring back the tints that are not reached.
+    meshes.retain(|_| !question.only_reached);
+    tell(Finding::Footholds { footholds, meshes })?;
     if question.only_reached {
         let reached = match &reach {
-            Some(reach) => survey.only_reached(reach),
-            None => survey.clone(),
+            Some(reach) => faded.only_reached(reach),
+            None => faded,
         };
         tell(Finding::Reached {
             totals: reached.totals(),

@@ -1,12 +1,13 @@
 //! Keeps a survey of the document current, on another thread.
 
+use std::sync::Arc;
 use std::sync::mpsc::{Receiver, Sender, channel};
 
 use bevy::platform::cell::SyncCell;
 use bevy::prelude::{MessageWriter, Res, ResMut, Resource, Vec3};
 use parapet_runtime::profile::Profile;
 use parapet_runtime::world::World;
-use parapet_survey::{FloorOverlay, Survey, TileKey, TintMesh, Update};
+use parapet_survey::{FloorOverlay, Footholds, Survey, TileKey, TintMesh, Update};
 
 use crate::document::Document;
 use crate::job::{Job, JobError};
@@ -34,7 +35,8 @@ pub(crate) struct Tints {
 
 struct Request {
     world: World,
-    profile: std::sync::Arc<Profile>,
+    profile: Arc<Profile>,
+    footholds: Arc<Footholds>,
     revision: u64,
     focus: Vec3,
 }
@@ -117,7 +119,8 @@ impl Worker {
     }
 
     /// Asks for the document as it is now. After an edit the tiles round the selection come first.
-    fn request(&mut self, document: &Document, focus: Vec3) {
+    fn request(&mut self, document: &Document, tints: &Tints) {
+        let focus = tints.focus;
         let is_edit = self.revision != document.revision();
         let edited = document.frame().filter(|_| is_edit);
         self.revision = document.revision();
@@ -126,6 +129,7 @@ impl Worker {
         let _ = self.requests.send(Request {
             world: document.world().clone(),
             profile: document.profile().clone(),
+            footholds: tints.survey.footholds.clone(),
             revision: document.revision(),
             focus: edited.map_or(focus, |frame| frame.center()),
         });
@@ -150,7 +154,7 @@ pub(crate) fn keep_current(
     let mut worker = tints.worker.take().unwrap_or_else(Worker::start);
     let has_moved = tints.waiting > 0 && worker.focus != tints.focus;
     if worker.revision != document.revision() || has_moved {
-        worker.request(&document, tints.focus);
+        worker.request(&document, &tints);
     }
     for answer in worker.answers.get().try_iter() {
         tints.take_in(answer);
@@ -175,6 +179,7 @@ fn work(requests: &Receiver<Request>, answers: &Sender<Answer>) {
         }
         if let Some(request) = requests.try_iter().last().or(awaited) {
             survey.retarget(&request.world, &request.profile);
+            survey.footholds = request.footholds;
             revision = request.revision;
             focus = request.focus;
         }

@@ -7,9 +7,8 @@ use std::path::{Path, PathBuf};
 use bevy::math::UVec2;
 use image::{ImageFormat, RgbImage};
 use parapet_runtime::FileError;
-use parapet_runtime::level::Level;
 use parapet_runtime::movement::Stepper;
-use parapet_survey::{FloorOverlay, Overlay, ProgressMonitor, Survey};
+use parapet_survey::Overlay;
 
 use super::failure::Failure;
 use super::options::{Options, ViewOptions};
@@ -41,6 +40,9 @@ pub(super) struct Arguments {
     /// Draws the level in grey, so that only the tints have colour
     #[arg(long)]
     grey: bool,
+    /// Leaves the level its own colours, which are otherwise muted under tints
+    #[arg(long, conflicts_with = "grey")]
+    own_colours: bool,
     /// Shades the floors too
     #[arg(long, ignore_case = true)]
     floors: Option<Floors>,
@@ -135,6 +137,7 @@ fn settings_for(arguments: &Arguments) -> Settings {
     let mut settings = Settings::default();
     settings.shading = arguments.view.shading;
     settings.overlays.grey_level = arguments.grey;
+    settings.overlays.mute_level = !arguments.own_colours;
     settings.overlays.floors = arguments.floors;
     if let Some(OverlayList(shown)) = &arguments.overlays {
         let all = Overlay::ALL.into_iter();
@@ -145,30 +148,19 @@ fn settings_for(arguments: &Arguments) -> Settings {
 
 /// Surveys the level and shades its floors, as far as the picture shows either.
 fn compute_tints(opened: &Opened, stepper: &Stepper, overlays: &Overlays) -> Tints {
-    let survey = if overlays.shows_any() || overlays.floors.is_some() {
-        progress::survey(&opened.world, &opened.profile)
-    } else {
-        Survey::default()
-    };
-    let shades = match overlays.floors {
-        Some(floors) => shade_floors(floors, &survey, &opened.level, stepper),
-        None => None,
-    };
+    if !overlays.shows_any() && overlays.floors.is_none() {
+        return Tints::default();
+    }
+    let mut survey = progress::survey(&opened.world, &opened.profile);
+    let shades = progress::show("Searching", |monitor| {
+        let reach = survey.reach_with(&opened.level, stepper, monitor)?;
+        survey.footholds = reach.footholds(&survey, monitor)?.into();
+        Some(match overlays.floors? {
+            Floors::Reach => reach.floor_overlay(),
+            Floors::Exposure => survey.exposure(&opened.level, reach.graph()),
+        })
+    });
     Tints::finished(survey, shades)
-}
-
-/// Returns `None` if the level has no floor to spawn on.
-fn shade_floors(
-    floors: Floors,
-    survey: &Survey,
-    level: &Level,
-    stepper: &Stepper,
-) -> Option<FloorOverlay> {
-    let reach = survey.reach_with(level, stepper, &ProgressMonitor::default())?;
-    Some(match floors {
-        Floors::Reach => reach.floor_overlay(),
-        Floors::Exposure => survey.exposure(level, reach.graph()),
-    })
 }
 
 fn save(picture: &RgbImage, format: ImageFormat, path: &Path) -> Result<(), FileError> {

@@ -3,6 +3,7 @@
 use std::sync::mpsc::channel;
 
 use bevy::app::PluginsState;
+use bevy::camera::RenderTarget;
 use bevy::gilrs::GilrsPlugin;
 use bevy::prelude::*;
 use bevy::render::pipelined_rendering::PipelinedRenderingPlugin;
@@ -13,7 +14,7 @@ use image::RgbImage;
 
 use crate::graphics;
 use crate::settings::Shading;
-use crate::viewport::{Viewport, ViewportPlugin};
+use crate::viewport::{self, Viewport, ViewportPlugin};
 
 /// Frames that pass before the picture is taken, for shaders and meshes to reach the adapter.
 const WARM_UP_FRAMES: u32 = 6;
@@ -41,7 +42,12 @@ pub(super) fn take(app: &mut App, size: UVec2) -> Option<RgbImage> {
     let mut viewport = app.world_mut().resource_mut::<Viewport>();
     viewport.size = size;
     viewport.smooth = true;
-    let target = viewport.image.clone();
+    let target = app.world_mut().add_asset(viewport::blank_image(size));
+    let screen = (
+        viewport::screen_camera(),
+        RenderTarget::Image(target.clone().into()),
+    );
+    app.world_mut().spawn(screen);
 
     finish_plugins(app);
     for _ in 0..WARM_UP_FRAMES {

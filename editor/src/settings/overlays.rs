@@ -13,7 +13,11 @@ pub(crate) struct Overlays {
     /// Whether the level loses its own colours while any tint is shown, so that they
     /// can't be mistaken for tints.
     pub grey_level: bool,
-    /// Wall-run and ledge tints fade from this many metres above the floor.
+    /// Whether, short of that, its colours are toned down.
+    pub mute_level: bool,
+    /// Whether what the cover near the camera and on the selection offers is marked.
+    pub cover_marks: bool,
+    /// Wall-run and ledge tints fade from this many metres above where they can be leapt at from.
     pub fade_height: f32,
     /// What the floors are shaded for. It is not kept, so that the editor always opens on the
     /// tints.
@@ -40,6 +44,8 @@ impl Default for Overlays {
             opacity: 0.62,
             colour_blind: false,
             grey_level: false,
+            mute_level: true,
+            cover_marks: true,
             fade_height: 5.0,
             floors: None,
             only_reached: false,

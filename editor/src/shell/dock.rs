@@ -153,8 +153,9 @@ impl TabViewer for Viewer<'_> {
         false
     }
 
-    fn clear_background(&self, tab: &Tab) -> bool {
-        *tab != Panel::Viewport.title()
+    /// The window is cleared to the panels' colour.
+    fn clear_background(&self, _: &Tab) -> bool {
+        false
     }
 
     fn scroll_bars(&self, tab: &Tab) -> [bool; 2] {

@@ -27,8 +27,8 @@ use crate::document::Document;
 use crate::one_shot::{run, run_with};
 use crate::requests::ShellRequest;
 use crate::settings::Settings;
-use crate::tools::Toolbox;
-use crate::viewport::Plan;
+use crate::tools::{self, Toolbox};
+use crate::viewport::{Plan, Viewport};
 use crate::widgets::{theme, window};
 
 /// It needs the settings and the custom panels to be in the world already.
@@ -66,7 +66,11 @@ fn show(world: &mut World, mut has_theme: Local<bool>, mut keyboard: Local<short
     run(world, answer_requests);
     buttons::refresh_states(world, &context);
 
-    // The viewport gives the plan a size again if it shows it.
+    // The viewport's panel gives each pane a place again if it shows it.
+    let is_painting = std::ptr::eq(world.resource::<Toolbox>().in_hand(), &tools::PAINT);
+    let mut viewport = world.resource_mut::<Viewport>();
+    viewport.corner = None;
+    viewport.is_painting = is_painting && !viewport.playing;
     world.resource_mut::<Plan>().size = None;
     let mut ui = window::root_ui(&context);
     egui::Panel::top("toolbar")

@@ -10,7 +10,7 @@ mod pad;
 use std::path::PathBuf;
 
 use bevy::prelude::*;
-use bevy_egui::{EguiContexts, EguiPreUpdateSet, EguiPrimaryContextPass, EguiUserTextures};
+use bevy_egui::{EguiContexts, EguiPreUpdateSet, EguiPrimaryContextPass};
 use built_in::BuiltInLevels;
 use game::Game;
 pub(crate) use lobby::Dial;
@@ -119,21 +119,20 @@ fn wants_tints(settings: Res<Settings>) -> bool {
 
 /// Fills the window with the picture, and paints the HUD or a menu over it.
 fn show(
-    mut egui: ParamSet<(EguiContexts, Res<EguiUserTextures>)>,
+    mut egui: EguiContexts,
     mut game: Game,
     play_view: PlayView,
     mut viewport: ResMut<Viewport>,
     mut has_theme: Local<bool>,
 ) {
-    let Ok(context) = egui.p0().ctx_mut().cloned() else {
+    let Ok(context) = egui.ctx_mut().cloned() else {
         return;
     };
     if !*has_theme {
         theme::apply(&context);
         *has_theme = true;
     }
-    let textures = egui.p1();
-    let (painter, area) = window::picture(&window::root_ui(&context), &mut viewport, &textures);
+    let (painter, area) = window::picture(&window::root_ui(&context), &mut viewport);
     if viewport.playing && game.lobby.menu.is_none() {
         play_view.paint(painter, area, &game.play, &game.settings.play);
     }

@@ -8,8 +8,8 @@ use bevy_egui::egui::{self, Color32, Stroke};
 use parapet_runtime::level::ObjectId;
 
 use super::context::ToolContext;
-use super::outlines::SELECTED;
 use super::toolbox::Toolbox;
+use crate::colors::SELECTED;
 use crate::document::{BlockShape, Target};
 use crate::viewport::Canvas;
 

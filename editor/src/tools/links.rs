@@ -5,11 +5,11 @@ use bevy_egui::egui::{self, Color32, Stroke};
 use parapet_runtime::level::{Class, Field, FieldType, ObjectId};
 
 use super::context::{ToolCanvas, ToolContext};
-use super::outlines::SELECTED;
 use super::pins::Pins;
 use super::select::under_mouse;
 use super::tool::{Outcome, Tool};
 use super::toolbox::Toolbox;
+use crate::colors::SELECTED;
 use crate::document::{Document, Target};
 use crate::one_shot::run;
 use crate::viewport::Canvas;

@@ -5,10 +5,10 @@ use bevy_egui::egui::{Color32, Stroke};
 use parapet_runtime::level::edges_between_faces;
 
 use super::context::ToolCanvas;
+use crate::colors::SELECTED;
 use crate::document::{Document, Frame, Target};
 use crate::viewport::Canvas;
 
-pub(super) const SELECTED: Color32 = Color32::from_rgb(255, 160, 50);
 /// No more things than this get a box of their own, so that a large selection stays quick.
 const MOST_BOXES: usize = 300;
 
@@ -33,13 +33,14 @@ pub(super) fn paint(canvas: Res<ToolCanvas>, document: Res<Document>, boxes: Res
     } else {
         Color32::GRAY
     };
-    let stroke = Stroke::new(1.2, color);
+    // The picture outlines the meshes themselves, so their boxes keep quiet.
+    let stroke = Stroke::new(1.0, color.gamma_multiply(0.55));
     if let Some(target) = document.selected() {
         paint_shape(&canvas, &document, target, stroke);
         paint_platform_path(&canvas, &document, target, whole);
         return;
     }
-    canvas.outline(whole.corners(), Stroke::new(1.2, color.gamma_multiply(0.4)));
+    canvas.outline(whole.corners(), Stroke::new(1.0, color.gamma_multiply(0.3)));
     for &target in document.selection().iter().take(MOST_BOXES) {
         let frame = document.own_frame(target);
         paint_shape(&canvas, &document, target, stroke);

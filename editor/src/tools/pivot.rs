@@ -4,8 +4,8 @@ use bevy::prelude::*;
 use bevy_egui::egui::{self, Color32, Stroke};
 
 use super::context::{ToolCanvas, ToolContext};
-use super::outlines::SELECTED;
 use super::tool::{Outcome, Tool};
+use crate::colors::SELECTED;
 use crate::document::Document;
 use crate::one_shot::run;
 use crate::viewport::Canvas;

@@ -8,10 +8,10 @@ use parapet_runtime::world::{Bounds, Hit};
 use super::context::ToolContext;
 use super::cursor::Cursor;
 use super::cut_outlines::cut_at;
-use super::outlines::SELECTED;
 use super::pins::Pins;
 use super::rooms::with_point_handles;
 use super::tool::{Gesture, Outcome, Tool, ToolMenu};
+use crate::colors::SELECTED;
 use crate::document::{Selection, Target};
 use crate::viewport::position;
 

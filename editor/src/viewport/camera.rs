@@ -1,11 +1,15 @@
 //! The one camera that both the editor's view and play's use.
 
-use bevy::camera::RenderTarget;
+use bevy::camera::visibility::RenderLayers;
+use bevy::camera::{CameraOutputMode, RenderTarget};
 use bevy::core_pipeline::tonemapping::{DebandDither, Tonemapping};
 use bevy::prelude::*;
+use bevy::render::render_resource::TextureUsages;
 
+use super::ink::Ink;
 use super::orbit::Orbit;
 use super::picture::Viewport;
+use super::selection::SelectionMark;
 use crate::settings::{Settings, Shading};
 
 #[derive(Component)]
@@ -16,15 +20,38 @@ pub(super) fn spawn(mut commands: Commands, viewport: Res<Viewport>) {
     commands.spawn((Name::new("Viewport camera"), ViewportCamera, camera));
 }
 
-/// A camera for the level. Its `order` must be below 0, since the panels show its picture.
+/// A camera for the level. Its `order` must be below 0, since its picture is inked onto the
+/// screen afterwards. The image only gives it a size and textures of its own.
 pub(super) fn drawing_into(image: &Handle<Image>, order: isize) -> impl Bundle {
+    let depth_usages = TextureUsages::RENDER_ATTACHMENT | TextureUsages::TEXTURE_BINDING;
     (
-        Camera3d::default(),
-        Camera { order, ..default() },
+        Camera3d {
+            depth_texture_usages: depth_usages.into(),
+            ..default()
+        },
+        Camera {
+            order,
+            output_mode: CameraOutputMode::Skip,
+            // The sky covers every pixel, and Bevy skips a camera that would only clear.
+            clear_color: ClearColorConfig::None,
+            ..default()
+        },
+        Ink::default(),
         RenderTarget::Image(image.clone().into()),
         // Tints must have the colours of their legend.
         Tonemapping::None,
         DebandDither::Disabled,
+    )
+}
+
+/// The camera of the screen itself. It draws nothing of the level: the panes are inked onto it.
+pub(crate) fn screen_camera() -> impl Bundle {
+    (
+        Name::new("Screen"),
+        Camera2d,
+        Msaa::Off,
+        Tonemapping::None,
+        RenderLayers::none(),
     )
 }
 
@@ -39,10 +66,15 @@ pub(super) fn sync(
     settings: Res<Settings>,
     orbit: Res<Orbit>,
     camera: Single<(&mut Transform, &mut Projection, &mut Msaa), With<ViewportCamera>>,
+    output: Single<(&mut Camera, &mut Ink), With<ViewportCamera>>,
+    marks: Query<(), With<SelectionMark>>,
     mut was_playing: Local<bool>,
 ) {
     let (mut transform, mut projection, mut msaa) = camera.into_inner();
     msaa.set_if_neq(antialiasing(&viewport, &settings));
+    let (mut output, mut ink) = output.into_inner();
+    output.is_active = viewport.corner.is_some();
+    *ink = viewport.ink(viewport.corner.unwrap_or_default(), !marks.is_empty());
 
     let rect = Rect::from_corners(Vec2::ZERO, viewport.texture_size().as_vec2());
     if !viewport.playing {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
-use parapet_runtime::level::{self, Motion, ObjectId, PlacedNode, Preset, Primitive, Tag};
+use parapet_runtime::level::{self, Motion, NodeId, ObjectId, PlacedNode, Preset, Primitive, Tag};
 use parapet_runtime::plugin::meshes::convert::{self, MeshKey};
 
 use super::cache::Cache;
@@ -205,7 +205,7 @@ impl Drawn<'_, '_> {
             let old = take_if_made_from(old_parts, key, recipe);
             let entity = match &old {
                 Some(old) => old.entity,
-                None => self.spawn(&piece),
+                None => self.spawn(placed.id, &piece),
             };
             let part = Part {
                 entity,
@@ -218,7 +218,7 @@ impl Drawn<'_, '_> {
         }
     }
 
-    fn spawn(&mut self, piece: &Piece) -> Entity {
+    fn spawn(&mut self, node: NodeId, piece: &Piece) -> Entity {
         let mesh = self
             .meshes
             .get_or_make(piece.recipe().mesh, piece.mesh, || {
@@ -233,7 +233,11 @@ impl Drawn<'_, '_> {
                 .get(piece.primitive, piece.preset, piece.is_dimmed)
         };
         let name = Name::new(piece.name.to_owned());
-        let mut entity = self.commands.spawn((name, LevelPart, Mesh3d(mesh), look));
+        let part = LevelPart {
+            node,
+            has_telling_color: piece.preset.is_some(),
+        };
+        let mut entity = self.commands.spawn((name, part, Mesh3d(mesh), look));
         if let Some(effect) = piece.in_cutaway {
             entity.insert(effect);
         }

@@ -1,4 +1,4 @@
-//! Lit shading: Bevy's own material, with the metre grid and the grey level added.
+//! Lit shading: Bevy's own material, with the metre grid and the toning of the level added.
 
 use bevy::asset::embedded_asset;
 use bevy::mesh::MeshVertexBufferLayoutRef;
@@ -12,6 +12,7 @@ use bevy::render::render_resource::{
 use bevy::shader::ShaderRef;
 
 use super::depth_bias;
+use super::looks::Tone;
 
 pub(super) type LitMaterial = ExtendedMaterial<StandardMaterial, LitExtras>;
 
@@ -24,7 +25,7 @@ pub(super) fn plugin(app: &mut App) {
 #[derive(Asset, TypePath, AsBindGroup, Clone)]
 #[bind_group_data(LitKey)]
 pub(super) struct LitExtras {
-    /// Each is 1 for on and 0 for off: in `x` the metre grid, and in `y` the greying.
+    /// Each is 1 for on and 0 for off: the metre grid, the greying and the muting.
     #[uniform(100)]
     strength: Vec4,
     key: LitKey,
@@ -44,9 +45,11 @@ impl From<&LitExtras> for LitKey {
 }
 
 impl LitExtras {
-    pub fn new(metre_grid: bool, grey: bool, in_front: bool) -> Self {
+    pub fn new(metre_grid: bool, tone: Tone, in_front: bool) -> Self {
+        let grey = tone == Tone::Grey;
+        let muted = tone == Tone::Muted;
         Self {
-            strength: Vec4::new(metre_grid.into(), grey.into(), 0.0, 0.0),
+            strength: Vec4::new(metre_grid.into(), grey.into(), muted.into(), 0.0),
             key: LitKey { in_front },
         }
     }

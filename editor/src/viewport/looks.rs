@@ -4,7 +4,7 @@ use std::sync::{Arc, LazyLock};
 
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
-use parapet_runtime::level::{self, Alpha, Texture};
+use parapet_runtime::level::{self, Alpha, NodeId, Texture};
 use parapet_runtime::plugin::meshes::convert::standard;
 use parapet_runtime::plugin::meshes::pictures::{self, ImageKey, Pictures};
 
@@ -12,7 +12,7 @@ use super::cache::Cache;
 use super::lit::{LitExtras, LitMaterial};
 use super::picture::Viewport;
 use super::solid::SolidMaterial;
-use crate::settings::{Settings, Shading};
+use crate::settings::{Overlays, Settings, Shading};
 
 /// How an entity's mesh looks, whatever the shading.
 #[derive(Component, Clone)]
@@ -22,9 +22,37 @@ pub(crate) struct Look {
     is_in_front: bool,
 }
 
-/// A mesh of the level itself. Unlike figures and markers, it turns grey under overlays.
+/// A mesh of the level itself. Unlike figures and markers, it is toned down under overlays.
 #[derive(Component)]
-pub(super) struct LevelPart;
+pub(super) struct LevelPart {
+    pub node: NodeId,
+    /// Whether its colour tells what it does, as a hazard's does. Such a part is never muted.
+    pub has_telling_color: bool,
+}
+
+/// How much of its own colour a surface keeps.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Tone {
+    Own,
+    Muted,
+    Grey,
+}
+
+impl Tone {
+    fn of_level(overlays: &Overlays, is_painting: bool) -> Self {
+        if overlays.floors.is_some() {
+            Self::Grey
+        } else if is_painting || !overlays.shows_any() {
+            Self::Own
+        } else if overlays.grey_level {
+            Self::Grey
+        } else if overlays.mute_level {
+            Self::Muted
+        } else {
+            Self::Own
+        }
+    }
+}
 
 impl Look {
     pub(super) fn new(material: level::Material) -> Self {
@@ -86,7 +114,7 @@ fn plain_material(color: Color) -> level::Material {
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct Style {
     shading: Shading,
-    is_level_grey: bool,
+    level_tone: Tone,
     has_lamps: bool,
 }
 
@@ -125,23 +153,23 @@ pub(super) struct Materials<'w, 's> {
 }
 
 impl Materials<'_, '_> {
-    fn solid(&mut self, look: &Look, is_grey: bool, has_lamps: bool) -> Handle<SolidMaterial> {
+    fn solid(&mut self, look: &Look, tone: Tone, has_lamps: bool) -> Handle<SolidMaterial> {
         let source = &look.material;
         self.solid_made.get_or_make(look.address(), source, || {
             let texture = self.images.get(source.color_texture.as_ref(), true);
-            let material = SolidMaterial::new(source, texture, is_grey, has_lamps);
+            let material = SolidMaterial::new(source, texture, tone, has_lamps);
             self.solid_assets
                 .add(material.in_front_if(look.is_in_front))
         })
     }
 
-    fn lit(&mut self, look: &Look, is_grey: bool) -> Handle<LitMaterial> {
+    fn lit(&mut self, look: &Look, tone: Tone) -> Handle<LitMaterial> {
         let source = &look.material;
         self.lit_made.get_or_make(look.address(), source, || {
             let base = standard(source, |texture, is_srgb| {
                 self.images.get(texture.as_ref(), is_srgb)
             });
-            let extension = LitExtras::new(source.metre_grid, is_grey, look.is_in_front);
+            let extension = LitExtras::new(source.metre_grid, tone, look.is_in_front);
             self.lit_assets.add(LitMaterial { base, extension })
         })
     }
@@ -164,14 +192,13 @@ pub(super) fn apply(
     viewport: Res<Viewport>,
     settings: Res<Settings>,
     lamps: Query<(), With<PointLight>>,
-    looks: Query<(Entity, Ref<Look>, Has<LevelPart>)>,
+    looks: Query<(Entity, Ref<Look>, Option<&LevelPart>)>,
     mut materials: Materials,
     mut last_style: Local<Option<Style>>,
 ) {
-    let overlays = &settings.overlays;
     let style = Style {
         shading: viewport.shading(&settings),
-        is_level_grey: (overlays.grey_level && overlays.shows_any()) || overlays.floors.is_some(),
+        level_tone: Tone::of_level(&settings.overlays, viewport.is_painting),
         has_lamps: !lamps.is_empty(),
     };
     let is_new_style = *last_style != Some(style);
@@ -181,18 +208,23 @@ pub(super) fn apply(
     }
     materials.prune();
 
-    for (entity, look, is_level_part) in &looks {
+    for (entity, look, part) in &looks {
         if !is_new_style && !look.is_changed() {
             continue;
         }
-        let is_grey = style.is_level_grey && is_level_part;
+        let tone = match part {
+            Some(part) if !part.has_telling_color || style.level_tone == Tone::Grey => {
+                style.level_tone
+            }
+            _ => Tone::Own,
+        };
         let mut entity = commands.entity(entity);
         if style.shading == Shading::Solid {
-            let material = materials.solid(&look, is_grey, style.has_lamps);
+            let material = materials.solid(&look, tone, style.has_lamps);
             entity.remove::<MeshMaterial3d<LitMaterial>>();
             entity.insert(MeshMaterial3d(material));
         } else {
-            let material = materials.lit(&look, is_grey);
+            let material = materials.lit(&look, tone);
             entity.remove::<MeshMaterial3d<SolidMaterial>>();
             entity.insert(MeshMaterial3d(material));
         }

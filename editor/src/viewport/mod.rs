@@ -1,4 +1,4 @@
-//! The 3D picture: the level, its tints, the sky and the grid, drawn into an image.
+//! The 3D picture: the level, its tints, the sky and the grid, drawn under the panels.
 
 mod cache;
 mod camera;
@@ -8,6 +8,7 @@ mod cutaway;
 mod decal;
 mod depth_bias;
 mod floor_overlay;
+mod ink;
 mod level;
 mod lit;
 mod looks;
@@ -18,6 +19,7 @@ mod overlay;
 mod panes;
 mod picture;
 mod room_outlines;
+mod selection;
 mod sketches;
 mod sky;
 mod solid;
@@ -31,12 +33,12 @@ use bevy::camera::CameraUpdateSystems;
 use bevy::camera::visibility::VisibilitySystems;
 use bevy::prelude::*;
 use bevy::shader::load_shader_library;
-pub(crate) use camera::ViewportCamera;
+pub(crate) use camera::{ViewportCamera, screen_camera};
 pub(crate) use canvas::{Canvas, LABEL_SIZE, position};
 pub(crate) use looks::Look;
 pub(crate) use orbit::{Orbit, Side};
 pub(crate) use panes::{Pane, Plan, Views};
-pub(crate) use picture::Viewport;
+pub(crate) use picture::{Viewport, blank_image};
 pub(crate) use view_camera::ViewCamera;
 
 use crate::settings::Shading;
@@ -63,6 +65,8 @@ impl Plugin for ViewportPlugin {
         app.add_plugins((
             solid::plugin,
             lit::plugin,
+            ink::plugin,
+            selection::plugin,
             sky::plugin,
             overlay::plugin,
             floor_overlay::plugin,
@@ -73,10 +77,11 @@ impl Plugin for ViewportPlugin {
 
         let systems = (
             picture::resize,
-            camera::sync,
-            panes::sync,
             sun::sync,
             level::sync,
+            selection::sync,
+            camera::sync,
+            panes::sync,
             markers::sync,
             sketches::sync,
             looks::apply,

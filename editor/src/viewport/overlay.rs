@@ -14,6 +14,7 @@ use parapet_survey::{Class, Pattern, TileKey, TintMesh};
 
 use super::cutaway::{Decal, spawn_decal};
 use super::decal::{self, LIFT};
+use super::picture::Viewport;
 use crate::background::Tints;
 use crate::colors::BARRED;
 use crate::document::Document;
@@ -23,6 +24,12 @@ const SHADER: &str = "embedded://parapet_editor/viewport/shaders/tint.wgsl";
 /// [`TintMesh::facts`] and [`TintMesh::flares`].
 const FACTS: MeshVertexAttribute = decal::attribute("Facts", 1, VertexFormat::Float32x4);
 const FLARE: MeshVertexAttribute = decal::attribute("Flare", 2, VertexFormat::Float32x2);
+/// [`TintMesh::margins`].
+const MARGINS: MeshVertexAttribute = decal::attribute("Margins", 4, VertexFormat::Float32x4);
+/// The width of the outline of a patch, in points.
+const OUTLINE_WIDTH: f32 = 1.5;
+/// The share of their opacity that the tints keep while paint is being laid on.
+const OVER_PAINT: f32 = 0.2;
 
 /// Its fields are those of `Tints` in the shader.
 #[derive(Asset, TypePath, AsBindGroup, Clone, PartialEq)]
@@ -35,6 +42,8 @@ pub(super) struct TintMaterial {
     hatching: Vec4,
     #[uniform(0)]
     fade_height: f32,
+    #[uniform(0)]
+    outline_width: f32,
 }
 
 /// What is in the picture.
@@ -56,11 +65,13 @@ pub(super) fn sync(
     mut tints: ResMut<Tints>,
     settings: Res<Settings>,
     document: Res<Document>,
+    viewport: Res<Viewport>,
     mut meshes: ResMut<Assets<Mesh>>,
     mut materials: ResMut<Assets<TintMaterial>>,
     mut drawn: Local<Drawn>,
 ) {
-    let material = drawn.update_material(&settings.overlays, &mut materials);
+    let wanted = TintMaterial::new(&settings.overlays, &viewport);
+    let material = drawn.update_material(wanted, &mut materials);
     if drawn.generation != document.generation() {
         drawn.generation = document.generation();
         for entity in std::mem::take(&mut drawn.tiles).into_values().flatten() {
@@ -92,7 +103,8 @@ fn decal_of(tile: TintMesh) -> Decal {
         .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, tile.positions)
         .with_inserted_attribute(FACTS, tile.facts)
         .with_inserted_attribute(FLARE, tile.flares)
-        .with_inserted_attribute(LIFT, tile.lifts);
+        .with_inserted_attribute(LIFT, tile.lifts)
+        .with_inserted_attribute(MARGINS, tile.margins);
     Decal {
         vertices,
         indices: tile.indices,
@@ -104,10 +116,9 @@ impl Drawn {
     /// Returns the tints' material, having made it or brought it into line with the settings.
     fn update_material(
         &mut self,
-        overlays: &Overlays,
+        wanted: TintMaterial,
         materials: &mut Assets<TintMaterial>,
     ) -> Handle<TintMaterial> {
-        let wanted = TintMaterial::new(overlays);
         let handle = self
             .material
             .get_or_insert_with(|| materials.add(wanted.clone()));
@@ -121,12 +132,19 @@ impl Drawn {
 }
 
 impl TintMaterial {
-    fn new(overlays: &Overlays) -> Self {
+    fn new(overlays: &Overlays, viewport: &Viewport) -> Self {
+        let share = if viewport.is_painting {
+            OVER_PAINT
+        } else {
+            1.0
+        };
+        let dimming = Vec3::ONE.extend(share);
         Self {
-            colors: Class::ALL.map(|class| tint_color(class, overlays)),
+            colors: Class::ALL.map(|class| tint_color(class, overlays) * dimming),
             styles: Class::ALL.map(tint_style),
             hatching: linear(BARRED, 1.0),
             fade_height: overlays.fade_height,
+            outline_width: OUTLINE_WIDTH * viewport.line_width as f32,
         }
     }
 }
@@ -182,7 +200,7 @@ impl Material for TintMaterial {
         if let Some(fragment) = &mut descriptor.fragment {
             fragment.shader_defs.push(class_count);
         }
-        let attributes = [Mesh::ATTRIBUTE_POSITION, FACTS, FLARE, LIFT];
+        let attributes = [Mesh::ATTRIBUTE_POSITION, FACTS, FLARE, LIFT, MARGINS];
         decal::specialize(descriptor, layout, &attributes)
     }
 }

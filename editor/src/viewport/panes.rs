@@ -7,6 +7,7 @@ use parapet_runtime::world::World;
 use super::camera;
 use super::orbit::{Orbit, Side};
 use super::picture::{Viewport, blank_image, fit_image};
+use super::selection::SelectionMark;
 use super::view_camera::ViewCamera;
 use crate::settings::Settings;
 
@@ -23,9 +24,11 @@ pub(crate) enum Pane {
 #[derive(Resource)]
 pub(crate) struct Plan {
     /// What its camera draws into.
-    pub image: Handle<Image>,
+    image: Handle<Image>,
     /// The size that the image should have, in pixels. It is `None` while the plan is not shown.
     pub size: Option<UVec2>,
+    /// Its top left corner on the screen, in pixels.
+    pub corner: UVec2,
     /// Its own pan and zoom. The section and the storey are those of the main pane.
     orbit: Orbit,
     /// Whether it has been given a view of this level.
@@ -50,6 +53,7 @@ impl FromWorld for Plan {
         Self {
             image: world.add_asset(blank_image(UVec2::ONE)),
             size: None,
+            corner: UVec2::ZERO,
             orbit,
             is_framed: false,
         }
@@ -105,6 +109,7 @@ pub(super) fn sync(
     views: Views,
     viewport: Res<Viewport>,
     mut images: ResMut<Assets<Image>>,
+    marks: Query<(), With<SelectionMark>>,
     existing: Option<Single<Entity, With<PlanCamera>>>,
 ) {
     let plan = &views.plan;
@@ -123,7 +128,8 @@ pub(super) fn sync(
     });
     let view = views.camera(Pane::Plan, Rect::from_corners(Vec2::ZERO, size.as_vec2()));
     let msaa = camera::antialiasing(&viewport, &views.settings);
+    let ink = viewport.ink(plan.corner, !marks.is_empty());
     commands
         .entity(entity)
-        .insert((view.eye, view.projection(), msaa));
+        .insert((view.eye, view.projection(), msaa, ink));
 }

@@ -1,9 +1,10 @@
-//! The image that the viewport's camera draws into.
+//! The size and the place of the viewport's picture, and what it shows.
 
 use bevy::asset::RenderAssetUsages;
 use bevy::prelude::*;
 use bevy::render::render_resource::{Extent3d, TextureDimension, TextureFormat, TextureUsages};
 
+use super::ink::Ink;
 use crate::settings::{Settings, Shading};
 
 /// In pixels, until a panel or a command says otherwise.
@@ -14,9 +15,15 @@ const LONGEST_SIDE: u32 = 8192;
 #[derive(Resource, Default)]
 pub(crate) struct Viewport {
     /// What the camera draws into.
-    pub image: Handle<Image>,
+    pub(super) image: Handle<Image>,
     /// The size that the image should have, in pixels.
     pub size: UVec2,
+    /// Its top left corner on the screen, in pixels. It is `None` while it is not shown.
+    pub corner: Option<UVec2>,
+    /// How many pixels wide a thin line is.
+    pub line_width: u32,
+    /// Whether paint is being laid on, which must be seen as it is.
+    pub is_painting: bool,
     /// Whether it shows play: the camera follows the character, and collision proxies and the grid
     /// are hidden.
     pub playing: bool,
@@ -31,6 +38,9 @@ impl Viewport {
         Self {
             image: images.add(blank_image(FIRST_SIZE)),
             size: FIRST_SIZE,
+            corner: Some(UVec2::ZERO),
+            line_width: 1,
+            is_painting: false,
             playing: false,
             // An adapter that suits Lit has power to spare for smooth edges.
             smooth: default_shading == Shading::Lit,
@@ -47,6 +57,15 @@ impl Viewport {
         settings.shading.unwrap_or(self.default_shading)
     }
 
+    /// How a pane at a place on the screen is inked.
+    pub(super) fn ink(&self, corner: UVec2, has_selection: bool) -> Ink {
+        Ink {
+            corner,
+            line_width: self.line_width,
+            has_selection,
+        }
+    }
+
     /// The nearest size that a texture can have.
     pub(super) fn texture_size(&self) -> UVec2 {
         texture_size(self.size)
@@ -58,7 +77,7 @@ pub(super) fn resize(viewport: Res<Viewport>, mut images: ResMut<Assets<Image>>)
 }
 
 /// An image that a camera can draw into.
-pub(super) fn blank_image(size: UVec2) -> Image {
+pub(crate) fn blank_image(size: UVec2) -> Image {
     let mut image = Image::new_uninit(
         extent(size),
         TextureDimension::D2,

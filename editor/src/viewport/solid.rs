@@ -12,6 +12,7 @@ use parapet_runtime::level::{self, Alpha};
 use parapet_runtime::plugin::meshes::convert::alpha_mode;
 
 use super::depth_bias;
+use super::looks::Tone;
 use super::sun::TOWARD_SUN;
 
 pub(super) fn plugin(app: &mut App) {
@@ -44,11 +45,12 @@ pub(super) struct SolidMaterial {
 pub(super) struct Features {
     two_sided: bool,
     texture: bool,
-    grey: bool,
+    tone: Tone,
     lamps: bool,
     unlit: bool,
     metre_grid: bool,
     alpha_mask: bool,
+    blended: bool,
     in_front: bool,
 }
 
@@ -57,7 +59,9 @@ impl Features {
     fn defines(self) -> impl Iterator<Item = &'static str> {
         let defines = [
             self.texture.then_some("TEXTURE"),
-            self.grey.then_some("GREY"),
+            (self.tone == Tone::Grey).then_some("GREY"),
+            (self.tone == Tone::Muted).then_some("MUTED"),
+            self.blended.then_some("BLENDED"),
             self.lamps.then_some("LAMPS"),
             self.unlit.then_some("UNLIT"),
             self.metre_grid.then_some("METRE_GRID"),
@@ -74,11 +78,11 @@ impl From<&SolidMaterial> for Features {
 }
 
 impl SolidMaterial {
-    /// `grey` takes its colour away, and `lamps` says whether the level has any to light it.
+    /// `lamps` says whether the level has any to light it.
     pub fn new(
         material: &level::Material,
         texture: Option<Handle<Image>>,
-        grey: bool,
+        tone: Tone,
         lamps: bool,
     ) -> Self {
         // The emissive texture is not drawn, so a glow that it confines to a few spots would light
@@ -95,11 +99,12 @@ impl SolidMaterial {
         let features = Features {
             two_sided: material.two_sided,
             texture: texture.is_some(),
-            grey,
+            tone,
             lamps,
             unlit: material.unlit,
             metre_grid: material.metre_grid,
             alpha_mask: alpha_cutoff.is_some(),
+            blended: material.alpha == Alpha::Blend,
             in_front: false,
         };
         Self {

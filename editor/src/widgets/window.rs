@@ -1,17 +1,13 @@
-//! A window that is all egui, with the viewport's picture as one of its images.
+//! A window that is all egui, with the viewport's picture showing through it.
 
-use bevy::camera::visibility::RenderLayers;
-use bevy::core_pipeline::tonemapping::Tonemapping;
 use bevy::prelude::*;
 use bevy_egui::egui::emath::GuiRounding;
-use bevy_egui::egui::{self, Color32, Ui};
-use bevy_egui::{
-    EguiGlobalSettings, EguiPlugin, EguiPostUpdateSet, EguiTextureHandle, EguiUserTextures,
-    PrimaryEguiContext,
-};
+use bevy_egui::egui::{self, Ui};
+use bevy_egui::{EguiGlobalSettings, EguiPlugin, EguiPostUpdateSet, PrimaryEguiContext};
 use parapet_runtime::plugin::ParapetSystems;
 
-use crate::viewport::{Plan, Viewport, ViewportSystems};
+use super::theme;
+use crate::viewport::{Viewport, ViewportSystems, screen_camera};
 
 pub(crate) fn plugin(app: &mut App) {
     app.add_plugins(EguiPlugin::default());
@@ -24,26 +20,17 @@ pub(crate) fn plugin(app: &mut App) {
     app.configure_sets(PostUpdate, panels);
 }
 
-/// The window's own camera, which draws nothing but egui.
-fn spawn_camera(
-    mut commands: Commands,
-    mut settings: ResMut<EguiGlobalSettings>,
-    mut textures: ResMut<EguiUserTextures>,
-    viewport: Res<Viewport>,
-    plan: Res<Plan>,
-) {
+/// The panels' background is the camera's clear colour, which costs a software adapter far less than
+/// painting it.
+fn spawn_camera(mut commands: Commands, mut settings: ResMut<EguiGlobalSettings>) {
     // Otherwise egui would take the first camera, which may be the viewport's.
     settings.auto_create_primary_context = false;
-    textures.add_image(EguiTextureHandle::Strong(viewport.image.clone()));
-    textures.add_image(EguiTextureHandle::Strong(plan.image.clone()));
-    commands.spawn((
-        Name::new("Panels"),
-        PrimaryEguiContext,
-        Camera2d,
-        Msaa::Off,
-        Tonemapping::None,
-        RenderLayers::none(),
-    ));
+    let [red, green, blue, _] = theme::PANEL.to_array();
+    let camera = Camera {
+        clear_color: Color::srgb_u8(red, green, blue).into(),
+        ..default()
+    };
+    commands.spawn((screen_camera(), camera, PrimaryEguiContext));
 }
 
 /// A `Ui` that fills the window.
@@ -54,36 +41,39 @@ pub(crate) fn root_ui(context: &egui::Context) -> Ui {
     Ui::new(context.clone(), "shell".into(), builder)
 }
 
-/// Fills what room is left with the picture. Returns a painter for it, and where it is.
-pub(crate) fn picture(
-    ui: &Ui,
-    viewport: &mut Viewport,
-    textures: &EguiUserTextures,
-) -> (egui::Painter, Rect) {
-    let rect = ui.available_rect_before_wrap();
-    let (painter, area) = image(ui, rect, &viewport.image, textures);
-    viewport.size = size_in_pixels(ui, area);
-    (painter, area)
+/// Where a pane's picture is. Whatever egui paints there is over it.
+pub(crate) struct PictureArea {
+    pub painter: egui::Painter,
+    /// In points.
+    pub area: Rect,
+    pub pixels: URect,
 }
 
-/// Fills a rectangle with a camera's image. Returns a painter for it, and just where it is.
-pub(crate) fn image(
-    ui: &Ui,
-    rect: egui::Rect,
-    image: &Handle<Image>,
-    textures: &EguiUserTextures,
-) -> (egui::Painter, Rect) {
-    // Whole pixels, so that the picture is not resampled.
-    let rect = rect.round_to_pixels(ui.pixels_per_point());
-    let painter = ui.painter_at(rect);
-    if let Some(picture) = textures.image_id(image) {
-        let whole_image = egui::Rect::from_min_max(egui::Pos2::ZERO, egui::pos2(1.0, 1.0));
-        painter.image(picture, rect, whole_image, Color32::WHITE);
+impl PictureArea {
+    pub fn new(ui: &Ui, rect: egui::Rect) -> Self {
+        let scale = ui.pixels_per_point();
+        let rect = rect.round_to_pixels(scale);
+        let area = Rect::new(rect.min.x, rect.min.y, rect.max.x, rect.max.y);
+        let in_pixels = |point: Vec2| (point * scale).round().as_uvec2();
+        Self {
+            painter: ui.painter_at(rect),
+            area,
+            pixels: URect::from_corners(in_pixels(area.min), in_pixels(area.max)),
+        }
     }
-    let area = Rect::new(rect.min.x, rect.min.y, rect.max.x, rect.max.y);
-    (painter, area)
+
+    /// The same for the main pane, which is told to go there.
+    pub fn of_viewport(ui: &Ui, rect: egui::Rect, viewport: &mut Viewport) -> Self {
+        let picture = Self::new(ui, rect);
+        viewport.corner = Some(picture.pixels.min);
+        viewport.size = picture.pixels.size();
+        viewport.line_width = ui.pixels_per_point().round().max(1.0) as u32;
+        picture
+    }
 }
 
-pub(crate) fn size_in_pixels(ui: &Ui, area: Rect) -> UVec2 {
-    (area.size() * ui.pixels_per_point()).round().as_uvec2()
+/// Fills what room is left with the picture. Returns a painter for it, and where it is.
+pub(crate) fn picture(ui: &Ui, viewport: &mut Viewport) -> (egui::Painter, Rect) {
+    let picture = PictureArea::of_viewport(ui, ui.available_rect_before_wrap(), viewport);
+    (picture.painter, picture.area)
 }

@@ -13,6 +13,8 @@
 #![doc(hidden)]
 
 mod classes;
+mod cover_marks;
+mod cover_segments;
 mod export;
 mod exposure;
 mod fan;
@@ -29,7 +31,8 @@ pub mod verify;
 pub use classes::{
     Class, ClassSpec, Explanation, Look, Overlay, OverlaySpec, Pattern, Total, Totals,
 };
+pub use cover_marks::{CoverMark, CoverOffer};
 pub use exposure::FAR_FROM_COVER;
 pub use floor_overlay::{FloorOverlay, Shade};
 pub use monitor::ProgressMonitor;
-pub use tints::{Reading, Survey, Tile, TileKey, Tint, TintMesh, Update};
+pub use tints::{Footholds, Reading, Survey, Tile, TileKey, Tint, TintMesh, Update};

@@ -60,6 +60,7 @@ fn reached_part(key: TileKey, wall: &Arc<PaintedWall>, reach: &Reach) -> Arc<Pai
     Arc::new(PaintedWall {
         tints: wall.tints.iter().filter(kept).cloned().collect(),
         strips,
+        extents: wall.extents.clone(),
         totals,
         regions: wall.regions.clone(),
         reach: wall.reach,

@@ -34,7 +34,7 @@ mod tags;
 mod text;
 mod volume;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 pub(crate) use block::Built;
 pub use block::{Block, Clip, Paint, PaintSource, Purpose, Room, Shape};
@@ -87,6 +87,8 @@ pub struct Level {
     pub objects: BTreeMap<ObjectId, Object>,
     /// Whether only walls tagged [`Tag::WallRunnable`] can be run on.
     pub wall_run_opt_in: bool,
+    /// The names of the checks whose problems the designer has dismissed, all at once.
+    pub dismissed_checks: BTreeSet<String>,
     profile: Option<NamedProfile>,
     game: Option<NamedGame>,
     member_ids: prefab::MemberIds,

@@ -6,9 +6,9 @@ use bevy::prelude::*;
 use bevy_egui::egui::{self, Color32, Stroke};
 use parapet_runtime::level::{Object, ObjectId, PlacedNode, Side};
 
+use crate::colors::SELECTED;
 use crate::document::{Document, PaintTarget, PointOnPrimitive, triangles_in_world};
 use crate::tools::context::ToolContext;
-use crate::tools::outlines::SELECTED;
 use crate::viewport::{Canvas, position};
 
 const FILL: Color32 = Color32::from_rgba_premultiplied(34, 34, 34, 34);

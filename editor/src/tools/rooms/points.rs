@@ -13,13 +13,13 @@ use super::outline::{paint_line, rooms_at_ends};
 use super::site::Footing;
 use super::sizes::{Kind, Sizes};
 use crate::colors;
+use crate::colors::SELECTED;
 use crate::document::{Document, at_height, round_off};
 use crate::one_shot::run;
 use crate::text::metres;
 use crate::tools::context::ToolContext;
 use crate::tools::handles::{GRIP, nearest_in_reach};
 use crate::tools::labels::BELOW;
-use crate::tools::outlines::SELECTED;
 use crate::tools::tool::{Gesture, Outcome};
 use crate::tools::toolbox::Toolbox;
 

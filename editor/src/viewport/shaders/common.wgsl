@@ -21,6 +21,10 @@ const LEVEL_NORMAL_Y = 0.7;
 // How much red, green and blue each add to a colour's brightness.
 const LUMA = vec3(0.3, 0.55, 0.15);
 
+// A muted colour keeps at most this share of its chroma, and at most this much of it.
+const MUTED_SHARE = 0.6;
+const MUTED_CHROMA = 0.075;
+
 // Beware of an `if` on this. One that skipped much of the tints' vertex shader made Mesa's
 // lavapipe 22.3 leak memory on every frame, which `select` does not. The `idle` benchmark shows it.
 fn is_orthographic() -> bool {
@@ -88,4 +92,13 @@ fn metre_grid(position: vec3<f32>, normal: vec3<f32>) -> f32 {
 // A colour as a grey from 0.16 to 0.5, which keeps a hint of its brightness.
 fn grey(color: vec3<f32>) -> vec3<f32> {
     return vec3(0.16 + 0.34 * dot(color, LUMA));
+}
+
+// A colour that no tint can be taken for. A quiet one keeps most of its hue, and a loud one a hint.
+// It is never so light or so dark that a tint on it is lost.
+fn muted(color: vec3<f32>) -> vec3<f32> {
+    let brightness = dot(color, LUMA);
+    let chroma = max(color.r, max(color.g, color.b)) - min(color.r, min(color.g, color.b));
+    let kept = min(MUTED_SHARE, MUTED_CHROMA / max(chroma, 1e-4));
+    return 0.09 + 0.5 * brightness + (color - brightness) * kept;
 }

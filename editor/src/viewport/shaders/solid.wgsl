@@ -4,7 +4,7 @@
     forward_io::VertexOutput,
     mesh_view_bindings::{clustered_lights, view},
 }
-#import parapet::common::{grey, is_orthographic, is_plan_view, metre_grid}
+#import parapet::common::{grey, is_orthographic, is_plan_view, metre_grid, muted}
 
 struct Solid {
     color: vec4<f32>,
@@ -85,6 +85,10 @@ fn fragment(in: VertexOutput, @builtin(front_facing) is_front: bool) -> @locatio
     color = vec4(grey(color.rgb), color.a);
     glow = vec3(0.0);
 #endif
+#ifdef MUTED
+    color = vec4(muted(color.rgb), color.a);
+    glow = vec3(0.0);
+#endif
 
     var light = vec3(1.0);
 #ifndef UNLIT
@@ -102,6 +106,10 @@ fn fragment(in: VertexOutput, @builtin(front_facing) is_front: bool) -> @locatio
     if color.a < solid.alpha_cutoff {
         discard;
     }
+#endif
+#ifndef BLENDED
+    // Any other alpha would mark it as selected.
+    color.a = 1.0;
 #endif
     return vec4(color.rgb * light + glow, color.a);
 }

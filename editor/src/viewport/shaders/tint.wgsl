@@ -12,15 +12,17 @@ struct Tints {
     // One for each class: 1 if it is striped, and the width of its skirt in a plan, in pixels.
     styles: array<vec4<f32>, #{CLASS_COUNT}>,
     hatching: vec4<f32>,
-    // Tints start to fade at this many metres above the floor.
+    // Tints start to fade at this many metres above where they can be leapt at from.
     fade_height: f32,
+    // In pixels.
+    outline_width: f32,
 }
 
 @group(#{MATERIAL_BIND_GROUP}) @binding(0) var<uniform> tints: Tints;
 
 // Over this many metres above the fade height, a tint fades to this share of its opacity.
 const FADE_LENGTH = 2.0;
-const FADED_SHARE = 0.22;
+const FADED_SHARE = 0.2;
 
 // For each pattern: its lines a metre, the share that they cover, and the opacity between them.
 const STRIPES_PER_METRE = 1.6;
@@ -36,18 +38,23 @@ const STRIPE_BOOST = 1.3;
 const SKIRT_FILL = 1.5;
 const BARRED_SKIRT_FILL = 0.5;
 
+// An outline is opaque, and has this share of white.
+const OUTLINE_WHITENESS = 0.12;
+
 // A tint with less alpha than this is hidden.
 const LEAST_ALPHA = 1e-4;
 
 struct Vertex {
     @builtin(instance_index) instance: u32,
     @location(0) position: vec3<f32>,
-    // The class's index, 1 if a tag rules it out, the height above the floor, and the distance
+    // The class's index, 1 if a tag rules it out, the height above a foothold, and the distance
     // along the wall.
     @location(1) facts: vec4<f32>,
     // Out from the wall across the ground, from 0 at the tint's top to 1 at its foot.
     @location(2) flare: vec2<f32>,
     @location(3) lift: vec3<f32>,
+    // The metres to each of the four borders of its patch.
+    @location(4) margins: vec4<f32>,
 }
 
 struct Varyings {
@@ -58,7 +65,9 @@ struct Varyings {
     @location(2) @interpolate(flat) fill: f32,
     // Counts the pattern's lines.
     @location(3) across_lines: f32,
-    @location(4) above_floor: f32,
+    // From 0 to 1 over the heights at which it fades.
+    @location(4) fading: f32,
+    @location(5) margins: vec4<f32>,
 }
 
 // How many metres some pixels are in a plan.
@@ -82,7 +91,7 @@ fn vertex(in: Vertex) -> Varyings {
     out.color = tints.colors[class_index];
     out.duty = 0.0;
     out.fill = 1.0;
-    out.above_floor = in.facts.z;
+    out.fading = (in.facts.z - tints.fade_height) / FADE_LENGTH;
     // Stripes and hatches both run at 45 degrees, in opposite directions.
     out.across_lines = (along_wall - position.y) * STRIPES_PER_METRE;
     if is_barred {
@@ -104,6 +113,7 @@ fn vertex(in: Vertex) -> Varyings {
     let drawn_at = toward_eye(position, in.lift) + select(vec3(0.0), skirt, is_plan);
     out.duty = select(out.duty, 0.0, is_plan);
     out.fill = select(out.fill, skirt_fill, is_plan);
+    out.margins = select(in.margins, vec4(1.0), is_plan | is_barred);
 
     // A hidden tint collapses to a point, so that no pixel is shaded for it.
     out.position = position_world_to_clip(drawn_at) * step(LEAST_ALPHA, out.color.a);
@@ -113,7 +123,12 @@ fn vertex(in: Vertex) -> Varyings {
 @fragment
 fn fragment(in: Varyings) -> @location(0) vec4<f32> {
     let pattern = mix(in.fill, 1.0, stripes(in.across_lines, in.duty));
-    let faded = smoothstep(tints.fade_height, tints.fade_height + FADE_LENGTH, in.above_floor);
-    let alpha = saturate(in.color.a * pattern) * mix(1.0, FADED_SHARE, faded);
-    return vec4(in.color.rgb, alpha);
+    let pixel = fwidth(in.margins) + 1e-6;
+    let pixels = in.margins / pixel;
+    let to_border = min(min(pixels.x, pixels.y), min(pixels.z, pixels.w));
+    let outline = saturate(tints.outline_width + 0.5 - to_border);
+
+    let alpha = mix(saturate(in.color.a * pattern), 1.0, outline);
+    let color = mix(in.color.rgb, vec3(1.0), outline * OUTLINE_WHITENESS);
+    return vec4(color, alpha * mix(1.0, FADED_SHARE, saturate(in.fading)));
 }

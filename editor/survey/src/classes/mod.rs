@@ -127,10 +127,15 @@ impl Class {
         self as usize
     }
 
-    /// Whether its tints know their height above the floor, so that they can fade with it.
+    /// Whether its tints fade where the character doesn't get.
     pub fn fades(self) -> bool {
         self.measure()
             .is_some_and(|measure| measure != Measure::FloorLength)
+    }
+
+    /// Whether it is cover that can be taken.
+    pub(crate) fn hides_body(self) -> bool {
+        self.is_cover() && self.spec().is_usable
     }
 
     /// Whether it is cover of any height.

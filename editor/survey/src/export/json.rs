@@ -7,8 +7,8 @@ use parapet_runtime::rules::CoverClass;
 use rayon::prelude::*;
 use serde::{Serialize, Serializer};
 
-use super::cover::{End, Segments};
 use crate::classes::{ExportShape, Overlay};
+use crate::cover_segments::{End, Segments};
 use crate::tints::{Strip, Survey};
 
 /// Goes up only if a key changes its meaning or goes away.

@@ -1,6 +1,5 @@
 //! The survey for others: as JSON for a game's AI, and as meshes for any viewer. See
 //! docs/export.md.
 
-mod cover;
 mod json;
 mod model;

@@ -5,6 +5,7 @@
 
 mod cut_away;
 mod entities;
+mod escape;
 mod gap;
 mod heights;
 mod misplaced;
@@ -14,6 +15,7 @@ mod scale;
 mod scene;
 mod short_wall;
 mod shortcut;
+mod stairs;
 mod tags;
 mod trap;
 mod units;
@@ -37,8 +39,10 @@ const FINDERS: &[Finder] = &[
     tags::FINDER,
     heights::FINDER,
     short_wall::FINDER,
+    stairs::FINDER,
     unreached::FINDER,
     trap::FINDER,
+    escape::FINDER,
     gap::FINDER,
     shortcut::FINDER,
 ];
@@ -89,6 +93,9 @@ fn run<'a>(
             break;
         }
         problems.extend((finder.find)(&scene));
+    }
+    for problem in &mut problems {
+        problem.dismissed |= level.dismissed_checks.contains(problem.check.name);
     }
     problems.sort_by(|a, b| a.sort_key().cmp(&b.sort_key()));
     // The four sides of one crate are one problem.

@@ -64,9 +64,11 @@ pub struct Problem {
     pub reason: String,
     /// A remedy, if one is obvious.
     pub fix: Option<Fix>,
+    /// The two ends of a route that shows it, if one does.
+    pub route: Option<[Vec3; 2]>,
     /// What dismisses it, in the object's `dismissed`.
     pub key: String,
-    /// Whether the designer has done so.
+    /// Whether the designer has done so, or has dismissed its whole check.
     pub dismissed: bool,
 }
 

@@ -88,6 +88,7 @@ impl<'a> Scene<'a> {
             node: None,
             reason: format!("{name:?}{number}{within} {reason}"),
             fix: None,
+            route: None,
             dismissed: object.dismissed.contains(&key),
             key,
         }

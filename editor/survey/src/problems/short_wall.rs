@@ -1,7 +1,7 @@
 //! Walls that look runnable, and are a little too short.
 
 use glam::Vec3;
-use parapet_runtime::level::{Kind, NodeId, Object, ObjectId};
+use parapet_runtime::level::{Kind, NodeId, Object, ObjectId, Tag};
 use parapet_runtime::rules::Refusal;
 use parapet_runtime::world::Hit;
 
@@ -28,6 +28,8 @@ const NEARLY: f32 = 0.8;
 const STRIP_PROBE_HEIGHT: f32 = 0.8;
 /// The side of a block is probed at this share of its height.
 const BLOCK_PROBE_HEIGHT: f32 = 0.7;
+/// A block is a wall, and no crate or pillar, if it is thinner than this share of its length.
+const MAX_THICKNESS: f32 = 0.5;
 
 fn find(scene: &Scene) -> Vec<Problem> {
     let mut suspects = Vec::new();
@@ -79,6 +81,9 @@ fn problem_of(scene: &Scene, hit: &Hit) -> Option<Problem> {
     if length < NEARLY * needs || scene.rules.wall_run_refusal(hit.tags).is_some() {
         return None;
     }
+    if !is_run_meant(scene, hit, length) {
+        return None;
+    }
     let reason = format!("has a wall that is {length:.2} m long, and a run needs {needs:.2} m.");
     let mut problem = scene.node_problem(SHORT_WALL, hit.node, hit.point, &reason);
     let goal = needs / NEARLY;
@@ -87,4 +92,23 @@ fn problem_of(scene: &Scene, hit: &Hit) -> Option<Problem> {
         problem.fix = Some(Fix::new(format!("Make it {goal:.2} m long"), longer));
     }
     Some(problem)
+}
+
+/// Whether a wall is tagged for running, stands beside a pit, or is a block in the shape of one.
+fn is_run_meant(scene: &Scene, hit: &Hit, length: f32) -> bool {
+    let body = &scene.rules.profile.body;
+    let beside = hit.point + hit.normal * 2.0 * body.radius;
+    let floor = scene
+        .rules
+        .world
+        .ray(beside, Vec3::NEG_Y, 2.0 * body.height);
+    if hit.tags.has(Tag::WallRunnable) {
+        return true;
+    }
+    let object = &scene.level.objects[&hit.node.object];
+    let Kind::Block(block) = object.kind() else {
+        return floor.is_none();
+    };
+    let size = block.size * object.placement.scale.abs();
+    floor.is_none() || size.x.min(size.z) < MAX_THICKNESS * length
 }

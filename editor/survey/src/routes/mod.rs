@@ -15,7 +15,9 @@
 mod arcs;
 mod ballistics;
 mod drive;
+mod exits;
 mod floor;
+mod footholds;
 mod gates;
 mod graph;
 mod leaps;

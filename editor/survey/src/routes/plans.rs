@@ -109,7 +109,7 @@ impl Plan {
     }
 
     /// How many metres it covers from a sprint, without its aid, to a goal `rise` metres higher.
-    fn range(self, profile: &Profile, rise: f32) -> Option<f32> {
+    pub fn range(self, profile: &Profile, rise: f32) -> Option<f32> {
         let speed = profile.walk.sprint_speed;
         let mut takeoff_speed = 0.0;
         let mut past_the_edge = 0.0;

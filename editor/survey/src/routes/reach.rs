@@ -35,6 +35,9 @@ const NARROW_MISS_TRIES: usize = 3;
 /// Which floors a character gets to from one start.
 pub struct Reach {
     graph: Graph,
+    /// Where it was spread from, and the island that the character comes to from there.
+    pub(crate) start: Vec3,
+    pub(super) start_island: usize,
     /// By island.
     shades: Vec<Shade>,
     /// Finds the patches that are reached.
@@ -54,7 +57,7 @@ impl Graph {
         let mut outward = Spread::forward(self);
         outward.join(start_island);
         outward.run(None, monitor)?;
-        let mut reach = Reach::without_traps(self, &outward.joined);
+        let mut reach = Reach::without_traps(self, start, start_island, &outward.joined);
 
         let mut goals = reach.islands_of_finishes(level);
         if goals.is_empty() {
@@ -85,7 +88,7 @@ pub(crate) struct Trap {
 
 impl Reach {
     /// `is_reached` is by island.
-    fn without_traps(graph: &Graph, is_reached: &[bool]) -> Self {
+    fn without_traps(graph: &Graph, start: Vec3, start_island: usize, is_reached: &[bool]) -> Self {
         let map = graph.map();
         let shade = |is_reached: &bool| {
             if *is_reached {
@@ -99,6 +102,8 @@ impl Reach {
             .map(|patch| (patch, map.patches[patch].at));
         Self {
             graph: graph.clone(),
+            start,
+            start_island,
             shades: is_reached.iter().map(shade).collect(),
             reached: SpatialGrid::new(IN_REACH, reached),
         }
@@ -165,7 +170,7 @@ impl Reach {
         floor_overlay.with_exterior_apart(&self.map().world)
     }
 
-    fn is_reached(&self, patch: usize) -> bool {
+    pub(super) fn is_reached(&self, patch: usize) -> bool {
         self.shade_of(patch) != Shade::Unreached
     }
 

@@ -14,7 +14,7 @@ use crate::spatial_grid::SpatialGrid;
 use crate::tints::TileKey;
 
 /// Patches of one island's rim within a cube of this side, in metres, are one segment.
-const SEGMENT_SIZE: f32 = 2.0;
+pub(super) const SEGMENT_SIZE: f32 = 2.0;
 /// No leap by the built-in moves is longer than this many seconds of sprinting.
 const LONGEST_LEAP_SECONDS: f32 = 5.0;
 /// No leap by a game's own mode is looked for beyond this many metres.

@@ -3,9 +3,12 @@
 //! Each piece is linked to the one that goes on from its right end. That makes chains, and each
 //! chain is then cut where it stops being straight.
 
-use glam::Vec3;
+use std::sync::Arc;
 
-use super::{MAX_JOINT_GAP, SAME_FACING, Strip, Survey};
+use glam::Vec3;
+use parapet_runtime::world::Bounds;
+
+use super::{MAX_JOINT_GAP, SAME_FACING, Strip, Survey, Tile};
 use crate::spatial_grid::SpatialGrid;
 
 /// A strip strays at most this many metres from the pieces that it is made of.
@@ -15,7 +18,15 @@ impl Survey {
     /// The strips of all that no tag rules out, joined across tiles and triangles. Those that are
     /// shorter than the profile's slit are left out.
     pub(crate) fn strips(&self) -> Vec<Strip> {
-        let tiles = self.tiles.values();
+        self.strips_of(self.tiles.values())
+    }
+
+    /// The same for the tiles that touch a region.
+    pub(crate) fn strips_near(&self, region: Bounds) -> Vec<Strip> {
+        self.strips_of(self.tiles_near(region).map(|(_, tile)| tile))
+    }
+
+    fn strips_of<'a>(&self, tiles: impl Iterator<Item = &'a Arc<Tile>>) -> Vec<Strip> {
         let pieces: Vec<Strip> = tiles.flat_map(|tile| tile.strips()).copied().collect();
         let successors = successors(&pieces);
         let mut is_head = vec![true; pieces.len()];

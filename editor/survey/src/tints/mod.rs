@@ -7,8 +7,9 @@
 //! After an edit the rules keep each wall that it can't have changed, and the survey keeps that
 //! wall's polygons. The result equals a fresh survey's.
 
+mod borders;
 mod chains;
-mod floor_line;
+mod footholds;
 mod mesh;
 mod overlaps;
 mod paint;
@@ -20,6 +21,8 @@ mod tint;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+pub use footholds::Footholds;
+pub(crate) use footholds::{LeapTarget, jump_reach};
 use glam::{Vec3, Vec3Swizzles};
 pub use mesh::TintMesh;
 pub(crate) use paint::PaintedWall;
@@ -29,7 +32,7 @@ pub use parapet_runtime::rules::bulk::TileKey;
 use parapet_runtime::world::{Bounds, Differences, World};
 pub use probe::Reading;
 use rayon::prelude::*;
-pub(crate) use strips::{MAX_JOINT_GAP, SAME_FACING, Strip};
+pub(crate) use strips::{MAX_JOINT_GAP, SAME_FACING, Strip, StripColumn};
 pub use tile::Tile;
 pub use tint::Tint;
 
@@ -44,6 +47,8 @@ pub struct Survey {
     pub(crate) tiles: BTreeMap<TileKey, Arc<Tile>>,
     /// The tiles to redo, each with the changes near it.
     pub(crate) stale: BTreeMap<TileKey, Vec<Bounds>>,
+    /// What the meshes fade by. The search for them is slow, so they may be older than the world.
+    pub footholds: Arc<Footholds>,
 }
 
 /// What one call of [`Survey::refresh`] changed.
@@ -51,6 +56,7 @@ pub struct Survey {
 pub struct Update {
     world: World,
     profile: Profile,
+    footholds: Arc<Footholds>,
     /// Each tile as it is now. An empty one is gone.
     tiles: Vec<(TileKey, Arc<Tile>)>,
 }
@@ -58,9 +64,10 @@ pub struct Update {
 impl Update {
     /// The new mesh of each tile that changed.
     pub fn meshes(&self) -> Vec<(TileKey, TintMesh)> {
+        let rules = Rules::new(&self.world, &self.profile);
         self.tiles
             .par_iter()
-            .map(|(key, tile)| (*key, TintMesh::new(*key, tile, &self.world)))
+            .map(|(key, tile)| (*key, TintMesh::new(*key, tile, rules, &self.footholds)))
             .collect()
     }
 }
@@ -175,6 +182,7 @@ impl Survey {
         let mut update = Update {
             world: self.world.clone(),
             profile: self.profile.clone(),
+            footholds: self.footholds.clone(),
             tiles: Vec::new(),
         };
         for (key, changed) in outcomes {
@@ -203,10 +211,39 @@ impl Survey {
 
     /// The mesh of every tile.
     pub fn meshes(&self) -> Vec<(TileKey, TintMesh)> {
+        self.meshes_where(|_| true)
+    }
+
+    /// Takes new footholds, and returns the mesh of each tile that they may fade otherwise.
+    pub fn refade(&mut self, footholds: Arc<Footholds>) -> Vec<(TileKey, TintMesh)> {
+        let changed = footholds.tiles_changed_since(&self.footholds);
+        self.footholds = footholds;
+        self.meshes_where(|key| changed.contains(key))
+    }
+
+    fn meshes_where(
+        &self,
+        is_wanted: impl Fn(&TileKey) -> bool + Sync,
+    ) -> Vec<(TileKey, TintMesh)> {
+        let rules = self.rules();
         self.tiles
             .par_iter()
-            .map(|(key, tile)| (*key, TintMesh::new(*key, tile, &self.world)))
+            .filter(|(key, _)| is_wanted(key))
+            .map(|(key, tile)| (*key, TintMesh::new(*key, tile, rules, &self.footholds)))
             .collect()
+    }
+
+    /// How many metres a point on a wall is above the highest place from which the character can
+    /// leap at it. It is [`TintMesh::OUT_OF_REACH`] if there is no such place.
+    pub fn height_above_footholds(&self, point: Vec3, out: Vec3) -> f32 {
+        if !self.footholds.knows(TileKey::at(point)) {
+            return 0.0;
+        }
+        let column = StripColumn {
+            bottom: point,
+            top: point,
+        };
+        point.y - mesh::leap_height(self.rules(), &self.footholds, LeapTarget { column, out })
     }
 
     /// Every tint, tile by tile.

@@ -10,8 +10,7 @@ use parapet_runtime::rules::bulk::{
 
 use super::overlaps::{self, FacetPiece};
 use super::strips::StripColumn;
-use super::tint::Corner;
-use super::{Strip, Tint, floor_line};
+use super::{Strip, Tint};
 use crate::classes::{Class, Measure, Totals};
 use crate::raycast::CLEAR_OF_SURFACE;
 
@@ -25,6 +24,8 @@ pub(crate) struct PaintedWall {
     pub tints: Vec<Tint>,
     /// The same as flat pieces of wall, without what is barred or hidden behind trim.
     pub strips: Vec<Strip>,
+    /// The whole of each region that has tints, in world space.
+    pub extents: Vec<Strip>,
     pub totals: Totals,
     /// Changes outside this leave the tints as they are, so long as the regions stay.
     pub reach: Reach,
@@ -69,6 +70,7 @@ impl PaintedWall {
             regions: regions.clone(),
             tints: Vec::new(),
             strips: Vec::new(),
+            extents: Vec::new(),
             totals: Totals::default(),
             reach,
         };
@@ -87,6 +89,7 @@ impl PaintedWall {
         }
         wall.tints.shrink_to_fit();
         wall.strips.shrink_to_fit();
+        wall.extents.shrink_to_fit();
         wall
     }
 
@@ -113,27 +116,11 @@ impl Painter<'_> {
         if !paint.barred && (source.is_skipped)(self.rules, self.shape.tags) {
             return;
         }
-        if !class.fades() {
-            self.cut_facets(region, paint, |_| 0.0);
-            return;
-        }
-        // A shader interpolates the height above the floor, so the region is cut where that bends.
-        let plane = &self.shape.plane;
-        let floor = floor_line::below(self.rules, plane, &region.trapezoid, &mut self.wall.reach);
-        for &[left, right] in floor.array_windows() {
-            let mut part = *region;
-            part.trapezoid = region.trapezoid.part(Span::new(left.along, right.along));
-            self.cut_facets(&part, paint, |corner| {
-                match left.height_toward(right, corner.x) {
-                    Some(floor_height) => corner.y - floor_height,
-                    None => f32::INFINITY,
-                }
-            });
-        }
+        self.cut_facets(region, paint);
     }
 
     /// Adds a tint for the part of each facet that is in a region, and counts those.
-    fn cut_facets(&mut self, region: &Region, paint: Paint, above_floor: impl Fn(Vec3) -> f32) {
+    fn cut_facets(&mut self, region: &Region, paint: Paint) {
         let trapezoid = &region.trapezoid;
         let plane = &self.shape.plane;
         let heights = trapezoid.heights().within(region.heights);
@@ -142,6 +129,7 @@ impl Painter<'_> {
             along: Spans::default(),
             heights: Span::EMPTY,
         };
+        let tints_before = self.wall.tints.len();
         for facet in self.facets {
             if !facet.along.touches(trapezoid.along) || !facet.heights.touches(heights) {
                 continue;
@@ -154,17 +142,20 @@ impl Painter<'_> {
             if !paint.barred && !region.is_borrowed {
                 self.count(&outline, trapezoid, paint.measure, &mut counted);
             }
-            let corners = outline.corners.iter().map(|corner| Corner {
-                position: plane.rotate_to_world(*corner) + self.offset,
-                above_floor: above_floor(*corner),
-            });
+            let corners = outline.corners.iter();
+            let corners = corners.map(|corner| plane.rotate_to_world(*corner) + self.offset);
             self.wall.tints.push(Tint {
                 class: paint.class,
                 barred: paint.barred,
                 normal: plane.rotate_to_world(facet.normal),
                 error: facet.error,
                 corners: corners.collect(),
+                extent: Some(self.wall.extents.len() as u32),
             });
+        }
+        if self.wall.tints.len() > tints_before {
+            let extent = self.strip(trapezoid, paint, Span::ALL);
+            self.wall.extents.push(extent);
         }
         self.add_strips_and_total(trapezoid, paint, &counted);
     }
@@ -225,13 +216,8 @@ impl Painter<'_> {
         let is_area = paint.measure == Measure::Area;
         let heights = if is_area { counted.heights } else { Span::ALL };
         for along in counted.along.iter() {
-            let part = trapezoid.part(along);
-            self.wall.strips.push(Strip {
-                class: paint.class,
-                out: self.shape.plane.out,
-                left: self.strip_end(part.along.low, part.left, paint.measure, heights),
-                right: self.strip_end(part.along.high, part.right, paint.measure, heights),
-            });
+            let strip = self.strip(&trapezoid.part(along), paint, heights);
+            self.wall.strips.push(strip);
         }
         let amount = if is_area {
             counted.area
@@ -239,6 +225,17 @@ impl Painter<'_> {
             counted.along.iter().map(Span::length).sum()
         };
         self.wall.totals.add(paint.class, amount);
+    }
+
+    /// A trapezoid, kept within some heights, in world space.
+    fn strip(&self, trapezoid: &Trapezoid, paint: Paint, heights: Span) -> Strip {
+        let Trapezoid { along, left, right } = *trapezoid;
+        Strip {
+            class: paint.class,
+            out: self.shape.plane.out,
+            left: self.strip_end(along.low, left, paint.measure, heights),
+            right: self.strip_end(along.high, right, paint.measure, heights),
+        }
     }
 
     /// A band at one place along the wall, kept within some heights, in world space.

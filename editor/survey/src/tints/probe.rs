@@ -70,7 +70,7 @@ fn contains(tint: &Tint, point: Vec3, normal: Vec3, slack: f32) -> bool {
     if tint.normal.dot(normal) <= PARALLEL {
         return false;
     }
-    let off_plane = tint.normal.dot(point - tint.corners[0].position);
+    let off_plane = tint.normal.dot(point - tint.corners[0]);
     if off_plane.abs() > PLANE_TOLERANCE {
         return false;
     }

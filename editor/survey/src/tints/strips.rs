@@ -1,6 +1,7 @@
 //! The tints as strips, for whatever needs whole walls rather than pieces of triangles.
 
 use glam::Vec3;
+use parapet_runtime::world::Bounds;
 
 use crate::classes::Class;
 
@@ -39,6 +40,11 @@ impl Strip {
         self.left_to_right().length()
     }
 
+    pub fn bounds(&self) -> Bounds {
+        let Self { left, right, .. } = self;
+        Bounds::around([left.bottom, left.top, right.bottom, right.top])
+    }
+
     /// The horizontal unit direction along it, to the right.
     pub fn rightward(&self) -> Vec3 {
         Vec3::Y.cross(self.out)
@@ -54,10 +60,14 @@ impl Strip {
 
     /// The column that is nearest to a point, seen from above.
     pub fn nearest(&self, point: Vec3) -> StripColumn {
+        self.at(self.share_at(point).clamp(0.0, 1.0))
+    }
+
+    /// How far from left to right a point is, seen from above. It is beyond 0 or 1 past the ends.
+    pub fn share_at(&self, point: Vec3) -> f32 {
         let along = self.left_to_right();
         let length_squared = along.length_squared().max(f32::MIN_POSITIVE);
-        let share = (point - self.left.bottom).dot(along) / length_squared;
-        self.at(share.clamp(0.0, 1.0))
+        (point - self.left.bottom).dot(along) / length_squared
     }
 
     /// In metres.

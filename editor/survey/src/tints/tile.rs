@@ -11,7 +11,6 @@ use parapet_runtime::world::{Bounds, Triangle, World};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::tint::Corner;
 use super::{PaintedWall, Strip, Tint};
 use crate::classes::{Class, Source, Totals};
 
@@ -166,16 +165,13 @@ fn tint_within_tile(class: Class, side: &Triangle, error: f32) -> Option<Tint> {
     if outline.is_empty() {
         return None;
     }
-    let corners = outline.corners.iter().map(|&position| Corner {
-        position,
-        above_floor: 0.0,
-    });
     Some(Tint {
         class,
         barred: false,
         normal: side.normal,
         error,
-        corners: corners.collect(),
+        corners: outline.corners.iter().copied().collect(),
+        extent: None,
     })
 }
 

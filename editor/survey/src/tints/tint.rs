@@ -19,22 +19,17 @@ pub struct Tint {
     /// How far it may be under the mesh that is drawn, in metres, since it lies on the simplified
     /// one.
     pub error: f32,
-    /// Counter-clockwise.
-    pub(super) corners: SmallVec<[Corner; 4]>,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub(super) struct Corner {
-    /// Relative to the tile's origin.
-    pub position: Vec3,
-    /// In metres. It is infinite over a void, and 0 for a class that doesn't fade.
-    pub above_floor: f32,
+    /// Counter-clockwise, and relative to the tile's origin.
+    pub(super) corners: SmallVec<[Vec3; 4]>,
+    /// Which of its wall's [`PaintedWall::extents`](super::PaintedWall::extents) it is in. A tint
+    /// that a tag gives has no wall.
+    pub(super) extent: Option<u32>,
 }
 
 impl Tint {
     /// Its corners, counter-clockwise and relative to its tile's origin.
     pub fn positions(&self) -> impl ExactSizeIterator<Item = Vec3> {
-        self.corners.iter().map(|corner| corner.position)
+        self.corners.iter().copied()
     }
 
     /// Whether it promises the move of an overlay.

@@ -123,6 +123,7 @@ fn parse(
     let version = root.read("version", Entry::whole)?.unwrap_or(1);
     let settings = [("opt-out", false), ("opt-in", true)];
     let wall_run_opt_in = root.read("wall_run", |entry| choice(entry, "setting", &settings))?;
+    let dismissed_checks = root.read("dismissed", Entry::texts)?;
     let folder = Path::new(file).parent().unwrap_or(Path::new(""));
     let profile = root.read("profile", |entry| NamedProfile::read(files, folder, entry))?;
     let game = root.read("game", |entry| NamedGame::read(files, folder, entry))?;
@@ -153,6 +154,7 @@ fn parse(
     outline.level.profile = profile;
     outline.level.game = game;
     outline.level.wall_run_opt_in = wall_run_opt_in.unwrap_or(false);
+    outline.level.dismissed_checks = dismissed_checks.unwrap_or_default();
     outline.is_newest_version = version == VERSION;
     outline.level.solidity.are_blocks_solid = version >= SOLID_BLOCKS_VERSION;
     Ok(Parsed {

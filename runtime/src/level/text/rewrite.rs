@@ -118,6 +118,9 @@ fn edited(previous: &str, old: &Outline, new: &Level, path: &Path) -> Option<Str
     if old.level.wall_run_opt_in != new.wall_run_opt_in {
         set_wall_run(root, new.wall_run_opt_in);
     }
+    if old.level.dismissed_checks != new.dismissed_checks {
+        set_dismissed_checks(root, new);
+    }
     let folder = folder_of(path);
     if old.level.profile != new.profile {
         set_profile(root, new, &folder)?;
@@ -172,6 +175,14 @@ fn is_in_list(level: &Level, id: ObjectId, list: List) -> bool {
 fn set_wall_run(root: &mut Item, is_opt_in: bool) {
     let setting = if is_opt_in { "opt-in" } else { "opt-out" };
     set(root, "wall_run", setting.into());
+}
+
+fn set_dismissed_checks(root: &mut Item, level: &Level) {
+    if level.dismissed_checks.is_empty() {
+        remove_setting(root, "dismissed");
+    } else {
+        set(root, "dismissed", level.dismissed_checks.iter().collect());
+    }
 }
 
 fn set_profile(root: &mut Item, level: &Level, folder: &Path) -> Option<()> {

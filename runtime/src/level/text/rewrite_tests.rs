@@ -270,7 +270,10 @@ fn edit(level: &mut Level, random: &mut Rng) {
             copy.name = "Copy".into();
             level.add(copy);
         }
-        2 => level.wall_run_opt_in = random.bool(),
+        2 => {
+            level.wall_run_opt_in = random.bool();
+            level.dismissed_checks = random.bool().then(|| "trap".into()).into_iter().collect();
+        }
         _ => edit_object(level.objects.get_mut(&id).unwrap(), random),
     }
 }

@@ -68,6 +68,9 @@ impl Level {
         if self.wall_run_opt_in {
             text += "wall_run = \"opt-in\"\n";
         }
+        if !self.dismissed_checks.is_empty() {
+            text += &format!("dismissed = {}\n", list(&self.dismissed_checks));
+        }
         text.extend(lists.map(|lines| lines.0));
         if text.len() as u64 > MAX_TEXT_BYTES {
             let cause = format!("it would pass the limit of {} MiB", MAX_TEXT_BYTES >> 20);

@@ -1,16 +1,19 @@
 //! What the shades on the floors mean, in a corner of the viewport.
 
-use bevy::color::ColorToPacked;
+use bevy::color::{ColorToPacked, Srgba};
 use bevy::prelude::{InRef, Res};
 use bevy_egui::egui::{self, Color32, Ui};
 use parapet_runtime::level::Marker;
-use parapet_survey::{FAR_FROM_COVER, Shade};
+use parapet_survey::Shade;
 
 use crate::background::Analysis;
-use crate::colors::shade_color;
+use crate::colors::{exposure_color, shade_color};
 use crate::document::Document;
 use crate::settings::{Floors, Settings};
 use crate::widgets::theme;
+
+/// In points.
+const RAMP_SIZE: egui::Vec2 = egui::vec2(200.0, 10.0);
 
 pub(super) fn show(
     InRef(viewport): InRef<egui::Response>,
@@ -62,38 +65,40 @@ fn show_exposure(ui: &mut Ui, document: &Document) {
         ui.label("Place a threat, from the Add panel, to see what it sees.");
         return;
     }
-    show_row(ui, Shade::Cover(0.0), "Cover from every threat");
-    show_row(ui, Shade::Cover(0.5), "Cover from some");
-    show_row(ui, Shade::Cover(1.0), "Cover from none");
-    show_row(
-        ui,
-        Shade::Floor {
-            seen: 0.0,
-            to_cover: 0.0,
-        },
-        "Floor out of sight",
-    );
-    show_row(
-        ui,
-        Shade::Floor {
-            seen: 1.0,
-            to_cover: 0.0,
-        },
-        "In sight, near cover",
-    );
-    let far = Shade::Floor {
-        seen: 1.0,
-        to_cover: FAR_FROM_COVER,
-    };
-    show_row(ui, far, "In sight, far from cover");
+    show_row(ui, Shade::Cover(0.0), "Hidden from every threat");
+    ui.add_space(2.0);
+    ui.label("Seen");
+    let (_, ramp) = ui.allocate_space(RAMP_SIZE);
+    let mut mesh = egui::Mesh::default();
+    for (x, danger) in [(ramp.left(), 0.0), (ramp.right(), 1.0)] {
+        let color = opaque(exposure_color(danger));
+        mesh.colored_vertex(egui::pos2(x, ramp.top()), color);
+        mesh.colored_vertex(egui::pos2(x, ramp.bottom()), color);
+    }
+    mesh.add_triangle(0, 1, 2);
+    mesh.add_triangle(1, 2, 3);
+    ui.painter().add(mesh);
+    ui.set_max_width(RAMP_SIZE.x);
+    for [mild, severe] in [
+        ["Cover: by a few", "by all"],
+        ["Floor: near cover", "far from it"],
+    ] {
+        egui::Sides::new().show(ui, |ui| ui.weak(mild), |ui| ui.weak(severe));
+    }
+}
+
+fn opaque(color: Srgba) -> Color32 {
+    let [red, green, blue] = color.to_u8_array_no_alpha();
+    Color32::from_rgb(red, green, blue)
 }
 
 fn show_row(ui: &mut Ui, shade: Shade, text: &str) {
-    let [red, green, blue] = shade_color(shade).to_u8_array_no_alpha();
     ui.horizontal(|ui| {
         let (_, chip) = ui.allocate_space(egui::Vec2::splat(11.0));
-        let color = Color32::from_rgb(red, green, blue);
-        ui.painter().rect_filled(chip, 2.0, color);
+        let rim = egui::Stroke::new(1.0, Color32::from_gray(110));
+        let color = opaque(shade_color(shade));
+        ui.painter()
+            .rect(chip, 2.0, color, rim, egui::StrokeKind::Outside);
         ui.label(text);
     });
 }

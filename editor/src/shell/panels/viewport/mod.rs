@@ -10,7 +10,6 @@ pub(in crate::shell) mod start_screen;
 mod storey_slider;
 
 use bevy::prelude::*;
-use bevy_egui::EguiUserTextures;
 use bevy_egui::egui::{self, Ui};
 use panes::Panes;
 use start_screen::StartScreen;
@@ -64,13 +63,12 @@ fn note_cameras(InRef(panes): InRef<Panes>, mut cursor: ResMut<Cursor>) {
 /// back to the character.
 fn show_play(
     InMut(ui): InMut<Ui>,
-    textures: Res<EguiUserTextures>,
     play_view: PlayView,
     settings: Res<Settings>,
     mut viewport: ResMut<Viewport>,
     mut play: ResMut<Play>,
 ) -> Rect {
-    let (painter, area) = window::picture(ui, &mut viewport, &textures);
+    let (painter, area) = window::picture(ui, &mut viewport);
     let response = ui.allocate_rect(painter.clip_rect(), egui::Sense::CLICK | egui::Sense::DRAG);
     if response.clicked() {
         play.mouse_free = false;

@@ -1,7 +1,6 @@
 //! Laying out the viewport's one or two panes, and deciding which has the mouse.
 
 use bevy::prelude::*;
-use bevy_egui::EguiUserTextures;
 use bevy_egui::egui::{self, Ui};
 
 use crate::document::Document;
@@ -9,7 +8,8 @@ use crate::one_shot::{run, run_with};
 use crate::settings::{PLAN_SHARES, Settings};
 use crate::tools::{Cursor, PaneView};
 use crate::viewport::{Canvas, Pane, Plan, Viewport, Views};
-use crate::widgets::{theme, window};
+use crate::widgets::theme;
+use crate::widgets::window::PictureArea;
 
 /// Between the panes, in points. It is wide enough to be dragged.
 const GAP: f32 = 5.0;
@@ -21,17 +21,10 @@ pub(super) struct Panes {
     pub other: Option<PaneView>,
 }
 
-/// Where a pane's picture has been put.
-struct Picture {
-    pane: Pane,
-    painter: egui::Painter,
-    area: Rect,
-}
-
 impl Panes {
     /// Fills a rectangle with the pictures.
     pub fn show(ui: &Ui, rect: egui::Rect, world: &mut World) -> Option<Self> {
-        let pictures: Vec<Picture> = run_with(world, show_pictures, (ui, rect));
+        let pictures: Vec<(Pane, PictureArea)> = run_with(world, show_pictures, (ui, rect));
         run(world, frame_new_plan);
         run_with(world, sense_mouse, (ui, pictures))
     }
@@ -48,21 +41,11 @@ impl Panes {
 
 fn show_pictures(
     (InRef(ui), In(whole)): (InRef<Ui>, In<egui::Rect>),
-    textures: Res<EguiUserTextures>,
     mut settings: ResMut<Settings>,
     mut viewport: ResMut<Viewport>,
     mut plan: ResMut<Plan>,
-) -> Vec<Picture> {
+) -> Vec<(Pane, PictureArea)> {
     let mut pictures = Vec::new();
-    let mut show = |pane, rect, image: &Handle<Image>| {
-        let (painter, area) = window::image(ui, rect, image, &textures);
-        pictures.push(Picture {
-            pane,
-            painter,
-            area,
-        });
-        window::size_in_pixels(ui, area)
-    };
     let mut main_rect = whole;
     if settings.split_view {
         let (plan_rect, rest) = whole.split_left_right_at_fraction(settings.plan_share);
@@ -71,9 +54,13 @@ fn show_pictures(
         if let Some(share) = show_divider(ui, gap, whole) {
             settings.plan_share = share;
         }
-        plan.size = Some(show(Pane::Plan, plan_rect, &plan.image));
+        let picture = PictureArea::new(ui, plan_rect);
+        plan.corner = picture.pixels.min;
+        plan.size = Some(picture.pixels.size());
+        pictures.push((Pane::Plan, picture));
     }
-    viewport.size = show(Pane::Main, main_rect, &viewport.image);
+    let picture = PictureArea::of_viewport(ui, main_rect, &mut viewport);
+    pictures.push((Pane::Main, picture));
     pictures
 }
 
@@ -100,17 +87,12 @@ fn frame_new_plan(document: Res<Document>, mut plan: ResMut<Plan>) {
 }
 
 fn sense_mouse(
-    (InRef(ui), In(pictures)): (InRef<Ui>, In<Vec<Picture>>),
+    (InRef(ui), In(pictures)): (InRef<Ui>, In<Vec<(Pane, PictureArea)>>),
     views: Views,
     cursor: Res<Cursor>,
 ) -> Option<Panes> {
     let mut panes = Vec::new();
-    for picture in pictures {
-        let Picture {
-            pane,
-            painter,
-            area,
-        } = picture;
+    for (pane, PictureArea { painter, area, .. }) in pictures {
         let sense = egui::Sense::CLICK | egui::Sense::DRAG;
         let response = ui.interact(painter.clip_rect(), ui.id().with(pane), sense);
         let camera = views.camera(pane, area);

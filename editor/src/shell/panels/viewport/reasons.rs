@@ -2,11 +2,14 @@
 
 use std::ops::RangeInclusive;
 
-use bevy::prelude::{InRef, Res, Vec3};
+use bevy::prelude::{InRef, Res};
 use bevy_egui::egui::{self, Align2, Color32, Pos2, Stroke, Ui};
 use parapet_runtime::rules::{Assessment, Refusal};
 use parapet_survey::{Class, Explanation, Overlay};
 
+use parapet_runtime::world::Hit;
+
+use crate::background::Tints;
 use crate::document::Document;
 use crate::settings::{Overlays, Settings};
 use crate::tools::{Cursor, Hover, Toolbox};
@@ -35,6 +38,7 @@ pub(super) fn show(
     toolbox: Res<Toolbox>,
     document: Res<Document>,
     settings: Res<Settings>,
+    tints: Res<Tints>,
 ) {
     let (Some(hover), Some(mouse)) = (&cursor.hover, viewport.hover_pos()) else {
         return;
@@ -48,7 +52,8 @@ pub(super) fn show(
     let fades = lines
         .iter()
         .any(|line| line.class.is_some_and(Class::fades));
-    let is_faint = fades && !has_floor_within(fade_height, hover, &document);
+    let Hit { point, normal, .. } = hover.hit;
+    let is_faint = fades && tints.survey.height_above_footholds(point, normal) > fade_height;
     let name = document.target_at(&hover.hit).name(document.level());
 
     show_box(viewport, mouse, |ui| {
@@ -57,9 +62,7 @@ pub(super) fn show(
             ui.horizontal(|ui| line.show(ui, overlays.colour_blind));
         }
         if is_faint {
-            ui.weak(format!(
-                "The tint is faint over {fade_height:.0} m above a floor. The Tints menu sets that."
-            ));
+            ui.weak("The tint is faint, since no way to get here was found.");
         }
     });
 }
@@ -95,11 +98,6 @@ fn lines_for(assessment: &Assessment, overlays: &Overlays) -> Vec<Line> {
 fn is_plain_floor(hover: &Hover) -> bool {
     let is_buried = matches!(hover.assessment.cover, Err(Refusal::InsideSolid { .. }));
     hover.hit.normal.y.abs() > LEVEL_NORMAL && !is_buried
-}
-
-fn has_floor_within(height: f32, hover: &Hover, document: &Document) -> bool {
-    let beside = hover.hit.point + hover.hit.normal * document.profile().body.radius;
-    document.world().ray(beside, Vec3::NEG_Y, height).is_some()
 }
 
 /// The box goes to the side of the mouse that has more room.

@@ -21,7 +21,7 @@ const PRESS_TICK: u32 = 1;
 const MAX_TICKS: u32 = 40;
 
 /// A strip of cover that hides the body.
-pub(super) struct Segment {
+pub(crate) struct Segment {
     pub strip: Strip,
     /// What the rules say about its middle.
     pub middle: CoverSpot,
@@ -29,7 +29,7 @@ pub(super) struct Segment {
 
 /// What one end of a segment offers.
 #[derive(Default)]
-pub(super) struct End {
+pub(crate) struct End {
     /// Where the feet are for a look round it, if it is an edge.
     pub peek_stance: Option<Vec3>,
     /// The segment that it meets, if it is not an edge.
@@ -41,13 +41,15 @@ pub(super) struct End {
 }
 
 /// A move to another segment.
-pub(super) struct Link {
+pub(crate) struct Link {
     pub to: usize,
+    /// Where the feet are after it.
+    pub goal: Vec3,
     pub offer: Option<Offer>,
 }
 
 /// The segments of a level. A segment's id is its index.
-pub(super) struct Segments<'a> {
+pub(crate) struct Segments<'a> {
     pub all: Vec<Segment>,
     survey: &'a Survey,
     /// Finds segments by points along their feet.
@@ -105,6 +107,23 @@ impl<'a> Segments<'a> {
             corner: edge.cover.corner.and_then(|route| self.link(id, route)),
             gap: edge.cover.gap.and_then(|route| self.link(id, route)),
         }
+    }
+
+    /// Whether a jump from cover at the middle of a segment is a vault.
+    pub fn offers_vault(&self, id: usize) -> bool {
+        let Segment { strip, middle } = &self.all[id];
+        let yaw = yaw_of(-strip.out);
+        let mut state = State::new(middle.stance, yaw);
+        for tick in 0..MAX_TICKS {
+            let button = match state.mode {
+                Mode::Cover(cover) if cover.travel.is_none() => Some(Button::Jump),
+                Mode::Climb(climb) => return climb.vault,
+                _ => (tick == PRESS_TICK).then_some(Button::Cover),
+            };
+            let input = Input::new(Vec2::ZERO, yaw, button);
+            (state, _) = step(&state, &input, &self.survey.profile, &self.survey.world);
+        }
+        false
     }
 
     /// The segment whose opposite end meets one end of a segment.
@@ -178,6 +197,7 @@ impl<'a> Segments<'a> {
             .min_by(|a, b| distance(*a).total_cmp(&distance(*b)))?;
         Some(Link {
             to,
+            goal: feet,
             offer: route.offer,
         })
     }
