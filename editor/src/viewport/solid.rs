@@ -15,6 +15,8 @@ use super::depth_bias;
 use super::looks::Tone;
 use super::sun::TOWARD_SUN;
 
+const SHADER: &str = "embedded://parapet_editor/viewport/shaders/solid.wgsl";
+
 pub(super) fn plugin(app: &mut App) {
     embedded_asset!(app, "shaders/solid.wgsl");
     app.add_plugins(MaterialPlugin::<SolidMaterial>::default());
@@ -48,6 +50,7 @@ pub(super) struct Features {
     tone: Tone,
     lamps: bool,
     unlit: bool,
+    glows: bool,
     metre_grid: bool,
     alpha_mask: bool,
     blended: bool,
@@ -64,6 +67,10 @@ impl Features {
             self.blended.then_some("BLENDED"),
             self.lamps.then_some("LAMPS"),
             self.unlit.then_some("UNLIT"),
+            self.glows.then_some("GLOW"),
+            self.two_sided.then_some("TWO_SIDED"),
+            (self.blended || self.alpha_mask).then_some("SEE_THROUGH"),
+            (self.lamps || self.metre_grid).then_some("PLACED"),
             self.metre_grid.then_some("METRE_GRID"),
             self.alpha_mask.then_some("ALPHA_MASK"),
         ];
@@ -100,7 +107,8 @@ impl SolidMaterial {
             two_sided: material.two_sided,
             texture: texture.is_some(),
             tone,
-            lamps,
+            lamps: lamps && !material.unlit,
+            glows: emissive != Vec3::ZERO && tone == Tone::Own,
             unlit: material.unlit,
             metre_grid: material.metre_grid,
             alpha_mask: alpha_cutoff.is_some(),
@@ -126,8 +134,12 @@ impl SolidMaterial {
 }
 
 impl Material for SolidMaterial {
+    fn vertex_shader() -> ShaderRef {
+        SHADER.into()
+    }
+
     fn fragment_shader() -> ShaderRef {
-        "embedded://parapet_editor/viewport/shaders/solid.wgsl".into()
+        SHADER.into()
     }
 
     fn alpha_mode(&self) -> AlphaMode {
@@ -153,10 +165,10 @@ impl Material for SolidMaterial {
         if features.in_front {
             depth_bias::bring_to_front(descriptor, key.mesh_key);
         }
+        let defines = || features.defines().map(Into::into);
+        descriptor.vertex.shader_defs.extend(defines());
         if let Some(fragment) = &mut descriptor.fragment {
-            for define in features.defines() {
-                fragment.shader_defs.push(define.into());
-            }
+            fragment.shader_defs.extend(defines());
         }
         Ok(())
     }

@@ -1,7 +1,11 @@
 // Solid shading: a matt surface under sun and sky, with no shadows.
+//
+// Daylight is worked out for each vertex. A software adapter pays dearly for each uniform that a
+// pixel reads, and a pixel of a plain surface reads none.
 #import bevy_pbr::{
     clustered_forward as clusters,
-    forward_io::VertexOutput,
+    forward_io::Vertex,
+    mesh_functions::get_world_from_local,
     mesh_view_bindings::{clustered_lights, view},
 }
 #import parapet::common::{grey, is_orthographic, is_plan_view, metre_grid, muted}
@@ -29,12 +33,35 @@ const PLAN_CYCLE = 5.0;
 // The share of a cycle at height 0. It keeps the jump from light to dark off round heights.
 const PLAN_OFFSET = 0.21;
 
+struct Varyings {
+    @builtin(position) position: vec4<f32>,
+    @location(0) light: vec3<f32>,
+#ifdef TWO_SIDED
+    @location(1) back_light: vec3<f32>,
+#endif
+#ifdef TEXTURE
+    @location(2) color: vec4<f32>,
+    @location(3) uv: vec2<f32>,
+#else
+    // The colour is in the light already.
+#ifdef SEE_THROUGH
+    @location(2) alpha: f32,
+#endif
+#ifdef LAMPS
+    @location(3) color: vec3<f32>,
+#endif
+#endif
+#ifdef PLACED
+    @location(4) world_position: vec3<f32>,
+    @location(5) world_normal: vec3<f32>,
+#endif
+}
+
 fn daylight(position: vec3<f32>, normal: vec3<f32>) -> vec3<f32> {
     let ambient = mix(GROUND, SKY, normal.y * 0.5 + 0.5);
     let sun = SUNLIGHT * saturate(dot(normal, solid.toward_sun));
-    let toward_eye = normalize(view.world_position - position);
-    let headlight = HEADLIGHT * abs(dot(normal, toward_eye));
-    return ambient + sun + headlight + FILL_LIGHT * normal.z;
+    let headlight = HEADLIGHT * abs(dot(normal, view.world_from_view[2].xyz));
+    return (ambient + sun + headlight + FILL_LIGHT * normal.z) * plan_shade(position.y);
 }
 
 // In a plan all floors would look alike, so they are shaded by their height.
@@ -68,48 +95,106 @@ fn lamplight(pixel: vec2<f32>, position: vec4<f32>, normal: vec3<f32>) -> vec3<f
 }
 #endif
 
-@fragment
-fn fragment(in: VertexOutput, @builtin(front_facing) is_front: bool) -> @location(0) vec4<f32> {
+fn toned(color: vec3<f32>) -> vec3<f32> {
+#ifdef GREY
+    return grey(color);
+#else ifdef MUTED
+    return muted(color);
+#else
+    return color;
+#endif
+}
+
+@vertex
+fn vertex(in: Vertex) -> Varyings {
+    let world_from_local = get_world_from_local(in.instance_index);
+    let position = world_from_local * vec4(in.position, 1.0);
+    // The cofactors turn a normal as the inverse transpose would, and need no second matrix.
+    let x = world_from_local[0].xyz;
+    let y = world_from_local[1].xyz;
+    let z = world_from_local[2].xyz;
+    let normal = normalize(mat3x3(cross(y, z), cross(z, x), cross(x, y)) * in.normal);
+
     var color = solid.color;
 #ifdef VERTEX_COLORS
     color *= in.color;
 #endif
+
+    var out: Varyings;
+    out.position = view.clip_from_world * position;
 #ifdef TEXTURE
+    let reflected = vec3(1.0);
+    out.color = color;
 #ifdef VERTEX_UVS_A
-    color *= textureSample(picture, picture_sampler, in.uv);
+    out.uv = in.uv;
 #endif
+#else
+    let reflected = toned(color.rgb);
+#ifdef SEE_THROUGH
+    out.alpha = color.a;
 #endif
-
-    var glow = solid.emissive;
-#ifdef GREY
-    color = vec4(grey(color.rgb), color.a);
-    glow = vec3(0.0);
-#endif
-#ifdef MUTED
-    color = vec4(muted(color.rgb), color.a);
-    glow = vec3(0.0);
-#endif
-
-    var light = vec3(1.0);
-#ifndef UNLIT
-    let normal = normalize(in.world_normal) * select(-1.0, 1.0, is_front);
-    light = daylight(in.world_position.xyz, normal) * plan_shade(in.world_position.y);
 #ifdef LAMPS
-    light += lamplight(in.position.xy, in.world_position, normal);
+    out.color = reflected;
+#endif
+#endif
+
+#ifdef UNLIT
+    let light = vec3(1.0);
+    let back_light = light;
+#else
+    let light = daylight(position.xyz, normal);
+    let back_light = daylight(position.xyz, -normal);
+#endif
+    out.light = reflected * light;
+#ifdef TWO_SIDED
+    out.back_light = reflected * back_light;
+#endif
+#ifdef PLACED
+    out.world_position = position.xyz;
+    out.world_normal = normal;
+#endif
+    return out;
+}
+
+@fragment
+fn fragment(in: Varyings, @builtin(front_facing) is_front: bool) -> @location(0) vec4<f32> {
+    var color = in.light;
+    var alpha = 1.0;
+#ifdef TWO_SIDED
+    color = select(in.back_light, color, is_front);
+#endif
+#ifdef TEXTURE
+    let texel = in.color * textureSample(picture, picture_sampler, in.uv);
+    let reflected = toned(texel.rgb);
+    color *= reflected;
+    alpha = texel.a;
+#else
+#ifdef SEE_THROUGH
+    alpha = in.alpha;
+#endif
+#ifdef LAMPS
+    let reflected = in.color;
+#endif
+#endif
+
+#ifdef LAMPS
+    let normal = normalize(in.world_normal) * select(-1.0, 1.0, is_front);
+    color += reflected * lamplight(in.position.xy, vec4(in.world_position, 1.0), normal);
 #endif
 #ifdef METRE_GRID
-    light *= metre_grid(in.world_position.xyz, normal);
+    color *= metre_grid(in.world_position, in.world_normal);
 #endif
+#ifdef GLOW
+    color += solid.emissive;
 #endif
-
 #ifdef ALPHA_MASK
-    if color.a < solid.alpha_cutoff {
+    if alpha < solid.alpha_cutoff {
         discard;
     }
 #endif
 #ifndef BLENDED
     // Any other alpha would mark it as selected.
-    color.a = 1.0;
+    alpha = 1.0;
 #endif
-    return vec4(color.rgb * light + glow, color.a);
+    return vec4(color, alpha);
 }
