@@ -24,3 +24,6 @@ pub const ARENA_LEVEL: &str = include_str!("../levels/arena.level.toml");
 
 /// A building of two storeys, made of rooms and cuts.
 pub const OUTPOST_LEVEL: &str = include_str!("../levels/outpost.level.toml");
+
+/// The floor on which the editor's tour begins.
+pub const TOUR_LEVEL: &str = include_str!("../levels/tour.level.toml");

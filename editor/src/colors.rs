@@ -59,6 +59,23 @@ pub(crate) fn shade_color(shade: Shade) -> Srgba {
     }
 }
 
+/// The suit of a team, in sRGB. A team that is named for one of these colours gets it, and any
+/// other gets one by its name, so that it never changes.
+pub(crate) fn team_color(team: &str) -> [u8; 3] {
+    const SUITS: [(&str, [u8; 3]); 6] = [
+        ("red", [214, 62, 74]),
+        ("blue", [66, 132, 238]),
+        ("green", [70, 176, 104]),
+        ("yellow", [236, 198, 70]),
+        ("purple", [158, 102, 214]),
+        ("orange", [240, 136, 56]),
+    ];
+    let team = team.to_lowercase();
+    let named = SUITS.iter().position(|(name, _)| team.contains(name));
+    let by_letters = team.bytes().map(usize::from).sum::<usize>() % SUITS.len();
+    SUITS[named.unwrap_or(by_letters)].1
+}
+
 #[cfg(test)]
 mod tests {
     use bevy::color::color_difference::EuclideanDistance;

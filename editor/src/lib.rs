@@ -23,6 +23,7 @@ mod dialogs;
 mod disk;
 mod document;
 mod graphics;
+mod icons;
 mod job;
 mod levels;
 mod notices;

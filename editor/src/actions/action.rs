@@ -24,6 +24,9 @@ pub(super) enum When {
 /// An action. While it is being declared it owns its system, and afterwards the world does.
 pub(crate) struct Action<System = SystemId> {
     pub name: String,
+    /// It is empty if there is none.
+    pub icon: &'static str,
+    pub is_in_context_menu: bool,
     pub key: Option<KeyboardShortcut>,
     /// The player's control that does the same. Play hears that, so the action has no key itself.
     pub control: Option<Control>,
@@ -39,6 +42,8 @@ pub(super) type NewAction = Action<BoxedSystem>;
 pub(super) fn always<M>(name: impl Into<String>, system: impl IntoSystem<(), (), M>) -> NewAction {
     Action {
         name: name.into(),
+        icon: "",
+        is_in_context_menu: false,
         key: None,
         control: None,
         when: When::Always,
@@ -79,6 +84,17 @@ pub(super) fn on_unlocked<M>(
 }
 
 impl NewAction {
+    pub(super) fn icon(mut self, icon: &'static str) -> Self {
+        self.icon = icon;
+        self
+    }
+
+    /// Offers it on a right click too.
+    pub(super) fn in_context_menu(mut self) -> Self {
+        self.is_in_context_menu = true;
+        self
+    }
+
     pub(super) fn key(self, key: Key) -> Self {
         self.chord(Modifiers::NONE, key)
     }
@@ -128,6 +144,8 @@ impl NewAction {
     pub(super) fn register(self, world: &mut World) -> Action {
         Action {
             name: self.name,
+            icon: self.icon,
+            is_in_context_menu: self.is_in_context_menu,
             key: self.key,
             control: self.control,
             when: self.when,

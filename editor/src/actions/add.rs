@@ -10,6 +10,7 @@ use super::action::{NewAction, editing};
 use super::file::ask_for;
 use super::menu::{ActionId, KeysColumn, LabelledAction, MenuBuilder};
 use crate::dialogs::Purpose;
+use crate::icons;
 use crate::tools::{self, DrawnShape, Held, Stamp, ToolMenu, Toolbox};
 
 const TIMBER: [u8; 3] = [0xa8, 0x91, 0x6f];
@@ -64,16 +65,22 @@ fn declare_placed(menu: &mut MenuBuilder) -> Vec<LabelledAction> {
         let info = marker.info();
         let object = Object::marker(info.label, marker);
         let action = if object.is_sketch() {
-            editing(info.add_label, ask_for(Purpose::Sketch))
+            editing(info.add_label, ask_for(Purpose::Sketch)).icon(icons::of_marker(marker))
         } else {
             place(info.add_label, object)
         };
         placed.push(menu.add_labelled(info.label, action));
     }
     let anchor = hook("Grapple anchor", Vec3::splat(0.5));
-    placed.push(menu.add_labelled("Anchor", place("Place a grapple anchor", anchor)));
+    placed.push(menu.add_labelled(
+        "Anchor",
+        place("Place a grapple anchor", anchor).icon(icons::ANCHOR_SIMPLE),
+    ));
     let pole = hook("Grapple pole", Vec3::new(0.25, 6.0, 0.25));
-    placed.push(menu.add_labelled("Pole", place("Place a grapple pole", pole)));
+    placed.push(menu.add_labelled(
+        "Pole",
+        place("Place a grapple pole", pole).icon(icons::LINE_VERTICAL),
+    ));
     let platform = mover("Platform", Vec3::new(2.0, 0.25, 2.0), new_platform());
     placed.push(menu.add_labelled("Platform", place("Place a moving platform", platform)));
     let prop = mover("Prop", Vec3::splat(0.75), NEW_PROP);
@@ -86,7 +93,8 @@ fn draw(shape: Shape) -> NewAction {
         drawn.0 = shape;
         toolbox.take_up(&tools::DRAW);
     };
-    editing(shape.info().add_label, take_up).on_if_world(move |world| {
+    let action = editing(shape.info().add_label, take_up).icon(icons::of_shape(shape));
+    action.on_if_world(move |world| {
         let drawn = world.resource::<DrawnShape>().0;
         world.resource::<Toolbox>().is_in_hand(&tools::DRAW)
             && discriminant(&drawn) == discriminant(&shape)
@@ -98,7 +106,8 @@ fn place(name: &str, object: Object) -> NewAction {
     let hold = move |mut commands: Commands| {
         commands.run_system_cached_with(tools::hold, original.clone());
     };
-    editing(name, hold).on_if_world(move |world| {
+    let action = editing(name, hold).icon(icons::of_object(&object));
+    action.on_if_world(move |world| {
         let stamp = world.resource::<Held>().stamp.as_ref();
         world.resource::<Toolbox>().is_in_hand(&tools::PLACE)
             && stamp.and_then(Stamp::object) == Some(&object)

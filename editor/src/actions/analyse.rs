@@ -7,6 +7,7 @@ use super::action::{NewAction, always, editing};
 use super::menu::{ActionId, KeysColumn, MenuBuilder};
 use crate::background::{Analysis, MEND_IMPORT, RouteQuery, Verification};
 use crate::document::Document;
+use crate::icons;
 use crate::notices::Notices;
 use crate::play::Playtests;
 use crate::requests::{Panel, ShellRequest, ask_shell};
@@ -38,8 +39,16 @@ pub(super) fn declare(menu: &mut MenuBuilder) -> AnalyseActions {
     let clear = menu.add(editing("Clear the route and trails", clear).only_if_world(has_trails));
 
     menu.separator();
-    let reach = menu.add(switch_floors("Reach", Floors::Reach).key(Key::Num5));
-    let exposure = menu.add(switch_floors("Exposure", Floors::Exposure).key(Key::Num6));
+    let reach = menu.add(
+        switch_floors("Reach", Floors::Reach)
+            .icon(icons::FOOTPRINTS)
+            .key(Key::Num5),
+    );
+    let exposure = menu.add(
+        switch_floors("Exposure", Floors::Exposure)
+            .icon(icons::CROSSHAIR)
+            .key(Key::Num6),
+    );
     menu.add(
         always("Only tints that are reached", switch_only_reached)
             .on_if(|settings: &Settings| settings.overlays.only_reached),
@@ -47,8 +56,16 @@ pub(super) fn declare(menu: &mut MenuBuilder) -> AnalyseActions {
 
     menu.separator();
     let show_problems = ask_shell(ShellRequest::Reveal(Panel::Problems));
-    let problems = menu.add(always("Problems", show_problems).key(Key::F4));
-    let verify = menu.add(editing("Verify the tints", verify).key(Key::F7));
+    let problems = menu.add(
+        always("Problems", show_problems)
+            .icon(icons::WARNING)
+            .key(Key::F4),
+    );
+    let verify = menu.add(
+        editing("Verify the tints", verify)
+            .icon(icons::SEAL_CHECK)
+            .key(Key::F7),
+    );
     AnalyseActions {
         whole_course,
         ghost,

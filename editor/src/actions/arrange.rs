@@ -9,6 +9,7 @@ use super::align::{self, AlignActions};
 use super::edit::on_document;
 use super::menu::{ActionId, KeysColumn, MenuBuilder};
 use crate::document::Document;
+use crate::icons;
 use crate::notices::Notices;
 use crate::settings::Settings;
 use crate::tools::{self, Cursor, Held, ToolMenu, Toolbox};
@@ -34,11 +35,13 @@ pub(super) fn declare(menu: &mut MenuBuilder) -> ArrangeActions {
     menu.add(editing("Coarser grid", coarser_grid).key(Key::CloseBracket));
     let snap_to_surfaces = menu.add(
         editing("Snap to surfaces", switch_snap_to_surfaces)
+            .icon(icons::ARROW_LINE_DOWN)
             .key(Key::U)
             .on_if(|settings: &Settings| settings.snap_to_surface),
     );
     let snap_to_vertices = menu.add(
         editing("Snap to vertices", switch_snap_to_vertices)
+            .icon(icons::MAGNET)
             .chord(Modifiers::SHIFT, Key::U)
             .on_if(|settings: &Settings| settings.snap_to_vertices),
     );
@@ -74,14 +77,29 @@ fn declare_pivot(menu: &mut MenuBuilder) {
 fn declare_moves(menu: &mut MenuBuilder) {
     menu.add(
         editing("Turn by 90°", quarter_turn)
+            .icon(icons::ARROW_CLOCKWISE)
+            .in_context_menu()
             .key(Key::T)
             .only_if_world(can_turn),
     );
     let mirror_x = on_document(|document| document.mirror(Vec3::X));
-    menu.add(on_unlocked("Mirror along X", mirror_x).chord(Modifiers::SHIFT, Key::X));
+    menu.add(
+        on_unlocked("Mirror along X", mirror_x)
+            .icon(icons::FLIP_HORIZONTAL)
+            .chord(Modifiers::SHIFT, Key::X),
+    );
     let mirror_z = on_document(|document| document.mirror(Vec3::Z));
-    menu.add(on_unlocked("Mirror along Z", mirror_z).chord(Modifiers::SHIFT, Key::Z));
-    menu.add(on_unlocked("Drop to the floor", drop_to_floor).key(Key::End));
+    menu.add(
+        on_unlocked("Mirror along Z", mirror_z)
+            .icon(icons::FLIP_VERTICAL)
+            .chord(Modifiers::SHIFT, Key::Z),
+    );
+    menu.add(
+        on_unlocked("Drop to the floor", drop_to_floor)
+            .icon(icons::ARROW_FAT_LINE_DOWN)
+            .in_context_menu()
+            .key(Key::End),
+    );
     menu.submenu("Nudge", declare_nudges);
 }
 
@@ -100,12 +118,40 @@ fn declare_cuts(menu: &mut MenuBuilder) {
 }
 
 fn declare_groups_and_locks(menu: &mut MenuBuilder) {
-    menu.add(on_selection("Group", on_document(Document::group)).chord(Modifiers::COMMAND, Key::G));
-    menu.add(on_selection("Ungroup", on_document(Document::ungroup)).chord(SHIFT_COMMAND, Key::G));
-    menu.add(on_selection("Hide", hide).key(Key::H));
-    menu.add(editing("Show all", on_document(Document::show_all)).chord(Modifiers::SHIFT, Key::H));
-    menu.add(on_selection("Lock", on_document(Document::lock)).chord(Modifiers::COMMAND, Key::L));
-    menu.add(editing("Unlock all", on_document(Document::unlock_all)).chord(SHIFT_COMMAND, Key::L));
+    menu.add(
+        on_selection("Group", on_document(Document::group))
+            .icon(icons::FOLDER_PLUS)
+            .in_context_menu()
+            .chord(Modifiers::COMMAND, Key::G),
+    );
+    menu.add(
+        on_selection("Ungroup", on_document(Document::ungroup))
+            .icon(icons::FOLDER_MINUS)
+            .in_context_menu()
+            .chord(SHIFT_COMMAND, Key::G),
+    );
+    menu.add(
+        on_selection("Hide", hide)
+            .icon(icons::EYE_SLASH)
+            .in_context_menu()
+            .key(Key::H),
+    );
+    menu.add(
+        editing("Show all", on_document(Document::show_all))
+            .icon(icons::EYE)
+            .chord(Modifiers::SHIFT, Key::H),
+    );
+    menu.add(
+        on_selection("Lock", on_document(Document::lock))
+            .icon(icons::LOCK_SIMPLE)
+            .in_context_menu()
+            .chord(Modifiers::COMMAND, Key::L),
+    );
+    menu.add(
+        editing("Unlock all", on_document(Document::unlock_all))
+            .icon(icons::LOCK_SIMPLE_OPEN)
+            .chord(SHIFT_COMMAND, Key::L),
+    );
 }
 
 fn finer_grid(mut settings: ResMut<Settings>) {

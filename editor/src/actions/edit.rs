@@ -7,6 +7,7 @@ use parapet_runtime::level::{Preset, Tag};
 use super::action::{SHIFT_COMMAND, editing, on_selection, on_unlocked};
 use super::menu::{ActionId, KeysColumn, MenuBuilder};
 use crate::document::{Document, Selection};
+use crate::icons;
 use crate::notices::Notices;
 use crate::text::words;
 use crate::tools::{Cursor, Toolbox};
@@ -14,25 +15,34 @@ use crate::viewport::Orbit;
 use crate::workflows::clipboard;
 
 pub(crate) struct EditActions {
+    pub undo: ActionId,
+    pub redo: ActionId,
     pub select_parent: ActionId,
 }
 
 pub(super) fn declare(menu: &mut MenuBuilder) -> EditActions {
     menu.begin("Edit", KeysColumn::Editing);
-    menu.add(
+    let undo = menu.add(
         editing("Undo", undo)
+            .icon(icons::ARROW_U_UP_LEFT)
             .chord(Modifiers::COMMAND, Key::Z)
             .only_if(|document: &Document| document.undoable().is_some()),
     );
-    menu.add(
+    let redo = menu.add(
         editing("Redo", redo)
+            .icon(icons::ARROW_U_UP_RIGHT)
             .chord(SHIFT_COMMAND, Key::Z)
             .only_if(|document: &Document| document.redoable().is_some()),
     );
 
     menu.separator();
     declare_copies(menu);
-    menu.add(on_unlocked("Delete", on_document(Document::delete)).key(Key::Delete));
+    menu.add(
+        on_unlocked("Delete", on_document(Document::delete))
+            .icon(icons::TRASH)
+            .in_context_menu()
+            .key(Key::Delete),
+    );
 
     menu.separator();
     menu.add(
@@ -40,22 +50,50 @@ pub(super) fn declare(menu: &mut MenuBuilder) -> EditActions {
             .key(Key::Escape)
             .only_if(|toolbox: &Toolbox| toolbox.in_hand().is_temporary),
     );
-    menu.add(editing("Select all", select_all).chord(Modifiers::COMMAND, Key::A));
+    menu.add(
+        editing("Select all", select_all)
+            .icon(icons::SELECTION_ALL)
+            .chord(Modifiers::COMMAND, Key::A),
+    );
     let select_parent = menu.add(on_selection("Select the parent", select_parent).key(Key::PageUp));
     let select_nothing = on_document(|document| document.select([]));
     menu.add(on_selection("Select nothing", select_nothing).key(Key::Escape));
 
     menu.separator();
     declare_surfaces(menu);
-    EditActions { select_parent }
+    EditActions {
+        undo,
+        redo,
+        select_parent,
+    }
 }
 
 fn declare_copies(menu: &mut MenuBuilder) {
-    menu.add(on_unlocked("Cut", cut).chord(Modifiers::COMMAND, Key::X));
-    menu.add(on_selection("Copy", clipboard::copy).chord(Modifiers::COMMAND, Key::C));
-    menu.add(editing("Paste at the cursor", paste_at_cursor).chord(Modifiers::COMMAND, Key::V));
+    menu.add(
+        on_unlocked("Cut", cut)
+            .icon(icons::SCISSORS)
+            .in_context_menu()
+            .chord(Modifiers::COMMAND, Key::X),
+    );
+    menu.add(
+        on_selection("Copy", clipboard::copy)
+            .icon(icons::COPY)
+            .in_context_menu()
+            .chord(Modifiers::COMMAND, Key::C),
+    );
+    menu.add(
+        editing("Paste at the cursor", paste_at_cursor)
+            .icon(icons::CLIPBOARD)
+            .in_context_menu()
+            .chord(Modifiers::COMMAND, Key::V),
+    );
     menu.add(editing("Paste in place", paste_in_place).chord(SHIFT_COMMAND, Key::V));
-    menu.add(on_selection("Duplicate", duplicate).chord(Modifiers::COMMAND, Key::D));
+    menu.add(
+        on_selection("Duplicate", duplicate)
+            .icon(icons::COPY_SIMPLE)
+            .in_context_menu()
+            .chord(Modifiers::COMMAND, Key::D),
+    );
     menu.add(
         editing("Repeat the duplicate", on_document(Document::repeat))
             .chord(Modifiers::COMMAND, Key::R)

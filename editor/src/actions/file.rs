@@ -10,6 +10,7 @@ use super::menu::{ActionId, KeysColumn, MenuBuilder, MenuEntry};
 use crate::background::Exporting;
 use crate::dialogs::{Dialogs, Purpose};
 use crate::document::{Document, Opening};
+use crate::icons;
 use crate::levels;
 use crate::requests::{ShellRequest, ask_shell};
 use crate::workflows::importing::ImportRequests;
@@ -33,15 +34,22 @@ pub(crate) struct FileActions {
 pub(super) fn declare(menu: &mut MenuBuilder) -> FileActions {
     menu.begin("File", KeysColumn::Files);
     let new = menu.add(editing("New", new_level).chord(Modifiers::COMMAND, Key::N));
-    let open =
-        menu.add(editing("Open…", ask_for(Purpose::OpenLevel)).chord(Modifiers::COMMAND, Key::O));
+    let open = menu.add(
+        editing("Open…", ask_for(Purpose::OpenLevel))
+            .icon(icons::FOLDER_OPEN)
+            .chord(Modifiers::COMMAND, Key::O),
+    );
     menu.add_entry(MenuEntry::RecentFiles);
     let show_start_screen = ask_shell(ShellRequest::ShowStartScreen);
     menu.add(editing("Start screen", show_start_screen));
     declare_built_in_levels(menu);
 
     menu.separator();
-    let save = menu.add(always("Save", saving::save).chord(Modifiers::COMMAND, Key::S));
+    let save = menu.add(
+        always("Save", saving::save)
+            .icon(icons::FLOPPY_DISK)
+            .chord(Modifiers::COMMAND, Key::S),
+    );
     let save_as =
         menu.add(always("Save as…", ask_for(Purpose::SaveLevel)).chord(SHIFT_COMMAND, Key::S));
     declare_exports(menu);

@@ -142,7 +142,9 @@ impl<'w> MenuBuilder<'w> {
 
 fn take_up(tool: &'static Tool) -> NewAction {
     let system = move |mut toolbox: ResMut<Toolbox>| toolbox.take_up(tool);
-    let action = editing(tool.name, system).on_if(|toolbox: &Toolbox| toolbox.is_in_hand(tool));
+    let action = editing(tool.name, system)
+        .icon(tool.icon)
+        .on_if(|toolbox: &Toolbox| toolbox.is_in_hand(tool));
     match tool.key {
         Some(key) => action.key(key),
         None => action,

@@ -27,7 +27,7 @@ pub(crate) use menu::{ActionId, KeysColumn, LabelledAction, Menu, MenuEntry};
 
 use crate::notices::Notices;
 use crate::one_shot::run;
-use crate::tools::{self, Shelf, Tool, abandon_gesture};
+use crate::tools::{self, Shelf, Tool, ToolMenu, abandon_gesture};
 
 #[derive(Resource)]
 pub(crate) struct Actions {
@@ -43,6 +43,7 @@ pub(crate) struct Actions {
     pub view: view::ViewActions,
     pub analyse: analyse::AnalyseActions,
     pub play: play::PlayActions,
+    pub help: help::HelpActions,
 }
 
 impl FromWorld for Actions {
@@ -56,7 +57,7 @@ impl FromWorld for Actions {
         let view = view::declare(&mut builder);
         let analyse = analyse::declare(&mut builder);
         let play = play::declare(&mut builder);
-        help::declare(&mut builder);
+        let help = help::declare(&mut builder);
         Self {
             all: builder.actions,
             menus: builder.menus,
@@ -69,6 +70,7 @@ impl FromWorld for Actions {
             view,
             analyse,
             play,
+            help,
         }
     }
 }
@@ -78,9 +80,10 @@ impl Actions {
         &self.all[id.0]
     }
 
-    /// Those that take up the tools of the toolbar.
-    pub fn toolbar_tools(&self) -> Vec<LabelledAction> {
-        self.tools_where(|tool| tool.is_in_toolbar)
+    /// Those that take up one menu's tools, in the toolbar.
+    pub fn toolbar_tools(&self, menu: ToolMenu) -> Vec<ActionId> {
+        let tools = self.tools_where(|tool| tool.is_in_toolbar && tool.menu == Some(menu));
+        tools.into_iter().map(|tool| tool.action).collect()
     }
 
     /// Those that take up the tools of one group in the Add panel.

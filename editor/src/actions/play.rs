@@ -8,6 +8,7 @@ use parapet_runtime::movement::start_near;
 use super::action::{always, editing, playing};
 use super::menu::{ActionId, KeysColumn, MenuBuilder};
 use crate::document::Document;
+use crate::icons;
 use crate::notices::Notices;
 use crate::play::{Network, Play, Playtests};
 use crate::requests::{Panel, ShellRequest, ask_shell};
@@ -26,13 +27,26 @@ pub(crate) struct PlayActions {
 
 pub(super) fn declare(menu: &mut MenuBuilder) -> PlayActions {
     menu.begin("Play", KeysColumn::Play);
-    let start = menu.add(always("Play from the start", play_from_start).key(Key::F5));
-    menu.add(editing("Play from the cursor", play_from_cursor).key(Key::F6));
+    let start = menu.add(
+        always("Play from the start", play_from_start)
+            .icon(icons::PLAY)
+            .key(Key::F5),
+    );
+    menu.add(
+        editing("Play from the cursor", play_from_cursor)
+            .icon(icons::PLAY_CIRCLE)
+            .in_context_menu()
+            .key(Key::F6),
+    );
     let resume = menu.add(
         editing("Resume the playtest from here", resume)
             .only_if(|playtests: &Playtests| playtests.current().is_some()),
     );
-    let stop = menu.add(playing("Stop", on_play(Play::stop)).key(Key::Escape));
+    let stop = menu.add(
+        playing("Stop", on_play(Play::stop))
+            .icon(icons::STOP)
+            .key(Key::Escape),
+    );
 
     menu.separator();
     menu.add(playing("Respawn", on_play(|play| play.respawn = true)).control(Control::Respawn));

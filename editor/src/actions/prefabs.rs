@@ -9,6 +9,7 @@ use super::file::ask_for;
 use super::menu::{ActionId, KeysColumn, MenuBuilder};
 use crate::dialogs::{Dialogs, Purpose};
 use crate::document::Document;
+use crate::icons;
 
 pub(crate) struct PrefabActions {
     pub edit: ActionId,
@@ -19,15 +20,24 @@ pub(crate) struct PrefabActions {
 
 pub(super) fn declare(menu: &mut MenuBuilder) -> PrefabActions {
     menu.begin("Prefab", KeysColumn::Files);
-    menu.add(on_unlocked("Make a prefab…", ask_for_file).chord(Modifiers::COMMAND, Key::M));
+    menu.add(
+        on_unlocked("Make a prefab…", ask_for_file)
+            .icon(icons::STACK_PLUS)
+            .in_context_menu()
+            .chord(Modifiers::COMMAND, Key::M),
+    );
     menu.add(editing("Place a prefab…", ask_for(Purpose::Import)));
     menu.separator();
     let edit = menu.add(
         editing("Edit the prefab", on_document(Document::enter_prefab))
+            .icon(icons::PENCIL_SIMPLE)
+            .in_context_menu()
             .only_if(|document: &Document| document.selected_copy().is_some()),
     );
     let finish = menu.add(
         editing("Finish the prefab", on_document(Document::leave_prefab))
+            .icon(icons::CHECK)
+            .in_context_menu()
             .key(Key::Escape)
             .only_if(|document: &Document| !document.scope().is_level()),
     );
@@ -38,6 +48,8 @@ pub(super) fn declare(menu: &mut MenuBuilder) -> PrefabActions {
     );
     let unpack = menu.add(
         editing("Unpack", on_document(Document::unpack))
+            .icon(icons::STACK_MINUS)
+            .in_context_menu()
             .only_if(|document: &Document| !document.unpackable().is_empty()),
     );
     PrefabActions {

@@ -8,6 +8,7 @@ use super::action::{NewAction, always, editing};
 use super::menu::{ActionId, KeysColumn, LabelledAction, MenuBuilder, MenuEntry};
 use crate::background::{SECTION_SHARE, Storeys};
 use crate::document::Document;
+use crate::icons;
 use crate::requests::{ShellRequest, ask_shell};
 use crate::settings::{Settings, Shading};
 use crate::tools::ObjectBoxes;
@@ -17,6 +18,10 @@ use crate::viewport::{Orbit, Plan, Side, Viewport};
 const FRAMING_MARGIN: f32 = 1.0;
 
 pub(crate) struct ViewActions {
+    pub mute: ActionId,
+    pub cover_marks: ActionId,
+    pub split: ActionId,
+    pub cutaway: ActionId,
     pub lit: ActionId,
     pub boxes: ActionId,
     pub frame: ActionId,
@@ -33,6 +38,17 @@ pub(super) fn declare(menu: &mut MenuBuilder) -> ViewActions {
         always("Colour-blind palette", switch_palette)
             .on_if(|settings: &Settings| settings.overlays.colour_blind),
     );
+    let mute = menu.add(
+        always("Mute the level under tints", switch_muting)
+            .icon(icons::DROP_HALF)
+            .chord(Modifiers::SHIFT, Key::K)
+            .on_if(|settings: &Settings| settings.overlays.mute_level),
+    );
+    let cover_marks = menu.add(
+        always("Mark what cover offers", switch_cover_marks)
+            .icon(icons::SHIELD_CHEVRON)
+            .on_if(|settings: &Settings| settings.overlays.cover_marks),
+    );
     menu.add(
         always("Grey level under tints", switch_grey_level)
             .key(Key::K)
@@ -42,11 +58,13 @@ pub(super) fn declare(menu: &mut MenuBuilder) -> ViewActions {
     menu.separator();
     let lit = menu.add(
         always("Lit shading", switch_shading)
+            .icon(icons::SUN)
             .key(Key::L)
             .on_if_world(|world| is_lit(world.resource(), world.resource())),
     );
     menu.add(
         editing("Grid", switch_grid)
+            .icon(icons::GRID_FOUR)
             .key(Key::G)
             .on_if(|settings: &Settings| settings.grid),
     );
@@ -55,8 +73,14 @@ pub(super) fn declare(menu: &mut MenuBuilder) -> ViewActions {
     );
 
     menu.separator();
-    let frame = menu.add(editing("Frame the selection", frame_selection).key(Key::F));
+    let frame = menu.add(
+        editing("Frame the selection", frame_selection)
+            .icon(icons::FRAME_CORNERS)
+            .in_context_menu()
+            .key(Key::F),
+    );
     let section = editing("Section cut", switch_section)
+        .icon(icons::SQUARE_HALF_BOTTOM)
         .key(Key::C)
         .on_if(|orbit: &Orbit| orbit.section.is_some());
     let views = [
@@ -65,13 +89,15 @@ pub(super) fn declare(menu: &mut MenuBuilder) -> ViewActions {
         menu.add_labelled("Side", look_from("Side view", Side::Right).key(Key::Num9)),
         menu.add_labelled("Section", section),
     ];
-    menu.add(
+    let split = menu.add(
         editing("Split view", switch_split_view)
+            .icon(icons::COLUMNS)
             .key(Key::Num0)
             .on_if(|settings: &Settings| settings.split_view),
     );
-    menu.add(
+    let cutaway = menu.add(
         editing("Cutaway", switch_cutaway)
+            .icon(icons::CUBE_TRANSPARENT)
             .chord(Modifiers::SHIFT, Key::C)
             .on_if(|settings: &Settings| settings.cutaway),
     );
@@ -83,6 +109,10 @@ pub(super) fn declare(menu: &mut MenuBuilder) -> ViewActions {
     menu.add(editing("Reset the layout", reset_layout));
     menu.add_entry(MenuEntry::Panels);
     ViewActions {
+        mute,
+        cover_marks,
+        split,
+        cutaway,
         lit,
         boxes,
         frame,
@@ -109,6 +139,14 @@ fn look_from(name: &str, side: Side) -> NewAction {
 
 fn switch_palette(mut settings: ResMut<Settings>) {
     settings.overlays.colour_blind = !settings.overlays.colour_blind;
+}
+
+fn switch_muting(mut settings: ResMut<Settings>) {
+    settings.overlays.mute_level = !settings.overlays.mute_level;
+}
+
+fn switch_cover_marks(mut settings: ResMut<Settings>) {
+    settings.overlays.cover_marks = !settings.overlays.cover_marks;
 }
 
 fn switch_grey_level(mut settings: ResMut<Settings>) {

@@ -133,9 +133,15 @@ fn keep_title_current(
     }
 }
 
-/// The tiles that the user looks at are tinted first.
-fn focus_tints(orbit: Res<Orbit>, mut tints: ResMut<background::Tints>) {
+/// The tiles that the user looks at are tinted first, and the cover near the eye is marked.
+fn focus_tints(
+    orbit: Res<Orbit>,
+    play: Res<Play>,
+    mut tints: ResMut<background::Tints>,
+    mut marks: ResMut<background::CoverMarks>,
+) {
     tints.focus = orbit.focus;
+    marks.eye = (!play.is_on()).then(|| orbit.transform().translation);
 }
 
 /// Keeps the chosen storey up to date, as edits move its floor and its ceiling.

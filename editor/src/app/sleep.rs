@@ -8,11 +8,13 @@ use bevy::prelude::*;
 use bevy::window::{RequestRedraw, WindowEvent};
 use bevy::winit::{EventLoopProxyWrapper, UpdateMode, WinitSettings, WinitUserEvent};
 
-use crate::background::{Analysis, Exporting, RouteQuery, Storeys, Tints, Verification};
+use crate::background::{
+    Analysis, CoverMarks, Exporting, RouteQuery, Storeys, Tints, Verification,
+};
 use crate::dialogs::Dialogs;
 use crate::document::{Document, ImportWatcher, Loading, Recovery};
 use crate::play::Play;
-use crate::shell::{MaterialBrowser, ModelBrowser};
+use crate::shell::{MaterialBrowser, ModelBrowser, Thumbnails};
 
 /// After anything happens, this many frames are drawn, for it to reach the screen.
 const LINGERING_FRAMES: u32 = 5;
@@ -78,12 +80,16 @@ fn is_busy(
     browser: Res<ModelBrowser>,
     materials: Res<MaterialBrowser>,
     route: Res<RouteQuery>,
+    marks: Res<CoverMarks>,
+    thumbnails: Res<Thumbnails>,
 ) -> bool {
     !work.is_done()
         || play.is_on()
         || dialogs.is_waiting()
         || browser.is_scanning()
         || materials.is_busy()
+        || marks.is_busy()
+        || thumbnails.is_busy()
         || route.ghost_seconds.is_some()
 }
 

@@ -2,6 +2,7 @@
 //! exports.
 
 mod analysis;
+mod cover_marks;
 mod export;
 mod route_query;
 mod storeys;
@@ -10,6 +11,7 @@ mod verification;
 
 pub(crate) use analysis::Analysis;
 use bevy::prelude::{App, IntoScheduleConfigs, Update};
+pub(crate) use cover_marks::{CoverMarks, MARKED_WITHIN};
 pub(crate) use export::{Export, Exporting, narrowed};
 pub(crate) use route_query::RouteQuery;
 pub(crate) use storeys::{SECTION_SHARE, Storey, Storeys};
@@ -25,9 +27,11 @@ pub(crate) fn plugin(app: &mut App) {
         analysis::keep_current,
         verification::keep_going,
         storeys::keep_current,
+        cover_marks::keep_current,
     );
     app.add_message::<JobError>()
         .init_resource::<Analysis>()
+        .init_resource::<CoverMarks>()
         .init_resource::<Exporting>()
         .init_resource::<Verification>()
         .init_resource::<RouteQuery>()

@@ -105,7 +105,7 @@ impl Report {
 }
 
 fn problem_json(problem: &Problem, level: &Level) -> Value {
-    json!({
+    let mut json = json!({
         "check": problem.check.name,
         "severity": problem.severity.name(),
         "at": rounded_vector(problem.at),
@@ -113,7 +113,11 @@ fn problem_json(problem: &Problem, level: &Level) -> Value {
         "reason": problem.reason,
         "fix": problem.fix.as_ref().map(|fix| &fix.name),
         "dismiss": problem.key,
-    })
+    });
+    if let Some([from, to]) = problem.route {
+        json["route"] = json!({"from": rounded_vector(from), "to": rounded_vector(to)});
+    }
+    json
 }
 
 /// Lists problems that have the same check and severity.
@@ -128,6 +132,9 @@ fn write_group(group: &[Problem], out: &mut impl Write) -> io::Result<()> {
         let at = point_text(problem.at);
         let reason = printable(&problem.reason);
         writeln!(out, "{severity}: {check} at {at}: {reason}")?;
+        if let Some([from, to]) = problem.route.map(|ends| ends.map(point_text)) {
+            writeln!(out, "  `parapet route` shows the way from {from} to {to}")?;
+        }
     }
     Ok(())
 }

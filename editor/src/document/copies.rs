@@ -6,7 +6,8 @@ use bevy::math::{Affine3A, Vec3};
 use parapet_runtime::level::{Kind, Level, Marker, Object, ObjectId, limits};
 
 use super::frame::Frame;
-use super::groups::{GroupNamer, path_of};
+use super::groups::path_of;
+use super::names::Namer;
 use super::own_cuts::cuts_going_with;
 use super::prefab_files::use_known_prefabs;
 use super::rounding::round_to_millimetre;
@@ -32,7 +33,9 @@ impl Edit<'_> {
     fn paste_into(&mut self, parent: &[String], copied: &Level) {
         let last_existing = checkpoint_orders(self.level()).max().unwrap_or(0);
         let first_copied = checkpoint_orders(copied).min().unwrap_or(0);
-        let mut namer = GroupNamer::new(self.level());
+        let mut namer = Namer::of_groups(self.level());
+        let others = self.scope().objects(self.level());
+        let mut names = Namer::avoiding(others.map(|(_, object)| object.name.as_str()));
         let mut new_groups: HashMap<String, String> = HashMap::new();
         self.selection.clear();
         let mut with_known_prefabs = use_known_prefabs(self.level());
@@ -41,6 +44,7 @@ impl Edit<'_> {
         for (old_id, object) in copied.own_objects() {
             let mut object = object.clone();
             with_known_prefabs.apply(&mut object);
+            names.number_if_taken(&mut object);
             // Under a new outermost name, the groups within are new ones too.
             let mut path = path_of(&object);
             if let Some(outermost) = path.first_mut() {

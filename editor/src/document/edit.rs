@@ -1,6 +1,6 @@
 //! Changing the level while recording what was there before.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use bevy::math::Vec3;
@@ -8,6 +8,7 @@ use parapet_runtime::level::{IdMark, Level, NamedGame, NamedProfile, Object, Obj
 use parapet_runtime::profile::Profile;
 
 use super::members::Withdrawn;
+use super::names::{Namer, stem_of};
 use super::scope::Scope;
 use super::target::Selection;
 
@@ -26,6 +27,7 @@ pub(super) struct Step {
     /// Whether the change said where the pivot is. Otherwise another selection resets it.
     pub sets_pivot: bool,
     pub wall_run_opt_in: Option<bool>,
+    pub dismissed_checks: Option<BTreeSet<String>>,
     pub profile: Option<Arc<Profile>>,
     /// The profile that the level named, or `Some(None)` if it named none.
     pub named_profile: Option<Option<NamedProfile>>,
@@ -52,6 +54,7 @@ impl Step {
     pub fn changes_level(&self) -> bool {
         !self.objects.is_empty()
             || self.wall_run_opt_in.is_some()
+            || self.dismissed_checks.is_some()
             || self.named_profile.is_some()
             || self.game.is_some()
     }
@@ -73,6 +76,9 @@ impl Step {
         });
         if self.wall_run_opt_in == Some(level.wall_run_opt_in) {
             self.wall_run_opt_in = None;
+        }
+        if self.dismissed_checks.as_ref() == Some(&level.dismissed_checks) {
+            self.dismissed_checks = None;
         }
         if self.profile.as_ref() == Some(profile) {
             self.profile = None;
@@ -190,8 +196,15 @@ impl<'a> Edit<'a> {
         id
     }
 
-    /// Adds an object, and selects it alone.
-    pub fn insert_selected(&mut self, object: Object) {
+    /// Adds an object under a numbered name, and selects it alone.
+    pub fn insert_selected(&mut self, mut object: Object) {
+        // Only names of the same kind can clash, and a drag asks this on every frame.
+        let stem = stem_of(&object.name);
+        let names = self
+            .scope
+            .objects(self.level)
+            .map(|(_, it)| it.name.as_str());
+        Namer::avoiding(names.filter(|name| name.starts_with(stem))).number(&mut object);
         let id = self.add(object);
         *self.selection = Selection::from([id.into()]);
     }
@@ -232,6 +245,12 @@ impl<'a> Edit<'a> {
     pub fn set_wall_run_opt_in(&mut self, on: bool) {
         let old = std::mem::replace(&mut self.level.wall_run_opt_in, on);
         self.step.wall_run_opt_in.get_or_insert(old);
+    }
+
+    /// Sets the checks whose problems are all dismissed.
+    pub fn set_dismissed_checks(&mut self, checks: BTreeSet<String>) {
+        let old = std::mem::replace(&mut self.level.dismissed_checks, checks);
+        self.step.dismissed_checks.get_or_insert(old);
     }
 
     /// Sets the definitions that the level's file names.

@@ -11,6 +11,7 @@ use parapet_runtime::world::Bounds;
 
 use super::frame::standing_on_origin;
 use super::{Document, Edit};
+use crate::colors::team_color;
 
 /// The colour of a class that gives none, and of one that is not defined, in sRGB.
 const USUAL_COLOR: [u8; 3] = [0x9f, 0x8f, 0xe0];
@@ -217,5 +218,14 @@ impl Document {
     pub fn class_color(&self, object: &Object) -> [u8; 3] {
         let class = self.level.definitions().class_of(object);
         class.and_then(|it| it.color).unwrap_or(USUAL_COLOR)
+    }
+
+    /// The colour that stands for a marker or an entity, in sRGB.
+    pub fn pin_color(&self, object: &Object) -> [u8; 3] {
+        match (&object.team, object.kind()) {
+            (Some(team), _) => team_color(team),
+            (None, Kind::Marker(marker)) => marker.color(),
+            _ => self.class_color(object),
+        }
     }
 }

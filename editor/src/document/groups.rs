@@ -7,6 +7,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use parapet_runtime::level::{Level, Object, ObjectId};
 
+use super::names::Namer;
 use super::target::Target;
 use super::{Document, Edit};
 
@@ -21,51 +22,6 @@ pub(super) struct Thing {
     pub group: Option<String>,
     /// What is selected of it.
     pub targets: Vec<Target>,
-}
-
-/// Hands out group names that are not in use yet.
-pub(super) struct GroupNamer {
-    used: HashSet<String>,
-    /// The last number that was tried after each stem, so that no name is tried twice.
-    last_numbers: HashMap<String, u32>,
-}
-
-impl GroupNamer {
-    /// It avoids the names of all of a level's groups, however deep they are.
-    pub fn new(level: &Level) -> Self {
-        let names: HashSet<&str> = level
-            .objects
-            .values()
-            .flat_map(Object::group_path)
-            .collect();
-        Self {
-            used: names.into_iter().map(String::from).collect(),
-            last_numbers: HashMap::new(),
-        }
-    }
-
-    /// `name` with the lowest free number in place of its own. "Tower 1" may give "Tower 2".
-    pub fn unused_like(&mut self, name: &str) -> String {
-        let without_number = name.trim_end_matches(|letter: char| letter.is_ascii_digit());
-        let stem = without_number.trim_end();
-        let number = self.last_numbers.entry(stem.into()).or_default();
-        loop {
-            *number += 1;
-            let candidate = format!("{stem} {number}");
-            if self.used.insert(candidate.clone()) {
-                return candidate;
-            }
-        }
-    }
-
-    /// The name for a group that moves in beside others, which it must not merge with.
-    fn apart_from(&mut self, siblings: &mut HashSet<String>, name: &str) -> String {
-        if siblings.insert(name.into()) {
-            name.into()
-        } else {
-            self.unused_like(name)
-        }
-    }
 }
 
 impl Thing {
@@ -218,12 +174,27 @@ impl Document {
     pub fn group(&mut self) {
         self.commit();
         let things = self.selected_things();
-        let objects = objects_of_each(&things, &self.level);
-        let mut namer = GroupNamer::new(&self.level);
         let mut wrapper = common_parent(&things);
-        wrapper.push(namer.unused_like("Group"));
+        wrapper.push(Namer::of_groups(&self.level).unused_like("Group"));
+        self.put_into(&things, &wrapper);
+    }
 
-        let mut siblings = HashSet::new();
+    /// Moves the selected things into a group or, given no path, out of all. A group can't go into
+    /// itself, and stays where it is.
+    pub fn move_into_group(&mut self, path: &[String]) {
+        self.commit();
+        let mut things = self.selected_things();
+        things.retain(|thing| {
+            let holds_goal = thing.path().is_some_and(|own| path.starts_with(&own));
+            thing.parent != path && !holds_goal
+        });
+        self.put_into(&things, path);
+    }
+
+    fn put_into(&mut self, things: &[Thing], wrapper: &[String]) {
+        let objects = objects_of_each(things, &self.level);
+        let mut namer = Namer::of_groups(&self.level);
+        let mut siblings = child_names(&self.level, wrapper);
         // An object comes up once for each of its selected nodes, and is moved only once.
         let mut new_paths = BTreeMap::new();
         for (thing, ids) in things.iter().zip(objects) {
@@ -231,7 +202,7 @@ impl Document {
             let name = name.map(|name| namer.apart_from(&mut siblings, name));
             for id in ids {
                 let inner = self.level.objects[&id].group_path();
-                let mut path = wrapper.clone();
+                let mut path = wrapper.to_vec();
                 path.extend(name.clone());
                 path.extend(inner.skip(thing.parent.len() + 1).map(String::from));
                 new_paths.insert(id, path);
@@ -250,7 +221,7 @@ impl Document {
         self.commit();
         let things = self.selected_things();
         let objects = objects_of_each(&things, &self.level);
-        let mut namer = GroupNamer::new(&self.level);
+        let mut namer = Namer::of_groups(&self.level);
         let mut siblings: HashMap<&GroupPath, HashSet<String>> = HashMap::new();
         let mut new_paths = BTreeMap::new();
         for (thing, ids) in things.iter().zip(objects) {

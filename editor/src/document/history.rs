@@ -217,6 +217,9 @@ impl Document {
         if let Some(opt_in) = &mut step.wall_run_opt_in {
             mem::swap(opt_in, &mut self.level.wall_run_opt_in);
         }
+        if let Some(checks) = &mut step.dismissed_checks {
+            mem::swap(checks, &mut self.level.dismissed_checks);
+        }
         if let Some(profile) = &mut step.profile {
             mem::swap(profile, &mut self.profile);
         }

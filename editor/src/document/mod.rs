@@ -22,6 +22,7 @@ mod imports;
 mod limits;
 mod loading;
 mod members;
+mod names;
 mod opening;
 mod own_cuts;
 mod paints;

@@ -9,7 +9,8 @@ use parapet_runtime::level::{
     Class, Kind, Level, Marker, MemberOverride, Object, ObjectId, Prefab, Unpacked,
 };
 
-use super::groups::{GroupNamer, path_of};
+use super::groups::path_of;
+use super::names::Namer;
 use super::rounding::round_off;
 use super::scope::Scope;
 use super::transform::transform_object;
@@ -158,7 +159,7 @@ impl Document {
         }
         self.apply("unpacking", |edit| {
             edit.selection.clear();
-            let mut namer = GroupNamer::new(edit.level());
+            let mut namer = Namer::of_groups(edit.level());
             let mut new_numbers = BTreeMap::new();
             for id in copies {
                 let number = edit.scope().number_of(edit.level(), id);
@@ -219,7 +220,7 @@ impl Edit<'_> {
     }
 
     /// Returns the new id of each member, by its id in the copy's file. Links are left as they were.
-    fn unpack(&mut self, id: ObjectId, namer: &mut GroupNamer) -> BTreeMap<u32, u32> {
+    fn unpack(&mut self, id: ObjectId, namer: &mut Namer) -> BTreeMap<u32, u32> {
         let copy = self.level().objects[&id].clone();
         let number = self.scope().number_of(self.level(), id);
         let Unpacked { rest, objects } = copy.unpacked(number, self.level().definitions());

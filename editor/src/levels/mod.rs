@@ -61,6 +61,14 @@ pub(crate) static SAMPLE: BuiltIn = BuiltIn {
     text: |_| parapet_assets::SAMPLE_LEVEL.into(),
 };
 
+/// No menu of levels lists it, since the editor shows the tour while it is open.
+pub(crate) static TOUR: BuiltIn = BuiltIn {
+    name: "tour",
+    title: "Tour",
+    about: "Draw a wall, watch its tints, and play it",
+    text: |_| parapet_assets::TOUR_LEVEL.into(),
+};
+
 /// The level that a word on the command line names, unless a file has that name.
 pub(crate) fn named(word: &Path) -> Option<&'static BuiltIn> {
     let is_named = |level: &&BuiltIn| word.as_os_str().eq_ignore_ascii_case(level.name);

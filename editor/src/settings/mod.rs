@@ -56,6 +56,8 @@ pub(crate) struct Settings {
     pub asset_folders: Vec<PathBuf>,
     /// Whether the editor offers its levels and the recent files when it is opened without one.
     pub start_screen: bool,
+    /// Whether the user has been through the tour, or closed it.
+    pub has_toured: bool,
     pub overlays: Overlays,
     pub play: Preferences,
     /// `None` is the default layout.
@@ -109,6 +111,7 @@ impl Default for Settings {
             recent: Vec::new(),
             asset_folders: Vec::new(),
             start_screen: true,
+            has_toured: false,
             overlays: Overlays::default(),
             play: Preferences::default(),
             layout: None,
@@ -234,6 +237,7 @@ mod tests {
             recent: vec!["/levels/yard.level.toml".into()],
             asset_folders: vec!["/art".into()],
             start_screen: false,
+            has_toured: false,
             overlays: Overlays {
                 hidden: vec![parapet_survey::Overlay::WallRun],
                 opacity: 0.75,

@@ -62,6 +62,11 @@ impl Overlays {
         Overlay::ALL.into_iter().any(|overlay| self.shows(overlay))
     }
 
+    /// The marks go with the cover tints, which the exposure overlay hides.
+    pub fn shows_cover_marks(&self) -> bool {
+        self.cover_marks && self.shows(Overlay::Cover) && self.floors != Some(Floors::Exposure)
+    }
+
     pub fn toggle(&mut self, overlay: Overlay) {
         if self.shows(overlay) {
             self.hidden.push(overlay);

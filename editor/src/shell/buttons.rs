@@ -2,10 +2,17 @@
 
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
-use bevy_egui::egui::{self, Ui};
+use bevy_egui::egui::{self, AtomExt, RichText, Ui};
 
 use crate::actions::{Action, ActionId, Actions, LabelledAction};
+use crate::icons;
 use crate::settings::{Preferences, Settings};
+
+/// Sizes are in points.
+const MENU_ITEM_SIZE: egui::Vec2 = egui::vec2(230.0, 20.0);
+pub(super) const MENU_ICON_SIZE: egui::Vec2 = egui::vec2(16.0, 14.0);
+const ICON_SIZE: f32 = 18.0;
+const ICON_BUTTON_SIZE: egui::Vec2 = egui::vec2(28.0, 26.0);
 
 /// How an action is shown in this frame.
 pub(super) struct ActionState {
@@ -38,6 +45,14 @@ pub(super) fn refresh_states(world: &mut World, context: &egui::Context) {
         });
     }
     world.insert_resource(ActionStates(states));
+}
+
+pub(super) fn icon_button(icon: &str) -> egui::Button<'static> {
+    let icon = RichText::new(icon).size(ICON_SIZE);
+    let centred = (egui::Atom::grow(), icon, egui::Atom::grow());
+    egui::Button::new(centred)
+        .gap(0.0)
+        .min_size(ICON_BUTTON_SIZE)
 }
 
 fn key_text(context: &egui::Context, action: &Action, preferences: &Preferences) -> String {
@@ -90,12 +105,44 @@ impl Buttons<'_, '_> {
         }
     }
 
-    pub fn show_styled(&mut self, ui: &mut Ui, action: ActionId, button: egui::Button) {
+    /// A square button of the toolbar, with only the action's icon.
+    pub fn show_icon(&mut self, ui: &mut Ui, action: ActionId) {
+        let is_on = self.state(action).is_on;
+        let button = icon_button(self.actions.get(action).icon).frame_when_inactive(is_on);
+        self.show_styled(ui, action, button);
+    }
+
+    /// A row of a menu, with the action's icon and key, and a tick if it is on.
+    pub fn show_menu_item(&mut self, ui: &mut Ui, action: ActionId) {
         let state = self.state(action);
-        let tip = format!("{}  {}", self.name(action), state.key);
-        let response = ui.add_enabled(state.is_possible, button.selected(state.is_on));
-        if response.on_hover_text(tip).clicked() {
+        let icon = self.actions.get(action).icon.atom_size(MENU_ICON_SIZE);
+        let tick = if state.is_on { icons::CHECK } else { "" };
+        let item = egui::Button::new((icon, self.name(action), tick))
+            .shortcut_text(&state.key)
+            .min_size(MENU_ITEM_SIZE);
+        if ui.add_enabled(state.is_possible, item).clicked() {
             self.take(action);
         }
+    }
+
+    pub fn show_styled(
+        &mut self,
+        ui: &mut Ui,
+        action: ActionId,
+        button: egui::Button,
+    ) -> egui::Response {
+        let state = self.state(action);
+        let response = ui.add_enabled(state.is_possible, button.selected(state.is_on));
+        let tip = |ui: &mut Ui| {
+            ui.horizontal(|ui| {
+                ui.strong(self.name(action));
+                ui.weak(&state.key);
+            });
+        };
+        let response = response.on_hover_ui(tip).on_disabled_hover_ui(tip);
+        if response.clicked() {
+            self.take(action);
+        }
+        response
     }
 }

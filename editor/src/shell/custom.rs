@@ -79,6 +79,7 @@ impl PanelContext<'_> {
         ids.extend(after.objects.keys());
         self.document.apply(name, |edit| {
             edit.set_wall_run_opt_in(after.wall_run_opt_in);
+            edit.set_dismissed_checks(after.dismissed_checks.clone());
             for id in ids {
                 edit.put(id, after.objects.remove(&id));
             }

@@ -5,6 +5,7 @@
 
 mod bars;
 mod buttons;
+mod context_menu;
 pub(crate) mod custom;
 mod dock;
 mod layout;
@@ -12,6 +13,7 @@ mod panels;
 mod popups;
 mod presses;
 mod shortcuts;
+mod thumbnails;
 
 use bevy::prelude::*;
 use bevy_egui::{EguiContext, EguiPreUpdateSet, EguiPrimaryContextPass, PrimaryEguiContext, egui};
@@ -21,6 +23,7 @@ pub(crate) use panels::materials::MaterialBrowser;
 pub(crate) use panels::viewport::start_screen::StartScreen;
 use popups::commands::CommandPalette;
 use popups::keys::KeysPage;
+pub(crate) use thumbnails::Thumbnails;
 
 use crate::actions::Actions;
 use crate::document::Document;
@@ -47,6 +50,7 @@ pub(crate) fn plugin(app: &mut App) {
     .init_resource::<Dock>()
     .init_resource::<CommandPalette>()
     .init_resource::<KeysPage>()
+    .init_resource::<Thumbnails>()
     .init_resource::<presses::Presses>()
     .add_systems(PreUpdate, read_keys)
     .add_systems(EguiPrimaryContextPass, show);
@@ -61,6 +65,8 @@ fn show(world: &mut World, mut has_theme: Local<bool>, mut keyboard: Local<short
     if !*has_theme {
         theme::apply(&context);
         *has_theme = true;
+        // Its fonts come into force on the next frame.
+        return;
     }
     keyboard.take_actions(world, &context);
     run(world, answer_requests);
@@ -82,6 +88,7 @@ fn show(world: &mut World, mut has_theme: Local<bool>, mut keyboard: Local<short
     world.resource_scope(|world, mut dock: Mut<Dock>| dock.show(&mut ui, world));
     popups::show(&context, world);
     run(world, answer_requests);
+    run_with(world, thumbnails::end_frame, &context);
     run_with(world, finish_panel_edit, &context);
 }
 

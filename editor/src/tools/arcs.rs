@@ -8,6 +8,7 @@ use parapet_survey::routes::{JumpArc, Takeoff};
 use super::context::{ToolCanvas, ToolContext};
 use super::tool::{Outcome, Tool, ToolMenu};
 use crate::document::Document;
+use crate::icons;
 use crate::one_shot::run;
 use crate::play::trail;
 use crate::viewport::Canvas;
@@ -15,6 +16,7 @@ use crate::viewport::Canvas;
 pub(super) static TOOL: Tool = Tool {
     name: "Arc tool",
     label: "Arc",
+    icon: icons::ARROW_ARC_RIGHT,
     key: Some(Key::J),
     menu: Some(ToolMenu::Analyse),
     hint: "Point at an edge or a runnable wall  ·  \

@@ -12,14 +12,15 @@ use super::labels::BELOW;
 use super::magnet::SnappedPoint;
 use super::tool::{Gesture, Outcome, Shelf, Tool, ToolMenu};
 use crate::document::{BlockShape, ClipPlane, Reach, Target};
+use crate::icons;
 use crate::one_shot::run;
 
 pub(super) static TOOL: Tool = Tool {
     name: "Clip tool",
     label: "Clip",
+    icon: icons::KNIFE,
     key: Some(Key::X),
     menu: Some(ToolMenu::Arrange),
-    is_in_toolbar: false,
     shelf: Some(Shelf::Openings),
     hint: "Click two points to clip the selected blocks, or else the block that is clicked  ·  \
            Esc ends",

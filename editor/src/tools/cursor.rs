@@ -12,6 +12,8 @@ const WALL_NORMAL_RISE: f32 = 0.5;
 
 #[derive(Resource, Default)]
 pub(crate) struct Cursor {
+    /// Whether a right click has asked for the menu, which has not opened yet.
+    pub asks_for_menu: bool,
     /// The main pane's camera and its place in the window, as last drawn.
     pub camera: Option<ViewCamera>,
     /// The same for the plan, in a split view.

@@ -3,7 +3,7 @@
 use bevy::math::Affine3A;
 use bevy::prelude::*;
 use bevy_egui::egui::{Color32, Key, Stroke};
-use parapet_runtime::level::{Object, Placement, Shape, ShapeRole, limits};
+use parapet_runtime::level::{Block, Object, Placement, Shape, ShapeRole, limits};
 use parapet_runtime::profile::Profile;
 use parapet_runtime::world::Bounds;
 
@@ -18,11 +18,13 @@ use super::scale::{Resize, paint_handles};
 use super::snap::{Snap, recommended_heights};
 use super::tool::{Gesture, Outcome, Tool, ToolMenu};
 use crate::document::{Frame, round_off};
+use crate::icons;
 use crate::one_shot::run;
 
 pub(crate) static TOOL: Tool = Tool {
     name: "Draw tool",
     label: "Draw",
+    icon: icons::CUBE,
     key: Some(Key::B),
     menu: Some(ToolMenu::Add),
     hint: "Drag a base on any surface or on the grid, then move the mouse for its height  ·  \
@@ -338,7 +340,7 @@ impl Drawing {
             placement.at = bounds.center().with_z(bounds.min.z);
             placement.turn.x = 90.0;
         }
-        let mut name = self.shape.info().label;
+        let mut name = telling_name(&block, profile);
         if self.sheet.normal == Vec3::Y && self.depth < 0.0 {
             name = "Floor";
             block.color = FLOOR_COLOR;
@@ -393,5 +395,25 @@ impl Gesture for Drawing {
             Stage::Base => "Let go to set the base  ·  Ctrl ignores the snap  ·  Esc cancels",
             _ => "Move the mouse for the height and click, or type it and Enter  ·  Esc cancels",
         }
+    }
+}
+
+/// What a block would be called by someone who saw it.
+fn telling_name(block: &Block, profile: &Profile) -> &'static str {
+    /// One side is much longer than another from this many times its length.
+    const MUCH: f32 = 2.5;
+
+    let Vec3 { x, y: height, z } = block.size;
+    let thickness = x.min(z);
+    let length = x.max(z);
+    let is_slender = height >= MUCH * length;
+    match block.shape {
+        Shape::Cylinder if is_slender => "Column",
+        Shape::Box if is_slender => "Pillar",
+        Shape::Box if height <= profile.body.step_height && thickness >= MUCH * height => "Slab",
+        Shape::Box if length >= MUCH * thickness => "Wall",
+        Shape::Box if block.size.max_element() <= profile.body.height => "Crate",
+        Shape::Box => "Block",
+        shape => shape.info().label,
     }
 }

@@ -6,14 +6,14 @@ use bevy_egui::egui;
 use super::context::{ToolCanvas, ToolContext};
 use super::cursor::Cursor;
 use super::magnet::Magnet;
-use super::navigate::navigate;
+use super::navigate::{Flight, navigate};
 use super::pointer::{PointerState, type_number};
 use super::scale::Resize;
-use super::select::{Marquee, select_under_mouse};
+use super::select::{Marquee, select_for_menu, select_under_mouse};
 use super::snap::Snap;
 use super::tool::Outcome;
 use super::toolbox::Toolbox;
-use super::{ALL, cut_outlines, outlines, pins, section};
+use super::{ALL, cut_outlines, height_gauge, outlines, pins, section};
 use crate::document::Document;
 use crate::one_shot::{run, run_with};
 use crate::settings::Settings;
@@ -76,7 +76,13 @@ fn use_mouse(world: &mut World, view: &PaneView, is_navigating: bool) {
     run(world, cut_outlines::paint);
     run(world, outlines::paint);
     let is_mouse_used = was_dragging || use_tool(world);
+    if viewport.secondary_clicked() && !was_dragging && !world.resource::<Flight>().has_flown {
+        run(world, select_for_menu);
+    }
     run(world, paint_gesture);
+    if was_dragging {
+        run(world, height_gauge::paint);
+    }
     for tool in ALL {
         (tool.every_frame)(world);
     }

@@ -9,9 +9,11 @@ mod context;
 mod cursor;
 mod cut_outlines;
 mod draw;
+mod figures;
 mod fit;
 mod frame;
 mod handles;
+mod height_gauge;
 mod labels;
 mod links;
 mod magnet;
@@ -39,12 +41,13 @@ mod translate;
 
 pub(crate) use arcs::Arcs;
 use bevy::prelude::*;
+use bevy_egui::EguiPostUpdateSet;
 pub(crate) use cursor::{Cursor, Hover, SurfacePoint};
 pub(crate) use draw::{DrawnShape, TOOL as DRAW};
 pub(crate) use fit::wall_thickness;
 pub(crate) use frame::{PaneView, interact};
 pub(crate) use links::{Linking, TOOL as LINK, begin as begin_link};
-pub(crate) use navigate::{FLYING_KEYS, Flight};
+pub(crate) use navigate::{FLYING_KEYS, Flight, TURN_RATE};
 pub(crate) use openings::cut_through_walls;
 pub(crate) use outlines::ObjectBoxes;
 pub(crate) use paint::{HeldPaint, TOOL as PAINT};
@@ -55,6 +58,8 @@ pub(crate) use snap::recommended_heights;
 pub(crate) use stamp::Stamp;
 pub(crate) use tool::{Shelf, Tool, ToolMenu};
 pub(crate) use toolbox::{Toolbox, abandon_gesture, hold};
+
+use crate::viewport::ViewportSystems;
 
 /// Every tool, in the order of the toolbar.
 pub(crate) static ALL: &[&Tool] = &[
@@ -88,6 +93,11 @@ pub(crate) fn plugin(app: &mut App) {
         .init_resource::<ObjectBoxes>()
         .init_resource::<pins::Pins>()
         .add_systems(Update, (stance::show, navigate::read_flying_keys));
+    // After the panels have made this frame's edits.
+    let figures = figures::sync
+        .after(EguiPostUpdateSet::EndPass)
+        .before(ViewportSystems);
+    app.add_systems(PostUpdate, figures);
     reset(app.world_mut());
 }
 

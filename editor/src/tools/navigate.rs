@@ -11,7 +11,7 @@ use crate::document::Document;
 use crate::viewport::{Orbit, Pane, Plan, ViewCamera};
 
 /// Radians of turn for each point of mouse travel.
-const TURN_RATE: f32 = 0.005;
+pub(crate) const TURN_RATE: f32 = 0.005;
 /// Each point of scrolling zooms by this many e-foldings.
 const ZOOM_RATE: f32 = 0.004;
 /// In a second, the camera flies this share of the distance to its focus, so it suits any scale.
@@ -37,6 +37,8 @@ pub(crate) const FLYING_KEYS: [(KeyCode, Vec3); 6] = [
 pub(crate) struct Flight {
     /// Whether the keys are flying the camera, and so are no shortcuts.
     pub is_on: bool,
+    /// Whether they have moved it since the right button went down, which is then no click.
+    pub(super) has_flown: bool,
     /// Where the keys that are down would fly it, in its own space.
     direction: Vec3,
 }
@@ -71,6 +73,10 @@ pub(super) fn navigate(
     let drag = Vec2::new(viewport.drag_delta().x, viewport.drag_delta().y);
 
     flight.is_on = viewport.is_pointer_button_down_on() && is_right_button_down;
+    if egui.input(|input| input.pointer.secondary_pressed()) {
+        flight.has_flown = false;
+    }
+    flight.has_flown |= flight.is_on && flight.direction != Vec3::ZERO;
     let is_orbiting = viewport.dragged_by(PointerButton::Middle)
         || (modifiers.alt && viewport.dragged_by(PointerButton::Primary));
     let is_zooming = viewport.hovered() && scroll != 0.0 && !flight.is_on;

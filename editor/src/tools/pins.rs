@@ -1,4 +1,4 @@
-//! Labels for what has no geometry to click: markers, entities, and imports whose file is missing.
+//! Badges and labels for what has no geometry to click: markers, entities, and imports whose file is missing.
 
 use bevy::math::bounding::{Aabb3d, RayCast3d};
 use bevy::prelude::*;
@@ -7,14 +7,21 @@ use parapet_runtime::level::{Kind, MarkerDrawing, Object, Start};
 use parapet_runtime::world::Bounds;
 
 use super::context::ToolCanvas;
+use super::figures::is_figure;
 use crate::document::{Document, Frame, Target};
+use crate::icons;
 use crate::viewport::{Canvas, position};
 
 const MISSING_IMPORT: Color32 = Color32::from_rgb(255, 110, 200);
 /// A label has at most this many letters.
 const LONGEST_LABEL: usize = 44;
-/// The side of the square round a pin's dot that can be clicked, in points.
-const DOT_AREA: f32 = 14.0;
+/// In points.
+const BADGE_RADIUS: f32 = 10.0;
+/// A pin has a label while a metre there is at least this many points, or while it is selected or
+/// under the mouse. So a large level is not hidden under its names.
+const LABELLED_FROM: f32 = 28.0;
+/// A figure's badge is this many times its height above its feet.
+const OVER_HEAD: f32 = 1.25;
 /// The arrow of a start reaches this many body radii ahead.
 const START_ARROW: f32 = 3.5;
 
@@ -26,15 +33,18 @@ struct Pin {
     target: Target,
     /// Where it can be clicked.
     area: egui::Rect,
-    /// The box of an entity that is no volume, which can be clicked too.
+    /// The box of a figure or of an entity that is no volume, which can be clicked too.
     body: Option<Frame>,
 }
 
 /// How an object's pin looks.
 struct PinStyle {
     text: String,
+    icon: &'static str,
     color: Color32,
     frame: Frame,
+    /// Where its badge is.
+    anchor: Vec3,
     /// How strongly the frame is outlined, from 0 to 1.
     outline: f32,
     shows_through_walls: bool,
@@ -75,14 +85,15 @@ pub(super) fn paint(canvas: Res<ToolCanvas>, document: Res<Document>, mut pins: 
     for (target, object) in pinned_objects(&document, canvas.camera.eye.translation) {
         let style = PinStyle::of(target, object, &document);
         let center = style.frame.center();
-        let Some(dot) = canvas.project(center) else {
+        let Some(dot) = canvas.project(style.anchor) else {
             continue;
         };
         let is_in_view = canvas.painter.clip_rect().contains(dot);
         if is_in_view && (style.shows_through_walls || canvas.camera.sees(document.world(), center))
         {
             let area = style.paint(&canvas, dot, &mut labelled_areas);
-            let is_body = matches!(object.kind(), Kind::Entity { size: None, .. });
+            let is_entity = matches!(object.kind(), Kind::Entity { size: None, .. });
+            let is_body = is_entity || is_figure(object);
             let body = is_body.then_some(style.frame);
             pins.0.push(Pin { target, area, body });
         }
@@ -118,19 +129,30 @@ impl PinStyle {
             frame.bounds = Bounds::around([Vec3::new(-0.5, 0.0, -0.5), Vec3::new(0.5, 1.0, 0.5)]);
             return Self {
                 text: format!("{} can't be read", object.name),
+                icon: icons::of_object(object),
                 color: MISSING_IMPORT,
+                anchor: frame.center(),
                 frame,
                 outline: 1.0,
                 shows_through_walls: true,
             };
         };
-        let [red, green, blue] = marker.color();
+        let mut anchor = frame.center();
+        if is_figure(object) {
+            let body = &document.profile().body;
+            let corner = Vec3::new(body.radius, body.height, body.radius);
+            frame.bounds = Bounds::around([-corner.with_y(0.0), corner]);
+            anchor = object.placement.at + Vec3::Y * body.height * OVER_HEAD;
+        }
+        let [red, green, blue] = document.pin_color(object);
         Self {
             text: shortened(target.label(document.level())),
+            icon: icons::of_object(object),
+            anchor,
             color: Color32::from_rgb(red, green, blue),
             frame,
             outline: match marker.info().drawing {
-                MarkerDrawing::Pin => 0.0,
+                MarkerDrawing::Pin | MarkerDrawing::Figure | MarkerDrawing::Lamp => 0.0,
                 MarkerDrawing::FaintBox => 0.3,
                 _ => 1.0,
             },
@@ -139,10 +161,12 @@ impl PinStyle {
     }
 
     fn of_entity(target: Target, entity: &Object, frame: Frame, document: &Document) -> Self {
-        let [red, green, blue] = document.class_color(entity);
+        let [red, green, blue] = document.pin_color(entity);
         let is_drawn = document.has_stand_in(entity);
         Self {
             text: shortened(entity.name.clone()),
+            icon: icons::of_object(entity),
+            anchor: frame.center(),
             color: Color32::from_rgb(red, green, blue),
             frame,
             outline: if is_drawn { 0.0 } else { 1.0 },
@@ -159,14 +183,19 @@ impl PinStyle {
     ) -> egui::Rect {
         let outline = Stroke::new(1.0, self.color.gamma_multiply(self.outline));
         canvas.outline(self.frame.corners(), outline);
-        let rim = Stroke::new(1.0, Color32::BLACK);
-        canvas.painter.circle(dot, 4.5, self.color, rim);
+        canvas.badge(dot, BADGE_RADIUS, self.icon, self.color);
+        let badge = egui::Rect::from_center_size(dot, egui::Vec2::splat(2.0 * BADGE_RADIUS));
 
-        let top = dot + egui::vec2(0.0, 12.0);
-        let anchor = Align2::CENTER_TOP;
-        let label = canvas.plate_if_clear(labelled, top, anchor, &self.text, 12.0, self.color);
-        let dot_area = egui::Rect::from_center_size(dot, egui::Vec2::splat(DOT_AREA));
-        label.map_or(dot_area, |label| label.union(dot_area))
+        let mouse = canvas.painter.ctx().pointer_hover_pos();
+        let is_hovered = mouse.is_some_and(|mouse| badge.contains(mouse));
+        let is_near = canvas.camera.scale_at(self.anchor) * LABELLED_FROM <= 1.0;
+        if !is_near && !is_hovered && !self.shows_through_walls {
+            return badge;
+        }
+        let foot = badge.center_top() - egui::vec2(0.0, 2.0);
+        let anchor = Align2::CENTER_BOTTOM;
+        let label = canvas.plate_if_clear(labelled, foot, anchor, &self.text, 12.0, self.color);
+        label.map_or(badge, |label| label.union(badge))
     }
 }
 

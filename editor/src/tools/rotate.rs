@@ -11,11 +11,13 @@ use super::handles::{axis_stroke, nearest_in_reach};
 use super::labels::BELOW;
 use super::tool::{Gesture, Outcome, Tool, ToolMenu};
 use crate::colors::AXIS_COLORS;
+use crate::icons;
 use crate::one_shot::run;
 
 pub(super) static TOOL: Tool = Tool {
     name: "Rotate tool",
     label: "Rotate",
+    icon: icons::ARROWS_CLOCKWISE,
     key: Some(Key::E),
     menu: Some(ToolMenu::Arrange),
     hint: "Drag a ring to turn the selection  ·  T turns it by 90°",

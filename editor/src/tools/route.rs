@@ -9,12 +9,14 @@ use super::cursor::SurfacePoint;
 use super::pins::Pins;
 use super::tool::{Outcome, Tool, ToolMenu};
 use crate::background::RouteQuery;
+use crate::icons;
 use crate::one_shot::run;
 use crate::requests::{Panel, ShellRequest};
 
 pub(super) static TOOL: Tool = Tool {
     name: "Route tool",
     label: "Route",
+    icon: icons::PATH,
     key: Some(Key::Y),
     menu: Some(ToolMenu::Analyse),
     hint: "Click a floor or a marker where the route starts, and then where it ends  ·  Esc ends",

@@ -5,6 +5,7 @@ use bevy_egui::egui::{self, Color32, Key, Stroke};
 
 use super::context::ToolContext;
 use super::tool::{Outcome, Tool, ToolMenu};
+use crate::icons;
 use crate::one_shot::run;
 use crate::text::metres;
 use crate::viewport::Canvas;
@@ -12,6 +13,7 @@ use crate::viewport::Canvas;
 pub(super) static TOOL: Tool = Tool {
     name: "Ruler",
     label: "Ruler",
+    icon: icons::RULER,
     key: Some(Key::M),
     menu: Some(ToolMenu::Arrange),
     hint: "Drag from one point to another  ·  The ends cling to corners and edges, \

@@ -14,11 +14,13 @@ use super::rooms::{joined_length, paint_joints};
 use super::tool::{Gesture, Outcome, Tool, ToolMenu};
 use crate::colors::AXIS_COLORS;
 use crate::document::Frame;
+use crate::icons;
 use crate::one_shot::run;
 
 pub(super) static TOOL: Tool = Tool {
     name: "Scale tool",
     label: "Scale",
+    icon: icons::RESIZE,
     key: Some(Key::R),
     menu: Some(ToolMenu::Arrange),
     hint: "Drag a square to push or pull that side  ·  Drag the dot to scale all sides",

@@ -13,11 +13,13 @@ use super::rooms::with_point_handles;
 use super::tool::{Gesture, Outcome, Tool, ToolMenu};
 use crate::colors::SELECTED;
 use crate::document::{Selection, Target};
+use crate::icons;
 use crate::viewport::position;
 
 pub(super) static TOOL: Tool = Tool {
     name: "Select tool",
     label: "Select",
+    icon: icons::CURSOR,
     key: Some(Key::Q),
     menu: Some(ToolMenu::Arrange),
     hint: "Click to select, with Shift to add  ·  Drag a box around things  ·  \
@@ -57,6 +59,23 @@ pub(super) fn select_under_mouse(
         document.select(picked);
     }
     cursor.clicked_part = hit.and_then(|hit| document.part_at(&hit));
+}
+
+/// A right click is about the selection if it is on that, and otherwise selects as a click does.
+pub(super) fn select_for_menu(
+    mut context: ToolContext,
+    pins: Res<Pins>,
+    mut cursor: ResMut<Cursor>,
+) {
+    let level = context.document.level();
+    let (pointed, _) = under_mouse(&context, &pins, |target| !target.is_locked(level));
+    let document = &mut context.document;
+    let picked = pointed.map(|target| document.picked_with(target));
+    let picked = picked.unwrap_or_default();
+    if picked.is_empty() || !picked.is_subset(document.selection()) {
+        document.select(picked);
+    }
+    cursor.asks_for_menu = true;
 }
 
 /// The topmost thing under the mouse that is `wanted`, with the surface there unless it is a pin or

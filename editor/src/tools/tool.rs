@@ -9,8 +9,9 @@ use super::context::ToolContext;
 pub(crate) struct Tool {
     /// Its name in menus and in the command palette.
     pub name: &'static str,
-    /// The text of its button in the toolbar.
+    /// The text of its button in the Add panel.
     pub label: &'static str,
+    pub icon: &'static str,
     pub key: Option<Key>,
     /// A tool in no menu has no button either: something else takes it up.
     pub menu: Option<ToolMenu>,
@@ -80,6 +81,7 @@ impl Tool {
     pub const BLANK: Self = Self {
         name: "",
         label: "",
+        icon: "",
         key: None,
         menu: None,
         is_in_toolbar: true,

@@ -14,12 +14,14 @@ use super::rooms::{is_eye_in_selection, joined_offset, paint_joints, with_point_
 use super::stamp::rest_on;
 use super::tool::{Gesture, Outcome, Tool, ToolMenu};
 use crate::document::Frame;
+use crate::icons;
 use crate::one_shot::run;
 use crate::text::metres;
 
 pub(super) static TOOL: Tool = Tool {
     name: "Move tool",
     label: "Move",
+    icon: icons::ARROWS_OUT_CARDINAL,
     key: Some(Key::W),
     menu: Some(ToolMenu::Arrange),
     hint: "Right-drag and {fly} to fly  ·  Middle-drag to orbit, with Shift to pan  ·  \

@@ -55,6 +55,15 @@ impl Canvas {
         }
     }
 
+    /// An icon on a dark disc, at a place in the window.
+    pub fn badge(&self, at: Pos2, radius: f32, icon: &str, color: Color32) {
+        let rim = Stroke::new(1.0, color.gamma_multiply(0.7));
+        self.painter.circle(at, radius, PLATE_COLOR, rim);
+        let font = FontId::proportional(1.4 * radius);
+        self.painter
+            .text(at, Align2::CENTER_CENTER, icon, font, color);
+    }
+
     pub fn arrow(&self, from: Vec3, to: Vec3, stroke: Stroke) {
         let Some(ends) = self.camera.project_line(from, to) else {
             return;

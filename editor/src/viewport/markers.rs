@@ -1,4 +1,4 @@
-//! What markers and volumes show in the picture: translucent boxes, and lamps.
+//! What markers and volumes show in the picture: translucent boxes, flags and lamps.
 
 use bevy::light::NotShadowCaster;
 use bevy::math::Affine3A;
@@ -10,6 +10,12 @@ use super::looks::Look;
 use crate::document::Document;
 
 const BOX_OPACITY: f32 = 0.07;
+/// Sizes are in metres.
+const BULB: Vec3 = Vec3::splat(0.18);
+const POLE_WIDTH: f32 = 0.06;
+/// One square of a flag, and how many there are across it and down it.
+const FLAG_SQUARE: Vec3 = Vec3::new(0.22, 0.22, 0.02);
+const FLAG_SQUARES: UVec2 = UVec2::new(4, 3);
 
 /// The box or the lamp of a marker.
 #[derive(Component)]
@@ -81,32 +87,69 @@ pub(super) fn sync(
 
 fn spawn_visual(commands: &mut Commands, placed: &PlacedMarker, cube: &Handle<Mesh>) {
     let PlacedMarker { visual, transform } = *placed;
-    let (name, size, color) = match visual {
-        Visual::Volume(size, color) => ("volume", Some(size), color),
+    let (size, color) = match visual {
+        Visual::Volume(size, color) => (Some(size), color),
         Visual::Marker(marker) => {
             if let Some(light) = marker.lamp() {
                 let lamp = lamp(light.color, light.lumens, light.range, transform);
                 commands.spawn((MarkerVisual, Name::new(marker.name()), lamp));
+                let bulb = Transform::from_translation(transform.translation.into());
+                spawn_piece(commands, cube, &glowing(light.color), bulb.with_scale(BULB));
+            }
+            match marker {
+                Marker::Checkpoint { size, .. } => {
+                    spawn_flag(commands, cube, transform, size, [marker.color(); 2]);
+                }
+                Marker::Finish { size } => {
+                    spawn_flag(commands, cube, transform, size, [[245; 3], [20; 3]]);
+                }
+                _ => {}
             }
             let is_filled = marker.info().drawing == MarkerDrawing::FilledBox;
-            (
-                marker.name(),
-                marker.size().filter(|_| is_filled),
-                marker.color(),
-            )
+            (marker.size().filter(|_| is_filled), marker.color())
         }
     };
     if let Some(size) = size {
         let [red, green, blue] = color;
         let color = Color::srgb_u8(red, green, blue).with_alpha(BOX_OPACITY);
-        commands.spawn((
-            MarkerVisual,
-            Name::new(name),
-            Mesh3d(cube.clone()),
-            Look::glowing(color),
-            NotShadowCaster,
-            box_transform(transform, size),
-        ));
+        let filling = box_transform(transform, size);
+        spawn_piece(commands, cube, &Look::glowing(color), filling);
+    }
+}
+
+fn glowing([red, green, blue]: [u8; 3]) -> Look {
+    Look::glowing(Color::srgb_u8(red, green, blue))
+}
+
+fn spawn_piece(commands: &mut Commands, cube: &Handle<Mesh>, look: &Look, place: Transform) {
+    let drawn = (Mesh3d(cube.clone()), look.clone(), NotShadowCaster, place);
+    commands.spawn((MarkerVisual, Name::new("Marker"), drawn));
+}
+
+/// A pole at one side of a gate's box, with a flag in squares of two colours at its top.
+fn spawn_flag(
+    commands: &mut Commands,
+    cube: &Handle<Mesh>,
+    gate: Affine3A,
+    size: Vec3,
+    colors: [[u8; 3]; 2],
+) {
+    let whole = box_transform(gate, size);
+    let piece = |from_top: Vec3, scale| Transform {
+        translation: whole.transform_point(Vec3::new(-0.5, 0.5, 0.0)) + whole.rotation * from_top,
+        rotation: whole.rotation,
+        scale,
+    };
+    let pole = Vec3::splat(POLE_WIDTH).with_y(whole.scale.y);
+    let middle = Vec3::NEG_Y * pole / 2.0;
+    spawn_piece(commands, cube, &glowing([200; 3]), piece(middle, pole));
+    let looks = colors.map(glowing);
+    for x in 0..FLAG_SQUARES.x {
+        for y in 0..FLAG_SQUARES.y {
+            let place = Vec3::new(x as f32 + 0.5, -(y as f32) - 0.5, 0.0) * FLAG_SQUARE;
+            let look = &looks[(x + y) as usize % 2];
+            spawn_piece(commands, cube, look, piece(place, FLAG_SQUARE));
+        }
     }
 }
 

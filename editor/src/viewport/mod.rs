@@ -18,6 +18,7 @@ mod orbit;
 mod overlay;
 mod panes;
 mod picture;
+mod portrait;
 mod room_outlines;
 mod selection;
 mod sketches;
@@ -39,6 +40,7 @@ pub(crate) use looks::Look;
 pub(crate) use orbit::{Orbit, Side};
 pub(crate) use panes::{Pane, Plan, Views};
 pub(crate) use picture::{Viewport, blank_image};
+pub(crate) use portrait::Sitter;
 pub(crate) use view_camera::ViewCamera;
 
 use crate::settings::Shading;

@@ -187,6 +187,13 @@ impl Orbit {
         self.pitch = (self.pitch - turn.y).clamp(-MOST_PITCH, MOST_PITCH);
     }
 
+    /// Swings the eye round to lie in a unit direction from the focus, in perspective.
+    pub fn swing_to(&mut self, direction: Vec3) {
+        self.side = None;
+        self.yaw = direction.x.atan2(direction.z);
+        self.pitch = (-direction.y.asin()).clamp(-MOST_PITCH, MOST_PITCH);
+    }
+
     /// Turns the view where it stands, by radians right and down.
     pub fn look(&mut self, turn: Vec2) {
         let eye = self.transform().translation;

@@ -3,6 +3,7 @@
 mod arithmetic;
 pub(crate) mod fields;
 pub(crate) mod lists;
+pub(crate) mod mark;
 pub(crate) mod preferences;
 pub(crate) mod swatch;
 pub(crate) mod theme;

@@ -221,7 +221,7 @@ const THREAT: MarkerInfo = MarkerInfo {
     label: "Threat",
     add_label: "Place a threat",
     help: "Where an enemy stands. The editor shows what it sees.",
-    color: [255, 90, 80],
+    color: [150, 156, 170],
     ..USUAL
 };
 

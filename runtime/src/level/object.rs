@@ -28,6 +28,8 @@ pub struct Object {
     pub locked: bool,
     /// The keys of the problems with it that the designer has dismissed.
     pub dismissed: BTreeSet<String>,
+    /// The team that it belongs to, such as that which spawns at a start.
+    pub team: Option<String>,
     /// The designer's changes to single nodes of the model, by index.
     pub overrides: BTreeMap<usize, NodeOverride>,
     /// The game's own class that it has, if any.
@@ -235,6 +237,7 @@ impl PartialEq for Object {
             hidden,
             locked,
             dismissed,
+            team,
             overrides,
             class,
             fields,
@@ -258,6 +261,7 @@ impl PartialEq for Object {
             && *hidden == other.hidden
             && *locked == other.locked
             && *dismissed == other.dismissed
+            && *team == other.team
             && *overrides == other.overrides
             && *class == other.class
             && *fields == other.fields

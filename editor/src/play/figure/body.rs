@@ -51,7 +51,7 @@ impl Figure {
         Self::in_suit(Color::srgb_u8(255, 122, 40))
     }
 
-    pub(super) fn in_suit(suit: Color) -> Self {
+    pub fn in_suit(suit: Color) -> Self {
         let limbs = Color::srgb_u8(52, 60, 78);
         let trim = Color::srgb_u8(245, 245, 240);
         Self::painted(suit, limbs, trim)

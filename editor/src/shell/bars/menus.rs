@@ -1,18 +1,17 @@
 //! The menus, with an item for each action.
 
 use bevy::prelude::*;
-use bevy_egui::egui::{self, Color32, Ui};
+use bevy_egui::egui::{self, AtomExt, Color32, Ui};
 
-use crate::actions::{ActionId, MenuEntry};
+use crate::actions::MenuEntry;
 use crate::document::Opening;
 use crate::settings::Settings;
-use crate::shell::buttons::Buttons;
+use crate::shell::buttons::{Buttons, MENU_ICON_SIZE};
 use crate::shell::dock::Dock;
 use crate::workflows::leaving::Leaving;
 
 /// A menu scrolls once it comes within this many points of the window's height.
 const MARGIN: f32 = 60.0;
-const ITEM_SIZE: egui::Vec2 = egui::vec2(230.0, 20.0);
 
 pub(super) fn show(
     InMut(ui): InMut<Ui>,
@@ -29,15 +28,14 @@ pub(super) fn show(
         let title = scrolling_menu(ui, menu.title, |ui| {
             for entry in &menu.entries {
                 match entry {
-                    MenuEntry::Action(action) => show_item(ui, &mut buttons, *action),
+                    MenuEntry::Action(action) => buttons.show_menu_item(ui, *action),
                     MenuEntry::Separator => {
                         ui.separator();
                     }
                     MenuEntry::Submenu { title, .. } => {
-                        ui.menu_button(*title, |ui| {
-                            ui.spacing_mut().item_spacing.y = 1.0;
+                        submenu(ui, title, |ui| {
                             for action in entry.actions() {
-                                show_item(ui, &mut buttons, action);
+                                buttons.show_menu_item(ui, action);
                             }
                         });
                     }
@@ -46,7 +44,7 @@ pub(super) fn show(
                         ui.add_enabled_ui(can_open, |ui| show_recent(ui, &settings, &mut leaving));
                     }
                     MenuEntry::Panels => {
-                        ui.menu_button("Panels", |ui| dock.show_menu(ui));
+                        submenu(ui, "Panels", |ui| dock.show_menu(ui));
                     }
                 }
             }
@@ -81,19 +79,16 @@ fn follow_mouse(context: &egui::Context, titles: &[egui::Response]) {
     }
 }
 
-fn show_item(ui: &mut Ui, buttons: &mut Buttons, action: ActionId) {
-    let state = buttons.state(action);
-    let tick = if state.is_on { "  ✔" } else { "" };
-    let item = egui::Button::new(format!("{}{tick}", buttons.name(action)))
-        .shortcut_text(&state.key)
-        .min_size(ITEM_SIZE);
-    if ui.add_enabled(state.is_possible, item).clicked() {
-        buttons.take(action);
-    }
+/// Its title lines up with the names of actions, which come after their icons.
+fn submenu(ui: &mut Ui, title: &str, items: impl FnOnce(&mut Ui)) {
+    ui.menu_button(("".atom_size(MENU_ICON_SIZE), title), |ui| {
+        ui.spacing_mut().item_spacing.y = 1.0;
+        items(ui);
+    });
 }
 
 fn show_recent(ui: &mut Ui, settings: &Settings, leaving: &mut Leaving) {
-    ui.menu_button("Open recent", |ui| {
+    submenu(ui, "Open recent", |ui| {
         if settings.recent.is_empty() {
             ui.weak("Nothing has been opened yet");
         }

@@ -6,6 +6,7 @@ use parapet_survey::problems::Severity;
 
 use crate::background::{Analysis, Tints};
 use crate::document::{Document, ImportWatcher, Loading, Recovery};
+use crate::icons;
 use crate::notices::Notices;
 use crate::one_shot::run_with;
 use crate::play::Play;
@@ -89,7 +90,8 @@ fn show_problem_count(
         return;
     }
     let worst = severities.into_iter().min().unwrap_or(Severity::Warning);
-    let text = RichText::new(format!("⚠ {count} in Problems")).color(severity_color(worst));
+    let text = RichText::new(format!("{} {count} in Problems", icons::WARNING))
+        .color(severity_color(worst));
     let button = egui::Button::new(text).frame(false);
     buttons.show_styled(ui, buttons.actions.analyse.problems, button);
 }

@@ -4,6 +4,7 @@ use bevy::prelude::{InMut, ResMut};
 use bevy_egui::egui::{self, Color32, Ui};
 use parapet_survey::Overlay;
 
+use crate::icons;
 use crate::settings::{Overlays, Settings};
 use crate::widgets::swatch::paint_swatch;
 use crate::widgets::theme;
@@ -22,7 +23,9 @@ pub(super) fn show(InMut(ui): InMut<Ui>, mut settings: ResMut<Settings>) {
             settings.overlays.toggle(overlay);
         }
     }
-    ui.menu_button("Tints", |ui| show_settings(ui, &mut settings.overlays));
+    ui.menu_button((icons::SLIDERS_HORIZONTAL, "Tints"), |ui| {
+        show_settings(ui, &mut settings.overlays)
+    });
 }
 
 /// One button, with a swatch and a label for each class of its overlay.
@@ -41,7 +44,7 @@ fn show_toggle(ui: &mut Ui, overlays: &Overlays, overlay: Overlay) -> egui::Resp
 
     let size = egui::vec2(width, ui.spacing().interact_size.y + 2.0);
     let (rect, response) = ui.allocate_exact_size(size, egui::Sense::click());
-    let fill = if is_shown || response.hovered() {
+    let fill = if response.hovered() {
         ui.style().interact(&response).weak_bg_fill
     } else {
         theme::PANEL
@@ -75,15 +78,17 @@ fn tooltip(overlay: Overlay) -> String {
 
 fn show_settings(ui: &mut Ui, overlays: &mut Overlays) {
     ui.add(egui::Slider::new(&mut overlays.opacity, 0.05..=1.0).text("Opacity"));
-    let fade = egui::Slider::new(&mut overlays.fade_height, 1.0..=2000.0)
+    let fade = egui::Slider::new(&mut overlays.fade_height, 1.0..=100.0)
         .logarithmic(true)
+        .clamping(egui::SliderClamping::Edits)
         .max_decimals(1)
         .suffix(" m")
         .text("Fade above");
     ui.add(fade).on_hover_text(
-        "Wall-run and ledge tints are faint this far above the floor below them, and over a void.",
+        "Wall-run and ledge tints are faint this far above the highest place from which they can be leapt at.",
     );
     ui.checkbox(&mut overlays.colour_blind, "Colour-blind palette");
+    ui.checkbox(&mut overlays.mute_level, "Mute the level under tints");
     ui.checkbox(&mut overlays.grey_level, "Grey level under tints");
     ui.checkbox(&mut overlays.only_reached, "Only tints that are reached")
         .on_hover_text("The others are left out of the totals and of exports too.");

@@ -7,13 +7,14 @@ use parapet_runtime::level::Class;
 
 use super::add::{TEXT_SIZE, show_grid, show_heading};
 use crate::document::Document;
+use crate::icons;
 use crate::play::Play;
 use crate::tools::{self, Held, Stamp, Toolbox};
 
 /// With more classes than this, there is a field to search them.
 const MOST_WITHOUT_SEARCH: usize = 12;
-/// The least width of a button, in points.
-const LEAST_WIDTH: f32 = 96.0;
+/// In points.
+const LEAST_BUTTON: egui::Vec2 = egui::vec2(96.0, 20.0);
 
 #[derive(SystemParam)]
 pub(super) struct Classes<'w, 's> {
@@ -49,7 +50,7 @@ impl Classes<'_, '_> {
             .iter()
             .filter(|it| it.name.to_lowercase().contains(&search));
         let found = Vec::from_iter(found);
-        show_grid(ui, LEAST_WIDTH, &found, |ui, class, size| {
+        show_grid(ui, LEAST_BUTTON, &found, |ui, class, size| {
             self.show_button(ui, class, size);
         });
     }
@@ -59,11 +60,7 @@ impl Classes<'_, '_> {
         let held = self.held.stamp.as_ref().and_then(Stamp::object);
         let is_held = self.toolbox.is_in_hand(&tools::PLACE) && held == Some(&entity);
         let [red, green, blue] = self.document.class_color(&entity);
-        let icon = match (&class.model, class.is_volume) {
-            (_, true) => " ☐",
-            (Some(_), _) => " ♟",
-            (None, _) => " ■",
-        };
+        let icon = format!(" {}", icons::of_object(&entity));
         let icon = RichText::new(icon).color(Color32::from_rgb(red, green, blue));
         let label = RichText::new(&entity.name).size(TEXT_SIZE);
         let button = egui::Button::new((icon, label, egui::Atom::grow())).truncate();

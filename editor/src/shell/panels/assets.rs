@@ -4,7 +4,7 @@
 use std::path::{Path, PathBuf};
 
 use bevy::prelude::*;
-use bevy_egui::egui::{self, TextFormat, Ui};
+use bevy_egui::egui::{self, Ui};
 
 use super::folder_scan::{FolderScan, files_in, searched_folders};
 use crate::dialogs::Purpose;
@@ -12,10 +12,14 @@ use crate::document::{Document, Loading};
 use crate::job::JobError;
 use crate::settings::Settings;
 use crate::shell::buttons::Buttons;
+use crate::shell::thumbnails::{Subject, Thumbnails};
 use crate::tools::{self, Held, Toolbox};
-use crate::widgets::lists::{ROW_HEIGHT, search_field};
+use crate::widgets::lists::search_field;
+use crate::widgets::theme;
 use crate::workflows::importing::{Intent, import, swap_selected};
 
+/// In points.
+const ROW_HEIGHT: f32 = 50.0;
 /// What the scroll bar may cover of a row, in points.
 const SCROLL_BAR_ROOM: f32 = 10.0;
 
@@ -90,6 +94,7 @@ pub(super) fn show(
     mut browser: ResMut<ModelBrowser>,
     mut settings: ResMut<Settings>,
     mut held: ResMut<Held>,
+    mut thumbnails: ResMut<Thumbnails>,
 ) {
     let folders = searched_folders(&document, &loading, &settings);
     let is_window_focused = ui.input(|input| input.focused);
@@ -104,7 +109,13 @@ pub(super) fn show(
         );
     }
 
-    let files = browser.matches();
+    if browser.is_scanning() {
+        thumbnails.outdate_files();
+    }
+
+    let mut files = browser.matches();
+    // A level can't be placed in itself.
+    files.retain(|file| Some(file.path.as_path()) != document.path());
     let can_swap = buttons.state(buttons.actions.file.swap).is_possible;
     let is_placing = toolbox.is_in_hand(&tools::PLACE);
     if !buttons.state(buttons.actions.file.import).is_possible {
@@ -117,7 +128,7 @@ pub(super) fn show(
         for file in &files[in_view] {
             let stamp = held.stamp.as_ref().filter(|_| is_placing);
             let is_held = stamp.is_some_and(|stamp| stamp.is_import_of(&file.path));
-            let row = show_row(ui, file, is_held);
+            let row = show_row(ui, file, is_held, &mut thumbnails);
             if can_swap && show_swap_button(ui, &row) {
                 commands.run_system_cached_with(swap_selected, file.path.clone());
             }
@@ -152,30 +163,35 @@ fn show_swap_button(ui: &mut Ui, row: &egui::Response) -> bool {
     button.on_hover_text(tip).clicked()
 }
 
-/// The file's name, and then faintly its folder's.
-fn show_row(ui: &mut Ui, file: &ModelFile, is_held: bool) -> egui::Response {
+/// A picture, the file's name, and under that faintly what it is and where.
+fn show_row(
+    ui: &mut Ui,
+    file: &ModelFile,
+    is_held: bool,
+    thumbnails: &mut Thumbnails,
+) -> egui::Response {
     let stem = file.path.file_stem().unwrap_or_default().to_string_lossy();
     let folder = Path::new(&file.relative).parent().and_then(Path::file_name);
-    let font = egui::TextStyle::Button.resolve(ui.style());
-    let plain = TextFormat::simple(font.clone(), ui.visuals().text_color());
-    let faint = TextFormat::simple(font, ui.visuals().weak_text_color());
-    let mut text = egui::text::LayoutJob::default();
-    // Some exporters write `crate.gltf.glb`.
-    text.append(
-        stem.trim_end_matches(".gltf").trim_end_matches(".level"),
-        0.0,
-        plain,
-    );
-    if stem.ends_with(".level") {
-        text.append("prefab", 8.0, faint.clone());
+    let mut about = String::from(if stem.ends_with(".level") {
+        "Prefab"
+    } else {
+        "Model"
+    });
+    if let Some(folder) = folder {
+        about += &format!(" in {}", folder.display());
     }
-    text.append(&folder.unwrap_or_default().to_string_lossy(), 8.0, faint);
+    // Some exporters write `crate.gltf.glb`.
+    let name = stem.trim_end_matches(".gltf").trim_end_matches(".level");
 
-    let button = egui::Button::selectable(is_held, (text, egui::Atom::grow()))
-        .truncate()
+    let button = egui::Button::selectable(is_held, "")
         .sense(egui::Sense::CLICK | egui::Sense::DRAG)
         .min_size(egui::vec2(ui.available_width(), ROW_HEIGHT));
-    ui.add(button).on_hover_text(&file.relative)
+    let row = ui.add(button);
+    let inside = row.rect.shrink(2.0);
+    let (picture, rest) = inside.split_left_right_at_x(inside.left() + inside.height());
+    thumbnails.paint(ui, picture, &Subject::Model(file.path.clone()));
+    theme::paint_caption(ui, rest.shrink2(egui::vec2(8.0, 5.0)), name, &about);
+    row.on_hover_text(&file.relative)
 }
 
 /// Of the TOML files, only levels are: the others are profiles, definitions and the like.

@@ -14,10 +14,8 @@ const DRAG_STEP: f32 = 0.05;
 /// An eye within this many metres of its target has no direction to look in.
 const LEAST_DISTANCE: f32 = 0.01;
 
-/// The buttons that the top bar has too.
-pub(in crate::shell) fn show_views(ui: &mut Ui, buttons: &mut Buttons, orbit: &mut Orbit) {
-    let views = buttons.actions.view.views;
-    buttons.show_each(ui, &views);
+/// Where the section cut is, if there is one. The toolbar has it too.
+pub(in crate::shell) fn show_section(ui: &mut Ui, orbit: &mut Orbit) {
     let axis = orbit.section_axis();
     if let Some(section) = &mut orbit.section {
         let offset = egui::DragValue::new(&mut section[axis])
@@ -38,7 +36,9 @@ pub(super) fn show(
     mut settings: ResMut<Settings>,
 ) {
     ui.horizontal_wrapped(|ui| {
-        show_views(ui, &mut buttons, &mut orbit);
+        let views = buttons.actions.view.views;
+        buttons.show_each(ui, &views);
+        show_section(ui, &mut orbit);
         buttons.show(ui, buttons.actions.view.frame, "Frame");
     });
 

@@ -11,6 +11,7 @@ use parapet_survey::problems::{Problem, Severity};
 use super::spotlight::show_problem;
 use crate::background::{Analysis, RouteQuery};
 use crate::document::{Document, Loading};
+use crate::icons;
 use crate::play::Play;
 use crate::widgets::theme;
 
@@ -62,6 +63,11 @@ pub(super) fn show(
     let is_current = analysis.problems_revision == document.revision() && !play.is_on();
     for group in groups(&open, &dismissed) {
         group.show(ui, |ui, problem| {
+            if group.severity.is_some() && std::ptr::eq(problem, group.problems[0]) {
+                ui.add_enabled_ui(is_current, |ui| {
+                    offer_dismissing_all(ui, problem, &mut document)
+                });
+            }
             ui.label(&problem.reason);
             ui.add_enabled_ui(is_current, |ui| {
                 ui.horizontal_wrapped(|ui| show_buttons(ui, problem, &mut commands, &mut document));
@@ -145,18 +151,48 @@ fn show_buttons(ui: &mut Ui, problem: &Problem, commands: &mut Commands, documen
         let fixed = Some(fix.object.clone());
         document.apply("the fix", |edit| edit.put(problem.object, fixed));
     }
-    let label = if problem.dismissed {
+    let is_kind_dismissed = document
+        .level()
+        .dismissed_checks
+        .contains(problem.check.name);
+    let label = if is_kind_dismissed {
+        "Bring back this kind"
+    } else if problem.dismissed {
         "Bring back"
     } else {
         "Dismiss"
     };
     let button = ui.small_button(label);
-    if button
+    if !button
         .on_hover_text("This is saved in the level.")
         .clicked()
     {
+        return;
+    }
+    if is_kind_dismissed {
+        switch_kind_dismissed(document, problem);
+    } else {
         switch_dismissed(document, problem);
     }
+}
+
+fn offer_dismissing_all(ui: &mut Ui, problem: &Problem, document: &mut Document) {
+    let text = RichText::new(format!("{} Dismiss this kind", icons::BELL_SLASH)).weak();
+    let button = ui.add(egui::Button::new(text).frame(false));
+    if button
+        .on_hover_text("Now and in future. This is saved in the level.")
+        .clicked()
+    {
+        switch_kind_dismissed(document, problem);
+    }
+}
+
+fn switch_kind_dismissed(document: &mut Document, problem: &Problem) {
+    let mut checks = document.level().dismissed_checks.clone();
+    if !checks.remove(problem.check.name) {
+        checks.insert(problem.check.name.into());
+    }
+    document.apply("dismissing", |edit| edit.set_dismissed_checks(checks));
 }
 
 fn switch_dismissed(document: &mut Document, problem: &Problem) {

@@ -5,12 +5,13 @@ use std::f32::consts::TAU;
 use bevy::prelude::*;
 use bevy_egui::egui::Color32;
 use parapet_runtime::level::NodeId;
-use parapet_runtime::world::World;
+use parapet_runtime::world::{Bounds, World};
 use parapet_survey::problems::Problem;
 
+use crate::background::RouteQuery;
 use crate::document::{Document, Target};
 use crate::settings::{Floors, Settings};
-use crate::viewport::{Canvas, Orbit};
+use crate::viewport::{Canvas, Orbit, Viewport};
 use crate::widgets::theme;
 
 /// A problem is seen from the first of these many metres that gives a clear view.
@@ -22,6 +23,8 @@ const FIRST_DIRECTION: Vec3 = Vec3::new(0.0, 0.4, 0.9);
 const OWN_SURFACE: f32 = 0.05;
 /// Facing its surface counts this many times as much as keeping the present direction.
 const FACING_WEIGHT: f32 = 4.0;
+/// The room that is left round the ends of a route that is shown, in metres.
+const ROUTE_MARGIN: f32 = 4.0;
 /// In points.
 const RING_RADIUS: f32 = 22.0;
 
@@ -41,6 +44,8 @@ pub(super) fn show_problem(
     mut orbit: ResMut<Orbit>,
     mut settings: ResMut<Settings>,
     mut spotlight: ResMut<Spotlight>,
+    mut query: ResMut<RouteQuery>,
+    viewport: Res<Viewport>,
 ) {
     let object = problem.object;
     let target = match problem.node {
@@ -54,6 +59,17 @@ pub(super) fn show_problem(
         position: problem.at,
         target,
     });
+    if let Some(ends) = problem.route {
+        query.clear();
+        query.ends = ends.into();
+        *orbit = Orbit::default();
+        orbit.frame(
+            &Bounds::around(ends)
+                .grown(Vec3::splat(ROUTE_MARGIN))
+                .corners(),
+            viewport.aspect(),
+        );
+    }
     if problem.check.is_shown_by_reach {
         settings.overlays.floors = Some(Floors::Reach);
     }

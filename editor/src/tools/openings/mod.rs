@@ -30,6 +30,7 @@ use super::snap::Snap;
 use super::tool::{Outcome, Shelf, Tool, ToolMenu};
 use crate::colors::CUT;
 use crate::document::{BlockShape, Document};
+use crate::icons;
 use crate::notices::Notices;
 use crate::one_shot::run_with;
 use crate::text::metres;
@@ -37,6 +38,7 @@ use crate::text::metres;
 pub(crate) static DOOR: Tool = Tool {
     name: "Door tool",
     label: "Door",
+    icon: icons::DOOR_OPEN,
     key: Some(Key::D),
     is_in_toolbar: true,
     hint: "Click a wall for a door, or a floor for a hatch  ·  Drag to slide it  ·  Esc ends",
@@ -47,6 +49,7 @@ pub(crate) static DOOR: Tool = Tool {
 pub(crate) static WINDOW: Tool = Tool {
     name: "Window tool",
     label: "Window",
+    icon: icons::GRID_FOUR,
     key: Some(Key::I),
     hint: "Click a wall for a window over half cover  ·  Drag to slide it  ·  Esc ends",
     update: |world| run_with(world, update, OpeningKind::Window),
@@ -56,6 +59,7 @@ pub(crate) static WINDOW: Tool = Tool {
 pub(crate) static ARCH: Tool = Tool {
     name: "Arch tool",
     label: "Arch",
+    icon: icons::RAINBOW,
     hint: "Click a wall for an archway  ·  Drag to slide it  ·  Esc ends",
     update: |world| run_with(world, update, OpeningKind::Arch),
     ..OPENING_TOOL

@@ -13,17 +13,18 @@ use parapet_runtime::world::Hit;
 use super::context::ToolContext;
 use super::tool::{Gesture, Outcome, Tool, ToolMenu};
 use crate::document::{Document, PaintTarget, PointOnPrimitive};
+use crate::icons;
 use crate::one_shot::run;
 use crate::requests::{Panel, ShellRequest};
 
 pub(crate) static TOOL: Tool = Tool {
     name: "Paint tool",
     label: "Paint",
+    icon: icons::PAINT_ROLLER,
     key: Some(Key::P),
     menu: Some(ToolMenu::Add),
     hint: "Click or drag over faces to paint them  ·  Shift paints whole blocks  ·  \
            Ctrl-click picks a material up  ·  Esc ends",
-    is_in_toolbar: false,
     is_temporary: true,
     update: |world| run(world, update),
     reset: |world| world.insert_resource(HeldPaint::default()),

@@ -10,6 +10,7 @@ use super::joins::{Join, Neighbours, paint_joints};
 use super::site::{Footing, NO_FLOOR_IN_VIEW, is_floor_edge_on};
 use super::sizes::{Kind, LastSizes, Sizes, remember_selected};
 use crate::document::{RoomSide, at_height, round_off};
+use crate::icons;
 use crate::one_shot::run;
 use crate::tools::context::ToolContext;
 use crate::tools::draw::round_to_thousandths;
@@ -21,6 +22,7 @@ use crate::tools::tool::{Gesture, Outcome, Shelf, Tool, ToolMenu};
 pub(crate) static TOOL: Tool = Tool {
     name: "Room tool",
     label: "Room",
+    icon: icons::HOUSE_LINE,
     key: Some(Key::V),
     menu: Some(ToolMenu::Add),
     shelf: Some(Shelf::Rooms),

@@ -7,6 +7,7 @@ use super::drag::paint_first_point;
 use super::plotting::Plotting;
 use super::points::drag_points;
 use super::sizes::{Kind, LastSizes};
+use crate::icons;
 use crate::one_shot::{run, run_with};
 use crate::tools::context::ToolContext;
 use crate::tools::tool::{Outcome, Shelf, Tool, ToolMenu};
@@ -22,6 +23,7 @@ const OUTLINE_TOOL: Tool = Tool {
 pub(crate) static CORRIDOR: Tool = Tool {
     name: "Corridor tool",
     label: "Corridor",
+    icon: icons::ROAD_HORIZON,
     shelf: Some(Shelf::Rooms),
     hint: "Corridor: click a room's wall, each bend, and another wall  ·  O takes the next tool",
     update: |world| update(world, Kind::Corridor),
@@ -32,6 +34,7 @@ pub(crate) static CORRIDOR: Tool = Tool {
 pub(crate) static ANY_PLAN: Tool = Tool {
     name: "Room of any plan",
     label: "Any plan",
+    icon: icons::POLYGON,
     shelf: Some(Shelf::Rooms),
     hint: "Room of any plan: click each corner of its floor  ·  O takes the next tool",
     update: |world| update(world, Kind::Room),
@@ -41,6 +44,7 @@ pub(crate) static ANY_PLAN: Tool = Tool {
 pub(crate) static WALL: Tool = Tool {
     name: "Wall tool",
     label: "Wall",
+    icon: icons::WALL,
     shelf: Some(Shelf::Blocks),
     hint: "Wall: click its ends and each bend  ·  O takes the next tool",
     update: |world| update(world, Kind::Wall),
@@ -50,6 +54,7 @@ pub(crate) static WALL: Tool = Tool {
 pub(crate) static PRISM: Tool = Tool {
     name: "Prism tool",
     label: "Prism",
+    icon: icons::HEXAGON,
     shelf: Some(Shelf::Blocks),
     hint: "Prism: click each corner of its base  ·  O takes the next tool",
     update: |world| update(world, Kind::Prism),

@@ -62,8 +62,11 @@ pub(super) fn write_level(level: &Level, scene: &mut Value) {
 }
 
 /// Adds a start's note to its node, which has a name that other programs know.
-pub(super) fn write_start(name: &str, node: &mut Value) {
-    node["extras"][KEY] = json!({"kind": Marker::Start.name(), "name": name});
+pub(super) fn write_start(start: &Object, node: &mut Value) {
+    node["extras"][KEY] = json!({"kind": Marker::Start.name(), "name": start.name});
+    if let Some(team) = &start.team {
+        node["extras"][KEY]["team"] = json!(team);
+    }
 }
 
 /// Adds an object's note to its node, if it has anything to say or a link leads to it.

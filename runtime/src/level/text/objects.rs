@@ -257,6 +257,7 @@ fn common(table: &mut Table) -> Result<Object, FileError> {
         hidden: values::switch(table, "hidden")?,
         locked: values::switch(table, "locked")?,
         dismissed: table.read("dismissed", Entry::texts)?.unwrap_or_default(),
+        team: table.read("team", Entry::text)?.map(str::to_owned),
         class: table.read("class", Entry::text)?.map(str::to_owned),
         fields: table.read("fields", read_fields)?.unwrap_or_default(),
         ..Object::default()

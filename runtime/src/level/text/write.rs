@@ -261,6 +261,9 @@ impl Lines {
             [name] => self.set("group", quoted(name)),
             path => self.set("group", list(path)),
         }
+        if let Some(team) = &object.team {
+            self.set("team", quoted(team));
+        }
         self.flag("hidden", object.hidden);
         self.flag("locked", object.locked);
         if !object.dismissed.is_empty() {

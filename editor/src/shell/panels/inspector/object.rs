@@ -47,6 +47,9 @@ pub(super) fn show(ui: &mut Ui, buttons: &mut Buttons, document: &Document, obje
             }
             show_marker(ui, &mut marker, &object.name);
             object.set_marker(marker);
+            if marker == Marker::Start {
+                show_team(ui, &mut object.team);
+            }
         }
         Kind::Import(import) => {
             show_measured_size(ui, document);
@@ -63,6 +66,14 @@ pub(super) fn show(ui: &mut Ui, buttons: &mut Buttons, document: &Document, obje
         }
         Kind::Entity { .. } => show_volume(ui, object),
         _ => {}
+    }
+}
+
+fn show_team(ui: &mut Ui, team: &mut Option<String>) {
+    let mut name = team.clone().unwrap_or_default();
+    let field = egui::TextEdit::singleline(&mut name).hint_text("None, or such as red");
+    if row(ui, "Team", |ui| ui.add(field)).changed() {
+        *team = (!name.is_empty()).then_some(name);
     }
 }
 

@@ -1,5 +1,7 @@
 //! The level as a tree. Only the rows in view are laid out.
 
+mod cells;
+mod dragging;
 mod renaming;
 mod rows;
 mod search;
@@ -7,20 +9,21 @@ mod search;
 use std::collections::HashSet;
 
 use bevy::prelude::{InMut, Local, Res, ResMut};
-use bevy_egui::egui::{self, Align, Layout, RichText, Sense, Ui};
+use bevy_egui::egui::{self, Align, AtomExt, Layout, Ui};
+use cells::{ARROW_WIDTH, show_eye, show_fold_arrow, show_name, show_padlock};
 use renaming::{Ending, Renaming};
 use rows::{Item, Row};
 
 use crate::document::{Document, Selection, Target};
+use crate::icons;
 use crate::play::Play;
-use crate::shell::buttons::Buttons;
+use crate::shell::buttons::{Buttons, MENU_ICON_SIZE};
+use crate::shell::context_menu;
 use crate::widgets::lists::{ROW_HEIGHT, search_field};
-use crate::widgets::theme;
 
 /// In points.
 const ROW_GAP: f32 = 1.0;
 const INDENT: f32 = 9.0;
-const ARROW_WIDTH: f32 = 10.0;
 /// Deeper rows are indented no further than this many levels.
 const DEEPEST_INDENT: usize = 6;
 
@@ -61,7 +64,7 @@ pub(super) fn show(
         let centred = top - ui.available_height() / 2.0;
         list = list.vertical_scroll_offset(centred.max(0.0));
     }
-    list.show_rows(ui, ROW_HEIGHT, outliner.rows.len(), |ui, in_view| {
+    let list = list.show_rows(ui, ROW_HEIGHT, outliner.rows.len(), |ui, in_view| {
         if play.is_on() {
             ui.disable();
         }
@@ -71,15 +74,22 @@ pub(super) fn show(
                 continue;
             }
             let row = ui.horizontal(|ui| outliner.show_row(ui, index, &mut document));
-            outliner.offer_renaming(&row.inner, index);
-            if row.inner.clicked() {
+            let name = &row.inner;
+            let takes_hold = name.secondary_clicked() || name.drag_started();
+            if name.clicked() || (takes_hold && !outliner.rows[index].is_selected(&document)) {
                 outliner.select(index, ui.input(|input| input.modifiers), &mut document);
             }
+            name.context_menu(|ui| {
+                outliner.offer_renaming(ui, index, &document);
+                context_menu::show_items(ui, &mut buttons);
+            });
+            dragging::over_row(ui, name, &outliner.rows[index], &mut document);
             if row.inner.double_clicked() {
                 buttons.take(buttons.actions.view.frame);
             }
         }
     });
+    dragging::finish(ui, list.inner_rect, &mut document);
 }
 
 impl Outliner {
@@ -133,19 +143,19 @@ impl Outliner {
     }
 
     fn is_renaming(&self, index: usize) -> bool {
-        let renamed = self.renaming.as_ref().map(|renaming| &renaming.path);
-        matches!(&self.rows[index].item, Item::Group(path) if Some(path) == renamed)
+        let renamed = self.renaming.as_ref().map(|renaming| &renaming.item);
+        renamed == Some(&self.rows[index].item)
     }
 
-    /// A group's row has a menu for that.
-    fn offer_renaming(&mut self, name: &egui::Response, index: usize) {
-        if let Item::Group(path) = &self.rows[index].item {
-            name.context_menu(|ui| {
-                if ui.button("Rename").clicked() {
-                    self.renaming = Some(Renaming::new(path));
-                }
-            });
+    fn offer_renaming(&mut self, ui: &mut Ui, index: usize, document: &Document) {
+        let Some(renaming) = Renaming::new(&self.rows[index].item, document) else {
+            return;
+        };
+        let icon = icons::TEXTBOX.atom_size(MENU_ICON_SIZE);
+        if ui.button((icon, "Rename")).clicked() {
+            self.renaming = Some(renaming);
         }
+        ui.separator();
     }
 
     fn show_renaming(&mut self, ui: &mut Ui, index: usize, document: &mut Document) {
@@ -156,8 +166,8 @@ impl Outliner {
         ui.add_space(depth as f32 * INDENT + ARROW_WIDTH);
         match renaming.show(ui, document) {
             None => self.renaming = Some(renaming),
-            Some(Ending::Renamed(new)) => self.keep_unfolded(&renaming.path, &new),
-            Some(Ending::Cancelled) => {}
+            Some(Ending::Regrouped { old, new }) => self.keep_unfolded(&old, &new),
+            Some(Ending::Other) => {}
         }
     }
 
@@ -209,7 +219,7 @@ impl Outliner {
         // From the right, so that the name gets the room that the switches leave.
         let rest = ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             ui.add_space(8.0);
-            show_eye(ui, row, is_hovered, document);
+            show_eye(ui, row, document);
             show_padlock(ui, row, is_hovered, document);
             show_name(ui, row, document)
         });
@@ -238,90 +248,4 @@ impl Outliner {
 fn summary_of(document: &Document) -> Option<(Target, usize)> {
     let selection = document.selection();
     Some((*selection.first()?, selection.len()))
-}
-
-/// Returns whether it was clicked. A row that can't unfold gets the same room, empty.
-fn show_fold_arrow(ui: &mut Ui, row: &Row, is_unfolded: bool) -> bool {
-    let (rect, response) =
-        ui.allocate_exact_size(egui::vec2(ARROW_WIDTH, ROW_HEIGHT), Sense::CLICK);
-    if !row.can_unfold {
-        return false;
-    }
-    let square = rect.shrink2(egui::vec2(0.0, 4.0));
-    let icon = response.clone().with_new_rect(square);
-    egui::collapsing_header::paint_default_icon(ui, f32::from(is_unfolded), &icon);
-    response.clicked()
-}
-
-fn is_hidden(row: &Row, document: &Document) -> bool {
-    let mut targets = row.targets.iter();
-    targets.all(|target| target.is_hidden(document.level()))
-}
-
-fn show_name(ui: &mut Ui, row: &Row, document: &Document) -> egui::Response {
-    let mut name = RichText::new(match &row.item {
-        Item::Group(path) => format!("🗀 {}", path.last().map_or("", String::as_str)),
-        Item::Thing(target) => target.label(document.level()).replace('\n', " "),
-    });
-    if is_hidden(row, document) {
-        name = name.weak().italics();
-    }
-    let selection = document.selection();
-    let is_selected = row.targets.iter().all(|target| selection.contains(target));
-    let button = egui::Button::selectable(is_selected, (name, egui::Atom::grow()))
-        .truncate()
-        .sense(Sense::CLICK)
-        .min_size(egui::vec2(ui.available_width(), ROW_HEIGHT));
-    // An id of its own, which stays the same as the switches come and go.
-    let scope = egui::UiBuilder::new()
-        .id(egui::Id::new(("outliner", &row.item)))
-        .layout(Layout::left_to_right(Align::Center));
-    ui.scope_builder(scope, |ui| ui.add(button)).inner
-}
-
-/// The eye and the padlock show while they are set, and under the mouse.
-fn show_eye(ui: &mut Ui, row: &Row, is_hovered: bool, document: &mut Document) {
-    let is_hidden = is_hidden(row, document);
-    let tip = if is_hidden {
-        "Show"
-    } else {
-        "Hide, and leave out of play"
-    };
-    if (is_hidden || is_hovered) && show_switch(ui, "👁", is_hidden, tip) {
-        document.apply("hiding", |edit| {
-            for target in &row.targets {
-                edit.set_hidden(*target, !is_hidden);
-            }
-        });
-    }
-}
-
-fn show_padlock(ui: &mut Ui, row: &Row, is_hovered: bool, document: &mut Document) {
-    // Only whole objects can be locked.
-    if row.targets.iter().any(|target| target.node.is_some()) {
-        return;
-    }
-    let level = document.level();
-    let is_locked = row.targets.iter().all(|target| target.is_locked(level));
-    let tip = if is_locked { "Unlock" } else { "Lock" };
-    if (is_locked || is_hovered) && show_switch(ui, "🔒", is_locked, tip) {
-        document.apply("locking", |edit| {
-            for target in &row.targets {
-                if let Some(object) = edit.object(target.object) {
-                    object.locked = !is_locked;
-                }
-            }
-        });
-    }
-}
-
-/// Returns whether it was clicked.
-fn show_switch(ui: &mut Ui, icon: &str, is_set: bool, tip: &str) -> bool {
-    let icon = if is_set {
-        RichText::new(icon).color(theme::WARNING)
-    } else {
-        RichText::new(icon).weak()
-    };
-    let button = egui::Button::new(icon).frame(false).sense(Sense::CLICK);
-    ui.add(button).on_hover_text(tip).clicked()
 }

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use parapet_runtime::level::{Level, Object, ObjectId};
 
 use super::search::Search;
-use crate::document::{GroupPath, Target};
+use crate::document::{Document, GroupPath, Target};
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) enum Item {
@@ -19,6 +19,13 @@ pub(super) struct Row {
     pub targets: Vec<Target>,
     pub depth: usize,
     pub can_unfold: bool,
+}
+
+impl Row {
+    pub fn is_selected(&self, document: &Document) -> bool {
+        let selection = document.selection();
+        self.targets.iter().all(|target| selection.contains(target))
+    }
 }
 
 struct Listing<'a> {

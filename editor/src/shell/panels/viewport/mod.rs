@@ -1,13 +1,17 @@
 //! The viewport's panel: the picture, and what is painted over it.
 
+mod axis_gizmo;
+mod cover_glyphs;
 mod legend;
 mod open_prefab;
 mod panes;
 mod playtests;
 mod reasons;
+mod right_click;
 mod scale_offer;
 pub(in crate::shell) mod start_screen;
 mod storey_slider;
+mod tour;
 
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Ui};
@@ -25,7 +29,8 @@ use crate::widgets::window;
 pub(super) fn show(ui: &mut Ui, world: &mut World) {
     let rect = ui.available_rect_before_wrap();
     if world.resource::<Viewport>().playing {
-        let area: Rect = run_with(world, show_play, ui);
+        let area: Rect = run_with(world, show_play, &mut *ui);
+        run_with(world, tour::show, (ui.ctx(), rect));
         run_with(world, leave_editing, area);
         return;
     }
@@ -39,13 +44,18 @@ pub(super) fn show(ui: &mut Ui, world: &mut World) {
     run_with(world, note_cameras, &panes);
     run_with(world, routes::move_ghost, ui.ctx());
     for view in panes.iter() {
+        run_with(world, cover_glyphs::paint, view);
         run_with(world, routes::paint, &view.canvas);
         run_with(world, spotlight::paint, &view.canvas);
         run_with(world, playtests::paint, &view.canvas);
         run_with(world, verify::paint_markers, (&*ui, view));
     }
     run_with(world, playtests::show_bar, &panes.main().canvas);
-    run_with(world, storey_slider::show, (&*ui, &rect));
+    let below_axes = rect.with_min_y(rect.top() + axis_gizmo::SIZE);
+    run_with(world, axis_gizmo::show, &whole);
+    run_with(world, storey_slider::show, (&*ui, &below_axes));
+    run_with(world, tour::show, (ui.ctx(), rect));
+    run_with(world, right_click::show, &panes.active.response);
     run_with(world, legend::show, &whole);
     run_with(world, open_prefab::show, &whole);
     run_with(world, scale_offer::show, &whole);

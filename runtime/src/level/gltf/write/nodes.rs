@@ -84,13 +84,13 @@ impl Writer {
     }
 
     /// Writes the starts, and returns their nodes. They are numbered as Blender numbers copies. If
-    /// there are several, notes bring each back as a marker.
+    /// there are several, or one has a team, notes bring each back as a marker.
     fn starts(&mut self, level: &Level) -> Vec<usize> {
         let starts = Vec::from_iter(level.starts());
         let markers = level
             .markers()
             .filter(|(_, marker, _)| *marker == Marker::Start);
-        let mut names = markers.map(|(id, ..)| level.objects[&id].name.as_str());
+        let mut objects = markers.map(|(id, ..)| &level.objects[&id]);
         let mut nodes = Vec::new();
         for (number, start) in starts.iter().enumerate() {
             let name = match number {
@@ -99,8 +99,10 @@ impl Writer {
             };
             let transform = Affine3A::from_rotation_translation(start.rotation(), start.position);
             let (mut json, _) = node(&name, transform);
-            if starts.len() > 1 {
-                notes::write_start(names.next().unwrap_or(&name), &mut json);
+            if let Some(object) = objects.next()
+                && (starts.len() > 1 || object.team.is_some())
+            {
+                notes::write_start(object, &mut json);
             }
             nodes.push(self.add("nodes", json));
         }

@@ -1,15 +1,12 @@
 //! The materials to paint with: those that are built in, those that the level uses, and the pictures
 //! in its folder. A click takes one up, and a double-click paints the selection.
 
-mod thumbnails;
-
 use std::collections::HashSet;
 use std::path::PathBuf;
 
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Align2, Color32, FontId, Stroke, StrokeKind, Ui};
 use parapet_runtime::level::{Object, Paint, PaintSource, limits};
-use thumbnails::{Thumbnail, Thumbnails};
 
 use super::folder_scan::{FolderScan, files_in, searched_folders};
 use crate::dialogs::Purpose;
@@ -17,9 +14,9 @@ use crate::document::{Document, ImportWatcher, Loading, PictureUse, as_imported}
 use crate::job::JobError;
 use crate::settings::Settings;
 use crate::shell::buttons::Buttons;
+use crate::shell::thumbnails::{ROUNDING, Subject, Thumbnails};
 use crate::tools::HeldPaint;
 use crate::widgets::lists::search_field;
-use crate::widgets::theme;
 use crate::workflows::pictures::{fetch, hold, paint_selection};
 
 // In points.
@@ -27,7 +24,6 @@ const LEAST_TILE_WIDTH: f32 = 52.0;
 const CAPTION_HEIGHT: f32 = 15.0;
 const CAPTION_SIZE: f32 = 11.0;
 const GAP: f32 = 4.0;
-const ROUNDING: f32 = 3.0;
 
 /// How much the size changes for each point that its field is dragged, in metres.
 const SIZE_STEP: f32 = 0.02;
@@ -44,12 +40,11 @@ pub(crate) struct MaterialBrowser {
     generation: u64,
     revision: u64,
     pictures_read: u64,
-    thumbnails: Thumbnails,
 }
 
 impl MaterialBrowser {
     pub fn is_busy(&self) -> bool {
-        self.scan.is_running() || self.thumbnails.is_busy()
+        self.scan.is_running()
     }
 
     /// A file stays listed until another level opens, so that no tile moves under the mouse.
@@ -113,13 +108,11 @@ pub(super) fn finish_jobs(
     if let Err(failure) = browser.scan.finish_job() {
         failures.write(failure);
     }
-    if let Err(failure) = browser.thumbnails.finish_job() {
-        failures.write(failure);
-    }
 }
 
 pub(super) fn show(
     InMut(ui): InMut<Ui>,
+    mut thumbnails: ResMut<Thumbnails>,
     mut commands: Commands,
     mut buttons: Buttons,
     document: Res<Document>,
@@ -133,12 +126,12 @@ pub(super) fn show(
     let folders = searched_folders(&document, &loading, &settings);
     let is_window_focused = ui.input(|input| input.focused);
     if browser.scan.keep_current(folders, is_window_focused, scan) {
-        browser.thumbnails.outdate_files();
+        thumbnails.outdate_files();
     }
     browser.keep_used_current(&document, paint.as_ref());
     if browser.pictures_read != imports.pictures_read {
         browser.pictures_read = imports.pictures_read;
-        browser.thumbnails.outdate_files();
+        thumbnails.outdate_files();
     }
 
     let add = buttons.actions.add.material;
@@ -165,15 +158,13 @@ pub(super) fn show(
 
     let chosen = held.is_chosen().then(|| paint.map(|paint| paint.source));
     let matches = browser.matches();
-    let thumbnails = &mut browser.thumbnails;
     show_grid(ui, &matches, |ui, source, width| {
         let is_chosen = chosen.as_ref() == Some(source);
-        let tile = show_tile(ui, source.as_ref(), width, is_chosen, thumbnails);
+        let tile = show_tile(ui, source.as_ref(), width, is_chosen, &mut thumbnails);
         if tile.clicked() {
             take_up(&mut commands, source.as_ref(), tile.double_clicked());
         }
     });
-    thumbnails.end_frame(ui.ctx());
 }
 
 fn show_size(ui: &mut Ui, size: &mut f32) {
@@ -237,7 +228,10 @@ fn show_tile(
     let size = egui::vec2(width, width + CAPTION_HEIGHT);
     let (rect, response) = ui.allocate_exact_size(size, egui::Sense::CLICK);
     let square = egui::Rect::from_min_size(rect.min, egui::Vec2::splat(width));
-    paint_picture(ui, square, source.map(|source| thumbnails.get(source)));
+    match source {
+        Some(source) => thumbnails.paint(ui, square, &Subject::Material(source.clone())),
+        None => paint_none(ui, square),
+    }
 
     let visuals = ui.visuals();
     let mut caption_color = visuals.text_color();
@@ -262,29 +256,11 @@ fn show_tile(
     }
 }
 
-fn paint_picture(ui: &Ui, square: egui::Rect, thumbnail: Option<Thumbnail>) {
+/// Stands for no material.
+fn paint_none(ui: &Ui, square: egui::Rect) {
     let painter = ui.painter();
     painter.rect_filled(square, ROUNDING, ui.visuals().extreme_bg_color);
-    match thumbnail {
-        Some(Thumbnail::Ready(texture)) => {
-            let image = egui::Image::new((texture, square.size()));
-            image.corner_radius(ROUNDING).paint_at(ui, square);
-        }
-        Some(Thumbnail::Unreadable) => {
-            let font = FontId::proportional(square.height() / 2.0);
-            painter.text(
-                square.center(),
-                Align2::CENTER_CENTER,
-                "⚠",
-                font,
-                theme::WARNING,
-            );
-        }
-        Some(Thumbnail::Coming) => {}
-        None => {
-            let inner = square.shrink(square.width() / 4.0);
-            let stroke = Stroke::new(1.5, ui.visuals().weak_text_color());
-            painter.line_segment([inner.left_bottom(), inner.right_top()], stroke);
-        }
-    }
+    let inner = square.shrink(square.width() / 4.0);
+    let stroke = Stroke::new(1.5, ui.visuals().weak_text_color());
+    painter.line_segment([inner.left_bottom(), inner.right_top()], stroke);
 }

@@ -1,0 +1,158 @@
+//! The tour: draw a wall, watch it turn from red to yellow to green, and take cover behind it.
+//!
+//! It runs while its own level is open, and follows what the user has really done there.
+
+use bevy::prelude::*;
+use bevy_egui::egui::{self, RichText, Ui};
+use parapet_runtime::movement::{Button, Mode};
+use parapet_runtime::plugin::Character;
+use parapet_survey::Class;
+
+use crate::background::Tints;
+use crate::document::Document;
+use crate::play::Play;
+use crate::settings::{Control, Settings};
+use crate::widgets::swatch::paint_swatch;
+use crate::widgets::theme;
+use crate::{icons, levels};
+
+/// In points.
+const WIDTH: f32 = 400.0;
+/// What the wall turns into as it grows.
+const CLASSES: [Class; 3] = [Class::LowCover, Class::HalfCover, Class::FullCover];
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Step {
+    Draw,
+    Raise,
+    /// The wall was finished before it was full cover.
+    RaiseAgain,
+    Play,
+    TakeCover,
+    Done,
+}
+
+#[derive(Default)]
+pub(super) struct Tour {
+    /// Which of the document's levels it is about.
+    generation: u64,
+    is_closed: bool,
+    has_taken_cover: bool,
+}
+
+pub(super) fn show(
+    (InRef(context), In(viewport)): (InRef<egui::Context>, In<egui::Rect>),
+    document: Res<Document>,
+    tints: Res<Tints>,
+    play: Res<Play>,
+    characters: Query<&Character>,
+    mut settings: ResMut<Settings>,
+    mut tour: Local<Tour>,
+) {
+    if tour.generation != document.generation() {
+        *tour = Tour {
+            generation: document.generation(),
+            is_closed: document.name != levels::TOUR.title,
+            has_taken_cover: false,
+        };
+    }
+    if tour.is_closed {
+        return;
+    }
+    let mut modes = characters.iter().map(|character| character.state.mode);
+    tour.has_taken_cover |= modes.any(|mode| matches!(mode, Mode::Cover(_)));
+    let totals = tints.survey.totals();
+    let best = CLASSES.into_iter().rfind(|class| totals[*class] > 0.0);
+    let has_wall = document.undoable().is_some() || document.is_previewing();
+    let step = if tour.has_taken_cover {
+        Step::Done
+    } else if play.is_on() {
+        Step::TakeCover
+    } else if !has_wall {
+        Step::Draw
+    } else if document.is_previewing() {
+        Step::Raise
+    } else if best == Some(Class::FullCover) {
+        Step::Play
+    } else {
+        Step::RaiseAgain
+    };
+
+    let area = egui::Area::new("tour".into())
+        .pivot(egui::Align2::CENTER_TOP)
+        .fixed_pos(viewport.shrink(12.0).center_top())
+        .fade_in(false);
+    area.show(context, |ui| {
+        theme::card().show(ui, |ui| {
+            ui.set_width(WIDTH);
+            tour.is_closed = show_card(ui, step, best, &settings);
+        });
+    });
+    if (tour.is_closed || step == Step::Done) && !settings.has_toured {
+        settings.has_toured = true;
+    }
+}
+
+/// Returns whether the user has closed it.
+fn show_card(ui: &mut Ui, step: Step, best: Option<Class>, settings: &Settings) -> bool {
+    let (title, text) = step.words(settings);
+    let heading = RichText::new(title).size(16.0).strong();
+    let close = egui::Button::new(icons::X).frame(false);
+    let (_, is_closed) = egui::Sides::new().show(
+        ui,
+        |ui| ui.label(heading),
+        |ui| ui.add(close).on_hover_text("End the tour").clicked(),
+    );
+    ui.label(text);
+    if matches!(step, Step::Raise | Step::RaiseAgain | Step::Play) {
+        ui.horizontal(|ui| {
+            for class in CLASSES {
+                let is_now = best == Some(class);
+                let (_, swatch) = ui.allocate_space(egui::Vec2::splat(14.0));
+                let strength = if is_now { 1.0 } else { 0.25 };
+                let colour_blind = settings.overlays.colour_blind;
+                paint_swatch(ui.painter(), swatch, class, colour_blind, strength);
+                let label = RichText::new(class.spec().long_label);
+                ui.label(if is_now { label.strong() } else { label.weak() });
+                ui.add_space(10.0);
+            }
+        });
+    }
+    is_closed
+}
+
+impl Step {
+    /// Its title and its instruction.
+    fn words(self, settings: &Settings) -> (&'static str, String) {
+        let cover = settings.play.key_name(Control::Button(Button::Cover));
+        let (title, text) = match self {
+            Self::Draw => (
+                "1 of 3: draw a wall",
+                "Press B, and drag a line across the floor in front of the figure.",
+            ),
+            Self::Raise => (
+                "2 of 3: raise it",
+                "Move the mouse up slowly, and watch the wall turn red, yellow and green. \
+                 Click when it is green.",
+            ),
+            Self::RaiseAgain => (
+                "2 of 3: raise it until it is green",
+                "Press R, and drag the handle on its top upward. Ctrl+Z takes the wall away.",
+            ),
+            Self::Play => (
+                "3 of 3: play it",
+                "Green hides a standing body. Press F5 to try it.",
+            ),
+            Self::TakeCover => (
+                "3 of 3: take cover",
+                &*format!("Walk up to the wall, and press {cover}."),
+            ),
+            Self::Done => (
+                "What is tinted is what the character can do",
+                "Esc goes back to editing. Point at any surface to see what it is, and why. \
+                 F1 lists the keys.",
+            ),
+        };
+        (title, text.into())
+    }
+}
