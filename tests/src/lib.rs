@@ -4,6 +4,7 @@ mod gltf;
 mod host;
 mod process;
 mod screen;
+mod snapshot;
 mod window;
 
 use std::path::PathBuf;
@@ -13,6 +14,7 @@ pub use gltf::{NamedBox, write_boxes};
 pub use host::Host;
 pub use process::Owned;
 pub use screen::Screen;
+pub use snapshot::snapshot_mismatch;
 pub use window::Editor;
 
 /// A command that runs the binary that was built with this test, with no display.

@@ -40,8 +40,8 @@ impl Screen {
     pub fn parapet(&self) -> Command {
         let mut command = crate::parapet();
         command.env("DISPLAY", &self.display);
-        for name in ["XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_RUNTIME_DIR"] {
-            command.env(name, self.home.path());
+        for folder in ["CACHE_HOME", "CONFIG_HOME", "DATA_HOME", "RUNTIME_DIR"] {
+            command.env(format!("XDG_{folder}"), self.home.path());
         }
         // With no session bus there is no file dialog, whatever desktop the tests are run from.
         command.env_remove("DBUS_SESSION_BUS_ADDRESS");

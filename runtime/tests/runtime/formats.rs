@@ -301,3 +301,17 @@ fn definitions_of_version_1_and_a_level_with_entities_and_prefabs_keep_every_par
     assert_eq!(inner["fields"]["next"], volume["id"]);
     assert_eq!(volume["fields"]["next"], inner["id"]);
 }
+
+#[test]
+fn a_start_keeps_its_team_through_an_export() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("a.glb");
+    let level = open(frozen("level-2.level.toml"), 1.0);
+    std::fs::write(&path, level.to_glb(&path).unwrap()).unwrap();
+    let reopened = open(&path, 1.0);
+    let teams = reopened
+        .objects
+        .values()
+        .filter_map(|it| it.team.as_deref());
+    assert_eq!(Vec::from_iter(teams), ["red"]);
+}

@@ -125,3 +125,23 @@ fn groups_nest_no_deeper_than_a_file_may_have_them() {
     let depth = document.level().objects[&tree.object].group_path().count();
     assert_eq!(depth, GROUP_DEPTH);
 }
+
+#[test]
+fn things_are_moved_into_a_group_and_out_but_a_group_never_into_itself() {
+    let mut document = document_of(HOUSE);
+    let before = paths(&document);
+    let kitchen = ["House".to_owned(), "Kitchen".to_owned()];
+    click(&mut document, "Bed");
+    document.move_into_group(&kitchen);
+    assert_eq!(paths(&document), before);
+
+    select(&mut document, "Tree");
+    document.move_into_group(&kitchen);
+    assert_eq!(paths(&document)[4], "House>Kitchen");
+    document.move_into_group(&[]);
+    assert_eq!(paths(&document), before);
+
+    click(&mut document, "Grill");
+    document.move_into_group(&kitchen[..1]);
+    assert_eq!(paths(&document)[3], "House>Kitchen 2");
+}

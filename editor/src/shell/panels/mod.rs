@@ -29,6 +29,7 @@ use crate::requests::Panel;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<assets::ModelBrowser>()
+        .init_resource::<materials::MaterialBrowser>()
         .init_resource::<spotlight::Spotlight>()
         .init_resource::<viewport::start_screen::StartScreen>()
         .add_systems(Update, (assets::finish_scan, materials::finish_jobs));

@@ -171,6 +171,7 @@ fn each_check_has_a_name_of_its_own_and_says_whether_it_is_about_limits() {
             "borderline-height",
             "misread-height",
             "short-wall",
+            "unwalkable-stairs",
             "wide-gap"
         ]
     );
