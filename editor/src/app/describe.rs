@@ -12,7 +12,8 @@ use crate::document::{Document, Loading, Recovery};
 use crate::notices::Notices;
 use crate::one_shot::run;
 use crate::play::{Play, PlayView, Playtests};
-use crate::shell::StartScreen;
+use crate::settings::Settings;
+use crate::shell::{StartScreen, Thumbnails};
 use crate::tools::{Arcs, Cursor};
 use crate::viewport::{Orbit, ViewCamera};
 use crate::workflows::leaving::Leaving;
@@ -39,6 +40,8 @@ pub(super) fn describe(world: &mut World) -> Value {
     let storeys = world.resource::<Storeys>().all.iter();
     json!({
         "start_screen": world.resource::<StartScreen>().is_open,
+        "toured": world.resource::<Settings>().has_toured,
+        "thumbnails": !world.resource::<Thumbnails>().is_busy(),
         "level": document.name,
         "objects": document.level().objects.len(),
         "settled": is_settled,

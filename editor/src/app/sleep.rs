@@ -7,6 +7,7 @@ use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use bevy::window::{RequestRedraw, WindowEvent};
 use bevy::winit::{EventLoopProxyWrapper, UpdateMode, WinitSettings, WinitUserEvent};
+use bevy_egui::{EguiInput, EguiPreUpdateSet};
 
 use crate::background::{
     Analysis, CoverMarks, Exporting, RouteQuery, Storeys, Tints, Verification,
@@ -58,6 +59,18 @@ pub(super) fn plugin(app: &mut App) {
         unfocused_mode: asleep,
     })
     .add_systems(Last, is_busy.pipe(stay_awake));
+    let before_the_panels = tell_egui_the_time
+        .after(EguiPreUpdateSet::ProcessInput)
+        .before(EguiPreUpdateSet::BeginPass);
+    app.add_systems(PreUpdate, before_the_panels);
+}
+
+/// Bevy's time is that at which the last frame ended. By it, a press that wakes the editor would
+/// have lasted all through the sleep, which is too long for a click.
+fn tell_egui_the_time(time: Res<Time<Real>>, mut inputs: Query<&mut EguiInput>) {
+    for mut input in &mut inputs {
+        input.time = Some(time.startup().elapsed().as_secs_f64());
+    }
 }
 
 /// A function that wakes the editor from any thread.

@@ -27,13 +27,13 @@ pub(crate) static ALL: [&BuiltIn; 6] = [&TUTORIAL, &PARKOUR, &ARENA, &OUTPOST, &
 pub(crate) static TUTORIAL: BuiltIn = BuiltIn {
     name: "tutorial",
     title: "Tutorial",
-    about: "Each move, one at a time and then together",
+    about: "Each move in turn, and then together",
     text: |_| parapet_assets::TUTORIAL_LEVEL.into(),
 };
 pub(crate) static PARKOUR: BuiltIn = BuiltIn {
     name: "parkour",
     title: "Parkour course",
-    about: "Walls, a swing and a curve, against the clock",
+    about: "Walls and a swing, against the clock",
     text: |_| parapet_assets::PARKOUR_LEVEL.into(),
 };
 pub(crate) static ARENA: BuiltIn = BuiltIn {
@@ -51,7 +51,7 @@ pub(crate) static OUTPOST: BuiltIn = BuiltIn {
 pub(crate) static GYM: BuiltIn = BuiltIn {
     name: "gym",
     title: "Metrics gym",
-    about: "Both sides of each threshold of the profile",
+    about: "Both sides of the profile's thresholds",
     text: gym::text,
 };
 pub(crate) static SAMPLE: BuiltIn = BuiltIn {

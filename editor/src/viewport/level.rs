@@ -55,6 +55,7 @@ struct Recipe {
     look: LookKey,
     /// Whether it only collides.
     is_proxy: bool,
+    is_marking: bool,
 }
 
 /// A primitive's own address is not enough. It is freed with its mesh, and the next preview of a
@@ -92,6 +93,8 @@ struct Piece<'a> {
     /// Whether it is outside the prefab that is being edited.
     is_dimmed: bool,
     is_proxy: bool,
+    /// Whether it is a plain block that doesn't collide, such as a painted line or water.
+    is_marking: bool,
     in_cutaway: Option<InCutaway>,
 }
 
@@ -192,6 +195,7 @@ impl Drawn<'_, '_> {
                 preset,
                 is_dimmed,
                 is_proxy: tags.has(Tag::CollisionOnly),
+                is_marking: tags.has(Tag::NoCollision) && primitive.material.metre_grid,
                 in_cutaway: InCutaway::of(placed.object, primitive),
             };
             if piece.is_proxy && is_playing {
@@ -203,9 +207,13 @@ impl Drawn<'_, '_> {
             };
             let recipe = piece.recipe();
             let old = take_if_made_from(old_parts, key, recipe);
+            let node = NodeId {
+                object: id,
+                node: placed.id.node,
+            };
             let entity = match &old {
                 Some(old) => old.entity,
-                None => self.spawn(placed.id, &piece),
+                None => self.spawn(node, &piece),
             };
             let part = Part {
                 entity,
@@ -235,7 +243,7 @@ impl Drawn<'_, '_> {
         let name = Name::new(piece.name.to_owned());
         let part = LevelPart {
             node,
-            has_telling_color: piece.preset.is_some(),
+            has_telling_color: piece.preset.is_some() || piece.is_marking,
         };
         let mut entity = self.commands.spawn((name, part, Mesh3d(mesh), look));
         if let Some(effect) = piece.in_cutaway {
@@ -276,6 +284,7 @@ impl Piece<'_> {
             mesh: PrimitiveKey::new(self.mesh, self.primitive, self.baked),
             look: LookKey::new(self.primitive, self.preset, self.is_dimmed),
             is_proxy: self.is_proxy,
+            is_marking: self.is_marking,
         }
     }
 }

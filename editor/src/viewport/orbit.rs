@@ -44,7 +44,7 @@ pub(crate) struct Orbit {
     /// From the eye to the focus, in metres.
     pub distance: f32,
     /// In radians.
-    yaw: f32,
+    pub(super) yaw: f32,
     pitch: f32,
     /// An orthographic view from one side. The yaw and pitch are kept for when it ends.
     pub side: Option<Side>,
@@ -251,40 +251,53 @@ impl Orbit {
         let to_view = self.rotation().inverse();
         let in_view = points.iter().map(|point| to_view * *point);
 
-        let mut high = Vec2::MIN;
-        let mut low = Vec2::MAX;
-        for point in in_view.clone() {
-            high = high.max(point.xy() + slopes * point.z);
-            low = low.min(point.xy() - slopes * point.z);
-        }
+        let [low, high] = sides_of_view(in_view.clone(), slopes);
+        let least_eye_z = (high - low) / (2.0 * slopes);
         // The width or the height, whichever needs the eye further back.
-        let eye_z = ((high - low) / (2.0 * slopes)).max_element();
-        let focus_z = Bounds::around(in_view).center().z;
+        let eye_z = least_eye_z.max_element();
+        let focus_z = Bounds::around(in_view.clone()).center().z;
+        // The other has room to spare, and is centred by sides that are narrowed to fit it.
+        let filled = (least_eye_z - focus_z) / (eye_z - focus_z).max(f32::EPSILON);
+        let [low, high] = sides_of_view(in_view, slopes * filled);
         self.focus = self.rotation() * low.midpoint(high).extend(focus_z);
         self.distance = (eye_z - focus_z).clamp(LEAST_FRAMING_DISTANCE, MOST_DISTANCE);
     }
 
-    /// Frames where a level's detail is, so that a vast ground or a sky dome doesn't shrink it to a
-    /// dot.
     pub fn frame_level(&mut self, world: &World, aspect: f32) {
-        let whole = world.bounds();
-        if whole.is_empty() {
-            return;
-        }
-        let mut points = Vec::new();
-        world.for_each_triangle(Vec3::ZERO, whole, |triangle| {
-            points.extend(triangle.corners);
-        });
-        if points.is_empty() {
-            points.extend(whole.corners());
-        }
-        let detail = bounds_without_outliers(&mut points);
-        // The margin takes back those outliers that are only the rim of the level.
-        let margin = detail.size().max_element() / 3.0;
-        let framed = detail.grown(Vec3::splat(margin));
-        points.retain(|point| framed.contains(*point));
-        self.frame(&points, aspect);
+        self.frame(&detail_of(world), aspect);
     }
+}
+
+/// The vertices where a level's detail is. A vast ground or a sky dome would shrink it to a dot.
+pub(super) fn detail_of(world: &World) -> Vec<Vec3> {
+    let whole = world.bounds();
+    if whole.is_empty() {
+        return Vec::new();
+    }
+    let mut points = Vec::new();
+    world.for_each_triangle(Vec3::ZERO, whole, |triangle| {
+        points.extend(triangle.corners);
+    });
+    if points.is_empty() {
+        points.extend(whole.corners());
+    }
+    let detail = bounds_without_outliers(&mut points);
+    // The margin takes back those outliers that are only the rim of the level.
+    let margin = detail.size().max_element() / 3.0;
+    let framed = detail.grown(Vec3::splat(margin));
+    points.retain(|point| framed.contains(*point));
+    points
+}
+
+/// Where the sides of a view with these slopes cross z = 0, if they just take in all the points.
+fn sides_of_view(points: impl Iterator<Item = Vec3>, slopes: Vec2) -> [Vec2; 2] {
+    let mut low = Vec2::MAX;
+    let mut high = Vec2::MIN;
+    for point in points {
+        low = low.min(point.xy() - slopes * point.z);
+        high = high.max(point.xy() + slopes * point.z);
+    }
+    [low, high]
 }
 
 /// The box around most of the points, of which there must be some. It reorders them.

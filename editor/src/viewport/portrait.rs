@@ -1,16 +1,17 @@
 //! A small picture of a level or a model, raycast on any thread with no graphics adapter.
 
 use std::collections::HashMap;
+use std::f32::consts::FRAC_PI_2;
 use std::sync::Arc;
 
 use bevy::color::ColorToPacked;
 use bevy::prelude::*;
 use image::RgbaImage;
 use parapet_runtime::level::{self, Level};
-use parapet_runtime::world::{Hit, World};
+use parapet_runtime::world::{Bounds, Hit, World};
 use parapet_survey::{Class, Survey};
 
-use super::orbit::Orbit;
+use super::orbit::{Orbit, detail_of};
 use super::sun::TOWARD_SUN;
 use super::view_camera::ViewCamera;
 
@@ -26,6 +27,10 @@ const EDGE_SHADE: f32 = 0.6;
 const SAME_FACE: f32 = 0.8;
 /// The ray toward the sun starts this many metres off its surface.
 const CLEAR_OF_SURFACE: f32 = 0.03;
+/// A level is a long course from this many times as long as it is wide.
+const ELONGATED: f32 = 4.0;
+/// This many metres in the middle of one are shown, from the side.
+const SHOWN_LENGTH: f32 = 70.0;
 
 /// What is pictured.
 pub(crate) struct Sitter<'a> {
@@ -40,10 +45,28 @@ pub(crate) struct Sitter<'a> {
 struct MeanColors(HashMap<*const level::Material, Vec3>);
 
 impl Sitter<'_> {
-    /// As the editor first frames it. `size` is in pixels.
-    pub fn portrait(&self, size: UVec2) -> RgbaImage {
+    /// As the editor first frames it, unless it is a long course, which would be a thin line.
+    fn orbit(&self, aspect: f32) -> Orbit {
         let mut orbit = Orbit::default();
-        orbit.frame_level(self.world, size.x as f32 / size.y as f32);
+        let detail = detail_of(self.world);
+        let whole = Bounds::around(detail.iter().copied());
+        let plan = whole.size().xz();
+        if plan.max_element() < (ELONGATED * plan.min_element()).max(SHOWN_LENGTH) {
+            orbit.frame(&detail, aspect);
+            return orbit;
+        }
+        if plan.y > plan.x {
+            orbit.yaw = FRAC_PI_2 - orbit.yaw;
+        }
+        let half = whole.size().min(Vec3::splat(SHOWN_LENGTH)) / 2.0;
+        let middle = Bounds::around([whole.center()]).grown(half);
+        orbit.frame(&middle.corners(), aspect);
+        orbit
+    }
+
+    /// `size` is in pixels.
+    pub fn portrait(&self, size: UVec2) -> RgbaImage {
+        let orbit = self.orbit(size.x as f32 / size.y as f32);
         let camera = ViewCamera {
             is_cutaway: true,
             ..orbit.camera(Rect::from_corners(Vec2::ZERO, size.as_vec2()))

@@ -98,7 +98,7 @@ fn a_recorded_run_finishes_each_course_and_the_posts_are_the_quicker_way() {
 }
 
 #[test]
-fn a_route_round_a_course_finishes_it_or_names_the_checkpoint_that_stops_it() {
+fn a_route_round_a_course_finishes_it() {
     let folder = tempfile::tempdir().unwrap();
     let lap = folder.path().join("lap.json").display().to_string();
     for (level, modes) in [
@@ -111,12 +111,38 @@ fn a_route_round_a_course_finishes_it_or_names_the_checkpoint_that_stops_it() {
         assert!(routed.unwrap().status.success(), "{level}");
         time_of_script(level, &lap, modes);
     }
-    let stopped = parapet()
-        .args(["route", "tutorial", "--without", "climb,double-jump"])
-        .output()
-        .unwrap();
-    assert_eq!(stopped.status.code(), Some(1));
-    assert!(
-        String::from_utf8_lossy(&stopped.stderr).starts_with("No route was found to checkpoint 4.")
-    );
+}
+
+#[test]
+fn no_lesson_of_the_tutorial_can_be_skipped() {
+    for (moves, checkpoint) in [
+        ("jump,dash", 1),
+        ("double-jump", 3),
+        ("climb", 4),
+        ("dash", 5),
+        ("wall-run", 7),
+        ("grapple", 9),
+    ] {
+        let mut route = parapet();
+        let stopped = route.args(["route", "tutorial", "--without", moves]);
+        let stopped = stopped.output().unwrap();
+        assert_eq!(stopped.status.code(), Some(1), "{moves}");
+        let message = String::from_utf8_lossy(&stopped.stderr);
+        let expected = format!("No route was found to checkpoint {checkpoint}.");
+        assert!(message.starts_with(&expected), "{moves}: {message}");
+    }
+}
+
+#[test]
+fn nor_can_the_tutorials_later_wall_runs() {
+    let is_routed = |from: &str, to: &str, without: &str| {
+        let mut route = parapet();
+        route.args(["route", "tutorial", "--from", from, "--to", to]);
+        let output = route.args(["--without", without]).output().unwrap();
+        output.status.success()
+    };
+    for (from, to) in [("0,6.2,-192", "0,4.6,-241"), ("0,4.6,-285", "0,6.1,-328")] {
+        assert!(is_routed(from, to, "grapple"), "{from}");
+        assert!(!is_routed(from, to, "wall-run"), "{from}");
+    }
 }

@@ -21,6 +21,10 @@ mod profiles;
 #[cfg(target_os = "linux")]
 mod rooms;
 #[cfg(target_os = "linux")]
+mod shell;
+#[cfg(target_os = "linux")]
+mod snapshots;
+#[cfg(target_os = "linux")]
 mod views;
 #[cfg(target_os = "linux")]
 mod window;

@@ -3,6 +3,7 @@
 //! A leap's *effort* is the share of a plan's range that it takes, so above 1 it should fail.
 
 use glam::{IVec3, Vec3};
+use parapet_runtime::level::Tag;
 use parapet_runtime::math::flat;
 use parapet_runtime::movement::{CustomMode, Stepper};
 use parapet_runtime::profile::Profile;
@@ -217,9 +218,13 @@ pub(super) fn choose(
         return Plans::new();
     }
 
+    let utmost = Plan {
+        climb: utmost.climb && !is_tagged_no_climb(rules, to),
+        ..utmost
+    };
     let mut plans = Plans::new();
     if may_jump {
-        add_unaided(&mut plans, profile, distance, rise);
+        add_unaided(&mut plans, utmost, profile, distance, rise);
     }
     if may_hook {
         // When a zip is thrown makes no difference.
@@ -243,9 +248,17 @@ pub(super) fn choose(
     plans
 }
 
+/// A leap that counted on the lip of such a floor would come in too low.
+fn is_tagged_no_climb(rules: Rules, feet: Vec3) -> bool {
+    let step = rules.profile.body.step_height;
+    let floor = rules
+        .world
+        .ray(feet + Vec3::Y * step, Vec3::NEG_Y, 2.0 * step);
+    floor.is_some_and(|floor| floor.tags.has(Tag::NoClimb))
+}
+
 /// Adds the plainest plan that should do, and then those with every move.
-fn add_unaided(plans: &mut Plans, profile: &Profile, distance: f32, rise: f32) {
-    let utmost = Plan::utmost(profile);
+fn add_unaided(plans: &mut Plans, utmost: Plan, profile: &Profile, distance: f32, rise: f32) {
     let no_dash = Plan {
         dash: false,
         ..utmost

@@ -273,3 +273,18 @@ fn shafts_are_dropped_into() {
         assert_eq!(modes, Ok(vec!["walk", "fall"]), "{length} m");
     });
 }
+
+#[test]
+fn a_lip_that_is_tagged_no_climb_is_jumped_over_rather_than_caught() {
+    let level = level(&[
+        block([-3.0, -1.0, 0.0], [3.0, 0.0, 12.0], ""),
+        block([-3.0, -1.0, -15.0], [3.0, 1.8, -12.0], "tags = ['NoClimb']"),
+        "[[marker]]\nkind = 'start'\nat = [0, 0, 9]\n".into(),
+        "[[marker]]\nkind = 'finish'\nat = [0, 1.8, -14]\n".into(),
+    ]);
+    let found = crate::problems::problems(&level);
+    assert!(
+        found.iter().all(|it| it.check.name != "not-reached"),
+        "{found:#?}"
+    );
+}

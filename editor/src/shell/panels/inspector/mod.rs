@@ -66,7 +66,7 @@ fn show_level(InMut(ui): InMut<Ui>, mut buttons: Buttons, mut document: ResMut<D
     ui.weak(
         "Point at a surface to see what it is, and why.\n\n\
          Click it to move it or tag it. Press B and drag to draw a block, or V for a room.\n\n\
-         If the level's own colours look like tints, press K to grey it.",
+         Right-click it for more. F5 plays the level.",
     );
 }
 

@@ -11,7 +11,7 @@ use crate::tools::PaneView;
 use crate::viewport::Canvas;
 
 /// In points.
-const RADIUS: f32 = 8.5;
+const RADIUS: f32 = 8.0;
 /// From one glyph to the next at the same end of a wall, in points.
 const STACKING: egui::Vec2 = egui::vec2(0.0, 2.0 * RADIUS + 1.0);
 /// No more glyphs than this are tried, the selection's and then the nearest first.
@@ -39,6 +39,7 @@ pub(super) fn paint(InRef(view): InRef<PaneView>, marks: Res<CoverMarks>, docume
         (is_facing && canvas.painter.clip_rect().contains(pixel)).then_some((mark, pixel))
     });
     let mut painted: Vec<(Vec3, Pos2)> = Vec::new();
+    let mut hovered = None;
     for (mark, pixel) in in_view.take(MOST) {
         let stacked = painted.iter().filter(|(at, _)| *at == mark.at).count();
         let pixel = pixel + STACKING * stacked as f32;
@@ -49,35 +50,36 @@ pub(super) fn paint(InRef(view): InRef<PaneView>, marks: Res<CoverMarks>, docume
             continue;
         }
         painted.push((mark.at, pixel));
+        let (icon, _) = icon_and_name(canvas, mark, pixel);
+        canvas.badge(pixel, RADIUS, icon, Color32::WHITE);
         let mouse = view.response.hover_pos();
-        let is_hovered = mouse.is_some_and(|mouse| mouse.distance(pixel) <= RADIUS);
-        paint_glyph(canvas, mark, pixel, is_hovered);
+        if mouse.is_some_and(|mouse| mouse.distance(pixel) <= RADIUS) {
+            hovered = Some((mark, pixel));
+        }
+    }
+    if let Some((mark, pixel)) = hovered {
+        explain(canvas, mark, pixel);
     }
 }
 
-fn paint_glyph(canvas: &Canvas, mark: &CoverMark, pixel: Pos2, is_hovered: bool) {
+fn icon_and_name(canvas: &Canvas, mark: &CoverMark, pixel: Pos2) -> (&'static str, &'static str) {
     let goal = canvas.project(mark.toward).unwrap_or(pixel);
     let is_leftward = goal.x < pixel.x;
-    let (icon, name) = match (mark.offer, is_leftward) {
+    match (mark.offer, is_leftward) {
         (CoverOffer::Peek, _) => (icons::EYE, "Peek round this edge"),
         (CoverOffer::Corner, true) => (icons::ARROW_ELBOW_LEFT_UP, "Turn this corner in cover"),
         (CoverOffer::Corner, false) => (icons::ARROW_ELBOW_RIGHT_UP, "Turn this corner in cover"),
         (CoverOffer::Gap, true) => (icons::CARET_DOUBLE_LEFT, "Cross the gap to more cover"),
         (CoverOffer::Gap, false) => (icons::CARET_DOUBLE_RIGHT, "Cross the gap to more cover"),
         (CoverOffer::Vault, _) => (icons::ARROW_ARC_RIGHT, "Vault from cover"),
-    };
-    if is_hovered && mark.offer == CoverOffer::Gap {
+    }
+}
+
+fn explain(canvas: &Canvas, mark: &CoverMark, pixel: Pos2) {
+    if mark.offer == CoverOffer::Gap {
         canvas.arrow(mark.at, mark.toward, Stroke::new(2.0, Color32::WHITE));
     }
-    canvas.badge(pixel, RADIUS, icon, Color32::WHITE);
-    if is_hovered {
-        let above = pixel - STACKING;
-        canvas.plate(
-            above,
-            egui::Align2::CENTER_BOTTOM,
-            name,
-            12.0,
-            Color32::WHITE,
-        );
-    }
+    let (_, name) = icon_and_name(canvas, mark, pixel);
+    let align = egui::Align2::CENTER_BOTTOM;
+    canvas.plate(pixel - STACKING, align, name, 12.0, Color32::WHITE);
 }

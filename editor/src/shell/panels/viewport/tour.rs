@@ -78,9 +78,15 @@ pub(super) fn show(
         Step::RaiseAgain
     };
 
+    // A wall grows toward the top, and play has its keys at the bottom.
+    let side = if play.is_on() {
+        egui::Align2::CENTER_TOP
+    } else {
+        egui::Align2::CENTER_BOTTOM
+    };
     let area = egui::Area::new("tour".into())
-        .pivot(egui::Align2::CENTER_TOP)
-        .fixed_pos(viewport.shrink(12.0).center_top())
+        .pivot(side)
+        .fixed_pos(side.pos_in_rect(&viewport.shrink(12.0)))
         .fade_in(false);
     area.show(context, |ui| {
         theme::card().show(ui, |ui| {
@@ -128,12 +134,12 @@ impl Step {
         let (title, text) = match self {
             Self::Draw => (
                 "1 of 3: draw a wall",
-                "Press B, and drag a line across the floor in front of the figure.",
+                "Press B, and drag a line across the middle of the floor.",
             ),
             Self::Raise => (
                 "2 of 3: raise it",
-                "Move the mouse up slowly, and watch the wall turn red, yellow and green. \
-                 Click when it is green.",
+                "Move the mouse down until the wall is red. Then move it slowly up, through \
+                 yellow, and click when the wall is green.",
             ),
             Self::RaiseAgain => (
                 "2 of 3: raise it until it is green",
