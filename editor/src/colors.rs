@@ -27,7 +27,7 @@ const UNREACHED: Srgba = srgb(10, 10, 16);
 const TRAP: Srgba = srgb(140, 16, 84);
 const HIDDEN: Srgba = srgb(20, 36, 110);
 /// What threats see runs from this, where it hardly matters, to the next.
-const BARELY_EXPOSED: Srgba = srgb(255, 214, 176);
+const BARELY_EXPOSED: Srgba = srgb(252, 208, 172);
 const WHOLLY_EXPOSED: Srgba = srgb(140, 66, 18);
 
 const fn srgb(red: u8, green: u8, blue: u8) -> Srgba {

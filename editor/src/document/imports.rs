@@ -8,6 +8,7 @@ use parapet_runtime::FileError;
 use parapet_runtime::level::{DeepChange, Model, Object, ObjectId};
 
 use super::Document;
+use super::names::stem_of;
 use super::prefab_files::with_known_prefabs;
 use super::target::{Selection, Target};
 
@@ -139,13 +140,23 @@ impl Document {
         self.apply("swapping the model", |edit| {
             for id in ids {
                 if let Some(object) = edit.object(*id) {
-                    object.swap_model(path, model.clone());
+                    swap_model(object, path, &model);
                 }
             }
             // The selection may have changed while the file was read, and the old nodes are gone.
             edit.selection
                 .retain(|target| target.node.is_none() || !ids.contains(&target.object));
         });
+    }
+}
+
+/// An object that is named for its file takes the new file's name, even if it has been numbered.
+fn swap_model(object: &mut Object, path: &Path, model: &Arc<Model>) {
+    let numbered = object.name.clone();
+    object.name = stem_of(&numbered).into();
+    object.swap_model(path, model.clone());
+    if object.name == stem_of(&numbered) {
+        object.name = numbered;
     }
 }
 

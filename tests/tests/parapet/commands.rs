@@ -135,6 +135,7 @@ fn render_draws_the_tints_that_are_asked_for_with_no_display() {
             parapet()
                 .args(["render", &level, "--out"])
                 .arg(&out)
+                .arg("--own-colours")
                 .args(view),
         );
         image::open(&out).unwrap().to_rgb8()[(32, 24)]

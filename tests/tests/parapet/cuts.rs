@@ -29,7 +29,7 @@ fn a_door_takes_one_click_is_picked_by_its_outline_and_slides_along_its_wall() {
     editor.send("key d");
     editor.point_at([2.0, 1.5, -3.0]);
     let report = editor.send("click 1");
-    assert_eq!(report["selection"]["name"], "Door");
+    assert_eq!(report["selection"]["name"], "Door 1");
     assert_eq!(middle(&report), &json!([2.0, 1.125, -3.25]));
 
     editor.send("key Escape");
@@ -37,7 +37,7 @@ fn a_door_takes_one_click_is_picked_by_its_outline_and_slides_along_its_wall() {
     editor.point_at([2.0, 1.5, -3.0]);
     assert_eq!(editor.send("click 1")["selection"]["name"], "Ground");
     editor.point_at([1.25, 1.5, -3.0]);
-    assert_eq!(editor.send("click 1")["selection"]["name"], "Door");
+    assert_eq!(editor.send("click 1")["selection"]["name"], "Door 1");
 
     let report = editor.drag([1.5, 0.5, -3.0], [-2.5, 1.5, -3.0]);
     assert_eq!(middle(&report), &json!([-2.0, 1.125, -3.25]));

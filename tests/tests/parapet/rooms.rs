@@ -83,7 +83,12 @@ fn a_room_is_one_drag_and_the_next_shares_its_wall() {
     let mut designer = Designer::with_level("");
     designer.press("v");
     let report = designer.drag([-6.0, 0.0, -3.0], [1.0, 0.0, 3.0]);
-    assert_selected(&report, "Room", vec3(-6.0, 0.0, -3.0), vec3(1.0, 3.0, 3.0));
+    assert_selected(
+        &report,
+        "Room 1",
+        vec3(-6.0, 0.0, -3.0),
+        vec3(1.0, 3.0, 3.0),
+    );
     assert_eq!(designer.gestures, 2, "the tool and one drag");
 
     let editor = &mut designer.editor;
@@ -92,12 +97,12 @@ fn a_room_is_one_drag_and_the_next_shares_its_wall() {
     editor.point_at([6.0, 0.0, -1.0]);
     editor.type_text("4");
     let report = editor.send("mouseup 1");
-    assert_selected(&report, "Room", vec3(1.3, 0.0, -1.0), vec3(6.0, 4.0, 3.0));
+    assert_selected(&report, "Room 2", vec3(1.3, 0.0, -1.0), vec3(6.0, 4.0, 3.0));
 
     // A wall is pulled by its inner face.
     editor.send("key r");
     let report = editor.drag([6.0, 0.6, 2.0], [8.0, 0.6, 2.0]);
-    assert_selected(&report, "Room", vec3(1.3, 0.0, -1.0), vec3(8.0, 4.0, 3.0));
+    assert_selected(&report, "Room 2", vec3(1.3, 0.0, -1.0), vec3(8.0, 4.0, 3.0));
 
     // The wall between them is in the model of the larger, but this side of it is the smaller's.
     editor.send("key q");
@@ -106,7 +111,7 @@ fn a_room_is_one_drag_and_the_next_shares_its_wall() {
         7.0
     );
     let report = designer.click([1.3, 1.0, 0.5]);
-    assert_selected(&report, "Room", vec3(1.3, 0.0, -1.0), vec3(8.0, 4.0, 3.0));
+    assert_selected(&report, "Room 2", vec3(1.3, 0.0, -1.0), vec3(8.0, 4.0, 3.0));
 }
 
 #[test]
@@ -122,7 +127,7 @@ fn a_corridor_that_bends_between_two_rooms_takes_five_gestures_and_is_walked_thr
     designer.click([5.6, 0.0, -1.6]);
     let report = designer.press("Return");
     assert_eq!(designer.gestures, 5);
-    assert_eq!(report["selection"]["name"], "Corridor");
+    assert_eq!(report["selection"]["name"], "Corridor 1");
     assert_eq!(report["objects"], 4);
 
     designer.press("y");
@@ -141,7 +146,7 @@ fn a_wall_is_typed_a_crossed_ring_is_refused_and_points_are_moved_added_and_remo
     let report = designer.press("Return");
     assert_selected(
         &report,
-        "Wall",
+        "Wall 1",
         vec3(-6.0, 0.0, 3.0),
         vec3(-1.85, 1.0, 5.15),
     );
@@ -156,15 +161,15 @@ fn a_wall_is_typed_a_crossed_ring_is_refused_and_points_are_moved_added_and_remo
     designer.click([2.0, 0.0, 4.0]);
     let report = designer.click([2.0, 0.0, 0.0]);
     let corner = vec3(2.0, 0.0, 0.0);
-    assert_selected(&report, "Prism", corner, vec3(8.0, 1.15, 4.0));
+    assert_selected(&report, "Prism 1", corner, vec3(8.0, 1.15, 4.0));
 
     designer.press("q");
     let report = designer.drag([8.0, 1.15, 0.0], [10.0, 1.15, 0.0]);
-    assert_selected(&report, "Prism", corner, vec3(10.0, 1.15, 4.0));
+    assert_selected(&report, "Prism 1", corner, vec3(10.0, 1.15, 4.0));
     let report = designer.drag([5.0, 1.15, 4.0], [5.0, 1.15, 7.0]);
-    assert_selected(&report, "Prism", corner, vec3(10.0, 1.15, 7.0));
+    assert_selected(&report, "Prism 1", corner, vec3(10.0, 1.15, 7.0));
     let report = designer.double_click([10.0, 1.15, 0.0]);
-    assert_selected(&report, "Prism", corner, vec3(8.0, 1.15, 7.0));
+    assert_selected(&report, "Prism 1", corner, vec3(8.0, 1.15, 7.0));
     let report = designer.press("ctrl+z ctrl+z");
-    assert_selected(&report, "Prism", corner, vec3(10.0, 1.15, 4.0));
+    assert_selected(&report, "Prism 1", corner, vec3(10.0, 1.15, 4.0));
 }

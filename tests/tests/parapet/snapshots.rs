@@ -4,8 +4,6 @@ use std::path::PathBuf;
 
 use parapet_tests::{Editor, snapshot_mismatch};
 
-use crate::level_file;
-
 const LEVEL: &str = r#"
 version = 2
 marker = [
@@ -39,7 +37,7 @@ impl Session {
     }
 
     fn compare(&mut self, name: &str, [left, top, width, height]: Area) {
-        self.editor.send("mousemove 700 712");
+        self.editor.send("mousemove 1100 15");
         self.editor.settle();
         self.editor
             .wait_for("the thumbnails", |it| it["thumbnails"] == true);
@@ -53,9 +51,12 @@ impl Session {
 
 #[test]
 fn each_panel_is_like_its_snapshot() {
-    let level = level_file(LEVEL);
+    // The panels list what is beside the level, so it has a folder of its own.
+    let folder = tempfile::tempdir().unwrap();
+    let level = folder.path().join("yard.level.toml");
+    std::fs::write(&level, LEVEL).unwrap();
     let mut session = Session {
-        editor: Editor::start(&[level.path().to_str().unwrap(), "--shading", "solid"]),
+        editor: Editor::start(&[level.to_str().unwrap(), "--shading", "solid"]),
         mismatches: Vec::new(),
     };
     session.compare("toolbar", TOOLBAR);

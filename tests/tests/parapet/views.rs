@@ -76,7 +76,9 @@ fn is_magenta([red, green, _]: [u8; 3]) -> bool {
 
 #[test]
 fn the_cutaway_shows_and_picks_what_is_behind_a_near_wall_and_its_tints() {
-    let level = level_file(HALL);
+    // From outside, the roof can be reached, so its tints are not faint.
+    let start = "[[marker]]\nkind = 'start'\nat = [-6, -0.1, 5.2]\n";
+    let level = level_file(&format!("{HALL}{start}"));
     let mut editor = open(&level);
     // The roof's edge is a ledge.
     let near_wall = [2.5, 3.17, 4.25];

@@ -64,7 +64,7 @@ fn grouping_wraps_and_ungrouping_takes_off_one_level_without_merging_namesakes()
     document.ungroup();
     assert_eq!(paths(&document), before);
     document.ungroup();
-    let freed = ["Kitchen 1", "Kitchen 1", "", "Kitchen", ""];
+    let freed = ["Kitchen 2", "Kitchen 2", "", "Kitchen", ""];
     assert_eq!(paths(&document), freed);
 }
 
@@ -85,15 +85,15 @@ fn copies_get_groups_of_their_own_and_a_duplicate_stays_where_its_original_is() 
     let mut document = document_of(HOUSE);
     click(&mut document, "Bed");
     document.duplicate(Vec3::X);
-    let whole = ["House 1>Kitchen", "House 1>Kitchen", "House 1"];
+    let whole = ["House 2>Kitchen", "House 2>Kitchen", "House 2"];
     assert_eq!(paths(&document)[5..], whole);
 
     select_all_of(&mut document, &["Stove", "Sink"]);
     let copied = document.copied();
     document.duplicate(Vec3::X);
-    assert_eq!(paths(&document)[8..], ["House>Kitchen 1"; 2]);
+    assert_eq!(paths(&document)[8..], ["House>Kitchen 2"; 2]);
     document.apply("pasting", |edit| edit.paste(&copied));
-    assert_eq!(paths(&document)[10..], ["Kitchen 2"; 2]);
+    assert_eq!(paths(&document)[10..], ["Kitchen 3"; 2]);
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! Stairs that the character can't walk up.
 //!
-//! A block says where its flight is. In art, a flight is several steps in a row of which the first
-//! is tinted as too low for cover. Either way the character is walked up it.
+//! A block says where its flight is. In art, a flight is several like steps in a row, of which the
+//! first is tinted as too low for cover. Either way the character is walked up it.
 
 use glam::{Vec2, Vec3};
 use parapet_runtime::level::{Kind, NodeId, Object, ObjectId, Shape};
@@ -32,8 +32,16 @@ const UNWALKABLE: Check = Check {
 const MIN_STEPS: usize = 3;
 /// A tread is at most this many metres deep. Deeper ones are terraces.
 const MAX_TREAD: f32 = 0.8;
+/// It is at least this many metres deep. Narrower ones are samples of a slope.
+const MIN_TREAD: f32 = 0.12;
+/// It is level to within this many metres from one sample to the next.
+const MAX_UNEVENNESS: f32 = 0.01;
+/// A riser is at least this share of the first. Lower ones are kerbs and trim.
+const MIN_RISE_SHARE: f32 = 0.6;
 /// A riser is at most this many times the character's step. Higher ones are crates.
 const MAX_RISER: f32 = 1.6;
+/// Above this many degrees, the capsule meets several steps at once, and no one of them is to blame.
+const LADDER_SLOPE: f32 = 70.0;
 /// Treads are sampled this often, in metres.
 const SAMPLE_SPACING: f32 = 0.05;
 /// A flight in art is followed for this many metres.
@@ -105,13 +113,19 @@ fn flight_from(scene: &Scene, strip: &Strip) -> Option<Flight> {
     let foot = strip.at(0.5).bottom;
     let mut head = foot;
     let mut last_riser = foot;
+    let mut first_rise = None;
     let mut steps = 0;
     for tread in treads(scene.rules, foot, -strip.out, SAMPLED_LENGTH) {
         let rise = tread.y - head.y;
-        if rise < -SAMPLE_SPACING || flat(tread - last_riser).length() > MAX_TREAD {
+        let depth = flat(tread - last_riser).length();
+        if depth > MAX_TREAD {
             break;
         }
-        if rise > 2.0 * SAMPLE_SPACING {
+        if rise.abs() > MAX_UNEVENNESS {
+            let is_like_first = rise >= MIN_RISE_SHARE * *first_rise.get_or_insert(rise);
+            if !is_like_first || (steps > 0 && depth < MIN_TREAD) {
+                break;
+            }
             steps += 1;
             last_riser = tread;
         }
@@ -183,7 +197,7 @@ fn cause(rules: Rules, flight: &Flight, stuck_at: Vec3) -> String {
     let is_step = next.is_some_and(|tread| tread.node == flight.node);
     let chest = stuck_at + direction * body.radius + Vec3::Y * body.crouch_height;
     let ceiling = rules.world.ray(chest, Vec3::Y, body.height);
-    if is_step && riser > body.step_height {
+    if is_step && riser > body.step_height && slope <= LADDER_SLOPE {
         let most = body.step_height;
         format!("a step is {riser:.2} m high, and the character takes up to {most:.2} m")
     } else if ceiling.is_some() {

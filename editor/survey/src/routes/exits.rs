@@ -29,6 +29,8 @@ impl Reach {
         let segments = self.graph().rims().segments.par_iter();
         let exits: Vec<Exit> = segments
             .filter(|segment| self.is_reached(segment.patches[0]))
+            // Floor from which there is no way back is reported as a trap.
+            .filter(|segment| !self.is_trap(segment.patches[0]))
             .filter_map(|segment| {
                 let mut patches = segment.patches.iter();
                 let feet = patches.find_map(|patch| exit_from(map, *patch))?;

@@ -82,6 +82,14 @@ fn stairs_in_art_are_reported_if_their_steps_are_too_high() {
 }
 
 #[test]
+fn a_steep_bank_behind_a_kerb_is_not_stairs() {
+    let kerb = block([-2.0, 0.0, -2.0], [2.0, 0.5, 0.0], "");
+    let bank = block([-2.0, 0.5, -1.3], [2.0, 3.0, -0.3], "shape = 'ramp'");
+    let level = open_floor(&(kerb + &bank));
+    assert_eq!(found(&level, "unwalkable-stairs").len(), 0);
+}
+
+#[test]
 fn a_block_of_stairs_is_reported_if_it_is_too_steep_or_has_no_headroom() {
     let stairs = |run: f32| block([-1.0, 0.0, -run], [1.0, 3.0, 0.0], "shape = 'stairs'");
     let reason = |text: &str| {
