@@ -1,6 +1,6 @@
 //! Compares parts of the window with the pictures in `snapshots/`.
 //!
-//! With `UPDATE_SNAPSHOTS=1`, each picture that differs is replaced. Look at it before committing it.
+//! With `UPDATE_SNAPSHOTS=1`, each picture that differs is replaced. Look at the new one.
 
 use std::path::{Path, PathBuf};
 

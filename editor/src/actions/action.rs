@@ -26,6 +26,8 @@ pub(crate) struct Action<System = SystemId> {
     pub name: String,
     /// It is empty if there is none.
     pub icon: &'static str,
+    /// What its tooltip says below its name, if that is not enough.
+    pub help: &'static str,
     pub is_in_context_menu: bool,
     pub key: Option<KeyboardShortcut>,
     /// The player's control that does the same. Play hears that, so the action has no key itself.
@@ -43,6 +45,7 @@ pub(super) fn always<M>(name: impl Into<String>, system: impl IntoSystem<(), (),
     Action {
         name: name.into(),
         icon: "",
+        help: "",
         is_in_context_menu: false,
         key: None,
         control: None,
@@ -86,6 +89,11 @@ pub(super) fn on_unlocked<M>(
 impl NewAction {
     pub(super) fn icon(mut self, icon: &'static str) -> Self {
         self.icon = icon;
+        self
+    }
+
+    pub(super) fn help(mut self, help: &'static str) -> Self {
+        self.help = help;
         self
     }
 
@@ -145,6 +153,7 @@ impl NewAction {
         Action {
             name: self.name,
             icon: self.icon,
+            help: self.help,
             is_in_context_menu: self.is_in_context_menu,
             key: self.key,
             control: self.control,

@@ -42,11 +42,13 @@ pub(super) fn declare(menu: &mut MenuBuilder) -> AnalyseActions {
     let reach = menu.add(
         switch_floors("Reach", Floors::Reach)
             .icon(icons::FOOTPRINTS)
+            .help("Shades each floor by whether the character can get there.")
             .key(Key::Num5),
     );
     let exposure = menu.add(
         switch_floors("Exposure", Floors::Exposure)
             .icon(icons::CROSSHAIR)
+            .help("Shades floors and cover by what the threats see.")
             .key(Key::Num6),
     );
     menu.add(
@@ -64,6 +66,7 @@ pub(super) fn declare(menu: &mut MenuBuilder) -> AnalyseActions {
     let verify = menu.add(
         editing("Verify the tints", verify)
             .icon(icons::SEAL_CHECK)
+            .help("Has the character try the move at many tinted and untinted spots.")
             .key(Key::F7),
     );
     AnalyseActions {

@@ -36,12 +36,14 @@ pub(super) fn declare(menu: &mut MenuBuilder) -> ArrangeActions {
     let snap_to_surfaces = menu.add(
         editing("Snap to surfaces", switch_snap_to_surfaces)
             .icon(icons::ARROW_LINE_DOWN)
+            .help("What you drag rests on the surface under the mouse.")
             .key(Key::U)
             .on_if(|settings: &Settings| settings.snap_to_surface),
     );
     let snap_to_vertices = menu.add(
         editing("Snap to vertices", switch_snap_to_vertices)
             .icon(icons::MAGNET)
+            .help("Points cling to corners, edges and faces.")
             .chord(Modifiers::SHIFT, Key::U)
             .on_if(|settings: &Settings| settings.snap_to_vertices),
     );
@@ -125,7 +127,8 @@ fn declare_groups_and_locks(menu: &mut MenuBuilder) {
             .chord(Modifiers::COMMAND, Key::G),
     );
     menu.add(
-        on_selection("Ungroup", on_document(Document::ungroup))
+        editing("Ungroup", on_document(Document::ungroup))
+            .only_if(has_group_selected)
             .icon(icons::FOLDER_MINUS)
             .in_context_menu()
             .chord(SHIFT_COMMAND, Key::G),
@@ -142,7 +145,7 @@ fn declare_groups_and_locks(menu: &mut MenuBuilder) {
             .chord(Modifiers::SHIFT, Key::H),
     );
     menu.add(
-        on_selection("Lock", on_document(Document::lock))
+        on_unlocked("Lock", on_document(Document::lock))
             .icon(icons::LOCK_SIMPLE)
             .in_context_menu()
             .chord(Modifiers::COMMAND, Key::L),
@@ -223,4 +226,10 @@ fn nudge(direction: Vec3) -> impl Fn(ResMut<Document>, Res<Cursor>, Res<Settings
         let step = in_world * settings.snap.max(FINEST_GRID);
         document.transform("nudging", Affine3A::from_translation(step));
     }
+}
+
+fn has_group_selected(document: &Document) -> bool {
+    let targets = document.selection().iter();
+    let mut objects = targets.filter_map(|target| document.level().objects.get(&target.object));
+    objects.any(|object| object.group.is_some())
 }

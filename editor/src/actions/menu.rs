@@ -142,8 +142,12 @@ impl<'w> MenuBuilder<'w> {
 
 fn take_up(tool: &'static Tool) -> NewAction {
     let system = move |mut toolbox: ResMut<Toolbox>| toolbox.take_up(tool);
+    // The first of its hints says how to use it, unless it is a tool whose name is enough.
+    let first_hint = tool.hint.split('·').next().unwrap_or_default().trim();
+    let is_plain = tool.menu == Some(ToolMenu::Arrange);
     let action = editing(tool.name, system)
         .icon(tool.icon)
+        .help(if is_plain { "" } else { first_hint })
         .on_if(|toolbox: &Toolbox| toolbox.is_in_hand(tool));
     match tool.key {
         Some(key) => action.key(key),

@@ -41,12 +41,14 @@ pub(super) fn declare(menu: &mut MenuBuilder) -> ViewActions {
     let mute = menu.add(
         always("Mute the level under tints", switch_muting)
             .icon(icons::DROP_HALF)
+            .help("Tones its colours down, so that they aren't mistaken for tints.")
             .chord(Modifiers::SHIFT, Key::K)
             .on_if(|settings: &Settings| settings.overlays.mute_level),
     );
     let cover_marks = menu.add(
         always("Mark what cover offers", switch_cover_marks)
             .icon(icons::SHIELD_CHEVRON)
+            .help("Glyphs for peeks, corners, gaps and vaults.")
             .on_if(|settings: &Settings| settings.overlays.cover_marks),
     );
     menu.add(
@@ -81,6 +83,7 @@ pub(super) fn declare(menu: &mut MenuBuilder) -> ViewActions {
     );
     let section = editing("Section cut", switch_section)
         .icon(icons::SQUARE_HALF_BOTTOM)
+        .help("Cuts away all above a height.")
         .key(Key::C)
         .on_if(|orbit: &Orbit| orbit.section.is_some());
     let views = [
@@ -92,12 +95,14 @@ pub(super) fn declare(menu: &mut MenuBuilder) -> ViewActions {
     let split = menu.add(
         editing("Split view", switch_split_view)
             .icon(icons::COLUMNS)
+            .help("A plan beside the main view.")
             .key(Key::Num0)
             .on_if(|settings: &Settings| settings.split_view),
     );
     let cutaway = menu.add(
         editing("Cutaway", switch_cutaway)
             .icon(icons::CUBE_TRANSPARENT)
+            .help("Leaves out the ceilings and near walls of rooms.")
             .chord(Modifiers::SHIFT, Key::C)
             .on_if(|settings: &Settings| settings.cutaway),
     );

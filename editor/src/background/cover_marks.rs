@@ -26,7 +26,7 @@ pub(crate) struct CoverMarks {
     pub on_selection: Vec<CoverMark>,
     /// What the marks are for, or will be once the job is done.
     asked: Option<Question>,
-    job: Option<Job<[Vec<CoverMark>; 2]>>,
+    job: Option<Job<Answer>>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -34,6 +34,11 @@ struct Question {
     revision: u64,
     near_eye: Bounds,
     selection: Option<Bounds>,
+}
+
+struct Answer {
+    near_eye: Vec<CoverMark>,
+    on_selection: Vec<CoverMark>,
 }
 
 impl CoverMarks {
@@ -70,7 +75,8 @@ pub(super) fn keep_current(
     mut failures: MessageWriter<JobError>,
 ) {
     let is_wanted = settings.overlays.shows_cover_marks() && !document.is_previewing();
-    let (Some(eye), Some(survey), true) = (marks.eye, tints.current(&document), is_wanted) else {
+    let eye = marks.eye.filter(|_| is_wanted);
+    let (Some(eye), Some(survey)) = (eye, tints.current(&document)) else {
         // Marks that an edit has left behind would be a false promise.
         marks.forget();
         return;
@@ -83,9 +89,9 @@ pub(super) fn keep_current(
         marks.forget();
     }
     match Job::take_finished(&mut marks.job) {
-        Some(Ok([near_eye, on_selection])) => {
-            marks.near_eye = near_eye;
-            marks.on_selection = on_selection;
+        Some(Ok(answer)) => {
+            marks.near_eye = answer.near_eye;
+            marks.on_selection = answer.on_selection;
         }
         Some(Err(failure)) => {
             failures.write(failure);
@@ -97,10 +103,10 @@ pub(super) fn keep_current(
         let survey = survey.clone();
         marks.job = Some(Job::start("Marking cover", move |_| {
             let on_selection = question.selection.map(|it| survey.cover_marks(it));
-            [
-                survey.cover_marks(question.near_eye),
-                on_selection.unwrap_or_default(),
-            ]
+            Answer {
+                near_eye: survey.cover_marks(question.near_eye),
+                on_selection: on_selection.unwrap_or_default(),
+            }
         }));
     }
 }

@@ -8,7 +8,7 @@ use bevy::math::UVec2;
 use image::{ImageFormat, RgbImage};
 use parapet_runtime::FileError;
 use parapet_runtime::movement::Stepper;
-use parapet_survey::Overlay;
+use parapet_survey::{Class, Overlay};
 
 use super::failure::Failure;
 use super::options::{Options, ViewOptions};
@@ -152,6 +152,10 @@ fn compute_tints(opened: &Opened, stepper: &Stepper, overlays: &Overlays) -> Tin
         return Tints::default();
     }
     let mut survey = progress::survey(&opened.world, &opened.profile);
+    let mut fading = Class::ALL.into_iter().filter(|class| class.fades());
+    if overlays.floors.is_none() && !fading.any(|class| overlays.shows(class.overlay())) {
+        return Tints::finished(survey, None);
+    }
     let shades = progress::show("Searching", |monitor| {
         let reach = survey.reach_with(&opened.level, stepper, monitor)?;
         survey.footholds = reach.footholds(&survey, monitor)?.into();

@@ -31,6 +31,17 @@ impl Thing {
         path.push(self.group.clone()?);
         Some(path)
     }
+
+    /// Each of its targets as a thing by itself.
+    fn taken_apart(self, level: &Level) -> impl Iterator<Item = Self> {
+        self.targets.into_iter().filter_map(|target| {
+            Some(Self {
+                parent: path_of(target.object_in(level)?),
+                group: None,
+                targets: vec![target],
+            })
+        })
+    }
 }
 
 pub(super) fn path_of(object: &Object) -> GroupPath {
@@ -180,10 +191,18 @@ impl Document {
     }
 
     /// Moves the selected things into a group or, given no path, out of all. A group can't go into
-    /// itself, and stays where it is.
-    pub fn move_into_group(&mut self, path: &[String]) {
+    /// itself, and stays where it is. If the selection is `held` by one object, that leaves its
+    /// group even if it is all there is in it.
+    pub fn move_into_group(&mut self, path: &[String], held: Option<ObjectId>) {
         self.commit();
-        let mut things = self.selected_things();
+        let mut things = Vec::new();
+        for thing in self.selected_things() {
+            if thing.targets.iter().any(|it| Some(it.object) == held) {
+                things.extend(thing.taken_apart(&self.level));
+            } else {
+                things.push(thing);
+            }
+        }
         things.retain(|thing| {
             let holds_goal = thing.path().is_some_and(|own| path.starts_with(&own));
             thing.parent != path && !holds_goal

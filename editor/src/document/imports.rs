@@ -153,9 +153,13 @@ impl Document {
 /// An object that is named for its file takes the new file's name, even if it has been numbered.
 fn swap_model(object: &mut Object, path: &Path, model: &Arc<Model>) {
     let numbered = object.name.clone();
-    object.name = stem_of(&numbered).into();
+    let file_name = import_path(object).and_then(Path::file_stem);
+    if file_name.is_none_or(|name| *name != *numbered) {
+        object.name = stem_of(&numbered).into();
+    }
+    let before = object.name.clone();
     object.swap_model(path, model.clone());
-    if object.name == stem_of(&numbered) {
+    if object.name == before {
         object.name = numbered;
     }
 }

@@ -8,7 +8,7 @@ use parapet_runtime::level::{Kind, Level, Marker, Object};
 pub(super) struct Namer {
     used: HashSet<String>,
     /// The last number that was tried after each stem, so that no name is tried twice.
-    last_numbers: HashMap<String, u32>,
+    last_numbers: HashMap<String, u64>,
 }
 
 impl Namer {
@@ -25,10 +25,13 @@ impl Namer {
         }
     }
 
-    /// `name` with the lowest free number in place of its own. "Tower 1" may give "Tower 2".
+    /// `name` with the next free number in place of its own. "Tower 7" may give "Tower 8".
     pub fn unused_like(&mut self, name: &str) -> String {
         let stem = stem_of(name);
         let number = self.last_numbers.entry(stem.into()).or_default();
+        if let Ok(own) = name[stem.len()..].trim().parse::<u32>() {
+            *number = (*number).max(own.into());
+        }
         // A name with no number is the first of its kind.
         if self.used.contains(stem) {
             *number = (*number).max(1);
@@ -99,6 +102,7 @@ mod tests {
         assert_eq!(copy_named("Gunner", threat, &["Sniper"]), "Gunner");
         assert_eq!(copy_named("Gunner", threat, &["Gunner"]), "Gunner 2");
         assert_eq!(copy_named("Gun 1", threat, &["Gun 1", "Gun 2"]), "Gun 3");
+        assert_eq!(copy_named("Sector 7", threat, &["Sector 7"]), "Sector 8");
         assert_eq!(copy_named("rock_03", threat, &["rock_03"]), "rock_03 2");
     }
 

@@ -138,6 +138,10 @@ impl Buttons<'_, '_> {
                 ui.strong(self.name(action));
                 ui.weak(&state.key);
             });
+            let help = self.actions.get(action).help;
+            if !help.is_empty() {
+                ui.label(help);
+            }
         };
         let response = response.on_hover_ui(tip).on_disabled_hover_ui(tip);
         if response.clicked() {

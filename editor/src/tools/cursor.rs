@@ -14,6 +14,8 @@ const WALL_NORMAL_RISE: f32 = 0.5;
 pub(crate) struct Cursor {
     /// Whether a right click has asked for the menu, which has not opened yet.
     pub asks_for_menu: bool,
+    /// Whether something else under the mouse has been explained in this frame, such as a glyph.
+    pub is_explained: bool,
     /// The main pane's camera and its place in the window, as last drawn.
     pub camera: Option<ViewCamera>,
     /// The same for the plan, in a split view.

@@ -19,7 +19,7 @@ const PADDING: f32 = 9.0;
 const HEADING: f32 = 22.0;
 const BAR_WIDTH: f32 = 10.0;
 /// Between the block and the plate. It leaves room for the labels of the block's size.
-const CLEARANCE: f32 = 70.0;
+const CLEARANCE: f32 = 135.0;
 /// The gauge ends at this many times the height of full cover.
 const TOP: f32 = 1.35;
 

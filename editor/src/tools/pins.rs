@@ -1,4 +1,4 @@
-//! Badges and labels for what has no geometry to click: markers, entities, and imports whose file is missing.
+//! Badges and labels for what has no geometry to click: markers, entities and missing imports.
 
 use bevy::math::bounding::{Aabb3d, RayCast3d};
 use bevy::prelude::*;
@@ -81,7 +81,7 @@ pub(super) fn paint(canvas: Res<ToolCanvas>, document: Res<Document>, mut pins: 
         }
     }
     pins.0.clear();
-    let mut labelled_areas = Vec::new();
+    let mut shown = Vec::new();
     for (target, object) in pinned_objects(&document, canvas.camera.eye.translation) {
         let style = PinStyle::of(target, object, &document);
         let center = style.frame.center();
@@ -91,12 +91,18 @@ pub(super) fn paint(canvas: Res<ToolCanvas>, document: Res<Document>, mut pins: 
         let is_in_view = canvas.painter.clip_rect().contains(dot);
         if is_in_view && (style.shows_through_walls || canvas.camera.sees(document.world(), center))
         {
-            let area = style.paint(&canvas, dot, &mut labelled_areas);
-            let is_entity = matches!(object.kind(), Kind::Entity { size: None, .. });
-            let is_body = is_entity || is_figure(object);
-            let body = is_body.then_some(style.frame);
-            pins.0.push(Pin { target, area, body });
+            style.paint_badge(&canvas, dot);
+            shown.push((target, object, style, dot));
         }
+    }
+    // Labels go over all the badges.
+    let mut labelled_areas = Vec::new();
+    for (target, object, style, dot) in shown {
+        let area = style.paint_label(&canvas, dot, &mut labelled_areas);
+        let is_entity = matches!(object.kind(), Kind::Entity { size: None, .. });
+        let is_body = is_entity || is_figure(object);
+        let body = is_body.then_some(style.frame);
+        pins.0.push(Pin { target, area, body });
     }
 }
 
@@ -174,16 +180,19 @@ impl PinStyle {
         }
     }
 
-    /// Returns the area that can be clicked.
-    fn paint(
+    fn paint_badge(&self, canvas: &Canvas, dot: egui::Pos2) {
+        let outline = Stroke::new(1.0, self.color.gamma_multiply(self.outline));
+        canvas.outline(self.frame.corners(), outline);
+        canvas.badge(dot, BADGE_RADIUS, self.icon, self.color);
+    }
+
+    /// Returns the area that can be clicked, with the badge.
+    fn paint_label(
         &self,
         canvas: &Canvas,
         dot: egui::Pos2,
         labelled: &mut Vec<egui::Rect>,
     ) -> egui::Rect {
-        let outline = Stroke::new(1.0, self.color.gamma_multiply(self.outline));
-        canvas.outline(self.frame.corners(), outline);
-        canvas.badge(dot, BADGE_RADIUS, self.icon, self.color);
         let badge = egui::Rect::from_center_size(dot, egui::Vec2::splat(2.0 * BADGE_RADIUS));
 
         let mouse = canvas.painter.ctx().pointer_hover_pos();
@@ -194,7 +203,9 @@ impl PinStyle {
         }
         let foot = badge.center_top() - egui::vec2(0.0, 2.0);
         let anchor = Align2::CENTER_BOTTOM;
-        let label = canvas.plate_if_clear(labelled, foot, anchor, &self.text, 12.0, self.color);
+        // A dark colour can't be read on the plate.
+        let ink = self.color.lerp_to_gamma(Color32::WHITE, 0.5);
+        let label = canvas.plate_if_clear(labelled, foot, anchor, &self.text, 12.0, ink);
         label.map_or(badge, |label| label.union(badge))
     }
 }

@@ -18,7 +18,6 @@ mod orbit;
 mod overlay;
 mod panes;
 mod picture;
-mod portrait;
 mod room_outlines;
 mod selection;
 mod sketches;
@@ -26,6 +25,7 @@ mod sky;
 mod solid;
 mod storey_sheet;
 mod sun;
+mod thumbnail;
 mod under_ceiling;
 mod view_camera;
 
@@ -40,7 +40,7 @@ pub(crate) use looks::Look;
 pub(crate) use orbit::{Orbit, Side};
 pub(crate) use panes::{Pane, Plan, Views};
 pub(crate) use picture::{Viewport, blank_image};
-pub(crate) use portrait::Sitter;
+pub(crate) use thumbnail::ThumbnailScene;
 pub(crate) use view_camera::ViewCamera;
 
 use crate::settings::Shading;

@@ -20,8 +20,8 @@ pub(crate) fn plugin(app: &mut App) {
     app.configure_sets(PostUpdate, panels);
 }
 
-/// The panels' background is the camera's clear colour, which costs a software adapter far less than
-/// painting it.
+/// The panels' background is the camera's clear colour, which costs a software adapter far less
+/// than painting it.
 fn spawn_camera(mut commands: Commands, mut settings: ResMut<EguiGlobalSettings>) {
     // Otherwise egui would take the first camera, which may be the viewport's.
     settings.auto_create_primary_context = false;

@@ -103,12 +103,12 @@ pub struct MarkerInfo {
     pub wall_gap: f32,
 }
 
-/// How the editor draws a marker. Each also gets a dot with its name.
+/// How the editor draws a marker. Each also gets a badge with its name.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum MarkerDrawing {
-    /// Only the dot.
+    /// Only the badge.
     Pin,
-    /// A character's outline, and the way that it faces.
+    /// A character, and the way that it faces.
     Figure,
     /// A translucent box of its [size](Marker::size), with edges.
     FilledBox,

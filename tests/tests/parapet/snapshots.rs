@@ -75,5 +75,5 @@ fn each_panel_is_like_its_snapshot() {
     }
     session.editor.command("start screen");
     session.compare("start-screen", [280, 135, 720, 55]);
-    assert_eq!(session.mismatches, [PathBuf::new(); 0]);
+    assert_eq!(session.mismatches, Vec::<PathBuf>::new());
 }

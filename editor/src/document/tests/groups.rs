@@ -132,16 +132,24 @@ fn things_are_moved_into_a_group_and_out_but_a_group_never_into_itself() {
     let before = paths(&document);
     let kitchen = ["House".to_owned(), "Kitchen".to_owned()];
     click(&mut document, "Bed");
-    document.move_into_group(&kitchen);
+    document.move_into_group(&kitchen, None);
     assert_eq!(paths(&document), before);
 
     select(&mut document, "Tree");
-    document.move_into_group(&kitchen);
+    document.move_into_group(&kitchen, None);
     assert_eq!(paths(&document)[4], "House>Kitchen");
-    document.move_into_group(&[]);
+    document.move_into_group(&[], None);
     assert_eq!(paths(&document), before);
 
     click(&mut document, "Grill");
-    document.move_into_group(&kitchen[..1]);
+    document.move_into_group(&kitchen[..1], None);
     assert_eq!(paths(&document)[3], "House>Kitchen 2");
+}
+
+#[test]
+fn the_last_object_in_a_group_can_be_taken_out_of_it() {
+    let mut document = document_of(HOUSE);
+    let grill = select(&mut document, "Grill");
+    document.move_into_group(&[], Some(grill.object));
+    assert_eq!(paths(&document)[3], "");
 }

@@ -85,7 +85,7 @@ fn show_settings(ui: &mut Ui, overlays: &mut Overlays) {
         .suffix(" m")
         .text("Fade above");
     ui.add(fade).on_hover_text(
-        "Wall-run and ledge tints are faint this far above the highest place from which they can be leapt at.",
+        "Wall-run and ledge tints are faint this far above any place to leap at them from.",
     );
     ui.checkbox(&mut overlays.colour_blind, "Colour-blind palette");
     ui.checkbox(&mut overlays.mute_level, "Mute the level under tints");

@@ -8,7 +8,7 @@ use parapet_runtime::level::NodeId;
 use parapet_runtime::world::{Bounds, World};
 use parapet_survey::problems::Problem;
 
-use crate::background::RouteQuery;
+use crate::background::{Analysis, RouteQuery};
 use crate::document::{Document, Target};
 use crate::settings::{Floors, Settings};
 use crate::viewport::{Canvas, Orbit, Viewport};
@@ -35,6 +35,8 @@ pub(super) struct Spotlight(Option<ShownProblem>);
 struct ShownProblem {
     position: Vec3,
     target: Target,
+    /// Whether a route shows it, in place of a ring.
+    has_route: bool,
 }
 
 /// Selects what a problem is about, and looks at it.
@@ -58,6 +60,7 @@ pub(super) fn show_problem(
     spotlight.0 = Some(ShownProblem {
         position: problem.at,
         target,
+        has_route: problem.route.is_some(),
     });
     if let Some(ends) = problem.route {
         query.clear();
@@ -116,14 +119,24 @@ fn facing_if_seen(point: Vec3, to_eye: Vec3, distance: f32, world: &World) -> Op
 pub(super) fn paint(
     InRef(canvas): InRef<Canvas>,
     document: Res<Document>,
+    analysis: Res<Analysis>,
     mut spotlight: ResMut<Spotlight>,
+    mut query: ResMut<RouteQuery>,
 ) {
     let Some(shown) = &spotlight.0 else {
         return;
     };
-    if !document.selection().contains(&shown.target) {
+    let mut problems = analysis.problems.iter();
+    if problems.any(|problem| problem.dismissed && problem.at == shown.position) {
+        if shown.has_route {
+            query.clear();
+        }
         spotlight.0 = None;
-    } else if let Some(center) = canvas.project(shown.position) {
+    } else if !document.selection().contains(&shown.target) {
+        spotlight.0 = None;
+    } else if !shown.has_route
+        && let Some(center) = canvas.project(shown.position)
+    {
         let painter = &canvas.painter;
         painter.circle_stroke(center, RING_RADIUS, (6.0, Color32::from_black_alpha(150)));
         painter.circle_stroke(center, RING_RADIUS, (3.0, theme::WARNING));

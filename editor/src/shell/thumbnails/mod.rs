@@ -1,12 +1,14 @@
 //! Small pictures of materials, models and levels. They are made in the background, once they come
 //! into view.
 
+mod cache;
 mod subject;
 
 use std::collections::{HashMap, HashSet};
 
 use bevy::prelude::{InRef, MessageWriter, ResMut, Resource};
 use bevy_egui::egui::{self, Align2, ColorImage, FontId, TextureHandle, TextureOptions, Ui};
+use parapet_survey::ProgressMonitor;
 pub(super) use subject::Subject;
 
 use crate::icons;
@@ -29,6 +31,9 @@ pub(crate) struct Thumbnails {
     /// Those that have been painted in this frame and are not current.
     wanted: Vec<Subject>,
     job: Option<Job<Made>>,
+    /// Those that the job is making, and whether any of them has been painted in this frame.
+    in_hand: Vec<Subject>,
+    is_awaited: bool,
 }
 
 impl Thumbnails {
@@ -49,19 +54,33 @@ impl Thumbnails {
         if !self.current.contains(subject) {
             self.wanted.push(subject.clone());
         }
-        let (icon, color) = match self.textures.get(subject) {
-            Some(Some(texture)) => {
-                let image = egui::Image::new((texture.id(), rect.size()));
-                image.corner_radius(ROUNDING).paint_at(ui, rect);
-                return;
-            }
+        self.is_awaited |= self.in_hand.contains(subject);
+        let texture = self.textures.get(subject);
+        let (icon, color) = match texture {
+            // It shows through the picture of what has no geometry.
+            Some(Some(_)) => (icons::PUZZLE_PIECE, theme::CHANGED),
             Some(None) => (icons::WARNING, theme::WARNING),
             None => (icons::IMAGE, theme::PANEL),
         };
         let painter = ui.painter();
         painter.rect_filled(rect, ROUNDING, theme::BAR);
-        let font = FontId::proportional(rect.height() / 2.5);
-        painter.text(rect.center(), Align2::CENTER_CENTER, icon, font, color);
+        if !matches!(subject, Subject::Material(_)) || !matches!(texture, Some(Some(_))) {
+            let font = FontId::proportional(rect.height() / 2.5);
+            painter.text(rect.center(), Align2::CENTER_CENTER, icon, font, color);
+        }
+        if let Some(Some(texture)) = texture {
+            let image = egui::Image::new((texture.id(), rect.size()));
+            image.corner_radius(ROUNDING).paint_at(ui, rect);
+        }
+    }
+
+    /// A level that has gone out of view must not keep a core busy.
+    fn stop_unless_awaited(&mut self) {
+        if !std::mem::take(&mut self.is_awaited) && self.job.take().is_some() {
+            for subject in &self.in_hand {
+                self.current.remove(subject);
+            }
+        }
     }
 
     fn start_on_wanted(&mut self) {
@@ -72,15 +91,17 @@ impl Thumbnails {
         }
         wanted.truncate(BATCH);
         self.current.extend(wanted.iter().cloned());
-        self.job = Some(Job::start("Making thumbnails", move |_| {
-            let images: Vec<Option<ColorImage>> = wanted.iter().map(color_image).collect();
+        self.in_hand.clone_from(&wanted);
+        self.job = Some(Job::start("Making thumbnails", move |monitor| {
+            let images = wanted.iter().map(|subject| color_image(subject, monitor));
+            let images: Vec<Option<ColorImage>> = images.collect();
             wanted.into_iter().zip(images).collect()
         }));
     }
 }
 
-fn color_image(subject: &Subject) -> Option<ColorImage> {
-    let picture = subject.picture()?;
+fn color_image(subject: &Subject, monitor: &ProgressMonitor) -> Option<ColorImage> {
+    let picture = subject.picture(monitor)?;
     let size = [picture.width() as usize, picture.height() as usize];
     Some(ColorImage::from_rgba_unmultiplied(size, &picture))
 }
@@ -103,5 +124,6 @@ pub(super) fn end_frame(
         }
         None => {}
     }
+    thumbnails.stop_unless_awaited();
     thumbnails.start_on_wanted();
 }

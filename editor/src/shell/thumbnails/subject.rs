@@ -1,18 +1,18 @@
 //! What can have a thumbnail, and how each kind is pictured.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
-use std::io::{Cursor, Write};
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use bevy::math::UVec2;
-use image::{ImageFormat, RgbaImage};
-use parapet_runtime::level::{Level, Paint, PaintSource};
+use image::RgbaImage;
+use parapet_runtime::level::{Level, NamedProfile, Object, Paint, PaintSource};
 use parapet_runtime::profile::Profile;
 use parapet_runtime::world::World;
-use parapet_survey::Survey;
+use parapet_survey::{ProgressMonitor, Survey};
 
-use crate::viewport::Sitter;
-use crate::{disk, levels};
+use super::cache;
+use crate::levels;
+use crate::viewport::ThumbnailScene;
 
 /// Sizes are in pixels. Each stays sharp on a display with two pixels to the point.
 const SQUARE: UVec2 = UVec2::splat(128);
@@ -38,63 +38,47 @@ impl Subject {
         )
     }
 
-    /// `None` if it can't be read.
-    pub(super) fn picture(&self) -> Option<RgbaImage> {
-        let open = |path: &Path| Some(Level::open(path, 1.0).ok()?.level);
+    /// `None` if it can't be read, or the work was stopped.
+    pub(super) fn picture(&self, monitor: &ProgressMonitor) -> Option<RgbaImage> {
         match self {
             Self::Material(source) => swatch(source),
-            Self::Model(path) => self.cached(path, || Some(portrait(&open(path)?, false))),
-            Self::Level(path) => self.cached(path, || Some(portrait(&open(path)?, true))),
+            Self::Model(path) | Self::Level(path) => {
+                cache::read(self).or_else(|| self.picture_of_file(path, monitor))
+            }
             Self::BuiltIn(name) => {
                 let built_in = levels::ALL.into_iter().find(|level| level.name == *name)?;
-                let level = built_in.level(&Profile::default(), 1.0).ok()?;
-                Some(portrait(&level, true))
+                self.render(&built_in.level(&Profile::default(), 1.0).ok()?, monitor)
             }
         }
     }
 
-    /// A large file takes seconds to read, so its picture is kept on disk until the file changes.
-    fn cached(&self, file: &Path, make: impl FnOnce() -> Option<RgbaImage>) -> Option<RgbaImage> {
-        let Some(path) = self.cache_path() else {
-            return make();
-        };
-        let modified = |path: &Path| path.metadata().and_then(|it| it.modified()).ok();
-        if modified(&path) > Some(modified(file)?)
-            && let Ok(kept) = image::open(&path)
-        {
-            return Some(kept.into_rgba8());
-        }
-        let picture = make()?;
+    fn picture_of_file(&self, path: &Path, monitor: &ProgressMonitor) -> Option<RgbaImage> {
+        let level = Level::open(path, 1.0).ok()?.level;
+        let picture = self.render(&level, monitor)?;
+        let imports = level.objects.values().filter_map(Object::as_import);
+        let mut files = BTreeSet::from([path]);
+        files.extend(imports.map(|import| import.path.as_path()));
+        files.extend(level.named_profile().and_then(NamedProfile::file));
         // A picture that can't be kept is only made again.
-        let _ = keep(&picture, &path);
+        let _ = cache::write(self, &picture, &files);
         Some(picture)
     }
 
-    fn cache_path(&self) -> Option<PathBuf> {
-        let mut hasher = DefaultHasher::new();
-        self.hash(&mut hasher);
-        let folder = dirs::cache_dir()?.join("parapet").join("thumbnails");
-        Some(folder.join(format!("{:016x}.png", hasher.finish())))
+    fn render(&self, level: &Level, monitor: &ProgressMonitor) -> Option<RgbaImage> {
+        let profile = level.profile().unwrap_or_default();
+        let world = World::new(level, &profile);
+        let is_tinted = !matches!(self, Self::Model(_));
+        let survey = is_tinted.then(|| Survey::monitored(&world, &profile, monitor));
+        if monitor.is_stopped() {
+            return None;
+        }
+        let scene = ThumbnailScene {
+            level,
+            world: &world,
+            survey: survey.as_ref(),
+        };
+        Some(scene.render(if is_tinted { WIDE } else { SQUARE }))
     }
-}
-
-fn keep(picture: &RgbaImage, path: &Path) -> Option<()> {
-    let mut encoded = Cursor::new(Vec::new());
-    picture.write_to(&mut encoded, ImageFormat::Png).ok()?;
-    std::fs::create_dir_all(path.parent()?).ok()?;
-    disk::replace(path, |draft| draft.write_all(encoded.get_ref())).ok()
-}
-
-fn portrait(level: &Level, is_tinted: bool) -> RgbaImage {
-    let profile = Profile::default();
-    let world = World::new(level, &profile);
-    let survey = is_tinted.then(|| Survey::new(&world, &profile));
-    let sitter = Sitter {
-        level,
-        world: &world,
-        survey: survey.as_ref(),
-    };
-    sitter.portrait(if is_tinted { WIDE } else { SQUARE })
 }
 
 /// The square in the middle of a material's picture, scaled down.

@@ -30,7 +30,8 @@ fn edge_between(before: vec2<f32>, after: vec2<f32>, noise: f32) -> f32 {
     // Only the nearer side of a break is inked, which keeps its line thin.
     let jump = (before - after - noise) / (1.0 + min(abs(before), abs(after)));
     let is_far_side = jump < vec2(-BREAK.x);
-    let crease = select(saturate((sine - CREASE.x) / (CREASE.y - CREASE.x)), vec2(0.0), is_far_side);
+    let sharpness = saturate((sine - CREASE.x) / (CREASE.y - CREASE.x));
+    let crease = select(sharpness, vec2(0.0), is_far_side);
     let edge = max(crease, saturate((jump - BREAK.x) / (BREAK.y - BREAK.x)));
     return max(edge.x, edge.y);
 }

@@ -33,12 +33,31 @@ fn find(scene: &Scene) -> Vec<Problem> {
     exits.sort_by(|a, b| distance(a.feet).total_cmp(&distance(b.feet)));
     let mut islands = BTreeSet::new();
     exits.retain(|exit| islands.insert(exit.island));
-    let nearest = exits.iter().take(MAX_REPORTED);
-    let problems = nearest.filter_map(|exit| problem_of(scene, reach, exit.feet));
-    problems.collect()
+    let mut problems = Vec::new();
+    let mut open = 0;
+    for exit in exits {
+        let Some(problem) = problem_at(scene, exit.feet) else {
+            continue;
+        };
+        if problem.dismissed {
+            problems.push(problem);
+        } else if open < MAX_REPORTED
+            && let Some(problem) = with_route(scene, reach, exit.feet)
+        {
+            problems.push(problem);
+            open += 1;
+        }
+    }
+    problems
 }
 
-fn problem_of(scene: &Scene, reach: &Reach, exit: Vec3) -> Option<Problem> {
+/// It has no route yet, so it only tells whether it has been dismissed.
+fn problem_at(scene: &Scene, exit: Vec3) -> Option<Problem> {
+    let floor = scene.floor_under(exit)?;
+    Some(scene.node_problem(ESCAPE, floor.node, exit, "leads out of the level."))
+}
+
+fn with_route(scene: &Scene, reach: &Reach, exit: Vec3) -> Option<Problem> {
     let floor = scene.floor_under(exit)?;
     let graph = reach.graph();
     let route = graph.route_from_start(reach.start, exit, scene.monitor);

@@ -30,6 +30,8 @@ const STRIP_PROBE_HEIGHT: f32 = 0.8;
 const BLOCK_PROBE_HEIGHT: f32 = 0.7;
 /// A block is a wall, and no crate or pillar, if it is thinner than this share of its length.
 const MAX_THICKNESS: f32 = 0.5;
+/// A drop is a pit from this many body heights. A stack of crates is lower.
+const PIT_DEPTH: f32 = 4.0;
 
 fn find(scene: &Scene) -> Vec<Problem> {
     let mut suspects = Vec::new();
@@ -101,7 +103,7 @@ fn is_run_meant(scene: &Scene, hit: &Hit, length: f32) -> bool {
     let floor = scene
         .rules
         .world
-        .ray(beside, Vec3::NEG_Y, 2.0 * body.height);
+        .ray(beside, Vec3::NEG_Y, PIT_DEPTH * body.height);
     if hit.tags.has(Tag::WallRunnable) {
         return true;
     }

@@ -4,7 +4,7 @@
 //! first is tinted as too low for cover. Either way the character is walked up it.
 
 use glam::{Vec2, Vec3};
-use parapet_runtime::level::{Kind, NodeId, Object, ObjectId, Shape};
+use parapet_runtime::level::{Kind, NodeId, Object, ObjectId, Shape, Tag};
 use parapet_runtime::math::{TOLERANCE, flat, yaw_of};
 use parapet_runtime::movement::{Input, State, TICK_SECONDS, step};
 use parapet_runtime::rules::Rules;
@@ -40,7 +40,7 @@ const MAX_UNEVENNESS: f32 = 0.01;
 const MIN_RISE_SHARE: f32 = 0.6;
 /// A riser is at most this many times the character's step. Higher ones are crates.
 const MAX_RISER: f32 = 1.6;
-/// Above this many degrees, the capsule meets several steps at once, and no one of them is to blame.
+/// Above this many degrees, the capsule meets several steps at once.
 const LADDER_SLOPE: f32 = 70.0;
 /// Treads are sampled this often, in metres.
 const SAMPLE_SPACING: f32 = 0.05;
@@ -80,6 +80,12 @@ fn is_stairs(object: &Object) -> bool {
     matches!(object.kind(), Kind::Block(block) if block.shape == Shape::Stairs)
 }
 
+fn collides(object: &Object) -> bool {
+    let nodes = object.nodes_in_place();
+    let mut surfaces = nodes.iter().flat_map(|node| node.surfaces());
+    !object.hidden && surfaces.any(|(tags, _)| !tags.has(Tag::NoCollision))
+}
+
 /// Stairs rise toward their own −Z. Those that are tipped over are ornaments.
 fn lanes_of_block(id: ObjectId, object: &Object) -> Option<[Flight; 3]> {
     let Kind::Block(block) = object.kind() else {
@@ -87,7 +93,7 @@ fn lanes_of_block(id: ObjectId, object: &Object) -> Option<[Flight; 3]> {
     };
     let to_world = object.placement.transform();
     let is_upright = to_world.transform_vector3(Vec3::Y).normalize().y > 1.0 - TOLERANCE;
-    if !is_stairs(object) || !is_upright || object.hidden {
+    if !is_stairs(object) || !is_upright || block.is_cut() || !collides(object) {
         return None;
     }
     Some(LANES.map(|x| Flight {

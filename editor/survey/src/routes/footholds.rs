@@ -6,6 +6,7 @@
 use std::collections::BTreeSet;
 
 use glam::Vec3;
+use parapet_runtime::rules::Rules;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
@@ -25,23 +26,17 @@ impl Reach {
     pub fn footholds(&self, survey: &Survey, monitor: &ProgressMonitor) -> Option<Footholds> {
         let _span = tracing::info_span!("footholds").entered();
         let mut footholds = self.footholds_on_floors(survey);
-        let rules = survey.rules();
+        let rules = Rules::new(survey.rules().world, &self.graph().map().profile);
         let mut waiting = self.aids(survey);
         let mut tiles_to_try: BTreeSet<TileKey> = waiting.iter().map(tile_of).collect();
         while !tiles_to_try.is_empty() {
             if monitor.is_stopped() {
                 return None;
             }
-            let arrival = |aid: &LeapTarget| {
-                let StripColumn { bottom, top } = aid.column;
-                let from = footholds.height_for(rules, *aid)?;
-                let beside = bottom + aid.out * rules.profile.body.radius;
-                (from + jump_reach(rules) >= bottom.y).then(|| beside.with_y(from.min(top.y)))
-            };
             let is_due = |aid: &LeapTarget| tiles_to_try.contains(&tile_of(aid));
             let arrivals: Vec<Option<Vec3>> = waiting
                 .par_iter()
-                .map(|aid| is_due(aid).then(|| arrival(aid)).flatten())
+                .map(|aid| is_due(aid).then(|| arrival_at(rules, &footholds, *aid))?)
                 .collect();
 
             let mut gained = BTreeSet::new();
@@ -80,7 +75,7 @@ impl Reach {
         let map = self.graph().map();
         let mut aids = Vec::new();
         for strip in survey.strips() {
-            if strip.class != Class::WallRun {
+            if strip.class != Class::WallRun || !map.profile.wall_run.enabled {
                 continue;
             }
             let count = (strip.length() / WALL_SPACING).ceil();
@@ -101,6 +96,14 @@ impl Reach {
         }
         aids
     }
+}
+
+/// Where the feet are once a leap has got to a wall or a hook, if one can.
+fn arrival_at(rules: Rules, footholds: &Footholds, aid: LeapTarget) -> Option<Vec3> {
+    let StripColumn { bottom, top } = aid.column;
+    let from = footholds.height_for(rules, aid)?;
+    let beside = bottom + aid.out * rules.profile.body.radius;
+    (from + jump_reach(rules) >= bottom.y).then(|| beside.with_y(from.min(top.y)))
 }
 
 fn tile_of(aid: &LeapTarget) -> TileKey {

@@ -34,7 +34,14 @@ pub(crate) struct LeapTarget {
 /// How many metres above a foothold the hands get, by jumping alone.
 pub(crate) fn jump_reach(rules: Rules) -> f32 {
     let jump = &rules.profile.jump;
-    jump.apex + jump.double_jump_apex + rules.profile.body.height
+    let mut reach = rules.profile.body.height;
+    if jump.enabled {
+        reach += jump.apex;
+    }
+    if jump.enabled && jump.double_jump {
+        reach += jump.double_jump_apex;
+    }
+    reach
 }
 
 impl Footholds {

@@ -23,8 +23,8 @@ pub struct TintMesh {
     /// Relative to the tile's origin.
     pub positions: Vec<Vec3>,
     /// A shader's vector of: the [`Class::index`]; 1 if a tag rules that class out, else 0; the
-    /// metres above where it can be leapt at from, or 0 for a class that doesn't fade; and the metres
-    /// along the wall.
+    /// metres above where it can be leapt at from, or 0 for a class that doesn't fade; and the
+    /// metres along the wall.
     pub facts: Vec<[f32; 4]>,
     /// How many metres inside the left, right, bottom and top borders of its patch it is.
     pub margins: Vec<Vec4>,

@@ -98,6 +98,9 @@ fn a_block_of_stairs_is_reported_if_it_is_too_steep_or_has_no_headroom() {
     };
     assert_eq!(reason(&stairs(5.0)), None);
     assert!(reason(&stairs(0.6)).unwrap().contains("too short"));
+    for unreal in ["cut = true", "tags = ['NoCollision']"] {
+        assert_eq!(reason(&(stairs(5.0) + unreal)), None, "{unreal}");
+    }
     let beam = block([-2.0, 2.6, -3.0], [2.0, 3.0, -2.0], "");
     assert!(reason(&(stairs(5.0) + &beam)).unwrap().contains("overhead"));
 }

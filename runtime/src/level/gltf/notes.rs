@@ -77,11 +77,14 @@ pub(super) fn write_object(level: &Level, id: ObjectId, is_linked: bool, node: &
         Kind::Entity { size } => size.map(|size| json!({"size": size})),
         _ => motion_note(object.motion),
     };
-    if own.is_none() && object.class.is_none() && !is_linked {
+    if own.is_none() && object.class.is_none() && object.team.is_none() && !is_linked {
         return;
     }
     let mut note = own.unwrap_or_default();
     note["id"] = id.number().into();
+    if let Some(team) = &object.team {
+        note["team"] = json!(team);
+    }
     if let Some(class) = level.class_name_of(object) {
         note["class"] = class.into();
         let fields = level.fields_as_json(id);

@@ -59,6 +59,7 @@ impl Object {
         let rest = self.class.as_ref().map(|class| Object {
             placement: self.placement,
             fields: self.fields.clone(),
+            team: self.team.clone(),
             member: self.member.clone(),
             ..Object::entity(&self.name, class)
         });

@@ -37,10 +37,10 @@ pub(super) fn show_name(ui: &mut Ui, row: &Row, document: &Document) -> egui::Re
         Item::Group(path) => path.last().cloned().unwrap_or_default(),
         Item::Thing(target) => target.label(document.level()).replace('\n', " "),
     });
-    if is_hidden(row, document) {
-        name = name.weak().italics();
-    }
     let is_selected = row.is_selected(document);
+    if is_hidden(row, document) {
+        name = if is_selected { name } else { name.weak() }.italics();
+    }
     let icon = icon_of(&row.item, document).size(14.0);
     let name = name.atom_shrink(true);
     let button = egui::Button::selectable(is_selected, (icon, name, egui::Atom::grow()))

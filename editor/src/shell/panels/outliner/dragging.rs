@@ -3,17 +3,27 @@
 //! A drop on a group goes into it, one on an object goes beside that, and one below the last row
 //! goes out of all groups.
 
+use std::sync::Arc;
+
 use bevy_egui::egui::{self, DragAndDrop, Stroke, StrokeKind, Ui};
+use parapet_runtime::level::ObjectId;
 
 use super::rows::{Item, Row};
 use crate::document::{Document, GroupPath};
 use crate::widgets::theme;
 
-/// What is dragged is the selection, so the payload only says that this is a drag of rows.
-struct DraggedRows;
+/// What is dragged is the selection, so the payload only says where it was taken hold of.
+struct DraggedRows {
+    /// `None` is a group's row.
+    held: Option<ObjectId>,
+}
 
 pub(super) fn over_row(ui: &Ui, name: &egui::Response, row: &Row, document: &mut Document) {
-    name.dnd_set_drag_payload(DraggedRows);
+    let held = match row.item {
+        Item::Group(_) => None,
+        Item::Thing(target) => Some(target.object),
+    };
+    name.dnd_set_drag_payload(DraggedRows { held });
     let is_dragging = DragAndDrop::has_payload_of_type::<DraggedRows>(ui.ctx());
     // The row's whole width, with the gap to the next, so that no drop falls between two.
     let rect = name.rect.expand(super::ROW_GAP);
@@ -30,24 +40,43 @@ pub(super) fn over_row(ui: &Ui, name: &egui::Response, row: &Row, document: &mut
         }
         Item::Thing(target) => {
             ui.painter().hline(rect.x_range(), rect.bottom(), stroke);
-            let object = document.level().objects.get(&target.object);
+            // A prefab's members are in the groups of their copy.
+            let level = document.level();
+            let holder = document.scope().holder(level, target.object);
+            let object = holder.and_then(|id| level.objects.get(&id));
             let names = object.into_iter().flat_map(|object| object.group_path());
             names.map(String::from).collect::<GroupPath>()
         }
     };
-    if take_drop(ui) && !row.is_selected(document) {
-        document.move_into_group(&goal);
+    if let Some(dropped) = take_drop(ui)
+        && !row.is_selected(document)
+    {
+        document.move_into_group(&goal, dropped.held);
     }
 }
 
 /// Runs after the rows, and takes a drop on the list that none of them has.
 pub(super) fn finish(ui: &Ui, list: egui::Rect, document: &mut Document) {
-    if ui.rect_contains_pointer(list) && take_drop(ui) {
-        document.move_into_group(&[]);
+    if DragAndDrop::has_payload_of_type::<DraggedRows>(ui.ctx()) {
+        let tip = egui::Tooltip::always_open(
+            ui.ctx().clone(),
+            ui.layer_id(),
+            "dragged rows".into(),
+            egui::PopupAnchor::Pointer,
+        );
+        tip.gap(14.0)
+            .show(|ui| ui.label("Drop on a group, or below the list for none"));
+    }
+    if ui.rect_contains_pointer(list)
+        && let Some(dropped) = take_drop(ui)
+    {
+        document.move_into_group(&[], dropped.held);
     }
 }
 
-fn take_drop(ui: &Ui) -> bool {
-    let is_released = ui.input(|input| input.pointer.any_released());
-    is_released && DragAndDrop::take_payload::<DraggedRows>(ui.ctx()).is_some()
+fn take_drop(ui: &Ui) -> Option<Arc<DraggedRows>> {
+    if !ui.input(|input| input.pointer.any_released()) {
+        return None;
+    }
+    DragAndDrop::take_payload(ui.ctx())
 }

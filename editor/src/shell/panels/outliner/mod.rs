@@ -64,6 +64,8 @@ pub(super) fn show(
         let centred = top - ui.available_height() / 2.0;
         list = list.vertical_scroll_offset(centred.max(0.0));
     }
+    let revision = document.revision();
+    let was_dragging = egui::DragAndDrop::has_any_payload(ui.ctx());
     let list = list.show_rows(ui, ROW_HEIGHT, outliner.rows.len(), |ui, in_view| {
         if play.is_on() {
             ui.disable();
@@ -90,6 +92,10 @@ pub(super) fn show(
         }
     });
     dragging::finish(ui, list.inner_rect, &mut document);
+    // A drop may have put the selection into a folded group.
+    if was_dragging && document.revision() != revision {
+        outliner.revealed = None;
+    }
 }
 
 impl Outliner {

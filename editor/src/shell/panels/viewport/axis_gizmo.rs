@@ -102,7 +102,7 @@ fn paint(painter: &egui::Painter, middle: Pos2, ball: &Ball, is_hovered: bool) {
         painter.circle(
             ball.center,
             BALL_RADIUS - 2.5,
-            color.gamma_multiply(0.3),
+            color.gamma_multiply(0.55),
             rim,
         );
         return;

@@ -1,13 +1,13 @@
 //! Small glyphs for what the cover offers: peeks, corners, gaps and vaults.
 
-use bevy::prelude::{InRef, Res, Vec3};
+use bevy::prelude::{InRef, Res, ResMut, Vec3};
 use bevy_egui::egui::{self, Color32, Pos2, Stroke};
 use parapet_survey::{CoverMark, CoverOffer};
 
 use crate::background::{CoverMarks, MARKED_WITHIN};
 use crate::document::Document;
 use crate::icons;
-use crate::tools::PaneView;
+use crate::tools::{Cursor, PaneView};
 use crate::viewport::Canvas;
 
 /// In points.
@@ -19,7 +19,12 @@ const MOST: usize = 60;
 /// A wall is seen too nearly edge on for glyphs below this cosine.
 const LEAST_FACING: f32 = 0.15;
 
-pub(super) fn paint(InRef(view): InRef<PaneView>, marks: Res<CoverMarks>, document: Res<Document>) {
+pub(super) fn paint(
+    InRef(view): InRef<PaneView>,
+    marks: Res<CoverMarks>,
+    document: Res<Document>,
+    mut cursor: ResMut<Cursor>,
+) {
     let canvas = &view.canvas;
     let camera = canvas.camera;
     if camera.orthographic_height.is_some() {
@@ -59,6 +64,7 @@ pub(super) fn paint(InRef(view): InRef<PaneView>, marks: Res<CoverMarks>, docume
     }
     if let Some((mark, pixel)) = hovered {
         explain(canvas, mark, pixel);
+        cursor.is_explained = true;
     }
 }
 

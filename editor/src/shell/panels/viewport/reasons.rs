@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use bevy::prelude::{InRef, Res};
+use bevy::prelude::{InRef, Res, ResMut};
 use bevy_egui::egui::{self, Align2, Color32, Pos2, Stroke, Ui};
 use parapet_runtime::rules::{Assessment, Refusal};
 use parapet_survey::{Class, Explanation, Overlay};
@@ -34,12 +34,15 @@ struct Line {
 
 pub(super) fn show(
     InRef(viewport): InRef<egui::Response>,
-    cursor: Res<Cursor>,
+    mut cursor: ResMut<Cursor>,
     toolbox: Res<Toolbox>,
     document: Res<Document>,
     settings: Res<Settings>,
     tints: Res<Tints>,
 ) {
+    if std::mem::take(&mut cursor.is_explained) || egui::Popup::is_any_open(&viewport.ctx) {
+        return;
+    }
     let (Some(hover), Some(mouse)) = (&cursor.hover, viewport.hover_pos()) else {
         return;
     };

@@ -18,6 +18,7 @@ use crate::{icons, levels};
 
 /// In points.
 const WIDTH: f32 = 400.0;
+const PLAYTEST_BAR: f32 = 40.0;
 /// What the wall turns into as it grows.
 const CLASSES: [Class; 3] = [Class::LowCover, Class::HalfCover, Class::FullCover];
 
@@ -29,6 +30,7 @@ enum Step {
     RaiseAgain,
     Play,
     TakeCover,
+    Stop,
     Done,
 }
 
@@ -36,7 +38,9 @@ enum Step {
 pub(super) struct Tour {
     /// Which of the document's levels it is about.
     generation: u64,
-    is_closed: bool,
+    is_open: bool,
+    /// Whether the wall has been finished once, so that any drag now changes it.
+    has_placed_wall: bool,
     has_taken_cover: bool,
 }
 
@@ -52,25 +56,32 @@ pub(super) fn show(
     if tour.generation != document.generation() {
         *tour = Tour {
             generation: document.generation(),
-            is_closed: document.name != levels::TOUR.title,
-            has_taken_cover: false,
+            is_open: document.name == levels::TOUR.title,
+            ..default()
         };
     }
-    if tour.is_closed {
+    if !tour.is_open {
         return;
     }
     let mut modes = characters.iter().map(|character| character.state.mode);
     tour.has_taken_cover |= modes.any(|mode| matches!(mode, Mode::Cover(_)));
     let totals = tints.survey.totals();
     let best = CLASSES.into_iter().rfind(|class| totals[*class] > 0.0);
-    let has_wall = document.undoable().is_some() || document.is_previewing();
-    let step = if tour.has_taken_cover {
+    let objects = document.level().objects.values();
+    // The floor is locked.
+    let has_wall = objects
+        .filter(|it| !it.locked)
+        .any(|it| it.as_block().is_some());
+    tour.has_placed_wall = has_wall && (tour.has_placed_wall || !document.is_previewing());
+    let step = if tour.has_taken_cover && play.is_on() {
+        Step::Stop
+    } else if tour.has_taken_cover {
         Step::Done
     } else if play.is_on() {
         Step::TakeCover
     } else if !has_wall {
         Step::Draw
-    } else if document.is_previewing() {
+    } else if !tour.has_placed_wall {
         Step::Raise
     } else if best == Some(Class::FullCover) {
         Step::Play
@@ -84,17 +95,18 @@ pub(super) fn show(
     } else {
         egui::Align2::CENTER_BOTTOM
     };
+    let room = viewport.with_max_y(viewport.bottom() - PLAYTEST_BAR);
     let area = egui::Area::new("tour".into())
         .pivot(side)
-        .fixed_pos(side.pos_in_rect(&viewport.shrink(12.0)))
+        .fixed_pos(side.pos_in_rect(&room.shrink(12.0)))
         .fade_in(false);
     area.show(context, |ui| {
         theme::card().show(ui, |ui| {
             ui.set_width(WIDTH);
-            tour.is_closed = show_card(ui, step, best, &settings);
+            tour.is_open = !show_card(ui, step, best, &settings);
         });
     });
-    if (tour.is_closed || step == Step::Done) && !settings.has_toured {
+    if (!tour.is_open || tour.has_taken_cover) && !settings.has_toured {
         settings.has_toured = true;
     }
 }
@@ -153,10 +165,14 @@ impl Step {
                 "3 of 3: take cover",
                 &*format!("Walk up to the wall, and press {cover}."),
             ),
-            Self::Done => (
+            Self::Stop => (
                 "What is tinted is what the character can do",
-                "Esc goes back to editing. Point at any surface to see what it is, and why. \
-                 F1 lists the keys.",
+                "Esc goes back to editing.",
+            ),
+            Self::Done => (
+                "That was the tour",
+                "Point at any surface to see what it is, and why. F1 lists the keys, and \
+                 File has levels to open.",
             ),
         };
         (title, text.into())

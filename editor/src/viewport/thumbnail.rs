@@ -33,7 +33,7 @@ const ELONGATED: f32 = 4.0;
 const SHOWN_LENGTH: f32 = 70.0;
 
 /// What is pictured.
-pub(crate) struct Sitter<'a> {
+pub(crate) struct ThumbnailScene<'a> {
     pub level: &'a Level,
     pub world: &'a World,
     /// The tints to show, if any.
@@ -44,7 +44,7 @@ pub(crate) struct Sitter<'a> {
 #[derive(Default)]
 struct MeanColors(HashMap<*const level::Material, Vec3>);
 
-impl Sitter<'_> {
+impl ThumbnailScene<'_> {
     /// As the editor first frames it, unless it is a long course, which would be a thin line.
     fn orbit(&self, aspect: f32) -> Orbit {
         let mut orbit = Orbit::default();
@@ -64,8 +64,11 @@ impl Sitter<'_> {
         orbit
     }
 
-    /// `size` is in pixels.
-    pub fn portrait(&self, size: UVec2) -> RgbaImage {
+    /// `size` is in pixels. With no geometry, the picture is transparent.
+    pub fn render(&self, size: UVec2) -> RgbaImage {
+        if self.world.bounds().is_empty() {
+            return RgbaImage::new(size.x, size.y);
+        }
         let orbit = self.orbit(size.x as f32 / size.y as f32);
         let camera = ViewCamera {
             is_cutaway: true,
@@ -148,7 +151,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_portrait_has_the_colour_of_its_block_and_then_of_the_tints() {
+    fn a_thumbnail_has_the_colour_of_its_block_and_then_of_the_tints() {
         let text = "[[block]]\nsize = [9, 0.2, 9]\nat = [0, -0.2, 0]\ncolor = \"#808080\"\n\
                     [[block]]\nsize = [6, 1.2, 1]\ncolor = \"#0000ff\"";
         let level = Level::from_toml("test", text).unwrap();
@@ -156,13 +159,16 @@ mod tests {
         let world = World::new(&level, &profile);
         let survey = Survey::new(&world, &profile);
         let count = |survey, is_wanted: fn([u8; 4]) -> bool| {
-            let sitter = Sitter {
+            let scene = ThumbnailScene {
                 level: &level,
                 world: &world,
                 survey,
             };
-            let portrait = sitter.portrait(UVec2::new(96, 64));
-            portrait.pixels().filter(|pixel| is_wanted(pixel.0)).count()
+            let thumbnail = scene.render(UVec2::new(96, 64));
+            thumbnail
+                .pixels()
+                .filter(|pixel| is_wanted(pixel.0))
+                .count()
         };
         let is_blue = |[red, _, blue, _]: [u8; 4]| red < 10 && blue > 100;
         let is_yellow = |[red, green, blue, _]: [u8; 4]| red > 180 && green > 140 && blue < 140;
