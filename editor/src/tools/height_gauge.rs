@@ -46,8 +46,15 @@ pub(super) fn paint(canvas: Res<ToolCanvas>, document: Res<Document>, settings: 
     let Some(bounds) = dragged_block(&document) else {
         return;
     };
-    let height = bounds.max.y - floor_under(&document, bounds);
+    let floor = floor_under(&document, bounds);
+    let before = floor_before(&document, bounds, canvas.camera.eye.translation);
+    // A block on a barrier adds to that. On the edge of a roof, it counts by itself.
+    let is_on_cover = |before: &f32| floor - before < document.profile().cover.full_height;
+    let height = bounds.max.y - before.filter(is_on_cover).unwrap_or(floor).min(floor);
+    // What hangs higher than a step above the floor is no cover, however high its top is.
+    let is_standing = bounds.min.y - floor <= document.profile().body.step_height;
     if height > 0.0
+        && is_standing
         && let Some(plate) = place_beside(&canvas, bounds)
     {
         let colour_blind = settings.overlays.colour_blind;
@@ -75,6 +82,15 @@ fn floor_under(document: &Document, bounds: Bounds) -> f32 {
     let is_other = |node| !document.is_selected(node);
     let floor = document.world().pick_among(top, Vec3::NEG_Y, is_other);
     floor.map_or(bounds.min.y, |hit| hit.point.y)
+}
+
+/// The height of the floor on which the character would stand, on the side toward the eye.
+fn floor_before(document: &Document, bounds: Bounds, eye: Vec3) -> Option<f32> {
+    let room = bounds.grown(Vec3::splat(document.profile().body.radius));
+    let above = eye.clamp(room.min, room.max).with_y(bounds.max.y);
+    let is_other = |node| !document.is_selected(node);
+    let floor = document.world().pick_among(above, Vec3::NEG_Y, is_other)?;
+    Some(floor.point.y)
 }
 
 fn place_beside(canvas: &Canvas, bounds: Bounds) -> Option<egui::Rect> {

@@ -22,6 +22,8 @@ const BADGE_RADIUS: f32 = 10.0;
 const LABELLED_FROM: f32 = 28.0;
 /// A figure's badge is this many times its height above its feet.
 const OVER_HEAD: f32 = 1.25;
+/// That of an entity is this many metres above its model.
+const OVER_MODEL: f32 = 0.4;
 /// The arrow of a start reaches this many body radii ahead.
 const START_ARROW: f32 = 3.5;
 
@@ -169,10 +171,15 @@ impl PinStyle {
     fn of_entity(target: Target, entity: &Object, frame: Frame, document: &Document) -> Self {
         let [red, green, blue] = document.pin_color(entity);
         let is_drawn = document.has_stand_in(entity);
+        let mut anchor = frame.center();
+        if is_drawn {
+            // The badge would hide a small model.
+            anchor.y = frame.aabb().max.y + OVER_MODEL;
+        }
         Self {
             text: shortened(entity.name.clone()),
             icon: icons::of_object(entity),
-            anchor: frame.center(),
+            anchor,
             color: Color32::from_rgb(red, green, blue),
             frame,
             outline: if is_drawn { 0.0 } else { 1.0 },

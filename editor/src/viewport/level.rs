@@ -55,7 +55,7 @@ struct Recipe {
     look: LookKey,
     /// Whether it only collides.
     is_proxy: bool,
-    is_marking: bool,
+    keeps_color: bool,
 }
 
 /// A primitive's own address is not enough. It is freed with its mesh, and the next preview of a
@@ -82,6 +82,15 @@ enum MaterialKey {
     Address(usize),
 }
 
+/// How all of one object is drawn.
+#[derive(Clone, Copy)]
+struct Showing {
+    is_playing: bool,
+    is_dimmed: bool,
+    /// Whether it is the model that stands for an entity.
+    is_stand_in: bool,
+}
+
 /// One primitive of the level, as it is to be drawn.
 struct Piece<'a> {
     name: &'a str,
@@ -93,8 +102,8 @@ struct Piece<'a> {
     /// Whether it is outside the prefab that is being edited.
     is_dimmed: bool,
     is_proxy: bool,
-    /// Whether it is a plain block that doesn't collide, such as a painted line or water.
-    is_marking: bool,
+    /// Whether it is an entity's model, or a plain block that doesn't collide, such as a line.
+    keeps_color: bool,
     in_cutaway: Option<InCutaway>,
 }
 
@@ -159,11 +168,15 @@ impl Drawn<'_, '_> {
         let object = level.objects.get(&id);
         let stand_in = object.and_then(|object| document.stand_in_for(object));
         let shown = stand_in.as_ref().or(object);
-        let is_dimmed = !is_playing && !document.scope().contains(level, id);
+        let showing = Showing {
+            is_playing,
+            is_dimmed: !is_playing && !document.scope().contains(level, id),
+            is_stand_in: stand_in.is_some(),
+        };
         let mut old_parts = self.objects.remove(&id).unwrap_or_default();
         for placed in shown.into_iter().flat_map(level::Object::nodes_in_place) {
             if placed.transform.is_finite() {
-                self.update_node(id, &placed, is_playing, is_dimmed, &mut old_parts);
+                self.update_node(id, &placed, showing, &mut old_parts);
             }
         }
         for unused in old_parts.into_values() {
@@ -176,8 +189,7 @@ impl Drawn<'_, '_> {
         &mut self,
         id: ObjectId,
         placed: &PlacedNode,
-        is_playing: bool,
-        is_dimmed: bool,
+        showing: Showing,
         old_parts: &mut ObjectParts,
     ) {
         let Some(mesh) = &placed.node.mesh else {
@@ -187,18 +199,19 @@ impl Drawn<'_, '_> {
         let motion = placed.object.motion;
         let primitives = mesh.primitives.iter().zip(placed.surfaces());
         for (index, (primitive, (tags, preset))) in primitives.enumerate() {
+            let is_marking = tags.has(Tag::NoCollision) && primitive.material.metre_grid;
             let piece = Piece {
                 name: placed.name(),
                 mesh,
                 primitive,
                 baked,
                 preset,
-                is_dimmed,
+                is_dimmed: showing.is_dimmed,
                 is_proxy: tags.has(Tag::CollisionOnly),
-                is_marking: tags.has(Tag::NoCollision) && primitive.material.metre_grid,
+                keeps_color: is_marking || showing.is_stand_in,
                 in_cutaway: InCutaway::of(placed.object, primitive),
             };
-            if piece.is_proxy && is_playing {
+            if piece.is_proxy && showing.is_playing {
                 continue;
             }
             let key = PartKey {
@@ -243,7 +256,7 @@ impl Drawn<'_, '_> {
         let name = Name::new(piece.name.to_owned());
         let part = LevelPart {
             node,
-            has_telling_color: piece.preset.is_some() || piece.is_marking,
+            has_telling_color: piece.preset.is_some() || piece.keeps_color,
         };
         let mut entity = self.commands.spawn((name, part, Mesh3d(mesh), look));
         if let Some(effect) = piece.in_cutaway {
@@ -284,7 +297,7 @@ impl Piece<'_> {
             mesh: PrimitiveKey::new(self.mesh, self.primitive, self.baked),
             look: LookKey::new(self.primitive, self.preset, self.is_dimmed),
             is_proxy: self.is_proxy,
-            is_marking: self.is_marking,
+            keeps_color: self.keeps_color,
         }
     }
 }
