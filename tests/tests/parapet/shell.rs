@@ -2,7 +2,7 @@
 
 use parapet_tests::Editor;
 
-use crate::yard;
+use crate::{level_file, yard};
 
 fn open_yard() -> (tempfile::TempDir, Editor) {
     let (folder, level) = yard();
@@ -55,4 +55,21 @@ fn a_click_on_the_axis_gizmo_looks_along_that_axis() {
     editor.send("mousemove 975 104");
     let camera = editor.send("click 1")["camera"].take();
     assert!(camera["orthographic_height"].is_number(), "{camera}");
+}
+
+#[test]
+fn a_row_that_is_dragged_onto_a_group_joins_it() {
+    let level = level_file(
+        "block = [{ name = 'Crate', size = [1, 1, 1] },\n\
+         { name = 'Wall', size = [1, 1, 1], at = [3, 0, 0], group = 'House' }]",
+    );
+    let mut editor = Editor::start(&[level.path().to_str().unwrap(), "--shading", "solid"]);
+    for words in ["mousemove 70 126", "mousedown 1", "mousemove 74 136"] {
+        editor.send(words);
+    }
+    editor.send("mousemove 78 145");
+    assert_eq!(editor.send("mouseup 1")["unsaved"], true);
+    // The group is the first row now.
+    editor.send("mousemove 70 126");
+    assert_eq!(editor.send("click 1")["selection"]["count"], 2);
 }
