@@ -9,8 +9,8 @@ pub(super) const READY: Color32 = Color32::from_rgb(90, 225, 235);
 pub(super) const ALERT: Color32 = Color32::from_rgb(255, 90, 60);
 /// Text that is of less interest.
 pub(super) const QUIET: Color32 = Color32::from_gray(205);
-/// The prompts of cover.
-pub(super) const COVER: Color32 = mode_color(ModeInfo::COVER);
+/// The label and the prompts of cover. The mode's own green would read as full cover.
+pub(super) const COVER: Color32 = Color32::WHITE;
 
 pub(crate) const fn mode_color(mode: ModeInfo) -> Color32 {
     let [red, green, blue] = mode.color;

@@ -5,7 +5,7 @@ use bevy_egui::egui::{Align2, Color32, Rect, vec2};
 use parapet_runtime::movement::Mode;
 
 use super::context::{Column, Hud};
-use crate::play::colors::{ALERT, READY, mode_color};
+use crate::play::colors::{ALERT, COVER, READY, mode_color};
 
 /// The thickness of a meter's bar, in points.
 const BAR_HEIGHT: f32 = 2.0;
@@ -17,7 +17,11 @@ pub(super) fn draw_character(hud: &Hud) {
     let state = &hud.state;
     let profile = hud.profile();
     let mut column = Column::new(hud, Align2::LEFT_TOP);
-    column.add(&state.mode_label(), 20.0, mode_color(state.mode.info()));
+    let color = match state.mode {
+        Mode::Cover(_) => COVER,
+        mode => mode_color(mode.info()),
+    };
+    column.add(&state.mode_label(), 20.0, color);
     let speed = state.velocity.xz().length();
     column.add(&format!("{speed:.1} m/s"), 14.0, Color32::WHITE);
 
