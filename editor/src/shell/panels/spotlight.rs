@@ -37,6 +37,7 @@ struct ShownProblem {
     target: Target,
     /// Whether a route shows it, in place of a ring.
     has_route: bool,
+    was_dismissed: bool,
 }
 
 /// Selects what a problem is about, and looks at it.
@@ -61,6 +62,7 @@ pub(super) fn show_problem(
         position: problem.at,
         target,
         has_route: problem.route.is_some(),
+        was_dismissed: problem.dismissed,
     });
     if let Some(ends) = problem.route {
         query.clear();
@@ -127,7 +129,8 @@ pub(super) fn paint(
         return;
     };
     let mut problems = analysis.problems.iter();
-    if problems.any(|problem| problem.dismissed && problem.at == shown.position) {
+    let is_dismissed = problems.any(|problem| problem.dismissed && problem.at == shown.position);
+    if is_dismissed && !shown.was_dismissed {
         if shown.has_route {
             query.clear();
         }
