@@ -4,11 +4,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use bevy::math::Vec3;
-use parapet_runtime::level::{IdMark, Level, NamedGame, NamedProfile, Object, ObjectId};
+use parapet_runtime::level::{IdMark, Level, NamedGame, NamedProfile, Object, ObjectId, stem_of};
 use parapet_runtime::profile::Profile;
 
 use super::members::Withdrawn;
-use super::names::{Namer, stem_of};
+use super::names::Namer;
 use super::scope::Scope;
 use super::target::Selection;
 

@@ -44,7 +44,7 @@ impl Thing {
     }
 }
 
-pub(super) fn path_of(object: &Object) -> GroupPath {
+pub(crate) fn path_of(object: &Object) -> GroupPath {
     object.group_path().map(String::from).collect()
 }
 

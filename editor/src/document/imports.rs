@@ -8,7 +8,6 @@ use parapet_runtime::FileError;
 use parapet_runtime::level::{DeepChange, Model, Object, ObjectId};
 
 use super::Document;
-use super::names::stem_of;
 use super::prefab_files::with_known_prefabs;
 use super::target::{Selection, Target};
 
@@ -140,27 +139,13 @@ impl Document {
         self.apply("swapping the model", |edit| {
             for id in ids {
                 if let Some(object) = edit.object(*id) {
-                    swap_model(object, path, &model);
+                    object.swap_model(path, model.clone());
                 }
             }
             // The selection may have changed while the file was read, and the old nodes are gone.
             edit.selection
                 .retain(|target| target.node.is_none() || !ids.contains(&target.object));
         });
-    }
-}
-
-/// An object that is named for its file takes the new file's name, even if it has been numbered.
-fn swap_model(object: &mut Object, path: &Path, model: &Arc<Model>) {
-    let numbered = object.name.clone();
-    let file_name = import_path(object).and_then(Path::file_stem);
-    if file_name.is_none_or(|name| *name != *numbered) {
-        object.name = stem_of(&numbered).into();
-    }
-    let before = object.name.clone();
-    object.swap_model(path, model.clone());
-    if object.name == before {
-        object.name = numbered;
     }
 }
 

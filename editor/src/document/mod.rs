@@ -68,7 +68,7 @@ pub(crate) use self::edit::Edit;
 use self::entities::StandIns;
 pub(crate) use self::faces::{block_triangles, triangles_in_world};
 pub(crate) use self::frame::{Frame, is_pivot};
-pub(crate) use self::groups::GroupPath;
+pub(crate) use self::groups::{GroupPath, path_of};
 use self::history::History;
 pub(crate) use self::import_worker::ImportedFile;
 pub(crate) use self::loading::Loading;

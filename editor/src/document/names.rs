@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use parapet_runtime::level::{Kind, Level, Marker, Object};
+use parapet_runtime::level::{Kind, Level, Marker, Object, stem_of};
 
 /// Hands out names that are not in use yet.
 pub(super) struct Namer {
@@ -66,14 +66,6 @@ impl Namer {
         if !self.used.insert(object.name.clone()) {
             self.number(object);
         }
-    }
-}
-
-/// A name without its number. That of `rock_03` is part of the name.
-pub(super) fn stem_of(name: &str) -> &str {
-    match name.rsplit_once(' ') {
-        Some((stem, number)) if number.parse::<u32>().is_ok() => stem,
-        _ => name,
     }
 }
 

@@ -47,7 +47,7 @@ pub(super) fn refresh_states(world: &mut World, context: &egui::Context) {
     world.insert_resource(ActionStates(states));
 }
 
-pub(super) fn icon_button(icon: &str) -> egui::Button<'static> {
+fn icon_button(icon: &str) -> egui::Button<'static> {
     let icon = RichText::new(icon).size(ICON_SIZE);
     let centred = (egui::Atom::grow(), icon, egui::Atom::grow());
     egui::Button::new(centred)

@@ -46,15 +46,7 @@ pub(super) fn paint(canvas: Res<ToolCanvas>, document: Res<Document>, settings: 
     let Some(bounds) = dragged_block(&document) else {
         return;
     };
-    let floor = floor_under(&document, bounds);
-    let before = floor_before(&document, bounds, canvas.camera.eye.translation);
-    // A block on a barrier adds to that. On the edge of a roof, it counts by itself.
-    let is_on_cover = |before: &f32| floor - before < document.profile().cover.full_height;
-    let height = bounds.max.y - before.filter(is_on_cover).unwrap_or(floor).min(floor);
-    // What hangs higher than a step above the floor is no cover, however high its top is.
-    let is_standing = bounds.min.y - floor <= document.profile().body.step_height;
-    if height > 0.0
-        && is_standing
+    if let Some(height) = cover_height(&document, bounds, canvas.camera.eye.translation)
         && let Some(plate) = place_beside(&canvas, bounds)
     {
         let colour_blind = settings.overlays.colour_blind;
@@ -76,20 +68,29 @@ fn dragged_block(document: &Document) -> Option<Bounds> {
     is_solid.then(|| document.own_frame(target).aabb())
 }
 
-/// The height of what a block stands on or hangs over, or else of its own foot.
-fn floor_under(document: &Document, bounds: Bounds) -> f32 {
-    let top = bounds.center().with_y(bounds.max.y);
-    let is_other = |node| !document.is_selected(node);
-    let floor = document.world().pick_among(top, Vec3::NEG_Y, is_other);
-    floor.map_or(bounds.min.y, |hit| hit.point.y)
+/// How many metres a block's top is above a character who stands on the side toward the eye.
+fn cover_height(document: &Document, block: Bounds, eye: Vec3) -> Option<f32> {
+    let profile = document.profile();
+    let top = block.max.y;
+    let support = floor_below(document, block.center().with_y(top)).unwrap_or(block.min.y);
+    // What hangs higher than a step above the floor is no cover, however high its top is.
+    if block.min.y - support > profile.body.step_height {
+        return None;
+    }
+    let around = block.grown(Vec3::splat(profile.body.radius));
+    let stance = eye.clamp(around.min, around.max).with_y(top);
+    // A block on a barrier adds to that. On the edge of a roof, it counts by itself.
+    let feet = match floor_below(document, stance) {
+        Some(floor) if support - floor < profile.cover.full_height => floor.min(support),
+        _ => support,
+    };
+    (top > feet).then_some(top - feet)
 }
 
-/// The height of the floor on which the character would stand, on the side toward the eye.
-fn floor_before(document: &Document, bounds: Bounds, eye: Vec3) -> Option<f32> {
-    let room = bounds.grown(Vec3::splat(document.profile().body.radius));
-    let above = eye.clamp(room.min, room.max).with_y(bounds.max.y);
+/// The height of the first surface under a point that is not selected.
+fn floor_below(document: &Document, point: Vec3) -> Option<f32> {
     let is_other = |node| !document.is_selected(node);
-    let floor = document.world().pick_among(above, Vec3::NEG_Y, is_other)?;
+    let floor = document.world().pick_among(point, Vec3::NEG_Y, is_other)?;
     Some(floor.point.y)
 }
 

@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use super::files::{Disk, resolved};
 use super::node_names::NodeName;
+use super::object::stem_of;
 use super::prefab::{MemberOverrides, Reading};
 use super::{Files, Kind, Model, NodeOverride, Object, Primitive, gltf, quake};
 use crate::file::{FileError, nearest_name};
@@ -95,13 +96,16 @@ impl Object {
     }
 
     /// Gives an import another model altogether. Unlike [`Object::relink`], this drops the changes
-    /// to nodes and materials that the new one lacks. A name that came from the file follows it.
+    /// to nodes and materials that the new one lacks. A name that came from the file follows it,
+    /// even if it has been numbered.
     #[doc(hidden)]
     pub fn swap_model(&mut self, path: &Path, model: Arc<Model>) {
         let Some(old) = self.as_import() else {
             return;
         };
-        if self.name.eq_ignore_ascii_case(&name_after(&old.path)) {
+        let from_file = name_after(&old.path);
+        let is_from_file = |name: &str| name.eq_ignore_ascii_case(&from_file);
+        if is_from_file(&self.name) || is_from_file(stem_of(&self.name)) {
             self.name = name_after(path);
         }
         self.relink(path, model.clone());

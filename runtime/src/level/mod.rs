@@ -62,7 +62,7 @@ pub use model::{Mesh, Model, Node, Primitive};
 pub use motion::{Motion, Shuttle};
 #[doc(hidden)]
 pub use named_profile::NamedProfile;
-pub use object::{Kind, NodeOverride, Object};
+pub use object::{Kind, NodeOverride, Object, stem_of};
 pub use open::Loaded;
 pub use placed::PlacedNode;
 pub use placement::Placement;

@@ -224,6 +224,15 @@ impl Object {
     }
 }
 
+/// A name without its number, as "Crate" is of "Crate 2". That of `rock_03` is part of the name.
+#[doc(hidden)]
+pub fn stem_of(name: &str) -> &str {
+    match name.rsplit_once(' ') {
+        Some((stem, number)) if number.parse::<u32>().is_ok() => stem,
+        _ => name,
+    }
+}
+
 impl PartialEq for Object {
     /// Imported geometry is equal only if it is shared.
     fn eq(&self, other: &Self) -> bool {

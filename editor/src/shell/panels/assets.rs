@@ -98,7 +98,9 @@ pub(super) fn show(
 ) {
     let folders = searched_folders(&document, &loading, &settings);
     let is_window_focused = ui.input(|input| input.focused);
-    browser.scan.keep_current(folders, is_window_focused, scan);
+    if browser.scan.keep_current(folders, is_window_focused, scan) {
+        thumbnails.outdate_files();
+    }
 
     ui.horizontal(|ui| show_buttons(ui, &mut buttons, &mut settings.asset_folders));
     search_field(ui, &mut browser.search);
@@ -107,10 +109,6 @@ pub(super) fn show(
             "The models, maps and prefabs in the level's folder, and in folders that you add, \
              are listed here.",
         );
-    }
-
-    if browser.is_scanning() {
-        thumbnails.outdate_files();
     }
 
     let mut files = browser.matches();

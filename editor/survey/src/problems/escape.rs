@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use glam::Vec3;
+use parapet_runtime::level::NodeId;
 
 use super::{Check, Finder, Problem, Scene, Severity, Topic};
 use crate::routes::Reach;
@@ -36,13 +37,15 @@ fn find(scene: &Scene) -> Vec<Problem> {
     let mut problems = Vec::new();
     let mut open = 0;
     for exit in exits {
-        let Some(problem) = problem_at(scene, exit.feet) else {
+        let Some(floor) = scene.floor_under(exit.feet) else {
             continue;
         };
-        if problem.dismissed {
-            problems.push(problem);
+        // One that has been dismissed needs no route, and leaves its place to the next.
+        let bare = scene.node_problem(ESCAPE, floor.node, exit.feet, "leads out of the level.");
+        if bare.dismissed {
+            problems.push(bare);
         } else if open < MAX_REPORTED
-            && let Some(problem) = with_route(scene, reach, exit.feet)
+            && let Some(problem) = with_route(scene, reach, floor.node, exit.feet)
         {
             problems.push(problem);
             open += 1;
@@ -51,14 +54,7 @@ fn find(scene: &Scene) -> Vec<Problem> {
     problems
 }
 
-/// It has no route yet, so it only tells whether it has been dismissed.
-fn problem_at(scene: &Scene, exit: Vec3) -> Option<Problem> {
-    let floor = scene.floor_under(exit)?;
-    Some(scene.node_problem(ESCAPE, floor.node, exit, "leads out of the level."))
-}
-
-fn with_route(scene: &Scene, reach: &Reach, exit: Vec3) -> Option<Problem> {
-    let floor = scene.floor_under(exit)?;
+fn with_route(scene: &Scene, reach: &Reach, floor: NodeId, exit: Vec3) -> Option<Problem> {
     let graph = reach.graph();
     let route = graph.route_from_start(reach.start, exit, scene.monitor);
     let route = route.ok()?;
@@ -68,7 +64,7 @@ fn with_route(scene: &Scene, reach: &Reach, exit: Vec3) -> Option<Problem> {
         route.seconds(),
         route.modes().join(", "),
     );
-    let mut problem = scene.node_problem(ESCAPE, floor.node, exit, &reason);
+    let mut problem = scene.node_problem(ESCAPE, floor, exit, &reason);
     // A start may be in the air, and a route's ends are on floors.
     let landed = route.states.iter().find(|state| state.is_grounded())?;
     problem.route = Some([landed.position, exit]);

@@ -11,6 +11,7 @@ use parapet_runtime::rules::Rules;
 use smallvec::SmallVec;
 
 use super::ballistics::{Flight, climb_height};
+use crate::tints::jump_height;
 
 /// The two ends of a leap lie back from its edges by about this many metres together.
 const INSET: f32 = 0.8;
@@ -140,14 +141,7 @@ impl Plan {
 /// metres higher. `None` if the mode is no help there.
 pub(super) fn custom_range(mode: &dyn CustomMode, profile: &Profile, rise: f32) -> Option<f32> {
     let jumps = Plan::utmost(profile);
-    let mut jump_height = 0.0;
-    if jumps.jump {
-        jump_height += profile.jump.apex;
-    }
-    if jumps.double_jump {
-        jump_height += profile.jump.double_jump_apex;
-    }
-    let carried = mode.route_range(profile, jump_height - rise);
+    let carried = mode.route_range(profile, jump_height(profile) - rise);
     (carried > 0.0).then(|| carried + jumps.range(profile, 0.0).unwrap_or_default())
 }
 

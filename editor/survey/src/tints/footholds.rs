@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use glam::{Vec3, Vec3Swizzles};
+use parapet_runtime::profile::Profile;
 use parapet_runtime::rules::Rules;
 use parapet_runtime::world::Bounds;
 
@@ -31,17 +32,21 @@ pub(crate) struct LeapTarget {
     pub out: Vec3,
 }
 
+/// How many metres the feet rise, with every jump that a profile has.
+pub(crate) fn jump_height(profile: &Profile) -> f32 {
+    let jump = &profile.jump;
+    if !jump.enabled {
+        0.0
+    } else if jump.double_jump {
+        jump.apex + jump.double_jump_apex
+    } else {
+        jump.apex
+    }
+}
+
 /// How many metres above a foothold the hands get, by jumping alone.
 pub(crate) fn jump_reach(rules: Rules) -> f32 {
-    let jump = &rules.profile.jump;
-    let mut reach = rules.profile.body.height;
-    if jump.enabled {
-        reach += jump.apex;
-    }
-    if jump.enabled && jump.double_jump {
-        reach += jump.double_jump_apex;
-    }
-    reach
+    jump_height(rules.profile) + rules.profile.body.height
 }
 
 impl Footholds {

@@ -22,7 +22,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 pub use footholds::Footholds;
-pub(crate) use footholds::{LeapTarget, jump_reach};
+pub(crate) use footholds::{LeapTarget, jump_height, jump_reach};
 use glam::{Vec3, Vec3Swizzles};
 pub use mesh::TintMesh;
 pub(crate) use paint::PaintedWall;

@@ -9,7 +9,7 @@ use bevy_egui::egui::{self, DragAndDrop, Stroke, StrokeKind, Ui};
 use parapet_runtime::level::ObjectId;
 
 use super::rows::{Item, Row};
-use crate::document::{Document, GroupPath};
+use crate::document::{Document, path_of};
 use crate::widgets::theme;
 
 /// What is dragged is the selection, so the payload only says where it was taken hold of.
@@ -44,8 +44,7 @@ pub(super) fn over_row(ui: &Ui, name: &egui::Response, row: &Row, document: &mut
             let level = document.level();
             let holder = document.scope().holder(level, target.object);
             let object = holder.and_then(|id| level.objects.get(&id));
-            let names = object.into_iter().flat_map(|object| object.group_path());
-            names.map(String::from).collect::<GroupPath>()
+            object.map(path_of).unwrap_or_default()
         }
     };
     if let Some(dropped) = take_drop(ui)

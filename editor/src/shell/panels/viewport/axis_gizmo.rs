@@ -4,8 +4,9 @@ use bevy::prelude::*;
 use bevy_egui::egui::{self, Align2, Color32, FontId, Pos2, Stroke};
 
 use crate::colors::AXIS_COLORS;
+use crate::shell::buttons::Buttons;
 use crate::tools::TURN_RATE;
-use crate::viewport::{Orbit, Side};
+use crate::viewport::Orbit;
 
 /// The side of its square, with the room round it, in points.
 pub(super) const SIZE: f32 = 88.0;
@@ -13,12 +14,6 @@ pub(super) const SIZE: f32 = 88.0;
 const ARM: f32 = 28.0;
 const BALL_RADIUS: f32 = 8.5;
 const LETTERS: [&str; 3] = ["X", "Y", "Z"];
-/// The view from the positive end of each axis.
-const SIDES: [(Side, &str); 3] = [
-    (Side::Right, "Side view  9"),
-    (Side::Top, "Top view  7"),
-    (Side::Front, "Front view  8"),
-];
 
 /// One end of one axis.
 struct Ball {
@@ -36,7 +31,11 @@ impl Ball {
     }
 }
 
-pub(super) fn show(InRef(viewport): InRef<egui::Response>, mut orbit: ResMut<Orbit>) {
+pub(super) fn show(
+    InRef(viewport): InRef<egui::Response>,
+    mut buttons: Buttons,
+    mut orbit: ResMut<Orbit>,
+) {
     let square = Align2::RIGHT_TOP.anchor_size(viewport.rect.right_top(), egui::Vec2::splat(SIZE));
     let rect = square.shrink(SIZE / 2.0 - ARM - BALL_RADIUS);
     // On a layer of its own, so that the tools don't see the mouse through it.
@@ -62,16 +61,18 @@ pub(super) fn show(InRef(viewport): InRef<egui::Response>, mut orbit: ResMut<Orb
             let drag = response.drag_delta();
             orbit.orbit(Vec2::new(drag.x, drag.y) * TURN_RATE);
         } else if let Some(ball) = hovered {
-            answer(response, ball, &mut orbit);
+            answer(response, ball, &mut buttons, &mut orbit);
         }
     });
 }
 
-fn answer(response: egui::Response, ball: &Ball, orbit: &mut Orbit) {
-    let (side, name) = SIDES[ball.axis];
+fn answer(response: egui::Response, ball: &Ball, buttons: &mut Buttons, orbit: &mut Orbit) {
     if ball.is_positive() {
-        if response.on_hover_text(name).clicked() {
-            orbit.look_from(side);
+        let [top, front, side, _] = buttons.actions.view.views;
+        let view = [side, top, front][ball.axis].action;
+        let tip = format!("{}  {}", buttons.name(view), buttons.state(view).key);
+        if response.on_hover_text(tip).clicked() {
+            buttons.take(view);
         }
     } else if response.on_hover_text("Look from this side").clicked() {
         orbit.swing_to(ball.direction);
