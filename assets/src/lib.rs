@@ -8,6 +8,7 @@ pub const PROFILES: &[(&str, &str)] = &[
     ("default", include_str!("../profiles/default.toml")),
     ("parkour", include_str!("../profiles/parkour.toml")),
     ("tactical", include_str!("../profiles/tactical.toml")),
+    ("adventure", include_str!("../profiles/adventure.toml")),
 ];
 
 /// The level that the editor opens when it is given none.
@@ -18,6 +19,9 @@ pub const TUTORIAL_LEVEL: &str = include_str!("../levels/tutorial.level.toml");
 
 /// A parkour course against the clock.
 pub const PARKOUR_LEVEL: &str = include_str!("../levels/parkour.level.toml");
+
+/// A course of ladders, jump pads, ziplines, hurdles, hangs and a ferry.
+pub const ADVENTURE_LEVEL: &str = include_str!("../levels/adventure.level.toml");
 
 /// An arena with every kind of cover, and threats.
 pub const ARENA_LEVEL: &str = include_str!("../levels/arena.level.toml");

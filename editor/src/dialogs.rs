@@ -35,6 +35,8 @@ pub(crate) enum Purpose {
     Sketch,
     OpenProfile,
     SaveProfile,
+    /// For the profile's own character.
+    Figure,
 }
 
 /// A kind of file that a dialog lists.
@@ -63,6 +65,10 @@ const EXPORTED_TINTS: Filter = Filter {
 const MODELS: Filter = Filter {
     name: "Models and prefabs",
     endings: &["glb", "gltf", "map", "toml", "GLB", "GLTF", "MAP"],
+};
+const FIGURES: Filter = Filter {
+    name: "Rigged models",
+    endings: &["glb", "gltf", "GLB", "GLTF"],
 };
 const PICTURES: Filter = Filter {
     name: "Pictures",
@@ -130,6 +136,7 @@ impl Purpose {
             Self::Export { with_tints: true } => &[EXPORTED_LEVEL],
             Self::Import | Self::Relink | Self::Swap => &[MODELS],
             Self::OpenProfile | Self::SaveProfile => &[PROFILES],
+            Self::Figure => &[FIGURES],
             Self::Game => &[DEFINITIONS],
             Self::AssetFolder | Self::FileField => &[],
             Self::Material | Self::Sketch => &[PICTURES],
@@ -159,6 +166,7 @@ impl Purpose {
             Self::AssetFolder => "Add a folder of models",
             Self::Material => "Paint with a picture",
             Self::Sketch => "Add a sketch to trace",
+            Self::Figure => "Choose a rigged model",
             Self::OpenProfile => "Open a profile",
             Self::SaveProfile => "Save the profile",
         }
@@ -260,6 +268,7 @@ async fn show(dialog: AsyncFileDialog, purpose: Purpose) -> Answer {
         | Purpose::Swap
         | Purpose::Game
         | Purpose::FileField
+        | Purpose::Figure
         | Purpose::OpenProfile => dialog.pick_file().await,
         Purpose::SaveLevel
         | Purpose::MakePrefab

@@ -3,6 +3,7 @@
 use std::panic::{self, AssertUnwindSafe};
 
 use bevy::app::PluginGroupBuilder;
+use bevy::asset::UnapprovedPathMode;
 use bevy::audio::AudioPlugin;
 use bevy::ecs::schedule::SingleThreadedExecutor;
 use bevy::log::{Level, LogPlugin};
@@ -137,12 +138,19 @@ pub(crate) fn bevy_plugins(window: WindowPlugin) -> PluginGroupBuilder {
     };
     let log = LogPlugin {
         level: Level::ERROR,
-        filter: "rfd=off".into(),
+        filter: "rfd=off,bevy_asset=off".into(),
         ..default()
     };
-    // The editor has no folder of assets, and watches a level's files itself.
+    // The editor has no folder of assets, and watches a level's files itself. It loads a profile's
+    // model by its whole path.
     let assets = AssetPlugin {
         watch_for_changes_override: Some(false),
+        unapproved_path_mode: UnapprovedPathMode::Allow,
+        // An empty path is relative to the executable, and a model's is to the working folder.
+        file_path: std::env::current_dir()
+            .unwrap_or_default()
+            .display()
+            .to_string(),
         ..default()
     };
     DefaultPlugins

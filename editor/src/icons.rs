@@ -15,6 +15,7 @@ pub(crate) fn of_shape(shape: Shape) -> &'static str {
         Shape::Arch => BRIDGE,
         Shape::Prism => HEXAGON,
         Shape::Wall { .. } => WALL,
+        Shape::Ladder => LADDER_SIMPLE,
         _ => CUBE,
     }
 }
@@ -30,6 +31,8 @@ pub(crate) fn of_marker(marker: Marker) -> &'static str {
         Marker::Hint { .. } => CHAT_TEXT,
         Marker::Sign => SIGNPOST,
         Marker::Image { .. } => IMAGE,
+        Marker::JumpPad { .. } => ROCKET_LAUNCH,
+        Marker::Zipline { .. } => CABLE_CAR,
         _ => MAP_PIN,
     }
 }

@@ -2,7 +2,7 @@
 
 use glam::{EulerRot, Quat, Vec3};
 
-use crate::math::{turn_between, yaw_of};
+use crate::math::{bisect, tan, turn_between, yaw_of};
 use crate::movement::{Input, Mode, State, seconds_at};
 use crate::profile::Profile;
 use crate::world::{Capsule, Nearby, World};
@@ -30,6 +30,13 @@ const COVER_SHOULDER_GAIN: f32 = 3.0;
 /// The figure fills the view when the camera is within this many body radii of the head.
 const INSIDE_FIGURE: f32 = 2.5;
 
+/// The head stays within this share of the vertical field of view from the picture's middle.
+const HEAD_IN_FRAME: f32 = 0.42;
+/// The line to the head keeps this many metres from all else, so that more than a sliver shows.
+const SIGHT_CLEARANCE: f32 = RADIUS / 2.0;
+/// How much of its offset the camera may keep is found to within this share.
+const OFFSET_PRECISION: f32 = 0.002;
+
 /// Where a camera is and how it looks.
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[non_exhaustive]
@@ -48,11 +55,18 @@ pub struct View {
 pub struct CameraRig {
     /// Whether it looks from the character's eyes. In cover it is over the shoulder regardless.
     pub first_person: bool,
+    /// Whether it looks from the character's eyes in cover.
+    pub first_person_in_cover: bool,
     /// The vertical field of view in degrees, in place of the profile's.
     pub field_of_view: Option<f32>,
     /// Whether the view neither rolls nor widens with a move, for players whom that makes ill.
     pub less_motion: bool,
     framing: Framing,
+    /// How much of its offset to the side and upward it gives up to keep the head in view, from 0
+    /// to 1.
+    offset_lost: f32,
+    /// How many metres from the head it is.
+    from_head: f32,
     /// `None` until there has been a frame.
     heights: Option<Heights>,
 }
@@ -142,8 +156,7 @@ impl Framing {
 impl CameraRig {
     /// Whether the camera is so near the head that the character's own figure should be hidden.
     pub fn is_inside_figure(&self, profile: &Profile) -> bool {
-        let from_head = self.framing.distance.hypot(self.framing.shoulder);
-        from_head < INSIDE_FIGURE * profile.body.radius
+        self.from_head < INSIDE_FIGURE * profile.body.radius
     }
 
     /// The view after `seconds` more. `state.position` may be interpolated between ticks.
@@ -168,19 +181,34 @@ impl CameraRig {
         let back = aim * Vec3::Z;
         let goal = self.goal(state, profile, right);
         self.framing.ease_toward(goal, seconds);
-        let head = self.follow_head(state, profile, seconds);
+        let pivot = self.follow_head(state, profile, seconds);
+        let field_of_view = self.field_of_view.unwrap_or(profile.camera.field_of_view);
 
-        // The camera is swept from the middle of the body, which is surely free: up, sideways and
-        // then back.
+        // The camera is swept from the middle of the body, which is surely free.
         let clock = seconds_at(state.tick);
         let center = state.center(profile);
-        let pivot = sweep(world, center, head - center, clock);
-        let beside = sweep(world, pivot, right * self.framing.shoulder, clock);
-        let eye = sweep(world, beside, back * self.framing.distance, clock);
+        let head = state.eye(profile);
+        let boom = Boom {
+            world,
+            clock,
+            head: sweep(world, center, head - center, clock),
+            up: pivot - head,
+            sideways: right * self.framing.shoulder,
+            back,
+            distance: self.framing.distance,
+            max_slope: tan(HEAD_IN_FRAME * field_of_view),
+        };
+        let kept = if self.is_first_person(state) {
+            eased(1.0 - self.offset_lost, 1.0, FRAMING_RATE, seconds)
+        } else {
+            self.offset_kept(&boom, seconds)
+        };
+        let [beside, eye] = boom.ends(kept);
         // A wall pushes the camera in at once, and it eases back out.
         self.framing.distance = eye.distance(beside);
+        self.offset_lost = 1.0 - kept;
+        self.from_head = eye.distance(boom.head);
 
-        let field_of_view = self.field_of_view.unwrap_or(profile.camera.field_of_view);
         View {
             eye,
             rotation: aim * Quat::from_rotation_z(self.framing.roll.to_radians()),
@@ -188,10 +216,33 @@ impl CameraRig {
         }
     }
 
+    fn is_first_person(&self, state: &State) -> bool {
+        if is_in_cover(state) {
+            self.first_person_in_cover
+        } else {
+            self.first_person
+        }
+    }
+
+    /// The share of its offset that the camera can have with the head in view. It loses some at
+    /// once, and gets it back smoothly.
+    fn offset_kept(&self, boom: &Boom, seconds: f32) -> f32 {
+        let before = 1.0 - self.offset_lost;
+        let wanted = eased(before, 1.0, FRAMING_RATE, seconds);
+        if boom.shows_head(wanted) {
+            return wanted;
+        }
+        // Straight behind the head, it is always in view.
+        let good = if boom.shows_head(before) { before } else { 0.0 };
+        bisect(good, wanted, OFFSET_PRECISION, |share| {
+            boom.shows_head(share)
+        })
+    }
+
     /// The mode's framing, with the player's settings applied.
     fn goal(&self, state: &State, profile: &Profile, right: Vec3) -> Framing {
         let mut goal = Framing::for_mode(&state.mode, profile, right);
-        if self.first_person && !is_in_cover(state) {
+        if self.is_first_person(state) {
             goal.shoulder = 0.0;
             goal.distance = 0.0;
         }
@@ -206,7 +257,7 @@ impl CameraRig {
     fn follow_head(&mut self, state: &State, profile: &Profile, seconds: f32) -> Vec3 {
         // In cover the view stays at standing height, to see over it.
         let mut posed = *state;
-        if is_in_cover(state) {
+        if is_in_cover(state) && !self.first_person_in_cover {
             posed.crouched = false;
         }
         let head = posed.eye(profile);
@@ -227,6 +278,39 @@ impl CameraRig {
     }
 }
 
+/// The way from the head to the camera on one frame: up, sideways and then back.
+struct Boom<'a> {
+    world: &'a World,
+    clock: f64,
+    head: Vec3,
+    up: Vec3,
+    sideways: Vec3,
+    /// The unit direction behind the view, and how many metres the camera would go that way.
+    back: Vec3,
+    distance: f32,
+    /// The tangent of the widest angle from the view's axis at which the head is well in frame.
+    max_slope: f32,
+}
+
+impl Boom<'_> {
+    /// Where the camera turns back and where it ends up, with a share of its offset.
+    fn ends(&self, share: f32) -> [Vec3; 2] {
+        let pivot = sweep(self.world, self.head, self.up * share, self.clock);
+        let beside = sweep(self.world, pivot, self.sideways * share, self.clock);
+        let eye = sweep(self.world, beside, self.back * self.distance, self.clock);
+        [beside, eye]
+    }
+
+    fn shows_head(&self, share: f32) -> bool {
+        let [_, eye] = self.ends(share);
+        let to_eye = eye - self.head;
+        let off_axis = to_eye.reject_from_normalized(self.back).length();
+        let ball = Capsule::ball(Vec3::ZERO, SIGHT_CLEARANCE);
+        off_axis <= self.max_slope * to_eye.dot(self.back)
+            && swept_share(self.world, self.head, ball, to_eye, self.clock) == 1.0
+    }
+}
+
 fn is_in_cover(state: &State) -> bool {
     matches!(state.mode, Mode::Cover(_))
 }
@@ -234,7 +318,11 @@ fn is_in_cover(state: &State) -> bool {
 /// Where the camera's ball stops along `motion`, after `clock` seconds of play.
 fn sweep(world: &World, from: Vec3, motion: Vec3, clock: f64) -> Vec3 {
     let ball = Capsule::ball(Vec3::ZERO, RADIUS);
+    from + motion * swept_share(world, from, ball, motion, clock)
+}
+
+/// How much of `motion` a ball around `from` makes before it touches something.
+fn swept_share(world: &World, from: Vec3, ball: Capsule, motion: Vec3, clock: f64) -> f32 {
     let nearby = Nearby::gather(world, from, ball.swept_bounds(motion), clock);
-    let share = nearby.sweep(ball, motion).map_or(1.0, |(share, _)| share);
-    from + motion * share
+    nearby.sweep(ball, motion).map_or(1.0, |(share, _)| share)
 }

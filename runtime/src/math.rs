@@ -38,8 +38,14 @@ pub fn yaw_of(direction: Vec3) -> f32 {
 }
 
 /// The shorter turn, in degrees, from one yaw to another.
-pub(crate) fn turn_between(from: f32, to: f32) -> f32 {
+pub fn turn_between(from: f32, to: f32) -> f32 {
     (to - from + 180.0).rem_euclid(360.0) - 180.0
+}
+
+/// A vector that has been turned to the left about the vertical, by this many degrees.
+pub(crate) fn turned(vector: Vec3, degrees: f32) -> Vec3 {
+    let (sin, cos) = sin_cos(degrees);
+    (flat(vector) * cos + Vec3::Y.cross(vector) * sin).with_y(vector.y)
 }
 
 /// The horizontal part of a vector.

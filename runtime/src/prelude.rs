@@ -25,5 +25,5 @@ pub use crate::plugin::{
     ProfileSource, ShownAs, Simulation, SurfaceTags,
 };
 #[cfg(feature = "render")]
-pub use crate::plugin::{LevelMeshesPlugin, LevelVisual};
+pub use crate::plugin::{FiguresPlugin, LevelMeshesPlugin, LevelVisual};
 pub use crate::profile::Profile;

@@ -55,11 +55,15 @@ pub(super) fn declare(menu: &mut MenuBuilder) -> PlayActions {
             .control(Control::View)
             .on_if(|settings: &Settings| settings.play.first_person),
     );
-    let switch_mouse = on_play(|play| play.mouse_free = !play.mouse_free);
     menu.add(
         playing("Free the mouse", switch_mouse)
             .key(Key::T)
+            .help("Brings back the panels, with the profile in front.")
             .on_if(|play: &Play| play.mouse_free),
+    );
+    menu.add(
+        always("Play fills the window", switch_filling)
+            .on_if(|settings: &Settings| settings.play.fills_window),
     );
 
     menu.separator();
@@ -144,8 +148,20 @@ fn resume(playtests: Res<Playtests>, mut play: ResMut<Play>) {
     }
 }
 
-fn switch_first_person(mut settings: ResMut<Settings>) {
-    settings.play.first_person = !settings.play.first_person;
+fn switch_first_person(play: Res<Play>, mut settings: ResMut<Settings>) {
+    settings.play.switch_view(play.is_in_cover);
+}
+
+/// The profile is the panel that play is changed with.
+fn switch_mouse(mut play: ResMut<Play>, mut shell: MessageWriter<ShellRequest>) {
+    play.mouse_free = !play.mouse_free;
+    if play.mouse_free {
+        shell.write(ShellRequest::Reveal(Panel::Profile));
+    }
+}
+
+fn switch_filling(mut settings: ResMut<Settings>) {
+    settings.play.fills_window = !settings.play.fills_window;
 }
 
 fn switch_server(mut network: ResMut<Network>, mut shell: MessageWriter<ShellRequest>) {

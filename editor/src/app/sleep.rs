@@ -8,6 +8,7 @@ use bevy::prelude::*;
 use bevy::window::{RequestRedraw, WindowEvent};
 use bevy::winit::{EventLoopProxyWrapper, UpdateMode, WinitSettings, WinitUserEvent};
 use bevy_egui::{EguiInput, EguiPreUpdateSet};
+use parapet_runtime::plugin::RiggedFigure;
 
 use crate::background::{
     Analysis, CoverMarks, Exporting, RouteQuery, Storeys, Tints, Verification,
@@ -95,6 +96,7 @@ fn is_busy(
     route: Res<RouteQuery>,
     marks: Res<CoverMarks>,
     thumbnails: Res<Thumbnails>,
+    figures: Query<&RiggedFigure>,
 ) -> bool {
     !work.is_done()
         || play.is_on()
@@ -103,6 +105,7 @@ fn is_busy(
         || materials.is_busy()
         || marks.is_busy()
         || thumbnails.is_busy()
+        || figures.iter().any(RiggedFigure::is_loading)
         || route.ghost_seconds.is_some()
 }
 

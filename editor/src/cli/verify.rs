@@ -4,8 +4,8 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use parapet_runtime::world::World;
-use parapet_survey::Survey;
 use parapet_survey::verify::{Miss, Tally, Verdict, verify};
+use parapet_survey::{Overlay, Survey, json_key};
 use serde_json::{Map, Value, json};
 
 use super::failure::Failure;
@@ -24,7 +24,8 @@ const MAX_SAMPLES: i64 = 1_000_000;
 pub(super) struct Arguments {
     /// A .glb, .gltf, .map or .level.toml
     file: PathBuf,
-    /// How many spots are tried for each of cover, wall-run and ledge, half of them tinted
+    /// How many spots are tried for each of cover, wall-run and ledge, half of them tinted, and at
+    /// most for each other move
     #[arg(long, value_name = "N", default_value_t = SAMPLES)]
     #[arg(value_parser = clap::value_parser!(u32).range(1..=MAX_SAMPLES))]
     samples: u32,
@@ -72,7 +73,7 @@ fn verdict_json(verdict: &Verdict, survey: &Survey) -> Value {
         });
         class["tinted"]["first_try"] = json!(tinted.first_try().map(rounded));
         class["untinted"]["near_misses"] = json!(untinted.near_misses);
-        report.insert(tallies.overlay.json_key(), class);
+        report.insert(json_key(tallies.name), class);
     }
     let misses = verdict.misses.iter().map(|miss| miss_json(miss, survey));
     report.insert("misses".into(), misses.collect());
@@ -91,13 +92,14 @@ fn tally_json(tally: &Tally) -> Value {
 fn miss_json(miss: &Miss, survey: &Survey) -> Value {
     let hit = survey.surface_at(miss.point, miss.normal);
     let assessment = hit.map(|hit| survey.rules().assess(&hit));
-    let reason = match (miss.overlay.spec().explain, assessment) {
+    let explain = Overlay::named(miss.name).and_then(|overlay| overlay.spec().explain);
+    let reason = match (explain, assessment) {
         (Some(explain), Some(assessment)) => Some(explain(&assessment).sentence),
         _ => None,
     };
     let mut script = miss.script.to_value();
     script["note"] = json!({
-        "class": miss.overlay.json_key(),
+        "class": json_key(miss.name),
         "tinted": miss.tinted,
         "at": rounded_vector(miss.point),
         "normal": rounded_vector(miss.normal),
@@ -110,7 +112,7 @@ fn write_text(verdict: &Verdict, out: &mut impl Write) -> io::Result<()> {
     for tallies in &verdict.tallies {
         let tinted = &tallies.tinted;
         let untinted = &tallies.untinted;
-        let name = sentence(tallies.overlay.spec().name);
+        let name = sentence(tallies.name);
         write_tally(&format!("{name}, tinted"), tinted, out)?;
         if let Some(share) = tinted.first_try() {
             write!(out, "  {:.1} % at the first try", 100.0 * share)?;

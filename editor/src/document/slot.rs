@@ -78,7 +78,7 @@ impl Snapshot {
 
         let profile_path = folder.join(PROFILE_FILE);
         if let Some(profile) = &self.unsaved_profile {
-            write_atomically(&profile_path, &profile.to_toml())?;
+            write_atomically(&profile_path, &profile.moved_to(&profile_path).to_toml())?;
         } else {
             // Usually there is none to remove.
             let _ = fs::remove_file(profile_path);

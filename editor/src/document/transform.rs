@@ -129,6 +129,7 @@ fn transform_node(
 
 pub(super) fn transform_object(object: &mut Object, by: Affine3A) {
     let at = round_off(by.transform_point3(object.placement.at));
+    object.carry_target(by);
     // An object that is only moved keeps its angles exactly as they were typed.
     if is_translation(by) {
         object.placement.at = at;

@@ -22,7 +22,9 @@ pub(crate) struct BuiltIn {
 }
 
 /// In the order that menus list them.
-pub(crate) static ALL: [&BuiltIn; 6] = [&TUTORIAL, &PARKOUR, &ARENA, &OUTPOST, &GYM, &SAMPLE];
+pub(crate) static ALL: [&BuiltIn; 7] = [
+    &TUTORIAL, &PARKOUR, &ADVENTURE, &ARENA, &OUTPOST, &GYM, &SAMPLE,
+];
 
 pub(crate) static TUTORIAL: BuiltIn = BuiltIn {
     name: "tutorial",
@@ -35,6 +37,12 @@ pub(crate) static PARKOUR: BuiltIn = BuiltIn {
     title: "Parkour course",
     about: "Walls and a swing, against the clock",
     text: |_| parapet_assets::PARKOUR_LEVEL.into(),
+};
+pub(crate) static ADVENTURE: BuiltIn = BuiltIn {
+    name: "adventure",
+    title: "Adventure course",
+    about: "Ladders, pads, hangs and a zipline",
+    text: |_| parapet_assets::ADVENTURE_LEVEL.into(),
 };
 pub(crate) static ARENA: BuiltIn = BuiltIn {
     name: "arena",

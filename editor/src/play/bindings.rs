@@ -41,6 +41,7 @@ pub(super) fn apply_preferences(
     controls.guide_view = !preferences.less_motion;
 
     camera.rig.first_person = preferences.first_person;
+    camera.rig.first_person_in_cover = preferences.first_person_in_cover;
     camera.rig.field_of_view = preferences.field_of_view;
     camera.rig.less_motion = preferences.less_motion;
 

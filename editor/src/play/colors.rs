@@ -3,10 +3,12 @@
 use bevy_egui::egui::Color32;
 use parapet_runtime::movement::ModeInfo;
 
-/// An ability that can be used, the grappling hook, and good news about the clock.
+/// An ability that can be used, and good news about the clock.
 pub(super) const READY: Color32 = Color32::from_rgb(90, 225, 235);
 /// A taut rope, and the spot that a replay tests.
 pub(super) const ALERT: Color32 = Color32::from_rgb(255, 90, 60);
+/// The edge that makes a white mark show on anything.
+pub(super) const DARK_EDGE: Color32 = Color32::from_black_alpha(200);
 /// Text that is of less interest.
 pub(super) const QUIET: Color32 = Color32::from_gray(205);
 /// The label and the prompts of cover. The mode's own green would read as full cover.

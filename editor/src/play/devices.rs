@@ -98,7 +98,7 @@ pub(super) fn listen(
             play.respawn = true;
         }
         if devices.has_pressed(settings.play.bound(Control::View)) {
-            settings.play.first_person = !settings.play.first_person;
+            settings.play.switch_view(play.is_in_cover);
         }
     }
 }

@@ -41,7 +41,7 @@ pub(crate) use record::Record;
 pub(crate) use sound::has_device as has_sound_device;
 pub(crate) use state::Play;
 pub(crate) use stopwatch::{Stopwatch, clock_text};
-pub(crate) use trail::trail;
+pub(crate) use trail::Trails;
 
 use crate::document::DocumentSystems;
 use crate::settings::learn_key_labels;

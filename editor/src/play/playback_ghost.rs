@@ -1,9 +1,9 @@
 //! A ghost that acts out a recorded state, the best run, or the server's idea of the character.
 
 use bevy::prelude::*;
-use parapet_runtime::movement::{Posture, State};
+use parapet_runtime::movement::{Posture, State, seconds_at};
 use parapet_runtime::net::Networked;
-use parapet_runtime::plugin::Character;
+use parapet_runtime::plugin::{Character, RiggedFigure};
 
 use super::figure::{Figure, Pose, visible_if};
 use super::network::Network;
@@ -15,8 +15,6 @@ use crate::settings::Settings;
 const LEAST_DISTANCE: f32 = 0.25;
 /// It is faint, since in play it may be between the camera and the character.
 const OPACITY: f32 = 0.33;
-/// A recorded state has no stride of its own, so its stride is this many radians for each tick.
-const STRIDE_PER_TICK: f32 = 0.25;
 
 /// Asks for the ghost to be shown outside play.
 #[derive(Resource, Default)]
@@ -38,6 +36,7 @@ pub(super) fn spawn(mut commands: Commands) {
 }
 
 pub(super) fn show(
+    mut commands: Commands,
     mut playback: ResMut<PlaybackGhost>,
     document: Res<Document>,
     play: Res<Play>,
@@ -46,7 +45,8 @@ pub(super) fn show(
     time: Res<Time>,
     fixed_time: Res<Time<Fixed>>,
     player: Query<(&Character, Option<&Networked>)>,
-    ghost: Single<(&mut Figure, &mut Transform, &mut Visibility), With<PlaybackFigure>>,
+    ghost: Single<(Entity, &mut Figure, &mut Transform, &mut Visibility), With<PlaybackFigure>>,
+    mut rigged: Query<&mut RiggedFigure, With<PlaybackFigure>>,
 ) {
     let mut in_play = None;
     if let Ok((character, client)) = player.single() {
@@ -61,7 +61,7 @@ pub(super) fn show(
     let recorded = playback.state.take();
     let shown = in_play.or(recorded.as_ref().map(Posture::from));
 
-    let (mut figure, mut transform, mut visibility) = ghost.into_inner();
+    let (entity, mut figure, mut transform, mut visibility) = ghost.into_inner();
     visibility.set_if_neq(visible_if(shown.is_some()));
     let Some(posture) = shown else {
         return;
@@ -69,11 +69,17 @@ pub(super) fn show(
     *transform = posture.into();
     let height = document.profile().body.height;
     if let Some(state) = recorded {
-        figure.pose = Pose::of(&posture, state.tick as f32 * STRIDE_PER_TICK);
+        figure.pose = Pose::recorded(&state, height);
         figure.height = height;
     } else {
-        figure.follow(&posture, height, time.delta_secs());
+        figure.follow(&posture, None, height, time.delta_secs());
     }
+    let mut rigged = rigged.get_mut(entity).ok();
+    if let Some(rigged) = &mut rigged {
+        rigged.frozen_at = recorded.map(|state| seconds_at(state.tick) as f32);
+    }
+    let entity = commands.entity(entity);
+    RiggedFigure::follow(entity, rigged.as_deref_mut(), document.profile(), posture);
 }
 
 /// The best run's character, at the time that the clock shows.

@@ -128,7 +128,7 @@ impl Cue {
             }),
             Event::Jumped | Event::WallJumped => Some(Self::loud(Sound::Jump)),
             Event::DoubleJumped => Some(Self::loud(Sound::DoubleJump)),
-            Event::Bounced => Some(Self::loud(Sound::Bounce)),
+            Event::Bounced | Event::Thrown => Some(Self::loud(Sound::Bounce)),
             Event::CoverMoveStarted(_) => Some(Self::loud(Sound::Brush)),
             Event::ModeChanged { sound, .. } => Some(Self::loud(sound_of(sound?))),
             _ => None,

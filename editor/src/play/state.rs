@@ -29,6 +29,8 @@ pub(crate) struct Play {
     pub respawn: bool,
     /// What went wrong, until someone has told the user.
     pub failure: Option<String>,
+    /// What is wrong with the profile's figure. Play goes on with the built-in one, or a guess.
+    pub figure_faults: Vec<String>,
     pub stopwatch: Stopwatch,
     /// Whether a gamepad was used last, so that prompts name its buttons.
     pub(super) on_pad: bool,
@@ -44,6 +46,8 @@ pub(crate) struct Play {
     pub(super) pending_steps: u32,
     /// The oldest point is first.
     pub(super) trail: VecDeque<TrailPoint>,
+    /// Whether the character is in cover, which has a choice of view of its own.
+    pub is_in_cover: bool,
     pub(super) modes_used: BTreeSet<&'static str>,
 }
 
@@ -62,6 +66,7 @@ impl Play {
             standalone: self.standalone,
             on_pad: self.on_pad,
             debug: self.debug,
+            figure_faults: std::mem::take(&mut self.figure_faults),
             ..default()
         };
     }

@@ -1,7 +1,7 @@
 //! What play does on each fixed tick, before and after the character's step.
 
 use bevy::prelude::*;
-use parapet_runtime::movement::{Event, State};
+use parapet_runtime::movement::{Event, Mode, State};
 use parapet_runtime::net::{Client, Networked, Status};
 use parapet_runtime::plugin::{Character, CharacterEvent, Simulation};
 
@@ -65,6 +65,7 @@ pub(super) fn after_step(
     if let Some(chime) = time_run(play, &state) {
         sounds.write(chime);
     }
+    play.is_in_cover = matches!(state.mode, Mode::Cover(_));
     play.modes_used.insert(state.mode.name());
     if has_respawned {
         sounds.write(Sound::Respawn);

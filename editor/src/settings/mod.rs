@@ -209,6 +209,8 @@ mod tests {
             field_of_view: Some(80.0),
             less_motion: true,
             first_person: true,
+            first_person_in_cover: false,
+            fills_window: true,
             ghost: false,
             tints: true,
             bindings: [("jump".into(), jump), ("forward".into(), forward)].into(),

@@ -32,6 +32,9 @@ pub(crate) struct Preferences {
     pub field_of_view: Option<f32>,
     pub less_motion: bool,
     pub first_person: bool,
+    pub first_person_in_cover: bool,
+    /// Whether play in the editor hides the panels while the character has the mouse.
+    pub fills_window: bool,
     /// Whether the best run shows as a ghost.
     pub ghost: bool,
     /// Whether `parapet play` shows the tints.
@@ -55,6 +58,8 @@ impl Default for Preferences {
             field_of_view: None,
             less_motion: false,
             first_person: false,
+            first_person_in_cover: false,
+            fills_window: true,
             ghost: true,
             tints: false,
             bindings: BTreeMap::new(),
@@ -64,6 +69,15 @@ impl Default for Preferences {
 }
 
 impl Preferences {
+    /// Switches between first and third person, for in cover or for outside it.
+    pub fn switch_view(&mut self, is_in_cover: bool) {
+        if is_in_cover {
+            self.first_person_in_cover = !self.first_person_in_cover;
+        } else {
+            self.first_person = !self.first_person;
+        }
+    }
+
     /// What a control is bound to. A binding that names no gamepad button keeps the default one.
     pub fn bound(&self, control: Control) -> ControlBinding {
         let default = control.default_bound();

@@ -28,7 +28,8 @@ pub(crate) use thumbnails::Thumbnails;
 use crate::actions::Actions;
 use crate::document::Document;
 use crate::one_shot::{run, run_with};
-use crate::requests::ShellRequest;
+use crate::play::Play;
+use crate::requests::{Panel, ShellRequest};
 use crate::settings::Settings;
 use crate::tools::{self, Toolbox};
 use crate::viewport::{Plan, Viewport};
@@ -79,17 +80,31 @@ fn show(world: &mut World, mut has_theme: Local<bool>, mut keyboard: Local<short
     viewport.is_painting = is_painting && !viewport.playing;
     world.resource_mut::<Plan>().size = None;
     let mut ui = window::root_ui(&context);
-    egui::Panel::top("toolbar")
-        .frame(theme::bar())
-        .show_inside(&mut ui, |ui| bars::toolbar::show(ui, world));
-    egui::Panel::bottom("status")
-        .frame(theme::bar())
-        .show_inside(&mut ui, |ui| bars::status::show(ui, world));
-    world.resource_scope(|world, mut dock: Mut<Dock>| dock.show(&mut ui, world));
+    if is_filled_by_play(world) {
+        panels::show(Panel::Viewport, &mut ui, world);
+    } else {
+        show_bars_and_panels(&mut ui, world);
+    }
     popups::show(&context, world);
     run(world, answer_requests);
     run_with(world, thumbnails::end_frame, &context);
     run_with(world, finish_panel_edit, &context);
+}
+
+fn is_filled_by_play(world: &World) -> bool {
+    world.resource::<Settings>().play.fills_window
+        && world.resource::<Viewport>().playing
+        && world.resource::<Play>().has_mouse()
+}
+
+fn show_bars_and_panels(ui: &mut egui::Ui, world: &mut World) {
+    egui::Panel::top("toolbar")
+        .frame(theme::bar())
+        .show_inside(ui, |ui| bars::toolbar::show(ui, world));
+    egui::Panel::bottom("status")
+        .frame(theme::bar())
+        .show_inside(ui, |ui| bars::status::show(ui, world));
+    world.resource_scope(|world, mut dock: Mut<Dock>| dock.show(ui, world));
 }
 
 fn answer_requests(

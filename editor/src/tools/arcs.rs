@@ -10,7 +10,7 @@ use super::tool::{Outcome, Tool, ToolMenu};
 use crate::document::Document;
 use crate::icons;
 use crate::one_shot::run;
-use crate::play::trail;
+use crate::play::Trails;
 use crate::viewport::Canvas;
 
 pub(super) static TOOL: Tool = Tool {
@@ -81,12 +81,18 @@ fn update(context: ToolContext, mut arcs: ResMut<Arcs>) -> Outcome {
     Outcome::Used
 }
 
-fn paint(canvas: Res<ToolCanvas>, document: Res<Document>, mut arcs: ResMut<Arcs>) {
+fn paint(
+    canvas: Res<ToolCanvas>,
+    document: Res<Document>,
+    mut arcs: ResMut<Arcs>,
+    mut trails: Local<Trails>,
+) {
     arcs.refresh(&document);
+    let paths = Vec::from_iter(arcs.shown.iter().map(|arc| arc.states.as_slice()));
+    trails.draw(&canvas, &document, &paths, 3.0);
     let radius = document.profile().body.radius;
     let mut labels = Vec::new();
     for arc in &arcs.shown {
-        trail(&canvas, document.world(), &arc.states, 3.0);
         if let Some(landing) = arc.states.last().filter(|_| arc.lands) {
             let radii = [Vec3::X * radius, Vec3::Z * radius];
             canvas.ring(landing.position, radii, Stroke::new(2.0, Color32::WHITE));

@@ -3,6 +3,7 @@
 use bevy::prelude::*;
 use parapet_runtime::rules::Assessment;
 use parapet_runtime::world::Hit;
+use parapet_survey::moves::{self, Remark};
 
 use crate::document::Document;
 use crate::viewport::{Pane, ViewCamera};
@@ -41,6 +42,8 @@ pub(crate) struct SurfacePoint {
 pub(crate) struct Hover {
     pub hit: Hit,
     pub assessment: Assessment,
+    /// What the moves that have no class of wall say of it.
+    pub remarks: Vec<Remark>,
     /// The document's revision that was assessed.
     revision: u64,
 }
@@ -109,6 +112,7 @@ impl Cursor {
         self.hover = Some(Hover {
             hit,
             assessment: document.rules().assess(&hit),
+            remarks: moves::explain(document.rules(), &hit),
             revision,
         });
     }

@@ -44,6 +44,9 @@ const FLOOR_THICKNESS: f32 = 0.5;
 pub(super) const WALL_HEIGHT: f32 = 3.0;
 /// How far a block that is drawn on a wall or a ceiling begins by standing out, in metres.
 const JUT: f32 = 1.0;
+/// A ladder on a wall is this many metres deep, and at least this many wide.
+const LADDER_DEPTH: f32 = 0.1;
+const LADDER_WIDTH: f32 = 0.6;
 const FLOOR_COLOR: [u8; 3] = [0x6f, 0x74, 0x7e];
 /// The ray for a wall's foot starts this many metres off the wall, so that it misses the wall.
 pub(super) const WALL_CLEARANCE: f32 = 0.01;
@@ -223,6 +226,7 @@ impl Drawing {
         let Start { sheet, corner, .. } = Start::at(context, pixel)?;
         let is_on_grid = context.pick_in_storey(pixel).is_none();
         let depth = match shape.info().role {
+            _ if sheet.normal != Vec3::Y && shape == Shape::Ladder => LADDER_DEPTH,
             _ if sheet.normal != Vec3::Y => JUT,
             ShapeRole::Wall => WALL_HEIGHT,
             ShapeRole::Solid | ShapeRole::Corner if is_on_grid => -FLOOR_THICKNESS,
@@ -339,6 +343,11 @@ impl Drawing {
             block.size = block.size.xzy();
             placement.at = bounds.center().with_z(bounds.min.z);
             placement.turn.x = 90.0;
+        }
+        if self.shape == Shape::Ladder && self.sheet.normal == Vec3::Z {
+            // It lies flat on its wall, however narrow the drag.
+            block.size = round_off(bounds.size()).max(Vec3::new(LADDER_WIDTH, 0.0, 0.0));
+            placement.turn.y = 0.0;
         }
         let mut name = telling_name(&block, profile);
         if self.sheet.normal == Vec3::Y && self.depth < 0.0 {

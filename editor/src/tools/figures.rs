@@ -2,6 +2,8 @@
 
 use bevy::prelude::*;
 use parapet_runtime::level::{Kind, Marker, Object, ObjectId};
+use parapet_runtime::movement::{Posture, State};
+use parapet_runtime::plugin::RiggedFigure;
 
 use crate::document::Document;
 use crate::play::Figure;
@@ -63,6 +65,31 @@ pub(super) fn sync(
             figure,
             transform,
         ));
+    }
+}
+
+/// The start where play begins shows the profile's own model, if it has one.
+pub(super) fn sync_model(
+    mut commands: Commands,
+    document: Res<Document>,
+    mut figures: Query<(Entity, &MarkerFigure, &Transform, Option<&mut RiggedFigure>)>,
+) {
+    let first_start = document.starts().first().map(|start| start.position);
+    for (entity, drawn, transform, mut rigged) in &mut figures {
+        let marker = document
+            .level()
+            .objects
+            .get(&drawn.marker)
+            .map(Object::kind);
+        let is_first = Some(transform.translation) == first_start;
+        if is_first && marker == Some(&Kind::Marker(Marker::Start)) {
+            let mut standing = Posture::from(&State::default());
+            standing.grounded = true;
+            let entity = commands.entity(entity);
+            RiggedFigure::follow(entity, rigged.as_deref_mut(), document.profile(), standing);
+        } else if rigged.is_some() {
+            commands.entity(entity).try_remove::<RiggedFigure>();
+        }
     }
 }
 

@@ -13,7 +13,7 @@ use super::select::{Marquee, select_for_menu, select_under_mouse};
 use super::snap::Snap;
 use super::tool::Outcome;
 use super::toolbox::Toolbox;
-use super::{ALL, cut_outlines, height_gauge, outlines, pins, section};
+use super::{ALL, cut_outlines, height_gauge, outlines, pins, section, targets};
 use crate::document::Document;
 use crate::one_shot::{run, run_with};
 use crate::settings::Settings;
@@ -51,6 +51,7 @@ fn paint_without_mouse(world: &mut World, view: &PaneView, mouse_camera: ViewCam
     run(world, pins::paint);
     run(world, cut_outlines::paint);
     run(world, outlines::paint);
+    run(world, targets::paint);
     let toolbox = world.resource::<Toolbox>();
     // A tool that has just been taken up may still have its state from the last time.
     if !toolbox.is_dragging() && !toolbox.is_newly_taken_up {
@@ -75,6 +76,7 @@ fn use_mouse(world: &mut World, view: &PaneView, is_navigating: bool) {
     run(world, pins::paint);
     run(world, cut_outlines::paint);
     run(world, outlines::paint);
+    run(world, targets::paint);
     let is_mouse_used = was_dragging || use_tool(world);
     if viewport.secondary_clicked() && !was_dragging && !world.resource::<Flight>().has_flown {
         run(world, select_for_menu);
@@ -136,6 +138,9 @@ fn use_tool(world: &mut World) -> bool {
         world.resource_mut::<Document>().commit();
     }
     let mut outcome: Outcome = run(world, pull_face);
+    if matches!(outcome, Outcome::Ignored) {
+        outcome = run(world, targets::grab);
+    }
     if matches!(outcome, Outcome::Ignored) {
         let tool = world.resource::<Toolbox>().in_hand();
         outcome = (tool.update)(world);

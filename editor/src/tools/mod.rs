@@ -35,6 +35,7 @@ mod select;
 mod snap;
 mod stamp;
 mod stance;
+mod targets;
 mod tool;
 mod toolbox;
 mod translate;
@@ -92,9 +93,11 @@ pub(crate) fn plugin(app: &mut App) {
         .init_resource::<magnet::Magnet>()
         .init_resource::<ObjectBoxes>()
         .init_resource::<pins::Pins>()
+        .init_resource::<targets::Trips>()
         .add_systems(Update, (stance::show, navigate::read_flying_keys));
     // After the panels have made this frame's edits.
-    let figures = figures::sync
+    let figures = (figures::sync, figures::sync_model)
+        .chain()
         .after(EguiPostUpdateSet::EndPass)
         .before(ViewportSystems);
     app.add_systems(PostUpdate, figures);

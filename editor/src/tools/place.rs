@@ -8,6 +8,7 @@ use super::context::ToolContext;
 use super::cursor::{Cursor, SurfacePoint};
 use super::pointer::PointerState;
 use super::stamp::Stamp;
+use super::targets::Aiming;
 use super::tool::{Outcome, Tool};
 use crate::one_shot::run;
 
@@ -46,6 +47,9 @@ fn update(mut context: ToolContext, cursor: Res<Cursor>, held: Res<Held>) -> Out
     paint_preview(&context, stamp, point, transform);
     if context.pointer.released || is_dropped {
         stamp.put_by(transform, &mut context.document);
+        if let Some(aiming) = Aiming::after_placing(&context.document) {
+            return Outcome::began(aiming);
+        }
         // A drop means one copy, and most levels want one start.
         if is_dropped || stamp.is_start() {
             return Outcome::Finished;

@@ -1,6 +1,7 @@
 //! A ghost of the body, in the stance that the hovered surface offers.
 
 use bevy::prelude::*;
+use parapet_runtime::profile::Body;
 use parapet_runtime::rules::{Assessment, CoverClass};
 use parapet_survey::Overlay;
 
@@ -37,9 +38,9 @@ pub(super) fn show(
         return;
     };
     let (mut figure, mut transform, mut visibility) = ghost.into_inner();
-    let height = document.profile().body.height;
+    let body = &document.profile().body;
     let hover = cursor.hover.as_ref();
-    let stance = hover.and_then(|hover| stance_at(&hover.assessment, &settings.overlays, height));
+    let stance = hover.and_then(|hover| stance_at(&hover.assessment, &settings.overlays, body));
     let Some(stance) = stance else {
         visibility.set_if_neq(Visibility::Hidden);
         return;
@@ -47,17 +48,17 @@ pub(super) fn show(
     visibility.set_if_neq(Visibility::Inherited);
     *transform = Transform::from_translation(stance.feet).looking_to(stance.facing, Vec3::Y);
     figure.pose = stance.pose;
-    figure.height = height;
+    figure.height = body.height;
 }
 
 /// Hanging, or else in cover, or else on a run, among the tints that are shown.
-fn stance_at(assessment: &Assessment, overlays: &Overlays, body_height: f32) -> Option<Stance> {
+fn stance_at(assessment: &Assessment, overlays: &Overlays, body: &Body) -> Option<Stance> {
     if let Ok(ledge) = &assessment.ledge
         && overlays.shows(Overlay::Ledge)
-        && ledge.drop.is_none_or(|drop| drop > body_height)
+        && ledge.drop.is_none_or(|drop| drop > body.hand_height())
     {
         return Some(Stance {
-            feet: ledge.front - Vec3::Y * body_height,
+            feet: ledge.front - Vec3::Y * body.hand_height(),
             facing: -ledge.out,
             pose: Pose::hanging(),
         });
@@ -69,7 +70,7 @@ fn stance_at(assessment: &Assessment, overlays: &Overlays, body_height: f32) -> 
         return Some(Stance {
             feet: cover.stance,
             facing: -cover.out,
-            pose: Pose::in_cover(cover.class == CoverClass::Half, 0.0),
+            pose: Pose::in_cover(cover.class == CoverClass::Half),
         });
     }
     if let Ok(run) = &assessment.wall_run
@@ -78,7 +79,7 @@ fn stance_at(assessment: &Assessment, overlays: &Overlays, body_height: f32) -> 
         return Some(Stance {
             feet: run.stance,
             facing: Vec3::Y.cross(run.out),
-            pose: Pose::on_wall(1.0, true),
+            pose: Pose::running_on_wall(),
         });
     }
     None

@@ -20,6 +20,8 @@ pub(crate) struct Look {
     material: Arc<level::Material>,
     /// Whether it covers other surfaces in the same plane.
     is_in_front: bool,
+    /// The material of a figure's model, whose pictures Bevy has loaded.
+    loaded: Option<Arc<StandardMaterial>>,
 }
 
 /// A mesh of the level itself. Unlike figures and markers, it is toned down under overlays.
@@ -59,6 +61,23 @@ impl Look {
         Self {
             material: Arc::new(material),
             is_in_front: false,
+            loaded: None,
+        }
+    }
+
+    /// The look of a material that Bevy has loaded with a model.
+    pub fn of_model(loaded: StandardMaterial) -> Self {
+        let mut material = plain_material(loaded.base_color);
+        material.two_sided = loaded.double_sided;
+        material.unlit = loaded.unlit;
+        material.alpha = match loaded.alpha_mode {
+            AlphaMode::Opaque => Alpha::Opaque,
+            AlphaMode::Mask(cutoff) => Alpha::Mask(cutoff),
+            _ => Alpha::Blend,
+        };
+        Self {
+            loaded: Some(Arc::new(loaded)),
+            ..Self::new(material)
         }
     }
 
@@ -156,7 +175,10 @@ impl Materials<'_, '_> {
     fn solid(&mut self, look: &Look, tone: Tone, has_lamps: bool) -> Handle<SolidMaterial> {
         let source = &look.material;
         self.solid_made.get_or_make(look.address(), source, || {
-            let texture = self.images.get(source.color_texture.as_ref(), true);
+            let texture = match &look.loaded {
+                Some(loaded) => loaded.base_color_texture.clone(),
+                None => self.images.get(source.color_texture.as_ref(), true),
+            };
             let material = SolidMaterial::new(source, texture, tone, has_lamps);
             self.solid_assets
                 .add(material.in_front_if(look.is_in_front))
@@ -166,9 +188,12 @@ impl Materials<'_, '_> {
     fn lit(&mut self, look: &Look, tone: Tone) -> Handle<LitMaterial> {
         let source = &look.material;
         self.lit_made.get_or_make(look.address(), source, || {
-            let base = standard(source, |texture, is_srgb| {
-                self.images.get(texture.as_ref(), is_srgb)
-            });
+            let base = match &look.loaded {
+                Some(loaded) => StandardMaterial::clone(loaded),
+                None => standard(source, |texture, is_srgb| {
+                    self.images.get(texture.as_ref(), is_srgb)
+                }),
+            };
             let extension = LitExtras::new(source.metre_grid, tone, look.is_in_front);
             self.lit_assets.add(LitMaterial { base, extension })
         })

@@ -1,10 +1,11 @@
-//! What markers and volumes show in the picture: translucent boxes, flags and lamps.
+//! What markers and volumes show in the picture: translucent boxes, flags, lamps, pads and cables.
 
 use bevy::light::NotShadowCaster;
 use bevy::math::Affine3A;
 use bevy::prelude::*;
 use parapet_runtime::level::{Marker, MarkerDrawing};
 use parapet_runtime::plugin::meshes::convert::lamp;
+use parapet_runtime::plugin::meshes::fixtures::pieces_of;
 
 use super::looks::Look;
 use crate::document::Document;
@@ -95,6 +96,11 @@ fn spawn_visual(commands: &mut Commands, placed: &PlacedMarker, cube: &Handle<Me
                 commands.spawn((MarkerVisual, Name::new(marker.name()), lamp));
                 let bulb = Transform::from_translation(transform.translation.into());
                 spawn_piece(commands, cube, &glowing(light.color), bulb.with_scale(BULB));
+            }
+            for piece in pieces_of(marker, transform) {
+                let [red, green, blue] = piece.color;
+                let look = Look::plain(Color::srgb_u8(red, green, blue));
+                spawn_piece(commands, cube, &look, piece.transform);
             }
             match marker {
                 Marker::Checkpoint { size, .. } => {

@@ -38,6 +38,10 @@ pub(crate) fn sound_and_view(
     ui.checkbox(&mut preferences.less_motion, "Less camera motion")
         .on_hover_text("The view doesn't roll, widen or turn by itself.");
     ui.checkbox(&mut preferences.first_person, "First person");
+    ui.checkbox(
+        &mut preferences.first_person_in_cover,
+        "First person in cover",
+    );
     ui.checkbox(&mut preferences.ghost, "Ghost of the best run");
     if is_standalone {
         ui.checkbox(&mut preferences.tints, "Tint cover, walls and ledges");

@@ -50,6 +50,7 @@ pub(crate) fn use_file(
             commands.run_system_cached_with(pictures::fetch, (path, PictureUse::Sketch));
         }
         Purpose::AssetFolder => commands.run_system_cached_with(add_asset_folder, path),
+        Purpose::Figure => commands.run_system_cached_with(profiles::choose_figure, path),
         Purpose::OpenProfile => commands.run_system_cached_with(profiles::open, path),
         Purpose::SaveProfile => commands.run_system_cached_with(profiles::save_as, path),
     }

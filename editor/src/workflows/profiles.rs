@@ -1,11 +1,13 @@
 //! Opening and saving profiles.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use bevy::prelude::*;
-use parapet_runtime::profile::Profile;
+use parapet_runtime::profile::{Figure, Profile};
 use parapet_runtime::{FileError, read_text};
 
+use crate::dialogs::Purpose;
 use crate::disk::{check_not_a_model, write_atomically};
 use crate::document::Document;
 use crate::notices::Notices;
@@ -28,6 +30,23 @@ pub(crate) fn open(
         }
         Err(error) => notices.show_error(error),
     }
+}
+
+/// Gives the profile a model of its own, whose clips are all guessed.
+pub(super) fn choose_figure(
+    In(path): In<PathBuf>,
+    mut document: ResMut<Document>,
+    mut notices: ResMut<Notices>,
+) {
+    let whole = std::path::absolute(&path).unwrap_or_default();
+    let is_model = Purpose::Figure.suits(&whole) && whole.is_file();
+    let Some(file) = whole.to_str().filter(|_| is_model) else {
+        notices.show_error(format!("{}: no such .glb or .gltf", path.display()));
+        return;
+    };
+    let mut profile = Profile::clone(document.profile());
+    profile.figure = Some(Arc::new(Figure::new(file)));
+    document.apply("the figure", |edit| edit.set_profile(profile));
 }
 
 pub(super) fn save_as(
@@ -53,7 +72,7 @@ fn write(path: &Path, document: &Document, draft: &ProfileDraft) -> Result<(), F
     }
     check_not_a_model(path, document.level(), document.path())?;
     // A profile that came from a file keeps that file's comments.
-    let profile = document.profile();
+    let profile = document.profile().moved_to(path);
     let text = match document.profile_source().map(read_text) {
         Some(Ok(previous)) => profile.to_toml_over(&previous),
         _ => profile.to_toml(),

@@ -7,6 +7,7 @@ use rayon::prelude::*;
 
 use crate::classes::Class;
 use crate::cover_segments::Segments;
+use crate::moves::{HANG, HURDLE};
 use crate::tints::Survey;
 
 /// A mark is at this share of the height of its cover.
@@ -14,7 +15,7 @@ const MARK_HEIGHT: f32 = 0.6;
 /// A mark at an end is this many metres in from it, or a quarter of the way along short cover.
 const END_INSET: f32 = 0.25;
 
-/// A move from cover.
+/// A move from cover, or at a wall.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum CoverOffer {
     /// Leaning out past an edge.
@@ -25,6 +26,10 @@ pub enum CoverOffer {
     Gap,
     /// Going over the top.
     Vault,
+    /// Going over the top at a sprint, from outside cover.
+    Hurdle,
+    /// Hanging from a ledge.
+    Hang,
 }
 
 /// One move that the character was offered at one place.
@@ -51,12 +56,22 @@ impl Survey {
         let mut strips = self.strips_near(around);
         strips.retain(|strip| strip.class.hides_body() && strip.bounds().touches(around));
         let segments = Segments::new(self, &strips);
-        (0..segments.all.len())
+        let mut marks: Vec<CoverMark> = (0..segments.all.len())
             .into_par_iter()
             .filter(|id| segments.all[*id].strip.bounds().touches(region))
             .flat_map_iter(|id| self.marks_of(&segments, id))
-            .filter(|mark| region.contains(mark.at))
-            .collect()
+            .collect();
+        for (offer, spec) in [(CoverOffer::Hurdle, HURDLE), (CoverOffer::Hang, HANG)] {
+            let sites = (spec.sites)(self, region).into_iter();
+            marks.extend(sites.filter(|site| site.is_promised).map(|site| CoverMark {
+                offer,
+                at: site.at,
+                out: site.out,
+                toward: site.at - site.out,
+            }));
+        }
+        marks.retain(|mark| region.contains(mark.at));
+        marks
     }
 
     fn marks_of(&self, segments: &Segments, id: usize) -> Vec<CoverMark> {

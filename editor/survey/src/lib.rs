@@ -5,6 +5,7 @@
 //! |---|---|
 //! | `classes` | The declaration of each surface class, which all the others read |
 //! | `tints` | Which parts of which surfaces have each class |
+//! | `moves` | The declaration of each move that is promised by a drawing or a glyph |
 //! | `routes` | Where the character gets, and how |
 //! | `verify` | Whether it can do what is tinted |
 //! | `exposure`, `reached` | What threats see, and which tints a player gets to |
@@ -20,6 +21,7 @@ mod exposure;
 mod fan;
 mod floor_overlay;
 mod monitor;
+pub mod moves;
 pub mod problems;
 mod raycast;
 mod reached;
@@ -29,7 +31,7 @@ mod tints;
 pub mod verify;
 
 pub use classes::{
-    Class, ClassSpec, Explanation, Look, Overlay, OverlaySpec, Pattern, Total, Totals,
+    Class, ClassSpec, Explanation, Look, Overlay, OverlaySpec, Pattern, Total, Totals, json_key,
 };
 pub use cover_marks::{CoverMark, CoverOffer};
 pub use exposure::FAR_FROM_COVER;

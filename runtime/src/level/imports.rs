@@ -5,12 +5,12 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::files::{Disk, resolved};
+use super::files::Disk;
 use super::node_names::NodeName;
 use super::object::stem_of;
 use super::prefab::{MemberOverrides, Reading};
 use super::{Files, Kind, Model, NodeOverride, Object, Primitive, gltf, quake};
-use crate::file::{FileError, nearest_name};
+use crate::file::{FileError, nearest_name, resolved};
 
 /// The file that an object's model comes from.
 #[derive(Debug, Clone, PartialEq)]

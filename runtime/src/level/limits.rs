@@ -35,6 +35,8 @@ pub const ORDER: RangeInclusive<f32> = 1.0..=100_000.0;
 pub const LUMENS: RangeInclusive<f32> = 0.0..=1e9;
 /// A light's reach, in metres.
 pub const RANGE: RangeInclusive<f32> = 0.1..=1000.0;
+/// How far a jump pad's arc rises above its ends, in metres.
+pub const RISE: RangeInclusive<f32> = 0.2..=100.0;
 
 /// The points of an outline or a path.
 pub const POINTS: usize = 2000;

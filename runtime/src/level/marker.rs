@@ -57,6 +57,22 @@ pub enum Marker {
         /// Its width and depth.
         size: Vec2,
     },
+    /// A box that throws the character who touches it.
+    #[non_exhaustive]
+    JumpPad {
+        /// Where the feet come down, in the level.
+        to: Vec3,
+        /// How many metres the top of the arc is above its higher end, at least.
+        rise: f32,
+        /// The box.
+        size: Vec3,
+    },
+    /// One end of a cable to ride down.
+    #[non_exhaustive]
+    Zipline {
+        /// The other end, in the level.
+        to: Vec3,
+    },
 }
 
 declare_kinds! {
@@ -70,6 +86,8 @@ declare_kinds! {
     Hint { size } => HINT [size: SIZE];
     Sign {} => SIGN [];
     Image { size } => IMAGE [size: SIDES];
+    JumpPad { to, rise, size } => JUMP_PAD [to: LANDING, rise: RISE, size: SIZE];
+    Zipline { to } => ZIPLINE [to: FAR_END];
 }
 
 /// Describes one kind of marker.
@@ -262,6 +280,62 @@ const IMAGE: MarkerInfo = MarkerInfo {
     ..USUAL
 };
 
+const JUMP_PAD: MarkerInfo = MarkerInfo {
+    default: Marker::JumpPad {
+        to: Vec3::new(0.0, 0.0, -8.0),
+        rise: 2.5,
+        size: Vec3::new(1.4, 0.12, 1.4),
+    },
+    name: "jump-pad",
+    label: "Jump pad",
+    add_label: "Place a jump pad",
+    help: "Throws the character to land where it points.",
+    color: [190, 255, 90],
+    drawing: MarkerDrawing::FaintBox,
+    is_in_fingerprint: true,
+    stays_upright: true,
+    ..USUAL
+};
+
+const ZIPLINE: MarkerInfo = MarkerInfo {
+    default: Marker::Zipline {
+        to: Vec3::new(0.0, -0.4, -12.0),
+    },
+    name: "zipline",
+    label: "Zipline",
+    add_label: "Place a zipline",
+    help: "A cable that is caught by jumping to it, and ridden downhill.",
+    color: [255, 190, 220],
+    is_in_fingerprint: true,
+    stays_upright: true,
+    floor_gap: Marker::CABLE_HEIGHT,
+    ..USUAL
+};
+
+/// A marker with a parameter of this key has a [target](Marker::target).
+const LANDING: Parameter = Parameter {
+    key: Marker::TARGET_KEY,
+    label: "To",
+    help: "Where the feet come down.",
+    unit: "m",
+    range: limits::PLACE,
+    drag_step: 0.02,
+};
+
+const FAR_END: Parameter = Parameter {
+    help: "The other end of the cable.",
+    ..LANDING
+};
+
+const RISE: Parameter = Parameter {
+    key: "rise",
+    label: "Rise",
+    help: "How far the top of the arc is above its higher end. A long throw goes higher.",
+    unit: "m",
+    range: limits::RISE,
+    drag_step: 0.02,
+};
+
 /// A marker with this parameter is a box, which the editor can resize.
 const SIZE: Parameter = Parameter {
     key: "size",
@@ -314,6 +388,10 @@ const RANGE: Parameter = Parameter {
 };
 
 impl Marker {
+    /// How many metres above a floor the editor puts the end of a zipline.
+    #[doc(hidden)]
+    pub const CABLE_HEIGHT: f32 = 2.8;
+
     /// A [`Marker::Checkpoint`].
     pub const fn checkpoint(order: u32, size: Vec3) -> Self {
         Self::Checkpoint { order, size }

@@ -31,6 +31,7 @@ mod sketch;
 mod solidity;
 mod surface;
 mod tags;
+mod target;
 mod text;
 mod volume;
 
@@ -149,6 +150,7 @@ impl Level {
         for object in self.objects.values_mut() {
             object.placement.at *= factor;
             object.placement.scale *= factor;
+            object.carry_target(Affine3A::from_scale(Vec3::splat(factor)));
             if let Motion::Shuttle(shuttle) = &mut object.motion {
                 shuttle.by *= factor;
             }

@@ -3,10 +3,9 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::files::{name_from, resolved};
 use super::{Files, Level};
 use crate::file::table::Entry;
-use crate::file::{FileError, MAX_TEXT_BYTES, same_name, unknown_name};
+use crate::file::{FileError, MAX_TEXT_BYTES, name_from, resolved, same_name, unknown_name};
 use crate::profile::Profile;
 
 /// A profile as a level names it. Two are equal if they name the same one.

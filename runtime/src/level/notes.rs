@@ -156,6 +156,7 @@ impl Object {
                 }
             };
             object.hidden = self.hidden;
+            object.carry_target(self.placement.transform());
             if note.is_brought && (object.class.is_some() || !note.has_geometry()) {
                 object.placement = object.placement.tidied();
             }

@@ -3,7 +3,8 @@
 use glam::Affine3A;
 
 use super::{
-    Level, Node, NodeId, Object, ObjectId, Preset, Primitive, Surface, Tag, TagSwitches, Tags,
+    Level, Node, NodeId, Object, ObjectId, Preset, Primitive, Shape, Surface, Tag, TagSwitches,
+    Tags,
 };
 
 /// A node where it ends up in the world, with everything inherited.
@@ -53,6 +54,13 @@ impl<'a> PlacedNode<'a> {
         let mut tags = self.inherited.file_tags;
         if self.node.is_unseen {
             tags.set(Tag::CollisionOnly, true);
+        }
+        if self
+            .object
+            .as_block()
+            .is_some_and(|it| it.shape == Shape::Ladder)
+        {
+            tags.set(Tag::Ladder, true);
         }
         match &self.node.mesh {
             Some(mesh) => tags.then(mesh.tags),

@@ -26,10 +26,12 @@ pub enum Tag {
     Room,
     /// A closed shell that is seen from outside.
     Solid,
+    /// Where it is upright, it is climbed as a ladder.
+    Ladder,
 }
 
 /// The names in files, in the order of the variants.
-const NAMES: [(&str, Tag); 10] = [
+const NAMES: [(&str, Tag); 11] = [
     ("NoWallRun", Tag::NoWallRun),
     ("WallRunnable", Tag::WallRunnable),
     ("NoCover", Tag::NoCover),
@@ -40,6 +42,7 @@ const NAMES: [(&str, Tag); 10] = [
     ("Hazard", Tag::Hazard),
     ("Room", Tag::Room),
     ("Solid", Tag::Solid),
+    ("Ladder", Tag::Ladder),
 ];
 
 const _: () = assert!(
@@ -74,6 +77,7 @@ impl Tag {
             Self::Hazard => "Touching it respawns the character.",
             Self::Room => "A closed shell that players are inside.",
             Self::Solid => "A closed shell that players are outside.",
+            Self::Ladder => "Is climbed as a ladder, where it is upright.",
         }
     }
 

@@ -31,6 +31,8 @@ pub enum Event {
     Landed(f32),
     /// A bounce.
     Bounced,
+    /// A jump pad threw the character.
+    Thrown,
     /// The body touched a surface tagged `Hazard`, or a hazard marker. The game decides where it
     /// respawns.
     TouchedHazard,
@@ -80,6 +82,7 @@ impl Event {
             Self::WallJumped => "wall_jumped",
             Self::Landed(_) => "landed",
             Self::Bounced => "bounced",
+            Self::Thrown => "thrown",
             Self::TouchedHazard => "touched_hazard",
             Self::Crushed => "crushed",
             Self::Pushed { .. } => "pushed",

@@ -5,7 +5,7 @@
 //!
 //! 1. Run the timers, ride the platform under the feet, and push the capsule out of any overlap.
 //! 2. Take at most one transition. The first that applies wins: a game's own modes, leaving cover,
-//!    grapple, jump, dash, cover, slide, climb, wall-run.
+//!    jump pad, grapple, jump, dash, cover, slide, hurdle, zipline, ladder, hang, climb, wall-run.
 //! 3. Update the active mode, which moves the capsule and may end by itself.
 //! 4. Bounce off what that ran into, if asked to.
 //!

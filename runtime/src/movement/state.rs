@@ -49,6 +49,14 @@ pub struct State {
     /// Seconds left in which no jump works.
     pub(super) jump_lockout: f32,
     pub(super) last_wall: Option<LastWall>,
+    /// Seconds left in which the hands take no hold, having just let go of one.
+    pub(super) grab_lockout: f32,
+    /// The number of the zipline that it has let go of in this flight.
+    pub(super) last_cable: Option<u32>,
+    /// Seconds left of a jump pad's throw, in which nothing steers it.
+    pub(super) throw_left: f32,
+    /// The direction of the input that the flight has been turned to so far, or zero.
+    pub(super) steered_for: Vec3,
     /// False until the first step after a spawn or a teleport, which may have been into a solid.
     pub(super) placed: bool,
     /// The velocity that the next step begins with, in the air.
@@ -111,6 +119,11 @@ impl State {
         self.ground.is_some()
     }
 
+    /// Whether it is in the air on the way from a jump pad to where that points.
+    pub fn is_thrown(&self) -> bool {
+        self.throw_left > 0.0
+    }
+
     /// The middle of the body.
     pub fn center(&self, profile: &Profile) -> Vec3 {
         self.position + Vec3::Y * profile.body.height_when(self.crouched) / 2.0
@@ -135,6 +148,7 @@ impl State {
     pub(super) fn restore_air_moves(&mut self) {
         self.double_jump_spent = false;
         self.air_dash_spent = false;
+        self.last_cable = None;
     }
 
     pub(super) fn run_timers(&mut self, seconds: f32) {
@@ -144,6 +158,8 @@ impl State {
             &mut self.coyote,
             &mut self.jump_buffer,
             &mut self.jump_lockout,
+            &mut self.grab_lockout,
+            &mut self.throw_left,
         ] {
             *timer = (*timer - seconds).max(0.0);
         }

@@ -3,7 +3,7 @@
 use glam::Vec3;
 use smallvec::SmallVec;
 
-use super::{Button, Buttons, Event, Events, Input, Probe, State};
+use super::{Button, Buttons, Event, Events, Input, Probe, State, TICK_RATE};
 use crate::level::{Tag, Tags};
 use crate::math::{flat, turn_between, yaw_of};
 use crate::profile::Profile;
@@ -86,6 +86,11 @@ impl<'a> Tick<'a> {
             gathered: Bounds::EMPTY,
             nearby: Nearby::default(),
         }
+    }
+
+    /// A tick of no input, only to ask what a character could do where it is.
+    pub(super) fn asking(state: State, rules: Rules<'a>) -> Self {
+        Self::new(state, Input::default(), rules, TICK_RATE)
     }
 
     /// Whether a button is down.

@@ -85,6 +85,11 @@ fn interpolate(before: &Keyframe, after: &Keyframe, tick: f64) -> Posture {
         position: from.position.lerp(to.position, share),
         velocity: from.velocity.lerp(to.velocity, share),
         facing: from.facing + turn_between(from.facing, to.facing) * share,
+        grip: from
+            .grip
+            .zip(to.grip)
+            .map(|(from, to)| from.lerp(to, share))
+            .or(nearer.grip),
         ..nearer
     }
 }

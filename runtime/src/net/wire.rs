@@ -11,7 +11,7 @@ use super::snapshot::RemoteSnapshot;
 use crate::movement::{Stepper, TICK_RATE};
 
 /// Goes up with any change to these messages, to the buttons, or to what a step does.
-pub(super) const VERSION: u32 = 4;
+pub(super) const VERSION: u32 = 5;
 /// The server waits this many ticks for late input before it plays the character with none.
 pub(super) const MAX_INPUT_DELAY: u64 = TICK_RATE as u64 / 2;
 /// The most ticks of input that a message holds, and that the server keeps for a player.
@@ -19,7 +19,7 @@ pub(super) const INPUT_WINDOW: usize = 2 * TICK_RATE as usize;
 /// Each client gets an update once in this many ticks.
 pub(super) const UPDATE_INTERVAL: u64 = 3;
 /// The most snapshots that surely fit one packet.
-pub(super) const SNAPSHOTS_PER_PACKET: usize = 26;
+pub(super) const SNAPSHOTS_PER_PACKET: usize = 24;
 /// A player who drops has this many ticks to come back to the same character.
 pub(super) const RECONNECT_WINDOW: u64 = 30 * TICK_RATE as u64;
 

@@ -21,7 +21,8 @@
 //!     .run();
 //! ```
 //!
-//! With the `render` feature, `LevelMeshesPlugin` draws the level.
+//! With the `render` feature, `LevelMeshesPlugin` draws the level, and `FiguresPlugin` the model that
+//! a character's profile names.
 //!
 //! With avian3d's plugins in the app too, characters also collide with the game's own colliders and
 //! push its dynamic bodies, and those collide with the level and the characters. The level's own
@@ -34,6 +35,9 @@ mod character_body;
 mod classes;
 mod controls;
 mod driving;
+#[cfg(feature = "render")]
+#[doc(hidden)]
+pub mod figures;
 mod follow;
 mod live;
 #[cfg(feature = "render")]
@@ -65,6 +69,9 @@ pub use classes::{About, LevelClassApp, LevelClasses, LevelVolume, LinkTo, Shown
 pub use controls::{
     ButtonAction, LookAction, MoveAction, PlayerControls, TurnAction, default_bindings,
 };
+#[cfg(feature = "render")]
+#[doc(inline)]
+pub use figures::{FigureFailed, FiguresPlugin, RiggedFigure};
 pub use follow::FollowCamera;
 #[cfg(feature = "render")]
 #[doc(inline)]

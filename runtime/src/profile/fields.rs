@@ -69,10 +69,14 @@ macro_rules! profile {
         /// Lengths are in metres, times in seconds and angles in degrees.
         #[derive(Debug, Clone, Default, PartialEq)]
         #[non_exhaustive]
-        pub struct Profile {$(
-            #[doc = $section_doc]
-            pub $section: $Section,
-        )*}
+        pub struct Profile {
+            $(
+                #[doc = $section_doc]
+                pub $section: $Section,
+            )*
+            /// The rigged model that is drawn for the character, if it has one of its own.
+            pub figure: Option<std::sync::Arc<$crate::profile::Figure>>,
+        }
 
         impl Profile {
             /// Lists every field with its name, meaning, unit and range.

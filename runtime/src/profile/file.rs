@@ -1,10 +1,11 @@
 //! Profile files: TOML that names only the fields that it changes.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use toml_edit::DocumentMut;
 
-use super::{Field, FieldValue, Profile, Section};
+use super::{Field, FieldValue, Figure, Profile, Section};
 use crate::file::edit::{Merge, update_table};
 use crate::file::table::{Entry, TomlFile};
 use crate::file::{FileError, decode_text, read_text, same_name, unknown_name};
@@ -39,15 +40,21 @@ impl Profile {
         Self::from_toml(file, &text)
     }
 
-    /// Reads a profile from its text. `file` is the name that errors give.
+    /// Reads a profile from its text. `file` is the name that errors give, and the path that a
+    /// figure's model is relative to.
     pub fn from_toml(file: &str, text: &str) -> Result<Self, FileError> {
         let toml = TomlFile::parse(file, text)?;
         toml.root().check_version(VERSION)?;
         let mut profile = Self::default();
         let mut sections = profile.sections();
         let mut written = Vec::new();
+        let mut figure = None;
         for table in toml.root().entries()? {
             if same_name(table.key, "version") {
+                continue;
+            }
+            if same_name(table.key, Figure::SECTION) {
+                figure = Some(Arc::new(Figure::read(table, Path::new(file))?));
                 continue;
             }
             let Some(section) = sections
@@ -61,6 +68,7 @@ impl Profile {
                 written.push((format!("{}.{field}", section.name), entry));
             }
         }
+        profile.figure = figure;
         let Some(conflict) = profile.conflict() else {
             return Ok(profile);
         };
@@ -91,6 +99,9 @@ impl Profile {
                     FieldValue::Switch(value) => format!("# {doc}\n{name} = {value}\n"),
                 };
             }
+        }
+        if let Some(figure) = &self.figure {
+            text += &figure.to_toml();
         }
         text
     }
@@ -127,7 +138,8 @@ fn unknown_section(key: &str, sections: &[Section]) -> String {
             return format!("`{key}` belongs under a heading such as [{}]", section.name);
         }
     }
-    unknown_name("section", key, sections.iter().map(|section| section.name))
+    let names = sections.iter().map(|section| section.name);
+    unknown_name("section", key, names.chain([Figure::SECTION]))
 }
 
 /// Sets the field that an entry names, and returns that field's own name.

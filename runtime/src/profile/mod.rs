@@ -6,6 +6,7 @@
 mod abilities;
 mod conflict;
 mod fields;
+mod figure;
 mod file;
 mod fingerprint;
 
@@ -15,6 +16,7 @@ use conflict::{AtMost, at_most};
 #[doc(hidden)]
 pub use fields::{Field, FieldValue, Section};
 use fields::{field_value, profile};
+pub use figure::{ClipRole, Figure};
 
 use crate::math::{TOLERANCE, sin_cos};
 
@@ -70,6 +72,8 @@ profile! {
         double_jump_apex: f32 = 1.2, "m", 0.1..=6.0;
         /// Steering in the air. It adds no speed beyond walking speed.
         air_control: f32 = 12.0, "m/s²", 0.0..=100.0;
+        /// How quickly a flight that is faster than a walk follows the input as that turns.
+        air_turn: f32 = 75.0, "°/s", 0.0..=720.0;
         /// How long after leaving an edge a jump still works.
         coyote_time: f32 = 0.12, "s", 0.0..=0.5;
         /// How long before landing a jump may be pressed.
@@ -256,6 +260,53 @@ profile! {
         /// How long a climb takes.
         climb_time: f32 = 0.45, "s", 0.1..=2.0;
     }
+    /// Hanging from ledges.
+    hang: Hang {
+        /// Whether a ledge that is caught above the head is hung from, and not climbed at once.
+        enabled: bool = false;
+        /// Speed along the ledge.
+        speed: f32 = 1.6, "m/s", 0.2..=8.0;
+    }
+    /// Hurdling half cover.
+    hurdle: Hurdle {
+        /// Whether a sprint goes over half cover by itself.
+        enabled: bool = false;
+        /// The most that the run is turned from square to the cover.
+        max_angle: f32 = 50.0, "°", 5.0..=70.0;
+        /// How long before reaching the cover the feet leave the ground.
+        lead_time: f32 = 0.18, "s", 0.05..=0.5;
+        /// The longest drop behind cover that is still hurdled.
+        max_drop: f32 = 3.0, "m", 0.1..=100.0;
+    }
+    /// Ladders.
+    ladder: Ladder {
+        /// Whether the character can climb what is tagged `Ladder`.
+        enabled: bool = true;
+        /// Speed up, down and across.
+        speed: f32 = 2.5, "m/s", 0.3..=10.0;
+        /// A jump's speed away from the ladder.
+        jump_out: f32 = 4.0, "m/s", 0.0..=20.0;
+    }
+    /// Jump pads.
+    jump_pad: JumpPad {
+        /// Whether they throw the character.
+        enabled: bool = true;
+        /// The fastest that a throw goes horizontally. A longer one goes higher instead.
+        max_speed: f32 = 25.0, "m/s", 2.0..=100.0;
+    }
+    /// Ziplines.
+    zipline: Zipline {
+        /// Whether the character can ride them.
+        enabled: bool = true;
+        /// How far from the upper body a cable is caught.
+        reach: f32 = 0.7, "m", 0.1..=2.0;
+        /// The slowest that a ride goes.
+        min_speed: f32 = 5.0, "m/s", 0.5..=30.0;
+        /// The fastest that it goes.
+        max_speed: f32 = 20.0, "m/s", 0.5..=100.0;
+        /// The most speed that is left after the stop at the cable's end.
+        exit_speed: f32 = 5.0, "m/s", 0.0..=100.0;
+    }
     /// The view. Nothing here changes how the body moves.
     camera: Camera {
         /// Vertical field of view.
@@ -303,6 +354,16 @@ abilities! {
     WallRun: "wall-run" => wall_run.enabled;
     /// Swinging or zipping.
     Grapple: "grapple" => grapple.enabled;
+    /// Climbing ladders.
+    Ladder: "ladder" => ladder.enabled;
+    /// Being thrown by jump pads.
+    JumpPad: "jump-pad" => jump_pad.enabled;
+    /// Riding ziplines.
+    Zipline: "zipline" => zipline.enabled;
+    /// Going over half cover at a sprint.
+    Hurdle: "hurdle" => hurdle.enabled;
+    /// Hanging from a ledge. Without it a ledge is climbed at once.
+    Hang: "hang" => hang.enabled;
 }
 
 /// The sections that don't bear on play, and so are left out of the fingerprint.
@@ -332,6 +393,7 @@ impl Profile {
             },
             at_most!(self, walk.sprint_speed <= jump.max_speed, "m/s"),
             at_most!(self, wall_run.speed <= jump.max_speed, "m/s"),
+            at_most!(self, zipline.min_speed <= zipline.max_speed, "m/s"),
         ];
         bounds.into_iter()
     }
@@ -347,6 +409,12 @@ impl Body {
         }
     }
 
+    /// How many metres above the feet the hands are, when the body hangs by them.
+    pub fn hand_height(&self) -> f32 {
+        const IN_HEIGHTS: f32 = 1.1;
+        IN_HEIGHTS * self.height
+    }
+
     /// Whether ground whose unit normal has this upward part is a floor.
     pub fn is_floor(&self, normal_y: f32) -> bool {
         normal_y >= self.min_floor_normal_y()
@@ -357,6 +425,15 @@ impl Body {
         let (_, cos) = sin_cos(self.max_slope);
         // A slope of exactly that angle must count, however its normal was rounded.
         cos - TOLERANCE
+    }
+}
+
+impl Wall {
+    /// Whether a surface whose unit normal has this upward part is upright enough for a wall.
+    #[doc(hidden)]
+    pub fn is_upright(&self, normal_y: f32) -> bool {
+        let (max_normal_y, _) = sin_cos(self.max_tilt);
+        normal_y.abs() <= max_normal_y + TOLERANCE
     }
 }
 

@@ -6,7 +6,7 @@
 use glam::Vec2;
 
 use super::{Refusal, Span};
-use crate::math::{TOLERANCE, sin_cos, tan};
+use crate::math::tan;
 use crate::profile::{self, Profile};
 
 /// The space that the body keeps from a wall when it can, in metres.
@@ -26,6 +26,7 @@ pub(crate) struct Criteria {
     pub wall_run: RunCriteria,
     pub ledge: LedgeCriteria,
     pub has_hook: bool,
+    pub climbs_ladders: bool,
     /// Follows from `body`. It is worked out once, since it is asked of every triangle.
     min_floor_normal_y: f32,
 }
@@ -93,6 +94,7 @@ impl Criteria {
                 band: profile.ledge.band,
             },
             has_hook: profile.grapple.enabled,
+            climbs_ladders: profile.ladder.enabled,
             min_floor_normal_y,
         }
     }
@@ -104,11 +106,10 @@ impl Criteria {
 
     /// Checks that a plane whose unit normal has this upward part is upright enough for a wall.
     pub fn check_upright(&self, normal_y: f32) -> Result<(), Refusal> {
-        let most = self.wall.max_tilt;
-        let (max_normal_y, _) = sin_cos(most);
-        if normal_y.abs() <= max_normal_y + TOLERANCE {
+        if self.wall.is_upright(normal_y) {
             return Ok(());
         }
+        let most = self.wall.max_tilt;
         let tilt = libm::asinf(normal_y.abs().min(1.0)).to_degrees();
         Err(Refusal::Tilted { tilt, most })
     }

@@ -105,6 +105,20 @@ impl<'a> Rules<'a> {
         }
     }
 
+    /// Checks that a point which is tagged as a ladder can be climbed as one.
+    #[doc(hidden)]
+    pub fn check_ladder(&self, hit: &Hit) -> Result<(), Refusal> {
+        if !self.profile.ladder.enabled {
+            return Err(Refusal::SwitchedOff);
+        }
+        self.check_exposed(hit)?;
+        Criteria::of(self.profile).check_upright(hit.normal.y)?;
+        if self.world.moves(hit.node) {
+            return Err(Refusal::Moves);
+        }
+        Ok(())
+    }
+
     /// What forbids running on a surface with these tags.
     #[doc(hidden)]
     pub fn wall_run_refusal(&self, tags: Tags) -> Option<Refusal> {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use super::fixtures::{Cable, JumpPad, LadderBox};
 use super::instance::{Instance, is_singular};
 use super::layer::Layer;
 use super::rooms::Rooms;
@@ -28,6 +29,8 @@ struct ShapeCache {
 pub(super) enum Role {
     Start(Start),
     Hazard(Volume),
+    JumpPad(JumpPad),
+    Zipline(Cable),
 }
 
 impl ShapeCache {
@@ -80,6 +83,18 @@ impl Role {
             Some((Marker::Hazard { size }, transform)) => {
                 Some(Self::Hazard(Volume::new(transform, size)))
             }
+            Some((Marker::JumpPad { to, rise, size }, transform)) => Some(Self::JumpPad(JumpPad {
+                object: id,
+                at: transform.translation.into(),
+                volume: Volume::new(transform, size),
+                to,
+                rise,
+            })),
+            Some((Marker::Zipline { to }, transform)) => Some(Self::Zipline(Cable::between(
+                id,
+                transform.translation.into(),
+                to,
+            ))),
             _ => level.starts_in(id).first().copied().map(Self::Start),
         }
     }
@@ -87,14 +102,6 @@ impl Role {
     fn is_start(&self) -> bool {
         matches!(self, Self::Start(_))
     }
-}
-
-fn hazards(roles: &BTreeMap<ObjectId, Role>) -> Arc<[Volume]> {
-    let volumes = roles.values().filter_map(|role| match role {
-        Role::Hazard(volume) => Some(*volume),
-        Role::Start(_) => None,
-    });
-    volumes.collect()
 }
 
 impl World {
@@ -120,18 +127,18 @@ impl World {
             .keys()
             .filter_map(|&id| Some((id, Role::of(level, id)?)))
             .collect();
-        Self {
+        let mut world = Self {
             movers: movers::platforms(instances.iter(), level),
             anchors: instances.iter().filter_map(Anchor::of).collect(),
-            hazards: hazards(&roles),
+            ladders: instances.iter().filter_map(LadderBox::of).collect(),
             roles: Arc::new(roles),
             settled: Arc::new(Layer::new(instances)),
-            recent: Arc::default(),
-            replaced: Arc::default(),
             rooms: Arc::new(rooms),
             wall_run_opt_in: level.wall_run_opt_in,
-            memo: Arc::default(),
-        }
+            ..Self::default()
+        };
+        world.list_roles();
+        world
     }
 
     /// The same as [`World::updated`], for a level that differs from this world's only in some
@@ -158,7 +165,7 @@ impl World {
             return None;
         }
         let mut world = self.with_instances_of(level, objects)?;
-        world.update_movers_and_anchors(level, objects);
+        world.update_lists_of_instances(level, objects);
         let start_has_changed = world.update_roles(level, objects);
         let start = if start_has_changed {
             Some(level.start()?.position)
@@ -210,7 +217,7 @@ impl World {
         })
     }
 
-    fn update_movers_and_anchors(&mut self, level: &Level, objects: &BTreeSet<ObjectId>) {
+    fn update_lists_of_instances(&mut self, level: &Level, objects: &BTreeSet<ObjectId>) {
         let edited: Vec<&Instance> = objects
             .iter()
             .flat_map(|id| self.instances_of(*id))
@@ -222,9 +229,15 @@ impl World {
 
         let mut anchors: Vec<Anchor> = self.anchors.to_vec();
         anchors.retain(|anchor| !objects.contains(&anchor.node.object));
-        anchors.extend(edited.into_iter().filter_map(Anchor::of));
+        anchors.extend(edited.iter().copied().filter_map(Anchor::of));
         anchors.sort_by_key(|anchor| anchor.node);
 
+        let mut ladders: Vec<LadderBox> = self.ladders.to_vec();
+        ladders.retain(|ladder| !objects.contains(&ladder.object));
+        ladders.extend(edited.into_iter().filter_map(LadderBox::of));
+        ladders.sort_by_key(|ladder| ladder.object);
+
+        self.ladders = ladders.into();
         self.movers = movers;
         self.anchors = anchors.into();
     }
@@ -243,7 +256,25 @@ impl World {
             roles.remove(&id);
             roles.extend(new.map(|role| (id, role)));
         }
-        self.hazards = hazards(&self.roles);
+        self.list_roles();
         start_has_changed
+    }
+
+    /// Sorts the roles into the lists that a step goes through.
+    fn list_roles(&mut self) {
+        let mut hazards = Vec::new();
+        let mut jump_pads = Vec::new();
+        let mut cables = Vec::new();
+        for role in self.roles.values() {
+            match *role {
+                Role::Hazard(volume) => hazards.push(volume),
+                Role::JumpPad(pad) => jump_pads.push(pad),
+                Role::Zipline(cable) => cables.push(cable),
+                Role::Start(_) => {}
+            }
+        }
+        self.hazards = hazards.into();
+        self.jump_pads = jump_pads.into();
+        self.cables = cables.into();
     }
 }

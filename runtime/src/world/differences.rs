@@ -6,7 +6,7 @@ use glam::Vec3;
 
 use super::instance::Instance;
 use super::movers::Mover;
-use super::{Bounds, World};
+use super::{Bounds, Cable, JumpPad, World};
 
 /// Where the fixed geometry of two worlds differs.
 #[derive(Debug, Clone, Default)]
@@ -28,13 +28,13 @@ impl World {
         differences
     }
 
-    /// Boxes around the differences that matter only in play: hazard markers, and the paths of
-    /// platforms.
+    /// Boxes around the differences that matter only in play: hazard markers, jump pads, ziplines
+    /// and the paths of platforms.
     #[doc(hidden)]
     pub fn play_differences<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = Bounds> {
-        let hazards = self.hazards_not_in(other).chain(other.hazards_not_in(self));
+        let markers = self.markers_not_in(other).chain(other.markers_not_in(self));
         let paths = self.paths_not_in(other).chain(other.paths_not_in(self));
-        hazards.chain(paths)
+        markers.chain(paths)
     }
 
     /// Adds the fixed instances that another world lacks, or has differently.
@@ -62,11 +62,14 @@ impl World {
         }
     }
 
-    fn hazards_not_in<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = Bounds> {
-        self.hazards
-            .iter()
-            .filter(|hazard| !other.hazards.contains(hazard))
+    fn markers_not_in<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = Bounds> {
+        let hazards = not_in(&self.hazards, &other.hazards);
+        let pads = not_in(&self.jump_pads, &other.jump_pads);
+        let cables = not_in(&self.cables, &other.cables);
+        hazards
             .map(|hazard| Bounds::around(hazard.extremes()))
+            .chain(pads.map(JumpPad::bounds))
+            .chain(cables.map(Cable::bounds))
     }
 
     /// A box around the whole path of each mover that another world lacks, or has differently.
@@ -84,4 +87,8 @@ impl World {
             .iter()
             .any(|own| own.shuttle == mover.shuttle && own.instance.same_as(&mover.instance))
     }
+}
+
+fn not_in<'a, T: PartialEq>(own: &'a [T], others: &'a [T]) -> impl Iterator<Item = &'a T> {
+    own.iter().filter(|item| !others.contains(item))
 }

@@ -13,6 +13,7 @@ mod cutaway;
 mod differences;
 mod faces;
 mod features;
+mod fixtures;
 mod instance;
 mod layer;
 mod measures;
@@ -41,6 +42,8 @@ pub(crate) use capsule::Capsule;
 pub use differences::Differences;
 #[doc(hidden)]
 pub use features::{Features, PlacedMesh};
+#[doc(hidden)]
+pub use fixtures::{Cable, JumpPad, Platform};
 use glam::Vec3;
 use instance::Instance;
 use layer::{Layer, LiveLayer};
@@ -78,7 +81,10 @@ pub struct World {
     rooms: Arc<rooms::Rooms>,
     movers: Arc<[Mover]>,
     anchors: Arc<[Anchor]>,
+    ladders: Arc<[fixtures::LadderBox]>,
     hazards: Arc<[Volume]>,
+    jump_pads: Arc<[JumpPad]>,
+    cables: Arc<[Cable]>,
     wall_run_opt_in: bool,
     /// Shared by the worlds that have the same fixed geometry.
     memo: Arc<Memo>,

@@ -9,7 +9,11 @@ mod faults;
 mod formats;
 mod grapple;
 mod ground;
+mod hang;
+mod hurdle;
+mod jump_pad;
 mod knockback;
+mod ladder;
 mod packed;
 mod paint;
 #[cfg(feature = "plugin")]
@@ -21,4 +25,6 @@ mod scene;
 mod slopes;
 mod soak;
 mod spawn;
+mod steering;
 mod wall_run;
+mod zipline;

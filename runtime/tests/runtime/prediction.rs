@@ -10,6 +10,7 @@ use parapet_runtime::profile::Profile;
 use parapet_runtime::world::World;
 
 use crate::scene::Scene;
+use crate::soak::playground;
 use crate::soak::random_play::Soak;
 
 #[path = "../../examples/glide/mode.rs"]
@@ -68,6 +69,33 @@ fn a_state_in_any_built_in_mode_comes_back_the_same() {
         }
     }
     assert!(modes.len() >= 8, "{modes:?}");
+}
+
+#[test]
+fn ladders_pads_ziplines_hurdles_and_hangs_are_predicted_with_no_correction() {
+    const LAG: usize = 12;
+    let level = playground();
+    let profile = Profile::load("adventure").unwrap();
+    let world = World::new(&level, &profile);
+    let step = |state: &State, input: &Input| Stepper::default().step(state, input, &profile, &world);
+    let on_server = Vec::from_iter(Soak::new(&level, &profile, &world, 1).take(60_000));
+
+    let mut labels = BTreeSet::new();
+    for life in on_server.chunk_by(|_, next| !next.relocated) {
+        let mut client = Prediction::new(sent(&life[0].before));
+        for (index, played) in life.iter().enumerate() {
+            client.predict(played.input, step);
+            if index >= LAG && index % 6 == 0 {
+                client.reconcile(sent(&life[index - LAG].after), step);
+                labels.insert(life[index - LAG].after.mode_label());
+            }
+            assert_eq!(*client.latest(), played.after);
+        }
+        assert_eq!(client.corrections(), 0);
+    }
+    for label in ["Ladder", "Jump pad", "Zipline", "Hurdle", "Hang"] {
+        assert!(labels.contains(label), "{labels:?}");
+    }
 }
 
 #[test]

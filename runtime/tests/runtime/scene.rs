@@ -41,6 +41,12 @@ impl Scene {
         self
     }
 
+    /// A jump pad or a zipline.
+    pub fn leading(mut self, kind: &str, at: [f32; 3], to: [f32; 3]) -> Self {
+        self.text += &format!("[[marker]]\nkind = {kind:?}\nat = {at:?}\nto = {to:?}\n");
+        self
+    }
+
     fn add_box(&mut self, table: &str, min: [f32; 3], max: [f32; 3], lines: &str) {
         let min = Vec3::from(min);
         let max = Vec3::from(max);
@@ -70,10 +76,11 @@ impl Scene {
     }
 
     pub fn level(&self) -> Level {
-        let mut level = Level::from_toml("scene", &format!("version = 1\n{}", self.text)).unwrap();
+        let mut level = Level::from_toml("scene", &format!("version = 2\n{}", self.text)).unwrap();
         for object in level.objects.values_mut() {
             object.placement.at = self.frame().transform_point3(object.placement.at);
             object.placement.turn.y += self.yaw;
+            object.carry_target(self.frame());
         }
         level
     }

@@ -33,7 +33,7 @@ fn passes_check_and_verify(arguments: &[&str]) {
 
 #[test]
 fn each_built_in_level_passes_check_and_verify() {
-    for level in ["sample", "tutorial", "parkour", "arena", "outpost", "gym"] {
+    for level in ["sample", "tutorial", "parkour", "adventure", "arena", "outpost", "gym"] {
         passes_check_and_verify(&[level]);
     }
 }
@@ -45,7 +45,7 @@ fn so_does_the_gym_of_any_profile() {
         cover = { half_height = 1.4, full_height = 2.5, \
         recommended_half = 1.7, recommended_full = 2.9 }";
     std::fs::write(&giant, numbers).unwrap();
-    for profile in ["parkour", "tactical", giant.path().to_str().unwrap()] {
+    for profile in ["parkour", "tactical", "adventure", giant.path().to_str().unwrap()] {
         passes_check_and_verify(&["gym", "--profile", profile]);
     }
 }
@@ -91,6 +91,7 @@ fn a_recorded_run_finishes_each_course_and_the_posts_are_the_quicker_way() {
         "slide dash climb cover wall_run grapple",
     );
     time_of("arena", "arena", "cover");
+    time_of("adventure", "adventure", "hurdle ladder hang cover zipline");
     assert!(
         time_of("parkour", "parkour-posts", "wall_run")
             < time_of("parkour", "parkour", "slide wall_run grapple")
@@ -104,6 +105,7 @@ fn a_route_round_a_course_finishes_it() {
     for (level, modes) in [
         ("tutorial", "climb"),
         ("parkour", "wall_run"),
+        ("adventure", "ladder hang zipline"),
         ("arena", "walk"),
         ("outpost", "walk"),
     ] {

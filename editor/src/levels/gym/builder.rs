@@ -33,10 +33,12 @@ const WALL_THICKNESS: f32 = 0.6;
 /// The width of both platforms of a gap, and the length of the far one.
 const PLATFORM_SIDE: f32 = 3.0;
 const GAP_SIGN_HEIGHT: f32 = 1.5;
+/// The width and the depth of a ladder.
+const LADDER_SIZE: Vec3 = Vec3::new(0.7, 0.0, 0.1);
 
 /// The file's first lines. The spawn point is in the first aisle, and faces the first row.
 const HEADER: &str = "\
-version = 1
+version = 2
 [[marker]]
 kind = 'start'
 at = [0, 0, -1.5]
@@ -57,6 +59,7 @@ pub(super) enum Outcome {
 pub(super) enum Form {
     Box,
     Ramp,
+    Ladder,
     /// A wall with an opening of this size.
     Doorway {
         width: f32,
@@ -104,6 +107,7 @@ impl Form {
         match self {
             Self::Box => String::new(),
             Self::Ramp => "shape = 'ramp'".into(),
+            Self::Ladder => "shape = 'ladder'".into(),
             Self::Doorway { width, height } => {
                 format!("shape = 'doorway'\nopening = [{width}, {height}]")
             }
@@ -151,6 +155,36 @@ impl Builder {
 
         self.write_sign(label, Vec3::new(x, GAP_SIGN_HEIGHT, edge_z));
         self.advance(PLATFORM_SIDE, gap.run_up + gap.length + PLATFORM_SIDE);
+    }
+
+    /// Adds a tower with a sign, and a ladder up its front. Returns the middle of its top.
+    pub fn add_tower(&mut self, label: &str, size: Vec3) -> Vec3 {
+        let x = self.next_x + size.x / 2.0;
+        let ladder = LADDER_SIZE.with_y(size.y);
+        let foot = Vec3::new(x, 0.0, self.row_z + ladder.z / 2.0);
+        self.add_exhibit(label, Form::Box, size, Outcome::Neutral);
+        self.write_block(
+            "Ladder",
+            Form::Ladder,
+            ladder,
+            foot,
+            Outcome::Neutral.color(),
+        );
+        Vec3::new(x, size.y, self.row_z - size.z / 2.0)
+    }
+
+    /// Adds a marker that leads to a point, and makes the row deep enough for both.
+    pub fn add_ride(&mut self, kind: &str, at: Vec3, to: Vec3) {
+        self.objects += &format!("[[marker]]\nkind = '{kind}'\nat = {at:.3}\nto = {to:.3}\n");
+        self.row_depth = self.row_depth.max(self.row_z - at.z.min(to.z));
+    }
+
+    /// Takes up some bare floor, under a sign. Returns the middle of its front.
+    pub fn add_lane(&mut self, label: &str, width: f32) -> Vec3 {
+        let front = Vec3::new(self.next_x + width / 2.0, 0.0, self.row_z);
+        self.write_sign(label, front.with_y(GAP_SIGN_HEIGHT));
+        self.advance(width, 0.0);
+        front
     }
 
     /// Lays a floor under all the rows, and returns the level file.

@@ -6,6 +6,7 @@
 
 mod builder;
 mod jumps;
+mod moves;
 
 use bevy::math::Vec3;
 use parapet_runtime::profile::Profile;
@@ -54,6 +55,7 @@ pub(super) fn text(profile: &Profile) -> String {
         }
     }
 
+    moves::add_rows(&mut gym, profile);
     gym.finish()
 }
 

@@ -110,3 +110,21 @@ fn a_jump_from_the_edge_clears_the_gap_that_is_within_it_and_not_the_other() {
         assert!(!gym.jump_clears("beyond a jump"), "{name}");
     }
 }
+
+#[test]
+fn the_labels_on_hurdles_and_hangs_are_what_the_moves_say() {
+    let gym = Gym::new(Profile::load("adventure").unwrap());
+    for (label, height_share, expected) in [
+        ("a hurdle", 0.5, "Hurdle"),
+        ("no hurdle", 0.5, "No hurdle"),
+        ("a hang", 0.98, "Hang"),
+        ("no hang", 0.98, "No hang"),
+    ] {
+        let hit = gym.hit_side(label, Vec3::Z, height_share);
+        let remarks = parapet_survey::moves::explain(gym.rules(), &hit);
+        assert!(
+            remarks.iter().any(|it| it.sentence.starts_with(expected)),
+            "{label}: {remarks:?}"
+        );
+    }
+}

@@ -54,12 +54,19 @@ pub(super) fn dress_remote_player(
 
 pub(super) fn animate_player(
     time: Res<Time>,
+    fixed_time: Res<Time<Fixed>>,
     camera: Single<&FollowCamera>,
     player: Single<(&Character, &mut Figure, &mut Visibility)>,
 ) {
     let (character, mut figure, mut visibility) = player.into_inner();
-    let posture = Posture::from(&character.state);
-    figure.follow(&posture, character.profile.body.height, time.delta_secs());
+    let posture = Posture::from(&character.state_shown(&fixed_time));
+    let aim = Some(character.input.look());
+    figure.follow(
+        &posture,
+        aim,
+        character.profile.body.height,
+        time.delta_secs(),
+    );
     let has_camera_inside = camera.rig.is_inside_figure(&character.profile);
     visibility.set_if_neq(visible_if(!has_camera_inside));
 }
@@ -73,7 +80,7 @@ pub(super) fn animate_remote_players(
     // Everyone on a server has the same profile.
     let height = player.profile.body.height;
     for (other, mut figure, mut visibility) in &mut others {
-        figure.follow(&other.posture, height, time.delta_secs());
+        figure.follow(&other.posture, None, height, time.delta_secs());
         let shoulders = other.posture.position + Vec3::Y * height * SHOULDER_SHARE;
         let is_blocking_view = camera.translation.distance(shoulders) < height / 2.0;
         visibility.set_if_neq(visible_if(!is_blocking_view));

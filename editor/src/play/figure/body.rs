@@ -1,22 +1,17 @@
 //! The component that shows a figure, and the capsules that are its children.
 
-use std::f32::consts::TAU;
-
 use bevy::prelude::*;
 use parapet_runtime::movement::Posture;
+use parapet_runtime::plugin::RiggedFigure;
 
+use super::animation::visible_if;
+use super::motion::Motion;
 use super::pose::Pose;
+use super::poses::Subject;
 use super::skeleton::{self, MODEL_HEIGHT, Paint};
 use crate::viewport::Look;
 
-/// The length of a left and a right step together at 6 m/s, in metres.
-const STRIDE_LENGTH: f32 = 3.0;
-/// The rate at which the pose closes in on the one that is wanted, per second.
-const EASE_RATE: f32 = 20.0;
-/// How far the pose closes in on a frame with no time. A single step should still show its pose.
-const EASE_WHEN_PAUSED: f32 = 0.5;
-
-/// Shows a figure with its feet at its entity's origin.
+/// Shows a figure with its feet at its entity's origin. It makes way for a [`RiggedFigure`] there.
 #[derive(Component)]
 #[require(Transform, Visibility)]
 pub(crate) struct Figure {
@@ -26,8 +21,9 @@ pub(crate) struct Figure {
     suit: Look,
     limbs: Look,
     trim: Look,
-    /// Where in a stride it is, in radians.
-    phase: f32,
+    /// Whether a rigged model takes the suit's look too, and not its own.
+    paints_model: bool,
+    motion: Motion,
 }
 
 /// One capsule of its parent's figure.
@@ -64,30 +60,37 @@ impl Figure {
             suit: Look::plain(suit),
             limbs: Look::plain(limbs),
             trim: Look::plain(trim),
-            phase: 0.0,
+            paints_model: suit.alpha() < 1.0,
+            motion: Motion::default(),
         }
     }
 
-    /// Advances the stride and eases toward a posture, over `seconds`.
-    pub(in crate::play) fn follow(&mut self, posture: &Posture, height: f32, seconds: f32) {
-        // In the model's own scale, so that a small character takes more steps.
-        let speed = posture.velocity.xz().length() * MODEL_HEIGHT / height;
-        // Short steps at low speed, and long ones at a sprint.
-        let stride = STRIDE_LENGTH * (0.4 + speed / 10.0);
-        self.phase = (self.phase + TAU * speed * seconds / stride) % TAU;
-
-        let share = if seconds > 0.0 {
-            1.0 - (-EASE_RATE * seconds).exp()
-        } else {
-            EASE_WHEN_PAUSED
+    /// Moves on toward a posture, over `seconds`. `aim` is the unit direction of its view.
+    pub(in crate::play) fn follow(
+        &mut self,
+        posture: &Posture,
+        aim: Option<Vec3>,
+        height: f32,
+        seconds: f32,
+    ) {
+        let subject = Subject {
+            posture,
+            height,
+            aim,
+            phase: self.motion.phase,
         };
-        self.pose = self.pose.toward(Pose::of(posture, self.phase), share);
+        self.pose = self.motion.next_pose(self.pose, subject, seconds);
         self.height = height;
     }
 
     /// This changes with each footfall.
     pub(in crate::play) fn is_left_foot_leading(&self) -> bool {
-        self.phase < TAU / 2.0
+        self.motion.phase < 0.5
+    }
+
+    /// The look that replaces a rigged model's own, if any does.
+    pub(super) fn model_look(&self) -> Option<Look> {
+        self.paints_model.then(|| self.suit.clone())
     }
 
     fn look(&self, paint: Paint) -> Look {
@@ -122,14 +125,22 @@ pub(super) fn spawn_bones(
 
 /// Moves each figure's capsules into its pose.
 pub(super) fn place_bones(
-    figures: Query<(&Figure, &Children), Changed<Figure>>,
-    mut meshes: Query<(&BoneMesh, &mut Transform)>,
+    figures: Query<(Ref<Figure>, Option<&RiggedFigure>, &Children)>,
+    mut meshes: Query<(&BoneMesh, &mut Transform, &mut Visibility)>,
 ) {
-    for (figure, children) in &figures {
+    for (figure, rigged, children) in &figures {
+        let has_model = rigged.is_some_and(|rigged| rigged.casting().is_some());
+        let mut own_meshes = meshes.iter_many_mut(children);
+        while let Some((_, _, mut visibility)) = own_meshes.fetch_next() {
+            visibility.set_if_neq(visible_if(!has_model));
+        }
+        if !figure.is_changed() {
+            continue;
+        }
         let bones = skeleton::bones(&figure.pose);
         let scale = figure.height / MODEL_HEIGHT;
         let mut own_meshes = meshes.iter_many_mut(children);
-        while let Some((mesh, mut transform)) = own_meshes.fetch_next() {
+        while let Some((mesh, mut transform, _)) = own_meshes.fetch_next() {
             let bone = &bones[mesh.index];
             let direction = (bone.to - bone.from).normalize_or(Vec3::Y);
             *transform = Transform {

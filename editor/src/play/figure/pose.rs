@@ -1,264 +1,117 @@
-//! The figure's pose for each mode. Joint angles are in degrees, and were chosen by eye.
-
-use std::f32::consts::PI;
+//! A pose of the built-in figure, as places for its hips, hands and feet.
+//!
+//! Lengths are in metres for a figure of the model's height, which faces −Z with its right hand at
+//! +X. Angles are in degrees.
 
 use bevy::prelude::*;
-use parapet_runtime::movement::{Act, Posture};
+use parapet_runtime::math::turn_between;
 
-/// The limbs swing their furthest from this speed, in metres a second.
-const FULL_EFFORT_SPEED: f32 = 8.0;
-/// The pose of a climb runs this many times as fast as the climb, so the knees are up before the
-/// top.
-const CLIMB_POSE_RATE: f32 = 1.6;
+/// The hips' height in a figure that stands straight.
+pub(super) const HIP_HEIGHT: f32 = 0.91;
+/// The ankle's height above the ground.
+pub(super) const ANKLE_HEIGHT: f32 = 0.06;
+/// How far the shoulders are up the spine from the hips, and each from the spine.
+pub(super) const SHOULDER_HEIGHT: f32 = 0.49;
+const SHOULDER_OFFSET: f32 = 0.21;
+/// The sign of X for the left and the right, which is the order of each pair of limbs.
+pub(super) const SIDES: [f32; 2] = [-1.0, 1.0];
 
-/// With all its angles at zero, the figure stands straight with its arms down.
-#[derive(Debug, Clone, Copy, Default, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) struct Pose {
+    /// Of the whole figure, to the left. All the rest is within that turn.
+    pub(super) turn: f32,
+    /// Of the whole figure, to the right about its hips.
+    pub(super) tilt: f32,
+    pub(super) hips: Vec3,
     /// The torso's lean from the hips.
     pub(super) lean_forward: f32,
     pub(super) lean_right: f32,
-    /// The whole body's tilt to the right, about its hips.
-    pub(super) tilt: f32,
-    pub(super) legs: Pair<Leg>,
-    pub(super) arms: Pair<Arm>,
+    /// The shoulders' turn to the left, and the head's.
+    pub(super) twist: f32,
+    pub(super) head_turn: f32,
+    pub(super) ankles: [Vec3; 2],
+    pub(super) hands: [Vec3; 2],
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq)]
-pub(super) struct Pair<T> {
-    pub left: T,
-    pub right: T,
-}
-
-#[derive(Debug, Clone, Copy, Default, PartialEq)]
-pub(super) struct Leg {
-    /// Of the thigh, forward.
-    pub swing: f32,
-    /// The bend of the knee.
-    pub knee: f32,
-}
-
-#[derive(Debug, Clone, Copy, Default, PartialEq)]
-pub(super) struct Arm {
-    /// Of the upper arm, forward.
-    pub swing: f32,
-    /// Outward from the body.
-    pub spread: f32,
-    /// The bend of the elbow.
-    pub elbow: f32,
-}
-
-const fn pair<T>(left: T, right: T) -> Pair<T> {
-    Pair { left, right }
-}
-
-const fn both<T: Copy>(limb: T) -> Pair<T> {
-    pair(limb, limb)
-}
-
-const fn leg(swing: f32, knee: f32) -> Leg {
-    Leg { swing, knee }
-}
-
-const fn arm(swing: f32, spread: f32, elbow: f32) -> Arm {
-    Arm {
-        swing,
-        spread,
-        elbow,
+impl Default for Pose {
+    /// At ease.
+    fn default() -> Self {
+        Self::new(HIP_HEIGHT - 0.01, 2.0)
+            .with_ankles([0.0, 0.03], [0.0, -0.05])
+            .with_hands([0.05, -0.53, 0.04], [0.05, -0.53, 0.04])
     }
 }
-
-const RISING: Pose = Pose::new(
-    8.0,
-    pair(leg(62.0, 95.0), leg(-12.0, 30.0)),
-    pair(arm(-35.0, 25.0, 40.0), arm(60.0, 20.0, 70.0)),
-);
-const FALLING: Pose = Pose::new(
-    4.0,
-    pair(leg(32.0, 45.0), leg(2.0, 35.0)),
-    both(arm(15.0, 62.0, 35.0)),
-);
-const SLIDING: Pose = Pose::new(
-    -48.0,
-    pair(leg(84.0, 6.0), leg(100.0, 130.0)),
-    pair(arm(-35.0, 40.0, 10.0), arm(65.0, 20.0, 50.0)),
-);
-const DASHING: Pose = Pose::new(
-    46.0,
-    pair(leg(48.0, 85.0), leg(-42.0, 22.0)),
-    both(arm(-62.0, 14.0, 8.0)),
-);
-const VAULTING: Pose = Pose::new(
-    42.0,
-    pair(leg(100.0, 120.0), leg(80.0, 105.0)),
-    pair(arm(25.0, 12.0, 8.0), arm(40.0, 55.0, 30.0)),
-);
-/// At the top of a climb, pushing down on the ledge.
-const MANTLING: Pose = Pose::new(
-    50.0,
-    pair(leg(105.0, 140.0), leg(55.0, 110.0)),
-    both(arm(25.0, 14.0, 10.0)),
-);
-/// On the rope, by the right hand.
-const SWINGING: Pose = Pose::new(
-    -6.0,
-    pair(leg(38.0, 42.0), leg(14.0, 55.0)),
-    pair(arm(20.0, 45.0, 40.0), arm(168.0, 0.0, 8.0)),
-);
 
 impl Pose {
-    /// The pose for a posture. `phase` is the point of the stride's cycle, in radians.
-    pub(in crate::play) fn of(posture: &Posture, phase: f32) -> Self {
-        match posture.act {
-            Act::Fall if posture.crouched => Self::crouching(0.0, 0.0),
-            Act::Fall if posture.velocity.y > 0.0 => RISING,
-            Act::Fall => FALLING,
-            Act::Slide => SLIDING,
-            Act::Dash => DASHING,
-            Act::WallRun { wall_on_left, .. } => Self::on_wall(phase, wall_on_left),
-            Act::Vault => VAULTING,
-            Act::Climb { progress, .. } => {
-                let share = (progress * CLIMB_POSE_RATE).min(1.0);
-                Self::hanging().toward(MANTLING, share)
-            }
-            Act::Grapple { .. } if !posture.grounded => SWINGING,
-            Act::Cover { lean, .. } => {
-                let mut pose = Self::in_cover(posture.crouched, lean);
-                // Half of a stride makes a shuffle along the wall.
-                pose.legs = Self::on_foot(posture, phase).toward(pose, 0.5).legs;
-                pose
-            }
-            _ => Self::on_foot(posture, phase),
-        }
-    }
-
-    /// Facing cover with the hands up, leaning from −1 at the left to 1 at the right.
-    pub fn in_cover(crouched: bool, lean: f32) -> Self {
-        let stance = if crouched {
-            Self::crouching(0.0, 0.0)
-        } else {
-            Self::striding(0.0, 0.1)
-        };
+    /// A torso with the hips at a height. They go back as it leans, to keep it over the feet.
+    pub(super) fn new(hip_height: f32, lean_forward: f32) -> Self {
+        const BALANCE: f32 = 0.3;
         Self {
-            lean_forward: if crouched { 24.0 } else { 2.0 },
-            lean_right: 30.0 * lean,
-            tilt: 14.0 * lean,
-            legs: stance.legs,
-            arms: both(arm(30.0, 22.0, 115.0)),
+            turn: 0.0,
+            tilt: 0.0,
+            hips: Vec3::new(0.0, hip_height, BALANCE * lean_forward.to_radians().sin()),
+            lean_forward,
+            lean_right: 0.0,
+            twist: 0.0,
+            head_turn: 0.0,
+            ankles: [Vec3::ZERO; 2],
+            hands: [Vec3::ZERO; 2],
         }
     }
 
-    /// Running with the feet on a wall, and the near hand out to it.
-    pub fn on_wall(phase: f32, wall_on_left: bool) -> Self {
-        let mut pose = Self::striding(phase, 1.0);
-        let reaching = arm(15.0, 62.0, 25.0);
-        if wall_on_left {
-            pose.tilt = 20.0;
-            pose.arms.left = reaching;
-        } else {
-            pose.tilt = -20.0;
-            pose.arms.right = reaching;
+    /// Puts each foot this far up and forward of where it would stand.
+    pub(super) fn with_ankles(mut self, left: [f32; 2], right: [f32; 2]) -> Self {
+        const STANCE: f32 = 0.12;
+        for (index, [up, forward]) in [left, right].into_iter().enumerate() {
+            self.ankles[index] = Vec3::new(SIDES[index] * STANCE, ANKLE_HEIGHT + up, -forward);
         }
-        pose
+        self
     }
 
-    /// From a ledge, by both hands.
-    pub fn hanging() -> Self {
-        let legs = pair(leg(45.0, 75.0), leg(5.0, 15.0));
-        Self::new(0.0, legs, both(arm(140.0, 8.0, 20.0)))
+    /// Puts each hand this far outward, up and forward of its shoulder.
+    pub(super) fn with_hands(mut self, left: [f32; 3], right: [f32; 3]) -> Self {
+        for (index, [outward, up, forward]) in [left, right].into_iter().enumerate() {
+            let side = SIDES[index];
+            self.hands[index] = self.shoulder(side) + Vec3::new(side * outward, up, -forward);
+        }
+        self
+    }
+
+    /// Lowers the hips and leans forward with them, keeping the feet where they are.
+    pub(super) fn dipped(mut self, depth: f32) -> Self {
+        const LEAN_PER_METRE: f32 = 80.0;
+        let before = self.shoulder(0.0);
+        self.hips += Vec3::new(0.0, -depth, depth / 3.0);
+        self.lean_forward += LEAN_PER_METRE * depth;
+        let moved = self.shoulder(0.0) - before + Vec3::new(0.0, 0.5, -0.6) * depth;
+        self.hands = self.hands.map(|hand| hand + moved);
+        self
+    }
+
+    /// From upright to how the torso is.
+    pub(super) fn torso(&self) -> Quat {
+        Quat::from_rotation_z(-self.lean_right.to_radians())
+            * Quat::from_rotation_y(self.twist.to_radians())
+            * Quat::from_rotation_x(-self.lean_forward.to_radians())
+    }
+
+    /// `side` is one of [`SIDES`], or 0 for between them.
+    pub(super) fn shoulder(&self, side: f32) -> Vec3 {
+        self.hips + self.torso() * Vec3::new(side * SHOULDER_OFFSET, SHOULDER_HEIGHT, 0.0)
     }
 
     /// The pose that is `share` of the way from this one to another.
     pub(super) fn toward(self, other: Self, share: f32) -> Self {
         Self {
+            turn: self.turn + turn_between(self.turn, other.turn) * share,
+            tilt: self.tilt.lerp(other.tilt, share),
+            hips: self.hips.lerp(other.hips, share),
             lean_forward: self.lean_forward.lerp(other.lean_forward, share),
             lean_right: self.lean_right.lerp(other.lean_right, share),
-            tilt: self.tilt.lerp(other.tilt, share),
-            legs: Pair {
-                left: self.legs.left.toward(other.legs.left, share),
-                right: self.legs.right.toward(other.legs.right, share),
-            },
-            arms: Pair {
-                left: self.arms.left.toward(other.arms.left, share),
-                right: self.arms.right.toward(other.arms.right, share),
-            },
-        }
-    }
-
-    /// A pose with no lean or tilt to either side.
-    const fn new(lean_forward: f32, legs: Pair<Leg>, arms: Pair<Arm>) -> Self {
-        Self {
-            lean_forward,
-            lean_right: 0.0,
-            tilt: 0.0,
-            legs,
-            arms,
-        }
-    }
-
-    fn on_foot(posture: &Posture, phase: f32) -> Self {
-        let speed = posture.velocity.xz().length();
-        // The root gives even a slow walk a clear swing.
-        let effort = (speed / FULL_EFFORT_SPEED).min(1.0).sqrt();
-        if posture.crouched {
-            Self::crouching(phase, effort)
-        } else {
-            Self::striding(phase, effort)
-        }
-    }
-
-    /// `effort` is from 0 for standing to 1 for a sprint. The sides are half a cycle apart.
-    fn striding(phase: f32, effort: f32) -> Self {
-        let opposite = phase + PI;
-        let legs = pair(
-            Leg::striding(phase, effort),
-            Leg::striding(opposite, effort),
-        );
-        let arms = pair(
-            Arm::striding(phase, effort),
-            Arm::striding(opposite, effort),
-        );
-        Self::new(2.0 + 16.0 * effort, legs, arms)
-    }
-
-    fn crouching(phase: f32, effort: f32) -> Self {
-        let step = 8.0 + 26.0 * effort * phase.sin();
-        let legs = pair(leg(98.0 + step, 146.0), leg(98.0 - step, 146.0));
-        Self::new(48.0, legs, both(arm(62.0, 14.0, 75.0)))
-    }
-}
-
-impl Leg {
-    /// The knee bends most while the leg is swinging forward.
-    fn striding(phase: f32, effort: f32) -> Self {
-        Self {
-            swing: 4.0 + effort * (14.0 + 46.0 * phase.sin()),
-            knee: 8.0 + effort * (22.0 + 78.0 * phase.cos().max(0.0)),
-        }
-    }
-
-    fn toward(self, other: Self, share: f32) -> Self {
-        Self {
-            swing: self.swing.lerp(other.swing, share),
-            knee: self.knee.lerp(other.knee, share),
-        }
-    }
-}
-
-impl Arm {
-    /// An arm swings against the leg on its side.
-    fn striding(phase: f32, effort: f32) -> Self {
-        Self {
-            swing: -52.0 * effort * phase.sin(),
-            spread: 7.0,
-            elbow: 14.0 + 76.0 * effort,
-        }
-    }
-
-    fn toward(self, other: Self, share: f32) -> Self {
-        Self {
-            swing: self.swing.lerp(other.swing, share),
-            spread: self.spread.lerp(other.spread, share),
-            elbow: self.elbow.lerp(other.elbow, share),
+            twist: self.twist.lerp(other.twist, share),
+            head_turn: self.head_turn.lerp(other.head_turn, share),
+            ankles: [0, 1].map(|side| self.ankles[side].lerp(other.ankles[side], share)),
+            hands: [0, 1].map(|side| self.hands[side].lerp(other.hands[side], share)),
         }
     }
 }

@@ -1,18 +1,14 @@
 //! The figure's capsules, and where a pose puts them. Lengths are in metres.
-//!
-//! The figure faces −Z with its right hand at +X. It is built outward from the middle of the hips,
-//! and then moved so that it stands on the origin.
 
 use bevy::prelude::*;
+use parapet_runtime::plugin::figures::middle_joint;
 
-use super::pose::{Arm, Leg, Pose};
+use super::pose::{ANKLE_HEIGHT, Pose, SHOULDER_HEIGHT, SIDES};
 
 /// The standing height that the lengths here add up to.
 pub(super) const MODEL_HEIGHT: f32 = 1.8;
-/// How far the shoulders are up the spine from the hips.
-const SHOULDER_HEIGHT: f32 = 0.49;
-/// The whole body moves sideways by this many metres for each degree that it leans that way.
-const SHIFT_PER_DEGREE: f32 = 0.004;
+/// How far each hip is from the middle.
+const HIP_OFFSET: f32 = 0.1;
 
 const HIPS: Shape = Shape::new(0.115, 0.13, Paint::Limb);
 const BELLY: Shape = Shape::new(0.125, 0.2, Paint::Suit);
@@ -23,12 +19,13 @@ const VISOR: Shape = Shape::new(0.048, 0.1, Paint::Limb);
 const BACKPACK: Shape = Shape::new(0.095, 0.16, Paint::Trim);
 const THIGH: Shape = Shape::new(0.085, 0.43, Paint::Limb);
 const SHIN: Shape = Shape::new(0.062, 0.43, Paint::Limb);
-const FOOT: Shape = Shape::new(0.06, 0.13, Paint::Trim);
+const FOOT: Shape = Shape::new(ANKLE_HEIGHT, 0.13, Paint::Trim);
 const UPPER_ARM: Shape = Shape::new(0.056, 0.28, Paint::Suit);
 const FOREARM: Shape = Shape::new(0.046, 0.28, Paint::Limb);
+const HAND: Shape = Shape::new(0.052, 0.02, Paint::Trim);
 
-/// The torso's seven, and five for each side.
-const BONE_COUNT: usize = 17;
+/// The torso's seven, and six for each side.
+const BONE_COUNT: usize = 19;
 
 /// Which of a figure's colours a bone has.
 #[derive(Clone, Copy)]
@@ -82,82 +79,76 @@ impl Shape {
     }
 }
 
-/// The bones, always in the same order, with the lowest knee or ankle on the ground.
+/// The bones, always in the same order.
 pub(super) fn bones(pose: &Pose) -> Vec<Bone> {
-    let torso = roll_right(pose.lean_right) * swing_forward(-pose.lean_forward);
     let mut bones = Vec::with_capacity(BONE_COUNT);
-    bones.extend(torso_bones(torso));
-
-    let mut lowest_joint = 0.0f32;
-    let left = (-1.0, pose.legs.left, pose.arms.left);
-    let right = (1.0, pose.legs.right, pose.arms.right);
-    for (side, leg, arm) in [left, right] {
-        let [thigh, shin, foot] = leg_bones(leg, side);
-        lowest_joint = lowest_joint.min(shin.to.y).min(thigh.to.y);
-        bones.extend([thigh, shin, foot]);
-        bones.extend(arm_bones(arm, side, torso));
+    bones.extend(torso_bones(pose));
+    for (index, side) in SIDES.into_iter().enumerate() {
+        bones.extend(leg_bones(pose, pose.ankles[index], side));
+        bones.extend(arm_bones(pose, pose.hands[index], side));
     }
-
-    // The hips go back as the torso leans forward, which keeps the body over its feet.
-    let top_of_belly = torso * Vec3::Y * 0.3;
-    let hips = Vec3::new(0.0, FOOT.radius - lowest_joint, -top_of_belly.z);
-    let tilt = roll_right(pose.tilt);
-    let shift = Vec3::X * pose.lean_right * SHIFT_PER_DEGREE;
+    let tilt = Quat::from_rotation_z(-pose.tilt.to_radians());
+    let turn = Quat::from_rotation_y(pose.turn.to_radians());
     for bone in &mut bones {
-        bone.from = hips + tilt * bone.from + shift;
-        bone.to = hips + tilt * bone.to + shift;
+        bone.from = turn * (pose.hips + tilt * (bone.from - pose.hips));
+        bone.to = turn * (pose.hips + tilt * (bone.to - pose.hips));
     }
     bones
 }
 
-fn torso_bones(torso: Quat) -> [Bone; 7] {
-    let spine = torso * Vec3::Y;
-    let right = torso * Vec3::X;
+/// Where the ankles really get to.
+#[cfg(test)]
+pub(super) fn ankles(pose: &Pose) -> [Vec3; 2] {
+    [0, 1].map(|index| leg_bones(pose, pose.ankles[index], SIDES[index])[2].from)
+}
+
+fn torso_bones(pose: &Pose) -> [Bone; 7] {
+    let torso = pose.torso();
+    let up_spine = |height: f32| pose.hips + torso * Vec3::Y * height;
     let behind = torso * Vec3::Z * 0.12;
     // The neck leans half as far as the torso, and the head itself stays level.
     let neck = Quat::IDENTITY.slerp(torso, 0.5) * Vec3::Y;
-    let head = spine * 0.56 + neck * 0.17;
-    let face = head + Vec3::new(0.0, 0.015, -0.075);
+    let head = up_spine(0.56) + neck * 0.17;
+    let gaze = Quat::from_rotation_y(pose.head_turn.to_radians());
+    let face = head + gaze * Vec3::new(0.0, 0.015, -0.075);
     [
-        HIPS.centered(Vec3::ZERO, Vec3::X),
-        BELLY.between(spine * 0.1, spine * 0.3),
-        CHEST.between(spine * 0.32, spine * 0.42),
-        SHOULDERS.centered(spine * SHOULDER_HEIGHT, right),
+        HIPS.centered(pose.hips, Vec3::X),
+        BELLY.between(up_spine(0.1), up_spine(0.3)),
+        CHEST.between(up_spine(0.32), up_spine(0.42)),
+        SHOULDERS.centered(up_spine(SHOULDER_HEIGHT), torso * Vec3::X),
         HEAD.centered(head, Vec3::Y),
-        VISOR.centered(face, right),
-        BACKPACK.between(spine * 0.27 + behind, spine * 0.43 + behind),
+        VISOR.centered(face, gaze * Vec3::X),
+        BACKPACK.between(up_spine(0.27) + behind, up_spine(0.43) + behind),
     ]
 }
 
-/// `side` is −1 for the left and 1 for the right.
-fn leg_bones(leg: Leg, side: f32) -> [Bone; 3] {
-    let hip = Vec3::X * 0.1 * side;
-    let shin_angle = leg.swing - leg.knee;
-    // The ankle takes up most of the shin's angle, so the foot stays nearly level.
-    let foot_angle = shin_angle / 4.0;
-    let thigh = THIGH.out_from(hip, swing_forward(leg.swing) * Vec3::NEG_Y);
-    let shin = SHIN.out_from(thigh.to, swing_forward(shin_angle) * Vec3::NEG_Y);
-    let foot = FOOT.out_from(shin.to, swing_forward(foot_angle) * Vec3::NEG_Z);
+/// Two bones from a joint toward a goal, which bend toward `pole`.
+fn limb([upper, lower]: [Shape; 2], root: Vec3, goal: Vec3, pole: Vec3) -> [Bone; 2] {
+    let middle = middle_joint(root, goal, [upper.length, lower.length], pole);
+    let onward = (goal - middle).normalize_or(Vec3::NEG_Y);
+    [upper.between(root, middle), lower.out_from(middle, onward)]
+}
+
+fn leg_bones(pose: &Pose, ankle: Vec3, side: f32) -> [Bone; 3] {
+    let hip = pose.hips + Vec3::X * HIP_OFFSET * side;
+    let knee_points = Vec3::new(0.15 * side, 0.4, -1.0);
+    let [thigh, shin] = limb([THIGH, SHIN], hip, ankle, knee_points);
+    // A foot is flat on the ground, and in the air comes to be square to its shin.
+    let lifted = ((shin.to.y - ANKLE_HEIGHT) / 0.15).clamp(0.0, 1.0);
+    let square = Vec3::X.cross(shin.to - shin.from).normalize_or(Vec3::NEG_Z);
+    let toes = Vec3::NEG_Z.lerp(square, lifted).normalize_or(Vec3::NEG_Z);
+    let foot = FOOT.out_from(shin.to, toes);
     [thigh, shin, foot]
 }
 
-/// `side` is −1 for the left and 1 for the right.
-fn arm_bones(arm: Arm, side: f32, torso: Quat) -> [Bone; 2] {
-    let shoulder = torso * Vec3::Y * SHOULDER_HEIGHT + torso * Vec3::X * 0.21 * side;
-    let spread = roll_right(-arm.spread * side);
-    let upper_direction = spread * swing_forward(arm.swing) * Vec3::NEG_Y;
-    let lower_direction = spread * swing_forward(arm.swing + arm.elbow) * Vec3::NEG_Y;
-    let upper_arm = UPPER_ARM.out_from(shoulder, upper_direction);
-    let forearm = FOREARM.out_from(upper_arm.to, lower_direction);
-    [upper_arm, forearm]
-}
-
-/// Swings what hangs down toward the front, and so what stands up toward the back.
-fn swing_forward(degrees: f32) -> Quat {
-    Quat::from_rotation_x(degrees.to_radians())
-}
-
-/// Rolls what stands up toward the right, and so what hangs down toward the left.
-fn roll_right(degrees: f32) -> Quat {
-    Quat::from_rotation_z(-degrees.to_radians())
+fn arm_bones(pose: &Pose, hand: Vec3, side: f32) -> [Bone; 3] {
+    let elbow_points = pose.torso() * Vec3::new(0.5 * side, -0.5, 0.7);
+    let [upper_arm, forearm] = limb(
+        [UPPER_ARM, FOREARM],
+        pose.shoulder(side),
+        hand,
+        elbow_points,
+    );
+    let hand = HAND.centered(forearm.to, Vec3::Y);
+    [upper_arm, forearm, hand]
 }

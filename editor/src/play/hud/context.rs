@@ -2,8 +2,9 @@
 
 use bevy::prelude::Vec3;
 use bevy_egui::egui::{Align2, Color32, Pos2, Rect};
-use parapet_runtime::movement::State;
+use parapet_runtime::movement::{Posture, State};
 use parapet_runtime::plugin::Character;
+use parapet_runtime::plugin::figures::hands_of;
 use parapet_runtime::profile::Profile;
 use parapet_runtime::world::World;
 
@@ -15,7 +16,7 @@ use crate::viewport::Canvas;
 const MARGIN: f32 = 10.0;
 /// Between two plates of a column, in points.
 const ROW_GAP: f32 = 4.0;
-/// Ropes and name tags are attached at this share of the body's height.
+/// Name tags are attached at this share of the body's height.
 const OVERHEAD: f32 = 1.05;
 
 pub(in crate::play) struct Hud<'a> {
@@ -36,6 +37,21 @@ impl Hud<'_> {
     /// The picture, less its margin.
     pub(super) fn area(&self) -> Rect {
         self.canvas.painter.clip_rect().shrink(MARGIN)
+    }
+
+    /// The hand that holds the rope of a character who is on one.
+    pub(super) fn rope_hand(&self, posture: &Posture) -> Vec3 {
+        let [_, right] = hands_of(posture, self.profile().body.height, None);
+        right.unwrap_or(posture.position)
+    }
+
+    /// What the character's eye is aimed at, or else the point `range` metres along its view. That
+    /// need not be the picture's middle, since the camera is elsewhere.
+    pub(super) fn aimed_at(&self, range: f32) -> Vec3 {
+        let eye = self.state.eye(self.profile());
+        let look = self.character.input.look();
+        let hit = self.world.ray(eye, look, range);
+        hit.map_or(eye + look * range, |hit| hit.point)
     }
 
     /// The point just above the head of a character that stands at `feet`.

@@ -2,10 +2,10 @@
 
 use bevy::prelude::Vec3;
 use bevy_egui::egui::{Color32, Stroke};
-use parapet_runtime::movement::{Grapple, Mode, hook_target};
+use parapet_runtime::movement::{Grapple, Mode, Posture, hook_target};
 
 use super::context::Hud;
-use crate::play::colors::{ALERT, READY};
+use crate::play::colors::{ALERT, DARK_EDGE};
 
 const ROPE_SEGMENTS: u32 = 16;
 /// The middle of the rope hangs down by its slack, but by at most this many metres.
@@ -21,7 +21,7 @@ pub(super) fn draw(hud: &Hud) {
 }
 
 fn draw_rope(hud: &Hud, rope: &Grapple) {
-    let hand = hud.overhead(hud.state.position);
+    let hand = hud.rope_hand(&Posture::from(&hud.state));
     let slack = rope.length - rope.anchor.distance(hud.state.center(hud.profile()));
     let sag = Vec3::NEG_Y * slack.clamp(0.0, MOST_SAG);
     let stroke = Stroke::new(2.5, Color32::WHITE.lerp_to_gamma(ALERT, rope.tension));
@@ -33,35 +33,24 @@ fn draw_rope(hud: &Hud, rope: &Grapple) {
         hud.canvas.line(from, to, stroke);
         from = to;
     }
-    hud.canvas.dot(rope.anchor, 5.0, READY);
+    hud.canvas.dot(rope.anchor, 6.5, DARK_EDGE);
+    hud.canvas.dot(rope.anchor, 4.5, Color32::WHITE);
 }
 
-/// A large ring where the hook would hold, or else a small one at what is aimed at.
+/// A large ring where the hook would hold, or else a small one at what is aimed at. Both are white
+/// on black, since what holds the hook is tinted cyan.
 fn draw_crosshair(hud: &Hud) {
     let target = hook_target(&hud.state, &hud.character.input, hud.profile(), hud.world);
-    match target {
-        Some(target) => draw_ring(hud, target, 9.0, READY),
-        None => draw_ring(hud, aimed_at(hud), 2.5, Color32::WHITE),
-    }
-}
-
-/// The aim is from the character's eye, not the camera's, so it need not be the picture's middle.
-fn aimed_at(hud: &Hud) -> Vec3 {
-    let eye = hud.state.eye(hud.profile());
-    let look = hud.character.input.look();
-    let range = hud.profile().grapple.range();
-    match hud.world.ray(eye, look, range) {
-        Some(hit) => hit.point,
-        None => eye + look * range,
-    }
-}
-
-fn draw_ring(hud: &Hud, point: Vec3, radius: f32, color: Color32) {
+    let point = target.unwrap_or_else(|| hud.aimed_at(hud.profile().grapple.range()));
     let Some(at) = hud.canvas.project(point) else {
         return;
     };
+    let (radius, width) = if target.is_some() {
+        (12.0, 2.5)
+    } else {
+        (2.5, 1.5)
+    };
     let painter = &hud.canvas.painter;
-    let outline = Stroke::new(3.5, Color32::from_black_alpha(110));
-    painter.circle_stroke(at, radius, outline);
-    painter.circle_stroke(at, radius, Stroke::new(1.8, color));
+    painter.circle_stroke(at, radius, Stroke::new(width + 2.5, DARK_EDGE));
+    painter.circle_stroke(at, radius, Stroke::new(width, Color32::WHITE));
 }

@@ -2,6 +2,7 @@
 
 mod clock;
 mod context;
+mod crosshair;
 mod debug;
 mod hook;
 mod online;
@@ -28,6 +29,7 @@ pub(super) fn draw<'a>(
     }
     signs::draw(hud, level);
     hook::draw(hud);
+    crosshair::draw(hud);
     status::draw_character(hud);
     prompts::draw(hud);
     // The debug readout takes the clock's corner.

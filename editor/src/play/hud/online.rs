@@ -13,7 +13,11 @@ pub(super) fn draw_other_player(hud: &Hud, other: &RemotePlayer) {
     let canvas = &hud.canvas;
     let overhead = hud.overhead(other.posture.position);
     if let Act::Grapple { anchor, .. } = other.posture.act {
-        canvas.line(overhead, anchor, Stroke::new(1.5, Color32::WHITE));
+        canvas.line(
+            hud.rope_hand(&other.posture),
+            anchor,
+            Stroke::new(1.5, Color32::WHITE),
+        );
         return;
     }
     let is_near = canvas.camera.eye.translation.distance(overhead) < NAME_RANGE;

@@ -1,32 +1,54 @@
-//! Which keys do what: all of them in a line or, in cover, the moves that the cover offers.
+//! Which keys do what: all of them in a line, or those of the mode, and what is offered nearby.
 
 use bevy::prelude::Vec3;
-use bevy_egui::egui::{Align2, Vec2, pos2};
-use parapet_runtime::movement::{Button, Cover, Mode, Offer, Route};
+use bevy_egui::egui::{Align2, Pos2, Rect, vec2};
+use parapet_runtime::movement::{Button, Cover, Mode, Offer, Route, step};
 use parapet_runtime::rules::CoverClass;
 
 use super::context::Hud;
 use crate::play::colors::{COVER, QUIET};
 use crate::settings::Control;
+use crate::viewport::LABEL_SIZE;
 
 /// Between two entries of the line of keys.
 const GAP: &str = "   ";
 /// The heights of the labels over a move's goal, in metres. They differ so that both can be read.
 const CORNER_LABEL_HEIGHT: f32 = 1.3;
 const GAP_LABEL_HEIGHT: f32 = 0.5;
+/// The prompt to take cover is this many metres above its stance.
+const COVER_LABEL_HEIGHT: f32 = 0.8;
 
 pub(super) fn draw(hud: &Hud) {
-    if let Mode::Cover(cover) = &hud.state.mode {
-        draw_cover_keys(hud, cover);
-        for route in [cover.corner, cover.gap].into_iter().flatten() {
-            draw_cover_move(hud, cover, &route);
+    let at = hud.area().center_bottom();
+    let anchor = Align2::CENTER_BOTTOM;
+    match keys_of_mode(hud) {
+        Some(keys) => hud
+            .canvas
+            .plate(at, anchor, &keys.join("    "), 15.0, COVER),
+        None => hud.canvas.plate(at, anchor, &all_keys(hud), 12.0, QUIET),
+    };
+    match &hud.state.mode {
+        Mode::Cover(cover) => {
+            let mut taken = Vec::new();
+            for route in [cover.corner, cover.gap].into_iter().flatten() {
+                draw_cover_move(hud, cover, &route, &mut taken);
+            }
         }
-    } else {
-        let at = hud.area().center_bottom();
-        let text = all_keys(hud);
-        hud.canvas
-            .plate(at, Align2::CENTER_BOTTOM, &text, 12.0, QUIET);
+        Mode::Walk => draw_cover_offer(hud),
+        _ => {}
     }
+}
+
+/// The keys of a mode that has its own.
+fn keys_of_mode(hud: &Hud) -> Option<Vec<String>> {
+    let text = match &hud.state.mode {
+        Mode::Cover(cover) => return Some(cover_keys(hud, cover)),
+        Mode::Ladder(_) => "{move} climb,{jump} jump off,{crouch} let go",
+        Mode::Hang(_) => "{move} shimmy,{jump} climb,{crouch} drop",
+        Mode::Zipline(_) => "{jump} jump off,{crouch} let go",
+        _ => return None,
+    };
+    Some(text.split(',').map(|it| hud.keys.fill_in(it)).collect())
 }
 
 /// The character's keys, and then the game's. In the editor those have a line of their own.
@@ -53,10 +75,10 @@ fn all_keys(hud: &Hud) -> String {
     } else {
         String::new()
     };
-    format!("{moves}\n{hint}{shared}{GAP}[T] free the mouse{GAP}[F3] probes{GAP}[Esc] stop")
+    format!("{moves}\n{hint}{shared}{GAP}[T] profile and panels{GAP}[F3] probes{GAP}[Esc] stop")
 }
 
-fn draw_cover_keys(hud: &Hud, cover: &Cover) {
+fn cover_keys(hud: &Hud, cover: &Cover) -> Vec<String> {
     let settings = &hud.profile().cover;
     let is_half = cover.class == CoverClass::Half;
     let is_in_stance = cover.travel.is_none();
@@ -68,15 +90,12 @@ fn draw_cover_keys(hud: &Hud, cover: &Cover) {
         offers.push(format!("{} vault", hud.keys.button(Button::Jump)));
     }
     offers.push(format!("{} leave", hud.keys.button(Button::Cover)));
-
-    let at = pos2(hud.canvas.camera.rect.center().x, hud.area().bottom());
-    let text = offers.join("    ");
-    hud.canvas
-        .plate(at, Align2::CENTER_BOTTOM, &text, 15.0, COVER);
+    offers.push(format!("{} view", hud.keys.control(Control::View)));
+    offers
 }
 
 /// Marks where a move round a corner or across a gap would end.
-fn draw_cover_move(hud: &Hud, cover: &Cover, route: &Route) {
+fn draw_cover_move(hud: &Hud, cover: &Cover, route: &Route, taken: &mut Vec<Rect>) {
     let name = match route.offer {
         Some(Offer::Corner) => "round the corner",
         Some(Offer::Spin) => "spin across",
@@ -92,7 +111,53 @@ fn draw_cover_move(hud: &Hud, cover: &Cover, route: &Route) {
     } else {
         GAP_LABEL_HEIGHT
     };
-    let above = route.goal + Vec3::Y * height;
     hud.canvas.dot(route.goal, 4.0, COVER);
-    hud.canvas.label(above, Vec2::ZERO, &text);
+    draw_prompt(hud, route.goal + Vec3::Y * height, &text, taken);
+}
+
+/// Where the cover button would take the character, if anywhere. Pressing it is the only sure way
+/// to know.
+fn draw_cover_offer(hud: &Hud) {
+    let mut pressing = hud.character.input;
+    pressing.held.set(Button::Cover, true);
+    let (next, _) = step(&hud.character.state, &pressing, hud.profile(), hud.world);
+    if let Mode::Cover(cover) = next.mode {
+        let stance = cover.travel.map_or(next.position, |route| route.goal);
+        let on_wall = stance - cover.out * hud.profile().body.radius;
+        let text = format!("{} take cover", hud.keys.button(Button::Cover));
+        draw_prompt(
+            hud,
+            on_wall + Vec3::Y * COVER_LABEL_HEIGHT,
+            &text,
+            &mut Vec::new(),
+        );
+    }
+}
+
+/// A label at a place in the world, or at the picture's edge if that is out of it or behind.
+fn draw_prompt(hud: &Hud, place: Vec3, text: &str, taken: &mut Vec<Rect>) {
+    /// It keeps this many points clear of the line of keys, and of the column at the top.
+    const CLEARANCE: f32 = 60.0;
+    let eye = hud.canvas.camera.eye;
+    let area = hud.area().shrink2(vec2(0.0, CLEARANCE));
+    let is_to_the_right = (place - eye.translation).dot(*eye.right()) > 0.0;
+    let side = if is_to_the_right {
+        area.right()
+    } else {
+        area.left()
+    };
+    let projected = hud.canvas.project(place);
+    let mut at = area.clamp(projected.unwrap_or(Pos2::new(side, area.center().y)));
+    // Two at one edge go one under the other.
+    let anchor = Align2::CENTER_CENTER;
+    while hud
+        .canvas
+        .plate_if_clear(taken, at, anchor, text, LABEL_SIZE, COVER)
+        .is_none()
+    {
+        at.y += LABEL_SIZE;
+        if !area.expand(CLEARANCE).contains(at) {
+            break;
+        }
+    }
 }

@@ -22,7 +22,10 @@ pub(super) fn draw_character(hud: &Hud) {
         mode => mode_color(mode.info()),
     };
     column.add(&state.mode_label(), 20.0, color);
-    let speed = state.velocity.xz().length();
+    let speed = match state.mode {
+        Mode::Ladder(_) | Mode::Zipline(_) => state.velocity.length(),
+        _ => state.velocity.xz().length(),
+    };
     column.add(&format!("{speed:.1} m/s"), 14.0, Color32::WHITE);
 
     if profile.dash.enabled {
@@ -76,8 +79,9 @@ pub(super) fn draw_switches(hud: &Hud) {
         canvas.label(replay.spot, vec2(0.0, -20.0), "The spot");
         notes.push("Replaying a trial: M for full speed, F3 for its probes, Esc stops");
     } else if play.mouse_free && !play.standalone {
-        notes.push("The mouse is free: T takes it back");
+        notes.push("The mouse is free: T or a click here takes it back");
     }
+    notes.extend(play.figure_faults.iter().map(String::as_str));
     if !notes.is_empty() {
         // This leaves room above for the state of the connection.
         let at = hud.area().center_top() + vec2(0.0, 30.0);

@@ -8,6 +8,7 @@ mod controls;
 mod debug;
 mod diagnostics;
 mod entities;
+mod figure;
 mod folder_scan;
 mod inspector;
 pub(super) mod materials;

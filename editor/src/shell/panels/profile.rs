@@ -6,6 +6,7 @@ use bevy::prelude::{Commands, InMut, ResMut};
 use bevy_egui::egui::{self, Align, Layout, RichText, Ui};
 use parapet_runtime::profile::{Field, FieldValue, Profile};
 
+use super::figure::FigureSection;
 use crate::document::Document;
 use crate::shell::buttons::Buttons;
 use crate::text::{sentence, unit_suffix};
@@ -26,6 +27,7 @@ pub(super) fn show(
     mut buttons: Buttons,
     mut document: ResMut<Document>,
     mut draft: ResMut<ProfileDraft>,
+    figure: FigureSection,
 ) {
     ui.horizontal(|ui| {
         if let Some(name) = show_built_in_names(ui, &document) {
@@ -50,7 +52,10 @@ pub(super) fn show(
     egui::ScrollArea::vertical()
         .auto_shrink(false)
         .max_height(height)
-        .show(ui, |ui| show_sections(ui, &mut profile));
+        .show(ui, |ui| {
+            figure.show(ui, &mut commands, &mut profile);
+            show_sections(ui, &mut profile);
+        });
 
     if let Some(conflict) = profile.conflict() {
         // The message is written for a file, and names keys as that does.

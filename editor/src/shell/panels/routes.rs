@@ -7,7 +7,7 @@ use parapet_runtime::profile::{Ability, Profile};
 
 use crate::background::{Analysis, RouteQuery};
 use crate::document::Document;
-use crate::play::{PlaybackGhost, mode_color, trail};
+use crate::play::{PlaybackGhost, Trails, mode_color};
 use crate::shell::buttons::Buttons;
 use crate::text::sentence;
 use crate::viewport::Canvas;
@@ -102,9 +102,10 @@ pub(super) fn paint(
     analysis: Res<Analysis>,
     document: Res<Document>,
     query: Res<RouteQuery>,
+    mut trails: Local<Trails>,
 ) {
     if let Some(Ok(route)) = &analysis.route {
-        trail(canvas, document.world(), &route.states, 3.0);
+        trails.draw(canvas, &document, &[&route.states], 3.0);
     }
     for (&end, name) in query.ends.iter().zip(["From", "To"]) {
         canvas.dot(end, 5.0, Color32::WHITE);

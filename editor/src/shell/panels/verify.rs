@@ -64,7 +64,7 @@ fn show_tallies(ui: &mut Ui, verdict: &Verdict) {
     }
     ui.end_row();
     for tallies in &verdict.tallies {
-        ui.label(sentence(tallies.overlay.spec().name));
+        ui.label(sentence(tallies.name));
         let tinted = ui.label(agreement(&tallies.tinted));
         if let Some(share) = tallies.tinted.first_try() {
             tinted.on_hover_text(format!("{:.0} % worked at the first try", 100.0 * share));

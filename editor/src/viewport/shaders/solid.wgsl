@@ -7,6 +7,7 @@
     forward_io::Vertex,
     mesh_functions::get_world_from_local,
     mesh_view_bindings::{clustered_lights, view},
+    skinning,
 }
 #import parapet::common::{grey, is_orthographic, is_plan_view, metre_grid, muted}
 
@@ -107,7 +108,11 @@ fn toned(color: vec3<f32>) -> vec3<f32> {
 
 @vertex
 fn vertex(in: Vertex) -> Varyings {
+#ifdef SKINNED
+    let world_from_local = skinning::skin_model(in.joint_indices, in.joint_weights, in.instance_index);
+#else
     let world_from_local = get_world_from_local(in.instance_index);
+#endif
     let position = world_from_local * vec4(in.position, 1.0);
     // The cofactors turn a normal as the inverse transpose would, and need no second matrix.
     let x = world_from_local[0].xyz;

@@ -1,7 +1,6 @@
 //! Surfaces on which the grappling hook holds.
 
 use parapet_runtime::level::Tag;
-use parapet_runtime::rules::bulk::Atlas;
 
 use super::{ClassSpec, Look, OverlaySpec, Pattern, Source};
 
@@ -31,6 +30,6 @@ pub(super) const CLASS: ClassSpec = ClassSpec {
     },
     source: Source::Tagged {
         tag: Tag::Grapple,
-        is_enabled: Atlas::has_hook,
+        is_usable: |atlas, _| atlas.has_hook(),
     },
 };

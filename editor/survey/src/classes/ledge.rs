@@ -6,7 +6,7 @@ use std::ops::ControlFlow::{Break, Continue};
 
 use glam::{Vec2, Vec3};
 use parapet_runtime::level::Tag;
-use parapet_runtime::movement::{Mode, TICK_RATE};
+use parapet_runtime::movement::{Button, Mode, TICK_RATE};
 use parapet_runtime::rules::{Assessment, Rules};
 use parapet_runtime::world::Hit;
 
@@ -96,9 +96,14 @@ fn attempt(mut trials: Trials) -> Outcome {
 fn climb_from(trials: &mut Trials, feet: Vec3) {
     let profile = trials.profile;
     let climb_ticks = (profile.ledge.climb_time * TICK_RATE as f32) as u64;
-    let ticks = CATCH_TICKS + climb_ticks + LANDING_TICKS;
     let mut script = new_script(feet, -trials.out, Vec3::ZERO);
-    hold(&mut script, ticks, Vec2::Y, trials.crouch_if_needed(feet));
+    let crouch = trials.crouch_if_needed(feet);
+    hold(&mut script, CATCH_TICKS, Vec2::Y, crouch);
+    if profile.hang.enabled {
+        // It may be hanging by now.
+        hold(&mut script, 1, Vec2::Y, Some(Button::Jump));
+    }
+    hold(&mut script, climb_ticks + LANDING_TICKS, Vec2::Y, crouch);
 
     let point = trials.sample.point;
     let out = trials.out;

@@ -9,6 +9,7 @@
 
 mod cover;
 mod grapple;
+mod ladder;
 mod ledge;
 mod spec;
 mod totals;
@@ -21,7 +22,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 pub use spec::{ClassSpec, Explanation, Look, OverlaySpec, Pattern};
 pub(crate) use spec::{Export, ExportShape, Measure, Move, Source, WallSource};
 pub use totals::{Total, Totals};
-pub(crate) use trial::{EDGE_MARGIN, Outcome, Sample, Trials};
+pub(crate) use trial::{EDGE_MARGIN, Outcome, Sample, Trials, hold, new_script};
 
 /// Makes the two enums and their lists from one table, so that no list can leave a class out.
 macro_rules! declare {
@@ -99,6 +100,7 @@ declare! {
     WallRun = wall_run::OVERLAY { WallRun = wall_run::CLASS }
     Ledge = ledge::OVERLAY { Ledge = ledge::CLASS }
     Grapple = grapple::OVERLAY { Grapple = grapple::CLASS }
+    Ladder = ladder::OVERLAY { Ladder = ladder::CLASS }
 }
 
 impl From<WallClass> for Class {
@@ -172,13 +174,18 @@ impl Overlay {
 
     /// Its name as a key of JSON output, such as `wall_run`.
     pub fn json_key(self) -> String {
-        self.spec().name.replace('-', "_")
+        json_key(self.spec().name)
     }
 
     /// Whether `verify` tries its move.
     pub fn is_verified(self) -> bool {
         self.spec().verify.is_some()
     }
+}
+
+/// The name of an overlay or a move as a key of JSON output.
+pub fn json_key(name: &str) -> String {
+    name.replace('-', "_")
 }
 
 impl Serialize for Overlay {

@@ -1,5 +1,6 @@
 //! What the declaration of a class or of an overlay says.
 
+use glam::Vec3;
 use parapet_runtime::level::{Tag, Tags};
 use parapet_runtime::rules::bulk::Atlas;
 use parapet_runtime::rules::{Assessment, Refusal, Rules};
@@ -60,13 +61,12 @@ pub enum Pattern {
 pub(crate) enum Source {
     /// The regions that the rules find on walls.
     Walls(WallSource),
-    /// Every triangle that has a tag, whichever way it faces. Such tints make no strips, so they
-    /// are neither totalled nor in the JSON export.
+    /// Triangles that have a tag. Such tints make no strips, so they are not totalled.
     Tagged {
         tag: Tag,
-        /// Whether the character has the move. It sees only the atlas, since a change to any other
-        /// part of the profile doesn't retint.
-        is_enabled: fn(&Atlas) -> bool,
+        /// Whether the character can use one with this normal. It sees only the atlas, since a
+        /// change to any other part of the profile doesn't retint.
+        is_usable: fn(&Atlas, Vec3) -> bool,
     },
 }
 

@@ -57,15 +57,15 @@ pub(crate) enum Outcome {
 
 /// The trials of one move at one sample.
 pub(crate) struct Trials<'a> {
-    pub(super) world: &'a World,
-    pub(super) profile: &'a Profile,
-    pub(super) sample: Sample,
+    pub(crate) world: &'a World,
+    pub(crate) profile: &'a Profile,
+    pub(crate) sample: Sample,
     /// The horizontal unit direction out of the wall.
-    pub(super) out: Vec3,
+    pub(crate) out: Vec3,
     /// The horizontal unit direction along the wall, to the right of someone who faces it.
     pub(super) along: Vec3,
     /// Whether a trial has worked, after which no more need be played.
-    pub(super) worked: bool,
+    pub(crate) worked: bool,
     /// The script that worked, or else the first that was played.
     script: Option<Script>,
     played: usize,
@@ -74,7 +74,7 @@ pub(crate) struct Trials<'a> {
 }
 
 /// A script with no input yet, which faces a direction.
-pub(super) fn new_script(feet: Vec3, facing: Vec3, velocity: Vec3) -> Script {
+pub(crate) fn new_script(feet: Vec3, facing: Vec3, velocity: Vec3) -> Script {
     let mut script = Script::default();
     script.start = Some(feet);
     script.velocity = velocity;
@@ -83,7 +83,7 @@ pub(super) fn new_script(feet: Vec3, facing: Vec3, velocity: Vec3) -> Script {
 }
 
 /// Adds some ticks of one input to a script.
-pub(super) fn hold(script: &mut Script, ticks: u64, movement: Vec2, button: Option<Button>) {
+pub(crate) fn hold(script: &mut Script, ticks: u64, movement: Vec2, button: Option<Button>) {
     let input = Input::new(movement, script.yaw, button);
     script.steps.push((ticks, input));
 }
@@ -105,7 +105,7 @@ impl<'a> Trials<'a> {
     }
 
     /// The distances from the wall at which a start is looked for, in metres, nearest first.
-    pub(super) fn depths(&self) -> impl Iterator<Item = f32> + use<> {
+    pub(crate) fn depths(&self) -> impl Iterator<Item = f32> + use<> {
         let nearest = self.profile.body.radius + CLEARANCE;
         let range = self.max_depth() - nearest;
         (0..=DEPTH_STEPS).map(move |index| nearest + range * index as f32 / DEPTH_STEPS as f32)
@@ -141,7 +141,7 @@ impl<'a> Trials<'a> {
         flat(hit.normal).normalize_or_zero().dot(self.out) > SAME_FACING
     }
 
-    pub(super) fn fits_standing(&self, feet: Vec3) -> bool {
+    pub(crate) fn fits_standing(&self, feet: Vec3) -> bool {
         self.world.has_room(feet, &self.profile.body, false)
     }
 
@@ -155,7 +155,7 @@ impl<'a> Trials<'a> {
     }
 
     /// Plays a script until `judge`, which sees each tick, says whether the move worked.
-    pub(super) fn play(
+    pub(crate) fn play(
         &mut self,
         script: Script,
         mut judge: impl FnMut(&State) -> ControlFlow<bool>,
@@ -182,7 +182,7 @@ impl<'a> Trials<'a> {
         }
     }
 
-    pub(super) fn outcome(self) -> Outcome {
+    pub(crate) fn outcome(self) -> Outcome {
         match self.script {
             Some(script) => Outcome::Tried {
                 worked: self.worked,

@@ -9,6 +9,7 @@ use serde::{Serialize, Serializer};
 
 use crate::classes::{ExportShape, Overlay};
 use crate::cover_segments::{End, Segments};
+use crate::moves::{self, Site};
 use crate::tints::{Strip, Survey};
 
 /// Goes up only if a key changes its meaning or goes away.
@@ -73,6 +74,16 @@ struct TopEdge {
     normal: Vector,
 }
 
+/// A place for one of the moves that have no class of wall.
+#[derive(Serialize)]
+struct MoveSite {
+    from: Vector,
+    to: Vector,
+    normal: Vector,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    seconds: Option<Rounded>,
+}
+
 /// A number that is written with three decimals, which for a length is to the millimetre.
 struct Rounded(f32);
 
@@ -80,7 +91,8 @@ struct Rounded(f32);
 struct Vector([Rounded; 3]);
 
 impl Survey {
-    /// The strips of each exported overlay, and the level's entities, as versioned JSON.
+    /// The strips of each exported overlay, the sites of the other moves, and the level's
+    /// entities, as versioned JSON.
     ///
     /// Each strip has a line of its own, so that a change to the level makes a small diff.
     pub fn to_json(&self, level: &Level) -> String {
@@ -101,6 +113,11 @@ impl Survey {
             let own = all_strips.iter().filter(|it| it.class.offers(overlay));
             let lines = self.lines(export.shape, own.copied().collect());
             entries.push(list(export.key, &lines));
+        }
+        for spec in moves::ALL {
+            let promised = self.sites_of(spec).into_iter().filter(|it| it.is_promised);
+            let lines: Vec<String> = promised.map(|it| line(&MoveSite::from(it))).collect();
+            entries.push(list(spec.export_key, &lines));
         }
         let entities: Vec<String> = level.entities_as_json().iter().map(line).collect();
         entries.push(list("entities", &entities));
@@ -181,6 +198,18 @@ impl TopEdge {
             from: strip.left.top.into(),
             to: strip.right.top.into(),
             normal: strip.out.into(),
+        }
+    }
+}
+
+impl From<Site> for MoveSite {
+    fn from(site: Site) -> Self {
+        let [from, to] = site.ends.map(Vector::from);
+        Self {
+            from,
+            to,
+            normal: site.out.into(),
+            seconds: site.seconds.map(Rounded),
         }
     }
 }

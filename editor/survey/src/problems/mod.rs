@@ -3,6 +3,7 @@
 //! Each file in the list below declares the [`Check`]s that it reports, and a function that finds
 //! them. To add one, write its file and give it a line in that list.
 
+mod blocked;
 mod cut_away;
 mod entities;
 mod escape;
@@ -35,6 +36,7 @@ const FINDERS: &[Finder] = &[
     entities::FINDER,
     scale::FINDER,
     misplaced::FINDER,
+    blocked::FINDER,
     cut_away::FINDER,
     tags::FINDER,
     heights::FINDER,

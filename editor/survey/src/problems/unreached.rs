@@ -46,9 +46,9 @@ fn problem_of(scene: &Scene, gate: &Gate) -> Option<Problem> {
     if reach.place_for(gate).is_some() {
         return None;
     }
-    if scene.platforms().next().is_some() {
-        let reason =
-            "was not reached from the start. The search doesn't ride platforms, so try those.";
+    if scene.platforms().nth(1).is_some() {
+        let reason = "was not reached from the start. The search rides platforms, but never from \
+                      one straight onto another, so try that.";
         let mut problem = report(NOT_REACHED, reason);
         problem.severity = Severity::Warning;
         return Some(problem);

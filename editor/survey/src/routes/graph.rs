@@ -1,10 +1,11 @@
-//! A map with its walks, and the pairs of places that a leap might join.
+//! A map with its walks and its rides, and the pairs of places that a leap might join.
 
 use std::sync::Arc;
 
+use super::leaps::Leap;
 use super::map::Map;
 use super::rims::Rims;
-use super::walks;
+use super::{rides, walks};
 use crate::monitor::ProgressMonitor;
 
 /// Where a character can stand in one world, and where it can walk from there. A clone shares all
@@ -13,6 +14,7 @@ use crate::monitor::ProgressMonitor;
 pub struct Graph {
     map: Arc<Map>,
     rims: Arc<Rims>,
+    rides: Arc<[Leap]>,
 }
 
 impl Graph {
@@ -21,12 +23,14 @@ impl Graph {
         map.walks = walks::find(&map, monitor)?;
         walks::find_islands(&mut map);
         let rims = Rims::new(&map, monitor)?;
+        let rides = rides::find(&map, monitor);
         if monitor.is_stopped() {
             return None;
         }
         Some(Self {
             map: Arc::new(map),
             rims: Arc::new(rims),
+            rides: rides.into(),
         })
     }
 
@@ -36,5 +40,10 @@ impl Graph {
 
     pub(super) fn rims(&self) -> &Rims {
         &self.rims
+    }
+
+    /// The rides that have worked.
+    pub(super) fn rides(&self) -> &[Leap] {
+        &self.rides
     }
 }

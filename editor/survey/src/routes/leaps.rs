@@ -39,18 +39,28 @@ impl Map {
 
     /// Plays a leap from where the character is. Returns the patch that it comes to rest on.
     pub(super) fn fly(&self, run: &mut Run, goal: Vec3, plan: Plan) -> Option<usize> {
-        pilot::fly(run, goal, plan, &self.hooks)?;
+        match plan.aid {
+            Aid::Ride(ride) => ride.take(self, run, goal)?,
+            _ => pilot::fly(run, goal, plan, &self.hooks)?,
+        }
         self.settle(run)
     }
 
     /// The same, but the character first backs up if the leap needs that.
     pub(super) fn fly_with_run_up(&self, run: &mut Run, goal: Vec3, plan: Plan) -> Option<usize> {
+        self.take_run_up(run, goal, plan)?;
+        self.fly(run, goal, plan)
+    }
+
+    /// Backs up, if a leap needs that.
+    pub(super) fn take_run_up(&self, run: &mut Run, goal: Vec3, plan: Plan) -> Option<()> {
         let offset = goal - run.state.position;
         let is_long = plan.effort(&self.profile, flat(offset).length(), offset.y) > RUN_UP_EFFORT;
-        if plan.aid != Aid::None || (is_long && !plan.eager) {
-            pilot::back_up(run, goal, plan)?;
+        match plan.aid {
+            Aid::Ride(_) => Some(()),
+            Aid::None if !is_long || plan.eager => Some(()),
+            _ => pilot::back_up(run, goal, plan),
         }
-        self.fly(run, goal, plan)
     }
 
     /// Stops, and steps onto the nearest patch.
@@ -98,30 +108,35 @@ impl Map {
         goal: Vec3,
         is_wanted: impl Fn(usize) -> bool,
     ) -> Option<Vec<Leap>> {
-        let start = self.patches[from].at;
         let plans = self.plans(self.patches[from].nearest(goal), goal);
         if plans.is_empty() {
             return None;
         }
         let mut leaps = Vec::new();
-        for plan in plans {
-            let play = || self.play_leap(start, goal, plan);
-            if let Some(landing) = self.moves.get_or_play(start, goal, How::Leap(plan), play)
-                && let Some(to) = self.patch_at(landing.feet)
-            {
-                leaps.push(Leap {
-                    from,
-                    to,
-                    goal,
-                    plan,
-                    ticks: landing.ticks,
-                });
-                if is_wanted(to) {
-                    break;
-                }
+        for leap in plans
+            .into_iter()
+            .filter_map(|plan| self.try_plan(from, goal, plan))
+        {
+            leaps.push(leap);
+            if is_wanted(leap.to) {
+                break;
             }
         }
         Some(leaps)
+    }
+
+    /// One plan from the middle of a patch, if that ends on a patch.
+    pub(super) fn try_plan(&self, from: usize, goal: Vec3, plan: Plan) -> Option<Leap> {
+        let start = self.patches[from].at;
+        let play = || self.play_leap(start, goal, plan);
+        let landing = self.moves.get_or_play(start, goal, How::Leap(plan), play)?;
+        Some(Leap {
+            from,
+            to: self.patch_at(landing.feet)?,
+            goal,
+            plan,
+            ticks: landing.ticks,
+        })
     }
 
     fn play_leap(&self, start: Vec3, goal: Vec3, plan: Plan) -> Played {

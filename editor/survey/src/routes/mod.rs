@@ -6,11 +6,11 @@
 //! 3. `rims` pairs up places on the islands' rims, and `plans` says which leaps might join a pair.
 //! 4. `pilot` flies a plan, for `leaps`. `spread` tries only the leaps that would join something
 //!    new, the easiest first, which gives the `reach`.
-//! 5. `search` finds a quick way over all that, and `drive` plays it in one go, giving a `route`.
+//! 5. `rides` plays each ladder, jump pad, zipline and platform, from the floors near it.
+//! 6. `search` finds a quick way over all that, and `drive` plays it in one go, giving a `route`.
 //!
 //! Each move is cached with the box that it passed through, so an edit redoes only those that it
-//! touches. Not finding a way proves nothing: a player may be cleverer than the pilot, and
-//! platforms are not ridden.
+//! touches. Not finding a way proves nothing: a player may be cleverer than the pilot.
 
 mod arcs;
 mod ballistics;
@@ -26,6 +26,7 @@ mod moves;
 mod pilot;
 mod plans;
 mod reach;
+mod rides;
 mod rims;
 mod route;
 mod run;

@@ -11,6 +11,7 @@ use parapet_runtime::rules::Rules;
 use smallvec::SmallVec;
 
 use super::ballistics::{Flight, climb_height};
+use super::rides::Ride;
 use crate::tints::jump_height;
 
 /// The two ends of a leap lie back from its edges by about this many metres together.
@@ -64,21 +65,34 @@ pub(super) struct Plan {
 pub(super) enum Aid {
     #[default]
     None,
-    /// Heads for a place beside a runnable wall. It is in whole centimetres, so it can be hashed.
-    Wall { centimetres: IVec3 },
+    /// Heads for a place beside a runnable wall.
+    Wall { aim: Centimetres },
     /// Jumps `lead` ticks before the hook is in reach, and throws it at once. With no lead it jumps
     /// late, and throws when falling.
     Hook { lead: Option<u8> },
     /// Uses the stepper's own mode with this index.
     Custom { mode: usize },
+    /// Something of the level takes the character all the way.
+    Ride(Ride),
+}
+
+/// A vector in whole centimetres, so that it can be hashed.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct Centimetres(IVec3);
+
+impl From<Vec3> for Centimetres {
+    fn from(metres: Vec3) -> Self {
+        Self((metres * 100.0).as_ivec3())
+    }
+}
+
+impl Centimetres {
+    pub fn metres(self) -> Vec3 {
+        self.0.as_vec3() / 100.0
+    }
 }
 
 impl Aid {
-    fn wall(aim: Vec3) -> Self {
-        let centimetres = (aim * 100.0).as_ivec3();
-        Self::Wall { centimetres }
-    }
-
     pub fn is_hook(self) -> bool {
         matches!(self, Self::Hook { .. })
     }
@@ -99,7 +113,7 @@ impl Plan {
     /// Where the run-up heads for, on a leap to `goal`.
     pub fn first_aim(self, goal: Vec3) -> Vec3 {
         match self.aid {
-            Aid::Wall { centimetres } => centimetres.as_vec3() / 100.0,
+            Aid::Wall { aim } => aim.metres(),
             _ => goal,
         }
     }
@@ -232,7 +246,7 @@ pub(super) fn choose(
         }
     }
     if may_wall_run && let Some(aim) = wall_beside(rules, from, to) {
-        add_aided(&mut plans, utmost, Aid::wall(aim));
+        add_aided(&mut plans, utmost, Aid::Wall { aim: aim.into() });
     }
     if may_be_carried {
         for mode in custom_modes {
@@ -267,6 +281,10 @@ fn add_unaided(plans: &mut Plans, utmost: Plan, profile: &Profile, distance: f32
     };
     let run_off = Plan::default();
     let is_a_drop = rise < -profile.body.step_height;
+    if profile.hurdle.enabled && distance < HOP && rise.abs() <= profile.body.step_height {
+        // Whatever lies between may be half cover, which takes only a sprint.
+        plans.push(run_off);
+    }
     let plainest = [run_off, jump, jump_and_climb, no_dash]
         .into_iter()
         .filter(|plan| plan.jump || is_a_drop)

@@ -137,13 +137,28 @@ impl<'a> Run<'a> {
             if self.state.is_grounded() && self.state.velocity.length() < REST_SPEED {
                 return Some(());
             }
-            self.tick(Input::new(Vec2::ZERO, self.state.facing.round(), []))?;
+            self.idle()?;
         }
         None
     }
 
+    /// Plays a tick of no input.
+    pub fn idle(&mut self) -> Option<()> {
+        self.tick(Input::new(Vec2::ZERO, self.state.facing.round(), []))
+    }
+
     /// Runs straight at a goal.
     pub fn walk_to(&mut self, goal: Vec3, gait: Gait) -> Option<()> {
+        self.walk_until(goal, gait, |_| false)
+    }
+
+    /// The same, but it also ends at the first state that `is_done` accepts.
+    pub fn walk_until(
+        &mut self,
+        goal: Vec3,
+        gait: Gait,
+        is_done: impl Fn(&State) -> bool,
+    ) -> Option<()> {
         let profile = self.rules.profile;
         let lowest = self.state.position.y.min(goal.y) - FALLEN;
         let length = flat(goal - self.state.position).length();
@@ -151,6 +166,9 @@ impl<'a> Run<'a> {
         let mut nearest = f32::MAX;
         let mut stuck_ticks = 0;
         for _ in 0..(seconds / TICK_SECONDS) as u32 {
+            if is_done(&self.state) {
+                return Some(());
+            }
             let feet = self.state.position;
             let speed = flat(self.state.velocity).length();
             let (direction, distance) = flat(goal - feet).normalize_and_length();
@@ -184,7 +202,7 @@ impl<'a> Run<'a> {
     }
 
     /// The input toward a goal that is `distance` metres away in a level unit `direction`.
-    fn walking_input(&self, direction: Vec3, distance: f32, gait: Gait) -> Input {
+    pub fn walking_input(&self, direction: Vec3, distance: f32, gait: Gait) -> Input {
         let profile = self.rules.profile;
         let speed = flat(self.state.velocity).length();
         // The speed from which it can still stop at the goal.

@@ -90,7 +90,13 @@ struct Ends {
 impl<'a> Spread<'a> {
     pub fn forward(graph: &'a Graph) -> Self {
         let allowed = vec![true; graph.map().island_count];
-        Self::new(graph.map(), graph.rims(), Direction::Forward, allowed, &[])
+        Self::new(
+            graph.map(),
+            graph.rims(),
+            Direction::Forward,
+            allowed,
+            graph.rides(),
+        )
     }
 
     /// Finds which of the islands that this has joined can get to some goals in turn.

@@ -4,7 +4,7 @@ use glam::Vec3;
 use parapet_runtime::level::Tag;
 use rayon::prelude::*;
 
-use super::floor::Patch;
+use super::floor::{Patch, is_thrown_from};
 use super::map::{Map, PatchList};
 use super::moves::{How, Landing, Played};
 use super::run::Gait;
@@ -60,6 +60,7 @@ fn has_safe_floor(map: &Map, feet: Vec3) -> bool {
     let floor = map.world.ray(from, Vec3::NEG_Y, 2.0 * UNDERFOOT);
     floor.is_some_and(|floor| !floor.tags.has(Tag::Hazard))
         && !map.world.is_in_hazard(feet, &map.profile.body)
+        && !is_thrown_from(map.rules(), feet)
 }
 
 /// Plays a walk that is not plain, unless two plain ones lead there too, as round a corner.

@@ -146,14 +146,14 @@ fn find_tagged_tints(world: &World, atlas: &Atlas, key: TileKey) -> Vec<Tint> {
     }
     let column = key.column(world.bounds()).moved(-key.origin());
     for class in Class::ALL {
-        let Source::Tagged { tag, is_enabled } = class.spec().source else {
+        let Source::Tagged { tag, is_usable } = class.spec().source else {
             continue;
         };
-        if is_enabled(atlas) {
-            world.for_each_tagged_side(tag, key.origin(), column, |side, error| {
+        world.for_each_tagged_side(tag, key.origin(), column, |side, error| {
+            if is_usable(atlas, side.normal) {
                 tints.extend(tint_within_tile(class, &side, error));
-            });
-        }
+            }
+        });
     }
     tints
 }

@@ -3,8 +3,6 @@
 use glam::Vec3;
 use parapet_runtime::movement::Script;
 
-use crate::classes::Overlay;
-
 /// A tally passes if at least this share of its tried samples agree with their tints.
 const MIN_AGREED: f64 = 0.99;
 /// It also needs all but this share of its samples to have been tried.
@@ -14,17 +12,17 @@ const MAX_UNTRIED: f64 = 0.02;
 #[derive(Debug, Clone, Default)]
 #[non_exhaustive]
 pub struct Verdict {
-    /// One for each overlay whose move is tried.
-    pub tallies: Vec<OverlayTallies>,
+    /// One for each overlay whose move is tried, and each other move that the level has a site for.
+    pub tallies: Vec<MoveTallies>,
     /// Each disagreement.
     pub misses: Vec<Miss>,
 }
 
-/// How the move of one overlay did.
+/// How one move did.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct OverlayTallies {
-    /// Whose move was tried.
-    pub overlay: Overlay,
+pub struct MoveTallies {
+    /// The name of the overlay or the move that was tried.
+    pub name: &'static str,
     /// At the samples where it should work.
     pub tinted: Tally,
     /// At those where it should not.
@@ -51,8 +49,8 @@ pub struct Tally {
 #[derive(Debug, Clone)]
 #[non_exhaustive]
 pub struct Miss {
-    /// Whose move was tried.
-    pub overlay: Overlay,
+    /// The name of the overlay or the move that was tried.
+    pub name: &'static str,
     /// Whether the sample is tinted for that move, in which case the move did not work.
     pub tinted: bool,
     /// The disagreement in a designer's words.
@@ -66,7 +64,7 @@ pub struct Miss {
 }
 
 impl Verdict {
-    /// The tinted and the untinted tally of each overlay.
+    /// The tinted and the untinted tally of each move.
     pub fn all_tallies(&self) -> impl Iterator<Item = &Tally> {
         self.tallies
             .iter()

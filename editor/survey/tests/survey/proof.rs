@@ -54,7 +54,7 @@ fn a_survey_that_promises_too_much_or_too_little_fails_with_scripts_that_replay(
             .all(|it| it.untinted.falls_short())
     );
     for miss in too_little.misses {
-        let mode = miss.overlay.json_key().replace("ledge", "climb");
+        let mode = parapet_survey::json_key(miss.name).replace("ledge", "climb");
         let script = Script::from_json("", &miss.script.to_json()).unwrap();
         let mut state = script.first_state(Vec3::default);
         let enters_mode = script.inputs().any(|input| {
@@ -86,7 +86,7 @@ fn verify_notices_a_threshold_that_is_shifted_for_the_survey_alone() {
         shift(&mut shifted);
         let found = verdict(&survey_for(&level, &shifted), &level, &Profile::default());
         for tallies in found.tallies {
-            let is_shifted = tallies.overlay == overlay;
+            let is_shifted = tallies.name == overlay.spec().name;
             assert_eq!(
                 tallies.untinted.falls_short(),
                 is_shifted,

@@ -7,8 +7,8 @@ use std::sync::Arc;
 use glam::{Affine3A, Vec2, Vec3};
 
 use super::prototypes;
-use crate::file::{FileError, same_name};
-use crate::level::files::{Disk, resolved};
+use crate::file::{FileError, resolved, same_name};
+use crate::level::files::Disk;
 use crate::level::{EncodedImage, Files, Material, Object, limits};
 
 /// A wall that runs at just 45° is as near to one axis as to the other. Weighing the axes a little

@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
 
 use super::Definitions;
-use crate::file::FileError;
 use crate::file::table::Entry;
-use crate::level::files::{Disk, name_from, resolved};
+use crate::file::{FileError, name_from, resolved};
+use crate::level::files::Disk;
 use crate::level::{Files, Level};
 
 static NO_DEFINITIONS: LazyLock<Arc<Definitions>> = LazyLock::new(Arc::default);

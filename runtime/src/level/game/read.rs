@@ -5,8 +5,7 @@ use std::path::Path;
 
 use super::{Class, Definitions, Field, FieldType, FieldValue};
 use crate::file::table::{Entry, Table, TomlFile};
-use crate::file::{FileError, lookup, same_name, unknown_name};
-use crate::level::files::resolved;
+use crate::file::{FileError, lookup, resolved, same_name, unknown_name};
 use crate::level::{limits, text};
 
 pub(super) const VERSION: u32 = 1;

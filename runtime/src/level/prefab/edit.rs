@@ -43,8 +43,9 @@ impl Object {
     fn take_in(&self, member: &mut Object) {
         member.leave_copy();
         member.placement = self.placement.within(member.placement);
+        let inward = self.placement.transform().inverse();
+        member.carry_target(inward);
         if let Motion::Shuttle(shuttle) = &mut member.motion {
-            let inward = self.placement.transform().inverse();
             shuttle.by = inward.transform_vector3(shuttle.by);
         }
     }
@@ -63,6 +64,11 @@ fn keep_untouched(object: &mut Object, original: Object, before: &Object, after:
     {
         object.placement.turn = original.placement.turn;
         object.placement.scale = original.placement.scale;
+    }
+    if before.target() == after.target()
+        && let Some(to) = original.target()
+    {
+        object.set_target(to);
     }
     if before.motion == after.motion {
         object.motion = original.motion;

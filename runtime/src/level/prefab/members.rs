@@ -82,6 +82,7 @@ impl Object {
     /// Takes an object of this copy's prefab into the space that the copy is in.
     pub(super) fn bring_out(&self, inner: &mut Object) {
         inner.placement = self.placement.then(inner.placement);
+        inner.carry_target(self.placement.transform());
         if let Motion::Shuttle(shuttle) = &mut inner.motion {
             shuttle.by = self.placement.transform().transform_vector3(shuttle.by);
         }

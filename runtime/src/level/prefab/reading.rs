@@ -5,8 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::{Prefab, too_deep};
-use crate::file::FileError;
-use crate::level::files::resolved;
+use crate::file::{FileError, resolved};
 use crate::level::{Files, Level, Model, limits, text};
 
 /// One reading of a level with all that it imports.

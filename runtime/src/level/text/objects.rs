@@ -72,7 +72,7 @@ impl<'a, 'files> ObjectReader<'a, 'files> {
         let mut object = common(table)?;
         let kind = table.take_required("marker", "kind")?;
         let mut marker = choice(kind, "marker", &Marker::KINDS)?;
-        name_if_unnamed(&mut object, table, marker.name());
+        name_if_unnamed(&mut object, table, &marker.name().replace('-', " "));
         if let Marker::Image { size } = marker {
             self.paints.sketch(&mut object, table, size)?;
             if !table.has("file") {
@@ -81,6 +81,9 @@ impl<'a, 'files> ObjectReader<'a, 'files> {
             }
         } else {
             values::parameters(table, marker.parameters())?;
+            if marker.target().is_some() {
+                table.take_required(marker.name(), Marker::TARGET_KEY)?;
+            }
             object.set_marker(marker);
         }
         table.refuse(&self.marker_keys, marker.name())?;

@@ -8,8 +8,7 @@ use glam::{Vec2, Vec3};
 use super::objects::Geometry;
 use super::remarks::Remarks;
 use crate::file::table::{Entry, Table};
-use crate::file::{BACKSLASH_ADVICE, FileError, same_name, unknown_name};
-use crate::level::files::{name_from, resolved};
+use crate::file::{BACKSLASH_ADVICE, FileError, name_from, resolved, same_name, unknown_name};
 use crate::level::{Files, Marker, Object, Paint, PaintSource, limits, sketch};
 
 pub(super) const MATERIAL: &str = "material";

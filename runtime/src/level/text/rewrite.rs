@@ -16,8 +16,7 @@ use super::read::{Outline, read_outline};
 use super::write::{NODE_HEADER, folder_of, object_text};
 use super::{List, VERSION};
 use crate::file::edit::{self, Merge, find, find_mut, same_item, update_table, update_value};
-use crate::file::{FileError, MAX_TEXT_BYTES, same_name};
-use crate::level::files::name_from;
+use crate::file::{FileError, MAX_TEXT_BYTES, name_from, same_name};
 use crate::level::node_names::NodeName;
 use crate::level::{Block, Level, Object, ObjectId, Paint};
 

@@ -2,8 +2,8 @@
 
 use glam::Vec3;
 
-use super::{Mode, bounce};
-use crate::math::flat;
+use super::{Mode, bounce, jump_pad};
+use crate::math::{TOLERANCE, flat, turn_between, turned, yaw_of};
 use crate::movement::tick::Impact;
 use crate::movement::{Button, Event, Tick};
 use crate::world::Contact;
@@ -15,7 +15,13 @@ pub(super) fn update(tick: &mut Tick) {
     tick.set_crouched(tick.held(Button::Crouch));
     let start_height = tick.state.position.y;
     let before = tick.state.velocity;
-    let after = accelerated(tick);
+    jump_pad::end_throw_if_asked(tick);
+    let after = if tick.state.is_thrown() {
+        with_gravity(tick, before)
+    } else {
+        let steered = accelerated(tick);
+        following_input(tick, steered)
+    };
     tick.state.velocity = after;
     tick.face(after);
     // The mean velocity makes a jump the same parabola at any tick rate.
@@ -31,8 +37,18 @@ pub(super) fn update(tick: &mut Tick) {
 
     let fallen = (tick.state.position.y - start_height).abs();
     if tick.state.is_grounded() {
-        finish_on_foot(tick, flat(motion) * end.remaining);
-    } else if met_opposite_slopes && fallen < -motion.y * WEDGED {
+        let remaining = if jump_pad::stick_landing(tick) {
+            0.0
+        } else {
+            end.remaining
+        };
+        finish_on_foot(tick, flat(motion) * remaining);
+        return;
+    }
+    if end.first_contact.is_some() {
+        tick.state.throw_left = 0.0;
+    }
+    if met_opposite_slopes && fallen < -motion.y * WEDGED {
         // Each slope is too steep to stand on, but it must be possible to jump out.
         tick.state.coyote = tick.profile.jump.coyote_time.max(2.0 * tick.seconds);
         tick.state.restore_air_moves();
@@ -52,10 +68,43 @@ pub(super) fn accelerated(tick: &Tick) -> Vec3 {
     let direction = wish.normalize_or_zero();
     let shortfall = (walk_speed * wish.length() - level.dot(direction)).max(0.0);
     let steered = level + direction * shortfall.min(settings.air_control * tick.seconds);
-    steered
-        .clamp_length_max(level.length().max(walk_speed))
+    let limited = steered.clamp_length_max(level.length().max(walk_speed));
+    with_gravity(tick, limited.with_y(velocity.y))
+}
+
+fn with_gravity(tick: &Tick, velocity: Vec3) -> Vec3 {
+    let settings = &tick.profile.jump;
+    velocity
         .with_y(velocity.y - settings.gravity * tick.seconds)
         .clamp_length_max(settings.max_speed)
+}
+
+/// Turns a flight by as much as the input has turned during it, where that is too fast for steering
+/// to have any effect. Input that is held steady turns nothing, so a wall jump keeps its push.
+fn following_input(tick: &mut Tick, velocity: Vec3) -> Vec3 {
+    let walk_speed = tick.profile.walk.speed * tick.state.speed_multiplier();
+    let Some(wish) = tick.input.wish().try_normalize() else {
+        tick.state.steered_for = Vec3::ZERO;
+        return velocity;
+    };
+    let steered_for = std::mem::replace(&mut tick.state.steered_for, wish);
+    if steered_for == wish || velocity.dot(wish) <= walk_speed + TOLERANCE {
+        return velocity;
+    }
+    let to_input = turn_between(yaw_of(velocity), yaw_of(wish));
+    let input_turn = if steered_for == Vec3::ZERO {
+        to_input
+    } else {
+        turn_between(yaw_of(steered_for), yaw_of(wish))
+    };
+    // It turns toward the input, and never past it.
+    let due = input_turn.clamp(to_input.min(0.0), to_input.max(0.0));
+    let most = tick.profile.jump.air_turn * tick.seconds;
+    let turn = due.clamp(-most, most);
+    if turn != due {
+        tick.state.steered_for = turned(wish, turn - due);
+    }
+    turned(velocity, turn)
 }
 
 fn bounce_off(tick: &mut Tick, contact: &Contact) -> bool {

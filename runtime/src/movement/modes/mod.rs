@@ -1,11 +1,13 @@
 //! The movement modes: what each is called, when it starts, and what updates it.
 //!
 //! To add one, write its file here, with a `try_start` and an `update`, and give the profile its
-//! numbers. Then add a variant to [`Mode`]. The compiler asks for the rest, all of it in this file,
+//! numbers. Then add a variant to [`Mode`]. The compiler asks for the rest, here and in `act`,
 //! except for one thing: name its `try_start` in `transition`, under the modes that it starts from.
 //!
-//! `jump`, `bounce` and `wall_probe` are not modes, but what several modes share.
+//! `jump` and `jump_pad` each start a fall. `bounce`, `grip` and `wall_probe` are what several modes
+//! share.
 
+mod act;
 mod bounce;
 mod climb;
 mod cover;
@@ -13,27 +15,45 @@ mod custom;
 mod dash;
 mod fall;
 mod grapple;
+mod grip;
+mod hang;
+mod hurdle;
 mod info;
 mod jump;
+mod jump_pad;
+mod ladder;
 mod slide;
 mod walk;
 mod wall_probe;
 mod wall_run;
+mod zipline;
 
 use std::borrow::Cow;
 
+pub use act::Act;
 pub use climb::Climb;
 pub use cover::{Cover, Offer, Peek, Route, Side};
 pub(super) use custom::CustomModes;
 pub use custom::{Custom, CustomMode};
 pub use dash::Dash;
-use glam::Vec3;
 pub use grapple::{Grapple, hook_target};
+pub use hang::Hang;
+#[doc(hidden)]
+pub use hang::hanging_place;
+pub use hurdle::Hurdle;
+#[doc(hidden)]
+pub use hurdle::{NoHurdle, check_hurdle};
 #[doc(hidden)]
 pub use info::{ModeInfo, ModeSound};
+#[doc(hidden)]
+pub use jump_pad::{Journey, throw_of};
+pub use ladder::Ladder;
 use serde::{Deserialize, Serialize};
 pub(super) use wall_run::LastWall;
 pub use wall_run::WallRun;
+pub use zipline::Zipline;
+#[doc(hidden)]
+pub use zipline::ride_of;
 
 use super::{Event, State, Tick};
 use crate::rules::CoverClass;
@@ -65,6 +85,14 @@ pub enum Mode {
     Cover(Cover),
     /// A mode that the game has added.
     Custom(Custom),
+    /// On a ladder.
+    Ladder(Ladder),
+    /// Riding a zipline.
+    Zipline(Zipline),
+    /// Going over half cover at a sprint.
+    Hurdle(Hurdle),
+    /// Hanging from a ledge.
+    Hang(Hang),
 }
 
 #[doc(hidden)]
@@ -82,6 +110,14 @@ impl ModeInfo {
     pub const COVER: Self = Self::new("cover", "Cover", [100, 230, 130])
         .starting(ModeSound::Brush)
         .stepping(ModeSound::Step);
+    pub const LADDER: Self = Self::new("ladder", "Ladder", [225, 170, 120])
+        .starting(ModeSound::Brush)
+        .stepping(ModeSound::WallStep);
+    pub const ZIPLINE: Self =
+        Self::new("zipline", "Zipline", [255, 190, 220]).starting(ModeSound::Slide);
+    pub const HURDLE: Self =
+        Self::new("hurdle", "Hurdle", [190, 255, 90]).starting(ModeSound::Brush);
+    pub const HANG: Self = Self::new("hang", "Hang", [185, 140, 255]).starting(ModeSound::Brush);
 }
 
 impl Mode {
@@ -115,6 +151,7 @@ impl State {
     pub fn mode_label(&self) -> Cow<'static, str> {
         match self.mode {
             Mode::Walk if self.crouched => "Crouch".into(),
+            Mode::Fall if self.is_thrown() => "Jump pad".into(),
             Mode::Fall if self.velocity.y > 0.0 => "Jump".into(),
             Mode::Climb(climb) if climb.vault => "Vault".into(),
             Mode::Cover(cover) if cover.class == CoverClass::Full => "Full cover".into(),
@@ -140,6 +177,13 @@ pub(super) fn play(tick: &mut Tick, custom_modes: &CustomModes) {
         Mode::Grapple(rope) => grapple::update(tick, rope),
         Mode::Cover(cover) => cover::update(tick, cover),
         Mode::Custom(custom) => custom_modes.update(tick, custom),
+        Mode::Ladder(ladder) => ladder::update(tick, ladder),
+        Mode::Zipline(ride) => zipline::update(tick, ride),
+        Mode::Hurdle(hurdle) => hurdle::update(tick, hurdle),
+        Mode::Hang(hang) => hang::update(tick, hang),
+    }
+    if mode != Mode::Fall {
+        tick.state.steered_for = tick.input.wish().normalize_or_zero();
     }
     if mode.bounces_after_moving() {
         bounce::after_move(tick);
@@ -150,39 +194,49 @@ pub(super) fn play(tick: &mut Tick, custom_modes: &CustomModes) {
 fn transition(tick: &mut Tick) -> bool {
     match tick.state.mode {
         Mode::Walk => {
-            grapple_or_jump(tick)
+            take_off(tick)
                 || dash::try_start(tick)
                 || cover::try_start(tick)
                 || slide::try_start(tick)
+                || hurdle::try_start(tick)
+                || ladder::try_start(tick)
         }
-        Mode::Slide => grapple_or_jump(tick) || cover::try_start(tick),
+        Mode::Slide => take_off(tick) || cover::try_start(tick),
+        // Nothing but a button takes the character off a jump pad's arc.
+        Mode::Fall if tick.state.is_thrown() => take_off(tick) || dash::try_start(tick),
         Mode::Fall => {
-            grapple_or_jump(tick)
+            take_off(tick)
                 || dash::try_start(tick)
+                || zipline::try_start(tick)
+                || ladder::try_start(tick)
                 || climb::try_start(tick)
                 || wall_run::try_start(tick)
         }
-        Mode::WallRun(_) => {
-            grapple_or_jump(tick) || dash::try_start(tick) || climb::try_start(tick)
-        }
-        Mode::Dash(_) => grapple_or_jump(tick),
+        Mode::WallRun(_) => take_off(tick) || dash::try_start(tick) || climb::try_start(tick),
+        Mode::Dash(_) => take_off(tick),
+        Mode::Ladder(ladder) => grapple::try_start(tick) || ladder::try_leave(tick, ladder),
+        Mode::Zipline(_) => grapple::try_start(tick) || zipline::try_leave(tick),
+        Mode::Hang(hang) => grapple::try_start(tick) || hang::try_leave(tick, hang),
         Mode::Cover(cover) => cover::try_leave(tick, cover),
-        Mode::Climb(_) | Mode::Grapple(_) | Mode::Custom(_) => false,
+        Mode::Climb(_) | Mode::Grapple(_) | Mode::Hurdle(_) | Mode::Custom(_) => false,
     }
 }
 
-fn grapple_or_jump(tick: &mut Tick) -> bool {
-    grapple::try_start(tick) || jump::try_start(tick)
+/// The ways into the air that most modes have.
+fn take_off(tick: &mut Tick) -> bool {
+    jump_pad::try_start(tick) || grapple::try_start(tick) || jump::try_start(tick)
 }
 
 impl Tick<'_> {
     /// Changes mode. The old mode's clean-up is here, so that it runs however that mode ends.
     pub(super) fn switch(&mut self, mode: Mode) {
         let old = std::mem::replace(&mut self.state.mode, mode);
+        self.state.throw_left = 0.0;
         match old {
             Mode::WallRun(run) => wall_run::finish(self, run),
             Mode::Dash(dash) => dash::finish(self, dash),
             Mode::Cover(_) => self.emit(Event::CoverLeft),
+            Mode::Zipline(ride) => zipline::finish(self, ride),
             _ => {}
         }
         let entered = mode.info();
@@ -192,98 +246,6 @@ impl Tick<'_> {
                 to: entered.name,
                 sound: entered.start_sound,
             });
-        }
-    }
-}
-
-/// A [`Mode`] as others see it.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum Act {
-    /// On the ground.
-    Walk,
-    /// In the air.
-    Fall,
-    /// Sliding.
-    Slide,
-    /// Dashing.
-    Dash,
-    /// Running along a wall.
-    #[non_exhaustive]
-    WallRun {
-        /// Which side the wall is on.
-        wall_on_left: bool,
-    },
-    /// Going up onto a ledge.
-    #[non_exhaustive]
-    Climb {
-        /// From 0 to 1.
-        progress: f32,
-    },
-    /// Going over half cover.
-    Vault,
-    /// On the rope.
-    #[non_exhaustive]
-    Grapple {
-        /// Where the hook is, in the world.
-        anchor: Vec3,
-    },
-    /// Against cover.
-    #[non_exhaustive]
-    Cover {
-        /// From −1 at the left to 1 at the right.
-        lean: f32,
-    },
-    /// Sprinting from one cover to the next.
-    Crossing,
-    /// In a mode that the game has added.
-    #[non_exhaustive]
-    Custom,
-}
-
-impl Act {
-    /// The name of its mode, as [`Mode::name`] gives it. A game's own are all `custom`.
-    #[doc(hidden)]
-    pub fn mode_name(&self) -> &'static str {
-        self.info().name
-    }
-
-    fn info(&self) -> ModeInfo {
-        match self {
-            Self::Walk => ModeInfo::WALK,
-            Self::Fall => ModeInfo::FALL,
-            Self::Slide => ModeInfo::SLIDE,
-            Self::Dash => ModeInfo::DASH,
-            Self::WallRun { .. } => ModeInfo::WALL_RUN,
-            Self::Climb { .. } | Self::Vault => ModeInfo::CLIMB,
-            Self::Grapple { .. } => ModeInfo::GRAPPLE,
-            Self::Cover { .. } | Self::Crossing => ModeInfo::COVER,
-            Self::Custom => ModeInfo::UNKNOWN,
-        }
-    }
-}
-
-impl From<&Mode> for Act {
-    fn from(mode: &Mode) -> Self {
-        match mode {
-            Mode::Walk => Self::Walk,
-            Mode::Fall => Self::Fall,
-            Mode::Slide => Self::Slide,
-            Mode::Dash(_) => Self::Dash,
-            Mode::WallRun(run) => Self::WallRun {
-                wall_on_left: run.wall_is_on_left(),
-            },
-            Mode::Climb(climb) if climb.vault => Self::Vault,
-            Mode::Climb(climb) => Self::Climb {
-                progress: climb.progress,
-            },
-            Mode::Grapple(rope) => Self::Grapple {
-                anchor: rope.anchor,
-            },
-            Mode::Cover(cover) if cover.is_sprinting_across() => Self::Crossing,
-            Mode::Cover(cover) => Self::Cover { lean: cover.lean },
-            Mode::Custom(_) => Self::Custom,
         }
     }
 }

@@ -1,6 +1,7 @@
 //! The active level as meshes and lamps, in Bevy's own materials.
 
 pub mod convert;
+pub mod fixtures;
 pub mod pictures;
 
 use std::collections::HashMap;
@@ -14,8 +15,8 @@ use pictures::{ImageKey, Pictures};
 use super::objects::LocalObject;
 use crate::level::{EncodedImage, Lamp, Material, Preset, Primitive, Tag, Texture};
 
-/// Draws the [`ActiveLevel`](super::ActiveLevel): all but what only collides, with its lamps, and
-/// with platforms and props in motion.
+/// Draws the [`ActiveLevel`](super::ActiveLevel): all but what only collides, with its lamps, jump
+/// pads and ziplines, and with platforms and props in motion.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct LevelMeshesPlugin;
 
@@ -35,7 +36,7 @@ impl Plugin for LevelMeshesPlugin {
 /// Replaces the meshes and the lamp of each object that is new or has changed.
 fn spawn(
     mut commands: Commands,
-    changed: Query<(Entity, &LocalObject, Option<&Children>), Changed<LocalObject>>,
+    changed: Query<(Entity, &LocalObject, &Transform, Option<&Children>), Changed<LocalObject>>,
     visuals: Query<Entity, With<LevelVisual>>,
     mut meshes: ResMut<Assets<Mesh>>,
     mut materials: ResMut<Assets<StandardMaterial>>,
@@ -54,11 +55,12 @@ fn spawn(
         known_materials: HashMap::new(),
         known_images: &mut known_images,
     };
-    for (entity, shape, children) in &changed {
+    for (entity, shape, transform, children) in &changed {
         for old in visuals.iter_many(children.into_iter().flatten()) {
             commands.entity(old).try_despawn();
         }
-        let shape_parts = parts_of(shape, &mut assets);
+        let mut shape_parts = parts_of(shape, &mut assets);
+        shape_parts.extend(parts_of_marker(shape, transform, &mut assets));
         let lamp = lamp_of(shape);
         // The game may despawn the object on this very frame.
         commands
@@ -101,6 +103,25 @@ fn parts_of(shape: &LocalObject, assets: &mut SharedAssets) -> Vec<Part> {
         }
     }
     parts
+}
+
+fn parts_of_marker(shape: &LocalObject, place: &Transform, assets: &mut SharedAssets) -> Vec<Part> {
+    let Some((marker, _)) = shape.object.shown_marker() else {
+        return Vec::new();
+    };
+    let parent = GlobalTransform::from(*place);
+    let pieces = fixtures::pieces_of(marker, parent.affine()).into_iter();
+    let parts = pieces.map(|piece| {
+        let [red, green, blue] = piece.color;
+        Part {
+            visual: LevelVisual,
+            name: Name::new(marker.name()),
+            mesh: Mesh3d(assets.meshes.add(Cuboid::default())),
+            material: MeshMaterial3d(assets.materials.add(Color::srgb_u8(red, green, blue))),
+            transform: GlobalTransform::from(piece.transform).reparented_to(&parent),
+        }
+    });
+    parts.collect()
 }
 
 fn lamp_of(shape: &LocalObject) -> Option<(PointLight, Transform)> {

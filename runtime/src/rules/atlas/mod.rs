@@ -104,6 +104,11 @@ impl Atlas {
         self.criteria.has_hook
     }
 
+    /// Whether the character climbs a surface with this normal, if that is tagged as a ladder.
+    pub fn climbs_ladder(&self, normal: glam::Vec3) -> bool {
+        self.criteria.climbs_ladders && self.criteria.wall.is_upright(normal.y)
+    }
+
     /// The wall that one side of a triangle is part of, within a tile.
     pub(super) fn wall_of(&self, world: &World, key: TileKey, face: FaceId) -> Option<WallHandle> {
         let tile = self.tile(world, key);

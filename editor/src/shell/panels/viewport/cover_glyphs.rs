@@ -1,4 +1,4 @@
-//! Small glyphs for what the cover offers: peeks, corners, gaps and vaults.
+//! Small glyphs for what the cover offers: peeks, corners, gaps, vaults and hurdles; and hangs.
 
 use bevy::prelude::{InRef, Res, ResMut, Vec3};
 use bevy_egui::egui::{self, Color32, Pos2, Stroke};
@@ -78,6 +78,11 @@ fn icon_and_name(canvas: &Canvas, mark: &CoverMark, pixel: Pos2) -> (&'static st
         (CoverOffer::Gap, true) => (icons::CARET_DOUBLE_LEFT, "Cross the gap to more cover"),
         (CoverOffer::Gap, false) => (icons::CARET_DOUBLE_RIGHT, "Cross the gap to more cover"),
         (CoverOffer::Vault, _) => (icons::ARROW_ARC_RIGHT, "Vault from cover"),
+        (CoverOffer::Hurdle, _) => (icons::PERSON_SIMPLE_RUN, "Hurdle it at a sprint"),
+        (CoverOffer::Hang, _) => (
+            icons::HAND_GRABBING,
+            "Hang from this ledge, and shimmy along it",
+        ),
     }
 }
 

@@ -1,11 +1,11 @@
 //! A recorded play in the viewport: its trail, its falls and deaths, and a bar to scrub it.
 
-use bevy::prelude::{InRef, Res, ResMut, Vec3};
+use bevy::prelude::{InRef, Local, Res, ResMut, Vec3};
 use bevy_egui::egui::{self, Align2, Pos2, Stroke, Ui};
 use parapet_runtime::movement::{State, TICK_RATE};
 
 use crate::document::Document;
-use crate::play::{PlaybackGhost, Playtest, PlaytestCursor, Playtests, trail};
+use crate::play::{PlaybackGhost, Playtest, PlaytestCursor, Playtests, Trails};
 use crate::shell::buttons::Buttons;
 use crate::viewport::Canvas;
 use crate::widgets::theme;
@@ -14,13 +14,12 @@ pub(super) fn paint(
     InRef(canvas): InRef<Canvas>,
     document: Res<Document>,
     playtests: Res<Playtests>,
+    mut trails: Local<Trails>,
 ) {
     let Some((playtest, _)) = playtests.current() else {
         return;
     };
-    for life in playtest.lives() {
-        trail(canvas, document.world(), life, 2.0);
-    }
+    trails.draw(canvas, &document, &Vec::from_iter(playtest.lives()), 2.0);
     paint_mishaps(canvas, playtest);
 }
 

@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 use bevy::prelude::{InRef, Res, ResMut};
 use bevy_egui::egui::{self, Align2, Color32, Pos2, Stroke, Ui};
 use parapet_runtime::rules::{Assessment, Refusal};
+use parapet_survey::moves::Remark;
 use parapet_survey::{Class, Explanation, Overlay};
 
 use parapet_runtime::world::Hit;
@@ -47,7 +48,16 @@ pub(super) fn show(
         return;
     };
     let overlays = &settings.overlays;
-    let lines = lines_for(&hover.assessment, overlays);
+    let mut lines = lines_for(&hover.assessment, overlays);
+    for Remark { class, sentence } in &hover.remarks {
+        if class.is_none_or(|class| overlays.shows(class.overlay())) && overlays.shows_any() {
+            let text = sentence.clone();
+            lines.push(Line {
+                class: *class,
+                text,
+            });
+        }
+    }
     if !toolbox.in_hand().explains_surfaces || lines.is_empty() || is_plain_floor(hover) {
         return;
     }

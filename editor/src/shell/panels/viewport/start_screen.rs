@@ -16,7 +16,7 @@ use crate::workflows::leaving::Leaving;
 use crate::{graphics, levels};
 
 /// Sizes are in points.
-const WIDTH: f32 = 720.0;
+const WIDTH: f32 = 900.0;
 const GAP: f32 = 8.0;
 const MARK_SIZE: f32 = 46.0;
 /// The height of a card's picture, as a share of its width.
@@ -25,8 +25,8 @@ const CAPTION_HEIGHT: f32 = 42.0;
 /// The screen scrolls once it comes within this much of the window's height.
 const MARGIN: f32 = 50.0;
 /// How many cards are in a row.
-const BUILT_IN_COLUMNS: usize = 3;
-const RECENT_COLUMNS: usize = 5;
+const BUILT_IN_COLUMNS: usize = 4;
+const RECENT_COLUMNS: usize = 6;
 
 #[derive(Resource, Default)]
 pub(crate) struct StartScreen {

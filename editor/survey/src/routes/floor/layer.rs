@@ -166,11 +166,16 @@ fn is_level(fragments: &[Fragment]) -> bool {
     Span::over(corners.map(|corner| corner.y)).length() <= TOLERANCE
 }
 
+/// Whether a jump pad would throw a character that stood at a point.
+pub(in crate::routes) fn is_thrown_from(rules: Rules, feet: Vec3) -> bool {
+    rules.profile.jump_pad.enabled && rules.world.is_on_jump_pad(feet, &rules.profile.body)
+}
+
 /// How the capsule comes to stand when it is put at a point, if it does.
 fn stand(rules: Rules, feet: Vec3) -> Option<Stance> {
     let world = rules.world;
     let body = &rules.profile.body;
-    if world.is_in_hazard(feet, body) {
+    if world.is_in_hazard(feet, body) || is_thrown_from(rules, feet) {
         return None;
     }
     if world.has_room(feet, body, false) {

@@ -11,6 +11,7 @@ mod patch;
 use glam::{Vec3, Vec3Swizzles};
 pub(crate) use grid::CELL;
 use grid::{Square, cell_at, index_of};
+pub(super) use layer::is_thrown_from;
 use layer::{FLATNESS, Layer, layers_by_cell};
 use parapet_runtime::level::Tag;
 use parapet_runtime::rules::Rules;

@@ -55,7 +55,7 @@ impl Pilot<'_> {
         let wish = match self.plan.aid {
             Aid::Hook { .. } => toward_goal,
             Aid::Wall { .. } => Vec3::ZERO,
-            Aid::None | Aid::Custom { .. } => return None,
+            Aid::None | Aid::Custom { .. } | Aid::Ride(_) => return None,
         };
         let flight = self.flight(state);
         if self.has_met_aid && NEARLY_IN_RANGE * flight.range(self.profile) >= distance {

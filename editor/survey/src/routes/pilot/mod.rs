@@ -49,6 +49,17 @@ struct Pilot<'a> {
 
 /// Plays until the feet are on the ground again, wherever that is.
 pub(super) fn fly(run: &mut Run, goal: Vec3, plan: Plan, hooks: &[Vec3]) -> Option<()> {
+    fly_until(run, goal, plan, hooks, |_| false)
+}
+
+/// The same, but it also ends at the first state that `is_done` accepts.
+pub(super) fn fly_until(
+    run: &mut Run,
+    goal: Vec3,
+    plan: Plan,
+    hooks: &[Vec3],
+    is_done: impl Fn(&State) -> bool,
+) -> Option<()> {
     let profile = run.rules.profile;
     let start = run.state.position;
     let custom_mode = match plan.aid {
@@ -79,6 +90,9 @@ pub(super) fn fly(run: &mut Run, goal: Vec3, plan: Plan, hooks: &[Vec3]) -> Opti
 
     for _ in 0..max_ticks {
         let state = run.state;
+        if is_done(&state) {
+            return Some(());
+        }
         if state.position.y <= goal.y.min(start.y) - MAX_FALL {
             return None;
         }
@@ -106,6 +120,16 @@ impl Pilot<'_> {
     fn next_input(&mut self, state: &State) -> Option<Input> {
         match state.mode {
             Mode::Walk | Mode::Slide => self.throw_hook(state).or_else(|| self.run_up(state)),
+            Mode::Fall if state.is_thrown() => {
+                self.is_committed = true;
+                Some(Input::default())
+            }
+            Mode::Hang(_) => self.climb_from_hang(),
+            Mode::Ladder(ladder) => {
+                self.is_committed = true;
+                let is_stuck = self.ticks_in_mode > 0 && state.velocity.length() < STEADY / 2.0;
+                (!is_stuck).then(|| self.steer(-ladder.out, None))
+            }
             Mode::Fall => self.throw_hook(state).or_else(|| self.in_the_air(state)),
             Mode::WallRun(_) => Some(self.on_the_wall(state)),
             Mode::Grapple(rope) => Some(self.swing(state, rope.anchor)),
@@ -120,6 +144,11 @@ impl Pilot<'_> {
                 Some(self.steer(toward_goal, None))
             }
         }
+    }
+
+    /// Gives up if the climb is blocked.
+    fn climb_from_hang(&self) -> Option<Input> {
+        (self.ticks_in_mode < TICK_RATE / 4).then(|| self.steer(Vec3::ZERO, Some(Button::Jump)))
     }
 
     /// The level unit direction to the goal, and the metres to it.

@@ -45,7 +45,9 @@ pub(in crate::routes) fn back_up(run: &mut Run, goal: Vec3, plan: Plan) -> Optio
         let behind = run.state.position + away * (body.radius + BACK_UP_MARGIN);
         let from = behind + Vec3::Y * body.step_height;
         let floor = world.ray(from, Vec3::NEG_Y, 3.0 * body.step_height);
-        if floor.is_none_or(|floor| is_deadly(world, body, &floor)) {
+        if floor.is_none_or(|floor| is_deadly(world, body, &floor))
+            || world.is_on_jump_pad(behind, body)
+        {
             break;
         }
         run.tick(input(-away, away, []))?;
@@ -128,7 +130,7 @@ impl Pilot<'_> {
                     + Vec3::Y * self.profile.jump.apex / 2.0;
                 self.hooks_in_reach(state, eye_then).next().is_some()
             }
-            Aid::Hook { lead: None } | Aid::Custom { .. } => false,
+            Aid::Hook { lead: None } | Aid::Custom { .. } | Aid::Ride(_) => false,
         }
     }
 

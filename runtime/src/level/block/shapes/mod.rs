@@ -7,6 +7,7 @@ mod arch;
 mod cuboid;
 mod curved_wall;
 mod cylinder;
+mod ladder;
 mod opening;
 mod prism;
 mod ramp;
@@ -52,6 +53,9 @@ pub enum Shape {
         /// Whether the last point is joined to the first.
         closed: bool,
     },
+    /// Two rails along Y with rungs between them, along X. It is tagged
+    /// [`Ladder`](crate::level::Tag::Ladder) by itself.
+    Ladder,
 }
 
 declare_kinds! {
@@ -67,6 +71,7 @@ declare_kinds! {
     Arch {} => arch::INFO [];
     Prism {} => prism::INFO [];
     Wall { thickness, closed } => wall::INFO [thickness: wall::THICKNESS, closed: wall::CLOSED];
+    Ladder {} => ladder::INFO [];
 }
 
 impl Shape {

@@ -8,6 +8,7 @@ use smallvec::SmallVec;
 
 use super::{Climb, Path, begin};
 use crate::math::{flat, sin_cos, tan};
+use crate::movement::modes::{grip, hang};
 use crate::movement::{Mode, Tick};
 use crate::rules::{FACE_DEPTH, LedgeSpot, WALL_GAP};
 use crate::world::{Hit, Nearby};
@@ -33,7 +34,7 @@ const CLEARANCES: [f32; 3] = [0.0, 0.3, 0.6];
 
 pub(in crate::movement::modes) fn try_start(tick: &mut Tick) -> bool {
     let settings = &tick.profile.ledge;
-    if !settings.enabled {
+    if !settings.enabled || !grip::is_ready(tick) {
         return false;
     }
     let Some(heading) = heading(tick) else {
@@ -61,7 +62,7 @@ pub(in crate::movement::modes) fn try_start(tick: &mut Tick) -> bool {
             if is_bend_in_wall_run(tick, &ledge, heading) || is_cleared_by_jump(tick, &ledge) {
                 return false;
             }
-            if climb_onto(tick, &ledge) {
+            if hang::try_start(tick, &ledge) || climb_onto(tick, &ledge) {
                 return true;
             }
         }
@@ -193,7 +194,7 @@ fn is_cleared_by_jump(tick: &Tick, ledge: &LedgeSpot) -> bool {
         && tick.state.velocity.y > tick.profile.jump.speed_for(rise + FACE_DEPTH)
 }
 
-fn climb_onto(tick: &mut Tick, ledge: &LedgeSpot) -> bool {
+pub(in crate::movement::modes) fn climb_onto(tick: &mut Tick, ledge: &LedgeSpot) -> bool {
     let top = ledge.lip.y.max(ledge.landing.y) + WALL_GAP;
     CLEARANCES.into_iter().any(|clearance| {
         let height = top + clearance * tick.profile.body.step_height;

@@ -13,9 +13,9 @@ mod ledge;
 mod vault;
 
 use glam::Vec3;
-pub(super) use ledge::try_start;
+pub(super) use ledge::{climb_onto, try_start};
 use serde::{Deserialize, Serialize};
-pub(super) use vault::try_vault;
+pub(super) use vault::{sample_top, try_vault};
 
 use super::Mode;
 use crate::movement::Tick;

@@ -11,11 +11,11 @@ use crate::rules::{CoverSpot, WALL_GAP};
 const SAMPLE_STEP: f32 = 0.1;
 
 /// What sampling finds of the top of some cover.
-struct Top {
+pub(in crate::movement::modes) struct Top {
     /// Its highest point, as a height in the world.
-    height: f32,
+    pub height: f32,
     /// How many metres behind the wall's face it ends, if that is near enough to clear.
-    far_side: Option<f32>,
+    pub far_side: Option<f32>,
 }
 
 /// Starts a vault over half cover, or onto it if it is too deep to clear. `wall` is a point of it.
@@ -54,7 +54,12 @@ pub(in crate::movement::modes) fn try_vault(
 }
 
 /// Casts rays down onto the cover, ever farther behind its face, until one misses.
-fn sample_top(tick: &mut Tick, wall: Vec3, out: Vec3, front_height: f32) -> Top {
+pub(in crate::movement::modes) fn sample_top(
+    tick: &mut Tick,
+    wall: Vec3,
+    out: Vec3,
+    front_height: f32,
+) -> Top {
     let profile = tick.profile;
     let body = &profile.body;
     // One sample beyond the deepest cover that is cleared, and half a step against rounding.

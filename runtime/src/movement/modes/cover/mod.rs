@@ -13,6 +13,7 @@ mod wall;
 
 pub(super) use enter::try_start;
 pub use state::{Cover, Offer, Peek, Route, Side};
+pub(super) use wall::find;
 
 use super::{Mode, climb};
 use crate::math::flat;

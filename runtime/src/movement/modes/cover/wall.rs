@@ -17,13 +17,18 @@ const OTHER_HEIGHTS: [f32; 7] = [0.48, 0.24, 0.6, 0.12, 0.72, 0.84, 0.95];
 const ARRIVAL_SHIFTS: [f32; 4] = [0.5, -0.5, 1.0, -1.0];
 
 /// A point of full or half cover.
-pub(super) type CoverHit = WallHit<CoverSpot>;
+pub(in crate::movement::modes) type CoverHit = WallHit<CoverSpot>;
 
 /// The cover that a level ray from a character at `feet` meets.
 ///
 /// A sloping foot, a bulge or a gap between rails may be at the probe's own height, so other
 /// heights are tried too.
-pub(super) fn find(tick: &mut Tick, feet: Vec3, toward: Vec3, reach: f32) -> Option<CoverHit> {
+pub(in crate::movement::modes) fn find(
+    tick: &mut Tick,
+    feet: Vec3,
+    toward: Vec3,
+    reach: f32,
+) -> Option<CoverHit> {
     let rules = tick.rules();
     let chest = feet + Vec3::Y * tick.profile.cover.probe_height;
     let at_chest = wall_probe::cast(tick, chest, toward, reach, |hit| usable(rules, hit, feet));
