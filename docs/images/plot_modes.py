@@ -10,7 +10,8 @@ import matplotlib.pyplot as plt
 from matplotlib.axes import Axes
 
 COLORS = {"walk": "#444444", "fall": "#f08c28", "slide": "#c8b400", "dash": "#e63c3c", "wall_run": "#286eff",
-          "climb": "#e628d2", "grapple": "#00b4be", "cover": "#1eaa50"}
+          "climb": "#e628d2", "grapple": "#00b4be", "cover": "#1eaa50",
+          "ladder": "#96643c", "zipline": "#ff96c8", "hurdle": "#8cc828", "hang": "#8c5ae6"}
 Box = tuple[list[float], list[float], str]
 Step = dict[str, object]
 
@@ -22,6 +23,7 @@ class Scene(NamedTuple):
     steps: list[Step]
     plan: bool = False
     profile: str = "default"
+    markers: str = ""
 
 
 def go(seconds: float, *hold: str, move: tuple[float, float] = (0, 1), **look: float) -> Step:
@@ -51,12 +53,18 @@ SCENES = [
           [go(0.4, "cover", move=STILL, yaw=90), go(1.3, move=(1, 0)), go(0.1, "corner", move=(1, 0)), go(1.6, move=(1, 0)),
            go(0.1, move=STILL), go(0.8, "corner", move=STILL), go(0.6, move=(1, 0), yaw=180), go(0.1, move=STILL),
            go(0.8, "corner", move=STILL), go(0.4, move=(1, 0), yaw=270), go(1.2, "jump", move=STILL)], plan=True),
+    Scene("Ladder, zipline and jump pad", [box([-2, 0, -5], [2, 5, -2], "tags = ['Ladder']")], [0, 0, 0],
+          [go(3), go(0.1, "jump"), go(2.9, move=STILL), go(0.8), go(2, move=STILL)],
+          markers="marker = [{ kind = 'zipline', at = [0, 7.8, -3], to = [0, 2.8, -20] },"
+                  "{ kind = 'jump-pad', at = [0, 0, -25], to = [0, 0, -35] }]\n"),
+    Scene("Hurdle and hang, with the adventure profile", [box([-2, 0, -5.5], [2, 1.15, -5]), box([-2, 0, -15], [2, 3, -12])], [0, 0, 0],
+          [go(1.25, "sprint"), go(0.8, "jump"), go(0.1), go(1, "jump", move=STILL)], profile="adventure"),
 ]
 
 
 def draw(parapet: str, folder: pathlib.Path, scene: Scene, axes: Axes) -> None:
     level, script, up = folder / "scene.level.toml", folder / "script.json", 0 if scene.plan else 1
-    text = "[[block]]\nsize = [200, 1, 200]\nat = [0, -1, 0]\n"
+    text = scene.markers + "[[block]]\nsize = [200, 1, 200]\nat = [0, -1, 0]\n"
     for low, high, lines in scene.boxes:
         size = [b - a for a, b in zip(low, high)]
         text += f"[[block]]\nsize = {size}\nat = {[low[0] + size[0] / 2, low[1], low[2] + size[2] / 2]}\n{lines}\n"
@@ -72,13 +80,13 @@ def draw(parapet: str, folder: pathlib.Path, scene: Scene, axes: Axes) -> None:
 
 
 def main(parapet: str, out: str) -> None:
-    figure, grid = plt.subplots(4, 2, figsize=(11, 9), layout="constrained")
+    figure, grid = plt.subplots(5, 2, figsize=(11, 11), layout="constrained")
     with tempfile.TemporaryDirectory() as folder:
         for scene, axes in zip(SCENES, grid.flat):
             draw(parapet, pathlib.Path(folder), scene, axes)
     handles = [plt.Line2D([], [], marker="o", linestyle="", color=color, label=mode) for mode, color in COLORS.items()]
-    figure.get_layout_engine().set(rect=(0, 0.06, 1, 0.94))  # Leaves a strip for the legend.
-    figure.legend(handles=handles, loc="lower center", ncols=8, frameon=False, title="The feet on each tick, in metres")
+    figure.get_layout_engine().set(rect=(0, 0.07, 1, 0.93))  # Leaves a strip for the legend.
+    figure.legend(handles=handles, loc="lower center", ncols=6, frameon=False, title="The feet on each tick, in metres")
     figure.savefig(out, dpi=90)
 
 

@@ -34,7 +34,8 @@ fn main() -> std::io::Result<AppExit> {
     };
     let exit = App::new()
         .add_plugins(DefaultPlugins.set(assets))
-        .add_plugins((PhysicsPlugins::default(), ParapetPlugin, LevelMeshesPlugin))
+        .add_plugins((PhysicsPlugins::default(), ParapetPlugin))
+        .add_plugins((LevelMeshesPlugin, FiguresPlugin))
         .insert_resource(LevelFile(path.file_name().unwrap_or_default().into()))
         .add_systems(Startup, (load_level, add_daylight))
         .add_systems(Update, spawn_player.run_if(not(any_with_component::<Run>)))
@@ -80,21 +81,25 @@ fn spawn_player(
     let Some(start) = ready.read().find_map(|message| message.start) else {
         return;
     };
-    // A character's origin is at its feet, so the capsule is raised by half its height.
-    let capsule = (
-        Mesh3d(meshes.add(Capsule3d::new(0.35, 1.1))),
-        MeshMaterial3d(materials.add(Color::srgb(0.9, 0.4, 0.1))),
-        Transform::from_xyz(0.0, 0.9, 0.0),
-    );
+    let profile = level.0.profile().unwrap_or_default();
+    let has_model = profile.figure.is_some();
     let player = commands
         .spawn((
+            Character::new(profile),
             PlayerControls::default(),
             Run(Course::new(&level.0, start)),
             Transform::from(start),
             Visibility::default(),
-            children![capsule],
         ))
         .id();
+    if !has_model {
+        // A character's origin is at its feet, so the capsule is raised by half its height.
+        commands.entity(player).with_child((
+            Mesh3d(meshes.add(Capsule3d::new(0.35, 1.1))),
+            MeshMaterial3d(materials.add(Color::srgb(0.9, 0.4, 0.1))),
+            Transform::from_xyz(0.0, 0.9, 0.0),
+        ));
+    }
     // Bevy's default tonemapping needs its `tonemapping_luts` feature.
     commands.spawn((FollowCamera::new(player), Tonemapping::AcesFitted));
 

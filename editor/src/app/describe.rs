@@ -63,6 +63,7 @@ pub(super) fn describe(world: &mut World) -> Value {
         "plan": cursor.plan_camera.map(describe_camera),
         "storeys": Vec::from_iter(storeys.map(|storey| storey.floor)),
         "storey": world.resource::<Orbit>().storey.map(|storey| storey.floor),
+        "figure_faults": world.resource::<Play>().figure_faults,
         "play": play,
     })
 }

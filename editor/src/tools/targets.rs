@@ -203,11 +203,11 @@ fn paint_path(
 ) {
     let journey = &trip.journey;
     let is_cable = matches!(marker.kind(), Kind::Marker(Marker::Zipline { .. }));
-    if is_cable && journey.arrives && !is_selected {
+    if is_cable && journey.arrives() && !is_selected {
         return;
     }
     let [red, green, blue] = document.pin_color(marker);
-    let color = if journey.arrives {
+    let color = if journey.arrives() {
         Color32::from_rgb(red, green, blue)
     } else {
         ERROR
@@ -222,7 +222,7 @@ fn paint_path(
     let Some(&end) = journey.feet.last() else {
         return;
     };
-    if journey.arrives {
+    if journey.arrives() {
         let radius = document.profile().body.radius;
         canvas.ring(end, [Vec3::X * radius, Vec3::Z * radius], stroke);
     } else if let Some(stopped) = canvas.project(end) {

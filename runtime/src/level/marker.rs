@@ -312,7 +312,6 @@ const ZIPLINE: MarkerInfo = MarkerInfo {
     ..USUAL
 };
 
-/// A marker with a parameter of this key has a [target](Marker::target).
 const LANDING: Parameter = Parameter {
     key: Marker::TARGET_KEY,
     label: "To",

@@ -9,6 +9,7 @@ use super::placement::to_four_decimals;
 use super::{Kind, Marker, Object, ParameterValue};
 
 impl Marker {
+    /// A marker with a parameter of this key has a target.
     pub(super) const TARGET_KEY: &str = "to";
 
     /// The point in the level that it leads to, if it is of a kind that has one.

@@ -55,6 +55,8 @@ pub struct State {
     pub(super) last_cable: Option<u32>,
     /// Seconds left of a jump pad's throw, in which nothing steers it.
     pub(super) throw_left: f32,
+    /// Whether a throw was blocked, and the body has not been clear of all jump pads since.
+    pub(super) is_throw_blocked: bool,
     /// The direction of the input that the flight has been turned to so far, or zero.
     pub(super) steered_for: Vec3,
     /// False until the first step after a spawn or a teleport, which may have been into a solid.

@@ -29,6 +29,7 @@ pub(super) fn follow_transforms(
         let has_changed = track.follow(*transform, simulation.pace.ticks_due);
         if has_changed && let Some(object) = live.object_mut(shape.id) {
             let placed = track.pose.compute_affine() * shape.object.placement.transform();
+            object.carry_target(placed * object.placement.transform().inverse());
             object.placement = Placement::from_transform(placed);
             object.motion = Motion::Fixed;
             if track.is_moving() {

@@ -21,8 +21,8 @@
 //!     .run();
 //! ```
 //!
-//! With the `render` feature, `LevelMeshesPlugin` draws the level, and `FiguresPlugin` the model that
-//! a character's profile names.
+//! With the `render` feature, `LevelMeshesPlugin` draws the level, and `FiguresPlugin` the model
+//! that a character's profile names.
 //!
 //! With avian3d's plugins in the app too, characters also collide with the game's own colliders and
 //! push its dynamic bodies, and those collide with the level and the characters. The level's own

@@ -52,6 +52,11 @@ pub(super) struct LadderBox {
 }
 
 impl JumpPad {
+    /// Whether a standing body with its feet at a point touches it.
+    pub(crate) fn is_touched(&self, feet: Vec3, body: &Body) -> bool {
+        self.volume.is_touched([feet; 2], body, false)
+    }
+
     pub(super) fn bounds(&self) -> Bounds {
         Bounds::around(self.volume.extremes())
     }
@@ -102,8 +107,7 @@ impl World {
 
     /// Whether a body with its feet at a point touches a jump pad.
     pub fn is_on_jump_pad(&self, feet: Vec3, body: &Body) -> bool {
-        let mut pads = self.jump_pads.iter();
-        pads.any(|pad| pad.volume.is_touched([feet; 2], body, false))
+        self.jump_pads.iter().any(|pad| pad.is_touched(feet, body))
     }
 
     /// The cables of the ziplines, in the order of their markers.

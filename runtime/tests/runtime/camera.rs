@@ -133,9 +133,15 @@ fn the_head_stays_in_sight_and_in_frame_through_random_play_in_tight_rooms() {
             let wall = world.ray(view.eye, direction, distance);
             assert!(wall.is_none(), "hidden from {view:?}: {state:?}");
             let off_axis = direction.angle_between(view.rotation * Vec3::NEG_Z);
-            assert!(off_axis.to_degrees() < view.field_of_view / 2.0, "{view:?}: {state:?}");
+            assert!(
+                off_axis.to_degrees() < view.field_of_view / 2.0,
+                "{view:?}: {state:?}"
+            );
         }
-        assert!(shown > 4000 && shown_in_cover > 200, "{shown} {shown_in_cover}");
+        assert!(
+            shown > 4000 && shown_in_cover > 200,
+            "{shown} {shown_in_cover}"
+        );
     }
 }
 

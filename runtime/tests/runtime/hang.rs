@@ -41,7 +41,10 @@ fn a_released_profile_and_a_low_ledge_climb_at_once() {
     let low = Scene::floor().solid([-2.0, 0.0, -9.0], [2.0, 1.75, -1.0]);
     for (scene, profile) in [(tower(), "default"), (low, "adventure")] {
         let modes = leaping(scene.play([0.0; 3]).using(profile)).modes();
-        assert!(modes.contains(&"climb") && !modes.contains(&"hang"), "{modes:?}");
+        assert!(
+            modes.contains(&"climb") && !modes.contains(&"hang"),
+            "{modes:?}"
+        );
     }
 }
 
@@ -61,7 +64,11 @@ fn one_key_goes_all_the_way_round_a_tower() {
 #[test]
 fn it_turns_into_an_inside_corner_and_stops_where_the_ledge_ends() {
     for (yaw, rate) in yaws_and_rates() {
-        let wing = |height: f32| tower().solid([1.5, 0.0, -5.0], [5.0, height, 6.0]).turned(yaw);
+        let wing = |height: f32| {
+            tower()
+                .solid([1.5, 0.0, -5.0], [5.0, height, 6.0])
+                .turned(yaw)
+        };
         let mut player = hanging(&wing(3.0), rate);
         assert!(player.hold(3.0, Vec2::X, &[]).at().z > 1.5);
         assert_eq!(player.mode(), "hang");

@@ -43,13 +43,13 @@ fn a_walk_doesnt_and_nor_does_a_released_profile() {
 
 #[test]
 fn nor_is_what_is_too_high_too_deep_roofed_or_before_a_drop_hurdled() {
-    let roof = Scene::default().solid([-30.0, -1.0, -8.5], [30.0, 0.0, 5.0]);
+    let roof = Scene::default().solid([-30.0, -1.0, -9.8], [30.0, 0.0, 5.0]);
     let low = fence(Scene::floor(), 1.15, 0.5);
     for scene in [
         fence(Scene::floor(), 1.8, 0.5),
         fence(Scene::floor(), 1.15, 2.0),
         low.clone().solid([-30.0, 2.0, -12.0], [30.0, 3.0, -4.0]),
-        low.marked([-30.0, 0.0, -14.0], [30.0, 0.2, -8.5], "hazard", ""),
+        low.marked([-30.0, 0.0, -14.0], [30.0, 0.2, -9.8], "hazard", ""),
         fence(roof, 1.15, 0.5),
     ] {
         assert_eq!(modes_of_sprint(&scene, "adventure"), ["walk"]);

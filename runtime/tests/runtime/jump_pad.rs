@@ -21,7 +21,9 @@ fn the_character_lands_at_its_target_however_it_comes_and_whatever_is_held() {
         for (yaw, rate) in yaws_and_rates() {
             for (held, in_the_air) in [(&[][..], STILL), (&[Sprint], Vec2::X)] {
                 let mut player = pad_to(to).turned(yaw).play([0.3, 0.0, 0.0]).at_rate(rate);
-                player.until("fall", FORWARD, held).until("walk", in_the_air, held);
+                player
+                    .until("fall", FORWARD, held)
+                    .until("walk", in_the_air, held);
                 let miss = player.hold(0.5, STILL, &[]).at().distance(to.into());
                 assert!(miss < 0.45, "{miss} m from {to:?} at {rate} Hz");
                 assert_eq!(player.count(Event::Thrown), 1);
@@ -47,7 +49,10 @@ fn a_pad_that_points_at_itself_can_be_steered_off() {
 }
 
 fn targets(level: &Level) -> Vec<Vec3> {
-    level.markers().filter_map(|(_, marker, _)| marker.target()).collect()
+    level
+        .markers()
+        .filter_map(|(_, marker, _)| marker.target())
+        .collect()
 }
 
 #[test]
@@ -76,4 +81,15 @@ fn its_target_goes_along_in_a_prefab_an_export_and_a_change_of_scale() {
 fn one_without_a_target_is_refused() {
     let error = Level::from_toml("a", "version = 2\n[[marker]]\nkind = 'jump-pad'").unwrap_err();
     assert!(error.to_string().contains("has no `to`"), "{error}");
+}
+
+#[test]
+fn one_under_a_low_ceiling_throws_once_and_lets_go() {
+    let scene = Scene::floor()
+        .solid([-9.0, 1.9, -9.0], [9.0, 2.5, 9.0])
+        .solid([-9.0, 0.0, -2.0], [9.0, 2.0, -1.0])
+        .leading("jump-pad", [0.0; 3], [0.0, 0.0, -12.0]);
+    let mut player = scene.play([0.0; 3]);
+    assert!(player.hold(2.0, -FORWARD, &[]).at().z > 3.0);
+    assert_eq!(player.count(Event::Thrown), 1);
 }

@@ -41,11 +41,16 @@ fn walking_over_its_top_climbs_down_and_a_sprint_leaps_off_instead() {
             player.at_rate(rate).looking(180.0, 0.0)
         };
         let mut player = on_top();
-        player.until("ladder", FORWARD, &[]).until("walk", FORWARD, &[]);
+        player
+            .until("ladder", FORWARD, &[])
+            .until("walk", FORWARD, &[]);
         near(player.at().y, 0.0, 0.02);
         assert_eq!(player.modes(), ["walk", "ladder", "walk"]);
 
-        assert_eq!(on_top().hold(2.0, FORWARD, &[Sprint]).modes(), ["walk", "fall", "walk"]);
+        assert_eq!(
+            on_top().hold(2.0, FORWARD, &[Sprint]).modes(),
+            ["walk", "fall", "walk"]
+        );
     }
 }
 
@@ -56,14 +61,23 @@ fn jump_leaps_away_and_crouch_lets_go() {
         player.until("ladder", FORWARD, &[]).hold(1.0, FORWARD, &[]);
         let on_ladder = player.at().z;
         player.tick(STILL, &[button]).until("walk", STILL, &[]);
-        assert!(away.contains(&(player.at().z - on_ladder)), "{}", player.at());
+        assert!(
+            away.contains(&(player.at().z - on_ladder)),
+            "{}",
+            player.at()
+        );
     }
 }
 
 #[test]
 fn it_is_caught_from_a_jump_and_not_by_walking_along_it() {
-    let mut jumper = with_rungs(5.0).play([0.0, 2.0, 0.0]).moving([0.0, 3.0, -5.0]);
-    assert_eq!(jumper.until("ladder", FORWARD, &[]).modes(), ["fall", "ladder"]);
+    let mut jumper = with_rungs(5.0)
+        .play([0.0, 2.0, 0.0])
+        .moving([0.0, 3.0, -5.0]);
+    assert_eq!(
+        jumper.until("ladder", FORWARD, &[]).modes(),
+        ["fall", "ladder"]
+    );
 
     let mut passer = tower("tags = ['Ladder']").play([-2.5, 0.0, -1.63]);
     assert_eq!(passer.hold(1.0, Vec2::X, &[]).modes(), ["walk"]);
@@ -78,4 +92,33 @@ fn one_that_ends_on_a_bare_wall_or_under_a_ceiling_holds_the_character_there() {
         assert_eq!(player.modes(), ["walk", "ladder"]);
         assert!((1.0..highest).contains(&player.at().y), "{}", player.at());
     }
+}
+
+#[test]
+fn a_run_along_its_wall_passes_it() {
+    for from_wall in [0.36, 0.38, 0.4, 0.43] {
+        let mut player = with_rungs(5.0).play([-2.5, 0.0, -2.0 + from_wall]);
+        assert_eq!(
+            player.hold(1.0, Vec2::X, &[Sprint]).modes(),
+            ["walk"],
+            "{from_wall}"
+        );
+    }
+}
+
+#[test]
+fn one_that_is_longer_or_shorter_than_its_wall_still_leads_up_and_the_longer_one_down() {
+    for height in [4.4, 6.0] {
+        let mut player = with_rungs(height).play([0.0; 3]);
+        player
+            .until("ladder", FORWARD, &[])
+            .until("walk", FORWARD, &[]);
+        near(player.at().y, 5.0, 0.02);
+    }
+    let mut player = with_rungs(6.0).play([0.0, 5.0, -4.0]).looking(180.0, 0.0);
+    player
+        .until("ladder", FORWARD, &[])
+        .until("walk", FORWARD, &[]);
+    near(player.at().y, 0.0, 0.02);
+    assert_eq!(player.modes(), ["walk", "ladder", "walk"]);
 }

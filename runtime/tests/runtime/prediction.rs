@@ -77,7 +77,8 @@ fn ladders_pads_ziplines_hurdles_and_hangs_are_predicted_with_no_correction() {
     let level = playground();
     let profile = Profile::load("adventure").unwrap();
     let world = World::new(&level, &profile);
-    let step = |state: &State, input: &Input| Stepper::default().step(state, input, &profile, &world);
+    let step =
+        |state: &State, input: &Input| Stepper::default().step(state, input, &profile, &world);
     let on_server = Vec::from_iter(Soak::new(&level, &profile, &world, 1).take(60_000));
 
     let mut labels = BTreeSet::new();

@@ -41,7 +41,11 @@ fn nor_does_it_among_ladders_pads_ziplines_hurdles_and_ledges() {
     let report = checks::check(soak, &profile, &world);
     assert_eq!(report.faults, Vec::<String>::new());
     for mode in ["ladder", "zipline", "hurdle", "hang"] {
-        assert!(report.ticks_by_mode.contains_key(mode), "{:?}", report.ticks_by_mode);
+        assert!(
+            report.ticks_by_mode.contains_key(mode),
+            "{:?}",
+            report.ticks_by_mode
+        );
     }
     assert!(thrown_ticks > 0);
 }

@@ -8,7 +8,9 @@ use crate::scene::{FORWARD, Player, Scene, near};
 
 /// Half a second into a sprinting jump, having turned the view by `turn` degrees after takeoff.
 fn in_flight(mut player: Player, turn: f32) -> Player {
-    player.hold(1.0, FORWARD, &[Sprint]).tick(FORWARD, &[Sprint, Jump]);
+    player
+        .hold(1.0, FORWARD, &[Sprint])
+        .tick(FORWARD, &[Sprint, Jump]);
     player.tick(FORWARD, &[Sprint]);
     let mut player = player.looking(turn, 0.0);
     player.hold(0.5, FORWARD, &[Sprint]);
@@ -19,7 +21,10 @@ fn in_flight(mut player: Player, turn: f32) -> Player {
 fn the_flight_follows_the_view_at_its_rate_and_keeps_its_speed() {
     for (yaw, rate) in yaws_and_rates() {
         for (turn, expected) in [(0.0, 0.0), (20.0, 20.0), (-50.0, -37.5)] {
-            let player = in_flight(Scene::floor().turned(yaw).play([0.0; 3]).at_rate(rate), turn);
+            let player = in_flight(
+                Scene::floor().turned(yaw).play([0.0; 3]).at_rate(rate),
+                turn,
+            );
             near(yaw_of(player.velocity()), expected, 0.5);
             near(player.speed(), 9.0, 0.01);
         }

@@ -32,11 +32,17 @@ fn a_jump_catches_it_and_the_ride_gains_speed_to_its_end() {
 #[test]
 fn jump_lets_go_with_the_speed_and_the_cable_is_not_caught_again() {
     let mut player = downhill().play([0.0, 8.0, 0.0]);
-    player.tick(STILL, &[]).tick(STILL, &[Jump]).hold(1.5, STILL, &[]);
+    player
+        .tick(STILL, &[])
+        .tick(STILL, &[Jump])
+        .hold(1.5, STILL, &[]);
     let riding = player.speed();
     near(player.tick(STILL, &[Jump]).speed(), riding, 0.01);
     player.until("walk", STILL, &[]);
-    assert_eq!(player.modes()[player.modes().len() - 3..], ["zipline", "fall", "walk"]);
+    assert_eq!(
+        player.modes()[player.modes().len() - 3..],
+        ["zipline", "fall", "walk"]
+    );
     assert!(player.at().z > -30.0);
 }
 
@@ -45,7 +51,10 @@ fn a_level_one_goes_the_way_that_is_faced_and_a_sloping_one_downhill() {
     for (far_height, expected) in [(2.8, 1.0), (2.0, -1.0)] {
         let scene = Scene::floor().leading("zipline", [0.0, 2.8, 9.0], [0.0, far_height, -9.0]);
         let mut player = scene.play([0.0; 3]).looking(180.0, 0.0);
-        player.tick(STILL, &[]).tick(STILL, &[Jump]).until("zipline", FORWARD, &[]);
+        player
+            .tick(STILL, &[])
+            .tick(STILL, &[Jump])
+            .until("zipline", FORWARD, &[]);
         assert_eq!(player.hold(0.2, STILL, &[]).velocity().z.signum(), expected);
     }
 }
@@ -54,7 +63,10 @@ fn a_level_one_goes_the_way_that_is_faced_and_a_sloping_one_downhill() {
 fn a_wall_across_it_drops_the_character() {
     let scene = downhill().solid([-5.0, 0.0, -21.0], [5.0, 20.0, -20.0]);
     let mut player = scene.play([0.0, 8.0, 0.0]);
-    player.tick(STILL, &[]).tick(STILL, &[Jump]).hold(5.0, STILL, &[]);
+    player
+        .tick(STILL, &[])
+        .tick(STILL, &[Jump])
+        .hold(5.0, STILL, &[]);
     assert_eq!(player.mode(), "walk");
     near(player.at().z, -19.6, 0.1);
 }

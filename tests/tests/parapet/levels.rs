@@ -33,7 +33,15 @@ fn passes_check_and_verify(arguments: &[&str]) {
 
 #[test]
 fn each_built_in_level_passes_check_and_verify() {
-    for level in ["sample", "tutorial", "parkour", "adventure", "arena", "outpost", "gym"] {
+    for level in [
+        "sample",
+        "tutorial",
+        "parkour",
+        "adventure",
+        "arena",
+        "outpost",
+        "gym",
+    ] {
         passes_check_and_verify(&[level]);
     }
 }
@@ -45,7 +53,12 @@ fn so_does_the_gym_of_any_profile() {
         cover = { half_height = 1.4, full_height = 2.5, \
         recommended_half = 1.7, recommended_full = 2.9 }";
     std::fs::write(&giant, numbers).unwrap();
-    for profile in ["parkour", "tactical", "adventure", giant.path().to_str().unwrap()] {
+    for profile in [
+        "parkour",
+        "tactical",
+        "adventure",
+        giant.path().to_str().unwrap(),
+    ] {
         passes_check_and_verify(&["gym", "--profile", profile]);
     }
 }

@@ -8,6 +8,7 @@ mod custom_mode;
 mod cuts;
 mod dependencies;
 mod export;
+mod figures;
 mod layers;
 mod levels;
 mod manual;

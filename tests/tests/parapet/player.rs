@@ -73,7 +73,7 @@ fn a_player_joins_a_server_and_is_moved_by_it() {
 fn a_designer_starts_from_the_start_screen_and_plays_over_a_bad_line_with_bots() {
     let mut editor = Editor::start(&[]);
     assert_eq!(editor.report()["start_screen"], true);
-    editor.send("mousemove 880 255 click 1");
+    editor.send("mousemove 980 270 click 1");
     editor.wait_for("the arena", |report| {
         report["level"] == "Cover arena" && report["start_screen"] == false
     });

@@ -21,7 +21,7 @@ fn outline_pixels(editor: &Editor) -> usize {
 #[test]
 fn the_tour_leads_from_a_drawn_wall_to_cover_behind_it() {
     let mut editor = Editor::start(&["--shading", "solid"]);
-    editor.send("mousemove 930 162");
+    editor.send("mousemove 1020 174");
     editor.send("click 1");
     editor.wait_for("the tour", |report| report["level"] == "Tour");
     editor.settle();

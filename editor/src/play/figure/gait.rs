@@ -102,6 +102,8 @@ impl Gait {
 
 #[cfg(test)]
 mod tests {
+    use bevy::math::Vec3;
+
     use super::super::skeleton::ankles;
     use super::*;
 

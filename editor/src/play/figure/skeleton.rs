@@ -131,7 +131,8 @@ fn limb([upper, lower]: [Shape; 2], root: Vec3, goal: Vec3, pole: Vec3) -> [Bone
 
 fn leg_bones(pose: &Pose, ankle: Vec3, side: f32) -> [Bone; 3] {
     let hip = pose.hips + Vec3::X * HIP_OFFSET * side;
-    let knee_points = Vec3::new(0.15 * side, 0.4, -1.0);
+    // Forward, for a leg that hangs down, and a little outward.
+    let knee_points = Vec3::X.cross(ankle - hip).normalize_or(Vec3::NEG_Z) + Vec3::X * 0.12 * side;
     let [thigh, shin] = limb([THIGH, SHIN], hip, ankle, knee_points);
     // A foot is flat on the ground, and in the air comes to be square to its shin.
     let lifted = ((shin.to.y - ANKLE_HEIGHT) / 0.15).clamp(0.0, 1.0);

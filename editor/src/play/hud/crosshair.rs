@@ -10,7 +10,7 @@ use crate::play::colors::DARK_EDGE;
 const RANGE: f32 = 100.0;
 /// Each of its four strokes begins and ends this many points from its middle.
 const INNER: f32 = 4.0;
-const OUTER: f32 = 11.0;
+const OUTER: f32 = 13.0;
 
 pub(super) fn draw(hud: &Hud) {
     if !matches!(hud.state.mode, Mode::Cover(cover) if cover.peek.is_some()) {
@@ -20,7 +20,7 @@ pub(super) fn draw(hud: &Hud) {
         return;
     };
     for stroke in [
-        Stroke::new(4.0, DARK_EDGE),
+        Stroke::new(5.0, DARK_EDGE),
         Stroke::new(2.0, Color32::WHITE),
     ] {
         for direction in [Vec2::UP, Vec2::DOWN, Vec2::LEFT, Vec2::RIGHT] {

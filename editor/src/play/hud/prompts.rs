@@ -15,8 +15,9 @@ const GAP: &str = "   ";
 /// The heights of the labels over a move's goal, in metres. They differ so that both can be read.
 const CORNER_LABEL_HEIGHT: f32 = 1.3;
 const GAP_LABEL_HEIGHT: f32 = 0.5;
-/// The prompt to take cover is this many metres above its stance.
+/// The prompt to take cover is this many metres above its stance, and this many to the right.
 const COVER_LABEL_HEIGHT: f32 = 0.8;
+const COVER_LABEL_ASIDE: f32 = 0.9;
 
 pub(super) fn draw(hud: &Hud) {
     let at = hud.area().center_bottom();
@@ -123,7 +124,9 @@ fn draw_cover_offer(hud: &Hud) {
     let (next, _) = step(&hud.character.state, &pressing, hud.profile(), hud.world);
     if let Mode::Cover(cover) = next.mode {
         let stance = cover.travel.map_or(next.position, |route| route.goal);
-        let on_wall = stance - cover.out * hud.profile().body.radius;
+        // Beside the figure, which would be behind it otherwise.
+        let aside = hud.canvas.camera.eye.right() * COVER_LABEL_ASIDE;
+        let on_wall = stance - cover.out * hud.profile().body.radius + aside;
         let text = format!("{} take cover", hud.keys.button(Button::Cover));
         draw_prompt(
             hud,

@@ -42,20 +42,15 @@ pub(super) fn trip_of(rules: Rules, object: ObjectId) -> Option<Trip> {
     let distance = flat(offset).length();
     let sentence = if !rules.profile.jump_pad.enabled {
         "Jump pads are switched off in the profile".into()
-    } else if journey.arrives {
+    } else if let Some(hindrance) = journey.hindrance {
+        hindrance.to_string()
+    } else {
         let way = if offset.y < 0.0 { "down" } else { "up" };
         let seconds = journey.seconds;
         format!(
             "Throws {distance:.1} m on and {:.1} m {way}, in {seconds:.1} s",
             offset.y.abs()
         )
-    } else if journey.is_too_fast {
-        format!(
-            "Too far: the throw would be over {} m/s",
-            rules.profile.jump.max_speed
-        )
-    } else {
-        "Blocked: the body hits something on the way".into()
     };
     Some(Trip {
         object,
@@ -74,7 +69,7 @@ fn sites(survey: &Survey, region: Bounds) -> Vec<Site> {
             out: flat(pad.at - pad.to).normalize_or(Vec3::Z),
             ends: [pad.at, pad.to],
             seconds: Some(journey.seconds),
-            is_promised: journey.arrives,
+            is_promised: journey.arrives(),
         }
     });
     sites.collect()
@@ -83,6 +78,7 @@ fn sites(survey: &Survey, region: Bounds) -> Vec<Site> {
 fn attempt(mut trials: Trials, site: &Site) -> Outcome {
     let profile = trials.profile;
     let body = &profile.body;
+    let world = trials.world;
     let [pad, target] = site.ends;
     let longest = 2.0 * profile.jump.max_speed / profile.jump.gravity + SPARE_SECONDS;
     for approach in APPROACHES {
@@ -102,6 +98,9 @@ fn attempt(mut trials: Trials, site: &Site) -> Outcome {
         let mut was_thrown = false;
         trials.play(script, |state| {
             let slack = ON_TARGET * body.radius + state.velocity.length() * TICK_SECONDS / 2.0;
+            if world.is_in_hazard(state.position, body) {
+                return Break(false);
+            }
             if was_thrown && state.position.distance(target) <= slack {
                 return Break(true);
             }

@@ -29,7 +29,7 @@ const JOINED_WITHIN: f32 = 0.3;
 /// They must also face the same way to within this cosine, which is about 25°.
 const SAME_FACING: f32 = 0.9;
 /// A face that is narrower than this many body radii is only the side of a ladder.
-const NARROWEST: f32 = 1.0;
+const NARROWEST: f32 = 0.7;
 /// The body is tried this many metres clear of a face, for room.
 const CLEARANCE: f32 = 0.1;
 
@@ -83,6 +83,15 @@ impl Cluster {
         self.corners.append(&mut other.corners);
     }
 
+    /// Along a direction, near one height. All of a leaning rail would span much more.
+    fn width_at(&self, height: f32, right: Vec3) -> f32 {
+        let near = self
+            .corners
+            .iter()
+            .filter(|it| (it.y - height).abs() <= JOINED_WITHIN);
+        Span::over(near.map(|it| it.dot(right))).length()
+    }
+
     /// A face for each stretch of its width.
     fn faces(&self, least_width: f32) -> Vec<LadderFace> {
         let normal = self.normal.normalize_or(Vec3::Z);
@@ -91,7 +100,10 @@ impl Cluster {
         let center = self.bounds.center();
         let span = |axis: Vec3| Span::over(self.corners.iter().map(|it| (*it - center).dot(axis)));
         let along = span(right);
-        if along.length() < least_width {
+        let width_at_ends = self
+            .width_at(self.bounds.min.y, right)
+            .max(self.width_at(self.bounds.max.y, right));
+        if width_at_ends < least_width {
             return Vec::new();
         }
         let front = center + normal * span(normal).high;

@@ -40,16 +40,14 @@ pub(super) fn trip_of(rules: Rules, object: ObjectId) -> Option<Trip> {
     let length = cable.top.distance(cable.bottom);
     let sentence = if !rules.profile.zipline.enabled {
         "Ziplines are switched off in the profile".into()
-    } else if journey.arrives {
+    } else if let Some(hindrance) = journey.hindrance {
+        hindrance.to_string()
+    } else {
         let drop = cable.top.y - cable.bottom.y;
         format!(
             "A ride of {length:.1} m and {drop:.1} m down, in {:.1} s",
             journey.seconds
         )
-    } else if length < AT_END {
-        "Too short to ride".into()
-    } else {
-        "Blocked: the hanging body hits something on the way".into()
     };
     Some(Trip {
         object,
@@ -68,7 +66,7 @@ fn sites(survey: &Survey, region: Bounds) -> Vec<Site> {
             out: flat(cable.top - cable.bottom).normalize_or(Vec3::Z),
             ends: [cable.top, cable.bottom],
             seconds: Some(journey.seconds),
-            is_promised: journey.arrives,
+            is_promised: journey.arrives(),
         }
     });
     sites.collect()
@@ -78,6 +76,7 @@ fn sites(survey: &Survey, region: Bounds) -> Vec<Site> {
 fn attempt(mut trials: Trials, site: &Site) -> Outcome {
     let profile = trials.profile;
     let body = &profile.body;
+    let world = trials.world;
     let [top, bottom] = site.ends;
     for along in STARTS {
         let hanging = top.move_towards(bottom, along) - Vec3::Y * body.hand_height();
@@ -103,6 +102,9 @@ fn attempt(mut trials: Trials, site: &Site) -> Outcome {
         );
         let mut has_caught = false;
         trials.play(script, |state| {
+            if world.is_in_hazard(state.position, body) {
+                return Break(false);
+            }
             let is_riding = matches!(state.mode, Mode::Zipline(_));
             has_caught |= is_riding;
             if is_riding || !has_caught {

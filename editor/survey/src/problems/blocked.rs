@@ -34,7 +34,7 @@ fn find(scene: &Scene) -> Vec<Problem> {
             Marker::Zipline { .. } if profile.zipline.enabled => ZIPLINE,
             _ => continue,
         };
-        let Some(trip) = trip_of(scene.rules, id).filter(|trip| !trip.journey.arrives) else {
+        let Some(trip) = trip_of(scene.rules, id).filter(|trip| !trip.journey.arrives()) else {
             continue;
         };
         let stopped = trip.journey.feet.last().copied();

@@ -109,9 +109,11 @@ impl<'a> Run<'a> {
             recording: Vec::new(),
             ..*self
         };
-        let outcome = trial(&mut fork)?;
-        self.state = fork.state;
+        let outcome = trial(&mut fork);
+        // A failure depends on where it went, too.
         self.bounds = fork.bounds;
+        let outcome = outcome?;
+        self.state = fork.state;
         self.recording.append(&mut fork.recording);
         Some(outcome)
     }

@@ -1,9 +1,9 @@
 //! Proof that the tints are true: the real character tries sampled points, tinted and not, with
 //! ordinary input.
 //!
-//! Each overlay and each other move declares its own trials. A sample gets many, and the move works there
-//! if any of them succeeds. The first is the approach that a player would take, and is also counted
-//! by itself.
+//! Each overlay and each other move declares its own trials. A sample gets many, and the move works
+//! there if any of them succeeds. The first is the approach that a player would take, and is also
+//! counted by itself.
 
 mod sampler;
 mod surfaces;

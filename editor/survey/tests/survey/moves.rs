@@ -51,7 +51,12 @@ fn each_move_works_where_it_is_promised_and_not_elsewhere() {
         for name in ["hurdle", "hang"] {
             let misses = found.misses.iter().filter(|miss| miss.name == name);
             let misses = Vec::from_iter(misses.map(|it| (it.tinted, it.point, it.normal)));
-            assert_eq!(misses, [], "{name}\n{}", level.to_toml("".as_ref()).unwrap());
+            assert_eq!(
+                misses,
+                [],
+                "{name}\n{}",
+                level.to_toml("".as_ref()).unwrap()
+            );
         }
     }
 }
@@ -81,7 +86,10 @@ fn a_blocked_pad_or_zipline_is_a_problem_and_is_not_exported() {
     };
     assert_eq!(blocked_checks(&yard("")), [""; 0]);
     let level = yard(ACROSS_BOTH);
-    assert_eq!(blocked_checks(&level), ["jump-pad-blocked", "zipline-blocked"]);
+    assert_eq!(
+        blocked_checks(&level),
+        ["jump-pad-blocked", "zipline-blocked"]
+    );
 
     let json = exported(&level, &adventure());
     assert_eq!([&json["jump_pads"], &json["ziplines"]], [&json!([]); 2]);
@@ -121,8 +129,14 @@ fn a_ladder_is_tinted_and_explained_only_where_it_can_be_climbed() {
         moves::explain(survey.rules(), &hit).remove(0).class
     };
     let mut profile = Profile::default();
-    assert_eq!(said_of(&profile, Vec3::new(30.0, 1.0, 3.0), Vec3::NEG_Z), Some(Class::Ladder));
-    assert_eq!(said_of(&profile, Vec3::new(30.0, 5.0, 0.0), Vec3::NEG_Y), None);
+    assert_eq!(
+        said_of(&profile, Vec3::new(30.0, 1.0, 3.0), Vec3::NEG_Z),
+        Some(Class::Ladder)
+    );
+    assert_eq!(
+        said_of(&profile, Vec3::new(30.0, 5.0, 0.0), Vec3::NEG_Y),
+        None
+    );
 
     let is_tinted = |profile: &Profile| {
         let survey = survey_for(&level, profile);
@@ -131,4 +145,51 @@ fn a_ladder_is_tinted_and_explained_only_where_it_can_be_climbed() {
     assert!(is_tinted(&profile));
     profile.ladder.enabled = false;
     assert!(!is_tinted(&profile));
+}
+
+#[test]
+fn a_trip_says_what_is_in_its_way() {
+    let pad = "{ kind = 'jump-pad', at = [0, 0, 0], to = [0, 0, -10] }";
+    let cable = "{ kind = 'zipline', at = [0, 3, 0], to = [0, 2.5, -10] }";
+    let fire = "{ kind = 'hazard', at = [0, 0, -5], size = [4, 9, 1] }";
+    let other_pad = |at: &str| format!("{{ kind = 'jump-pad', at = {at}, to = [20, 0, 0] }}");
+    for (markers, expected) in [
+        (format!("{pad}, {fire}"), "Deadly"),
+        (format!("{cable}, {fire}"), "Deadly"),
+        (
+            format!("{pad}, {}", other_pad("[0, 2.5, -7]")),
+            "Blocked: another",
+        ),
+        (format!("{pad}, {}", other_pad("[0, 0, -10]")), "Throws"),
+        (other_pad("[0, -0.2, 0]"), "Buried"),
+    ] {
+        let text = format!(
+            "version = 2\nblock = [{{ size = [80, 1, 80], at = [0, -1, 0] }}]\nmarker = [{markers}]"
+        );
+        let level = Level::from_toml("", &text).unwrap();
+        let (first, ..) = level.markers().next().unwrap();
+        let trip = moves::trip_of(survey_for(&level, &adventure()).rules(), first).unwrap();
+        assert!(
+            trip.sentence.starts_with(expected),
+            "{markers}: {}",
+            trip.sentence
+        );
+    }
+}
+
+#[test]
+fn a_leaning_ladder_and_a_narrow_one_are_each_exported_once() {
+    let leaning = "{ size = [4, 5, 4], at = [-30, 0, -2] },
+        { shape = 'ladder', size = [0.8, 5, 0.1], at = [-30, 0, 0.83], pitch = -9 }";
+    let narrow = "{ size = [4, 5, 4], at = [-30, 0, -2] },
+        { shape = 'ladder', size = [0.3, 5, 0.1], at = [-30, 0, 0.05] }";
+    for more in [leaning, narrow] {
+        let json = exported(&yard(more), &adventure());
+        assert_eq!(
+            json["ladders"].as_array().unwrap().len(),
+            2,
+            "{}",
+            json["ladders"]
+        );
+    }
 }

@@ -39,12 +39,26 @@ fn a_route_goes_up_a_ladder_and_down_one_that_saves_a_deadly_fall() {
 
 #[test]
 fn a_route_takes_a_pad_and_goes_round_one_that_it_doesnt_want() {
-    let level = level(&[islands(8.0), marker("jump-pad", [0.0; 3], [0.0, 8.0, -33.0])]);
+    let level = level(&[
+        islands(8.0),
+        marker("jump-pad", [0.0; 3], [0.0, 8.0, -33.0]),
+    ]);
     let profile = only(&[Ability::JumpPad]);
     let start = Vec3::Z * 3.0;
-    needs(Ability::JumpPad, &level, &profile, start, Vec3::new(2.0, 8.0, -36.0));
+    needs(
+        Ability::JumpPad,
+        &level,
+        &profile,
+        start,
+        Vec3::new(2.0, 8.0, -36.0),
+    );
     let round = route(&level, &profile, start, Vec3::NEG_Z * 3.0).unwrap();
-    assert!(round.states.iter().all(|it| it.is_grounded() || it.tick < 2));
+    assert!(
+        round
+            .states
+            .iter()
+            .all(|it| it.is_grounded() || it.tick < 2)
+    );
 }
 
 #[test]
@@ -52,7 +66,13 @@ fn a_route_rides_a_zipline_to_its_end_or_lets_go_on_the_way() {
     let profile = only(&[Ability::Jump, Ability::Zipline]);
     for end in [[0.0, -2.2, -32.0], [0.0, -3.0, -70.0]] {
         let level = level(&[islands(-5.0), marker("zipline", [0.0, 2.8, -2.0], end)]);
-        needs(Ability::Zipline, &level, &profile, Vec3::Z, Vec3::new(2.0, -5.0, -35.0));
+        needs(
+            Ability::Zipline,
+            &level,
+            &profile,
+            Vec3::Z,
+            Vec3::new(2.0, -5.0, -35.0),
+        );
     }
 }
 
@@ -67,13 +87,21 @@ fn a_route_hurdles_and_climbs_from_a_hang() {
     assert!(over.states.iter().any(|it| it.mode.name() == "hurdle"));
 
     let tower = block([-3.0, 0.0, -20.0], [3.0, 3.1, -6.0], "");
-    let up = route(&level(&[floor, tower]), &adventure, Vec3::ZERO, Vec3::new(0.0, 3.1, -9.0));
+    let up = route(
+        &level(&[floor, tower]),
+        &adventure,
+        Vec3::ZERO,
+        Vec3::new(0.0, 3.1, -9.0),
+    );
     assert!(up.unwrap().states.iter().any(|it| it.mode.name() == "hang"));
 }
 
 #[test]
 fn a_route_waits_for_a_ferry_or_a_lift_and_rides_it() {
-    for (height, platform_z, by) in [(0.0, -7.2, [0.0, 0.0, -22.6]), (12.0, -29.8, [0.0, 12.0, 0.0])] {
+    for (height, platform_z, by) in [
+        (0.0, -7.2, [0.0, 0.0, -22.6]),
+        (12.0, -29.8, [0.0, 12.0, 0.0]),
+    ] {
         let moves = format!("moves = {{ by = {by:?}, seconds = 4, wait = 1 }}");
         let mut blocks = vec![islands(height)];
         if height > 0.0 {
@@ -83,7 +111,11 @@ fn a_route_waits_for_a_ferry_or_a_lift_and_rides_it() {
         let profile = only(&[Ability::Jump]);
         assert!(route(&level(&blocks), &profile, Vec3::ZERO, goal).is_err());
 
-        blocks.push(block([-1.5, -0.3, platform_z], [1.5, 0.0, platform_z + 3.0], &moves));
+        blocks.push(block(
+            [-1.5, -0.3, platform_z],
+            [1.5, 0.0, platform_z + 3.0],
+            &moves,
+        ));
         route(&level(&blocks), &profile, Vec3::ZERO, goal).unwrap();
         route(&level(&blocks), &profile, goal, Vec3::ZERO).unwrap();
     }

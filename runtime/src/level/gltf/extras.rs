@@ -13,6 +13,8 @@ use crate::level::{Tag, TagSwitches};
 
 /// A property whose text is one of these switches its tag off.
 const OFF_WORDS: [&str; 5] = ["false", "0", "0.0", "no", "off"];
+/// The same for on.
+const ON_WORDS: [&str; 5] = ["true", "1", "1.0", "yes", "on"];
 
 const TAG_SEPARATORS: [char; 2] = [',', ';'];
 
@@ -21,12 +23,23 @@ pub(super) fn properties(extras: &Extras) -> Option<Map<String, Value>> {
     serde_json::from_str(extras.as_ref()?.get()).ok()
 }
 
+/// The tag that a property switches. `ladder` is a common word, which art also uses for a name or
+/// a number of its own.
+fn tag_of(key: &str, value: &Value) -> Option<Tag> {
+    let tag = Tag::parse(key).ok()?;
+    let text = value
+        .as_str()
+        .map_or_else(|| value.to_string(), str::to_lowercase);
+    let is_switch = !is_on(value) || ON_WORDS.contains(&text.trim());
+    (tag != Tag::Ladder || is_switch).then_some(tag)
+}
+
 /// Reads tags from `extras`. Properties that name no tag belong to someone else, and are left
 /// alone.
 pub(super) fn tags_in(extras: &Extras) -> TagSwitches {
     let mut switches = TagSwitches::default();
     for (key, value) in &properties(extras).unwrap_or_default() {
-        if let Ok(tag) = Tag::parse(key) {
+        if let Some(tag) = tag_of(key, value) {
             switches.set(tag, is_on(value));
         } else if same_name(key, "tags") {
             for tag in listed_tags(value) {
@@ -49,7 +62,7 @@ pub(super) fn foreign(extras: &Extras) -> ForeignExtras {
             return remove_listed_tags(value);
         }
         let is_ours = [KEY, PLAIN_NAME, NEVER_ROOM].contains(&key.as_str())
-            || Tag::parse(key).is_ok()
+            || tag_of(key, value).is_some()
             || (has_class && key == SKEIN_KEY);
         !is_ours
     });

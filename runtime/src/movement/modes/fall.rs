@@ -46,7 +46,7 @@ pub(super) fn update(tick: &mut Tick) {
         return;
     }
     if end.first_contact.is_some() {
-        tick.state.throw_left = 0.0;
+        jump_pad::block_throw(tick);
     }
     if met_opposite_slopes && fallen < -motion.y * WEDGED {
         // Each slope is too steep to stand on, but it must be possible to jump out.

@@ -18,6 +18,8 @@ const HAND_OFFSET: f32 = 0.6;
 const CORNER_COSINE: f32 = 0.3;
 /// A corner is too sharp to go round if the cosine between its faces' normals is below this.
 const SHARPEST_COSINE: f32 = -0.6;
+/// The ledge round a corner is looked for from this many body radii ahead.
+const BEYOND_CORNER: f32 = 4.0;
 /// The body hangs where it should if it is within this many metres of that.
 const ARRIVED: f32 = 0.05;
 /// The feet must be this many metres clear of the ground.
@@ -211,8 +213,8 @@ fn into_corner(tick: &mut Tick, hang: &Hang, ahead: Vec3) -> Option<Hang> {
 fn round_corner(tick: &mut Tick, hang: &Hang, ahead: Vec3) -> Option<Hang> {
     let radius = tick.profile.body.radius;
     let distance = (hang.feet - hang.lip).dot(hang.out);
-    let beyond = hang.feet + ahead * 4.0 * radius - hang.out * (distance + radius);
-    let ledge = ledge_toward(tick, beyond, -ahead, 5.0 * radius)?;
+    let beyond = hang.feet + ahead * BEYOND_CORNER * radius - hang.out * (distance + radius);
+    let ledge = ledge_toward(tick, beyond, -ahead, (BEYOND_CORNER + 1.0) * radius)?;
     let turn = ledge.out.dot(ahead);
     if turn < CORNER_COSINE || ledge.out.dot(hang.out) < SHARPEST_COSINE {
         return None;

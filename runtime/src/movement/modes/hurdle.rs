@@ -23,6 +23,9 @@ const OFF_COURSE: f32 = 0.1;
 const DRY_RUN_STRIDE: f32 = 0.5;
 /// The fall behind the cover begins at this many metres a second, so that the run soon goes on.
 const DROP_SPEED: f32 = 2.0;
+/// A dry run of that fall goes in steps of this many seconds, and at most this many.
+const FALL_STEP: f32 = 0.05;
+const MAX_FALL_STEPS: u32 = 200;
 
 /// The state of a hurdle.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -51,7 +54,7 @@ pub enum NoHurdle {
     #[error("over {0:.2} m deep")]
     Deep(f32),
     /// The character would fall far, or into a hazard.
-    #[error("no safe floor within {0:.1} m below its far side")]
+    #[error("no safe floor within {0:.1} m below where it would come down")]
     NoLanding(f32),
     /// Something is in the way, above it or behind it.
     #[error("no room to pass over it")]
@@ -82,7 +85,8 @@ pub(super) fn try_start(tick: &mut Tick) -> bool {
     let (direction, speed) = flat(tick.state.velocity).normalize_and_length();
     let (_, square_cosine) = sin_cos(profile.hurdle.max_angle);
     let is_meant = tick.input.wish().dot(direction) > square_cosine;
-    if speed < least_speed * tick.state.speed_multiplier() || !is_meant {
+    let is_sprinting = speed > 0.0 && speed >= least_speed * tick.state.speed_multiplier();
+    if !is_sprinting || !is_meant {
         return false;
     }
     let reach = profile.body.radius + speed * profile.hurdle.lead_time;
@@ -140,13 +144,15 @@ fn plan(
         length: (to_face + depth + radius) / cosine,
         travelled: 0.0,
     };
-    if !tick.dry_run(|tick| gets_across(tick, hurdle)) {
-        return Err(NoHurdle::NoRoom);
-    }
-    if !has_landing(tick, &hurdle) {
-        return Err(NoHurdle::NoLanding(profile.hurdle.max_drop));
-    }
-    Ok(hurdle)
+    tick.dry_run(|tick| {
+        if !gets_across(tick, hurdle) {
+            return Err(NoHurdle::NoRoom);
+        }
+        if !lands_safely(tick, &hurdle) {
+            return Err(NoHurdle::NoLanding(profile.hurdle.max_drop));
+        }
+        Ok(hurdle)
+    })
 }
 
 fn gets_across(tick: &mut Tick, mut hurdle: Hurdle) -> bool {
@@ -161,14 +167,30 @@ fn gets_across(tick: &mut Tick, mut hurdle: Hurdle) -> bool {
     true
 }
 
-/// A move that takes no button must not throw the player off a roof.
-fn has_landing(tick: &mut Tick, hurdle: &Hurdle) -> bool {
-    let end = hurdle.feet_at(hurdle.length);
-    let drop = end.y - hurdle.start.y + tick.profile.hurdle.max_drop;
-    let floor = tick.short_ray(end, Vec3::NEG_Y * drop);
-    floor.is_some_and(|floor| {
-        !floor.tags.has(Tag::Hazard) && !tick.world.is_in_hazard(floor.point, &tick.profile.body)
-    })
+/// Goes on from beyond the cover, since a move that takes no button must not throw the player off a
+/// roof.
+fn lands_safely(tick: &mut Tick, hurdle: &Hurdle) -> bool {
+    let profile = tick.profile;
+    let lowest = hurdle.start.y - profile.hurdle.max_drop;
+    let mut velocity = (hurdle.direction * hurdle.speed).with_y(-DROP_SPEED);
+    for _ in 0..MAX_FALL_STEPS {
+        velocity.y -= profile.jump.gravity * FALL_STEP;
+        let hit = tick.sweep(tick.capsule(), velocity * FALL_STEP);
+        let contact = hit.map(|hit| hit.contact);
+        tick.slide(velocity * FALL_STEP);
+        let feet = tick.state.position;
+        let is_deadly = contact.is_some_and(|it| it.tags.has(Tag::Hazard))
+            || tick.world.is_in_hazard(feet, &profile.body);
+        if is_deadly || feet.y < lowest {
+            return false;
+        }
+        match contact {
+            Some(floor) if tick.is_floor(floor.normal) => return true,
+            Some(_) => velocity = Vec3::Y * velocity.y,
+            None => {}
+        }
+    }
+    false
 }
 
 /// Goes `length` metres on. Returns whether the feet are still on their course.

@@ -6,6 +6,7 @@
 use glam::Vec3;
 
 use super::Mode;
+use crate::level::Tag;
 use crate::math::flat;
 use crate::movement::{Button, Event, Tick};
 use crate::profile::Profile;
@@ -27,10 +28,38 @@ pub struct Journey {
     pub feet: Vec<Vec3>,
     /// How long that takes.
     pub seconds: f32,
+    /// Why it doesn't get all the way, if it doesn't.
+    pub hindrance: Option<Hindrance>,
+}
+
+/// What keeps a jump pad or a zipline from getting the character there.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
+pub enum Hindrance {
+    /// Geometry.
+    #[error("Blocked: the body hits something on the way")]
+    Blocked,
+    /// A hazard marker or surface.
+    #[error("Deadly: the body touches a hazard on the way")]
+    Hazard,
+    /// It would be thrown again.
+    #[error("Blocked: another jump pad is in the way")]
+    OtherPad,
+    /// A pad that nothing can touch.
+    #[error("Buried: the pad is under the floor")]
+    Buried,
+    /// A fall is slowed to the profile's top speed, so the throw would miss.
+    #[error("Too far: the body can't go that fast")]
+    TooFast,
+    /// A cable that is never caught.
+    #[error("Too short to ride")]
+    TooShort,
+}
+
+impl Journey {
     /// Whether it gets all the way.
-    pub arrives: bool,
-    /// Whether it doesn't because the body can't go that fast.
-    pub is_too_fast: bool,
+    pub fn arrives(&self) -> bool {
+        self.hindrance.is_none()
+    }
 }
 
 /// The start of a flight.
@@ -69,8 +98,12 @@ pub(super) fn try_start(tick: &mut Tick) -> bool {
     let feet = state.position;
     let mut pads = tick.world.jump_pads().iter();
     let Some(pad) = pads.find(|pad| pad.volume.is_touched([feet; 2], body, state.crouched)) else {
+        tick.state.is_throw_blocked = false;
         return false;
     };
+    if state.is_throw_blocked {
+        return false;
+    }
     let throw = Throw::aimed(pad, feet, tick.profile);
     tick.switch(Mode::Fall);
     tick.emit(Event::Thrown);
@@ -81,7 +114,7 @@ pub(super) fn try_start(tick: &mut Tick) -> bool {
     tick.state.last_wall = None;
     tick.state.restore_air_moves();
     // A pad that points at itself is a trampoline. Only steering gets the character off it.
-    let is_trampoline = pad.volume.is_touched([pad.to; 2], body, false);
+    let is_trampoline = pad.is_touched(pad.to, body);
     tick.state.throw_left = if is_trampoline {
         GRACE
     } else {
@@ -95,6 +128,13 @@ pub(super) fn end_throw_if_asked(tick: &mut Tick) {
     if tick.pressed(Button::Crouch) {
         tick.state.throw_left = 0.0;
     }
+}
+
+/// A collision ends a throw. A pad that is still touched must not throw again, or one under a low
+/// ceiling would never let go.
+pub(super) fn block_throw(tick: &mut Tick) {
+    tick.state.is_throw_blocked |= tick.state.is_thrown();
+    tick.state.throw_left = 0.0;
 }
 
 /// On landing from a throw, sheds the speed that would carry the character past its target. Returns
@@ -111,38 +151,69 @@ pub(super) fn stick_landing(tick: &mut Tick) -> bool {
 
 /// The arc of a standing character from the middle of a pad, by formula and by sweeps.
 pub fn throw_of(pad: &JumpPad, rules: Rules) -> Journey {
-    let profile = rules.profile;
-    let throw = Throw::aimed(pad, pad.at, profile);
+    let body = &rules.profile.body;
+    let above = pad.at + Vec3::Y * body.step_height;
+    let start = rules
+        .world
+        .settle(above, body, body.step_height)
+        .unwrap_or(pad.at);
+    let mut journey = Journey {
+        feet: vec![start],
+        seconds: 0.0,
+        hindrance: Some(Hindrance::Buried),
+    };
+    if pad.is_touched(start, body) {
+        journey.hindrance = trace(pad, start, rules, &mut journey).err();
+    }
+    journey
+}
+
+fn trace(
+    pad: &JumpPad,
+    mut feet: Vec3,
+    rules: Rules,
+    journey: &mut Journey,
+) -> Result<(), Hindrance> {
+    let Rules { world, profile, .. } = rules;
+    let body = &profile.body;
+    let throw = Throw::aimed(pad, feet, profile);
     let capsule = Capsule {
         feet: Vec3::ZERO,
-        radius: profile.body.radius,
-        height: profile.body.height,
+        radius: body.radius,
+        height: body.height,
     };
     let piece_seconds = throw.seconds / ARC_PIECES as f32;
-    let mut feet = pad.at;
-    let mut journey = Journey {
-        feet: vec![feet],
-        seconds: 0.0,
-        arrives: false,
-        is_too_fast: false,
-    };
     for _ in 0..ARC_PIECES {
         let velocity = throw.velocity_after(journey.seconds + piece_seconds / 2.0, profile);
-        // A fall is slowed to this speed, so the throw would miss.
         if velocity.length() > profile.jump.max_speed {
-            journey.is_too_fast = true;
-            return journey;
+            return Err(Hindrance::TooFast);
         }
         let motion = velocity * piece_seconds;
-        let nearby = Nearby::gather(rules.world, feet, capsule.swept_bounds(motion), 0.0);
-        let stopped_at = nearby.sweep(capsule, motion).map(|(share, _)| share);
-        feet += motion * stopped_at.unwrap_or(1.0);
+        let nearby = Nearby::gather(world, feet, capsule.swept_bounds(motion), 0.0);
+        let hit = nearby.sweep(capsule, motion);
+        feet += motion * hit.map_or(1.0, |(share, _)| share);
         journey.feet.push(feet);
         journey.seconds += piece_seconds;
-        if stopped_at.is_some() {
+
+        let is_on_hazard = hit.is_some_and(|(_, contact)| contact.tags.has(Tag::Hazard));
+        if is_on_hazard || world.is_in_hazard(feet, body) {
+            return Err(Hindrance::Hazard);
+        }
+        // A pad at the target is the next of a chain.
+        let mut others = world
+            .jump_pads()
+            .iter()
+            .filter(|it| !it.is_touched(pad.to, body));
+        if velocity.y < 0.0 && others.any(|it| it.object != pad.object && it.is_touched(feet, body))
+        {
+            return Err(Hindrance::OtherPad);
+        }
+        if hit.is_some() {
             break;
         }
     }
-    journey.arrives = feet.distance(pad.to) <= ARRIVED * profile.body.radius;
-    journey
+    if feet.distance(pad.to) > ARRIVED * body.radius {
+        return Err(Hindrance::Blocked);
+    }
+    Ok(())
 }

@@ -7,7 +7,7 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::{Mode, grip};
+use super::{Mode, climb as ledge, grip};
 use crate::level::Tag;
 use crate::math::flat;
 use crate::movement::{Button, Tick};
@@ -20,15 +20,21 @@ const REACH: f32 = 0.15;
 const STANDOFF: f32 = 0.04;
 /// Input goes toward a ladder, or away from it, if the cosine is above this, which is 60°.
 const TOWARD_COSINE: f32 = 0.5;
+/// Touching only an edge, it takes this cosine, which is 37°. So a run along a wall passes the rails.
+const TOWARD_EDGE_COSINE: f32 = 0.8;
+/// A jump off goes this many times as far to the side that is asked for as it goes backward.
+const JUMP_SIDEWAYS: f32 = 2.0;
+/// A move that makes less than this share of its way is blocked.
+const BLOCKED: f32 = 0.25;
 /// Input counts only when it is longer than this.
 const DEAD_ZONE: f32 = 0.2;
-/// Each hand is this many body radii to the side, and feels for the ladder as a capsule of the rest.
+/// Each hand is this many body radii to the side, and feels for the ladder as a thinner capsule.
 const HAND_OFFSET: f32 = 0.6;
 /// A hand has the ladder ahead of it if the cosine to the body's own hold is above this.
 const AHEAD_COSINE: f32 = 0.9;
 /// With only one hand on the ladder, the body moves that way at this share of its speed.
 const CENTRING: f32 = 0.3;
-/// The way over the top clears it by these shares of a step. The floor may be higher than the ladder.
+/// The way over the top clears it by these shares of a step, since the floor may be higher.
 const CLEARANCES: [f32; 3] = [0.0, 0.5, 1.0];
 /// The feet have got somewhere within this many metres.
 const ARRIVED: f32 = 0.05;
@@ -61,6 +67,8 @@ struct Hold {
     gap: f32,
     /// The highest point that it touches.
     highest: Vec3,
+    /// Whether it touches more than edges.
+    is_on_face: bool,
 }
 
 /// The ladder that is in reach of a capsule on the side that `toward` points to.
@@ -81,12 +89,18 @@ fn hold_of(tick: &mut Tick, capsule: Capsule, toward: Vec3) -> Option<Hold> {
 
     contacts.retain(|contact| tick.profile.wall.is_upright(contact.normal.y));
     // The edges of a face would turn the body as it passes them.
-    if contacts.iter().any(|contact| contact.on_face) {
+    let is_on_face = contacts.iter().any(|contact| contact.on_face);
+    if is_on_face {
         contacts.retain(|contact| contact.on_face);
     }
     let normals = contacts.iter().map(|it| flat(it.normal) * (REACH - it.gap));
     let out = normals.sum::<Vec3>().try_normalize()?;
-    Some(Hold { out, gap, highest })
+    Some(Hold {
+        out,
+        gap,
+        highest,
+        is_on_face,
+    })
 }
 
 pub(super) fn try_start(tick: &mut Tick) -> bool {
@@ -106,7 +120,8 @@ fn ahead(tick: &mut Tick, heading: Vec3) -> Option<Ladder> {
     let hold = hold_of(tick, tick.capsule(), heading)?;
     // On foot it takes a touch, so that the character can walk up to a ladder and stop.
     let is_near = !tick.state.is_grounded() || hold.gap <= STANDOFF;
-    is_near.then_some(Ladder {
+    let is_meant = hold.is_on_face || -hold.out.dot(heading) > TOWARD_EDGE_COSINE;
+    (is_near && is_meant).then_some(Ladder {
         out: hold.out,
         top: None,
         crossing: None,
@@ -118,9 +133,14 @@ fn below_edge(tick: &mut Tick, heading: Vec3) -> Option<Ladder> {
     if !tick.state.is_grounded() || tick.held(Button::Sprint) {
         return None;
     }
+    over_top(tick, heading, tick.profile.body.radius + REACH)
+}
+
+/// Getting onto the far side of a ladder whose top is at the feet, `distance` metres on.
+fn over_top(tick: &mut Tick, heading: Vec3, distance: f32) -> Option<Ladder> {
     let body = &tick.profile.body;
     let feet = tick.state.position;
-    let beyond = heading * (body.radius + REACH) - Vec3::Y * body.crouch_height;
+    let beyond = heading * distance - Vec3::Y * body.crouch_height;
     let hold = hold_of(tick, tick.capsule().moved(beyond), -heading)?;
     let is_its_top = hold.highest.y <= feet.y + body.step_height;
     if !is_its_top || hold.gap < -body.radius / 2.0 {
@@ -150,12 +170,16 @@ pub(super) fn try_leave(tick: &mut Tick, ladder: Ladder) -> bool {
     }
     if tick.pressed(Button::Jump) {
         let sideways = tick.input.wish().reject_from_normalized(ladder.out);
-        let direction = (ladder.out + 2.0 * sideways).normalize();
+        let direction = (ladder.out + JUMP_SIDEWAYS * sideways).normalize();
         grip::jump_off(tick, direction * tick.profile.ladder.jump_out);
     } else if tick.pressed(Button::Crouch) {
         grip::let_go(tick, Vec3::ZERO);
     } else {
-        return false;
+        // A ladder that stops short of a ledge ends in a climb onto that.
+        let is_at_top = ladder.top.is_some() && ladder.crossing.is_none();
+        let is_stalled =
+            tick.state.velocity.y.abs() < BLOCKED * DEAD_ZONE * tick.profile.ladder.speed;
+        return is_at_top && is_stalled && ledge::try_start(tick);
     }
     true
 }
@@ -186,14 +210,20 @@ fn cross(tick: &mut Tick, ladder: &mut Ladder, crossing: Crossing) -> bool {
     };
     let motion = (corner - feet).clamp_length_max(tick.profile.ladder.speed * tick.seconds);
     tick.slide(motion);
-    let is_blocked = tick.state.position.distance(feet) < motion.length() / 4.0;
+    let is_blocked = tick.state.position.distance(feet) < BLOCKED * motion.length();
     if !is_blocked && tick.state.position.distance(goal) > ARRIVED {
         return true;
     }
     ladder.crossing = None;
     if let Crossing::Off(_) = crossing {
-        tick.snap_to_ground(2.0 * tick.profile.body.step_height);
-        return false;
+        if tick.snap_to_ground(2.0 * tick.profile.body.step_height) {
+            return false;
+        }
+        // A ladder that stands above its floor is climbed down on its other side.
+        let Some(other_side) = over_top(tick, -ladder.out, REACH) else {
+            return false;
+        };
+        *ladder = other_side;
     }
     true
 }

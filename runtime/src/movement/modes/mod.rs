@@ -46,7 +46,7 @@ pub use hurdle::{NoHurdle, check_hurdle};
 #[doc(hidden)]
 pub use info::{ModeInfo, ModeSound};
 #[doc(hidden)]
-pub use jump_pad::{Journey, throw_of};
+pub use jump_pad::{Hindrance, Journey, throw_of};
 pub use ladder::Ladder;
 use serde::{Deserialize, Serialize};
 pub(super) use wall_run::LastWall;

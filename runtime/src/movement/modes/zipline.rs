@@ -3,9 +3,9 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::{Journey, Mode, grip};
+use super::{Hindrance, Journey, Mode, grip};
 use crate::math::{facing, flat};
-use crate::movement::{Button, Input, State, TICK_RATE, TICK_SECONDS, Tick, step};
+use crate::movement::{Button, Event, Input, State, TICK_RATE, TICK_SECONDS, Tick, step};
 use crate::profile::Body;
 use crate::rules::Rules;
 use crate::world::Cable;
@@ -151,17 +151,30 @@ pub fn ride_of(cable: &Cable, rules: Rules) -> Journey {
     if start.is_some() {
         state.mode = Mode::Zipline(ride);
     }
+    let mut is_deadly = false;
     for _ in 0..MAX_TRACED_TICKS {
-        if !matches!(state.mode, Mode::Zipline(_)) {
+        if is_deadly || !matches!(state.mode, Mode::Zipline(_)) {
             break;
         }
-        (state, _) = step(&state, &Input::default(), profile, world);
+        let (next, events) = step(&state, &Input::default(), profile, world);
+        state = next;
+        is_deadly = events.iter().any(Event::is_fatal);
         feet.push(state.position);
     }
+    // One that is still going when the trace ends has met nothing so far.
+    let is_riding = matches!(state.mode, Mode::Zipline(_));
+    let hindrance = if !is_long_enough {
+        Some(Hindrance::TooShort)
+    } else if is_deadly {
+        Some(Hindrance::Hazard)
+    } else if !is_riding && ride.remaining(state.position) > END_ZONE + body.radius {
+        Some(Hindrance::Blocked)
+    } else {
+        None
+    };
     Journey {
         seconds: (feet.len() - 1) as f32 * TICK_SECONDS,
-        arrives: is_long_enough && ride.remaining(state.position) <= END_ZONE + body.radius,
-        is_too_fast: false,
+        hindrance,
         feet,
     }
 }

@@ -33,15 +33,7 @@ type Joints<'w, 's> = Query<'w, 's, (&'static mut Transform, Option<&'static Chi
 impl Arms {
     /// The wrists are the joints that are named for a hand, and whose parents are not.
     pub fn among(nodes: &[Entity], joints: &Query<(&Name, &ChildOf), Without<Mesh3d>>) -> Self {
-        let is_hand = |joint: Entity| {
-            joints.get(joint).is_ok_and(|(name, _)| {
-                let name = name.to_lowercase();
-                let is_helper = ["ik", "handle", "slot"]
-                    .iter()
-                    .any(|word| name.contains(word));
-                (name.contains("hand") || name.contains("wrist")) && !is_helper
-            })
-        };
+        let is_hand = |joint: Entity| joints.get(joint).is_ok_and(|(name, _)| is_hand_name(name));
         let parent = |joint: Entity| Some(joints.get(joint).ok()?.1.parent());
         let arms = nodes
             .iter()
@@ -60,6 +52,15 @@ impl Arms {
         let arms: Vec<Arm> = arms.collect();
         Self(if arms.len() == 2 { arms } else { Vec::new() })
     }
+}
+
+/// Rigs also have targets for inverse kinematics, and slots for weapons, that are named for hands.
+fn is_hand_name(name: &str) -> bool {
+    let name = name.to_lowercase();
+    let is_helper = ["ik", "handle", "slot"]
+        .iter()
+        .any(|word| name.contains(word));
+    (name.contains("hand") || name.contains("wrist")) && !is_helper
 }
 
 /// From a joint's space to the world's, as this frame's clips have just left it.

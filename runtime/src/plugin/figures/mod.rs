@@ -111,8 +111,12 @@ impl RiggedFigure {
                 current.height = wanted.height;
                 current.posture = posture;
             }
-            (None, Some(wanted)) => _ = entity.try_insert(wanted),
-            (Some(_), None) => _ = entity.try_remove::<Self>(),
+            (None, Some(wanted)) => {
+                entity.try_insert(wanted);
+            }
+            (Some(_), None) => {
+                entity.try_remove::<Self>();
+            }
             (None, None) => {}
         }
     }
