@@ -51,7 +51,7 @@ const EXAMPLES: &str = "Examples:
   parapet export arena.glb --out ai.json   cover, runs and ledges for a game's AI
   parapet render arena.glb --out arena.png --eye -8,2,5 --target 0,1,0
 
-In place of a file, name a built-in level: sample, tutorial, parkour, arena, outpost or gym.";
+In place of a file, name a built-in level: sample, tutorial, parkour, adventure, arena, outpost or gym.";
 
 /// A level editor that tints cover, runnable walls and ledges, and plays them in place.
 #[derive(Parser)]

@@ -27,7 +27,7 @@ const MIN_EYE_DISTANCE: f32 = 1e-3;
 /// What every command takes.
 #[derive(clap::Args)]
 pub(super) struct Options {
-    /// The character: default, parkour, tactical, or a profile file [default: the level's own]
+    /// The character: default, parkour, tactical, adventure, or a profile file [default: the level's own]
     #[arg(long, global = true, value_name = "NAME|FILE")]
     pub profile: Option<PathBuf>,
     /// Multiplies every length, for a file that is not in metres
@@ -69,7 +69,8 @@ pub(super) struct SecretOption {
 /// What `check` and `route` both take.
 #[derive(clap::Args)]
 pub(super) struct AbilityOptions {
-    /// Switches abilities off: any of jump, double-jump, dash, slide, climb, wall-run and grapple
+    /// Switches abilities off: any of jump, double-jump, dash, slide, climb, wall-run, grapple,
+    /// ladder, jump-pad, zipline, hurdle and hang
     #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = Ability::parse)]
     pub without: Vec<Ability>,
 }

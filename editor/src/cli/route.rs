@@ -57,7 +57,7 @@ pub(super) fn run(
     let mut route = match found {
         Ok(route) => route,
         Err(why) => {
-            explain(why, &level);
+            print_to_stderr(&format!("{}.", sentence(&why.to_string())));
             return Err(Failure::Findings);
         }
     };
@@ -100,15 +100,5 @@ fn search(
         graph.route(from, to, monitor)
     } else {
         graph.route_from_start(from, to, monitor)
-    }
-}
-
-/// Prints why no route was found.
-fn explain(why: NoRoute, level: &Level) {
-    print_to_stderr(&format!("{}.", sentence(&why.to_string())));
-    let mut objects = level.objects.values();
-    let has_platforms = objects.any(|object| object.motion.shuttle().is_some());
-    if has_platforms && why != NoRoute::NoCourse {
-        print_to_stderr("The search doesn't ride platforms.");
     }
 }

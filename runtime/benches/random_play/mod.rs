@@ -83,6 +83,7 @@ impl<'a> Soak<'a> {
         // Cubing makes most turns small, and a few as large as 125°.
         self.input.yaw += (random.f32() - 0.5).powi(3) * 1000.0;
         self.input.held = Buttons::random(|| random.f32());
+        self.input.steers_in_air = self.state.tick / RELOCATE_EVERY % 4 == 3;
         for _ in 0..GLANCES {
             self.input.pitch = random.f32() * 80.0 - 10.0;
             if hook_target(&self.state, &self.input, self.profile, self.world).is_some() {

@@ -21,6 +21,10 @@ pub struct Input {
     pub pitch: f32,
     /// The buttons that are down.
     pub held: Buttons,
+    /// Whether turning the view also turns a fast flight, as a player at a mouse expects. Without
+    /// it, a script or an AI can look round in the air and still land where it was going.
+    #[serde(default)]
+    pub steers_in_air: bool,
 }
 
 impl Input {
@@ -31,6 +35,7 @@ impl Input {
             yaw,
             pitch: 0.0,
             held: held.into_iter().collect(),
+            steers_in_air: false,
         }
     }
 
@@ -56,7 +61,7 @@ impl Input {
             movement: movement.clamp_length_max(1.0),
             yaw: finite_or_zero(self.yaw) % 360.0,
             pitch: finite_or_zero(self.pitch).clamp(-90.0, 90.0),
-            held: self.held,
+            ..*self
         }
     }
 }

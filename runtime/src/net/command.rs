@@ -19,10 +19,11 @@ const YAW: Field = FORWARD.followed_by(16);
 const PITCH: Field = YAW.followed_by(12);
 const BUTTONS: Field = PITCH.followed_by(Button::COUNT);
 const RESPAWN: Field = BUTTONS.followed_by(1);
-const BYTES: usize = RESPAWN.end().div_ceil(8) as usize;
+const STEERS_IN_AIR: Field = RESPAWN.followed_by(1);
+const BYTES: usize = STEERS_IN_AIR.end().div_ceil(8) as usize;
 
 const _: () = assert!(
-    RESPAWN.end() <= u64::BITS,
+    STEERS_IN_AIR.end() <= u64::BITS,
     "there are more buttons than a command has bits for"
 );
 
@@ -75,7 +76,8 @@ impl Command {
             | YAW.pack(yaw as i64)
             | PITCH.pack(pitch as i64)
             | BUTTONS.pack(buttons)
-            | RESPAWN.pack(respawn.into());
+            | RESPAWN.pack(respawn.into())
+            | STEERS_IN_AIR.pack(input.steers_in_air.into());
         Self(std::array::from_fn(|byte| bits.to_le_bytes()[byte]))
     }
 
@@ -95,6 +97,7 @@ impl Command {
             yaw: YAW.unpack(bits) as f32 / YAW_STEPS * 360.0,
             pitch: (PITCH.unpack(bits) as f32 - PITCH_STEPS) / PITCH_STEPS * 90.0,
             held: held.collect(),
+            steers_in_air: STEERS_IN_AIR.unpack(bits) == 1,
         };
         input.sane()
     }
@@ -127,15 +130,18 @@ mod tests {
             pitch in -90.0f32..=90.0,
             buttons in any::<u16>(),
             respawn in any::<bool>(),
+            steers_in_air in any::<bool>(),
         ) {
             let held = Button::all().filter(|button| buttons >> *button as u32 & 1 == 1);
             let mut input = Input::new(Vec2::from(movement).clamp_length_max(1.0), yaw, held);
             input.pitch = pitch;
+            input.steers_in_air = steers_in_air;
             let bytes = postcard::to_allocvec(&Command::new(&input, respawn)).unwrap();
             prop_assert!(bytes.len() * 8 <= 64);
             let command: Command = postcard::from_bytes(&bytes).unwrap();
             let back = command.input();
             prop_assert_eq!((back.held, command.respawns()), (input.held, respawn));
+            prop_assert_eq!(back.steers_in_air, steers_in_air);
             prop_assert!(back.movement.distance(input.movement) < 0.006);
             prop_assert!(turn_between(back.yaw, yaw).abs() < 0.003);
             prop_assert!((back.pitch - pitch).abs() < 0.023);

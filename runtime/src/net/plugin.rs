@@ -7,6 +7,8 @@ use bevy::reflect::impl_reflect_opaque;
 
 use super::{Client, PlayerId};
 use crate::movement::{Event, Posture};
+#[cfg(feature = "render")]
+use crate::plugin::figures::{FigureSystems, RiggedFigure};
 use crate::plugin::{
     Actor, Character, CharacterEvent, ParapetSystems, Simulation, SteppedElsewhere,
 };
@@ -48,6 +50,11 @@ impl Plugin for NetPlugin {
         )
         .add_systems(PostUpdate, show_others.before(ParapetSystems::Present))
         .add_observer(share_modes);
+        #[cfg(feature = "render")]
+        app.add_systems(
+            PostUpdate,
+            dress_others.after(show_others).before(FigureSystems),
+        );
     }
 }
 
@@ -135,5 +142,21 @@ fn show_others(
             RemotePlayer { id, posture },
             Transform::from(posture),
         ));
+    }
+}
+
+/// Gives the others the figure of the player's own profile, which everyone on a server has.
+#[cfg(feature = "render")]
+fn dress_others(
+    mut commands: Commands,
+    own: Query<&Character, With<Networked>>,
+    mut others: Query<(Entity, &RemotePlayer, Option<&mut RiggedFigure>)>,
+) {
+    let Some(own) = own.iter().next() else {
+        return;
+    };
+    for (entity, other, mut rigged) in &mut others {
+        let entity = commands.entity(entity);
+        RiggedFigure::follow(entity, rigged.as_deref_mut(), &own.profile, other.posture);
     }
 }

@@ -227,6 +227,7 @@ fn read(
         }
         let was_held = std::mem::take(&mut character.input.held);
         character.input.movement = Vec2::ZERO;
+        character.input.steers_in_air = controls.enabled;
         if !controls.enabled {
             continue;
         }

@@ -23,6 +23,7 @@ impl_reflect!(
         yaw: f32,
         pitch: f32,
         held: Buttons,
+        steers_in_air: bool,
     }
 );
 

@@ -100,6 +100,7 @@ impl Scene {
             events: Vec::new(),
             yaw: 0.0,
             pitch: 0.0,
+            steers_in_air: false,
             frame,
             frame_yaw: self.yaw,
         }
@@ -116,6 +117,7 @@ pub struct Player {
     pub events: Vec<Event>,
     pub yaw: f32,
     pub pitch: f32,
+    pub steers_in_air: bool,
     frame: Affine3A,
     frame_yaw: f32,
 }
@@ -147,6 +149,7 @@ impl Player {
     pub fn input(&self, movement: Vec2, held: &[Button]) -> Input {
         let mut input = Input::new(movement, self.yaw + self.frame_yaw, held.iter().copied());
         input.pitch = self.pitch;
+        input.steers_in_air = self.steers_in_air;
         input
     }
 

@@ -74,6 +74,6 @@ fn each_panel_is_like_its_snapshot() {
         session.compare(name, area);
     }
     session.editor.command("start screen");
-    session.compare("start-screen", [280, 135, 720, 55]);
+    session.compare("start-screen", [190, 135, 900, 55]);
     assert_eq!(session.mismatches, Vec::<PathBuf>::new());
 }

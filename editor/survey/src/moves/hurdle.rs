@@ -24,9 +24,9 @@ pub(crate) const SPEC: MoveSpec = MoveSpec {
 
 /// A site is at this share of the cover's height, which is under the glyph of a vault.
 const SITE_HEIGHT: f32 = 0.3;
-/// Trials start this many metres before the capsule would touch. The first is the natural one.
-const RUN_UPS: [f32; 3] = [2.0, 0.6, 0.05];
-/// A hurdle must end with this share of a sprint.
+/// Trials start at rest, this many metres before the capsule would touch. The first is the natural one.
+const RUN_UPS: [f32; 3] = [2.0, 1.0, 0.6];
+/// A hurdle must end with this share of the speed that it began with.
 const SPEED_KEPT: f32 = 0.95;
 
 fn sites(survey: &Survey, region: Bounds) -> Vec<Site> {
@@ -65,8 +65,7 @@ fn attempt(mut trials: Trials, site: &Site) -> Outcome {
 fn sprint_from(trials: &mut Trials, feet: Vec3, wall: Vec3) {
     let profile = trials.profile;
     let out = trials.out;
-    let speed = profile.walk.sprint_speed;
-    let mut script = new_script(feet, -out, -out * speed);
+    let mut script = new_script(feet, -out, Vec3::ZERO);
     hold(
         &mut script,
         2 * u64::from(TICK_RATE),
@@ -75,9 +74,11 @@ fn sprint_from(trials: &mut Trials, feet: Vec3, wall: Vec3) {
     );
 
     let mut is_at_this_wall = false;
+    let mut speed = 0.0;
     trials.play(script, |state| match state.mode {
         Mode::Hurdle(hurdle) => {
             is_at_this_wall = flat(hurdle.lip - wall).length() <= profile.body.radius;
+            speed = hurdle.speed;
             Continue(())
         }
         _ if is_at_this_wall => {

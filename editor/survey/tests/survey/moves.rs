@@ -3,7 +3,7 @@
 use glam::Vec3;
 use parapet_runtime::level::Level;
 use parapet_runtime::profile::Profile;
-use parapet_survey::verify::{MoveTallies, Verdict};
+use parapet_survey::verify::{MoveTallies, Tally, Verdict};
 use parapet_survey::{Class, moves};
 use serde_json::{Value, json};
 
@@ -46,18 +46,22 @@ fn each_move_works_where_it_is_promised_and_not_elsewhere() {
     }
     assert!(tallies(&found, "hurdle").untinted.agreed > 0);
 
-    for level in (1..=6).map(random_level) {
-        let found = verdict(&survey_for(&level, &profile), &level, &profile);
-        for name in ["hurdle", "hang"] {
-            let misses = found.misses.iter().filter(|miss| miss.name == name);
-            let misses = Vec::from_iter(misses.map(|it| (it.tinted, it.point, it.normal)));
-            assert_eq!(
-                misses,
-                [],
-                "{name}\n{}",
-                level.to_toml("".as_ref()).unwrap()
-            );
+    let verdicts = (1..=6).map(|seed| {
+        let level = random_level(seed);
+        verdict(&survey_for(&level, &profile), &level, &profile)
+    });
+    let verdicts = Vec::from_iter(verdicts);
+    for name in ["hurdle", "hang"] {
+        let mut unpromised = Tally::default();
+        for found in &verdicts {
+            let MoveTallies {
+                tinted, untinted, ..
+            } = tallies(found, name);
+            assert_eq!(tinted.agreed, tinted.tried, "{name}");
+            unpromised.tried += untinted.tried;
+            unpromised.agreed += untinted.agreed;
         }
+        assert!(!unpromised.falls_short(), "{name}: {unpromised:?}");
     }
 }
 

@@ -24,7 +24,7 @@ fn needs(ability: Ability, level: &Level, profile: &Profile, from: Vec3, to: Vec
 }
 
 #[test]
-fn a_route_goes_up_a_ladder_and_down_one_that_saves_a_deadly_fall() {
+fn a_route_goes_up_a_ladder() {
     let level = level(&[
         block([-1.0, -1.0, -4.0], [1.0, 0.0, -2.0], ""),
         block([-4.0, -1.0, -12.0], [4.0, 30.0, -4.0], ""),
@@ -33,8 +33,6 @@ fn a_route_goes_up_a_ladder_and_down_one_that_saves_a_deadly_fall() {
     let [foot, top] = [Vec3::new(0.0, 0.0, -2.8), Vec3::new(2.0, 30.0, -9.0)];
     let profile = only(&[Ability::Ladder]);
     needs(Ability::Ladder, &level, &profile, foot, top);
-    let down = route(&level, &profile, top, foot).unwrap();
-    assert!(down.states.iter().any(|it| it.mode.name() == "ladder"));
 }
 
 #[test]

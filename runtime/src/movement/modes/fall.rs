@@ -83,7 +83,8 @@ fn with_gravity(tick: &Tick, velocity: Vec3) -> Vec3 {
 /// to have any effect. Input that is held steady turns nothing, so a wall jump keeps its push.
 fn following_input(tick: &mut Tick, velocity: Vec3) -> Vec3 {
     let walk_speed = tick.profile.walk.speed * tick.state.speed_multiplier();
-    let Some(wish) = tick.input.wish().try_normalize() else {
+    let wish = tick.input.wish().try_normalize();
+    let Some(wish) = wish.filter(|_| tick.input.steers_in_air) else {
         tick.state.steered_for = Vec3::ZERO;
         return velocity;
     };

@@ -6,13 +6,13 @@
 //!   start o       |   |
 //! ```
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
 use super::{Mode, climb, cover};
 use crate::level::Tag;
-use crate::math::{flat, sin_cos};
-use crate::movement::{Button, State, Tick};
+use crate::math::{flat, sin_cos, yaw_of};
+use crate::movement::{Button, Input, State, TICK_RATE, Tick, step};
 use crate::rules::{CoverClass, CoverSpot, Rules, WALL_GAP};
 
 /// A run is a sprint from this share of the way from walking speed to sprinting speed.
@@ -26,6 +26,8 @@ const DROP_SPEED: f32 = 2.0;
 /// A dry run of that fall goes in steps of this many seconds, and at most this many.
 const FALL_STEP: f32 = 0.05;
 const MAX_FALL_STEPS: u32 = 200;
+/// A hurdle is promised only if a sprint from rest takes it, from one of these distances in metres.
+const RUN_UPS: [f32; 3] = [1.0, 2.0, 0.6];
 
 /// The state of a hurdle.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -59,6 +61,9 @@ pub enum NoHurdle {
     /// Something is in the way, above it or behind it.
     #[error("no room to pass over it")]
     NoRoom,
+    /// There is too little floor in front of it to get up to a sprint.
+    #[error("no room for a run-up")]
+    NoRunUp,
 }
 
 impl Hurdle {
@@ -110,7 +115,30 @@ pub(super) fn try_start(tick: &mut Tick) -> bool {
 pub fn check_hurdle(wall: Vec3, cover: &CoverSpot, rules: Rules) -> Result<(), NoHurdle> {
     let mut tick = Tick::asking(State::new(cover.stance, 0.0), rules);
     let velocity = -cover.out * rules.profile.walk.sprint_speed;
-    plan(&mut tick, wall, cover, velocity).map(|_| ())
+    plan(&mut tick, wall, cover, velocity)?;
+    let mut run_ups = RUN_UPS.into_iter();
+    if !run_ups.any(|run_up| is_taken_from_rest(run_up, wall, cover, rules)) {
+        return Err(NoHurdle::NoRunUp);
+    }
+    Ok(())
+}
+
+fn is_taken_from_rest(run_up: f32, wall: Vec3, cover: &CoverSpot, rules: Rules) -> bool {
+    let profile = rules.profile;
+    let body = &profile.body;
+    let above = cover.stance + cover.out * run_up + Vec3::Y * body.step_height;
+    let Some(feet) = rules.world.settle(above, body, profile.cover.full_height) else {
+        return false;
+    };
+    let sprint = Input::new(Vec2::Y, yaw_of(-cover.out), [Button::Sprint]);
+    let mut state = State::new(feet, sprint.yaw);
+    for _ in 0..TICK_RATE {
+        (state, _) = step(&state, &sprint, profile, rules.world);
+        if let Mode::Hurdle(hurdle) = state.mode {
+            return flat(hurdle.lip - wall).length() <= body.radius;
+        }
+    }
+    false
 }
 
 /// The way over some cover from where the character is, if a dry run gets to its end.

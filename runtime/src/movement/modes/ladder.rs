@@ -216,11 +216,9 @@ fn cross(tick: &mut Tick, ladder: &mut Ladder, crossing: Crossing) -> bool {
     }
     ladder.crossing = None;
     if let Crossing::Off(_) = crossing {
-        if tick.snap_to_ground(2.0 * tick.profile.body.step_height) {
-            return false;
-        }
         // A ladder that stands above its floor is climbed down on its other side.
         let Some(other_side) = over_top(tick, -ladder.out, REACH) else {
+            tick.snap_to_ground(2.0 * tick.profile.body.step_height);
             return false;
         };
         *ladder = other_side;

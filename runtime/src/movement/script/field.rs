@@ -86,6 +86,12 @@ impl<'a> Field<'a> {
         }
     }
 
+    pub fn switch(self) -> Result<bool, FileError> {
+        self.value
+            .as_bool()
+            .ok_or_else(|| self.expected("true or false"))
+    }
+
     /// In seconds.
     pub fn duration(self) -> Result<f64, FileError> {
         match self.value.as_f64() {

@@ -108,8 +108,8 @@ fn read_steps(list: Field, mut previous: Input) -> Result<Vec<(u64, Input)>, Fil
     let mut total_ticks = 0;
     for (index, item) in list.items()?.enumerate() {
         let step = item.as_step(index + 1);
-        let [seconds, movement, yaw, pitch, hold] =
-            step.keys(["seconds", "move", "yaw", "pitch", "hold"])?;
+        let [seconds, movement, yaw, pitch, hold, steer] =
+            step.keys(["seconds", "move", "yaw", "pitch", "hold", "steer"])?;
         let seconds = seconds.ok_or_else(|| step.error("it has no `seconds`"))?;
         let seconds = seconds.duration()?;
         total_seconds += seconds;
@@ -134,6 +134,9 @@ fn read_steps(list: Field, mut previous: Input) -> Result<Vec<(u64, Input)>, Fil
         if let Some(hold) = hold {
             input.held = hold.names(Button::parse)?.into_iter().collect();
         }
+        if let Some(steer) = steer {
+            input.steers_in_air = steer.switch()?;
+        }
 
         // Rounding the running total keeps a long script in time. A tap that is shorter than a
         // tick still gets one.
@@ -149,13 +152,17 @@ fn read_steps(list: Field, mut previous: Input) -> Result<Vec<(u64, Input)>, Fil
 
 fn step_json(ticks: u64, input: &Input) -> Value {
     let hold: Vec<&str> = input.held.iter().map(Button::name).collect();
-    json!({
+    let mut json = json!({
         "seconds": seconds_at(ticks),
         "move": input.movement,
         "yaw": input.yaw,
         "pitch": input.pitch,
         "hold": hold,
-    })
+    });
+    if input.steers_in_air {
+        json["steer"] = true.into();
+    }
+    json
 }
 
 #[cfg(test)]
@@ -168,7 +175,7 @@ mod tests {
     const SCRIPT: &str = r#"{"start": [0, 0, 5], "yaw": 30, "steps": [
         {"seconds": 1, "move": [0, 1], "hold": ["Sprint"]},
         {"seconds": 0.001, "hold": "jump"},
-        {"seconds": 0.5, "yaw": 90}]}"#;
+        {"seconds": 0.25, "yaw": 90}, {"seconds": 0.25, "steer": true}]}"#;
 
     fn refusal(text: &str) -> String {
         Script::from_json("run.json", text).unwrap_err().to_string()
@@ -181,6 +188,7 @@ mod tests {
         assert_eq!(inputs[59], Input::new(Vec2::Y, 30.0, [Button::Sprint]));
         assert_eq!(inputs[60], Input::new(Vec2::ZERO, 30.0, [Button::Jump]));
         assert_eq!(inputs[61], Input::new(Vec2::ZERO, 90.0, []));
+        assert!(inputs[89].steers_in_air);
     }
 
     #[test]

@@ -129,8 +129,6 @@ impl Plugin for FiguresPlugin {
             .add_observer(models::connect);
         let systems = (
             follow_characters,
-            #[cfg(feature = "net")]
-            follow_remote_players,
             models::load,
             models::sync,
             playback::play,
@@ -159,22 +157,6 @@ fn follow_characters(
         let posture = Posture::from(&character.state_shown(&time));
         let entity = commands.entity(entity);
         RiggedFigure::follow(entity, rigged.as_deref_mut(), &character.profile, posture);
-    }
-}
-
-/// Everyone on a server has the same profile.
-#[cfg(feature = "net")]
-fn follow_remote_players(
-    mut commands: Commands,
-    own: Query<&Character, With<crate::net::Networked>>,
-    mut others: Query<(Entity, &crate::net::RemotePlayer, Option<&mut RiggedFigure>)>,
-) {
-    let Some(own) = own.iter().next() else {
-        return;
-    };
-    for (entity, other, mut rigged) in &mut others {
-        let entity = commands.entity(entity);
-        RiggedFigure::follow(entity, rigged.as_deref_mut(), &own.profile, other.posture);
     }
 }
 
