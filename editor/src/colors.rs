@@ -2,7 +2,7 @@
 
 use bevy::color::{Alpha, Mix, Srgba};
 use bevy_egui::egui::Color32;
-use parapet_survey::{FAR_FROM_COVER, Shade};
+use parapet_survey::{FAR_FROM_COVER, Seen, Shade};
 
 /// Of X, Y and Z, on handles and in fields.
 pub(crate) const AXIS_COLORS: [Color32; 3] = [
@@ -29,6 +29,15 @@ const HIDDEN: Srgba = srgb(20, 36, 110);
 /// What threats see runs from this, where it hardly matters, to the next.
 const BARELY_EXPOSED: Srgba = srgb(252, 208, 172);
 const WHOLLY_EXPOSED: Srgba = srgb(140, 66, 18);
+/// A heat map is shown in place of the tints, so it has the colours of glowing iron.
+const HEAT: [Srgba; 4] = [
+    srgb(90, 16, 90),
+    srgb(205, 45, 60),
+    srgb(250, 150, 30),
+    srgb(255, 250, 190),
+];
+const HEAT_FADES_BELOW: f32 = 0.25;
+const HEAT_OPACITY: f32 = 0.92;
 
 const fn srgb(red: u8, green: u8, blue: u8) -> Srgba {
     Srgba::rgb(
@@ -43,6 +52,14 @@ pub(crate) fn exposure_color(danger: f32) -> Srgba {
     BARELY_EXPOSED.mix(&WHOLLY_EXPOSED, danger.clamp(0.0, 1.0))
 }
 
+/// The colour of a heat map, from 0 to 1. It grows lighter all the way, and fades out toward 0.
+pub(crate) fn heat_color(heat: f32) -> Srgba {
+    let steps = heat.clamp(0.0, 1.0) * (HEAT.len() - 1) as f32;
+    let lower = (steps as usize).min(HEAT.len() - 2);
+    let color = HEAT[lower].mix(&HEAT[lower + 1], steps - lower as f32);
+    color.with_alpha((heat / HEAT_FADES_BELOW).min(1.0) * HEAT_OPACITY)
+}
+
 /// The colour of a shade on a floor or on cover. Those that are shown together differ in lightness
 /// or as blue does from orange, which colour-blind readers tell apart too.
 pub(crate) fn shade_color(shade: Shade) -> Srgba {
@@ -55,6 +72,14 @@ pub(crate) fn shade_color(shade: Shade) -> Srgba {
         Shade::Floor { seen, to_cover } => {
             exposure_color(to_cover / FAR_FROM_COVER).with_alpha(0.55 + 0.3 * seen)
         }
+        Shade::Seen(Seen::Never) => exposure_color(0.0).with_alpha(0.0),
+        Shade::Seen(Seen::Standing) => exposure_color(1.0).with_alpha(0.85),
+        Shade::Seen(Seen::Always) => exposure_color(0.0).with_alpha(0.85),
+        Shade::Territory([red, green, blue]) => srgb(red, green, blue).with_alpha(0.4),
+        Shade::Contour([red, green, blue]) => srgb(red, green, blue).mix(&UNREACHED, 0.55),
+        Shade::Meeting => REACHED,
+        Shade::Heat(heat) => heat_color(heat),
+        Shade::UnusedCover => HIDDEN.with_alpha(0.9),
         _ => TRAP.with_alpha(0.9),
     }
 }
@@ -74,6 +99,12 @@ pub(crate) fn team_color(team: &str) -> [u8; 3] {
     let named = SUITS.iter().position(|(name, _)| team.contains(name));
     let by_letters = team.bytes().map(usize::from).sum::<usize>() % SUITS.len();
     SUITS[named.unwrap_or(by_letters)].1
+}
+
+/// The same for the panels.
+pub(crate) fn team_color32(team: &str) -> Color32 {
+    let [red, green, blue] = team_color(team);
+    Color32::from_rgb(red, green, blue)
 }
 
 #[cfg(test)]

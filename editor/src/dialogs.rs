@@ -62,6 +62,10 @@ const EXPORTED_TINTS: Filter = Filter {
     name: "Cover, runs and ledges",
     endings: &["json"],
 };
+const EXPORTED_TACTICS: Filter = Filter {
+    name: "Tactics for a game's bots",
+    endings: &["tactics"],
+};
 const MODELS: Filter = Filter {
     name: "Models and prefabs",
     endings: &["glb", "gltf", "map", "toml", "GLB", "GLTF", "MAP"],
@@ -132,7 +136,9 @@ impl Purpose {
         match self {
             Self::OpenLevel => &[OPENED_LEVELS],
             Self::SaveLevel | Self::MakePrefab => &[SAVED_LEVELS],
-            Self::Export { with_tints: false } => &[EXPORTED_LEVEL, EXPORTED_TINTS],
+            Self::Export { with_tints: false } => {
+                &[EXPORTED_LEVEL, EXPORTED_TINTS, EXPORTED_TACTICS]
+            }
             Self::Export { with_tints: true } => &[EXPORTED_LEVEL],
             Self::Import | Self::Relink | Self::Swap => &[MODELS],
             Self::OpenProfile | Self::SaveProfile => &[PROFILES],
@@ -155,7 +161,9 @@ impl Purpose {
         match self {
             Self::OpenLevel => "Open a level",
             Self::SaveLevel => "Save the level",
-            Self::Export { with_tints: false } => "Export the level as .glb, or its tints as .json",
+            Self::Export { with_tints: false } => {
+                "Export the level as .glb, its tints as .json, or its .tactics"
+            }
             Self::Export { with_tints: true } => "Export the level and its tints as .glb",
             Self::Import => "Import a model or a prefab",
             Self::MakePrefab => "Save the selection as a prefab",

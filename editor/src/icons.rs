@@ -33,6 +33,7 @@ pub(crate) fn of_marker(marker: Marker) -> &'static str {
         Marker::Image { .. } => IMAGE,
         Marker::JumpPad { .. } => ROCKET_LAUNCH,
         Marker::Zipline { .. } => CABLE_CAR,
+        Marker::Objective => FLAG_BANNER,
         _ => MAP_PIN,
     }
 }

@@ -99,4 +99,5 @@ struct ExtendingPage;
 
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/games.md")]
+#[doc = include_str!("../../docs/tactics.md")]
 struct GamesPage;

@@ -53,6 +53,7 @@ panels![
     Problems,
     Routes,
     Verify,
+    Skirmish,
     Network,
     Controls,
     Cameras,

@@ -9,6 +9,7 @@
 //! | [`world`] | Its collision geometry |
 //! | [`rules`] | Whether a point is cover, a runnable wall or a ledge, and why |
 //! | [`movement`] | One pure step for each tick |
+//! | [`tactics`] | Cover, paths and a follower for a game's AI |
 //! | [`camera`] | A first- or third-person view of the character |
 //! | [`course`] | Checkpoints in order, and the finish |
 //! | [`prediction`] | Playing ahead of a server and rolling back, over any transport |
@@ -40,6 +41,7 @@ pub mod prediction;
 pub mod prelude;
 pub mod profile;
 pub mod rules;
+pub mod tactics;
 #[cfg(test)]
 mod testing;
 pub mod world;

@@ -22,8 +22,10 @@ pub use crate::plugin::{
     About, ActiveLevel, Character, CharacterEvent, ColliderOwners, FollowCamera, LevelAsset,
     LevelClassApp, LevelFailed, LevelMarker, LevelObject, LevelObjects, LevelProp, LevelReady,
     LevelSource, LevelVolume, LinkTo, ParapetPlugin, ParapetSystems, PlayerControls, ProfileAsset,
-    ProfileSource, ShownAs, Simulation, SurfaceTags,
+    ProfileSource, ShownAs, Simulation, SurfaceTags, TacticsAsset,
 };
 #[cfg(feature = "render")]
 pub use crate::plugin::{FiguresPlugin, LevelMeshesPlugin, LevelVisual};
 pub use crate::profile::Profile;
+pub use crate::rules::Rules;
+pub use crate::tactics::{Claims, CoverQuery, Follower, PathQuery, Tactics};

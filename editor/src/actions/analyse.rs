@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use bevy_egui::egui::Key;
 
 use super::action::{NewAction, always, editing};
-use super::menu::{ActionId, KeysColumn, MenuBuilder};
+use super::menu::{ActionId, KeysColumn, LabelledAction, MenuBuilder};
 use crate::background::{Analysis, MEND_IMPORT, RouteQuery, Verification};
 use crate::document::Document;
 use crate::icons;
@@ -20,6 +20,11 @@ pub(crate) struct AnalyseActions {
     pub clear: ActionId,
     pub reach: ActionId,
     pub exposure: ActionId,
+    pub sight: ActionId,
+    pub timing: ActionId,
+    pub skirmish: ActionId,
+    /// The maps of deaths, kills and traffic.
+    pub heat_maps: [LabelledAction; 3],
     pub problems: ActionId,
     pub verify: ActionId,
 }
@@ -51,6 +56,31 @@ pub(super) fn declare(menu: &mut MenuBuilder) -> AnalyseActions {
             .help("Shades floors and cover by what the threats see.")
             .key(Key::Num6),
     );
+    let sight = menu.add(
+        switch_floors("Sight", Floors::Sight)
+            .icon(icons::EYE)
+            .help("Shades all that is seen from the pointer, or from a marker that is selected."),
+    );
+    let timing = menu.add(
+        switch_floors("Timing", Floors::Timing)
+            .icon(icons::TIMER)
+            .help("Draws the seconds from each team's starts, and the line where they meet."),
+    );
+    let skirmish = menu.add(
+        editing("Skirmish", switch_skirmish)
+            .icon(icons::SWORD)
+            .help("Has bots of the teams fight, and again after each edit.")
+            .key(Key::F9)
+            .on_if(is_skirmish_on),
+    );
+    let heat_maps = menu.submenu("Skirmish maps", |menu| {
+        let maps = [
+            ("Deaths", "Map of deaths", Floors::Deaths),
+            ("Kills", "Map of kills", Floors::Kills),
+            ("Traffic", "Map of traffic", Floors::Traffic),
+        ];
+        maps.map(|(label, name, floors)| menu.add_labelled(label, switch_floors(name, floors)))
+    });
     menu.add(
         always("Only tints that are reached", switch_only_reached)
             .on_if(|settings: &Settings| settings.overlays.only_reached),
@@ -75,6 +105,10 @@ pub(super) fn declare(menu: &mut MenuBuilder) -> AnalyseActions {
         clear,
         reach,
         exposure,
+        sight,
+        timing,
+        skirmish,
+        heat_maps,
         problems,
         verify,
     }
@@ -86,6 +120,23 @@ fn switch_floors(name: &str, floors: Floors) -> NewAction {
         settings.overlays.floors = if is_on { None } else { Some(floors) };
     };
     always(name, switch).on_if(move |settings: &Settings| settings.overlays.floors == Some(floors))
+}
+
+fn is_skirmish_on(settings: &Settings) -> bool {
+    settings
+        .overlays
+        .floors
+        .and_then(Floors::heat_map)
+        .is_some()
+}
+
+fn switch_skirmish(mut settings: ResMut<Settings>, mut shell: MessageWriter<ShellRequest>) {
+    if is_skirmish_on(&settings) {
+        settings.overlays.floors = None;
+    } else {
+        settings.overlays.floors = Some(Floors::Deaths);
+        shell.write(ShellRequest::Reveal(Panel::Skirmish));
+    }
 }
 
 fn switch_only_reached(mut settings: ResMut<Settings>) {

@@ -20,6 +20,7 @@ pub(crate) struct PlayActions {
     pub start: ActionId,
     pub resume: ActionId,
     pub stop: ActionId,
+    pub opponents: ActionId,
     /// Those for looking closely at play: probes, pause, single steps and slow motion.
     pub debugging: [ActionId; 4],
     pub cut_line: ActionId,
@@ -46,6 +47,14 @@ pub(super) fn declare(menu: &mut MenuBuilder) -> PlayActions {
         playing("Stop", on_play(Play::stop))
             .icon(icons::STOP)
             .key(Key::Escape),
+    );
+
+    let opponents = menu.add(
+        always("Opponents", switch_opponents)
+            .icon(icons::USERS_THREE)
+            .help("Turns threats and other teams' starts into bots that fight you in play.")
+            .key(Key::F8)
+            .on_if(|settings: &Settings| settings.play.opponents),
     );
 
     menu.separator();
@@ -84,6 +93,7 @@ pub(super) fn declare(menu: &mut MenuBuilder) -> PlayActions {
         start,
         resume,
         stop,
+        opponents,
         debugging,
         cut_line,
     }
@@ -157,6 +167,17 @@ fn switch_mouse(mut play: ResMut<Play>, mut shell: MessageWriter<ShellRequest>) 
     play.mouse_free = !play.mouse_free;
     if play.mouse_free {
         shell.write(ShellRequest::Reveal(Panel::Profile));
+    }
+}
+
+fn switch_opponents(play: Res<Play>, mut settings: ResMut<Settings>, mut notices: ResMut<Notices>) {
+    settings.play.opponents = !settings.play.opponents;
+    if !play.is_on() {
+        notices.show_remark(if settings.play.opponents {
+            "Opponents are on: press Play to fight them."
+        } else {
+            "Opponents are off."
+        });
     }
 }
 

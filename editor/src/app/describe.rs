@@ -6,12 +6,12 @@ use parapet_survey::{Class, Overlay};
 use serde_json::{Value, json};
 
 use super::sleep::PendingWork;
-use crate::background::{Analysis, Storeys, Tints, Verification};
+use crate::background::{Analysis, Storeys, TacticalViews, Tints, Verification};
 use crate::dialogs::Dialogs;
 use crate::document::{Document, Loading, Recovery};
 use crate::notices::Notices;
 use crate::one_shot::run;
-use crate::play::{Play, PlayView, Playtests};
+use crate::play::{Combat, Play, PlayView, Playtests};
 use crate::settings::Settings;
 use crate::shell::{StartScreen, Thumbnails};
 use crate::tools::{Arcs, Cursor};
@@ -28,6 +28,7 @@ pub(super) fn describe(world: &mut World) -> Value {
     let document = world.resource::<Document>();
     let loading = world.resource::<Loading>();
     let analysis = world.resource::<Analysis>();
+    let views = world.resource::<TacticalViews>();
     let cursor = world.resource::<Cursor>();
     let is_asking = world.resource::<Leaving>().is_pending()
         || world.resource::<SaveConflict>().is_open
@@ -64,6 +65,9 @@ pub(super) fn describe(world: &mut World) -> Value {
         "storeys": Vec::from_iter(storeys.map(|storey| storey.floor)),
         "storey": world.resource::<Orbit>().storey.map(|storey| storey.floor),
         "figure_faults": world.resource::<Play>().figure_faults,
+        "wins": views.skirmish().map(|it| it.skirmish.to_json()["wins"].take()),
+        "sightline": views.sightline,
+        "combat": world.resource::<Combat>().report(),
         "play": play,
     })
 }

@@ -11,11 +11,12 @@ use bevy_egui::{EguiInput, EguiPreUpdateSet};
 use parapet_runtime::plugin::RiggedFigure;
 
 use crate::background::{
-    Analysis, CoverMarks, Exporting, RouteQuery, Storeys, Tints, Verification,
+    Analysis, CoverMarks, Exporting, LiveTactics, RouteQuery, Storeys, TacticalViews, Tints,
+    Verification,
 };
 use crate::dialogs::Dialogs;
 use crate::document::{Document, ImportWatcher, Loading, Recovery};
-use crate::play::Play;
+use crate::play::{Combat, Play};
 use crate::shell::{MaterialBrowser, ModelBrowser, Thumbnails};
 
 /// After anything happens, this many frames are drawn, for it to reach the screen.
@@ -35,13 +36,18 @@ pub(super) struct PendingWork<'w> {
     storeys: Res<'w, Storeys>,
     verification: Res<'w, Verification>,
     exporting: Res<'w, Exporting>,
+    tactics: Res<'w, LiveTactics>,
+    views: Res<'w, TacticalViews>,
 }
 
 impl PendingWork<'_> {
     /// Whether nothing is being read, tinted, searched, verified, exported or autosaved.
     pub fn is_done(&self) -> bool {
         // A search waits for the end of a drag, so it is not under way during one.
-        let is_searching = self.analysis.progress().is_some() && !self.document.is_previewing();
+        let is_behind = self.analysis.progress().is_some()
+            || self.tactics.progress(&self.document).is_some()
+            || self.views.progress().is_some();
+        let is_searching = is_behind && !self.document.is_previewing();
         self.loading.progress().is_none()
             && self.imports.awaited == 0
             && self.tints.progress(&self.document).is_none()
@@ -90,6 +96,7 @@ pub(super) fn waker(world: &World) -> Arc<dyn Fn() + Send + Sync> {
 fn is_busy(
     work: PendingWork,
     play: Res<Play>,
+    combat: Res<Combat>,
     dialogs: Res<Dialogs>,
     browser: Res<ModelBrowser>,
     materials: Res<MaterialBrowser>,
@@ -100,6 +107,7 @@ fn is_busy(
 ) -> bool {
     !work.is_done()
         || play.is_on()
+        || combat.is_moving()
         || dialogs.is_waiting()
         || browser.is_scanning()
         || materials.is_busy()

@@ -108,6 +108,7 @@ impl Analysis {
             self.route = None;
         }
         if last.floors != question.floors {
+            self.areas = None;
             tints.floor_overlay = Some(FloorOverlay::default());
         }
         if self.totals.is_some() && !question.only_reached {
@@ -197,7 +198,7 @@ pub(super) fn keep_current(
         without: query.without.clone(),
         ends: query.ends.as_slice().try_into().ok(),
         is_whole_course: query.is_whole_course,
-        floors: settings.overlays.floors,
+        floors: settings.overlays.floors.filter(|it| !it.needs_tactics()),
         only_reached: settings.overlays.only_reached,
     };
     analysis.ask(&question, &mut tints);
@@ -248,9 +249,8 @@ fn answer(
         };
         tell(Finding::Route(lap))?;
     }
-    if question.floors != Some(Floors::Exposure) {
-        let is_shown = question.floors == Some(Floors::Reach);
-        tell(reach_overlay(reach.as_ref().filter(|_| is_shown)))?;
+    if question.floors == Some(Floors::Reach) {
+        tell(reach_overlay(reach.as_ref()))?;
     }
     let footholds = Arc::new(match &reach {
         Some(reach) => reach.footholds(survey, monitor)?,

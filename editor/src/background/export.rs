@@ -8,6 +8,7 @@ use bevy::prelude::Resource;
 use parapet_runtime::FileError;
 use parapet_runtime::level::Level;
 use parapet_runtime::movement::Stepper;
+use parapet_survey::tactics::Baker;
 use parapet_survey::{ProgressMonitor, Survey};
 
 use super::{MEND_IMPORT, Tints};
@@ -18,10 +19,17 @@ use crate::job::Job;
 /// What to write, and where.
 pub(crate) struct Export {
     path: PathBuf,
-    is_json: bool,
+    format: Format,
     tints: bool,
     /// If only the tints that are reached are wanted: the modes to reach them by.
     reached_by: Option<Stepper>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Format {
+    Glb,
+    Json,
+    Tactics,
 }
 
 /// The export that is under way.
@@ -39,18 +47,23 @@ impl Export {
     ) -> Result<Self, FileError> {
         let refuse = |cause: &str| Err(FileError::new(path.display(), cause));
         let ending = path.extension().unwrap_or_default();
-        let is_json = ending.eq_ignore_ascii_case("json");
-        if !is_json && !ending.eq_ignore_ascii_case("glb") {
-            return refuse(
-                "its name must end in .glb, for the level, or .json, for its cover, runs and ledges",
-            );
-        }
-        if is_json && tints {
+        let format = match ending.to_ascii_lowercase().to_str() {
+            Some("glb") => Format::Glb,
+            Some("json") => Format::Json,
+            Some("tactics") => Format::Tactics,
+            _ => {
+                return refuse(
+                    "its name must end in .glb, for the level, or .json, for its cover, runs and \
+                     ledges, or .tactics, for a game's bots",
+                );
+            }
+        };
+        if format != Format::Glb && tints {
             return refuse("the tints as meshes go only into a .glb");
         }
         check_not_a_source(path, level, [])?;
         let mut is_whole = level.check_imports_present("", MEND_IMPORT);
-        if !is_json {
+        if format == Format::Glb {
             is_whole = is_whole.and_then(|()| level.check_paints_present(""));
         }
         if let Err(error) = is_whole {
@@ -61,27 +74,37 @@ impl Export {
         }
         Ok(Self {
             path: path.into(),
-            is_json,
+            format,
             tints,
             reached_by,
         })
     }
 
-    /// `survey` is called only if it is needed.
+    /// `survey` is called only if it is needed. Leaps are baked with `stepper`.
     pub fn write(
         &self,
         mut level: Level,
+        stepper: Stepper,
+        monitor: &ProgressMonitor,
         survey: impl FnOnce() -> Survey,
     ) -> Result<(), FileError> {
-        let bytes = if self.is_json {
-            let survey = narrowed(survey(), &level, self.reached_by.as_ref());
-            survey.to_json(&level).into_bytes()
-        } else {
+        let bytes = if self.format == Format::Glb {
             if self.tints {
                 let survey = narrowed(survey(), &level, self.reached_by.as_ref());
                 level.add(survey.to_object(to_linear));
             }
             level.to_glb(&self.path)?
+        } else {
+            let survey = survey();
+            let field = Baker::with_stepper(stepper).bake(&level, &survey, &[], monitor);
+            let field =
+                field.ok_or_else(|| FileError::new(self.path.display(), "it was stopped"))?;
+            if self.format == Format::Tactics {
+                field.tactics().to_bytes()
+            } else {
+                let survey = narrowed(survey, &level, self.reached_by.as_ref());
+                survey.to_json(&level, field.tactics()).into_bytes()
+            }
         };
         crate::disk::replace(&self.path, |draft| draft.write_all(&bytes))
     }
@@ -115,8 +138,9 @@ impl Exporting {
         let world = document.world().clone();
         let profile = document.profile().clone();
         let current = tints.current(document).cloned();
-        self.0 = Some(Job::start_parallel("Exporting", move |_| {
-            export.write(level, || {
+        let stepper = document.stepper().clone();
+        self.0 = Some(Job::start_parallel("Exporting", move |monitor| {
+            export.write(level, stepper, monitor, || {
                 current.unwrap_or_else(|| Survey::new(&world, &profile))
             })?;
             Ok(export.path)

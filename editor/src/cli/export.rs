@@ -1,10 +1,11 @@
-//! `parapet export`: the level as a .glb, or its survey as JSON.
+//! `parapet export`: the level as a .glb, its survey as JSON, or its baked tactics.
 
 use std::path::{Path, PathBuf};
 
 use parapet_runtime::FileError;
 use parapet_runtime::level::Level;
 use parapet_runtime::world::World;
+use parapet_survey::Survey;
 
 use super::failure::Failure;
 use super::options::Options;
@@ -15,12 +16,14 @@ use crate::background::Export;
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   parapet export arena.level.toml --out arena.glb --tints
-  parapet export arena.level.toml --out arena.json --profile tactical")]
+  parapet export arena.level.toml --out arena.json --profile tactical
+  parapet export arena.level.toml --out arena.tactics")]
 pub(super) struct Arguments {
     /// A .glb, .gltf, .map or .level.toml
     file: PathBuf,
-    /// A .glb for the whole level, or a .json for its cover, wall-runs and ledges
-    #[arg(long, value_name = "X.glb|X.json")]
+    /// A .glb for the whole level, a .json for its cover, wall-runs, ledges, floors and leaps, or a
+    /// .tactics for a game's bots
+    #[arg(long, value_name = "X.glb|X.json|X.tactics")]
     out: PathBuf,
     /// Adds the tints to a .glb as meshes, for review in any viewer
     #[arg(long)]
@@ -36,8 +39,10 @@ pub(super) fn run(arguments: &Arguments, options: &Options) -> Result<(), Failur
     print_warnings(&entity_warnings(&level, &arguments.file));
     let reached_by = options.reached_by(arguments.reached);
     let export = Export::new(&arguments.out, &level, arguments.tints, reached_by)?;
-    let survey = || progress::survey(&World::new(&level, &profile), &profile);
-    export.write(level.clone(), survey)?;
+    progress::show("Exporting", |monitor| {
+        let survey = || Survey::monitored(&World::new(&level, &profile), &profile, monitor);
+        export.write(level.clone(), options.stepper.clone(), monitor, survey)
+    })?;
     Ok(())
 }
 

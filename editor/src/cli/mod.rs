@@ -4,6 +4,7 @@
 
 // The commands.
 mod check;
+mod cover;
 mod edit;
 mod export;
 mod play;
@@ -12,6 +13,7 @@ mod render;
 mod route;
 mod serve;
 mod simulate;
+mod skirmish;
 mod survey;
 mod verify;
 
@@ -48,6 +50,7 @@ const EXAMPLES: &str = "Examples:
   parapet survey arena.glb                 how much cover is there?
   parapet verify arena.glb                 can the character do what is tinted?
   parapet check arena.glb                  what is wrong with it?
+  parapet skirmish arena                   which team wins on it?
   parapet export arena.glb --out ai.json   cover, runs and ledges for a game's AI
   parapet render arena.glb --out arena.png --eye -8,2,5 --target 0,1,0
 
@@ -81,7 +84,11 @@ enum Command {
     Check(check::Arguments),
     /// Finds a way between two points or round the course, and writes it as a script for `simulate`
     Route(route::Arguments),
-    /// Writes the level as .glb, or its cover, wall-runs and ledges as .json
+    /// Lists the spots near a place that hide from some threats; the exit status is 1 if there is none
+    Cover(cover::Arguments),
+    /// Has bots of the level's teams fight, and prints who wins
+    Skirmish(skirmish::Arguments),
+    /// Writes the level as .glb, its cover, wall-runs and ledges as .json, or its .tactics
     Export(export::Arguments),
     /// Plays a level without the editor, alone or on a server
     Play(play::Arguments),
@@ -132,6 +139,8 @@ fn dispatch(
         Command::Verify(arguments) => verify::run(&arguments, options, out),
         Command::Check(arguments) => check::run(&arguments, options, out),
         Command::Route(arguments) => route::run(&arguments, options, out),
+        Command::Cover(arguments) => cover::run(&arguments, options, out),
+        Command::Skirmish(arguments) => skirmish::run(&arguments, options, out),
         Command::Export(arguments) => export::run(&arguments, options),
         Command::Play(arguments) => play::run(arguments, options),
         Command::Serve(arguments) => serve::run(&arguments, options, out),

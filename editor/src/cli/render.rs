@@ -7,13 +7,15 @@ use std::path::{Path, PathBuf};
 use bevy::math::UVec2;
 use image::{ImageFormat, RgbImage};
 use parapet_runtime::FileError;
-use parapet_runtime::movement::Stepper;
-use parapet_survey::{Class, Overlay};
+use parapet_runtime::movement::{Stepper, default_start};
+use parapet_runtime::net::NetError;
+use parapet_survey::skirmish::Terms;
+use parapet_survey::{Class, FloorOverlay, Overlay, Survey};
 
 use super::failure::Failure;
 use super::options::{Options, ViewOptions};
 use super::{progress, screenshot};
-use crate::background::Tints;
+use crate::background::{Findings, Tints, ViewQuestion, Viewer};
 use crate::disk::{self, write_error};
 use crate::document::{Document, Opened};
 use crate::graphics;
@@ -105,7 +107,7 @@ pub(super) fn run(arguments: &Arguments, options: &Options) -> Result<(), Failur
     let default_shading = graphics::check_driver().map_err(Failure::Other)?;
 
     let settings = settings_for(arguments);
-    let tints = compute_tints(&opened, &options.stepper, &settings.overlays);
+    let tints = compute_tints(&opened, &options.stepper, &settings.overlays)?;
     let mut document = Document::new(opened.profile);
     document.open(opened.name, opened.level, opened.world);
 
@@ -147,24 +149,53 @@ fn settings_for(arguments: &Arguments) -> Settings {
 }
 
 /// Surveys the level and shades its floors, as far as the picture shows either.
-fn compute_tints(opened: &Opened, stepper: &Stepper, overlays: &Overlays) -> Tints {
+fn compute_tints(
+    opened: &Opened,
+    stepper: &Stepper,
+    overlays: &Overlays,
+) -> Result<Tints, Failure> {
     if !overlays.shows_any() && overlays.floors.is_none() {
-        return Tints::default();
+        return Ok(Tints::default());
     }
     let mut survey = progress::survey(&opened.world, &opened.profile);
+    if let Some(floors) = overlays.floors.filter(|it| it.needs_tactics()) {
+        let shades = tactical_view(floors, opened, &survey, stepper)?;
+        return Ok(Tints::finished(survey, Some(shades)));
+    }
     let mut fading = Class::ALL.into_iter().filter(|class| class.fades());
     if overlays.floors.is_none() && !fading.any(|class| overlays.shows(class.overlay())) {
-        return Tints::finished(survey, None);
+        return Ok(Tints::finished(survey, None));
     }
     let shades = progress::show("Searching", |monitor| {
         let reach = survey.reach_with(&opened.level, stepper, monitor)?;
         survey.footholds = reach.footholds(&survey, monitor)?.into();
         Some(match overlays.floors? {
             Floors::Reach => reach.floor_overlay(),
-            Floors::Exposure => survey.exposure(&opened.level, reach.graph()),
+            _ => survey.exposure(&opened.level, reach.graph()),
         })
     });
-    Tints::finished(survey, shades)
+    Ok(Tints::finished(survey, shades))
+}
+
+/// Sight is from the level's start, and a skirmish is on the usual terms.
+fn tactical_view(
+    floors: Floors,
+    opened: &Opened,
+    survey: &Survey,
+    stepper: &Stepper,
+) -> Result<FloorOverlay, Failure> {
+    let start = default_start(&opened.level, &opened.profile, &opened.world);
+    let viewer = start.map(|start| Viewer {
+        feet: start.position,
+        crouched: false,
+    });
+    let question = ViewQuestion::of(floors, &opened.level, viewer, Terms::default());
+    let question = question.ok_or_else(|| FileError::new(&opened.name, NetError::NoStart))?;
+    let field = progress::bake_surveyed(&opened.level, survey, stepper, &[])?;
+    match progress::show("Drawing", |monitor| question.answer(&field, None, monitor)) {
+        (_, Findings::Skirmish(Err(why))) => Err(FileError::new(&opened.name, why).into()),
+        (overlay, _) => Ok(overlay),
+    }
 }
 
 fn save(picture: &RgbImage, format: ImageFormat, path: &Path) -> Result<(), FileError> {

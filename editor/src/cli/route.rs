@@ -9,7 +9,7 @@ use parapet_runtime::movement::default_start;
 use parapet_runtime::profile::Profile;
 use parapet_runtime::world::World;
 use parapet_survey::ProgressMonitor;
-use parapet_survey::routes::{NoRoute, Route, Routes};
+use parapet_survey::routes::{NoRoute, Purpose, Route, Routes};
 
 use super::failure::Failure;
 use super::options::{AbilityOptions, Options};
@@ -23,6 +23,7 @@ use crate::text::sentence;
 #[command(after_help = "Examples:
   parapet route arena.glb --from 0,0,9 --to -3,6,2 --out way.json
   parapet route arena.glb --from 0,0,9 --to -3,6,2 --without dash,double-jump
+  parapet route arena.glb --from 0,0,9 --to -3,6,2 --avoid 12,0,-4
   parapet route course.level.toml --out lap.json")]
 pub(super) struct Arguments {
     /// A .glb, .gltf, .map or .level.toml
@@ -33,6 +34,9 @@ pub(super) struct Arguments {
     /// Where they should end [default: the finish, by way of every checkpoint]
     #[arg(long, value_name = "x,y,z", value_parser = point, allow_hyphen_values = true)]
     to: Option<Vec3>,
+    /// Prefers ground that a threat with its feet here doesn't see; repeat it for each
+    #[arg(long, value_name = "x,y,z", value_parser = point, allow_hyphen_values = true)]
+    avoid: Vec<Vec3>,
     /// Where to write the script for `simulate` [default: standard output]
     #[arg(long, value_name = "F")]
     out: Option<PathBuf>,
@@ -88,9 +92,12 @@ fn search(
     let spawn_point = || Some(default_start(level, profile, world)?.position);
     let from = arguments.from.or_else(spawn_point).ok_or(NoRoute::Start)?;
     let center = from.midpoint(arguments.to.unwrap_or(from));
-    let graph = Routes::with_stepper(options.stepper.clone())
-        .graph(world, profile, center, monitor)
-        .ok_or(NoRoute::NoneFound)?;
+    let mut routes = Routes::with_stepper(options.stepper.clone());
+    if !arguments.avoid.is_empty() {
+        routes = routes.for_purpose(Purpose::Stealth);
+    }
+    let graph = routes.graph(world, profile, center, monitor);
+    let graph = graph.ok_or(NoRoute::NoneFound)?.avoiding(&arguments.avoid);
 
     let Some(to) = arguments.to else {
         let reach = graph.reach(level, from, monitor).ok_or(NoRoute::Start)?;

@@ -25,6 +25,12 @@ fn coordinate(text: &str) -> Option<f32> {
     (number.abs() <= MAX_TYPED_COORDINATE).then_some(number)
 }
 
+/// A length in metres.
+pub(super) fn distance(text: &str) -> Result<f32, String> {
+    let metres = coordinate(text).filter(|metres| *metres >= 0.0);
+    metres.ok_or_else(|| format!("a distance is from 0 to {MAX_TYPED_COORDINATE} metres"))
+}
+
 /// A host's name or IP address, with a port or without. Of a name's addresses, IPv4 is preferred.
 pub(super) fn address(text: &str) -> Result<SocketAddr, String> {
     let text = text.trim();

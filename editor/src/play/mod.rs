@@ -5,6 +5,7 @@
 
 mod bindings;
 mod colors;
+mod combat;
 mod devices;
 mod figure;
 mod hud;
@@ -28,6 +29,7 @@ use avian3d::PhysicsPlugins;
 use bevy::ecs::message::signal_message_update_system;
 use bevy::prelude::*;
 pub(crate) use colors::mode_color;
+pub(crate) use combat::Combat;
 pub(crate) use devices::{BindingRequest, Device, Devices, Rebinding};
 pub(crate) use figure::{Figure, Pose};
 pub(crate) use keys::stray_braces;
@@ -49,7 +51,7 @@ use crate::viewport::{Viewport, ViewportSystems, moving};
 
 pub(crate) fn plugin(app: &mut App) {
     app.add_plugins((PhysicsPlugins::default(), ParapetPlugin, NetPlugin));
-    app.add_plugins((figure::plugin, sound::plugin));
+    app.add_plugins((figure::plugin, sound::plugin, combat::plugin));
     app.add_systems(Startup, playback_ghost::spawn);
 
     let each_frame = (

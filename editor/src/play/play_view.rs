@@ -8,6 +8,7 @@ use parapet_runtime::net::{Client, Networked, RemotePlayer};
 use parapet_runtime::plugin::{ActiveLevel, Character, Simulation};
 use serde_json::{Value, json};
 
+use super::combat::Combat;
 use super::hud::{self, Hud};
 use super::keys::KeyNames;
 use super::record::Record;
@@ -22,6 +23,7 @@ pub(crate) struct PlayView<'w, 's> {
     time: Res<'w, Time<Fixed>>,
     cameras: Query<'w, 's, (&'static Transform, &'static Projection), With<ViewportCamera>>,
     players: Query<'w, 's, (&'static Character, Option<&'static Networked>)>,
+    combat: Res<'w, Combat>,
     others: Query<'w, 's, &'static RemotePlayer>,
 }
 
@@ -60,6 +62,7 @@ impl PlayView<'_, '_> {
         let hud = Hud {
             canvas: Canvas { painter, camera },
             play,
+            combat: &self.combat,
             character,
             state: character.state_shown(&self.time),
             world: self.simulation.world(),

@@ -92,7 +92,7 @@ impl Speaker<'_, '_> {
         self.play(cue.sound, volume, speed);
     }
 
-    /// Plays the sound of a checkpoint, the finish or a respawn.
+    /// Plays the sound of a checkpoint, the finish, a respawn or a shot.
     fn play_signal(&mut self, sound: Sound) {
         self.play(sound, self.settings.play.signal_volume, 1.0);
     }

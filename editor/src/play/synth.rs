@@ -25,6 +25,13 @@ pub(super) enum Sound {
     Bounce,
     /// Cloth against a wall.
     Brush,
+    Shot,
+    /// An opponent's.
+    FarShot,
+    /// The player has hit someone.
+    Hit,
+    /// The player has been hit.
+    Hurt,
     Checkpoint,
     Finish,
     Respawn,
@@ -81,7 +88,7 @@ const fn note(delay: f32, hertz: f32, length: f32) -> Layer {
     }
 }
 
-static SOUNDS: [(Sound, &[Layer]); 13] = [
+static SOUNDS: [(Sound, &[Layer]); 17] = [
     (
         Sound::Step,
         &[
@@ -147,6 +154,16 @@ static SOUNDS: [(Sound, &[Layer]); 13] = [
             noise(1100.0, 600.0, 0.03, 0.2, 0.22),
         ],
     ),
+    (
+        Sound::Shot,
+        &[
+            tone(220.0, 55.0, 0.09, 0.3),
+            noise(3200.0, 500.0, 0.002, 0.14, 0.4),
+        ],
+    ),
+    (Sound::FarShot, &[noise(1100.0, 300.0, 0.002, 0.16, 0.2)]),
+    (Sound::Hit, &[note(0.0, 1760.0, 0.06)]),
+    (Sound::Hurt, &[tone(150.0, 70.0, 0.16, 0.4)]),
     (
         Sound::Checkpoint,
         &[note(0.0, 659.3, 0.35), note(0.09, 987.8, 0.6)],

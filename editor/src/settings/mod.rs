@@ -211,6 +211,7 @@ mod tests {
             first_person: true,
             first_person_in_cover: false,
             fills_window: true,
+            opponents: false,
             ghost: false,
             tints: true,
             bindings: [("jump".into(), jump), ("forward".into(), forward)].into(),

@@ -1,6 +1,7 @@
 //! Which tints and shades are shown, and how.
 
 use parapet_survey::Overlay;
+use parapet_survey::skirmish::HeatMap;
 use serde::{Deserialize, Serialize};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -35,6 +36,33 @@ pub(crate) enum Floors {
     Reach,
     /// What the threats see, in place of the tints
     Exposure,
+    /// What is seen from one place, which for a picture is the start
+    Sight,
+    /// The seconds from each team's starts, and the line where they meet
+    Timing,
+    /// Where the bots of a skirmish fell
+    Deaths,
+    /// Where they were shot from
+    Kills,
+    /// Where they went
+    Traffic,
+}
+
+impl Floors {
+    /// Whether it is drawn on baked tactics.
+    pub fn needs_tactics(self) -> bool {
+        !matches!(self, Self::Reach | Self::Exposure)
+    }
+
+    /// The map of a skirmish that it is, if it is one.
+    pub fn heat_map(self) -> Option<HeatMap> {
+        match self {
+            Self::Deaths => Some(HeatMap::Deaths),
+            Self::Kills => Some(HeatMap::Kills),
+            Self::Traffic => Some(HeatMap::Traffic),
+            _ => None,
+        }
+    }
 }
 
 impl Default for Overlays {
@@ -62,9 +90,14 @@ impl Overlays {
         Overlay::ALL.into_iter().any(|overlay| self.shows(overlay))
     }
 
-    /// The marks go with the cover tints, which the exposure overlay hides.
+    /// The marks go with the cover tints, and so with the tints as a whole.
     pub fn shows_cover_marks(&self) -> bool {
-        self.cover_marks && self.shows(Overlay::Cover) && self.floors != Some(Floors::Exposure)
+        self.cover_marks && self.shows(Overlay::Cover) && !self.replaces_tints()
+    }
+
+    /// Whether the floors' shades have colours of their own, which tints would be confused with.
+    pub fn replaces_tints(&self) -> bool {
+        self.floors.is_some_and(|floors| floors != Floors::Reach)
     }
 
     pub fn toggle(&mut self, overlay: Overlay) {

@@ -37,6 +37,8 @@ pub(crate) struct Preferences {
     pub fills_window: bool,
     /// Whether the best run shows as a ghost.
     pub ghost: bool,
+    /// Whether threats and other teams' starts become bots that fight the player.
+    pub opponents: bool,
     /// Whether `parapet play` shows the tints.
     pub tints: bool,
     /// The bindings that differ from the defaults, by the control's name.
@@ -61,6 +63,7 @@ impl Default for Preferences {
             first_person_in_cover: false,
             fills_window: true,
             ghost: true,
+            opponents: false,
             tints: false,
             bindings: BTreeMap::new(),
             key_labels: BTreeMap::new(),

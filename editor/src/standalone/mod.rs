@@ -20,7 +20,7 @@ use parapet_runtime::net::Client;
 use parapet_runtime::plugin::meshes::pictures::Pictures;
 use serde_json::{Value, json};
 
-use crate::background::{Tints, keep_tints_current};
+use crate::background::{LiveTactics, Tints, keep_tactics_current, keep_tints_current};
 use crate::document::{Document, DocumentSystems, Opened, ProfileChoice};
 use crate::job::JobError;
 use crate::play::{self, Network, Play, PlayView};
@@ -76,6 +76,7 @@ pub(crate) fn run(launch: Launch) -> Result<(), String> {
     app.insert_resource(pictures);
     app.insert_resource(Document::default().with_stepper(launch.stepper));
     app.init_resource::<Tints>();
+    app.init_resource::<LiveTactics>();
     app.add_message::<JobError>();
 
     let viewport = ViewportPlugin {
@@ -106,6 +107,7 @@ fn add_systems(app: &mut App) {
         flow::frame_backdrop,
         flow::set_title,
         keep_tints_current.run_if(wants_tints),
+        keep_tactics_current,
         flow::hear_failures,
     );
     app.add_systems(Update, each_frame.chain().in_set(DocumentSystems));
@@ -114,7 +116,8 @@ fn add_systems(app: &mut App) {
 }
 
 fn wants_tints(settings: Res<Settings>) -> bool {
-    settings.play.tints
+    // Opponents' tactics are baked from the survey.
+    settings.play.tints || settings.play.opponents
 }
 
 /// Fills the window with the picture, and paints the HUD or a menu over it.

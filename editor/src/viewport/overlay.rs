@@ -18,7 +18,7 @@ use super::picture::Viewport;
 use crate::background::Tints;
 use crate::colors::BARRED;
 use crate::document::Document;
-use crate::settings::{Floors, Overlays, Settings};
+use crate::settings::{Overlays, Settings};
 
 const SHADER: &str = "embedded://parapet_editor/viewport/shaders/tint.wgsl";
 /// [`TintMesh::facts`] and [`TintMesh::flares`].
@@ -149,9 +149,9 @@ impl TintMaterial {
     }
 }
 
-/// A hidden tint has no alpha. The exposure overlay hides them all, as it shades cover itself.
+/// A hidden tint has no alpha.
 fn tint_color(class: Class, overlays: &Overlays) -> Vec4 {
-    if !overlays.shows(class.overlay()) || overlays.floors == Some(Floors::Exposure) {
+    if !overlays.shows(class.overlay()) || overlays.replaces_tints() {
         return Vec4::ZERO;
     }
     let look = class.spec().look;

@@ -43,6 +43,8 @@ pub(crate) fn sound_and_view(
         "First person in cover",
     );
     ui.checkbox(&mut preferences.ghost, "Ghost of the best run");
+    ui.checkbox(&mut preferences.opponents, "Opponents")
+        .on_hover_text("Threats and other teams' starts become bots that fight you.");
     if is_standalone {
         ui.checkbox(&mut preferences.tints, "Tint cover, walls and ledges");
     }

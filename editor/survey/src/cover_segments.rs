@@ -224,7 +224,7 @@ impl Segment {
 }
 
 /// What the rules say at a share of the way along a strip of cover, if they find its class there.
-fn cover_at(survey: &Survey, strip: &Strip, share: f32) -> Option<CoverSpot> {
+pub(crate) fn cover_at(survey: &Survey, strip: &Strip, share: f32) -> Option<CoverSpot> {
     let rules = survey.rules();
     let column = strip.at(share);
     for height in [

@@ -7,13 +7,13 @@ use glam::Vec3;
 use parapet_runtime::level::{Level, Marker};
 use parapet_runtime::movement::State;
 use parapet_runtime::rules::Rules;
-use parapet_runtime::rules::bulk::{Polygon, Span};
+use parapet_runtime::tactics::Sight;
 use rayon::prelude::*;
 
 use crate::classes::{Class, Overlay};
 use crate::floor_overlay::{FloorOverlay, Shade};
-use crate::raycast;
 use crate::routes::{CELL, Graph};
+use crate::slices::{cells, slices};
 use crate::spatial_grid::SpatialGrid;
 use crate::tints::{PaintedWall, Survey, TileKey, Tint};
 
@@ -21,12 +21,8 @@ use crate::tints::{PaintedWall, Survey, TileKey, Tint};
 pub const FAR_FROM_COVER: f32 = 10.0;
 /// A threat sees this many metres.
 const SIGHT_RANGE: f32 = 60.0;
-/// The body is seen if its head or its middle is. These are their shares of its height.
-const BODY_POINTS: [f32; 2] = [0.88, 0.55];
 /// Cover is shaded in columns that are this many metres wide.
 const COLUMN_WIDTH: f32 = 0.25;
-/// A slice with no more area than this, in square metres, is a rounding error of the cut.
-const MIN_SLICE_AREA: f32 = 1e-5;
 
 /// A level's threat markers.
 struct Threats<'a> {
@@ -81,19 +77,11 @@ impl<'a> Threats<'a> {
 
     /// The share of them that see a body, from 0 to 1.
     fn share_seeing(&self, feet: Vec3, crouched: bool) -> f32 {
-        let height = self.rules.profile.body.height_when(crouched);
-        let targets = BODY_POINTS.map(|share| feet + Vec3::Y * share * height);
-        let seeing = self
-            .eyes
-            .iter()
-            .filter(|eye| self.sees_any(**eye, &targets));
+        let seeing = self.eyes.iter().filter(|eye| {
+            eye.distance(feet) <= SIGHT_RANGE
+                && Sight::new(**eye, self.rules).sees_body(feet, crouched)
+        });
         seeing.count() as f32 / self.eyes.len() as f32
-    }
-
-    fn sees_any(&self, eye: Vec3, targets: &[Vec3]) -> bool {
-        targets
-            .iter()
-            .any(|target| raycast::is_in_sight(self.rules.world, eye, *target, SIGHT_RANGE))
     }
 }
 
@@ -138,45 +126,20 @@ fn shade_floors(graph: &Graph, threats: &Threats, safe_stances: &[Vec3]) -> Floo
             let patch = map.patches[patch];
             let near = lookup.near(piece.center());
             let stances: Vec<Vec3> = near.map(|index| safe_stances[index]).collect();
-            add_cells(&mut mesh, piece, key.origin(), |corner| {
+            let shade = |corner: Vec3| {
                 // The capsule doesn't fit right by a wall, so the nearest place that fits counts.
                 let feet = patch.nearest(corner);
                 let seen = threats.share_seeing(feet, !patch.can_stand);
                 let distances = stances.iter().map(|stance| stance.distance(feet));
                 let to_cover = distances.fold(FAR_FROM_COVER, f32::min);
                 Shade::Floor { seen, to_cover }
-            });
+            };
+            for cell in cells(piece, CELL, key.origin()) {
+                let corners = cell.corners.iter().map(|corner| (*corner, shade(*corner)));
+                mesh.add(Vec3::Y, corners);
+            }
         }
         mesh
     });
     tiles.reduce(FloorOverlay::default, FloorOverlay::joined)
-}
-
-/// Adds a piece of floor to a mesh, cut along a grid that starts at `grid_origin`.
-fn add_cells(
-    mesh: &mut FloorOverlay,
-    piece: &Polygon,
-    grid_origin: Vec3,
-    shade: impl Fn(Vec3) -> Shade,
-) {
-    for row in slices(piece, Vec3::X, CELL, grid_origin.x) {
-        for cell in slices(&row, Vec3::Z, CELL, grid_origin.z) {
-            let corners = cell.corners.iter().map(|corner| (*corner, shade(*corner)));
-            mesh.add(Vec3::Y, corners);
-        }
-    }
-}
-
-/// Cuts a polygon every `width` metres along a unit direction, counted from `start`.
-fn slices(polygon: &Polygon, along: Vec3, width: f32, start: f32) -> impl Iterator<Item = Polygon> {
-    let distance = move |corner: Vec3| corner.dot(along) - start;
-    let span = polygon.span(distance);
-    let first = (span.low / width).floor() as i32;
-    let end = (span.high / width).ceil() as i32;
-    (first..end).filter_map(move |index| {
-        let between_cuts = Span::new(index as f32 * width, (index + 1) as f32 * width);
-        let mut slice = polygon.clone();
-        slice.clip_to(between_cuts, distance);
-        (slice.area() > MIN_SLICE_AREA).then_some(slice)
-    })
 }

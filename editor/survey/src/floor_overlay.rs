@@ -24,6 +24,29 @@ pub enum Shade {
         /// The metres to the nearest cover that hides it from them all.
         to_cover: f32,
     },
+    /// Floor, by whether a body on it is seen from one eye.
+    Seen(Seen),
+    /// Floor that the team of this sRGB colour gets to first.
+    Territory([u8; 3]),
+    /// A line of equal times from that team's starts.
+    Contour([u8; 3]),
+    /// The line that two teams get to together.
+    Meeting,
+    /// Floor, by how much happened on it in a skirmish, from 0 to 1.
+    Heat(f32),
+    /// Cover that no bot of a skirmish took.
+    UnusedCover,
+}
+
+/// How well a body is seen.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Seen {
+    /// Not at all.
+    Never,
+    /// Only while it stands.
+    Standing,
+    /// Crouched too.
+    Always,
 }
 
 /// Shaded triangles that lie on the level's own surfaces, ready for any renderer.
@@ -50,6 +73,19 @@ impl FloorOverlay {
         self.indices.extend(triangles.flatten());
     }
 
+    /// The same on a floor, if it is known already whether a cutaway hides that.
+    pub(crate) fn add_floor(
+        &mut self,
+        is_exterior: bool,
+        corners: impl IntoIterator<Item = (Vec3, Shade)>,
+    ) {
+        let first = self.indices.len();
+        self.add(Vec3::Y, corners);
+        if is_exterior {
+            self.exterior_indices.extend(self.indices.drain(first..));
+        }
+    }
+
     /// Moves the triangles that a cutaway hides to their own list. It is the last step.
     pub(crate) fn with_exterior_apart(mut self, world: &World) -> Self {
         let all = std::mem::take(&mut self.indices);
@@ -70,6 +106,8 @@ impl FloorOverlay {
         let first = self.vertices.len() as u32;
         let shifted = other.indices.iter().map(|index| first + index);
         self.indices.extend(shifted);
+        let shifted = other.exterior_indices.iter().map(|index| first + index);
+        self.exterior_indices.extend(shifted);
         self.vertices.extend(other.vertices);
         self.lifts.extend(other.lifts);
         self

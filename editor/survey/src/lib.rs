@@ -9,6 +9,7 @@
 //! | `routes` | Where the character gets, and how |
 //! | `verify` | Whether it can do what is tinted |
 //! | `exposure`, `reached` | What threats see, and which tints a player gets to |
+//! | `tactics`, `skirmish` | Baked tactics with the sight and timing views, and bots that fight by them |
 //! | `problems`, `export` | What is wrong with a level, and what a game's AI needs of it |
 
 #![doc(hidden)]
@@ -25,8 +26,12 @@ pub mod moves;
 pub mod problems;
 mod raycast;
 mod reached;
+pub mod rounded;
 pub mod routes;
+pub mod skirmish;
+mod slices;
 mod spatial_grid;
+pub mod tactics;
 mod tints;
 pub mod verify;
 
@@ -35,6 +40,6 @@ pub use classes::{
 };
 pub use cover_marks::{CoverMark, CoverOffer};
 pub use exposure::FAR_FROM_COVER;
-pub use floor_overlay::{FloorOverlay, Shade};
+pub use floor_overlay::{FloorOverlay, Seen, Shade};
 pub use monitor::ProgressMonitor;
 pub use tints::{Footholds, Reading, Survey, Tile, TileKey, Tint, TintMesh, Update};

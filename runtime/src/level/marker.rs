@@ -41,7 +41,7 @@ pub enum Marker {
         /// How far it reaches, in metres.
         range: f32,
     },
-    /// Where an enemy stands. The editor shows what it sees; it does nothing in play.
+    /// Where an enemy stands. The editor shows what it sees, and can make an opponent of it.
     Threat,
     /// A box in which play shows the object's name as advice. `{jump}` in it stands for that
     /// button's key.
@@ -73,6 +73,8 @@ pub enum Marker {
         /// The other end, in the level.
         to: Vec3,
     },
+    /// A place that teams race for. The editor checks that none gets there much sooner.
+    Objective,
 }
 
 declare_kinds! {
@@ -88,6 +90,7 @@ declare_kinds! {
     Image { size } => IMAGE [size: SIDES];
     JumpPad { to, rise, size } => JUMP_PAD [to: LANDING, rise: RISE, size: SIZE];
     Zipline { to } => ZIPLINE [to: FAR_END];
+    Objective {} => OBJECTIVE [];
 }
 
 /// Describes one kind of marker.
@@ -309,6 +312,16 @@ const ZIPLINE: MarkerInfo = MarkerInfo {
     is_in_fingerprint: true,
     stays_upright: true,
     floor_gap: Marker::CABLE_HEIGHT,
+    ..USUAL
+};
+
+const OBJECTIVE: MarkerInfo = MarkerInfo {
+    default: Marker::Objective,
+    name: "objective",
+    label: "Objective",
+    add_label: "Place an objective",
+    help: "A place that teams race for. None should get there much sooner.",
+    color: [255, 215, 110],
     ..USUAL
 };
 

@@ -3,7 +3,7 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::{Buttons, LastWall, Mode};
+use super::{Button, Buttons, LastWall, Mode};
 use crate::profile::Profile;
 use crate::world::Carrier;
 
@@ -119,6 +119,12 @@ impl State {
     /// Whether the feet are on the ground.
     pub fn is_grounded(&self) -> bool {
         self.ground.is_some()
+    }
+
+    /// Whether a button was down on the latest tick, however briefly it was pressed.
+    #[doc(hidden)]
+    pub fn is_holding(&self, button: Button) -> bool {
+        self.held.has(button)
     }
 
     /// Whether it is in the air on the way from a jump pad to where that points.

@@ -54,6 +54,7 @@ mod reflection;
 mod simulation;
 mod source;
 mod spawning;
+mod tactics_asset;
 mod track;
 mod worlds;
 
@@ -84,6 +85,7 @@ pub use props::LevelProp;
 pub use simulation::Simulation;
 pub use source::{LevelFailed, LevelReady, LevelSource};
 pub use spawning::ActiveLevel;
+pub use tactics_asset::TacticsAsset;
 
 /// Steps every [`Character`] in `FixedUpdate`, [`TICK_RATE`](crate::movement::TICK_RATE) times a
 /// second whatever the rate of that schedule.
@@ -201,5 +203,6 @@ fn add_assets(app: &mut App) {
     if app.is_plugin_added::<AssetPlugin>() && !is_done {
         source::plugin(app);
         profile_asset::plugin(app);
+        tactics_asset::plugin(app);
     }
 }

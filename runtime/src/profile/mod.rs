@@ -307,6 +307,17 @@ profile! {
         /// The most speed that is left after the stop at the cable's end.
         exit_speed: f32 = 5.0, "m/s", 0.0..=100.0;
     }
+    /// The one weapon of opponents in play, and of skirmishes. Nothing here changes how the body moves.
+    rifle: Rifle {
+        /// How far a shot goes.
+        range: f32 = 60.0, "m", 2.0..=500.0;
+        /// The most that a shot strays from its aim. On the move it is twice that.
+        spread: f32 = 2.0, "°", 0.0..=20.0;
+        /// How many shots it fires a second.
+        rate: f32 = 5.0, "1/s", 0.2..=30.0;
+        /// What a hit takes of the 100 health that everyone has.
+        damage: f32 = 20.0, "", 1.0..=100.0;
+    }
     /// The view. Nothing here changes how the body moves.
     camera: Camera {
         /// Vertical field of view.
@@ -366,8 +377,8 @@ abilities! {
     Hang: "hang" => hang.enabled;
 }
 
-/// The sections that don't bear on play, and so are left out of the fingerprint.
-const SECTIONS_OUTSIDE_PLAY: [&str; 2] = ["camera", "hints"];
+/// The sections that don't bear on movement, and so are left out of the fingerprint.
+const SECTIONS_OUTSIDE_PLAY: [&str; 3] = ["rifle", "camera", "hints"];
 
 impl Profile {
     /// The fields that bound each other.

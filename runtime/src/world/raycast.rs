@@ -8,7 +8,7 @@ use super::faces::{Face, FaceHit};
 use super::instance::Instance;
 use super::tree::BoxRay;
 use super::{Triangle, World};
-use crate::level::{NodeId, ObjectId, Tags};
+use crate::level::{NodeId, ObjectId, Tag, Tags};
 
 /// Where a ray meets a surface.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -119,6 +119,18 @@ impl World {
         hit.instance.triangle(face, origin.as_dvec3())
     }
 
+    /// The first triangle along `line` that hides what is behind it, relative to `eye`.
+    pub(crate) fn first_opaque_triangle(&self, eye: Vec3, line: Vec3) -> Option<Triangle> {
+        let hit = self.first_face(eye, line, 1.0, is_opaque)?;
+        let face = hit.instance.face(hit.face);
+        hit.instance.triangle(face, eye.as_dvec3())
+    }
+
+    /// Like [`World::ray`], but through invisible blockers, as sight and shots go.
+    pub fn sightline(&self, origin: Vec3, direction: Vec3, reach: f32) -> Option<Hit> {
+        self.first_hit(origin, direction, reach, is_opaque)
+    }
+
     /// The first face within `reach` lengths of `direction` that `counts` accepts. That is given
     /// the ray's direction in the space of the face's mesh.
     fn first_face(
@@ -212,6 +224,12 @@ fn cast_at<'a>(
 
 fn is_fixed_collider(instance: &Instance, face: &Face, _local_direction: Vec3) -> bool {
     !instance.moves && instance.collides(face.primitive)
+}
+
+fn is_opaque(instance: &Instance, face: &Face, local_direction: Vec3) -> bool {
+    let tags = instance.tags[face.primitive as usize];
+    let is_invisible_blocker = tags.has(Tag::CollisionOnly) && tags.has(Tag::NoCover);
+    is_fixed_collider(instance, face, local_direction) && !is_invisible_blocker
 }
 
 pub(super) fn is_drawn_toward(instance: &Instance, face: &Face, local_direction: Vec3) -> bool {

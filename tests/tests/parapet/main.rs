@@ -8,6 +8,8 @@ mod custom_mode;
 mod cuts;
 mod dependencies;
 mod export;
+#[cfg(target_os = "linux")]
+mod fights;
 mod figures;
 mod layers;
 mod levels;
@@ -25,6 +27,7 @@ mod rooms;
 mod shell;
 #[cfg(target_os = "linux")]
 mod snapshots;
+mod tactics;
 #[cfg(target_os = "linux")]
 mod views;
 #[cfg(target_os = "linux")]

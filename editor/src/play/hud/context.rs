@@ -8,6 +8,7 @@ use parapet_runtime::plugin::figures::hands_of;
 use parapet_runtime::profile::Profile;
 use parapet_runtime::world::World;
 
+use crate::play::combat::Combat;
 use crate::play::keys::KeyNames;
 use crate::play::state::Play;
 use crate::viewport::Canvas;
@@ -22,6 +23,7 @@ const OVERHEAD: f32 = 1.05;
 pub(in crate::play) struct Hud<'a> {
     pub canvas: Canvas,
     pub play: &'a Play,
+    pub combat: &'a Combat,
     pub character: &'a Character,
     /// The character's state as it is drawn on this frame, between two ticks.
     pub state: State,

@@ -41,6 +41,10 @@ fn draw_rope(hud: &Hud, rope: &Grapple) {
 /// on black, since what holds the hook is tinted cyan.
 fn draw_crosshair(hud: &Hud) {
     let target = hook_target(&hud.state, &hud.character.input, hud.profile(), hud.world);
+    // In a fight the rifle has a crosshair of its own.
+    if target.is_none() && hud.combat.duel.is_some() {
+        return;
+    }
     let point = target.unwrap_or_else(|| hud.aimed_at(hud.profile().grapple.range()));
     let Some(at) = hud.canvas.project(point) else {
         return;

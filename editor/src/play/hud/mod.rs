@@ -4,6 +4,7 @@ mod clock;
 mod context;
 mod crosshair;
 mod debug;
+mod fight;
 mod hook;
 mod online;
 mod prompts;
@@ -29,11 +30,12 @@ pub(super) fn draw<'a>(
     }
     signs::draw(hud, level);
     hook::draw(hud);
+    fight::draw(hud);
     crosshair::draw(hud);
     status::draw_character(hud);
     prompts::draw(hud);
-    // The debug readout takes the clock's corner.
-    if !hud.play.debug {
+    // The debug readout takes the clock's corner, and a fight has no use for a course.
+    if !hud.play.debug && hud.combat.duel.is_none() {
         clock::draw(hud);
     }
     status::draw_switches(hud);

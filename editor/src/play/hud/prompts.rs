@@ -7,6 +7,7 @@ use parapet_runtime::rules::CoverClass;
 
 use super::context::Hud;
 use crate::play::colors::{COVER, QUIET};
+use crate::play::combat::TRIGGER;
 use crate::settings::Control;
 use crate::viewport::LABEL_SIZE;
 
@@ -58,8 +59,13 @@ fn all_keys(hud: &Hud) -> String {
     let profile = hud.profile();
     let mut moves = vec![format!("{} move", keys.walking())];
     for button in Button::all().filter(|button| button.is_hinted(profile)) {
-        let name = button.name().replace('_', "-");
-        moves.push(format!("{} {name}", keys.button(button)));
+        if button != TRIGGER || hud.combat.duel.is_none() {
+            let name = button.name().replace('_', "-");
+            moves.push(format!("{} {name}", keys.button(button)));
+        }
+    }
+    if hud.combat.duel.is_some() {
+        moves.push(format!("{} fire", keys.button(TRIGGER)));
     }
     let moves = moves.join(GAP);
     let respawn = keys.control(Control::Respawn);
@@ -70,13 +76,15 @@ fn all_keys(hud: &Hud) -> String {
         let menu = if keys.on_pad { "[Start]" } else { "[Esc]" };
         return format!("{moves}{GAP}{shared}{GAP}{menu} menu");
     }
-    let hint = if profile.wall_run.enabled {
+    let hint = if profile.wall_run.enabled && hud.combat.duel.is_none() {
         let speed = profile.wall_run.min_speed;
         format!("To wall-run, jump beside a striped wall at {speed} m/s or more.{GAP}")
     } else {
         String::new()
     };
-    format!("{moves}\n{hint}{shared}{GAP}[T] profile and panels{GAP}[F3] probes{GAP}[Esc] stop")
+    format!(
+        "{moves}\n{hint}{shared}{GAP}[T] profile and panels{GAP}[F3] probes{GAP}[F8] opponents{GAP}[Esc] stop"
+    )
 }
 
 fn cover_keys(hud: &Hud, cover: &Cover) -> Vec<String> {
@@ -86,6 +94,9 @@ fn cover_keys(hud: &Hud, cover: &Cover) -> Vec<String> {
     let mut offers = Vec::new();
     if settings.peek && is_in_stance && (is_half || cover.edge.is_some()) {
         offers.push(format!("{} peek", hud.keys.button(Button::Peek)));
+    }
+    if hud.combat.duel.is_some() && cover.peek.is_some() {
+        offers.push(format!("{} fire", hud.keys.button(TRIGGER)));
     }
     if settings.vault && is_in_stance && is_half {
         offers.push(format!("{} vault", hud.keys.button(Button::Jump)));

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use bevy_egui::egui::{self, Align, Layout, RichText, Ui};
 use parapet_survey::problems::Severity;
 
-use crate::background::{Analysis, Tints};
+use crate::background::{Analysis, LiveTactics, Tints};
 use crate::document::{Document, ImportWatcher, Loading, Recovery};
 use crate::icons;
 use crate::notices::Notices;
@@ -57,6 +57,7 @@ fn show_totals(
     document: Res<Document>,
     tints: Res<Tints>,
     analysis: Res<Analysis>,
+    tactics: Res<LiveTactics>,
 ) {
     if let Some(share) = tints.progress(&document) {
         ui.add(progress_bar(share, 140.0));
@@ -67,7 +68,10 @@ fn show_totals(
         Some(reached) => format!("Only what is reached:  {}", reached.summary()),
         None => tints.survey.totals().summary(),
     });
-    if let Some(share) = analysis.progress() {
+    if let Some(share) = tactics.progress(&document) {
+        ui.add(progress_bar(share, 60.0));
+        ui.weak("Tactics");
+    } else if let Some(share) = analysis.progress() {
         ui.add(progress_bar(share, 60.0));
         ui.weak("Routes");
     }

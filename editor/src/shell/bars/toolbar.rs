@@ -62,7 +62,14 @@ fn show_tools(
     cameras::show_section(ui, &mut orbit);
     show_icons(ui, &mut buttons, &[view.cutaway, view.split]);
     show_icons(ui, &mut buttons, &[view.mute, view.cover_marks, view.lit]);
-    for action in [analyse.reach, analyse.exposure, analyse.verify] {
+    let shades = [
+        analyse.reach,
+        analyse.exposure,
+        analyse.sight,
+        analyse.timing,
+    ];
+    show_icons(ui, &mut buttons, &shades);
+    for action in [analyse.verify, analyse.skirmish, actions.play.opponents] {
         buttons.show_icon(ui, action);
     }
     show_play(ui, &mut buttons);

@@ -17,6 +17,7 @@ mod outliner;
 pub(super) mod problems;
 mod profile;
 mod routes;
+mod skirmish;
 mod spotlight;
 mod verify;
 pub(super) mod viewport;
@@ -32,6 +33,7 @@ pub(super) fn plugin(app: &mut App) {
     app.init_resource::<assets::ModelBrowser>()
         .init_resource::<materials::MaterialBrowser>()
         .init_resource::<spotlight::Spotlight>()
+        .init_resource::<viewport::sight::SightSource>()
         .init_resource::<viewport::start_screen::StartScreen>()
         .add_systems(Update, (assets::finish_scan, materials::finish_jobs));
 }
@@ -48,6 +50,7 @@ pub(super) fn show(panel: Panel, ui: &mut Ui, world: &mut World) {
         Panel::Problems => run_with(world, problems::show, ui),
         Panel::Routes => run_with(world, routes::show, ui),
         Panel::Verify => run_with(world, verify::show, ui),
+        Panel::Skirmish => run_with(world, skirmish::show, ui),
         Panel::Network => run_with(world, network::show, ui),
         Panel::Controls => run_with(world, controls::show, ui),
         Panel::Cameras => run_with(world, cameras::show, ui),

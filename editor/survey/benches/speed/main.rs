@@ -2,7 +2,7 @@
 //! docs/speed.md.
 //!
 //! `./dev bench speed [LEVEL[@SCALE]]... [PART]...`, where a part is one of `whole`, `threads`,
-//! `crate`, `reach`, `density`, `dome`, `check`, `extent`, `city` and `rooms`.
+//! `crate`, `reach`, `density`, `dome`, `check`, `extent`, `city`, `rooms` and `tactics`.
 
 #[path = "../../tests/survey/art.rs"]
 mod art;
@@ -11,7 +11,10 @@ mod density;
 mod edits;
 mod interior;
 mod navmesh;
+#[cfg(feature = "landmass")]
+mod peer_paths;
 mod reach;
+mod tactics;
 
 use std::path::Path;
 use std::time::Instant;
@@ -29,7 +32,7 @@ struct Part {
     run: fn(&[Subject]) -> Outcome,
 }
 
-const PARTS: [Part; 10] = [
+const PARTS: [Part; 11] = [
     Part {
         name: "whole",
         run: against_navmesh,
@@ -69,6 +72,10 @@ const PARTS: [Part; 10] = [
     Part {
         name: "rooms",
         run: |_| interior::measure(),
+    },
+    Part {
+        name: "tactics",
+        run: |subjects| subjects.iter().try_for_each(tactics::measure),
     },
 ];
 /// A time is the least of this many runs.

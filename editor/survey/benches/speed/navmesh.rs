@@ -3,7 +3,7 @@
 use glam::UVec3;
 use parapet_runtime::profile::Profile;
 use parapet_runtime::world::World;
-use rerecast::{AreaType, ConfigBuilder, HeightfieldBuilder, TriMesh};
+use rerecast::{AreaType, ConfigBuilder, HeightfieldBuilder, PolygonNavmesh, TriMesh};
 
 /// In metres.
 const CELL_WIDTH: f32 = 0.1;
@@ -23,8 +23,8 @@ pub fn input(world: &World) -> TriMesh {
     mesh
 }
 
-/// Builds the navmesh for the same body, and returns how many polygons it has.
-pub fn build(mut mesh: TriMesh, profile: &Profile) -> Result<usize, Box<dyn std::error::Error>> {
+/// Builds the navmesh for the same body.
+pub fn build(mut mesh: TriMesh, profile: &Profile) -> crate::Outcome<PolygonNavmesh> {
     let aabb = mesh.compute_aabb().ok_or("the level is empty")?;
     let body = &profile.body;
     let config = ConfigBuilder {
@@ -62,7 +62,5 @@ pub fn build(mut mesh: TriMesh, profile: &Profile) -> Result<usize, Box<dyn std:
         config.max_edge_len,
         config.contour_flags,
     );
-    Ok(contours
-        .into_polygon_mesh(config.max_vertices_per_polygon)?
-        .polygon_count())
+    Ok(contours.into_polygon_mesh(config.max_vertices_per_polygon)?)
 }

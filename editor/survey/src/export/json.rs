@@ -1,15 +1,17 @@
 //! The JSON for a game's AI. Each struct here is one object of the file, with its keys in order.
 
-use glam::Vec3;
 use parapet_runtime::level::Level;
-use parapet_runtime::movement::{Offer, Side};
+use parapet_runtime::movement::{Offer, Side, TICK_SECONDS};
 use parapet_runtime::rules::CoverClass;
+use parapet_runtime::tactics::Tactics;
+use parapet_runtime::tactics::baked::{Baked, BakedLeap};
 use rayon::prelude::*;
-use serde::{Serialize, Serializer};
+use serde::Serialize;
 
 use crate::classes::{ExportShape, Overlay};
 use crate::cover_segments::{End, Segments};
 use crate::moves::{self, Site};
+use crate::rounded::{Rounded, Vector};
 use crate::tints::{Strip, Survey};
 
 /// Goes up only if a key changes its meaning or goes away.
@@ -84,18 +86,31 @@ struct MoveSite {
     seconds: Option<Rounded>,
 }
 
-/// A number that is written with three decimals, which for a length is to the millimetre.
-struct Rounded(f32);
+#[derive(Serialize)]
+struct Floor<'a> {
+    id: usize,
+    corners: [Vector; 4],
+    at: Vector,
+    crouched: bool,
+    walks: &'a [u32],
+}
 
 #[derive(Serialize)]
-struct Vector([Rounded; 3]);
+struct Leap<'a> {
+    from: Vector,
+    to: Vector,
+    from_floor: u32,
+    to_floor: u32,
+    moves: &'a [String],
+    seconds: Rounded,
+}
 
 impl Survey {
-    /// The strips of each exported overlay, the sites of the other moves, and the level's
-    /// entities, as versioned JSON.
+    /// The strips of each exported overlay, the sites of the other moves, the level's entities, and
+    /// the floors and leaps of its tactics, as versioned JSON.
     ///
     /// Each strip has a line of its own, so that a change to the level makes a small diff.
-    pub fn to_json(&self, level: &Level) -> String {
+    pub fn to_json(&self, level: &Level, tactics: &Tactics) -> String {
         let body = Body {
             radius: Rounded(self.profile.body.radius),
             height: Rounded(self.profile.body.height),
@@ -121,6 +136,10 @@ impl Survey {
         }
         let entities: Vec<String> = level.entities_as_json().iter().map(line).collect();
         entries.push(list("entities", &entities));
+        let baked = &tactics.network().baked;
+        entries.push(list("floors", &floor_lines(baked)));
+        let leaps: Vec<String> = baked.leaps.iter().map(leap_line).collect();
+        entries.push(list("leaps", &leaps));
         format!("{{{}}}\n", entries.join(",\n"))
     }
 
@@ -214,18 +233,29 @@ impl From<Site> for MoveSite {
     }
 }
 
-impl From<Vec3> for Vector {
-    fn from(vector: Vec3) -> Self {
-        Self(vector.to_array().map(Rounded))
-    }
+fn floor_lines(baked: &Baked) -> Vec<String> {
+    let floors = baked.floors.iter().zip(&baked.walks).enumerate();
+    let lines = floors.map(|(id, (floor, walks))| {
+        line(&Floor {
+            id,
+            corners: floor.corners().map(Vector::from),
+            at: floor.at.into(),
+            crouched: !floor.can_stand,
+            walks,
+        })
+    });
+    lines.collect()
 }
 
-impl Serialize for Rounded {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let rounded = (f64::from(self.0) * 1e3).round() / 1e3;
-        // Adding zero turns −0 into 0.
-        serializer.serialize_f64(rounded + 0.0)
-    }
+fn leap_line(leap: &BakedLeap) -> String {
+    line(&Leap {
+        from: leap.start.into(),
+        to: leap.end.into(),
+        from_floor: leap.from,
+        to_floor: leap.to,
+        moves: &leap.moves,
+        seconds: Rounded(leap.ticks() as f32 * TICK_SECONDS),
+    })
 }
 
 /// A key of the file, whose list has one item on each line.

@@ -25,7 +25,7 @@ pub(crate) const SPEC: MoveSpec = MoveSpec {
 /// A site is at this share of the cover's height, which is under the glyph of a vault.
 const SITE_HEIGHT: f32 = 0.3;
 /// Trials start at rest, this many metres before the capsule would touch. The first is the natural one.
-const RUN_UPS: [f32; 3] = [2.0, 1.0, 0.6];
+const RUN_UPS: [f32; 6] = [2.0, 1.7, 1.4, 1.1, 0.8, 0.5];
 /// A hurdle must end with this share of the speed that it began with.
 const SPEED_KEPT: f32 = 0.95;
 

@@ -18,6 +18,7 @@ mod short_wall;
 mod shortcut;
 mod stairs;
 mod tags;
+mod teams;
 mod trap;
 mod units;
 mod unreached;
@@ -47,6 +48,8 @@ const FINDERS: &[Finder] = &[
     escape::FINDER,
     gap::FINDER,
     shortcut::FINDER,
+    teams::SIGHT_FINDER,
+    teams::TIMING_FINDER,
 ];
 
 /// One search of a level for problems.

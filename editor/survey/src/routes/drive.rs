@@ -162,7 +162,9 @@ impl<'a> Driver<'a> {
             } else {
                 patches[to].at
             };
-            if self.walk(place, to, ducks) {
+            let feet = self.run.state.position;
+            let is_exposed = self.graph.cut_is_exposed(feet, place, &legs[..count]);
+            if !is_exposed && self.walk(place, to, ducks) {
                 return Some(count);
             }
         }

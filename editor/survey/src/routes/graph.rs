@@ -15,6 +15,8 @@ pub struct Graph {
     map: Arc<Map>,
     rims: Arc<Rims>,
     rides: Arc<[Leap]>,
+    /// For each patch, what its exposure multiplies costs by, if there are threats to avoid.
+    pub(super) tolls: Option<Arc<[f32]>>,
 }
 
 impl Graph {
@@ -31,6 +33,7 @@ impl Graph {
             map: Arc::new(map),
             rims: Arc::new(rims),
             rides: rides.into(),
+            tolls: None,
         })
     }
 

@@ -5,6 +5,7 @@ use std::f32::consts::FRAC_PI_4;
 use glam::{Vec2, Vec3};
 use parapet_runtime::math::flat;
 
+use super::Purpose;
 use super::floor::CELL;
 use super::map::Map;
 use super::moves::{How, Landing, Played};
@@ -141,7 +142,13 @@ impl Map {
 
     fn play_leap(&self, start: Vec3, goal: Vec3, plan: Plan) -> Played {
         let mut run = self.run_from(start);
-        let patch = self.fly_with_run_up(&mut run, goal, plan);
+        let mut patch = self.fly_with_run_up(&mut run, goal, plan);
+        if self.purpose == Purpose::Bots && patch.is_some() {
+            let replay = self.replay_of(start, goal, plan);
+            let island = patch.map(|patch| self.island[patch]);
+            let replay = replay.filter(|replay| Some(self.island[replay.to as usize]) == island);
+            patch = patch.filter(|_| replay.is_some_and(|replay| self.is_repeatable(&replay)));
+        }
         let rope = if plan.aid.is_hook() {
             self.profile.grapple.range()
         } else {

@@ -12,6 +12,7 @@ use parapet_runtime::rules::bulk::Polygon;
 use parapet_runtime::world::World;
 use smallvec::SmallVec;
 
+use super::Purpose;
 use super::floor::{CELL, FloorTile, Patch};
 use super::moves::MoveCache;
 use super::run::Run;
@@ -33,7 +34,8 @@ pub(crate) struct PatchPoint {
 pub(crate) struct Map {
     pub(super) world: World,
     pub(super) profile: Profile,
-    pub(super) stepper: Stepper,
+    pub stepper: Stepper,
+    pub(super) purpose: Purpose,
     pub(super) moves: Arc<MoveCache>,
     /// Each with the index of its first patch.
     pub tiles: BTreeMap<TileKey, (usize, Arc<FloorTile>)>,
@@ -76,6 +78,7 @@ impl Map {
             world: rules.world.clone(),
             profile: rules.profile.clone(),
             stepper: stepper.clone(),
+            purpose: Purpose::default(),
             moves: moves.clone(),
             tiles,
             patches,

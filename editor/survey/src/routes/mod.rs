@@ -8,11 +8,15 @@
 //!    new, the easiest first, which gives the `reach`.
 //! 5. `rides` plays each ladder, jump pad, zipline and platform, from the floors near it.
 //! 6. `search` finds a quick way over all that, and `drive` plays it in one go, giving a `route`.
+//!    With `stealth` it keeps out of sight.
+//! 7. For bots, `bake` lists the floors that are reached, with `shortcuts` among their leaps, and
+//!    `replays` records each leap's input.
 //!
 //! Each move is cached with the box that it passed through, so an edit redoes only those that it
 //! touches. Not finding a way proves nothing: a player may be cleverer than the pilot.
 
 mod arcs;
+mod bake;
 mod ballistics;
 mod drive;
 mod exits;
@@ -26,12 +30,15 @@ mod moves;
 mod pilot;
 mod plans;
 mod reach;
+mod replays;
 mod rides;
 mod rims;
 mod route;
 mod run;
 mod search;
+mod shortcuts;
 mod spread;
+mod stealth;
 mod walks;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -47,6 +54,7 @@ use moves::MoveCache;
 use parapet_runtime::movement::Stepper;
 use parapet_runtime::profile::Profile;
 use parapet_runtime::rules::Rules;
+use parapet_runtime::tactics::baked::MAX_FLOOR_CELLS;
 use parapet_runtime::world::World;
 use rayon::prelude::*;
 pub use reach::Reach;
@@ -59,9 +67,22 @@ use crate::tints::{TileKey, tile};
 /// The floors of at most this many tiles are searched, which is a quarter of a square kilometre.
 const MAX_TILES: usize = 4096;
 
+/// What a graph is made for.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Purpose {
+    /// Finding what is reached, and quick routes. Its patches are as large as they can be.
+    #[default]
+    Routes,
+    /// Routes that keep out of sight. Its patches are small enough to be seen or hidden whole.
+    Stealth,
+    /// Baking tactics. Its patches are as small, and its leaps work by the same input every time.
+    Bots,
+}
+
 /// What has been learnt about moving through a world, kept from one edit to the next.
 #[derive(Default)]
 pub struct Routes {
+    purpose: Purpose,
     stepper: Stepper,
     world: World,
     profile: Profile,
@@ -76,6 +97,14 @@ impl Routes {
         Self {
             stepper,
             ..Self::default()
+        }
+    }
+
+    /// The same, with graphs for another purpose.
+    pub fn for_purpose(self, purpose: Purpose) -> Self {
+        Self {
+            purpose,
+            ..Self::with_stepper(self.stepper)
         }
     }
 
@@ -97,7 +126,8 @@ impl Routes {
             .into_par_iter()
             .filter_map(|key| Some((key, self.floor(rules, key, monitor)?)))
             .collect();
-        let map = Map::new(rules, &self.stepper, &self.floors, &self.moves, extent);
+        let mut map = Map::new(rules, &self.stepper, &self.floors, &self.moves, extent);
+        map.purpose = self.purpose;
         Graph::new(map, monitor)
     }
 
@@ -117,12 +147,17 @@ impl Routes {
             return Some(known.clone());
         }
         monitor.step()?;
-        Some(Arc::new(FloorTile::new(rules, key)))
+        let max_cells = match self.purpose {
+            Purpose::Routes => i32::MAX,
+            Purpose::Stealth | Purpose::Bots => MAX_FLOOR_CELLS,
+        };
+        Some(Arc::new(FloorTile::new(rules, key, max_cells)))
     }
 
     fn forget_what_changed(&mut self, world: &World, profile: &Profile) {
-        if self.profile != *profile {
-            *self = Self::with_stepper(self.stepper.clone());
+        // The view and the rifle don't bear on movement.
+        if self.profile.fingerprint() != profile.fingerprint() {
+            *self = Self::with_stepper(self.stepper.clone()).for_purpose(self.purpose);
             self.profile = profile.clone();
         }
         let geometry = self.world.differences(world).triangles.into_iter();

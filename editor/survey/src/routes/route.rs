@@ -62,7 +62,7 @@ impl Route {
         let mut script = Script::default();
         script.start = Some(start);
         let mut states = vec![script.first_state(|| start)];
-        for Frame { input, state } in recording {
+        for Frame { input, state, .. } in recording {
             states.push(state);
             match script.steps.last_mut() {
                 Some((ticks, last)) if *last == input => *ticks += 1,

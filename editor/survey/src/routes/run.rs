@@ -2,10 +2,10 @@
 
 use glam::{Vec2, Vec3};
 use parapet_runtime::math::{flat, yaw_of};
-use parapet_runtime::movement::{
-    Button, Event, Input, Mode, State, Stepper, TICK_RATE, TICK_SECONDS,
-};
+use parapet_runtime::movement::{Button, Event, Input, State, Stepper, TICK_RATE, TICK_SECONDS};
 use parapet_runtime::rules::Rules;
+pub(super) use parapet_runtime::tactics::Gait;
+use parapet_runtime::tactics::{Pace, REST_SPEED};
 use parapet_runtime::world::Bounds;
 
 /// A walk has arrived within this many metres of its goal.
@@ -20,10 +20,6 @@ const FALLEN: f32 = 1.0;
 const TIME_ALLOWANCE: f32 = 1.5;
 /// It may take this many seconds more, for starting and stopping.
 const EXTRA_SECONDS: f32 = 0.6;
-/// Braking is planned with this share of the character's acceleration.
-const BRAKING_SHARE: f32 = 0.7;
-/// The character is at rest below this many metres a second.
-const REST_SPEED: f32 = 0.1;
 /// It must come to rest within this many ticks.
 const HALT_TICKS: u32 = 10 * TICK_RATE;
 /// Input is rounded to this many steps for each degree.
@@ -48,22 +44,8 @@ pub(super) struct Frame {
     pub input: Input,
     /// The state after that input.
     pub state: State,
-}
-
-/// How a walk is made.
-#[derive(Clone, Copy)]
-pub(super) struct Gait {
-    /// Whether it looks out for what it must duck under.
-    pub ducks: bool,
-    /// Whether it slows down for its goal.
-    pub stops: bool,
-}
-
-impl Gait {
-    pub const CAREFUL: Self = Self {
-        ducks: true,
-        stops: true,
-    };
+    /// The name of the jump or the throw that it began, if any.
+    pub takeoff: Option<&'static str>,
 }
 
 /// Input that looks one way and asks to go another. It is rounded, so that a script has few steps.
@@ -76,6 +58,16 @@ pub(super) fn input(look: Vec3, wish: Vec3, held: impl IntoIterator<Item = Butto
     let pitch = look.y.atan2(flat(look).length()).to_degrees();
     input.pitch = rounded(pitch, ANGLE_STEPS);
     input
+}
+
+fn takeoff_name(event: &Event) -> Option<&'static str> {
+    match event {
+        Event::Jumped => Some("jump"),
+        Event::DoubleJumped => Some("double_jump"),
+        Event::WallJumped => Some("wall_jump"),
+        Event::Thrown => Some("jump_pad"),
+        _ => None,
+    }
 }
 
 fn rounded(value: f32, steps: f32) -> f32 {
@@ -125,7 +117,12 @@ impl<'a> Run<'a> {
         self.state = state;
         self.bounds = self.bounds.union(Bounds::around([state.position]));
         if self.is_recording {
-            self.recording.push(Frame { input, state });
+            let takeoff = events.iter().find_map(takeoff_name);
+            self.recording.push(Frame {
+                input,
+                state,
+                takeoff,
+            });
         }
         if events.iter().any(Event::is_fatal) {
             return None;
@@ -205,30 +202,10 @@ impl<'a> Run<'a> {
 
     /// The input toward a goal that is `distance` metres away in a level unit `direction`.
     pub fn walking_input(&self, direction: Vec3, distance: f32, gait: Gait) -> Input {
-        let profile = self.rules.profile;
-        let speed = flat(self.state.velocity).length();
-        // The speed from which it can still stop at the goal.
-        let safe_speed = if gait.stops {
-            (2.0 * BRAKING_SHARE * profile.walk.acceleration * distance).sqrt()
-        } else {
-            f32::MAX
-        };
-        // A slide can't brake, and letting go of crouch ends it.
-        let would_slide_past = matches!(self.state.mode, Mode::Slide) && speed > safe_speed;
-        let look_ahead = (profile.body.radius + speed * 2.0 * TICK_SECONDS).min(distance);
-        let ducks = gait.ducks
-            && !would_slide_past
-            && self.lacks_headroom(self.state.position + direction * look_ahead);
-        let effort = (safe_speed / self.top_speed(ducks || self.state.crouched)).min(1.0);
+        let Pace { speed, ducks } = gait.pace(&self.state, direction, distance, self.rules);
+        let effort = (speed / self.top_speed(ducks || self.state.crouched)).min(1.0);
         let mut input = input(direction, direction * effort, [Button::Sprint]);
         input.held.set(Button::Crouch, ducks);
         input
-    }
-
-    /// Whether something is in the way of the top of a standing capsule.
-    fn lacks_headroom(&self, feet: Vec3) -> bool {
-        let body = &self.rules.profile.body;
-        let raised = feet + Vec3::Y * (body.height - body.crouch_height);
-        !self.rules.world.has_room(raised, body, true)
     }
 }

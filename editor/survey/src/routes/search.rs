@@ -35,7 +35,7 @@ pub(super) enum Leg {
 
 impl Leg {
     /// The patch that it starts on.
-    fn from(self) -> usize {
+    pub fn from(self) -> usize {
         match self {
             Self::Walk { from, .. } | Self::Leap(Leap { from, .. }) => from,
         }
@@ -51,6 +51,7 @@ impl Leg {
 
 /// What is kept from one search for a goal to the next.
 pub(super) struct Search<'a> {
+    graph: &'a Graph,
     map: &'a Map,
     rims: &'a Rims,
     goal: usize,
@@ -120,6 +121,7 @@ impl<'a> Search<'a> {
             leaps.entry(leap.from).or_default().push(leap);
         }
         Self {
+            graph,
             map: graph.map(),
             rims: graph.rims(),
             goal,
@@ -201,7 +203,8 @@ impl<'a> Search<'a> {
     /// Takes a leg, if it is the quickest way to its end so far.
     fn relax(&self, frontier: &mut Frontier, leg: Leg) {
         let to = leg.to();
-        let seconds = frontier.best[&leg.from()].seconds + self.seconds_of(leg);
+        let cost = self.seconds_of(leg) * self.graph.toll(leg);
+        let seconds = frontier.best[&leg.from()].seconds + cost;
         if self.banned.contains(&(leg.from(), to)) || frontier.visited.contains(&to) {
             return;
         }

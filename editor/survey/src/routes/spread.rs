@@ -101,14 +101,17 @@ impl<'a> Spread<'a> {
 
     /// Finds which of the islands that this has joined can get to some goals in turn.
     pub fn backward(&self) -> Self {
+        self.among_joined(Direction::Backward)
+    }
+
+    /// Finds which of them are reached from other starts.
+    pub fn again(&self) -> Self {
+        self.among_joined(Direction::Forward)
+    }
+
+    fn among_joined(&self, direction: Direction) -> Self {
         let allowed = self.joined.clone();
-        Self::new(
-            self.map,
-            self.rims,
-            Direction::Backward,
-            allowed,
-            &self.leaps,
-        )
+        Self::new(self.map, self.rims, direction, allowed, &self.leaps)
     }
 
     fn new(

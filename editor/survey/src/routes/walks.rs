@@ -2,8 +2,10 @@
 
 use glam::Vec3;
 use parapet_runtime::level::Tag;
+use parapet_runtime::movement::{Mode, State};
 use rayon::prelude::*;
 
+use super::Purpose;
 use super::floor::{Patch, is_thrown_from};
 use super::map::{Map, PatchList};
 use super::moves::{How, Landing, Played};
@@ -84,8 +86,12 @@ fn can_walk(map: &Map, plain: &[PatchList], from: usize, to: usize) -> bool {
 
 fn play_walk(map: &Map, start: Vec3, end: Vec3, ducks: bool) -> Played {
     let mut run = map.run_from(start);
-    let stops = false;
-    let arrived = run.walk_to(end, Gait { ducks, stops });
+    let is_for_bots = map.purpose == Purpose::Bots;
+    // A walk that leaves the ground depends on its speed, so for a bot that is a leap.
+    let is_spoilt = |state: &State| is_for_bots && !matches!(state.mode, Mode::Walk);
+    let stops = is_for_bots;
+    let walked = run.walk_until(end, Gait { ducks, stops }, is_spoilt);
+    let arrived = walked.filter(|()| !is_spoilt(&run.state));
     Played {
         landing: arrived.map(|()| Landing {
             feet: end,

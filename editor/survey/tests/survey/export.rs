@@ -3,8 +3,6 @@
 use parapet_runtime::level::Level;
 use serde_json::{Value, json};
 
-use crate::survey;
-
 /// In a row, facing +Z: 20 m of half cover that crosses tiles, a short gap, full cover, a long gap,
 /// and half cover.
 const ROW: &str = "block = [{ size = [80, 1, 20], at = [0, -1, 0] },
@@ -14,7 +12,7 @@ const ROW: &str = "block = [{ size = [80, 1, 20], at = [0, -1, 0] },
 
 fn exported(text: &str) -> Value {
     let level = Level::from_toml("", text).unwrap();
-    serde_json::from_str(&survey(&level).to_json(&level)).unwrap()
+    serde_json::from_str(&crate::exported(&level, &Default::default())).unwrap()
 }
 
 /// The items of a list that have a normal, from left to right.
@@ -116,7 +114,7 @@ fn runs_and_ledges_are_whole_too() {
 #[test]
 fn keys_and_lines_are_laid_out_as_they_were_released() {
     let level = crate::blocks("{ size = [4, 2, 0.2] }");
-    let text = survey(&level).to_json(&level);
+    let text = crate::exported(&level, &Default::default());
     let lines: Vec<&str> = text.lines().collect();
     let body = r#""body": {"radius":0.35,"height":1.8,"crouch_height":1.0},"#;
     assert_eq!(lines[..3], [r#"{"version": 1,"#, body, r#""cover": ["#]);

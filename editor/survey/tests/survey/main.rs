@@ -7,6 +7,7 @@ mod dense;
 mod edits;
 mod export;
 mod exposure;
+mod followers;
 mod invariance;
 mod leaps;
 mod legibility;
@@ -20,11 +21,15 @@ mod rides;
 mod rooms;
 mod routes;
 mod scenes;
+mod skirmish;
 mod stairs;
+mod tactics;
+mod views;
 
 use parapet_runtime::level::Level;
 use parapet_runtime::profile::Profile;
 use parapet_runtime::world::World;
+use parapet_survey::tactics::{Baker, Battlefield};
 use parapet_survey::verify::{Verdict, verify};
 use parapet_survey::{ProgressMonitor, Survey, Tint};
 use proptest::test_runner::{Config, RngSeed};
@@ -35,6 +40,28 @@ fn survey(level: &Level) -> Survey {
 
 fn survey_for(level: &Level, profile: &Profile) -> Survey {
     Survey::new(&World::new(level, profile), profile)
+}
+
+fn bake(level: &Level) -> Battlefield {
+    bake_for(level, &Profile::default())
+}
+
+fn bake_for(level: &Level, profile: &Profile) -> Battlefield {
+    let monitor = ProgressMonitor::default();
+    let baked = Baker::default().bake(level, &survey_for(level, profile), &[], &monitor);
+    baked.unwrap()
+}
+
+/// The JSON for a game's AI.
+fn exported(level: &Level, profile: &Profile) -> String {
+    survey_for(level, profile).to_json(level, bake_for(level, profile).tactics())
+}
+
+/// A floor of 60 m, with blocks and markers that are given as inline tables.
+fn field(blocks: &str, markers: &str) -> Level {
+    let floor = "{ size = [60, 1, 60], at = [0, -1, 0], tags = ['NoClimb'] }";
+    let text = format!("version = 2\nblock = [{floor}, {blocks}]\nmarker = [{markers}]");
+    Level::from_toml("field", &text).unwrap()
 }
 
 /// A level of some blocks, given as inline tables, on a large floor.

@@ -57,7 +57,16 @@ fn each_move_works_where_it_is_promised_and_not_elsewhere() {
             let MoveTallies {
                 tinted, untinted, ..
             } = tallies(found, name);
-            assert_eq!(tinted.agreed, tinted.tried, "{name}");
+            assert_eq!(
+                tinted.agreed,
+                tinted.tried,
+                "{name}: {:?}",
+                Vec::from_iter(found.misses.iter().filter(|it| it.name == name).map(|it| (
+                    it.point,
+                    it.normal,
+                    it.script.start
+                )))
+            );
             unpromised.tried += untinted.tried;
             unpromised.agreed += untinted.agreed;
         }
@@ -104,7 +113,7 @@ fn a_blocked_pad_or_zipline_is_a_problem_and_is_not_exported() {
 }
 
 fn exported(level: &Level, profile: &Profile) -> Value {
-    serde_json::from_str(&survey_for(level, profile).to_json(level)).unwrap()
+    serde_json::from_str(&crate::exported(level, profile)).unwrap()
 }
 
 #[test]

@@ -13,7 +13,13 @@ use crate::{blocks, survey, survey_for, verdict};
 
 /// With the default character, for both the survey and the trials.
 fn honest_verdict(level: &Level) -> Verdict {
-    verdict(&survey(level), level, &Profile::default())
+    on_walls(verdict(&survey(level), level, &Profile::default()))
+}
+
+/// Without the sample's ladder, which is one site rather than many samples.
+fn on_walls(mut verdict: Verdict) -> Verdict {
+    verdict.tallies.retain(|tallies| tallies.name != "ladder");
+    verdict
 }
 
 #[test]
@@ -38,7 +44,7 @@ fn a_survey_that_promises_too_much_or_too_little_fails_with_scripts_that_replay(
     unable.wall_run.enabled = false;
     unable.ledge.enabled = false;
 
-    let too_much = verdict(&survey(&level), &level, &unable);
+    let too_much = on_walls(verdict(&survey(&level), &level, &unable));
     assert!(!too_much.passes());
     for tallies in &too_much.tallies {
         assert_eq!(tallies.tinted.agreed, 0);
@@ -46,7 +52,7 @@ fn a_survey_that_promises_too_much_or_too_little_fails_with_scripts_that_replay(
     }
 
     let world = World::new(&level, &able);
-    let too_little = verdict(&Survey::new(&world, &unable), &level, &able);
+    let too_little = on_walls(verdict(&Survey::new(&world, &unable), &level, &able));
     assert!(
         too_little
             .tallies

@@ -3,8 +3,6 @@
 use parapet_runtime::level::Level;
 use serde_json::Value;
 
-use crate::survey;
-
 const GROUND: &str = "{ size = [30, 1, 30], at = [0, -1, 0] }";
 const ROOM: &str = "{ size = [8, 3, 6], walls = 0.25, material = 'brick', group = 'House' }";
 
@@ -23,7 +21,7 @@ fn exported(level: &Level) -> Level {
 
 /// Where each cover, wall-run and ledge is, in no particular order.
 fn tints(level: &Level) -> Vec<String> {
-    let json: Value = serde_json::from_str(&survey(level).to_json(level)).unwrap();
+    let json: Value = serde_json::from_str(&crate::exported(level, &Default::default())).unwrap();
     let mut tints = Vec::new();
     for list in ["cover", "wall_run", "ledges"] {
         for item in json[list].as_array().unwrap() {

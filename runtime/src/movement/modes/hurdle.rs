@@ -6,6 +6,8 @@
 //!   start o       |   |
 //! ```
 
+use std::ops::RangeInclusive;
+
 use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
@@ -26,8 +28,10 @@ const DROP_SPEED: f32 = 2.0;
 /// A dry run of that fall goes in steps of this many seconds, and at most this many.
 const FALL_STEP: f32 = 0.05;
 const MAX_FALL_STEPS: u32 = 200;
-/// A hurdle is promised only if a sprint from rest takes it, from one of these distances in metres.
-const RUN_UPS: [f32; 3] = [1.0, 2.0, 0.6];
+/// A hurdle is promised only if a sprint from rest takes it, from one of these many decimetres.
+const RUN_UPS: RangeInclusive<u8> = 5..=23;
+/// It must come out with this share of its speed, which allows for a graze.
+const SPEED_KEPT: f32 = 0.95;
 
 /// The state of a hurdle.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -116,7 +120,7 @@ pub fn check_hurdle(wall: Vec3, cover: &CoverSpot, rules: Rules) -> Result<(), N
     let mut tick = Tick::asking(State::new(cover.stance, 0.0), rules);
     let velocity = -cover.out * rules.profile.walk.sprint_speed;
     plan(&mut tick, wall, cover, velocity)?;
-    let mut run_ups = RUN_UPS.into_iter();
+    let mut run_ups = RUN_UPS.map(|decimetres| f32::from(decimetres) / 10.0);
     if !run_ups.any(|run_up| is_taken_from_rest(run_up, wall, cover, rules)) {
         return Err(NoHurdle::NoRunUp);
     }
@@ -127,15 +131,20 @@ fn is_taken_from_rest(run_up: f32, wall: Vec3, cover: &CoverSpot, rules: Rules) 
     let profile = rules.profile;
     let body = &profile.body;
     let above = cover.stance + cover.out * run_up + Vec3::Y * body.step_height;
-    let Some(feet) = rules.world.settle(above, body, profile.cover.full_height) else {
+    let feet = rules.world.settle(above, body, profile.cover.full_height);
+    let Some(feet) = feet.filter(|feet| rules.world.has_room(*feet, body, false)) else {
         return false;
     };
     let sprint = Input::new(Vec2::Y, yaw_of(-cover.out), [Button::Sprint]);
     let mut state = State::new(feet, sprint.yaw);
-    for _ in 0..TICK_RATE {
+    let mut taken: Option<Hurdle> = None;
+    for _ in 0..2 * TICK_RATE {
         (state, _) = step(&state, &sprint, profile, rules.world);
         if let Mode::Hurdle(hurdle) = state.mode {
-            return flat(hurdle.lip - wall).length() <= body.radius;
+            taken = Some(hurdle);
+        } else if let Some(hurdle) = taken {
+            let is_here = flat(hurdle.lip - wall).length() <= body.radius;
+            return is_here && flat(state.velocity).length() >= SPEED_KEPT * hurdle.speed;
         }
     }
     false

@@ -8,6 +8,7 @@ mod controls;
 mod hits;
 mod manners;
 mod objects;
+mod tactics;
 mod time;
 
 use std::time::{Duration, Instant};

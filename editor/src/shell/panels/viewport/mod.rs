@@ -8,7 +8,9 @@ mod panes;
 mod playtests;
 mod reasons;
 mod right_click;
+mod round;
 mod scale_offer;
+pub(super) mod sight;
 pub(in crate::shell) mod start_screen;
 mod storey_slider;
 mod tour;
@@ -43,14 +45,18 @@ pub(super) fn show(ui: &mut Ui, world: &mut World) {
     tools::interact(world, &mut panes.active, panes.other.as_ref());
     run_with(world, note_cameras, &panes);
     run_with(world, routes::move_ghost, ui.ctx());
+    run(world, sight::follow_source);
     for view in panes.iter() {
         run_with(world, cover_glyphs::paint, view);
         run_with(world, routes::paint, &view.canvas);
         run_with(world, spotlight::paint, &view.canvas);
         run_with(world, playtests::paint, &view.canvas);
+        run_with(world, sight::paint, &view.canvas);
+        run_with(world, round::paint, &view.canvas);
         run_with(world, verify::paint_markers, (&*ui, view));
     }
     run_with(world, playtests::show_bar, &panes.main().canvas);
+    run_with(world, round::show_bar, &panes.main().canvas);
     let below_axes = rect.with_min_y(rect.top() + axis_gizmo::SIZE);
     run_with(world, axis_gizmo::show, &whole);
     run_with(world, storey_slider::show, (&*ui, &below_axes));

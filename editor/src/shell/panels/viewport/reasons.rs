@@ -12,7 +12,7 @@ use parapet_runtime::world::Hit;
 
 use crate::background::Tints;
 use crate::document::Document;
-use crate::settings::{Overlays, Settings};
+use crate::settings::{Floors, Overlays, Settings};
 use crate::tools::{Cursor, Hover, Toolbox};
 use crate::widgets::swatch::paint_swatch;
 use crate::widgets::theme;
@@ -48,6 +48,10 @@ pub(super) fn show(
         return;
     };
     let overlays = &settings.overlays;
+    // These views are read under the pointer, and show no tints to explain.
+    if overlays.floors.is_some_and(Floors::needs_tactics) {
+        return;
+    }
     let mut lines = lines_for(&hover.assessment, overlays);
     for Remark { class, sentence } in &hover.remarks {
         if class.is_none_or(|class| overlays.shows(class.overlay())) && overlays.shows_any() {

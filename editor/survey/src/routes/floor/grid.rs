@@ -2,12 +2,11 @@
 
 use glam::{IVec2, Vec2};
 use parapet_runtime::rules::bulk::{Polygon, Span};
+use parapet_runtime::tactics::CELL;
 use parapet_runtime::world::Triangle;
 
 use crate::tints::TileKey;
 
-/// A cell's side, in metres.
-pub(crate) const CELL: f32 = 0.5;
 /// A tile's side, in cells. It is a power of two, so that squares can be halved down to one cell.
 const TILE_CELLS: i32 = (TileKey::SIZE / CELL) as i32;
 

@@ -5,10 +5,10 @@ use parapet_runtime::math::TOLERANCE;
 use parapet_runtime::movement::{Button, Input, State, step};
 use parapet_runtime::rules::Rules;
 use parapet_runtime::rules::bulk::{Polygon, Span};
+use parapet_runtime::tactics::{CELL, Patch};
 use parapet_runtime::world::Triangle;
 
-use super::grid::{CELL, Square, cell_at, index_of};
-use super::patch::Patch;
+use super::grid::{Square, cell_at, index_of};
 
 /// A cell is covered by its floor from this share of its area.
 const COVERED: f32 = 0.9;
@@ -135,6 +135,7 @@ impl Site<'_> {
                 slope: -normal.xz() / normal.y,
                 can_stand: true,
                 is_level: is_level(&layer.fragments),
+                is_whole: is_covered,
                 first_cell: self.middle,
                 cells: 1,
             };

@@ -6,18 +6,16 @@
 
 mod grid;
 mod layer;
-mod patch;
 
 use glam::{Vec3, Vec3Swizzles};
-pub(crate) use grid::CELL;
 use grid::{Square, cell_at, index_of};
 pub(super) use layer::is_thrown_from;
 use layer::{FLATNESS, Layer, layers_by_cell};
 use parapet_runtime::level::Tag;
 use parapet_runtime::rules::Rules;
 use parapet_runtime::rules::bulk::Polygon;
+pub(crate) use parapet_runtime::tactics::{CELL, Patch};
 use parapet_runtime::world::Triangle;
-pub(crate) use patch::Patch;
 use smallvec::SmallVec;
 
 use crate::tints::TileKey;
@@ -51,7 +49,8 @@ struct LayerId {
 }
 
 impl FloorTile {
-    pub fn new(rules: Rules, key: TileKey) -> Self {
+    /// No patch has a side of more than `max_cells`, which is a power of two.
+    pub fn new(rules: Rules, key: TileKey, max_cells: i32) -> Self {
         let origin = key.origin();
         let mut tile = Self::default();
         let mut floors = Vec::new();
@@ -67,7 +66,7 @@ impl FloorTile {
 
         let mut layers = layers_by_cell(rules, origin, &floors);
         tile.cells = vec![SmallVec::new(); layers.len()];
-        let mut side = Square::TILE.side;
+        let mut side = Square::TILE.side.min(max_cells);
         while side >= 1 {
             for square in Square::tiling(side) {
                 for layer in 0..layers[index_of(square.first)].len() {

@@ -6,6 +6,7 @@
 mod jump_pad;
 mod ladder;
 mod platform;
+mod vault;
 mod zipline;
 
 use std::collections::BTreeMap;
@@ -14,6 +15,7 @@ use glam::Vec3;
 use parapet_runtime::movement::{State, TICK_RATE};
 use rayon::prelude::*;
 
+use super::Purpose;
 use super::leaps::Leap;
 use super::map::Map;
 use super::pilot;
@@ -36,6 +38,7 @@ pub(super) enum Ride {
     JumpPad(jump_pad::Throw),
     Zipline(zipline::Descent),
     Platform(platform::Passage),
+    Vault,
 }
 
 /// A ride to try from one patch.
@@ -52,7 +55,10 @@ pub(super) fn find(map: &Map, monitor: &ProgressMonitor) -> Vec<Leap> {
     let mut candidates = ladder::candidates(map);
     candidates.extend(jump_pad::candidates(map));
     candidates.extend(zipline::candidates(map));
-    candidates.extend(platform::candidates(map));
+    // A recorded input can't wait for a platform.
+    if map.purpose != Purpose::Bots {
+        candidates.extend(platform::candidates(map));
+    }
     let leaps = candidates.into_par_iter().filter_map(|candidate| {
         let plan = Plan {
             aid: Aid::Ride(candidate.ride),
@@ -71,6 +77,7 @@ impl Ride {
             Self::JumpPad(throw) => throw.take(map, run),
             Self::Zipline(descent) => descent.take(map, run, goal),
             Self::Platform(passage) => passage.take(map, run, goal),
+            Self::Vault => vault::take(map, run, goal),
         }
     }
 }

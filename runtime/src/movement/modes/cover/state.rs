@@ -57,6 +57,17 @@ pub struct Cover {
     pub(super) seconds_pushing_away: f32,
 }
 
+impl Peek {
+    /// `over`, `left` or `right`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Over => "over",
+            Self::Round(Side::Left) => "left",
+            Self::Round(Side::Right) => "right",
+        }
+    }
+}
+
 impl Side {
     /// −1 for left and 1 for right.
     pub fn sign(self) -> f32 {
