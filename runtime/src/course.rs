@@ -8,10 +8,7 @@ use crate::level::{Gate, Level, Start};
 use crate::math::{TOLERANCE, flat};
 use crate::movement::{Event, State, TICK_SECONDS};
 use crate::profile::Profile;
-use crate::world::World;
-
-/// A character respawns when it has fallen this many metres below the level.
-const KILL_DEPTH: f32 = 12.0;
+use crate::world::{KILL_DEPTH, World};
 
 /// One run through a level's checkpoints to its finish.
 #[derive(Debug, Clone, PartialEq)]
@@ -133,8 +130,8 @@ impl Course {
             };
         }
         // A spawn point may lie below all geometry, and must not count as a fall itself.
-        let lowest = world.bounds().min.y.min(self.progress.respawn.position.y);
-        let has_fallen = state.position.y < lowest - KILL_DEPTH;
+        let has_fallen = world.is_fallen_out(state.position)
+            && state.position.y < self.progress.respawn.position.y - KILL_DEPTH;
         let has_died = events.iter().any(Event::is_fatal);
         if is_asked || has_fallen || has_died {
             return Some(self.respawn());

@@ -28,4 +28,4 @@ pub use crate::plugin::{
 pub use crate::plugin::{FiguresPlugin, LevelMeshesPlugin, LevelVisual};
 pub use crate::profile::Profile;
 pub use crate::rules::Rules;
-pub use crate::tactics::{Claims, CoverQuery, Follower, PathQuery, Tactics};
+pub use crate::tactics::{Claims, CoverQuery, Follower, PathQuery, Progress, Spot, Tactics};

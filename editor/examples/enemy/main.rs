@@ -73,10 +73,8 @@ fn think(
         let Enemy { tactics, follower } = &mut *enemy;
         let state = character.state;
         let rules = Rules::new(simulation.world(), &player.profile);
-        if follower
-            .spot()
-            .is_none_or(|it| it.is_flanked(&threats, rules))
-        {
+        let is_safe = |spot: &Spot| !spot.is_flanked(&threats, rules);
+        if !follower.spot().is_some_and(is_safe) || follower.progress() == Progress::Blocked {
             let query = CoverQuery::new(state.position, threats);
             if let Some(spot) = tactics.cover(&query, rules).next() {
                 follower.take_cover(spot, threats);

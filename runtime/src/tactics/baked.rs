@@ -4,6 +4,7 @@ use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
 use super::Patch;
+use crate::level::{Level, Marker};
 use crate::math::flat;
 use crate::movement::{Buttons, Event, Input, Peek, Side, State, Stepper};
 use crate::profile::Body;
@@ -25,7 +26,7 @@ pub const PEEKS: [Peek; 3] = [
 /// The tactics of a level. A floor, a leap or a spot is known by its index.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Baked {
-    /// The fingerprint of the level.
+    /// The level's [`fingerprint_of`].
     pub level: [u8; 32],
     /// The fingerprint of the profile.
     pub profile: [u8; 32],
@@ -85,6 +86,24 @@ pub struct BakedSpot {
     pub class: CoverClass,
     /// Where the eye gets to in each of [`PEEKS`], if that works here.
     pub eyes: [Option<Vec3>; 3],
+}
+
+/// The places of a level that tactics are baked from: its starts, threats and objectives.
+pub fn seeds_of(level: &Level) -> impl Iterator<Item = Vec3> {
+    let markers = level.markers();
+    let posts = markers.filter(|(_, it, _)| matches!(it, Marker::Threat | Marker::Objective));
+    let starts = level.starts().map(|start| start.position);
+    starts.chain(posts.map(|(_, _, transform)| transform.translation.into()))
+}
+
+/// A hash of all of a level that its tactics follow from.
+pub fn fingerprint_of(level: &Level) -> [u8; 32] {
+    let mut hasher = blake3::Hasher::new();
+    hasher.update(&level.fingerprint());
+    for coordinate in seeds_of(level).flat_map(|seed| seed.to_array()) {
+        hasher.update(&coordinate.to_le_bytes());
+    }
+    hasher.finalize().into()
 }
 
 impl BakedLeap {

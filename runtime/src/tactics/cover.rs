@@ -3,7 +3,7 @@
 use glam::Vec3;
 use smallvec::SmallVec;
 
-use super::baked::{BakedSpot, PEEKS};
+use super::baked::PEEKS;
 use super::search::{Queue, Search, Unguided};
 use super::{Sight, Tactics};
 use crate::movement::{Peek, State};
@@ -62,7 +62,11 @@ pub struct Spot {
     /// About how many metres the path to it is.
     pub path_length: f32,
     fire: SmallVec<[Peek; 3]>,
-    pub(super) baked: BakedSpot,
+    /// Where the eye gets to in each peek that works.
+    eyes: [Option<Vec3>; 3],
+    /// The id of its tactics, and the floor of those that it is entered from.
+    tactics: u64,
+    floor: u32,
 }
 
 impl Spot {
@@ -74,12 +78,21 @@ impl Spot {
     /// The first peek from which one of some threats is seen, wherever those are now.
     pub fn peek_at(&self, threats: &[Vec3], rules: Rules) -> Option<Peek> {
         let mut threats = sights_of(threats, rules);
-        ways_to_fire(&self.baked, &mut threats).next()
+        ways_to_fire(self.eyes, &mut threats).next()
     }
 
     /// Whether one of some threats sees a body that hides there.
     pub fn is_flanked(&self, threats: &[Vec3], rules: Rules) -> bool {
-        !hides(&self.baked, &mut sights_of(threats, rules), rules)
+        let mut threats = sights_of(threats, rules);
+        !hides(self.stance, self.crouched, &mut threats, rules)
+    }
+
+    /// The floor that it is entered from, even if it is of an earlier bake.
+    pub(super) fn floor_in(&self, tactics: &Tactics, rules: Rules) -> Option<u32> {
+        if self.tactics == tactics.0.id {
+            return Some(self.floor);
+        }
+        tactics.network().floor_at(self.stance, rules)
     }
 }
 
@@ -90,16 +103,16 @@ fn sights_of<'a>(threats: &[Vec3], rules: Rules<'a>) -> Sights<'a> {
     feet.map(|feet| Sight::of_threat(feet, rules)).collect()
 }
 
-fn hides(spot: &BakedSpot, threats: &mut [Sight], rules: Rules) -> bool {
-    let mut body = State::new(spot.stance, 0.0);
-    body.crouched = spot.class == CoverClass::Half;
+fn hides(stance: Vec3, crouched: bool, threats: &mut [Sight], rules: Rules) -> bool {
+    let mut body = State::new(stance, 0.0);
+    body.crouched = crouched;
     let eye = body.eye(rules.profile);
     let mut threats = threats.iter_mut();
-    !threats.any(|threat| threat.sees_body(spot.stance, body.crouched) || threat.sees(eye))
+    !threats.any(|threat| threat.sees_body(stance, crouched) || threat.sees(eye))
 }
 
-fn ways_to_fire(spot: &BakedSpot, threats: &mut [Sight]) -> impl Iterator<Item = Peek> {
-    let ways = PEEKS.into_iter().zip(spot.eyes);
+fn ways_to_fire(eyes: [Option<Vec3>; 3], threats: &mut [Sight]) -> impl Iterator<Item = Peek> {
+    let ways = PEEKS.into_iter().zip(eyes);
     ways.filter_map(move |(peek, eye)| {
         let eye = eye?;
         threats.iter_mut().any(|it| it.sees(eye)).then_some(peek)
@@ -195,10 +208,13 @@ impl Spots<'_> {
         // The search starts at the nearest place on a floor, which may be a little nearer.
         let straight = self.near.with_y(baked.stance.y).distance(baked.stance);
         let path_length = visit.metres_to(baked.stance).max(straight);
-        if path_length > self.within || !hides(&baked, &mut self.threats, self.rules) {
+        let crouched = baked.class == CoverClass::Half;
+        if path_length > self.within
+            || !hides(baked.stance, crouched, &mut self.threats, self.rules)
+        {
             return None;
         }
-        let fire: SmallVec<_> = ways_to_fire(&baked, &mut self.threats).collect();
+        let fire: SmallVec<_> = ways_to_fire(baked.eyes, &mut self.threats).collect();
         let penalty = if fire.is_empty() {
             NO_FIRE_PENALTY
         } else {
@@ -209,10 +225,12 @@ impl Spots<'_> {
             stance: baked.stance,
             out: baked.out,
             class: baked.class,
-            crouched: baked.class == CoverClass::Half,
+            crouched,
             path_length,
             fire,
-            baked,
+            eyes: baked.eyes,
+            tactics: self.tactics.0.id,
+            floor: baked.floor,
         });
         Some(())
     }

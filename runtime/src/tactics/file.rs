@@ -4,7 +4,7 @@ use std::path::Path;
 
 use glam::Vec3;
 
-use super::baked::{Baked, MAX_FLOOR_CELLS};
+use super::baked::{Baked, MAX_FLOOR_CELLS, fingerprint_of};
 use super::{Patch, Tactics};
 use crate::file::{FileError, read_bytes};
 use crate::level::{Level, MAX_COORDINATE};
@@ -73,7 +73,7 @@ impl Tactics {
         profile: &Profile,
     ) -> Result<(), FileError> {
         let baked = &self.network().baked;
-        let changed = if baked.level != level.fingerprint() {
+        let changed = if baked.level != fingerprint_of(level) {
             "level"
         } else if baked.profile != profile.fingerprint() {
             "profile"

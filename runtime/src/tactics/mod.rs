@@ -52,6 +52,7 @@ mod sight;
 
 use std::fmt;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use baked::Baked;
 pub use claims::Claims;
@@ -78,7 +79,12 @@ pub use sight::Sight;
 #[derive(Clone)]
 pub struct Tactics(Arc<Shared>);
 
+/// Counts the tactics that have been loaded.
+static LOADED: AtomicU64 = AtomicU64::new(0);
+
 struct Shared {
+    /// Tells its paths and spots from those of others, whose indices mean nothing here.
+    id: u64,
     network: Network,
     landmarks: Landmarks,
     scratch: ScratchPool,
@@ -92,6 +98,7 @@ impl Tactics {
         let scratch = ScratchPool::default();
         let landmarks = Landmarks::new(&network, &scratch);
         Self(Arc::new(Shared {
+            id: LOADED.fetch_add(1, Ordering::Relaxed),
             network,
             landmarks,
             scratch,

@@ -116,11 +116,6 @@ impl Network {
         self.links.get(floor)
     }
 
-    /// The floor that a spot is entered from, unless the spot is of other tactics.
-    pub(super) fn floor_of_spot(&self, spot: &BakedSpot) -> Option<u32> {
-        Some(spot.floor).filter(|floor| (*floor as usize) < self.baked.floors.len())
-    }
-
     pub(super) fn spots_of(&self, floor: u32) -> &[u32] {
         self.spots.get(floor)
     }

@@ -49,6 +49,8 @@ impl PathQuery {
 /// A way over the floors and leaps, for a [`Follower`](super::Follower).
 #[derive(Debug, Clone, PartialEq)]
 pub struct Path {
+    /// The id of its tactics.
+    pub(super) tactics: u64,
     pub(super) query: PathQuery,
     /// A straight walk leads from each to the next, or else its leap does. There is at least one.
     pub(super) waypoints: Vec<Waypoint>,
@@ -170,6 +172,7 @@ impl Tactics {
             search = guide.search_from(start, from).unwrap_or(search);
         }
         Some(Path {
+            tactics: self.0.id,
             query: query.clone(),
             waypoints: waypoints_to(goal, query.to, &search, network),
         })

@@ -68,6 +68,9 @@ pub use triangle::{Triangle, ray_hits};
 use crate::level::{NodeId, ObjectId, Volume};
 use crate::profile::Body;
 
+/// A character has fallen out of a level this many metres below it.
+pub(crate) const KILL_DEPTH: f32 = 12.0;
+
 /// A level's geometry, ready for raycasts, sweeps and the surface rules.
 #[derive(Clone, Default)]
 pub struct World {
@@ -189,6 +192,12 @@ impl World {
 
     pub(crate) fn hazards(&self) -> &[Volume] {
         &self.hazards
+    }
+
+    /// Whether a character with its feet at a point has fallen out of the level.
+    #[doc(hidden)]
+    pub fn is_fallen_out(&self, feet: Vec3) -> bool {
+        feet.y < self.bounds().min.y - KILL_DEPTH
     }
 
     /// Whether a crouched body with its feet at a point touches a hazard marker.

@@ -49,7 +49,9 @@ fn a_skirmish_is_fought_again_after_an_edit_and_sight_follows_the_pointer() {
     editor.send("key F9");
     let blue_wins = |report: &Value| report["wins"]["blue"].as_u64().unwrap();
     assert!(blue_wins(&editor.settle()) > 12);
-    editor.drag([0.0, 1.15, 5.0], [0.0, 1.15, -5.0]);
+    editor.point_at([-1.5, 1.15, 5.0]);
+    editor.send("click 1");
+    editor.drag([-1.5, 1.15, 5.0], [-1.5, 1.15, -5.0]);
     assert!(blue_wins(&editor.settle()) < 8);
 
     editor.command("sight");

@@ -51,7 +51,8 @@ impl Combat {
 
     /// Whether a round that is being watched needs another frame.
     pub fn is_moving(&self) -> bool {
-        self.watching.as_ref().is_some_and(Watching::is_moving)
+        let watching = self.watching.as_ref();
+        watching.is_some_and(|it| it.is_moving() || it.is_behind())
     }
 
     /// The state of the fight, for tests to wait on. It is null if there is none.

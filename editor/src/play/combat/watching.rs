@@ -1,5 +1,7 @@
 //! A round of a skirmish, fought again by the clock. Its seed makes it go as it went.
 
+use std::time::{Duration, Instant};
+
 use bevy::prelude::*;
 use parapet_runtime::movement::TICK_RATE;
 use parapet_survey::skirmish::Skirmish;
@@ -14,6 +16,8 @@ use crate::play::state::Play;
 const AFTERMATH: f32 = 1.0;
 /// A frame counts as at most this many seconds, since the editor may have slept before it.
 const LONGEST_FRAME: f32 = 0.2;
+/// A frame spends at most this on getting to another time, and leaves the rest to the next.
+const CATCHING_UP: Duration = Duration::from_millis(60);
 
 pub(crate) struct Watching {
     /// Counted from 0.
@@ -54,6 +58,11 @@ impl Watching {
         }
     }
 
+    /// Whether the fight has yet to get to the time that is shown.
+    pub(super) fn is_behind(&self) -> bool {
+        (self.bout.fight.tick as f32) < self.seconds * TICK_RATE as f32
+    }
+
     pub fn is_moving(&self) -> bool {
         !self.is_paused && self.seconds < self.length
     }
@@ -73,7 +82,8 @@ impl Watching {
         if tick < self.bout.fight.tick {
             self.bout = bout_of(&self.skirmish, self.round);
         }
-        while self.bout.fight.tick < tick {
+        let began = Instant::now();
+        while self.bout.fight.tick < tick && began.elapsed() < CATCHING_UP {
             self.bout.play_tick(self.skirmish.field.rules());
         }
         self.bout.share = 1.0 - (tick as f32 - ticks);

@@ -42,7 +42,10 @@ pub(super) fn show(
     match &views.fought {
         Some(Ok(fought)) if is_on => {
             show_wins(ui, &fought.skirmish, views.earlier.as_deref());
-            show_rounds(ui, &fought.skirmish, &mut combat);
+            // A round of the level as it was would go through what has been moved.
+            ui.add_enabled_ui(views.progress().is_none(), |ui| {
+                show_rounds(ui, &fought.skirmish, &mut combat);
+            });
             egui::Grid::new("figures")
                 .min_row_height(0.0)
                 .show(ui, |ui| {

@@ -24,6 +24,8 @@ const ARRIVED: f32 = 0.6;
 const FOLLOWER_SECONDS: f32 = 20.0;
 /// The threats of a cover query are these many metres from it.
 const THREAT_DISTANCE: std::ops::Range<f32> = 10.0..40.0;
+/// Teams are put at most this many metres apart, by foot.
+const LONGEST_WALK: f32 = 150.0;
 /// The crowd is timed for this many ticks, in which nobody dies.
 const CROWD_TICKS: u32 = 20 * TICK_RATE;
 
@@ -205,7 +207,7 @@ fn with_teams(level: &Level, field: &Battlefield, queries: &[PathQuery]) -> Leve
         let path = field
             .tactics()
             .path(&PathQuery::new(from, to), field.rules());
-        path.filter(|path| path.leaps() == 0)
+        path.filter(|path| path.leaps() == 0 && path.length() <= LONGEST_WALK)
     };
     let walks = queries
         .iter()

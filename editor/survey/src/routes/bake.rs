@@ -37,9 +37,13 @@ impl Graph {
         }
         outward.run(None, monitor)?;
         let is_reached = outward.joined.clone();
-        outward
-            .leaps
-            .extend(shortcuts::find(self, &is_reached, vaults, monitor));
+        outward.leaps.extend(shortcuts::find(
+            self,
+            &is_reached,
+            &islands,
+            vaults,
+            monitor,
+        ));
         let leaps = self.with_ways_between(outward, &islands, monitor)?;
 
         let mut floors = 0..;
@@ -122,10 +126,10 @@ fn baked_floor(map: &Map, mut patch: Patch) -> Patch {
 
 fn baked_leap(map: &Map, leap: &Leap, floor_of: &[Option<u32>]) -> Option<BakedLeap> {
     floor_of[leap.from]?;
-    let replay = map.replay_of(map.patches[leap.from].at, leap.goal, leap.plan)?;
+    let replay = map.landing_of(leap.from, leap.goal, leap.plan)?.replay?;
     Some(BakedLeap {
-        from: floor_of[replay.from as usize]?,
-        to: floor_of[replay.to as usize]?,
-        ..replay
+        from: floor_of[map.patch_at(replay.start)?]?,
+        to: floor_of[leap.to]?,
+        ..BakedLeap::clone(&replay)
     })
 }

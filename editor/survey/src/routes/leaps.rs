@@ -128,9 +128,7 @@ impl Map {
 
     /// One plan from the middle of a patch, if that ends on a patch.
     pub(super) fn try_plan(&self, from: usize, goal: Vec3, plan: Plan) -> Option<Leap> {
-        let start = self.patches[from].at;
-        let play = || self.play_leap(start, goal, plan);
-        let landing = self.moves.get_or_play(start, goal, How::Leap(plan), play)?;
+        let landing = self.landing_of(from, goal, plan)?;
         Some(Leap {
             from,
             to: self.patch_at(landing.feet)?,
@@ -140,15 +138,28 @@ impl Map {
         })
     }
 
+    pub(super) fn landing_of(&self, from: usize, goal: Vec3, plan: Plan) -> Option<Landing> {
+        let start = self.patches[from].at;
+        let play = || self.play_leap(start, goal, plan);
+        self.moves.get_or_play(start, goal, How::Leap(plan), play)
+    }
+
     fn play_leap(&self, start: Vec3, goal: Vec3, plan: Plan) -> Played {
         let mut run = self.run_from(start);
-        let mut patch = self.fly_with_run_up(&mut run, goal, plan);
-        if self.purpose == Purpose::Bots && patch.is_some() {
-            let replay = self.replay_of(start, goal, plan);
-            let island = patch.map(|patch| self.island[patch]);
-            let replay = replay.filter(|replay| Some(self.island[replay.to as usize]) == island);
-            patch = patch.filter(|_| replay.is_some_and(|replay| self.is_repeatable(&replay)));
-        }
+        let landing = if self.purpose == Purpose::Bots {
+            self.replay_of(&mut run, goal, plan).map(|replay| Landing {
+                feet: replay.end,
+                ticks: replay.ticks(),
+                replay: Some(replay.into()),
+            })
+        } else {
+            let patch = self.fly_with_run_up(&mut run, goal, plan);
+            patch.map(|_| Landing {
+                feet: run.state.position,
+                ticks: run.state.tick,
+                replay: None,
+            })
+        };
         let rope = if plan.aid.is_hook() {
             self.profile.grapple.range()
         } else {
@@ -156,10 +167,7 @@ impl Map {
         };
         let reach = self.reach_of_body() + self.rules().horizontal_reach().max(rope);
         Played {
-            landing: patch.map(|_| Landing {
-                feet: run.state.position,
-                ticks: run.state.tick,
-            }),
+            landing,
             depends_on: run.bounds.grown(Vec3::splat(reach)),
         }
     }

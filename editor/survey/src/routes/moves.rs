@@ -1,9 +1,10 @@
 //! The moves that have been played, each with the box that its outcome depends on.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{PoisonError, RwLock, RwLockReadGuard};
+use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard};
 
 use glam::Vec3;
+use parapet_runtime::tactics::baked::BakedLeap;
 use parapet_runtime::world::Bounds;
 use rustc_hash::FxHashMap;
 
@@ -24,14 +25,16 @@ struct Key {
 }
 
 /// Where a move that worked came to rest, and after how many ticks.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub(super) struct Landing {
     pub feet: Vec3,
     pub ticks: u64,
+    /// Its input, if it is a leap for bots. Its floors are not filled in.
+    pub replay: Option<Arc<BakedLeap>>,
 }
 
 /// What came of a move.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub(super) struct Played {
     /// `None` if it failed.
     pub landing: Option<Landing>,
@@ -82,12 +85,12 @@ impl MoveCache {
             how,
         };
         if let Some(known) = self.read().get(&key) {
-            return known.landing;
+            return known.landing.clone();
         }
         let played = play();
         self.played.fetch_add(1, Ordering::Relaxed);
         let mut known = self.known.write().unwrap_or_else(PoisonError::into_inner);
-        known.insert(key, played);
+        known.insert(key, played.clone());
         played.landing
     }
 }

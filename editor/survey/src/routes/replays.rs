@@ -9,63 +9,50 @@ use super::plans::Plan;
 use super::run::{Frame, Run};
 
 /// A recording must also work from these many metres off its start along X and Z, facing as many
-/// degrees. A follower lines up to within half of that.
-const MISPLACEMENTS: [(f32, f32, f32); 3] = [
-    (0.02, 0.0, 0.0),
-    (-0.01, 0.017, 120.0),
-    (-0.01, -0.017, 240.0),
-];
+/// degrees. A follower lines up more closely than that.
+const MISPLACEMENTS: [(f32, f32, f32); 2] = [(0.017, 0.01, 120.0), (-0.017, -0.01, 240.0)];
 
 impl Map {
-    /// Records a leap from rest to rest. Its floors are indices of patches.
+    /// Records a leap from where a character is, from rest to rest, if that can be repeated. Its
+    /// floors are not filled in.
     ///
     /// It begins where its run-up does, if that is on a patch, so that a bot needn't walk to the
     /// edge and back.
-    pub(super) fn replay_of(&self, start: Vec3, goal: Vec3, plan: Plan) -> Option<BakedLeap> {
-        let from = self.patch_at(start)?;
-        let mut backed_up = self.run_from(start);
-        self.take_run_up(&mut backed_up, goal, plan)?;
-        let behind = self.settle(&mut backed_up);
-        if let Some(behind) = behind.filter(|it| self.island[*it] == self.island[from]) {
-            backed_up.halt()?;
-            let fly = |run: &mut Run| self.fly(run, goal, plan);
-            let replay = self.record(behind, backed_up.state.position, fly);
-            if replay.is_some() {
-                return replay;
-            }
-        }
-        self.record(from, start, |run| self.fly_with_run_up(run, goal, plan))
-    }
-
-    fn record(
-        &self,
-        from: usize,
-        start: Vec3,
-        fly: impl Fn(&mut Run) -> Option<usize>,
-    ) -> Option<BakedLeap> {
-        let mut run = self.run_from(start);
+    pub(super) fn replay_of(&self, run: &mut Run, goal: Vec3, plan: Plan) -> Option<BakedLeap> {
+        let island = self.island[self.patch_at(run.state.position)?];
+        let backed_up = run.attempt(|run| {
+            self.take_run_up(run, goal, plan)?;
+            self.settle(run).filter(|it| self.island[*it] == island)
+        });
         run.halt()?;
-        let first = run.state;
-        let mut run = run.recorded();
-        let to = fly(&mut run)?;
-        run.halt()?;
+        let start = run.state.position;
+        let mut recorder = Run::new(self.rules(), &self.stepper, run.state).recorded();
+        let landed = match backed_up {
+            Some(_) => self.fly(&mut recorder, goal, plan),
+            None => self.fly_with_run_up(&mut recorder, goal, plan),
+        };
+        let stopped = landed.and_then(|_| recorder.halt());
+        run.bounds = run.bounds.union(recorder.bounds);
+        stopped?;
 
-        let inputs: Vec<Input> = run.recording.iter().map(|frame| frame.input).collect();
-        let steps = run.recording.windows(2);
+        let recording = &recorder.recording;
+        let inputs: Vec<Input> = recording.iter().map(|frame| frame.input).collect();
+        let steps = recording.windows(2);
         let metres = steps.map(|it| it[0].state.position.distance(it[1].state.position));
-        Some(BakedLeap {
-            from: from as u32,
-            to: to as u32,
-            start: first.position,
-            end: run.state.position,
+        let replay = BakedLeap {
+            from: 0,
+            to: 0,
+            start,
+            end: recorder.state.position,
             metres: metres.sum(),
-            moves: moves_of(&run.recording),
+            moves: moves_of(recording),
             holds: Hold::from_inputs(&inputs),
-        })
+        };
+        self.is_repeatable(&replay).then_some(replay)
     }
 
     /// Whether a recording still works when it is started a little off.
-    pub(super) fn is_repeatable(&self, leap: &BakedLeap) -> bool {
+    fn is_repeatable(&self, leap: &BakedLeap) -> bool {
         MISPLACEMENTS.into_iter().all(|(x, z, facing)| {
             let start = State::new(leap.start + Vec3::new(x, 0.0, z), facing);
             let mut run = Run::new(self.rules(), &self.stepper, start);

@@ -1,10 +1,11 @@
-//! Easy leaps that save a long way round. Spreading finds only the first leap to each island, and a
-//! bot that knew no other would walk to the one place where it may drop off a terrace.
+//! Leaps that save a long way round. Spreading finds only the first leap to each island, and a bot
+//! that knew no other would walk to the one place where it may drop off a terrace. Nor would a
+//! mirrored level be even, if only one side's leap onto its middle were known.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BinaryHeap};
 
-use glam::Vec3;
+use glam::{Vec3, Vec3Swizzles};
 use parapet_runtime::math::flat;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
@@ -17,13 +18,17 @@ use super::rides::Ride;
 use super::rims::{LeapEnds, Pair};
 use crate::monitor::ProgressMonitor;
 
-/// A shortcut is at most this many metres long, seen from above.
+/// A shortcut within one island is at most this many metres long, seen from above.
 const LONGEST: f32 = 7.0;
-/// It takes at most this share of the longest plain leap.
+/// An easy one takes at most this share of the longest plain leap.
 const MAX_EFFORT: f32 = 0.6;
 /// It joins islands of at least this many square metres.
 const MIN_ISLAND_AREA: f32 = 4.0;
-/// It is of use if a sprint round takes longer than this many seconds, as a leap from rest does.
+/// Harder leaps are tried too onto an island of this many, or one that has a seed.
+const MAJOR_ISLAND_AREA: f32 = 36.0;
+/// Those are tried from each square of this many metres.
+const HARD_SPACING: f32 = 16.0;
+/// A shortcut is of use if a sprint round takes longer than this many seconds, as a leap from rest does.
 const LEAP_SECONDS: f32 = 1.6;
 /// Two regions get this many tries.
 const TRIES: usize = 2;
@@ -33,11 +38,12 @@ const TRIES: usize = 2;
 pub(super) fn find(
     graph: &Graph,
     is_reached: &[bool],
+    seeded: &[usize],
     vaults: &[[Vec3; 2]],
     monitor: &ProgressMonitor,
 ) -> Vec<Leap> {
     let map = graph.map();
-    let groups = easy_pairs_by_regions(graph, is_reached);
+    let groups = pairs_by_regions(graph, is_reached, seeded);
     monitor.begin(groups.len() + vaults.len());
     let leaps = groups.par_iter().filter_map(|group| {
         monitor.step()?;
@@ -53,8 +59,9 @@ pub(super) fn find(
     leaps.chain(vaults).collect()
 }
 
-/// For each two regions, the ends of the easiest leaps from one to the other.
-fn easy_pairs_by_regions(graph: &Graph, is_reached: &[bool]) -> Vec<Vec<LeapEnds>> {
+/// The ends of the easiest leaps for each two regions that have easy ones, and for each square from
+/// which only hard ones lead to another major island. The islands of `seeded` are major too.
+fn pairs_by_regions(graph: &Graph, is_reached: &[bool], seeded: &[usize]) -> Vec<Vec<LeapEnds>> {
     let map = graph.map();
     let rims = graph.rims();
     let mut areas = vec![0.0; map.island_count];
@@ -63,17 +70,36 @@ fn easy_pairs_by_regions(graph: &Graph, is_reached: &[bool]) -> Vec<Vec<LeapEnds
     }
     let counts = |segment: usize| {
         let island = rims.segments[segment].island;
-        is_reached[island] && areas[island] >= MIN_ISLAND_AREA
+        is_reached[island] && (areas[island] >= MIN_ISLAND_AREA || seeded.contains(&island))
     };
 
-    let mut by_regions: BTreeMap<[usize; 2], Vec<Pair>> = BTreeMap::new();
+    let is_major = |segment: usize| {
+        let island = rims.segments[segment].island;
+        areas[island] >= MAJOR_ISLAND_AREA || seeded.contains(&island)
+    };
+
+    let mut easy: BTreeMap<[usize; 2], Vec<Pair>> = BTreeMap::new();
+    let mut by_island: BTreeMap<_, Vec<Pair>> = BTreeMap::new();
     for &pair in rims.pairs.iter().flatten() {
+        let [from, to] = [pair.from, pair.to].map(|it| &rims.segments[it]);
         if pair.effort <= MAX_EFFORT && counts(pair.from) && counts(pair.to) {
-            let regions = [pair.from, pair.to].map(|it| rims.segments[it].region);
-            by_regions.entry(regions).or_default().push(pair);
+            easy.entry([from.region, to.region]).or_default().push(pair);
+        }
+        let is_between_majors =
+            from.island != to.island && is_major(pair.from) && is_major(pair.to);
+        if is_between_majors && is_reached[from.island] && is_reached[to.island] {
+            let block = (map.patches[from.patches[0]].at.xz() / HARD_SPACING)
+                .floor()
+                .as_ivec2();
+            by_island
+                .entry(([from.island, to.island], block.to_array()))
+                .or_default()
+                .push(pair);
         }
     }
-    let groups = by_regions.into_values().map(|mut pairs| {
+    let hard = by_island.into_values();
+    let hard = hard.filter(|pairs| pairs.iter().all(|pair| pair.effort > MAX_EFFORT));
+    let groups = easy.into_values().chain(hard).map(|mut pairs| {
         pairs.sort_by(|a, b| a.effort.total_cmp(&b.effort));
         let easiest = pairs.iter().take(TRIES);
         easiest.map(|pair| rims.ends(map, *pair)).collect()
@@ -87,7 +113,7 @@ fn worthwhile_goal(map: &Map, ends: &LeapEnds) -> Option<usize> {
     let length = flat(ends.goal - map.patches[ends.from].at).length();
     let way_round = length + LEAP_SECONDS * map.profile.walk.sprint_speed;
     let is_same_island = map.island[ends.from] == map.island[to];
-    if length > LONGEST || (is_same_island && walks_within(map, ends.from, to, way_round)) {
+    if is_same_island && (length > LONGEST || walks_within(map, ends.from, to, way_round)) {
         return None;
     }
     Some(to)

@@ -8,6 +8,8 @@ use super::floor::CELL;
 use super::graph::Graph;
 use super::search::Leg;
 
+/// So many patches are looked at by one thread at a time.
+const BATCH: usize = 512;
 /// A corner is cut if that costs no more than this many times as much as going round.
 const CUT_ALLOWANCE: f32 = 1.05;
 
@@ -24,8 +26,11 @@ impl Graph {
         let sights: Vec<Sight> = threats
             .map(|it| Sight::of_threat(*it, map.rules()))
             .collect();
-        let tolls = map.patches.par_iter().map_with(sights, |sights, patch| {
-            exposure_toll(sights, patch.at, !patch.can_stand)
+        // Each batch has sights of its own, so that no answer depends on the threads.
+        let tolls = map.patches.par_chunks(BATCH).flat_map_iter(|patches| {
+            let mut sights = sights.clone();
+            let patches = patches.iter();
+            patches.map(move |patch| exposure_toll(&mut sights, patch.at, !patch.can_stand))
         });
         self.tolls = Some(tolls.collect::<Vec<f32>>().into());
         self

@@ -2,6 +2,7 @@
 
 use glam::Vec3;
 use parapet_runtime::level::Tag;
+use parapet_runtime::math::flat;
 use parapet_runtime::movement::{Mode, State};
 use rayon::prelude::*;
 
@@ -9,11 +10,14 @@ use super::Purpose;
 use super::floor::{Patch, is_thrown_from};
 use super::map::{Map, PatchList};
 use super::moves::{How, Landing, Played};
-use super::run::Gait;
+use super::run::{Gait, Run};
 use crate::monitor::ProgressMonitor;
 
 /// The floor of a plain walk is within this many metres of the feet.
 const UNDERFOOT: f32 = 0.01;
+/// A bot's walk must get within this many metres of its end, this many ticks after nearing it.
+const STOPPED_WITHIN: f32 = 0.12;
+const STOPPING_TICKS: u32 = 12;
 
 /// For each patch, the neighbours that it can walk to. `None` if the work was stopped.
 pub(super) fn find(map: &Map, monitor: &ProgressMonitor) -> Option<Vec<PatchList>> {
@@ -86,19 +90,39 @@ fn can_walk(map: &Map, plain: &[PatchList], from: usize, to: usize) -> bool {
 
 fn play_walk(map: &Map, start: Vec3, end: Vec3, ducks: bool) -> Played {
     let mut run = map.run_from(start);
-    let is_for_bots = map.purpose == Purpose::Bots;
-    // A walk that leaves the ground depends on its speed, so for a bot that is a leap.
-    let is_spoilt = |state: &State| is_for_bots && !matches!(state.mode, Mode::Walk);
-    let stops = is_for_bots;
-    let walked = run.walk_until(end, Gait { ducks, stops }, is_spoilt);
-    let arrived = walked.filter(|()| !is_spoilt(&run.state));
+    let arrived = if map.purpose == Purpose::Bots {
+        walk_for_bots(&mut run, end, ducks)
+    } else {
+        let stops = false;
+        run.walk_to(end, Gait { ducks, stops })
+    };
     Played {
         landing: arrived.map(|()| Landing {
             feet: end,
             ticks: run.state.tick,
+            replay: None,
         }),
         depends_on: run.bounds.grown(Vec3::splat(map.reach_of_body())),
     }
+}
+
+/// A bot comes at any speed, so for it a walk that leaves the ground is a leap. It must also be
+/// able to stop at the end, rather than on the brink above it, or slide off it.
+fn walk_for_bots(run: &mut Run, end: Vec3, ducks: bool) -> Option<()> {
+    let is_off_its_feet = |state: &State| !matches!(state.mode, Mode::Walk);
+    let stops = true;
+    run.walk_until(end, Gait { ducks, stops }, is_off_its_feet)?;
+    for _ in 0..STOPPING_TICKS {
+        if is_off_its_feet(&run.state) {
+            return None;
+        }
+        let (direction, distance) = flat(end - run.state.position).normalize_and_length();
+        if run.state.position.distance(end) <= STOPPED_WITHIN {
+            return Some(());
+        }
+        run.tick(run.walking_input(direction, distance, Gait { ducks, stops }))?;
+    }
+    None
 }
 
 /// Numbers the islands, by flooding over the walks that go both ways.

@@ -13,12 +13,10 @@ use crate::tactics::{Battlefield, Post};
 
 /// What everyone starts with.
 pub const FULL_HEALTH: f32 = 100.0;
-/// A fighter this many metres below the level has fallen out of it.
-const FALLEN: f32 = 20.0;
 /// Bots that share a start stand at least this many body radii apart, where there is room.
 const SPAWN_SPACING: f32 = 3.0;
 /// So many places round the start are tried for each.
-const SPAWN_TRIES: u32 = 24;
+const SPAWN_TRIES: u32 = 4 * Terms::MAX_BOTS;
 
 /// A bot or a player.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -131,9 +129,9 @@ impl Fight {
             return post;
         };
         let spacing = SPAWN_SPACING * rules.profile.body.radius;
-        let crowd = (self.fighters.len() as f32).sqrt();
         for attempt in 0..SPAWN_TRIES {
-            let distance = spacing * crowd.min(attempt as f32 / 4.0 + attempt.min(1) as f32);
+            // Each try is as much farther out as makes room for one more.
+            let distance = spacing * (attempt as f32 / 2.0).sqrt();
             let aim = post + facing(360.0 * self.random.f32()) * distance;
             let Some(end) = network.trace(floor, post, aim) else {
                 continue;
@@ -204,7 +202,7 @@ impl Fight {
             let (state, events) = stepper.step(&fighter.state, &input, rules.profile, rules.world);
             fighter.state = state;
             fighter.trigger = brain.trigger(self.tick);
-            let has_fallen = state.position.y < rules.world.bounds().min.y - FALLEN;
+            let has_fallen = rules.world.is_fallen_out(state.position);
             if has_fallen || events.iter().any(Event::is_fatal) {
                 fighter.health = 0.0;
             }

@@ -59,7 +59,9 @@ pub enum NoSkirmish {
     #[error("a skirmish needs starts of two teams, and it has {0}; give each start a `team`")]
     Teams(&'static str),
     /// A team's start has no floor.
-    #[error("a start of the team {0:?} has no floor with room for the character")]
+    #[error(
+        "a start of the team {0:?} has no floor with room for the character, within the area that is baked"
+    )]
     NoFloor(String),
     /// The work was stopped.
     #[error("it was stopped")]

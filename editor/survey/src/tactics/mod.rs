@@ -10,9 +10,10 @@ use std::sync::{Arc, OnceLock};
 
 use glam::Vec3;
 pub(crate) use ground::Ground;
-use parapet_runtime::level::{Level, Marker};
+use parapet_runtime::level::Level;
 use parapet_runtime::movement::{Stepper, default_start};
 use parapet_runtime::rules::Rules;
+use parapet_runtime::tactics::baked::{fingerprint_of, seeds_of};
 use parapet_runtime::tactics::{Network, Tactics};
 pub use sight::SightView;
 pub use teams::{Post, Team};
@@ -68,7 +69,9 @@ impl Baker {
         let _span = tracing::info_span!("bake").entered();
         let rules = survey.rules();
         let mut seeds = also_from.to_vec();
-        seeds.extend(seeds_of(level, rules));
+        let first_start = default_start(level, rules.profile, rules.world);
+        seeds.extend(first_start.map(|start| start.position));
+        seeds.extend(seeds_of(level));
         let center = seeds.first().copied().unwrap_or_default();
         let graph = self.0.graph(rules.world, rules.profile, center, monitor)?;
 
@@ -79,7 +82,7 @@ impl Baker {
         let spots = spots::find(survey, &cover, &graph, &network, monitor)?;
         let mut baked = network.baked;
         baked.spots = spots;
-        baked.level = level.fingerprint();
+        baked.level = fingerprint_of(level);
         baked.profile = rules.profile.fingerprint();
         Some(Battlefield(Arc::new(Field {
             tactics: Tactics::from_baked(baked),
@@ -90,17 +93,6 @@ impl Baker {
             ground: OnceLock::new(),
         })))
     }
-}
-
-/// Where characters are put, with the start of play first.
-fn seeds_of(level: &Level, rules: Rules) -> Vec<Vec3> {
-    let first = default_start(level, rules.profile, rules.world);
-    let starts = first.into_iter().chain(level.starts());
-    let mut seeds: Vec<Vec3> = starts.map(|start| start.position).collect();
-    for kind in [Marker::Threat, Marker::Objective] {
-        seeds.extend(Post::all(level, kind).map(|post| post.feet));
-    }
-    seeds
 }
 
 /// The near and the far side of some places along each stretch of half cover.

@@ -230,3 +230,44 @@ fn two_that_meet_head_on_keep_clear_of_each_other() {
     bots[0].arrives_at(ends[1]);
     bots[1].arrives_at(ends[0]);
 }
+
+#[test]
+fn it_starts_afresh_after_a_respawn_or_a_restart_and_gives_up_in_the_void() {
+    let field = bake(&field("{ size = [6, 2.6, 6] }", START));
+    let top = Vec3::Y * 2.6;
+    let mut bot = Bot::going(&field, Vec3::Z * 8.0, top);
+    while bot.state.position.y < 0.3 {
+        bot.tick(&[]);
+    }
+    bot.state.teleport(Vec3::new(0.0, 0.0, -29.0), 0.0);
+    bot.arrives_at(top);
+
+    let mut bot = Bot::going(&field, Vec3::Z * 25.0, top);
+    bot.state.tick = 36_000;
+    bot.wait(30);
+    bot.state.tick = 0;
+    bot.arrives_at(top);
+
+    bot.state.teleport(Vec3::X * 50.0, 0.0);
+    assert_eq!(bot.finish(), Progress::Blocked);
+}
+
+#[test]
+fn a_spot_or_a_path_of_an_earlier_bake_is_found_again() {
+    let barrier = "{ size = [4, 1.15, 0.6] }";
+    let before = bake(&field(barrier, START));
+    let after = bake(&field(
+        &format!("{barrier}, {{ size = [9, 2, 9], at = [-20, 0, -20] }}"),
+        START,
+    ));
+    let mut bot = Bot::new(&after, Vec3::Z * 9.0);
+    let spot = spots(&before, Vec3::Z * 3.0, &[Vec3::Z * -20.0]).remove(0);
+    bot.follower.take_cover(spot, []);
+    assert_eq!(bot.finish(), Progress::InCover);
+    assert!(bot.history.len() < 120);
+
+    let query = PathQuery::new(bot.state.position, Vec3::Z * -6.0);
+    bot.follower
+        .follow(before.tactics().path(&query, before.rules()).unwrap());
+    bot.arrives_at(query.to);
+}

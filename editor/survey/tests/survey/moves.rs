@@ -46,7 +46,7 @@ fn each_move_works_where_it_is_promised_and_not_elsewhere() {
     }
     assert!(tallies(&found, "hurdle").untinted.agreed > 0);
 
-    let verdicts = (1..=6).map(|seed| {
+    let verdicts = (1..=12).map(|seed| {
         let level = random_level(seed);
         verdict(&survey_for(&level, &profile), &level, &profile)
     });
@@ -57,16 +57,7 @@ fn each_move_works_where_it_is_promised_and_not_elsewhere() {
             let MoveTallies {
                 tinted, untinted, ..
             } = tallies(found, name);
-            assert_eq!(
-                tinted.agreed,
-                tinted.tried,
-                "{name}: {:?}",
-                Vec::from_iter(found.misses.iter().filter(|it| it.name == name).map(|it| (
-                    it.point,
-                    it.normal,
-                    it.script.start
-                )))
-            );
+            assert_eq!(tinted.agreed, tinted.tried, "{name}");
             unpromised.tried += untinted.tried;
             unpromised.agreed += untinted.agreed;
         }

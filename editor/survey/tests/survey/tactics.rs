@@ -216,6 +216,15 @@ fn a_baked_file_reads_back_the_same_and_a_stale_or_broken_one_is_refused_by_name
         refusal.starts_with("yard.tactics: it is stale: the level"),
         "{refusal}"
     );
+    let guarded = format!("{START}, {{ kind = 'threat' }}");
+    assert!(
+        read(
+            &bytes,
+            &field("{ size = [4, 1.15, 0.6] }", &guarded),
+            &profile
+        )
+        .is_err()
+    );
     let mut other = profile.clone();
     other.rifle.damage = 50.0;
     other.camera.distance = 5.0;

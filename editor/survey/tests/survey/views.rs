@@ -129,3 +129,23 @@ fn a_route_that_avoids_a_threat_is_seen_for_much_less_of_its_way() {
     });
     assert!(wary * 2 < direct, "{wary} {direct}");
 }
+
+#[test]
+fn an_island_that_takes_a_long_leap_is_as_near_to_both_sides_of_a_mirrored_level() {
+    for gap in [9.0, 13.0] {
+        let bank = 8.0 + gap;
+        let text = format!(
+            "version = 2
+            block = [{{ size = [4, 1, 4], at = [0, -1, 0] }},
+                {{ size = [8, 1, 12], at = [0, -1, {bank}] }}, {{ size = [8, 1, 12], at = [0, -1, -{bank}] }},
+                {{ size = [40, 1, 2], at = [24, -1, {bank}] }}, {{ size = [40, 1, 2], at = [24, -1, -{bank}] }},
+                {{ size = [2, 1, 50], at = [45, -1, 0] }}]
+            marker = [{STARTS}, {{ kind = 'objective' }}]"
+        );
+        let field = bake(&Level::from_toml("island", &text).unwrap());
+        let starts = Vec::from_iter(field.teams().iter().map(|it| it.starts.clone()));
+        let seconds = field.timing(&starts).seconds_to(Vec3::ZERO);
+        let [red, blue] = [0, 1].map(|team| seconds[team].unwrap());
+        assert!((red - blue).abs() < 0.6, "{gap}: {red} {blue}");
+    }
+}

@@ -79,12 +79,19 @@ pub(super) fn try_start(tick: &mut Tick, ledge: &LedgeSpot) -> bool {
 
 /// Where the feet are when the character hangs from a ledge, if it has room to.
 pub fn hanging_place(ledge: &LedgeSpot, rules: Rules) -> Option<Vec3> {
-    let body = &rules.profile.body;
+    let profile = rules.profile;
+    if !profile.hang.enabled {
+        return None;
+    }
     let mut tick = Tick::asking(State::new(ledge.front, 0.0), rules);
     let feet = Hang::from_ledge(ledge, &tick).feet;
-    tick.state.position = feet;
-    let has_room = rules.world.has_room(feet, body, false) && swings_to(&mut tick, &[]);
-    (rules.profile.hang.enabled && has_room).then_some(feet)
+    // A catch swings in from farther out, and may come to rest against a bulge in the wall.
+    let mut starts = [0.0, ARRIVED, profile.wall.set_back]
+        .into_iter()
+        .map(|distance| feet + ledge.out * distance);
+    let start = starts.find(|&it| rules.world.has_room(it, &profile.body, false))?;
+    tick.state.position = start;
+    swings_to(&mut tick, &[feet]).then_some(tick.state.position)
 }
 
 /// Moves the upright body through some places. Returns whether it gets there, off the ground.

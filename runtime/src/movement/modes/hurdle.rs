@@ -119,10 +119,15 @@ pub(super) fn try_start(tick: &mut Tick) -> bool {
 pub fn check_hurdle(wall: Vec3, cover: &CoverSpot, rules: Rules) -> Result<(), NoHurdle> {
     let mut tick = Tick::asking(State::new(cover.stance, 0.0), rules);
     let velocity = -cover.out * rules.profile.walk.sprint_speed;
-    plan(&mut tick, wall, cover, velocity)?;
+    let reason = match plan(&mut tick, wall, cover, velocity) {
+        Ok(_) => NoHurdle::NoRunUp,
+        // A hurdle that leaves the ground farther out may still have room.
+        Err(NoHurdle::NoRoom) => NoHurdle::NoRoom,
+        Err(reason) => return Err(reason),
+    };
     let mut run_ups = RUN_UPS.map(|decimetres| f32::from(decimetres) / 10.0);
     if !run_ups.any(|run_up| is_taken_from_rest(run_up, wall, cover, rules)) {
-        return Err(NoHurdle::NoRunUp);
+        return Err(reason);
     }
     Ok(())
 }

@@ -14,6 +14,8 @@ const CAREFUL_WITHIN: f32 = 1.5;
 /// It gives up after this many setbacks within `SAME_TROUBLE` metres of where it is.
 const MAX_SETBACKS: usize = 24;
 const SAME_TROUBLE: f32 = 8.0;
+/// It gives up a spot after this many setbacks on the last step to it, since there are others.
+const MAX_SETBACKS_AT_SPOT: usize = 3;
 /// A try at getting free of something lasts this many ticks.
 const WRIGGLE_TICKS: u64 = TICK_RATE as u64 / 3;
 /// Each try is turned this many degrees from the last, which never repeats one.
@@ -68,6 +70,28 @@ impl Errand {
         }
     }
 
+    /// Takes over the troubles of one that was cut short, so that a change of mind doesn't lead
+    /// into the same again.
+    pub fn learn_from(&mut self, last: Self) {
+        match last.progress() {
+            Progress::Moving => (self.bans, self.setbacks) = (last.bans, last.setbacks),
+            Progress::Blocked => self.bans = last.bans,
+            _ => {}
+        }
+        self.bans
+            .drain(..self.bans.len().saturating_sub(MAX_SETBACKS));
+        self.setbacks
+            .drain(..self.setbacks.len().saturating_sub(MAX_SETBACKS));
+    }
+
+    pub fn has_bans(&self) -> bool {
+        !self.bans.is_empty()
+    }
+
+    pub fn begin_again(&mut self) {
+        *self = Self::new(self.query.clone(), self.spot.take());
+    }
+
     pub fn walk(&mut self, mut path: Path) {
         if let Some(spot) = &self.spot {
             let at = spot.stance;
@@ -95,6 +119,9 @@ impl Errand {
 
     pub fn order(&mut self, tactics: &Tactics, senses: Senses, peek: Option<Peek>) -> Order {
         let state = senses.state;
+        if senses.rules.world.is_fallen_out(state.position) {
+            self.stage = Stage::Blocked;
+        }
         if let Stage::Lost(since) = self.stage {
             self.plan(tactics, senses, since.unwrap_or(state.tick));
         }
@@ -121,7 +148,7 @@ impl Errand {
             return;
         }
         let goal = match &self.spot {
-            Some(spot) => senses.network.floor_of_spot(&spot.baked),
+            Some(spot) => spot.floor_in(tactics, rules),
             None => senses.network.floor_at(self.query.to, rules),
         };
         self.query.from = state.position;
@@ -136,6 +163,10 @@ impl Errand {
     fn walk_on(&mut self, senses: Senses) -> Order {
         let state = senses.state;
         let is_careful = self.setbacks_within(CAREFUL_WITHIN, state.position) > 0;
+        let is_kept_from_spot = self.spot.as_ref().is_some_and(|spot| {
+            spot.stance.distance(state.position) <= CAREFUL_WITHIN
+                && self.setbacks_within(CAREFUL_WITHIN, spot.stance) >= MAX_SETBACKS_AT_SPOT
+        });
         let Stage::Walking(walk) = &mut self.stage else {
             return Order::Give(steering::standing_still(state));
         };
@@ -154,6 +185,7 @@ impl Errand {
                 self.bans.push(ban);
                 self.set_back(senses, false);
             }
+            Stride::Failed(None) if is_kept_from_spot => self.stage = Stage::Blocked,
             Stride::Failed(None) => self.set_back(senses, is_careful),
         }
         Order::Give(steering::standing_still(state))

@@ -1,8 +1,8 @@
 //! Turning a path or a spot into input, tick by tick.
 //!
 //! `walk` runs at the farthest waypoint that is in a straight line, and `steering` makes input of
-//! that. A leap is the baked input, played from rest on its start if a dry run of it works. `errand` finds a new path after
-//! any setback, and `stance` takes cover at the end.
+//! that. A leap is the baked input, played from rest on its start if a dry run of it works.
+//! `errand` finds a new path after any setback, and `stance` takes cover at the end.
 
 mod errand;
 mod stance;
@@ -22,6 +22,9 @@ use crate::rules::Rules;
 /// The way to a spot is at most this many metres longer for keeping out of sight.
 const DETOUR_TO_COVER: f32 = 6.0;
 
+/// No move takes the feet more than this many metres in one tick.
+const FARTHEST_TICK: f32 = 2.6;
+
 /// How a [`Follower`] is getting on.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -35,14 +38,16 @@ pub enum Progress {
     Arrived,
     /// It is in cover at its spot.
     InCover,
-    /// It has given up: there is no path, or something keeps it from each that it tried.
+    /// It has given up: there is no path, or something keeps it from each that it tried. It stays
+    /// so until it is sent somewhere again.
     Blocked,
 }
 
 /// Moves one character as a player would, by giving it [`Input`].
 ///
 /// It finds a new path when it is pushed off its own, or when something is in the way. It goes by
-/// [`State::tick`], so ask it for input once before each step.
+/// [`State::tick`], so ask it for input before each step. In Bevy that takes a `Time<Fixed>` of at
+/// least the plugin's own rate.
 #[derive(Debug, Clone)]
 #[non_exhaustive]
 pub struct Follower {
@@ -57,6 +62,8 @@ pub struct Follower {
     errand: Option<Errand>,
     /// A leap is seen through whatever else is asked, since one that is cut short may be fatal.
     replay: Option<Replay>,
+    /// The tick and the feet when it was last asked for input.
+    last_seen: Option<(u64, Vec3)>,
 }
 
 /// A leap that is being played.
@@ -87,35 +94,38 @@ impl Follower {
             tactics: tactics.clone(),
             errand: None,
             replay: None,
+            last_seen: None,
         }
     }
 
-    /// Sets off along a path of the same tactics, leaving any cover.
+    /// Sets off along a path, leaving any cover. One of other tactics is found again in its own.
     pub fn follow(&mut self, path: Path) {
         let mut errand = Errand::new(path.query.clone(), None);
-        let floors = self.tactics.network().baked.floors.len();
-        let leaps = self.tactics.network().baked.leaps.len();
-        let is_in_range = path.waypoints.iter().all(|waypoint| {
-            (waypoint.floor as usize) < floors
-                && waypoint.leap.is_none_or(|leap| (leap as usize) < leaps)
-        });
-        if self.replay.is_none() && is_in_range {
+        let has_troubles = self.errand.as_ref().is_some_and(Errand::has_bans);
+        if self.replay.is_none() && !has_troubles && path.tactics == self.tactics.0.id {
             errand.walk(path);
         }
-        self.errand = Some(errand);
+        self.set_off(errand);
     }
 
     /// Sets off for the end of a query, from wherever the character is. Unlike a path that is found
     /// beforehand, that works from mid-air, or from the top of a prop.
     pub fn go_to(&mut self, query: PathQuery) {
-        self.errand = Some(Errand::new(query, None));
+        self.set_off(Errand::new(query, None));
     }
 
     /// Sets off for a spot, by the way that is least exposed to some threats, and takes cover there.
     pub fn take_cover(&mut self, spot: Spot, avoid: impl IntoIterator<Item = Vec3>) {
         let mut query = PathQuery::new(spot.stance, spot.stance).avoiding(avoid);
         query.max_detour = DETOUR_TO_COVER;
-        self.errand = Some(Errand::new(query, Some(spot)));
+        self.set_off(Errand::new(query, Some(spot)));
+    }
+
+    fn set_off(&mut self, mut errand: Errand) {
+        if let Some(last) = self.errand.take() {
+            errand.learn_from(last);
+        }
+        self.errand = Some(errand);
     }
 
     /// Forgets where it was going. A character that is in cover stays there.
@@ -143,6 +153,7 @@ impl Follower {
     /// The input for a character's next tick. `others` are the feet of those to keep clear of, and
     /// may include its own.
     pub fn input(&mut self, state: &State, rules: Rules, others: &[Vec3]) -> Input {
+        self.notice_teleport(state);
         if let Some(input) = self.replayed_input(state) {
             return input;
         }
@@ -170,6 +181,20 @@ impl Follower {
                 looking_along(target - state.eye(rules.profile), input)
             }
             _ => input,
+        }
+    }
+
+    /// Starts afresh if the character has respawned, or time has begun again.
+    fn notice_teleport(&mut self, state: &State) {
+        let Some((tick, feet)) = self.last_seen.replace((state.tick, state.position)) else {
+            return;
+        };
+        let ticks = state.tick.checked_sub(tick);
+        if ticks.is_none_or(|it| feet.distance(state.position) > FARTHEST_TICK * it as f32) {
+            self.replay = None;
+            if let Some(errand) = &mut self.errand {
+                errand.begin_again();
+            }
         }
     }
 

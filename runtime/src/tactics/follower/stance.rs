@@ -20,7 +20,7 @@ pub(super) fn is_in(spot: &Spot, state: &State) -> bool {
 
 /// Faces the wall, and taps the cover button until that has worked.
 pub(super) fn entering(spot: &Spot, state: &State) -> Input {
-    let taps = !matches!(state.mode, Mode::Cover(_)) && state.tick.is_multiple_of(2);
+    let taps = !matches!(state.mode, Mode::Cover(_)) && !state.is_holding(Button::Cover);
     Input::new(Vec2::ZERO, yaw_of(-spot.out), taps.then_some(Button::Cover))
 }
 

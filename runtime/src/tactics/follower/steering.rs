@@ -28,14 +28,14 @@ pub(super) fn letting_go(state: &State) -> Option<Input> {
         _ => return None,
     };
     let mut input = standing_still(state);
-    input.held.set(button, state.tick.is_multiple_of(2));
+    input.held.set(button, !state.is_holding(button));
     Some(input)
 }
 
 /// Goes in a direction, and jumps if that gets it nowhere.
 pub(super) fn hopping(direction: Vec3, state: &State) -> Input {
     let is_wedged = !state.is_grounded() && state.velocity.y <= 0.0;
-    let jumps = is_wedged && state.tick.is_multiple_of(2);
+    let jumps = is_wedged && !state.is_holding(Button::Jump);
     Input::new(Vec2::Y, yaw_of(direction), jumps.then_some(Button::Jump))
 }
 

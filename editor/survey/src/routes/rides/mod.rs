@@ -28,8 +28,6 @@ use crate::tints::TileKey;
 const MOST_ISLANDS: usize = 4;
 /// A ride is given up after this many ticks.
 const MAX_TICKS: u32 = 300 * TICK_RATE;
-/// It is also given up this many metres below the level.
-const FALLEN: f32 = 20.0;
 
 /// What takes the character, and how.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -136,12 +134,11 @@ fn get_to(
 
 /// Touches nothing until the character is on the ground.
 fn ride_out(map: &Map, run: &mut Run) -> Option<()> {
-    let lowest = map.world.bounds().min.y - FALLEN;
     for _ in 0..MAX_TICKS {
         if run.state.is_grounded() {
             return Some(());
         }
-        if run.state.position.y < lowest {
+        if map.world.is_fallen_out(run.state.position) {
             break;
         }
         run.idle()?;
