@@ -124,22 +124,62 @@ impl Cluster {
     }
 }
 
+fn has_room(feet: &Vec3, rules: Rules) -> bool {
+    rules.world.has_room(*feet, &rules.profile.body, false)
+}
+
 impl LadderFace {
+    /// The point of its middle line that is nearest to a height.
+    fn point_at(&self, height: f32) -> Vec3 {
+        let share = (height - self.bottom.y) / (self.top.y - self.bottom.y);
+        self.bottom.lerp(self.top, share.clamp(0.0, 1.0))
+    }
+
     /// The feet of a body that is on it, with its feet at a height.
     pub fn feet_at(&self, height: f32, radius: f32) -> Vec3 {
-        let share = (height + radius - self.bottom.y) / (self.top.y - self.bottom.y);
-        let on_face = self.bottom.lerp(self.top, share.clamp(0.0, 1.0));
+        let on_face = self.point_at(height + radius);
         (on_face + self.out * (radius + CLEARANCE)).with_y(height)
+    }
+
+    /// Places for the feet all the way up it, with or without room.
+    fn places(&self, rules: Rules) -> Vec<Vec3> {
+        let body = &rules.profile.body;
+        let heights = Span::new(self.bottom.y + CLEARANCE, self.top.y - body.step_height);
+        if heights.is_empty() {
+            return Vec::new();
+        }
+        let heights = heights.evenly(body.radius);
+        heights.map(|it| self.feet_at(it, body.radius)).collect()
     }
 
     /// The lowest place on it that has room for the body. Its foot may be buried.
     fn lowest_place(&self, rules: Rules) -> Option<Vec3> {
+        self.places(rules)
+            .into_iter()
+            .find(|it| has_room(it, rules))
+    }
+
+    /// Its parts that have room for the body. One that runs through a floor with no hatch has two.
+    fn open_stretches(&self, rules: Rules) -> Vec<Self> {
         let body = &rules.profile.body;
-        let heights = Span::new(self.bottom.y + CLEARANCE, self.top.y - body.step_height);
-        let mut places = heights
-            .evenly(body.radius)
-            .map(|it| self.feet_at(it, body.radius));
-        places.find(|feet| !heights.is_empty() && rules.world.has_room(*feet, body, false))
+        let places = self.places(rules);
+        let runs = places.split(|it| !has_room(it, rules));
+        let mut stretches = Vec::new();
+        for run in runs {
+            let (Some(lowest), Some(highest)) = (run.first(), run.last()) else {
+                continue;
+            };
+            let mut stretch = *self;
+            if !stretches.is_empty() {
+                stretch.bottom = self.point_at(lowest.y);
+            }
+            let head = highest.y + body.height;
+            if head + body.radius < self.top.y {
+                stretch.top = self.point_at(head);
+            }
+            stretches.push(stretch);
+        }
+        stretches
     }
 
     /// Whether two are the same ladder, as the facets of round rails make it look from two sides.
@@ -175,8 +215,8 @@ pub(crate) fn ladder_faces(rules: Rules) -> Vec<LadderFace> {
     let mut faces: Vec<LadderFace> = Vec::new();
     for face in clusters.iter().flat_map(|it| it.faces(NARROWEST * radius)) {
         let is_new = !faces.iter().any(|known| known.doubles(&face, radius));
-        if is_new && face.lowest_place(rules).is_some() {
-            faces.push(face);
+        if is_new {
+            faces.extend(face.open_stretches(rules));
         }
     }
     faces

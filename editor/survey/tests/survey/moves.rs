@@ -197,3 +197,42 @@ fn a_leaning_ladder_and_a_narrow_one_are_each_exported_once() {
         );
     }
 }
+
+#[test]
+fn a_ladder_through_a_floor_with_no_hatch_is_two_ladders() {
+    let level = yard(
+        "{ size = [4, 10, 4], at = [-30, 0, -2] }, { size = [4, 0.3, 3], at = [-30, 4.7, 1.5] },
+        { shape = 'ladder', size = [0.8, 10, 0.1], at = [-30, 0, 0.05] }",
+    );
+    let json = exported(&level, &adventure());
+    let ladders = json["ladders"].as_array().unwrap().iter();
+    let heights = ladders
+        .filter(|it| it["from"][0] == -30.0)
+        .map(|it| ["from", "to"].map(|end| it[end][1].as_f64().unwrap()));
+    let [[0.0, under], [over, 10.0]] = Vec::from_iter(heights)[..] else {
+        panic!("{}", json["ladders"]);
+    };
+    assert!((4.3..=4.7).contains(&under), "{under}");
+    assert!((5.0..=5.4).contains(&over), "{over}");
+
+    let found = verdict(&survey_for(&level, &adventure()), &level, &adventure());
+    let tinted = tallies(&found, "ladder").tinted;
+    assert_eq!([tinted.tried, tinted.agreed], [3, 3]);
+}
+
+#[test]
+fn a_pad_or_a_zipline_that_ends_over_nothing_is_a_warning() {
+    let pad = "{ kind = 'jump-pad', at = [0, 0, 0], to = [0, 2, END] }";
+    let cable = "{ kind = 'zipline', at = [0, 6, 0], to = [0, 4, END] }";
+    for marker in [pad, cable] {
+        for (end, warnings) in [("-10", 0), ("-30", 1)] {
+            let marker = marker.replace("END", end);
+            let text = format!(
+                "version = 2\nblock = [{{ size = [40, 1, 40], at = [0, -1, 0] }}]\nmarker = [{marker}]"
+            );
+            let found = problems(&Level::from_toml("", &text).unwrap());
+            let found = found.iter().filter(|it| it.check.name == "deadly-landing");
+            assert_eq!(found.count(), warnings, "{marker}");
+        }
+    }
+}
