@@ -2,6 +2,7 @@
 
 use bevy::color::{Alpha, Mix, Srgba};
 use bevy_egui::egui::Color32;
+use parapet_survey::tactics::Team;
 use parapet_survey::{FAR_FROM_COVER, Seen, Shade};
 
 /// Of X, Y and Z, on handles and in fields.
@@ -84,27 +85,34 @@ pub(crate) fn shade_color(shade: Shade) -> Srgba {
     }
 }
 
-/// The suit of a team, in sRGB. A team that is named for one of these colours gets it, and any
-/// other gets one by its name, so that it never changes.
-pub(crate) fn team_color(team: &str) -> [u8; 3] {
-    const SUITS: [(&str, [u8; 3]); 6] = [
-        ("red", [214, 62, 74]),
-        ("blue", [66, 132, 238]),
-        ("green", [70, 176, 104]),
-        ("yellow", [236, 198, 70]),
-        ("purple", [158, 102, 214]),
-        ("orange", [240, 136, 56]),
-    ];
-    let team = team.to_lowercase();
-    let named = SUITS.iter().position(|(name, _)| team.contains(name));
-    let by_letters = team.bytes().map(usize::from).sum::<usize>() % SUITS.len();
-    SUITS[named.unwrap_or(by_letters)].1
-}
+/// Teams' suits, in sRGB, in the order that they are given out.
+const SUITS: [(&str, [u8; 3]); 6] = [
+    ("blue", [66, 132, 238]),
+    ("red", [214, 62, 74]),
+    ("green", [70, 176, 104]),
+    ("yellow", [236, 198, 70]),
+    ("purple", [158, 102, 214]),
+    ("orange", [240, 136, 56]),
+];
+/// The suit of threats, in a level with no other team.
+pub(crate) const THREAT_SUIT: [u8; 3] = SUITS[1].1;
 
-/// The same for the panels.
-pub(crate) fn team_color32(team: &str) -> Color32 {
-    let [red, green, blue] = team_color(team);
-    Color32::from_rgb(red, green, blue)
+/// A suit for each team, in sRGB. The first that is named for a colour gets it, and the others share
+/// out what is left.
+pub(crate) fn team_colors(teams: &[Team]) -> Vec<[u8; 3]> {
+    let mut free = Vec::from(SUITS);
+    let mut claimed = Vec::new();
+    for team in teams {
+        let name = team.name.to_lowercase();
+        let words = Vec::from_iter(name.split(|it: char| !it.is_alphabetic()));
+        let named = free.iter().position(|(color, _)| words.contains(color));
+        claimed.push(named.map(|index| free.remove(index).1));
+    }
+    let mut spare = free.into_iter().chain(SUITS.into_iter().cycle());
+    let suits = claimed
+        .into_iter()
+        .filter_map(|suit| suit.or_else(|| Some(spare.next()?.1)));
+    suits.collect()
 }
 
 #[cfg(test)]
@@ -114,6 +122,22 @@ mod tests {
     use parapet_survey::Class;
 
     use super::*;
+
+    #[test]
+    fn teams_get_different_suits_and_the_colours_that_they_are_named_for() {
+        let suits_of = |names: &[&str]| {
+            let teams = names.iter().map(|name| Team {
+                name: name.to_string(),
+                starts: Vec::new(),
+            });
+            team_colors(&Vec::from_iter(teams))
+        };
+        let [blue, red, green, ..] = SUITS.map(|(_, suit)| suit);
+        assert_eq!(suits_of(&["Attackers", "Defenders"]), [blue, red]);
+        assert_eq!(suits_of(&["Armoured", "Team Blue"]), [red, blue]);
+        assert_eq!(suits_of(&["red 1", "red 2", "green"]), [red, blue, green]);
+        assert_eq!(suits_of(&["a"; 9]).len(), 9);
+    }
 
     #[test]
     fn each_colour_has_one_meaning_in_both_palettes() {

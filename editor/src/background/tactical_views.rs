@@ -9,7 +9,7 @@ use parapet_survey::tactics::{Battlefield, Post, Team, Timing};
 use parapet_survey::{FloorOverlay, ProgressMonitor};
 
 use super::{LiveTactics, Tints};
-use crate::colors::team_color;
+use crate::colors::team_colors;
 use crate::document::Document;
 use crate::job::{Job, JobError};
 use crate::settings::{Floors, Settings};
@@ -102,7 +102,7 @@ impl ViewQuestion {
             }
             Self::Timing(teams) => {
                 let starts = Vec::from_iter(teams.iter().map(|team| team.starts.clone()));
-                let colors = Vec::from_iter(teams.iter().map(|team| team_color(&team.name)));
+                let colors = team_colors(teams);
                 let timing = field.timing(&starts);
                 let interval = timing.interval();
                 (timing.overlay(&colors), Findings::Timing(timing, interval))

@@ -9,7 +9,9 @@ use serde_json::{Value, json};
 
 use super::failure::Failure;
 use super::options::Options;
-use super::output::{point_text, print_to_stderr, rounded, rounded_vector};
+use super::output::{
+    point_text, print_to_stderr, rounded, rounded_vector, warn_of_floorless_threats,
+};
 use super::progress;
 use super::values::{distance, point};
 
@@ -46,6 +48,7 @@ pub(super) fn run(
         return Err(Failure::Findings);
     }
 
+    warn_of_floorless_threats(&arguments.threat, field.rules());
     let query = CoverQuery::new(near, arguments.threat.clone()).within(within);
     let spots: Vec<Spot> = tactics.cover(&query, field.rules()).collect();
     if spots.is_empty() {

@@ -113,7 +113,7 @@ impl Options {
         let level = if let Some(built_in) = levels::named(file) {
             built_in.level(&choice.current, self.scale)?
         } else {
-            let loaded = Level::open(file, self.scale)?;
+            let loaded = Level::open(file, self.scale).map_err(|it| with_level_advice(it, file))?;
             print_warnings(&loaded.warnings);
             loaded.level
         };
@@ -140,6 +140,15 @@ impl Options {
             self.profile.as_deref().into_iter().chain([file]),
         )
     }
+}
+
+/// A bare word that is no file may have been meant for a built-in level.
+fn with_level_advice(mut error: FileError, file: &Path) -> FileError {
+    if file.extension().is_none() && !file.exists() {
+        let names = levels::ALL.map(|level| level.name).join(", ");
+        error.cause += &format!("; the built-in levels are {names}");
+    }
+    error
 }
 
 impl ViewOptions {

@@ -3,6 +3,7 @@
 use std::io::Write;
 
 use bevy::math::Vec3;
+use parapet_runtime::rules::Rules;
 use parapet_runtime::{FileError, printable};
 
 /// Numbers in JSON have four decimals, which for a length is a tenth of a millimetre.
@@ -16,6 +17,24 @@ pub(super) fn print_to_stderr(message: &str) {
 pub(super) fn print_warnings(warnings: &[FileError]) {
     for warning in warnings {
         print_to_stderr(&format!("warning: {warning}"));
+    }
+}
+
+/// A threat may hover, but more often its point is a slip, or its eye in place of its feet.
+pub(super) fn warn_of_floorless_threats(threats: &[Vec3], rules: Rules) {
+    let step_height = rules.profile.body.step_height;
+    for &feet in threats {
+        let above = feet + Vec3::Y * step_height;
+        if rules
+            .world
+            .ray(above, Vec3::NEG_Y, 2.0 * step_height)
+            .is_none()
+        {
+            let place = point_text(feet);
+            print_to_stderr(&format!(
+                "warning: the threat at {place} is on no floor. A threat's point is its feet."
+            ));
+        }
     }
 }
 

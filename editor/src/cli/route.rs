@@ -7,13 +7,14 @@ use bevy::math::Vec3;
 use parapet_runtime::level::Level;
 use parapet_runtime::movement::default_start;
 use parapet_runtime::profile::Profile;
+use parapet_runtime::rules::Rules;
 use parapet_runtime::world::World;
 use parapet_survey::ProgressMonitor;
 use parapet_survey::routes::{NoRoute, Purpose, Route, Routes};
 
 use super::failure::Failure;
 use super::options::{AbilityOptions, Options};
-use super::output::print_to_stderr;
+use super::output::{print_to_stderr, warn_of_floorless_threats};
 use super::progress;
 use super::values::point;
 use crate::disk::write_atomically;
@@ -55,6 +56,7 @@ pub(super) fn run(
         options.check_out(path, &arguments.file, &level)?;
     }
     let world = World::new(&level, &profile);
+    warn_of_floorless_threats(&arguments.avoid, Rules::new(&world, &profile));
     let found = progress::show("Searching", |monitor| {
         search(arguments, options, &level, &profile, &world, monitor)
     });

@@ -11,7 +11,7 @@ use parapet_runtime::world::Bounds;
 
 use super::frame::standing_on_origin;
 use super::{Document, Edit};
-use crate::colors::team_color;
+use crate::colors::team_colors;
 
 /// The colour of a class that gives none, and of one that is not defined, in sRGB.
 const USUAL_COLOR: [u8; 3] = [0x9f, 0x8f, 0xe0];
@@ -222,8 +222,10 @@ impl Document {
 
     /// The colour that stands for a marker or an entity, in sRGB.
     pub fn pin_color(&self, object: &Object) -> [u8; 3] {
-        match (&object.team, object.kind()) {
-            (Some(team), _) => team_color(team),
+        let name = object.team.as_deref();
+        let team = name.and_then(|name| self.teams.iter().position(|it| it.is_named(name)));
+        match (team, object.kind()) {
+            (Some(team), _) => team_colors(&self.teams)[team],
             (None, Kind::Marker(marker)) => marker.color(),
             _ => self.class_color(object),
         }

@@ -58,6 +58,7 @@ use parapet_runtime::movement::default_start;
 use parapet_runtime::profile::Profile;
 use parapet_runtime::rules::Rules;
 use parapet_runtime::world::World;
+use parapet_survey::tactics::Team;
 
 pub(crate) use self::align::Side;
 pub(crate) use self::clipping::{ClipPlane, Reach};
@@ -129,6 +130,7 @@ pub(crate) struct Document {
     // What is derived from that.
     world: World,
     starts: Vec<Start>,
+    teams: Vec<Team>,
     cut_shapes: CutShapes,
     stand_ins: StandIns,
     /// The members that have come, gone or changed since the last revision began.
@@ -245,6 +247,7 @@ impl Document {
             name,
             world: world.updated(&level, &self.profile),
             starts: level.starts().collect(),
+            teams: Team::all(&level),
             cut_shapes: CutShapes::of(&level),
             level,
             profile: self.profile.clone(),
@@ -280,6 +283,7 @@ impl Document {
         changed.extend(rebuilt.unwrap_or_default());
         self.world = self.world.edited(&self.level, &self.profile, &changed);
         self.starts = self.level.starts().collect();
+        self.teams = Team::all(&self.level);
         self.revision += 1;
         if self.changes.len() == REMEMBERED_REVISIONS {
             self.changes.pop_front();

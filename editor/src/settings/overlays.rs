@@ -95,6 +95,11 @@ impl Overlays {
         self.cover_marks && self.shows(Overlay::Cover) && !self.replaces_tints()
     }
 
+    /// Whether the floors show a map of a skirmish.
+    pub fn shows_skirmish(&self) -> bool {
+        self.floors.and_then(Floors::heat_map).is_some()
+    }
+
     /// Whether the floors' shades have colours of their own, which tints would be confused with.
     pub fn replaces_tints(&self) -> bool {
         self.floors.is_some_and(|floors| floors != Floors::Reach)

@@ -37,7 +37,9 @@ pub(crate) struct Preferences {
     pub fills_window: bool,
     /// Whether the best run shows as a ghost.
     pub ghost: bool,
-    /// Whether threats and other teams' starts become bots that fight the player.
+    /// Whether threats and other teams' starts become bots that fight the player. It is not kept,
+    /// so that no course is begun under fire by surprise.
+    #[serde(skip)]
     pub opponents: bool,
     /// Whether `parapet play` shows the tints.
     pub tints: bool,

@@ -26,8 +26,10 @@ use popups::keys::KeysPage;
 pub(crate) use thumbnails::Thumbnails;
 
 use crate::actions::Actions;
+use crate::background::TacticalViews;
 use crate::document::Document;
 use crate::one_shot::{run, run_with};
+use crate::play::Combat;
 use crate::play::Play;
 use crate::requests::{Panel, ShellRequest};
 use crate::settings::Settings;
@@ -75,8 +77,10 @@ fn show(world: &mut World, mut has_theme: Local<bool>, mut keyboard: Local<short
 
     // The viewport's panel gives each pane a place again if it shows it.
     let is_painting = std::ptr::eq(world.resource::<Toolbox>().in_hand(), &tools::PAINT);
+    let hides_floors = is_tactical_view_set_aside(world);
     let mut viewport = world.resource_mut::<Viewport>();
     viewport.corner = None;
+    viewport.hides_floors = hides_floors;
     viewport.is_painting = is_painting && !viewport.playing;
     world.resource_mut::<Plan>().size = None;
     let mut ui = window::root_ui(&context);
@@ -140,4 +144,14 @@ fn finish_panel_edit(
     if !toolbox.is_dragging() && !context.egui_wants_keyboard_input() && !is_button_down {
         document.commit();
     }
+}
+
+/// A fight needs the tints, whether it is played or watched. So does a skirmish that can't be fought.
+fn is_tactical_view_set_aside(world: &World) -> bool {
+    let overlays = &world.resource::<Settings>().overlays;
+    let is_refused = matches!(world.resource::<TacticalViews>().fought, Some(Err(_)));
+    let is_watching = world.resource::<Combat>().watching.is_some();
+    let is_playing = world.resource::<Viewport>().playing;
+    (overlays.shows_skirmish() && (is_refused || is_watching))
+        || (is_playing && overlays.floors.is_some_and(|it| it.needs_tactics()))
 }

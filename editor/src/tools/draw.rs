@@ -112,7 +112,7 @@ fn update(context: ToolContext, shape: Res<DrawnShape>) -> Outcome {
     let is_on_handle = has_handles && paint_handles(&context);
     if !is_on_handle
         && context.pointer.is_over
-        && let Some(start) = Start::at(&context, context.pointer.position)
+        && let Some(start) = Start::at(&context, context.pointer.position, shape.0)
     {
         start.paint(&context);
     }
@@ -120,10 +120,13 @@ fn update(context: ToolContext, shape: Res<DrawnShape>) -> Outcome {
 }
 
 impl Start {
-    fn at(context: &ToolContext, pixel: Vec2) -> Option<Self> {
+    fn at(context: &ToolContext, pixel: Vec2, shape: Shape) -> Option<Self> {
         let mut snapped = context.snapped_point(pixel)?;
-        let pointed = context.surface_or_grid(pixel);
-        let surface = intended_surface(context, pointed.unwrap_or(snapped.surface()));
+        let pointed = context.surface_or_grid(pixel).unwrap_or(snapped.surface());
+        let surface = match shape {
+            Shape::Ladder => wall_near(context, pixel).unwrap_or(pointed),
+            _ => intended_surface(context, pointed),
+        };
         let sheet = Sheet::on(surface);
         if snapped.is_on_vertex_or_edge() {
             let corner = sheet.local(snapped.position);
@@ -154,6 +157,22 @@ impl Start {
         }
         self.snapped.paint(&context.canvas);
     }
+}
+
+/// A ladder is meant for a wall, even if the drag begins just under its foot or over its top.
+fn wall_near(context: &ToolContext, pixel: Vec2) -> Option<SurfacePoint> {
+    let pixels = [0.0, -GRIP, GRIP].map(|offset| pixel + Vec2::Y * offset);
+    let mut surfaces = pixels
+        .into_iter()
+        .filter_map(|it| context.surface_or_grid(it));
+    let mut wall = surfaces.find(|it| it.is_wall())?;
+    // It then begins level with the floor that the mouse is on.
+    if let Some(floor) = context.surface_or_grid(pixel).filter(|it| !it.is_wall())
+        && (floor.position.y - wall.position.y).abs() <= context.document.profile().body.height
+    {
+        wall.position.y = floor.position.y;
+    }
+    Some(wall)
 }
 
 /// A drag from the very foot of a wall is meant for the floor, as when one wall continues another.
@@ -223,7 +242,7 @@ impl Sheet {
 
 impl Drawing {
     fn begin(context: &ToolContext, pixel: Vec2, shape: Shape) -> Option<Self> {
-        let Start { sheet, corner, .. } = Start::at(context, pixel)?;
+        let Start { sheet, corner, .. } = Start::at(context, pixel, shape)?;
         let is_on_grid = context.pick_in_storey(pixel).is_none();
         let depth = match shape.info().role {
             _ if sheet.normal != Vec3::Y && shape == Shape::Ladder => LADDER_DEPTH,
@@ -242,6 +261,11 @@ impl Drawing {
             snapped: None,
             previewed: None,
         })
+    }
+
+    /// Such a one has its depth already, and is done with its base.
+    fn is_ladder_on_wall(&self) -> bool {
+        self.shape == Shape::Ladder && self.sheet.normal == Vec3::Z
     }
 
     /// The base's last corner, in the world.
@@ -275,7 +299,7 @@ impl Drawing {
         // Seen end-on, as from the top, the mouse can give no depth.
         let is_end_on = context.is_end_on(self.corner(), self.normal());
         self.stage = match self.mouse_depth(context) {
-            Some(mouse_depth) if !is_end_on => Stage::Depth {
+            Some(mouse_depth) if !is_end_on && !self.is_ladder_on_wall() => Stage::Depth {
                 offset: self.depth - mouse_depth,
             },
             _ => Stage::Done,
@@ -344,7 +368,7 @@ impl Drawing {
             placement.at = bounds.center().with_z(bounds.min.z);
             placement.turn.x = 90.0;
         }
-        if self.shape == Shape::Ladder && self.sheet.normal == Vec3::Z {
+        if self.is_ladder_on_wall() {
             // It lies flat on its wall, however narrow the drag.
             block.size = round_off(bounds.size()).max(Vec3::new(LADDER_WIDTH, 0.0, 0.0));
             placement.turn.y = 0.0;
@@ -389,10 +413,14 @@ impl Gesture for Drawing {
     }
 
     fn paint(&self, context: &ToolContext) {
-        let frame = Frame {
+        let mut frame = Frame {
             space: self.sheet.space(),
             bounds: self.bounds(context),
         };
+        if self.is_ladder_on_wall() {
+            // The label of its depth would cover that of its width.
+            frame.bounds.min.z = frame.bounds.max.z;
+        }
         paint_size(context, frame);
         if let Some(snapped) = self.snapped {
             snapped.paint(&context.canvas);
@@ -402,6 +430,9 @@ impl Gesture for Drawing {
     fn hint(&self) -> &'static str {
         match self.stage {
             Stage::Base => "Let go to set the base  ·  Ctrl ignores the snap  ·  Esc cancels",
+            _ if self.sheet.normal == Vec3::Z => {
+                "Move the mouse for the depth and click, or type it and Enter  ·  Esc cancels"
+            }
             _ => "Move the mouse for the height and click, or type it and Enter  ·  Esc cancels",
         }
     }

@@ -8,7 +8,7 @@ use super::context::ToolContext;
 use super::cursor::{Cursor, SurfacePoint};
 use super::pointer::PointerState;
 use super::stamp::Stamp;
-use super::targets::Aiming;
+use super::targets::{Aiming, is_near_handle};
 use super::tool::{Outcome, Tool};
 use crate::one_shot::run;
 
@@ -100,7 +100,9 @@ fn paint_preview(context: &ToolContext, stamp: &Stamp, point: Vec3, transform: A
 
     // One that has just been put here may have a label of its own.
     let selected = context.document.frame();
-    if selected.is_none_or(|placed| placed.center().distance(frame.center()) > SAME_PLACE) {
+    let is_just_placed =
+        selected.is_some_and(|placed| placed.center().distance(frame.center()) <= SAME_PLACE);
+    if !is_just_placed && !is_near_handle(context) {
         let text = format!("Click to place: {}", stamp.name());
         canvas.label(point, egui::vec2(0.0, 34.0), &text);
     }

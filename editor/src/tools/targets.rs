@@ -67,6 +67,13 @@ fn selected_target(document: &Document) -> Option<(ObjectId, Vec3)> {
     Some((id, document.level().objects.get(&id)?.target()?))
 }
 
+/// Whether the mouse is so near the handle that a label under it would cover the handle's own.
+pub(super) fn is_near_handle(context: &ToolContext) -> bool {
+    let handle = selected_target(&context.document);
+    let at = handle.and_then(|(_, to)| context.camera().project(to));
+    at.is_some_and(|at| at.distance(context.pointer.position) <= 2.0 * LABEL_DROP.y)
+}
+
 /// A drag from the handle moves it, whatever the tool.
 pub(super) fn grab(context: ToolContext) -> Outcome {
     let handle = selected_target(&context.document);

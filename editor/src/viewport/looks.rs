@@ -223,7 +223,7 @@ pub(super) fn apply(
 ) {
     let style = Style {
         shading: viewport.shading(&settings),
-        level_tone: Tone::of_level(&settings.overlays, viewport.is_painting),
+        level_tone: Tone::of_level(&viewport.overlays(&settings), viewport.is_painting),
         has_lamps: !lamps.is_empty(),
     };
     let is_new_style = *last_style != Some(style);

@@ -70,7 +70,7 @@ pub(super) fn sync(
     mut materials: ResMut<Assets<TintMaterial>>,
     mut drawn: Local<Drawn>,
 ) {
-    let wanted = TintMaterial::new(&settings.overlays, &viewport);
+    let wanted = TintMaterial::new(&viewport.overlays(&settings), &viewport);
     let material = drawn.update_material(wanted, &mut materials);
     if drawn.generation != document.generation() {
         drawn.generation = document.generation();

@@ -5,7 +5,7 @@ use bevy::prelude::*;
 use bevy::render::render_resource::{Extent3d, TextureDimension, TextureFormat, TextureUsages};
 
 use super::ink::Ink;
-use crate::settings::{Settings, Shading};
+use crate::settings::{Overlays, Settings, Shading};
 
 /// In pixels, until a panel or a command says otherwise.
 const FIRST_SIZE: UVec2 = UVec2::new(1280, 720);
@@ -24,6 +24,8 @@ pub(crate) struct Viewport {
     pub line_width: u32,
     /// Whether paint is being laid on, which must be seen as it is.
     pub is_painting: bool,
+    /// Whether the floors' shades give way to the tints for now.
+    pub hides_floors: bool,
     /// Whether it shows play: the camera follows the character, and collision proxies and the grid
     /// are hidden.
     pub playing: bool,
@@ -41,10 +43,19 @@ impl Viewport {
             corner: Some(UVec2::ZERO),
             line_width: 1,
             is_painting: false,
+            hides_floors: false,
             playing: false,
             // An adapter that suits Lit has power to spare for smooth edges.
             smooth: default_shading == Shading::Lit,
             default_shading,
+        }
+    }
+
+    /// The overlays that it shows, of those that are switched on.
+    pub(super) fn overlays(&self, settings: &Settings) -> Overlays {
+        Overlays {
+            floors: settings.overlays.floors.filter(|_| !self.hides_floors),
+            ..settings.overlays.clone()
         }
     }
 

@@ -57,7 +57,11 @@ pub(crate) fn save_as(
         notices.show_error(error);
         return;
     }
-    notices.show_remark(format!("Saved {}", path.display()));
+    let mut remark = format!("Saved {}", path.display());
+    if document.has_unsaved_profile() {
+        remark += ", but not the changed profile: that has its own Save, in its panel";
+    }
+    notices.show_remark(remark);
     dialogs.level = document.path().unwrap_or(&path).into();
     settings.remember(&dialogs.level);
 }

@@ -26,6 +26,10 @@ pub struct Posture {
     /// zipline's cable, or the top of a ladder once that is in reach.
     #[serde(default)]
     pub grip: Option<Vec3>,
+    /// Whether a figure on foot raises its arms along its aim, as one that peeks always does.
+    /// Movement has no weapon, so this is for a game to set. It is not sent to other players.
+    #[serde(skip)]
+    pub is_aiming: bool,
 }
 
 /// At rest in cover, a figure is turned this many degrees from facing the wall. That puts its back
@@ -39,6 +43,12 @@ impl Posture {
     #[doc(hidden)]
     pub fn is_at_rest(&self) -> bool {
         flat(self.velocity).length() <= REST_SPEED
+    }
+
+    /// Whether it aims, and is in no move that needs its arms.
+    #[doc(hidden)]
+    pub fn aims_on_foot(&self) -> bool {
+        self.is_aiming && matches!(self.act, Act::Walk | Act::Fall)
     }
 
     /// How many degrees to the left of [`facing`](Self::facing) a figure is turned.
@@ -73,6 +83,7 @@ impl From<&State> for Posture {
             crouched: state.crouched,
             grounded: state.is_grounded(),
             act: Act::from(&state.mode),
+            is_aiming: false,
             grip: match state.mode {
                 Mode::Climb(climb) => Some(climb.lip),
                 Mode::Hurdle(hurdle) => Some(hurdle.lip),

@@ -65,6 +65,7 @@ impl RemoteSnapshot {
             grounded: self.flags & GROUNDED != 0,
             act: self.act,
             grip: grip.map(|grip| position + grip * GRIP_STEP),
+            is_aiming: false,
         }
     }
 }

@@ -167,6 +167,7 @@ fn bad_input_exits_2_and_names_the_file_and_the_cause() {
         refusal(parapet().args(["render", &level, "--out", "picture.txt"]))
             .contains("must end in .png")
     );
+    assert!(refusal(parapet().args(["survey", "arna"])).contains("adventure, arena"));
     assert!(refusal(parapet().arg("survye")).contains("no such file or command"));
     std::fs::write(folder.path().join("yard.bin"), [0; 9]).unwrap();
     assert!(

@@ -40,3 +40,16 @@ fn a_corner_is_dragged_to_a_vertex_turned_about_it_and_drawn_from() {
     editor.type_text("2");
     assert_middle(&editor.send("key Return"), [-2.87, 2.0, 0.06]);
 }
+
+#[test]
+fn a_ladder_is_drawn_on_a_wall_in_one_drag_even_from_just_under_its_foot() {
+    let file = level_file(
+        "version = 2
+        block = [{ size = [20, 1, 20], at = [0, -1, 0] }, { size = [4, 3, 2], at = [0, 0, -1] }]",
+    );
+    let mut editor = Editor::start(&[&[file.path().to_str().unwrap()], &VIEW[..]].concat());
+    editor.command("ladder");
+    editor.drag([0.5, 0.0, 0.06], [1.25, 2.5, 0.0]);
+    let drawn = editor.point_at([1.0, 0.0, 3.0]);
+    assert_middle(&drawn, [0.875, 1.25, 0.05]);
+}

@@ -52,6 +52,10 @@ fn cover_prints_a_line_for_each_spot_and_exits_with_1_if_there_is_none() {
     assert_says(&too_far, 1, "within 2 m");
     let off = run("cover", YARD, "--near 90,0,7 --threat 0,0,-12");
     assert_says(&off, 1, "no floor");
+    let buried = run("cover", YARD, "--near 0,0,7 --threat 0,-5,-12");
+    assert!(String::from_utf8_lossy(&buried.stderr).contains("is on no floor"));
+    let standing = run("cover", YARD, "--near 0,0,7 --threat 0,0,-12");
+    assert!(standing.stderr.is_empty());
     let negative = run("cover", YARD, "--near 0,0,7 --threat 0,0,0 --within -1");
     assert_says(&negative, 2, "a distance is from 0");
 }

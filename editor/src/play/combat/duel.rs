@@ -12,7 +12,7 @@ use parapet_survey::tactics::{Battlefield, Post, Team};
 use super::Combat;
 use super::bout::Bout;
 use crate::background::LiveTactics;
-use crate::colors::team_color;
+use crate::colors::{THREAT_SUIT, team_colors};
 use crate::document::Document;
 use crate::play::state::Play;
 use crate::play::synth::Sound;
@@ -50,15 +50,13 @@ fn opponents_of(level: &Level, start: Start) -> Vec<(Post, [u8; 3])> {
     let starts = Post::all(level, Marker::Start);
     let own = starts.min_by_key(|post| post.feet.distance(start.position).to_bits());
     let mut opponents = Vec::new();
-    for team in Team::all(level) {
+    let teams = Team::all(level);
+    for (team, suit) in teams.iter().zip(team_colors(&teams)) {
         if !team.starts.iter().any(|post| Some(*post) == own) {
-            let suit = team_color(&team.name);
             opponents.extend(team.starts.iter().map(|post| (*post, suit)));
         }
     }
-    let suit = opponents
-        .first()
-        .map_or(team_color("red"), |(_, suit)| *suit);
+    let suit = opponents.first().map_or(THREAT_SUIT, |(_, suit)| *suit);
     opponents.extend(Post::all(level, Marker::Threat).map(|post| (post, suit)));
     opponents.truncate(MOST_OPPONENTS);
     opponents
@@ -104,6 +102,10 @@ impl Duel {
     /// The player's, from 0 to 1.
     pub fn health(&self) -> f32 {
         self.bout.fight.fighters[PLAYER].health / self.full_health()
+    }
+
+    pub fn is_player_firing(&self) -> bool {
+        self.bout.fight.fighters[PLAYER].trigger.is_some()
     }
 
     pub fn opponents(&self) -> usize {
@@ -204,7 +206,7 @@ pub(super) fn begin_and_end(
     let last = combat.duel.take().filter(|last| last.life.0 == play.number);
     let opponents = opponents_of(document.level(), start);
     if is_networked || opponents.is_empty() {
-        // The switch is remembered, so a course that has none shouldn't nag a player.
+        // The switch stays on from course to course, so one that has none shouldn't nag a player.
         let is_worth_saying = !play.standalone && character.state.tick < 2 * HEAD_START;
         combat.note = is_worth_saying.then_some(if is_networked {
             "There are no opponents in a networked play."

@@ -3,7 +3,6 @@
 use std::f32::consts::FRAC_PI_2;
 
 use bevy::prelude::*;
-use parapet_runtime::math::yaw_of;
 use parapet_runtime::movement::{Mode, Posture};
 
 use super::Combat;
@@ -14,7 +13,7 @@ use crate::play::figure::Figure;
 const TOPPLE_SECONDS: f32 = 0.4;
 /// It then lies this share of its height above the floor, which is half its thickness.
 const LYING_HEIGHT: f32 = 0.08;
-/// A figure turns to its target at this rate, per second.
+/// A figure turns at this rate, per second.
 const TURN_RATE: f32 = 14.0;
 
 #[derive(Component)]
@@ -68,16 +67,11 @@ fn pose(bout: &Bout, bot: &mut BotFigure, figure: &mut Figure, transform: &mut T
         state.velocity = Vec3::ZERO;
         state.crouched = false;
     }
-    let target = bout
-        .fight
-        .brain(bot.fighter)
-        .and_then(|it| it.follower().look_at);
+    let brain = bout.fight.brain(bot.fighter);
+    let target = brain.and_then(|it| it.follower().look_at);
     let aim = target.and_then(|target| (target - state.eye(profile)).try_normalize());
     let mut posture = Posture::from(&state);
-    // A character turns only as it walks, but one that stands and fires should face its target.
-    if let Some(aim) = aim.filter(|_| matches!(state.mode, Mode::Walk) && posture.is_at_rest()) {
-        posture.facing = yaw_of(aim);
-    }
+    posture.is_aiming = down.is_none() && brain.is_some_and(|it| it.target().is_some());
     posture.grounded |= down.is_some() || state.velocity == Vec3::ZERO;
     figure.follow(&posture, aim, height, seconds);
 

@@ -8,9 +8,10 @@ use parapet_survey::skirmish::Skirmish;
 
 use super::Combat;
 use super::bout::Bout;
-use crate::colors::team_color;
+use crate::colors::team_colors;
 use crate::document::Document;
 use crate::play::state::Play;
+use crate::settings::Settings;
 
 /// It goes on for this many seconds after the round's end, for the last to fall.
 const AFTERMATH: f32 = 1.0;
@@ -27,6 +28,8 @@ pub(crate) struct Watching {
     pub length: f32,
     /// As a share of real time.
     pub speed: f32,
+    /// Whether it shows why a bot chose its spot.
+    pub shows_reasons: bool,
     pub(super) bout: Bout,
     is_paused: bool,
     skirmish: Skirmish,
@@ -36,9 +39,9 @@ pub(crate) struct Watching {
 
 fn bout_of(skirmish: &Skirmish, round: u32) -> Bout {
     let fight = skirmish.replay(round);
-    let teams = skirmish.field.teams();
+    let colors = team_colors(skirmish.field.teams());
     let fighters = fight.fighters.iter();
-    let suits = fighters.map(|it| Some(team_color(&teams[it.team].name)));
+    let suits = fighters.map(|it| Some(colors[it.team]));
     let suits = suits.collect();
     Bout::new(fight, suits)
 }
@@ -51,6 +54,7 @@ impl Watching {
             seconds: 0.0,
             length: fought.map_or(0.0, |round| round.seconds) + AFTERMATH,
             speed: 1.0,
+            shows_reasons: false,
             bout: bout_of(skirmish, round),
             is_paused: false,
             skirmish: skirmish.clone(),
@@ -94,12 +98,14 @@ pub(super) fn advance(
     time: Res<Time<Real>>,
     document: Res<Document>,
     play: Res<Play>,
+    settings: Res<Settings>,
     mut combat: ResMut<Combat>,
 ) {
     let revision = document.revision();
+    let is_left = play.is_on() || !settings.overlays.shows_skirmish();
     combat
         .watching
-        .take_if(|it| play.is_on() || *it.revision.get_or_insert(revision) != revision);
+        .take_if(|it| is_left || *it.revision.get_or_insert(revision) != revision);
     let Some(watching) = &mut combat.watching else {
         return;
     };

@@ -8,7 +8,9 @@ use parapet_runtime::plugin::{Character, FollowCamera, Simulation};
 
 use super::body::Figure;
 use super::skeleton::MODEL_HEIGHT;
+use crate::play::Combat;
 use crate::viewport::Look;
+use parapet_runtime::plugin::RiggedFigure;
 
 /// Other players' hues start here and span this many degrees, which leaves out the player's orange.
 const FIRST_HUE: f32 = 90.0;
@@ -56,10 +58,16 @@ pub(super) fn animate_player(
     time: Res<Time>,
     fixed_time: Res<Time<Fixed>>,
     camera: Single<&FollowCamera>,
+    combat: Res<Combat>,
     player: Single<(&Character, &mut Figure, &mut Visibility)>,
+    rigged: Option<Single<&mut RiggedFigure, With<Character>>>,
 ) {
     let (character, mut figure, mut visibility) = player.into_inner();
-    let posture = Posture::from(&character.state_shown(&fixed_time));
+    let mut posture = Posture::from(&character.state_shown(&fixed_time));
+    posture.is_aiming = combat.duel.as_ref().is_some_and(|it| it.is_player_firing());
+    if let Some(mut rigged) = rigged {
+        rigged.posture.is_aiming = posture.is_aiming;
+    }
     let aim = Some(character.input.look());
     figure.follow(
         &posture,

@@ -37,6 +37,7 @@ struct Kind {
     act: Discriminant<Act>,
     is_crouched: bool,
     is_grounded: bool,
+    is_aiming: bool,
     /// In cover, which way it is turned, to the nearest quarter turn or so.
     turn: i32,
 }
@@ -47,6 +48,7 @@ impl Kind {
             act: discriminant(&posture.act),
             is_crouched: posture.crouched,
             is_grounded: posture.grounded,
+            is_aiming: posture.aims_on_foot(),
             turn: (posture.figure_turn() / 80.0).round() as i32,
         }
     }

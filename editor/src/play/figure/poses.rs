@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use parapet_runtime::math::{flat, turn_between, yaw_of};
 use parapet_runtime::movement::{Act, Posture, State};
-use parapet_runtime::plugin::figures::{MOST_AIM_TURN, hand_over_hand, hands_of};
+use parapet_runtime::plugin::figures::{MOST_AIM_TURN, hand_over_hand, hands_of, turn_to_aim};
 
 use super::gait::Gait;
 use super::pose::{HIP_HEIGHT, Pose, SIDES};
@@ -49,6 +49,11 @@ impl Subject<'_> {
 
     pub fn pose(&self) -> Pose {
         let mut pose = self.free_pose();
+        if let Some(aim) = self.aim.filter(|_| self.posture.aims_on_foot()) {
+            pose.turn = turn_to_aim(self.posture, aim);
+            pose.twist = turn_between(self.posture.facing + pose.turn, yaw_of(aim));
+            pose.head_turn = pose.twist;
+        }
         let hands = hands_of(self.posture, self.height, self.aim);
         for (own, held) in pose.hands.iter_mut().zip(hands) {
             *own = held.map_or(*own, |held| self.local(held, pose.turn));

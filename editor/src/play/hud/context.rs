@@ -71,7 +71,7 @@ pub(super) struct Column<'a> {
 }
 
 impl<'a> Column<'a> {
-    /// A column in a top corner of the HUD.
+    /// A column that runs down from a place on the rim of the HUD.
     pub fn new(hud: &'a Hud, anchor: Align2) -> Self {
         Self {
             canvas: &hud.canvas,

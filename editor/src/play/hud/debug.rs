@@ -41,7 +41,12 @@ pub(super) fn draw(hud: &Hud) {
         state.velocity,
         probes.len()
     );
-    Column::new(hud, Align2::RIGHT_TOP).add(&readout, 12.0, Color32::WHITE);
+    // A fight has the top corner.
+    let anchor = match hud.combat.duel {
+        Some(_) => Align2::RIGHT_CENTER,
+        None => Align2::RIGHT_TOP,
+    };
+    Column::new(hud, anchor).add(&readout, 12.0, Color32::WHITE);
 }
 
 fn draw_probe(canvas: &Canvas, probe: &Probe) {

@@ -32,9 +32,7 @@ pub(super) fn draw(hud: &Hud) {
         draw_bearing(hud, *watcher);
     }
     draw_hurt(hud, duel);
-    if !hud.play.debug {
-        draw_standing(hud, duel, watchers.len());
-    }
+    draw_standing(hud, duel, watchers.len());
     if duel.opponents_left() == 0 {
         let again = hud.keys.control(Control::Respawn);
         let text = format!(

@@ -30,7 +30,11 @@ pub(super) fn show(
     figure: FigureSection,
 ) {
     ui.horizontal(|ui| {
-        if let Some(name) = show_built_in_names(ui, &document) {
+        let names = ui.scope(|ui| {
+            ui.set_max_width(ui.available_width() - BUTTONS_WIDTH);
+            show_built_in_names(ui, &document)
+        });
+        if let Some(name) = names.inner {
             commands.run_system_cached_with(profiles::open, PathBuf::from(name));
         }
         buttons.show(ui, buttons.actions.file.open_profile, "Open");
@@ -75,7 +79,7 @@ fn show_built_in_names(ui: &mut Ui, document: &Document) -> Option<&'static str>
         shown += " (changed)";
     }
     let menu = egui::ComboBox::from_id_salt("profile")
-        .width(ui.available_width() - BUTTONS_WIDTH)
+        .width(ui.available_width())
         .truncate()
         .selected_text(shown);
     let mut chosen = None;

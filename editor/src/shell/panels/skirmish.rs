@@ -5,9 +5,9 @@ use bevy_egui::egui::{self, Color32, DragValue, RichText, Ui};
 use parapet_survey::skirmish::{Skirmish, Terms};
 
 use crate::background::TacticalViews;
-use crate::colors::team_color32;
+use crate::colors::team_colors;
 use crate::play::Combat;
-use crate::settings::{Floors, Settings};
+use crate::settings::Settings;
 use crate::shell::buttons::Buttons;
 use crate::text::sentence;
 use crate::widgets::theme;
@@ -26,11 +26,7 @@ pub(super) fn show(
     mut views: ResMut<TacticalViews>,
     mut combat: ResMut<Combat>,
 ) {
-    let is_on = settings
-        .overlays
-        .floors
-        .and_then(Floors::heat_map)
-        .is_some();
+    let is_on = settings.overlays.shows_skirmish();
     ui.horizontal_wrapped(|ui| {
         let maps = buttons.actions.analyse.heat_maps;
         buttons.show_each(ui, &maps);
@@ -78,8 +74,9 @@ fn show_terms(ui: &mut Ui, terms: &mut Terms) {
 }
 
 fn color_of(skirmish: &Skirmish, team: Option<usize>) -> Color32 {
-    team.map_or(DRAW_COLOR, |it| {
-        team_color32(&skirmish.field.teams()[it].name)
+    team.map_or(DRAW_COLOR, |team| {
+        let [red, green, blue] = team_colors(skirmish.field.teams())[team];
+        Color32::from_rgb(red, green, blue)
     })
 }
 
@@ -107,9 +104,10 @@ fn show_wins(ui: &mut Ui, skirmish: &Skirmish, earlier: Option<&Skirmish>) {
                 Some(earlier.wins(Some(teams.position(|it| it.name == team.name)?)))
             });
             if let Some(before) = before {
-                ui.weak(format!("was {before}"))
+                ui.weak(format!("(was {before})"))
                     .on_hover_text("Before the last edit. A change of a round or two may be luck.");
             }
+            ui.add_space(ui.spacing().item_spacing.x);
         }
         if skirmish.wins(None) > 0 {
             ui.weak(format!("drawn {}", skirmish.wins(None)));

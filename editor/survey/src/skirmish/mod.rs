@@ -14,6 +14,7 @@ mod round;
 
 pub use brain::Brain;
 pub use fight::{FULL_HEALTH, Fight, Fighter};
+use glam::Vec3;
 pub use maps::HeatMap;
 pub use placement::{Choice, Considered, Motive, Ruling};
 use rayon::prelude::*;
@@ -52,17 +53,18 @@ impl Default for Terms {
 }
 
 /// Why no skirmish was fought.
-#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[derive(Debug, Clone, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum NoSkirmish {
     /// The starts name fewer than two teams.
-    #[error("a skirmish needs starts of two teams, and it has {0}; give each start a `team`")]
+    #[error("a skirmish needs starts of two teams, and it has {0}; give each start a team")]
     Teams(&'static str),
     /// A team's start has no floor.
     #[error(
-        "a start of the team {0:?} has no floor with room for the character, within the area that is baked"
+        "the start at {1:.1} of the team {0:?} has no floor with room for the character, within \
+         the area that is baked"
     )]
-    NoFloor(String),
+    NoFloor(String, Vec3),
     /// The work was stopped.
     #[error("it was stopped")]
     Stopped,
@@ -101,12 +103,9 @@ impl Skirmish {
         let _span = tracing::info_span!("skirmish").entered();
         NoSkirmish::check_teams(field.teams())?;
         for team in field.teams() {
-            if team
-                .starts
-                .iter()
-                .any(|it| field.footing(it.feet).is_none())
-            {
-                return Err(NoSkirmish::NoFloor(team.name.clone()));
+            let mut starts = team.starts.iter();
+            if let Some(start) = starts.find(|it| field.footing(it.feet).is_none()) {
+                return Err(NoSkirmish::NoFloor(team.name.clone(), start.feet));
             }
         }
         monitor.begin(terms.rounds as usize);

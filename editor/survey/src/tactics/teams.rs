@@ -37,15 +37,18 @@ impl Post {
 }
 
 impl Team {
-    /// A level's teams, in the order of their first starts. Case, and spaces round a name, don't
-    /// matter.
+    /// Whether a start that gives this name is of it. Case, and spaces round a name, don't matter.
+    pub fn is_named(&self, name: &str) -> bool {
+        self.name.to_lowercase() == name.trim().to_lowercase()
+    }
+
+    /// A level's teams, in the order of their first starts.
     pub fn all(level: &Level) -> Vec<Self> {
         let mut teams: Vec<Self> = Vec::new();
         for start in Post::all(level, Marker::Start) {
             let name = level.objects[&start.id].team.as_deref().unwrap_or_default();
             let name = name.trim();
-            let is_named = |team: &&mut Self| team.name.to_lowercase() == name.to_lowercase();
-            if let Some(team) = teams.iter_mut().find(is_named) {
+            if let Some(team) = teams.iter_mut().find(|team| team.is_named(name)) {
                 team.starts.push(start);
             } else if !name.is_empty() {
                 teams.push(Self {

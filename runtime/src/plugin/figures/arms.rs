@@ -7,6 +7,7 @@ use super::models::Model;
 use super::playback::Playback;
 use super::{RiggedFigure, hands_of, middle_joint};
 use crate::math::facing;
+use crate::profile::ClipRole;
 
 /// The arms take and leave a hold in this many seconds.
 const REACH_SECONDS: f32 = 0.1;
@@ -129,11 +130,12 @@ pub(super) fn reach(
         let posture = &rigged.posture;
         let right = facing(posture.facing).cross(Vec3::Y);
         let mut hands = [None; 2];
+        let aims_over_clip = posture.aims_on_foot() && role != ClipRole::Aim;
         // With no clip playing, nothing would take back what the last frame did.
         if model
             .casting
             .of(role)
-            .is_some_and(|cast| cast.shows != role)
+            .is_some_and(|cast| cast.shows != role || aims_over_clip)
         {
             hands = hands_of(posture, rigged.height, rigged.aim);
         }

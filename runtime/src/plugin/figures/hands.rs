@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use crate::math::facing;
+use crate::math::{facing, turn_between, yaw_of};
 use crate::movement::{Act, Posture};
 
 /// A figure that peeks turns at most this many degrees from its wall toward its aim.
@@ -31,6 +31,17 @@ pub fn hand_over_hand(travelled: f32) -> f32 {
     let phase = travelled.rem_euclid(1.0);
     let moved = ((phase - HELD_SHARE) / (1.0 - HELD_SHARE)).max(0.0);
     HELD_SHARE / 2.0 - phase + moved
+}
+
+/// How many degrees to the left a figure that aims on foot is turned. At rest it faces its aim. On
+/// the move its legs keep to their way for as long as the shoulders can make up the difference.
+pub fn turn_to_aim(posture: &Posture, aim: Vec3) -> f32 {
+    let turn = turn_between(posture.facing, yaw_of(aim));
+    if posture.is_at_rest() {
+        turn
+    } else {
+        turn - turn.clamp(-MOST_AIM_TURN, MOST_AIM_TURN)
+    }
 }
 
 /// The places in the world for the left and the right hand, where they hold something or aim.
@@ -81,6 +92,9 @@ pub fn hands_of(posture: &Posture, height: f32, aim: Option<Vec3>) -> [Option<Ve
                 let leaning = right * lean * shoulder_height * height / 3.0;
                 Some(shoulders + leaning + aim.unwrap_or(forward) * ARM_REACH * height)
             }
+            _ if posture.aims_on_foot() => {
+                Some(shoulders + aim.unwrap_or(forward) * ARM_REACH * height)
+            }
             _ => None,
         }
     })
@@ -113,6 +127,18 @@ mod tests {
             let travelled = step as f32 / 100.0 - 1.0;
             assert!((hand(travelled + 0.01) - hand(travelled)).abs() < 0.03);
         }
+    }
+
+    #[test]
+    fn a_figure_that_aims_on_foot_points_its_hands_and_turns_no_more_than_it_must() {
+        let mut posture = Posture::from(&crate::movement::State::new(Vec3::ZERO, 0.0));
+        assert_eq!(hands_of(&posture, 1.8, Some(Vec3::NEG_X)), [None; 2]);
+        posture.is_aiming = true;
+        let [left, _] = hands_of(&posture, 1.8, Some(Vec3::NEG_X));
+        assert!(left.unwrap().x < -0.4);
+        assert!((turn_to_aim(&posture, Vec3::NEG_X) - 90.0).abs() < 1e-3);
+        posture.velocity = Vec3::NEG_Z * 5.0;
+        assert!((turn_to_aim(&posture, Vec3::NEG_X) - 20.0).abs() < 1e-3);
     }
 
     proptest! {

@@ -17,7 +17,7 @@ use std::sync::Arc;
 use bevy::app::AnimationSystems;
 use bevy::prelude::*;
 pub use casting::{Cast, Casting};
-pub use hands::{MOST_AIM_TURN, hand_over_hand, hands_of, middle_joint};
+pub use hands::{MOST_AIM_TURN, hand_over_hand, hands_of, middle_joint, turn_to_aim};
 
 use super::{Character, FollowCamera, ParapetSystems};
 use crate::file::FileError;
@@ -44,7 +44,7 @@ pub struct RiggedFigure {
     pub height: f32,
     /// What it is doing.
     pub posture: Posture,
-    /// The unit direction that it aims in when it peeks. With `None` that is straight ahead.
+    /// The unit direction that it aims in, when it peeks or its posture says so. With `None` that is straight ahead.
     pub aim: Option<Vec3>,
     /// Shows it as it would be after this many seconds in its posture, and not in motion.
     pub frozen_at: Option<f32>,
@@ -151,10 +151,11 @@ fn follow_characters(
     mut characters: Query<(Entity, &Character, Option<&mut RiggedFigure>)>,
 ) {
     for (entity, character, mut rigged) in &mut characters {
+        let mut posture = Posture::from(&character.state_shown(&time));
         if let Some(rigged) = &mut rigged {
             rigged.aim = Some(character.input.look());
+            posture.is_aiming = rigged.posture.is_aiming;
         }
-        let posture = Posture::from(&character.state_shown(&time));
         let entity = commands.entity(entity);
         RiggedFigure::follow(entity, rigged.as_deref_mut(), &character.profile, posture);
     }

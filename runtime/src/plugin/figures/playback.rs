@@ -4,7 +4,7 @@ use bevy::prelude::*;
 
 use super::models::Model;
 use super::rig::Clip;
-use super::{Cast, MOST_AIM_TURN, RiggedFigure};
+use super::{Cast, MOST_AIM_TURN, RiggedFigure, turn_to_aim};
 use crate::math::{flat, turn_between, yaw_of};
 use crate::movement::{Act, Posture};
 use crate::profile::ClipRole;
@@ -133,6 +133,7 @@ impl Actor<'_> {
             _ if !posture.grounded && posture.velocity.y > 0.0 => ClipRole::Jump,
             _ if !posture.grounded => ClipRole::Fall,
             _ if is_moving => self.gait(playback.role),
+            _ if posture.aims_on_foot() => ClipRole::Aim,
             _ if playback.is_landing() => ClipRole::Land,
             _ => ClipRole::Idle,
         }
@@ -144,6 +145,7 @@ impl Actor<'_> {
             (Act::Cover { peeking: true, .. }, Some(aim)) => {
                 turn_between(self.posture.facing, yaw_of(aim)).clamp(-MOST_AIM_TURN, MOST_AIM_TURN)
             }
+            (_, Some(aim)) if self.posture.aims_on_foot() => turn_to_aim(self.posture, aim),
             _ => self.posture.figure_turn(),
         }
     }

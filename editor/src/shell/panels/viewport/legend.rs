@@ -8,7 +8,7 @@ use parapet_survey::{Seen, Shade};
 
 use super::sight::{self, SightSource};
 use crate::background::{Analysis, TacticalViews, timing_teams};
-use crate::colors::{exposure_color, heat_color, shade_color, team_color};
+use crate::colors::{exposure_color, heat_color, shade_color, team_colors};
 use crate::document::Document;
 use crate::settings::{Floors, Settings};
 use crate::text::sentence;
@@ -107,11 +107,12 @@ fn show_timing(ui: &mut Ui, views: &TacticalViews, cursor: &Cursor, document: &D
         return;
     };
     let times = cursor.point.map(|point| timing.seconds_to(point.position));
+    let colors = team_colors(&teams);
     for (index, team) in teams.iter().enumerate() {
         let seconds = times.as_ref().and_then(|times| *times.get(index)?);
         let time = seconds.map(|it| format!(": {it:.1} s to the pointer"));
         let text = format!("{}{}", team.name, time.unwrap_or_default());
-        show_row(ui, Shade::Territory(team_color(&team.name)), &text);
+        show_row(ui, Shade::Territory(colors[index]), &text);
     }
     if teams.len() > 1 {
         show_row(ui, Shade::Meeting, "Where they meet");

@@ -22,6 +22,7 @@ use start_screen::StartScreen;
 
 use super::{routes, spotlight, verify};
 use crate::one_shot::{run, run_with};
+use crate::play::Combat;
 use crate::play::{Play, PlayView};
 use crate::settings::Settings;
 use crate::tools::{self, Cursor};
@@ -62,7 +63,9 @@ pub(super) fn show(ui: &mut Ui, world: &mut World) {
     run_with(world, storey_slider::show, (&*ui, &below_axes));
     run_with(world, tour::show, (ui.ctx(), rect));
     run_with(world, right_click::show, &panes.active.response);
-    run_with(world, legend::show, &whole);
+    if world.resource::<Combat>().watching.is_none() {
+        run_with(world, legend::show, &whole);
+    }
     run_with(world, open_prefab::show, &whole);
     run_with(world, scale_offer::show, &whole);
     run_with(world, reasons::show, &panes.active.response);

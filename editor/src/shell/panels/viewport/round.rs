@@ -5,7 +5,7 @@ use bevy_egui::egui::{self, Align2};
 
 use crate::document::Document;
 use crate::icons;
-use crate::play::{Combat, Play};
+use crate::play::Combat;
 use crate::viewport::Canvas;
 use crate::widgets::theme;
 
@@ -13,22 +13,13 @@ const SPEEDS: [f32; 3] = [0.25, 1.0, 4.0];
 /// The bar is this many points above the bottom, clear of a playtest's.
 const RISE: f32 = 46.0;
 
-pub(super) fn paint(
-    InRef(canvas): InRef<Canvas>,
-    combat: Res<Combat>,
-    document: Res<Document>,
-    play: Res<Play>,
-) {
-    if let Some(bout) = combat.bout() {
-        bout.paint(canvas, document.world(), play.debug);
+pub(super) fn paint(InRef(canvas): InRef<Canvas>, combat: Res<Combat>, document: Res<Document>) {
+    if let Some((bout, watching)) = combat.bout().zip(combat.watching.as_ref()) {
+        bout.paint(canvas, document.world(), watching.shows_reasons);
     }
 }
 
-pub(super) fn show_bar(
-    InRef(canvas): InRef<Canvas>,
-    mut combat: ResMut<Combat>,
-    mut play: ResMut<Play>,
-) {
+pub(super) fn show_bar(InRef(canvas): InRef<Canvas>, mut combat: ResMut<Combat>) {
     let Some(watching) = &mut combat.watching else {
         return;
     };
@@ -58,7 +49,7 @@ pub(super) fn show_bar(
                 for speed in SPEEDS {
                     ui.selectable_value(&mut watching.speed, speed, format!("{speed}×"));
                 }
-                ui.toggle_value(&mut play.debug, "Why")
+                ui.toggle_value(&mut watching.shows_reasons, "Why")
                     .on_hover_text("Shows why the bot nearest to the middle chose its spot.");
                 is_closed = ui.button("×").on_hover_text("Stop watching").clicked();
             });
