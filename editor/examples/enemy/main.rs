@@ -30,6 +30,11 @@ fn main() -> AppExit {
 
 fn load_level(mut commands: Commands, assets: Res<AssetServer>) {
     commands.insert_resource(LevelSource(assets.load("yard.level.toml")));
+    commands.insert_resource(ClearColor(Color::srgb(0.55, 0.7, 0.9)));
+    commands.insert_resource(GlobalAmbientLight {
+        brightness: 800.0,
+        ..default()
+    });
     let slanting_down = Transform::default().looking_to(vec3(-1.0, -3.0, -2.0), Vec3::Y);
     commands.spawn((DirectionalLight::default(), slanting_down));
 }

@@ -93,7 +93,8 @@ impl Skirmish {
     pub fn cover_metres(&self) -> (f32, f32) {
         let offered = self.offered_cover().iter().map(Strip::length).sum();
         let unused = self.unused_cover().iter().map(Strip::length).sum();
-        (offered, unused)
+        // An empty sum is −0.
+        (f32::abs(offered), f32::abs(unused))
     }
 
     fn offered_cover(&self) -> Vec<Strip> {

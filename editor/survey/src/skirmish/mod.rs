@@ -57,7 +57,7 @@ impl Default for Terms {
 #[non_exhaustive]
 pub enum NoSkirmish {
     /// The starts name fewer than two teams.
-    #[error("a skirmish needs starts of two teams, and it has {0}; give each start a team")]
+    #[error("a skirmish needs starts of two teams, and this level has {0}; give each start a team")]
     Teams(&'static str),
     /// A team's start has no floor.
     #[error(

@@ -209,8 +209,8 @@ fn the_maps_are_warm_where_things_happened_and_mark_cover_that_nobody_took() {
 fn a_level_without_two_teams_or_a_floor_is_refused() {
     let one = "{ kind = 'start', team = 'red' }, { kind = 'start', team = ' Red', at = [5, 0, 0] }";
     let refusal = |starts: &str| fight(&field("", starts), 1, 1).err().unwrap().to_string();
-    assert!(refusal(one).contains("it has only one"));
-    assert!(refusal("{ kind = 'start' }").contains("it has none"));
+    assert!(refusal(one).contains("level has only one"));
+    assert!(refusal("{ kind = 'start' }").contains("level has none"));
     let void = format!("{one}, {{ kind = 'start', team = 'blue', at = [90, 0, 0] }}");
     assert!(refusal(&void).contains("\"blue\" has no floor"));
 }
