@@ -59,9 +59,13 @@ impl Gait {
     }
 }
 
-/// Whether something is in the way of the top of a standing capsule.
-fn lacks_headroom(feet: Vec3, rules: Rules) -> bool {
+/// Whether something is in the way of the top of a standing capsule, once it has gone up any step
+/// that is there.
+fn lacks_headroom(ahead: Vec3, rules: Rules) -> bool {
     let body = &rules.profile.body;
+    let above = ahead + Vec3::Y * body.step_height;
+    let step = rules.world.ray(above, Vec3::NEG_Y, body.step_height);
+    let feet = step.map_or(ahead, |step| step.point);
     let raised = feet + Vec3::Y * (body.height - body.crouch_height);
     !rules.world.has_room(raised, body, true)
 }

@@ -152,6 +152,18 @@ fn it_vaults_a_long_barrier_and_goes_round_a_short_one() {
 }
 
 #[test]
+fn it_ducks_to_step_up_under_a_low_ceiling() {
+    // The ceiling clears a standing head everywhere but over the step.
+    let blocks = "{ size = [4, 0.3, 4] }, { size = [9, 0.2, 9], at = [0, 1.9, 0] }";
+    let field = bake(&field(blocks, START));
+    let goal = Vec3::Y * 0.3;
+    let mut bot = Bot::going(&field, Vec3::Z * 8.0, goal);
+    bot.arrives_at(goal);
+    assert!(bot.state.crouched);
+    assert!(bot.history.len() < 3 * 60, "{}", bot.history.len());
+}
+
+#[test]
 fn it_takes_each_spot_and_peeks_in_each_way_that_is_offered() {
     let blocks = "{ size = [4, 1.15, 0.6] }, { size = [3, 2.2, 0.6], at = [7, 0, 0], yaw = 15 }";
     for profile in ["default", "adventure"] {

@@ -16,6 +16,8 @@ const MAX_SETBACKS: usize = 24;
 const SAME_TROUBLE: f32 = 8.0;
 /// It gives up a spot after this many setbacks on the last step to it, since there are others.
 const MAX_SETBACKS_AT_SPOT: usize = 3;
+/// It is wedged when setback after setback leaves it within this many metres of one place.
+const WEDGED_WITHIN: f32 = 0.05;
 /// A try at getting free of something lasts this many ticks.
 const WRIGGLE_TICKS: u64 = TICK_RATE as u64 / 3;
 /// Each try is turned this many degrees from the last, which never repeats one.
@@ -183,7 +185,8 @@ impl Errand {
             Stride::Strayed => self.set_back(senses, false),
             Stride::Failed(Some(ban)) => {
                 self.bans.push(ban);
-                self.set_back(senses, false);
+                let is_wedged = self.setbacks_within(WEDGED_WITHIN, state.position) > 1;
+                self.set_back(senses, is_wedged);
             }
             Stride::Failed(None) if is_kept_from_spot => self.stage = Stage::Blocked,
             Stride::Failed(None) => self.set_back(senses, is_careful),

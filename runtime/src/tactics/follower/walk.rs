@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::{Senses, steering};
 use crate::math::flat;
-use crate::movement::{Input, TICK_RATE, TICK_SECONDS};
+use crate::movement::{Button, Input, TICK_RATE, TICK_SECONDS};
 use crate::tactics::path::{Ban, Waypoint};
 use crate::tactics::{Path, REST_SPEED};
 
@@ -58,6 +58,8 @@ pub(super) struct Walk {
     nearest_on: u64,
     /// The height of the feet as it set off for it.
     set_off_at: f32,
+    /// Where it last gave up getting any nearer to a waypoint.
+    stalled_at: Vec3,
 }
 
 impl Walk {
@@ -71,6 +73,7 @@ impl Walk {
             nearest: f32::INFINITY,
             nearest_on: 0,
             set_off_at: f32::NEG_INFINITY,
+            stalled_at: Vec3::INFINITY,
         }
     }
 
@@ -113,9 +116,14 @@ impl Walk {
         if let Some(floor) = floor.filter(|_| !is_careful) {
             direction = steering::round_others(senses, floor, direction, distance);
         }
-        let mut floors = floor.into_iter().chain([waypoint.floor]);
-        let may_duck = state.crouched || floors.any(|it| !senses.network.floor(it).can_stand);
-        Stride::Going(steering::running(senses, direction, distance, may_duck))
+        let is_low = |floor: u32| !senses.network.floor(floor).can_stand;
+        let may_duck = state.crouched || floor.is_some_and(is_low) || is_low(waypoint.floor);
+        let mut input = steering::running(senses, direction, distance, may_duck);
+        // It may be its head that keeps it from the rim of something, which no look ahead finds.
+        if is_careful && is_low(waypoint.floor) {
+            input.held.set(Button::Crouch, true);
+        }
+        Stride::Going(input)
     }
 
     /// Goes on from a leap that has just been played. Returns its floors if it fell short.
@@ -195,11 +203,17 @@ impl Walk {
             AIR_STALL_TICKS
         };
         let has_stalled = state.tick > self.nearest_on + patience;
+        // Skipping one waypoint after another from the same place would only put off a new path.
+        let has_stalled_here = self.stalled_at.distance(state.position) <= HEADWAY;
         let slack = match (has_stalled, self.is_stop(self.aim)) {
-            (true, _) => NEAR_ENOUGH,
+            (true, true) => NEAR_ENOUGH,
+            (true, false) if !has_stalled_here => NEAR_ENOUGH,
             (false, true) => LINED_UP,
-            (false, false) => PASSED_WITH_CARE,
+            (_, false) => PASSED_WITH_CARE,
         };
+        if has_stalled {
+            self.stalled_at = state.position;
+        }
         if self.is_within(slack, senses) {
             if !self.is_stop(self.aim) {
                 self.aim_at(self.aim + 1, senses, true);
