@@ -51,6 +51,9 @@ fn each_move_works_where_it_is_promised_and_not_elsewhere() {
         verdict(&survey_for(&level, &profile), &level, &profile)
     });
     let verdicts = Vec::from_iter(verdicts);
+    for found in &verdicts[..6] {
+        assert!(found.misses.iter().all(|miss| miss.name != "hang"));
+    }
     for name in ["hurdle", "hang"] {
         let mut unpromised = Tally::default();
         for found in &verdicts {

@@ -13,7 +13,7 @@ use crate::{blocks, survey, survey_for, verdict};
 
 /// With the default character, for both the survey and the trials.
 fn honest_verdict(level: &Level) -> Verdict {
-    on_walls(verdict(&survey(level), level, &Profile::default()))
+    verdict(&survey(level), level, &Profile::default())
 }
 
 /// Without the sample's ladder, which is one site rather than many samples.
@@ -29,7 +29,7 @@ fn the_character_can_do_what_is_tinted_and_nothing_else() {
         let misses = Vec::from_iter(found.misses.iter().map(|miss| (miss.point, miss.normal)));
         let text = level.to_toml("".as_ref()).unwrap();
         assert!(found.passes(), "{:?} {misses:?}\n{text}", found.tallies);
-        for tally in found.all_tallies() {
+        for tally in on_walls(found).all_tallies() {
             assert_eq!(tally.tried + tally.untried, 200, "{text}");
         }
     }
@@ -104,7 +104,7 @@ fn verify_notices_a_threshold_that_is_shifted_for_the_survey_alone() {
 
 #[test]
 fn half_the_untinted_samples_are_near_misses_and_most_tints_work_at_the_first_try() {
-    for tallies in honest_verdict(&Level::sample().unwrap()).tallies {
+    for tallies in on_walls(honest_verdict(&Level::sample().unwrap())).tallies {
         assert_eq!(tallies.untinted.near_misses, 100, "{tallies:?}");
         assert!(tallies.tinted.first_try() >= Some(0.95), "{tallies:?}");
     }

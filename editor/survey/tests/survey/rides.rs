@@ -24,7 +24,7 @@ fn needs(ability: Ability, level: &Level, profile: &Profile, from: Vec3, to: Vec
 }
 
 #[test]
-fn a_route_goes_up_a_ladder() {
+fn a_route_goes_up_a_ladder_and_down_one_that_is_quicker_than_the_fall() {
     let level = level(&[
         block([-1.0, -1.0, -4.0], [1.0, 0.0, -2.0], ""),
         block([-4.0, -1.0, -12.0], [4.0, 30.0, -4.0], ""),
@@ -33,6 +33,12 @@ fn a_route_goes_up_a_ladder() {
     let [foot, top] = [Vec3::new(0.0, 0.0, -2.8), Vec3::new(2.0, 30.0, -9.0)];
     let profile = only(&[Ability::Ladder]);
     needs(Ability::Ladder, &level, &profile, foot, top);
+
+    let mut floaty = profile.clone();
+    floaty.jump.gravity = 2.0;
+    floaty.ladder.speed = 10.0;
+    let down = route(&level, &floaty, top, foot).unwrap();
+    assert!(down.states.iter().any(|it| it.mode.name() == "ladder"));
 }
 
 #[test]
