@@ -71,7 +71,7 @@ pub(super) fn declare(menu: &mut MenuBuilder) -> AnalyseActions {
             .icon(icons::SWORD)
             .help("Has bots of the teams fight, and again after each edit.")
             .key(Key::F9)
-            .on_if(is_skirmish_on),
+            .on_if(|settings: &Settings| settings.overlays.shows_skirmish()),
     );
     let heat_maps = menu.submenu("Skirmish maps", |menu| {
         let maps = [
@@ -122,16 +122,8 @@ fn switch_floors(name: &str, floors: Floors) -> NewAction {
     always(name, switch).on_if(move |settings: &Settings| settings.overlays.floors == Some(floors))
 }
 
-fn is_skirmish_on(settings: &Settings) -> bool {
-    settings
-        .overlays
-        .floors
-        .and_then(Floors::heat_map)
-        .is_some()
-}
-
 fn switch_skirmish(mut settings: ResMut<Settings>, mut shell: MessageWriter<ShellRequest>) {
-    if is_skirmish_on(&settings) {
+    if settings.overlays.shows_skirmish() {
         settings.overlays.floors = None;
     } else {
         settings.overlays.floors = Some(Floors::Deaths);

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use bevy::prelude::{MessageWriter, Res, ResMut, Resource, Vec3};
 use parapet_runtime::level::{Level, Marker};
-use parapet_survey::skirmish::{NoSkirmish, Skirmish, Terms};
+use parapet_survey::skirmish::{HeatMap, NoSkirmish, Skirmish, Terms};
 use parapet_survey::tactics::{Battlefield, Post, Team, Timing};
 use parapet_survey::{FloorOverlay, ProgressMonitor};
 
@@ -26,15 +26,14 @@ pub(crate) struct Viewer {
 pub(crate) enum ViewQuestion {
     Sight(Viewer),
     Timing(Vec<Team>),
-    Heat(Floors, Terms),
+    Heat(HeatMap, Terms),
 }
 
 /// What a view has to say besides its shades.
 pub(crate) enum Findings {
     /// The two ends of the longest sightline, if anything is seen.
     Sight(Option<[Vec3; 2]>),
-    /// With the seconds between its contours.
-    Timing(Timing, f32),
+    Timing(Timing),
     Skirmish(Result<Fought, NoSkirmish>),
 }
 
@@ -52,7 +51,7 @@ pub(crate) struct TacticalViews {
     /// The latest of each. They may be of an older revision, until [`TacticalViews::progress`] is
     /// `None`.
     pub sightline: Option<[Vec3; 2]>,
-    pub timing: Option<(Timing, f32)>,
+    pub timing: Option<Timing>,
     pub fought: Option<Result<Fought, NoSkirmish>>,
     /// The skirmish before the latest edit, to compare with.
     pub earlier: Option<Arc<Skirmish>>,
@@ -83,7 +82,7 @@ impl ViewQuestion {
         match floors {
             Floors::Sight => viewer.map(Self::Sight),
             Floors::Timing => Some(Self::Timing(timing_teams(level))),
-            _ => floors.heat_map().map(|_| Self::Heat(floors, terms)),
+            _ => floors.heat_map().map(|map| Self::Heat(map, terms)),
         }
     }
 
@@ -101,17 +100,14 @@ impl ViewQuestion {
                 (view.overlay, Findings::Sight(sightline))
             }
             Self::Timing(teams) => {
-                let starts = Vec::from_iter(teams.iter().map(|team| team.starts.clone()));
-                let colors = team_colors(teams);
-                let timing = field.timing(&starts);
-                let interval = timing.interval();
-                (timing.overlay(&colors), Findings::Timing(timing, interval))
+                let timing = field.timing(teams);
+                let overlay = timing.overlay(&team_colors(teams));
+                (overlay, Findings::Timing(timing))
             }
-            Self::Heat(floors, terms) => {
+            Self::Heat(map, terms) => {
                 let known = known.filter(|known| known.skirmish.terms == *terms);
                 let fought = known.map_or_else(|| Fought::new(field, *terms, monitor), Ok);
-                let drawn = fought.as_ref().ok().zip(floors.heat_map());
-                let overlay = drawn.map(|(fought, map)| fought.skirmish.heat_map(map));
+                let overlay = fought.as_ref().map(|it| it.skirmish.heat_map(*map));
                 (overlay.unwrap_or_default(), Findings::Skirmish(fought))
             }
         }
@@ -159,7 +155,7 @@ impl TacticalViews {
     fn take_in(&mut self, findings: Findings) {
         match findings {
             Findings::Sight(sightline) => self.sightline = sightline,
-            Findings::Timing(timing, interval) => self.timing = Some((timing, interval)),
+            Findings::Timing(timing) => self.timing = Some(timing),
             Findings::Skirmish(fought) => {
                 let revision = self.begun.as_ref().map_or(0, |(revision, _)| *revision);
                 if revision != self.fought_on {

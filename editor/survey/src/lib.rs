@@ -26,7 +26,7 @@ pub mod moves;
 pub mod problems;
 mod raycast;
 mod reached;
-pub mod rounded;
+mod rounded;
 pub mod routes;
 pub mod skirmish;
 mod slices;

@@ -4,11 +4,11 @@ use glam::Vec3;
 use serde::{Serialize, Serializer};
 
 /// A number that is written with three decimals, which for a length is to the millimetre.
-pub struct Rounded(pub f32);
+pub(crate) struct Rounded(pub f32);
 
 /// Three of those.
 #[derive(Serialize)]
-pub struct Vector([Rounded; 3]);
+pub(crate) struct Vector([Rounded; 3]);
 
 impl From<Vec3> for Vector {
     fn from(vector: Vec3) -> Self {

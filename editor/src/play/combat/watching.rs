@@ -41,8 +41,7 @@ fn bout_of(skirmish: &Skirmish, round: u32) -> Bout {
     let fight = skirmish.replay(round);
     let colors = team_colors(skirmish.field.teams());
     let fighters = fight.fighters.iter();
-    let suits = fighters.map(|it| Some(colors[it.team]));
-    let suits = suits.collect();
+    let suits = fighters.map(|it| Some(colors[it.team])).collect();
     Bout::new(fight, suits)
 }
 

@@ -4,13 +4,12 @@ use bevy::light::NotShadowCaster;
 use bevy::prelude::*;
 use parapet_runtime::movement::Posture;
 use parapet_runtime::net::RemotePlayer;
-use parapet_runtime::plugin::{Character, FollowCamera, Simulation};
+use parapet_runtime::plugin::{Character, FollowCamera, RiggedFigure, Simulation};
 
 use super::body::Figure;
 use super::skeleton::MODEL_HEIGHT;
 use crate::play::Combat;
 use crate::viewport::Look;
-use parapet_runtime::plugin::RiggedFigure;
 
 /// Other players' hues start here and span this many degrees, which leaves out the player's orange.
 const FIRST_HUE: f32 = 90.0;

@@ -81,8 +81,7 @@ fn find_uneven_timing(scene: &Scene) -> Vec<Problem> {
     let Some(field) = baker.bake(scene.level, scene.survey, &[], scene.monitor) else {
         return Vec::new();
     };
-    let starts = Vec::from_iter(teams.iter().map(|team| team.starts.clone()));
-    let timing = field.timing(&starts);
+    let timing = field.timing(&teams);
     let problems = objectives.iter().filter_map(|objective| {
         let feet = field.footing(objective.feet).unwrap_or(objective.feet);
         let reason = unevenness(&teams, &timing.seconds_to(feet))?;

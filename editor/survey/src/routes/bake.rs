@@ -46,17 +46,18 @@ impl Graph {
         ));
         let leaps = self.with_ways_between(outward, &islands, monitor)?;
 
-        let mut floors = 0..;
-        let floor_of: Vec<Option<u32>> = (map.island.iter())
-            .map(|island| is_reached[*island].then(|| floors.next())?)
-            .collect();
+        let patches = 0..map.patches.len();
+        let reached = Vec::from_iter(patches.filter(|patch| is_reached[map.island[*patch]]));
+        let mut floor_of: Vec<Option<u32>> = vec![None; map.patches.len()];
+        for (floor, &patch) in (0..).zip(&reached) {
+            floor_of[patch] = Some(floor);
+        }
         let mut baked = Baked {
             sprint_speed: map.profile.walk.sprint_speed,
             crouch_speed: map.profile.walk.crouch_speed,
             ..Baked::default()
         };
-        let reached = (0..map.patches.len()).filter(|patch| floor_of[*patch].is_some());
-        (baked.floors, baked.walks) = Vec::from_iter(reached)
+        (baked.floors, baked.walks) = reached
             .into_par_iter()
             .map(|patch| {
                 let walks = map.walks[patch].iter().filter_map(|to| floor_of[*to]);

@@ -110,8 +110,8 @@ fn play_walk(map: &Map, start: Vec3, end: Vec3, ducks: bool) -> Played {
 /// able to stop at the end, rather than on the brink above it, or slide off it.
 fn walk_for_bots(run: &mut Run, end: Vec3, ducks: bool) -> Option<()> {
     let is_off_its_feet = |state: &State| !matches!(state.mode, Mode::Walk);
-    let stops = true;
-    run.walk_until(end, Gait { ducks, stops }, is_off_its_feet)?;
+    let gait = Gait { ducks, stops: true };
+    run.walk_until(end, gait, is_off_its_feet)?;
     for _ in 0..STOPPING_TICKS {
         if is_off_its_feet(&run.state) {
             return None;
@@ -120,7 +120,7 @@ fn walk_for_bots(run: &mut Run, end: Vec3, ducks: bool) -> Option<()> {
         if run.state.position.distance(end) <= STOPPED_WITHIN {
             return Some(());
         }
-        run.tick(run.walking_input(direction, distance, Gait { ducks, stops }))?;
+        run.tick(run.walking_input(direction, distance, gait))?;
     }
     None
 }

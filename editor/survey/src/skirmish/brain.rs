@@ -11,7 +11,7 @@ use parapet_runtime::rules::Rules;
 use parapet_runtime::tactics::{Claims, Follower, Progress, Sight, Tactics};
 
 use super::placement::{Choice, Motive, Placement};
-use super::{Fighter, rifle};
+use super::{Fighter, drawn_from, rifle};
 use crate::tactics::Battlefield;
 
 /// It looks and thinks once in this many ticks. It fires at what it saw then, so a runner is hard
@@ -150,8 +150,12 @@ impl Brain {
         self.follower.input(state, rules, others)
     }
 
+    fn is_engaged(&self, tick: u64) -> bool {
+        self.last_saw.is_some_and(|it| tick < it + ENGAGED_TICKS)
+    }
+
     fn after(&mut self, tick: u64, seconds: Range<f32>) -> u64 {
-        let drawn = seconds.start + self.random.f32() * (seconds.end - seconds.start);
+        let drawn = drawn_from(seconds, &mut self.random);
         tick + (drawn * TICK_RATE as f32) as u64
     }
 
@@ -175,7 +179,7 @@ impl Brain {
         let Some(motive) = self.reason_to_move(situation, &threats) else {
             return;
         };
-        let is_engaged = self.last_saw.is_some_and(|it| tick < it + ENGAGED_TICKS);
+        let is_engaged = self.is_engaged(tick);
         let follower = &mut self.follower;
         self.placement
             .choose(motive, is_engaged, &threats, situation, follower, claims);
@@ -221,7 +225,7 @@ impl Brain {
         }
         let spot = self.follower.spot();
         let peek = spot.and_then(|spot| spot.peek_at(threats, situation.rules));
-        let is_engaged = self.last_saw.is_some_and(|it| tick < it + ENGAGED_TICKS);
+        let is_engaged = self.is_engaged(tick);
         let since = *self.in_spot_since.get_or_insert(tick);
         if has_just_come {
             self.moves_on_at = self.after(tick, FIGHTING_STAY);

@@ -70,7 +70,7 @@ impl Skirmish {
         let mut unused = FloorOverlay::default();
         for Strip {
             out, left, right, ..
-        } in self.unused_cover()
+        } in self.unused_of(&self.offered_cover())
         {
             let corners = [left.bottom, right.bottom, right.top, left.top];
             unused.add(out, corners.map(|corner| (corner, Shade::UnusedCover)));
@@ -91,10 +91,11 @@ impl Skirmish {
 
     /// How many metres of cover a bot could take, and how many of those none did.
     pub fn cover_metres(&self) -> (f32, f32) {
-        let offered = self.offered_cover().iter().map(Strip::length).sum();
-        let unused = self.unused_cover().iter().map(Strip::length).sum();
-        // An empty sum is −0.
-        (f32::abs(offered), f32::abs(unused))
+        let offered = self.offered_cover();
+        (
+            total_length(&offered),
+            total_length(&self.unused_of(&offered)),
+        )
     }
 
     fn offered_cover(&self) -> Vec<Strip> {
@@ -103,10 +104,10 @@ impl Skirmish {
         self.sort_cover(self.field.cover(), &stances).0
     }
 
-    fn unused_cover(&self) -> Vec<Strip> {
+    fn unused_of(&self, offered: &[Strip]) -> Vec<Strip> {
         let taken = self.rounds.iter().flat_map(|round| &round.stances);
         let stances = Vec::from_iter(taken.copied());
-        self.sort_cover(&self.offered_cover(), &stances).1
+        self.sort_cover(offered, &stances).1
     }
 
     /// The strips that have one of some stances, and those that have none.
@@ -124,6 +125,11 @@ impl Skirmish {
             })
         })
     }
+}
+
+fn total_length(strips: &[Strip]) -> f32 {
+    // An empty sum is −0.
+    strips.iter().map(Strip::length).sum::<f32>().abs()
 }
 
 /// How much of its weight something gives to a place that is `offset` from it.

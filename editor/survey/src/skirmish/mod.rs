@@ -12,6 +12,8 @@ mod report;
 mod rifle;
 mod round;
 
+use std::ops::Range;
+
 pub use brain::Brain;
 pub use fight::{FULL_HEALTH, Fight, Fighter};
 use glam::Vec3;
@@ -124,4 +126,9 @@ impl Skirmish {
     pub fn replay(&self, round: u32) -> Fight {
         Fight::between_teams(&self.field, self.terms, round)
     }
+}
+
+/// A number that is evenly anywhere in a range.
+fn drawn_from(range: Range<f32>, random: &mut fastrand::Rng) -> f32 {
+    range.start + random.f32() * (range.end - range.start)
 }

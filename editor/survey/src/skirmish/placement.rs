@@ -7,6 +7,7 @@ use parapet_runtime::tactics::baked::MAX_FLOOR_CELLS;
 use parapet_runtime::tactics::{Claims, CoverQuery, Follower, Path, PathQuery, Progress, Spot};
 
 use super::brain::Situation;
+use super::drawn_from;
 
 /// One advance is this many metres along the way to the enemy.
 const BOUND: Range<f32> = 8.0..15.0;
@@ -137,7 +138,7 @@ impl Placement {
         if spot.is_none()
             && let Some(path) = self.way_to_enemy(threats, situation)
         {
-            let bound = BOUND.start + self.random.f32() * (BOUND.end - BOUND.start);
+            let bound = drawn_from(BOUND, &mut self.random);
             let enemy_distance = threats[0].distance(feet);
             if !is_engaged && path.length() > FAR {
                 ahead = Some(path.point_at(2.0 * bound));

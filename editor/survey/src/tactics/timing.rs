@@ -12,7 +12,7 @@ use parapet_runtime::tactics::{Link, Network};
 use rayon::prelude::*;
 
 use super::ground::GroundCell;
-use super::{Battlefield, Post};
+use super::{Battlefield, Post, Team};
 use crate::floor_overlay::{FloorOverlay, Shade};
 
 /// Contours are the first of these many seconds apart that makes no more than `MAX_CONTOURS`.
@@ -28,6 +28,7 @@ pub struct Timing {
     field: Battlefield,
     /// By team, and then by floor.
     ways: Vec<Vec<Option<Way>>>,
+    interval: f32,
 }
 
 /// The last straight stretch of the quickest way to a floor.
@@ -46,13 +47,16 @@ impl Way {
 }
 
 impl Battlefield {
-    /// The times from each of some lists of starts.
-    pub fn timing(&self, starts: &[Vec<Post>]) -> Timing {
-        let ways = starts.par_iter().map(|starts| self.ways_from(starts));
-        Timing {
+    /// The times from the starts of each of some teams.
+    pub fn timing(&self, teams: &[Team]) -> Timing {
+        let ways = teams.par_iter().map(|team| self.ways_from(&team.starts));
+        let mut timing = Timing {
             field: self.clone(),
             ways: ways.collect(),
-        }
+            interval: 0.0,
+        };
+        timing.interval = timing.fitting_interval();
+        timing
     }
 
     fn ways_from(&self, starts: &[Post]) -> Vec<Option<Way>> {
@@ -147,6 +151,10 @@ impl Timing {
 
     /// How many seconds apart its contours are.
     pub fn interval(&self) -> f32 {
+        self.interval
+    }
+
+    fn fitting_interval(&self) -> f32 {
         let mut latest: f32 = 0.0;
         for (index, floor) in (0..).zip(&self.network().baked.floors) {
             if let Some((_, way)) = self.ways_to(index, floor.at).first() {
@@ -160,12 +168,12 @@ impl Timing {
     /// Each floor in the colour of the team that gets there first, with that team's contours, and
     /// the line where two meet. `colors` are by team, in sRGB.
     pub fn overlay(&self, colors: &[[u8; 3]]) -> FloorOverlay {
-        let interval = self.interval();
         let ground = self.field.ground();
-        ground.drawn(|cell, overlay| self.draw(cell, colors, interval, overlay))
+        ground.drawn(|cell, overlay| self.draw(cell, colors, overlay))
     }
 
-    fn draw(&self, cell: &GroundCell, colors: &[[u8; 3]], interval: f32, to: &mut FloorOverlay) {
+    fn draw(&self, cell: &GroundCell, colors: &[[u8; 3]], to: &mut FloorOverlay) {
+        let interval = self.interval;
         let mut add = |polygon: &Polygon, shade: Shade| {
             if !polygon.is_empty() {
                 to.add_floor(

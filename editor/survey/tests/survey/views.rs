@@ -53,8 +53,7 @@ fn the_sight_view_shows_where_rays_see_a_standing_and_a_crouched_body() {
 #[test]
 fn times_are_those_of_a_sprint_round_the_walls_and_the_teams_meet_midway() {
     let field = bake(&field(WALL, STARTS));
-    let starts = Vec::from_iter(field.teams().iter().map(|it| it.starts.clone()));
-    let timing = field.timing(&starts);
+    let timing = field.timing(field.teams());
     let [red, blue] = timing.seconds_to(Vec3::new(3.0, 0.0, 9.0))[..] else {
         panic!("there are two teams");
     };
@@ -143,8 +142,7 @@ fn an_island_that_takes_a_long_leap_is_as_near_to_both_sides_of_a_mirrored_level
             marker = [{STARTS}, {{ kind = 'objective' }}]"
         );
         let field = bake(&Level::from_toml("island", &text).unwrap());
-        let starts = Vec::from_iter(field.teams().iter().map(|it| it.starts.clone()));
-        let seconds = field.timing(&starts).seconds_to(Vec3::ZERO);
+        let seconds = field.timing(field.teams()).seconds_to(Vec3::ZERO);
         let [red, blue] = [0, 1].map(|team| seconds[team].unwrap());
         assert!((red - blue).abs() < 0.6, "{gap}: {red} {blue}");
     }

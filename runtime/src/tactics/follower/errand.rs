@@ -76,7 +76,10 @@ impl Errand {
     /// into the same again.
     pub fn learn_from(&mut self, last: Self) {
         match last.progress() {
-            Progress::Moving => (self.bans, self.setbacks) = (last.bans, last.setbacks),
+            Progress::Moving => {
+                self.bans = last.bans;
+                self.setbacks = last.setbacks;
+            }
             Progress::Blocked => self.bans = last.bans,
             _ => {}
         }
@@ -155,8 +158,12 @@ impl Errand {
         };
         self.query.from = state.position;
         let find = |bans: &[Ban]| tactics.path_to_floor(&self.query, goal?, bans, rules);
+        let mut path = find(&self.bans);
         // A move that failed is tried again if it is the only way.
-        match find(&self.bans).or_else(|| self.bans.first().and_then(|_| find(&[]))) {
+        if path.is_none() && self.has_bans() {
+            path = find(&[]);
+        }
+        match path {
             Some(path) => self.walk(path),
             None => self.stage = Stage::Blocked,
         }
@@ -165,10 +172,6 @@ impl Errand {
     fn walk_on(&mut self, senses: Senses) -> Order {
         let state = senses.state;
         let is_careful = self.setbacks_within(CAREFUL_WITHIN, state.position) > 0;
-        let is_kept_from_spot = self.spot.as_ref().is_some_and(|spot| {
-            spot.stance.distance(state.position) <= CAREFUL_WITHIN
-                && self.setbacks_within(CAREFUL_WITHIN, spot.stance) >= MAX_SETBACKS_AT_SPOT
-        });
         let Stage::Walking(walk) = &mut self.stage else {
             return Order::Give(steering::standing_still(state));
         };
@@ -188,10 +191,20 @@ impl Errand {
                 let is_wedged = self.setbacks_within(WEDGED_WITHIN, state.position) > 1;
                 self.set_back(senses, is_wedged);
             }
-            Stride::Failed(None) if is_kept_from_spot => self.stage = Stage::Blocked,
+            Stride::Failed(None) if self.is_kept_from_spot(state.position) => {
+                self.stage = Stage::Blocked
+            }
             Stride::Failed(None) => self.set_back(senses, is_careful),
         }
         Order::Give(steering::standing_still(state))
+    }
+
+    /// Whether the last step to its spot has failed too often.
+    fn is_kept_from_spot(&self, feet: Vec3) -> bool {
+        self.spot.as_ref().is_some_and(|spot| {
+            spot.stance.distance(feet) <= CAREFUL_WITHIN
+                && self.setbacks_within(CAREFUL_WITHIN, spot.stance) >= MAX_SETBACKS_AT_SPOT
+        })
     }
 
     fn set_back(&mut self, senses: Senses, is_wedged: bool) {

@@ -119,7 +119,7 @@ impl Walk {
         let is_low = |floor: u32| !senses.network.floor(floor).can_stand;
         let may_duck = state.crouched || floor.is_some_and(is_low) || is_low(waypoint.floor);
         let mut input = steering::running(senses, direction, distance, may_duck);
-        // It may be its head that keeps it from the rim of something, which no look ahead finds.
+        // On the rim of a bed under a low ceiling, the gait's look ahead misses the bed's top.
         if is_careful && is_low(waypoint.floor) {
             input.held.set(Button::Crouch, true);
         }
@@ -205,17 +205,19 @@ impl Walk {
         let has_stalled = state.tick > self.nearest_on + patience;
         // Skipping one waypoint after another from the same place would only put off a new path.
         let has_stalled_here = self.stalled_at.distance(state.position) <= HEADWAY;
-        let slack = match (has_stalled, self.is_stop(self.aim)) {
-            (true, true) => NEAR_ENOUGH,
-            (true, false) if !has_stalled_here => NEAR_ENOUGH,
-            (false, true) => LINED_UP,
-            (_, false) => PASSED_WITH_CARE,
+        let is_stop = self.is_stop(self.aim);
+        let slack = if has_stalled && (is_stop || !has_stalled_here) {
+            NEAR_ENOUGH
+        } else if is_stop {
+            LINED_UP
+        } else {
+            PASSED_WITH_CARE
         };
         if has_stalled {
             self.stalled_at = state.position;
         }
         if self.is_within(slack, senses) {
-            if !self.is_stop(self.aim) {
+            if !is_stop {
                 self.aim_at(self.aim + 1, senses, true);
                 return None;
             }
@@ -223,11 +225,15 @@ impl Walk {
                 .then(|| self.stop(senses));
         }
         let lowest = self.set_off_at.min(self.waypoint().at.y) - STRAYED;
-        if distance > self.nearest + STRAYED || state.position.y < lowest {
-            let ban = self.link().filter(|_| is_careful);
-            return Some(ban.map_or(Stride::Strayed, |ban| Stride::Failed(Some(ban))));
+        let has_strayed = distance > self.nearest + STRAYED || state.position.y < lowest;
+        if !has_strayed && !has_stalled {
+            return None;
         }
-        has_stalled.then(|| Stride::Failed(self.link().filter(|_| is_careful)))
+        let ban = self.link().filter(|_| is_careful);
+        if has_strayed && ban.is_none() {
+            return Some(Stride::Strayed);
+        }
+        Some(Stride::Failed(ban))
     }
 
     /// What follows from being at rest on a stop.
@@ -251,11 +257,8 @@ impl Walk {
     fn link(&self) -> Option<Ban> {
         let before = self.path.waypoints[self.aim.checked_sub(1)?].floor;
         let Waypoint { floor, leap, .. } = self.waypoint();
-        if let Some(after) = self
-            .path
-            .waypoints
-            .get(self.aim + 1)
-            .filter(|_| leap.is_some())
+        if leap.is_some()
+            && let Some(after) = self.path.waypoints.get(self.aim + 1)
         {
             return Some([floor, after.floor]);
         }

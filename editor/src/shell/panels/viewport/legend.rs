@@ -102,7 +102,7 @@ fn show_timing(ui: &mut Ui, views: &TacticalViews, cursor: &Cursor, document: &D
         ui.label("Place a start, from the Add panel, to see the times from it.");
         return;
     }
-    let Some((timing, interval)) = &views.timing else {
+    let Some(timing) = &views.timing else {
         ui.label("Searching…");
         return;
     };
@@ -117,6 +117,7 @@ fn show_timing(ui: &mut Ui, views: &TacticalViews, cursor: &Cursor, document: &D
     if teams.len() > 1 {
         show_row(ui, Shade::Meeting, "Where they meet");
     }
+    let interval = timing.interval();
     ui.weak(format!("A line for each {interval} s at a sprint"));
 }
 

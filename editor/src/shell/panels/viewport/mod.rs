@@ -22,8 +22,7 @@ use start_screen::StartScreen;
 
 use super::{routes, spotlight, verify};
 use crate::one_shot::{run, run_with};
-use crate::play::Combat;
-use crate::play::{Play, PlayView};
+use crate::play::{Combat, Play, PlayView};
 use crate::settings::Settings;
 use crate::tools::{self, Cursor};
 use crate::viewport::{Pane, Viewport};

@@ -51,8 +51,9 @@ pub(super) fn follow_source(
     let point = pinned.map(SurfacePoint::on_floor).or(cursor.point);
     let mut feet = views.viewer.map(|viewer| viewer.feet);
     if let Some(point) = point
-        && source.looked_at.replace((point, document.revision())) != source.looked_at
+        && source.looked_at != Some((point, document.revision()))
     {
+        source.looked_at = Some((point, document.revision()));
         let floor = start_near(
             point.position,
             point.normal,

@@ -28,5 +28,8 @@ pub(super) fn take(map: &Map, run: &mut Run, goal: Vec3) -> Option<()> {
         };
         run.tick(input(toward, Vec3::ZERO, button))?;
     }
-    has_vaulted.then(|| ride_out(map, run))?
+    if !has_vaulted {
+        return None;
+    }
+    ride_out(map, run)
 }
